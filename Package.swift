@@ -1,0 +1,30 @@
+// swift-tools-version: 6.1
+
+import PackageDescription
+
+let package: Package = Package(
+  name: "Espalier",
+  platforms: [.macOS(.v13), .iOS(.v16)],
+  products: [
+    .library(name: "Espalier", targets: ["Espalier"]),
+    .library(name: "EspalierFormats", targets: ["EspalierFormats"]),
+    .executable(name: "espalier", targets: ["EspalierCLI"]),
+  ],
+  targets: [
+    .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .target(name: "EspalierSQLite", dependencies: ["CSQLite"]),
+    .target(
+      name: "EspalierMigrations",
+      path: "Migrations",
+      resources: [
+        .embedInCode("0001_nodes.sql"),
+        .embedInCode("0002_marks.sql"),
+        .embedInCode("0003_counts.sql"),
+      ]
+    ),
+    .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),
+    .target(name: "EspalierFormats", dependencies: ["Espalier"]),
+    .executableTarget(name: "EspalierCLI", dependencies: ["Espalier", "EspalierFormats"]),
+  ],
+  swiftLanguageModes: [.v6]
+)

@@ -1,0 +1,72 @@
+import EspalierSQLite
+
+/// The checks that cover a whole store at once.
+struct FileAudit {
+  private static let logMatchesMark: SQL = """
+    log.sequence = mark.sequence AND log.profile = mark.profile AND log.flag = mark.flag
+      AND log.node = mark.node AND log.reach = mark.reach
+    """
+  private static let strayEntries: SQL = """
+    change_log AS log WHERE NOT EXISTS (SELECT 1 FROM mark WHERE \(logMatchesMark))
+    """
+  private static let unloggedMarks: SQL = """
+    mark JOIN profile ON profile.key = mark.profile
+    WHERE mark.sequence IS NOT NULL AND NOT EXISTS (
+      SELECT 1 FROM change_log AS log WHERE log.user = profile.user AND \(logMatchesMark))
+    """
+  private static let newestByUser: SQL = """
+    (SELECT profile.user, max(value) >> 1 AS stamp, ifnull(max(sequence), 0) AS sequence
+      FROM mark JOIN profile ON profile.key = mark.profile GROUP BY profile.user) AS newest
+    """
+
+  let connection: Connection
+  let faults: FaultList
+
+  /// Whether SQLite finds its own structures sound. If not, no other check can be trusted.
+  func checkPages() throws -> Bool {
+    let problems: [String] = try connection.all("PRAGMA integrity_check(20)") { $0.string(0) }
+    guard problems != ["ok"] else { return true }
+    for problem in problems { faults.add("the file: \(problem)", repairable: false) }
+    return false
+  }
+
+  func checkNodeCount(reached: Int) throws {
+    let lost: Int = Int(try connection.integer("SELECT count(*) FROM node")) - reached
+    guard lost != 0 else { return }
+    faults.add(
+      "\(lost) nodes cannot be reached from the top: a parent is missing, in another tree, too "
+        + "deep or part of a cycle", repairable: false)
+  }
+
+  func checkChangeLog() throws {
+    try count("change log entries have no mark", in: Self.strayEntries)
+    try count("marks are missing from the change log", in: Self.unloggedMarks)
+    try count(
+      "users have a clock or a log that is behind their marks",
+      in: """
+        user JOIN \(Self.newestByUser) ON newest.user = user.key
+        WHERE newest.stamp > newest_stamp OR newest.sequence > last_sequence
+        """)
+  }
+
+  static func rebuildChangeLog(on connection: Connection) throws {
+    try connection.execute("DELETE FROM \(strayEntries)")
+    try connection.execute(
+      """
+      INSERT OR IGNORE INTO change_log
+      SELECT profile.user, mark.sequence, mark.profile, mark.flag, mark.node, mark.reach
+      FROM \(unloggedMarks)
+      """)
+    try connection.execute(
+      """
+      UPDATE user SET newest_stamp = max(newest_stamp, newest.stamp),
+        last_sequence = max(last_sequence, newest.sequence)
+      FROM \(newestByUser) WHERE newest.user = user.key
+      """)
+  }
+
+  private func count(_ fault: String, in rows: SQL) throws {
+    let count: Int64 = try connection.integer("SELECT count(*) FROM \(rows)")
+    if count > 0 { faults.add("\(count) \(fault)") }
+  }
+}

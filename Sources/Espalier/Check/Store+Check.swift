@@ -1,0 +1,70 @@
+import EspalierSQLite
+
+/// Something wrong that ``Store/check()`` found.
+public struct Fault: Hashable, Sendable, CustomStringConvertible {
+  /// What is wrong, and where.
+  public let description: String
+  /// Whether it is in a cache, which ``Store/repair()`` rebuilds.
+  public let isRepairable: Bool
+}
+
+/// Collects faults, and stops listing them once there are plenty of each sort.
+final class FaultList {
+  private static let limit: Int = 100
+
+  private(set) var faults: [Fault] = []
+
+  func add(_ description: @autoclosure () throws -> String, repairable: Bool = true) rethrows {
+    guard faults.count(where: { $0.isRepairable == repairable }) < Self.limit else { return }
+    faults.append(Fault(description: try description(), isRepairable: repairable))
+  }
+}
+
+extension Store {
+  /// Verifies the file, every tree and every cached count against a recomputation.
+  ///
+  /// - Returns: The faults, up to 100 repairable ones and 100 others. A sound store has none.
+  /// - Complexity: O(size of the file)
+  public func check() throws -> [Fault] {
+    try database.read { connection in
+      let faults: FaultList = FaultList()
+      let file: FileAudit = FileAudit(connection: connection, faults: faults)
+      guard try file.checkPages() else { return faults.faults }
+      try file.checkChangeLog()
+      var reached: Int = 0
+      for (name, tree) in try TreeRepository(connection: connection).all() {
+        let known: Int = faults.faults.count
+        let shape: ShapeAudit = ShapeAudit(connection: connection, tree: tree, name: name)
+        reached += try shape.check(into: faults)
+        // Tallies are computed from the shape, so a wrong shape would fault all of them.
+        guard faults.faults.count == known else { continue }
+        for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
+          for flag in Flag.allCases {
+            try TallyAudit(connection: connection, profile: profile, flag: flag, treeName: name)
+              .check(into: faults)
+          }
+        }
+      }
+      try file.checkNodeCount(reached: reached)
+      return faults.faults
+    }
+  }
+
+  /// Rebuilds every cache from the nodes and the marks, in one durable transaction.
+  ///
+  /// - Complexity: O(nodes + marks)
+  public func repair() throws {
+    try database.write { connection in
+      try FileAudit.rebuildChangeLog(on: connection)
+      try BlockRepository(connection: connection).removeAll()
+      for (name, tree) in try TreeRepository(connection: connection).all() {
+        try ShapeAudit(connection: connection, tree: tree, name: name)
+          .repair(blockSize: database.options.blockSize)
+        for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
+          try Recount.rebuild(profile, on: connection)
+        }
+        try Journal(connection: connection).record(.everything, tree: tree.key)
+      }
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import EspalierSQLite
+
+/// The marks that one action writes, which share a stamp.
+struct Action {
+  struct Mark {
+    let node: Int64
+    let reach: Reach
+    let isOn: Bool
+  }
+
+  private(set) var marks: [Mark] = []
+
+  mutating func set(_ reach: Reach, _ isOn: Bool, at node: Int64) {
+    marks.append(Mark(node: node, reach: reach, isOn: isOn))
+  }
+
+  /// Stamps and logs some actions in order, then recounts once for all of them.
+  ///
+  /// - Returns: A reader of the new state. `reader` goes on giving the old one.
+  static func commit(
+    _ actions: [Action], for profile: Profile, after reader: FlagReader, now: Int64
+  ) throws -> FlagReader {
+    let nodes: NodeRepository = NodeRepository(connection: reader.connection)
+    var written: [Int64: MarkPair] = [:]
+    try ChangeLog.appending(user: profile.user, on: reader.connection) { log in
+      for action in actions {
+        let stamp: Int64 = try log.nextStamp(now: now)
+        for mark in action.marks {
+          let value: MarkValue = MarkValue(stamp: stamp, isOn: mark.isOn)
+          let id: NodeID = try nodes.id(of: mark.node)
+          try log.merge(MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value)
+          written[mark.node, default: MarkPair()].merge(value, reach: mark.reach)
+        }
+      }
+    }
+    return try Recount.apply(written, after: reader)
+  }
+}

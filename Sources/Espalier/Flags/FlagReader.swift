@@ -1,0 +1,86 @@
+import EspalierSQLite
+
+/// Reads one flag along paths of the tree, and remembers what it has read. It lives for one
+/// operation, and keeps answering for the nodes that it knows after their tallies are rewritten.
+final class FlagReader {
+  let tallies: TallyRepository
+  private var states: [Int64: FlagState]
+  private var blockStarts: [Int64: [Int64]] = [:]
+
+  init(connection: Connection, set: MarkSet) {
+    tallies = TallyRepository(connection: connection, set: set)
+    states = Dictionary(minimumCapacity: 48)
+  }
+
+  /// A reader for the same tree, once these states have been written.
+  init(following earlier: FlagReader, written: [FlagState]) {
+    tallies = earlier.tallies
+    states = Dictionary(uniqueKeysWithValues: written.lazy.map { ($0.node.key, $0) })
+    blockStarts = earlier.blockStarts
+  }
+
+  var connection: Connection { tallies.connection }
+
+  /// - Complexity: A read for the node, and for each ancestor that is not known yet.
+  func state(of key: Int64) throws -> FlagState {
+    if let known: FlagState = states[key] { return known }
+    var unknown: [TallyRepository.Entry] = []
+    var top: TallyRepository.Entry = try tallies.entry(key: key)
+    while !top.node.isAnchor, states[top.node.parent] == nil {
+      unknown.append(top)
+      guard unknown.count <= Limits.depth else {
+        throw EspalierError.damaged("some nodes form a cycle")
+      }
+      top = try tallies.entry(key: top.node.parent)
+    }
+    var state: FlagState =
+      states[top.node.parent]?.child(top.node, tally: top.tally)
+      ?? FlagState(node: top.node, tally: top.tally, inherited: .absent, level: 0)
+    states[state.node.key] = state
+    for entry in unknown.reversed() { state = adopt(entry, under: state) }
+    return state
+  }
+
+  /// The node's ancestors from the anchor down, then the node.
+  func path(to key: Int64) throws -> [FlagState] {
+    var path: [FlagState] = [try state(of: key)]
+    while let last: FlagState = path.last, !last.node.isAnchor {
+      path.append(try state(of: last.node.parent))
+    }
+    return path.reversed()
+  }
+
+  func child(of parent: FlagState, at position: Int64) throws -> FlagState {
+    adopt(try tallies.entry(parent: parent.node.key, position: position), under: parent)
+  }
+
+  func branches(under parent: FlagState) throws -> [FlagState] {
+    try tallies.branches(under: parent.node.key).map { adopt($0, under: parent) }
+  }
+
+  /// The children that hold a mark newer than `floor`, on them or under them.
+  func children(
+    of parent: FlagState, newerThan floor: MarkValue, limit: Int = -1
+  ) throws -> [FlagState] {
+    guard parent.tally.inside > floor else { return [] }
+    return try tallies.children(of: parent.node.key, newerThan: floor, limit: limit)
+      .map { adopt($0, under: parent) }
+  }
+
+  /// Where the blocks that hold a node start, from tier 1 up.
+  func blockStarts(of node: NodeRecord, in parent: NodeRecord) throws -> [Int64] {
+    guard parent.tiers > 0 else { return [] }
+    if let known: [Int64] = blockStarts[node.key] { return known }
+    let starts: [Int64] = try BlockRepository(connection: connection)
+      .starts(holding: node.position, in: parent)
+    blockStarts[node.key] = starts
+    return starts
+  }
+
+  private func adopt(_ entry: TallyRepository.Entry, under parent: FlagState) -> FlagState {
+    if let known: FlagState = states[entry.node.key] { return known }
+    let state: FlagState = parent.child(entry.node, tally: entry.tally)
+    states[entry.node.key] = state
+    return state
+  }
+}

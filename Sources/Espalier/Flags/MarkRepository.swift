@@ -1,0 +1,42 @@
+import EspalierSQLite
+
+struct MarkRepository {
+  let connection: Connection
+
+  func find(_ key: MarkKey) throws -> (value: MarkValue, sequence: Int64)? {
+    try connection.first(
+      "SELECT value, sequence FROM mark WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
+      key.set.profile, key.set.flag, key.node, key.reach
+    ) { ($0.mark(0), $0.int64(1)) }
+  }
+
+  func save(_ key: MarkKey, value: MarkValue, sequence: Int64) throws {
+    try connection.execute(
+      "INSERT OR REPLACE INTO mark VALUES (?, ?, ?, ?, ?, ?)",
+      key.set.profile, key.set.flag, key.node, key.reach, value, sequence)
+  }
+
+  /// A mark that is already there beats it.
+  func addDefault(_ key: MarkKey) throws {
+    try connection.execute(
+      "INSERT OR IGNORE INTO mark VALUES (?, ?, ?, ?, ?, NULL)",
+      key.set.profile, key.set.flag, key.node, key.reach, MarkValue.onByDefault)
+  }
+
+  func removeDefaults(profile: Int64) throws {
+    try connection.execute("DELETE FROM mark WHERE profile = ? AND sequence IS NULL", profile)
+  }
+
+  /// The marks whose nodes are in the tree today, by node key.
+  func marks(in set: MarkSet, tree: Int64) throws -> [Int64: MarkPair] {
+    var marks: [Int64: MarkPair] = [:]
+    try connection.each(
+      """
+      SELECT node.key, mark.reach, mark.value FROM mark
+      CROSS JOIN node ON node.tree = ? AND node.id = mark.node
+      WHERE mark.profile = ? AND mark.flag = ?
+      """, tree, set.profile, set.flag
+    ) { marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.bool(1) ? .below : .own) }
+    return marks
+  }
+}

@@ -1,0 +1,132 @@
+import EspalierSQLite
+
+/// Brings the tallies in line with new marks, however many, writing each affected tally once.
+///
+/// It gathers the marked nodes and their ancestors, passes `below` marks down through them, and
+/// passes the changes in count back up.
+struct Recount {
+  private struct Item {
+    let old: FlagState
+    var new: FlagState
+    /// An index into `items`; nil for the anchor.
+    let parent: Int?
+
+    /// Whether its children inherit another mark than before, which voids their deltas.
+    var isRebased: Bool { old.passedDown != new.passedDown }
+  }
+
+  private struct BlockChange {
+    var delta: Int = 0
+    var newest: MarkValue = .absent
+    let floor: MarkValue
+  }
+
+  /// How many marks of a rebuild are in memory with their ancestors at one time.
+  private static let rebuildBatch: Int = 50_000
+
+  private let reader: FlagReader
+  /// A parent always comes before its children.
+  private var items: [Item] = []
+  private var indexes: [Int64: Int] = Dictionary(minimumCapacity: 48)
+  private var blockChanges: [BlockKey: BlockChange] = [:]
+
+  /// Returns a reader of the new state. `reader` goes on giving the old one.
+  @discardableResult
+  static func apply(
+    _ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader
+  ) throws -> FlagReader {
+    var recount: Recount = Recount(reader: reader)
+    for (key, pair) in marks {
+      let index: Int = try recount.include(key)
+      recount.items[index].new.tally.marks.merge(pair)
+    }
+    try recount.passMarksDown()
+    try recount.passCountsUp()
+    return FlagReader(following: reader, written: recount.items.map(\.new))
+  }
+
+  /// Computes a profile's tallies afresh from its marks.
+  static func rebuild(_ profile: Profile, on connection: Connection) throws {
+    for set in Flag.allCases.map(profile.set) {
+      try TallyRepository(connection: connection, set: set).removeAll()
+      // Keys mostly follow preorder, so a batch in key order shares its ancestors.
+      let marks: [(key: Int64, value: MarkPair)] = try MarkRepository(connection: connection)
+        .marks(in: set, tree: profile.tree).sorted { $0.key < $1.key }
+      for start in stride(from: 0, to: marks.count, by: rebuildBatch) {
+        try apply(
+          marks[start...].prefix(rebuildBatch), after: FlagReader(connection: connection, set: set))
+      }
+    }
+  }
+
+  private mutating func include(_ key: Int64) throws -> Int {
+    var missing: [FlagState] = []
+    var next: Int64 = key
+    while next != 0, indexes[next] == nil {
+      let state: FlagState = try reader.state(of: next)
+      missing.append(state)
+      next = state.node.parent
+    }
+    var index: Int? = indexes[next]
+    for state in missing.reversed() { index = append(state, parent: index) }
+    return try NodeRepository.existing(index)
+  }
+
+  private mutating func append(_ state: FlagState, parent: Int?) -> Int {
+    indexes[state.node.key] = items.count
+    items.append(Item(old: state, new: state, parent: parent))
+    return items.count - 1
+  }
+
+  private mutating func passMarksDown() throws {
+    var index: Int = 0
+    while index < items.count {
+      defer { index += 1 }
+      if let parent: Int = items[index].parent {
+        items[index].new.inherited = items[parent].new.passedDown
+      }
+      let item: Item = items[index]
+      items[index].new.tally.nested = item.isRebased ? 0 : item.old.liveNested
+      // A fresh mark retires all that is under it. One with an old stamp has survivors to recount.
+      guard item.isRebased, item.old.tally.inside > item.new.passedDown else { continue }
+      try reader.tallies.zeroBlocks(under: item.old.node.key)
+      for child in try reader.children(of: item.old, newerThan: item.new.passedDown)
+      where indexes[child.node.key] == nil {
+        _ = append(child, parent: index)
+      }
+    }
+  }
+
+  private mutating func passCountsUp() throws {
+    let flag: Flag = reader.tallies.set.flag
+    for index in items.indices.reversed() {
+      items[index].new.tally.delta = items[index].new.computedDelta(for: flag)
+      let item: Item = items[index]
+      if item.new.tally != item.old.tally {
+        try reader.tallies.save(item.new.tally, for: item.new.node)
+      }
+      guard let parent: Int = item.parent else { continue }
+      let counted: Int = items[parent].isRebased ? 0 : item.old.liveDelta
+      try pass(item.new.tally.delta - counted, from: item.new, to: parent)
+    }
+    for (block, change) in blockChanges {
+      try reader.tallies.add(change.delta, newest: change.newest, to: block, floor: change.floor)
+    }
+  }
+
+  private mutating func pass(_ change: Int, from child: FlagState, to parent: Int) throws {
+    let newest: MarkValue = child.tally.newest
+    items[parent].new.tally.nested += change
+    items[parent].new.tally.inside = max(items[parent].new.tally.inside, newest)
+    // Only rows are sought by offset, so selection needs no sums by block.
+    guard reader.tallies.set.flag == .open else { return }
+    let starts: [Int64] = try reader.blockStarts(of: child.node, in: items[parent].new.node)
+    for (tier, start) in starts.enumerated() {
+      let key: BlockKey = BlockKey(parent: child.node.parent, tier: tier + 1, position: start)
+      var block: BlockChange = blockChanges[key] ?? BlockChange(floor: child.inherited)
+      block.delta += change
+      block.newest = max(block.newest, newest)
+      blockChanges[key] = block
+    }
+  }
+}

@@ -1,0 +1,31 @@
+/// Issues one user's stamps: milliseconds since 1970, then random bits that keep devices apart.
+///
+/// A stamp always beats every stamp that the store holds. If one of those came from a fast clock,
+/// time runs on from there. Plain "newest + 1" would turn into a counter, on which devices tie.
+struct StampClock {
+  static let randomBits: Int64 = 19
+  /// A mark's value is twice its stamp, and must fit 63 bits. That lasts until the year 2248.
+  static let lastMillisecond: Int64 = (1 << (62 - randomBits)) - 2
+
+  private(set) var newest: Int64
+  /// The local time at which `newest` was issued or received.
+  private(set) var learnedAt: Int64
+
+  mutating func next(now: Int64) throws -> Int64 {
+    let now: Int64 = max(now, 0)
+    let times: ClosedRange<Int64> = 0...Self.lastMillisecond
+    guard times.contains(newest >> Self.randomBits), times.contains(learnedAt) else {
+      throw EspalierError.damaged("a user's clock is out of range")
+    }
+    let elapsed: Int64 = max(min(now, Self.lastMillisecond) - learnedAt, 0)
+    let time: Int64 = max(now, (newest >> Self.randomBits) + (newest == 0 ? 0 : elapsed))
+    guard time < Self.lastMillisecond else {
+      throw EspalierError(.limitExceeded, "the clock is past the year 2248; set it right")
+    }
+    // The upper half is left for further actions in the same millisecond.
+    let noise: Int64 = .random(in: 0..<(1 << (Self.randomBits - 1)))
+    newest = max(time << Self.randomBits | noise, newest + .random(in: 1...1_024))
+    learnedAt = now
+    return newest
+  }
+}

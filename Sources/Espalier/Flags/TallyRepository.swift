@@ -1,0 +1,119 @@
+import EspalierSQLite
+
+/// The cached counts of one set of marks.
+struct TallyRepository {
+  typealias Entry = (node: NodeRecord, tally: Tally)
+
+  private static let nodesWithTallies: SQL = """
+    SELECT \(NodeRecord.columns), \(Tally.columns) FROM node
+    LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = ?2
+      AND tally.parent = ifnull(node.parent, 0) AND tally.tier = 0
+      AND tally.position = node.position
+    """
+  private static let byKey: SQL = "\(nodesWithTallies) WHERE node.key = ?3"
+  private static let byPlace: SQL =
+    "\(nodesWithTallies) WHERE node.parent = ?3 AND node.position = ?4"
+  private static let branches: SQL =
+    "\(nodesWithTallies) WHERE node.parent = ?3 AND (node.size > 1 OR node.lazy)"
+  private static let liveInRange: SQL = """
+    tally.profile = ?1 AND tally.flag = ?2 AND tally.parent = ?3 AND tally.tier = ?4
+      AND tally.position >= ?5 AND tally.position < ?6 AND max(own, below, inside) > ?7
+    """
+  private static let liveSum: SQL = "SELECT sum(delta) FROM tally WHERE \(liveInRange)"
+  private static let liveDeltas: SQL =
+    "SELECT position, delta FROM tally WHERE \(liveInRange) ORDER BY position"
+  private static let liveNodes: SQL = """
+    SELECT \(NodeRecord.columns), \(Tally.columns) FROM tally
+    CROSS JOIN node ON node.parent = tally.parent AND node.position = tally.position
+    WHERE \(liveInRange) LIMIT ?8
+    """
+
+  let connection: Connection
+  let set: MarkSet
+
+  func entry(key: Int64) throws -> Entry {
+    try NodeRepository.existing(
+      connection.first(Self.byKey, set.profile, set.flag, key, decode: Self.entry))
+  }
+
+  func entry(parent: Int64, position: Int64) throws -> Entry {
+    try NodeRepository.existing(
+      connection.first(Self.byPlace, set.profile, set.flag, parent, position, decode: Self.entry))
+  }
+
+  func branches(under parent: Int64) throws -> [Entry] {
+    try connection.all(Self.branches, set.profile, set.flag, parent, decode: Self.entry)
+  }
+
+  /// The children that hold a mark newer than `floor`, on them or under them.
+  func children(of parent: Int64, newerThan floor: MarkValue, limit: Int = -1) throws -> [Entry] {
+    try connection.all(
+      Self.liveNodes, set.profile, set.flag, parent, 0, Block.start, Int64.max, floor, limit,
+      decode: Self.entry)
+  }
+
+  func sumOfDeltas(in range: SiblingRange, newerThan floor: MarkValue) throws -> Int {
+    try connection.first(
+      Self.liveSum, set.profile, set.flag, range.parent, range.tier, range.start, range.end, floor
+    ) { try $0.count(0) } ?? 0
+  }
+
+  func deltas(
+    in range: SiblingRange, newerThan floor: MarkValue
+  ) throws -> [(position: Int64, delta: Int)] {
+    try connection.all(
+      Self.liveDeltas, set.profile, set.flag, range.parent, range.tier, range.start, range.end, floor
+    ) { ($0.int64(0), try $0.count(1)) }
+  }
+
+  func save(_ tally: Tally, for node: NodeRecord) throws {
+    try connection.execute(
+      "INSERT OR REPLACE INTO tally VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
+      set.profile, set.flag, node.parent, node.position, tally.marks.own, tally.marks.below,
+      tally.inside, tally.nested, tally.delta)
+  }
+
+  /// Adds to a block's delta, which starts again from 0 if it had no mark newer than `floor`.
+  func add(_ change: Int, newest: MarkValue, to block: BlockKey, floor: MarkValue) throws {
+    try connection.execute(
+      """
+      INSERT INTO tally VALUES (?1, ?2, ?3, ?4, ?5, 0, 0, ?6, 0, ?7)
+      ON CONFLICT DO UPDATE SET delta = iif(inside > ?8, delta, 0) + ?7, inside = max(inside, ?6)
+      """,
+      set.profile, set.flag, block.parent, block.tier, block.position, newest, change, floor)
+  }
+
+  func zeroBlocks(under parent: Int64) throws {
+    try connection.execute(
+      "UPDATE tally SET delta = 0 WHERE profile = ? AND flag = ? AND parent = ? AND tier > 0",
+      set.profile, set.flag, parent)
+  }
+
+  func all() throws -> [BlockKey: Tally] {
+    var tallies: [BlockKey: Tally] = [:]
+    try connection.each(
+      "SELECT parent, tier, position, \(Tally.columns) FROM tally WHERE profile = ? AND flag = ?",
+      set.profile, set.flag
+    ) { row in
+      // Unchecked, since a check must be able to report an impossible count.
+      tallies[BlockKey(parent: row.int64(0), tier: row.int(1), position: row.int64(2))] = Tally(
+        marks: MarkPair(own: row.mark(3), below: row.mark(4)), inside: row.mark(5),
+        nested: row.int(6), delta: row.int(7))
+    }
+    return tallies
+  }
+
+  func removeAll() throws {
+    try connection.execute("DELETE FROM tally WHERE profile = ? AND flag = ?", set.profile, set.flag)
+  }
+
+  private static func entry(_ row: Statement) throws -> Entry {
+    (try NodeRecord(row), try Tally(row, from: NodeRecord.columnCount))
+  }
+}
+
+struct BlockKey: Hashable {
+  let parent: Int64
+  let tier: Int
+  let position: Int64
+}

@@ -1,0 +1,125 @@
+import EspalierSQLite
+
+/// Writes a whole source under the anchor of an empty tree.
+///
+/// Keys follow preorder, so that rows that are shown together are stored together.
+struct BulkLoader {
+  /// The room left between siblings, so that an insert shifts none of them.
+  static let positionGap: Int64 = 1 << 16
+
+  private static let rowsPerInsert: Int = 64
+  private static let columnCount: Int32 = 14
+  /// The part of the work that inserting is, when the indexes are built afterwards.
+  private static let insertShare: Double = 0.5
+
+  let connection: Connection
+  let source: TreeSource
+  let tree: TreeRecord
+  let blockSize: Int
+
+  func load(progress: (Double) throws -> Void) throws {
+    let lastKey: Int64 = try connection.integer("SELECT max(key) FROM node")
+    // Sorting every row once beats updating the indexes row by row, unless most rows are old.
+    let defersIndexes: Bool = source.records.count > max(lastKey, 10_000)
+    let indexes: [String] = defersIndexes ? try dropIndexes() : []
+    let share: Double = defersIndexes ? Self.insertShare : 1
+    try insertNodes(afterKey: lastKey) { try progress($0 * share) }
+    try writeBlocks(afterKey: lastKey)
+    try saveAnchor()
+    for (done, index) in indexes.enumerated() {
+      try progress(share + (1 - share) * Double(done) / Double(indexes.count))
+      try connection.execute(script: index)
+    }
+    try progress(1)
+  }
+
+  /// Returns the statements that create them again.
+  private func dropIndexes() throws -> [String] {
+    let definitions: [String] = try connection.all(
+      "SELECT sql FROM sqlite_schema WHERE name IN ('node_by_id', 'node_by_parent')"
+    ) { $0.string(0) }
+    try connection.execute(
+      script: "DROP INDEX node_by_id; DROP INDEX node_by_parent; PRAGMA threads = 2")
+    return definitions
+  }
+
+  private func insertNodes(afterKey lastKey: Int64, progress: (Double) throws -> Void) throws {
+    let count: Int = source.records.count
+    var insert: Statement = try insertStatement(rows: min(count, Self.rowsPerInsert))
+    for (batch, first) in stride(from: 1, through: count, by: Self.rowsPerInsert).enumerated() {
+      let rows: Int = min(Self.rowsPerInsert, count - first + 1)
+      if rows < Self.rowsPerInsert { insert = try insertStatement(rows: rows) }
+      for row in 0..<rows {
+        bind(rank: first + row, afterKey: lastKey, to: insert, at: Int32(row) * Self.columnCount)
+      }
+      _ = try insert.step()
+      insert.reset()
+      if batch % 256 == 0 { try progress(Double(first) / Double(count)) }
+    }
+  }
+
+  private func insertStatement(rows: Int) throws -> Statement {
+    let row: SQL = "(\(SQL(repeating: "?", count: Int(Self.columnCount))))"
+    // The whole transaction is rolled back on failure, so FAIL spares a journal for each statement.
+    return try connection.prepare(
+      """
+      INSERT OR FAIL INTO node (key, parent, position, children, size, leaves, lazies, height,
+        tiers, lazy, tree, id, name, data)
+      VALUES \(SQL(repeating: row, count: rows))
+      """)
+  }
+
+  private func bind(rank: Int, afterKey lastKey: Int64, to insert: Statement, at offset: Int32) {
+    let slot: SourceShape.Slot = source.shape.slots[rank]
+    let record: SourceRecords.Record = source.records[Int(slot.record)]
+    let subtree: Subtree = slot.subtree
+    insert.bind(key(ofRank: rank, afterKey: lastKey), at: offset + 1)
+    insert.bind(key(ofRank: Int(slot.parentRank), afterKey: lastKey), at: offset + 2)
+    insert.bind(Self.position(of: slot), at: offset + 3)
+    insert.bind(Int64(subtree.children), at: offset + 4)
+    insert.bind(Int64(subtree.size), at: offset + 5)
+    insert.bind(Int64(subtree.leaves), at: offset + 6)
+    insert.bind(Int64(subtree.lazies), at: offset + 7)
+    insert.bind(Int64(subtree.height), at: offset + 8)
+    insert.bind(Int64(tiers(of: subtree)), at: offset + 9)
+    insert.bind(record.traits.contains(.lazy) ? 1 : 0, at: offset + 10)
+    insert.bind(tree.key, at: offset + 11)
+    insert.bind(borrowing: record.id, at: offset + 12)
+    insert.bind(borrowing: record.name, at: offset + 13)
+    if record.data.isEmpty {
+      insert.bindNull(at: offset + 14)
+    } else {
+      insert.bind(borrowing: record.data, at: offset + 14)
+    }
+  }
+
+  private func writeBlocks(afterKey lastKey: Int64) throws {
+    let slots: [SourceShape.Slot] = source.shape.slots
+    for rank in slots.indices where slots[rank].subtree.children > blockSize {
+      try BlockRepository(connection: connection).build(
+        parent: key(ofRank: rank, afterKey: lastKey),
+        children: source.shape.children(of: rank).lazy.map {
+          Block(position: Self.position(of: slots[$0]), node: slots[$0].subtree)
+        },
+        tiers: tiers(of: slots[rank].subtree), blockSize: blockSize)
+    }
+  }
+
+  private func saveAnchor() throws {
+    let subtree: Subtree = source.shape.slots[0].subtree
+    try NodeRepository(connection: connection)
+      .saveCounts(subtree, tiers: tiers(of: subtree), key: tree.anchor)
+  }
+
+  private func key(ofRank rank: Int, afterKey lastKey: Int64) -> Int64 {
+    rank == 0 ? tree.anchor : lastKey &+ Int64(rank)
+  }
+
+  private func tiers(of subtree: Subtree) -> Int {
+    BlockRepository.tiers(forChildren: subtree.children, blockSize: blockSize)
+  }
+
+  private static func position(of slot: SourceShape.Slot) -> Int64 {
+    Int64(slot.siblingIndex) * positionGap
+  }
+}

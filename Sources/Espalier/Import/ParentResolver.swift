@@ -1,0 +1,45 @@
+/// Turns the parent ids of a source into record indexes.
+struct ParentResolver {
+  /// What sources write for "no parent", in lower case.
+  private static let placeholders: Set<String> = ["null", "none", "0", "-1", "#"]
+
+  let records: SourceRecords
+  let adoptsOrphans: Bool
+
+  static func isPlaceholder(_ parent: String) -> Bool {
+    placeholders.contains(parent.lowercased())
+  }
+
+  /// Each record's parent, with `records.count` for the top.
+  func resolve() throws -> [Int32] {
+    let index: SourceIndex = try SourceIndex(records)
+    var parents: [Int32] = [Int32](repeating: Int32(records.count), count: records.count)
+    var orphans: [Int] = []
+    var hasTopNode: Bool = false
+    for child in 0..<records.count {
+      let record: SourceRecords.Record = records[child]
+      if record.parent.isEmpty || record.parent.equals(record.id) {
+        hasTopNode = true
+      } else if let parent: Int = index.index(of: record.parent) {
+        parents[child] = Int32(parent)
+      } else if Self.isPlaceholder(record.parent.text) {
+        hasTopNode = true
+      } else {
+        orphans.append(child)
+      }
+    }
+    if !adoptsOrphans { try refuse(orphans, hasTopNode: hasTopNode) }
+    return parents
+  }
+
+  private func refuse(_ orphans: [Int], hasTopNode: Bool) throws {
+    guard let first: SourceRecords.Record = orphans.first.map({ records[$0] }) else { return }
+    // An export of one subtree names a single parent that it does not hold.
+    if !hasTopNode, orphans.allSatisfy({ records[$0].parent.equals(first.parent) }) { return }
+    let others: String = orphans.count > 1 ? " (\(orphans.count) rows lack their parent)" : ""
+    throw EspalierError(
+      .missingParent,
+      "line \(first.line): the parent \(quoted(first.parent.text)) of \(quoted(first.id.text)) "
+        + "does not exist\(others); add it, or make such rows top nodes with --orphans top")
+  }
+}

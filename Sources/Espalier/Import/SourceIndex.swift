@@ -1,0 +1,52 @@
+/// Finds a source's records by id. A `Dictionary` would need a copy of every id.
+struct SourceIndex {
+  private let records: SourceRecords
+  /// Open addressing. A slot holds the top half of the hash, then the record's index plus one.
+  private var slots: [UInt64]
+
+  /// Refuses a duplicate id.
+  init(_ records: SourceRecords) throws {
+    self.records = records
+    var capacity: Int = 16
+    while capacity < records.count + records.count / 2 { capacity *= 2 }
+    slots = [UInt64](repeating: 0, count: capacity)
+    for index in 0..<records.count {
+      let record: SourceRecords.Record = records[index]
+      let probe: Probe = probe(record.id)
+      if let first: Int = probe.record {
+        throw EspalierError(
+          .duplicateID,
+          "line \(record.line): the id \(quoted(record.id.text)) is already used on line "
+            + "\(records[first].line); give each node its own id")
+      }
+      slots[probe.slot] = probe.tag | UInt64(index + 1)
+    }
+  }
+
+  func index(of id: Bytes) -> Int? {
+    probe(id).record
+  }
+
+  private struct Probe {
+    let slot: Int
+    let tag: UInt64
+    let record: Int?
+  }
+
+  private func probe(_ id: Bytes) -> Probe {
+    var hasher: Hasher = Hasher()
+    hasher.combine(bytes: UnsafeRawBufferPointer(id))
+    let hash: Int = hasher.finalize()
+    let tagMask: UInt64 = 0xFFFF_FFFF_0000_0000
+    let tag: UInt64 = UInt64(truncatingIfNeeded: hash) & tagMask
+    var slot: Int = hash & (slots.count - 1)
+    while slots[slot] != 0 {
+      let index: Int = Int(slots[slot] & ~tagMask) - 1
+      if slots[slot] & tagMask == tag, records[index].id.equals(id) {
+        return Probe(slot: slot, tag: tag, record: index)
+      }
+      slot = (slot + 1) & (slots.count - 1)
+    }
+    return Probe(slot: slot, tag: tag, record: nil)
+  }
+}

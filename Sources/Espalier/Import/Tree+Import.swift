@@ -1,0 +1,50 @@
+/// How a source is imported.
+public struct ImportOptions: Sendable {
+  /// The user whose defaults the source's flags become.
+  public var user: String = "default"
+
+  /// Whether every branch is open until that user says otherwise.
+  public var expandsAll: Bool = false
+
+  /// Whether to report what would change, and store nothing.
+  public var isDryRun: Bool = false
+
+  /// The default options.
+  public init() {}
+}
+
+/// What an import changed.
+public struct ImportSummary: Hashable, Sendable {
+  /// Nodes that the tree did not have.
+  public let added: Int
+  /// Nodes that the tree no longer has.
+  public let removed: Int
+  /// Nodes with a new name, data, parent or place.
+  public let changed: Int
+
+  package init(added: Int, removed: Int = 0, changed: Int = 0) {
+    self.added = added
+    self.removed = removed
+    self.changed = changed
+  }
+}
+
+extension Tree {
+  /// Stores a source's nodes in this tree, which must be empty, in one durable transaction.
+  ///
+  /// - Parameters:
+  ///   - source: The nodes.
+  ///   - options: How to import them.
+  ///   - progress: Called now and then with the fraction done. If it throws, nothing is stored.
+  /// - Complexity: O(*n* log *n*) for *n* nodes, plus the marks that users hold in this tree.
+  @discardableResult
+  public func `import`(
+    _ source: TreeSource, options: ImportOptions = ImportOptions(),
+    progress: (Double) throws -> Void = { _ in }
+  ) throws -> ImportSummary {
+    let importer: Importer = Importer(
+      source: source, treeName: name, options: options, blockSize: database.options.blockSize)
+    if options.isDryRun { return try database.read(importer.preview) }
+    return try database.write { try importer.run(on: $0, progress: progress) }
+  }
+}

@@ -1,0 +1,111 @@
+import EspalierSQLite
+
+/// A checked hierarchy in memory, ready for ``Tree/import(_:options:progress:)``.
+///
+/// Make one with a ``Builder``, or read one from a file with the `EspalierFormats` module.
+public struct TreeSource: Sendable {
+  let records: SourceRecords
+  let shape: SourceShape
+
+  /// The figures of the tree that it describes.
+  ///
+  /// - Complexity: O(1)
+  public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.slots[0].subtree) }
+
+  /// Whether a parent id is one of the words that sources use for "no parent".
+  package static func isPlaceholder(parent: String) -> Bool {
+    ParentResolver.isPlaceholder(parent)
+  }
+
+  /// Collects nodes in any order. Siblings keep the order in which they were added.
+  public struct Builder: ~Copyable {
+    private let records: SourceRecords = SourceRecords()
+    private var dataChecker: NodeData?
+
+    /// An empty builder.
+    public init() {}
+
+    /// Adds a node.
+    ///
+    /// - Parameters:
+    ///   - id: Unique in the source.
+    ///   - parent: Nil for a top node. The parent may be added later.
+    ///   - name: The node's name.
+    ///   - data: The text of a JSON object.
+    ///   - isExpanded: Whether it is open until the importing user says otherwise.
+    ///   - isSelected: Whether it is selected until the importing user says otherwise.
+    ///   - line: Its line in a file, for messages. The default counts the nodes from 1.
+    /// - Complexity: O(length of its text)
+    public mutating func add(
+      _ id: NodeID, under parent: NodeID? = nil, name: String, data: String? = nil,
+      isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
+    ) throws {
+      let line: Int = line ?? records.count + 1
+      var idText: String = id.text
+      var parentText: String = parent?.text ?? ""
+      var nameText: String = name
+      var dataText: String = try data.map { try compact($0, line: line) } ?? ""
+      var traits: SourceTraits = []
+      if isExpanded { traits.insert(.expanded) }
+      if isSelected { traits.insert(.selected) }
+      try idText.withUTF8 { id in
+        try parentText.withUTF8 { parent in
+          try nameText.withUTF8 { name in
+            try dataText.withUTF8 { data in
+              try add(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+            }
+          }
+        }
+      }
+    }
+
+    /// Adds a node whose text is known to be UTF-8, and whose data to be compact JSON or empty.
+    package func add(
+      id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
+    ) throws {
+      try Self.locating(line: line) {
+        try Limits.checkNode(idBytes: id.count, nameBytes: name.count, dataBytes: data.count)
+        try Limits.check("the parent's id", bytes: parent.count, limit: Limits.idBytes)
+        guard records.count < Int32.max - 1 else {
+          throw EspalierError(.limitExceeded, "one source holds at most \(records.count) nodes")
+        }
+      }
+      records.append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+    }
+
+    /// Links the nodes, refusing a duplicate id, a cycle, a missing parent or an empty source.
+    ///
+    /// A node is a top node if its parent is nil, empty or itself, or is `null`, `none`, `0`, `-1`
+    /// or `#` and no node has that id. If that gives no top node and all the missing parents are
+    /// one id, that id stands for the top.
+    ///
+    /// - Parameter adoptingOrphans: Whether any other node with a missing parent becomes a top node.
+    /// - Complexity: O(nodes)
+    public consuming func build(adoptingOrphans: Bool = false) throws -> TreeSource {
+      guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
+      let parents: [Int32] = try ParentResolver(records: records, adoptsOrphans: adoptingOrphans)
+        .resolve()
+      return TreeSource(records: records, shape: try SourceShape(records: records, parents: parents))
+    }
+
+    private mutating func compact(_ data: String, line: Int) throws -> String {
+      do {
+        let checker: NodeData =
+          try dataChecker
+          ?? NodeData(connection: Connection(path: ":memory:", mode: .create, busyTimeout: .zero))
+        dataChecker = checker
+        return try Self.locating(line: line) { try checker.compact(data) }
+      } catch let error as SQLiteError {
+        throw EspalierError(error, path: "memory")
+      }
+    }
+
+    private static func locating<Value>(line: Int, _ body: () throws -> Value) throws -> Value {
+      do {
+        return try body()
+      } catch let error as EspalierError {
+        throw EspalierError(error.code, "line \(line): \(error)")
+      }
+    }
+  }
+}

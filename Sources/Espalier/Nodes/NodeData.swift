@@ -1,0 +1,18 @@
+import EspalierSQLite
+
+/// Checks a node's data with SQLite's JSON parser, which is the one that analysts will query it with.
+struct NodeData {
+  let connection: Connection
+
+  /// The object without its white space.
+  func compact(_ json: String) throws -> String {
+    let compact: String? = try connection.first(
+      "SELECT json(?1) WHERE CASE WHEN json_valid(?1) THEN json_type(?1) = 'object' END", json
+    ) { $0.string(0) }
+    // The parser would stop at a NUL, and drop the rest unseen.
+    guard let compact: String = compact, !json.utf8.contains(0) else {
+      throw EspalierError(.invalidInput, #"the data is not a JSON object, such as {"url":"…"}"#)
+    }
+    return compact
+  }
+}

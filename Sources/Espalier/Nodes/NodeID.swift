@@ -1,0 +1,58 @@
+import EspalierSQLite
+
+/// A node's id: text that is unique in its tree.
+///
+/// Ids are compared byte for byte, so two Unicode spellings of one word are two ids, although
+/// Swift's `String` holds them equal.
+public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible {
+  // Not `RawRepresentable`: its `!=` would compare the strings.
+
+  /// The id's text.
+  public let text: String
+
+  /// The id with this text.
+  public init(_ text: String) {
+    self.text = text
+  }
+
+  /// The id with this text.
+  public init(stringLiteral text: String) {
+    self.text = text
+  }
+
+  /// The id's text.
+  public var description: String { text }
+
+  /// Whether two ids have the same bytes.
+  public static func == (left: NodeID, right: NodeID) -> Bool {
+    left.text.utf8.elementsEqual(right.text.utf8)
+  }
+
+  /// Hashes the id's bytes.
+  public func hash(into hasher: inout Hasher) {
+    var text: String = text
+    text.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
+    hasher.combine(0xFF as UInt8)
+  }
+
+  /// The id of the row above a tree's top nodes. No node may have it.
+  static let anchor: NodeID = ""
+}
+
+extension NodeID: Codable {
+  /// Decodes a string.
+  public init(from decoder: any Decoder) throws {
+    text = try String(from: decoder)
+  }
+
+  /// Encodes a string.
+  public func encode(to encoder: any Encoder) throws {
+    try text.encode(to: encoder)
+  }
+}
+
+extension NodeID: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(text, at: index)
+  }
+}

@@ -1,0 +1,51 @@
+import EspalierSQLite
+
+/// Finds nodes by id, or else by name.
+struct NodeResolver {
+  private static let candidatesShown: Int = 10
+
+  let connection: Connection
+  let treeName: String
+
+  private var nodes: NodeRepository { NodeRepository(connection: connection) }
+
+  func resolve(_ references: [String]) throws -> [NodeID] {
+    let tree: Int64 = try TreeRepository(connection: connection).find(treeName)?.key ?? 0
+    // Names are held as ids, to be compared by their bytes.
+    let references: [NodeID] = references.map { NodeID($0) }
+    let names: Set<NodeID> = Set(try references.filter { try nodes.key(of: $0, tree: tree) == nil })
+    guard !names.isEmpty else { return references }
+    let matches: [NodeID: [Int64]] = try keys(named: names, tree: tree)
+    return try references.map { names.contains($0) ? try only(matches[$0] ?? [], named: $0) : $0 }
+  }
+
+  private func keys(named names: Set<NodeID>, tree: Int64) throws -> [NodeID: [Int64]] {
+    var isLength: [Bool] = [Bool](repeating: false, count: 256)
+    for name in names { isLength[name.text.utf8.count % 256] = true }
+    var matches: [NodeID: [Int64]] = [:]
+    try nodes.scanNames(tree: tree) { key, bytes in
+      guard isLength[bytes.count % 256] else { return }
+      let name: NodeID = NodeID(bytes.text)
+      if names.contains(name) { matches[name, default: []].append(key) }
+    }
+    return matches
+  }
+
+  private func only(_ keys: [Int64], named name: NodeID) throws -> NodeID {
+    guard let first: Int64 = keys.first else {
+      throw EspalierError(
+        .nodeNotFound,
+        "no node in the tree \(quoted(treeName)) has the id or the name \(quoted(name))")
+    }
+    guard keys.count > 1 else { return try nodes.id(of: first) }
+    var candidates: [String] = try keys.prefix(Self.candidatesShown).map { key in
+      let node: Node = try nodes.node(key: key)
+      return "\(quoted(node.id)) (\(node.parent.map { "under \(quoted($0))" } ?? "at the top"))"
+    }
+    if keys.count > candidates.count { candidates.append("\(keys.count - candidates.count) more") }
+    throw EspalierError(
+      .invalidInput,
+      "\(keys.count) nodes are named \(quoted(name)); use one of their ids: "
+        + candidates.joined(separator: ", "))
+  }
+}

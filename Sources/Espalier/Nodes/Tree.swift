@@ -1,0 +1,72 @@
+import EspalierSQLite
+
+/// One named hierarchy in a ``Store``.
+public struct Tree: Sendable {
+  /// A tree's figures.
+  public struct Statistics: Hashable, Sendable {
+    /// The number of nodes.
+    public let nodeCount: Int
+    /// The number of nodes without a parent.
+    public let topNodeCount: Int
+    /// The number of nodes that have no children and are not lazy.
+    public let leafCount: Int
+    /// The number of levels.
+    public let depth: Int
+
+    init(anchor: Subtree) {
+      nodeCount = anchor.size - 1
+      topNodeCount = anchor.children
+      leafCount = anchor.children == 0 ? 0 : anchor.leaves
+      depth = anchor.height
+    }
+  }
+
+  /// The tree's name.
+  public let name: String
+  let database: Database
+
+  /// The tree's figures.
+  ///
+  /// - Complexity: O(1) reads.
+  public func statistics() throws -> Statistics {
+    let anchor: Subtree? = try read { nodes, tree in try nodes.record(key: tree.anchor).subtree }
+    return Statistics(anchor: anchor ?? Subtree())
+  }
+
+  /// The node with this id, if there is one.
+  ///
+  /// - Complexity: O(depth) reads.
+  public func node(_ id: NodeID) throws -> Node? {
+    try read { nodes, tree in try nodes.key(of: id, tree: tree.key).map(nodes.node(key:)) }
+  }
+
+  /// The ids of the nodes that people have referred to, each by its id or else by a name that
+  /// exactly one node has.
+  ///
+  /// - Throws: ``EspalierError/Code/nodeNotFound``, or ``EspalierError/Code/invalidInput`` with
+  ///   the candidates for a name that several nodes have.
+  /// - Complexity: A read for each id. Names have no index, and cost one scan for all of them.
+  public func resolve(_ references: [String]) throws -> [NodeID] {
+    try database.read { try NodeResolver(connection: $0, treeName: name).resolve(references) }
+  }
+
+  /// One user's view of the tree.
+  ///
+  /// - Parameters:
+  ///   - user: Whose flags to show and change.
+  ///   - root: A node whose children are shown as level 1, in place of the top nodes.
+  /// - Complexity: O(depth of `root`) reads.
+  public func outline(user: String = "default", root: NodeID? = nil) throws -> Outline {
+    try Outline(scope: OutlineScope(tree: name, user: user, root: root), database: database)
+  }
+
+  /// Nil if the tree has never been written to.
+  private func read<Value>(_ body: (NodeRepository, TreeRecord) throws -> Value?) throws -> Value? {
+    try database.read { connection in
+      guard let tree: TreeRecord = try TreeRepository(connection: connection).find(name) else {
+        return nil
+      }
+      return try body(NodeRepository(connection: connection), tree)
+    }
+  }
+}

@@ -1,0 +1,33 @@
+/// One visible row of an ``Outline``.
+public struct Row: Hashable, Sendable, Identifiable {
+  /// What a row's checkbox shows.
+  public enum Check: String, Hashable, Sendable {
+    /// Not selected.
+    case off
+    /// Selected.
+    case on
+    /// Some of what is under the node is selected, and some is not.
+    case mixed
+  }
+
+  /// Its place in the outline, from 0.
+  public let index: Int
+  /// The node's id.
+  public let id: NodeID
+  /// The node's name.
+  public let name: String
+  /// The node's parent in the tree, which for level 1 is the outline's root, if it has one.
+  public let parent: NodeID?
+  /// Its indentation, from 1.
+  public let level: Int
+  /// Whether it has nothing to open.
+  public let isLeaf: Bool
+  /// Whether it is an open branch.
+  public let isExpanded: Bool
+  /// What its checkbox shows.
+  public let check: Check
+  /// The number of the node's children, visible or not.
+  public let childCount: Int
+  /// The node's data, as the compact text of a JSON object.
+  public let data: String?
+}

@@ -1,0 +1,66 @@
+/// How an outline's rows changed.
+///
+/// Taking the removed rows out of the old list and putting the inserted ones in gives the new
+/// list, id for id. That is a valid `UITableView` batch of deletes and inserts, to be followed by
+/// a reconfigure of the updated rows. In each list the ranges ascend, are not empty and don't touch.
+public struct RowChanges: Hashable, Sendable {
+  /// The rows that are gone, in the old numbering.
+  public let removed: [Range<Int>]
+  /// The rows that are new, in the new numbering.
+  public let inserted: [Range<Int>]
+  /// Rows that stayed and may look different, in the new numbering.
+  public let updated: [Range<Int>]
+  /// The new number of rows.
+  public let count: Int
+
+  /// Whether nothing changed.
+  ///
+  /// - Complexity: O(1)
+  public var isEmpty: Bool { removed.isEmpty && inserted.isEmpty && updated.isEmpty }
+
+  /// Takes ranges in any order, which may overlap.
+  init(removed: [Range<Int>] = [], inserted: [Range<Int>] = [], updated: [Range<Int>] = [], count: Int) {
+    self.removed = Self.merge(removed)
+    self.inserted = Self.merge(inserted)
+    self.updated = Self.subtract(self.inserted, from: Self.merge(updated))
+    self.count = count
+  }
+
+  init(replacing oldCount: Int, with count: Int) {
+    self.init(removed: [0..<oldCount], inserted: [0..<count], count: count)
+  }
+
+  private static func merge(_ ranges: [Range<Int>]) -> [Range<Int>] {
+    var merged: [Range<Int>] = []
+    for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) where !range.isEmpty {
+      if let last: Range<Int> = merged.last, range.lowerBound <= last.upperBound {
+        merged[merged.count - 1] = last.lowerBound..<max(last.upperBound, range.upperBound)
+      } else {
+        merged.append(range)
+      }
+    }
+    return merged
+  }
+
+  private static func subtract(_ holes: [Range<Int>], from ranges: [Range<Int>]) -> [Range<Int>] {
+    var rest: [Range<Int>] = []
+    var holes: ArraySlice<Range<Int>> = holes[...]
+    for range in ranges {
+      holes = holes.drop { $0.upperBound <= range.lowerBound }
+      var start: Int = range.lowerBound
+      for hole in holes.prefix(while: { $0.lowerBound < range.upperBound }) {
+        if start < hole.lowerBound { rest.append(start..<hole.lowerBound) }
+        start = hole.upperBound
+      }
+      if start < range.upperBound { rest.append(start..<range.upperBound) }
+    }
+    return rest
+  }
+}
+
+extension Range<Int> {
+  /// A count below 0, which only a damaged store gives, makes an empty range instead of a trap.
+  init(start: Int, count: Int) {
+    self = start..<start + Swift.max(count, 0)
+  }
+}

@@ -1,0 +1,71 @@
+import EspalierSQLite
+
+/// A store's pool of connections. Each is lent to one user at a time.
+final class Database: @unchecked Sendable {
+  private static let idleLimit: Int = 4
+
+  let file: StoreFile
+  private let lock: RecursiveLock = RecursiveLock()
+  private var idle: [Connection] = []
+
+  init(path: String, options: Store.Options) throws {
+    file = try StoreFile(path: path, options: options)
+    idle = [try translatingErrors { try file.open() }]
+  }
+
+  var options: Store.Options { file.options }
+
+  func borrow() throws -> Connection {
+    try lock.withLock { idle.popLast() } ?? file.connect()
+  }
+
+  func giveBack(_ connection: Connection) {
+    guard !connection.isInTransaction else { return }
+    lock.withLock {
+      if idle.count < Self.idleLimit { idle.append(connection) }
+    }
+  }
+
+  func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+    try withConnection { connection in try connection.read { try body(connection) } }
+  }
+
+  /// A transaction that survives a power cut once it has returned.
+  func write<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+    try requireWritable()
+    return try withConnection { connection in
+      try connection.execute(script: "PRAGMA synchronous = FULL")
+      let result: Result<Value, any Error> = Result {
+        try connection.write { try body(connection) }
+      }
+      // Failing to relax the setting costs speed alone, and must not hide the outcome.
+      try? connection.execute(script: "PRAGMA synchronous = NORMAL")
+      return try result.get()
+    }
+  }
+
+  func requireWritable() throws {
+    guard !file.isWritable else { return }
+    throw EspalierError(
+      .readOnly,
+      options.isReadOnly
+        ? "\(file.name) was opened read-only"
+        : "\(file.name) is read-only; it and its folder must be writable to change it")
+  }
+
+  func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
+    do {
+      return try body()
+    } catch let error as SQLiteError {
+      throw EspalierError(error, path: file.name)
+    }
+  }
+
+  private func withConnection<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+    try translatingErrors {
+      let connection: Connection = try borrow()
+      defer { giveBack(connection) }
+      return try body(connection)
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import EspalierSQLite
+
+extension EspalierError {
+  init(_ error: SQLiteError, path: String) {
+    switch error.kind {
+    case .busy:
+      self.init(.busy, "another program is still writing to \(path); try again when it is done")
+    case .readOnly:
+      self.init(.readOnly, "\(path) is read-only; it and its folder must be writable to change it")
+    case .cannotOpen:
+      self.init(.storage, "cannot open \(path); check that its folder exists and may be used")
+    case .notADatabase:
+      self = .notADatabase(path)
+    case .corrupt:
+      self.init(.damaged, "\(path) is damaged (\(error.message)); restore it from a backup")
+    case .full:
+      self.init(.storage, "no room to write \(path); free space on its disk or the temporary one")
+    case .inputOutput:
+      self.init(
+        .storage,
+        "cannot read or write \(path) (SQLite error \(error.extendedCode)); "
+          + "check its disk for faults and free space")
+    case .other:
+      self.init(.storage, "cannot use \(path): \(error)")
+    }
+  }
+
+  static func notADatabase(_ path: String) -> EspalierError {
+    EspalierError(.notAStore, "\(path) is not a database; choose another path for the store")
+  }
+}

@@ -1,0 +1,65 @@
+/// A refusal or a failure. The call that throws it has changed nothing.
+public struct EspalierError: Error, Sendable, CustomStringConvertible {
+  /// What kind of thing went wrong. Later versions may add codes.
+  public struct Code: Hashable, Sendable, CustomStringConvertible {
+    /// A stable name for the code.
+    public let description: String
+
+    /// There is no store at the path.
+    public static let storeNotFound: Code = Code(description: "storeNotFound")
+    /// The file is not a database, or is another program's.
+    public static let notAStore: Code = Code(description: "notAStore")
+    /// The store was written by a later version of Espalier.
+    public static let newerFormat: Code = Code(description: "newerFormat")
+    /// The store's contents are inconsistent. See ``Store/check()``.
+    public static let damaged: Code = Code(description: "damaged")
+    /// The store cannot be written to.
+    public static let readOnly: Code = Code(description: "readOnly")
+    /// Another connection held the write lock for the whole busy timeout.
+    public static let busy: Code = Code(description: "busy")
+    /// The disk is full, or a file could not be opened, read or written.
+    public static let storage: Code = Code(description: "storage")
+    /// No node has the id, or the node is outside the outline.
+    public static let nodeNotFound: Code = Code(description: "nodeNotFound")
+    /// Two nodes would have one id.
+    public static let duplicateID: Code = Code(description: "duplicateID")
+    /// A node names a parent that does not exist.
+    public static let missingParent: Code = Code(description: "missingParent")
+    /// A node would be its own ancestor.
+    public static let cycle: Code = Code(description: "cycle")
+    /// An import would overwrite a tree's nodes.
+    public static let treeNotEmpty: Code = Code(description: "treeNotEmpty")
+    /// A value is past one of the ``Limits``.
+    public static let limitExceeded: Code = Code(description: "limitExceeded")
+    /// An argument or a source is malformed, or could be read in more than one way.
+    public static let invalidInput: Code = Code(description: "invalidInput")
+    /// The call is not allowed in the present state.
+    public static let notAllowed: Code = Code(description: "notAllowed")
+  }
+
+  /// The kind of error, for programs.
+  public let code: Code
+
+  /// What is wrong, where, and what to do about it, for people.
+  public let description: String
+
+  package init(_ code: Code, _ description: String) {
+    self.code = code
+    self.description = description
+  }
+
+  static func damaged(_ detail: String) -> EspalierError {
+    EspalierError(
+      .damaged, "the store is damaged: \(detail); run `espalier check --repair`, or restore a backup"
+    )
+  }
+}
+
+#if canImport(Darwin)
+  import Foundation
+
+  extension EspalierError: LocalizedError {
+    /// The same text as ``description``.
+    public var errorDescription: String? { description }
+  }
+#endif

@@ -1,0 +1,39 @@
+import EspalierSQLite
+
+/// The short local record of changes other than marks, which open outlines catch up from.
+struct Journal {
+  enum Kind: Int, Bindable {
+    /// Anything in the tree may have changed.
+    case everything
+  }
+
+  struct Entry {
+    let kind: Kind
+    let subject: Int64
+  }
+
+  /// How many entries are kept. An outline that is further behind replaces all its rows.
+  static let length: Int = 1_000
+
+  let connection: Connection
+
+  func revision() throws -> Int64 {
+    try connection.integer("SELECT max(revision) FROM journal")
+  }
+
+  func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {
+    try connection.execute(
+      "INSERT INTO journal (tree, kind, subject) VALUES (?, ?, ?)", tree, kind, subject)
+    try connection.execute(
+      "DELETE FROM journal WHERE revision <= ? - ?", connection.lastInsertedKey, Self.length)
+  }
+
+  /// The tree's entries after `revision`, or nil if some have been dropped.
+  func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
+    let oldest: Int64 = try connection.integer("SELECT min(revision) FROM journal")
+    guard oldest &- 1 <= revision else { return nil }
+    return try connection.all(
+      "SELECT kind, subject FROM journal WHERE revision > ? AND tree = ?", revision, tree
+    ) { Entry(kind: Kind(rawValue: $0.int(0)) ?? .everything, subject: $0.int64(1)) }
+  }
+}

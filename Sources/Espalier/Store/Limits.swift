@@ -1,0 +1,30 @@
+/// The sizes past which input is refused with ``EspalierError/Code/limitExceeded``.
+public enum Limits {
+  /// The most levels in a tree.
+  public static let depth: Int = 10_000
+  /// The most UTF-8 bytes in an id, or in the name of a tree or a user. The fewest is 1.
+  public static let idBytes: Int = 4_096
+  /// The most UTF-8 bytes in a node's name.
+  public static let nameBytes: Int = 64 * 1_024
+  /// The most UTF-8 bytes in a node's data, as compact JSON.
+  public static let dataBytes: Int = 1_024 * 1_024
+
+  static func checkNode(idBytes id: Int, nameBytes name: Int, dataBytes data: Int) throws {
+    try checkIdentifier("the id", bytes: id)
+    try check("the name", bytes: name, limit: nameBytes)
+    try check("the data", bytes: data, limit: dataBytes)
+  }
+
+  static func checkIdentifier(_ what: String, bytes: Int) throws {
+    guard bytes > 0 else {
+      throw EspalierError(.limitExceeded, "\(what) is empty; it must have 1 to \(idBytes) bytes")
+    }
+    try check(what, bytes: bytes, limit: idBytes)
+  }
+
+  static func check(_ what: String, bytes: Int, limit: Int) throws {
+    guard bytes <= limit else {
+      throw EspalierError(.limitExceeded, "\(what) has \(bytes) bytes; the limit is \(limit)")
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import EspalierMigrations
+import EspalierSQLite
+
+/// Recognises a store, and brings its schema up to date.
+struct Migrator {
+  /// "Espl" in ASCII.
+  static let applicationID: Int64 = 0x4573_706C
+
+  let connection: Connection
+  let file: StoreFile
+
+  func prepare() throws {
+    let version: Int = try formatVersion()
+    guard version < Migrations.formatVersion else { return }
+    guard version > 0 || (file.options.createsStore && !file.options.isReadOnly) else {
+      throw StoreFile.notFound(file.name)
+    }
+    guard file.isWritable else {
+      throw EspalierError(
+        .readOnly, "\(file.name) must be writable once, to be brought to the current format")
+    }
+    try connection.retryingWhileBusy { try connection.execute("PRAGMA journal_mode = WAL") }
+    try connection.write {
+      // Another process may have done it while this one waited for the lock.
+      for script in Migrations.scripts.dropFirst(try formatVersion()) {
+        try connection.execute(script: script)
+      }
+      try connection.execute(
+        script: """
+          PRAGMA application_id = \(Self.applicationID);
+          PRAGMA user_version = \(Migrations.formatVersion);
+          """)
+    }
+  }
+
+  /// The format version, with 0 for a database that holds nothing at all.
+  func formatVersion() throws -> Int {
+    let pin: Pin = try Pin(connection)
+    defer { pin.release() }
+    let owner: Int64 = try connection.integer("PRAGMA application_id")
+    let version: Int = Int(try connection.integer("PRAGMA user_version"))
+    if owner == 0, version == 0, try connection.integer("SELECT count(*) FROM sqlite_schema") == 0 {
+      return 0
+    }
+    guard owner == Self.applicationID, version > 0 else {
+      throw EspalierError(
+        .notAStore, "\(file.name) is another program's database; choose another path for the store")
+    }
+    guard version <= Migrations.formatVersion else {
+      throw EspalierError(
+        .newerFormat,
+        "\(file.name) has format \(version), and this version of Espalier reads up to "
+          + "\(Migrations.formatVersion); upgrade Espalier to open it")
+    }
+    return version
+  }
+}

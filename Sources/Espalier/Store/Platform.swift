@@ -1,0 +1,51 @@
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// The few system calls that the library makes. Foundation would double a command's start-up time.
+enum Platform {
+  struct FileStatus {
+    let size: Int
+    let isRegular: Bool
+  }
+
+  /// Nil if nothing is at the path.
+  static func status(of path: String) throws -> FileStatus? {
+    var info: stat = stat()
+    guard stat(path, &info) == 0 else {
+      if errno == ENOENT { return nil }
+      throw EspalierError(.storage, "cannot reach \(path): \(String(cString: strerror(errno)))")
+    }
+    return FileStatus(size: Int(info.st_size), isRegular: info.st_mode & S_IFMT == S_IFREG)
+  }
+
+  /// Whether both the file and its folder, where SQLite keeps side files, may be written to.
+  static func isWritable(_ path: String) -> Bool {
+    let folder: Substring = path[...(path.lastIndex(of: "/") ?? path.startIndex)]
+    return access(path, W_OK) == 0 && access(String(folder), W_OK) == 0
+  }
+
+  /// The path from the root, through any links, which is where SQLite puts its side files.
+  static func absolutePath(_ path: String) throws -> String {
+    if let resolved: String = resolve(path) { return resolved }
+    if path.utf8.first == UInt8(ascii: "/") { return path }
+    guard let folder: String = resolve(".") else {
+      throw EspalierError(.storage, "cannot reach \(path): the current folder is gone")
+    }
+    return folder + "/" + path
+  }
+
+  static func millisecondsSince1970() -> Int64 {
+    var time: timespec = timespec()
+    clock_gettime(CLOCK_REALTIME, &time)
+    return Int64(time.tv_sec) * 1_000 + Int64(time.tv_nsec) / 1_000_000
+  }
+
+  private static func resolve(_ path: String) -> String? {
+    guard let resolved: UnsafeMutablePointer<CChar> = realpath(path, nil) else { return nil }
+    defer { free(resolved) }
+    return String(cString: resolved)
+  }
+}

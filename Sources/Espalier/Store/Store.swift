@@ -1,0 +1,51 @@
+/// One SQLite file that holds any number of trees, and what each user has opened in them.
+///
+/// A store may be used from any thread, and any number of processes may open the same file.
+/// It closes when the last reference to it, its trees and its outlines is gone.
+public final class Store: Sendable {
+  /// How a store is opened.
+  public struct Options: Sendable {
+    /// Whether a store is created if the path has none. The default is true.
+    public var createsStore: Bool = true
+
+    /// Whether writes are refused. A read-only store is never created or upgraded.
+    public var isReadOnly: Bool = false
+
+    /// How long a write waits for another to finish. The default is a minute.
+    public var busyTimeout: Duration = .seconds(60)
+
+    /// The wall clock that stamps follow, in milliseconds since 1970.
+    public var clock: @Sendable () -> Int64 = Platform.millisecondsSince1970
+
+    /// How many entries a block of siblings is cut to. Tests make it tiny.
+    package var blockSize: Int = 64
+
+    /// The default options.
+    public init() {}
+  }
+
+  let database: Database
+
+  /// Opens the store at `path`, creating or upgrading it if need be.
+  ///
+  /// A newer store, another program's database and any other file are refused untouched.
+  ///
+  /// - Complexity: O(1), apart from an upgrade.
+  public init(path: String, options: Options = Options()) throws {
+    database = try Database(path: path, options: options)
+  }
+
+  /// The tree with this name. A tree that has never been written to is empty.
+  ///
+  /// - Complexity: O(1)
+  public func tree(named name: String = "main") -> Tree {
+    Tree(name: name, database: database)
+  }
+
+  /// The names of the trees that have nodes, in byte order.
+  ///
+  /// - Complexity: O(trees)
+  public func treeNames() throws -> [String] {
+    try database.read { try TreeRepository(connection: $0).names() }
+  }
+}

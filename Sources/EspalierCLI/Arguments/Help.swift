@@ -1,0 +1,43 @@
+/// The help pages, drawn from the commands' declarations.
+enum Help {
+  static var overview: String {
+    let groups: [String] = Command.groups.map { group in
+      section(group.title, rows: group.commands.map { ($0.name, $0.summary) })
+    }
+    let blocks: [String] =
+      ["espalier: a hierarchy store that remembers what you opened", "Usage: espalier COMMAND [ARGUMENTS]"]
+      + groups + [
+        section("Options", options: Option.global),
+        "Example:\n  espalier import animals.csv && espalier expand --all && espalier show",
+        "`espalier COMMAND --help` describes a command.",
+      ]
+    return blocks.joined(separator: "\n\n")
+  }
+
+  static func page(for command: Command) -> String {
+    let usage: [String] = ["Usage: espalier", command.name, command.operands.usage, "[OPTIONS]"]
+    let takesNodes: Bool = command.operands.usage.hasPrefix("NODE")
+    let blocks: [String] = [
+      usage.filter { !$0.isEmpty }.joined(separator: " "),
+      command.summary + ".",
+      command.details,
+      takesNodes ? "A NODE is an id, or a name that exactly one node has." : "",
+      command.operands.count.upperBound == .max ? "With -, nodes are read from standard input, one a line." : "",
+      command.options.isEmpty ? "" : section("Options", options: command.options),
+      section("Options of every command", options: Option.global),
+      "Example:\n  \(command.example)",
+    ]
+    return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n")
+  }
+
+  private static func section(_ title: String, options: [Option]) -> String {
+    section(title, rows: options.map { ("--\($0.name) \($0.value ?? "")", $0.help) })
+  }
+
+  private static func section(_ title: String, rows: [(term: String, text: String)]) -> String {
+    let lines: [String] = rows.map {
+      "  \($0.term)\(String(repeating: " ", count: max(18 - $0.term.count, 1)))\($0.text)"
+    }
+    return ([title + ":"] + lines).joined(separator: "\n")
+  }
+}

@@ -1,0 +1,73 @@
+import Espalier
+import EspalierFormats
+
+extension Option {
+  fileprivate static let format: Option = Option(name: "format", value: "F", help: "csv or tsv")
+  fileprivate static let encoding: Option = Option(
+    name: "encoding", value: "E", help: "Such as windows-1252, GB18030 or Shift-JIS")
+  fileprivate static let separator: Option = Option(
+    name: "separator", value: "S", help: "The character between cells")
+  fileprivate static let idColumn: Option = Option(
+    name: "id", value: "COL", help: "The column of ids, by name or by number from 1")
+  fileprivate static let parentColumn: Option = Option(
+    name: "parent", value: "COL", help: "The column of parents' ids")
+  fileprivate static let nameColumn: Option = Option(name: "name", value: "COL", help: "The column of names")
+  fileprivate static let orphans: Option = Option(
+    name: "orphans", value: "top", help: "Make a row whose parent is missing a top node")
+  fileprivate static let expanded: Option = Option(name: "expanded", help: "Open every branch by default")
+  fileprivate static let dryRun: Option = Option(name: "dry-run", help: "Report, and store nothing")
+}
+
+extension Command {
+  static let importSource: Command = Command(
+    name: "import", summary: "Read a hierarchy from a file, or from - for standard input",
+    details: """
+      The source is a CSV or TSV table with an id and a parent column, in any row order. Other
+      columns become each node's data. The encoding, separator, header and columns are found from
+      the contents; the options settle what can't be. The store is created if need be.
+      """,
+    operands: Operands(usage: "SOURCE", count: 1...1),
+    options: [
+      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .orphans, .expanded, .dryRun,
+    ],
+    example: "espalier import staff.csv --parent reportsTo --name lastName"
+  ) { invocation in
+    // The source is checked first, so that a refused one doesn't leave a new store behind.
+    let summary: ImportSummary = try invocation.save(invocation.readSource())
+    try invocation.printer.figures(
+      ["added": summary.added, "removed": summary.removed, "changed": summary.changed], separator: ", ")
+    if invocation.arguments.has(.dryRun) { Terminal.note("a dry run: nothing was stored") }
+  }
+}
+
+extension Invocation {
+  fileprivate func readSource() throws -> TreeSource {
+    var reader: SourceReader = SourceReader()
+    reader.format = try arguments.choice(.format, of: SourceFormat.allCases)
+    reader.encoding = arguments.value(.encoding)
+    reader.separator = arguments.value(.separator)
+    reader.idColumn = arguments.value(.idColumn)
+    reader.parentColumn = arguments.value(.parentColumn)
+    reader.nameColumn = arguments.value(.nameColumn)
+    reader.adoptsOrphans = try arguments.choice(.orphans, of: ["top"]) != nil
+    let path: String = arguments.operands[0]
+    let reading: SourceReader.Reading = try ProgressBar.run("Reading") { progress in
+      path == "-" ? try reader.readStandardInput(progress: progress) : try reader.read(path: path, progress: progress)
+    }
+    Terminal.note("read as \(reading.summary)")
+    return reading.source
+  }
+
+  fileprivate func save(_ source: TreeSource) throws -> ImportSummary {
+    var options: ImportOptions = ImportOptions()
+    options.user = user
+    options.expandsAll = arguments.has(.expanded)
+    options.isDryRun = arguments.has(.dryRun)
+    do {
+      let tree: Tree = try tree(options.isDryRun ? .read : .create)
+      return try ProgressBar.run("Storing") { try tree.import(source, options: options, progress: $0) }
+    } catch let error as EspalierError where options.isDryRun && error.code == .storeNotFound {
+      return ImportSummary(added: source.statistics.nodeCount)
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import Espalier
+
+extension Option {
+  fileprivate static let repair: Option = Option(name: "repair", help: "Rebuild the caches first")
+}
+
+extension Command {
+  static let initialize: Command = Command(
+    name: "init", summary: "Create an empty store",
+    details: "A store that is already there is left as it is.", example: "espalier init --db notes.db"
+  ) { invocation in
+    _ = try invocation.store(.create)
+    try invocation.output.line { line in
+      if invocation.arguments.has(.json) {
+        line.append(#"{"store":"#)
+        line.append(jsonString: invocation.storePath)
+        line.append("}")
+      } else {
+        line.append(escaping: "\(invocation.storePath) is ready")
+      }
+    }
+  }
+
+  static let stats: Command = Command(
+    name: "stats", summary: "Print the tree's figures", example: "espalier stats --json"
+  ) { invocation in
+    let figures: Tree.Statistics = try invocation.tree(.read).statistics()
+    try invocation.printer.figures([
+      "nodes": figures.nodeCount, "roots": figures.topNodeCount, "leaves": figures.leafCount,
+      "depth": figures.depth,
+    ])
+    if figures.nodeCount == 0 { try invocation.noteIfTreeIsEmpty() }
+  }
+
+  static let check: Command = Command(
+    name: "check", summary: "Verify the file, the trees and every cached count",
+    details: "Prints each fault, and exits with 1 if there is any.", options: [.repair],
+    example: "espalier check || espalier check --repair"
+  ) { invocation in
+    let repairs: Bool = invocation.arguments.has(.repair)
+    let usesJSON: Bool = invocation.arguments.has(.json)
+    let store: Store = try invocation.store(repairs ? .write : .read)
+    if repairs { try store.repair() }
+    let faults: [Fault] = try store.check()
+    for fault in faults {
+      try invocation.output.line { line in
+        guard usesJSON else { return line.append(escaping: fault.description) }
+        line.append(#"{"fault":"#)
+        line.append(jsonString: fault.description)
+        line.append(#","repairable":\#(fault.isRepairable)}"#)
+      }
+    }
+    guard faults.isEmpty else {
+      let mendable: Bool = !repairs && faults.allSatisfy(\.isRepairable)
+      throw Failure(
+        "\(invocation.storePath) has \(counted(faults.count, "fault")); "
+          + (mendable ? "`espalier check --repair` rebuilds the caches" : "restore it from a backup"))
+    }
+    try invocation.output.line(usesJSON ? #"{"ok":true}"# : "ok")
+  }
+}

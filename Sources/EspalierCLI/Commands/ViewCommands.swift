@@ -1,0 +1,53 @@
+import Espalier
+
+extension Option {
+  fileprivate static let offset: Option = Option(
+    name: "offset", value: "N", help: "Start at this row, counting from 0")
+  static let limit: Option = Option(name: "limit", value: "N", help: "Print at most this many")
+}
+
+extension Command {
+  static let show: Command = Command(
+    name: "show", summary: "Print the visible rows",
+    details: "▾ is an open branch and ▸ a closed one. After the check and the name comes the id.",
+    options: [.offset, .limit, .root], example: "espalier show --offset 1300000 --limit 50"
+  ) { invocation in
+    let offset: Int = try invocation.arguments.number(.offset) ?? 0
+    let limit: Int = try invocation.arguments.number(.limit) ?? .max
+    let printer: Printer = invocation.printer
+    let outline: Outline = try invocation.outline(.read).outline
+    try outline.forEachRow(in: offset..<offset + min(limit, .max - offset), printer.row)
+    if outline.count == 0 { try invocation.noteIfTreeIsEmpty() }
+  }
+
+  static let count: Command = Command(
+    name: "count", summary: "Print the number of visible rows", options: [.root],
+    example: "espalier count --user ana"
+  ) { invocation in
+    try invocation.output.line(String(invocation.outline(.read).outline.count))
+  }
+
+  static let index: Command = Command(
+    name: "index", summary: "Print a node's row number, counting from 0",
+    details: "Exits with 1 if the node is hidden under a closed branch.", operands: .node,
+    options: [.root], example: "espalier show --offset \"$(espalier index Birds)\" --limit 10"
+  ) { invocation in
+    let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.read)
+    guard let index: Int = try outline.index(of: nodes[0]) else {
+      throw Failure("\(quoted(nodes[0])) is hidden under a closed branch; `espalier reveal` shows it")
+    }
+    try invocation.output.line(String(index))
+  }
+}
+
+extension Invocation {
+  /// Silence is no help to someone who has mistyped a tree's name.
+  func noteIfTreeIsEmpty() throws {
+    let names: [String] = try store(.read).treeNames()
+    guard !names.contains(treeName), !arguments.has(.json) else { return }
+    let others: String = names.prefix(10).map { quoted($0) }.joined(separator: ", ")
+    Terminal.note(
+      "the tree \(quoted(treeName)) is empty; "
+        + (names.isEmpty ? "fill it with `espalier import FILE`" : "--tree chooses among \(others)"))
+  }
+}

@@ -1,0 +1,31 @@
+import Espalier
+import EspalierFormats
+
+extension ByteBuffer {
+  mutating func append(_ number: Int) {
+    if number < 0 { append(UInt8(ascii: "-")) }
+    var unit: UInt = 1
+    while unit <= number.magnitude / 10 { unit *= 10 }
+    while unit > 0 {
+      append(UInt8(ascii: "0") + UInt8(number.magnitude / unit % 10))
+      unit /= 10
+    }
+  }
+
+  /// Appends text with anything that could command a terminal, or reorder a line, spelled out.
+  mutating func append(escaping text: String) {
+    guard text.utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else {
+      return append(text)
+    }
+    for scalar in text.unicodeScalars {
+      switch scalar.value {
+      case 0x09: append(#"\t"#)
+      case 0x0A: append(#"\n"#)
+      case 0x0D: append(#"\r"#)
+      case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069:
+        append("\\u{\(String(scalar.value, radix: 16, uppercase: true))}")
+      default: append(String(scalar))
+      }
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import Espalier
+import EspalierFormats
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Buffered standard output.
+final class Output {
+  /// The reader of the pipe has gone, as `head` does. That is no failure.
+  struct Closed: Error {}
+
+  private static let flushSize: Int = 1 << 16
+
+  let usesColor: Bool = Terminal.allowsColor(on: STDOUT_FILENO)
+  private var buffer: ByteBuffer = ByteBuffer()
+
+  func line(_ text: String) throws {
+    try line { $0.append(text) }
+  }
+
+  func line(_ build: (inout ByteBuffer) -> Void) throws {
+    build(&buffer)
+    buffer.append(UInt8(ascii: "\n"))
+    if buffer.count >= Self.flushSize { try flush() }
+  }
+
+  func flush() throws {
+    defer { buffer.removeAll() }
+    let failure: Int32 = Terminal.write(buffer.bytes, to: STDOUT_FILENO)
+    if failure == EPIPE { throw Closed() }
+    if failure != 0 { throw Failure("cannot write the output: \(String(cString: strerror(failure)))") }
+  }
+}

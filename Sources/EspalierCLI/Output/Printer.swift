@@ -1,0 +1,58 @@
+import Espalier
+import EspalierFormats
+
+/// Prints results, as text for people or as JSON Lines.
+struct Printer {
+  let output: Output
+  let usesJSON: Bool
+
+  func row(_ row: Row) throws {
+    try output.line { line in
+      if usesJSON {
+        RowFormat.json(row, into: &line)
+      } else {
+        RowFormat.text(row, usesColor: output.usesColor, into: &line)
+      }
+    }
+  }
+
+  func changes(_ changes: RowChanges, activated: NodeID? = nil) throws {
+    let lists: [(name: String, ranges: [Range<Int>])] = [
+      ("removed", changes.removed), ("inserted", changes.inserted), ("updated", changes.updated),
+    ]
+    try output.line { line in
+      if usesJSON {
+        let members: [String] = lists.map { name, ranges in
+          let items: [String] = ranges.map { #"{"start":\#($0.lowerBound),"count":\#($0.count)}"# }
+          return #""\#(name)":[\#(items.joined(separator: ","))]"#
+        }
+        line.append(#"{\#(members.joined(separator: ",")),"count":\#(changes.count)"#)
+        if let id: NodeID = activated {
+          line.append(#","activated":"#)
+          line.append(jsonString: id.text)
+        }
+        line.append("}")
+      } else {
+        var parts: [String] = lists.filter { !$0.ranges.isEmpty }.map { "\($0.name) \(Self.describe($0.ranges))" }
+        if let id: NodeID = activated { parts.insert("activated \(id)", at: 0) }
+        if parts.isEmpty { parts = ["no rows changed"] }
+        line.append(escaping: (parts + ["\(counted(changes.count, "row")) in all"]).joined(separator: "; "))
+      }
+    }
+  }
+
+  /// Named numbers, as one JSON object or as a line for each.
+  func figures(_ figures: KeyValuePairs<String, Int>, separator: String = "\n") throws {
+    try output.line(
+      usesJSON
+        ? "{" + figures.map { #""\#($0.key)":\#($0.value)"# }.joined(separator: ",") + "}"
+        : figures.map { "\($0.key): \($0.value)" }.joined(separator: separator))
+  }
+
+  private static func describe(_ ranges: [Range<Int>]) -> String {
+    let total: Int = ranges.reduce(0) { $0 + $1.count }
+    guard ranges.count <= 4 else { return "\(total) rows in \(ranges.count) ranges" }
+    let spans: [String] = ranges.map { $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound)-\($0.upperBound - 1)" }
+    return "\(total == 1 ? "row" : "rows") \(spans.joined(separator: ", "))"
+  }
+}

@@ -1,0 +1,43 @@
+import Espalier
+import EspalierFormats
+
+/// A row as one line. Millions may be printed, so the pieces go straight into the buffer.
+enum RowFormat {
+  /// Past this level a row states its level, so that a deep chain doesn't print mostly spaces.
+  private static let deepestIndent: Int = 48
+  private static let indent: [UInt8] = [UInt8](repeating: UInt8(ascii: " "), count: deepestIndent * 2)
+
+  static func text(_ row: Row, usesColor: Bool, into line: inout ByteBuffer) {
+    indent.withUnsafeBufferPointer { line.append($0.part(0..<(min(max(row.level, 1), deepestIndent) - 1) * 2)) }
+    if row.level > deepestIndent { line.append("(level \(row.level)) ") }
+    line.append(row.isLeaf ? "  " : row.isExpanded ? "▾ " : "▸ ")
+    line.append(row.check == .off ? "[ ] " : row.check == .on ? "[x] " : "[-] ")
+    line.append(escaping: row.name)
+    line.append(usesColor ? " \u{1B}[2m(" : " (")
+    line.append(escaping: row.id.text)
+    line.append(usesColor ? ")\u{1B}[0m" : ")")
+  }
+
+  static func json(_ row: Row, into line: inout ByteBuffer) {
+    line.append(#"{"index":"#)
+    line.append(row.index)
+    line.append(#","id":"#)
+    line.append(jsonString: row.id.text)
+    line.append(#","name":"#)
+    line.append(jsonString: row.name)
+    line.append(#","parent":"#)
+    if let parent: NodeID = row.parent { line.append(jsonString: parent.text) } else { line.append("null") }
+    line.append(#","level":"#)
+    line.append(row.level)
+    line.append(row.isLeaf ? #","leaf":true"# : #","leaf":false"#)
+    line.append(row.isExpanded ? #","expanded":true,"check":""# : #","expanded":false,"check":""#)
+    line.append(row.check.rawValue)
+    line.append(#"","children":"#)
+    line.append(row.childCount)
+    if let data: String = row.data {
+      line.append(#","data":"#)
+      line.append(data)
+    }
+    line.append(UInt8(ascii: "}"))
+  }
+}

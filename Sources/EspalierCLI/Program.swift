@@ -1,0 +1,63 @@
+import Espalier
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// A command that was understood, and could not be carried out.
+struct Failure: Error, CustomStringConvertible {
+  let description: String
+
+  init(_ description: String) {
+    self.description = description
+  }
+}
+
+/// Runs one command line, and turns its outcome into a message and an exit status.
+enum Program {
+  static let version: String = "0.1.0"
+
+  static func runAndExit(_ words: [String]) -> Never {
+    // A closed pipe and a file size limit should come back as errors, and not end the process.
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    exit(run(words))
+  }
+
+  static func environment(_ name: String) -> String? {
+    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+  }
+
+  private static func run(_ words: [String]) -> Int32 {
+    let output: Output = Output()
+    do {
+      try dispatch(try Arguments(words), output: output)
+      try output.flush()
+      return 0
+    } catch is Output.Closed {
+      return 0
+    } catch {
+      // What was printed before the failure is still worth having, if it can be written at all.
+      try? output.flush()
+      Terminal.note(message(for: error))
+      return error is UsageError ? 2 : 1
+    }
+  }
+
+  private static func dispatch(_ arguments: Arguments, output: Output) throws {
+    if arguments.has(.version) { return try output.line("espalier \(version)") }
+    guard let command: Command = arguments.command else { return try output.line(Help.overview) }
+    if arguments.has(.help) { return try output.line(Help.page(for: command)) }
+    try command.run(Invocation(arguments: arguments, output: output))
+  }
+
+  private static func message(for error: any Error) -> String {
+    switch (error as? EspalierError)?.code {
+    case .storeNotFound: "\(error); create one with `espalier import FILE`, or name another with --db"
+    case .treeNotEmpty: "\(error); import into another with --tree NAME"
+    default: "\(error)"
+    }
+  }
+}

@@ -1,0 +1,1 @@
+Program.runAndExit(Array(CommandLine.arguments.dropFirst()))

@@ -1,0 +1,114 @@
+import Espalier
+
+/// Reads a table that has a row for each node, with its id and its parent's.
+struct DelimitedReader: ~Copyable {
+  private let layout: TableLayout
+  /// Each data column, with its key as JSON, ready to go before a value.
+  private let dataColumns: [(column: Int, key: [UInt8])]
+  private var scanner: DelimitedScanner
+  private var data: ByteBuffer = ByteBuffer()
+  private var narrowestRow: Int = .max
+  private(set) var skippedComments: Int = 0
+
+  init(_ text: Bytes, layout: TableLayout) {
+    self.layout = layout
+    scanner = DelimitedScanner(text, separator: layout.separator)
+    dataColumns = layout.dataColumns.map { column, key in
+      var json: ByteBuffer = ByteBuffer()
+      json.append(jsonString: key)
+      json.append(UInt8(ascii: ":"))
+      return (column, Array(json.bytes))
+    }
+  }
+
+  mutating func read(into builder: borrowing TreeSource.Builder, progress: (Double) throws -> Void) throws {
+    if let headerLine: Int = layout.headerLine {
+      while try scanner.next(), scanner.line < headerLine {}
+    }
+    scanner.width = layout.width
+    var rows: Int = 0
+    while try scanner.next() {
+      guard !scanner.isBlank, !repeatsHeader else { continue }
+      guard !isComment else {
+        skippedComments += 1
+        continue
+      }
+      try checkWidth()
+      let traits: SourceTraits = try traits()
+      encodeData()
+      try builder.add(
+        id: scanner.cell(layout.id), parent: scanner.cell(layout.parent),
+        name: scanner.cell(layout.name ?? layout.id), data: data.bytes, traits: traits,
+        line: scanner.line)
+      rows += 1
+      if rows % 16_384 == 0 { try progress(scanner.fractionDone) }
+    }
+  }
+
+  /// A row that starts with `#` may also be a node with an id like `#1`.
+  private var isComment: Bool {
+    guard scanner.startsWithHash else { return false }
+    let isProse: Bool = scanner.cell(0).starts(with: "# ".utf8)
+    let isAlone: Bool = (1..<max(scanner.cellCount, 1)).allSatisfy { scanner.cell($0).isEmpty }
+    return scanner.cellCount == 1 || (isProse && (isAlone || scanner.cellCount != layout.width))
+  }
+
+  /// As in files that were joined end to end.
+  private var repeatsHeader: Bool {
+    !layout.header.isEmpty && scanner.cell(layout.parent).count == layout.header[layout.parent].utf8.count
+      && scanner.cell(layout.parent).elementsEqual(layout.header[layout.parent].utf8)
+      && scanner.strings == layout.header
+  }
+
+  private mutating func checkWidth() throws {
+    let count: Int = scanner.cellCount
+    if count > layout.width, (layout.width..<count).contains(where: { !scanner.cell($0).isEmpty }) {
+      throw malformed(
+        "it has \(count) cells, but the table has \(layout.width) columns; "
+          + "put quotes around a cell that holds the separator")
+    }
+    if scanner.isUnterminated, count < layout.width, narrowestRow != .max, count < narrowestRow {
+      throw malformed(
+        "the file stops in the middle of this row, as if cut off; if it is whole, end it with a line break")
+    }
+    if count == 1, layout.name != nil {
+      throw malformed(
+        "\(quoted(scanner.cell(0).text)) has no separator, so it is not a row; "
+          + "remove it, or start it with # to make it a comment")
+    }
+    narrowestRow = min(narrowestRow, count)
+  }
+
+  private func traits() throws -> SourceTraits {
+    var traits: SourceTraits = []
+    if try isTrue(layout.expanded) { traits.insert(.expanded) }
+    if try isTrue(layout.selected) { traits.insert(.selected) }
+    return traits
+  }
+
+  private func isTrue(_ column: Int?) throws -> Bool {
+    guard let column: Int = column else { return false }
+    let text: String = scanner.cell(column).text
+    guard let truth: Bool = FieldName.truth(text) else {
+      throw malformed("\(quoted(layout.title(column))) is \(quoted(text)); write true or false")
+    }
+    return truth
+  }
+
+  /// Empty cells are left out, and a row with nothing else has no data.
+  private mutating func encodeData() {
+    data.removeAll()
+    for (column, key) in dataColumns {
+      let value: Bytes = scanner.cell(column)
+      guard !value.isEmpty else { continue }
+      data.append(data.count == 0 ? UInt8(ascii: "{") : UInt8(ascii: ","))
+      key.withUnsafeBufferPointer { data.append($0) }
+      data.append(jsonString: value)
+    }
+    if data.count > 0 { data.append(UInt8(ascii: "}")) }
+  }
+
+  private func malformed(_ problem: String) -> EspalierError {
+    EspalierError(.invalidInput, "line \(scanner.line): \(problem)")
+  }
+}

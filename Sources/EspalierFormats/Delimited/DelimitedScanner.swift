@@ -1,0 +1,159 @@
+import Espalier
+
+/// Splits CSV or TSV text into records of cells.
+struct DelimitedScanner: ~Copyable {
+  private static let quote: UInt8 = UInt8(ascii: "\"")
+  private static let tab: UInt8 = UInt8(ascii: "\t")
+
+  /// The number of columns, once the header has told it. It helps to read stray quotes in TSV.
+  var width: Int?
+  /// The line on which the current record starts.
+  private(set) var line: Int = 0
+  /// Whether the current record starts with a bare `#`.
+  private(set) var startsWithHash: Bool = false
+
+  private let text: Bytes
+  private let separator: UInt8
+  private var position: Int = 0
+  private var recordStart: Int = 0
+  private var nextLine: Int = 1
+  private var content: ByteBuffer = ByteBuffer()
+  private var cells: [Range<Int>] = []
+
+  init(_ text: Bytes, separator: UInt8) {
+    self.text = text
+    self.separator = separator
+  }
+
+  var cellCount: Int { cells.count }
+  var isBlank: Bool { content.count == 0 }
+  var fractionDone: Double { Double(position) / Double(max(text.count, 1)) }
+
+  /// Whether the text ends in the current record, without a line break.
+  var isUnterminated: Bool { position == text.count && !Self.isLineEnd(text[position - 1]) }
+
+  /// Empty past the end of a short record. Valid until the next record.
+  func cell(_ column: Int) -> Bytes {
+    column < cells.count ? FormulaGuard.removed(from: content.bytes.part(cells[column])) : .empty
+  }
+
+  var strings: [String] { (0..<cellCount).map { cell($0).text } }
+
+  /// Moves to the next record, and returns false at the end.
+  mutating func next() throws -> Bool {
+    guard position < text.count else { return false }
+    content.removeAll()
+    cells.removeAll(keepingCapacity: true)
+    (line, recordStart) = (nextLine, position)
+    startsWithHash = text[position] == UInt8(ascii: "#")
+    while true {
+      let start: Int = content.count
+      try scanCell()
+      cells.append(start..<content.count)
+      guard position < text.count else { return true }
+      guard text[position] == separator else { break }
+      position += 1
+    }
+    position = startOfLine(after: position)
+    nextLine += 1
+    return true
+  }
+
+  private mutating func scanCell() throws {
+    let start: Int = skippingSpaces(from: position)
+    if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) { return }
+    position = start
+    while !isCellEnd(position) { position += 1 }
+    var end: Int = position
+    while let length: Int = spaceLength(before: end, notBefore: start) { end -= length }
+    content.append(text.part(start..<end))
+  }
+
+  /// Returns false if the quote turns out to be part of the cell's text.
+  private mutating func scanQuotedCell(opening: Int) throws -> Bool {
+    let isTSV: Bool = separator == Self.tab
+    guard let closing: Int = closingQuote(after: opening) else {
+      if isTSV, text[opening...].contains(where: Self.isLineEnd) { return false }
+      throw malformed("a quote is never closed; the file may be cut off")
+    }
+    let end: Int = skippingSpaces(from: closing + 1)
+    let spansCells: Bool = (opening..<closing).contains { isCellEnd($0) }
+    guard isCellEnd(end) else {
+      if isTSV || !spansCells { return false }
+      throw malformed(#"text follows a closing quote; write a quote inside quotes as """#)
+    }
+    if isTSV, spansCells, areWholeRecords(through: closing) { return false }
+    var index: Int = opening + 1
+    while index < closing {
+      if Self.isLineEnd(text[index]), startOfLine(after: index) == index + 1 { nextLine += 1 }
+      content.append(text[index])
+      index += text[index] == Self.quote ? 2 : 1
+    }
+    position = end
+    return true
+  }
+
+  private func closingQuote(after opening: Int) -> Int? {
+    var from: Int = opening + 1
+    while let quote: Int = text[from...].firstIndex(of: Self.quote) {
+      guard quote + 1 < text.count, text[quote + 1] == Self.quote else { return quote }
+      from = quote + 2
+    }
+    return nil
+  }
+
+  /// Whether the lines from this record's start each have the header's width without any quoting.
+  /// Then two stray quotes have happened to pair up, and must not swallow the rows between them.
+  private func areWholeRecords(through end: Int) -> Bool {
+    var start: Int = recordStart
+    while start <= end {
+      let lineEnd: Int = text[start...].firstIndex(where: Self.isLineEnd) ?? text.count
+      let cells: Int = text[start..<lineEnd].count { $0 == separator } + 1
+      guard cells == width else { return false }
+      start = startOfLine(after: lineEnd)
+    }
+    return true
+  }
+
+  private func startOfLine(after lineEnd: Int) -> Int {
+    let isPair: Bool = lineEnd + 1 < text.count && text[lineEnd] == 0x0D && text[lineEnd + 1] == 0x0A
+    return lineEnd + (isPair ? 2 : 1)
+  }
+
+  private func isCellEnd(_ index: Int) -> Bool {
+    index == text.count || text[index] == separator || Self.isLineEnd(text[index])
+  }
+
+  private static func isLineEnd(_ byte: UInt8) -> Bool {
+    byte == 0x0A || byte == 0x0D
+  }
+
+  private func isSpace(_ byte: UInt8) -> Bool {
+    (byte == 0x20 || byte == Self.tab) && byte != separator
+  }
+
+  /// Spaces include the no-break space, C2 A0, which comes along with text copied from web pages.
+  private func skippingSpaces(from start: Int) -> Int {
+    var index: Int = start
+    while index < text.count {
+      if isSpace(text[index]) {
+        index += 1
+      } else if text[index] == 0xC2, text[index + 1] == 0xA0 {
+        index += 2
+      } else {
+        break
+      }
+    }
+    return index
+  }
+
+  private func spaceLength(before end: Int, notBefore start: Int) -> Int? {
+    guard end > start else { return nil }
+    if isSpace(text[end - 1]) { return 1 }
+    return text[end - 1] == 0xA0 && text[end - 2] == 0xC2 ? 2 : nil
+  }
+
+  private func malformed(_ problem: String) -> EspalierError {
+    EspalierError(.invalidInput, "line \(nextLine): \(problem)")
+  }
+}

@@ -1,0 +1,55 @@
+/// A column's or key's name, with what people usually mean by it.
+struct FieldName {
+  private static let ids: [String] = [
+    "id", "nodeid", "uniqueid", "uid", "uuid", "guid", "key", "code", "childid", "childrenid",
+    "child", "node", "编号", "编码", "代码",
+  ]
+  private static let parents: Set<String> = [
+    "pid", "reportsto", "reportstoid", "manager", "managerid", "mgr", "supervisor", "supervisorid",
+    "boss", "bossid", "superior", "superiorid", "broader", "pcode", "fatherid",
+  ]
+  private static let names: [String] = [
+    "name", "title", "text", "label", "displayname", "fullname", "caption", "名称",
+  ]
+
+  /// In lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
+  let key: String
+
+  init(_ text: String) {
+    key = text.lowercased().filter { $0.isLetter || $0.isNumber }
+  }
+
+  var isParent: Bool {
+    Self.parents.contains(key) || key.hasSuffix("parent") || key.hasSuffix("parentid")
+      || ["parent", "父", "上级"].contains { key.hasPrefix($0) }
+  }
+
+  /// How well it suits the id that `parent` refers to: 0 for not at all, and more for better.
+  func idRank(parent: FieldName) -> Int {
+    if ["parent\(key)", "\(key)parent", "p\(key)"].contains(parent.key), nameRank == 0 { return 4 }
+    if Self.ids.contains(key) { return key == "id" ? 3 : 2 }
+    return !isParent && ["id", "code", "key", "no", "number"].contains(where: key.hasSuffix) ? 1 : 0
+  }
+
+  /// How well it suits a node's name: 0 for not at all, and more for better.
+  var nameRank: Int {
+    if let index: Int = Self.names.firstIndex(of: key) { return Self.names.count + 2 - index }
+    if isParent { return 0 }
+    if key.hasPrefix("name") || ["name", "title", "label", "名称"].contains(where: key.hasSuffix) {
+      return 2
+    }
+    return key == "description" ? 1 : 0
+  }
+
+  var isExpanded: Bool { ["expanded", "isexpand", "isexpanded", "isopen"].contains(key) }
+  var isSelected: Bool { key == "selected" }
+
+  /// What a flag's text means, or nil if it is not a yes or a no.
+  static func truth(_ text: String) -> Bool? {
+    switch text.lowercased() {
+    case "true", "1", "yes", "y", "t", "x", "on": true
+    case "false", "0", "no", "n", "f", "", "off", "null": false
+    default: nil
+    }
+  }
+}

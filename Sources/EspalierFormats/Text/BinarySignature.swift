@@ -1,0 +1,29 @@
+import Espalier
+
+/// Recognises files that people take for text, to tell them the way on.
+enum BinarySignature {
+  private static let unpack: String = "unpack it, and import the file inside"
+  private static let saveAsCSV: String = "save the sheet as CSV, and import that"
+
+  private static let known: [(start: [UInt8], what: String, advice: String)] = [
+    ([0x50, 0x4B, 3, 4], "a workbook or a zip archive", "\(saveAsCSV), or \(unpack)"),
+    ([0xD0, 0xCF, 0x11, 0xE0], "an Excel workbook", saveAsCSV),
+    ([0x1F, 0x8B], "a gzip archive", unpack),
+    ([0xFD, 0x37, 0x7A, 0x58, 0x5A], "an xz archive", unpack),
+    ([0x28, 0xB5, 0x2F, 0xFD], "a Zstandard archive", unpack),
+    (Array("BZh91AY".utf8), "a bzip2 archive", unpack),
+    (Array("%PDF-".utf8), "a PDF document", "import the table that it was made from"),
+    (Array("SQLite format 3\0".utf8), "a SQLite database", "export a table as CSV, and import that"),
+  ]
+
+  static func refuse(_ bytes: Bytes) throws {
+    for signature in known where bytes.starts(with: signature.start) {
+      throw EspalierError(.invalidInput, "it is \(signature.what), not text; \(signature.advice)")
+    }
+    // No encoding of text has four zero bytes in a row at a multiple of four.
+    let head: Bytes = bytes.part(0..<min(bytes.count, 4_096) / 4 * 4)
+    if stride(from: 0, to: head.count, by: 4).contains(where: { head[$0..<$0 + 4].allSatisfy { $0 == 0 } }) {
+      throw EspalierError(.invalidInput, "it is a binary file, not text; if it is an archive, \(unpack)")
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import Espalier
+
+/// Growing bytes. Unlike an array, it lends them without a closure.
+package struct ByteBuffer: ~Copyable {
+  private var storage: UnsafeMutablePointer<UInt8>
+  private var capacity: Int
+  package private(set) var count: Int = 0
+
+  package init(capacity: Int = 256) {
+    self.capacity = max(capacity, 1)
+    storage = .allocate(capacity: self.capacity)
+  }
+
+  deinit {
+    storage.deallocate()
+  }
+
+  /// Valid until the next change.
+  package var bytes: Bytes { Bytes(start: storage, count: count) }
+
+  package mutating func removeAll() {
+    count = 0
+  }
+
+  package mutating func append(_ byte: UInt8) {
+    reserve(1)
+    storage[count] = byte
+    count += 1
+  }
+
+  package mutating func append(_ bytes: Bytes) {
+    guard let start: UnsafePointer<UInt8> = bytes.baseAddress else { return }
+    reserve(bytes.count)
+    (storage + count).update(from: start, count: bytes.count)
+    count += bytes.count
+  }
+
+  package mutating func append(_ text: String) {
+    var text: String = text
+    text.withUTF8 { append($0) }
+  }
+
+  /// Lets `fill` write up to `limit` bytes at the end, and keeps as many as it returns.
+  mutating func append(
+    upTo limit: Int, _ fill: (UnsafeMutablePointer<UInt8>) throws -> Int
+  ) rethrows {
+    reserve(limit)
+    count += try fill(storage + count)
+  }
+
+  private mutating func reserve(_ extra: Int) {
+    guard count + extra > capacity else { return }
+    capacity = max(capacity * 2, count + extra)
+    let larger: UnsafeMutablePointer<UInt8> = .allocate(capacity: capacity)
+    larger.update(from: storage, count: count)
+    storage.deallocate()
+    storage = larger
+  }
+}
+
+extension Bytes {
+  /// The bytes in a range, numbered from 0.
+  package func part(_ range: Range<Int>) -> Bytes {
+    Bytes(rebasing: self[range])
+  }
+}

@@ -1,0 +1,134 @@
+import Espalier
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// A source's text as valid UTF-8, without a byte order mark.
+struct DecodedText: ~Copyable {
+  private static let utf8: String = "UTF-8"
+  private static let marks: [(bytes: [UInt8], encoding: String)] = [
+    ([0xEF, 0xBB, 0xBF], utf8), ([0xFF, 0xFE, 0, 0], "UTF-32LE"), ([0, 0, 0xFE, 0xFF], "UTF-32BE"),
+    ([0xFF, 0xFE], "UTF-16LE"), ([0xFE, 0xFF], "UTF-16BE"),
+  ]
+  private static let advice: String =
+    "name its encoding with --encoding, such as windows-1252, GB18030 or Shift-JIS"
+
+  let encoding: String
+  private let buffer: ByteBuffer
+
+  init(_ raw: consuming ByteBuffer, encoding stated: String?) throws {
+    let survey: UTF8Survey = UTF8Survey(raw.bytes)
+    let encoding: String = try stated ?? Self.detect(raw.bytes, survey: survey)
+    if !["utf-8", "utf8"].contains(encoding.lowercased()) || survey.firstInvalid != nil {
+      raw = try Self.convert(raw.bytes, from: encoding)
+    }
+    self.encoding = encoding
+    buffer = raw
+  }
+
+  var bytes: Bytes {
+    let all: Bytes = buffer.bytes
+    return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
+  }
+
+  private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String {
+    if let encoding: String = marks.first(where: { bytes.starts(with: $0.bytes) })?.encoding {
+      return encoding
+    }
+    let head: Range<Int> = 0..<min(bytes.count, 512)
+    let zeros: [Int] = head.filter { bytes[$0] == 0 }
+    if zeros.count > head.count / 8 {
+      return zeros.count(where: { $0 % 2 == 1 }) > zeros.count / 2 ? "UTF-16LE" : "UTF-16BE"
+    }
+    // A file with some good UTF-8 in it is damaged, or in an encoding that resembles it by chance.
+    guard let invalid: Int = survey.firstInvalid else { return utf8 }
+    guard survey.validSequences <= survey.invalidSequences / 20, looksWestern(bytes) else {
+      throw undecodable(after: bytes.part(0..<invalid), encoding: utf8)
+    }
+    return "Windows-1252"
+  }
+
+  /// Western text has an accent here and there. Other scripts have whole words of high bytes.
+  private static func looksWestern(_ bytes: Bytes) -> Bool {
+    var high: Int = 0
+    var inLongRuns: Int = 0
+    var run: Int = 0
+    for byte in bytes {
+      run = byte < 0x80 ? 0 : run + 1
+      if run > 0 { high += 1 }
+      if run >= 3 { inLongRuns += run == 3 ? 3 : 1 }
+    }
+    return inLongRuns * 4 <= high
+  }
+
+  private static func convert(_ bytes: Bytes, from encoding: String) throws -> ByteBuffer {
+    // Strict Shift-JIS lacks the characters that Windows added, and reads a backslash as a yen sign.
+    let isShiftJIS: Bool = ["shift-jis", "shift_jis", "sjis"].contains(encoding.lowercased())
+    // A slash would let the name carry iconv's flags, which drop what they can't read.
+    guard !encoding.isEmpty, !encoding.contains("/"),
+      let converter: iconv_t = iconv_open(utf8, isShiftJIS ? "CP932" : encoding),
+      converter != iconv_t(bitPattern: -1)
+    else {
+      throw EspalierError(.invalidInput, "the encoding \(quoted(encoding)) is unknown; \(advice)")
+    }
+    defer { iconv_close(converter) }
+    var output: ByteBuffer = ByteBuffer(capacity: bytes.count)
+    var input: UnsafeMutablePointer<CChar>? = UnsafeMutableRawPointer(mutating: bytes.baseAddress)?
+      .assumingMemoryBound(to: CChar.self)
+    var remaining: Int = bytes.count
+    let chunk: Int = 1 << 16
+    while remaining > 0 {
+      var failure: Int32 = 0
+      output.append(upTo: chunk) { target in
+        var next: UnsafeMutablePointer<CChar>? = UnsafeMutableRawPointer(target)
+          .assumingMemoryBound(to: CChar.self)
+        var room: Int = chunk
+        if iconv(converter, &input, &remaining, &next, &room) == -1 { failure = errno }
+        return chunk - room
+      }
+      guard failure == 0 || failure == E2BIG else {
+        throw undecodable(after: output.bytes, encoding: encoding)
+      }
+    }
+    if let invalid: Int = UTF8Survey(output.bytes).firstInvalid {
+      throw undecodable(after: output.bytes.part(0..<invalid), encoding: encoding)
+    }
+    return output
+  }
+
+  private static func undecodable(after text: Bytes, encoding: String) -> EspalierError {
+    let line: Int = text.count { $0 == UInt8(ascii: "\n") } + 1
+    return EspalierError(
+      .invalidInput, "line \(line): this is not \(encoding) text, or it is cut off; \(advice)")
+  }
+}
+
+/// How much of what is not ASCII in some bytes is UTF-8.
+private struct UTF8Survey {
+  private(set) var firstInvalid: Int?
+  private(set) var validSequences: Int = 0
+  private(set) var invalidSequences: Int = 0
+
+  init(_ bytes: Bytes) {
+    var index: Int = 0
+    while index < bytes.count {
+      guard bytes[index] >= 0x80 else {
+        index += 1
+        continue
+      }
+      var parser: UTF8.ForwardParser = UTF8.ForwardParser()
+      var rest: Bytes.Iterator = bytes.part(index..<bytes.count).makeIterator()
+      if case .valid(let sequence) = parser.parseScalar(from: &rest) {
+        validSequences += 1
+        index += sequence.count
+      } else {
+        firstInvalid = firstInvalid ?? index
+        invalidSequences += 1
+        index += 1
+      }
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import Espalier
+
+extension ByteBuffer {
+  /// Appends UTF-8 text as a JSON string.
+  package mutating func append(jsonString text: Bytes) {
+    append(UInt8(ascii: "\""))
+    var start: Int = 0
+    for index in text.indices {
+      let byte: UInt8 = text[index]
+      guard byte < 0x20 || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") else { continue }
+      append(text.part(start..<index))
+      append(Self.jsonEscape(byte))
+      start = index + 1
+    }
+    append(text.part(start..<text.count))
+    append(UInt8(ascii: "\""))
+  }
+
+  package mutating func append(jsonString text: String) {
+    var text: String = text
+    text.withUTF8 { append(jsonString: $0) }
+  }
+
+  private static func jsonEscape(_ byte: UInt8) -> String {
+    switch Unicode.Scalar(byte) {
+    case "\"": #"\""#
+    case "\\": #"\\"#
+    case "\n": #"\n"#
+    case "\r": #"\r"#
+    case "\t": #"\t"#
+    default: (byte < 0x10 ? #"\u000"# : #"\u00"#) + String(byte, radix: 16)
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import CSQLite
+
+extension Connection {
+  package var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
+
+  /// Runs `body` on one snapshot.
+  package func read<Value>(_ body: () throws -> Value) throws -> Value {
+    try execute("BEGIN")
+    return try commit(after: body)
+  }
+
+  /// Runs `body` under the write lock, and commits all of it or none.
+  package func write<Value>(_ body: () throws -> Value) throws -> Value {
+    try execute("BEGIN IMMEDIATE")
+    return try commit(after: body)
+  }
+
+  /// Starts a write on a pinned connection. Returns false, without waiting, if another connection
+  /// is writing or has written since the pin was made.
+  package func beginWriteIfCurrent() throws -> Bool {
+    do {
+      try execute("BEGIN IMMEDIATE")
+      return true
+    } catch let error as SQLiteError where error.kind == .busy {
+      return false
+    }
+  }
+
+  /// Ends the open transaction: with a commit if `body` returns, and a rollback if it throws.
+  package func commit<Value>(after body: () throws -> Value) throws -> Value {
+    do {
+      let value: Value = try body()
+      try execute("COMMIT")
+      return value
+    } catch {
+      // The first error names the cause. If the rollback fails too, `isInTransaction` stays true,
+      // and the connection's owner discards it.
+      if isInTransaction { try? execute("ROLLBACK") }
+      throw error
+    }
+  }
+
+  /// Copies what it can of the write-ahead log into the database, without waiting for anyone.
+  package func checkpoint() throws {
+    let status: Int32 = sqlite3_wal_checkpoint_v2(handle, nil, SQLITE_CHECKPOINT_PASSIVE, nil, nil)
+    guard status == SQLITE_OK || status & 0xFF == SQLITE_BUSY else {
+      throw SQLiteError(code: status, connection: handle)
+    }
+  }
+}

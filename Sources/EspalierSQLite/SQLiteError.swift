@@ -1,0 +1,36 @@
+import CSQLite
+
+/// A failure reported by SQLite. It carries the SQL, but never the values that were bound to it.
+package struct SQLiteError: Error, CustomStringConvertible {
+  /// The causes that callers tell apart.
+  package enum Kind {
+    case busy, readOnly, cannotOpen, notADatabase, corrupt, full, inputOutput, other
+  }
+
+  package let extendedCode: Int32
+  package let message: String
+  package let sql: String?
+
+  init(code: Int32, connection: OpaquePointer?, sql: String? = nil) {
+    extendedCode = code
+    message = String(cString: connection == nil ? sqlite3_errstr(code) : sqlite3_errmsg(connection))
+    self.sql = sql
+  }
+
+  package var kind: Kind {
+    switch extendedCode & 0xFF {
+    case SQLITE_BUSY, SQLITE_LOCKED: .busy
+    case SQLITE_READONLY, SQLITE_PERM: .readOnly
+    case SQLITE_CANTOPEN: .cannotOpen
+    case SQLITE_NOTADB: .notADatabase
+    case SQLITE_CORRUPT: .corrupt
+    case SQLITE_FULL: .full
+    case SQLITE_IOERR: .inputOutput
+    default: .other
+    }
+  }
+
+  package var description: String {
+    "SQLite error \(extendedCode): \(message)" + (sql.map { ", in `\($0)`" } ?? "")
+  }
+}
