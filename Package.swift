@@ -25,6 +25,16 @@ let package: Package = Package(
     .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),
     .target(name: "EspalierFormats", dependencies: ["Espalier"]),
     .executableTarget(name: "EspalierCLI", dependencies: ["Espalier", "EspalierFormats"]),
+    .executableTarget(
+      name: "EspalierBenchmarks", dependencies: ["Espalier", "EspalierFormats", "EspalierSQLite"]
+    ),
+    .target(
+      name: "TestSupport", dependencies: ["Espalier", "EspalierSQLite"], path: "Tests/TestSupport"
+    ),
+    .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
+    .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
+    .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
+    .testTarget(name: "EspalierCLITests", dependencies: ["EspalierCLI", "TestSupport"]),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -21,7 +21,7 @@ CREATE TABLE node (
   data     TEXT                        -- a JSON object
 );
 
-CREATE UNIQUE INDEX node_by_id ON node (tree, id);
+CREATE UNIQUE INDEX node_by_id ON node (id, tree);
 
 -- With size in the index, a row offset is found without reading the nodes that it skips.
 CREATE INDEX node_by_parent ON node (parent, position, size);

@@ -55,7 +55,8 @@ enum Program {
 
   private static func message(for error: any Error) -> String {
     switch (error as? EspalierError)?.code {
-    case .storeNotFound: "\(error); create one with `espalier import FILE`, or name another with --db"
+    case .storeNotFound:
+      "\(error); create one with `espalier import FILE`, or name another with --db"
     case .treeNotEmpty: "\(error); import into another with --tree NAME"
     default: "\(error)"
     }

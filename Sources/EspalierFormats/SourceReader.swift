@@ -84,9 +84,12 @@ public struct SourceReader: Sendable {
     }
   }
 
-  private func parse(_ raw: consuming ByteBuffer, progress: (Double) throws -> Void) throws -> Reading {
+  private func parse(_ raw: consuming ByteBuffer, progress: (Double) throws -> Void) throws
+    -> Reading
+  {
     let builder: TreeSource.Builder = TreeSource.Builder()
-    let summary: String = try collect(DecodedText(raw, encoding: encoding), into: builder, progress: progress)
+    let summary: String = try collect(
+      DecodedText(raw, encoding: encoding), into: builder, progress: progress)
     // The text is gone by now, which makes room for linking the nodes.
     return Reading(source: try builder.build(adoptingOrphans: adoptsOrphans), summary: summary)
   }
@@ -98,7 +101,8 @@ public struct SourceReader: Sendable {
     let layout: TableLayout = try LayoutDetector(text: text.bytes, options: self).detect()
     var reader: DelimitedReader = DelimitedReader(text.bytes, layout: layout)
     try reader.read(into: builder, progress: progress)
-    let comments: String = reader.skippedComments > 0 ? "; \(reader.skippedComments) comment lines skipped" : ""
+    let comments: String =
+      reader.skippedComments > 0 ? "; \(reader.skippedComments) comment lines skipped" : ""
     return "\(text.encoding) \(layout.summary)\(comments)"
   }
 }

@@ -26,7 +26,9 @@ struct ShapeAudit {
       if node.stored != node.actual {
         try faults.add("\(place(node.key)) has the wrong counts for its subtree")
       }
-      if zip(node.children, node.children.dropFirst()).contains(where: { $0.position == $1.position }) {
+      if zip(node.children, node.children.dropFirst()).contains(where: {
+        $0.position == $1.position
+      }) {
         try faults.add("\(place(node.key)) has two children in one position", repairable: false)
       }
       guard node.tiers != 0 else { return }
@@ -47,7 +49,8 @@ struct ShapeAudit {
     // Counts are saved after the walk, since they are in the index that it reads.
     var wrong: [(key: Int64, subtree: Subtree, tiers: Int)] = []
     try walk { node in
-      let tiers: Int = BlockRepository.tiers(forChildren: node.actual.children, blockSize: blockSize)
+      let tiers: Int = BlockRepository.tiers(
+        forChildren: node.actual.children, blockSize: blockSize)
       if node.stored != node.actual || node.tiers != tiers {
         wrong.append((node.key, node.actual, tiers))
       }
@@ -55,7 +58,8 @@ struct ShapeAudit {
         .build(parent: node.key, children: node.children, tiers: tiers, blockSize: blockSize)
     }
     for node in wrong {
-      try NodeRepository(connection: connection).saveCounts(node.subtree, tiers: node.tiers, key: node.key)
+      try NodeRepository(connection: connection).saveCounts(
+        node.subtree, tiers: node.tiers, key: node.key)
     }
   }
 
@@ -80,7 +84,7 @@ struct ShapeAudit {
         SELECT level + 1, node.position, node.key, node.lazy, node.tiers, node.children, node.size,
           node.leaves, node.lazies, node.height
         FROM walk CROSS JOIN node ON node.parent = walk.key
-        WHERE +node.tree = ?2 AND level < ?3
+        WHERE node.tree = ?2 AND level < ?3
         ORDER BY 1 DESC, 2 LIMIT -1
       )
       SELECT * FROM walk

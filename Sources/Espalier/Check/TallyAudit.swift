@@ -18,7 +18,9 @@ struct TallyAudit {
   let treeName: String
 
   func check(into faults: FaultList) throws {
-    var stored: [BlockKey: Tally] = try TallyRepository(connection: connection, set: profile.set(flag)).all()
+    var stored: [BlockKey: Tally] = try TallyRepository(
+      connection: connection, set: profile.set(flag)
+    ).all()
     var expected: [Int64: Expected] = [:]
     let order: [Int64] = try loadMarkedPaths(into: &expected)
     var blockSums: [BlockKey: (delta: Int, newest: MarkValue, floor: MarkValue)] = [:]
@@ -26,7 +28,8 @@ struct TallyAudit {
     for key in order.reversed() {
       guard let item: Expected = expected[key] else { continue }
       let delta: Int = count(item) - unmarkedCount(item.node, isOn: item.inherited.isOn)
-      let place: BlockKey = BlockKey(parent: item.node.parent, tier: 0, position: item.node.position)
+      let place: BlockKey = BlockKey(
+        parent: item.node.parent, tier: 0, position: item.node.position)
       let state: FlagState = FlagState(
         node: item.node, tally: stored.removeValue(forKey: place) ?? Tally(),
         inherited: item.inherited, level: 0)
@@ -46,7 +49,9 @@ struct TallyAudit {
       for (tier, start) in starts.enumerated() {
         let block: BlockKey = BlockKey(parent: parent.key, tier: tier + 1, position: start)
         let sum: (delta: Int, newest: MarkValue, floor: MarkValue)? = blockSums[block]
-        blockSums[block] = ((sum?.delta ?? 0) + delta, max(sum?.newest ?? .absent, newest), item.inherited)
+        blockSums[block] = (
+          (sum?.delta ?? 0) + delta, max(sum?.newest ?? .absent, newest), item.inherited
+        )
       }
     }
     for (block, sum) in blockSums {
@@ -104,7 +109,8 @@ struct TallyAudit {
       try faults.add("\(Fault.place(key, tree: treeName, on: connection)) has the wrong \(what)")
     }
     // A tally may outlast its marks, if it no longer counts for anything.
-    if strays.values.contains(where: { $0.marks != MarkPair() || $0.nested != 0 || $0.delta != 0 }) {
+    if strays.values.contains(where: { $0.marks != MarkPair() || $0.nested != 0 || $0.delta != 0 })
+    {
       faults.add("the tree \(quoted(treeName)) has a \(what) that no mark accounts for")
     }
   }

@@ -43,7 +43,8 @@ struct ChangeLog {
       LIMIT ?
       """, profile.tree, profile.user, sequence, profile.key, limit + 1
     ) {
-      Entry(flag: $0.bool(0) ? .selected : .open, node: $0.int64(1), reach: $0.bool(2) ? .below : .own)
+      Entry(
+        flag: $0.bool(0) ? .selected : .open, node: $0.int64(1), reach: $0.bool(2) ? .below : .own)
     }
     return entries.count > limit ? nil : entries
   }

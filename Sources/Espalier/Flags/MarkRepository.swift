@@ -36,7 +36,9 @@ struct MarkRepository {
       CROSS JOIN node ON node.tree = ? AND node.id = mark.node
       WHERE mark.profile = ? AND mark.flag = ?
       """, tree, set.profile, set.flag
-    ) { marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.bool(1) ? .below : .own) }
+    ) {
+      marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.bool(1) ? .below : .own)
+    }
     return marks
   }
 }

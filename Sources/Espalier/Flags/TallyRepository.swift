@@ -62,7 +62,8 @@ struct TallyRepository {
     in range: SiblingRange, newerThan floor: MarkValue
   ) throws -> [(position: Int64, delta: Int)] {
     try connection.all(
-      Self.liveDeltas, set.profile, set.flag, range.parent, range.tier, range.start, range.end, floor
+      Self.liveDeltas, set.profile, set.flag, range.parent, range.tier, range.start, range.end,
+      floor
     ) { ($0.int64(0), try $0.count(1)) }
   }
 
@@ -104,7 +105,8 @@ struct TallyRepository {
   }
 
   func removeAll() throws {
-    try connection.execute("DELETE FROM tally WHERE profile = ? AND flag = ?", set.profile, set.flag)
+    try connection.execute(
+      "DELETE FROM tally WHERE profile = ? AND flag = ?", set.profile, set.flag)
   }
 
   private static func entry(_ row: Statement) throws -> Entry {

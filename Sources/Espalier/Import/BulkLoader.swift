@@ -9,8 +9,8 @@ struct BulkLoader {
 
   private static let rowsPerInsert: Int = 64
   private static let columnCount: Int32 = 14
-  /// The part of the work that inserting is, when the indexes are built afterwards.
-  private static let insertShare: Double = 0.5
+  /// The part of the work that inserting is, before the ids are indexed.
+  private static let insertShare: Double = 0.7
 
   let connection: Connection
   let source: TreeSource
@@ -19,28 +19,26 @@ struct BulkLoader {
 
   func load(progress: (Double) throws -> Void) throws {
     let lastKey: Int64 = try connection.integer("SELECT max(key) FROM node")
-    // Sorting every row once beats updating the indexes row by row, unless most rows are old.
-    let defersIndexes: Bool = source.records.count > max(lastKey, 10_000)
-    let indexes: [String] = defersIndexes ? try dropIndexes() : []
-    let share: Double = defersIndexes ? Self.insertShare : 1
-    try insertNodes(afterKey: lastKey) { try progress($0 * share) }
-    try writeBlocks(afterKey: lastKey)
+    // Ids come in no order, so sorting them once beats a growing index, unless most rows are old.
+    let idIndex: String? = source.records.count > max(lastKey, 10_000) ? try dropIDIndex() : nil
+    // First, because changing a page that is in the log already makes SQLite redo its checksums.
     try saveAnchor()
-    for (done, index) in indexes.enumerated() {
-      try progress(share + (1 - share) * Double(done) / Double(indexes.count))
-      try connection.execute(script: index)
+    try insertNodes(afterKey: lastKey) { try progress($0 * Self.insertShare) }
+    try writeBlocks(afterKey: lastKey)
+    try progress(Self.insertShare)
+    if let idIndex: String = idIndex {
+      try connection.execute(script: "PRAGMA threads = 2; \(idIndex)")
     }
     try progress(1)
   }
 
-  /// Returns the statements that create them again.
-  private func dropIndexes() throws -> [String] {
-    let definitions: [String] = try connection.all(
-      "SELECT sql FROM sqlite_schema WHERE name IN ('node_by_id', 'node_by_parent')"
+  /// Returns the statement that creates it again.
+  private func dropIDIndex() throws -> String? {
+    let definition: String? = try connection.first(
+      "SELECT sql FROM sqlite_schema WHERE name = 'node_by_id'"
     ) { $0.string(0) }
-    try connection.execute(
-      script: "DROP INDEX node_by_id; DROP INDEX node_by_parent; PRAGMA threads = 2")
-    return definitions
+    try connection.execute(script: "DROP INDEX node_by_id")
+    return definition
   }
 
   private func insertNodes(afterKey lastKey: Int64, progress: (Double) throws -> Void) throws {
@@ -49,8 +47,14 @@ struct BulkLoader {
     for (batch, first) in stride(from: 1, through: count, by: Self.rowsPerInsert).enumerated() {
       let rows: Int = min(Self.rowsPerInsert, count - first + 1)
       if rows < Self.rowsPerInsert { insert = try insertStatement(rows: rows) }
-      for row in 0..<rows {
-        bind(rank: first + row, afterKey: lastKey, to: insert, at: Int32(row) * Self.columnCount)
+      // Records lie scattered in memory. Fetched in a loop of their own, their cache misses overlap.
+      let records: [SourceRecords.Record] = source.shape.slots[first..<first + rows].map {
+        source.records[Int($0.record)]
+      }
+      for (row, record) in records.enumerated() {
+        bind(
+          record, rank: first + row, afterKey: lastKey, to: insert,
+          at: Int32(row) * Self.columnCount)
       }
       _ = try insert.step()
       insert.reset()
@@ -69,9 +73,11 @@ struct BulkLoader {
       """)
   }
 
-  private func bind(rank: Int, afterKey lastKey: Int64, to insert: Statement, at offset: Int32) {
+  private func bind(
+    _ record: SourceRecords.Record, rank: Int, afterKey lastKey: Int64, to insert: Statement,
+    at offset: Int32
+  ) {
     let slot: SourceShape.Slot = source.shape.slots[rank]
-    let record: SourceRecords.Record = source.records[Int(slot.record)]
     let subtree: Subtree = slot.subtree
     insert.bind(key(ofRank: rank, afterKey: lastKey), at: offset + 1)
     insert.bind(key(ofRank: Int(slot.parentRank), afterKey: lastKey), at: offset + 2)

@@ -9,7 +9,8 @@ struct Importer {
 
   func preview(on connection: Connection) throws -> ImportSummary {
     if let tree: TreeRecord = try TreeRepository(connection: connection).find(treeName) {
-      let size: Int = try NodeRepository(connection: connection).record(key: tree.anchor).subtree.size
+      let size: Int = try NodeRepository(connection: connection).record(key: tree.anchor).subtree
+        .size
       guard size == 1 else {
         throw EspalierError(
           .treeNotEmpty, "the tree \(quoted(treeName)) already has \(size - 1) nodes")
@@ -41,6 +42,7 @@ struct Importer {
       try marks.addDefault(MarkKey(set: profile.set(flag), node: node, reach: reach))
     }
     if options.expandsAll { try setDefault(.open, .anchor, .below) }
+    guard !source.records.traits.isDisjoint(with: [.expanded, .selected]) else { return }
     for index in 0..<source.records.count {
       let record: SourceRecords.Record = source.records[index]
       if record.traits.contains(.expanded) { try setDefault(.open, NodeID(record.id.text), .own) }

@@ -16,12 +16,17 @@ struct ParentResolver {
     var parents: [Int32] = [Int32](repeating: Int32(records.count), count: records.count)
     var orphans: [Int] = []
     var hasTopNode: Bool = false
+    // Siblings often stand together.
+    var last: (id: Bytes, index: Int) = (.empty, 0)
     for child in 0..<records.count {
       let record: SourceRecords.Record = records[child]
       if record.parent.isEmpty || record.parent.equals(record.id) {
         hasTopNode = true
-      } else if let parent: Int = index.index(of: record.parent) {
+      } else if let parent: Int = record.parent.equals(last.id)
+        ? last.index : index.index(of: record.parent)
+      {
         parents[child] = Int32(parent)
+        last = (record.parent, parent)
       } else if Self.isPlaceholder(record.parent.text) {
         hasTopNode = true
       } else {

@@ -10,9 +10,11 @@ struct SourceIndex {
     var capacity: Int = 16
     while capacity < records.count + records.count / 2 { capacity *= 2 }
     slots = [UInt64](repeating: 0, count: capacity)
-    for index in 0..<records.count {
+    // With the hashes out of the way, the cache misses of several probes overlap.
+    let hashes: [Int] = (0..<records.count).map { Self.hash(records[$0].id) }
+    for (index, hash) in hashes.enumerated() {
       let record: SourceRecords.Record = records[index]
-      let probe: Probe = probe(record.id)
+      let probe: Probe = probe(record.id, hash: hash)
       if let first: Int = probe.record {
         throw EspalierError(
           .duplicateID,
@@ -24,7 +26,7 @@ struct SourceIndex {
   }
 
   func index(of id: Bytes) -> Int? {
-    probe(id).record
+    probe(id, hash: Self.hash(id)).record
   }
 
   private struct Probe {
@@ -33,10 +35,13 @@ struct SourceIndex {
     let record: Int?
   }
 
-  private func probe(_ id: Bytes) -> Probe {
+  private static func hash(_ id: Bytes) -> Int {
     var hasher: Hasher = Hasher()
     hasher.combine(bytes: UnsafeRawBufferPointer(id))
-    let hash: Int = hasher.finalize()
+    return hasher.finalize()
+  }
+
+  private func probe(_ id: Bytes, hash: Int) -> Probe {
     let tagMask: UInt64 = 0xFFFF_FFFF_0000_0000
     let tag: UInt64 = UInt64(truncatingIfNeeded: hash) & tagMask
     var slot: Int = hash & (slots.count - 1)

@@ -12,9 +12,13 @@ final class SourceRecords: @unchecked Sendable {
 
   /// One node's fields, valid for as long as the records are.
   struct Record {
-    fileprivate let start: UnsafeRawPointer
+    private let start: UnsafeRawPointer
+    private let header: Header
 
-    private var header: Header { start.loadUnaligned(as: Header.self) }
+    fileprivate init(at start: UnsafeRawPointer) {
+      self.start = start
+      header = start.loadUnaligned(as: Header.self)
+    }
 
     var line: Int { Int(header.line) }
     var traits: SourceTraits { header.traits }
@@ -31,19 +35,22 @@ final class SourceRecords: @unchecked Sendable {
     }
   }
 
-  private static let chunkSize: Int = 1 << 20
+  private static let firstChunkSize: Int = 1 << 20
+  private static let chunkSize: Int = 16 << 20
 
   private var chunks: [UnsafeMutableRawPointer] = []
   private var free: UnsafeMutableRawBufferPointer = .init(start: nil, count: 0)
-  private var records: [Record] = []
+  private var starts: [UnsafeRawPointer] = []
+  /// The traits that any of the records has.
+  private(set) var traits: SourceTraits = []
 
   deinit {
     for chunk in chunks { chunk.deallocate() }
   }
 
-  var count: Int { records.count }
+  var count: Int { starts.count }
 
-  subscript(index: Int) -> Record { records[index] }
+  subscript(index: Int) -> Record { Record(at: starts[index]) }
 
   /// The fields must be within the limits.
   func append(id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int) {
@@ -63,7 +70,8 @@ final class SourceRecords: @unchecked Sendable {
     copy(parent)
     copy(name)
     copy(data)
-    records.append(Record(start: start))
+    starts.append(start)
+    self.traits.formUnion(traits)
   }
 
   private func allocate(_ size: Int) -> UnsafeMutableRawPointer {
@@ -71,8 +79,8 @@ final class SourceRecords: @unchecked Sendable {
       free = UnsafeMutableRawBufferPointer(start: start + size, count: free.count - size)
       return start
     }
-    let capacity: Int = max(size, Self.chunkSize)
-    let chunk: UnsafeMutableRawPointer = .allocate(byteCount: capacity, alignment: 8)
+    let capacity: Int = max(size, chunks.isEmpty ? Self.firstChunkSize : Self.chunkSize)
+    let chunk: UnsafeMutableRawPointer = LargeMemory.allocate(capacity)
     chunks.append(chunk)
     free = UnsafeMutableRawBufferPointer(start: chunk + size, count: capacity - size)
     return chunk

@@ -72,8 +72,8 @@ struct SourceShape: Sendable {
         path.removeLast()
         continue
       }
-      let record: SourceRecords.Record = records[Int(child)]
       guard path.count <= Limits.depth else {
+        let record: SourceRecords.Record = records[Int(child)]
         throw EspalierError(
           .limitExceeded,
           "line \(record.line): \(quoted(record.id.text)) is at level \(path.count); "
@@ -84,7 +84,7 @@ struct SourceShape: Sendable {
       slots.append(
         Slot(
           record: child, parentRank: rank, siblingIndex: visited,
-          isLazy: record.traits.contains(.lazy)))
+          isLazy: records.traits.contains(.lazy) && records[Int(child)].traits.contains(.lazy)))
     }
   }
 

@@ -85,7 +85,8 @@ public struct TreeSource: Sendable {
       guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
       let parents: [Int32] = try ParentResolver(records: records, adoptsOrphans: adoptingOrphans)
         .resolve()
-      return TreeSource(records: records, shape: try SourceShape(records: records, parents: parents))
+      return TreeSource(
+        records: records, shape: try SourceShape(records: records, parents: parents))
     }
 
     private mutating func compact(_ data: String, line: Int) throws -> String {

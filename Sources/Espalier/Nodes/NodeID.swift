@@ -4,7 +4,8 @@ import EspalierSQLite
 ///
 /// Ids are compared byte for byte, so two Unicode spellings of one word are two ids, although
 /// Swift's `String` holds them equal.
-public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible {
+public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible
+{
   // Not `RawRepresentable`: its `!=` would compare the strings.
 
   /// The id's text.

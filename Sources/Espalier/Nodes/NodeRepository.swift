@@ -25,8 +25,8 @@ struct NodeRepository {
 
   /// Visits the key and the name of each node of a tree.
   func scanNames(tree: Int64, body: (Int64, Bytes) throws -> Void) throws {
-    // The plus keeps SQLite from visiting the whole table in the order of the id index.
-    try connection.each("SELECT key, name FROM node WHERE +tree = ? AND +parent NOTNULL", tree) {
+    // The plus keeps SQLite from visiting the whole table in the order of an index.
+    try connection.each("SELECT key, name FROM node WHERE tree = ? AND +parent NOTNULL", tree) {
       try body($0.int64(0), $0.bytes(1))
     }
   }

@@ -16,7 +16,9 @@ public final class Outline: @unchecked Sendable {
     try Limits.checkIdentifier("the tree's name", bytes: scope.tree.utf8.count)
     try Limits.checkIdentifier("the user's name", bytes: scope.user.utf8.count)
     self.database = database
-    session = try database.translatingErrors { try OutlineSession(scope: scope, database: database) }
+    session = try database.translatingErrors {
+      try OutlineSession(scope: scope, database: database)
+    }
   }
 
   /// The number of visible rows.

@@ -76,13 +76,16 @@ final class OutlineSession {
   ) throws -> Written {
     let actions: [Action] = try plan(ActionPlanner(snapshot: target, reader: reader))
       .filter { !$0.marks.isEmpty }
-    guard !actions.isEmpty, let profile: Profile = target.version.profile else { return (reader, []) }
+    guard !actions.isEmpty, let profile: Profile = target.version.profile else {
+      return (reader, [])
+    }
     let after: FlagReader = try Action.commit(
       actions, for: profile, after: reader, now: database.options.clock())
     target.version.sequence = try ChangeLog.end(of: profile.user, on: target.connection)
     let flag: Flag = reader.tallies.set.flag
     return (
-      after, actions.flatMap(\.marks).map { ChangeLog.Entry(flag: flag, node: $0.node, reach: $0.reach) }
+      after,
+      actions.flatMap(\.marks).map { ChangeLog.Entry(flag: flag, node: $0.node, reach: $0.reach) }
     )
   }
 
@@ -90,7 +93,8 @@ final class OutlineSession {
   private func marksSinceSnapshot(in next: Snapshot) throws -> [ChangeLog.Entry]? {
     let old: Snapshot.Version = snapshot.version
     guard let tree: TreeRecord = next.version.tree, next.version.root == old.root,
-      try Journal(connection: next.connection).entries(after: old.revision, tree: tree.key)?.isEmpty == true
+      try Journal(connection: next.connection).entries(after: old.revision, tree: tree.key)?.isEmpty
+        == true
     else { return nil }
     guard let profile: Profile = next.version.profile else { return [] }
     return try ChangeLog.entries(

@@ -19,7 +19,9 @@ public struct RowChanges: Hashable, Sendable {
   public var isEmpty: Bool { removed.isEmpty && inserted.isEmpty && updated.isEmpty }
 
   /// Takes ranges in any order, which may overlap.
-  init(removed: [Range<Int>] = [], inserted: [Range<Int>] = [], updated: [Range<Int>] = [], count: Int) {
+  init(
+    removed: [Range<Int>] = [], inserted: [Range<Int>] = [], updated: [Range<Int>] = [], count: Int
+  ) {
     self.removed = Self.merge(removed)
     self.inserted = Self.merge(inserted)
     self.updated = Self.subtract(self.inserted, from: Self.merge(updated))

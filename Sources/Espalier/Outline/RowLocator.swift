@@ -32,7 +32,9 @@ final class RowLocator {
     }
     var index: Int? = indexes[state.node.key] ?? nil
     for child in unknown.reversed() {
-      index = try index.flatMap { showsChildren(state) ? try $0 + 1 + offset(of: child, in: state) : nil }
+      index = try index.flatMap {
+        showsChildren(state) ? try $0 + 1 + offset(of: child, in: state) : nil
+      }
       indexes[child.node.key] = .some(index)
       state = child
     }
@@ -53,8 +55,10 @@ final class RowLocator {
     var path: [Step] = [(root, -1)]
     while let last: Step = path.last, last.index < row {
       guard path.count <= Limits.depth else { throw Self.miscount }
-      let found: (position: Int64, offset: Int) = try child(of: last.state, holding: row - last.index - 1)
-      path.append((try open.child(of: last.state, at: found.position), last.index + 1 + found.offset))
+      let found: (position: Int64, offset: Int) = try child(
+        of: last.state, holding: row - last.index - 1)
+      path.append(
+        (try open.child(of: last.state, at: found.position), last.index + 1 + found.offset))
     }
     return path
   }
@@ -90,7 +94,8 @@ final class RowLocator {
     var offset: Int = 0
     var hasMarks: Bool = parent.hasLiveMarksInside
     for tier in (0...parent.node.tiers).reversed() {
-      let range: SiblingRange = SiblingRange(parent: parent.node.key, tier: tier, start: start, end: end)
+      let range: SiblingRange = SiblingRange(
+        parent: parent.node.key, tier: tier, start: start, end: end)
       var deltas: ArraySlice<(position: Int64, delta: Int)> =
         hasMarks ? try open.tallies.deltas(in: range, newerThan: parent.passedDown)[...] : []
       var isFound: Bool = false

@@ -5,8 +5,12 @@ struct RowReader {
   /// What the rows under a node need to know of it.
   private struct Parent {
     let id: NodeID?
-    let selection: FlagState
+    /// The selection mark that its children inherit.
+    let selection: MarkValue
   }
+
+  /// The plain walk is the faster one for reading a whole outline of more rows than this.
+  static let plainWalkThreshold: Int = 1_000
 
   private let locator: RowLocator
   private let selection: FlagReader
@@ -25,7 +29,7 @@ struct RowReader {
   mutating func read(_ range: Range<Int>, body: (Row) throws -> Void) throws {
     guard !range.isEmpty else { return }
     nextIndex = range.lowerBound
-    if range.count == locator.count, range.count > 1_000 {
+    if range.count == locator.count, range.count > Self.plainWalkThreshold {
       try start(under: locator.root)
       let root: FlagState = locator.root
       try walks.walkAll(under: root) { try body(row(for: $0, under: root)) }
@@ -54,21 +58,27 @@ struct RowReader {
     let key: Int64 = parent.node.key
     let id: NodeID? =
       parent.node.isAnchor ? nil : try NodeRepository(connection: selection.connection).id(of: key)
-    parents = [Parent(id: id, selection: try selection.state(of: key))]
+    parents = [Parent(id: id, selection: try selection.state(of: key).passedDown)]
   }
 
   private mutating func row(for visit: WalkRepository.Visit, under top: FlagState) throws -> Row {
     guard visit.depth >= 1, visit.depth <= parents.count else { throw RowLocator.miscount }
     parents.removeLast(parents.count - visit.depth)
     let parent: Parent = parents[visit.depth - 1]
-    let state: FlagState = parent.selection.child(visit.node, tally: visit.selection)
-    if visit.isOpen { parents.append(Parent(id: visit.id, selection: state)) }
+    var check: Row.Check = parent.selection.isOn ? .on : .off
+    var passedDown: MarkValue = parent.selection
+    if visit.newestSelection > parent.selection {
+      let (node, tally): TallyRepository.Entry = try selection.tallies.entry(key: visit.key)
+      let state: FlagState = FlagState(node: node, tally: tally, inherited: passedDown, level: 0)
+      (check, passedDown) = (Self.check(state), state.passedDown)
+    }
+    if visit.isOpen { parents.append(Parent(id: visit.id, selection: passedDown)) }
     defer { nextIndex += 1 }
     return Row(
       index: nextIndex, id: visit.id, name: visit.name, parent: parent.id,
-      level: top.level - locator.root.level + visit.depth, isLeaf: !visit.node.isBranch,
-      isExpanded: visit.isOpen, check: Self.check(state), childCount: visit.node.subtree.children,
-      data: visit.data)
+      level: top.level - locator.root.level + visit.depth,
+      isLeaf: visit.children == 0 && !visit.isLazy, isExpanded: visit.isOpen, check: check,
+      childCount: visit.children, data: visit.data)
   }
 
   private static func check(_ state: FlagState) -> Row.Check {

@@ -18,6 +18,7 @@ extension Snapshot {
   }
 
   private func missing(_ id: NodeID) -> EspalierError {
-    EspalierError(.nodeNotFound, "the tree \(quoted(scope.tree)) has no node with the id \(quoted(id))")
+    EspalierError(
+      .nodeNotFound, "the tree \(quoted(scope.tree)) has no node with the id \(quoted(id))")
   }
 }

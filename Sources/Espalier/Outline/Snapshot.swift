@@ -51,7 +51,9 @@ final class Snapshot {
   }
 
   func key(of id: NodeID) throws -> Int64? {
-    try version.tree.flatMap { try NodeRepository(connection: connection).key(of: id, tree: $0.key) }
+    try version.tree.flatMap {
+      try NodeRepository(connection: connection).key(of: id, tree: $0.key)
+    }
   }
 
   /// Lets go of the write-ahead log, folds it into the database, and pins the newest snapshot.
@@ -74,12 +76,16 @@ final class Snapshot {
     version.tree = try TreeRepository(connection: connection).find(scope.tree)
     version.revision = try Journal(connection: connection).revision()
     if let tree: TreeRecord = version.tree {
-      version.profile = try ProfileRepository(connection: connection).find(user: scope.user, tree: tree.key)
+      version.profile = try ProfileRepository(connection: connection).find(
+        user: scope.user, tree: tree.key)
       version.root =
-        try scope.root.map { try NodeRepository(connection: connection).key(of: $0, tree: tree.key) }
+        try scope.root.map {
+          try NodeRepository(connection: connection).key(of: $0, tree: tree.key)
+        }
         ?? tree.anchor
     }
-    version.sequence = try version.profile.map { try ChangeLog.end(of: $0.user, on: connection) } ?? 0
+    version.sequence =
+      try version.profile.map { try ChangeLog.end(of: $0.user, on: connection) } ?? 0
     self.version = version
   }
 

@@ -3,85 +3,60 @@ import EspalierSQLite
 /// The two recursive CTEs that flatten a tree into its visible rows.
 ///
 /// Each needs its `LIMIT`, even of -1: without one, SQLite 3.40 drops the `ORDER BY` of a CTE that
-/// is joined, and the rows come breadth first.
+/// is joined, and the rows come breadth first. Parameter 1 is the profile throughout.
 struct WalkRepository {
   /// A visible node, as either walk gives it.
   struct Visit {
     /// Levels below the node that the walk started under, from 1.
     let depth: Int
-    let node: NodeRecord
+    let key: Int64
+    let children: Int
+    let isLazy: Bool
     let isOpen: Bool
+    /// The newest selection mark on or under it.
+    let newestSelection: MarkValue
     let id: NodeID
     let name: String
     let data: String?
-    let selection: Tally
   }
-
-  /// Gives each row of `walk (depth, key, …, is_open)` its node and selection. Parameter 1 is the
-  /// profile.
-  private static let visits: SQL = """
-    SELECT \(NodeRecord.columns), \(Tally.columns), walk.depth, walk.is_open,
-      node.id, node.name, node.data
-    FROM walk CROSS JOIN node ON node.key = walk.key
-    LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = 1 AND tally.parent = node.parent
-      AND tally.tier = 0 AND tally.position = node.position
-    """
 
   /// Steps to the first child or the next sibling, so it reads only the rows that it gives.
   private static let windowed: SQL = """
     WITH RECURSIVE walk (depth, key, parent, position, inherited, is_open, passed_down) AS (
       SELECT 1, \(step(inheriting: "?3"))
-      FROM node \(openTally)
+      FROM node \(tally(flag: "0"))
       WHERE node.key = (SELECT key FROM node WHERE parent = ?2 AND position >= ?4
         ORDER BY position LIMIT 1)
       UNION ALL
       SELECT depth + 1, \(step(inheriting: "walk.passed_down"))
       FROM walk CROSS JOIN node ON node.key = (SELECT key FROM node WHERE parent = walk.key
-        ORDER BY position LIMIT 1) \(openTally)
+        ORDER BY position LIMIT 1) \(tally(flag: "0"))
       WHERE walk.is_open
       UNION ALL
       SELECT depth, \(step(inheriting: "walk.inherited"))
       FROM walk CROSS JOIN node ON node.key = (SELECT key FROM node WHERE parent = walk.parent
-        AND position > walk.position ORDER BY position LIMIT 1) \(openTally)
+        AND position > walk.position ORDER BY position LIMIT 1) \(tally(flag: "0"))
       ORDER BY 1 DESC LIMIT ?5
     )
-    \(visits)
+    \(visits(isOpen: "walk.is_open"))
     """
 
-  private static let openTally: SQL = """
-    LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = 0 AND tally.parent = node.parent
-      AND tally.tier = 0 AND tally.position = node.position
-    """
-
-  private static func step(inheriting inherited: SQL) -> SQL {
-    """
-    node.key, node.parent, node.position, \(inherited),
-      (node.size > 1 OR node.lazy) AND max(\(inherited), ifnull(tally.own, 0)) & 1,
-      max(\(inherited), ifnull(tally.below, 0))
-    """
-  }
-
-  /// Queues all the children of each open node. It reads the marks themselves, and no cache.
+  /// Queues all the children of each open node, and reads the marks themselves. A childless node
+  /// is queued from the index alone, with the mark that it inherits.
   private static let plain: SQL = """
     WITH RECURSIVE walk (depth, position, key, is_open, passed_down) AS (
       SELECT 0, 0, ?2, 1, ?3
       UNION ALL
       SELECT depth + 1, node.position, node.key,
-        (node.size > 1 OR node.lazy) AND max(passed_down, \(openMark(reach: "0"))) & 1,
-        iif(node.size > 1, max(passed_down, \(openMark(reach: "1"))), 0)
+        iif(node.size > 1, \(openMark(reach: "0")) & 1, 0),
+        iif(node.size > 1, \(openMark(reach: "1")), passed_down)
       FROM walk CROSS JOIN node ON node.parent = walk.key
       WHERE is_open AND depth < ?4
       ORDER BY 1 DESC, 2 LIMIT -1
     )
-    \(visits) WHERE walk.depth > 0
+    \(visits(isOpen: "iif(node.lazy AND node.size = 1, \(openMark(reach: "0")) & 1, is_open)"))
+    WHERE walk.depth > 0
     """
-
-  private static func openMark(reach: SQL) -> SQL {
-    """
-    ifnull((SELECT value FROM mark WHERE profile = ?1 AND flag = 0 AND mark.node = node.id
-      AND reach = \(reach)), 0)
-    """
-  }
 
   let connection: Connection
   let profile: Int64
@@ -102,11 +77,41 @@ struct WalkRepository {
     }
   }
 
-  private static func visit(_ row: Statement) throws -> Visit {
-    let rest: Int32 = NodeRecord.columnCount + 5
-    return Visit(
-      depth: row.int(rest), node: try NodeRecord(row), isOpen: row.bool(rest + 1),
-      id: NodeID(row.string(rest + 2)), name: row.string(rest + 3),
-      data: row.optionalString(rest + 4), selection: try Tally(row, from: NodeRecord.columnCount))
+  private static func step(inheriting inherited: SQL) -> SQL {
+    """
+    node.key, node.parent, node.position, \(inherited),
+      (node.size > 1 OR node.lazy) AND max(\(inherited), ifnull(tally.own, 0)) & 1,
+      max(\(inherited), ifnull(tally.below, 0))
+    """
+  }
+
+  private static func openMark(reach: SQL) -> SQL {
+    """
+    max(passed_down, ifnull((SELECT value FROM mark
+      WHERE profile = ?1 AND flag = 0 AND mark.node = node.id AND reach = \(reach)), 0))
+    """
+  }
+
+  private static func tally(flag: SQL) -> SQL {
+    """
+    LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = \(flag) AND tally.parent = node.parent
+      AND tally.tier = 0 AND tally.position = node.position
+    """
+  }
+
+  private static func visits(isOpen: SQL) -> SQL {
+    """
+    SELECT walk.depth, walk.key, node.children, node.lazy, \(isOpen),
+      iif(tally.own ISNULL, 0, max(tally.own, tally.below, tally.inside)),
+      node.id, node.name, node.data
+    FROM walk CROSS JOIN node ON node.key = walk.key \(tally(flag: "1"))
+    """
+  }
+
+  private static func visit(_ row: Statement) -> Visit {
+    Visit(
+      depth: row.int(0), key: row.int64(1), children: row.int(2), isLazy: row.bool(3),
+      isOpen: row.bool(4), newestSelection: row.mark(5), id: NodeID(row.string(6)),
+      name: row.string(7), data: row.optionalString(8))
   }
 }

@@ -50,7 +50,8 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
 
   static func damaged(_ detail: String) -> EspalierError {
     EspalierError(
-      .damaged, "the store is damaged: \(detail); run `espalier check --repair`, or restore a backup"
+      .damaged,
+      "the store is damaged: \(detail); run `espalier check --repair`, or restore a backup"
     )
   }
 }

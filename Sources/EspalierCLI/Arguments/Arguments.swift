@@ -48,7 +48,9 @@ struct Arguments {
     return number
   }
 
-  func choice<Choice: CustomStringConvertible>(_ option: Option, of choices: [Choice]) throws -> Choice? {
+  func choice<Choice: CustomStringConvertible>(_ option: Option, of choices: [Choice]) throws
+    -> Choice?
+  {
     guard let text: String = value(option) else { return nil }
     return try choice(text, for: "--\(option.name)", of: choices)
   }
@@ -86,8 +88,10 @@ struct Arguments {
   }
 
   private mutating func add(option word: String, next words: inout ArraySlice<String>) throws {
-    let parts: [String] = word.utf8.split(separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
-      .map { String(decoding: $0, as: UTF8.self) }
+    let parts: [String] = word.utf8.split(
+      separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
+    )
+    .map { String(decoding: $0, as: UTF8.self) }
     let known: [Option] = Option.global + (command?.options ?? Command.all.flatMap(\.options))
     guard let option: Option = known.first(where: { "--\($0.name)" == parts[0] }) else {
       let hint: String = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })
@@ -114,7 +118,8 @@ struct Arguments {
       throw misuse("\(command.name) needs \(command.operands.usage)")
     }
     if operands.count > command.operands.count.upperBound {
-      throw misuse("\(quoted(operands[command.operands.count.upperBound])) is one argument too many")
+      throw misuse(
+        "\(quoted(operands[command.operands.count.upperBound])) is one argument too many")
     }
   }
 }

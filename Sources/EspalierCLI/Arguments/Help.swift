@@ -5,7 +5,10 @@ enum Help {
       section(group.title, rows: group.commands.map { ($0.name, $0.summary) })
     }
     let blocks: [String] =
-      ["espalier: a hierarchy store that remembers what you opened", "Usage: espalier COMMAND [ARGUMENTS]"]
+      [
+        "espalier: a hierarchy store that remembers what you opened",
+        "Usage: espalier COMMAND [ARGUMENTS]",
+      ]
       + groups + [
         section("Options", options: Option.global),
         "Example:\n  espalier import animals.csv && espalier expand --all && espalier show",
@@ -22,7 +25,8 @@ enum Help {
       command.summary + ".",
       command.details,
       takesNodes ? "A NODE is an id, or a name that exactly one node has." : "",
-      command.operands.count.upperBound == .max ? "With -, nodes are read from standard input, one a line." : "",
+      command.operands.count.upperBound == .max
+        ? "With -, nodes are read from standard input, one a line." : "",
       command.options.isEmpty ? "" : section("Options", options: command.options),
       section("Options of every command", options: Option.global),
       "Example:\n  \(command.example)",

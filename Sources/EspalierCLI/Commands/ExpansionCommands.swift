@@ -1,7 +1,8 @@
 import Espalier
 
 extension Option {
-  static let recursive: Option = Option(name: "recursive", help: "Include all that is under the nodes")
+  static let recursive: Option = Option(
+    name: "recursive", help: "Include all that is under the nodes")
   static let all: Option = Option(name: "all", help: "The whole outline, in place of nodes")
   fileprivate static let toLevel: Option = Option(
     name: "to-level", value: "K", help: "Show exactly levels 1 to K, in place of nodes")
@@ -15,7 +16,8 @@ extension Command {
     let level: Int? = try invocation.arguments.number(.toLevel, atLeast: 1)
     try invocation.act(onNodesOr: [.all, .toLevel]) { outline, nodes, isRecursive in
       if let level: Int = level { return try outline.expand(toLevel: level) }
-      return try nodes.map { try outline.expand($0, recursively: isRecursive) } ?? outline.expandAll()
+      return try nodes.map { try outline.expand($0, recursively: isRecursive) }
+        ?? outline.expandAll()
     }
   }
 
@@ -34,7 +36,8 @@ extension Command {
   ) { invocation in
     let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.write)
     let result: ToggleResult = try outline.toggle(nodes[0])
-    try invocation.printer.changes(result.changes, activated: result.effect == .activated ? result.id : nil)
+    try invocation.printer.changes(
+      result.changes, activated: result.effect == .activated ? result.id : nil)
   }
 
   static let reveal: Command = Command(
@@ -49,7 +52,8 @@ extension Command {
 extension Invocation {
   /// Runs an action on the operands, or with nil for them if one of the options stands in.
   func act(
-    onNodesOr standIns: [Option], _ action: (Outline, [NodeID]?, _ isRecursive: Bool) throws -> RowChanges
+    onNodesOr standIns: [Option],
+    _ action: (Outline, [NodeID]?, _ isRecursive: Bool) throws -> RowChanges
   ) throws {
     let hasNodes: Bool = !arguments.operands.isEmpty
     guard standIns.count(where: arguments.has) == (hasNodes ? 0 : 1) else {

@@ -11,10 +11,12 @@ extension Option {
     name: "id", value: "COL", help: "The column of ids, by name or by number from 1")
   fileprivate static let parentColumn: Option = Option(
     name: "parent", value: "COL", help: "The column of parents' ids")
-  fileprivate static let nameColumn: Option = Option(name: "name", value: "COL", help: "The column of names")
+  fileprivate static let nameColumn: Option = Option(
+    name: "name", value: "COL", help: "The column of names")
   fileprivate static let orphans: Option = Option(
     name: "orphans", value: "top", help: "Make a row whose parent is missing a top node")
-  fileprivate static let expanded: Option = Option(name: "expanded", help: "Open every branch by default")
+  fileprivate static let expanded: Option = Option(
+    name: "expanded", help: "Open every branch by default")
   fileprivate static let dryRun: Option = Option(name: "dry-run", help: "Report, and store nothing")
 }
 
@@ -28,14 +30,16 @@ extension Command {
       """,
     operands: Operands(usage: "SOURCE", count: 1...1),
     options: [
-      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .orphans, .expanded, .dryRun,
+      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .orphans, .expanded,
+      .dryRun,
     ],
     example: "espalier import staff.csv --parent reportsTo --name lastName"
   ) { invocation in
     // The source is checked first, so that a refused one doesn't leave a new store behind.
     let summary: ImportSummary = try invocation.save(invocation.readSource())
     try invocation.printer.figures(
-      ["added": summary.added, "removed": summary.removed, "changed": summary.changed], separator: ", ")
+      ["added": summary.added, "removed": summary.removed, "changed": summary.changed],
+      separator: ", ")
     if invocation.arguments.has(.dryRun) { Terminal.note("a dry run: nothing was stored") }
   }
 }
@@ -52,7 +56,9 @@ extension Invocation {
     reader.adoptsOrphans = try arguments.choice(.orphans, of: ["top"]) != nil
     let path: String = arguments.operands[0]
     let reading: SourceReader.Reading = try ProgressBar.run("Reading") { progress in
-      path == "-" ? try reader.readStandardInput(progress: progress) : try reader.read(path: path, progress: progress)
+      path == "-"
+        ? try reader.readStandardInput(progress: progress)
+        : try reader.read(path: path, progress: progress)
     }
     Terminal.note("read as \(reading.summary)")
     return reading.source
@@ -65,7 +71,9 @@ extension Invocation {
     options.isDryRun = arguments.has(.dryRun)
     do {
       let tree: Tree = try tree(options.isDryRun ? .read : .create)
-      return try ProgressBar.run("Storing") { try tree.import(source, options: options, progress: $0) }
+      return try ProgressBar.run("Storing") {
+        try tree.import(source, options: options, progress: $0)
+      }
     } catch let error as EspalierError where options.isDryRun && error.code == .storeNotFound {
       return ImportSummary(added: source.statistics.nodeCount)
     }

@@ -7,7 +7,8 @@ extension Option {
 extension Command {
   static let initialize: Command = Command(
     name: "init", summary: "Create an empty store",
-    details: "A store that is already there is left as it is.", example: "espalier init --db notes.db"
+    details: "A store that is already there is left as it is.",
+    example: "espalier init --db notes.db"
   ) { invocation in
     _ = try invocation.store(.create)
     try invocation.output.line { line in
@@ -54,7 +55,8 @@ extension Command {
       let mendable: Bool = !repairs && faults.allSatisfy(\.isRepairable)
       throw Failure(
         "\(invocation.storePath) has \(counted(faults.count, "fault")); "
-          + (mendable ? "`espalier check --repair` rebuilds the caches" : "restore it from a backup"))
+          + (mendable
+            ? "`espalier check --repair` rebuilds the caches" : "restore it from a backup"))
     }
     try invocation.output.line(usesJSON ? #"{"ok":true}"# : "ok")
   }

@@ -34,7 +34,8 @@ extension Command {
   ) { invocation in
     let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.read)
     guard let index: Int = try outline.index(of: nodes[0]) else {
-      throw Failure("\(quoted(nodes[0])) is hidden under a closed branch; `espalier reveal` shows it")
+      throw Failure(
+        "\(quoted(nodes[0])) is hidden under a closed branch; `espalier reveal` shows it")
     }
     try invocation.output.line(String(index))
   }
@@ -48,6 +49,7 @@ extension Invocation {
     let others: String = names.prefix(10).map { quoted($0) }.joined(separator: ", ")
     Terminal.note(
       "the tree \(quoted(treeName)) is empty; "
-        + (names.isEmpty ? "fill it with `espalier import FILE`" : "--tree chooses among \(others)"))
+        + (names.isEmpty ? "fill it with `espalier import FILE`" : "--tree chooses among \(others)")
+    )
   }
 }

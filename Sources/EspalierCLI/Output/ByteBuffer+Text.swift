@@ -14,9 +14,11 @@ extension ByteBuffer {
 
   /// Appends text with anything that could command a terminal, or reorder a line, spelled out.
   mutating func append(escaping text: String) {
-    guard text.utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else {
-      return append(text)
+    var text: String = text
+    let isPlain: Bool = text.withUTF8 { bytes in
+      !bytes.contains { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }
     }
+    guard !isPlain else { return append(text) }
     for scalar in text.unicodeScalars {
       switch scalar.value {
       case 0x09: append(#"\t"#)

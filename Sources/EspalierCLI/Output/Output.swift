@@ -31,6 +31,8 @@ final class Output {
     defer { buffer.removeAll() }
     let failure: Int32 = Terminal.write(buffer.bytes, to: STDOUT_FILENO)
     if failure == EPIPE { throw Closed() }
-    if failure != 0 { throw Failure("cannot write the output: \(String(cString: strerror(failure)))") }
+    if failure != 0 {
+      throw Failure("cannot write the output: \(String(cString: strerror(failure)))")
+    }
   }
 }

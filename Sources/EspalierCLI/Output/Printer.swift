@@ -33,10 +33,13 @@ struct Printer {
         }
         line.append("}")
       } else {
-        var parts: [String] = lists.filter { !$0.ranges.isEmpty }.map { "\($0.name) \(Self.describe($0.ranges))" }
+        var parts: [String] = lists.filter { !$0.ranges.isEmpty }.map {
+          "\($0.name) \(Self.describe($0.ranges))"
+        }
         if let id: NodeID = activated { parts.insert("activated \(id)", at: 0) }
         if parts.isEmpty { parts = ["no rows changed"] }
-        line.append(escaping: (parts + ["\(counted(changes.count, "row")) in all"]).joined(separator: "; "))
+        line.append(
+          escaping: (parts + ["\(counted(changes.count, "row")) in all"]).joined(separator: "; "))
       }
     }
   }
@@ -52,7 +55,9 @@ struct Printer {
   private static func describe(_ ranges: [Range<Int>]) -> String {
     let total: Int = ranges.reduce(0) { $0 + $1.count }
     guard ranges.count <= 4 else { return "\(total) rows in \(ranges.count) ranges" }
-    let spans: [String] = ranges.map { $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound)-\($0.upperBound - 1)" }
+    let spans: [String] = ranges.map {
+      $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound)-\($0.upperBound - 1)"
+    }
     return "\(total == 1 ? "row" : "rows") \(spans.joined(separator: ", "))"
   }
 }

@@ -7,7 +7,9 @@ struct ProgressBar {
   private var percent: Int = -1
 
   /// Runs `work` with a bar, which is gone afterwards, whatever the outcome.
-  static func run<Value>(_ label: String, _ work: ((Double) -> Void) throws -> Value) rethrows -> Value {
+  static func run<Value>(_ label: String, _ work: ((Double) -> Void) throws -> Value) rethrows
+    -> Value
+  {
     var bar: ProgressBar = ProgressBar(label: label)
     defer { if bar.isShown { Terminal.status("") } }
     bar.update(0)
@@ -19,7 +21,8 @@ struct ProgressBar {
     guard isShown, now != percent else { return }
     percent = now
     let filled: Int = now * Self.width / 100
-    let bar: String = String(repeating: "#", count: filled) + String(repeating: ".", count: Self.width - filled)
+    let bar: String =
+      String(repeating: "#", count: filled) + String(repeating: ".", count: Self.width - filled)
     Terminal.status("\(label) [\(bar)] \(now)%")
   }
 }

@@ -5,10 +5,13 @@ import EspalierFormats
 enum RowFormat {
   /// Past this level a row states its level, so that a deep chain doesn't print mostly spaces.
   private static let deepestIndent: Int = 48
-  private static let indent: [UInt8] = [UInt8](repeating: UInt8(ascii: " "), count: deepestIndent * 2)
+  private static let indent: [UInt8] = [UInt8](
+    repeating: UInt8(ascii: " "), count: deepestIndent * 2)
 
   static func text(_ row: Row, usesColor: Bool, into line: inout ByteBuffer) {
-    indent.withUnsafeBufferPointer { line.append($0.part(0..<(min(max(row.level, 1), deepestIndent) - 1) * 2)) }
+    indent.withUnsafeBufferPointer {
+      line.append($0.part(0..<(min(max(row.level, 1), deepestIndent) - 1) * 2))
+    }
     if row.level > deepestIndent { line.append("(level \(row.level)) ") }
     line.append(row.isLeaf ? "  " : row.isExpanded ? "▾ " : "▸ ")
     line.append(row.check == .off ? "[ ] " : row.check == .on ? "[x] " : "[-] ")
@@ -26,7 +29,11 @@ enum RowFormat {
     line.append(#","name":"#)
     line.append(jsonString: row.name)
     line.append(#","parent":"#)
-    if let parent: NodeID = row.parent { line.append(jsonString: parent.text) } else { line.append("null") }
+    if let parent: NodeID = row.parent {
+      line.append(jsonString: parent.text)
+    } else {
+      line.append("null")
+    }
     line.append(#","level":"#)
     line.append(row.level)
     line.append(row.isLeaf ? #","leaf":true"# : #","leaf":false"#)

@@ -26,7 +26,8 @@ struct ColumnChooser {
 
   static func column(named name: String, in header: [String]) -> Int? {
     let key: String = FieldName(name).key
-    return header.firstIndex(of: name) ?? header.firstIndex { !key.isEmpty && FieldName($0).key == key }
+    return header.firstIndex(of: name)
+      ?? header.firstIndex { !key.isEmpty && FieldName($0).key == key }
   }
 
   func layout(separator: UInt8, headerLine: Int) throws -> TableLayout {
@@ -44,7 +45,8 @@ struct ColumnChooser {
   /// row is tied to the rest, as a header would not be.
   func headerlessLayout(separator: UInt8) throws -> TableLayout? {
     let named: [String?] = [options.idColumn, options.parentColumn, options.nameColumn]
-    guard named.allSatisfy({ $0.map { Int($0) != nil } ?? true }), let first: TableSample.Record = rows.first
+    guard named.allSatisfy({ $0.map { Int($0) != nil } ?? true }),
+      let first: TableSample.Record = rows.first
     else { return nil }
     let id: Int = try stated(options.idColumn) ?? 0
     let parents: [Int] =
@@ -52,19 +54,25 @@ struct ColumnChooser {
       ?? (0..<width).filter { $0 != id && rows.shareOfParents(in: $0, foundIn: id) ?? 0 >= 0.5 }
     guard parents.count == 1, let parent: Int = parents.first else { return nil }
     let isTied: Bool =
-      first[parent].isEmpty || TreeSource.isPlaceholder(parent: first[parent]) || first[parent] == first[id]
-      || rows.dropFirst().contains { $0[parent] == first[id] || [$0[id], $0[parent]].contains(first[parent]) }
+      first[parent].isEmpty || TreeSource.isPlaceholder(parent: first[parent])
+      || first[parent] == first[id]
+      || rows.dropFirst().contains {
+        $0[parent] == first[id] || [$0[id], $0[parent]].contains(first[parent])
+      }
     guard isTied else { return nil }
     var layout: TableLayout = TableLayout(
       separator: separator, headerLine: nil, header: [], width: width, id: id, parent: parent)
-    layout.name = try stated(options.nameColumn) ?? layout.dataColumns.map(\.column).first(where: holdsWords)
+    layout.name =
+      try stated(options.nameColumn) ?? layout.dataColumns.map(\.column).first(where: holdsWords)
     return layout
   }
 
   private func idAndParent() throws -> Pair {
     let parents: [Int] =
       try stated(options.parentColumn).map { [$0] } ?? fields.indices.filter { fields[$0].isParent }
-    guard !parents.isEmpty else { throw unsure("which column holds the parent", option: "--parent") }
+    guard !parents.isEmpty else {
+      throw unsure("which column holds the parent", option: "--parent")
+    }
     let ids: [Int] = try stated(options.idColumn).map { [$0] } ?? Array(fields.indices)
     let pairs: [Pair] = parents.prefix(8).flatMap { parent in
       ids.filter { $0 != parent && (ids.count == 1 || !parents.contains($0)) }.map { id in
@@ -76,10 +84,15 @@ struct ColumnChooser {
     // A well-named id wins unless the values speak clearly for another, so that a file with a few
     // missing parents is refused, and not read by its row numbers.
     let bestFit: Double = pairs.lazy.map(\.fit).max() ?? 0
-    let ranked: [Pair] = pairs.filter { $0.fit >= bestFit / 2 }.sorted { ($0.rank, $0.fit) > ($1.rank, $1.fit) }
-    guard let best: Pair = ranked.first else { throw unsure("which column holds the id", option: "--id") }
+    let ranked: [Pair] = pairs.filter { $0.fit >= bestFit / 2 }.sorted {
+      ($0.rank, $0.fit) > ($1.rank, $1.fit)
+    }
+    guard let best: Pair = ranked.first else {
+      throw unsure("which column holds the id", option: "--id")
+    }
     for rival in ranked.dropFirst() where (rival.rank, rival.fit) == (best.rank, best.fit) {
-      guard rows.contains(where: { $0[rival.id] != $0[best.id] || $0[rival.parent] != $0[best.parent] })
+      guard
+        rows.contains(where: { $0[rival.id] != $0[best.id] || $0[rival.parent] != $0[best.parent] })
       else { continue }
       throw rival.id == best.id
         ? unsure("which column holds the parent", option: "--parent")
@@ -108,7 +121,9 @@ struct ColumnChooser {
 
   /// Whether most rows have two letters together there, unlike numbers and codes.
   private func holdsWords(_ column: Int) -> Bool {
-    rows.count { row in zip(row[column], row[column].dropFirst()).contains { $0.isLetter && $1.isLetter } }
+    rows.count { row in
+      zip(row[column], row[column].dropFirst()).contains { $0.isLetter && $1.isLetter }
+    }
       * 2 > rows.count
   }
 
@@ -122,7 +137,8 @@ struct ColumnChooser {
 
   private func unsure(_ question: String, option: String) -> EspalierError {
     EspalierError(
-      .invalidInput, "cannot tell \(question); give its name or number with \(option) (\(columnList))")
+      .invalidInput,
+      "cannot tell \(question); give its name or number with \(option) (\(columnList))")
   }
 
   private var columnList: String {

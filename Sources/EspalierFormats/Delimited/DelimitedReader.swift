@@ -21,7 +21,9 @@ struct DelimitedReader: ~Copyable {
     }
   }
 
-  mutating func read(into builder: borrowing TreeSource.Builder, progress: (Double) throws -> Void) throws {
+  mutating func read(into builder: borrowing TreeSource.Builder, progress: (Double) throws -> Void)
+    throws
+  {
     if let headerLine: Int = layout.headerLine {
       while try scanner.next(), scanner.line < headerLine {}
     }
@@ -55,7 +57,8 @@ struct DelimitedReader: ~Copyable {
 
   /// As in files that were joined end to end.
   private var repeatsHeader: Bool {
-    !layout.header.isEmpty && scanner.cell(layout.parent).count == layout.header[layout.parent].utf8.count
+    !layout.header.isEmpty
+      && scanner.cell(layout.parent).count == layout.header[layout.parent].utf8.count
       && scanner.cell(layout.parent).elementsEqual(layout.header[layout.parent].utf8)
       && scanner.strings == layout.header
   }
@@ -69,7 +72,8 @@ struct DelimitedReader: ~Copyable {
     }
     if scanner.isUnterminated, count < layout.width, narrowestRow != .max, count < narrowestRow {
       throw malformed(
-        "the file stops in the middle of this row, as if cut off; if it is whole, end it with a line break")
+        "the file stops in the middle of this row, as if cut off; if it is whole, end it with a line break"
+      )
     }
     if count == 1, layout.name != nil {
       throw malformed(

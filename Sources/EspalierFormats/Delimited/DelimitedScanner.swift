@@ -116,7 +116,8 @@ struct DelimitedScanner: ~Copyable {
   }
 
   private func startOfLine(after lineEnd: Int) -> Int {
-    let isPair: Bool = lineEnd + 1 < text.count && text[lineEnd] == 0x0D && text[lineEnd + 1] == 0x0A
+    let isPair: Bool =
+      lineEnd + 1 < text.count && text[lineEnd] == 0x0D && text[lineEnd + 1] == 0x0A
     return lineEnd + (isPair ? 2 : 1)
   }
 

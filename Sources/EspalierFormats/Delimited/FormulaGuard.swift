@@ -5,7 +5,8 @@ enum FormulaGuard {
   private static let mark: UInt8 = UInt8(ascii: "'")
 
   static func isNeeded(by cell: Bytes) -> Bool {
-    guard let first: UInt8 = cell.first(where: { $0 != mark }), "=+-@\t\r".utf8.contains(first) else {
+    guard let first: UInt8 = cell.first(where: { $0 != mark }), "=+-@\t\r".utf8.contains(first)
+    else {
       return false
     }
     let isPlainNumber: Bool =

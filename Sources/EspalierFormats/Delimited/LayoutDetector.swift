@@ -25,7 +25,8 @@ struct LayoutDetector {
       Self.usualWidth($0.sample) < Self.usualWidth($1.sample)
     }
     guard let (separator, head) = widest, Self.usualWidth(head) > 1 else {
-      throw heads.lazy.compactMap(\.sample.failure).first ?? noTable(isEmpty: heads[0].sample.records.isEmpty)
+      throw heads.lazy.compactMap(\.sample.failure).first
+        ?? noTable(isEmpty: heads[0].sample.records.isEmpty)
     }
     return try layoutWithoutKnownHeader(separator: separator)
   }
@@ -34,7 +35,8 @@ struct LayoutDetector {
     if let separator: String = options.separator {
       let bytes: [UInt8] = Array((["\\t", "tab"].contains(separator) ? "\t" : separator).utf8)
       guard bytes.count == 1, !"\"\r\n".utf8.contains(bytes[0]) else {
-        throw EspalierError(.invalidInput, "a table's separator must be one ASCII character, such as ;")
+        throw EspalierError(
+          .invalidInput, "a table's separator must be one ASCII character, such as ;")
       }
       return bytes
     }

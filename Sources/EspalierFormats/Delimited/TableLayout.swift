@@ -18,7 +18,8 @@ struct TableLayout {
   /// The other columns, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {
     var used: Set<NodeID> = []
-    return (0..<width).filter { ![id, parent, name, expanded, selected].contains($0) }.map { column in
+    return (0..<width).filter { ![id, parent, name, expanded, selected].contains($0) }.map {
+      column in
       var key: String = title(column)
       while !used.insert(NodeID(key)).inserted { key += " (column \(column + 1))" }
       return (column, key)
@@ -37,14 +38,16 @@ struct TableLayout {
       default: "CSV separated by \(quoted(Unicode.Scalar(separator)))"
       }
     let roles: [(role: String, column: Int?)] = [
-      ("id", id), ("parent", parent), ("name", name ?? id), ("expanded", expanded), ("selected", selected),
+      ("id", id), ("parent", parent), ("name", name ?? id), ("expanded", expanded),
+      ("selected", selected),
     ]
     var parts: [String] = roles.compactMap { entry in
       entry.column.map { "\(entry.role) \(quoted(title($0)))" }
     }
     let data: [String] = dataColumns.map { quoted($0.key) }
     if !data.isEmpty {
-      parts.append("data \(data.count > 4 ? "in \(data.count) columns" : data.joined(separator: " "))")
+      parts.append(
+        "data \(data.count > 4 ? "in \(data.count) columns" : data.joined(separator: " "))")
     }
     return "\(format) with \(headerLine.map { "its header on line \($0)" } ?? "no header"); "
       + parts.joined(separator: ", ")

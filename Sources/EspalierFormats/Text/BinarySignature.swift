@@ -13,7 +13,9 @@ enum BinarySignature {
     ([0x28, 0xB5, 0x2F, 0xFD], "a Zstandard archive", unpack),
     (Array("BZh91AY".utf8), "a bzip2 archive", unpack),
     (Array("%PDF-".utf8), "a PDF document", "import the table that it was made from"),
-    (Array("SQLite format 3\0".utf8), "a SQLite database", "export a table as CSV, and import that"),
+    (
+      Array("SQLite format 3\0".utf8), "a SQLite database", "export a table as CSV, and import that"
+    ),
   ]
 
   static func refuse(_ bytes: Bytes) throws {
@@ -22,8 +24,11 @@ enum BinarySignature {
     }
     // No encoding of text has four zero bytes in a row at a multiple of four.
     let head: Bytes = bytes.part(0..<min(bytes.count, 4_096) / 4 * 4)
-    if stride(from: 0, to: head.count, by: 4).contains(where: { head[$0..<$0 + 4].allSatisfy { $0 == 0 } }) {
-      throw EspalierError(.invalidInput, "it is a binary file, not text; if it is an archive, \(unpack)")
+    if stride(from: 0, to: head.count, by: 4).contains(where: {
+      head[$0..<$0 + 4].allSatisfy { $0 == 0 }
+    }) {
+      throw EspalierError(
+        .invalidInput, "it is a binary file, not text; if it is an archive, \(unpack)")
     }
   }
 }

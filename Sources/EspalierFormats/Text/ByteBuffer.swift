@@ -8,7 +8,7 @@ package struct ByteBuffer: ~Copyable {
 
   package init(capacity: Int = 256) {
     self.capacity = max(capacity, 1)
-    storage = .allocate(capacity: self.capacity)
+    storage = Self.allocate(self.capacity)
   }
 
   deinit {
@@ -48,10 +48,18 @@ package struct ByteBuffer: ~Copyable {
     count += try fill(storage + count)
   }
 
+  private static func allocate(_ capacity: Int) -> UnsafeMutablePointer<UInt8> {
+    LargeMemory.allocate(capacity).bindMemory(to: UInt8.self, capacity: capacity)
+  }
+
+  @inline(__always)
   private mutating func reserve(_ extra: Int) {
-    guard count + extra > capacity else { return }
+    if count + extra > capacity { grow(by: extra) }
+  }
+
+  private mutating func grow(by extra: Int) {
     capacity = max(capacity * 2, count + extra)
-    let larger: UnsafeMutablePointer<UInt8> = .allocate(capacity: capacity)
+    let larger: UnsafeMutablePointer<UInt8> = Self.allocate(capacity)
     larger.update(from: storage, count: count)
     storage.deallocate()
     storage = larger

@@ -38,7 +38,9 @@ package enum InputFile {
     }
   }
 
-  private static func fill(_ target: UnsafeMutablePointer<UInt8>, from descriptor: Int32) throws -> Int {
+  private static func fill(_ target: UnsafeMutablePointer<UInt8>, from descriptor: Int32) throws
+    -> Int
+  {
     while true {
       let count: Int = systemRead(descriptor, target, chunkSize)
       if count >= 0 { return count }
@@ -57,6 +59,7 @@ package enum InputFile {
   }
 }
 
-private func systemRead(_ descriptor: Int32, _ target: UnsafeMutableRawPointer, _ count: Int) -> Int {
+private func systemRead(_ descriptor: Int32, _ target: UnsafeMutableRawPointer, _ count: Int) -> Int
+{
   read(descriptor, target, count)
 }

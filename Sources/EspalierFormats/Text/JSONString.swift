@@ -7,7 +7,9 @@ extension ByteBuffer {
     var start: Int = 0
     for index in text.indices {
       let byte: UInt8 = text[index]
-      guard byte < 0x20 || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") else { continue }
+      guard byte < 0x20 || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") else {
+        continue
+      }
       append(text.part(start..<index))
       append(Self.jsonEscape(byte))
       start = index + 1

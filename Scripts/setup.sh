@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Shared by the scripts in this folder, which source it.
+
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+
+if ! command -v swift >/dev/null; then
+  echo "Swift 6.1 or later is needed, and is not on the PATH: see https://www.swift.org/install/" >&2
+  exit 1
+fi
+
+# Installs whichever of the named Debian packages are missing.
+require_packages() {
+  local package missing=() as_root=()
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so these are taken to be installed: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing missing packages: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Builds the named products for release, and prints the folder that holds them.
+build_release() {
+  local product options=(--package-path "$root" --configuration release)
+  # With the Swift runtime linked in, a binary starts sooner and needs no toolchain.
+  [[ $(uname) != Linux ]] || options+=(--static-swift-stdlib)
+  for product in "$@"; do
+    echo "Building $product" >&2
+    swift build "${options[@]}" --product "$product" >&2 || return
+  done
+  swift build "${options[@]}" --show-bin-path
+}

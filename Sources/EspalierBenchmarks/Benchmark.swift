@@ -1,0 +1,49 @@
+import EspalierSQLite
+import Foundation
+
+/// Runs each group of measures on each tree, and prints the table.
+struct Benchmark {
+  static let groups: [(name: String, measure: @Sendable (Subject) throws -> [Finding])] = [
+    ("import", ImportMeasures.run),
+    ("window", WindowMeasures.run),
+    ("toggle", ToggleMeasures.run),
+    ("stream", StreamMeasures.run),
+  ]
+
+  let settings: Settings
+
+  /// Returns whether every need is met.
+  func run() throws -> Bool {
+    let folder: URL = FileManager.default.temporaryDirectory.appending(
+      path: "espalier-bench-\(UUID())")
+    try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+    let outcome: Result<Bool, any Error> = Result { try measure(in: folder) }
+    try FileManager.default.removeItem(at: folder)
+    return try outcome.get()
+  }
+
+  private func measure(in folder: URL) throws -> Bool {
+    print(
+      "SQLite \(Connection.libraryVersion), \(ProcessInfo.processInfo.activeProcessorCount) cores")
+    let sources: [(name: String, path: () throws -> String)] = [
+      settings.realTree.map { path in (URL(filePath: path).lastPathComponent, { path }) }
+        ?? ("bushy", { try SyntheticTree.bushy.write(nodes: settings.nodes, in: folder) }),
+      ("wide", { try SyntheticTree.wide.write(nodes: settings.nodes, in: folder) }),
+    ]
+    var meetsEveryNeed: Bool = true
+    for source in sources {
+      let subject: Subject = try Subject(
+        source: source.path(), folder: folder, espalier: settings.espalier)
+      print(
+        "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth)\n")
+      print(Finding.header)
+      for group in Self.groups where settings.groups.contains(group.name) {
+        for finding in try group.measure(subject) {
+          print(finding.tableRow)
+          meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
+        }
+      }
+    }
+    return meetsEveryNeed
+  }
+}

@@ -1,0 +1,49 @@
+import Foundation
+
+/// One row of the benchmark's table.
+struct Finding {
+  static let header: String = """
+    | Measure | Espalier | Baseline | Result | Need | Met |
+    |---|---|---|---|---|---|
+    """
+
+  private let cells: [String]
+  let meetsNeed: Bool
+
+  var tableRow: String {
+    "| " + (cells + [meetsNeed ? "yes" : "NO"]).joined(separator: " | ") + " |"
+  }
+
+  init(_ measure: String, _ time: Duration, atMost limit: Double, times baseline: Duration) {
+    let ratio: Double = time / baseline
+    cells = [
+      measure, Self.text(time), Self.text(baseline), "\(Self.text(ratio))x",
+      "≤ \(Self.text(limit))x",
+    ]
+    meetsNeed = ratio <= limit
+  }
+
+  init(_ measure: String, _ time: Duration, atLeast factor: Double, fasterThan baseline: Duration) {
+    let ratio: Double = baseline / time
+    cells = [
+      measure, Self.text(time), Self.text(baseline), "\(Self.text(ratio))x faster",
+      "≥ \(Self.text(factor))x",
+    ]
+    meetsNeed = ratio >= factor
+  }
+
+  init(_ measure: String, _ amount: Double, atMost limit: Double, unit: String) {
+    cells = [measure, "\(Self.text(amount)) \(unit)", "", "", "≤ \(Self.text(limit)) \(unit)"]
+    meetsNeed = amount <= limit
+  }
+
+  private static func text(_ number: Double) -> String {
+    String(format: number >= 100 ? "%.0f" : "%.3g", number)
+  }
+
+  private static func text(_ time: Duration) -> String {
+    let seconds: Double = time / .seconds(1)
+    if seconds >= 1 { return "\(text(seconds)) s" }
+    return seconds >= 0.001 ? "\(text(seconds * 1e3)) ms" : "\(text(seconds * 1e6)) µs"
+  }
+}

@@ -1,0 +1,46 @@
+import Foundation
+
+struct BenchmarkError: Error, CustomStringConvertible {
+  let description: String
+
+  init(_ description: String) {
+    self.description = description
+  }
+}
+
+/// What to measure, from the command line.
+struct Settings {
+  static let usage: String = """
+    usage: Scripts/bench [--nodes N] [--only GROUP,...] [REAL.tsv]
+      REAL.tsv  a real tree, with the columns id, parent and name; else a bushy one is made
+      --nodes   the size of the synthetic trees (1000000)
+      --only    any of: \(Benchmark.groups.map(\.name).joined(separator: ", "))
+    """
+
+  private(set) var nodes: Int = 1_000_000
+  private(set) var groups: [String] = Benchmark.groups.map(\.name)
+  private(set) var realTree: String?
+
+  /// The `espalier` that was built beside this program.
+  let espalier: String = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent()
+    .appending(path: "espalier").path
+
+  init(_ words: [String]) throws {
+    var words: ArraySlice<String> = words[...]
+    while let word: String = words.popFirst() {
+      switch word {
+      case "--nodes":
+        nodes = words.popFirst().flatMap { Int($0) } ?? 0
+      case "--only":
+        groups = (words.popFirst() ?? "").components(separatedBy: ",")
+      case _ where !word.hasPrefix("-") && realTree == nil:
+        realTree = word
+      default:
+        throw BenchmarkError(Self.usage)
+      }
+    }
+    guard nodes >= 1_000, groups.allSatisfy(Benchmark.groups.map(\.name).contains) else {
+      throw BenchmarkError(Self.usage)
+    }
+  }
+}

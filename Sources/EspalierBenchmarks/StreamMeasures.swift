@@ -1,0 +1,18 @@
+/// Printing every row, against the textbook CTE in the shell.
+enum StreamMeasures {
+  static func run(_ subject: Subject) throws -> [Finding] {
+    var peak: Double = 0
+    let times: [Duration] = try Timing.race(
+      rounds: 3,
+      Timing.Contender { _ in
+        peak = max(peak, try Shell.peakMegabytes(subject.command("show"), scratch: subject.folder))
+      },
+      Timing.Contender { _ in
+        try Shell.run(["sqlite3", subject.storePath, Subject.textbookWalk.text])
+      })
+    return [
+      Finding("Every row / the textbook CTE in the shell", times[0], atMost: 2, times: times[1]),
+      Finding("Every row, peak memory", peak, atMost: 40, unit: "MB"),
+    ]
+  }
+}

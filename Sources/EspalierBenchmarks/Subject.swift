@@ -1,0 +1,59 @@
+import Espalier
+import EspalierSQLite
+import Foundation
+
+/// A tree under measurement: its source, and a store that holds it with everything open.
+struct Subject {
+  /// The usual way to flatten an adjacency table. It runs on Espalier's own table, whose integer
+  /// keys in preorder suit it best, and with everything open it need not even read the flags.
+  static let textbookWalk: SQL = """
+    WITH RECURSIVE walk (level, position, key, id, name) AS (
+      SELECT 0, position, key, id, name FROM node WHERE parent IS NULL
+      UNION ALL
+      SELECT level + 1, node.position, node.key, node.id, node.name
+      FROM walk JOIN node ON node.parent = walk.key
+      ORDER BY 1 DESC, 2
+    )
+    SELECT level, id, name FROM walk WHERE level > 0
+    """
+
+  let source: String
+  let folder: URL
+  let espalier: String
+  let storePath: String
+  let figures: Tree.Statistics
+
+  init(source: String, folder: URL, espalier: String) throws {
+    self.source = source
+    self.folder = folder
+    self.espalier = espalier
+    storePath = folder.appending(path: "\(UUID()).db").path
+    try Shell.run([espalier, "--db", storePath, "import", source])
+    try Shell.run([espalier, "--db", storePath, "expand", "--all"])
+    figures = try Store(path: storePath).tree().statistics()
+  }
+
+  func command(_ words: String...) -> [String] {
+    [espalier, "--db", storePath] + words
+  }
+
+  func outline(user: String = "default") throws -> Outline {
+    try Store(path: storePath).tree().outline(user: user)
+  }
+
+  func scratchPath(_ name: String) throws -> String {
+    let path: String = folder.appending(path: name).path
+    if FileManager.default.fileExists(atPath: path) {
+      try FileManager.default.removeItem(atPath: path)
+    }
+    return path
+  }
+
+  /// Scattered nodes that a condition on the `node` table picks. They repeat if there are few.
+  func sample(_ count: Int, where condition: SQL) throws -> [NodeID] {
+    let ids: [NodeID] = try Connection(path: storePath, mode: .readWrite, busyTimeout: .seconds(1))
+      .all("SELECT id FROM node WHERE id <> '' AND \(condition)") { NodeID($0.string(0)) }
+    guard !ids.isEmpty else { throw BenchmarkError("the tree has no node with \(condition.text)") }
+    return (0..<count).map { ids[scattered($0, below: ids.count)] }
+  }
+}

@@ -1,0 +1,29 @@
+/// Times contenders in turns, so that a noisy spell on the machine slows all of them alike.
+enum Timing {
+  /// Work that is done `repeats` times in each round, and is given a running number.
+  struct Contender {
+    var repeats: Int = 1
+    let work: (Int) throws -> Void
+  }
+
+  /// For each contender, the median over the rounds of its mean time in a round.
+  static func race(rounds: Int, _ contenders: Contender...) throws -> [Duration] {
+    var times: [[Duration]] = contenders.map { _ in [] }
+    for round in 0..<rounds {
+      for (index, contender) in contenders.enumerated() {
+        let total: Duration = try ContinuousClock().measure {
+          for turn in 0..<contender.repeats { try contender.work(round * contender.repeats + turn) }
+        }
+        times[index].append(total / contender.repeats)
+      }
+    }
+    return times.map { $0.sorted()[rounds / 2] }
+  }
+}
+
+/// A number that is the same on every run, and looks random.
+func scattered(_ seed: Int, below limit: Int) -> Int {
+  var bits: UInt64 = UInt64(seed + 1) &* 0x9E37_79B9_7F4A_7C15
+  bits = (bits ^ (bits >> 32)) &* 0xD6E8_FEB8_6659_FD93
+  return Int((bits ^ (bits >> 32)) % UInt64(limit))
+}

@@ -1,0 +1,63 @@
+import Foundation
+import TestSupport
+
+/// Runs command lines in a sandbox, with the `espalier` that was just built on the PATH.
+struct Shell {
+  struct Outcome {
+    let status: Int32
+    let output: String
+    let errors: String
+  }
+
+  private final class Marker {}
+
+  private static let binaries: URL = {
+    let bundle = Bundle(for: Marker.self).bundleURL
+    return bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle
+  }()
+
+  let sandbox: Sandbox
+
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.write(
+      "zoo.csv",
+      """
+      id,parent,name,legs
+      1,,Animals,
+      11,1,Birds,2
+      111,11,Robin,2
+      12,1,Fish,0
+      2,,Plants,
+      21,2,Moss,
+
+      """)
+  }
+
+  @discardableResult
+  func run(_ script: String) throws -> Outcome {
+    let captures = try Sandbox()
+    let process = Process()
+    process.executableURL = URL(filePath: "/bin/bash")
+    process.arguments = [
+      "-o", "pipefail", "-c",
+      "cd '\(sandbox.folder.path)'; { \(script)\n} >'\(captures.path("out"))' 2>'\(captures.path("err"))' </dev/null",
+    ]
+    process.environment = ["PATH": "\(Self.binaries.path):/usr/bin:/bin", "TERM": "xterm"]
+    let exited = DispatchSemaphore(value: 0)
+    process.terminationHandler = { _ in exited.signal() }
+    try process.run()
+    exited.wait()
+    let texts = try captures.contents().mapValues { String(decoding: $0, as: UTF8.self) }
+    return Outcome(
+      status: process.terminationStatus, output: texts["out"] ?? "", errors: texts["err"] ?? "")
+  }
+
+  /// The lines that a script prints. It must succeed.
+  func lines(_ script: String) throws -> [String] {
+    struct Failed: Error { let outcome: Outcome }
+    let outcome = try run(script)
+    guard outcome.status == 0 else { throw Failed(outcome: outcome) }
+    return outcome.output.split(separator: "\n").map(String.init)
+  }
+}

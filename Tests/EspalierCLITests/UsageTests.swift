@@ -1,0 +1,40 @@
+import Testing
+
+@testable import EspalierCLI
+
+struct UsageTests {
+  @Test(arguments: [
+    "", "shwo", "show extra", "show --limit", "show --limit=-1", "show --offset x", "show --all",
+    "--all show", "show --json=1", "show -x", "toggle", "expand", "expand 1 --all",
+    "expand --all --recursive", "expand --to-level 0", "import", "import zoo.csv --format xls",
+    "import zoo.csv --orphans drop", "count --db ''",
+  ])
+  func wrongUsageExitsWith2(line: String) throws {
+    let outcome = try Shell().run("espalier \(line)")
+    #expect(outcome.status == 2 && outcome.output.isEmpty)
+    #expect(outcome.errors.contains("--help"))
+  }
+
+  @Test(arguments: Command.all.map(\.name))
+  func everyCommandHasHelpWithAnExample(name: String) throws {
+    let page = try Shell().lines("espalier \(name) --help")
+    #expect(page.first?.hasPrefix("Usage: espalier \(name)") == true)
+    #expect(page.dropLast().last == "Example:" && page.last?.contains("espalier \(name)") == true)
+    #expect(Help.overview.contains("\n  \(name) "))
+  }
+
+  @Test func aNameTakesAValueInEveryCommandOrInNone() {
+    let options = Dictionary(grouping: Option.global + Command.all.flatMap(\.options), by: \.name)
+    #expect(options.values.allSatisfy { Set($0.map { $0.value == nil }).count == 1 })
+  }
+
+  @Test func optionsStandAnywhereAndEndAtTwoDashes() throws {
+    let arguments = try Arguments(["--root=a=b", "expand", "-1", "--json", "--", "--all"])
+    #expect(arguments.value(.root) == "a=b" && arguments.has(.json) && !arguments.has(.all))
+    #expect(arguments.operands == ["-1", "--all"])
+  }
+
+  @Test func aMistypedWordGetsASuggestion() throws {
+    #expect(try Shell().run("espalier exapnd").errors.contains("did you mean expand?"))
+  }
+}

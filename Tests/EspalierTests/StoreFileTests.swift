@@ -1,0 +1,110 @@
+import Espalier
+import EspalierMigrations
+import Foundation
+import TestSupport
+import Testing
+
+struct StoreFileTests {
+  let sandbox: Sandbox
+
+  init() throws {
+    sandbox = try Sandbox()
+  }
+
+  func expectRefusedUntouched(_ code: EspalierError.Code) throws {
+    let before = try sandbox.contents().filter { !$0.key.hasSuffix("-shm") }
+    #expect(refusal { try sandbox.store() }?.code == code)
+    #expect(refusal { try sandbox.store { $0.isReadOnly = true } }?.code == code)
+    #expect(try sandbox.contents().filter { !$0.key.hasSuffix("-shm") } == before)
+  }
+
+  @Test func everyMigrationFileIsCompiledIn() throws {
+    let folder = Sandbox.projectRoot.appending(path: "Migrations")
+    let names = try FileManager.default.contentsOfDirectory(atPath: folder.path).filter {
+      $0.hasSuffix(".sql")
+    }
+    let files = try names.sorted().map {
+      try String(contentsOf: folder.appending(path: $0), encoding: .utf8)
+    }
+    #expect(files == Migrations.scripts)
+  }
+
+  @Test func aNewStoreSaysWhatItIs() throws {
+    _ = try sandbox.store()
+    let connection = try sandbox.connection()
+    #expect(try connection.integer("PRAGMA application_id") == 0x4573_706C)
+    #expect(try connection.integer("PRAGMA user_version") == Migrations.scripts.count)
+    #expect(try connection.first("PRAGMA journal_mode") { $0.string(0) } == "wal")
+  }
+
+  @Test func anOlderStoreIsUpgradedWholeOrNotAtAll() throws {
+    let connection = try sandbox.connection()
+    try connection.execute(
+      script: Migrations.scripts[0] + """
+        PRAGMA application_id = \(0x4573_706C); PRAGMA user_version = 1; CREATE TABLE tally (obstacle);
+        """)
+    #expect(refusal { try sandbox.store() } != nil)
+    #expect(try connection.integer("SELECT count(*) FROM sqlite_schema WHERE name = 'mark'") == 0)
+    try connection.execute("DROP TABLE tally")
+    #expect(try sandbox.tree("A").outline().count == 1)
+  }
+
+  @Test func aNewerStoreIsRefused() throws {
+    _ = try sandbox.store()
+    try sandbox.connection().execute("PRAGMA user_version = 999")
+    try expectRefusedUntouched(.newerFormat)
+  }
+
+  @Test(arguments: [
+    "CREATE TABLE node (id)", "PRAGMA application_id = 7",
+    "PRAGMA journal_mode = WAL; CREATE TABLE t (v)",
+  ])
+  func anotherProgramsDatabaseIsRefused(script: String) throws {
+    try sandbox.connection().execute(script: script)
+    try expectRefusedUntouched(.notAStore)
+  }
+
+  @Test func anotherProgramsLogIsNotReplayed() throws {
+    let live = try Sandbox()
+    let connection = try live.connection()
+    try connection.execute(script: "PRAGMA journal_mode = WAL; CREATE TABLE t (v)")
+    for name in ["espalier.db", "espalier.db-wal"] {
+      try FileManager.default.copyItem(atPath: live.path(name), toPath: sandbox.path(name))
+    }
+    withExtendedLifetime(connection) {}
+    try expectRefusedUntouched(.notAStore)
+  }
+
+  @Test(arguments: ["\n", "id,parent\n", String(repeating: "text ", count: 2_000)])
+  func aFileThatIsNoDatabaseIsRefused(text: String) throws {
+    try sandbox.write("espalier.db", text)
+    try expectRefusedUntouched(.notAStore)
+  }
+
+  @Test func aStoreIsCreatedOnlyWhenAllowed() throws {
+    #expect(refusal { try sandbox.store { $0.createsStore = false } }?.code == .storeNotFound)
+    #expect(refusal { try sandbox.store { $0.isReadOnly = true } }?.code == .storeNotFound)
+    #expect(refusal { try Store(path: sandbox.folder.path) }?.code == .notAStore)
+    #expect(refusal { try Store(path: sandbox.path("no/folder.db")) }?.code == .storage)
+    #expect(try sandbox.contents().isEmpty)
+  }
+
+  @Test func aReadOnlyStoreReadsAndNeverWrites() throws {
+    _ = try sandbox.tree("A(a)")
+    let before = try sandbox.contents()
+    do {
+      let outline = try sandbox.store { $0.isReadOnly = true }.tree().outline(user: "newcomer")
+      #expect(try outline.ids() == "A")
+      #expect(refusal { try outline.toggle("A") }?.code == .readOnly)
+    }
+    #expect(try sandbox.contents() == before)
+  }
+
+  @Test func aBusyStoreIsReported() throws {
+    _ = try sandbox.tree("A(a)")
+    let outline = try sandbox.store { $0.busyTimeout = .milliseconds(20) }.tree().outline()
+    let writer = try sandbox.connection()
+    try writer.write { #expect(refusal { try outline.toggle("A") }?.code == .busy) }
+    #expect(try outline.toggle("A").changes.count == 2)
+  }
+}

@@ -1,0 +1,50 @@
+import Espalier
+
+extension TreeSource {
+  /// A tree written as `A(a, b), B`. Each word is both an id and a name.
+  package init(_ notation: String) throws {
+    var builder = Builder()
+    var path: [NodeID] = []
+    var word = ""
+    for character in notation + "," where character != " " {
+      guard "(),".contains(character) else {
+        word.append(character)
+        continue
+      }
+      if !word.isEmpty { try builder.add(NodeID(word), under: path.last, name: word) }
+      if character == "(" { path.append(NodeID(word)) }
+      if character == ")" { path.removeLast() }
+      word = ""
+    }
+    self = try builder.build()
+  }
+
+  /// Nodes with the ids 0 to `count - 1`.
+  package init(count: Int, parent: (Int) -> Int?) throws {
+    var builder = Builder()
+    for node in 0..<count {
+      try builder.add("\(node)", under: parent(node).map { "\($0)" }, name: "Node \(node)")
+    }
+    self = try builder.build()
+  }
+}
+
+extension Sandbox {
+  /// The main tree, filled from the notation.
+  package func tree(_ notation: String) throws -> Tree {
+    try tree(TreeSource(notation))
+  }
+
+  package func tree(_ source: TreeSource) throws -> Tree {
+    let tree = try store().tree()
+    try tree.import(source)
+    return tree
+  }
+}
+
+extension Outline {
+  /// The visible ids, separated by spaces.
+  package func ids() throws -> String {
+    try rows(in: 0...).map(\.id.text).joined(separator: " ")
+  }
+}
