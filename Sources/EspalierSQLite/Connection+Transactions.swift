@@ -39,12 +39,4 @@ extension Connection {
       throw error
     }
   }
-
-  /// Copies what it can of the write-ahead log into the database, without waiting for anyone.
-  package func checkpoint() throws {
-    let status: Int32 = sqlite3_wal_checkpoint_v2(handle, nil, SQLITE_CHECKPOINT_PASSIVE, nil, nil)
-    guard status == SQLITE_OK || status & 0xFF == SQLITE_BUSY else {
-      throw SQLiteError(code: status, connection: handle)
-    }
-  }
 }

@@ -58,7 +58,7 @@ package final class Connection {
   }
 
   /// Retries `body` for the length of the busy timeout, where SQLite itself would not wait.
-  package func retryingWhileBusy(_ body: () throws -> Void) throws {
+  func retryingWhileBusy(_ body: () throws -> Void) throws {
     var attempt: Int32 = 0
     let wait: BusyWait = BusyWait(timeout: busyWait.timeout)
     while true {

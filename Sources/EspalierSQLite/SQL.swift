@@ -16,6 +16,12 @@ package struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation {
     text = [String](repeating: item.text, count: count).joined(separator: ", ")
   }
 
+  /// A program has few statements, so their lengths tell them apart, in far less time than hashing
+  /// their text takes.
+  package func hash(into hasher: inout Hasher) {
+    hasher.combine(text.utf8.count)
+  }
+
   package struct StringInterpolation: StringInterpolationProtocol {
     fileprivate var text: String = ""
 

@@ -56,6 +56,11 @@ struct DelimitedReaderTests {
       ])
   }
 
+  @Test func parentsSavedAsDecimalsFindTheirIDs() throws {
+    #expect(try readTree("id,parent\n1,\n2,1.0\n") == ["1<:1", "2<1:2"])
+    #expect(try readTree("id,parent\n1,\n1.0,1\n2,1.0\n") == ["1<:1", "1.0<1:1.0", "2<1.0:2"])
+  }
+
   @Test func optionsNameColumnsInUnknownWords() throws {
     let text = "wer,chef,vorname,nachname\n1,,A,B\n2,1,C,D\n"
     #expect(refusal { try readTree(text) }?.description.contains("--parent") == true)
@@ -93,6 +98,7 @@ struct DelimitedReaderTests {
     ("id,parent,name\n1,,\"a\n2,1,\"b\"\n", "line 2: text follows a closing quote"),
     ("id,parent,name\n1,,Top\nEnd of list\n", "line 3: \"End of list\" has no separator"),
     ("row,id,parent\n1,1,\n2,2,1\n3,4,2\n4,5,3\n", "line 5: the parent \"3\""),
+    ("id,parent,name,n\n1,,Top,2\nTotal,,,2\n", "line 3: \"Total\" looks like a row of sums"),
     ("id,name,level\n1,a,1\n2,b,2\n", "--parent"),
     ("4,5\n5,4\n", "cycle"),
     ("id,parent,name\n", "no nodes"),

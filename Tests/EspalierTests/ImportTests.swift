@@ -1,4 +1,5 @@
 import Espalier
+import Foundation
 import TestSupport
 import Testing
 
@@ -106,6 +107,34 @@ struct ImportTests {
         "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'node_by%'") == 2)
     #expect(try store.tree(named: "large").import(large).added == 20_000)
     #expect(try store.check() == [])
+  }
+
+  @Test(arguments: [false, true])
+  func anImportThatBypassesTheLogRestoresIt(hasReader: Bool) throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.store().tree()
+    let reader = hasReader ? try sandbox.store().tree().outline() : nil
+    var options = ImportOptions()
+    options.mayLockOutReaders = true
+    var usedJournal = false
+    let crash = try Sandbox()
+    try tree.import(TreeSource(count: 150_000) { _ in nil }, options: options) { done in
+      guard done == 1, FileManager.default.fileExists(atPath: sandbox.storePath + "-journal") else {
+        return
+      }
+      usedJournal = true
+      for (name, data) in try sandbox.contents() {
+        try data.write(to: crash.folder.appending(path: name))
+      }
+    }
+    #expect(usedJournal == !hasReader)
+    let count = try reader?.refresh().count ?? tree.outline().count
+    #expect(count == 150_000)
+    for place in [sandbox, crash] {
+      #expect(try place.store().check() == [])
+      #expect(try place.connection().first("PRAGMA journal_mode") { $0.string(0) } == "wal")
+    }
+    #expect(try crash.store().treeNames() == [])
   }
 
   @Test func defaultsBelongToTheImportingUserAndStayOutOfTheLog() throws {

@@ -5,9 +5,10 @@ import EspalierSQLite
 final class FlagReader {
   let tallies: TallyRepository
   private var states: [Int64: FlagState]
-  private var blockStarts: [Int64: [Int64]] = [:]
+  private let places: SiblingPlaces
 
-  init(connection: Connection, set: MarkSet) {
+  init(connection: Connection, set: MarkSet, places: SiblingPlaces = SiblingPlaces()) {
+    self.places = places
     tallies = TallyRepository(connection: connection, set: set)
     states = Dictionary(minimumCapacity: 48)
   }
@@ -16,7 +17,7 @@ final class FlagReader {
   init(following earlier: FlagReader, written: [FlagState]) {
     tallies = earlier.tallies
     states = Dictionary(uniqueKeysWithValues: written.lazy.map { ($0.node.key, $0) })
-    blockStarts = earlier.blockStarts
+    places = earlier.places
   }
 
   var connection: Connection { tallies.connection }
@@ -69,12 +70,11 @@ final class FlagReader {
 
   /// Where the blocks that hold a node start, from tier 1 up.
   func blockStarts(of node: NodeRecord, in parent: NodeRecord) throws -> [Int64] {
-    guard parent.tiers > 0 else { return [] }
-    if let known: [Int64] = blockStarts[node.key] { return known }
-    let starts: [Int64] = try BlockRepository(connection: connection)
-      .starts(holding: node.position, in: parent)
-    blockStarts[node.key] = starts
-    return starts
+    try places.blockStarts(of: node, in: parent, blocks: BlockRepository(connection: connection))
+  }
+
+  func place(of node: NodeRecord, in parent: NodeRecord) throws -> SiblingPlaces.Place {
+    try places.place(of: node, in: parent, blocks: BlockRepository(connection: connection))
   }
 
   private func adopt(_ entry: TallyRepository.Entry, under parent: FlagState) -> FlagState {

@@ -9,6 +9,10 @@ public struct ImportOptions: Sendable {
   /// Whether to report what would change, and store nothing.
   public var isDryRun: Bool = false
 
+  /// Whether a large import into a store without nodes may make readers wait, to save a fifth of
+  /// its time and half of its disk space. That suits a command, but would stall an app.
+  package var mayLockOutReaders: Bool = false
+
   /// The default options.
   public init() {}
 }
@@ -45,6 +49,11 @@ extension Tree {
     let importer: Importer = Importer(
       source: source, treeName: name, options: options, blockSize: database.options.blockSize)
     if options.isDryRun { return try database.read(importer.preview) }
-    return try database.write { try importer.run(on: $0, progress: progress) }
+    let bypassesLog: Bool =
+      try options.mayLockOutReaders && source.records.count > 20_000
+      && database.read { try TreeRepository(connection: $0).names().isEmpty }
+    return try database.write(bypassingLog: bypassesLog) {
+      try importer.run(on: $0, progress: progress)
+    }
   }
 }

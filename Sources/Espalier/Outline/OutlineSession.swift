@@ -17,7 +17,7 @@ final class OutlineSession {
   }
 
   func refresh() throws -> RowChanges {
-    let next: Snapshot = try Snapshot(scope: snapshot.scope, database: database)
+    let next: Snapshot = try snapshot.successor()
     let changes: RowChanges = try changes(to: next, marks: marksSinceSnapshot(in: next))
     (snapshot, count) = (next, changes.count)
     return changes
@@ -58,7 +58,7 @@ final class OutlineSession {
   private func performOnNewest(
     _ flag: Flag, plan: (ActionPlanner) throws -> [Action]
   ) throws -> RowChanges {
-    let next: Snapshot = try Snapshot(scope: snapshot.scope, database: database, writing: true)
+    let next: Snapshot = try snapshot.successor(writing: true)
     let changes: RowChanges = try next.connection.commit {
       let earlier: [ChangeLog.Entry]? = try marksSinceSnapshot(in: next)
       try next.createProfile()
@@ -115,7 +115,7 @@ final class OutlineSession {
   private func restartLogIfLong() throws {
     guard try database.file.logIsLong() else { return }
     let lifted: Snapshot = snapshot
-    let standIn: Snapshot = try Snapshot(scope: lifted.scope, database: database)
+    let standIn: Snapshot = try lifted.successor()
     guard standIn.version == lifted.version else { return }
     snapshot = standIn
     try lifted.checkpoint()

@@ -71,20 +71,12 @@ final class RowLocator {
 
   /// The rows between a parent and its child.
   private func offset(of child: FlagState, in parent: FlagState) throws -> Int {
-    guard parent.node.subtree.children > 1 else { return 0 }
-    let bounds: [Int64] =
-      try [child.node.position] + open.blockStarts(of: child.node, in: parent.node) + [Block.start]
-    var rows: Int = 0
-    for tier in 0...parent.node.tiers where bounds[tier + 1] < bounds[tier] {
-      let before: SiblingRange = SiblingRange(
-        parent: parent.node.key, tier: tier, start: bounds[tier + 1], end: bounds[tier])
-      let sum: (children: Int, size: Int) = try blocks.sum(before)
-      rows += parent.passedDown.isOn ? sum.size : sum.children
-      if parent.hasLiveMarksInside, sum.children > 0 {
-        rows += try open.tallies.sumOfDeltas(in: before, newerThan: parent.passedDown)
-      }
+    let place: SiblingPlaces.Place = try open.place(of: child.node, in: parent.node)
+    let unmarked: Int = parent.passedDown.isOn ? place.size : place.children
+    guard parent.hasLiveMarksInside else { return unmarked }
+    return try place.before.reduce(unmarked) {
+      try $0 + open.tallies.sumOfDeltas(in: $1, newerThan: parent.passedDown)
     }
-    return rows
   }
 
   /// The child whose rows hold the `target`th row under `parent`, and the rows before that child.

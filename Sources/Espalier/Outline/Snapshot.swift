@@ -26,6 +26,7 @@ final class Snapshot {
   var version: Version = Version()
   private let database: Database
   private var pin: Pin?
+  private var places: SiblingPlaces = SiblingPlaces()
 
   /// The newest snapshot. With `writing`, it also holds the write lock, in an open transaction.
   init(scope: OutlineScope, database: Database, writing: Bool = false) throws {
@@ -42,7 +43,16 @@ final class Snapshot {
   }
 
   func reader(_ flag: Flag) -> FlagReader {
-    FlagReader(connection: connection, set: MarkSet(profile: version.profile?.key ?? 0, flag: flag))
+    FlagReader(
+      connection: connection, set: MarkSet(profile: version.profile?.key ?? 0, flag: flag),
+      places: places)
+  }
+
+  /// The newest snapshot of the same outline.
+  func successor(writing: Bool = false) throws -> Snapshot {
+    let next: Snapshot = try Snapshot(scope: scope, database: database, writing: writing)
+    if next.version.revision == version.revision { next.places = places }
+    return next
   }
 
   /// Nil if there are no rows to locate.
@@ -86,6 +96,7 @@ final class Snapshot {
     }
     version.sequence =
       try version.profile.map { try ChangeLog.end(of: $0.user, on: connection) } ?? 0
+    if version.revision != self.version.revision { places = SiblingPlaces() }
     self.version = version
   }
 

@@ -31,12 +31,15 @@ final class Database: @unchecked Sendable {
   }
 
   /// A transaction that survives a power cut once it has returned.
-  func write<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+  func write<Value>(bypassingLog: Bool = false, _ body: (Connection) throws -> Value) throws
+    -> Value
+  {
     try requireWritable()
     return try withConnection { connection in
       try connection.execute(script: "PRAGMA synchronous = FULL")
+      func transaction() throws -> Value { try connection.write { try body(connection) } }
       let result: Result<Value, any Error> = Result {
-        try connection.write { try body(connection) }
+        try bypassingLog ? connection.bypassingLog(transaction) : transaction()
       }
       // Failing to relax the setting costs speed alone, and must not hide the outcome.
       try? connection.execute(script: "PRAGMA synchronous = NORMAL")

@@ -11,15 +11,16 @@ struct Migrator {
 
   func prepare() throws {
     let version: Int = try formatVersion()
-    guard version < Migrations.formatVersion else { return }
     guard version > 0 || (file.options.createsStore && !file.options.isReadOnly) else {
       throw StoreFile.notFound(file.name)
     }
+    // Not only for a new store: a copy or an interrupted import can leave another journal mode.
+    if file.isWritable { try connection.enableWriteAheadLog() }
+    guard version < Migrations.formatVersion else { return }
     guard file.isWritable else {
       throw EspalierError(
         .readOnly, "\(file.name) must be writable once, to be brought to the current format")
     }
-    try connection.retryingWhileBusy { try connection.execute("PRAGMA journal_mode = WAL") }
     try connection.write {
       // Another process may have done it while this one waited for the lock.
       for script in Migrations.scripts.dropFirst(try formatVersion()) {
@@ -42,10 +43,7 @@ struct Migrator {
     if owner == 0, version == 0, try connection.integer("SELECT count(*) FROM sqlite_schema") == 0 {
       return 0
     }
-    guard owner == Self.applicationID, version > 0 else {
-      throw EspalierError(
-        .notAStore, "\(file.name) is another program's database; choose another path for the store")
-    }
+    guard owner == Self.applicationID, version > 0 else { throw file.belongsToAnother }
     guard version <= Migrations.formatVersion else {
       throw EspalierError(
         .newerFormat,

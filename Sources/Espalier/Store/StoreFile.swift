@@ -37,6 +37,11 @@ struct StoreFile: Sendable {
     EspalierError(.storeNotFound, "there is no store at \(name)")
   }
 
+  var belongsToAnother: EspalierError {
+    EspalierError(
+      .notAStore, "\(name) is another program's database; choose another path for the store")
+  }
+
   var isWritable: Bool { !options.isReadOnly && (mode == .create || mode == .readWrite) }
 
   func logIsLong() throws -> Bool {
@@ -73,14 +78,17 @@ struct StoreFile: Sendable {
   /// A writable connection would replay the journal of a database that is not ours.
   private func refuseStrangerWithSideFiles() throws {
     guard mode == .readWrite else { return }
-    let hasLog: Bool = try Platform.status(of: path + "-wal") != nil
-    // A store has a rollback journal only while it is a single page, being switched to WAL.
-    let hasJournal: Bool =
-      try Platform.status(of: path + "-journal") != nil
-      && (Platform.status(of: path)?.size ?? 0) > 4_096
-    guard hasLog || hasJournal else { return }
-    let probe: Connection = try Connection(
-      path: path, mode: hasLog ? .readOnly : .immutable, busyTimeout: options.busyTimeout)
-    _ = try Migrator(connection: probe, file: self).formatVersion()
+    if try Platform.status(of: path + "-wal") != nil {
+      let probe: Connection = try Connection(
+        path: path, mode: .readOnly, busyTimeout: options.busyTimeout)
+      _ = try Migrator(connection: probe, file: self).formatVersion()
+    } else if try Platform.status(of: path + "-journal") != nil,
+      try Platform.status(of: path)?.size ?? 0 > 4_096
+    {
+      // Past its first page, a store has its application id. A half-written header proves nothing.
+      let probe: Connection = try Connection(path: path, mode: .immutable, busyTimeout: .zero)
+      let owner: Int64? = try? probe.integer("PRAGMA application_id")
+      guard owner == nil || owner == Migrator.applicationID else { throw belongsToAnother }
+    }
   }
 }

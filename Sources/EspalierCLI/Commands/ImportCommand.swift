@@ -67,6 +67,7 @@ extension Invocation {
   fileprivate func save(_ source: TreeSource) throws -> ImportSummary {
     var options: ImportOptions = ImportOptions()
     options.user = user
+    options.mayLockOutReaders = true
     options.expandsAll = arguments.has(.expanded)
     options.isDryRun = arguments.has(.dryRun)
     do {

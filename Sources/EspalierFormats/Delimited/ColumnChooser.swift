@@ -35,6 +35,7 @@ struct ColumnChooser {
     var layout: TableLayout = TableLayout(
       separator: separator, headerLine: headerLine, header: header, width: width, id: pair.id,
       parent: pair.parent)
+    layout.hasDecimalParents = rows.hasDecimalParents(in: pair.parent, forIDsIn: pair.id)
     layout.expanded = flagColumn(\.isExpanded)
     layout.selected = flagColumn(\.isSelected)
     layout.name = try stated(options.nameColumn) ?? nameColumn(in: layout)
@@ -62,6 +63,7 @@ struct ColumnChooser {
     guard isTied else { return nil }
     var layout: TableLayout = TableLayout(
       separator: separator, headerLine: nil, header: [], width: width, id: id, parent: parent)
+    layout.hasDecimalParents = rows.hasDecimalParents(in: parent, forIDsIn: id)
     layout.name =
       try stated(options.nameColumn) ?? layout.dataColumns.map(\.column).first(where: holdsWords)
     return layout
@@ -81,10 +83,14 @@ struct ColumnChooser {
           rank: fields[id].idRank(parent: fields[parent]))
       }
     }
+    // A column that repeats itself is the id only if it is called so.
+    let plausible: [Pair] = pairs.filter {
+      $0.rank > 0 || ids.count == 1 || width == 2 || rows.isUnique($0.id) || $0.fit > 0.9
+    }
     // A well-named id wins unless the values speak clearly for another, so that a file with a few
     // missing parents is refused, and not read by its row numbers.
-    let bestFit: Double = pairs.lazy.map(\.fit).max() ?? 0
-    let ranked: [Pair] = pairs.filter { $0.fit >= bestFit / 2 }.sorted {
+    let bestFit: Double = plausible.lazy.map(\.fit).max() ?? 0
+    let ranked: [Pair] = plausible.filter { $0.fit >= bestFit / 2 }.sorted {
       ($0.rank, $0.fit) > ($1.rank, $1.fit)
     }
     guard let best: Pair = ranked.first else {

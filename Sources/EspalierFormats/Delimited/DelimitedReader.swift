@@ -36,15 +36,33 @@ struct DelimitedReader: ~Copyable {
         continue
       }
       try checkWidth()
+      try refuseTotalRow()
       let traits: SourceTraits = try traits()
       encodeData()
       try builder.add(
-        id: scanner.cell(layout.id), parent: scanner.cell(layout.parent),
+        id: scanner.cell(layout.id), parent: parent,
         name: scanner.cell(layout.name ?? layout.id), data: data.bytes, traits: traits,
         line: scanner.line)
       rows += 1
       if rows % 16_384 == 0 { try progress(scanner.fractionDone) }
     }
+  }
+
+  private var parent: Bytes {
+    let cell: Bytes = scanner.cell(layout.parent)
+    guard layout.hasDecimalParents, cell.suffix(2).elementsEqual(".0".utf8) else { return cell }
+    return cell.part(0..<cell.count - 2)
+  }
+
+  /// A spreadsheet's last row of sums would pass for a top node without a name.
+  private func refuseTotalRow() throws {
+    guard let name: Int = layout.name, scanner.cell(name).isEmpty, parent.isEmpty else { return }
+    let id: String = scanner.cell(layout.id).text
+    guard ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(id).key) else {
+      return
+    }
+    throw malformed(
+      "\(quoted(id)) looks like a row of sums; remove it, or give it a name if it is a node")
   }
 
   /// A row that starts with `#` may also be a node with an id like `#1`.

@@ -14,6 +14,8 @@ struct TableLayout {
   var name: Int?
   var expanded: Int?
   var selected: Int?
+  /// Whether a parent of `12.0` means the id `12`.
+  var hasDecimalParents: Bool = false
 
   /// The other columns, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {
@@ -44,6 +46,7 @@ struct TableLayout {
     var parts: [String] = roles.compactMap { entry in
       entry.column.map { "\(entry.role) \(quoted(title($0)))" }
     }
+    if hasDecimalParents { parts[1] += " without its .0" }
     let data: [String] = dataColumns.map { quoted($0.key) }
     if !data.isEmpty {
       parts.append(

@@ -1,0 +1,54 @@
+/// Remembers where nodes stand among their siblings, for as long as the tree is unchanged.
+/// Actions keep passing through the same upper levels, and this is much of their work.
+final class SiblingPlaces {
+  struct Place {
+    /// The stretches of its sibling list that lie before the node, none of them empty.
+    var before: [SiblingRange] = []
+    /// The siblings in those stretches, and the nodes in their subtrees.
+    var children: Int = 0
+    var size: Int = 0
+  }
+
+  private static let capacity: Int = 8_192
+
+  private var blockStarts: [Int64: [Int64]] = [:]
+  private var places: [Int64: Place] = [:]
+
+  /// Where the blocks that hold a node start, from tier 1 up.
+  func blockStarts(of node: NodeRecord, in parent: NodeRecord, blocks: BlockRepository) throws
+    -> [Int64]
+  {
+    guard parent.tiers > 0 else { return [] }
+    return try Self.cached(node.key, in: &blockStarts) {
+      try blocks.starts(holding: node.position, in: parent)
+    }
+  }
+
+  func place(of node: NodeRecord, in parent: NodeRecord, blocks: BlockRepository) throws -> Place {
+    guard parent.subtree.children > 1 else { return Place() }
+    return try Self.cached(node.key, in: &places) {
+      let bounds: [Int64] =
+        try [node.position] + blockStarts(of: node, in: parent, blocks: blocks) + [Block.start]
+      var place: Place = Place()
+      for tier in 0...parent.tiers where bounds[tier + 1] < bounds[tier] {
+        let range: SiblingRange = SiblingRange(
+          parent: parent.key, tier: tier, start: bounds[tier + 1], end: bounds[tier])
+        let sum: (children: Int, size: Int) = try blocks.sum(range)
+        if sum.children > 0 { place.before.append(range) }
+        place.children += sum.children
+        place.size += sum.size
+      }
+      return place
+    }
+  }
+
+  private static func cached<Value>(
+    _ key: Int64, in cache: inout [Int64: Value], read: () throws -> Value
+  ) rethrows -> Value {
+    if let known: Value = cache[key] { return known }
+    if cache.count >= capacity { cache.removeAll(keepingCapacity: true) }
+    let value: Value = try read()
+    cache[key] = value
+    return value
+  }
+}
