@@ -81,8 +81,8 @@ struct ImportTests {
     #expect(try tree.node("a")?.descendantCount == 1)
     #expect(try tree.node("b") == nil)
     let figures = try tree.statistics()
-    #expect(
-      [figures.nodeCount, figures.topNodeCount, figures.leafCount, figures.depth] == [2, 1, 1, 2])
+    let counts: [Int] = [figures.nodeCount, figures.topNodeCount, figures.leafCount, figures.depth]
+    #expect(counts == [2, 1, 1, 2])
   }
 
   @Test func aTreeWithNodesIsNotOverwritten() throws {
