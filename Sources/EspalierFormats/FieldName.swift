@@ -5,7 +5,8 @@ struct FieldName {
     "child", "node", "编号", "编码", "代码",
   ]
   private static let parents: Set<String> = [
-    "pid", "reportsto", "reportstoid", "manager", "managerid", "mgr", "supervisor", "supervisorid",
+    "pid", "ppid", "reportsto", "reportstoid", "manager", "managerid", "mgr", "supervisor",
+    "supervisorid",
     "boss", "bossid", "superior", "superiorid", "broader", "pcode", "fatherid",
   ]
   private static let names: [String] = [
@@ -15,17 +16,31 @@ struct FieldName {
   /// In lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
   let key: String
 
+  private let words: [String]
+
   init(_ text: String) {
-    key = text.lowercased().filter { $0.isLetter || $0.isNumber }
+    var words: [String] = [""]
+    for (previous, character) in zip(" " + text, text) {
+      let isPartOfWord: Bool = character.isLetter || character.isNumber
+      if !isPartOfWord || (character.isUppercase && previous.isLowercase) { words.append("") }
+      if isPartOfWord { words[words.count - 1] += character.lowercased() }
+    }
+    self.words = words.filter { !$0.isEmpty }
+    key = words.joined()
   }
 
+  /// True for `Parent Account` and `parentid`, but not for `is_parent` or `Parenting`.
   var isParent: Bool {
-    Self.parents.contains(key) || key.hasSuffix("parent") || key.hasSuffix("parentid")
-      || ["parent", "父", "上级"].contains { key.hasPrefix($0) }
+    if Self.parents.contains(key) || key.hasPrefix("父") || key.hasPrefix("上级") { return true }
+    if words.contains("parent") {
+      return words.count <= 4 && !words.contains(where: ["is", "has", "count"].contains)
+    }
+    return (Self.ids + ["name"]).contains { key == "parent\($0)" || key == "\($0)parent" }
   }
 
   /// How well it suits the id that `parent` refers to: 0 for not at all, and more for better.
   func idRank(parent: FieldName) -> Int {
+    guard !key.isEmpty else { return 0 }
     if ["parent\(key)", "\(key)parent", "p\(key)"].contains(parent.key), nameRank == 0 { return 4 }
     if Self.ids.contains(key) { return key == "id" ? 3 : 2 }
     return !isParent && ["id", "code", "key", "no", "number"].contains(where: key.hasSuffix) ? 1 : 0

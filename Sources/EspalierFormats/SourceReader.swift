@@ -74,6 +74,22 @@ public struct SourceReader: Sendable {
     return try parse(buffer) { _ in }
   }
 
+  /// Refuses options that no file could satisfy.
+  package func checkOptions() throws {
+    _ = try separatorByte()
+    _ = try encoding.map { try DecodedText(ByteBuffer(), encoding: $0).encoding }
+  }
+
+  func separatorByte() throws -> UInt8? {
+    guard let separator: String = separator else { return nil }
+    let bytes: [UInt8] = Array((["\\t", "tab"].contains(separator) ? "\t" : separator).utf8)
+    guard bytes.count == 1, !"\"\r\n".utf8.contains(bytes[0]) else {
+      throw EspalierError(
+        .invalidInput, "a table's separator must be one ASCII character, such as ;")
+    }
+    return bytes[0]
+  }
+
   private func read(
     named name: String, progress: (Double) throws -> Void, load: () throws -> ByteBuffer
   ) throws -> Reading {
@@ -91,7 +107,12 @@ public struct SourceReader: Sendable {
     let summary: String = try collect(
       DecodedText(raw, encoding: encoding), into: builder, progress: progress)
     // The text is gone by now, which makes room for linking the nodes.
-    return Reading(source: try builder.build(adoptingOrphans: adoptsOrphans), summary: summary)
+    do {
+      return Reading(source: try builder.build(adoptingOrphans: adoptsOrphans), summary: summary)
+    } catch let error as EspalierError where error.code != .invalidInput {
+      // A wrong choice of columns shows up as one of these.
+      throw EspalierError(error.code, "\(error) (read as \(summary))")
+    }
   }
 
   private func collect(
@@ -99,10 +120,9 @@ public struct SourceReader: Sendable {
     progress: (Double) throws -> Void
   ) throws -> String {
     let layout: TableLayout = try LayoutDetector(text: text.bytes, options: self).detect()
-    var reader: DelimitedReader = DelimitedReader(text.bytes, layout: layout)
+    var reader: DelimitedReader = DelimitedReader(
+      text.bytes, layout: layout, quotesStrictly: format == .csv)
     try reader.read(into: builder, progress: progress)
-    let comments: String =
-      reader.skippedComments > 0 ? "; \(reader.skippedComments) comment lines skipped" : ""
-    return "\(text.encoding) \(layout.summary)\(comments)"
+    return (["\(text.encoding) \(layout.summary)"] + reader.remarks).joined(separator: "; ")
   }
 }

@@ -19,6 +19,11 @@ struct DelimitedReaderTests {
     "label,childrenID,parentID\nTop,01,0\nKid,01.10,01\n",
     "taxon,reportsTo,Activity\n01,,Top\n01.10,01,Kid\n",
     "id,parent,name\n01,,Top\nid,parent,name\n01.10,01,Kid\n",
+    "# columns: id, parent, \"name\nPrepared by,Manager,\nid,parent,name\n01,,Top\n# 02,01,Old\n01.10,01,Kid\n",
+    "| id | parent | name |\n|---|:---|---|\n| 01 | | Top |\n| 01.10 | 01 | Kid |\n",
+    " id | parent | name\n----+--------+-----\n 01 | | Top\n 01.10 | 01 | Kid\n(2 rows)\n",
+    "\u{FEFF}id,parent,name\n01,,Top\n\u{FEFF}id,parent,name\n01.10,01,Kid\n",
+    "PID,PPID,CMD\n01,0,Top\n01.10,01,Kid\n",
     "01,,Top\n01.10,01,Kid\n",
     "01.10,Kid,01\n01,Top,\n",
   ])
@@ -54,6 +59,32 @@ struct DelimitedReaderTests {
       try readTree("id,name,parent_name,parent_id\n1,Top,,\n2,Kid,Top,1\n") == [
         "1<:Top", #"2<1:Kid{"parent_name":"Top"}"#,
       ])
+  }
+
+  @Test func aColumnOfRowNumbersIsNotTakenForTheID() throws {
+    #expect(
+      try readRows(",id,parent,name\n0,1,,A\n1,2,1.0,B\n2,3,1.0,C\n".utf8).map(\.parent) == [
+        nil, "1", "1",
+      ])
+    let childrenFirst = (1...8_000).reversed().map {
+      "\($0),\($0 < 10 ? "" : "\($0 / 10)"),\(8_001 - $0)\n"
+    }
+    let reading = try SourceReader().read(bytes: "id,parent,sort\n\(childrenFirst.joined())".utf8)
+    #expect(reading.summary.contains(#"id "id""#) && reading.source.statistics.depth == 4)
+  }
+
+  @Test(arguments: [
+    "10,,Books\n30,10,Parenting\n40,30,Babies\n", "Ann,,CEO\nBob,Ann,Manager\nCy,Bob,Clerk\n",
+  ])
+  func aRowThatMentionsAParentIsNoHeader(text: String) throws {
+    #expect(try readRows(text.utf8).map(\.level) == [1, 2, 3])
+  }
+
+  @Test func aCellThatSpansLinesIsPointedOut() throws {
+    let text = "id,parent,name,note\n1,,A,\"\n2,1,B,\"\n"
+    #expect(
+      try SourceReader().read(bytes: text.utf8).summary.hasSuffix(
+        "a quoted cell on line 2 spans lines"))
   }
 
   @Test func parentsSavedAsDecimalsFindTheirIDs() throws {
@@ -98,7 +129,13 @@ struct DelimitedReaderTests {
     ("id,parent,name\n1,,\"a\n2,1,\"b\"\n", "line 2: text follows a closing quote"),
     ("id,parent,name\n1,,Top\nEnd of list\n", "line 3: \"End of list\" has no separator"),
     ("row,id,parent\n1,1,\n2,2,1\n3,4,2\n4,5,3\n", "line 5: the parent \"3\""),
-    ("id,parent,name,n\n1,,Top,2\nTotal,,,2\n", "line 3: \"Total\" looks like a row of sums"),
+    ("id,parent,name,n\n1,,Top,2\nTotal,,,2\n", "line 3: \"Total\" looks like a note"),
+    ("id,parent,name\n1,,A\n,,\nSource: HR,,\n", "line 4: \"Source: HR\" looks like a note"),
+    (",id,parent,name\n0,1,,A\n1,2,1,B\n2,2,1,C\n", "line 4: the id \"2\" is already used"),
+    ("id,parent,name,sort\n1,,A,1\n2,9,B,2\n3,9,C,9\n", "line 3: the parent \"9\""),
+    ("id,is_parent,belongs_to\n1,1,\n2,0,1\n", "--parent"),
+    ("id,parent,expanded\n1,,true\n2,1,ture\n3,1,false\n", "line 3: \"expanded\" is \"ture\""),
+    ("id\tparent\tname\tnote\n1\t\t\"big\n2\t1\tB\n3\t1\tpipe 5\"\n", "line 2: a quote opens here"),
     ("id,name,level\n1,a,1\n2,b,2\n", "--parent"),
     ("4,5\n5,4\n", "cycle"),
     ("id,parent,name\n", "no nodes"),

@@ -70,12 +70,16 @@ struct ColumnChooser {
   }
 
   private func idAndParent() throws -> Pair {
+    let statedID: Int? = try stated(options.idColumn)
+    let named: [Int] = fields.indices.filter { fields[$0].isParent && $0 != statedID }
+    // Beside PPID, PID is the id.
     let parents: [Int] =
-      try stated(options.parentColumn).map { [$0] } ?? fields.indices.filter { fields[$0].isParent }
+      try stated(options.parentColumn).map { [$0] }
+      ?? named.filter { column in !named.contains { fields[$0].key == "p" + fields[column].key } }
     guard !parents.isEmpty else {
       throw unsure("which column holds the parent", option: "--parent")
     }
-    let ids: [Int] = try stated(options.idColumn).map { [$0] } ?? Array(fields.indices)
+    let ids: [Int] = statedID.map { [$0] } ?? Array(fields.indices)
     let pairs: [Pair] = parents.prefix(8).flatMap { parent in
       ids.filter { $0 != parent && (ids.count == 1 || !parents.contains($0)) }.map { id in
         Pair(
@@ -87,12 +91,7 @@ struct ColumnChooser {
     let plausible: [Pair] = pairs.filter {
       $0.rank > 0 || ids.count == 1 || width == 2 || rows.isUnique($0.id) || $0.fit > 0.9
     }
-    // A well-named id wins unless the values speak clearly for another, so that a file with a few
-    // missing parents is refused, and not read by its row numbers.
-    let bestFit: Double = plausible.lazy.map(\.fit).max() ?? 0
-    let ranked: [Pair] = plausible.filter { $0.fit >= bestFit / 2 }.sorted {
-      ($0.rank, $0.fit) > ($1.rank, $1.fit)
-    }
+    let ranked: [Pair] = try credible(plausible).sorted { ($0.rank, $0.fit) > ($1.rank, $1.fit) }
     guard let best: Pair = ranked.first else {
       throw unsure("which column holds the id", option: "--id")
     }
@@ -105,6 +104,31 @@ struct ColumnChooser {
         : unsure("which column holds the id", option: "--id")
     }
     return best
+  }
+
+  /// The pairs whose values fit. But numbers can fit a column of row numbers by chance, so they
+  /// don't overrule a well-named id, which may just lack some parents, or have them further down.
+  private func credible(_ pairs: [Pair]) throws -> [Pair] {
+    guard let named: Pair = pairs.max(by: { ($0.rank, $0.fit) < ($1.rank, $1.fit) }),
+      let bestFit: Double = pairs.lazy.map(\.fit).max()
+    else { return [] }
+    let fitting: [Pair] = pairs.filter { $0.fit >= bestFit / 2 }
+    guard named.rank > 0, named.fit < bestFit / 2, holdsNumbers(named.id),
+      holdsNumbers(named.parent)
+    else { return fitting }
+    let rivalRank: Int = fitting.lazy.map(\.rank).max() ?? 0
+    if rivalRank == 0, named.rank > 1 { return [named] }
+    guard rivalRank > 1, rows.count < LayoutDetector.sampleSize / 2 else {
+      throw unsure("which column holds the id", option: "--id")
+    }
+    return fitting
+  }
+
+  private func holdsNumbers(_ column: Int) -> Bool {
+    rows.allSatisfy {
+      $0[column].isEmpty || Double($0[column]) != nil
+        || TreeSource.isPlaceholder(parent: $0[column])
+    }
   }
 
   private func nameColumn(in layout: TableLayout) throws -> Int? {
@@ -121,7 +145,9 @@ struct ColumnChooser {
 
   private func flagColumn(_ isFlag: (FieldName) -> Bool) -> Int? {
     fields.indices.first { column in
-      isFlag(fields[column]) && rows.allSatisfy { FieldName.truth($0[column]) != nil }
+      isFlag(fields[column])
+        && rows.count { FieldName.truth($0[column]) == nil } * 2
+          <= rows.count { !$0[column].isEmpty }
     }
   }
 

@@ -8,17 +8,28 @@ struct DelimitedReader: ~Copyable {
   private var scanner: DelimitedScanner
   private var data: ByteBuffer = ByteBuffer()
   private var narrowestRow: Int = .max
-  private(set) var skippedComments: Int = 0
+  private var skippedComments: Int = 0
 
-  init(_ text: Bytes, layout: TableLayout) {
+  init(_ text: Bytes, layout: TableLayout, quotesStrictly: Bool) {
     self.layout = layout
     scanner = DelimitedScanner(text, separator: layout.separator)
+    if quotesStrictly { scanner.allowsStrayQuotes = false }
     dataColumns = layout.dataColumns.map { column, key in
       var json: ByteBuffer = ByteBuffer()
       json.append(jsonString: key)
       json.append(UInt8(ascii: ":"))
       return (column, Array(json.bytes))
     }
+  }
+
+  /// What a person should know of how it went.
+  var remarks: [String] {
+    var remarks: [String] =
+      skippedComments > 0 ? ["\(counted(skippedComments, "comment line")) skipped"] : []
+    if let line: Int = scanner.firstMultilineCell {
+      remarks.append("a quoted cell on line \(line) spans lines")
+    }
+    return remarks
   }
 
   mutating func read(into builder: borrowing TreeSource.Builder, progress: (Double) throws -> Void)
@@ -30,13 +41,13 @@ struct DelimitedReader: ~Copyable {
     scanner.width = layout.width
     var rows: Int = 0
     while try scanner.next() {
-      guard !scanner.isBlank, !repeatsHeader else { continue }
+      guard !scanner.isBlank, !repeatsHeader, !isRule else { continue }
       guard !isComment else {
         skippedComments += 1
         continue
       }
       try checkWidth()
-      try refuseTotalRow()
+      try refuseFooter()
       let traits: SourceTraits = try traits()
       encodeData()
       try builder.add(
@@ -54,23 +65,31 @@ struct DelimitedReader: ~Copyable {
     return cell.part(0..<cell.count - 2)
   }
 
-  /// A spreadsheet's last row of sums would pass for a top node without a name.
-  private func refuseTotalRow() throws {
+  /// A spreadsheet's row of sums, or its footnote, would pass for a top node without a name.
+  private func refuseFooter() throws {
     guard let name: Int = layout.name, scanner.cell(name).isEmpty, parent.isEmpty else { return }
     let id: String = scanner.cell(layout.id).text
-    guard ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(id).key) else {
-      return
-    }
+    guard id.contains(" ") || ["total", "totals", "sum", "合计", "总计"].contains(FieldName(id).key)
+    else { return }
     throw malformed(
-      "\(quoted(id)) looks like a row of sums; remove it, or give it a name if it is a node")
+      "\(quoted(id)) looks like a note or a row of sums; remove it, or give it a name if it is a node"
+    )
   }
 
-  /// A row that starts with `#` may also be a node with an id like `#1`.
+  /// A row that starts with `#` may also be a node with an id like `#1`. Database shells end a
+  /// table with a count of its rows.
   private var isComment: Bool {
-    guard scanner.startsWithHash else { return false }
-    let isProse: Bool = scanner.cell(0).starts(with: "# ".utf8)
-    let isAlone: Bool = (1..<max(scanner.cellCount, 1)).allSatisfy { scanner.cell($0).isEmpty }
-    return scanner.cellCount == 1 || (isProse && (isAlone || scanner.cellCount != layout.width))
+    if scanner.startsWithHash {
+      return scanner.cellCount == 1 || scanner.cell(0).starts(with: "# ".utf8)
+    }
+    guard scanner.cellCount == 1, scanner.cell(0).first == UInt8(ascii: "(") else { return false }
+    return [" row)", " rows)"].contains(where: scanner.cell(0).text.hasSuffix)
+  }
+
+  /// The line under the header of a table that was drawn as text.
+  private var isRule: Bool {
+    layout.separator == UInt8(ascii: "|") && scanner.line == (layout.headerLine ?? 0) + 1
+      && scanner.strings.allSatisfy { $0.allSatisfy("-:+".contains) }
   }
 
   /// As in files that were joined end to end.

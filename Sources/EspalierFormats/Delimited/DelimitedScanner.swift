@@ -7,6 +7,9 @@ struct DelimitedScanner: ~Copyable {
 
   /// The number of columns, once the header has told it. It helps to read stray quotes in TSV.
   var width: Int?
+  /// Whether a quote at the start of a cell may be plain text, as in most TSV.
+  var allowsStrayQuotes: Bool
+  private(set) var firstMultilineCell: Int?
   /// The line on which the current record starts.
   private(set) var line: Int = 0
   /// Whether the current record starts with a bare `#`.
@@ -23,6 +26,7 @@ struct DelimitedScanner: ~Copyable {
   init(_ text: Bytes, separator: UInt8) {
     self.text = text
     self.separator = separator
+    allowsStrayQuotes = separator == Self.tab
   }
 
   var cellCount: Int { cells.count }
@@ -71,21 +75,27 @@ struct DelimitedScanner: ~Copyable {
 
   /// Returns false if the quote turns out to be part of the cell's text.
   private mutating func scanQuotedCell(opening: Int) throws -> Bool {
-    let isTSV: Bool = separator == Self.tab
+    guard !text[recordStart...].starts(with: "# ".utf8) else { return false }
     guard let closing: Int = closingQuote(after: opening) else {
-      if isTSV, text[opening...].contains(where: Self.isLineEnd) { return false }
+      if allowsStrayQuotes, text[opening...].contains(where: Self.isLineEnd) { return false }
       throw malformed("a quote is never closed; the file may be cut off")
     }
     let end: Int = skippingSpaces(from: closing + 1)
     let spansCells: Bool = (opening..<closing).contains { isCellEnd($0) }
     guard isCellEnd(end) else {
-      if isTSV || !spansCells { return false }
+      if allowsStrayQuotes || !spansCells { return false }
       throw malformed(#"text follows a closing quote; write a quote inside quotes as """#)
     }
-    if isTSV, spansCells, areWholeRecords(through: closing) { return false }
+    if allowsStrayQuotes, spansCells, width != nil {
+      if areWholeRecords(through: closing) { return false }
+      try refuseSwallowedRow(in: opening..<closing)
+    }
     var index: Int = opening + 1
     while index < closing {
-      if Self.isLineEnd(text[index]), startOfLine(after: index) == index + 1 { nextLine += 1 }
+      if Self.isLineEnd(text[index]), startOfLine(after: index) == index + 1 {
+        firstMultilineCell = firstMultilineCell ?? nextLine
+        nextLine += 1
+      }
       content.append(text[index])
       index += text[index] == Self.quote ? 2 : 1
     }
@@ -109,10 +119,19 @@ struct DelimitedScanner: ~Copyable {
     while start <= end {
       let lineEnd: Int = text[start...].firstIndex(where: Self.isLineEnd) ?? text.count
       let cells: Int = text[start..<lineEnd].count { $0 == separator } + 1
-      guard cells == width else { return false }
+      guard cells == width || lineEnd == start else { return false }
       start = startOfLine(after: lineEnd)
     }
     return true
+  }
+
+  private func refuseSwallowedRow(in cell: Range<Int>) throws {
+    let lines: [Slice<Bytes>] = text[cell].split(
+      omittingEmptySubsequences: false, whereSeparator: Self.isLineEnd)
+    guard lines.dropFirst().contains(where: { $0.contains(separator) }) else { return }
+    throw malformed(
+      "a quote opens here, and closes only after what look like further rows; remove it, or if they "
+        + "are one cell, pass --format csv --separator tab")
   }
 
   private func startOfLine(after lineEnd: Int) -> Int {
@@ -133,7 +152,8 @@ struct DelimitedScanner: ~Copyable {
     (byte == 0x20 || byte == Self.tab) && byte != separator
   }
 
-  /// Spaces include the no-break space, C2 A0, which comes along with text copied from web pages.
+  /// Spaces include the no-break space, C2 A0, which comes with text copied from web pages, and
+  /// the byte order mark of a file that was joined on.
   private func skippingSpaces(from start: Int) -> Int {
     var index: Int = start
     while index < text.count {
@@ -141,6 +161,8 @@ struct DelimitedScanner: ~Copyable {
         index += 1
       } else if text[index] == 0xC2, text[index + 1] == 0xA0 {
         index += 2
+      } else if text[index] == 0xEF, text[index + 1] == 0xBB, text[index + 2] == 0xBF {
+        index += 3
       } else {
         break
       }

@@ -3,7 +3,7 @@ import Espalier
 /// Finds a table's separator and header row.
 struct LayoutDetector {
   private static let headerSearch: Int = 60
-  private static let sampleSize: Int = 5_000
+  static let sampleSize: Int = 5_000
 
   let text: Bytes
   let options: SourceReader
@@ -32,14 +32,7 @@ struct LayoutDetector {
   }
 
   private func separators() throws -> [UInt8] {
-    if let separator: String = options.separator {
-      let bytes: [UInt8] = Array((["\\t", "tab"].contains(separator) ? "\t" : separator).utf8)
-      guard bytes.count == 1, !"\"\r\n".utf8.contains(bytes[0]) else {
-        throw EspalierError(
-          .invalidInput, "a table's separator must be one ASCII character, such as ;")
-      }
-      return bytes
-    }
+    if let separator: UInt8 = try options.separatorByte() { return [separator] }
     return Array((options.format == .tsv ? "\t" : options.format == .csv ? ",;|" : "\t,;|").utf8)
   }
 
@@ -47,11 +40,30 @@ struct LayoutDetector {
     TableSample(text, separator: separator, limit: Self.sampleSize)
   }
 
-  /// The first record that names a parent column, and is not a narrow title above a wider table.
+  /// The record that names a parent column and looks most like a header, not a title or a row.
   private func header(in sample: TableSample) -> TableSample.Record? {
     let usualWidth: Int = Self.usualWidth(sample)
-    let candidates: [TableSample.Record] = sample.records.filter(namesParent)
-    return candidates.first { $0.cells.count >= usualWidth } ?? candidates.first
+    let scored: [(record: TableSample.Record, score: Int)] = sample.records.filter(namesParent)
+      .compactMap { record in
+        let fields: [FieldName] = record.cells.map(FieldName.init)
+        let namesMore: Bool = fields.contains {
+          !$0.isParent && ($0.idRank(parent: FieldName("")) > 1 || $0.nameRank > 2)
+        }
+        // A row's id or parent turns up in other rows, and a header's words don't.
+        let isRow: Bool = sample.records.contains { other in
+          other.cells != record.cells && other.cells.count > 1
+            && zip(record.cells, fields).contains {
+              !$0.isEmpty && !$1.isParent && other.cells.contains($0)
+            }
+        }
+        guard namesMore || !isRow else { return nil }
+        return (
+          record,
+          (record[0].hasPrefix("# ") ? 0 : 4) + (namesMore ? 2 : 0)
+            + (record.cells.count >= usualWidth ? 1 : 0)
+        )
+      }
+    return scored.max { ($0.score, -$0.record.line) < ($1.score, -$1.record.line) }?.record
   }
 
   private func namesParent(_ record: TableSample.Record) -> Bool {
