@@ -18,10 +18,13 @@ CREATE TABLE node (
   tree     INTEGER NOT NULL REFERENCES tree,
   id       TEXT NOT NULL,
   name     TEXT NOT NULL,
-  data     TEXT                        -- a JSON object
+  data     TEXT,                       -- a JSON object
+  page     TEXT                        -- the token for a lazy node's next page
 );
 
 CREATE UNIQUE INDEX node_by_id ON node (id, tree);
 
 -- With size in the index, a row offset is found without reading the nodes that it skips.
 CREATE INDEX node_by_parent ON node (parent, position, size);
+
+CREATE INDEX node_partly_loaded ON node (tree) WHERE lazy AND children > 0;

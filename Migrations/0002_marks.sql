@@ -8,9 +8,12 @@ CREATE TABLE user (
 
 -- One user's state in one tree.
 CREATE TABLE profile (
-  key  INTEGER PRIMARY KEY,
-  tree INTEGER NOT NULL REFERENCES tree,
-  user INTEGER NOT NULL REFERENCES user,
+  key       INTEGER PRIMARY KEY,
+  tree      INTEGER NOT NULL REFERENCES tree,
+  user      INTEGER NOT NULL REFERENCES user,
+  expansion TEXT NOT NULL DEFAULT 'remember',
+  selection TEXT NOT NULL DEFAULT 'cascade',
+  max_level INTEGER,
   UNIQUE (tree, user)
 );
 

@@ -16,7 +16,10 @@ struct Invocation {
   var treeName: String { setting(.tree, "ESPALIER_TREE") ?? "main" }
 
   func store(_ access: Access) throws -> Store {
+    try Limits.checkNames(tree: treeName, user: user)
+    if access != .read { output.followsChange = true }
     var options: Store.Options = Store.Options()
+    options.watchesForCommits = false
     options.isReadOnly = access == .read
     options.createsStore = access == .create
     return try Store(path: storePath, options: options)
@@ -43,8 +46,10 @@ struct Invocation {
 
   private static func standardInputLines() throws -> [String] {
     let input: ByteBuffer = try InputFile.read(path: nil)
-    return input.bytes.split { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }
-      .map { String(decoding: $0, as: UTF8.self) }
+    return input.bytes.dropFirst(input.bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0).split {
+      $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r")
+    }
+    .map { String(decoding: $0, as: UTF8.self) }
   }
 
   private func setting(_ option: Option, _ variable: String) -> String? {

@@ -57,7 +57,10 @@ enum Program {
     switch (error as? EspalierError)?.code {
     case .storeNotFound:
       "\(error); create one with `espalier import FILE`, or name another with --db"
-    case .treeNotEmpty: "\(error); import into another with --tree NAME"
+    case .treeNotEmpty:
+      "\(error); pass --replace to re-import it, --under ID to add to it, or --tree NAME for another"
+    case .hasChildren: "\(error); pass --recursive to remove them too"
+    case .notAllowed: "\(error); `espalier config` changes it"
     default: "\(error)"
     }
   }

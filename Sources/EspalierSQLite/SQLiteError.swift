@@ -4,7 +4,7 @@ import CSQLite
 package struct SQLiteError: Error, CustomStringConvertible {
   /// The causes that callers tell apart.
   package enum Kind {
-    case busy, readOnly, cannotOpen, notADatabase, corrupt, full, inputOutput, other
+    case busy, readOnly, needsRecovery, cannotOpen, notADatabase, corrupt, full, inputOutput, other
   }
 
   package let extendedCode: Int32
@@ -20,6 +20,8 @@ package struct SQLiteError: Error, CustomStringConvertible {
   package var kind: Kind {
     switch extendedCode & 0xFF {
     case SQLITE_BUSY, SQLITE_LOCKED: .busy
+    // SQLITE_READONLY_ROLLBACK, which Swift does not import.
+    case SQLITE_READONLY where extendedCode >> 8 == 3: .needsRecovery
     case SQLITE_READONLY, SQLITE_PERM: .readOnly
     case SQLITE_CANTOPEN: .cannotOpen
     case SQLITE_NOTADB: .notADatabase

@@ -7,12 +7,59 @@ import Testing
 struct OutlinePropertyTests {
   /// `ESPALIER_SEEDS=1000 Scripts/test --filter Property` runs more.
   static let seeds =
-    0..<(ProcessInfo.processInfo.environment["ESPALIER_SEEDS"].flatMap { Int($0) } ?? 6)
+    0..<(ProcessInfo.processInfo.environment["ESPALIER_SEEDS"].flatMap { Int($0) } ?? 2)
 
-  @Test(arguments: ModelTree.Shape.allCases, seeds)
-  func randomActionsMatchTheModel(shape: ModelTree.Shape, seed: Int) throws {
-    let simulation = try Simulation(seed: seed, shape: shape, blockSize: [2, 3, 64][seed % 3])
-    for _ in 0..<80 { try simulation.step() }
+  static let modes = ExpansionPolicy.allCases.flatMap { policy in
+    SelectionMode.allCases.map { (policy, $0) }
+  }
+
+  @Test(arguments: modes, seeds)
+  func randomActionsAndEditsMatchTheModel(mode: (ExpansionPolicy, SelectionMode), seed: Int) throws
+  {
+    let variant = seed + (Self.modes.firstIndex { $0 == mode } ?? 0)
+    let simulation = try Simulation(
+      seed: seed * 100 + variant, shape: ModelTree.Shape.allCases[variant % 4],
+      blockSize: [2, 3, 64][variant % 3],
+      policy: mode.0, selection: mode.1)
+    for _ in 0..<120 { try simulation.step() }
+  }
+
+  /// Crowding one spot uses up the room between positions, and splits and empties blocks.
+  @Test(arguments: [2, 3, 8], seeds)
+  func aBusySiblingListKeepsItsOrderAndCounts(blockSize: Int, seed: Int) throws {
+    let sandbox = try Sandbox()
+    let store = try sandbox.store { $0.blockSize = blockSize }
+    var random = SeededRandom(seed: seed)
+    let tree = store.tree()
+    try tree.import(TreeSource("first(f), last(l)"))
+    let outline = try tree.outline()
+    var order: [NodeID] = ["first", "last"]
+    var (open, spot, made) = (Set<NodeID>(), 1, 0)
+    for round in 0..<24 {
+      if random.oneIn(4) { spot = random.below(order.count + 1) }
+      try tree.edit { editor in
+        for _ in 0..<20 {
+          spot = min(spot, order.count)
+          if round >= 16, order.count > 1 {
+            try editor.remove(order.remove(at: min(spot, order.count - 1)), recursively: true)
+            continue
+          }
+          made += 1
+          try editor.add("", id: "\(made)", at: spot == order.count ? .top : .before(order[spot]))
+          try editor.add("", at: .under("\(made)"))
+          order.insert("\(made)", at: spot)
+          spot += random.below(2)
+        }
+      }
+      let opened = (0..<5).map { _ in random.pick(order) }
+      try outline.expand(opened)
+      try outline.select([random.pick(order)])
+      open.formUnion(opened)
+      let tops = try outline.rows(in: 0...).filter { $0.level == 1 }
+      try #require(tops.map(\.id) == order && tops.map(\.isExpanded) == order.map(open.contains))
+      try #require(try tops.map { try outline.index(of: $0.id) } == tops.map(\.index))
+      try #require(try store.check() == [])
+    }
   }
 
   /// Marks from another device can be older than the ones that a store holds.

@@ -54,11 +54,12 @@ struct ShapeAudit {
       if node.stored != node.actual || node.tiers != tiers {
         wrong.append((node.key, node.actual, tiers))
       }
-      try BlockRepository(connection: connection)
-        .build(parent: node.key, children: node.children, tiers: tiers, blockSize: blockSize)
+      guard tiers > 0 else { return }
+      try BlockRepository(connection: connection).build(
+        parent: node.key, children: node.children, tiers: tiers, blockSize: blockSize)
     }
     for node in wrong {
-      try NodeRepository(connection: connection).saveCounts(
+      try NodeWriter(connection: connection).saveCounts(
         node.subtree, tiers: node.tiers, key: node.key)
     }
   }

@@ -60,9 +60,7 @@ extension Store {
       for (name, tree) in try TreeRepository(connection: connection).all() {
         try ShapeAudit(connection: connection, tree: tree, name: name)
           .repair(blockSize: database.options.blockSize)
-        for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
-          try Recount.rebuild(profile, on: connection)
-        }
+        try Recount.rebuild(tree: tree.key, on: connection)
         try Journal(connection: connection).record(.everything, tree: tree.key)
       }
     }

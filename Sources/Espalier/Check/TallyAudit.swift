@@ -27,7 +27,8 @@ struct TallyAudit {
     var wrong: Set<Int64> = []
     for key in order.reversed() {
       guard let item: Expected = expected[key] else { continue }
-      let delta: Int = count(item) - unmarkedCount(item.node, isOn: item.inherited.isOn)
+      let delta: Int =
+        item.node.isAnchor ? 0 : count(item) - unmarkedCount(item.node, isOn: item.inherited.isOn)
       let place: BlockKey = BlockKey(
         parent: item.node.parent, tier: 0, position: item.node.position)
       let state: FlagState = FlagState(

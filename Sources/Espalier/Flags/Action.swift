@@ -8,7 +8,7 @@ struct Action {
     let isOn: Bool
   }
 
-  private(set) var marks: [Mark] = []
+  var marks: [Mark] = []
 
   mutating func set(_ reach: Reach, _ isOn: Bool, at node: Int64) {
     marks.append(Mark(node: node, reach: reach, isOn: isOn))

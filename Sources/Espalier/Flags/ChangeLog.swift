@@ -44,7 +44,7 @@ struct ChangeLog {
       """, profile.tree, profile.user, sequence, profile.key, limit + 1
     ) {
       Entry(
-        flag: $0.bool(0) ? .selected : .open, node: $0.int64(1), reach: $0.bool(2) ? .below : .own)
+        flag: $0.flag(0), node: $0.int64(1), reach: $0.reach(2))
     }
     return entries.count > limit ? nil : entries
   }

@@ -42,6 +42,30 @@ final class FlagReader {
     return state
   }
 
+  /// Nil if this snapshot has no such node.
+  func existingState(of key: Int64) throws -> FlagState? {
+    try states[key] != nil || NodeRepository(connection: connection).exists(key)
+      ? state(of: key) : nil
+  }
+
+  /// Follows a path from the anchor for as long as its nodes have tallies, and returns the last.
+  func descend(_ path: [NodeRecord]) throws -> FlagState? {
+    var last: FlagState?
+    for node in path {
+      guard let tally: Tally = try tallies.tally(for: node) else { break }
+      last =
+        last?.child(node, tally: tally)
+        ?? FlagState(node: node, tally: tally, inherited: .absent, level: 0)
+      states[node.key] = last
+    }
+    return last
+  }
+
+  /// Answers with this state from now on, whatever is stored.
+  func assume(_ state: FlagState) {
+    states[state.node.key] = state
+  }
+
   /// The node's ancestors from the anchor down, then the node.
   func path(to key: Int64) throws -> [FlagState] {
     var path: [FlagState] = [try state(of: key)]

@@ -21,10 +21,37 @@ struct MarkRepository {
     try connection.execute(
       "INSERT OR IGNORE INTO mark VALUES (?, ?, ?, ?, ?, NULL)",
       key.set.profile, key.set.flag, key.node, key.reach, MarkValue.onByDefault)
+
   }
 
-  func removeDefaults(profile: Int64) throws {
-    try connection.execute("DELETE FROM mark WHERE profile = ? AND sequence IS NULL", profile)
+  func defaults(of profile: Profile) throws -> [MarkKey] {
+    try connection.all(
+      "SELECT flag, node, reach FROM mark WHERE profile = ? AND sequence IS NULL", profile.key
+    ) {
+      MarkKey(set: profile.set($0.flag(0)), node: NodeID($0.string(1)), reach: $0.reach(2))
+    }
+  }
+
+  func remove(_ key: MarkKey) throws {
+    try connection.execute(
+      "DELETE FROM mark WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
+      key.set.profile, key.set.flag, key.node, key.reach)
+  }
+
+  /// Every user's marks on one id.
+  func marks(on id: NodeID, tree: Int64) throws -> [MarkSet: MarkPair] {
+    var marks: [MarkSet: MarkPair] = [:]
+    try connection.each(
+      """
+      SELECT mark.profile, mark.flag, mark.reach, mark.value FROM profile
+      CROSS JOIN mark ON mark.profile = profile.key AND mark.flag IN (0, 1) AND mark.node = ?
+      WHERE profile.tree = ?
+      """, id, tree
+    ) {
+      marks[MarkSet(profile: $0.int64(0), flag: $0.flag(1)), default: MarkPair()].merge(
+        $0.mark(3), reach: $0.reach(2))
+    }
+    return marks
   }
 
   /// The marks whose nodes are in the tree today, by node key.
@@ -37,7 +64,7 @@ struct MarkRepository {
       WHERE mark.profile = ? AND mark.flag = ?
       """, tree, set.profile, set.flag
     ) {
-      marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.bool(1) ? .below : .own)
+      marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.reach(1))
     }
     return marks
   }

@@ -38,6 +38,50 @@ struct ProfileRepository {
     }
   }
 
+  func settings(of profile: Profile) throws -> OutlineSettings {
+    try connection.first(
+      "SELECT expansion, selection, max_level FROM profile WHERE key = ?", profile.key
+    ) { row in
+      guard
+        let expansion: ExpansionPolicy = .allCases.first(where: { $0.description == row.string(0) }
+        ),
+        let selection: SelectionMode = .allCases.first(where: { $0.description == row.string(1) }),
+        row.isNull(2) || row.int(2) > 0
+      else { throw EspalierError.damaged("a user's settings are unknown") }
+      return OutlineSettings(
+        expansion: expansion, selection: selection, maxLevel: row.isNull(2) ? nil : row.int(2))
+    } ?? OutlineSettings()
+  }
+
+  func save(_ settings: OutlineSettings, for profile: Profile) throws {
+    try connection.execute(
+      "UPDATE profile SET expansion = ?, selection = ?, max_level = ? WHERE key = ?",
+      settings.expansion.description, settings.selection.description, settings.maxLevel, profile.key
+    )
+  }
+
+  func userNames() throws -> [String] {
+    try connection.all("SELECT name FROM user ORDER BY name") { $0.string(0) }
+  }
+
+  /// Returns the trees that the user had a profile in, or nil if there is no such user.
+  func removeUser(named name: String) throws -> [Int64]? {
+    guard
+      let user: Int64 = try connection.first(
+        "SELECT key FROM user WHERE name = ?", name, decode: { $0.int64(0) })
+    else { return nil }
+    let profiles: SQL = "(SELECT key FROM profile WHERE user = ?)"
+    try connection.execute("DELETE FROM tally WHERE profile IN \(profiles)", user)
+    try connection.execute("DELETE FROM mark WHERE profile IN \(profiles)", user)
+    try connection.execute("DELETE FROM change_log WHERE user = ?", user)
+    let trees: [Int64] = try connection.all("SELECT tree FROM profile WHERE user = ?", user) {
+      $0.int64(0)
+    }
+    try connection.execute("DELETE FROM profile WHERE user = ?", user)
+    try connection.execute("DELETE FROM user WHERE key = ?", user)
+    return trees
+  }
+
   func userName(of profile: Profile) throws -> String {
     try connection.first("SELECT name FROM user WHERE key = ?", profile.user) { $0.string(0) } ?? ""
   }

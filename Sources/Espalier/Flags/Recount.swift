@@ -45,6 +45,33 @@ struct Recount {
     return FlagReader(following: reader, written: recount.items.map(\.new))
   }
 
+  /// Takes a node that has left its parent out of the counts. Its own tally is removed.
+  static func withdraw(_ child: FlagState, after reader: FlagReader) throws {
+    var recount: Recount = Recount(reader: reader)
+    let parent: Int = try recount.include(child.node.parent)
+    try recount.passMarksDown()
+    try recount.pass(-child.liveDelta, from: child, to: parent)
+    try recount.passCountsUp()
+    try reader.tallies.remove(for: child.node)
+  }
+
+  /// Counts a withdrawn node in at its new place, where it may inherit another mark.
+  static func insert(_ former: FlagState, as node: NodeRecord, after reader: FlagReader) throws {
+    var state: FlagState = former
+    state.node = node
+    state.tally.delta = 0
+    try reader.tallies.save(state.tally, for: node)
+    reader.assume(state)
+    try apply([node.key: MarkPair()], after: reader)
+  }
+
+  /// Computes the tallies of all of a tree's users afresh.
+  static func rebuild(tree: Int64, on connection: Connection) throws {
+    for profile in try ProfileRepository(connection: connection).all(tree: tree) {
+      try rebuild(profile, on: connection)
+    }
+  }
+
   /// Computes a profile's tallies afresh from its marks.
   static func rebuild(_ profile: Profile, on connection: Connection) throws {
     for set in Flag.allCases.map(profile.set) {

@@ -59,9 +59,16 @@ struct FlagState {
     return (passedDown.isOn ? node.subtree.tips : 0) + liveNested
   }
 
+  /// For `selected`: what the node's checkbox shows.
+  func check(in mode: SelectionMode) -> Row.Check {
+    guard mode == .cascade else { return isOn ? .on : .off }
+    return selectedTips == 0 ? .off : selectedTips == node.subtree.tips ? .on : .mixed
+  }
+
   /// The delta that follows from the marks and `nested`.
   func computedDelta(for flag: Flag) -> Int {
     switch flag {
+    case _ where node.isAnchor: 0
     case .open: 1 + shownRows - (inherited.isOn ? node.subtree.size : 1)
     case .selected: selectedTips - (inherited.isOn ? node.subtree.tips : 0)
     }

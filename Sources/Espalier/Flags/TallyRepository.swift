@@ -15,6 +15,10 @@ struct TallyRepository {
     "\(nodesWithTallies) WHERE node.parent = ?3 AND node.position = ?4"
   private static let branches: SQL =
     "\(nodesWithTallies) WHERE node.parent = ?3 AND (node.size > 1 OR node.lazy)"
+  private static let atPlace: SQL = """
+    SELECT \(Tally.columns) FROM tally
+    WHERE profile = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ?
+    """
   private static let liveInRange: SQL = """
     tally.profile = ?1 AND tally.flag = ?2 AND tally.parent = ?3 AND tally.tier = ?4
       AND tally.position >= ?5 AND tally.position < ?6 AND max(own, below, inside) > ?7
@@ -39,6 +43,12 @@ struct TallyRepository {
   func entry(parent: Int64, position: Int64) throws -> Entry {
     try NodeRepository.existing(
       connection.first(Self.byPlace, set.profile, set.flag, parent, position, decode: Self.entry))
+  }
+
+  func tally(for node: NodeRecord) throws -> Tally? {
+    try connection.first(Self.atPlace, set.profile, set.flag, node.parent, node.position) {
+      try Tally($0, from: 0)
+    }
   }
 
   func branches(under parent: Int64) throws -> [Entry] {
@@ -68,9 +78,13 @@ struct TallyRepository {
   }
 
   func save(_ tally: Tally, for node: NodeRecord) throws {
+    try save(tally, parent: node.parent, position: node.position)
+  }
+
+  func save(_ tally: Tally, parent: Int64, position: Int64) throws {
     try connection.execute(
       "INSERT OR REPLACE INTO tally VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
-      set.profile, set.flag, node.parent, node.position, tally.marks.own, tally.marks.below,
+      set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,
       tally.inside, tally.nested, tally.delta)
   }
 
@@ -102,6 +116,27 @@ struct TallyRepository {
         nested: row.int(6), delta: row.int(7))
     }
     return tallies
+  }
+
+  func remove(for node: NodeRecord) throws {
+    try connection.execute(
+      "DELETE FROM tally WHERE profile = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ?",
+      set.profile, set.flag, node.parent, node.position)
+  }
+
+  /// The nodes must still be there.
+  func removeAll(under key: Int64) throws {
+    try connection.execute(
+      """
+      WITH RECURSIVE marked (key) AS (
+        SELECT ?3
+        UNION ALL
+        SELECT node.key FROM marked
+        CROSS JOIN tally ON profile = ?1 AND flag = ?2 AND tally.parent = marked.key AND tier = 0
+        CROSS JOIN node ON node.parent = tally.parent AND node.position = tally.position
+      )
+      DELETE FROM tally WHERE profile = ?1 AND flag = ?2 AND parent IN marked
+      """, set.profile, set.flag, key)
   }
 
   func removeAll() throws {

@@ -1,12 +1,9 @@
 import EspalierSQLite
 
-/// Writes a whole source under the anchor of an empty tree.
+/// Writes the rows of a whole source under one parent, with the blocks inside it.
 ///
 /// Keys follow preorder, so that rows that are shown together are stored together.
 struct BulkLoader {
-  /// The room left between siblings, so that an insert shifts none of them.
-  static let positionGap: Int64 = 1 << 16
-
   private static let rowsPerInsert: Int = 64
   private static let columnCount: Int32 = 14
   /// The part of the work that inserting is, before the ids are indexed.
@@ -14,22 +11,24 @@ struct BulkLoader {
 
   let connection: Connection
   let source: TreeSource
-  let tree: TreeRecord
+  let tree: Int64
+  let parent: Int64
+  /// The position of the first of the source's top nodes.
+  let firstPosition: Int64
   let blockSize: Int
 
-  func load(progress: (Double) throws -> Void) throws {
-    let lastKey: Int64 = try connection.integer("SELECT max(key) FROM node")
+  /// Returns the key after which the new nodes' keys follow, by their rank.
+  func load(blockingTopNodes: Bool, progress: (Double) throws -> Void) throws -> Int64 {
+    let lastKey: Int64 = try NodeRepository(connection: connection).lastKey()
     // Ids come in no order, so sorting them once beats a growing index, unless most rows are old.
     let idIndex: String? = source.records.count > max(lastKey, 10_000) ? try dropIDIndex() : nil
-    // First, because changing a page that is in the log already makes SQLite redo its checksums.
-    try saveAnchor()
     try insertNodes(afterKey: lastKey) { try progress($0 * Self.insertShare) }
-    try writeBlocks(afterKey: lastKey)
+    try writeBlocks(fromRank: blockingTopNodes ? 0 : 1, afterKey: lastKey)
     try progress(Self.insertShare)
     if let idIndex: String = idIndex {
       try connection.execute(script: "PRAGMA threads = 2; \(idIndex)")
     }
-    try progress(1)
+    return lastKey
   }
 
   /// Returns the statement that creates it again.
@@ -81,7 +80,7 @@ struct BulkLoader {
     let subtree: Subtree = slot.subtree
     insert.bind(key(ofRank: rank, afterKey: lastKey), at: offset + 1)
     insert.bind(key(ofRank: Int(slot.parentRank), afterKey: lastKey), at: offset + 2)
-    insert.bind(Self.position(of: slot), at: offset + 3)
+    insert.bind(position(of: slot), at: offset + 3)
     insert.bind(Int64(subtree.children), at: offset + 4)
     insert.bind(Int64(subtree.size), at: offset + 5)
     insert.bind(Int64(subtree.leaves), at: offset + 6)
@@ -89,7 +88,7 @@ struct BulkLoader {
     insert.bind(Int64(subtree.height), at: offset + 8)
     insert.bind(Int64(tiers(of: subtree)), at: offset + 9)
     insert.bind(record.traits.contains(.lazy) ? 1 : 0, at: offset + 10)
-    insert.bind(tree.key, at: offset + 11)
+    insert.bind(tree, at: offset + 11)
     insert.bind(borrowing: record.id, at: offset + 12)
     insert.bind(borrowing: record.name, at: offset + 13)
     if record.data.isEmpty {
@@ -99,33 +98,27 @@ struct BulkLoader {
     }
   }
 
-  private func writeBlocks(afterKey lastKey: Int64) throws {
+  private func writeBlocks(fromRank first: Int, afterKey lastKey: Int64) throws {
     let slots: [SourceShape.Slot] = source.shape.slots
-    for rank in slots.indices where slots[rank].subtree.children > blockSize {
+    for rank in slots.indices.dropFirst(first) where slots[rank].subtree.children > blockSize {
       try BlockRepository(connection: connection).build(
         parent: key(ofRank: rank, afterKey: lastKey),
-        children: source.shape.children(of: rank).lazy.map {
-          Block(position: Self.position(of: slots[$0]), node: slots[$0].subtree)
+        children: source.shape.children(of: rank).map {
+          Block(position: position(of: slots[$0]), node: slots[$0].subtree)
         },
         tiers: tiers(of: slots[rank].subtree), blockSize: blockSize)
     }
   }
 
-  private func saveAnchor() throws {
-    let subtree: Subtree = source.shape.slots[0].subtree
-    try NodeRepository(connection: connection)
-      .saveCounts(subtree, tiers: tiers(of: subtree), key: tree.anchor)
-  }
-
   private func key(ofRank rank: Int, afterKey lastKey: Int64) -> Int64 {
-    rank == 0 ? tree.anchor : lastKey &+ Int64(rank)
+    rank == 0 ? parent : lastKey &+ Int64(rank)
   }
 
   private func tiers(of subtree: Subtree) -> Int {
     BlockRepository.tiers(forChildren: subtree.children, blockSize: blockSize)
   }
 
-  private static func position(of slot: SourceShape.Slot) -> Int64 {
-    Int64(slot.siblingIndex) * positionGap
+  private func position(of slot: SourceShape.Slot) -> Int64 {
+    (slot.parentRank == 0 ? firstPosition : 0) &+ Int64(slot.siblingIndex) * Block.gap
   }
 }

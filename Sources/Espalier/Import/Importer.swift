@@ -2,54 +2,61 @@ import EspalierSQLite
 
 /// Brings a source into a tree, with the defaults that it carries.
 struct Importer {
+  private enum Plan {
+    /// With nil, under the anchor.
+    case graft(parent: Int64?)
+    case replace(SourceComparison)
+  }
+
   let source: TreeSource
   let treeName: String
   let options: ImportOptions
   let blockSize: Int
 
   func preview(on connection: Connection) throws -> ImportSummary {
-    if let tree: TreeRecord = try TreeRepository(connection: connection).find(treeName) {
-      let size: Int = try NodeRepository(connection: connection).record(key: tree.anchor).subtree
-        .size
-      guard size == 1 else {
-        throw EspalierError(
-          .treeNotEmpty, "the tree \(quoted(treeName)) already has \(size - 1) nodes")
-      }
-    }
-    return ImportSummary(added: source.records.count)
+    summary(of: try plan(on: connection))
   }
 
   func run(on connection: Connection, progress: (Double) throws -> Void) throws -> ImportSummary {
-    let summary: ImportSummary = try preview(on: connection)
+    let plan: Plan = try plan(on: connection)
     let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(treeName)
-    try BulkLoader(connection: connection, source: source, tree: tree, blockSize: blockSize)
-      .load(progress: progress)
-    try replaceDefaults(in: tree, on: connection)
-    // Marks may have been waiting for these nodes.
-    for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
-      try Recount.rebuild(profile, on: connection)
+    let reshaper: Reshaper = Reshaper(connection: connection, tree: tree, blockSize: blockSize)
+    switch plan {
+    case .graft(let parent):
+      try Grafter(reshaper: reshaper).graft(
+        source, under: parent ?? tree.anchor, nextPage: nil, progress: progress)
+    case .replace(let comparison):
+      try Replacer(reshaper: reshaper, comparison: comparison).run(progress: progress)
     }
-    try Journal(connection: connection).record(.everything, tree: tree.key)
-    return summary
+    try Defaults(source: source, options: options, tree: tree, connection: connection).replace()
+    try progress(1)
+    return summary(of: plan)
   }
 
-  private func replaceDefaults(in tree: TreeRecord, on connection: Connection) throws {
-    let profile: Profile = try ProfileRepository(connection: connection)
-      .findOrCreate(user: options.user, tree: tree.key)
-    let marks: MarkRepository = MarkRepository(connection: connection)
-    try marks.removeDefaults(profile: profile.key)
-    func setDefault(_ flag: Flag, _ node: NodeID, _ reach: Reach) throws {
-      try marks.addDefault(MarkKey(set: profile.set(flag), node: node, reach: reach))
-    }
-    if options.expandsAll { try setDefault(.open, .anchor, .below) }
-    guard !source.records.traits.isDisjoint(with: [.expanded, .selected]) else { return }
-    for index in 0..<source.records.count {
-      let record: SourceRecords.Record = source.records[index]
-      if record.traits.contains(.expanded) { try setDefault(.open, NodeID(record.id.text), .own) }
-      if record.traits.contains(.selected) {
-        try setDefault(.selected, NodeID(record.id.text), .own)
-        try setDefault(.selected, NodeID(record.id.text), .below)
+  private func plan(on connection: Connection) throws -> Plan {
+    let nodes: NodeRepository = NodeRepository(connection: connection)
+    let tree: TreeRecord? = try TreeRepository(connection: connection).find(treeName)
+    if let id: NodeID = options.mode.parent {
+      guard let tree: TreeRecord = tree, let parent: Int64 = try nodes.key(of: id, tree: tree.key)
+      else {
+        throw EspalierError.noNode(id, tree: treeName)
       }
+      try Grafter.check(source, under: parent, tree: tree, nodes: nodes)
+      return .graft(parent: parent)
+    }
+    let count: Int = try tree.map { try nodes.record(key: $0.anchor).subtree.size - 1 } ?? 0
+    guard let tree: TreeRecord = tree, count > 0 else { return .graft(parent: nil) }
+    guard options.mode.replaces else {
+      throw EspalierError(
+        .treeNotEmpty, "the tree \(quoted(treeName)) already has \(counted(count, "node"))")
+    }
+    return .replace(try SourceComparison(source: source, tree: tree, nodes: nodes))
+  }
+
+  private func summary(of plan: Plan) -> ImportSummary {
+    switch plan {
+    case .graft: ImportSummary(added: source.records.count)
+    case .replace(let comparison): comparison.summary
     }
   }
 }

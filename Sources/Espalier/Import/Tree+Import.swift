@@ -1,5 +1,25 @@
 /// How a source is imported.
 public struct ImportOptions: Sendable {
+  /// What a source does to the nodes that are there.
+  public struct Mode: Hashable, Sendable {
+    let replaces: Bool
+    let parent: NodeID?
+
+    /// Fills a tree that must be empty.
+    public static let fill: Mode = Mode(replaces: false, parent: nil)
+
+    /// Makes the tree like the source, comparing by id, and writes only what differs.
+    public static let replace: Mode = Mode(replaces: true, parent: nil)
+
+    /// Adds the source's top nodes after a node's children. A lazy node is then loaded.
+    public static func under(_ parent: NodeID) -> Mode {
+      Mode(replaces: false, parent: parent)
+    }
+  }
+
+  /// What the source does to the nodes that are there. The default is ``Mode/fill``.
+  public var mode: Mode = .fill
+
   /// The user whose defaults the source's flags become.
   public var user: String = "default"
 
@@ -34,7 +54,7 @@ public struct ImportSummary: Hashable, Sendable {
 }
 
 extension Tree {
-  /// Stores a source's nodes in this tree, which must be empty, in one durable transaction.
+  /// Stores a source's nodes in this tree, in one durable transaction.
   ///
   /// - Parameters:
   ///   - source: The nodes.

@@ -12,6 +12,11 @@ public struct TreeSource: Sendable {
   /// - Complexity: O(1)
   public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.slots[0].subtree) }
 
+  /// The node at a place in preorder, from 1.
+  func record(rank: Int) -> SourceRecords.Record {
+    records[Int(shape.slots[rank].record)]
+  }
+
   /// Whether a parent id is one of the words that sources use for "no parent".
   package static func isPlaceholder(parent: String) -> Bool {
     ParentResolver.isPlaceholder(parent)
@@ -32,20 +37,21 @@ public struct TreeSource: Sendable {
     ///   - parent: Nil for a top node. The parent may be added later.
     ///   - name: The node's name.
     ///   - data: The text of a JSON object.
+    ///   - isLazy: Whether it has children that a ``ChildProvider`` will load.
     ///   - isExpanded: Whether it is open until the importing user says otherwise.
     ///   - isSelected: Whether it is selected until the importing user says otherwise.
     ///   - line: Its line in a file, for messages. The default counts the nodes from 1.
     /// - Complexity: O(length of its text)
     public mutating func add(
       _ id: NodeID, under parent: NodeID? = nil, name: String, data: String? = nil,
-      isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
+      isLazy: Bool = false, isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
     ) throws {
       let line: Int = line ?? records.count + 1
       var idText: String = id.text
       var parentText: String = parent?.text ?? ""
       var nameText: String = name
-      var dataText: String = try data.map { try compact($0, line: line) } ?? ""
-      var traits: SourceTraits = []
+      var dataText: String = try data.flatMap { try compact($0, line: line) } ?? ""
+      var traits: SourceTraits = isLazy ? .lazy : []
       if isExpanded { traits.insert(.expanded) }
       if isSelected { traits.insert(.selected) }
       try idText.withUTF8 { id in
@@ -89,7 +95,7 @@ public struct TreeSource: Sendable {
         records: records, shape: try SourceShape(records: records, parents: parents))
     }
 
-    private mutating func compact(_ data: String, line: Int) throws -> String {
+    private mutating func compact(_ data: String, line: Int) throws -> String? {
       do {
         let checker: NodeData =
           try dataChecker

@@ -1,39 +1,17 @@
 import EspalierSQLite
 
-/// Sums over a run of siblings. At tier 0 the run is a single node.
-struct Block: Equatable {
-  /// Where the first block of each tier starts, so that any position falls in some block.
-  static let start: Int64 = .min
-  static let tierLimit: Int = 40
-
-  var position: Int64
-  var children: Int = 0
-  var size: Int = 0
-  var height: Int = 0
-
-  mutating func add(_ other: Block) {
-    children &+= other.children
-    size &+= other.size
-    height = max(height, other.height)
-  }
-}
-
-extension Block {
-  init(position: Int64, node: Subtree) {
-    self.init(position: position, children: 1, size: node.size, height: node.height)
-  }
-}
-
-/// A stretch of one tier of one sibling list, from `start` up to but not including `end`.
-struct SiblingRange {
-  let parent: Int64
-  let tier: Int
-  var start: Int64 = Block.start
-  var end: Int64 = .max
-}
-
 /// Keeps long sibling lists cut into blocks, so that no count has to walk one.
 struct BlockRepository {
+  private static let nodesInRange: SQL =
+    "FROM node WHERE parent = ?1 AND position >= ?3 AND position < ?4"
+  private static let blocksInRange: SQL =
+    "FROM block WHERE parent = ?1 AND tier = ?2 AND position >= ?3 AND position < ?4"
+  private static let sumOfNodes: SQL = "SELECT count(*), sum(size) \(nodesInRange)"
+  private static let sumOfBlocks: SQL = "SELECT sum(children), sum(size) \(blocksInRange)"
+  private static let nodeSizes: SQL = "SELECT position, 1, size \(nodesInRange) ORDER BY position"
+  private static let blockSizes: SQL =
+    "SELECT position, children, size \(blocksInRange) ORDER BY position"
+
   let connection: Connection
 
   static func tiers(forChildren count: Int, blockSize: Int) -> Int {
@@ -46,13 +24,53 @@ struct BlockRepository {
     return tiers
   }
 
-  /// Writes the blocks over a whole sibling list that has none.
-  func build(parent: Int64, children: some Sequence<Block>, tiers: Int, blockSize: Int) throws {
-    var blocks: [Block] = Self.group(children, by: blockSize)
+  /// Writes the blocks over a stretch of siblings that has none, and returns them tier by tier.
+  @discardableResult
+  func build(
+    parent: Int64, children: [Block], from start: Int64 = Block.start, tiers: Int, blockSize: Int
+  ) throws -> [[Block]] {
+    var built: [[Block]] = []
     for tier in stride(from: 1, through: tiers, by: 1) {
-      for block in blocks { try save(block, parent: parent, tier: tier) }
-      blocks = Self.group(blocks, by: blockSize)
+      built.append(Self.group(built.last ?? children, from: start, by: blockSize))
+      for block in built[tier - 1] { try save(block, parent: parent, tier: tier) }
     }
+    return built
+  }
+
+  /// The block that holds a position, and the stretch of the tier below that it sums.
+  func block(holding position: Int64, parent: Int64, tier: Int) throws -> (
+    block: Block, content: SiblingRange
+  ) {
+    let found: (Block, SiblingRange)? = try connection.first(
+      """
+      SELECT position, children, size, height, (SELECT ifnull(min(position), ?4) FROM block
+        WHERE parent = ?1 AND tier = ?2 AND position > ?3)
+      FROM block WHERE parent = ?1 AND tier = ?2 AND position <= ?3 ORDER BY position DESC LIMIT 1
+      """, parent, tier, position, Int64.max
+    ) {
+      (
+        try Block($0),
+        SiblingRange(parent: parent, tier: tier - 1, start: $0.int64(0), end: $0.int64(4))
+      )
+    }
+    guard let found: (Block, SiblingRange) = found else {
+      throw EspalierError.damaged("a block is missing")
+    }
+    return found
+  }
+
+  /// A range's entries in order.
+  func entries(in range: SiblingRange) throws -> [Block] {
+    try connection.all(
+      range.tier == 0
+        ? "SELECT position, 1, size, height \(Self.nodesInRange) ORDER BY position"
+        : "SELECT position, children, size, height \(Self.blocksInRange) ORDER BY position",
+      range.parent, range.tier, range.start, range.end, decode: Block.init)
+  }
+
+  func remove(in range: SiblingRange) throws {
+    try connection.execute(
+      "DELETE \(Self.blocksInRange)", range.parent, range.tier, range.start, range.end)
   }
 
   func save(_ block: Block, parent: Int64, tier: Int) throws {
@@ -77,16 +95,7 @@ struct BlockRepository {
 
   /// The children in a range, and the nodes in their subtrees.
   func sum(_ range: SiblingRange) throws -> (children: Int, size: Int) {
-    let sql: SQL =
-      range.tier == 0
-      ? """
-      SELECT count(*), sum(size) FROM node
-      WHERE parent = ?1 AND position >= ?3 AND position < ?4
-      """
-      : """
-      SELECT sum(children), sum(size) FROM block
-      WHERE parent = ?1 AND tier = ?2 AND position >= ?3 AND position < ?4
-      """
+    let sql: SQL = range.tier == 0 ? Self.sumOfNodes : Self.sumOfBlocks
     return try connection.first(sql, range.parent, range.tier, range.start, range.end) {
       (try $0.count(0), try $0.count(1))
     } ?? (0, 0)
@@ -94,16 +103,7 @@ struct BlockRepository {
 
   /// Visits a range's entries in order, without their heights, while `body` returns true.
   func scan(_ range: SiblingRange, while body: (Block) throws -> Bool) throws {
-    let sql: SQL =
-      range.tier == 0
-      ? """
-      SELECT position, 1, size FROM node
-      WHERE parent = ?1 AND position >= ?3 AND position < ?4 ORDER BY position
-      """
-      : """
-      SELECT position, children, size FROM block
-      WHERE parent = ?1 AND tier = ?2 AND position >= ?3 AND position < ?4 ORDER BY position
-      """
+    let sql: SQL = range.tier == 0 ? Self.nodeSizes : Self.blockSizes
     try connection.scan(sql, range.parent, range.tier, range.start, range.end) {
       try body(Block(position: $0.int64(0), children: $0.count(1), size: $0.count(2)))
     }
@@ -132,18 +132,23 @@ struct BlockRepository {
         tree))
   }
 
+  func removeAll(under parent: Int64) throws {
+    try connection.execute("DELETE FROM block WHERE parent = ?", parent)
+  }
+
   func removeAll() throws {
     try connection.execute("DELETE FROM block")
   }
 
-  private static func group(_ entries: some Sequence<Block>, by blockSize: Int) -> [Block] {
-    var blocks: [Block] = []
-    for (index, entry) in entries.enumerated() {
-      if index % blockSize == 0 {
-        blocks.append(Block(position: index == 0 ? Block.start : entry.position))
-      }
-      blocks[blocks.count - 1].add(entry)
+  /// Blocks of even length, so that none starts out nearly empty.
+  private static func group(_ entries: [Block], from start: Int64, by blockSize: Int) -> [Block] {
+    let count: Int = (entries.count + blockSize - 1) / blockSize
+    return (0..<count).map { index in
+      let members: ArraySlice<Block> = entries[
+        (index * entries.count / count)..<((index + 1) * entries.count / count)]
+      return members.reduce(
+        into: Block(position: index == 0 ? start : members[members.startIndex].position)
+      ) { $0.add($1) }
     }
-    return blocks
   }
 }

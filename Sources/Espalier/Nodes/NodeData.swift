@@ -4,8 +4,9 @@ import EspalierSQLite
 struct NodeData {
   let connection: Connection
 
-  /// The object without its white space.
-  func compact(_ json: String) throws -> String {
+  /// The object without its white space, or nil for no data or an empty object.
+  func compact(_ json: String?) throws -> String? {
+    guard let json: String = json else { return nil }
     let compact: String? = try connection.first(
       "SELECT json(?1) WHERE CASE WHEN json_valid(?1) THEN json_type(?1) = 'object' END", json
     ) { $0.string(0) }
@@ -13,6 +14,6 @@ struct NodeData {
     guard let compact: String = compact, !json.utf8.contains(0) else {
       throw EspalierError(.invalidInput, #"the data is not a JSON object, such as {"url":"…"}"#)
     }
-    return compact
+    return compact == "{}" ? nil : compact
   }
 }

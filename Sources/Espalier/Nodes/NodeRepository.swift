@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// The adjacency table.
+/// Reads the adjacency table.
 struct NodeRepository {
   private static let byKey: SQL = "SELECT \(NodeRecord.columns) FROM node WHERE key = ?"
 
@@ -8,6 +8,58 @@ struct NodeRepository {
 
   func record(key: Int64) throws -> NodeRecord {
     try Self.existing(connection.first(Self.byKey, key, decode: NodeRecord.init))
+  }
+
+  func lastKey() throws -> Int64 {
+    try connection.integer("SELECT max(key) FROM node")
+  }
+
+  func exists(_ key: Int64) throws -> Bool {
+    try connection.integer("SELECT count(*) FROM node WHERE key = ?", key) > 0
+  }
+
+  /// The node's ancestors from the anchor down, then the node.
+  func path(to key: Int64) throws -> [NodeRecord] {
+    var path: [NodeRecord] = [try record(key: key)]
+    while let last: NodeRecord = path.last, !last.isAnchor {
+      guard path.count <= Limits.depth else {
+        throw EspalierError.damaged("some nodes form a cycle")
+      }
+      path.append(try record(key: last.parent))
+    }
+    return path.reversed()
+  }
+
+  /// The child with the greatest position less than `position`.
+  func child(of parent: Int64, before position: Int64 = .max) throws -> NodeRecord? {
+    try connection.first(
+      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position < ? ORDER BY position DESC LIMIT 1",
+      parent, position, decode: NodeRecord.init)
+  }
+
+  /// The child with the least position greater than `position`.
+  func child(of parent: Int64, after position: Int64) throws -> NodeRecord? {
+    try connection.first(
+      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position > ? ORDER BY position LIMIT 1",
+      parent, position, decode: NodeRecord.init)
+  }
+
+  func text(of key: Int64) throws -> (id: NodeID, name: String, data: String?) {
+    try Self.existing(
+      connection.first("SELECT id, name, data FROM node WHERE key = ?", key) {
+        (NodeID($0.string(0)), $0.string(1), $0.optionalString(2))
+      })
+  }
+
+  func pageToken(of key: Int64) throws -> String? {
+    try connection.first("SELECT page FROM node WHERE key = ?", key) { $0.optionalString(0) } ?? nil
+  }
+
+  /// The lazy nodes that have some of their children.
+  func partlyLoaded(tree: Int64) throws -> [Int64] {
+    try connection.all("SELECT key FROM node WHERE tree = ? AND lazy AND children > 0", tree) {
+      $0.int64(0)
+    }
   }
 
   /// Nil if there is no such node. The anchor is no node.
@@ -31,6 +83,18 @@ struct NodeRepository {
     }
   }
 
+  /// Visits each node of a tree, and its anchor, with its id, name and data.
+  func scanAll(
+    tree: Int64, body: (NodeRecord, _ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void
+  ) throws {
+    try connection.each(
+      "SELECT \(NodeRecord.columns), id, name, data FROM node WHERE tree = ?", tree
+    ) { row in
+      let text: Int32 = NodeRecord.columnCount
+      try body(NodeRecord(row), row.bytes(text), row.bytes(text + 1), row.bytes(text + 2))
+    }
+  }
+
   func node(key: Int64) throws -> Node {
     let node: Node? = try connection.first(
       """
@@ -47,11 +111,7 @@ struct NodeRepository {
       WHERE node.key = ?1
       """, key, Limits.depth
     ) { row in
-      Node(
-        id: NodeID(row.string(0)), name: row.string(1),
-        parent: row.optionalString(2).map { NodeID($0) }, level: row.int(3),
-        childCount: try row.count(4), descendantCount: try row.count(5) - 1,
-        data: row.optionalString(6))
+      try Node(row)
     }
     return try Self.existing(node)
   }
@@ -69,15 +129,6 @@ struct NodeRepository {
       SELECT key FROM branch WHERE level > 0
       """, key, min(depth, Limits.depth)
     ) { $0.int64(0) }
-  }
-
-  func saveCounts(_ subtree: Subtree, tiers: Int, key: Int64) throws {
-    try connection.execute(
-      """
-      UPDATE node SET children = ?, size = ?, leaves = ?, lazies = ?, height = ?, tiers = ?
-      WHERE key = ?
-      """,
-      subtree.children, subtree.size, subtree.leaves, subtree.lazies, subtree.height, tiers, key)
   }
 
   static func existing<Value>(_ value: Value?) throws -> Value {

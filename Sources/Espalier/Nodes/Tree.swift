@@ -24,6 +24,7 @@ public struct Tree: Sendable {
   /// The tree's name.
   public let name: String
   let database: Database
+  let loader: ChildLoader?
 
   /// The tree's figures.
   ///
@@ -57,7 +58,8 @@ public struct Tree: Sendable {
   ///   - root: A node whose children are shown as level 1, in place of the top nodes.
   /// - Complexity: O(depth of `root`) reads.
   public func outline(user: String = "default", root: NodeID? = nil) throws -> Outline {
-    try Outline(scope: OutlineScope(tree: name, user: user, root: root), database: database)
+    try Outline(
+      scope: OutlineScope(tree: name, user: user, root: root), database: database, loader: loader)
   }
 
   /// Nil if the tree has never been written to.

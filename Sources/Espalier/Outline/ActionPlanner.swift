@@ -1,54 +1,108 @@
-/// Turns what a user asks for into the marks that it writes.
+/// Turns what a user asks for into the marks that it writes, by the user's policy and mode.
 struct ActionPlanner {
   let snapshot: Snapshot
+  /// A reader of the flag that is acted on.
   let reader: FlagReader
+
+  private var policy: ExpansionPolicy { snapshot.version.settings.expansion }
+  private var mode: SelectionMode { snapshot.version.settings.selection }
 
   /// The node's state. It must be inside the outline.
   func node(_ id: NodeID) throws -> FlagState {
     try snapshot.state(of: id, in: reader)
   }
 
-  func expand(_ node: FlagState, recursively: Bool) -> Action {
-    setOpen(true, node, recursively: recursively)
+  // MARK: Expansion
+
+  func toggleEffect(on node: FlagState) throws -> ToggleResult.Effect {
+    let level: Int = try node.level - reader.state(of: snapshot.requireRoot()).level
+    guard node.node.isBranch, level != snapshot.version.settings.maxLevel else { return .activated }
+    return node.isOn ? .collapsed : .expanded
   }
 
-  func collapse(_ node: FlagState, recursively: Bool) -> Action {
-    setOpen(false, node, recursively: recursively)
+  func expand(_ node: FlagState, recursively: Bool = false) throws -> Action {
+    if recursively { try refuseInAccordion("expanding recursively") }
+    guard node.node.isBranch else { return Action() }
+    var action: Action = policy == .accordion ? try reveal(node) : Action()
+    action.set(.own, true, at: node.node.key)
+    if recursively || policy == .forget { action.set(.below, recursively, at: node.node.key) }
+    return action
+  }
+
+  func collapse(_ node: FlagState, recursively: Bool = false) -> Action {
+    var action: Action = Action()
+    guard node.node.isBranch else { return action }
+    action.set(.own, false, at: node.node.key)
+    if recursively || policy != .remember { action.set(.below, false, at: node.node.key) }
+    return action
   }
 
   func reveal(_ node: FlagState) throws -> Action {
-    var action: Action = Action()
-    for ancestor in try ancestorsBelowRoot(of: node) { action.set(.own, true, at: ancestor) }
+    var action: Action = policy == .accordion ? try setAll(false) : Action()
+    for ancestor in try ancestorsBelowRoot(of: node) {
+      action.set(.own, true, at: ancestor.node.key)
+    }
     return action
   }
 
-  func setAll(_ isOn: Bool) throws -> Action {
-    var action: Action = Action()
-    action.set(.below, isOn, at: try snapshot.requireRoot())
-    return action
+  func expandAll() throws -> Action {
+    try refuseInAccordion("expanding everything")
+    return try setAll(true)
   }
 
   func expand(toLevel level: Int) throws -> Action {
+    try refuseInAccordion("expanding to a level")
     guard level >= 1 else {
       throw EspalierError(.invalidInput, "there is no level \(level); the top nodes are at level 1")
     }
     var action: Action = try setAll(false)
-    let branches: [Int64] = try NodeRepository(connection: reader.connection)
-      .branches(under: snapshot.requireRoot(), depth: level - 1)
+    let branches: [Int64] = try NodeRepository(connection: reader.connection).branches(
+      under: snapshot.requireRoot(), depth: level - 1)
     for branch in branches { action.set(.own, true, at: branch) }
     return action
   }
 
-  private func setOpen(_ isOpen: Bool, _ node: FlagState, recursively: Bool) -> Action {
-    var action: Action = Action()
-    guard node.node.isBranch else { return action }
-    action.set(.own, isOpen, at: node.node.key)
-    if recursively { action.set(.below, isOpen, at: node.node.key) }
+  // MARK: Selection
+
+  func setSelected(_ isOn: Bool, _ node: FlagState, recursively: Bool) throws -> Action {
+    if recursively { try refuseInSingle("\(isOn ? "selecting" : "deselecting") recursively") }
+    var action: Action = mode == .single && isOn ? try setAll(false) : Action()
+    action.set(.own, isOn, at: node.node.key)
+    if recursively || mode == .cascade { action.set(.below, isOn, at: node.node.key) }
+    guard mode == .cascade, !isOn else { return action }
+    // An ancestor that loses its last child shows its own flag. This goes past the outline's root.
+    for ancestor in try reader.path(to: node.node.key).dropFirst().dropLast() {
+      action.set(.own, false, at: ancestor.node.key)
+    }
     return action
   }
 
-  private func ancestorsBelowRoot(of node: FlagState) throws -> [Int64] {
+  func selectAll() throws -> Action {
+    try refuseInSingle("selecting everything")
+    return try setAll(true)
+  }
+
+  // MARK: Both
+
+  func setAll(_ isOn: Bool) throws -> Action {
+    Action(marks: [Action.Mark(node: try snapshot.requireRoot(), reach: .below, isOn: isOn)])
+  }
+
+  func ancestorsBelowRoot(of node: FlagState) throws -> ArraySlice<FlagState> {
     let rootLevel: Int = try reader.state(of: snapshot.requireRoot()).level
-    return try reader.path(to: node.node.key).dropLast().dropFirst(rootLevel + 1).map(\.node.key)
+    return try reader.path(to: node.node.key).dropLast().dropFirst(rootLevel + 1)
+  }
+
+  private func refuseInAccordion(_ action: String) throws {
+    guard policy == .accordion else { return }
+    throw EspalierError(
+      .notAllowed, "an accordion keeps one branch open, so \(action) needs another expansion policy"
+    )
+  }
+
+  private func refuseInSingle(_ action: String) throws {
+    guard mode == .single else { return }
+    throw EspalierError(
+      .notAllowed, "single selection holds one node, so \(action) needs another selection mode")
   }
 }

@@ -1,4 +1,4 @@
-/// What ``Outline/toggle(_:)`` did.
+/// What ``Outline/toggle(_:)`` or ``Outline/tap(rowAt:)`` did.
 public struct ToggleResult: Hashable, Sendable {
   /// What a toggle does depends on the node.
   public enum Effect: Hashable, Sendable {
@@ -6,7 +6,7 @@ public struct ToggleResult: Hashable, Sendable {
     case expanded
     /// It was an open branch.
     case collapsed
-    /// It is a leaf, and nothing was written.
+    /// It is a leaf, or is shown as one at the max level, and nothing was written.
     case activated
   }
 
@@ -16,6 +16,8 @@ public struct ToggleResult: Hashable, Sendable {
   public let effect: Effect
   /// How the rows changed.
   public let changes: RowChanges
+  /// The node's row afterwards, which an accordion may have shifted, or nil if it is hidden.
+  public let rowToScrollTo: Int?
 }
 
 extension Outline {
@@ -23,12 +25,14 @@ extension Outline {
   ///
   /// - Parameters:
   ///   - ids: Nodes of this outline, visible or not.
-  ///   - recursively: Whether all that is under them opens too.
+  ///   - recursively: Whether all that is under them opens too. An accordion refuses this.
   /// - Complexity: O(*d* log *s*) for each node, however many rows appear.
   @discardableResult
   public func expand(_ ids: [NodeID], recursively: Bool = false) throws -> RowChanges {
-    try perform(.open) { planner in
-      try ids.map { planner.expand(try planner.node($0), recursively: recursively) }
+    try announce { try $0.expanding(ids, recursively: recursively) }
+    for id in ids { session.loader?.forgetFailure(of: id) }
+    return try perform(.open) { planner in
+      try ids.map { try planner.expand(planner.node($0), recursively: recursively) }
     }
   }
 
@@ -40,43 +44,58 @@ extension Outline {
   /// - Complexity: O(*d* log *s*) for each node, however many rows go.
   @discardableResult
   public func collapse(_ ids: [NodeID], recursively: Bool = false) throws -> RowChanges {
-    try perform(.open) { planner in
+    try announce { try $0.collapsing(ids) }
+    return try perform(.open) { planner in
       try ids.map { planner.collapse(try planner.node($0), recursively: recursively) }
     }
   }
 
   /// Closes an open branch, opens a closed one, or reports that a leaf was activated.
   ///
+  /// It goes by the newest state in the store, even if the outline doesn't show that yet.
+  ///
   /// - Complexity: O(*d* log *s*)
   @discardableResult
   public func toggle(_ id: NodeID) throws -> ToggleResult {
-    var effect: ToggleResult.Effect = .activated
-    let changes: RowChanges = try perform(.open) { planner in
-      let node: FlagState = try planner.node(id)
-      guard node.node.isBranch else { return [] }
-      effect = node.isOn ? .collapsed : .expanded
-      return [
-        node.isOn
-          ? planner.collapse(node, recursively: false) : planner.expand(node, recursively: false)
-      ]
+    var announced: ToggleResult.Effect?
+    try announce { preview in
+      let effect: ToggleResult.Effect = try preview.planner.toggleEffect(
+        on: preview.planner.node(id))
+      announced = effect
+      return try preview.toggling(id, effect: effect)
     }
-    return ToggleResult(id: id, effect: effect, changes: changes)
+    return try toggle(id, as: announced)
   }
 
-  /// Opens a node's ancestors, so that it has a row.
+  /// Toggles the node in a row, going by what the row shows, as a person who taps it expects.
+  ///
+  /// - Throws: ``EspalierError/Code/nodeNotFound`` if there is no such row, or if its node has
+  ///   been removed since the last refresh.
+  /// - Complexity: O(*d* log *s*)
+  @discardableResult
+  public func tap(rowAt index: Int) throws -> ToggleResult {
+    let row: Row = try row(at: index)
+    let effect: ToggleResult.Effect =
+      row.isLeaf ? .activated : row.isExpanded ? .collapsed : .expanded
+    try announce(asShown: true) { try $0.toggling(row.id, effect: effect) }
+    return try toggle(row.id, as: effect)
+  }
+
+  /// Opens a node's ancestors, so that it has a row. An accordion closes everything else.
   ///
   /// - Complexity: O(*d* log *s*)
   @discardableResult
   public func reveal(_ id: NodeID) throws -> RowChanges {
-    try perform(.open) { [try $0.reveal($0.node(id))] }
+    try announce { try $0.revealing(id) }
+    return try perform(.open) { [try $0.reveal($0.node(id))] }
   }
 
-  /// Opens every branch, with a single mark.
+  /// Opens every branch, with a single mark. An accordion refuses this.
   ///
   /// - Complexity: O(1) reads and writes, whatever the tree's size.
   @discardableResult
   public func expandAll() throws -> RowChanges {
-    try perform(.open) { [try $0.setAll(true)] }
+    try perform(.open) { [try $0.expandAll()] }
   }
 
   /// Closes every branch, with a single mark.
@@ -87,7 +106,7 @@ extension Outline {
     try perform(.open) { [try $0.setAll(false)] }
   }
 
-  /// Shows exactly the levels from 1 to `level`.
+  /// Shows exactly the levels from 1 to `level`. An accordion refuses this.
   ///
   /// - Complexity: O(rows shown), with a mark for each branch that it opens.
   @discardableResult
@@ -95,7 +114,36 @@ extension Outline {
     try perform(.open) { [try $0.expand(toLevel: level)] }
   }
 
-  func perform(_ flag: Flag, plan: (ActionPlanner) throws -> [Action]) throws -> RowChanges {
-    try changing { try $0.perform(flag, plan: plan) }
+  private func toggle(_ id: NodeID, as decided: ToggleResult.Effect?) throws -> ToggleResult {
+    var effect: ToggleResult.Effect = .activated
+    var key: Int64 = 0
+    var row: Int?
+    let locate: OutlineSession.Locate = { row = try $0.index(of: key) }
+    let changes: RowChanges = try perform(.open, thenLocating: locate) { planner in
+      let node: FlagState = try planner.node(id)
+      (key, effect) = (node.node.key, try decided ?? planner.toggleEffect(on: node))
+      switch effect {
+      case .activated: return []
+      case .collapsed: return [planner.collapse(node)]
+      case .expanded:
+        session.loader?.forgetFailure(of: id)
+        return [try planner.expand(node)]
+      }
+    }
+    return ToggleResult(id: id, effect: effect, changes: changes, rowToScrollTo: row)
+  }
+
+  /// Calls the hooks outside any transaction, so that they may use the store.
+  private func announce(
+    asShown: Bool = false, _ preview: (HookPreview) throws -> HookPreview.Branches
+  ) throws {
+    guard willExpand != nil || willCollapse != nil else { return }
+    let branches: HookPreview.Branches = try withSession { session in
+      try session.database.requireWritable()
+      return try preview(
+        HookPreview(snapshot: asShown ? session.current() : session.snapshot.successor()))
+    }
+    for id in branches.closing { willCollapse?(id) }
+    for id in branches.opening { willExpand?(id) }
   }
 }

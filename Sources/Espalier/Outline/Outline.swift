@@ -4,29 +4,54 @@
 /// ``refresh()``, each of which returns ``RowChanges``, so a commit elsewhere never changes
 /// ``count`` under a table. An action is stored before it returns.
 ///
-/// In the complexities, *d* is the depth of the nodes concerned and *s* the length of their
-/// sibling lists.
-public final class Outline: @unchecked Sendable {
-  private let database: Database
-  private let lock: RecursiveLock = RecursiveLock()
-  private let session: OutlineSession
-  private var streamsInProgress: Int = 0
+/// Like the table that it feeds, an outline belongs to one thread or actor at a time. In the
+/// complexities, *d* is the depth of the nodes concerned and *s* the length of their sibling lists.
+public final class Outline {
+  /// Called with a branch that is about to open because it was expanded, toggled or tapped, or
+  /// because a node under it is being revealed. Actions on the whole outline don't call it.
+  public var willExpand: ((NodeID) -> Void)?
 
-  init(scope: OutlineScope, database: Database) throws {
-    try Limits.checkIdentifier("the tree's name", bytes: scope.tree.utf8.count)
-    try Limits.checkIdentifier("the user's name", bytes: scope.user.utf8.count)
-    self.database = database
+  /// Called with a branch that is about to close because it was collapsed, toggled or tapped, or
+  /// because an accordion is opening another. Actions on the whole outline don't call it.
+  public var willCollapse: ((NodeID) -> Void)?
+
+  let session: OutlineSession
+  /// How many times it has returned row changes.
+  private(set) var changeCount: Int = 0
+  private var callsInProgress: Int = 0
+
+  init(scope: OutlineScope, database: Database, loader: ChildLoader?) throws {
+    try Limits.checkNames(tree: scope.tree, user: scope.user)
     session = try database.translatingErrors {
-      try OutlineSession(scope: scope, database: database)
+      try OutlineSession(scope: scope, database: database, loader: loader)
     }
+    database.watcher.watch(session)
   }
 
   /// The number of visible rows.
   ///
   /// - Complexity: O(1)
-  public var count: Int { lock.withLock { session.count } }
+  public var count: Int { session.lock.withLock { session.count } }
+
+  /// The user's settings for this tree.
+  ///
+  /// - Complexity: O(1)
+  public var settings: OutlineSettings {
+    session.lock.withLock { session.snapshot.version.settings }
+  }
+
+  /// The row at an index.
+  ///
+  /// - Throws: ``EspalierError/Code/nodeNotFound`` if there is no such row.
+  /// - Complexity: O(*d* log *s*)
+  public func row(at index: Int) throws -> Row {
+    guard let row: Row = try rows(in: index...index).first else { throw EspalierError.noRow(index) }
+    return row
+  }
 
   /// The rows in a range. The part of it that is outside the outline is left out.
+  ///
+  /// Reading the row after which an open lazy node's next children belong starts their load.
   ///
   /// - Complexity: O(*d* log *s*) to find the first row, then O(1) reads for each.
   public func rows(in range: some RangeExpression<Int>) throws -> [Row] {
@@ -40,19 +65,22 @@ public final class Outline: @unchecked Sendable {
   /// `body` may read the outline, but not change or refresh it.
   ///
   /// - Complexity: As ``rows(in:)``.
-  public func forEachRow(
-    in range: some RangeExpression<Int>, _ body: (Row) throws -> Void
-  ) throws {
+  public func forEachRow(in range: some RangeExpression<Int>, _ body: (Row) throws -> Void) throws {
     try reading { snapshot in
       guard let locator: RowLocator = try snapshot.locator() else { return }
-      streamsInProgress += 1
-      defer { streamsInProgress -= 1 }
-      var reader: RowReader = RowReader(locator: locator, selection: snapshot.reader(.selected))
-      try reader.read(range.clamped(toCount: locator.count), body: body)
+      let range: Range<Int> = range.clamped(toCount: locator.count)
+      var reader: RowReader = RowReader(snapshot: snapshot, locator: locator, loads: session.loads)
+      try reader.read(range, body: body)
+      guard let loader: ChildLoader = session.loader else { return }
+      for key in reader.lazyNodes
+      where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
+        let state: FlagState = try locator.open.state(of: key)
+        loader.startIfIdle(try snapshot.id(of: state), knownChildren: state.node.subtree.children)
+      }
     }
   }
 
-  /// A node's row number, or nil if it is under a closed branch.
+  /// A node's row number, or nil if it is hidden by a closed branch or by the max level.
   ///
   /// - Throws: ``EspalierError/Code/nodeNotFound`` if the node is not in this outline at all.
   /// - Complexity: O(*d* log *s*)
@@ -60,43 +88,70 @@ public final class Outline: @unchecked Sendable {
     try reading { snapshot in
       let open: FlagReader = snapshot.reader(.open)
       let key: Int64 = try snapshot.state(of: id, in: open).node.key
-      return try RowLocator(open: open, root: snapshot.requireRoot()).index(of: key)
+      return try snapshot.locator(open)?.index(of: key)
     }
   }
 
-  /// Takes in what other outlines, connections and processes have committed.
+  /// Takes in edits, loaded children, and what other outlines and processes have committed.
   ///
-  /// - Complexity: O(*d* log *s*) for each change, and never more than for 1,000 of them.
+  /// - Complexity: O(*d* log *s*) for each change. Past about 1,000 of them it replaces every row
+  ///   instead, in O(1).
   @discardableResult
   public func refresh() throws -> RowChanges {
     try changing { try $0.refresh() }
   }
 
-  func reading<Value>(_ body: (Snapshot) throws -> Value) throws -> Value {
-    try lock.withLock { try database.translatingErrors { try body(session.snapshot) } }
+  /// A stream that gives a value whenever ``refresh()`` has something to take in, and ends with
+  /// the outline. Signals that come before the last was taken are merged.
+  ///
+  /// Commits through the same ``Store`` are signalled at once, and others within about 50 ms.
+  ///
+  /// - Complexity: O(1)
+  public func refreshSignals() -> AsyncStream<Void> {
+    defer { session.database.watcher.poke() }
+    return session.signals.stream()
   }
 
-  func changing<Value>(_ body: (OutlineSession) throws -> Value) throws -> Value {
-    try lock.withLock {
-      guard streamsInProgress == 0 else {
-        throw EspalierError(.notAllowed, "an outline cannot change inside its own forEachRow")
-      }
-      return try database.translatingErrors { try body(session) }
+  /// Changes and stores the user's settings for this tree.
+  ///
+  /// - Complexity: O(1), or O(visible rows) with a max level.
+  @discardableResult
+  public func updateSettings(_ update: (inout OutlineSettings) -> Void) throws -> RowChanges {
+    try changing { try $0.updateSettings(update) }
+  }
+
+  func reading<Value>(_ body: (Snapshot) throws -> Value) throws -> Value {
+    callsInProgress += 1
+    defer { callsInProgress -= 1 }
+    return try withSession { try body($0.current()) }
+  }
+
+  func perform(
+    _ flag: Flag, thenLocating locate: OutlineSession.Locate = { _ in }, plan: OutlineSession.Plan
+  ) throws -> RowChanges {
+    try changing { try $0.perform(flag, thenLocating: locate, plan: plan) }
+  }
+
+  func withSession<Value>(_ body: (OutlineSession) throws -> Value) throws -> Value {
+    try session.lock.withLock { try session.database.translatingErrors { try body(session) } }
+  }
+
+  private func changing(_ body: (OutlineSession) throws -> RowChanges) throws -> RowChanges {
+    guard callsInProgress == 0 else {
+      throw EspalierError(.notAllowed, "an outline cannot change while it is being read or changed")
     }
+    callsInProgress += 1
+    defer { callsInProgress -= 1 }
+    let changes: RowChanges = try withSession(body)
+    changeCount += 1
+    return changes
   }
 }
 
 extension RangeExpression<Int> {
   /// `relative(to:)` would trap on `10...` in a shorter list, and overflow on `...Int.max`.
   func clamped(toCount count: Int) -> Range<Int> {
-    let all: Range<Int> = 0..<count
-    guard contains(.max) else { return relative(to: Int.min..<Int.max).clamped(to: all) }
-    var low: Int = 0
-    var high: Int = count
-    while low < high {
-      let middle: Int = (low + high) / 2
-      if contains(middle) { high = middle } else { low = middle + 1 }
-    }
-    return low..<count
+    guard contains(.max) else { return relative(to: Int.min..<Int.max).clamped(to: 0..<count) }
+    return (0..<count).partitionIndex(where: contains)..<count
   }
 }

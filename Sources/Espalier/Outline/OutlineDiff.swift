@@ -1,96 +1,123 @@
-/// Works out row changes from the marks that were written between two states of an outline.
+import EspalierSQLite
+
+/// Works out row changes from what was touched between two states of an outline.
 ///
-/// It finds the outermost nodes that opened or closed. Only their rows come and go.
+/// A row stays unless it is in a subtree that was added, moved or removed, or is under a node that
+/// opened or closed. So those subtrees' old rows are the removed ones, and their new rows the
+/// inserted ones.
 struct OutlineDiff {
-  /// How many nodes without a new mark it looks at, before it replaces whole ranges instead.
-  private static let searchBudget: Int = 32
-
-  private let old: FlagReader
+  private let old: RowLocator
   private let new: RowLocator
-  /// For each node, its children that have a new mark on or under them.
-  private var touchedChildren: [Int64: [Int64]] = [:]
-  private var budget: Int = searchBudget
-  /// Nodes, visible in both states, whose rows are replaced, with how many there were.
-  private var cuts: [(key: Int64, oldCount: Int)] = []
+  private let touches: Touches
+  private var removed: [Range<Int>] = []
+  private var inserted: [Range<Int>] = []
   private var updated: [Range<Int>] = []
+  /// Nodes whose rows, with those of their ancestors, are in `updated`.
+  private var updatedPaths: Set<Int64> = []
 
-  /// `old` is asked only about nodes, never about row numbers, so it may be a reader that
-  /// remembers the state before a write on the same connection.
-  static func changes(
-    from old: FlagReader, to new: RowLocator, marks: [ChangeLog.Entry]
-  ) throws -> RowChanges {
-    var diff: OutlineDiff = OutlineDiff(old: old, new: new)
-    try diff.trace(marks.lazy.filter { $0.flag == .open }.map(\.node))
-    try diff.findCuts()
-    return try diff.ranges()
-  }
-
-  private mutating func trace(_ nodes: some Sequence<Int64>) throws {
-    var seen: Set<Int64> = Set(minimumCapacity: 48)
-    for var key in nodes {
-      while key != 0, seen.insert(key).inserted {
-        let parent: Int64 = try new.open.state(of: key).node.parent
-        touchedChildren[parent, default: []].append(key)
-        key = parent
-      }
+  /// If only marks were written, `old` may be on the connection that wrote them: it is then asked
+  /// about the nodes that it remembers or that kept their tallies, and never for row numbers.
+  static func changes(from old: RowLocator, to new: RowLocator, touches: Touches) throws
+    -> RowChanges
+  {
+    // A root that has moved may inherit other flags, and one that was removed is another node.
+    if touches.changesShape,
+      try old.open.path(to: old.root.node.key).contains(where: {
+        touches.reshaped.contains($0.node.key)
+      })
+    {
+      return RowChanges(replacing: old.count, with: new.count)
     }
-  }
-
-  /// Descends through the nodes that are open in both states.
-  private mutating func findCuts() throws {
-    var pending: [Int64] = [new.root.node.key]
-    while let key: Int64 = pending.popLast() {
-      let before: FlagState = try old.state(of: key)
-      guard let suspects: [Int64] = try suspects(before, try new.open.state(of: key)) else {
-        cuts.append((key, before.innerRows))
-        continue
-      }
-      for child in suspects {
-        let was: FlagState = try old.state(of: child)
-        guard was.node.isBranch else { continue }
-        if try was.isOn != new.open.state(of: child).isOn {
-          cuts.append((child, was.shownRows))
-          if let row: Int = try new.index(of: child) { updated.append(row..<row + 1) }
-        } else if was.isOn {
-          pending.append(child)
-        }
-      }
+    var diff: OutlineDiff = OutlineDiff(old: old, new: new, touches: touches)
+    try diff.addOpenings()
+    try diff.addReshapings()
+    try diff.addSelections()
+    for key in touches.edited where try new.open.existingState(of: key) != nil {
+      try diff.update(key)
     }
-  }
-
-  /// The children on or under which a flag may differ, or nil if there are too many.
-  private mutating func suspects(_ before: FlagState, _ after: FlagState) throws -> [Int64]? {
-    let touched: [Int64] = touchedChildren[before.node.key] ?? []
-    guard before.passedDown != after.passedDown else { return touched }
-    let others: [FlagState]
-    if before.passedDown.isOn == after.passedDown.isOn {
-      // Only a child whose own marks were in force can have changed.
-      others = try old.children(
-        of: before, newerThan: before.passedDown, limit: budget + touched.count + 1)
-    } else if before.node.subtree.height <= 1, before.node.subtree.lazies == 0 {
-      others = []
-    } else if before.node.tiers == 0 {
-      others = try old.branches(under: before)
-    } else {
-      return nil
-    }
-    let extra: Set<Int64> = Set(others.lazy.map(\.node.key)).subtracting(touched)
-    guard extra.count <= budget else { return nil }
-    budget -= extra.count
-    return touched + extra.sorted()
-  }
-
-  private func ranges() throws -> RowChanges {
-    let placed: [(rows: Range<Int>, oldCount: Int)] = try cuts.compactMap { cut in
-      try new.rows(under: cut.key).map { ($0, cut.oldCount) }
-    }
-    var removed: [Range<Int>] = []
-    var growth: Int = 0
-    for cut in placed.sorted(by: { $0.rows.lowerBound < $1.rows.lowerBound }) {
-      removed.append(Range(start: cut.rows.lowerBound - growth, count: cut.oldCount))
-      growth += cut.rows.count - cut.oldCount
-    }
+    if touches.editsEveryRow { diff.updated.append(0..<new.count) }
     return RowChanges(
-      removed: removed, inserted: placed.map(\.rows), updated: updated, count: new.count)
+      removed: diff.removed, inserted: diff.inserted, updated: diff.updated, count: new.count)
+  }
+
+  private mutating func addOpenings() throws {
+    var finder: OpeningFinder = OpeningFinder(
+      old: old.open, new: new.open, reshaped: touches.reshaped)
+    let cuts: [OpeningFinder.Cut] = try finder.cuts(
+      under: new.root.node.key, marked: touches.marks.filter { $0.flag == .open }.map(\.node))
+    var placed: [(rows: Range<Int>, cut: OpeningFinder.Cut)] = []
+    for cut in cuts {
+      try update(cut.key)
+      if let rows: Range<Int> = try new.rows(under: cut.key) { placed.append((rows, cut)) }
+    }
+    var growth: Int = 0
+    for (rows, cut) in placed.sorted(by: { $0.rows.lowerBound < $1.rows.lowerBound }) {
+      inserted.append(rows)
+      if touches.changesShape || old.isListed {
+        removed.append(try old.rows(under: cut.key) ?? 0..<0)
+      } else {
+        removed.append(Range(start: rows.lowerBound - growth, count: cut.oldCount))
+        growth += rows.count - cut.oldCount
+      }
+    }
+  }
+
+  private mutating func addReshapings() throws {
+    for key in touches.reshaped {
+      if let was: FlagState = try old.open.existingState(of: key) {
+        removed.append(try old.extent(of: key) ?? 0..<0)
+        try updatePath(to: was.node.parent)
+      }
+      if let now: FlagState = try new.open.existingState(of: key) {
+        inserted.append(try new.extent(of: key) ?? 0..<0)
+        try updatePath(to: now.node.parent)
+      }
+    }
+    for key in touches.extended where try new.open.existingState(of: key) != nil {
+      try updatePath(to: key)
+      try addAppendedChildren(of: key)
+    }
+  }
+
+  /// All that follows the last of the old children is new, if that one has stayed where it was.
+  private mutating func addAppendedChildren(of key: Int64) throws {
+    guard let rows: Range<Int> = try new.rows(under: key),
+      // A node that is new itself, or is in a subtree that came and went, is covered already.
+      try old.open.existingState(of: key) != nil,
+      try !old.open.path(to: key).contains(where: { touches.reshaped.contains($0.node.key) })
+    else { return }
+    guard let last: NodeRecord = try NodeRepository(connection: old.open.connection).child(of: key),
+      !touches.reshaped.contains(last.key), let kept: Range<Int> = try new.extent(of: last.key)
+    else {
+      removed.append(try old.rows(under: key) ?? 0..<0)
+      return inserted.append(rows)
+    }
+    inserted.append(Range(start: kept.upperBound, count: rows.upperBound - kept.upperBound))
+  }
+
+  private mutating func addSelections() throws {
+    for mark in touches.marks where mark.flag == .selected {
+      try updatePath(to: mark.node)
+      guard mark.reach == .below else { continue }
+      let coversRoot: Bool = try new.open.path(to: new.root.node.key).contains {
+        $0.node.key == mark.node
+      }
+      updated.append(try new.rows(under: coversRoot ? new.root.node.key : mark.node) ?? 0..<0)
+    }
+  }
+
+  /// A change under a node can change its check and its child count.
+  private mutating func updatePath(to key: Int64) throws {
+    var next: Int64 = key
+    while next != 0, updatedPaths.insert(next).inserted,
+      let state: FlagState = try new.open.existingState(of: next)
+    {
+      try update(next)
+      next = state.node.parent
+    }
+  }
+
+  private mutating func update(_ key: Int64) throws {
+    if let row: Int = try new.index(of: key), row >= 0 { updated.append(row..<row + 1) }
   }
 }

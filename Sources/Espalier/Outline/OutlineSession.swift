@@ -1,124 +1,192 @@
 import EspalierSQLite
 
 /// Moves an outline from one snapshot to the next, and says what changed on the way.
-final class OutlineSession {
-  /// With more new marks than this, a refresh replaces every row.
-  private static let catchUpLimit: Int = 1_000
+///
+/// The outline and the store's watcher share it, and hold `lock` to use it.
+final class OutlineSession: @unchecked Sendable {
+  typealias Plan = (ActionPlanner) throws -> [Action]
+  typealias Locate = (RowLocator) throws -> Void
 
+  let lock: RecursiveLock = RecursiveLock()
+  let signals: RefreshSignals = RefreshSignals()
+  let database: Database
+  let loader: ChildLoader?
   private(set) var snapshot: Snapshot
   private(set) var count: Int
-  private let database: Database
+  /// The loads that the rows show, which lag behind the loader's until the next change.
+  private(set) var loads: [NodeID: Row.LoadState] = [:]
+  /// When the watcher first saw commits that the outline has not taken in.
+  var behindSince: ContinuousClock.Instant?
 
-  init(scope: OutlineScope, database: Database) throws {
+  init(scope: OutlineScope, database: Database, loader: ChildLoader?) throws {
     self.database = database
+    self.loader = loader
     snapshot = try Snapshot(scope: scope, database: database)
     if scope.root != nil { _ = try snapshot.requireRoot() }
     count = try snapshot.locator()?.count ?? 0
+    startLoadingRoot()
+  }
+
+  /// The snapshot that the rows come from.
+  func current() throws -> Snapshot {
+    guard try snapshot.isPinned || advanceIfUntouched() else {
+      throw EspalierError(
+        .outlineExpired, "the outline has fallen too far behind its store; refresh it")
+    }
+    return snapshot
   }
 
   func refresh() throws -> RowChanges {
-    let next: Snapshot = try snapshot.successor()
-    let changes: RowChanges = try changes(to: next, marks: marksSinceSnapshot(in: next))
-    (snapshot, count) = (next, changes.count)
-    return changes
+    try advance(to: snapshot.successor()) { _ in Touches() }
   }
 
   /// Plans actions on the newest state and commits them. The changes include other connections'.
-  func perform(_ flag: Flag, plan: (ActionPlanner) throws -> [Action]) throws -> RowChanges {
+  /// `locate` is given the new rows before the commit, while it can still fail.
+  func perform(_ flag: Flag, thenLocating locate: Locate, plan: Plan) throws -> RowChanges {
     try database.requireWritable()
+    defer { database.watcher.poke() }
     try restartLogIfLong()
-    let changes: RowChanges
-    if snapshot.version.profile != nil, try snapshot.connection.beginWriteIfCurrent() {
-      changes = try performInPlace(flag, plan: plan)
-    } else {
-      changes = try performOnNewest(flag, plan: plan)
+    if snapshot.isPinned, snapshot.version.profile != nil,
+      try snapshot.connection.beginWriteIfCurrent()
+    {
+      return try performInPlace(flag, thenLocating: locate, plan: plan)
     }
-    count = changes.count
-    return changes
+    return try advance(to: snapshot.successor(writing: true), thenLocating: locate) { next in
+      try next.createProfile()
+      return try write(plan, on: next, after: next.reader(flag)).touches
+    }
+  }
+
+  func updateSettings(_ update: (inout OutlineSettings) -> Void) throws -> RowChanges {
+    try database.requireWritable()
+    defer { database.watcher.poke() }
+    return try advance(to: snapshot.successor(writing: true)) { next in
+      let before: Snapshot.Version = next.version
+      var settings: OutlineSettings = before.settings
+      update(&settings)
+      if let level: Int = settings.maxLevel, level < 1 {
+        throw EspalierError(
+          .invalidInput, "the max level cannot be \(level); the top nodes are at level 1")
+      }
+      try ProfileRepository(connection: next.connection).save(settings, for: next.createProfile())
+      try next.reloadVersion()
+      return try Touches.since(before, in: next)
+    }
+  }
+
+  /// Moves to the newest snapshot if its rows are the same. Returns whether they are.
+  func advanceIfUntouched() throws -> Bool {
+    let next: Snapshot = try snapshot.successor()
+    guard try Touches.since(snapshot.version, in: next)?.isEmpty == true else { return false }
+    // The connection that it has is the one with the warm cache.
+    if !snapshot.isPinned || next.version != snapshot.version { snapshot = next }
+    return true
+  }
+
+  /// A pinned connection cannot checkpoint, so the pin is lifted while another holds the place.
+  func restartLogIfLong() throws {
+    guard snapshot.isPinned, try database.file.logSize() > StoreFile.logLimit else { return }
+    let lifted: Snapshot = snapshot
+    let standIn: Snapshot = try lifted.successor()
+    guard standIn.version == lifted.version else { return }
+    snapshot = standIn
+    guard database.file.isWritable else { return }
+    try lifted.checkpoint()
+    if lifted.version == standIn.version { snapshot = lifted }
   }
 
   /// Nobody else has written, so one connection and one warm cache serve for both states.
-  private func performInPlace(
-    _ flag: Flag, plan: (ActionPlanner) throws -> [Action]
-  ) throws -> RowChanges {
-    let version: Snapshot.Version = snapshot.version
+  private func performInPlace(_ flag: Flag, thenLocating locate: Locate, plan: Plan) throws
+    -> RowChanges
+  {
+    let (version, rowList): (Snapshot.Version, RowList?) = (snapshot.version, snapshot.rowList)
+    let loads: [NodeID: Row.LoadState] = loader?.states ?? [:]
     do {
-      return try snapshot.connection.commit {
-        let before: FlagReader = snapshot.reader(flag)
-        let written: Written = try write(plan, on: snapshot, after: before)
-        let locator: RowLocator = try RowLocator(open: written.reader, root: snapshot.requireRoot())
-        return try OutlineDiff.changes(from: before, to: locator, marks: written.marks)
+      let changes: RowChanges = try snapshot.connection.commit {
+        let old: RowLocator? = try snapshot.locator()
+        let before: FlagReader = (flag == .open ? old?.open : nil) ?? snapshot.reader(flag)
+        let (after, touches): (FlagReader, Touches) = try write(plan, on: snapshot, after: before)
+        let new: RowLocator? = flag == .open ? try snapshot.locator(after) : old
+        try new.map(locate)
+        return try diff(from: old, to: new, touches, loads: loads, in: snapshot)
       }
+      return finish(changes, loads: loads)
     } catch {
-      snapshot.version = version
+      (snapshot.version, snapshot.rowList) = (version, rowList)
       throw error
     }
   }
 
-  private func performOnNewest(
-    _ flag: Flag, plan: (ActionPlanner) throws -> [Action]
+  /// `write` returns what it has touched, or nil for everything. It is committed if `next` is writing.
+  private func advance(
+    to next: Snapshot, thenLocating locate: Locate = { _ in }, write: (Snapshot) throws -> Touches?
   ) throws -> RowChanges {
-    let next: Snapshot = try snapshot.successor(writing: true)
-    let changes: RowChanges = try next.connection.commit {
-      let earlier: [ChangeLog.Entry]? = try marksSinceSnapshot(in: next)
-      try next.createProfile()
-      let written: Written = try write(plan, on: next, after: next.reader(flag))
-      return try self.changes(to: next, marks: earlier.map { $0 + written.marks })
+    let loads: [NodeID: Row.LoadState] = loader?.states ?? [:]
+    func work() throws -> RowChanges {
+      let earlier: Touches? = try Touches.since(snapshot.version, in: next)
+      // A snapshot that was let go can't be compared with, unless a new one is just like it.
+      if !snapshot.isPinned, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
+      var touches: Touches? = snapshot.isPinned ? earlier : nil
+      if let own: Touches = try write(next) { touches?.formUnion(own) } else { touches = nil }
+      let new: RowLocator? = try next.locator()
+      try new.map(locate)
+      return try diff(
+        from: touches == nil ? nil : snapshot.locator(), to: new, touches, loads: loads, in: next)
     }
+    let changes: RowChanges =
+      next.connection.isInTransaction ? try next.connection.commit(after: work) : try work()
     snapshot = next
-    return changes
+    return finish(changes, loads: loads)
   }
 
-  private typealias Written = (reader: FlagReader, marks: [ChangeLog.Entry])
-
   private func write(
-    _ plan: (ActionPlanner) throws -> [Action], on target: Snapshot, after reader: FlagReader
-  ) throws -> Written {
-    let actions: [Action] = try plan(ActionPlanner(snapshot: target, reader: reader))
-      .filter { !$0.marks.isEmpty }
+    _ plan: Plan, on target: Snapshot, after reader: FlagReader
+  ) throws -> (reader: FlagReader, touches: Touches) {
+    let actions: [Action] = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
+      !$0.marks.isEmpty
+    }
     guard !actions.isEmpty, let profile: Profile = target.version.profile else {
-      return (reader, [])
+      return (reader, Touches())
     }
     let after: FlagReader = try Action.commit(
       actions, for: profile, after: reader, now: database.options.clock())
     target.version.sequence = try ChangeLog.end(of: profile.user, on: target.connection)
     let flag: Flag = reader.tallies.set.flag
+    if flag == .open { target.rowList = nil }
     return (
       after,
-      actions.flatMap(\.marks).map { ChangeLog.Entry(flag: flag, node: $0.node, reach: $0.reach) }
+      Touches(
+        marks: actions.flatMap(\.marks).map {
+          ChangeLog.Entry(flag: flag, node: $0.node, reach: $0.reach)
+        })
     )
   }
 
-  /// Nil if more has changed than can be traced.
-  private func marksSinceSnapshot(in next: Snapshot) throws -> [ChangeLog.Entry]? {
-    let old: Snapshot.Version = snapshot.version
-    guard let tree: TreeRecord = next.version.tree, next.version.root == old.root,
-      try Journal(connection: next.connection).entries(after: old.revision, tree: tree.key)?.isEmpty
-        == true
-    else { return nil }
-    guard let profile: Profile = next.version.profile else { return [] }
-    return try ChangeLog.entries(
-      of: profile, after: old.sequence, limit: Self.catchUpLimit, on: next.connection)
+  private func diff(
+    from old: RowLocator?, to new: RowLocator?, _ touches: Touches?, loads: [NodeID: Row.LoadState],
+    in next: Snapshot
+  ) throws -> RowChanges {
+    guard let old: RowLocator = old, let new: RowLocator = new, var touches: Touches = touches
+    else {
+      return RowChanges(replacing: count, with: new?.count ?? 0)
+    }
+    for id in Set(loads.keys).union(self.loads.keys) where loads[id] != self.loads[id] {
+      if let key: Int64 = try next.key(of: id) { touches.edited.insert(key) }
+    }
+    return try OutlineDiff.changes(from: old, to: new, touches: touches)
   }
 
-  private func changes(to next: Snapshot, marks: [ChangeLog.Entry]?) throws -> RowChanges {
-    guard let locator: RowLocator = try next.locator() else {
-      return RowChanges(replacing: count, with: 0)
-    }
-    guard let marks: [ChangeLog.Entry] = marks else {
-      return RowChanges(replacing: count, with: locator.count)
-    }
-    return try OutlineDiff.changes(from: snapshot.reader(.open), to: locator, marks: marks)
+  private func finish(_ changes: RowChanges, loads: [NodeID: Row.LoadState]) -> RowChanges {
+    (count, self.loads, behindSince) = (changes.count, loads, nil)
+    startLoadingRoot()
+    return changes
   }
 
-  /// A pinned connection cannot checkpoint, so the pin is lifted while another holds the place.
-  private func restartLogIfLong() throws {
-    guard try database.file.logIsLong() else { return }
-    let lifted: Snapshot = snapshot
-    let standIn: Snapshot = try lifted.successor()
-    guard standIn.version == lifted.version else { return }
-    snapshot = standIn
-    try lifted.checkpoint()
-    if lifted.version == standIn.version { snapshot = lifted }
+  /// A lazy root without children has no row whose reading could start its load.
+  private func startLoadingRoot() {
+    guard count == 0, let root: NodeID = snapshot.scope.root, snapshot.version.root != nil else {
+      return
+    }
+    loader?.startIfIdle(root, knownChildren: 0)
   }
 }

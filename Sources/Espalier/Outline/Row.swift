@@ -10,6 +10,19 @@ public struct Row: Hashable, Sendable, Identifiable {
     case mixed
   }
 
+  /// How far a node's children are loaded.
+  public enum LoadState: Hashable, Sendable {
+    /// The store has all its children.
+    case loaded
+    /// It is lazy: some or all of its children are still to be loaded.
+    case unloaded
+    /// A page of its children is on its way.
+    case loading
+    /// The last load failed or was cancelled. Opening the node again retries it, and so does
+    /// ``Tree/loadChildren(of:)``.
+    case failed
+  }
+
   /// Its place in the outline, from 0.
   public let index: Int
   /// The node's id.
@@ -20,7 +33,7 @@ public struct Row: Hashable, Sendable, Identifiable {
   public let parent: NodeID?
   /// Its indentation, from 1.
   public let level: Int
-  /// Whether it has nothing to open.
+  /// Whether it has nothing to open, or is at the max level.
   public let isLeaf: Bool
   /// Whether it is an open branch.
   public let isExpanded: Bool
@@ -30,4 +43,7 @@ public struct Row: Hashable, Sendable, Identifiable {
   public let childCount: Int
   /// The node's data, as the compact text of a JSON object.
   public let data: String?
+
+  /// How far the node's children are loaded.
+  public let loadState: LoadState
 }

@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Reads a range of rows: it seeks the first by counts, and walks from there.
+/// Reads a range of rows: it seeks the first, and walks from there.
 struct RowReader {
   /// What the rows under a node need to know of it.
   private struct Parent {
@@ -12,17 +12,26 @@ struct RowReader {
   /// The plain walk is the faster one for reading a whole outline of more rows than this.
   static let plainWalkThreshold: Int = 1_000
 
+  /// The open lazy nodes among the rows read and their ancestors.
+  private(set) var lazyNodes: [Int64] = []
+
   private let locator: RowLocator
   private let selection: FlagReader
   private let walks: WalkRepository
+  private let mode: SelectionMode
+  private let maxLevel: Int
+  private let loads: [NodeID: Row.LoadState]
   private var nextIndex: Int = 0
   /// The ancestors of the next row, from the one that the current walk started under.
   private var parents: [Parent] = []
 
-  init(locator: RowLocator, selection: FlagReader) {
+  init(snapshot: Snapshot, locator: RowLocator, loads: [NodeID: Row.LoadState]) {
     self.locator = locator
-    self.selection = selection
-    walks = WalkRepository(connection: selection.connection, profile: selection.tallies.set.profile)
+    self.loads = loads
+    selection = snapshot.reader(.selected)
+    walks = snapshot.walks
+    mode = snapshot.version.settings.selection
+    maxLevel = snapshot.version.settings.maxLevel ?? Limits.depth + 1
   }
 
   /// The range must lie within the outline.
@@ -30,9 +39,10 @@ struct RowReader {
     guard !range.isEmpty else { return }
     nextIndex = range.lowerBound
     if range.count == locator.count, range.count > Self.plainWalkThreshold {
-      try start(under: locator.root)
       let root: FlagState = locator.root
-      try walks.walkAll(under: root) { try body(row(for: $0, under: root)) }
+      if root.node.isLazy { lazyNodes.append(root.node.key) }
+      try start(under: root)
+      try walks.walkAll(under: root, depth: maxLevel) { try body(row(for: $0, under: root)) }
     } else {
       try readWindow(range, body: body)
     }
@@ -41,14 +51,17 @@ struct RowReader {
 
   /// Finishes the first row's sibling list, then that of each ancestor, until it has enough.
   private mutating func readWindow(_ range: Range<Int>, body: (Row) throws -> Void) throws {
-    let path: [RowLocator.Step] = try locator.path(toRow: range.lowerBound)
-    for depth in path.indices.dropLast().reversed() where nextIndex < range.upperBound {
-      let parent: FlagState = path[depth].state
-      guard nextIndex <= path[depth].index + parent.innerRows else { continue }
-      let isFirstWalk: Bool = depth == path.count - 2
-      let position: Int64 = path[depth + 1].state.node.position &+ (isFirstWalk ? 0 : 1)
+    let path: [FlagState] = try locator.path(toRow: range.lowerBound)
+    lazyNodes += path.dropLast().filter(\.node.isLazy).map(\.node.key)
+    for level in path.indices.dropLast().reversed() where nextIndex < range.upperBound {
+      let parent: FlagState = path[level]
+      guard try locator.rows(under: parent.node.key)?.contains(nextIndex) == true else { continue }
+      let isFirstWalk: Bool = level == path.count - 2
+      let position: Int64 = path[level + 1].node.position &+ (isFirstWalk ? 0 : 1)
       try start(under: parent)
-      try walks.walk(under: parent, from: position, limit: range.upperBound - nextIndex) {
+      try walks.walk(
+        under: parent, from: position, depth: maxLevel - level, limit: range.upperBound - nextIndex
+      ) {
         try body(row(for: $0, under: parent))
       }
     }
@@ -58,7 +71,13 @@ struct RowReader {
     let key: Int64 = parent.node.key
     let id: NodeID? =
       parent.node.isAnchor ? nil : try NodeRepository(connection: selection.connection).id(of: key)
-    parents = [Parent(id: id, selection: try selection.state(of: key).passedDown)]
+    let isUnmarked: Bool =
+      try selection.state(of: locator.root.node.key).hasLiveMarksInside == false
+    parents = [
+      Parent(
+        id: id,
+        selection: try selection.state(of: isUnmarked ? locator.root.node.key : key).passedDown)
+    ]
   }
 
   private mutating func row(for visit: WalkRepository.Visit, under top: FlagState) throws -> Row {
@@ -70,22 +89,18 @@ struct RowReader {
     if visit.newestSelection > parent.selection {
       let (node, tally): TallyRepository.Entry = try selection.tallies.entry(key: visit.key)
       let state: FlagState = FlagState(node: node, tally: tally, inherited: passedDown, level: 0)
-      (check, passedDown) = (Self.check(state), state.passedDown)
+      (check, passedDown) = (state.check(in: mode), state.passedDown)
     }
-    if visit.isOpen { parents.append(Parent(id: visit.id, selection: passedDown)) }
+    let level: Int = top.level - locator.root.level + visit.depth
+    let isLeaf: Bool = level == maxLevel || (visit.children == 0 && !visit.isLazy)
+    let isExpanded: Bool = visit.isOpen && !isLeaf
+    if isExpanded { parents.append(Parent(id: visit.id, selection: passedDown)) }
+    if isExpanded, visit.isLazy { lazyNodes.append(visit.key) }
     defer { nextIndex += 1 }
     return Row(
-      index: nextIndex, id: visit.id, name: visit.name, parent: parent.id,
-      level: top.level - locator.root.level + visit.depth,
-      isLeaf: visit.children == 0 && !visit.isLazy, isExpanded: visit.isOpen, check: check,
-      childCount: visit.children, data: visit.data)
-  }
-
-  private static func check(_ state: FlagState) -> Row.Check {
-    switch state.selectedTips {
-    case 0: .off
-    case state.node.subtree.tips: .on
-    default: .mixed
-    }
+      index: nextIndex, id: visit.id, name: visit.name, parent: parent.id, level: level,
+      isLeaf: isLeaf,
+      isExpanded: isExpanded, check: check, childCount: visit.children, data: visit.data,
+      loadState: visit.isLazy ? loads[visit.id] ?? .unloaded : .loaded)
   }
 }

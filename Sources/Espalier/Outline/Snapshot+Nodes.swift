@@ -1,12 +1,24 @@
 extension Snapshot {
+  func key(of id: NodeID) throws -> Int64? {
+    try version.tree.flatMap {
+      try NodeRepository(connection: connection).key(of: id, tree: $0.key)
+    }
+  }
+
+  func id(of state: FlagState) throws -> NodeID {
+    try NodeRepository(connection: connection).id(of: state.node.key)
+  }
+
   func requireRoot() throws -> Int64 {
-    guard let root: Int64 = version.root else { throw missing(scope.root ?? .anchor) }
+    guard let root: Int64 = version.root else {
+      throw EspalierError.noNode(scope.root ?? .anchor, tree: scope.tree)
+    }
     return root
   }
 
   /// A node's state. It must be inside the outline, though it may be hidden.
   func state(of id: NodeID, in reader: FlagReader) throws -> FlagState {
-    guard let key: Int64 = try key(of: id) else { throw missing(id) }
+    guard let key: Int64 = try key(of: id) else { throw EspalierError.noNode(id, tree: scope.tree) }
     let state: FlagState = try reader.state(of: key)
     guard let rootID: NodeID = scope.root else { return state }
     let root: Int64 = try requireRoot()
@@ -15,10 +27,5 @@ extension Snapshot {
         .nodeNotFound, "\(quoted(id)) is not under the outline's root, \(quoted(rootID))")
     }
     return state
-  }
-
-  private func missing(_ id: NodeID) -> EspalierError {
-    EspalierError(
-      .nodeNotFound, "the tree \(quoted(scope.tree)) has no node with the id \(quoted(id))")
   }
 }

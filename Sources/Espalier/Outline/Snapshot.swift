@@ -13,6 +13,7 @@ final class Snapshot {
   struct Version: Equatable {
     var tree: TreeRecord?
     var profile: Profile?
+    var settings: OutlineSettings = OutlineSettings()
     /// The key of the root node, or of the anchor. Nil if there is none, and so no rows.
     var root: Int64?
     /// The end of the user's change log.
@@ -24,6 +25,8 @@ final class Snapshot {
   let connection: Connection
   let scope: OutlineScope
   var version: Version = Version()
+  /// Made when first needed, and dropped by whoever opens or closes a node on this connection.
+  var rowList: RowList?
   private let database: Database
   private var pin: Pin?
   private var places: SiblingPlaces = SiblingPlaces()
@@ -42,6 +45,13 @@ final class Snapshot {
     database.giveBack(connection)
   }
 
+  /// Once it is not, only its version means anything.
+  var isPinned: Bool { pin != nil }
+
+  var walks: WalkRepository {
+    WalkRepository(connection: connection, profile: version.profile?.key ?? 0)
+  }
+
   func reader(_ flag: Flag) -> FlagReader {
     FlagReader(
       connection: connection, set: MarkSet(profile: version.profile?.key ?? 0, flag: flag),
@@ -52,51 +62,63 @@ final class Snapshot {
   func successor(writing: Bool = false) throws -> Snapshot {
     let next: Snapshot = try Snapshot(scope: scope, database: database, writing: writing)
     if next.version.revision == version.revision { next.places = places }
+    if next.version == version { next.rowList = rowList }
     return next
   }
 
   /// Nil if there are no rows to locate.
-  func locator() throws -> RowLocator? {
-    try version.root.map { try RowLocator(open: reader(.open), root: $0) }
+  func locator(_ open: FlagReader? = nil) throws -> RowLocator? {
+    guard let key: Int64 = version.root else { return nil }
+    let open: FlagReader = open ?? reader(.open)
+    let root: FlagState = try open.state(of: key)
+    if rowList == nil, let maxLevel: Int = version.settings.maxLevel,
+      maxLevel < root.node.subtree.height
+    {
+      rowList = try RowList(under: root, maxLevel: maxLevel, walks: walks)
+    }
+    return RowLocator(open: open, root: root, list: rowList)
   }
 
-  func key(of id: NodeID) throws -> Int64? {
-    try version.tree.flatMap {
-      try NodeRepository(connection: connection).key(of: id, tree: $0.key)
-    }
+  func unpin() {
+    pin = nil
   }
 
   /// Lets go of the write-ahead log, folds it into the database, and pins the newest snapshot.
   func checkpoint() throws {
-    pin = nil
+    unpin()
     try connection.checkpoint()
     try moveToNewest()
   }
 
   /// Makes sure that the tree and the user exist. The write lock must be held.
-  func createProfile() throws {
-    guard version.profile == nil else { return }
+  @discardableResult
+  func createProfile() throws -> Profile {
+    if let profile: Profile = version.profile { return profile }
     let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(scope.tree)
-    _ = try ProfileRepository(connection: connection).findOrCreate(user: scope.user, tree: tree.key)
+    let profile: Profile = try ProfileRepository(connection: connection).findOrCreate(
+      user: scope.user, tree: tree.key)
     try reloadVersion()
+    return profile
   }
 
-  private func reloadVersion() throws {
+  func reloadVersion() throws {
+    let profiles: ProfileRepository = ProfileRepository(connection: connection)
     var version: Version = Version()
     version.tree = try TreeRepository(connection: connection).find(scope.tree)
     version.revision = try Journal(connection: connection).revision()
     if let tree: TreeRecord = version.tree {
-      version.profile = try ProfileRepository(connection: connection).find(
-        user: scope.user, tree: tree.key)
+      version.profile = try profiles.find(user: scope.user, tree: tree.key)
       version.root =
         try scope.root.map {
           try NodeRepository(connection: connection).key(of: $0, tree: tree.key)
-        }
-        ?? tree.anchor
+        } ?? tree.anchor
     }
-    version.sequence =
-      try version.profile.map { try ChangeLog.end(of: $0.user, on: connection) } ?? 0
+    if let profile: Profile = version.profile {
+      version.settings = try profiles.settings(of: profile)
+      version.sequence = try ChangeLog.end(of: profile.user, on: connection)
+    }
     if version.revision != self.version.revision { places = SiblingPlaces() }
+    if version != self.version { rowList = nil }
     self.version = version
   }
 

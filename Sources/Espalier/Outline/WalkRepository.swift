@@ -31,7 +31,7 @@ struct WalkRepository {
       SELECT depth + 1, \(step(inheriting: "walk.passed_down"))
       FROM walk CROSS JOIN node ON node.key = (SELECT key FROM node WHERE parent = walk.key
         ORDER BY position LIMIT 1) \(tally(flag: "0"))
-      WHERE walk.is_open
+      WHERE walk.is_open AND depth < ?6
       UNION ALL
       SELECT depth, \(step(inheriting: "walk.inherited"))
       FROM walk CROSS JOIN node ON node.key = (SELECT key FROM node WHERE parent = walk.parent
@@ -63,16 +63,19 @@ struct WalkRepository {
 
   /// Visits up to `limit` rows under `parent`, from its first child at or after `position`.
   func walk(
-    under parent: FlagState, from position: Int64, limit: Int, body: (Visit) throws -> Void
+    under parent: FlagState, from position: Int64, depth: Int, limit: Int,
+    body: (Visit) throws -> Void
   ) throws {
     try connection.each(
-      Self.windowed, profile, parent.node.key, parent.passedDown, position, limit
+      Self.windowed, profile, parent.node.key, parent.passedDown, position, limit, depth
     ) { try body(Self.visit($0)) }
   }
 
-  /// Visits every row under `parent`.
-  func walkAll(under parent: FlagState, body: (Visit) throws -> Void) throws {
-    try connection.each(Self.plain, profile, parent.node.key, parent.passedDown, Limits.depth) {
+  /// Visits every row under `parent`, to `depth` levels below it.
+  func walkAll(under parent: FlagState, depth: Int, body: (Visit) throws -> Void) throws {
+    try connection.each(
+      Self.plain, profile, parent.node.key, parent.passedDown, min(depth, Limits.depth)
+    ) {
       try body(Self.visit($0))
     }
   }

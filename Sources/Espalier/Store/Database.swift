@@ -5,11 +5,13 @@ final class Database: @unchecked Sendable {
   private static let idleLimit: Int = 4
 
   let file: StoreFile
+  let watcher: CommitWatcher
   private let lock: RecursiveLock = RecursiveLock()
   private var idle: [Connection] = []
 
   init(path: String, options: Store.Options) throws {
     file = try StoreFile(path: path, options: options)
+    watcher = CommitWatcher(file: file)
     idle = [try translatingErrors { try file.open() }]
   }
 
@@ -35,6 +37,7 @@ final class Database: @unchecked Sendable {
     -> Value
   {
     try requireWritable()
+    defer { watcher.poke() }
     return try withConnection { connection in
       try connection.execute(script: "PRAGMA synchronous = FULL")
       func transaction() throws -> Value { try connection.write { try body(connection) } }

@@ -7,6 +7,11 @@ extension EspalierError {
       self.init(.busy, "another program is still writing to \(path); try again when it is done")
     case .readOnly:
       self.init(.readOnly, "\(path) is read-only; it and its folder must be writable to change it")
+    case .needsRecovery:
+      self.init(
+        .readOnly,
+        "a write to \(path) was interrupted; it recovers when opened by someone who may write to it"
+      )
     case .cannotOpen:
       self.init(.storage, "cannot open \(path); check that its folder exists and may be used")
     case .notADatabase:

@@ -29,10 +29,16 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let cycle: Code = Code(description: "cycle")
     /// An import would overwrite a tree's nodes.
     public static let treeNotEmpty: Code = Code(description: "treeNotEmpty")
+    /// A node with children was to be removed without them.
+    public static let hasChildren: Code = Code(description: "hasChildren")
     /// A value is past one of the ``Limits``.
     public static let limitExceeded: Code = Code(description: "limitExceeded")
     /// An argument or a source is malformed, or could be read in more than one way.
     public static let invalidInput: Code = Code(description: "invalidInput")
+    /// An outline went unrefreshed for so long that its rows were let go. Call ``Outline/refresh()``.
+    public static let outlineExpired: Code = Code(description: "outlineExpired")
+    /// No tree or user has the name.
+    public static let nameNotFound: Code = Code(description: "nameNotFound")
     /// The call is not allowed in the present state.
     public static let notAllowed: Code = Code(description: "notAllowed")
   }
@@ -46,6 +52,14 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   package init(_ code: Code, _ description: String) {
     self.code = code
     self.description = description
+  }
+
+  static func noNode(_ id: NodeID, tree: String) -> EspalierError {
+    EspalierError(.nodeNotFound, "the tree \(quoted(tree)) has no node with the id \(quoted(id))")
+  }
+
+  static func noRow(_ index: Int) -> EspalierError {
+    EspalierError(.nodeNotFound, "the outline has no row \(index)")
   }
 
   static func damaged(_ detail: String) -> EspalierError {

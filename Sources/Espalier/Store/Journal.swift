@@ -5,6 +5,12 @@ struct Journal {
   enum Kind: Int, Bindable {
     /// Anything in the tree may have changed.
     case everything
+    /// The node was added, moved or removed, with its subtree.
+    case reshaped
+    /// The node has a new name or new data.
+    case edited
+    /// The node has new children after its old ones, and may no longer be lazy.
+    case extended
   }
 
   struct Entry {
@@ -19,6 +25,12 @@ struct Journal {
 
   func revision() throws -> Int64 {
     try connection.integer("SELECT max(revision) FROM journal")
+  }
+
+  /// Many entries become one, since they would push each other out.
+  func record(_ entries: [Entry], tree: Int64) throws {
+    guard entries.count <= Self.length / 2 else { return try record(.everything, tree: tree) }
+    for entry in entries { try record(entry.kind, subject: entry.subject, tree: tree) }
   }
 
   func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {

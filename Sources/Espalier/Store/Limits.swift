@@ -15,6 +15,19 @@ public enum Limits {
     try check("the data", bytes: data, limit: dataBytes)
   }
 
+  static func checkDepth(_ level: Int) throws {
+    guard level <= depth else {
+      throw EspalierError(
+        .limitExceeded,
+        "that would put a node at level \(level); the depth limit is \(depth) levels")
+    }
+  }
+
+  package static func checkNames(tree: String, user: String) throws {
+    try checkIdentifier("the tree's name", bytes: tree.utf8.count)
+    try checkIdentifier("the user's name", bytes: user.utf8.count)
+  }
+
   static func checkIdentifier(_ what: String, bytes: Int) throws {
     guard bytes > 0 else {
       throw EspalierError(.limitExceeded, "\(what) is empty; it must have 1 to \(idBytes) bytes")

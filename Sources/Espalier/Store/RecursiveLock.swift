@@ -26,4 +26,11 @@ final class RecursiveLock: @unchecked Sendable {
     defer { pthread_mutex_unlock(mutex) }
     return try body()
   }
+
+  /// Nil, without waiting, if another thread holds the lock.
+  func withLockIfFree<Value>(_ body: () throws -> Value) rethrows -> Value? {
+    guard pthread_mutex_trylock(mutex) == 0 else { return nil }
+    defer { pthread_mutex_unlock(mutex) }
+    return try body()
+  }
 }

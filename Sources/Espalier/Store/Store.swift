@@ -17,6 +17,9 @@ public final class Store: Sendable {
     /// The wall clock that stamps follow, in milliseconds since 1970.
     public var clock: @Sendable () -> Int64 = Platform.millisecondsSince1970
 
+    /// Whether open outlines are watched over in the background. A short command has no need.
+    package var watchesForCommits: Bool = true
+
     /// How many entries a block of siblings is cut to. Tests make it tiny.
     package var blockSize: Int = 64
 
@@ -37,9 +40,14 @@ public final class Store: Sendable {
 
   /// The tree with this name. A tree that has never been written to is empty.
   ///
+  /// - Parameters:
+  ///   - name: The tree's name.
+  ///   - childProvider: Loads the children of lazy nodes for the outlines of the returned value.
   /// - Complexity: O(1)
-  public func tree(named name: String = "main") -> Tree {
-    Tree(name: name, database: database)
+  public func tree(named name: String = "main", childProvider: (any ChildProvider)? = nil) -> Tree {
+    Tree(
+      name: name, database: database,
+      loader: childProvider.map { ChildLoader(provider: $0, treeName: name, database: database) })
   }
 
   /// The names of the trees that have nodes, in byte order.
@@ -47,5 +55,40 @@ public final class Store: Sendable {
   /// - Complexity: O(trees)
   public func treeNames() throws -> [String] {
     try database.read { try TreeRepository(connection: $0).names() }
+  }
+
+  /// Removes all of a tree's nodes. Its users' marks stay, and apply again if the nodes come back.
+  ///
+  /// - Complexity: O(nodes in the store)
+  public func removeTree(named name: String) throws {
+    try database.write { connection in
+      guard let tree: TreeRecord = try TreeRepository(connection: connection).find(name),
+        try NodeRepository(connection: connection).record(key: tree.anchor).subtree.children > 0
+      else { throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))") }
+      try NodeWriter(connection: connection).removeAll(in: tree)
+      try Recount.rebuild(tree: tree.key, on: connection)
+      try Journal(connection: connection).record(.everything, tree: tree.key)
+    }
+  }
+
+  /// The names of the users who have written marks or settings, in byte order.
+  ///
+  /// - Complexity: O(users)
+  public func userNames() throws -> [String] {
+    try database.read { try ProfileRepository(connection: $0).userNames() }
+  }
+
+  /// Drops a user's marks and settings, for all trees, from this store.
+  ///
+  /// - Complexity: O(the user's marks)
+  public func removeUser(named name: String) throws {
+    try database.write { connection in
+      guard
+        let trees: [Int64] = try ProfileRepository(connection: connection).removeUser(named: name)
+      else {
+        throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
+      }
+      for tree in trees { try Journal(connection: connection).record(.everything, tree: tree) }
+    }
   }
 }

@@ -28,8 +28,11 @@ struct StoreFile: Sendable {
     if Platform.isWritable(path) {
       mode = .readWrite
     } else {
-      // Without a log nobody is writing, and a normal reader would need to create side files.
-      mode = try Platform.status(of: path + "-wal") == nil ? .immutable : .readOnly
+      // Without a journal nobody is writing, and a normal reader would need to create side files.
+      let path: String = path
+      mode =
+        try ["-wal", "-journal"].allSatisfy { try Platform.status(of: path + $0) == nil }
+        ? .immutable : .readOnly
     }
   }
 
@@ -44,8 +47,8 @@ struct StoreFile: Sendable {
 
   var isWritable: Bool { !options.isReadOnly && (mode == .create || mode == .readWrite) }
 
-  func logIsLong() throws -> Bool {
-    try (Platform.status(of: path + "-wal")?.size ?? 0) > Self.logLimit
+  func logSize() throws -> Int {
+    try Platform.status(of: path + "-wal")?.size ?? 0
   }
 
   /// The first connection, which proves the file to be a store and brings its format up to date.

@@ -20,10 +20,16 @@ struct Command: Sendable {
   let run: @Sendable (Invocation) throws -> Void
 
   static let groups: [(title: String, commands: [Command])] = [
-    ("Outline", [.show, .count, .index, .expand, .collapse, .toggle, .reveal]),
-    ("Tree", [.initialize, .importSource]),
+    (
+      "Outline",
+      [
+        .show, .count, .index, .expand, .collapse, .toggle, .reveal, .select, .deselect, .selected,
+        .config,
+      ]
+    ),
+    ("Tree", [.initialize, .importSource, .add, .rename, .setData, .move, .remove]),
     ("Queries", [.stats]),
-    ("Care", [.check]),
+    ("Care", [.check, .tree, .user]),
   ]
 
   static let all: [Command] = groups.flatMap(\.commands)

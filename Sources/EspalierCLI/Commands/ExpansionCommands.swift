@@ -65,5 +65,6 @@ extension Invocation {
     }
     let (outline, nodes): (Outline, [NodeID]) = try outline(.write)
     try printer.changes(action(outline, hasNodes ? nodes : nil, arguments.has(.recursive)))
+    if outline.count == 0 { try noteIfTreeIsEmpty() }
   }
 }

@@ -17,6 +17,10 @@ extension Option {
     name: "orphans", value: "top", help: "Make a row whose parent is missing a top node")
   fileprivate static let expanded: Option = Option(
     name: "expanded", help: "Open every branch by default")
+  fileprivate static let replace: Option = Option(
+    name: "replace", help: "Make a tree that has nodes like the source, comparing by id")
+  fileprivate static let importUnder: Option = Option(
+    name: "under", value: "ID", help: "Add the source's top nodes under this node")
   fileprivate static let dryRun: Option = Option(name: "dry-run", help: "Report, and store nothing")
 }
 
@@ -30,11 +34,15 @@ extension Command {
       """,
     operands: Operands(usage: "SOURCE", count: 1...1),
     options: [
-      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .orphans, .expanded,
+      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .orphans, .replace,
+      .importUnder, .expanded,
       .dryRun,
     ],
     example: "espalier import staff.csv --parent reportsTo --name lastName"
   ) { invocation in
+    guard !invocation.arguments.has(.replace) || !invocation.arguments.has(.importUnder) else {
+      throw invocation.arguments.misuse("give either --replace or --under")
+    }
     // The source is checked first, so that a refused one doesn't leave a new store behind.
     let summary: ImportSummary = try invocation.save(invocation.readSource())
     try invocation.printer.figures(
@@ -54,6 +62,11 @@ extension Invocation {
     reader.parentColumn = arguments.value(.parentColumn)
     reader.nameColumn = arguments.value(.nameColumn)
     reader.adoptsOrphans = try arguments.choice(.orphans, of: ["top"]) != nil
+    do {
+      try reader.checkOptions()
+    } catch {
+      throw arguments.misuse("\(error)")
+    }
     let path: String = arguments.operands[0]
     let reading: SourceReader.Reading = try ProgressBar.run("Reading") { progress in
       path == "-"
@@ -67,15 +80,19 @@ extension Invocation {
   fileprivate func save(_ source: TreeSource) throws -> ImportSummary {
     var options: ImportOptions = ImportOptions()
     options.user = user
+    let parent: NodeID? = arguments.value(.importUnder).map { NodeID($0) }
+    options.mode = parent.map { .under($0) } ?? (arguments.has(.replace) ? .replace : .fill)
     options.mayLockOutReaders = true
     options.expandsAll = arguments.has(.expanded)
     options.isDryRun = arguments.has(.dryRun)
     do {
-      let tree: Tree = try tree(options.isDryRun ? .read : .create)
+      let tree: Tree = try tree(options.isDryRun ? .read : parent == nil ? .create : .write)
       return try ProgressBar.run("Storing") {
         try tree.import(source, options: options, progress: $0)
       }
-    } catch let error as EspalierError where options.isDryRun && error.code == .storeNotFound {
+    } catch let error as EspalierError
+      where options.isDryRun && parent == nil && error.code == .storeNotFound
+    {
       return ImportSummary(added: source.statistics.nodeCount)
     }
   }

@@ -11,16 +11,18 @@ extension Command {
     example: "espalier init --db notes.db"
   ) { invocation in
     _ = try invocation.store(.create)
-    try invocation.output.line { line in
-      if invocation.arguments.has(.json) {
-        line.append(#"{"store":"#)
-        line.append(jsonString: invocation.storePath)
-        line.append("}")
-      } else {
-        line.append(escaping: "\(invocation.storePath) is ready")
-      }
-    }
+    try invocation.printer.text(
+      invocation.storePath + (invocation.printer.usesJSON ? "" : " is ready"), key: "store")
   }
+
+  static let tree: Command = listing(
+    "tree", summary: "List the trees, or remove one's nodes",
+    details: "Users' marks outlive a removed tree, and apply again if its nodes come back.",
+    list: { try $0.treeNames() }, remove: { try $0.removeTree(named: $1) })
+
+  static let user: Command = listing(
+    "user", summary: "List the users, or remove one's marks and settings",
+    list: { try $0.userNames() }, remove: { try $0.removeUser(named: $1) })
 
   static let stats: Command = Command(
     name: "stats", summary: "Print the tree's figures", example: "espalier stats --json"
@@ -59,5 +61,31 @@ extension Command {
             ? "`espalier check --repair` rebuilds the caches" : "restore it from a backup"))
     }
     try invocation.output.line(usesJSON ? #"{"ok":true}"# : "ok")
+  }
+
+  private static func listing(
+    _ name: String, summary: String, details: String = "",
+    list: @escaping @Sendable (Store) throws -> [String],
+    remove: @escaping @Sendable (Store, String) throws -> Void
+  ) -> Command {
+    Command(
+      name: name, summary: summary, details: details,
+      operands: Operands(usage: "list | remove NAME", count: 1...2),
+      example: "espalier \(name) list"
+    ) { invocation in
+      let operands: [String] = invocation.arguments.operands
+      switch (operands[0], operands.count) {
+      case ("list", 1):
+        for entry in try list(invocation.store(.read)) {
+          try invocation.printer.text(entry, key: "name")
+        }
+      case ("remove", 2):
+        try remove(invocation.store(.write), operands[1])
+        try invocation.printer.text(
+          (invocation.printer.usesJSON ? "" : "removed ") + operands[1], key: "removed")
+      default:
+        throw invocation.arguments.misuse("\(name) needs list, or remove NAME")
+      }
+    }
   }
 }

@@ -3,6 +3,9 @@ import Espalier
 extension Option {
   fileprivate static let offset: Option = Option(
     name: "offset", value: "N", help: "Start at this row, counting from 0")
+  fileprivate static let filter: Option = Option(
+    name: "filter", value: "TEXT",
+    help: "Show the nodes whose name has this in it, and their ancestors")
   static let limit: Option = Option(name: "limit", value: "N", help: "Print at most this many")
 }
 
@@ -10,13 +13,18 @@ extension Command {
   static let show: Command = Command(
     name: "show", summary: "Print the visible rows",
     details: "▾ is an open branch and ▸ a closed one. After the check and the name comes the id.",
-    options: [.offset, .limit, .root], example: "espalier show --offset 1300000 --limit 50"
+    options: [.offset, .limit, .filter, .root], example: "espalier show --offset 1300000 --limit 50"
   ) { invocation in
     let offset: Int = try invocation.arguments.number(.offset) ?? 0
     let limit: Int = try invocation.arguments.number(.limit) ?? .max
     let printer: Printer = invocation.printer
     let outline: Outline = try invocation.outline(.read).outline
-    try outline.forEachRow(in: offset..<offset + min(limit, .max - offset), printer.row)
+    let range: Range<Int> = offset..<offset + min(limit, .max - offset)
+    if let text: String = invocation.arguments.value(.filter) {
+      try outline.forEachRow(matching: text, in: range, printer.row)
+    } else {
+      try outline.forEachRow(in: range, printer.row)
+    }
     if outline.count == 0 { try invocation.noteIfTreeIsEmpty() }
   }
 
@@ -24,7 +32,9 @@ extension Command {
     name: "count", summary: "Print the number of visible rows", options: [.root],
     example: "espalier count --user ana"
   ) { invocation in
-    try invocation.output.line(String(invocation.outline(.read).outline.count))
+    let count: Int = try invocation.outline(.read).outline.count
+    try invocation.output.line(String(count))
+    if count == 0 { try invocation.noteIfTreeIsEmpty() }
   }
 
   static let index: Command = Command(
@@ -35,7 +45,8 @@ extension Command {
     let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.read)
     guard let index: Int = try outline.index(of: nodes[0]) else {
       throw Failure(
-        "\(quoted(nodes[0])) is hidden under a closed branch; `espalier reveal` shows it")
+        "\(quoted(nodes[0])) is hidden; `espalier reveal` opens its ancestors\(outline.settings.maxLevel.map { ", up to the max level of \($0)" } ?? "")"
+      )
     }
     try invocation.output.line(String(index))
   }

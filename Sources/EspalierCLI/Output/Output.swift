@@ -15,6 +15,8 @@ final class Output {
   private static let flushSize: Int = 1 << 16
 
   let usesColor: Bool = Terminal.allowsColor(on: STDOUT_FILENO)
+  /// Whether what it prints reports a change that has been stored by then.
+  var followsChange: Bool = false
   private var buffer: ByteBuffer = ByteBuffer()
 
   func line(_ text: String) throws {
@@ -32,7 +34,9 @@ final class Output {
     let failure: Int32 = Terminal.write(buffer.bytes, to: STDOUT_FILENO)
     if failure == EPIPE { throw Closed() }
     if failure != 0 {
-      throw Failure("cannot write the output: \(String(cString: strerror(failure)))")
+      throw Failure(
+        "cannot write the output: \(String(cString: strerror(failure)))"
+          + (followsChange ? "; the command itself took effect" : ""))
     }
   }
 }

@@ -16,6 +16,31 @@ struct Printer {
     }
   }
 
+  func node(_ node: Node) throws {
+    try output.line { line in
+      guard usesJSON else {
+        line.append(escaping: node.id.text)
+        line.append("\t")
+        return line.append(escaping: node.name)
+      }
+      line.append(#"{"#)
+      RowFormat.jsonIdentity(
+        node.id, name: node.name, parent: node.parent, level: node.level, into: &line)
+      line.append(#","children":\#(node.childCount),"descendants":\#(node.descendantCount)"#)
+      RowFormat.jsonEnd(data: node.data, into: &line)
+    }
+  }
+
+  /// Text alone on its line, or as the one member of a JSON object.
+  func text(_ text: String, key: String) throws {
+    try output.line { line in
+      guard usesJSON else { return line.append(escaping: text) }
+      line.append(#"{"\#(key)":"#)
+      line.append(jsonString: text)
+      line.append("}")
+    }
+  }
+
   func changes(_ changes: RowChanges, activated: NodeID? = nil) throws {
     let lists: [(name: String, ranges: [Range<Int>])] = [
       ("removed", changes.removed), ("inserted", changes.inserted), ("updated", changes.updated),

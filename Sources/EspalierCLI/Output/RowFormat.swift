@@ -16,6 +16,7 @@ enum RowFormat {
     line.append(row.isLeaf ? "  " : row.isExpanded ? "▾ " : "▸ ")
     line.append(row.check == .off ? "[ ] " : row.check == .on ? "[x] " : "[-] ")
     line.append(escaping: row.name)
+    if row.loadState != .loaded { line.append(" …") }
     line.append(usesColor ? " \u{1B}[2m(" : " (")
     line.append(escaping: row.id.text)
     line.append(usesColor ? ")\u{1B}[0m" : ")")
@@ -24,24 +25,37 @@ enum RowFormat {
   static func json(_ row: Row, into line: inout ByteBuffer) {
     line.append(#"{"index":"#)
     line.append(row.index)
-    line.append(#","id":"#)
-    line.append(jsonString: row.id.text)
-    line.append(#","name":"#)
-    line.append(jsonString: row.name)
-    line.append(#","parent":"#)
-    if let parent: NodeID = row.parent {
-      line.append(jsonString: parent.text)
-    } else {
-      line.append("null")
-    }
-    line.append(#","level":"#)
-    line.append(row.level)
+    line.append(",")
+    jsonIdentity(row.id, name: row.name, parent: row.parent, level: row.level, into: &line)
     line.append(row.isLeaf ? #","leaf":true"# : #","leaf":false"#)
     line.append(row.isExpanded ? #","expanded":true,"check":""# : #","expanded":false,"check":""#)
     line.append(row.check.rawValue)
     line.append(#"","children":"#)
     line.append(row.childCount)
-    if let data: String = row.data {
+    if row.loadState != .loaded { line.append(#","lazy":true"#) }
+    jsonEnd(data: row.data, into: &line)
+  }
+
+  /// The members that rows and nodes share.
+  static func jsonIdentity(
+    _ id: NodeID, name: String, parent: NodeID?, level: Int, into line: inout ByteBuffer
+  ) {
+    line.append(#""id":"#)
+    line.append(jsonString: id.text)
+    line.append(#","name":"#)
+    line.append(jsonString: name)
+    line.append(#","parent":"#)
+    if let parent: NodeID = parent {
+      line.append(jsonString: parent.text)
+    } else {
+      line.append("null")
+    }
+    line.append(#","level":"#)
+    line.append(level)
+  }
+
+  static func jsonEnd(data: String?, into line: inout ByteBuffer) {
+    if let data: String = data {
       line.append(#","data":"#)
       line.append(data)
     }

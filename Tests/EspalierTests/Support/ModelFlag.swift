@@ -9,7 +9,7 @@ struct ModelFlag {
 
   var own: [NodeID: Mark] = [:]
   var below: [NodeID: Mark] = [:]
-  private var stamp = 0
+  var stamp = 0
 
   mutating func beginAction() {
     stamp += 1
@@ -22,6 +22,11 @@ struct ModelFlag {
 
   func isOn(_ id: NodeID, in tree: ModelTree) -> Bool {
     Self.winner([own[id]] + tree.ancestors(of: id).map { below[$0] })
+  }
+
+  /// What a new child of the node would get.
+  func isOn(below id: NodeID, in tree: ModelTree) -> Bool {
+    Self.winner(([id] + tree.ancestors(of: id)).map { below[$0] })
   }
 
   static func winner(_ marks: [Mark?]) -> Bool {

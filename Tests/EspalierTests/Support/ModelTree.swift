@@ -11,6 +11,7 @@ struct ModelTree {
     var name: String
     var parent: NodeID
     var data: String?
+    var isLazy = false
   }
 
   /// Stands above the top nodes.
@@ -30,7 +31,7 @@ struct ModelTree {
         }
       let node = Node(
         name: "Node \(index)", parent: parent < 0 ? Self.top : "n\(parent)",
-        data: random.oneIn(3) ? #"{"n":\#(index)}"# : nil)
+        data: random.oneIn(3) ? #"{"n":\#(index)}"# : nil, isLazy: random.oneIn(12))
       nodes["n\(index)"] = node
       children[node.parent, default: []].append("n\(index)")
     }
@@ -38,7 +39,7 @@ struct ModelTree {
 
   subscript(childrenOf id: NodeID) -> [NodeID] { children[id] ?? [] }
 
-  func isBranch(_ id: NodeID) -> Bool { !self[childrenOf: id].isEmpty }
+  func isBranch(_ id: NodeID) -> Bool { !self[childrenOf: id].isEmpty || nodes[id]?.isLazy == true }
 
   /// From the parent up to `top`.
   func ancestors(of id: NodeID) -> [NodeID] {
@@ -59,12 +60,32 @@ struct ModelTree {
     return visited
   }
 
+  mutating func insert(_ id: NodeID, _ node: Node, at index: Int) {
+    nodes[id] = node
+    children[node.parent, default: []].insert(id, at: index)
+  }
+
+  /// Takes a node out of its sibling list. Its subtree stays with it.
+  mutating func unlink(_ id: NodeID) -> Node? {
+    guard let node = nodes.removeValue(forKey: id) else { return nil }
+    children[node.parent]?.removeAll { $0 == id }
+    return node
+  }
+
+  mutating func remove(_ id: NodeID) {
+    let subtree = [id] + walk(under: id).map(\.id)
+    _ = unlink(id)
+    for gone in subtree { (nodes[gone], children[gone]) = (nil, nil) }
+  }
+
   /// The families come in random order, so children often precede their parents.
   func source(random: inout SeededRandom) throws -> TreeSource {
     var builder = TreeSource.Builder()
     for parent in ([Self.top] + walk().map(\.id)).shuffled(using: &random) {
       for id in self[childrenOf: parent] {
-        try builder.add(id, under: parent, name: nodes[id]?.name ?? "", data: nodes[id]?.data)
+        try builder.add(
+          id, under: parent, name: nodes[id]?.name ?? "", data: nodes[id]?.data,
+          isLazy: nodes[id]?.isLazy == true)
       }
     }
     return try builder.build()

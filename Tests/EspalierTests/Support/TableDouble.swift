@@ -45,12 +45,14 @@ struct RowFacts: Equatable {
   var check: Row.Check
   var childCount: Int
   var data: String?
+  var loadState: Row.LoadState
 }
 
 extension RowFacts {
   init(_ row: Row) {
     self.init(
       id: row.id, name: row.name, parent: row.parent, level: row.level, isLeaf: row.isLeaf,
-      isExpanded: row.isExpanded, check: row.check, childCount: row.childCount, data: row.data)
+      isExpanded: row.isExpanded, check: row.check, childCount: row.childCount, data: row.data,
+      loadState: row.loadState)
   }
 }

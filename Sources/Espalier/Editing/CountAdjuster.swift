@@ -1,0 +1,96 @@
+import EspalierSQLite
+
+/// What some children contribute to their parent's counts. The default is no children.
+struct Brood {
+  var children: Int = 0
+  var size: Int = 0
+  var leaves: Int = 0
+  var lazies: Int = 0
+  /// That of the tallest, or -1.
+  var height: Int = -1
+}
+
+extension Brood {
+  init(child: Subtree) {
+    self.init(
+      children: 1, size: child.size, leaves: child.leaves, lazies: child.lazies,
+      height: child.height)
+  }
+
+  /// All the children of a node that is not lazy, and has some.
+  init(childrenOf parent: Subtree) {
+    self.init(
+      children: parent.children, size: parent.size - 1, leaves: parent.leaves,
+      lazies: parent.lazies,
+      height: parent.height - 1)
+  }
+}
+
+/// Passes a change among a node's children up through the blocks and the ancestors.
+struct CountAdjuster {
+  let connection: Connection
+
+  private var blocks: BlockRepository { BlockRepository(connection: connection) }
+
+  /// Children that have left must be gone from the list already.
+  ///
+  /// - Returns: The path from the anchor to `parent`, with its new counts.
+  func adjust(
+    under parent: Int64, at position: Int64, from old: Brood, to new: Brood,
+    endingLaziness: Bool = false
+  ) throws -> [NodeRecord] {
+    var path: [NodeRecord] = try NodeRepository(connection: connection).path(to: parent)
+    var (position, old, new): (Int64, Brood, Brood) = (position, old, new)
+    for index in path.indices.reversed() {
+      let before: NodeRecord = path[index]
+      var node: NodeRecord = before
+      if endingLaziness, node.key == parent, node.isLazy {
+        node.isLazy = false
+        node.subtree.lazies -= 1
+      }
+      try adjustBlocks(of: node, at: position, from: old, to: new)
+      node.subtree.children += new.children - old.children
+      node.subtree.size += new.size - old.size
+      node.subtree.lazies += new.lazies - old.lazies
+      node.subtree.leaves +=
+        new.leaves - old.leaves + (node.isBranch ? 0 : 1) - (before.isBranch ? 0 : 1)
+      node.subtree.height =
+        try 1
+        + tallest(
+          was: node.subtree.height - 1, in: SiblingRange(parent: node.key, tier: node.tiers),
+          from: old, to: new)
+      if node.subtree.children == 0 { node.subtree.height = 0 }
+      try NodeWriter(connection: connection).saveCounts(
+        node.subtree, tiers: node.tiers, key: node.key)
+      path[index] = node
+      (position, old, new) = (
+        node.position, Brood(child: before.subtree), Brood(child: node.subtree)
+      )
+    }
+    return path
+  }
+
+  private func adjustBlocks(
+    of parent: NodeRecord, at position: Int64, from old: Brood, to new: Brood
+  ) throws {
+    for tier in stride(from: 1, through: parent.tiers, by: 1) {
+      let found: (block: Block, content: SiblingRange) = try blocks.block(
+        holding: position, parent: parent.key, tier: tier)
+      var block: Block = found.block
+      block.children += new.children - old.children
+      block.size += new.size - old.size
+      block.height = try tallest(was: block.height, in: found.content, from: old, to: new)
+      try blocks.save(block, parent: parent.key, tier: tier)
+    }
+  }
+
+  /// The range is read only if its tallest entry may have shrunk.
+  private func tallest(was height: Int, in range: SiblingRange, from old: Brood, to new: Brood)
+    throws -> Int
+  {
+    guard new.height < old.height, old.height >= height, height > 0 else {
+      return max(height, new.height)
+    }
+    return try blocks.entries(in: range).lazy.map(\.height).max() ?? 0
+  }
+}

@@ -1,0 +1,128 @@
+import EspalierSQLite
+
+/// Checks each edit of a transaction before it writes anything, and then carries it out.
+final class EditSession {
+  typealias Text = (id: NodeID, name: String, data: String?)
+
+  /// An error in the middle of a write. The transaction is lost, even if the caller catches it.
+  private(set) var failure: (any Error)?
+
+  private let treeName: String
+  private let user: String
+  private let database: Database
+  private let connection: Connection
+  private let reshaper: Reshaper
+  private let nodes: NodeRepository
+
+  init(treeName: String, user: String, database: Database, connection: Connection) throws {
+    self.treeName = treeName
+    self.user = user
+    self.database = database
+    self.connection = connection
+    nodes = NodeRepository(connection: connection)
+    reshaper = Reshaper(
+      connection: connection,
+      tree: try TreeRepository(connection: connection).findOrCreate(treeName),
+      blockSize: database.options.blockSize)
+  }
+
+  func node(_ id: NodeID) throws -> Node? {
+    try guarded { try nodes.key(of: id, tree: reshaper.tree.key).map(nodes.node(key:)) }
+  }
+
+  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool) throws
+    -> NodeID
+  {
+    try guarded {
+      let data: String? = try checkedData(of: (id, name, data))
+      guard try nodes.key(of: id, tree: reshaper.tree.key) == nil else {
+        throw EspalierError(
+          .duplicateID, "there is a node with the id \(quoted(id)) already; choose another")
+      }
+      let target: Reshaper.Target = try target(place)
+      try Limits.checkDepth(nodes.path(to: target.parent).count)
+      try note(.reshaped, reshaper.add(id: id, name: name, data: data, isLazy: isLazy, at: target))
+      return id
+    }
+  }
+
+  func setText(of id: NodeID, _ change: (inout Text) -> Void) throws {
+    try guarded {
+      let key: Int64 = try record(id).key
+      var text: Text = try nodes.text(of: key)
+      change(&text)
+      try NodeWriter(connection: connection).saveText(
+        name: text.name, data: checkedData(of: text), key: key)
+      try note(.edited, key)
+    }
+  }
+
+  func move(_ id: NodeID, to place: Place) throws {
+    try guarded {
+      let node: NodeRecord = try record(id)
+      let target: Reshaper.Target = try target(place)
+      let path: [NodeRecord] = try nodes.path(to: target.parent)
+      guard !path.contains(where: { $0.key == node.key }) else {
+        throw EspalierError(
+          .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
+      }
+      try Limits.checkDepth(path.count + node.subtree.height)
+      guard try !reshaper.isAlready(node, at: target) else { return }
+      try FlagKeeper(user: user, tree: reshaper.tree, connection: connection)
+        .keepingFlags(of: node.key, now: database.options.clock()) {
+          try reshaper.move(node.key, to: target)
+        }
+      try note(.reshaped, node.key)
+    }
+  }
+
+  func remove(_ id: NodeID, recursively: Bool) throws {
+    try guarded {
+      let node: NodeRecord = try record(id)
+      guard recursively || node.subtree.children == 0 else {
+        throw EspalierError(
+          .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it")
+      }
+      try reshaper.remove(node.key)
+      try note(.reshaped, node.key)
+    }
+  }
+
+  private func checkedData(of text: Text) throws -> String? {
+    let data: String? = try NodeData(connection: connection).compact(text.data)
+    try Limits.checkNode(
+      idBytes: text.id.text.utf8.count, nameBytes: text.name.utf8.count,
+      dataBytes: data?.utf8.count ?? 0)
+    return data
+  }
+
+  private func record(_ id: NodeID) throws -> NodeRecord {
+    guard let key: Int64 = try nodes.key(of: id, tree: reshaper.tree.key) else {
+      throw EspalierError.noNode(id, tree: treeName)
+    }
+    return try nodes.record(key: key)
+  }
+
+  private func target(_ place: Place) throws -> Reshaper.Target {
+    let node: NodeRecord = try place.node.map(record) ?? nodes.record(key: reshaper.tree.anchor)
+    let isSibling: Bool = place.relation == .before || place.relation == .after
+    return Reshaper.Target(
+      parent: isSibling ? node.parent : node.key, relation: place.relation, node: node.key)
+  }
+
+  private func note(_ kind: Journal.Kind, _ key: Int64) throws {
+    try Journal(connection: connection).record(kind, subject: key, tree: reshaper.tree.key)
+  }
+
+  /// Tells a refusal, which leaves the transaction good, from an error that doesn't.
+  private func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
+    if let failure: any Error = failure { throw failure }
+    let changesBefore: Int = connection.totalChanges
+    do {
+      return try database.translatingErrors(edit)
+    } catch {
+      if connection.totalChanges != changesBefore || !connection.isInTransaction { failure = error }
+      throw error
+    }
+  }
+}

@@ -1,0 +1,33 @@
+/// Where a node is added or moved to.
+public struct Place: Hashable, Sendable {
+  enum Relation {
+    case firstChild, lastChild, before, after
+  }
+
+  let relation: Relation
+  /// Nil stands for the top.
+  let node: NodeID?
+
+  /// As the last top node.
+  public static let top: Place = Place(relation: .lastChild, node: nil)
+
+  /// As a node's last child, or with nil as the last top node.
+  public static func under(_ parent: NodeID?) -> Place {
+    Place(relation: .lastChild, node: parent)
+  }
+
+  /// As a node's first child, or with nil as the first top node.
+  public static func first(under parent: NodeID?) -> Place {
+    Place(relation: .firstChild, node: parent)
+  }
+
+  /// Just before a node, under the same parent.
+  public static func before(_ sibling: NodeID) -> Place {
+    Place(relation: .before, node: sibling)
+  }
+
+  /// Just after a node, under the same parent.
+  public static func after(_ sibling: NodeID) -> Place {
+    Place(relation: .after, node: sibling)
+  }
+}

@@ -1,0 +1,100 @@
+extension Tree {
+  /// Changes the tree in one durable transaction. If `edits` throws, nothing is changed.
+  ///
+  /// Open outlines take the changes in at their next refresh. Other writes wait for `edits` to
+  /// return, so it must not make any itself, except through the editor.
+  ///
+  /// - Parameters:
+  ///   - user: Who is editing. A move keeps this user's flags on the nodes that it moves.
+  ///   - edits: The changes.
+  /// - Complexity: That of the edits.
+  @discardableResult
+  public func edit<Value>(
+    user: String = "default", _ edits: (inout TreeEditor) throws -> Value
+  ) throws -> Value {
+    try database.write { connection in
+      let session: EditSession = try EditSession(
+        treeName: name, user: user, database: database, connection: connection)
+      var editor: TreeEditor = TreeEditor(session: session)
+      let value: Value = try edits(&editor)
+      if let failure: any Error = session.failure { throw failure }
+      return value
+    }
+  }
+}
+
+/// The edits of one transaction. An edit that is refused has changed nothing, so the others may go on.
+///
+/// In the complexities, *d* is the node's depth, *s* the length of a sibling list, and *u* the
+/// number of users with marks along its path. They are amortised.
+public struct TreeEditor: ~Copyable {
+  fileprivate let session: EditSession
+
+  /// The node with this id, as the edits so far have left it.
+  ///
+  /// - Complexity: O(*d*)
+  public func node(_ id: NodeID) throws -> Node? {
+    try session.node(id)
+  }
+
+  /// Adds a node, which takes the flags of its place, and any marks that await its id.
+  ///
+  /// - Parameters:
+  ///   - name: Its name.
+  ///   - id: Its id. The default is a random one.
+  ///   - place: Where it goes.
+  ///   - data: The text of a JSON object.
+  ///   - isLazy: Whether it has children that a ``ChildProvider`` will load.
+  /// - Returns: Its id.
+  /// - Complexity: O(*u* *d* log *s*)
+  @discardableResult
+  public mutating func add(
+    _ name: String, id: NodeID? = nil, at place: Place = .top, data: String? = nil,
+    isLazy: Bool = false
+  ) throws -> NodeID {
+    try session.add(name, id: id ?? .random(), at: place, data: data, isLazy: isLazy)
+  }
+
+  /// Gives a node another name.
+  ///
+  /// - Complexity: O(1) reads and writes.
+  public mutating func rename(_ id: NodeID, to name: String) throws {
+    try session.setText(of: id) { $0.name = name }
+  }
+
+  /// Replaces a node's data with the text of a JSON object, or with none.
+  ///
+  /// - Complexity: O(1) reads and writes.
+  public mutating func setData(of id: NodeID, to data: String?) throws {
+    try session.setText(of: id) { $0.data = data }
+  }
+
+  /// Moves a node with its subtree to another parent, or to another place among its siblings.
+  ///
+  /// The editing user's flags on the moved nodes stay as they are. For other users the nodes
+  /// inherit from their new ancestors.
+  ///
+  /// - Throws: ``EspalierError/Code/cycle`` for a move under the node itself or its descendant.
+  /// - Complexity: O(*u* *d* log *s*), plus the marks in the subtree, whatever its size.
+  public mutating func move(_ id: NodeID, to place: Place) throws {
+    try session.move(id, to: place)
+  }
+
+  /// Removes a node. Marks on it stay, and apply again if a node with its id comes back.
+  ///
+  /// - Parameters:
+  ///   - id: The node.
+  ///   - recursively: Whether its subtree goes too. If not, a node with children is refused.
+  /// - Complexity: O(*u* *d* log *s*), plus the size of the subtree.
+  public mutating func remove(_ id: NodeID, recursively: Bool = false) throws {
+    try session.remove(id, recursively: recursively)
+  }
+}
+
+extension NodeID {
+  /// 32 random hex digits, so that ids made on different devices never meet.
+  fileprivate static func random() -> NodeID {
+    NodeID(
+      String((0..<2).flatMap { _ in String(UInt64.random(in: 1 << 60...UInt64.max), radix: 16) }))
+  }
+}

@@ -1,0 +1,117 @@
+/// How a tree differs from a source, node by node.
+struct SourceComparison {
+  struct Differences: OptionSet {
+    let rawValue: UInt8
+
+    static let text: Differences = Differences(rawValue: 1)
+    static let counts: Differences = Differences(rawValue: 2)
+    static let laziness: Differences = Differences(rawValue: 4)
+    /// It is new, has another parent, or has changed its order among the siblings that stay.
+    static let place: Differences = Differences(rawValue: 8)
+  }
+
+  /// The stored node that has a source node's id.
+  struct Match {
+    /// 0 if there is none.
+    var key: Int64 = 0
+    var parent: Int64 = 0
+    var position: Int64 = 0
+  }
+
+  let source: TreeSource
+  /// By rank in the source, as are the differences.
+  private(set) var matches: [Match]
+  private(set) var differences: [Differences]
+  private(set) var removed: [Int64] = []
+
+  init(source: TreeSource, tree: TreeRecord, nodes: NodeRepository) throws {
+    self.source = source
+    matches = [Match](repeating: Match(), count: source.shape.slots.count)
+    differences = [Differences](repeating: [], count: matches.count)
+    try match(tree, nodes: nodes)
+    for rank in matches.indices where source.shape.slots[rank].subtree.children > 0 {
+      findMoves(under: rank)
+    }
+  }
+
+  var summary: ImportSummary {
+    ImportSummary(
+      added: matches.count { $0.key == 0 }, removed: removed.count,
+      changed: matches.indices.count {
+        matches[$0].key != 0 && !differences[$0].isDisjoint(with: [.text, .place])
+      })
+  }
+
+  private mutating func match(_ tree: TreeRecord, nodes: NodeRepository) throws {
+    let source: TreeSource = source
+    var lookup: RankLookup = RankLookup(source: source)
+    try nodes.scanAll(tree: tree.key) { node, id, name, data in
+      guard let rank: Int = node.isAnchor ? 0 : try lookup.rank(of: id) else {
+        return removed.append(node.key)
+      }
+      matches[rank] = Match(key: node.key, parent: node.parent, position: node.position)
+      if node.subtree != source.shape.slots[rank].subtree { differences[rank].insert(.counts) }
+      guard rank > 0 else { return }
+      let record: SourceRecords.Record = source.record(rank: rank)
+      if !record.name.equals(name) || !record.data.equals(data) { differences[rank].insert(.text) }
+      if record.traits.contains(.lazy) != node.isLazy { differences[rank].insert(.laziness) }
+    }
+  }
+
+  private mutating func findMoves(under rank: Int) {
+    var stayers: [Int] = []
+    for child in source.shape.children(of: rank) {
+      differences[child].insert(.place)
+      if matches[child].key != 0, matches[child].parent == matches[rank].key {
+        stayers.append(child)
+      }
+    }
+    for index in Self.longestRise(stayers.map { matches[$0].position }) {
+      differences[stayers[index]].remove(.place)
+    }
+  }
+
+  /// The indexes of a longest increasing subsequence: the most siblings that can stay put.
+  private static func longestRise(_ values: [Int64]) -> [Int] {
+    guard zip(values, values.dropFirst()).contains(where: >=) else { return Array(values.indices) }
+    var tails: [Int] = []
+    var previous: [Int?] = []
+    for (index, value) in values.enumerated() {
+      let length: Int = tails.partitionIndex { values[$0] >= value }
+      previous.append(length > 0 ? tails[length - 1] : nil)
+      if length == tails.count { tails.append(index) } else { tails[length] = index }
+    }
+    return Array(sequence(first: tails[tails.count - 1]) { previous[$0] })
+  }
+}
+
+/// Finds a source's nodes by id. Stored nodes mostly come in the source's own order, so it tries
+/// the next rank first, and builds its index only when that fails.
+private struct RankLookup {
+  let source: TreeSource
+  private var next: Int = 1
+  private var index: (ids: SourceIndex, ranks: [Int32])?
+
+  init(source: TreeSource) {
+    self.source = source
+  }
+
+  mutating func rank(of id: Bytes) throws -> Int? {
+    if next >= source.shape.slots.count || !source.record(rank: next).id.equals(id) {
+      if index == nil { index = (try SourceIndex(source.records), ranksByRecord()) }
+      guard let record: Int = index?.ids.index(of: id), let rank: Int32 = index?.ranks[record]
+      else { return nil }
+      next = Int(rank)
+    }
+    next += 1
+    return next - 1
+  }
+
+  private func ranksByRecord() -> [Int32] {
+    var ranks: [Int32] = [Int32](repeating: 0, count: source.records.count)
+    for (rank, slot) in source.shape.slots.enumerated().dropFirst() {
+      ranks[Int(slot.record)] = Int32(rank)
+    }
+    return ranks
+  }
+}

@@ -1,0 +1,51 @@
+/// Fetches the children of lazy nodes, a level and a page at a time.
+public protocol ChildProvider: Sendable {
+  /// One page of a node's children. It is asked once at a time for each node.
+  ///
+  /// - Complexity: The provider's own.
+  func children(for request: ChildRequest) async throws -> ChildPage
+}
+
+/// What a ``ChildProvider`` is asked for.
+public struct ChildRequest: Hashable, Sendable {
+  /// The tree's name.
+  public let tree: String
+  /// The lazy node.
+  public let parent: Node
+  /// Nil for the first page, and after that the last page's ``ChildPage/nextPageToken``.
+  public let pageToken: String?
+}
+
+/// Some of a lazy node's children, in order.
+public struct ChildPage: Hashable, Sendable {
+  /// One child.
+  public struct Child: Hashable, Sendable {
+    /// Unique in the tree. A child that its parent has already is skipped.
+    public var id: NodeID
+    /// Its name.
+    public var name: String
+    /// The text of a JSON object.
+    public var data: String?
+    /// Whether it has children of its own to load.
+    public var isLazy: Bool
+
+    /// A child with these parts.
+    public init(id: NodeID, name: String, data: String? = nil, isLazy: Bool = false) {
+      self.id = id
+      self.name = name
+      self.data = data
+      self.isLazy = isLazy
+    }
+  }
+
+  /// The children, which go after any that the node has.
+  public var children: [Child]
+  /// What to ask for next, or nil if this page is the last. It is stored with the node.
+  public var nextPageToken: String?
+
+  /// A page with these parts.
+  public init(children: [Child], nextPageToken: String? = nil) {
+    self.children = children
+    self.nextPageToken = nextPageToken
+  }
+}

@@ -1,0 +1,61 @@
+import EspalierSQLite
+
+/// Reads what a lazy node needs next, and stores the answer.
+struct PageStore: Sendable {
+  let treeName: String
+  let database: Database
+
+  /// Nil if the node is not lazy.
+  func request(for id: NodeID) throws -> ChildRequest? {
+    try database.requireWritable()
+    return try database.read { connection in
+      let nodes: NodeRepository = NodeRepository(connection: connection)
+      let node: NodeRecord = try find(id, on: connection).node
+      guard node.isLazy else { return nil }
+      return ChildRequest(
+        tree: treeName, parent: try nodes.node(key: node.key),
+        pageToken: try nodes.pageToken(of: node.key))
+    }
+  }
+
+  /// Returns how many children it added, or nil if another loader has stored that page meanwhile.
+  func save(_ page: ChildPage, answering request: ChildRequest) throws -> Int? {
+    try database.write { connection in
+      let nodes: NodeRepository = NodeRepository(connection: connection)
+      let (tree, parent): (TreeRecord, NodeRecord) = try find(request.parent.id, on: connection)
+      guard parent.isLazy, try nodes.pageToken(of: parent.key) == request.pageToken else {
+        return nil
+      }
+      // Pages overlap when the source changes between them.
+      let children: [ChildPage.Child] = try page.children.filter { child in
+        try nodes.key(of: child.id, tree: tree.key).map { try nodes.record(key: $0).parent }
+          != parent.key
+      }
+      var source: TreeSource?
+      if !children.isEmpty {
+        var builder: TreeSource.Builder = TreeSource.Builder()
+        for child in children {
+          try builder.add(child.id, name: child.name, data: child.data, isLazy: child.isLazy)
+        }
+        source = try builder.build()
+      }
+      try source.map { try Grafter.check($0, under: parent.key, tree: tree, nodes: nodes) }
+      try Grafter(
+        reshaper: Reshaper(
+          connection: connection, tree: tree, blockSize: database.options.blockSize)
+      )
+      .graft(source, under: parent.key, nextPage: page.nextPageToken)
+      return children.count
+    }
+  }
+
+  private func find(_ id: NodeID, on connection: Connection) throws -> (
+    tree: TreeRecord, node: NodeRecord
+  ) {
+    let nodes: NodeRepository = NodeRepository(connection: connection)
+    guard let tree: TreeRecord = try TreeRepository(connection: connection).find(treeName),
+      let key: Int64 = try nodes.key(of: id, tree: tree.key)
+    else { throw EspalierError.noNode(id, tree: treeName) }
+    return (tree, try nodes.record(key: key))
+  }
+}

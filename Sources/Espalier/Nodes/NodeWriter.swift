@@ -1,0 +1,84 @@
+import EspalierSQLite
+
+/// Writes rows of the adjacency table. Its callers keep the caches.
+struct NodeWriter {
+  private static let subtree: SQL = """
+    WITH RECURSIVE subtree (key, size) AS (
+      SELECT key, size FROM node WHERE key = ?
+      UNION ALL
+      SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
+      WHERE subtree.size > 1
+    )
+    """
+
+  let connection: Connection
+
+  /// Adds a childless node, and returns its key.
+  func insert(
+    id: NodeID, name: String, data: String?, isLazy: Bool, tree: Int64, parent: Int64,
+    position: Int64
+  ) throws -> Int64 {
+    let subtree: Subtree = Subtree(isLazy: isLazy)
+    try connection.execute(
+      """
+      INSERT INTO node (parent, position, leaves, lazies, lazy, tree, id, name, data)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+      """, parent, position, subtree.leaves, subtree.lazies, isLazy, tree, id, name, data)
+    return connection.lastInsertedKey
+  }
+
+  func saveCounts(_ subtree: Subtree, tiers: Int, key: Int64) throws {
+    try connection.execute(
+      """
+      UPDATE node SET children = ?, size = ?, leaves = ?, lazies = ?, height = ?, tiers = ?
+      WHERE key = ?
+      """,
+      subtree.children, subtree.size, subtree.leaves, subtree.lazies, subtree.height, tiers, key)
+  }
+
+  func savePlace(parent: Int64, position: Int64, key: Int64) throws {
+    try connection.execute(
+      "UPDATE node SET parent = ?, position = ? WHERE key = ?", parent, position, key)
+  }
+
+  func saveText(name: String, data: String?, key: Int64) throws {
+    try connection.execute("UPDATE node SET name = ?, data = ? WHERE key = ?", name, data, key)
+  }
+
+  func saveLoading(isLazy: Bool, pageToken: String?, key: Int64) throws {
+    try connection.execute(
+      "UPDATE node SET lazy = ?, page = ? WHERE key = ?", isLazy, pageToken, key)
+  }
+
+  /// Gives the children in a range new positions, in their order.
+  func reposition(in range: SiblingRange, to positions: [Int64]) throws {
+    let keys: [Int64] = try connection.all(
+      "SELECT key FROM node WHERE parent = ? AND position >= ? AND position < ? ORDER BY position",
+      range.parent, range.start, range.end
+    ) { $0.int64(0) }
+    for (key, position) in zip(keys, positions) {
+      try savePlace(parent: range.parent, position: position, key: key)
+    }
+  }
+
+  /// Removes one row with its blocks, and leaves its children to the caller.
+  func remove(key: Int64) throws {
+    try BlockRepository(connection: connection).removeAll(under: key)
+    try connection.execute("DELETE FROM node WHERE key = ?", key)
+  }
+
+  func removeSubtree(key: Int64) throws {
+    try connection.execute(
+      "\(Self.subtree) DELETE FROM block WHERE parent IN (SELECT key FROM subtree WHERE size > 1)",
+      key)
+    try connection.execute(
+      "\(Self.subtree) DELETE FROM node WHERE key IN (SELECT key FROM subtree)", key)
+  }
+
+  func removeAll(in tree: TreeRecord) throws {
+    try connection.execute(
+      "DELETE FROM block WHERE (SELECT tree FROM node WHERE key = block.parent) = ?", tree.key)
+    try connection.execute("DELETE FROM node WHERE tree = ? AND key <> ?", tree.key, tree.anchor)
+    try saveCounts(Subtree(), tiers: 0, key: tree.anchor)
+  }
+}

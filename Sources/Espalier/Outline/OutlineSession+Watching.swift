@@ -1,0 +1,32 @@
+extension OutlineSession {
+  /// Past this size of the log, a pin is worth giving up.
+  private static let logPressure: Int = 2 * StoreFile.logLimit
+  /// How long an outline may put off a refresh while the log grows past that.
+  private static let grace: Duration = .milliseconds(250)
+
+  /// Tells listeners if a refresh is due, and keeps the outline's pin from holding the log back.
+  ///
+  /// - Returns: False if the outline was in use, and should be visited again.
+  func inspect(afterCommits: Bool) -> Bool {
+    let isDue: Bool? = lock.withLockIfFree {
+      // The refresh that this asks for will meet the same error, and can throw it.
+      (try? inspectStore(afterCommits: afterCommits)) ?? true
+    }
+    if isDue == true { signals.send() }
+    return isDue != nil
+  }
+
+  private func inspectStore(afterCommits: Bool) throws -> Bool {
+    let isPressed: Bool = try afterCommits && database.file.logSize() > Self.logPressure
+    guard try behindSince == nil && advanceIfUntouched() else {
+      let since: ContinuousClock.Instant = behindSince ?? .now
+      behindSince = since
+      if isPressed, since.duration(to: .now) > Self.grace { snapshot.unpin() }
+      return true
+    }
+    // While others write without a pause, any pin at all keeps the log from starting again. An
+    // outline that is up to date loses nothing by doing without one until it is next used.
+    if isPressed { snapshot.unpin() } else { try restartLogIfLong() }
+    return loads != loader?.states ?? [:]
+  }
+}

@@ -1,0 +1,73 @@
+/// A row of a ``SectionedOutline``, as a table view's `IndexPath` gives it.
+public struct SectionPath: Hashable, Sendable {
+  /// Its section, from 0.
+  public let section: Int
+  /// Its place in the section, from 0.
+  public let row: Int
+
+  /// The path with these parts.
+  public init(section: Int, row: Int) {
+    self.section = section
+    self.row = row
+  }
+}
+
+/// How a ``SectionedOutline`` changed: one valid `UITableView` batch.
+///
+/// What is removed is in the old numbering, and the rest in the new. The rows of a section that is
+/// removed or inserted are not listed.
+public struct SectionChanges: Hashable, Sendable {
+  /// Some rows of one section.
+  public struct Rows: Hashable, Sendable {
+    /// The section.
+    public let section: Int
+    /// The rows' places in it.
+    public let rows: Range<Int>
+  }
+
+  /// The sections that are gone.
+  public let removedSections: [Int]
+  /// The sections that are new.
+  public let insertedSections: [Int]
+  /// The sections whose headers stayed and may look different.
+  public let updatedSections: [Int]
+  /// The rows that are gone.
+  public let removedRows: [Rows]
+  /// The rows that are new.
+  public let insertedRows: [Rows]
+  /// The rows that stayed and may look different.
+  public let updatedRows: [Rows]
+
+  init(_ changes: RowChanges, from old: SectionLayout, to new: SectionLayout) {
+    (removedSections, removedRows) = Self.split(
+      changes.removed, in: old, listingRowsOfHeaders: false)
+    (insertedSections, insertedRows) = Self.split(
+      changes.inserted, in: new, listingRowsOfHeaders: false)
+    (updatedSections, updatedRows) = Self.split(
+      changes.updated, in: new, listingRowsOfHeaders: true)
+  }
+
+  /// A header that comes or goes takes all its rows with it.
+  private static func split(
+    _ ranges: [Range<Int>], in layout: SectionLayout, listingRowsOfHeaders: Bool
+  ) -> (sections: [Int], rows: [Rows]) {
+    var sections: [Int] = []
+    var rows: [Rows] = []
+    for range in ranges.map({ $0.clamped(to: 0..<layout.count) }) where !range.isEmpty {
+      for section in layout.section(
+        holding: range.lowerBound)...layout.section(holding: range.upperBound - 1)
+      {
+        let hasHeader: Bool = range.contains(layout.headers[section])
+        if hasHeader { sections.append(section) }
+        let all: Range<Int> = layout.rows(inSection: section)
+        let part: Range<Int> = range.clamped(to: all)
+        guard !part.isEmpty, !hasHeader || listingRowsOfHeaders else { continue }
+        rows.append(
+          Rows(
+            section: section,
+            rows: Range(start: part.lowerBound - all.lowerBound, count: part.count)))
+      }
+    }
+    return (sections, rows)
+  }
+}

@@ -1,0 +1,55 @@
+/// What was written between two snapshots that can bear on an outline's rows, by node key.
+struct Touches {
+  /// With more new marks than this, a refresh replaces every row.
+  private static let markLimit: Int = 1_000
+
+  var marks: [ChangeLog.Entry] = []
+  /// Added, moved or removed.
+  var reshaped: Set<Int64> = []
+  /// Given children after their old ones.
+  var extended: Set<Int64> = []
+  /// Nodes whose own row looks different.
+  var edited: Set<Int64> = []
+  /// Whether any row may look different.
+  var editsEveryRow: Bool = false
+
+  var changesShape: Bool { !reshaped.isEmpty || !extended.isEmpty }
+  var isEmpty: Bool { marks.isEmpty && !changesShape && edited.isEmpty && !editsEveryRow }
+
+  mutating func formUnion(_ other: Touches) {
+    marks += other.marks
+    reshaped.formUnion(other.reshaped)
+    extended.formUnion(other.extended)
+    edited.formUnion(other.edited)
+    editsEveryRow = editsEveryRow || other.editsEveryRow
+  }
+
+  /// Nil if more has changed than can be traced.
+  static func since(_ old: Snapshot.Version, in next: Snapshot) throws -> Touches? {
+    let new: Snapshot.Version = next.version
+    guard new != old else { return Touches() }
+    guard new.root == old.root, new.settings.maxLevel == old.settings.maxLevel else { return nil }
+    guard let tree: TreeRecord = new.tree else { return Touches() }
+    guard
+      let entries: [Journal.Entry] = try Journal(connection: next.connection).entries(
+        after: old.revision, tree: tree.key)
+    else { return nil }
+    var touches: Touches = Touches(editsEveryRow: new.settings.selection != old.settings.selection)
+    for entry in entries {
+      switch entry.kind {
+      case .everything: return nil
+      case .reshaped: touches.reshaped.insert(entry.subject)
+      case .extended: touches.extended.insert(entry.subject)
+      case .edited: touches.edited.insert(entry.subject)
+      }
+    }
+    guard let profile: Profile = new.profile, new.sequence != old.sequence || old.profile == nil
+    else { return touches }
+    guard
+      let marks: [ChangeLog.Entry] = try ChangeLog.entries(
+        of: profile, after: old.sequence, limit: markLimit, on: next.connection)
+    else { return nil }
+    touches.marks = marks
+    return touches
+  }
+}

@@ -1,0 +1,102 @@
+import EspalierSQLite
+
+/// Lists and counts what is selected under an outline's root, skipping unselected subtrees.
+///
+/// The queries take the profile, the root's key and the mark that it passes down, in that order.
+struct SelectionRepository {
+  private static let liveChildren: SQL = """
+    walk CROSS JOIN tally ON tally.profile = ?1 AND tally.flag = 1 AND tally.parent = walk.key
+      AND tally.tier = 0 AND max(own, below, inside) > walk.passed_down
+    CROSS JOIN node ON node.parent = tally.parent AND node.position = tally.position
+    """
+  private static let passedDown: SQL = "max(walk.passed_down, ifnull(below, 0))"
+  private static let ownFlag: SQL = "max(walk.passed_down, ifnull(own, 0)) & 1"
+
+  /// `FlagState.check` in SQL. Parameter 4 is whether selection cascades.
+  private static let step: SQL = """
+    depth + 1, node.position, node.key, \(passedDown),
+    iif(?4 AND node.children > 0,
+      (\(passedDown) & 1) * (leaves + lazies) + iif(inside > \(passedDown), nested, 0) = leaves + lazies,
+      \(ownFlag))
+    """
+
+  /// Parameter 5 is whether to stop at the highest nodes that are on.
+  private static let walk: SQL = """
+    WITH RECURSIVE walk (depth, position, key, passed_down, is_on) AS (
+      SELECT 0, 0, ?2, ?3, 0
+      UNION ALL
+      SELECT \(step) FROM walk CROSS JOIN node ON node.parent = walk.key
+      LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = 1 AND tally.parent = node.parent
+        AND tally.tier = 0 AND tally.position = node.position
+      WHERE walk.passed_down & 1 AND NOT (?5 AND is_on)
+      UNION ALL
+      SELECT \(step) FROM \(liveChildren) WHERE NOT walk.passed_down & 1 AND NOT (?5 AND is_on)
+      ORDER BY 1 DESC, 2 LIMIT -1
+    )
+    """
+
+  private let connection: Connection
+  private let reader: FlagReader
+  private let tree: Int64
+  private let root: FlagState
+  private let cascades: Bool
+
+  private var profile: Int64 { reader.tallies.set.profile }
+
+  init?(snapshot: Snapshot) throws {
+    guard let tree: TreeRecord = snapshot.version.tree, let root: Int64 = snapshot.version.root
+    else { return nil }
+    connection = snapshot.connection
+    reader = snapshot.reader(.selected)
+    self.tree = tree.key
+    self.root = try reader.state(of: root)
+    cascades = snapshot.version.settings.selection == .cascade
+  }
+
+  func forEach(topmost: Bool, _ body: (Node) throws -> Void) throws {
+    try connection.each(
+      """
+      \(Self.walk)
+      SELECT node.id, node.name, nullif(above.id, ''), ?6 + depth, node.children, node.size, node.data
+      FROM walk CROSS JOIN node ON node.key = walk.key CROSS JOIN node AS above ON above.key = node.parent
+      WHERE is_on AND (?5 OR NOT ?4 OR node.children = 0)
+      """, profile, root.node.key, root.passedDown, cascades, topmost, root.level
+    ) { try body(Node($0)) }
+  }
+
+  func count(topmost: Bool) throws -> Int {
+    guard root.node.subtree.children > 0 else { return 0 }
+    guard topmost else {
+      return cascades ? try root.selectedTips - selectedRests() : try flaggedNodes()
+    }
+    return Int(
+      try connection.integer(
+        "\(Self.walk) SELECT sum(is_on) FROM walk", profile, root.node.key, root.passedDown,
+        cascades, true))
+  }
+
+  /// The unloaded rest of a partly loaded node counts for its check, but is no node.
+  private func selectedRests() throws -> Int {
+    guard root.node.subtree.lazies > 0 else { return 0 }
+    return try NodeRepository(connection: connection).partlyLoaded(tree: tree).count { key in
+      try reader.state(of: key).passedDown.isOn
+        && reader.path(to: key).contains { $0.node.key == root.node.key }
+    }
+  }
+
+  /// Starts from every node having the inherited flag, and corrects that at each mark in force.
+  private func flaggedNodes() throws -> Int {
+    Int(
+      try connection.integer(
+        """
+        WITH RECURSIVE walk (key, passed_down, correction) AS (
+          SELECT ?2, ?3, (?3 & 1) * ?4
+          UNION ALL
+          SELECT node.key, \(Self.passedDown),
+            (\(Self.ownFlag)) + (\(Self.passedDown) & 1) * (size - 1) - (walk.passed_down & 1) * size
+          FROM \(Self.liveChildren)
+        )
+        SELECT sum(correction) FROM walk
+        """, profile, root.node.key, root.passedDown, root.node.subtree.size - 1))
+  }
+}

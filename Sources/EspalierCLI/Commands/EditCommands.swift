@@ -1,0 +1,97 @@
+import Espalier
+
+extension Option {
+  fileprivate static let under: Option = Option(
+    name: "under", value: "ID", help: "As this node's last child")
+  fileprivate static let before: Option = Option(
+    name: "before", value: "ID", help: "Just before this node")
+  fileprivate static let after: Option = Option(
+    name: "after", value: "ID", help: "Just after this node")
+  fileprivate static let top: Option = Option(name: "top", help: "As the last top node")
+  fileprivate static let places: [Option] = [under, before, after, top]
+
+  fileprivate static let id: Option = Option(
+    name: "id", value: "ID", help: "Its id, in place of a random one")
+  fileprivate static let data: Option = Option(
+    name: "data", value: "JSON", help: "Its data, a JSON object")
+  fileprivate static let lazy: Option = Option(
+    name: "lazy", help: "It has children that are not loaded yet")
+}
+
+extension Command {
+  static let add: Command = Command(
+    name: "add", summary: "Add a node, and print its id",
+    details: "Without a place, it becomes the last top node.",
+    operands: Operands(usage: "NAME", count: 1...1), options: Option.places + [.id, .data, .lazy],
+    example: #"espalier add Wren --under 11 --data '{"legs":2}'"#
+  ) { invocation in
+    let arguments: Arguments = invocation.arguments
+    let place: Place = try arguments.place() ?? .top
+    let id: NodeID = try invocation.tree(.write).edit(user: invocation.user) { editor in
+      try editor.add(
+        arguments.operands[0], id: arguments.value(.id).map { NodeID($0) }, at: place,
+        data: arguments.value(.data), isLazy: arguments.has(.lazy))
+    }
+    try invocation.printer.text(id.text, key: "id")
+  }
+
+  static let rename: Command = Command(
+    name: "rename", summary: "Give a node another name",
+    operands: Operands(usage: "ID NAME", count: 2...2),
+    example: "espalier rename 11 Aves"
+  ) { invocation in
+    try invocation.edit { try $0.rename($1, to: invocation.arguments.operands[1]) }
+  }
+
+  static let setData: Command = Command(
+    name: "set-data", summary: "Replace a node's data",
+    details: "The data is a JSON object. {} or null removes it.",
+    operands: Operands(usage: "ID JSON", count: 2...2),
+    example: #"espalier set-data 11 '{"legs":2}'"#
+  ) { invocation in
+    let json: String = invocation.arguments.operands[1]
+    try invocation.edit { try $0.setData(of: $1, to: json == "null" ? nil : json) }
+  }
+
+  static let move: Command = Command(
+    name: "move", summary: "Move a node, with its subtree, to a place",
+    details: "What the user has opened and selected in it stays so.",
+    operands: Operands(usage: "ID", count: 1...1),
+    options: Option.places, example: "espalier move 12 --before 11"
+  ) { invocation in
+    guard let place: Place = try invocation.arguments.place() else {
+      throw invocation.arguments.misuse("move needs --under, --before, --after or --top")
+    }
+    try invocation.edit { try $0.move($1, to: place) }
+  }
+
+  static let remove: Command = Command(
+    name: "remove", summary: "Remove a node", details: "A node with children needs --recursive.",
+    operands: Operands(usage: "ID", count: 1...1), options: [.recursive],
+    example: "espalier remove 11 --recursive"
+  ) { invocation in
+    try invocation.edit { try $0.remove($1, recursively: invocation.arguments.has(.recursive)) }
+  }
+}
+
+extension Arguments {
+  fileprivate func place() throws -> Place? {
+    guard Option.places.count(where: has) <= 1 else {
+      throw misuse("give only one of --under, --before, --after and --top")
+    }
+    if let id: String = value(.under) { return .under(NodeID(id)) }
+    if let id: String = value(.before) { return .before(NodeID(id)) }
+    if let id: String = value(.after) { return .after(NodeID(id)) }
+    return has(.top) ? .top : nil
+  }
+}
+
+extension Invocation {
+  /// Edits the node that the first operand names, and prints how the user's rows changed.
+  fileprivate func edit(_ change: (inout TreeEditor, NodeID) throws -> Void) throws {
+    let tree: Tree = try tree(.write)
+    let outline: Outline = try tree.outline(user: user)
+    try tree.edit(user: user) { try change(&$0, NodeID(arguments.operands[0])) }
+    try printer.changes(outline.refresh())
+  }
+}

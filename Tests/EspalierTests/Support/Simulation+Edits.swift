@@ -1,0 +1,154 @@
+import Espalier
+import TestSupport
+import Testing
+
+extension Simulation {
+  /// Changes the tree at random, in both the store and the model.
+  func edit() throws {
+    let user = random.pick(["ana", "bo"])
+    switch tree.nodes.isEmpty ? 9 : random.below(10) {
+    case 0: try reimport()
+    case 1: try graft()
+    case 2...4: try moveKeepingFlags(of: user)
+    default:
+      try store.tree().edit(user: user) { editor in
+        for _ in 0...random.below(3) { try editOnce(&editor) }
+      }
+    }
+  }
+
+  /// Often the id of a node that was removed, whose marks are waiting.
+  private func unusedID() -> NodeID {
+    let id: NodeID = "n\(random.below(150))"
+    return tree.nodes[id] == nil ? id : "new\(random.next())"
+  }
+
+  private func randomNode() -> NodeID {
+    random.pick(tree.walk()).id
+  }
+
+  /// Anywhere in the tree, and more often in a long sibling list.
+  private func randomPlace() -> (place: Place, parent: NodeID, index: Int) {
+    let parent = random.pick(
+      [ModelTree.top] + tree.walk().map(\.id) + tree.walk().compactMap { tree.nodes[$0.id]?.parent }
+    )
+    let siblings = tree[childrenOf: parent]
+    let index = random.below(siblings.count + 1)
+    let named: NodeID? = parent == ModelTree.top ? nil : parent
+    let place: Place =
+      random.oneIn(2)
+      ? (index == 0 ? .first(under: named) : .after(siblings[index - 1]))
+      : (index == siblings.count ? .under(named) : .before(siblings[index]))
+    return (place, parent, index)
+  }
+
+  private func editOnce(_ editor: inout TreeEditor) throws {
+    switch tree.nodes.isEmpty ? 9 : random.below(8) {
+    case 0:
+      let (id, name) = (randomNode(), "Name \(random.next())")
+      tree.nodes[id]?.name = name
+      try editor.rename(id, to: name)
+    case 1:
+      let (id, data) = (randomNode(), random.oneIn(2) ? nil : #"{"k":\#(random.below(9))}"#)
+      tree.nodes[id]?.data = data
+      try editor.setData(of: id, to: data)
+    case 2, 3:
+      let id = randomNode()
+      guard tree.walk(under: id).count < 8 || random.oneIn(5) else { return }
+      tree.remove(id)
+      try editor.remove(id, recursively: true)
+    default:
+      let (id, target, isLazy) = (unusedID(), randomPlace(), random.oneIn(5))
+      tree.insert(
+        id, ModelTree.Node(name: "Added", parent: target.parent, isLazy: isLazy), at: target.index)
+      try editor.add("Added", id: id, at: target.place, isLazy: isLazy)
+    }
+  }
+
+  private func moveInModel(_ id: NodeID) throws -> Place {
+    let unlinked = tree.unlink(id)
+    var node = try #require(unlinked)
+    let target = randomPlace()
+    node.parent = target.parent
+    tree.insert(id, node, at: target.index)
+    return target.place
+  }
+
+  /// Which marks keep the flags is the store's choice, so the model checks them, then adopts them.
+  private func moveKeepingFlags(of name: String) throws {
+    func flags() -> [NodeID: [Bool]] {
+      let both = users[name].map { [$0.open, $0.selected] } ?? []
+      return Dictionary(
+        uniqueKeysWithValues: tree.nodes.keys.map { id in
+          (id, both.flatMap { [$0.isOn(id, in: tree), $0.isOn(below: id, in: tree)] })
+        })
+    }
+    let connection = try sandbox.connection()
+    let (id, before) = (randomNode(), flags())
+    let logEnd = try connection.integer("SELECT sum(last_sequence) FROM user")
+    let place = try moveInModel(id)
+    let needsMarks = flags() != before
+    try store.tree().edit(user: name) { try $0.move(id, to: place) }
+    try #require(
+      try (connection.integer("SELECT sum(last_sequence) FROM user") > logEnd) == needsMarks)
+    var stored = [ModelFlag(), ModelFlag()]
+    try connection.each(
+      """
+      SELECT flag, reach, node, value FROM mark
+      JOIN profile ON profile.key = mark.profile JOIN user ON user.key = profile.user WHERE name = ?
+      """, name
+    ) { row in
+      let mark = ModelFlag.Mark(stamp: row.int(3) >> 1, isOn: row.int(3) & 1 == 1)
+      let id = NodeID(row.string(2))
+      if row.bool(1) {
+        stored[row.int(0)].below[id] = mark
+      } else {
+        stored[row.int(0)].own[id] = mark
+      }
+      stored[row.int(0)].stamp = max(stored[row.int(0)].stamp, mark.stamp)
+    }
+    users[name]?.open = stored[0]
+    users[name]?.selected = stored[1]
+    try #require(flags() == before)
+  }
+
+  private func graft() throws {
+    let parent = randomNode()
+    var builder = TreeSource.Builder()
+    var added: [NodeID] = []
+    for _ in 0...random.below(12) {
+      let (id, under) = (unusedID(), added.isEmpty || !random.oneIn(3) ? nil : random.pick(added))
+      try builder.add(id, under: under, name: "Grafted")
+      tree.insert(
+        id, ModelTree.Node(name: "Grafted", parent: under ?? parent),
+        at: tree[childrenOf: under ?? parent].count)
+      added.append(id)
+    }
+    tree.nodes[parent]?.isLazy = false
+    var options = ImportOptions()
+    options.mode = .under(parent)
+    try #require(try store.tree().import(builder.build(), options: options).added == added.count)
+  }
+
+  private func reimport() throws {
+    let before = Set(tree.nodes.keys)
+    for _ in 0..<random.below(8) {
+      let id = randomNode()
+      switch random.below(5) {
+      case 0: if tree.walk(under: id).count < min(5, tree.nodes.count - 1) { tree.remove(id) }
+      case 1: tree.nodes[id]?.name = "Reimported \(random.next())"
+      case 2: tree.nodes[id]?.isLazy.toggle()
+      case 3: _ = try moveInModel(id)
+      default:
+        let target = randomPlace()
+        tree.insert(
+          unusedID(), ModelTree.Node(name: "New", parent: target.parent), at: target.index)
+      }
+    }
+    var options = ImportOptions()
+    options.mode = .replace
+    let summary = try store.tree().import(tree.source(random: &random), options: options)
+    try #require(summary.added == Set(tree.nodes.keys).subtracting(before).count)
+    try #require(summary.removed == before.subtracting(tree.nodes.keys).count)
+  }
+}
