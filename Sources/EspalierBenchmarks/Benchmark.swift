@@ -8,6 +8,10 @@ struct Benchmark {
     ("window", WindowMeasures.run),
     ("toggle", ToggleMeasures.run),
     ("stream", StreamMeasures.run),
+    ("commands", CommandMeasures.run),
+    ("selection", SelectionMeasures.run),
+    // Last, because it changes the tree.
+    ("edits", EditMeasures.run),
   ]
 
   let settings: Settings

@@ -50,10 +50,10 @@ struct Subject {
   }
 
   /// Scattered nodes that a condition on the `node` table picks. They repeat if there are few.
-  func sample(_ count: Int, where condition: SQL) throws -> [NodeID] {
+  func sample(_ count: Int, where condition: SQL, seed: Int = 0) throws -> [NodeID] {
     let ids: [NodeID] = try Connection(path: storePath, mode: .readWrite, busyTimeout: .seconds(1))
       .all("SELECT id FROM node WHERE id <> '' AND \(condition)") { NodeID($0.string(0)) }
     guard !ids.isEmpty else { throw BenchmarkError("the tree has no node with \(condition.text)") }
-    return (0..<count).map { ids[scattered($0, below: ids.count)] }
+    return (0..<count).map { ids[scattered(seed << 32 + $0, below: ids.count)] }
   }
 }

@@ -3,6 +3,8 @@ enum Timing {
   /// Work that is done `repeats` times in each round, and is given a running number.
   struct Contender {
     var repeats: Int = 1
+    /// Done before each turn, and not timed.
+    var prepare: (Int) throws -> Void = { _ in }
     let work: (Int) throws -> Void
   }
 
@@ -11,8 +13,10 @@ enum Timing {
     var times: [[Duration]] = contenders.map { _ in [] }
     for round in 0..<rounds {
       for (index, contender) in contenders.enumerated() {
-        let total: Duration = try ContinuousClock().measure {
-          for turn in 0..<contender.repeats { try contender.work(round * contender.repeats + turn) }
+        var total: Duration = .zero
+        for turn in round * contender.repeats..<(round + 1) * contender.repeats {
+          try contender.prepare(turn)
+          total += try ContinuousClock().measure { try contender.work(turn) }
         }
         times[index].append(total / contender.repeats)
       }

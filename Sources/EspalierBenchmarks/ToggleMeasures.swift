@@ -31,7 +31,7 @@ enum ToggleMeasures {
     ]
   }
 
-  private static func requireRowsMoved(_ changes: RowChanges) throws {
+  static func requireRowsMoved(_ changes: RowChanges) throws {
     guard !changes.inserted.isEmpty || !changes.removed.isEmpty else {
       throw BenchmarkError("an action moved no rows")
     }

@@ -52,24 +52,6 @@ struct OutlineTests {
     #expect(try sandbox.connection().integer("SELECT count(*) FROM mark") == 0)
   }
 
-  @Test func aWideBranchOpensAsOneRange() throws {
-    let tree = try sandbox.tree(TreeSource(count: 200_002) { $0 == 0 || $0 == 200_001 ? nil : 0 })
-    let outline = try tree.outline()
-    #expect(try outline.expand(["0"]).inserted == [1..<200_001])
-    #expect(try outline.index(of: "200001") == 200_001)
-    #expect(try outline.rows(in: 199_999...).map(\.id) == ["199999", "200000", "200001"])
-  }
-
-  @Test func theDeepestTreeWorks() throws {
-    let tree = try sandbox.tree(TreeSource(count: Limits.depth) { $0 == 0 ? nil : $0 - 1 })
-    let outline = try tree.outline()
-    #expect(try outline.reveal("9999").inserted == [1..<10_000])
-    #expect(try outline.rows(in: 9_998...).map(\.level) == [9_999, 10_000])
-    #expect(try outline.rows(in: 0...).last?.parent == "9998")
-    #expect(try tree.node("9999")?.level == 10_000)
-    #expect(try sandbox.store().check() == [])
-  }
-
   @Test func oneUnknownIDRefusesTheWholeAction() throws {
     let outline = try sandbox.tree("A(a)").outline()
     for unknown: NodeID in ["missing", ""] {

@@ -47,7 +47,7 @@ package final class Sandbox: Sendable {
 }
 
 /// The error that `body` throws, if it is one of Espalier's.
-package func refusal(_ body: () throws -> Any) -> EspalierError? {
+package func refusal<Value>(_ body: () throws -> Value) -> EspalierError? {
   do {
     _ = try body()
     return nil

@@ -48,3 +48,11 @@ extension Outline {
     try rows(in: 0...).map(\.id.text).joined(separator: " ")
   }
 }
+
+extension ImportOptions {
+  package static func with(_ mode: Mode) -> ImportOptions {
+    var options = ImportOptions()
+    options.mode = mode
+    return options
+  }
+}

@@ -125,9 +125,9 @@ extension Simulation {
       added.append(id)
     }
     tree.nodes[parent]?.isLazy = false
-    var options = ImportOptions()
-    options.mode = .under(parent)
-    try #require(try store.tree().import(builder.build(), options: options).added == added.count)
+
+    try #require(
+      try store.tree().import(builder.build(), options: .with(.under(parent))).added == added.count)
   }
 
   private func reimport() throws {
@@ -145,9 +145,8 @@ extension Simulation {
           unusedID(), ModelTree.Node(name: "New", parent: target.parent), at: target.index)
       }
     }
-    var options = ImportOptions()
-    options.mode = .replace
-    let summary = try store.tree().import(tree.source(random: &random), options: options)
+
+    let summary = try store.tree().import(tree.source(random: &random), options: .with(.replace))
     try #require(summary.added == Set(tree.nodes.keys).subtracting(before).count)
     try #require(summary.removed == before.subtracting(tree.nodes.keys).count)
   }

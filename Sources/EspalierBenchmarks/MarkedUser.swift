@@ -1,0 +1,47 @@
+import Espalier
+import EspalierSQLite
+
+/// A user who has everything open, and then 20,000 marks scattered over the tree.
+struct MarkedUser {
+  static let name: String = "marked"
+  private static let marks: Int = 20_000
+
+  /// Visible nodes to act on, none of which holds a mark yet.
+  let branches: [NodeID]
+  let leaves: [NodeID]
+
+  /// Half of the marks close branches, if there are that many, and the rest select leaves.
+  init(in subject: Subject) throws {
+    let store: Store = try Store(path: subject.storePath)
+    if try store.userNames().contains(Self.name) { try store.removeUser(named: Self.name) }
+    let outline: Outline = try store.tree().outline(user: Self.name)
+    try outline.expandAll()
+    let closed: [NodeID] = Self.distinct(
+      try subject.sample(2 * Self.marks, where: "height = 1"), Self.marks / 2)
+    let closing: Set<NodeID> = closed.count == Self.marks / 2 ? Set(closed) : []
+    try outline.collapse(Array(closing))
+    let selected: [NodeID] = Self.distinct(
+      try subject.sample(2 * Self.marks, where: "children = 0"), (Self.marks - closing.count) / 2)
+    try outline.select(selected)
+    let marked: Set<NodeID> = closing.union(selected)
+    func usable(_ condition: SQL) throws -> [NodeID] {
+      try subject.sample(5_000, where: condition, seed: 1).filter {
+        try !marked.contains($0) && outline.index(of: $0) != nil
+      }
+    }
+    (branches, leaves) = (try usable("children > 0"), try usable("children = 0"))
+    guard closing.count + 2 * selected.count == Self.marks, !branches.isEmpty, !leaves.isEmpty
+    else {
+      throw BenchmarkError("the tree is too small for \(Self.marks) marks")
+    }
+  }
+
+  func branch(_ turn: Int) -> NodeID { branches[turn % branches.count] }
+
+  func leaf(_ turn: Int) -> NodeID { leaves[turn % leaves.count] }
+
+  private static func distinct(_ ids: [NodeID], _ count: Int) -> [NodeID] {
+    var seen: Set<NodeID> = []
+    return Array(ids.filter { seen.insert($0).inserted }.prefix(count))
+  }
+}

@@ -1,0 +1,116 @@
+import Espalier
+import TestSupport
+import Testing
+
+struct InteractionTests {
+  final class Log {
+    var events: [String] = []
+  }
+
+  let sandbox: Sandbox
+  let tree: Tree
+  let outline: Outline
+  let log = Log()
+
+  init() throws {
+    sandbox = try Sandbox()
+    tree = try sandbox.tree("A(a1, Sub(s)), B(b1, b2), L")
+    outline = try tree.outline()
+    outline.willExpand = { [log] in log.events.append("+\($0)") }
+    outline.willCollapse = { [log] in log.events.append("-\($0)") }
+  }
+
+  @Test func hooksFireOnlyForBranchesThatChange() throws {
+    try outline.tap(rowAt: 0)
+    try outline.expand(["A", "B", "B", "L"])
+    try outline.toggle("B")
+    try outline.collapse(["B", "A"])
+    try outline.reveal("s")
+    #expect(try outline.tap(rowAt: 1).effect == .activated)
+    #expect(log.events == ["+A", "+B", "-B", "-A", "+A", "+Sub"])
+  }
+
+  @Test func anAccordionAnnouncesWhatItClosesAndSaysWhereToScroll() throws {
+    try outline.updateSettings { $0.expansion = .accordion }
+    try outline.reveal("s")
+    let result = try outline.tap(rowAt: 4)
+    #expect(result.id == "B" && result.rowToScrollTo == 1)
+    #expect(refusal { try outline.expand(["A"], recursively: true) }?.code == .notAllowed)
+    #expect(log.events == ["+A", "+Sub", "-A", "+B"])
+  }
+
+  @Test func aHookComesBeforeTheChangeAndMayEditTheTree() throws {
+    outline.willExpand = { [tree, log, unowned outline] id in
+      log.events.append("\(outline.count) rows")
+      _ = try? tree.edit { try $0.add("late", id: "late", at: .under(id)) }
+    }
+    #expect(try outline.toggle("B").changes.inserted == [2..<5])
+    #expect(log.events == ["3 rows"])
+  }
+
+  @Test func aTapGoesByWhatIsShown() throws {
+    try tree.outline().expand(["A"])
+    #expect(try outline.tap(rowAt: 0).effect == .expanded)
+    #expect(try outline.ids() == "A a1 Sub B L")
+    #expect(refusal { try outline.tap(rowAt: 5) }?.code == .nodeNotFound)
+  }
+
+  @Test func pathsAddressNodesVisibleOrNot() throws {
+    #expect(try outline.id(at: [0, 1, 0]) == "s" && outline.index(at: [0, 1, 0]) == nil)
+    try outline.expand(at: [0], recursively: true)
+    #expect(try outline.path(ofRowAt: 3) == [0, 1, 0] && outline.isExpanded(at: [0, 1]))
+    try outline.collapse(at: [0, 1])
+    #expect(try !outline.isExpanded(at: [0, 1]) && outline.index(at: [1]) == 3)
+    #expect(try [[], [1], [2]].map(outline.childCount(at:)) == [3, 2, 0])
+    for path in [[], [3], [-1], [2, 0]] {
+      #expect(refusal { try outline.id(at: path) }?.code == .nodeNotFound)
+    }
+  }
+
+  @Test func aMaxLevelShowsBranchesAsLeaves() throws {
+    try outline.expandAll()
+    try outline.updateSettings { $0.maxLevel = 2 }
+    let row = try outline.row(at: 2)
+    #expect(row.isLeaf && !row.isExpanded && row.childCount == 1)
+    #expect(try outline.toggle("Sub").effect == .activated && outline.index(of: "s") == nil)
+    #expect(refusal { try outline.updateSettings { $0.maxLevel = 0 } }?.code == .invalidInput)
+    #expect(
+      try tree.outline().settings.maxLevel == 2
+        && tree.outline(user: "other").settings.maxLevel == nil)
+  }
+
+  @Test func sectionsFollowTheirHeaders() throws {
+    let sections = try SectionedOutline(outline)
+    var changes = try sections.update { try $0.tap(rowAt: sections.index(ofSection: 1)).changes }
+    #expect(
+      changes.updatedSections == [1]
+        && changes.insertedRows.map { [$0.section, $0.rows.count] } == [[1, 2]])
+    #expect(
+      try sections.row(at: SectionPath(section: 1, row: 1)).id == "b2"
+        && sections.header(ofSection: 2).id == "L")
+    #expect(sections.location(ofRowAt: 3)?.row == 1 && sections.location(ofRowAt: 4)?.section == 2)
+    try tree.edit { try $0.move("B", to: .top) }
+    changes = try sections.update { try $0.refresh() }
+    #expect(
+      changes.removedSections == [1] && changes.insertedSections == [2]
+        && changes.insertedRows == [])
+    try outline.collapseAll()
+    #expect(try sections.update { try $0.refresh() }.removedSections == [0, 1, 2])
+  }
+
+  @Test(arguments: [
+    ("B", "A Sub B b1 b2"), ("STRASSE", "L"), ("οδοσ", "A a1"), ("ist", "A Sub s"),
+    ("京", "A Sub s"), ("%", ""),
+  ])
+  func aFilterShowsMatchesWithTheirAncestors(text: String, ids: String) throws {
+    try tree.edit {
+      try $0.rename("L", to: "Straße")
+      try $0.rename("a1", to: "ΟΔΟΣ")
+      try $0.rename("s", to: "İST京")
+    }
+    try outline.refresh()
+    let rows = try outline.rows(matching: text)
+    #expect(rows.map(\.id.text).joined(separator: " ") == ids)
+    #expect(try outline.ids() == "A B L")
+  }
+}

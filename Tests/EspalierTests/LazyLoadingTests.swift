@@ -1,0 +1,159 @@
+import Espalier
+import TestSupport
+import Testing
+
+@Suite(.timeLimit(.minutes(2)))
+struct LazyLoadingTests {
+  /// Hands each request to the test, which answers when it likes.
+  actor Provider: ChildProvider {
+    typealias Call = (request: ChildRequest, answer: CheckedContinuation<ChildPage, any Error>)
+
+    private(set) var asked: [String] = []
+    private var calls: [Call] = []
+    private var waiter: CheckedContinuation<Call, Never>?
+
+    func children(for request: ChildRequest) async throws -> ChildPage {
+      asked.append("\(request.parent.id)\(request.pageToken.map { "@\($0)" } ?? "")")
+      return try await withCheckedThrowingContinuation { answer in
+        if let waiter {
+          waiter.resume(returning: (request, answer))
+        } else {
+          calls.append((request, answer))
+        }
+        waiter = nil
+      }
+    }
+
+    func nextCall() async -> Call {
+      calls.isEmpty ? await withCheckedContinuation { waiter = $0 } : calls.removeFirst()
+    }
+
+    func answer(_ ids: [NodeID], lazy: Bool = false, next: String? = nil) async {
+      let children = ids.map { ChildPage.Child(id: $0, name: $0.text, isLazy: lazy) }
+      await nextCall().answer.resume(returning: ChildPage(children: children, nextPageToken: next))
+    }
+  }
+
+  struct Offline: Error {}
+
+  let sandbox: Sandbox
+  let provider = Provider()
+  let tree: Tree
+
+  init() throws {
+    sandbox = try Sandbox()
+    tree = try sandbox.store().tree(childProvider: provider)
+    try tree.edit {
+      try $0.add("A", id: "A", isLazy: true)
+      try $0.add("Z", id: "Z")
+    }
+  }
+
+  /// Refreshes on each signal until the first row's state and the count are as given, reading
+  /// only that row.
+  func wait(for state: Row.LoadState, count: Int, in outline: Outline) async throws {
+    var signals = outline.refreshSignals().makeAsyncIterator()
+    var shown = try outline.row(at: 0).loadState
+    while shown != state || outline.count != count, await signals.next() != nil {
+      let changes = try outline.refresh()
+      let fresh = try outline.row(at: 0).loadState
+      try #require(fresh == shown || changes.updated.first?.lowerBound == 0)
+      shown = fresh
+    }
+  }
+
+  @Test func readingAnOpenRowLoadsOneLevel() async throws {
+    let outline = try tree.outline()
+    let row = try outline.row(at: 0)
+    #expect(row.loadState == .unloaded && !row.isLeaf)
+    try outline.expandAll()
+    #expect(await provider.asked == [])
+    try await wait(for: .loading, count: 2, in: outline)
+    await provider.answer(["a1", "a2"], lazy: true)
+    try await wait(for: .loaded, count: 4, in: outline)
+    #expect(await provider.asked == ["A"])
+    _ = try outline.row(at: 2)
+    #expect(await provider.nextCall().request.parent.id == "a2")
+  }
+
+  @Test func theNextPageLoadsWhenTheLastChildIsRead() async throws {
+    let outline = try tree.outline()
+    try outline.select(["A"])
+    try outline.expand(["A"])
+    try await wait(for: .loading, count: 2, in: outline)
+    await provider.answer(["a1", "a2"], next: "2")
+    try await wait(for: .unloaded, count: 4, in: outline)
+    try outline.deselect(["a1", "a2"])
+    #expect(try outline.row(at: 0).check == .mixed && outline.selectedCount() == 0)
+    #expect(await provider.asked == ["A"])
+    _ = try outline.row(at: 2)
+    await provider.answer([], next: "3")
+    await provider.answer(["a2", "a3"])
+    try await wait(for: .loaded, count: 5, in: outline)
+    #expect(await provider.asked == ["A", "A@2", "A@3"])
+    #expect(try outline.selectedNodes().map(\.id) == ["a3"] && sandbox.store().check() == [])
+  }
+
+  @Test func twoExpandsLoadOnce() async throws {
+    let (first, second) = (try tree.outline(), try tree.outline(user: "other"))
+    for outline in [first, second, first] {
+      try outline.expand(["A"])
+      _ = try outline.rows(in: 0...)
+    }
+    await provider.answer([])
+    try await wait(for: .loaded, count: 2, in: second)
+    #expect(try second.row(at: 0).isLeaf)
+    #expect(await provider.asked == ["A"])
+  }
+
+  @Test func aBranchOpenedElsewhereLoadsToo() async throws {
+    let outline = try tree.outline()
+    try sandbox.store().tree().outline().expand(["A"])
+    try await wait(for: .loading, count: 2, in: outline)
+    await provider.answer(["a"])
+    try await wait(for: .loaded, count: 3, in: outline)
+  }
+
+  @Test func aFailedLoadWaitsToBeRetried() async throws {
+    let outline = try tree.outline()
+    try outline.expand(["A"])
+    _ = try outline.row(at: 0)
+    await provider.nextCall().answer.resume(throwing: Offline())
+    try await wait(for: .failed, count: 2, in: outline)
+    #expect(tree.loadError(of: "A") is Offline)
+    #expect(await provider.asked == ["A"])
+    try outline.toggle("A")
+    try outline.toggle("A")
+    try await wait(for: .loading, count: 2, in: outline)
+    await provider.answer(["a"])
+    try await wait(for: .loaded, count: 3, in: outline)
+  }
+
+  @Test func aCancelledLoadStoresNothingAndCanBeRetried() async throws {
+    let cancelled = Task { [tree] in try await tree.loadChildren(of: "A") }
+    let late = await provider.nextCall()
+    cancelled.cancel()
+    late.answer.resume(returning: ChildPage(children: [ChildPage.Child(id: "stale", name: "")]))
+    await #expect(throws: CancellationError.self) { try await cancelled.value }
+    async let retry: Void = tree.loadChildren(of: "A")
+    await provider.answer(["a"])
+    try await retry
+    #expect(
+      try tree.node("stale") == nil && tree.node("a")?.parent == "A"
+        && tree.loadError(of: "A") == nil)
+  }
+
+  @Test func aPageWithATakenIDIsRefusedWhole() async throws {
+    let load = Task { [tree] in try await tree.loadChildren(of: "A") }
+    await provider.answer(["a", "Z"])
+    let error = await #expect(throws: EspalierError.self) { try await load.value }
+    #expect(try error?.code == .duplicateID && tree.node("a") == nil)
+  }
+
+  @Test func aLazyRootLoadsByItself() async throws {
+    let outline = try tree.outline(root: "A")
+    await provider.answer(["a"])
+    for await _ in outline.refreshSignals() where try outline.refresh().count == 1 { break }
+    #expect(try outline.ids() == "a")
+  }
+}
