@@ -62,6 +62,13 @@ struct EditTests {
     #expect(try tree.node("x") == nil)
   }
 
+  @Test func aWriteInsideAnEditIsRefusedAtOnce() throws {
+    #expect(refusal { try tree.edit { _ in try outline.toggle("A") } }?.code == .notAllowed)
+    #expect(
+      refusal { try tree.edit { _ in try tree.edit { try $0.add("x") } } }?.code == .notAllowed)
+    #expect(try tree.edit { _ in try outline.tap(rowAt: 1) }.effect == .activated)
+  }
+
   @Test func anotherUserGetsThePlainRuleAfterAMove() throws {
     for user in ["mover", "other"] { try tree.outline(user: user).select(["B"]) }
     try tree.edit(user: "mover") { try $0.move("a1", to: .under("B")) }

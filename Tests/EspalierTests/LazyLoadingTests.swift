@@ -156,4 +156,11 @@ struct LazyLoadingTests {
     for await _ in outline.refreshSignals() where try outline.refresh().count == 1 { break }
     #expect(try outline.ids() == "a")
   }
+
+  @Test func aRootThatIsALeafStartsNoLoad() throws {
+    let outline = try tree.outline(root: "Z")
+    try outline.refresh()
+    tree.cancelLoading(of: "Z")
+    #expect(tree.loadError(of: "Z") == nil)
+  }
 }

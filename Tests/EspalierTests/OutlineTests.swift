@@ -49,7 +49,7 @@ struct OutlineTests {
     let outline = try sandbox.tree("A(a)").outline()
     #expect(try outline.toggle("a").effect == .activated)
     #expect(try outline.expand(["a"]).isEmpty)
-    #expect(try sandbox.connection().integer("SELECT count(*) FROM mark") == 0)
+    #expect(try sandbox.connection().integer("SELECT count(*) FROM user") == 0)
   }
 
   @Test func oneUnknownIDRefusesTheWholeAction() throws {

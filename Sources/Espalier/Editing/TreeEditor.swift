@@ -2,7 +2,7 @@ extension Tree {
   /// Changes the tree in one durable transaction. If `edits` throws, nothing is changed.
   ///
   /// Open outlines take the changes in at their next refresh. Other writes wait for `edits` to
-  /// return, so it must not make any itself, except through the editor.
+  /// return, so any that it makes itself, except through the editor, is refused.
   ///
   /// - Parameters:
   ///   - user: Who is editing. A move keeps this user's flags on the nodes that it moves.

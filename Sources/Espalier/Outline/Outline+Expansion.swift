@@ -76,7 +76,8 @@ extension Outline {
   public func tap(rowAt index: Int) throws -> ToggleResult {
     let row: Row = try row(at: index)
     let effect: ToggleResult.Effect =
-      row.isLeaf ? .activated : row.isExpanded ? .collapsed : .expanded
+      row.isExpanded ? .collapsed : .expanded
+    guard !row.isLeaf else { return try activate(row.id) }
     try announce(asShown: true) { try $0.toggling(row.id, effect: effect) }
     return try toggle(row.id, as: effect)
   }
@@ -114,11 +115,21 @@ extension Outline {
     try perform(.open) { [try $0.expand(toLevel: level)] }
   }
 
+  /// Needs no write lock, so a leaf can be tapped during an import, or in a read-only store.
+  private func activate(_ id: NodeID) throws -> ToggleResult {
+    var row: Int?
+    let changes: RowChanges = try changing { session in
+      try session.refresh { locator, next in row = try next.key(of: id).flatMap(locator.index(of:))
+      }
+    }
+    return ToggleResult(id: id, effect: .activated, changes: changes, rowToScrollTo: row)
+  }
+
   private func toggle(_ id: NodeID, as decided: ToggleResult.Effect?) throws -> ToggleResult {
     var effect: ToggleResult.Effect = .activated
     var key: Int64 = 0
     var row: Int?
-    let locate: OutlineSession.Locate = { row = try $0.index(of: key) }
+    let locate: OutlineSession.Locate = { locator, _ in row = try locator.index(of: key) }
     let changes: RowChanges = try perform(.open, thenLocating: locate) { planner in
       let node: FlagState = try planner.node(id)
       (key, effect) = (node.node.key, try decided ?? planner.toggleEffect(on: node))

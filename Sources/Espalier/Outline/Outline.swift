@@ -127,7 +127,8 @@ public final class Outline {
   }
 
   func perform(
-    _ flag: Flag, thenLocating locate: OutlineSession.Locate = { _ in }, plan: OutlineSession.Plan
+    _ flag: Flag, thenLocating locate: OutlineSession.Locate = { _, _ in },
+    plan: OutlineSession.Plan
   ) throws -> RowChanges {
     try changing { try $0.perform(flag, thenLocating: locate, plan: plan) }
   }
@@ -136,7 +137,7 @@ public final class Outline {
     try session.lock.withLock { try session.database.translatingErrors { try body(session) } }
   }
 
-  private func changing(_ body: (OutlineSession) throws -> RowChanges) throws -> RowChanges {
+  func changing(_ body: (OutlineSession) throws -> RowChanges) throws -> RowChanges {
     guard callsInProgress == 0 else {
       throw EspalierError(.notAllowed, "an outline cannot change while it is being read or changed")
     }

@@ -26,7 +26,8 @@ extension OutlineSession {
     }
     // While others write without a pause, any pin at all keeps the log from starting again. An
     // outline that is up to date loses nothing by doing without one until it is next used.
-    if isPressed { snapshot.unpin() } else { try restartLogIfLong() }
+    if isPressed { snapshot.unpin() }
+    if !afterCommits { try restartLogIfLong() }
     return loads != loader?.states ?? [:]
   }
 }

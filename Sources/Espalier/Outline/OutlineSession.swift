@@ -5,7 +5,7 @@ import EspalierSQLite
 /// The outline and the store's watcher share it, and hold `lock` to use it.
 final class OutlineSession: @unchecked Sendable {
   typealias Plan = (ActionPlanner) throws -> [Action]
-  typealias Locate = (RowLocator) throws -> Void
+  typealias Locate = (RowLocator, Snapshot) throws -> Void
 
   let lock: RecursiveLock = RecursiveLock()
   let signals: RefreshSignals = RefreshSignals()
@@ -23,8 +23,9 @@ final class OutlineSession: @unchecked Sendable {
     self.loader = loader
     snapshot = try Snapshot(scope: scope, database: database)
     if scope.root != nil { _ = try snapshot.requireRoot() }
-    count = try snapshot.locator()?.count ?? 0
-    startLoadingRoot()
+    let locator: RowLocator? = try snapshot.locator()
+    count = locator?.count ?? 0
+    startLoadingRoot(of: locator)
   }
 
   /// The snapshot that the rows come from.
@@ -36,8 +37,8 @@ final class OutlineSession: @unchecked Sendable {
     return snapshot
   }
 
-  func refresh() throws -> RowChanges {
-    try advance(to: snapshot.successor()) { _ in Touches() }
+  func refresh(thenLocating locate: Locate = { _, _ in }) throws -> RowChanges {
+    try advance(to: snapshot.successor(), thenLocating: locate) { _ in Touches() }
   }
 
   /// Plans actions on the newest state and commits them. The changes include other connections'.
@@ -52,7 +53,8 @@ final class OutlineSession: @unchecked Sendable {
       return try performInPlace(flag, thenLocating: locate, plan: plan)
     }
     return try advance(to: snapshot.successor(writing: true), thenLocating: locate) { next in
-      try next.createProfile()
+      // The marks of an action on everything need a tree to belong to, even an empty one.
+      if next.version.tree == nil { try next.createProfile() }
       return try write(plan, on: next, after: next.reader(flag)).touches
     }
   }
@@ -107,7 +109,7 @@ final class OutlineSession: @unchecked Sendable {
         let before: FlagReader = (flag == .open ? old?.open : nil) ?? snapshot.reader(flag)
         let (after, touches): (FlagReader, Touches) = try write(plan, on: snapshot, after: before)
         let new: RowLocator? = flag == .open ? try snapshot.locator(after) : old
-        try new.map(locate)
+        try new.map { try locate($0, snapshot) }
         return try diff(from: old, to: new, touches, loads: loads, in: snapshot)
       }
       return finish(changes, loads: loads)
@@ -119,7 +121,8 @@ final class OutlineSession: @unchecked Sendable {
 
   /// `write` returns what it has touched, or nil for everything. It is committed if `next` is writing.
   private func advance(
-    to next: Snapshot, thenLocating locate: Locate = { _ in }, write: (Snapshot) throws -> Touches?
+    to next: Snapshot, thenLocating locate: Locate = { _, _ in },
+    write: (Snapshot) throws -> Touches?
   ) throws -> RowChanges {
     let loads: [NodeID: Row.LoadState] = loader?.states ?? [:]
     func work() throws -> RowChanges {
@@ -129,7 +132,7 @@ final class OutlineSession: @unchecked Sendable {
       var touches: Touches? = snapshot.isPinned ? earlier : nil
       if let own: Touches = try write(next) { touches?.formUnion(own) } else { touches = nil }
       let new: RowLocator? = try next.locator()
-      try new.map(locate)
+      try new.map { try locate($0, next) }
       return try diff(
         from: touches == nil ? nil : snapshot.locator(), to: new, touches, loads: loads, in: next)
     }
@@ -145,13 +148,14 @@ final class OutlineSession: @unchecked Sendable {
     let actions: [Action] = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
       !$0.marks.isEmpty
     }
-    guard !actions.isEmpty, let profile: Profile = target.version.profile else {
-      return (reader, Touches())
-    }
+    guard !actions.isEmpty else { return (reader, Touches()) }
+    let flag: Flag = reader.tallies.set.flag
+    let profile: Profile = try target.createProfile()
+    let reader: FlagReader =
+      reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
     let after: FlagReader = try Action.commit(
       actions, for: profile, after: reader, now: database.options.clock())
     target.version.sequence = try ChangeLog.end(of: profile.user, on: target.connection)
-    let flag: Flag = reader.tallies.set.flag
     if flag == .open { target.rowList = nil }
     return (
       after,
@@ -166,6 +170,7 @@ final class OutlineSession: @unchecked Sendable {
     from old: RowLocator?, to new: RowLocator?, _ touches: Touches?, loads: [NodeID: Row.LoadState],
     in next: Snapshot
   ) throws -> RowChanges {
+    startLoadingRoot(of: new)
     guard let old: RowLocator = old, let new: RowLocator = new, var touches: Touches = touches
     else {
       return RowChanges(replacing: count, with: new?.count ?? 0)
@@ -178,15 +183,14 @@ final class OutlineSession: @unchecked Sendable {
 
   private func finish(_ changes: RowChanges, loads: [NodeID: Row.LoadState]) -> RowChanges {
     (count, self.loads, behindSince) = (changes.count, loads, nil)
-    startLoadingRoot()
     return changes
   }
 
   /// A lazy root without children has no row whose reading could start its load.
-  private func startLoadingRoot() {
-    guard count == 0, let root: NodeID = snapshot.scope.root, snapshot.version.root != nil else {
-      return
-    }
+  private func startLoadingRoot(of locator: RowLocator?) {
+    guard let node: NodeRecord = locator?.root.node, node.isLazy, node.subtree.children == 0,
+      let root: NodeID = snapshot.scope.root
+    else { return }
     loader?.startIfIdle(root, knownChildren: 0)
   }
 }

@@ -75,7 +75,7 @@ final class CommitWatcher: @unchecked Sendable {
       return
     }
     // If the store can't be read, the outlines are visited, and pass that on to their listeners.
-    let version: Int64? = try? readDataVersion()
+    let version: Int64? = try? poll()
     let hasCommits: Bool = version == nil || version != dataVersion
     dataVersion = version
     if hasCommits { visitsOwed = Self.settlingTicks }
@@ -84,9 +84,12 @@ final class CommitWatcher: @unchecked Sendable {
     visitsOwed = max(visitsOwed - 1, missed > 0 ? 1 : 0)
   }
 
-  private func readDataVersion() throws -> Int64 {
+  /// Returns a number that changes with every commit.
+  private func poll() throws -> Int64 {
     let connection: Connection = try connection ?? file.connect()
     self.connection = connection
+    // Done here, the copying holds up no outline, and leaves them only the restart.
+    if file.isWritable, try file.logSize() > StoreFile.logLimit { try connection.checkpoint() }
     return try connection.integer("PRAGMA data_version")
   }
 }

@@ -8,6 +8,9 @@ final class Database: @unchecked Sendable {
   let watcher: CommitWatcher
   private let lock: RecursiveLock = RecursiveLock()
   private var idle: [Connection] = []
+  /// Held inside a write, so that only the writing thread can find `isWriting` true.
+  private let writeLock: RecursiveLock = RecursiveLock()
+  private var isWriting: Bool = false
 
   init(path: String, options: Store.Options) throws {
     file = try StoreFile(path: path, options: options)
@@ -40,7 +43,9 @@ final class Database: @unchecked Sendable {
     defer { watcher.poke() }
     return try withConnection { connection in
       try connection.execute(script: "PRAGMA synchronous = FULL")
-      func transaction() throws -> Value { try connection.write { try body(connection) } }
+      func transaction() throws -> Value {
+        try connection.write { try markingWriter { try body(connection) } }
+      }
       let result: Result<Value, any Error> = Result {
         try bypassingLog ? connection.bypassingLog(transaction) : transaction()
       }
@@ -51,6 +56,10 @@ final class Database: @unchecked Sendable {
   }
 
   func requireWritable() throws {
+    guard writeLock.withLockIfFree({ isWriting }) != true else {
+      throw EspalierError(
+        .notAllowed, "a write inside another would wait for it forever; make it afterwards")
+    }
     guard !file.isWritable else { return }
     throw EspalierError(
       .readOnly,
@@ -64,6 +73,14 @@ final class Database: @unchecked Sendable {
       return try body()
     } catch let error as SQLiteError {
       throw EspalierError(error, path: file.name)
+    }
+  }
+
+  private func markingWriter<Value>(_ body: () throws -> Value) rethrows -> Value {
+    try writeLock.withLock {
+      isWriting = true
+      defer { isWriting = false }
+      return try body()
     }
   }
 
