@@ -20,6 +20,7 @@ let package: Package = Package(
         .embedInCode("0001_nodes.sql"),
         .embedInCode("0002_marks.sql"),
         .embedInCode("0003_counts.sql"),
+        .embedInCode("0004_sync.sql"),
       ]
     ),
     .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),

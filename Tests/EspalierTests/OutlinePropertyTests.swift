@@ -110,7 +110,8 @@ struct OutlinePropertyTests {
       let tree = try TreeRepository(connection: connection).findOrCreate("main")
       let profile = try ProfileRepository(connection: connection).findOrCreate(
         user: "default", tree: tree.key)
-      try ChangeLog.appending(user: profile.user, on: connection) { log in
+      try ChangeLog.appending(user: profile.user, on: connection, memory: store.database.runs) {
+        log in
         _ = try log.nextStamp(now: 1_000)
         try log.merge(MarkKey(set: profile.set(.open), node: id, reach: reach), value: value)
       }

@@ -69,7 +69,7 @@ final class EditSession {
       try Limits.checkDepth(path.count + node.subtree.height)
       guard try !reshaper.isAlready(node, at: target) else { return }
       try FlagKeeper(user: user, tree: reshaper.tree, connection: connection)
-        .keepingFlags(of: node.key, now: database.options.clock()) {
+        .keepingFlags(of: node.key, in: database) {
           try reshaper.move(node.key, to: target)
         }
       try note(.reshaped, node.key)

@@ -16,7 +16,7 @@ struct FlagKeeper {
     profile = try ProfileRepository(connection: connection).find(user: user, tree: tree.key)
   }
 
-  func keepingFlags(of key: Int64, now: Int64, move: () throws -> Void) throws {
+  func keepingFlags(of key: Int64, in database: Database, move: () throws -> Void) throws {
     guard let profile: Profile = profile else { return try move() }
     let former: [MarkValue] = try Flag.allCases.map {
       try FlagReader(connection: connection, set: profile.set($0)).state(of: key).inherited
@@ -31,7 +31,9 @@ struct FlagKeeper {
       let actions: [Action] = groups.sorted { $0.key < $1.key }.map {
         Action(marks: $0.value.map(\.mark))
       }
-      if !actions.isEmpty { _ = try Action.commit(actions, for: profile, after: reader, now: now) }
+      if !actions.isEmpty {
+        _ = try Action.commit(actions, for: profile, after: reader, in: database)
+      }
     }
   }
 

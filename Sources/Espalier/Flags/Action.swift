@@ -18,11 +18,13 @@ struct Action {
   ///
   /// - Returns: A reader of the new state. `reader` goes on giving the old one.
   static func commit(
-    _ actions: [Action], for profile: Profile, after reader: FlagReader, now: Int64
+    _ actions: [Action], for profile: Profile, after reader: FlagReader, in database: Database
   ) throws -> FlagReader {
     let nodes: NodeRepository = NodeRepository(connection: reader.connection)
+    let now: Int64 = database.options.clock()
     var written: [Int64: MarkPair] = [:]
-    try ChangeLog.appending(user: profile.user, on: reader.connection) { log in
+    try ChangeLog.appending(user: profile.user, on: reader.connection, memory: database.runs) {
+      log in
       for action in actions {
         let stamp: Int64 = try log.nextStamp(now: now)
         for mark in action.marks {

@@ -9,6 +9,9 @@ struct ChangeLog {
     let reach: Reach
   }
 
+  /// The entry that holds a merged mark, and whether the merge wrote it.
+  typealias Merged = (sequence: Int64, isNew: Bool)
+
   private let connection: Connection
   private let user: Int64
   private var clock: StampClock
@@ -16,10 +19,16 @@ struct ChangeLog {
 
   /// Runs `body`, then saves the clock and the end of the log.
   static func appending<Value>(
-    user: Int64, on connection: Connection, _ body: (inout ChangeLog) throws -> Value
+    user: Int64, on connection: Connection, memory: RunMemory,
+    _ body: (inout ChangeLog) throws -> Value
   ) throws -> Value {
     var log: ChangeLog = try ChangeLog(user: user, connection: connection)
+    let oldEnd: Int64 = log.lastSequence
     let value: Value = try body(&log)
+    if log.lastSequence != oldEnd {
+      try RunRepository(connection: connection, user: user).extend(
+        from: oldEnd, to: log.lastSequence, memory: memory)
+    }
     try connection.execute(
       "UPDATE user SET newest_stamp = ?, learned_at = ?, last_sequence = ? WHERE key = ?",
       log.clock.newest, log.clock.learnedAt, log.lastSequence, user)
@@ -65,11 +74,17 @@ struct ChangeLog {
     try clock.next(now: now)
   }
 
-  /// Keeps the newer of this mark and the one that is there.
-  mutating func merge(_ key: MarkKey, value: MarkValue) throws {
+  /// Makes sure that later stamps beat one from elsewhere.
+  mutating func observe(stamp: Int64, now: Int64) {
+    clock.observe(stamp, now: now)
+  }
+
+  /// Keeps the newer of this mark and the one that is there. Returns nil if that is the newer.
+  @discardableResult
+  mutating func merge(_ key: MarkKey, value: MarkValue) throws -> Merged? {
     let marks: MarkRepository = MarkRepository(connection: connection)
     if let old: (value: MarkValue, sequence: Int64) = try marks.find(key) {
-      guard value > old.value else { return }
+      guard value > old.value else { return value == old.value ? (old.sequence, false) : nil }
       try connection.execute(
         "DELETE FROM change_log WHERE user = ? AND sequence = ?", user, old.sequence)
     }
@@ -78,5 +93,6 @@ struct ChangeLog {
     try connection.execute(
       "INSERT INTO change_log VALUES (?, ?, ?, ?, ?, ?)",
       user, lastSequence, key.set.profile, key.set.flag, key.node, key.reach)
+    return (lastSequence, true)
   }
 }

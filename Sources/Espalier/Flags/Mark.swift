@@ -11,7 +11,7 @@ enum Reach: Int, Bindable {
 
 /// A mark's stamp and setting in one number, so that `max` is the whole merge rule: the newer
 /// mark wins, and at equal stamps on wins.
-struct MarkValue: Comparable, RawRepresentable, Bindable {
+struct MarkValue: Comparable, Hashable, RawRepresentable, Bindable {
   /// No mark. It behaves as off, with the oldest stamp.
   static let absent: MarkValue = MarkValue(rawValue: 0)
   /// A default, which any action beats.
@@ -20,6 +20,7 @@ struct MarkValue: Comparable, RawRepresentable, Bindable {
   let rawValue: Int64
 
   var isOn: Bool { rawValue & 1 == 1 }
+  var stamp: Int64 { rawValue >> 1 }
 
   static func < (left: MarkValue, right: MarkValue) -> Bool {
     left.rawValue < right.rawValue

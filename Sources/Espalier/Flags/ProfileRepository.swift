@@ -25,11 +25,20 @@ struct ProfileRepository {
 
   func findOrCreate(user name: String, tree: Int64) throws -> Profile {
     if let profile: Profile = try find(user: name, tree: tree) { return profile }
-    try Limits.checkIdentifier("the user's name", bytes: name.utf8.count)
-    try connection.execute("INSERT INTO user (name) VALUES (?) ON CONFLICT DO NOTHING", name)
-    let user: Int64 = try connection.integer("SELECT key FROM user WHERE name = ?", name)
+    let user: Int64 = try findOrCreateUser(named: name)
     try connection.execute("INSERT INTO profile (tree, user) VALUES (?, ?)", tree, user)
     return Profile(key: connection.lastInsertedKey, user: user, tree: tree)
+  }
+
+  /// 0 if there is no such user.
+  func userKey(named name: String) throws -> Int64 {
+    try connection.integer("SELECT key FROM user WHERE name = ?", name)
+  }
+
+  func findOrCreateUser(named name: String) throws -> Int64 {
+    try Limits.checkIdentifier("the user's name", bytes: name.utf8.count)
+    try connection.execute("INSERT INTO user (name) VALUES (?) ON CONFLICT DO NOTHING", name)
+    return try userKey(named: name)
   }
 
   func all(tree: Int64) throws -> [Profile] {
@@ -66,14 +75,15 @@ struct ProfileRepository {
 
   /// Returns the trees that the user had a profile in, or nil if there is no such user.
   func removeUser(named name: String) throws -> [Int64]? {
-    guard
-      let user: Int64 = try connection.first(
-        "SELECT key FROM user WHERE name = ?", name, decode: { $0.int64(0) })
-    else { return nil }
-    let profiles: SQL = "(SELECT key FROM profile WHERE user = ?)"
-    try connection.execute("DELETE FROM tally WHERE profile IN \(profiles)", user)
-    try connection.execute("DELETE FROM mark WHERE profile IN \(profiles)", user)
-    try connection.execute("DELETE FROM change_log WHERE user = ?", user)
+    let user: Int64 = try userKey(named: name)
+    guard user != 0 else { return nil }
+    for table in ["tally", "mark", "collected"] as [SQL] {
+      try connection.execute(
+        "DELETE FROM \(table) WHERE profile IN (SELECT key FROM profile WHERE user = ?)", user)
+    }
+    for table in ["change_log", "run", "peer"] as [SQL] {
+      try connection.execute("DELETE FROM \(table) WHERE user = ?", user)
+    }
     let trees: [Int64] = try connection.all("SELECT tree FROM profile WHERE user = ?", user) {
       $0.int64(0)
     }

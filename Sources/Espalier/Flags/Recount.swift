@@ -21,8 +21,8 @@ struct Recount {
     let floor: MarkValue
   }
 
-  /// How many marks of a rebuild are in memory with their ancestors at one time.
-  private static let rebuildBatch: Int = 50_000
+  /// How many marks of a bulk recount are in memory with their ancestors at one time.
+  private static let batchSize: Int = 4_000
 
   private let reader: FlagReader
   /// A parent always comes before its children.
@@ -73,16 +73,27 @@ struct Recount {
   }
 
   /// Computes a profile's tallies afresh from its marks.
-  static func rebuild(_ profile: Profile, on connection: Connection) throws {
-    for set in Flag.allCases.map(profile.set) {
+  static func rebuild(_ profile: Profile, flags: [Flag] = Flag.allCases, on connection: Connection)
+    throws
+  {
+    for set in flags.map(profile.set) {
       try TallyRepository(connection: connection, set: set).removeAll()
-      // Keys mostly follow preorder, so a batch in key order shares its ancestors.
-      let marks: [(key: Int64, value: MarkPair)] = try MarkRepository(connection: connection)
-        .marks(in: set, tree: profile.tree).sorted { $0.key < $1.key }
-      for start in stride(from: 0, to: marks.count, by: rebuildBatch) {
-        try apply(
-          marks[start...].prefix(rebuildBatch), after: FlagReader(connection: connection, set: set))
-      }
+      try apply(
+        inBatches: MarkRepository(connection: connection).marks(in: set, tree: profile.tree),
+        set: set, on: connection)
+    }
+  }
+
+  /// Applies any number of marks in bounded memory.
+  static func apply(
+    inBatches marks: some Sequence<(key: Int64, value: MarkPair)>, set: MarkSet,
+    on connection: Connection
+  ) throws {
+    // Keys mostly follow preorder, so a batch in key order shares its ancestors.
+    let marks: [(key: Int64, value: MarkPair)] = marks.sorted { $0.key < $1.key }
+    for start in stride(from: 0, to: marks.count, by: batchSize) {
+      try apply(
+        marks[start...].prefix(batchSize), after: FlagReader(connection: connection, set: set))
     }
   }
 

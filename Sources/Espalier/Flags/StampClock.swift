@@ -11,6 +11,10 @@ struct StampClock {
   /// The local time at which `newest` was issued or received.
   private(set) var learnedAt: Int64
 
+  mutating func observe(_ stamp: Int64, now: Int64) {
+    if stamp > newest { (newest, learnedAt) = (stamp, now) }
+  }
+
   mutating func next(now: Int64) throws -> Int64 {
     let now: Int64 = max(now, 0)
     let times: ClosedRange<Int64> = 0...Self.lastMillisecond

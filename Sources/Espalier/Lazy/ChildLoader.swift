@@ -1,5 +1,3 @@
-import Dispatch
-
 /// Runs the loads of one tree's lazy nodes, one at a time for each node.
 final class ChildLoader: @unchecked Sendable {
   private enum Load {
@@ -13,8 +11,6 @@ final class ChildLoader: @unchecked Sendable {
   private let lock: RecursiveLock = RecursiveLock()
   private var loads: [NodeID: Load] = [:]
   private var loadsStarted: Int = 0
-  /// Commits wait for the disk, which a task's thread must not.
-  private let queue: DispatchQueue = DispatchQueue(label: "Espalier.ChildLoader")
 
   init(provider: any ChildProvider, treeName: String, database: Database) {
     self.provider = provider
@@ -86,9 +82,7 @@ final class ChildLoader: @unchecked Sendable {
   private func offload<Value: Sendable>(_ work: @escaping @Sendable (PageStore) throws -> Value)
     async throws -> Value
   {
-    try await withCheckedThrowingContinuation { continuation in
-      queue.async { [pages] in continuation.resume(with: Result { try work(pages) }) }
-    }
+    try await pages.database.offload { [pages] in try work(pages) }
   }
 
   /// A cancelled load may finish after its retry has begun.

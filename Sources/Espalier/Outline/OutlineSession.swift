@@ -154,7 +154,7 @@ final class OutlineSession: @unchecked Sendable {
     let reader: FlagReader =
       reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
     let after: FlagReader = try Action.commit(
-      actions, for: profile, after: reader, now: database.options.clock())
+      actions, for: profile, after: reader, in: database)
     target.version.sequence = try ChangeLog.end(of: profile.user, on: target.connection)
     if flag == .open { target.rowList = nil }
     return (

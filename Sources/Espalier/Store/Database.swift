@@ -1,3 +1,4 @@
+import Dispatch
 import EspalierSQLite
 
 /// A store's pool of connections. Each is lent to one user at a time.
@@ -6,11 +7,13 @@ final class Database: @unchecked Sendable {
 
   let file: StoreFile
   let watcher: CommitWatcher
+  let runs: RunMemory = RunMemory()
   private let lock: RecursiveLock = RecursiveLock()
   private var idle: [Connection] = []
   /// Held inside a write, so that only the writing thread can find `isWriting` true.
   private let writeLock: RecursiveLock = RecursiveLock()
   private var isWriting: Bool = false
+  private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
 
   init(path: String, options: Store.Options) throws {
     file = try StoreFile(path: path, options: options)
@@ -52,6 +55,15 @@ final class Database: @unchecked Sendable {
       // Failing to relax the setting costs speed alone, and must not hide the outcome.
       try? connection.execute(script: "PRAGMA synchronous = NORMAL")
       return try result.get()
+    }
+  }
+
+  /// Runs work for an async caller. It waits for locks and the disk, which a task's thread must not.
+  func offload<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws
+    -> Value
+  {
+    try await withCheckedThrowingContinuation { continuation in
+      queue.async { continuation.resume(with: Result(catching: work)) }
     }
   }
 

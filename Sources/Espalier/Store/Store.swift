@@ -17,6 +17,9 @@ public final class Store: Sendable {
     /// The wall clock that stamps follow, in milliseconds since 1970.
     public var clock: @Sendable () -> Int64 = Platform.millisecondsSince1970
 
+    /// The most changes that a sync asks for, or sends, in one message.
+    public var syncBatchSize: Int = SyncFormat.batchChanges
+
     /// Whether open outlines are watched over in the background. A short command has no need.
     package var watchesForCommits: Bool = true
 
@@ -78,7 +81,7 @@ public final class Store: Sendable {
     try database.read { try ProfileRepository(connection: $0).userNames() }
   }
 
-  /// Drops a user's marks and settings, for all trees, from this store.
+  /// Drops a user's marks, settings and sync cursors, for all trees, from this store.
   ///
   /// - Complexity: O(the user's marks)
   public func removeUser(named name: String) throws {

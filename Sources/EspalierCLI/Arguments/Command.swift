@@ -29,6 +29,7 @@ struct Command: Sendable {
     ),
     ("Tree", [.initialize, .importSource, .add, .rename, .setData, .move, .remove]),
     ("Queries", [.stats]),
+    ("Sync", [.sync, .changes, .apply]),
     ("Care", [.check, .tree, .user]),
   ]
 

@@ -19,9 +19,14 @@ struct DecodedText: ~Copyable {
   let encoding: String
   private let buffer: ByteBuffer
 
-  init(_ raw: consuming ByteBuffer, encoding stated: String?) throws {
+  init(
+    _ raw: consuming ByteBuffer, encoding stated: String? = nil, allowsLegacyEncoding: Bool = true
+  ) throws {
     let survey: UTF8Survey = UTF8Survey(raw.bytes)
     let encoding: String = try stated ?? Self.detect(raw.bytes, survey: survey)
+    if !allowsLegacyEncoding, !encoding.hasPrefix("UTF"), let invalid: Int = survey.firstInvalid {
+      throw Self.undecodable(after: raw.bytes.part(0..<invalid), encoding: Self.utf8)
+    }
     if !["utf-8", "utf8"].contains(encoding.lowercased()) || survey.firstInvalid != nil {
       raw = try Self.convert(raw.bytes, from: encoding)
     }

@@ -1,0 +1,42 @@
+import EspalierSQLite
+
+extension Store: SyncTransport {
+  /// Answers one round of a sync, as a peer. What it takes is durable once it returns.
+  ///
+  /// - Complexity: O(changes in and out × depth)
+  public func response(to request: SyncRequest) async throws -> SyncResponse {
+    try await database.offload { try self.answer(request) }
+  }
+
+  package func answer(_ request: SyncRequest) throws -> SyncResponse {
+    try SyncFormat.check(version: request.version)
+    try SyncFormat.check(batch: request.changes)
+    guard request.limit >= 1 else {
+      throw EspalierError(.invalidInput, "a request's limit must be at least 1")
+    }
+    guard !request.changes.isEmpty else { return try database.read { try answer(request, on: $0) } }
+    return try database.write { try answer(request, on: $0) }
+  }
+
+  /// The request's changes are taken only if the sender then has the whole log. So its cursor
+  /// covers them: they are not echoed, and a restore that loses them makes the cursor misfit.
+  private func answer(_ request: SyncRequest, on connection: Connection) throws -> SyncResponse {
+    var log: LogRepository = try LogRepository(user: request.user, on: connection)
+    let start: Int64? = try log.sequence(of: request.cursor)
+    var batch: LogRepository.Batch =
+      request.kinds.contains(Change.markKind)
+      ? try log.batch(after: start ?? 0, limit: request.limit)
+      : LogRepository.Batch(end: try log.runs.end().sequence)
+    if start != nil, !batch.hasMore, !request.changes.isEmpty {
+      _ = try Merger(connection: connection, database: database, userName: request.user).merge(
+        request.changes)
+      log = try LogRepository(user: request.user, on: connection)
+      batch.end = try log.runs.end().sequence
+    }
+    return SyncResponse(
+      version: SyncFormat.version, id: request.id, kinds: SyncFormat.kinds, restarted: start == nil,
+      more: batch.hasMore,
+      cursor: try log.runs.cursor(at: batch.end).description, time: database.options.clock(),
+      changes: batch.changes)
+  }
+}

@@ -1,0 +1,110 @@
+import EspalierSQLite
+
+/// One sync, from the side that starts it, a round at a time. It knows no transport.
+package struct SyncExchange: Sendable {
+  /// More restarts than this mean a peer that is being replaced again and again, or is broken.
+  private static let restartLimit: Int = 5
+
+  /// What to send next, or nil when both sides have everything.
+  package private(set) var request: SyncRequest?
+  package private(set) var summary: SyncSummary = SyncSummary()
+
+  private let database: Database
+  private let user: String
+  private let peer: String
+  /// As stored.
+  private var progress: LogRepository.Progress = LogRepository.Progress()
+  /// The end of this store's log at the last round.
+  private var logEnd: Cursor = .start
+  /// How much of this store's log the peer has, if it takes the request's changes.
+  private var sending: Int64 = 0
+  /// The entries of this store's log that came from the peer.
+  private var known: Set<Int64> = []
+  private var restarts: Int = 0
+
+  package init(store: Store, user: String, peer: String) throws {
+    try Limits.checkIdentifier("the peer's name", bytes: peer.utf8.count)
+    try store.database.requireWritable()
+    (database, self.user, self.peer) = (store.database, user, peer)
+    try store.database.read { try resume(LogRepository(user: user, on: $0)) }
+  }
+
+  /// Stores the response's changes together with both cursors. If it throws, the exchange is over.
+  package mutating func receive(_ response: SyncResponse) throws {
+    try SyncFormat.check(version: response.version)
+    try SyncFormat.check(batch: response.changes)
+    guard let request: SyncRequest = request, response.id == request.id else {
+      throw EspalierError(
+        .invalidInput, "the peer answered another request than the one sent; sync again")
+    }
+    try Limits.checkIdentifier("the peer's cursor", bytes: response.cursor.utf8.count)
+    if response.restarted { restarts += 1 }
+    guard restarts <= Self.restartLimit,
+      !response.more || response.restarted || response.cursor != request.cursor
+    else {
+      throw EspalierError(
+        .invalidInput, "the sync is making no progress: the peer keeps going back in its log")
+    }
+    summary.noteClockLead(milliseconds: Double(response.time) - Double(database.options.clock()))
+    let database: Database = database
+    if isIdle(response) {
+      self.request = nil
+      return
+    }
+    try database.write { try store(response, to: request, on: $0) }
+  }
+
+  /// Whether there is nothing to store, not even a cursor.
+  private func isIdle(_ response: SyncResponse) -> Bool {
+    response.changes.isEmpty && !response.restarted && !response.more
+      && response.cursor == progress.cursor ?? Cursor.start.description
+      && progress.sent == logEnd.sequence
+  }
+
+  private mutating func store(
+    _ response: SyncResponse, to request: SyncRequest, on connection: Connection
+  ) throws {
+    let before: LogRepository = try LogRepository(user: user, on: connection)
+    // Another sync with this peer, or a restore of this store, has overtaken what is in memory.
+    let isOvertaken: Bool = try before.progress(with: peer) != progress || !before.runs.fits(logEnd)
+    let outcome: Merger.Outcome = try Merger(
+      connection: connection, database: database, userName: user
+    ).merge(response.changes)
+    summary.add(outcome, received: response.changes.count)
+    let log: LogRepository = try LogRepository(user: user, on: connection)
+    guard !isOvertaken else { return try resume(log) }
+    progress.cursor = response.cursor
+    if response.restarted {
+      (progress.sent, known) = (0, [])
+    } else if !response.more {
+      progress.sent = sending
+      summary.sent += request.changes.count
+    }
+    known.formUnion(outcome.sequences)
+    try prepareRequest(log, sendsChanges: !response.more)
+    if !response.more, self.request?.changes.isEmpty == true {
+      progress.sent = sending
+      self.request = nil
+    }
+    try log.save(progress, with: peer)
+  }
+
+  private mutating func resume(_ log: LogRepository) throws {
+    (progress, known) = (try log.progress(with: peer), [])
+    // A new peer may hold most of these marks, as a copy does, so it is heard first.
+    try prepareRequest(log, sendsChanges: progress.cursor != nil)
+  }
+
+  private mutating func prepareRequest(_ log: LogRepository, sendsChanges: Bool) throws {
+    let limit: Int = max(database.options.syncBatchSize, 1)
+    let batch: LogRepository.Batch =
+      sendsChanges
+      ? try log.batch(after: progress.sent, skipping: known, limit: limit)
+      : LogRepository.Batch(end: progress.sent)
+    (sending, logEnd) = (batch.end, try log.runs.end())
+    request = SyncRequest(
+      version: SyncFormat.version, id: String(UInt64.random(in: 0...UInt64.max), radix: 16),
+      user: user,
+      kinds: SyncFormat.kinds, cursor: progress.cursor, limit: limit, changes: batch.changes)
+  }
+}

@@ -1,0 +1,76 @@
+/// The version of the wire format, and the bounds of a batch.
+public enum SyncFormat {
+  /// The one version that this library speaks.
+  public static let version: Int = 1
+  /// The most changes in one message.
+  public static let batchChanges: Int = 50_000
+  /// The most bytes of ids and tree names in one message.
+  public static let batchBytes: Int = 2 * 1_024 * 1_024
+
+  static let kinds: [String] = [Change.markKind]
+
+  package static func check(version: Int) throws {
+    guard version == Self.version else {
+      throw EspalierError(
+        .newerFormat,
+        "the changes have format version \(version), and this Espalier knows only \(Self.version); upgrade the older side"
+      )
+    }
+  }
+
+  static func check(batch: [Change]) throws {
+    guard batch.count <= batchChanges, batch.reduce(0, { $0 + $1.textBytes }) <= batchBytes else {
+      throw EspalierError(
+        .limitExceeded,
+        "a batch holds at most \(batchChanges) changes, with \(batchBytes) bytes of ids and tree names"
+      )
+    }
+  }
+}
+
+/// One round of a sync, from the side that started it. Carry it to the peer any way you like.
+public struct SyncRequest: Codable, Hashable, Sendable {
+  /// The wire format's version.
+  public var version: Int
+  /// A random value, which the response repeats.
+  public var id: String
+  /// Whose marks these are.
+  public var user: String
+  /// The kinds of change that the sender knows. The peer sends no others.
+  public var kinds: [String]
+  /// How much of the peer's log the sender has, or nil for none of it.
+  public var cursor: String?
+  /// The most changes to send back.
+  public var limit: Int
+  /// Changes for the peer.
+  public var changes: [Change]
+}
+
+/// A peer's answer to a ``SyncRequest``.
+public struct SyncResponse: Codable, Hashable, Sendable {
+  /// The wire format's version.
+  public var version: Int
+  /// The request's id.
+  public var id: String
+  /// The kinds of change that the peer knows. A request may carry no others.
+  public var kinds: [String]
+  /// Whether the request's cursor didn't fit the peer's log, which is therefore sent from its start.
+  public var restarted: Bool
+  /// Whether more of the log lies past `cursor`. With this or `restarted`, the request's changes
+  /// were not taken.
+  public var more: Bool
+  /// How much of the peer's log the sender has, once it has stored `changes`.
+  public var cursor: String
+  /// The peer's clock, in milliseconds since 1970.
+  public var time: Int64
+  /// Changes for the sender.
+  public var changes: [Change]
+}
+
+/// Carries a request to a peer, and brings its response back. A ``Store`` is one.
+public protocol SyncTransport: Sendable {
+  /// The peer's response. A request may safely be delivered more than once.
+  ///
+  /// - Complexity: The transport's own.
+  func response(to request: SyncRequest) async throws -> SyncResponse
+}

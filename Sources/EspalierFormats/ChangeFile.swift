@@ -1,0 +1,107 @@
+import Espalier
+
+/// A change log as JSON Lines: a change a line, closed by a line with the version, the count and a
+/// cursor. That line is what shows the file to be whole.
+public struct ChangeFile: Sendable {
+  /// The changes, for ``Store/apply(_:user:)``.
+  public private(set) var changes: [Change] = []
+  /// How many lines hold kinds of change that this version doesn't know, and were skipped.
+  public private(set) var skippedCount: Int = 0
+
+  /// Reads a file, or with a nil path standard input. A malformed or cut-off one is refused whole.
+  ///
+  /// - Complexity: O(size of the file), in time and in memory.
+  public init(path: String?) throws {
+    do {
+      try read(
+        DecodedText(
+          InputFile.read(path: path, inspect: BinarySignature.refuse), allowsLegacyEncoding: false))
+    } catch let error as EspalierError {
+      throw EspalierError(error.code, "\(path ?? "standard input"): \(error)")
+    }
+  }
+
+  /// Writes a user's change log, passing each line to `writeLine` without its line break.
+  ///
+  /// - Returns: As ``Store/forEachChange(user:since:_:)``.
+  /// - Complexity: O(log entries past the cursor), in constant memory.
+  @discardableResult
+  public static func write(
+    from store: Store, user: String = "default", since cursor: String? = nil,
+    writeLine: (String) throws -> Void
+  ) throws -> (cursor: String, restarted: Bool) {
+    var count: Int = 0
+    let end: (cursor: String, restarted: Bool) = try store.forEachChange(user: user, since: cursor)
+    { change in
+      count += 1
+      try writeLine(line(for: change.fields))
+    }
+    try writeLine(
+      #"{"version":\#(SyncFormat.version),"count":\#(count),"cursor":"\#(end.cursor)"}"#)
+    return end
+  }
+
+  private static func line(for fields: Change.Fields) -> String {
+    var line: ByteBuffer = ByteBuffer()
+    line.append(#"{"kind":"\#(fields.kind)","tree":"#)
+    line.append(jsonString: fields.tree)
+    line.append(#","node":"#)
+    if let node: String = fields.node { line.append(jsonString: node) } else { line.append("null") }
+    line.append(
+      #","flag":"\#(fields.flag)","reach":"\#(fields.reach)","on":\#(fields.on),"stamp":"\#(fields.stamp)"}"#
+    )
+    return line.bytes.text
+  }
+
+  private mutating func read(_ text: borrowing DecodedText) throws {
+    let lines: [(offset: Int, element: Slice<Bytes>)] = text.bytes.split(
+      separator: 0x0A, omittingEmptySubsequences: false
+    )
+    .enumerated().filter { $0.element.contains { $0 > 0x20 } }
+    guard let last: (offset: Int, element: Slice<Bytes>) = lines.last else { throw Self.cutOff }
+    // The version comes first, since another version's lines may look malformed.
+    try Self.reading(last) { members in
+      guard members.has("cursor"), !members.has("kind") else { throw Self.cutOff }
+      try SyncFormat.check(version: members.integer("version"))
+      let count: Int = try members.integer("count")
+      guard count == lines.count - 1 else {
+        throw EspalierError(
+          .invalidInput,
+          "it should close \(counted(count, "change")), but follows \(lines.count - 1); the file is damaged, or is several joined"
+        )
+      }
+    }
+    for line in lines.dropLast() {
+      try Self.reading(line) { members in
+        guard try members.string("kind") == Change.markKind else {
+          skippedCount += 1
+          return
+        }
+        changes.append(
+          try Change(
+            Change.Fields(
+              kind: Change.markKind, tree: members.string("tree"),
+              node: members.optionalString("node"), flag: members.string("flag"),
+              reach: members.string("reach"), on: members.bool("on"), stamp: members.string("stamp")
+            )))
+      }
+    }
+  }
+
+  private static var cutOff: EspalierError {
+    EspalierError(
+      .invalidInput,
+      "the closing line with the cursor is missing, so the file is cut off; write it again with `espalier changes`"
+    )
+  }
+
+  private static func reading(
+    _ line: (offset: Int, element: Slice<Bytes>), _ body: (JSONMembers) throws -> Void
+  ) throws {
+    do {
+      try body(JSONMembers(Bytes(rebasing: line.element)))
+    } catch let error as EspalierError {
+      throw EspalierError(error.code, "line \(line.offset + 1): \(error)")
+    }
+  }
+}

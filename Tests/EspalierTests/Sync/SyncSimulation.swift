@@ -1,0 +1,258 @@
+import Foundation
+import TestSupport
+import Testing
+
+@testable import Espalier
+
+/// One seeded history of 2 to 8 stores, with bad clocks, a bad network, copies and restores.
+final class SyncSimulation {
+  /// A mark, as "flag/reach/node" with its value. The model never drops one.
+  typealias Marks = [String: MarkValue]
+
+  /// Only the simulation's own thread reads it.
+  final class Clock: @unchecked Sendable {
+    var now: Int64 = 1_800_000_000_000
+  }
+
+  final class Device {
+    let path: String
+    let clock = Clock()
+    var store: Store?
+    var tree: ModelTree
+    /// The marks that it must hold, or have something newer than.
+    var marks: Marks = [:]
+    var backup: (file: Data, tree: ModelTree, marks: Marks)?
+    /// A sync that it has started.
+    var exchange: (state: SyncExchange, peer: Int)?
+
+    init(path: String, tree: ModelTree) {
+      self.path = path
+      self.tree = tree
+    }
+  }
+
+  private static let emptyStore = Result {
+    let sandbox = try Sandbox()
+    _ = try sandbox.store()
+    return try Data(contentsOf: URL(filePath: sandbox.storePath))
+  }
+
+  private let sandbox: Sandbox
+  private var random: SeededRandom
+  private var devices: [Device] = []
+  private let finalTree: ModelTree
+  /// Everything that was ever sent, any of which the network may deliver again, late.
+  private var requests: [(request: SyncRequest, peer: Int)] = []
+  private var responses: [SyncResponse] = []
+
+  init(seed: Int) throws {
+    sandbox = try Sandbox()
+    random = SeededRandom(seed: seed)
+    finalTree = ModelTree(.bushy, count: 10, random: &random)
+    for number in 0..<(random.oneIn(8) ? 2 + random.below(7) : 2 + random.below(2)) {
+      let device = Device(path: sandbox.path("\(number).db"), tree: finalTree)
+      try Self.emptyStore.get().write(to: URL(filePath: device.path))
+      devices.append(device)
+      if random.oneIn(3) { jumpClock(of: device) }
+      try reimport(
+        random.oneIn(3) ? ModelTree(.forest, count: 8, random: &random) : finalTree, into: device)
+    }
+  }
+
+  func run() throws {
+    for _ in 0..<12 + 4 * devices.count {
+      let device = random.pick(devices)
+      for other in devices { other.clock.now += Int64(random.below(3)) }
+      switch random.below(24) {
+      case 0: jumpClock(of: device)
+      case 1: device.backup = (try contents(of: device), device.tree, device.marks)
+      case 2: if let backup = device.backup { try replace(device, with: backup) }
+      case 3:
+        let original = random.pick(devices)
+        try replace(device, with: (contents(of: original), original.tree, original.marks))
+      case 4: try deliverAgain(to: device)
+      case 5...13: try act(on: device)
+      default: try stepSync(of: device)
+      }
+    }
+    try converge()
+  }
+
+  // MARK: Devices
+
+  private func open(_ device: Device) throws -> Store {
+    if let store = device.store { return store }
+    var options = Store.Options()
+    options.clock = { [clock = device.clock] in clock.now }
+    (options.blockSize, options.syncBatchSize, options.watchesForCommits) = (
+      2, random.pick([1, 2, 5, 100]), false
+    )
+    let store = try Store(path: device.path, options: options)
+    device.store = store
+    return store
+  }
+
+  /// Stops the device, wherever its sync has got to.
+  private func contents(of device: Device) throws -> Data {
+    (device.exchange, device.store) = (nil, nil)
+    return try Data(contentsOf: URL(filePath: device.path))
+  }
+
+  private func replace(_ device: Device, with state: (file: Data, tree: ModelTree, marks: Marks))
+    throws
+  {
+    (device.exchange, device.store) = (nil, nil)
+    try state.file.write(to: URL(filePath: device.path))
+    (device.tree, device.marks) = (state.tree, state.marks)
+  }
+
+  private func jumpClock(of device: Device) {
+    let jump: Int64 = random.pick([5_000, 86_400_000, 160_000_000_000])
+    device.clock.now += random.oneIn(2) ? jump : -jump
+  }
+
+  private func reimport(_ tree: ModelTree, into device: Device) throws {
+    device.tree = tree
+    try open(device).tree().import(tree.source(random: &random), options: .with(.replace))
+  }
+
+  private func act(on device: Device) throws {
+    let store = try open(device)
+    let before = try store.forEachChange { _ in }.cursor
+    let (outline, node) = (try store.tree().outline(), random.pick(device.tree.walk()).id)
+    switch random.below(10) {
+    case 0:
+      _ = try random.pick([
+        outline.expandAll, outline.collapseAll, outline.selectAll, outline.deselectAll,
+      ])()
+    case 1, 2: _ = try random.pick([outline.expand, outline.collapse])([node], true)
+    case 3...5: _ = try random.pick([outline.select, outline.deselect])([node], false)
+    case 6: try outline.reveal(node)
+    default: try outline.toggle(node)
+    }
+    let newest = device.marks.values.max() ?? .absent
+    var written: [Change] = []
+    _ = try store.forEachChange(since: before) { written.append($0) }
+    try #require(written.allSatisfy { $0.value.stamp > newest.stamp })
+    Self.learn(written, into: &device.marks)
+  }
+
+  private static func learn(_ changes: [Change], into marks: inout Marks) {
+    marks.merge(
+      changes.map { ("\($0.flag.rawValue)/\($0.reach.rawValue)/\($0.node)", $0.value) },
+      uniquingKeysWith: max)
+  }
+
+  // MARK: The network
+
+  private func answer(_ request: SyncRequest, at peer: Int) throws -> SyncResponse {
+    let response = try open(devices[peer]).answer(request)
+    if !response.more, !response.restarted {
+      Self.learn(request.changes, into: &devices[peer].marks)
+    }
+    responses.append(response)
+    return response
+  }
+
+  /// A few rounds of a sync, in which the request or the response may be lost.
+  private func stepSync(of device: Device) throws {
+    if device.exchange == nil {
+      let peer = random.pick(devices.indices.filter { devices[$0] !== device })
+      // Now and then a name is used for another peer than before.
+      let name = random.oneIn(8) ? "any" : "\(peer)"
+      device.exchange = (try SyncExchange(store: open(device), user: "default", peer: name), peer)
+    }
+    for _ in 0...random.below(6) {
+      guard let (state, peer) = device.exchange, let request = state.request else { break }
+      requests.append((request, peer))
+      device.exchange = nil
+      if random.oneIn(12) { return }
+      let response = try answer(request, at: peer)
+      if random.oneIn(12) { return }
+      var next = state
+      try next.receive(response)
+      Self.learn(response.changes, into: &device.marks)
+      device.exchange = next.request == nil ? nil : (next, peer)
+    }
+  }
+
+  private func deliverAgain(to device: Device) throws {
+    guard !requests.isEmpty, !responses.isEmpty else { return }
+    let late = random.pick(requests)
+    _ = try answer(late.request, at: late.peer)
+    let stale = random.pick(responses)
+    guard var state = device.exchange?.state, stale.id != state.request?.id else { return }
+    try #require(refusal { try state.receive(stale) }?.code == .invalidInput)
+  }
+
+  // MARK: The end
+
+  private func converge() throws {
+    let everything = devices.reduce(into: Marks()) { $0.merge($1.marks, uniquingKeysWith: max) }
+    let first = random.below(devices.count)
+    let others = devices.indices.filter { $0 != first }
+    for other in others + others.dropLast() {
+      let (starter, peer) = random.oneIn(2) ? (first, other) : (other, first)
+      _ = try syncFully(starter, with: peer)
+      let again = try syncFully(starter, with: peer)
+      try #require(again.sent == 0 && again.received == 0)
+    }
+    let replayed = Self.replay(everything)
+    let expected = replayed.rows(under: ModelTree.top, in: finalTree)
+    for device in devices {
+      if device.tree.children != finalTree.children { try reimport(finalTree, into: device) }
+      let store = try open(device)
+      let outline = try store.tree().outline()
+      try #require(
+        try outline.rows(in: 0...).map(RowFacts.init) == expected && outline.count == expected.count
+      )
+      try #require(
+        try outline.selectedNodes().map(\.id)
+          == replayed.selection(under: ModelTree.top, topmost: false, in: finalTree))
+      var held = Marks()
+      _ = try store.forEachChange { Self.learn([$0], into: &held) }
+      try #require(
+        held
+          == everything.filter {
+            $0.value.stamp >= everything["\($0.key.prefix(1))/1/"]?.stamp ?? 0
+          })
+      try #require(try store.check() == [])
+    }
+  }
+
+  private func syncFully(_ starter: Int, with peer: Int) throws -> SyncSummary {
+    var exchange = try SyncExchange(store: open(devices[starter]), user: "default", peer: "\(peer)")
+    while let request = exchange.request { try exchange.receive(answer(request, at: peer)) }
+    return exchange.summary
+  }
+
+  private static func replay(_ marks: Marks) -> ModelUser {
+    var user = ModelUser()
+    for (key, value) in marks {
+      let flag: WritableKeyPath<ModelUser, ModelFlag> = key.hasPrefix("0") ? \.open : \.selected
+      let reach: WritableKeyPath<ModelFlag, [NodeID: ModelFlag.Mark]> =
+        key.dropFirst(2).hasPrefix("0") ? \.own : \.below
+      user[keyPath: flag][keyPath: reach][NodeID(String(key.dropFirst(4)))] = ModelFlag.Mark(
+        stamp: Int(value.stamp), isOn: value.isOn)
+    }
+    return user
+  }
+}
+
+struct SyncSimulationTests {
+  /// `ESPALIER_HISTORIES=100000 Scripts/test --filter SyncSimulation` runs more.
+  static let histories =
+    ProcessInfo.processInfo.environment["ESPALIER_HISTORIES"].flatMap { Int($0) } ?? 300
+
+  @Test(arguments: 0..<4)
+  func everyHistoryEndsInAReplayOfItsMarks(quarter: Int) throws {
+    for seed in stride(from: quarter, to: Self.histories, by: 4) {
+      do {
+        try SyncSimulation(seed: seed).run()
+      } catch {
+        Issue.record(error, "seed \(seed)")
+        return
+      }
+    }
+  }
+}
