@@ -41,8 +41,9 @@ CREATE TABLE change_log (
 
 -- Recent changes other than marks, from which open outlines work out their row changes.
 CREATE TABLE journal (
-  revision INTEGER PRIMARY KEY,
-  tree     INTEGER NOT NULL,
+  tree     INTEGER NOT NULL REFERENCES tree,
+  revision INTEGER NOT NULL,
   kind     INTEGER NOT NULL,
-  subject  INTEGER
-);
+  subject  INTEGER,
+  PRIMARY KEY (tree, revision)
+) WITHOUT ROWID;

@@ -10,6 +10,7 @@ struct Benchmark {
     ("stream", StreamMeasures.run),
     ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run),
+    ("sync", SyncMeasures.run),
     // Last, because it changes the tree.
     ("edits", EditMeasures.run),
   ]

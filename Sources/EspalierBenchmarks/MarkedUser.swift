@@ -16,12 +16,11 @@ struct MarkedUser {
     if try store.userNames().contains(Self.name) { try store.removeUser(named: Self.name) }
     let outline: Outline = try store.tree().outline(user: Self.name)
     try outline.expandAll()
-    let closed: [NodeID] = Self.distinct(
-      try subject.sample(2 * Self.marks, where: "height = 1"), Self.marks / 2)
+    let closed: [NodeID] = try subject.distinctSample(Self.marks / 2, where: "height = 1")
     let closing: Set<NodeID> = closed.count == Self.marks / 2 ? Set(closed) : []
     try outline.collapse(Array(closing))
-    let selected: [NodeID] = Self.distinct(
-      try subject.sample(2 * Self.marks, where: "children = 0"), (Self.marks - closing.count) / 2)
+    let selected: [NodeID] = try subject.distinctSample(
+      (Self.marks - closing.count) / 2, where: "children = 0")
     try outline.select(selected)
     let marked: Set<NodeID> = closing.union(selected)
     func usable(_ condition: SQL) throws -> [NodeID] {
@@ -39,9 +38,4 @@ struct MarkedUser {
   func branch(_ turn: Int) -> NodeID { branches[turn % branches.count] }
 
   func leaf(_ turn: Int) -> NodeID { leaves[turn % leaves.count] }
-
-  private static func distinct(_ ids: [NodeID], _ count: Int) -> [NodeID] {
-    var seen: Set<NodeID> = []
-    return Array(ids.filter { seen.insert($0).inserted }.prefix(count))
-  }
 }

@@ -13,7 +13,7 @@ struct Settings {
   static let usage: String = """
     usage: Scripts/bench [--nodes N] [--only GROUP,...] [REAL.tsv]
       REAL.tsv  a real tree, with the columns id, parent and name; else a bushy one is made
-      --nodes   the size of the synthetic trees, from 100000 (1000000)
+      --nodes   the size of the synthetic trees, from 200000 (1000000)
       --only    any of: \(Benchmark.groups.map(\.name).joined(separator: ", "))
     """
 
@@ -39,7 +39,7 @@ struct Settings {
         throw BenchmarkError(Self.usage)
       }
     }
-    guard nodes >= 100_000, groups.allSatisfy(Benchmark.groups.map(\.name).contains) else {
+    guard nodes >= 200_000, groups.allSatisfy(Benchmark.groups.map(\.name).contains) else {
       throw BenchmarkError(Self.usage)
     }
   }

@@ -56,4 +56,11 @@ struct Subject {
     guard !ids.isEmpty else { throw BenchmarkError("the tree has no node with \(condition.text)") }
     return (0..<count).map { ids[scattered(seed << 32 + $0, below: ids.count)] }
   }
+
+  /// Up to `count` different ones.
+  func distinctSample(_ count: Int, where condition: SQL) throws -> [NodeID] {
+    var seen: Set<NodeID> = []
+    return Array(
+      try sample(8 * count, where: condition).filter { seen.insert($0).inserted }.prefix(count))
+  }
 }

@@ -136,5 +136,9 @@ struct EditTests {
     let changes = try outline.refresh()
     #expect(changes.removed == [0..<6] && changes.inserted == [0..<6])
     #expect(try sandbox.connection().integer("SELECT count(*) FROM journal") == 1_000)
+    try sandbox.store().tree(named: "other").edit { editor in
+      for _ in 0..<1_200 { try editor.add("x") }
+    }
+    #expect(try outline.refresh().isEmpty)
   }
 }

@@ -133,8 +133,8 @@ struct LazyLoadingTests {
     let cancelled = Task { [tree] in try await tree.loadChildren(of: "A") }
     let late = await provider.nextCall()
     cancelled.cancel()
-    late.answer.resume(returning: ChildPage(children: [ChildPage.Child(id: "stale", name: "")]))
     await #expect(throws: CancellationError.self) { try await cancelled.value }
+    late.answer.resume(returning: ChildPage(children: [ChildPage.Child(id: "stale", name: "")]))
     async let retry: Void = tree.loadChildren(of: "A")
     await provider.answer(["a"])
     try await retry
@@ -162,5 +162,51 @@ struct LazyLoadingTests {
     try outline.refresh()
     tree.cancelLoading(of: "Z")
     #expect(tree.loadError(of: "Z") == nil)
+  }
+
+  @Test func aCallerThatGivesUpLeavesTheTablesLoadRunning() async throws {
+    let outline = try tree.outline()
+    try outline.expand(["A"])
+    try await wait(for: .loading, count: 2, in: outline)
+    let waiter = Task { [tree] in try await tree.loadChildren(of: "A") }
+    await Task.yield()
+    waiter.cancel()
+    await #expect(throws: CancellationError.self) { try await waiter.value }
+    await provider.answer(["a"])
+    try await wait(for: .loaded, count: 3, in: outline)
+  }
+
+  @Test func aTableThatReadsOnlyNewRowsGetsEveryPage() async throws {
+    struct Pages: ChildProvider {
+      func children(for request: ChildRequest) -> ChildPage {
+        let page = request.parent.childCount
+        return ChildPage(
+          children: [ChildPage.Child(id: "a\(page)", name: "")],
+          nextPageToken: page < 39 ? "\(page)" : nil)
+      }
+    }
+    let outline = try sandbox.store().tree(childProvider: Pages()).outline()
+    try outline.expand(["A"])
+    _ = try outline.row(at: 0)
+    for await _ in outline.refreshSignals() {
+      for range in try outline.refresh().inserted { _ = try outline.rows(in: range) }
+      if outline.count == 42 { break }
+    }
+    #expect(try outline.row(at: 40).id == "a39")
+  }
+
+  @Test func onlyAFewNodesLoadAtATime() async throws {
+    try tree.edit { editor in for _ in 0..<19 { try editor.add("", isLazy: true) } }
+    let outline = try tree.outline()
+    try outline.expandAll()
+    _ = try outline.rows(in: 0...)
+    var calls: [Provider.Call] = []
+    for _ in 0..<8 { calls.append(await provider.nextCall()) }
+    #expect(await provider.asked.count == 8)
+    for call in calls { call.answer.resume(throwing: Offline()) }
+    for _ in 8..<20 { await provider.answer([]) }
+    try await wait(for: .failed, count: 21, in: outline)
+    try outline.expandAll()
+    #expect(tree.loadError(of: "A") == nil)
   }
 }

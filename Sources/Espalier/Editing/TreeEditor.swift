@@ -12,7 +12,10 @@ extension Tree {
   public func edit<Value>(
     user: String = "default", _ edits: (inout TreeEditor) throws -> Value
   ) throws -> Value {
-    try database.write { connection in
+    try Limits.checkNames(tree: name, user: user)
+    // A node whose load failed may be replaced by another with its id.
+    defer { loader?.forgetFailures(of: nil) }
+    return try database.write { connection in
       let session: EditSession = try EditSession(
         treeName: name, user: user, database: database, connection: connection)
       var editor: TreeEditor = TreeEditor(session: session)

@@ -62,11 +62,21 @@ struct ProfileRepository {
     } ?? OutlineSettings()
   }
 
-  func save(_ settings: OutlineSettings, for profile: Profile) throws {
+  @discardableResult
+  func updateSettings(of profile: Profile, _ update: (inout OutlineSettings) -> Void) throws
+    -> OutlineSettings
+  {
+    var settings: OutlineSettings = try settings(of: profile)
+    update(&settings)
+    if let level: Int = settings.maxLevel, level < 1 {
+      throw EspalierError(
+        .invalidInput, "the max level cannot be \(level); the top nodes are at level 1")
+    }
     try connection.execute(
       "UPDATE profile SET expansion = ?, selection = ?, max_level = ? WHERE key = ?",
       settings.expansion.description, settings.selection.description, settings.maxLevel, profile.key
     )
+    return settings
   }
 
   func userNames() throws -> [String] {

@@ -1,16 +1,30 @@
-/// Runs the loads of one tree's lazy nodes, one at a time for each node.
+/// Runs the loads of one tree's lazy nodes: one for each node, and a few at a time.
 final class ChildLoader: @unchecked Sendable {
-  private enum Load {
-    case running(Task<Void, any Error>, number: Int)
-    /// Kept, so that reading the row again doesn't retry without end.
-    case failed(any Error)
+  /// Guarded by the loader's lock.
+  private final class Load: @unchecked Sendable {
+    let id: NodeID
+    /// Nil while it waits for its turn.
+    var task: Task<Void, Never>?
+    var waiters: [Int: CheckedContinuation<Void, any Error>] = [:]
+    var isWantedByRows: Bool = false
+    /// How many children the rows showed that last asked for more, since a page was last begun.
+    var shownChildren: Int?
+
+    init(id: NodeID) {
+      self.id = id
+    }
   }
+
+  private static let concurrencyLimit: Int = 8
 
   private let provider: any ChildProvider
   private let pages: PageStore
   private let lock: RecursiveLock = RecursiveLock()
   private var loads: [NodeID: Load] = [:]
-  private var loadsStarted: Int = 0
+  private var queued: ArraySlice<Load> = []
+  private var runningCount: Int = 0
+  /// Kept, so that reading a row again doesn't retry without end.
+  private var failures: [NodeID: any Error] = [:]
 
   init(provider: any ChildProvider, treeName: String, database: Database) {
     self.provider = provider
@@ -18,80 +32,138 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   var states: [NodeID: Row.LoadState] {
-    lock.withLock { loads.mapValues { if case .running = $0 { .loading } else { .failed } } }
-  }
-
-  /// For a row that was read, perhaps from a snapshot that is older than the last page.
-  func startIfIdle(_ id: NodeID, knownChildren: Int) {
-    lock.withLock { if loads[id] == nil { _ = start(id, knownChildren: knownChildren) } }
-  }
-
-  func start(_ id: NodeID, knownChildren: Int? = nil) -> Task<Void, any Error> {
     lock.withLock {
-      if case .running(let task, _) = loads[id] { return task }
-      loadsStarted += 1
-      let number: Int = loadsStarted
-      let task: Task<Void, any Error> = Task {
-        do {
-          try await load(id, knownChildren: knownChildren)
-          finish(id, number: number, as: nil)
-        } catch {
-          finish(id, number: number, as: .failed(error))
-          throw error
+      failures.mapValues { _ in .failed }.merging(loads.mapValues { _ in .loading }) { $1 }
+    }
+  }
+
+  /// For a row that was read. Its snapshot may be older than the last page, or already show the
+  /// page of a load that has not ended yet.
+  func request(_ id: NodeID, shownChildren: Int) {
+    lock.withLock {
+      guard failures[id] == nil else { return }
+      let load: Load = load(for: id)
+      (load.isWantedByRows, load.shownChildren) = (true, shownChildren)
+      startQueued()
+    }
+  }
+
+  /// Cancelling the caller cancels the load only if nobody else wants it.
+  func loadNextPage(of id: NodeID) async throws {
+    let waiter: Int = .random(in: .min ... .max)
+    try await withTaskCancellationHandler {
+      try await withCheckedThrowingContinuation {
+        (continuation: CheckedContinuation<Void, any Error>) in
+        lock.withLock {
+          guard !Task.isCancelled else { return continuation.resume(throwing: CancellationError()) }
+          load(for: id).waiters[waiter] = continuation
+          startQueued()
         }
       }
-      set(id, to: .running(task, number: number))
-      return task
+    } onCancel: {
+      // Not here: a handler runs under its task's lock, which resuming the task takes too.
+      Task { [self] in abandon(id, waiter: waiter) }
     }
   }
 
   func cancel(_ id: NodeID) {
-    let task: Task<Void, any Error>? = lock.withLock {
-      guard case .running(let task, _) = loads[id] else { return nil }
-      set(id, to: .failed(CancellationError()))
-      return task
+    let task: Task<Void, Never>? = lock.withLock {
+      guard let load: Load = loads[id] else { return nil }
+      finish(load, with: CancellationError())
+      return load.task
     }
     task?.cancel()
   }
 
   func failure(of id: NodeID) -> (any Error)? {
-    lock.withLock { if case .failed(let error) = loads[id] { error } else { nil } }
+    lock.withLock { failures[id] }
   }
 
-  func forgetFailure(of id: NodeID) {
-    lock.withLock { if failure(of: id) != nil { set(id, to: nil) } }
+  /// Lets these nodes, or with nil all nodes, load again when their rows are read.
+  func forgetFailures(of ids: [NodeID]?) {
+    lock.withLock {
+      guard !failures.isEmpty else { return }
+      for id in ids ?? Array(failures.keys) { failures[id] = nil }
+      pages.database.watcher.poke()
+    }
   }
 
-  /// An empty page changes no rows, so nothing would be read to ask for the one after it.
-  private func load(_ id: NodeID, knownChildren: Int?) async throws {
+  private func abandon(_ id: NodeID, waiter: Int) {
+    lock.withLock {
+      guard let load: Load = loads[id],
+        let continuation: CheckedContinuation<Void, any Error> = load.waiters.removeValue(
+          forKey: waiter)
+      else { return }
+      if load.waiters.isEmpty, !load.isWantedByRows { cancel(id) }
+      continuation.resume(throwing: CancellationError())
+    }
+  }
+
+  private func load(for id: NodeID) -> Load {
+    if let load: Load = loads[id] { return load }
+    let load: Load = Load(id: id)
+    (loads[id], failures[id]) = (load, nil)
+    queued.append(load)
+    pages.database.watcher.poke()
+    return load
+  }
+
+  private func startQueued() {
+    while runningCount < Self.concurrencyLimit, let load: Load = queued.popFirst() {
+      guard loads[load.id] === load else { continue }
+      runningCount += 1
+      let shownChildren: Int? = load.waiters.isEmpty ? load.shownChildren : nil
+      load.shownChildren = nil
+      load.task = Task.detached { [self] in
+        do {
+          try await fetchPage(of: load.id, shownChildren: shownChildren)
+          while let shown: Int = finishUnlessAskedAgain(load) {
+            try await fetchPage(of: load.id, shownChildren: shown)
+          }
+        } catch {
+          lock.withLock { finish(load, with: error) }
+        }
+      }
+    }
+  }
+
+  private func finishUnlessAskedAgain(_ load: Load) -> Int? {
+    lock.withLock {
+      defer { load.shownChildren = nil }
+      if load.shownChildren == nil { finish(load, with: nil) }
+      return load.shownChildren
+    }
+  }
+
+  /// A cancelled load may get here again, after its retry has begun.
+  private func finish(_ load: Load, with error: (any Error)?) {
+    guard loads[load.id] === load else { return }
+    (loads[load.id], failures[load.id]) = (nil, error)
+    for waiter in load.waiters.values {
+      waiter.resume(with: error.map { .failure($0) } ?? .success(()))
+    }
+    if load.task != nil { runningCount -= 1 }
+    startQueued()
+    pages.database.watcher.poke()
+  }
+
+  /// It goes on past an empty page, which would change no row whose reading could ask for more.
+  private func fetchPage(of id: NodeID, shownChildren: Int?) async throws {
+    let pages: PageStore = pages
     var needsMore: Bool = true
     var tokens: Set<String> = []
-    while needsMore, let request: ChildRequest = try await offload({ try $0.request(for: id) }),
-      request.parent.childCount == knownChildren ?? request.parent.childCount
+    while needsMore,
+      let request: ChildRequest = try await pages.database.offload({ try pages.request(for: id) }),
+      request.parent.childCount == shownChildren ?? request.parent.childCount
     {
+      try Task.checkCancellation()
       let page: ChildPage = try await provider.children(for: request)
       try Task.checkCancellation()
       if let token: String = request.pageToken { tokens.insert(token) }
       guard page.nextPageToken.map(tokens.contains) != true else {
         throw EspalierError(.invalidInput, "the pages of \(quoted(id)) go round in a circle")
       }
-      needsMore = try await offload { try $0.save(page, answering: request) == 0 }
+      needsMore = try await pages.database.offload { try pages.save(page, answering: request) == 0 }
     }
-  }
-
-  private func offload<Value: Sendable>(_ work: @escaping @Sendable (PageStore) throws -> Value)
-    async throws -> Value
-  {
-    try await pages.database.offload { [pages] in try work(pages) }
-  }
-
-  /// A cancelled load may finish after its retry has begun.
-  private func finish(_ id: NodeID, number: Int, as outcome: Load?) {
-    lock.withLock { if case .running(_, number) = loads[id] { set(id, to: outcome) } }
-  }
-
-  private func set(_ id: NodeID, to load: Load?) {
-    loads[id] = load
-    pages.database.watcher.poke()
   }
 }

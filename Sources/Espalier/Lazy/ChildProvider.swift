@@ -1,6 +1,7 @@
 /// Fetches the children of lazy nodes, a level and a page at a time.
 public protocol ChildProvider: Sendable {
-  /// One page of a node's children. It is asked once at a time for each node.
+  /// One page of a node's children. It is asked for up to eight nodes at a time, and once at a time
+  /// for each, apart from calls that have been cancelled.
   ///
   /// - Complexity: The provider's own.
   func children(for request: ChildRequest) async throws -> ChildPage

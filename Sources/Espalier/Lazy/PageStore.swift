@@ -31,21 +31,33 @@ struct PageStore: Sendable {
         try nodes.key(of: child.id, tree: tree.key).map { try nodes.record(key: $0).parent }
           != parent.key
       }
-      var source: TreeSource?
-      if !children.isEmpty {
+      let source: TreeSource? = try Self.naming(request.parent.id) {
+        guard !children.isEmpty else { return nil }
         var builder: TreeSource.Builder = TreeSource.Builder()
         for child in children {
           try builder.add(child.id, name: child.name, data: child.data, isLazy: child.isLazy)
         }
-        source = try builder.build()
+        let source: TreeSource = try builder.build()
+        try Grafter.check(source, under: parent.key, tree: tree, nodes: nodes)
+        return source
       }
-      try source.map { try Grafter.check($0, under: parent.key, tree: tree, nodes: nodes) }
       try Grafter(
         reshaper: Reshaper(
           connection: connection, tree: tree, blockSize: database.options.blockSize)
       )
       .graft(source, under: parent.key, nextPage: page.nextPageToken)
       return children.count
+    }
+  }
+
+  private static func naming(_ parent: NodeID, _ check: () throws -> TreeSource?) throws
+    -> TreeSource?
+  {
+    do {
+      return try check()
+    } catch let error as EspalierError {
+      throw EspalierError(
+        error.code, "a page for \(quoted(parent)), counting its new children as lines: \(error)")
     }
   }
 

@@ -2,7 +2,7 @@ extension Tree {
   /// Loads a lazy node's next page of children, or waits for the load that is under way. It also
   /// retries a load that failed. For a node that is loaded it does nothing.
   ///
-  /// Cancelling the calling task cancels the load.
+  /// Cancelling the calling task cancels the load, unless a row or another caller wants it too.
   ///
   /// - Throws: The provider's error, or ``EspalierError/Code/notAllowed`` if there is no provider.
   /// - Complexity: The provider's, plus O(children + depth).
@@ -11,12 +11,7 @@ extension Tree {
       throw EspalierError(
         .notAllowed, "the tree \(quoted(name)) was opened without a child provider")
     }
-    let load: Task<Void, any Error> = loader.start(id)
-    try await withTaskCancellationHandler {
-      try await load.value
-    } onCancel: {
-      loader.cancel(id)
-    }
+    try await loader.loadNextPage(of: id)
   }
 
   /// Cancels a node's load. Its row then shows ``Row/LoadState/failed``, until it is retried.

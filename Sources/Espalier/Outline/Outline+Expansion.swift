@@ -30,7 +30,7 @@ extension Outline {
   @discardableResult
   public func expand(_ ids: [NodeID], recursively: Bool = false) throws -> RowChanges {
     try announce { try $0.expanding(ids, recursively: recursively) }
-    for id in ids { session.loader?.forgetFailure(of: id) }
+    session.loader?.forgetFailures(of: recursively ? nil : ids)
     return try perform(.open) { planner in
       try ids.map { try planner.expand(planner.node($0), recursively: recursively) }
     }
@@ -96,7 +96,8 @@ extension Outline {
   /// - Complexity: O(1) reads and writes, whatever the tree's size.
   @discardableResult
   public func expandAll() throws -> RowChanges {
-    try perform(.open) { [try $0.expandAll()] }
+    session.loader?.forgetFailures(of: nil)
+    return try perform(.open) { [try $0.expandAll()] }
   }
 
   /// Closes every branch, with a single mark.
@@ -112,7 +113,8 @@ extension Outline {
   /// - Complexity: O(rows shown), with a mark for each branch that it opens.
   @discardableResult
   public func expand(toLevel level: Int) throws -> RowChanges {
-    try perform(.open) { [try $0.expand(toLevel: level)] }
+    session.loader?.forgetFailures(of: nil)
+    return try perform(.open) { [try $0.expand(toLevel: level)] }
   }
 
   /// Needs no write lock, so a leaf can be tapped during an import, or in a read-only store.
@@ -137,7 +139,7 @@ extension Outline {
       case .activated: return []
       case .collapsed: return [planner.collapse(node)]
       case .expanded:
-        session.loader?.forgetFailure(of: id)
+        session.loader?.forgetFailures(of: [id])
         return [try planner.expand(node)]
       }
     }

@@ -75,7 +75,7 @@ public final class Outline {
       for key in reader.lazyNodes
       where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
         let state: FlagState = try locator.open.state(of: key)
-        loader.startIfIdle(try snapshot.id(of: state), knownChildren: state.node.subtree.children)
+        loader.request(try snapshot.id(of: state), shownChildren: state.node.subtree.children)
       }
     }
   }

@@ -6,18 +6,19 @@ extension OutlineSession {
 
   /// Tells listeners if a refresh is due, and keeps the outline's pin from holding the log back.
   ///
+  /// - Parameter commitsSince: Since when there have been commits without a pause, if there are any.
   /// - Returns: False if the outline was in use, and should be visited again.
-  func inspect(afterCommits: Bool) -> Bool {
+  func inspect(commitsSince: ContinuousClock.Instant?) -> Bool {
     let isDue: Bool? = lock.withLockIfFree {
       // The refresh that this asks for will meet the same error, and can throw it.
-      (try? inspectStore(afterCommits: afterCommits)) ?? true
+      (try? inspectStore(commitsSince: commitsSince)) ?? true
     }
     if isDue == true { signals.send() }
     return isDue != nil
   }
 
-  private func inspectStore(afterCommits: Bool) throws -> Bool {
-    let isPressed: Bool = try afterCommits && database.file.logSize() > Self.logPressure
+  private func inspectStore(commitsSince: ContinuousClock.Instant?) throws -> Bool {
+    let isPressed: Bool = try commitsSince != nil && database.file.logSize() > Self.logPressure
     guard try behindSince == nil && advanceIfUntouched() else {
       let since: ContinuousClock.Instant = behindSince ?? .now
       behindSince = since
@@ -25,9 +26,9 @@ extension OutlineSession {
       return true
     }
     // While others write without a pause, any pin at all keeps the log from starting again. An
-    // outline that is up to date loses nothing by doing without one until it is next used.
-    if isPressed { snapshot.unpin() }
-    if !afterCommits { try restartLogIfLong() }
+    // outline that is up to date can do without one until it is next used.
+    if isPressed, commitsSince?.duration(to: .now) ?? .zero > Self.grace { snapshot.unpin() }
+    if commitsSince == nil { try restartLogIfLong() }
     return loads != loader?.states ?? [:]
   }
 }

@@ -64,13 +64,8 @@ final class OutlineSession: @unchecked Sendable {
     defer { database.watcher.poke() }
     return try advance(to: snapshot.successor(writing: true)) { next in
       let before: Snapshot.Version = next.version
-      var settings: OutlineSettings = before.settings
-      update(&settings)
-      if let level: Int = settings.maxLevel, level < 1 {
-        throw EspalierError(
-          .invalidInput, "the max level cannot be \(level); the top nodes are at level 1")
-      }
-      try ProfileRepository(connection: next.connection).save(settings, for: next.createProfile())
+      try ProfileRepository(connection: next.connection).updateSettings(
+        of: next.createProfile(), update)
       try next.reloadVersion()
       return try Touches.since(before, in: next)
     }
@@ -131,6 +126,7 @@ final class OutlineSession: @unchecked Sendable {
       if !snapshot.isPinned, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
       var touches: Touches? = snapshot.isPinned ? earlier : nil
       if let own: Touches = try write(next) { touches?.formUnion(own) } else { touches = nil }
+      if touches?.keepsRowOrder == true { next.rowList = snapshot.rowList }
       let new: RowLocator? = try next.locator()
       try new.map { try locate($0, next) }
       return try diff(
@@ -191,6 +187,6 @@ final class OutlineSession: @unchecked Sendable {
     guard let node: NodeRecord = locator?.root.node, node.isLazy, node.subtree.children == 0,
       let root: NodeID = snapshot.scope.root
     else { return }
-    loader?.startIfIdle(root, knownChildren: 0)
+    loader?.request(root, shownChildren: 0)
   }
 }

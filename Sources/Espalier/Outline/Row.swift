@@ -18,7 +18,7 @@ public struct Row: Hashable, Sendable, Identifiable {
     case unloaded
     /// A page of its children is on its way.
     case loading
-    /// The last load failed or was cancelled. Opening the node again retries it, and so does
+    /// The last load failed or was cancelled. Expanding the node again retries it, and so does
     /// ``Tree/loadChildren(of:)``.
     case failed
   }

@@ -105,8 +105,8 @@ final class Snapshot {
     let profiles: ProfileRepository = ProfileRepository(connection: connection)
     var version: Version = Version()
     version.tree = try TreeRepository(connection: connection).find(scope.tree)
-    version.revision = try Journal(connection: connection).revision()
     if let tree: TreeRecord = version.tree {
+      version.revision = try Journal(connection: connection).revision(tree: tree.key)
       version.profile = try profiles.find(user: scope.user, tree: tree.key)
       version.root =
         try scope.root.map {

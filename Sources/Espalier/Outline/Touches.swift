@@ -14,6 +14,7 @@ struct Touches {
   var editsEveryRow: Bool = false
 
   var changesShape: Bool { !reshaped.isEmpty || !extended.isEmpty }
+  var keepsRowOrder: Bool { !changesShape && !marks.contains { $0.flag == .open } }
   var isEmpty: Bool { marks.isEmpty && !changesShape && edited.isEmpty && !editsEveryRow }
 
   mutating func formUnion(_ other: Touches) {

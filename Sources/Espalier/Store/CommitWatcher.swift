@@ -26,6 +26,7 @@ final class CommitWatcher: @unchecked Sendable {
   private var connection: Connection?
   private var dataVersion: Int64?
   private var visitsOwed: Int = 0
+  private var commitsSince: ContinuousClock.Instant?
 
   init(file: StoreFile) {
     self.file = file
@@ -78,9 +79,10 @@ final class CommitWatcher: @unchecked Sendable {
     let version: Int64? = try? poll()
     let hasCommits: Bool = version == nil || version != dataVersion
     dataVersion = version
+    commitsSince = hasCommits ? commitsSince ?? .now : nil
     if hasCommits { visitsOwed = Self.settlingTicks }
     guard visitsOwed > 0 || wasPoked else { return }
-    let missed: Int = outlines.count { $0.session?.inspect(afterCommits: hasCommits) == false }
+    let missed: Int = outlines.count { $0.session?.inspect(commitsSince: commitsSince) == false }
     visitsOwed = max(visitsOwed - 1, missed > 0 ? 1 : 0)
   }
 

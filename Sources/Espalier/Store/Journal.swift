@@ -18,13 +18,13 @@ struct Journal {
     let subject: Int64
   }
 
-  /// How many entries are kept. An outline that is further behind replaces all its rows.
+  /// How many entries each tree keeps. An outline that is further behind replaces all its rows.
   static let length: Int = 1_000
 
   let connection: Connection
 
-  func revision() throws -> Int64 {
-    try connection.integer("SELECT max(revision) FROM journal")
+  func revision(tree: Int64) throws -> Int64 {
+    try connection.integer("SELECT max(revision) FROM journal WHERE tree = ?", tree)
   }
 
   /// Many entries become one, since they would push each other out.
@@ -34,15 +34,16 @@ struct Journal {
   }
 
   func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {
+    let revision: Int64 = try revision(tree: tree) &+ 1
+    try connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", tree, revision, kind, subject)
     try connection.execute(
-      "INSERT INTO journal (tree, kind, subject) VALUES (?, ?, ?)", tree, kind, subject)
-    try connection.execute(
-      "DELETE FROM journal WHERE revision <= ? - ?", connection.lastInsertedKey, Self.length)
+      "DELETE FROM journal WHERE tree = ? AND revision <= ? - ?", tree, revision, Self.length)
   }
 
   /// The tree's entries after `revision`, or nil if some have been dropped.
   func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
-    let oldest: Int64 = try connection.integer("SELECT min(revision) FROM journal")
+    let oldest: Int64 = try connection.integer(
+      "SELECT min(revision) FROM journal WHERE tree = ?", tree)
     guard oldest &- 1 <= revision else { return nil }
     return try connection.all(
       "SELECT kind, subject FROM journal WHERE revision > ? AND tree = ?", revision, tree

@@ -53,11 +53,10 @@ extension Command {
     let update: ((inout OutlineSettings) -> Void)? =
       arguments.operands.count == 2
       ? try setting?.update(to: arguments.operands[1], arguments: arguments) : nil
-    let outline: Outline = try invocation.tree(update == nil ? .read : .write).outline(
-      user: invocation.user)
-    _ = try update.map(outline.updateSettings)
+    let settings: OutlineSettings = try invocation.tree(update == nil ? .read : .write).settings(
+      user: invocation.user, update: update)
     let members: [String] = (setting.map { [$0] } ?? Setting.allCases).map {
-      $0.json(in: outline.settings)
+      $0.json(in: settings)
     }
     try invocation.output.line("{\(members.joined(separator: ","))}")
   }

@@ -1,0 +1,99 @@
+import Espalier
+import EspalierFormats
+import EspalierSQLite
+
+/// The size of the change log, and the cost of a sync between two copies of the store.
+enum SyncMeasures {
+  private static let manyMarks: Int = 100_000
+
+  static func run(_ subject: Subject) throws -> [Finding] {
+    let copy: String = try subject.scratchPath("peer.db")
+    try Shell.run(["sqlite3", subject.storePath, ".backup '\(copy)'"])
+    let (local, peer): (Store, Store) = (try Store(path: subject.storePath), try Store(path: copy))
+    return try sizes(subject, store: local) + times(subject, local: local, peer: peer)
+  }
+
+  private static func sizes(_ subject: Subject, store: Store) throws -> [Finding] {
+    func log(of user: String, after act: (Outline) throws -> Void) throws -> (
+      marks: Double, bytes: Double
+    ) {
+      try act(store.tree().outline(user: user))
+      var lengths: [Int] = []
+      try ChangeFile.write(from: store, user: user) { lengths.append($0.utf8.count + 1) }
+      return (Double(lengths.count - 1), Double(lengths.reduce(0, +)))
+    }
+    let opened: (marks: Double, bytes: Double) = try log(of: "opener") { try $0.expandAll() }
+    let ticked: (marks: Double, bytes: Double) = try log(of: "ticker") { try $0.selectAll() }
+    let branches: [NodeID] = try subject.distinctSample(100, where: "children > 0")
+    let toggled: Double = try log(of: "fidget") { outline in
+      for turn in 0..<100_000 { try outline.toggle(branches[turn % branches.count]) }
+    }.marks
+    return [
+      Finding(
+        "Expand-all or tick-all, marks", max(opened.marks, ticked.marks), atMost: 1, unit: ""),
+      Finding(
+        "Expand-all or tick-all, `changes` file", max(opened.bytes, ticked.bytes), atMost: 300,
+        unit: "B"),
+      Finding(
+        "100,000 toggles over \(counted(branches.count, "node")), log entries", toggled,
+        atMost: Double(branches.count), unit: ""),
+    ]
+  }
+
+  private static func times(_ subject: Subject, local: Store, peer: Store) throws -> [Finding] {
+    let nodes: [NodeID] = try subject.distinctSample(manyMarks, where: "1")
+    func mark(_ count: Int, as user: String) throws {
+      let outline: Outline = try local.tree().outline(user: user)
+      try outline.updateSettings { $0.selection = .multiple }
+      try outline.select(Array(nodes.prefix(count)))
+    }
+    func sync(_ user: String, expecting marks: Int) throws {
+      guard try local.sync(user: user, with: peer).sent == marks else {
+        throw BenchmarkError("a sync did not send \(marks) marks")
+      }
+    }
+    let first: [Duration] = try Timing.race(
+      rounds: 3,
+      Timing.Contender(
+        prepare: { try mark(manyMarks, as: "many \($0)") },
+        work: { try sync("many \($0)", expecting: manyMarks) }),
+      Timing.Contender { _ in try insertRows(for: nodes, beside: subject) })
+    try mark(10, as: "few")
+    try sync("few", expecting: 10)
+    let branches: [NodeID] = try subject.sample(500, where: "children > 0")
+    func afterToggle(_ user: String) throws -> Timing.Contender {
+      let outline: Outline = try local.tree().outline(user: user)
+      return Timing.Contender(
+        repeats: 100, prepare: { try outline.toggle(branches[$0]) },
+        work: { _ in try sync(user, expecting: 1) })
+    }
+    func idle(_ user: String) -> Timing.Contender {
+      Timing.Contender(repeats: 500) { _ in try sync(user, expecting: 0) }
+    }
+    let later: [Duration] = try Timing.race(
+      rounds: 5, afterToggle("many 0"), afterToggle("few"), idle("many 0"), idle("few"))
+    return [
+      Finding(
+        "First sync of 100,000 marks / inserting 100,000 indexed rows", first[0], atMost: 25,
+        times: first[1]),
+      Finding(
+        "Sync of one toggle, with 100,000 marks held / with 10", later[0], atMost: 2,
+        times: later[1]),
+      Finding("Idle sync, with 100,000 marks held / with 10", later[2], atMost: 2, times: later[3]),
+    ]
+  }
+
+  private static func insertRows(for nodes: [NodeID], beside subject: Subject) throws {
+    let connection: Connection = try Connection(
+      path: subject.scratchPath("rows.db"), mode: .create, busyTimeout: .zero)
+    try connection.execute(
+      script:
+        "PRAGMA journal_mode = WAL; CREATE TABLE flag (node TEXT, value INTEGER); CREATE INDEX by_node ON flag (node)"
+    )
+    try connection.write {
+      for (value, node) in nodes.enumerated() {
+        try connection.execute("INSERT INTO flag VALUES (?, ?)", node, value)
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import Espalier
+import EspalierFormats
+import Foundation
+import TestSupport
+import Testing
+
+struct ChangeFileTests {
+  static let mark =
+    #"{"kind":"mark","tree":"main","node":"A","flag":"open","reach":"self","on":true,"stamp":"77"}"#
+  static let closing = #"{"version":1,"count":1,"cursor":"1-1"}"#
+
+  let sandbox: Sandbox
+
+  init() throws {
+    sandbox = try Sandbox()
+  }
+
+  func read(_ text: String) throws -> ChangeFile {
+    try sandbox.write("changes.jsonl", text)
+    return try ChangeFile(path: sandbox.path("changes.jsonl"))
+  }
+
+  @Test(arguments: 0..<5)
+  func anyIDComesBackWholeAndAsCodableHasIt(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let pieces = ["a", "\"", "\\", "\n", "\0", "\u{1F}", "e\u{301}", "é", "🌳", "\u{2028}", "/"]
+    let store = try sandbox.store()
+    let tree = store.tree(named: random.pick(pieces))
+    let ids = (0..<20).map { NodeID((0..<4).map { _ in random.pick(pieces) }.joined() + "\($0)") }
+    try tree.edit { editor in for id in ids { try editor.add("", id: id) } }
+    try tree.outline().deselectAll()
+    try tree.outline().select(ids)
+    var (lines, changes): ([String], [Change]) = ([], [])
+    try ChangeFile.write(from: store) { lines.append($0) }
+    _ = try store.forEachChange { changes.append($0) }
+    #expect(try read(lines.joined(separator: "\n")).changes == changes && changes.count == 41)
+    #expect(
+      try lines.dropLast().map { try JSONDecoder().decode(Change.self, from: Data($0.utf8)) }
+        == changes)
+  }
+
+  @Test func otherWritersSpellingsAndLaterAdditionsAreRead() throws {
+    let respelled =
+      #" { "stamp" : "77", "on":true, "later":[{"kind":-1.5e+3}], "reach":"self", "flag":"open", "node":"\u0041", "tree":"m\u0061in", "kind":"mark" }"#
+    let file = try read(
+      "\u{FEFF}\(respelled)\r\n\r\n{\"kind\":\"node\"}\r\n"
+        + #"{"cursor":"x","count":2,"version":1}"#)
+    #expect(
+      try file.skippedCount == 1 && file.changes == read("\(Self.mark)\n\(Self.closing)").changes)
+  }
+
+  @Test func aFileCutAtAnyByteIsRefused() throws {
+    let whole = "\(Self.mark)\n\(Self.closing)"
+    for length in 0..<whole.count {
+      #expect(
+        refusal { try read(String(whole.prefix(length))) }?.description.contains(
+          length == 0 ? "cut off" : "line") == true)
+    }
+  }
+
+  @Test(arguments: [
+    (#""version":1"#, #""version":2"#, "version 2"),
+    (#""count":1"#, #""count":2"#, "should close 2"),
+    (#""77""#, "77", "as a string"), (#""77""#, #""-77""#, "stamp"),
+    (#""77""#, #""4611686018427387904""#, "stamp"),
+    (#""node":"A","#, "", "\"node\" must be given"), (#""A""#, "null", "without a node"),
+    (#""A""#, #""""#, "empty"),
+    (#""A""#, #""\ud800""#, "half"), ("open", "starred", "flag"), ("true", "1", "true or false"),
+    ("true", #"true,"on":false"#, "twice"), ("true", "true,", "not valid JSON"),
+  ])
+  func aMalformedLineRefusesTheFile(old: String, new: String, cause: String) {
+    let error = refusal {
+      try read("\(Self.mark)\n\(Self.closing)\n".replacingOccurrences(of: old, with: new))
+    }
+    #expect(error?.description.contains(cause) == true)
+  }
+}
