@@ -11,6 +11,6 @@ package enum Migrations {
     PackageResources._001_nodes_sql,
     PackageResources._002_marks_sql,
     PackageResources._003_counts_sql,
-PackageResources._004_sync_sql,
+    PackageResources._004_sync_sql,
   ]
 }

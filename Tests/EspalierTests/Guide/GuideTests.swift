@@ -3,6 +3,7 @@ import Foundation
 import TestSupport
 import Testing
 
+// swift-format-ignore: NeverUseImplicitlyUnwrappedOptionals
 final class TreeController: UITableViewController {
   var outline: Outline!  // Set before the view loads.
   override func viewDidLoad() {
