@@ -13,9 +13,14 @@ public struct ChangeFile: Sendable {
   /// - Complexity: O(size of the file), in time and in memory.
   public init(path: String?) throws {
     do {
-      try read(
-        DecodedText(
-          InputFile.read(path: path, inspect: BinarySignature.refuse), allowsLegacyEncoding: false))
+      let raw: ByteBuffer = try InputFile.read(path: path, inspect: BinarySignature.refuse)
+      // A Windows shell saves redirected output as UTF-16. No other encoding is guessed at.
+      guard raw.bytes.starts(with: [0xFF, 0xFE]) || UTF8Survey(raw.bytes).firstInvalid == nil else {
+        throw EspalierError(
+          .invalidInput,
+          "it is not UTF-8 text, or it is cut off; write it again with `espalier changes`")
+      }
+      try read(DecodedText(raw, encoding: nil))
     } catch let error as EspalierError {
       throw EspalierError(error.code, "\(path ?? "standard input"): \(error)")
     }

@@ -19,6 +19,15 @@ struct StampTests {
     #expect(try clock.next(now: now + 250) >> StampClock.randomBits == now + 5 * year + 250)
   }
 
+  @Test func aClockThatIsResetAndSetRightLeavesNoLead() throws {
+    var clock = StampClock(newest: 0, learnedAt: 0)
+    clock.observe((now + 900) << StampClock.randomBits, now: 60_000)
+    for time in [now, 60_000, now + 10, 60_000, now + 15, now - year, now + 20] {
+      _ = try clock.next(now: time)
+    }
+    #expect(try clock.next(now: now + 5_000) >> StampClock.randomBits < now + 10_000)
+  }
+
   @Test func anAbsurdClockIsRefused() {
     var clock = StampClock(newest: 0, learnedAt: 0)
     #expect(refusal { try clock.next(now: .max) }?.code == .limitExceeded)

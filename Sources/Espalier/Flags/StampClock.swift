@@ -7,6 +7,8 @@ struct StampClock {
   /// A mark's value is twice its stamp, and must fit 63 bits. That lasts until the year 2248.
   static let lastMillisecond: Int64 = (1 << (62 - randomBits)) - 2
 
+  private static let month: Int64 = 30 * 86_400_000
+
   private(set) var newest: Int64
   /// The local time at which `newest` was issued or received.
   private(set) var learnedAt: Int64
@@ -22,7 +24,10 @@ struct StampClock {
       throw EspalierError.damaged("a user's clock is out of range")
     }
     let elapsed: Int64 = max(min(now, Self.lastMillisecond) - learnedAt, 0)
-    let time: Int64 = max(now, (newest >> Self.randomBits) + (newest == 0 ? 0 : elapsed))
+    let lead: Int64 = (newest >> Self.randomBits) - learnedAt
+    // A clock that was far behind and has made up most of the gap was set right. That time never passed.
+    let wasCorrected: Bool = lead > Self.month && elapsed > lead / 2
+    let time: Int64 = max(now, (newest >> Self.randomBits) + (wasCorrected ? 0 : elapsed))
     guard time < Self.lastMillisecond else {
       throw EspalierError(.limitExceeded, "the clock is past the year 2248; set it right")
     }

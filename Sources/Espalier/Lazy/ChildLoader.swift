@@ -15,6 +15,11 @@ final class ChildLoader: @unchecked Sendable {
     }
   }
 
+  private struct Ask {
+    /// A page is wanted only if the node has this many children, or with nil in any case.
+    let shownChildren: Int?
+  }
+
   private static let concurrencyLimit: Int = 8
 
   private let provider: any ChildProvider
@@ -43,7 +48,9 @@ final class ChildLoader: @unchecked Sendable {
     lock.withLock {
       guard failures[id] == nil else { return }
       let load: Load = load(for: id)
-      (load.isWantedByRows, load.shownChildren) = (true, shownChildren)
+      (load.isWantedByRows, load.shownChildren) = (
+        true, max(shownChildren, load.shownChildren ?? 0)
+      )
       startQueued()
     }
   }
@@ -89,14 +96,18 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   private func abandon(_ id: NodeID, waiter: Int) {
-    lock.withLock {
+    let unwanted: Task<Void, Never>? = lock.withLock {
       guard let load: Load = loads[id],
         let continuation: CheckedContinuation<Void, any Error> = load.waiters.removeValue(
           forKey: waiter)
-      else { return }
-      if load.waiters.isEmpty, !load.isWantedByRows { cancel(id) }
-      continuation.resume(throwing: CancellationError())
+      else { return nil }
+      defer { continuation.resume(throwing: CancellationError()) }
+      guard load.waiters.isEmpty, !load.isWantedByRows else { return nil }
+      finish(load, with: CancellationError())
+      return load.task
     }
+    // Outside the lock, since it runs the provider's cancellation handlers.
+    unwanted?.cancel()
   }
 
   private func load(for id: NodeID) -> Load {
@@ -112,13 +123,11 @@ final class ChildLoader: @unchecked Sendable {
     while runningCount < Self.concurrencyLimit, let load: Load = queued.popFirst() {
       guard loads[load.id] === load else { continue }
       runningCount += 1
-      let shownChildren: Int? = load.waiters.isEmpty ? load.shownChildren : nil
-      load.shownChildren = nil
       load.task = Task.detached { [self] in
         do {
-          try await fetchPage(of: load.id, shownChildren: shownChildren)
-          while let shown: Int = finishUnlessAskedAgain(load) {
-            try await fetchPage(of: load.id, shownChildren: shown)
+          var isAnswered: Bool = false
+          while let ask: Ask = nextAsk(of: load, isAnswered: isAnswered) {
+            isAnswered = try await fetchPage(of: load.id, shownChildren: ask.shownChildren)
           }
         } catch {
           lock.withLock { finish(load, with: error) }
@@ -127,11 +136,20 @@ final class ChildLoader: @unchecked Sendable {
     }
   }
 
-  private func finishUnlessAskedAgain(_ load: Load) -> Int? {
+  /// What is still wanted of a load. If nothing is, it finishes.
+  private func nextAsk(of load: Load, isAnswered: Bool) -> Ask? {
     lock.withLock {
-      defer { load.shownChildren = nil }
+      guard loads[load.id] === load else { return nil }
+      let served: [CheckedContinuation<Void, any Error>] =
+        isAnswered ? Array(load.waiters.values) : []
+      if isAnswered { load.waiters = [:] }
+      defer {
+        load.shownChildren = nil
+        for waiter in served { waiter.resume() }
+      }
+      if !load.waiters.isEmpty { return Ask(shownChildren: nil) }
       if load.shownChildren == nil { finish(load, with: nil) }
-      return load.shownChildren
+      return load.shownChildren.map { Ask(shownChildren: $0) }
     }
   }
 
@@ -148,14 +166,17 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   /// It goes on past an empty page, which would change no row whose reading could ask for more.
-  private func fetchPage(of id: NodeID, shownChildren: Int?) async throws {
+  /// Returns false if the rows that asked were out of date, so that nothing was fetched.
+  private func fetchPage(of id: NodeID, shownChildren: Int?) async throws -> Bool {
     let pages: PageStore = pages
     var needsMore: Bool = true
     var tokens: Set<String> = []
     while needsMore,
-      let request: ChildRequest = try await pages.database.offload({ try pages.request(for: id) }),
-      request.parent.childCount == shownChildren ?? request.parent.childCount
+      let request: ChildRequest = try await pages.database.offload({ try pages.request(for: id) })
     {
+      guard request.parent.childCount == shownChildren ?? request.parent.childCount else {
+        return false
+      }
       try Task.checkCancellation()
       let page: ChildPage = try await provider.children(for: request)
       try Task.checkCancellation()
@@ -165,5 +186,6 @@ final class ChildLoader: @unchecked Sendable {
       }
       needsMore = try await pages.database.offload { try pages.save(page, answering: request) == 0 }
     }
+    return true
   }
 }

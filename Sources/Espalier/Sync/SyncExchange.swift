@@ -38,6 +38,9 @@ package struct SyncExchange: Sendable {
         .invalidInput, "the peer answered another request than the one sent; sync again")
     }
     try Limits.checkIdentifier("the peer's cursor", bytes: response.cursor.utf8.count)
+    guard response.kinds.contains(Change.markKind) else {
+      throw EspalierError(.invalidInput, "the peer doesn't take marks; sync with one that does")
+    }
     if response.restarted { restarts += 1 }
     guard restarts <= Self.restartLimit,
       !response.more || response.restarted || response.cursor != request.cursor

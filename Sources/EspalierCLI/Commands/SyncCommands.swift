@@ -17,8 +17,11 @@ extension Command {
     operands: Operands(usage: "OTHER.db", count: 1...1), options: [.watch],
     example: "espalier sync /mnt/phone/espalier.db"
   ) { invocation in
-    try invocation.report(invocation.syncOnce(), countsSent: true)
-    if invocation.arguments.has(.watch) { try invocation.keepSyncing() }
+    let summary: SyncSummary = try invocation.syncOnce()
+    try invocation.report(summary, countsSent: true)
+    if invocation.arguments.has(.watch) {
+      try invocation.keepSyncing(hasWarned: summary.daysAhead > 1)
+    }
   }
 
   static let changes: Command = Command(
@@ -66,7 +69,8 @@ extension Invocation {
   }
 
   /// A failure is told once, and then waited out: a peer on a removable disk comes and goes.
-  fileprivate func keepSyncing() throws -> Never {
+  fileprivate func keepSyncing(hasWarned: Bool) throws -> Never {
+    var hasWarned: Bool = hasWarned
     var lastFailure: String?
     while true {
       try output.flush()
@@ -80,11 +84,13 @@ extension Invocation {
         continue
       }
       lastFailure = nil
-      if summary.sent + summary.received > 0 { try report(summary, countsSent: true) }
+      guard summary.sent + summary.received > 0 else { continue }
+      try report(summary, countsSent: true, warns: !hasWarned)
+      hasWarned = hasWarned || summary.daysAhead > 1
     }
   }
 
-  fileprivate func report(_ summary: SyncSummary, countsSent: Bool) throws {
+  fileprivate func report(_ summary: SyncSummary, countsSent: Bool, warns: Bool = true) throws {
     try printer.figures(
       countsSent
         ? ["sent": summary.sent, "received": summary.received] : ["received": summary.received],
@@ -94,11 +100,14 @@ extension Invocation {
         "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
       )
     }
-    let days: Double = summary.clockLead / .seconds(86_400)
-    if days > 1 {
+    if warns, summary.daysAhead > 1 {
       Terminal.note(
-        "a peer's clock is \(counted(Int(days), "day")) ahead of this one; flags still follow the last action, but set the wrong clock right"
+        "a peer's clock is \(counted(Int(summary.daysAhead), "day")) ahead of this one; flags still follow the last action, but set the wrong clock right"
       )
     }
   }
+}
+
+extension SyncSummary {
+  fileprivate var daysAhead: Double { clockLead / .seconds(86_400) }
 }

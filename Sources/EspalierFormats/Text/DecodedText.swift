@@ -20,13 +20,10 @@ struct DecodedText: ~Copyable {
   private let buffer: ByteBuffer
 
   init(
-    _ raw: consuming ByteBuffer, encoding stated: String? = nil, allowsLegacyEncoding: Bool = true
+    _ raw: consuming ByteBuffer, encoding stated: String?
   ) throws {
     let survey: UTF8Survey = UTF8Survey(raw.bytes)
     let encoding: String = try stated ?? Self.detect(raw.bytes, survey: survey)
-    if !allowsLegacyEncoding, !encoding.hasPrefix("UTF"), let invalid: Int = survey.firstInvalid {
-      throw Self.undecodable(after: raw.bytes.part(0..<invalid), encoding: Self.utf8)
-    }
     if !["utf-8", "utf8"].contains(encoding.lowercased()) || survey.firstInvalid != nil {
       raw = try Self.convert(raw.bytes, from: encoding)
     }
@@ -108,32 +105,5 @@ struct DecodedText: ~Copyable {
     let line: Int = text.count { $0 == UInt8(ascii: "\n") } + 1
     return EspalierError(
       .invalidInput, "line \(line): this is not \(encoding) text, or it is cut off; \(advice)")
-  }
-}
-
-/// How much of what is not ASCII in some bytes is UTF-8.
-private struct UTF8Survey {
-  private(set) var firstInvalid: Int?
-  private(set) var validSequences: Int = 0
-  private(set) var invalidSequences: Int = 0
-
-  init(_ bytes: Bytes) {
-    var index: Int = 0
-    while index < bytes.count {
-      guard bytes[index] >= 0x80 else {
-        index += 1
-        continue
-      }
-      var parser: UTF8.ForwardParser = UTF8.ForwardParser()
-      var rest: Bytes.Iterator = bytes.part(index..<bytes.count).makeIterator()
-      if case .valid(let sequence) = parser.parseScalar(from: &rest) {
-        validSequences += 1
-        index += sequence.count
-      } else {
-        firstInvalid = firstInvalid ?? index
-        invalidSequences += 1
-        index += 1
-      }
-    }
   }
 }

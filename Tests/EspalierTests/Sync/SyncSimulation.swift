@@ -1,4 +1,3 @@
-import Foundation
 import TestSupport
 import Testing
 
@@ -9,35 +8,23 @@ final class SyncSimulation {
   /// A mark, as "flag/reach/node" with its value. The model never drops one.
   typealias Marks = [String: MarkValue]
 
-  /// Only the simulation's own thread reads it.
-  final class Clock: @unchecked Sendable {
-    var now: Int64 = 1_800_000_000_000
-  }
-
   final class Device {
-    let path: String
-    let clock = Clock()
-    var store: Store?
+    typealias Saved = (image: SimulatedDisk.Image, tree: ModelTree, marks: Marks)
+
+    let disk: SimulatedDisk
     var tree: ModelTree
     /// The marks that it must hold, or have something newer than.
     var marks: Marks = [:]
-    var backup: (file: Data, tree: ModelTree, marks: Marks)?
+    var backup: Saved?
     /// A sync that it has started.
     var exchange: (state: SyncExchange, peer: Int)?
 
-    init(path: String, tree: ModelTree) {
-      self.path = path
+    init(disk: SimulatedDisk, tree: ModelTree) {
+      self.disk = disk
       self.tree = tree
     }
   }
 
-  private static let emptyStore = Result {
-    let sandbox = try Sandbox()
-    _ = try sandbox.store()
-    return try Data(contentsOf: URL(filePath: sandbox.storePath))
-  }
-
-  private let sandbox: Sandbox
   private var random: SeededRandom
   private var devices: [Device] = []
   private let finalTree: ModelTree
@@ -45,13 +32,15 @@ final class SyncSimulation {
   private var requests: [(request: SyncRequest, peer: Int)] = []
   private var responses: [SyncResponse] = []
 
-  init(seed: Int) throws {
-    sandbox = try Sandbox()
+  init(seed: Int, disks: [SimulatedDisk]) throws {
     random = SeededRandom(seed: seed)
     finalTree = ModelTree(.bushy, count: 10, random: &random)
-    for number in 0..<(random.oneIn(8) ? 2 + random.below(7) : 2 + random.below(2)) {
-      let device = Device(path: sandbox.path("\(number).db"), tree: finalTree)
-      try Self.emptyStore.get().write(to: URL(filePath: device.path))
+    let copiesFiles = random.oneIn(10)
+    let count = random.oneIn(8) ? 2 + random.below(7) : 2 + random.below(2)
+    for disk in disks.shuffled(using: &random).prefix(count) {
+      let device = Device(disk: disk, tree: finalTree)
+      try disk.restore(.rows([]))
+      (disk.now, disk.copiesFiles) = (1_800_000_000_000, copiesFiles)
       devices.append(device)
       if random.oneIn(3) { jumpClock(of: device) }
       try reimport(
@@ -62,14 +51,12 @@ final class SyncSimulation {
   func run() throws {
     for _ in 0..<12 + 4 * devices.count {
       let device = random.pick(devices)
-      for other in devices { other.clock.now += Int64(random.below(3)) }
+      for other in devices { other.disk.now += Int64(random.below(3)) }
       switch random.below(24) {
       case 0: jumpClock(of: device)
-      case 1: device.backup = (try contents(of: device), device.tree, device.marks)
+      case 1: device.backup = try save(device)
       case 2: if let backup = device.backup { try replace(device, with: backup) }
-      case 3:
-        let original = random.pick(devices)
-        try replace(device, with: (contents(of: original), original.tree, original.marks))
+      case 3: try replace(device, with: save(random.pick(devices)))
       case 4: try deliverAgain(to: device)
       case 5...13: try act(on: device)
       default: try stepSync(of: device)
@@ -80,44 +67,35 @@ final class SyncSimulation {
 
   // MARK: Devices
 
-  private func open(_ device: Device) throws -> Store {
-    if let store = device.store { return store }
-    var options = Store.Options()
-    options.clock = { [clock = device.clock] in clock.now }
-    (options.blockSize, options.syncBatchSize, options.watchesForCommits) = (
-      2, random.pick([1, 2, 5, 100]), false
-    )
-    let store = try Store(path: device.path, options: options)
-    device.store = store
-    return store
+  /// Copying a file stops its device, wherever its sync has got to. Otherwise the sync goes on.
+  private func save(_ device: Device) throws -> Device.Saved {
+    if device.disk.copiesFiles { device.exchange = nil }
+    return (try device.disk.image(), device.tree, device.marks)
   }
 
-  /// Stops the device, wherever its sync has got to.
-  private func contents(of device: Device) throws -> Data {
-    (device.exchange, device.store) = (nil, nil)
-    return try Data(contentsOf: URL(filePath: device.path))
-  }
-
-  private func replace(_ device: Device, with state: (file: Data, tree: ModelTree, marks: Marks))
-    throws
-  {
-    (device.exchange, device.store) = (nil, nil)
-    try state.file.write(to: URL(filePath: device.path))
-    (device.tree, device.marks) = (state.tree, state.marks)
+  private func replace(_ device: Device, with saved: Device.Saved) throws {
+    if device.disk.copiesFiles { device.exchange = nil }
+    try device.disk.restore(saved.image)
+    (device.tree, device.marks) = (saved.tree, saved.marks)
   }
 
   private func jumpClock(of device: Device) {
     let jump: Int64 = random.pick([5_000, 86_400_000, 160_000_000_000])
-    device.clock.now += random.oneIn(2) ? jump : -jump
+    // Now and then a clock is reset to 1970, and later set right.
+    let isReset = device.disk.now < 100_000
+    device.disk.now =
+      isReset
+      ? 1_800_000_000_000
+      : random.oneIn(4) ? 60_000 : device.disk.now + (random.oneIn(2) ? jump : -jump)
   }
 
   private func reimport(_ tree: ModelTree, into device: Device) throws {
     device.tree = tree
-    try open(device).tree().import(tree.source(random: &random), options: .with(.replace))
+    try device.disk.store.tree().import(tree.source(random: &random), options: .with(.replace))
   }
 
   private func act(on device: Device) throws {
-    let store = try open(device)
+    let store = try device.disk.store
     let before = try store.forEachChange { _ in }.cursor
     let (outline, node) = (try store.tree().outline(), random.pick(device.tree.walk()).id)
     switch random.below(10) {
@@ -146,7 +124,7 @@ final class SyncSimulation {
   // MARK: The network
 
   private func answer(_ request: SyncRequest, at peer: Int) throws -> SyncResponse {
-    let response = try open(devices[peer]).answer(request)
+    let response = try devices[peer].disk.store.answer(request)
     if !response.more, !response.restarted {
       Self.learn(request.changes, into: &devices[peer].marks)
     }
@@ -160,7 +138,9 @@ final class SyncSimulation {
       let peer = random.pick(devices.indices.filter { devices[$0] !== device })
       // Now and then a name is used for another peer than before.
       let name = random.oneIn(8) ? "any" : "\(peer)"
-      device.exchange = (try SyncExchange(store: open(device), user: "default", peer: name), peer)
+      device.exchange = (
+        try SyncExchange(store: device.disk.store, user: "default", peer: name), peer
+      )
     }
     for _ in 0...random.below(6) {
       guard let (state, peer) = device.exchange, let request = state.request else { break }
@@ -201,7 +181,7 @@ final class SyncSimulation {
     let expected = replayed.rows(under: ModelTree.top, in: finalTree)
     for device in devices {
       if device.tree.children != finalTree.children { try reimport(finalTree, into: device) }
-      let store = try open(device)
+      let store = try device.disk.store
       let outline = try store.tree().outline()
       try #require(
         try outline.rows(in: 0...).map(RowFacts.init) == expected && outline.count == expected.count
@@ -221,7 +201,8 @@ final class SyncSimulation {
   }
 
   private func syncFully(_ starter: Int, with peer: Int) throws -> SyncSummary {
-    var exchange = try SyncExchange(store: open(devices[starter]), user: "default", peer: "\(peer)")
+    var exchange = try SyncExchange(
+      store: devices[starter].disk.store, user: "default", peer: "\(peer)")
     while let request = exchange.request { try exchange.receive(answer(request, at: peer)) }
     return exchange.summary
   }
@@ -236,23 +217,5 @@ final class SyncSimulation {
         stamp: Int(value.stamp), isOn: value.isOn)
     }
     return user
-  }
-}
-
-struct SyncSimulationTests {
-  /// `ESPALIER_HISTORIES=100000 Scripts/test --filter SyncSimulation` runs more.
-  static let histories =
-    ProcessInfo.processInfo.environment["ESPALIER_HISTORIES"].flatMap { Int($0) } ?? 300
-
-  @Test(arguments: 0..<4)
-  func everyHistoryEndsInAReplayOfItsMarks(quarter: Int) throws {
-    for seed in stride(from: quarter, to: Self.histories, by: 4) {
-      do {
-        try SyncSimulation(seed: seed).run()
-      } catch {
-        Issue.record(error, "seed \(seed)")
-        return
-      }
-    }
   }
 }

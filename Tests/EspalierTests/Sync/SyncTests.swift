@@ -166,7 +166,7 @@ struct SyncTests {
     try expectOnBoth("A a B b C c")
   }
 
-  @Test(arguments: 0..<5)
+  @Test(arguments: 0..<6)
   func aBadResponseIsRefusedWhole(fault: Int) async throws {
     _ = try on(q) { try $0.expand(["A"]) }
     let farFuture = MarkValue(
@@ -176,6 +176,7 @@ struct SyncTests {
       case 0: response.version = 2
       case 1: response.id = "another"
       case 2: response.cursor = ""
+      case 4: response.kinds = []
       case 3:
         response.changes.append(
           Change(tree: "main", node: "B", flag: .open, reach: .own, value: farFuture))

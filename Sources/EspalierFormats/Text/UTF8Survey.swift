@@ -1,0 +1,28 @@
+import Espalier
+
+/// How much of what is not ASCII in some bytes is UTF-8.
+struct UTF8Survey {
+  private(set) var firstInvalid: Int?
+  private(set) var validSequences: Int = 0
+  private(set) var invalidSequences: Int = 0
+
+  init(_ bytes: Bytes) {
+    var index: Int = 0
+    while index < bytes.count {
+      guard bytes[index] >= 0x80 else {
+        index += 1
+        continue
+      }
+      var parser: UTF8.ForwardParser = UTF8.ForwardParser()
+      var rest: Bytes.Iterator = bytes.part(index..<bytes.count).makeIterator()
+      if case .valid(let sequence) = parser.parseScalar(from: &rest) {
+        validSequences += 1
+        index += sequence.count
+      } else {
+        firstInvalid = firstInvalid ?? index
+        invalidSequences += 1
+        index += 1
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import Espalier
+import EspalierSQLite
+import Foundation
+import TestSupport
+
+/// A device's store and clock, whose contents can be saved and put back.
+///
+/// Opening stores is most of a history's time, so disks are reused, and an image is usually put
+/// back row by row under the open store, as SQLite's own restore does. With `copiesFiles` the
+/// store is closed and its file replaced.
+final class SimulatedDisk: @unchecked Sendable {
+  enum Image {
+    case file(Data)
+    /// Each table's rows, as JSON.
+    case rows([String])
+  }
+
+  var now: Int64 = 0
+  var copiesFiles = false
+  private let sandbox: Sandbox
+  private let batchSize: Int
+  private var opened: (store: Store, raw: Connection)?
+  private var tables: [(save: SQL, clear: SQL, fill: SQL)] = []
+
+  init(batchSize: Int) throws {
+    sandbox = try Sandbox()
+    self.batchSize = batchSize
+    let raw = try open().raw
+    tables = try raw.all("SELECT name FROM sqlite_schema WHERE type = 'table'") { row in
+      let table = row.string(0)
+      let columns = try raw.all("SELECT name FROM pragma_table_info(?)", table) { $0.string(0) }
+      let values = columns.indices.map { "json_extract(value, '$[\($0)]')" }.joined(separator: ",")
+      return (
+        SQL(
+          stringLiteral:
+            "SELECT json_group_array(json_array(\(columns.joined(separator: ",")))) FROM \(table)"),
+        SQL(stringLiteral: "DELETE FROM \(table)"),
+        SQL(stringLiteral: "INSERT INTO \(table) SELECT \(values) FROM json_each(?)")
+      )
+    }
+  }
+
+  var store: Store {
+    get throws { try open().store }
+  }
+
+  func image() throws -> Image {
+    guard copiesFiles else {
+      let raw = try open().raw
+      return .rows(try tables.flatMap { try raw.all($0.save) { $0.string(0) } })
+    }
+    opened = nil
+    return .file(try Data(contentsOf: URL(filePath: sandbox.storePath)))
+  }
+
+  func restore(_ image: Image) throws {
+    switch image {
+    case .file(let data):
+      opened = nil
+      try data.write(to: URL(filePath: sandbox.storePath))
+    case .rows(let rows):
+      let raw = try open().raw
+      try raw.write {
+        for table in tables { try raw.execute(table.clear) }
+        for (table, json) in zip(tables, rows) { try raw.execute(table.fill, json) }
+      }
+    }
+  }
+
+  private func open() throws -> (store: Store, raw: Connection) {
+    if let opened { return opened }
+    let store = try sandbox.store {
+      ($0.blockSize, $0.syncBatchSize, $0.watchesForCommits) = (2, batchSize, false)
+      $0.clock = { [unowned self] in now }
+    }
+    let pair = (store, try sandbox.connection())
+    opened = pair
+    return pair
+  }
+}
