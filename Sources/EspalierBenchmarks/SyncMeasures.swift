@@ -5,6 +5,10 @@ import EspalierSQLite
 /// The size of the change log, and the cost of a sync between two copies of the store.
 enum SyncMeasures {
   private static let manyMarks: Int = 100_000
+  private static let emptyTable: String = """
+    PRAGMA journal_mode = WAL; PRAGMA cache_size = -8192; DROP TABLE IF EXISTS flag;
+    CREATE TABLE flag (node TEXT, value INTEGER); CREATE INDEX by_node ON flag (node)
+    """
 
   static func run(_ subject: Subject) throws -> [Finding] {
     let copy: String = try subject.scratchPath("peer.db")
@@ -52,12 +56,16 @@ enum SyncMeasures {
         throw BenchmarkError("a sync did not send \(marks) marks")
       }
     }
+    let table: Connection = try Connection(
+      path: subject.scratchPath("rows.db"), mode: .create, busyTimeout: .zero)
     let first: [Duration] = try Timing.race(
       rounds: 3,
       Timing.Contender(
         prepare: { try mark(manyMarks, as: "many \($0)") },
         work: { try sync("many \($0)", expecting: manyMarks) }),
-      Timing.Contender { _ in try insertRows(for: nodes, beside: subject) })
+      Timing.Contender(
+        prepare: { _ in try table.execute(script: emptyTable) },
+        work: { _ in try insertRows(for: nodes, into: table) }))
     try mark(10, as: "few")
     try sync("few", expecting: 10)
     let branches: [NodeID] = try subject.sample(500, where: "children > 0")
@@ -83,13 +91,7 @@ enum SyncMeasures {
     ]
   }
 
-  private static func insertRows(for nodes: [NodeID], beside subject: Subject) throws {
-    let connection: Connection = try Connection(
-      path: subject.scratchPath("rows.db"), mode: .create, busyTimeout: .zero)
-    try connection.execute(
-      script:
-        "PRAGMA journal_mode = WAL; CREATE TABLE flag (node TEXT, value INTEGER); CREATE INDEX by_node ON flag (node)"
-    )
+  private static func insertRows(for nodes: [NodeID], into connection: Connection) throws {
     try connection.write {
       for (value, node) in nodes.enumerated() {
         try connection.execute("INSERT INTO flag VALUES (?, ?)", node, value)

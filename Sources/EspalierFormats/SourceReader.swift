@@ -41,6 +41,8 @@ public struct SourceReader: Sendable {
   public var adoptsOrphans: Bool = false
 
   /// A reader that finds out everything by itself.
+  ///
+  /// - Complexity: O(1)
   public init() {}
 
   /// Reads a file. Errors name the file and the line.

@@ -12,21 +12,29 @@ public struct Place: Hashable, Sendable {
   public static let top: Place = Place(relation: .lastChild, node: nil)
 
   /// As a node's last child, or with nil as the last top node.
+  ///
+  /// - Complexity: O(1)
   public static func under(_ parent: NodeID?) -> Place {
     Place(relation: .lastChild, node: parent)
   }
 
   /// As a node's first child, or with nil as the first top node.
+  ///
+  /// - Complexity: O(1)
   public static func first(under parent: NodeID?) -> Place {
     Place(relation: .firstChild, node: parent)
   }
 
   /// Just before a node, under the same parent.
+  ///
+  /// - Complexity: O(1)
   public static func before(_ sibling: NodeID) -> Place {
     Place(relation: .before, node: sibling)
   }
 
   /// Just after a node, under the same parent.
+  ///
+  /// - Complexity: O(1)
   public static func after(_ sibling: NodeID) -> Place {
     Place(relation: .after, node: sibling)
   }

@@ -12,6 +12,8 @@ public struct ImportOptions: Sendable {
     public static let replace: Mode = Mode(replaces: true, parent: nil)
 
     /// Adds the source's top nodes after a node's children. A lazy node is then loaded.
+    ///
+    /// - Complexity: O(1)
     public static func under(_ parent: NodeID) -> Mode {
       Mode(replaces: false, parent: parent)
     }
@@ -34,6 +36,8 @@ public struct ImportOptions: Sendable {
   package var mayLockOutReaders: Bool = false
 
   /// The default options.
+  ///
+  /// - Complexity: O(1)
   public init() {}
 }
 

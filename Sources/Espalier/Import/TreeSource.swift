@@ -28,6 +28,8 @@ public struct TreeSource: Sendable {
     private var dataChecker: NodeData?
 
     /// An empty builder.
+    ///
+    /// - Complexity: O(1)
     public init() {}
 
     /// Adds a node.

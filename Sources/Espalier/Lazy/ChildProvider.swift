@@ -31,6 +31,8 @@ public struct ChildPage: Hashable, Sendable {
     public var isLazy: Bool
 
     /// A child with these parts.
+    ///
+    /// - Complexity: O(1)
     public init(id: NodeID, name: String, data: String? = nil, isLazy: Bool = false) {
       self.id = id
       self.name = name
@@ -45,6 +47,8 @@ public struct ChildPage: Hashable, Sendable {
   public var nextPageToken: String?
 
   /// A page with these parts.
+  ///
+  /// - Complexity: O(1)
   public init(children: [Child], nextPageToken: String? = nil) {
     self.children = children
     self.nextPageToken = nextPageToken

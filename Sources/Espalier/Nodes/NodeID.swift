@@ -12,24 +12,34 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   public let text: String
 
   /// The id with this text.
+  ///
+  /// - Complexity: O(1)
   public init(_ text: String) {
     self.text = text
   }
 
   /// The id with this text.
+  ///
+  /// - Complexity: O(1)
   public init(stringLiteral text: String) {
     self.text = text
   }
 
   /// The id's text.
+  ///
+  /// - Complexity: O(1)
   public var description: String { text }
 
   /// Whether two ids have the same bytes.
+  ///
+  /// - Complexity: O(length of its text)
   public static func == (left: NodeID, right: NodeID) -> Bool {
     left.text.utf8.elementsEqual(right.text.utf8)
   }
 
   /// Hashes the id's bytes.
+  ///
+  /// - Complexity: O(length of its text)
   public func hash(into hasher: inout Hasher) {
     var text: String = text
     text.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
@@ -42,11 +52,15 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
 
 extension NodeID: Codable {
   /// Decodes a string.
+  ///
+  /// - Complexity: O(length of its text)
   public init(from decoder: any Decoder) throws {
     text = try String(from: decoder)
   }
 
   /// Encodes a string.
+  ///
+  /// - Complexity: O(length of its text)
   public func encode(to encoder: any Encoder) throws {
     try text.encode(to: encoder)
   }

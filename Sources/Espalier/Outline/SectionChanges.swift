@@ -6,6 +6,8 @@ public struct SectionPath: Hashable, Sendable {
   public let row: Int
 
   /// The path with these parts.
+  ///
+  /// - Complexity: O(1)
   public init(section: Int, row: Int) {
     self.section = section
     self.row = row

@@ -75,6 +75,8 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
 
   extension EspalierError: LocalizedError {
     /// The same text as ``description``.
+    ///
+    /// - Complexity: O(1)
     public var errorDescription: String? { description }
   }
 #endif

@@ -27,6 +27,8 @@ public final class Store: Sendable {
     package var blockSize: Int = 64
 
     /// The default options.
+    ///
+    /// - Complexity: O(1)
     public init() {}
   }
 
