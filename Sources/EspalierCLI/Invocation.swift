@@ -39,7 +39,7 @@ struct Invocation {
     return (outline, Array(ids.dropFirst(root.count)))
   }
 
-  private func nodeOperands() throws -> [String] {
+  func nodeOperands() throws -> [String] {
     guard arguments.command?.operands.count.upperBound == .max else { return arguments.operands }
     return try arguments.operands.flatMap { $0 == "-" ? try Self.standardInputLines() : [$0] }
   }

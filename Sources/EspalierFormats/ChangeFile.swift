@@ -12,7 +12,7 @@ public struct ChangeFile: Sendable {
   ///
   /// - Complexity: O(size of the file), in time and in memory.
   public init(path: String?) throws {
-    do {
+    try EspalierError.locating(path ?? "standard input") {
       let raw: ByteBuffer = try InputFile.read(path: path, inspect: BinarySignature.refuse)
       // A Windows shell saves redirected output as UTF-16. No other encoding is guessed at.
       guard raw.bytes.starts(with: [0xFF, 0xFE]) || UTF8Survey(raw.bytes).firstInvalid == nil else {
@@ -21,8 +21,6 @@ public struct ChangeFile: Sendable {
           "it is not UTF-8 text, or it is cut off; write it again with `espalier changes`")
       }
       try read(DecodedText(raw, encoding: nil))
-    } catch let error as EspalierError {
-      throw EspalierError(error.code, "\(path ?? "standard input"): \(error)")
     }
   }
 
@@ -103,10 +101,8 @@ public struct ChangeFile: Sendable {
   private static func reading(
     _ line: (offset: Int, element: Slice<Bytes>), _ body: (JSONMembers) throws -> Void
   ) throws {
-    do {
+    try EspalierError.locating("line \(line.offset + 1)") {
       try body(JSONMembers(Bytes(rebasing: line.element)))
-    } catch let error as EspalierError {
-      throw EspalierError(error.code, "line \(line.offset + 1): \(error)")
     }
   }
 }

@@ -32,6 +32,8 @@ package final class Connection {
     busyWait = BusyWait(timeout: busyTimeout)
     sqlite3_extended_result_codes(handle, 1)
     busyWait.install(on: handle)
+    let installed: Int32 = TextPredicate.install(on: handle)
+    guard installed == SQLITE_OK else { throw SQLiteError(code: installed, connection: handle) }
   }
 
   deinit {

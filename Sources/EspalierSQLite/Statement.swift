@@ -58,6 +58,14 @@ package final class Statement {
     bind(text: text, at: index, destructor: nil)
   }
 
+  /// Keeps the object alive for as long as it is bound.
+  func bind(_ object: AnyObject, type: UnsafePointer<CChar>, at index: Int32) {
+    note(
+      sqlite3_bind_pointer(handle, index, Unmanaged.passRetained(object).toOpaque(), type) {
+        $0.map { Unmanaged<AnyObject>.fromOpaque($0).release() }
+      })
+  }
+
   package func bindNull(at index: Int32) {
     note(sqlite3_bind_null(handle, index))
   }

@@ -20,3 +20,7 @@ extension Bytes {
     return memcmp(left, right, count) == 0
   }
 }
+
+extension UInt8 {
+  package var asciiLowercased: UInt8 { self &- UInt8(ascii: "A") < 26 ? self | 0x20 : self }
+}

@@ -44,7 +44,7 @@ struct ParentResolver {
     let others: String = orphans.count > 1 ? " (\(orphans.count) rows lack their parent)" : ""
     throw EspalierError(
       .missingParent,
-      "line \(first.line): the parent \(quoted(first.parent.text)) of \(quoted(first.id.text)) "
+      "\(records.place(first.line)): the parent \(quoted(first.parent.text)) of \(quoted(first.id.text)) "
         + "does not exist\(others); add it, or make such rows top nodes with --orphans top")
   }
 }

@@ -18,8 +18,8 @@ struct SourceIndex {
       if let first: Int = probe.record {
         throw EspalierError(
           .duplicateID,
-          "line \(record.line): the id \(quoted(record.id.text)) is already used on line "
-            + "\(records[first].line); give each node its own id")
+          "\(records.place(record.line)): the id \(quoted(record.id.text)) is already used on "
+            + "\(records.place(records[first].line)); give each node its own id")
       }
       slots[probe.slot] = probe.tag | UInt64(index + 1)
     }

@@ -1,6 +1,6 @@
 /// The text of every node of a source, packed into large chunks: a `String` for each field would
 /// take three times the memory.
-final class SourceRecords: @unchecked Sendable {
+package final class SourceRecords: @unchecked Sendable {
   struct Header {
     let line: UInt32
     let nameBytes: UInt32
@@ -11,7 +11,7 @@ final class SourceRecords: @unchecked Sendable {
   }
 
   /// One node's fields, valid for as long as the records are.
-  struct Record {
+  package struct Record {
     private let start: UnsafeRawPointer
     private let header: Header
 
@@ -20,12 +20,12 @@ final class SourceRecords: @unchecked Sendable {
       header = start.loadUnaligned(as: Header.self)
     }
 
-    var line: Int { Int(header.line) }
-    var traits: SourceTraits { header.traits }
-    var id: Bytes { field(after: 0, count: Int(header.idBytes)) }
+    package var line: Int { Int(header.line) }
+    package var traits: SourceTraits { header.traits }
+    package var id: Bytes { field(after: 0, count: Int(header.idBytes)) }
     var parent: Bytes { field(after: id.count, count: Int(header.parentBytes)) }
-    var name: Bytes { field(after: id.count + parent.count, count: Int(header.nameBytes)) }
-    var data: Bytes {
+    package var name: Bytes { field(after: id.count + parent.count, count: Int(header.nameBytes)) }
+    package var data: Bytes {
       field(after: id.count + parent.count + name.count, count: Int(header.dataBytes))
     }
 
@@ -44,16 +44,45 @@ final class SourceRecords: @unchecked Sendable {
   /// The traits that any of the records has.
   private(set) var traits: SourceTraits = []
 
+  /// What the numbers in messages count. A source that is not text has no lines.
+  package var unit: String = "line"
+
+  private let requiresIDs: Bool
+
+  package init(requiresIDs: Bool = true) {
+    self.requiresIDs = requiresIDs
+  }
+
   deinit {
     for chunk in chunks { chunk.deallocate() }
   }
 
-  var count: Int { starts.count }
+  package var count: Int { starts.count }
 
-  subscript(index: Int) -> Record { Record(at: starts[index]) }
+  package subscript(index: Int) -> Record { Record(at: starts[index]) }
 
   /// The fields must be within the limits.
-  func append(id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int) {
+  func place(_ line: Int) -> String { "\(unit) \(line)" }
+
+  /// Adds a node whose text is known to be UTF-8, and whose data to be compact JSON or empty.
+  package func add(
+    id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
+  ) throws {
+    try EspalierError.locating(place(line)) {
+      try Limits.checkNode(
+        idBytes: requiresIDs ? id.count : max(id.count, 1), nameBytes: name.count,
+        dataBytes: data.count)
+      try Limits.check("the parent's id", bytes: parent.count, limit: Limits.idBytes)
+      guard count < Int32.max - 1 else {
+        throw EspalierError(.limitExceeded, "one source holds at most \(count) nodes")
+      }
+    }
+    append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+  }
+
+  private func append(
+    id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
+  ) {
     let header: Header = Header(
       line: UInt32(clamping: line), nameBytes: UInt32(name.count), dataBytes: UInt32(data.count),
       idBytes: UInt16(id.count), parentBytes: UInt16(parent.count), traits: traits)
@@ -93,6 +122,10 @@ package struct SourceTraits: OptionSet, Sendable {
 
   package init(rawValue: UInt8) {
     self.rawValue = rawValue
+  }
+
+  package init(isExpanded: Bool, isSelected: Bool) {
+    rawValue = (isExpanded ? Self.expanded.rawValue : 0) | (isSelected ? Self.selected.rawValue : 0)
   }
 
   package static let expanded: SourceTraits = SourceTraits(rawValue: 1)

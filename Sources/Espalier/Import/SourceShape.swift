@@ -76,7 +76,7 @@ struct SourceShape: Sendable {
         let record: SourceRecords.Record = records[Int(child)]
         throw EspalierError(
           .limitExceeded,
-          "line \(record.line): \(quoted(record.id.text)) is at level \(path.count); "
+          "\(records.place(record.line)): \(quoted(record.id.text)) is at level \(path.count); "
             + "the depth limit is \(Limits.depth) levels")
       }
       path[path.count - 1] = (rank, nextSibling[Int(child)], visited + 1)
@@ -100,13 +100,13 @@ struct SourceShape: Sendable {
     let members: [Int] = Array(
       sequence(first: entry) { Int(parents[$0]) == entry ? nil : Int(parents[$0]) })
     var steps: [String] = members.prefix(10).map {
-      "\(quoted(records[$0].id.text)) (line \(records[$0].line))"
+      "\(quoted(records[$0].id.text)) (\(records.place(records[$0].line)))"
     }
     if members.count > steps.count { steps.append("\(members.count - steps.count) more") }
     steps.append(quoted(records[entry].id.text))
     return EspalierError(
       .cycle,
-      "line \(records[entry].line): these nodes form a cycle, each under the next: "
+      "\(records.place(records[entry].line)): these nodes form a cycle, each under the next: "
         + "\(steps.joined(separator: " → ")); give one of them another parent, or none")
   }
 }

@@ -7,6 +7,14 @@ public struct TreeSource: Sendable {
   let records: SourceRecords
   let shape: SourceShape
 
+  package init(_ records: SourceRecords, adoptingOrphans: Bool) throws {
+    guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
+    self.records = records
+    shape = try SourceShape(
+      records: records,
+      parents: ParentResolver(records: records, adoptsOrphans: adoptingOrphans).resolve())
+  }
+
   /// The figures of the tree that it describes.
   ///
   /// - Complexity: O(1)
@@ -53,32 +61,18 @@ public struct TreeSource: Sendable {
       var parentText: String = parent?.text ?? ""
       var nameText: String = name
       var dataText: String = try data.flatMap { try compact($0, line: line) } ?? ""
-      var traits: SourceTraits = isLazy ? .lazy : []
-      if isExpanded { traits.insert(.expanded) }
-      if isSelected { traits.insert(.selected) }
+      let traits: SourceTraits = SourceTraits(isExpanded: isExpanded, isSelected: isSelected).union(
+        isLazy ? .lazy : [])
       try idText.withUTF8 { id in
         try parentText.withUTF8 { parent in
           try nameText.withUTF8 { name in
             try dataText.withUTF8 { data in
-              try add(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+              try records.add(
+                id: id, parent: parent, name: name, data: data, traits: traits, line: line)
             }
           }
         }
       }
-    }
-
-    /// Adds a node whose text is known to be UTF-8, and whose data to be compact JSON or empty.
-    package func add(
-      id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
-    ) throws {
-      try Self.locating(line: line) {
-        try Limits.checkNode(idBytes: id.count, nameBytes: name.count, dataBytes: data.count)
-        try Limits.check("the parent's id", bytes: parent.count, limit: Limits.idBytes)
-        guard records.count < Int32.max - 1 else {
-          throw EspalierError(.limitExceeded, "one source holds at most \(records.count) nodes")
-        }
-      }
-      records.append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
     }
 
     /// Links the nodes, refusing a duplicate id, a cycle, a missing parent or an empty source.
@@ -90,11 +84,7 @@ public struct TreeSource: Sendable {
     /// - Parameter adoptingOrphans: Whether any other node with a missing parent becomes a top node.
     /// - Complexity: O(nodes)
     public consuming func build(adoptingOrphans: Bool = false) throws -> TreeSource {
-      guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
-      let parents: [Int32] = try ParentResolver(records: records, adoptsOrphans: adoptingOrphans)
-        .resolve()
-      return TreeSource(
-        records: records, shape: try SourceShape(records: records, parents: parents))
+      try TreeSource(records, adoptingOrphans: adoptingOrphans)
     }
 
     private mutating func compact(_ data: String, line: Int) throws -> String? {
@@ -103,17 +93,9 @@ public struct TreeSource: Sendable {
           try dataChecker
           ?? NodeData(connection: Connection(path: ":memory:", mode: .create, busyTimeout: .zero))
         dataChecker = checker
-        return try Self.locating(line: line) { try checker.compact(data) }
+        return try EspalierError.locating(records.place(line)) { try checker.compact(data) }
       } catch let error as SQLiteError {
         throw EspalierError(error, path: "memory")
-      }
-    }
-
-    private static func locating<Value>(line: Int, _ body: () throws -> Value) throws -> Value {
-      do {
-        return try body()
-      } catch let error as EspalierError {
-        throw EspalierError(error.code, "line \(line): \(error)")
       }
     }
   }

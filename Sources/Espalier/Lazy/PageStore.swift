@@ -31,7 +31,9 @@ struct PageStore: Sendable {
         try nodes.key(of: child.id, tree: tree.key).map { try nodes.record(key: $0).parent }
           != parent.key
       }
-      let source: TreeSource? = try Self.naming(request.parent.id) {
+      let source: TreeSource? = try EspalierError.locating(
+        "a page for \(quoted(request.parent.id)), counting its new children as lines"
+      ) {
         guard !children.isEmpty else { return nil }
         var builder: TreeSource.Builder = TreeSource.Builder()
         for child in children {
@@ -47,17 +49,6 @@ struct PageStore: Sendable {
       )
       .graft(source, under: parent.key, nextPage: page.nextPageToken)
       return children.count
-    }
-  }
-
-  private static func naming(_ parent: NodeID, _ check: () throws -> TreeSource?) throws
-    -> TreeSource?
-  {
-    do {
-      return try check()
-    } catch let error as EspalierError {
-      throw EspalierError(
-        error.code, "a page for \(quoted(parent)), counting its new children as lines: \(error)")
     }
   }
 

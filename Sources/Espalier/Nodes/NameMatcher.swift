@@ -1,35 +1,69 @@
 /// Tells whether names contain some text, in any letter case and any script.
-struct NameMatcher {
+final class NameMatcher {
   private var wanted: [UInt8] = []
+  private var wantedCharacters: [Character] = []
+  private var wantsMarks: Bool = false
   private var name: [UInt8] = []
+  private var folds: [Unicode.Scalar: (bytes: [UInt8], isMark: Bool)] = [:]
 
   init(_ text: String) {
     var text: String = text
-    text.withUTF8 { Self.fold($0, into: &wanted) }
+    wantsMarks = text.withUTF8 { fold($0) }
+    wanted = name
+    wantedCharacters = Array(String(decoding: name, as: UTF8.self))
   }
 
-  mutating func matches(_ bytes: Bytes) -> Bool {
-    guard let first: UInt8 = wanted.first else { return true }
-    Self.fold(bytes, into: &name)
-    guard name.count >= wanted.count else { return false }
-    return (0...name.count - wanted.count).contains {
-      name[$0] == first && name[$0...].starts(with: wanted)
+  func matches(_ bytes: Bytes) -> Bool {
+    guard bytes.reduce(0, |) >= 0x80 else { return containsWanted(bytes) }
+    let hasMarks: Bool = fold(bytes)
+    if name.withUnsafeBufferPointer(containsWanted) { return true }
+    // An accent may be part of its letter, or follow it. Characters compare equal either way.
+    guard hasMarks || wantsMarks else { return false }
+    let characters: [Character] = Array(String(decoding: name, as: UTF8.self))
+    return characters.indices.contains { characters[$0...].starts(with: wantedCharacters) }
+  }
+
+  private func containsWanted(_ bytes: Bytes) -> Bool {
+    wanted.withUnsafeBufferPointer { wanted in
+      guard let first: UInt8 = wanted.first else { return true }
+      var start: Int = 0
+      while start <= bytes.count &- wanted.count {
+        if bytes[start].asciiLowercased == first,
+          wanted.indices.allSatisfy({ bytes[start &+ $0].asciiLowercased == wanted[$0] })
+        {
+          return true
+        }
+        start &+= 1
+      }
+      return false
     }
   }
 
-  private static func fold(_ bytes: Bytes, into folded: inout [UInt8]) {
-    folded.removeAll(keepingCapacity: true)
-    guard bytes.allSatisfy({ $0 < 0x80 }) else {
-      // Going through upper case joins ß with ss, and the two lower-case sigmas. The dot that
-      // Turkish İ leaves behind is dropped.
-      folded +=
-        bytes.text.lowercased().unicodeScalars.filter { $0 != "\u{307}" }.description.uppercased()
-        .lowercased().utf8
-      return
+  /// Leaves the text in `name` without its letter case, and returns whether it has combining marks.
+  private func fold(_ bytes: Bytes) -> Bool {
+    name.removeAll(keepingCapacity: true)
+    var hasMarks: Bool = false
+    for scalar in bytes.text.unicodeScalars {
+      guard !scalar.isASCII else {
+        name.append(UInt8(ascii: scalar).asciiLowercased)
+        continue
+      }
+      let fold: (bytes: [UInt8], isMark: Bool) = folds[scalar] ?? learn(scalar)
+      name += fold.bytes
+      hasMarks = hasMarks || fold.isMark
     }
-    folded += bytes
-    for index in folded.indices where folded[index] &- UInt8(ascii: "A") < 26 {
-      folded[index] |= 0x20
+    return hasMarks
+  }
+
+  /// Going through upper case joins ß with ss, and the two lower-case sigmas. The dot that Turkish İ
+  /// leaves behind is dropped.
+  private func learn(_ scalar: Unicode.Scalar) -> (bytes: [UInt8], isMark: Bool) {
+    let folded: String = String(scalar).lowercased().unicodeScalars.filter { $0 != "\u{307}" }
+      .description.uppercased().lowercased()
+    let isMark: Bool = folded.unicodeScalars.contains {
+      $0.properties.isGraphemeExtend || (0x1160...0x11FF).contains($0.value)
     }
+    folds[scalar] = (Array(folded.utf8), isMark)
+    return (Array(folded.utf8), isMark)
   }
 }

@@ -75,14 +75,6 @@ struct NodeRepository {
       connection.first("SELECT id FROM node WHERE key = ?", key) { NodeID($0.string(0)) })
   }
 
-  /// Visits the key and the name of each node of a tree.
-  func scanNames(tree: Int64, body: (Int64, Bytes) throws -> Void) throws {
-    // The plus keeps SQLite from visiting the whole table in the order of an index.
-    try connection.each("SELECT key, name FROM node WHERE tree = ? AND +parent NOTNULL", tree) {
-      try body($0.int64(0), $0.bytes(1))
-    }
-  }
-
   /// Visits each node of a tree, and its anchor, with its id, name and data.
   func scanAll(
     tree: Int64, body: (NodeRecord, _ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void

@@ -15,19 +15,20 @@ struct NodeResolver {
     let references: [NodeID] = references.map { NodeID($0) }
     let names: Set<NodeID> = Set(try references.filter { try nodes.key(of: $0, tree: tree) == nil })
     guard !names.isEmpty else { return references }
-    let matches: [NodeID: [Int64]] = try keys(named: names, tree: tree)
+    let matches: [NodeID: [Int64]] = try keys(named: names)
     return try references.map { names.contains($0) ? try only(matches[$0] ?? [], named: $0) : $0 }
   }
 
-  private func keys(named names: Set<NodeID>, tree: Int64) throws -> [NodeID: [Int64]] {
+  private func keys(named names: Set<NodeID>) throws -> [NodeID: [Int64]] {
     var isLength: [Bool] = [Bool](repeating: false, count: 256)
     for name in names { isLength[name.text.utf8.count % 256] = true }
     var matches: [NodeID: [Int64]] = [:]
-    try nodes.scanNames(tree: tree) { key, bytes in
-      guard isLength[bytes.count % 256] else { return }
-      let name: NodeID = NodeID(bytes.text)
-      if names.contains(name) { matches[name, default: []].append(key) }
-    }
+    try QueryRepository(connection: connection, treeName: treeName)?.scan(
+      names: { [isLength] in isLength[$0.count % 256] && names.contains(NodeID($0.text)) },
+      while: { row in
+        matches[NodeID(row.name), default: []].append(row.key)
+        return true
+      })
     return matches
   }
 

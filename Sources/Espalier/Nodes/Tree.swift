@@ -30,7 +30,7 @@ public struct Tree: Sendable {
   ///
   /// - Complexity: O(1) reads.
   public func statistics() throws -> Statistics {
-    let anchor: Subtree? = try read { nodes, tree in try nodes.record(key: tree.anchor).subtree }
+    let anchor: Subtree? = try query(about: []) { try $0.nodes.record(key: $0.tree.anchor).subtree }
     return Statistics(anchor: anchor ?? Subtree())
   }
 
@@ -38,7 +38,8 @@ public struct Tree: Sendable {
   ///
   /// - Complexity: O(depth) reads.
   public func node(_ id: NodeID) throws -> Node? {
-    try read { nodes, tree in try nodes.key(of: id, tree: tree.key).map(nodes.node(key:)) }
+    try query(about: []) { try $0.nodes.key(of: id, tree: $0.tree.key).map($0.nodes.node(key:)) }
+      ?? nil
   }
 
   /// The ids of the nodes that people have referred to, each by its id or else by a name that
@@ -60,16 +61,6 @@ public struct Tree: Sendable {
   public func outline(user: String = "default", root: NodeID? = nil) throws -> Outline {
     try Outline(
       scope: OutlineScope(tree: name, user: user, root: root), database: database, loader: loader)
-  }
-
-  /// Nil if the tree has never been written to.
-  private func read<Value>(_ body: (NodeRepository, TreeRecord) throws -> Value?) throws -> Value? {
-    try database.read { connection in
-      guard let tree: TreeRecord = try TreeRepository(connection: connection).find(name) else {
-        return nil
-      }
-      return try body(NodeRepository(connection: connection), tree)
-    }
   }
 
   /// Reads, and with `update` changes, a user's settings without opening an outline, which under a

@@ -39,15 +39,15 @@ private struct FilteredRows {
   private var nodes: NodeRepository { NodeRepository(connection: snapshot.connection) }
 
   init?(snapshot: Snapshot, text: String) throws {
-    guard let tree: TreeRecord = snapshot.version.tree, let root: Int64 = snapshot.version.root
-    else { return nil }
+    guard let root: Int64 = snapshot.version.root else { return nil }
     self.snapshot = snapshot
     self.root = root
-    var matcher: NameMatcher = NameMatcher(text)
     var matches: [Int64] = []
-    try nodes.scanNames(tree: tree.key) { key, name in
-      if matcher.matches(name) { matches.append(key) }
-    }
+    try QueryRepository(connection: snapshot.connection, treeName: snapshot.scope.tree)?
+      .scan(names: NameMatcher(text).matches) { row in
+        matches.append(row.key)
+        return true
+      }
     var seen: Set<Int64> = [0, root]
     for var key in matches {
       while seen.insert(key).inserted {

@@ -54,6 +54,21 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     self.description = description
   }
 
+  package static func malformed(line: Int, _ problem: String) -> EspalierError {
+    EspalierError(.invalidInput, "line \(line): \(problem)")
+  }
+
+  /// Starts the message of any error from `body` with the place that it is about.
+  package static func locating<Value>(
+    _ place: @autoclosure () -> String, _ body: () throws -> Value
+  ) throws -> Value {
+    do {
+      return try body()
+    } catch let error as EspalierError {
+      throw EspalierError(error.code, "\(place()): \(error)")
+    }
+  }
+
   static func noNode(_ id: NodeID, tree: String) -> EspalierError {
     EspalierError(.nodeNotFound, "the tree \(quoted(tree)) has no node with the id \(quoted(id))")
   }

@@ -15,7 +15,7 @@ public enum Limits {
     try check("the data", bytes: data, limit: dataBytes)
   }
 
-  static func checkDepth(_ level: Int) throws {
+  package static func checkDepth(_ level: Int) throws {
     guard level <= depth else {
       throw EspalierError(
         .limitExceeded,

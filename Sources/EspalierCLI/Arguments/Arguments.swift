@@ -40,6 +40,10 @@ struct Arguments {
     values[option.name]
   }
 
+  func list(_ option: Option) -> [String]? {
+    value(option)?.split(separator: ",").map { String($0.drop(while: \.isWhitespace)) }
+  }
+
   func number(_ option: Option, atLeast least: Int = 0) throws -> Int? {
     guard let text: String = value(option) else { return nil }
     guard let number: Int = Int(text), number >= least else {

@@ -7,6 +7,7 @@ struct Command: Sendable {
 
     static let none: Operands = Operands(usage: "", count: 0...0)
     static let node: Operands = Operands(usage: "NODE", count: 1...1)
+    static let someNodes: Operands = Operands(usage: "NODE...", count: 1...Int.max)
     /// For commands where an option may stand in for the nodes.
     static let nodes: Operands = Operands(usage: "NODE...", count: 0...Int.max)
   }
@@ -27,8 +28,8 @@ struct Command: Sendable {
         .config,
       ]
     ),
-    ("Tree", [.initialize, .importSource, .add, .rename, .setData, .move, .remove]),
-    ("Queries", [.stats]),
+    ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),
+    ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
     ("Sync", [.sync, .changes, .apply]),
     ("Care", [.check, .tree, .user]),
   ]

@@ -2,17 +2,31 @@ import Espalier
 import EspalierFormats
 
 extension Option {
-  fileprivate static let format: Option = Option(name: "format", value: "F", help: "csv or tsv")
+  fileprivate static let format: Option = Option(
+    name: "format", value: "F",
+    help: "One of " + SourceFormat.allCases.map(\.description).joined(separator: ", "))
   fileprivate static let encoding: Option = Option(
     name: "encoding", value: "E", help: "Such as windows-1252, GB18030 or Shift-JIS")
   fileprivate static let separator: Option = Option(
-    name: "separator", value: "S", help: "The character between cells")
+    name: "separator", value: "S", help: "What separates the names in a path, or else the cells")
   fileprivate static let idColumn: Option = Option(
-    name: "id", value: "COL", help: "The column of ids, by name or by number from 1")
+    name: "id", value: "COL", help: "The column or key of ids")
   fileprivate static let parentColumn: Option = Option(
-    name: "parent", value: "COL", help: "The column of parents' ids")
+    name: "parent", value: "COL", help: "The column or key of parents' ids")
   fileprivate static let nameColumn: Option = Option(
-    name: "name", value: "COL", help: "The column of names")
+    name: "name", value: "COL", help: "The column or key of names")
+  fileprivate static let pathColumn: Option = Option(
+    name: "path", value: "COL", help: "The column or key of paths, such as A > B")
+  fileprivate static let levels: Option = Option(
+    name: "levels", value: "COL,...", help: "A column for each level, from the top down")
+  fileprivate static let childrenKeys: Option = Option(
+    name: "children", value: "KEY,...", help: "The keys that hold a record's children")
+  fileprivate static let wrapperKey: Option = Option(
+    name: "at", value: "KEY", help: "The member of a wrapper to read, such as data.items")
+  fileprivate static let pathIDs: Option = Option(
+    name: "path-ids", help: "Make ids from the names, and not from the source's ids")
+  fileprivate static let headings: Option = Option(
+    name: "headings", help: "Make nodes of Markdown's headings too")
   fileprivate static let orphans: Option = Option(
     name: "orphans", value: "top", help: "Make a row whose parent is missing a top node")
   fileprivate static let expanded: Option = Option(
@@ -26,15 +40,17 @@ extension Option {
 
 extension Command {
   static let importSource: Command = Command(
-    name: "import", summary: "Read a hierarchy from a file, or from - for standard input",
+    name: "import", summary: "Read a hierarchy from a file, a folder, or - for standard input",
     details: """
-      The source is a CSV or TSV table with an id and a parent column, in any row order. Other
-      columns become each node's data. The encoding, separator, header and columns are found from
-      the contents; the options settle what can't be. The store is created if need be.
+      The source may be a table, JSON, a property list, OPML, a list of paths, indented text or a
+      Markdown list. The format, encoding and columns are found from the contents; the options settle
+      what can't be. A column goes by its name, or by its number from 1. Other columns and keys
+      become each node's data. The store is created if need be.
       """,
     operands: Operands(usage: "SOURCE", count: 1...1),
     options: [
-      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .orphans, .replace,
+      .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .pathColumn, .levels,
+      .childrenKeys, .wrapperKey, .pathIDs, .headings, .orphans, .replace,
       .importUnder, .expanded,
       .dryRun,
     ],
@@ -61,6 +77,12 @@ extension Invocation {
     reader.idColumn = arguments.value(.idColumn)
     reader.parentColumn = arguments.value(.parentColumn)
     reader.nameColumn = arguments.value(.nameColumn)
+    reader.pathColumn = arguments.value(.pathColumn)
+    reader.levelColumns = arguments.list(.levels)
+    reader.childrenKeys = arguments.list(.childrenKeys)
+    reader.wrapperKey = arguments.value(.wrapperKey)
+    reader.ignoresIDs = arguments.has(.pathIDs)
+    reader.usesHeadings = arguments.has(.headings)
     reader.adoptsOrphans = try arguments.choice(.orphans, of: ["top"]) != nil
     do {
       try reader.checkOptions()

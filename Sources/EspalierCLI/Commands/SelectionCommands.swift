@@ -3,7 +3,7 @@ import Espalier
 extension Option {
   fileprivate static let topmost: Option = Option(
     name: "top", help: "Only the highest nodes whose check is on")
-  fileprivate static let count: Option = Option(
+  static let count: Option = Option(
     name: "count", help: "Print only how many there are")
 }
 

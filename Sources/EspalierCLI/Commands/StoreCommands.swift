@@ -24,17 +24,6 @@ extension Command {
     "user", summary: "List the users, or remove one's marks and settings",
     list: { try $0.userNames() }, remove: { try $0.removeUser(named: $1) })
 
-  static let stats: Command = Command(
-    name: "stats", summary: "Print the tree's figures", example: "espalier stats --json"
-  ) { invocation in
-    let figures: Tree.Statistics = try invocation.tree(.read).statistics()
-    try invocation.printer.figures([
-      "nodes": figures.nodeCount, "roots": figures.topNodeCount, "leaves": figures.leafCount,
-      "depth": figures.depth,
-    ])
-    if figures.nodeCount == 0 { try invocation.noteIfTreeIsEmpty() }
-  }
-
   static let check: Command = Command(
     name: "check", summary: "Verify the file, the trees and every cached count",
     details: "Prints each fault, and exits with 1 if there is any.", options: [.repair],

@@ -2,16 +2,6 @@ import Espalier
 import EspalierFormats
 
 extension ByteBuffer {
-  mutating func append(_ number: Int) {
-    if number < 0 { append(UInt8(ascii: "-")) }
-    var unit: UInt = 1
-    while unit <= number.magnitude / 10 { unit *= 10 }
-    while unit > 0 {
-      append(UInt8(ascii: "0") + UInt8(number.magnitude / unit % 10))
-      unit /= 10
-    }
-  }
-
   /// Appends text with anything that could command a terminal, or reorder a line, spelled out.
   mutating func append(escaping text: String) {
     var text: String = text

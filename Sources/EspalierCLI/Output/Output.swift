@@ -29,6 +29,11 @@ final class Output {
     if buffer.count >= Self.flushSize { try flush() }
   }
 
+  func write(_ bytes: [UInt8]) throws {
+    bytes.withUnsafeBufferPointer { buffer.append($0) }
+    try flush()
+  }
+
   func flush() throws {
     defer { buffer.removeAll() }
     let failure: Int32 = Terminal.write(buffer.bytes, to: STDOUT_FILENO)

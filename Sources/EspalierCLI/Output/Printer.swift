@@ -17,16 +17,33 @@ struct Printer {
   }
 
   func node(_ node: Node) throws {
+    try self.node(node, of: nil)
+  }
+
+  /// With the id that it was found for, if there is one.
+  func node(_ node: Node, of key: NodeID?) throws {
     try output.line { line in
       guard usesJSON else {
+        if let key: NodeID = key {
+          line.append(escaping: key.text)
+          line.append("\t")
+        }
         line.append(escaping: node.id.text)
         line.append("\t")
         return line.append(escaping: node.name)
       }
-      line.append(#"{"#)
+      line.append("{")
+      if let key: NodeID = key {
+        line.append(#""of":"#)
+        line.append(jsonString: key.text)
+        line.append(",")
+      }
       RowFormat.jsonIdentity(
         node.id, name: node.name, parent: node.parent, level: node.level, into: &line)
-      line.append(#","children":\#(node.childCount),"descendants":\#(node.descendantCount)"#)
+      line.append(#","children":"#)
+      line.append(node.childCount)
+      line.append(#","descendants":"#)
+      line.append(node.descendantCount)
       RowFormat.jsonEnd(data: node.data, into: &line)
     }
   }

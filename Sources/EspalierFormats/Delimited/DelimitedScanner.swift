@@ -12,8 +12,6 @@ struct DelimitedScanner: ~Copyable {
   private(set) var firstMultilineCell: Int?
   /// The line on which the current record starts.
   private(set) var line: Int = 0
-  /// Whether the current record starts with a bare `#`.
-  private(set) var startsWithHash: Bool = false
 
   private let text: Bytes
   private let separator: UInt8
@@ -21,12 +19,14 @@ struct DelimitedScanner: ~Copyable {
   private var recordStart: Int = 0
   private var nextLine: Int = 1
   private var content: ByteBuffer = ByteBuffer()
-  private var cells: [Range<Int>] = []
+  private var cells: [(content: Range<Int>, isQuoted: Bool)] = []
+  private var recordEnd: Int = 0
 
   init(_ text: Bytes, separator: UInt8) {
     self.text = text
     self.separator = separator
-    allowsStrayQuotes = separator == Self.tab
+    // A file that quotes its very first cell means its quotes.
+    allowsStrayQuotes = separator == Self.tab && !text.has("\"id\"\t")
   }
 
   var cellCount: Int { cells.count }
@@ -34,14 +34,36 @@ struct DelimitedScanner: ~Copyable {
   var fractionDone: Double { Double(position) / Double(max(text.count, 1)) }
 
   /// Whether the text ends in the current record, without a line break.
-  var isUnterminated: Bool { position == text.count && !Self.isLineEnd(text[position - 1]) }
+  var isUnterminated: Bool { position == text.count && !text[position - 1].isLineEnd }
 
   /// Empty past the end of a short record. Valid until the next record.
   func cell(_ column: Int) -> Bytes {
-    column < cells.count ? FormulaGuard.removed(from: content.bytes.part(cells[column])) : .empty
+    column < cells.count
+      ? FormulaGuard.removed(from: content.bytes.part(cells[column].content)) : .empty
   }
 
   var strings: [String] { (0..<cellCount).map { cell($0).text } }
+
+  /// The current record as it stands in the text.
+  var recordText: Bytes { text.part(recordStart..<recordEnd).trimmed }
+
+  /// A record that starts with `#` may also be a node with an id like `#1`. Database shells end a
+  /// table with a count of its rows.
+  var isComment: Bool {
+    if text[recordStart] == UInt8(ascii: "#") { return cellCount == 1 || cell(0).has("# ") }
+    guard cellCount == 1, cell(0).first == UInt8(ascii: "(") else { return false }
+    return [" row)", " rows)"].contains(where: cell(0).text.hasSuffix)
+  }
+
+  /// The line under the header of a table that was drawn as text.
+  var isRule: Bool {
+    separator == UInt8(ascii: "|") && content.count > 2
+      && content.bytes.allSatisfy { $0.isOne(of: "-:+") }
+  }
+
+  func isQuoted(_ column: Int) -> Bool {
+    column < cells.count && cells[column].isQuoted
+  }
 
   /// Moves to the next record, and returns false at the end.
   mutating func next() throws -> Bool {
@@ -49,11 +71,12 @@ struct DelimitedScanner: ~Copyable {
     content.removeAll()
     cells.removeAll(keepingCapacity: true)
     (line, recordStart) = (nextLine, position)
-    startsWithHash = text[position] == UInt8(ascii: "#")
+
     while true {
       let start: Int = content.count
-      try scanCell()
-      cells.append(start..<content.count)
+      let isQuoted: Bool = try scanCell()
+      cells.append((start..<content.count, isQuoted))
+      recordEnd = position
       guard position < text.count else { return true }
       guard text[position] == separator else { break }
       position += 1
@@ -63,21 +86,23 @@ struct DelimitedScanner: ~Copyable {
     return true
   }
 
-  private mutating func scanCell() throws {
+  /// Returns whether the cell is quoted.
+  private mutating func scanCell() throws -> Bool {
     let start: Int = skippingSpaces(from: position)
-    if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) { return }
+    if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) {
+      return true
+    }
     position = start
     while !isCellEnd(position) { position += 1 }
-    var end: Int = position
-    while let length: Int = spaceLength(before: end, notBefore: start) { end -= length }
-    content.append(text.part(start..<end))
+    content.append(text.part(start..<position).trimmed)
+    return false
   }
 
   /// Returns false if the quote turns out to be part of the cell's text.
   private mutating func scanQuotedCell(opening: Int) throws -> Bool {
     guard !text[recordStart...].starts(with: "# ".utf8) else { return false }
     guard let closing: Int = closingQuote(after: opening) else {
-      if allowsStrayQuotes, text[opening...].contains(where: Self.isLineEnd) { return false }
+      if allowsStrayQuotes, text[opening...].contains(where: \.isLineEnd) { return false }
       throw malformed("a quote is never closed; the file may be cut off")
     }
     let end: Int = skippingSpaces(from: closing + 1)
@@ -92,7 +117,7 @@ struct DelimitedScanner: ~Copyable {
     }
     var index: Int = opening + 1
     while index < closing {
-      if Self.isLineEnd(text[index]), startOfLine(after: index) == index + 1 {
+      if text[index].isLineEnd, startOfLine(after: index) == index + 1 {
         firstMultilineCell = firstMultilineCell ?? nextLine
         nextLine += 1
       }
@@ -117,7 +142,7 @@ struct DelimitedScanner: ~Copyable {
   private func areWholeRecords(through end: Int) -> Bool {
     var start: Int = recordStart
     while start <= end {
-      let lineEnd: Int = text[start...].firstIndex(where: Self.isLineEnd) ?? text.count
+      let lineEnd: Int = text[start...].firstIndex(where: \.isLineEnd) ?? text.count
       let cells: Int = text[start..<lineEnd].count { $0 == separator } + 1
       guard cells == width || lineEnd == start else { return false }
       start = startOfLine(after: lineEnd)
@@ -127,7 +152,7 @@ struct DelimitedScanner: ~Copyable {
 
   private func refuseSwallowedRow(in cell: Range<Int>) throws {
     let lines: [Slice<Bytes>] = text[cell].split(
-      omittingEmptySubsequences: false, whereSeparator: Self.isLineEnd)
+      omittingEmptySubsequences: false, whereSeparator: \.isLineEnd)
     guard lines.dropFirst().contains(where: { $0.contains(separator) }) else { return }
     throw malformed(
       "a quote opens here, and closes only after what look like further rows; remove it, or if they "
@@ -141,11 +166,7 @@ struct DelimitedScanner: ~Copyable {
   }
 
   private func isCellEnd(_ index: Int) -> Bool {
-    index == text.count || text[index] == separator || Self.isLineEnd(text[index])
-  }
-
-  private static func isLineEnd(_ byte: UInt8) -> Bool {
-    byte == 0x0A || byte == 0x0D
+    index == text.count || text[index] == separator || text[index].isLineEnd
   }
 
   private func isSpace(_ byte: UInt8) -> Bool {
@@ -170,13 +191,7 @@ struct DelimitedScanner: ~Copyable {
     return index
   }
 
-  private func spaceLength(before end: Int, notBefore start: Int) -> Int? {
-    guard end > start else { return nil }
-    if isSpace(text[end - 1]) { return 1 }
-    return text[end - 1] == 0xA0 && text[end - 2] == 0xC2 ? 2 : nil
-  }
-
   private func malformed(_ problem: String) -> EspalierError {
-    EspalierError(.invalidInput, "line \(nextLine): \(problem)")
+    EspalierError.malformed(line: nextLine, problem)
   }
 }

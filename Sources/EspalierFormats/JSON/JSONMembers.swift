@@ -2,7 +2,7 @@ import Espalier
 
 /// The members of one JSON object. Of a nested one, only its opening is kept.
 struct JSONMembers {
-  private var tokens: [String: JSONScanner.Token] = [:]
+  private var tokens: [String: (kind: JSONScanner.Token, text: String)] = [:]
 
   init(_ text: Bytes) throws {
     var scanner: JSONScanner = JSONScanner(text)
@@ -10,10 +10,10 @@ struct JSONMembers {
       throw EspalierError(.invalidInput, "this is not a JSON object")
     }
     while let token: JSONScanner.Token = try scanner.next() {
-      guard scanner.depth == 1, case .key(let key) = token,
-        let value: JSONScanner.Token = try scanner.next()
-      else { continue }
-      guard tokens.updateValue(value, forKey: key) == nil else {
+      guard scanner.depth == 1, token == .key else { continue }
+      let key: String = scanner.text.text
+      guard let value: JSONScanner.Token = try scanner.next() else { break }
+      guard tokens.updateValue((value, scanner.text.text), forKey: key) == nil else {
         throw EspalierError(.invalidInput, "\(quoted(key)) is given twice")
       }
     }
@@ -24,21 +24,21 @@ struct JSONMembers {
   }
 
   func string(_ key: String) throws -> String {
-    guard case .string(let text) = tokens[key] else { throw Self.wrong(key, "a string") }
+    guard case (.string, let text)? = tokens[key] else { throw Self.wrong(key, "a string") }
     return text
   }
 
   func optionalString(_ key: String) throws -> String? {
-    tokens[key] == .null ? nil : try string(key)
+    tokens[key]?.kind == .null ? nil : try string(key)
   }
 
   func bool(_ key: String) throws -> Bool {
-    guard case .bool(let value) = tokens[key] else { throw Self.wrong(key, "true or false") }
-    return value
+    guard case (.bool, let text)? = tokens[key] else { throw Self.wrong(key, "true or false") }
+    return text == "true"
   }
 
   func integer(_ key: String) throws -> Int {
-    guard case .number(let text) = tokens[key], let value: Int = Int(text) else {
+    guard case (.number, let text)? = tokens[key], let value: Int = Int(text) else {
       throw Self.wrong(key, "a whole number")
     }
     return value

@@ -1,74 +1,113 @@
 import Espalier
 
-/// Reads strict JSON a token at a time, to any depth.
+/// Reads JSON a token at a time, to any depth.
 struct JSONScanner: ~Copyable {
-  enum Token: Equatable {
-    case openObject, openArray, close
-    case key(String)
-    case string(String)
-    /// As it is written, so that no digit is lost.
-    case number(String)
-    case bool(Bool)
-    case null
+  enum Token {
+    case openObject, openArray, close, key, string, number, bool, null
   }
 
   private enum Expecting {
     case value, firstItem, nextItem, end
   }
 
+  /// SQLite's JSON functions refuse anything deeper.
+  static let deepestData: Int = 1_000
+
+  private(set) var line: Int = 1
   /// Valid UTF-8.
-  private let text: Bytes
+  private let source: Bytes
+  /// Whether comments, a comma before a closing bracket, and several values in a row are allowed.
+  private let isLenient: Bool
   private var position: Int = 0
   /// The bracket that closes each open container.
   private var closers: [UInt8] = []
   private var expecting: Expecting = .value
+  private var sawSpace: Bool = false
+  private var unescaped: ByteBuffer = ByteBuffer()
 
-  init(_ text: Bytes) {
-    self.text = text
+  /// The last key's or scalar's text, until the next token. A number keeps every digit.
+  private(set) var text: Bytes = .empty
+
+  init(_ source: Bytes, isLenient: Bool = false) {
+    self.source = source
+    self.isLenient = isLenient
   }
 
   var depth: Int { closers.count }
+  var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
 
-  /// Nil after the one value that the text holds.
-  mutating func next() throws -> Token? {
-    skipSpace()
-    switch expecting {
-    case .end:
-      guard position == text.count else { throw malformed("there is more after the JSON value") }
-      return nil
-    case .value:
-      return try value()
-    case .firstItem, .nextItem:
-      if let closer: UInt8 = closers.last, take(closer) {
-        closers.removeLast()
-        return finished(.close)
+  /// Whether some text is one object without white space, as a node's data is kept.
+  static func isCompactObject(_ source: Bytes) -> Bool {
+    var scanner: JSONScanner = JSONScanner(source)
+    do {
+      guard try scanner.next() == .openObject else { return false }
+      while try scanner.next() != nil {
+        if scanner.depth > deepestData { return false }
       }
-      if expecting == .nextItem { try require(",") }
-      guard closers.last == UInt8(ascii: "}") else { return try value() }
-      try require("\"")
-      let key: String = try restOfString()
-      try require(":")
-      expecting = .value
-      return .key(key)
+      return !scanner.sawSpace
+    } catch {
+      return false
     }
   }
 
+  /// Nil at the end of the text.
+  mutating func next() throws -> Token? {
+    try skipSpace()
+    switch expecting {
+    case .end:
+      guard position < source.count else { return nil }
+      guard isLenient else { throw malformed("there is more after the JSON value") }
+      return try value()
+    case .value:
+      return try value()
+    case .firstItem, .nextItem:
+      if takeCloser() { return finished(.close) }
+      if expecting == .nextItem {
+        try require(",")
+        try skipSpace()
+        if isLenient, takeCloser() { return finished(.close) }
+      }
+      guard closers.last == UInt8(ascii: "}") else { return try value() }
+      guard take("\"") else { throw malformed("a key in double quotes was expected") }
+      try restOfString()
+      try require(":")
+      expecting = .value
+      return .key
+    }
+  }
+
+  private mutating func takeCloser() -> Bool {
+    guard position < source.count, source[position] == closers.last else { return false }
+    position += 1
+    closers.removeLast()
+    return true
+  }
+
   private mutating func value() throws -> Token {
-    skipSpace()
-    for (opener, closer, token) in [("{", "}", Token.openObject), ("[", "]", .openArray)]
-      as [(Unicode.Scalar, Unicode.Scalar, Token)]
-    where take(UInt8(ascii: opener)) {
-      closers.append(UInt8(ascii: closer))
-      expecting = .firstItem
-      return token
+    if take("\"") {
+      try restOfString()
+      return finished(.string)
     }
-    if take(UInt8(ascii: "\"")) { return finished(.string(try restOfString())) }
-    for (word, token) in [("true", Token.bool(true)), ("false", .bool(false)), ("null", .null)]
-    where text[position...].starts(with: word.utf8) {
-      position += word.utf8.count
-      return finished(token)
+    if take("{") { return opened(.openObject, closer: "}") }
+    if take("[") { return opened(.openArray, closer: "]") }
+    if take(word: "true") || take(word: "false") { return finished(.bool) }
+    if take(word: "null") { return finished(.null) }
+    let start: Int = position
+    _ = take("-")
+    if !take("0") { try digits() }
+    if take(".") { try digits() }
+    if take("e") || take("E") {
+      _ = take("+") || take("-")
+      try digits()
     }
-    return finished(.number(try number()))
+    text = source.part(start..<position)
+    return finished(.number)
+  }
+
+  private mutating func opened(_ token: Token, closer: Unicode.Scalar) -> Token {
+    closers.append(UInt8(ascii: closer))
+    expecting = .firstItem
+    return token
   }
 
   private mutating func finished(_ token: Token) -> Token {
@@ -76,43 +115,33 @@ struct JSONScanner: ~Copyable {
     return token
   }
 
-  private mutating func number() throws -> String {
-    let start: Int = position
-    _ = take(UInt8(ascii: "-"))
-    if !take(UInt8(ascii: "0")) { try digits() }
-    if take(UInt8(ascii: ".")) { try digits() }
-    if take(UInt8(ascii: "e")) || take(UInt8(ascii: "E")) {
-      _ = take(UInt8(ascii: "+")) || take(UInt8(ascii: "-"))
-      try digits()
-    }
-    return text.part(start..<position).text
-  }
-
   private mutating func digits() throws {
-    let start: Int = position
-    while position < text.count, text[position] &- UInt8(ascii: "0") < 10 { position += 1 }
-    guard position > start else { throw malformed("a JSON value was expected") }
+    let end: Int = source.skipping(from: position, while: \.isDigit)
+    guard end > position else { throw malformed("a value was expected") }
+    position = end
   }
 
-  private mutating func restOfString() throws -> String {
-    var string: String = ""
+  private mutating func restOfString() throws {
+    unescaped.removeAll()
     while true {
       let start: Int = position
-      while position < text.count, text[position] >= 0x20, text[position] != 0x22,
-        text[position] != 0x5C
-      { position += 1 }
-      string += text.part(start..<position).text
-      if take(UInt8(ascii: "\"")) { return string }
-      guard take(UInt8(ascii: "\\")) else { throw malformed("a string holds a control character") }
-      string.unicodeScalars.append(try escaped())
+      position = source.skipping(from: start) { $0 >= 0x20 && $0 != 0x22 && $0 != 0x5C }
+      text = source.part(start..<position)
+      if unescaped.count == 0, take("\"") { return }
+      unescaped.append(text)
+      if take("\"") { break }
+      guard take("\\") else { throw malformed("a string holds a control character") }
+      unescaped.append(scalar: try escaped())
     }
+    text = unescaped.bytes
   }
 
   private mutating func escaped() throws -> Unicode.Scalar {
-    for (letter, meaning) in zip(#""\/bfnrt"#.utf8, "\"\\/\u{8}\u{C}\n\r\t".unicodeScalars)
+    for (letter, meaning) in zip(
+      #""\/bfnrt"#.unicodeScalars, "\"\\/\u{8}\u{C}\n\r\t".unicodeScalars)
     where take(letter) { return meaning }
     var value: UInt32 = try codeUnit()
-    if (0xD800..<0xDC00).contains(value), take(UInt8(ascii: "\\")) {
+    if (0xD800..<0xDC00).contains(value), take("\\") {
       let low: UInt32 = try codeUnit()
       if (0xDC00..<0xE000).contains(low) {
         value = 0x10000 + (value - 0xD800) << 10 + (low - 0xDC00)
@@ -125,31 +154,59 @@ struct JSONScanner: ~Copyable {
   }
 
   private mutating func codeUnit() throws -> UInt32 {
-    guard take(UInt8(ascii: "u")), position + 4 <= text.count, text[position] >= UInt8(ascii: "0"),
-      let unit: UInt32 = UInt32(text.part(position..<position + 4).text, radix: 16)
+    guard take("u"), position + 4 <= source.count, source[position] >= UInt8(ascii: "0"),
+      let unit: UInt32 = UInt32(source.part(position..<position + 4).text, radix: 16)
     else { throw malformed("a string holds an unknown escape") }
     position += 4
     return unit
   }
 
   private mutating func require(_ character: Unicode.Scalar) throws {
-    skipSpace()
-    guard take(UInt8(ascii: character)) else { throw malformed("\(character) was expected") }
+    try skipSpace()
+    guard take(character) else { throw malformed("\(quoted(character)) was expected") }
   }
 
-  private mutating func take(_ byte: UInt8) -> Bool {
-    guard position < text.count, text[position] == byte else { return false }
+  private mutating func take(_ character: Unicode.Scalar) -> Bool {
+    guard position < source.count, source[position] == character.value else { return false }
     position += 1
     return true
   }
 
-  private mutating func skipSpace() {
-    while take(0x20) || take(0x09) || take(0x0A) || take(0x0D) {}
+  private mutating func take(word: StaticString) -> Bool {
+    guard source.has(word, at: position) else { return false }
+    text = word.bytes
+    position += text.count
+    return true
   }
 
+  private mutating func skipSpace() throws {
+    while position < source.count {
+      var end: Int = position + 1
+      if !source[position].isSpace {
+        guard isLenient, source[position] == 0x2F || source[position] == 0xEF,
+          let aside: Int = try endOfAside()
+        else { return }
+        end = aside
+      }
+      line += source.lineBreaks(in: position..<end)
+      (position, sawSpace) = (end, true)
+    }
+  }
+
+  /// The end of a comment, or of the byte order mark of a file that was joined on.
+  private func endOfAside() throws -> Int? {
+    if source.has("\u{FEFF}", at: position) { return position + 3 }
+    if source.has("//", at: position) { return source.skipping(from: position) { !$0.isLineEnd } }
+    guard source.has("/*", at: position) else { return nil }
+    guard let end: Int = source.offset(of: "*/", from: position + 2) else { throw Self.cutOff }
+    return end + 2
+  }
+
+  private static var cutOff: EspalierError { EspalierError(.invalidInput, "the JSON is cut off") }
+
   private func malformed(_ problem: String) -> EspalierError {
-    EspalierError(
-      .invalidInput,
-      position == text.count ? "the JSON is cut off" : "this is not valid JSON: \(problem)")
+    guard position < source.count else { return Self.cutOff }
+    let near: String = source.part(position..<min(position + 24, source.count)).trimmed.text
+    return EspalierError(.invalidInput, "this is not valid JSON: \(problem) at \(quoted(near))")
   }
 }

@@ -19,6 +19,7 @@ enum BinarySignature {
   ]
 
   static func refuse(_ bytes: Bytes) throws {
+    guard !BinaryPropertyList.isOne(bytes) else { return }
     for signature in known where bytes.starts(with: signature.start) {
       throw EspalierError(.invalidInput, "it is \(signature.what), not text; \(signature.advice)")
     }

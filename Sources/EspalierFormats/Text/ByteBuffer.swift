@@ -40,6 +40,20 @@ package struct ByteBuffer: ~Copyable {
     text.withUTF8 { append($0) }
   }
 
+  package mutating func append(_ number: Int) {
+    if number < 0 { append(UInt8(ascii: "-")) }
+    var unit: UInt = 1
+    while unit <= number.magnitude / 10 { unit *= 10 }
+    while unit > 0 {
+      append(UInt8(ascii: "0") + UInt8(number.magnitude / unit % 10))
+      unit /= 10
+    }
+  }
+
+  mutating func removeLast(_ count: Int) {
+    self.count -= count
+  }
+
   /// Lets `fill` write up to `limit` bytes at the end, and keeps as many as it returns.
   mutating func append(
     upTo limit: Int, _ fill: (UnsafeMutablePointer<UInt8>) throws -> Int
@@ -63,12 +77,5 @@ package struct ByteBuffer: ~Copyable {
     larger.update(from: storage, count: count)
     storage.deallocate()
     storage = larger
-  }
-}
-
-extension Bytes {
-  /// The bytes in a range, numbered from 0.
-  package func part(_ range: Range<Int>) -> Bytes {
-    Bytes(rebasing: self[range])
   }
 }

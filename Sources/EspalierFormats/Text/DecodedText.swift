@@ -47,10 +47,21 @@ struct DecodedText: ~Copyable {
     }
     // A file with some good UTF-8 in it is damaged, or in an encoding that resembles it by chance.
     guard let invalid: Int = survey.firstInvalid else { return utf8 }
+    if let declared: String = declaredInXML(bytes) { return declared }
     guard survey.validSequences <= survey.invalidSequences / 20, looksWestern(bytes) else {
       throw undecodable(after: bytes.part(0..<invalid), encoding: utf8)
     }
     return "Windows-1252"
+  }
+
+  /// Text that calls itself Latin-1 is Windows-1252 in practice, so that is left to be detected.
+  private static func declaredInXML(_ bytes: Bytes) -> String? {
+    let head: Bytes = bytes.part(0..<min(bytes.count, 100))
+    guard head.has("<?xml"), let start: Int = head.offset(of: "encoding=").map({ $0 + 10 }),
+      start < head.count
+    else { return nil }
+    let name: String = head.part(start..<head.skipping(from: start) { !$0.isOne(of: "\"'") }).text
+    return ["utf-8", "iso-8859-1", "us-ascii"].contains(name.lowercased()) ? nil : name
   }
 
   /// Western text has an accent here and there. Other scripts have whole words of high bytes.

@@ -54,7 +54,7 @@ package enum InputFile {
     }
   }
 
-  private static func failure() -> EspalierError {
+  static func failure() -> EspalierError {
     EspalierError(.storage, "cannot read it: \(String(cString: strerror(errno)))")
   }
 }

@@ -1,0 +1,69 @@
+import EspalierSQLite
+
+/// Reads nodes with their levels and ancestors. It remembers the ancestors, which many nodes share.
+struct Lineage {
+  private struct Known {
+    let node: Node
+    let key: Int64
+    /// Its parent's place in `known`, or nil for a top node.
+    let parent: Int?
+  }
+
+  /// Keeps memory bounded when a whole large tree passes through.
+  private static let capacity: Int = 300_000
+
+  private let queries: QueryRepository
+  private var known: [Known] = []
+  private var places: [Int64: Int] = [:]
+
+  init(queries: QueryRepository) {
+    self.queries = queries
+  }
+
+  mutating func node(_ row: QueryRepository.Row) throws -> Node {
+    let parent: Int? = try place(of: row.parent)
+    return row.node(under: parent.map { known[$0].node })
+  }
+
+  /// From the top down.
+  mutating func ancestors(of row: QueryRepository.Row) throws -> [Node] {
+    try chain(from: row.parent).reversed().map { known[$0].node }
+  }
+
+  mutating func isRow(_ row: QueryRepository.Row, under key: Int64) throws -> Bool {
+    try chain(from: row.parent).contains { known[$0].key == key }
+  }
+
+  private mutating func chain(from key: Int64) throws -> [Int] {
+    var chain: [Int] = []
+    var next: Int? = try place(of: key)
+    chain.reserveCapacity(next.map { known[$0].node.level } ?? 0)
+    while let place: Int = next {
+      chain.append(place)
+      next = known[place].parent
+    }
+    return chain
+  }
+
+  private mutating func place(of key: Int64) throws -> Int? {
+    if known.count > Self.capacity { (known, places) = ([], [:]) }
+    var unknown: [QueryRepository.Row] = []
+    var top: Int64 = key
+    while top != queries.tree.anchor, places[top] == nil {
+      guard unknown.count < Limits.depth else {
+        throw EspalierError.damaged("some nodes form a cycle")
+      }
+      let row: QueryRepository.Row = try queries.row(key: top)
+      unknown.append(row)
+      top = row.parent
+    }
+    var place: Int? = places[top]
+    for row in unknown.reversed() {
+      known.append(
+        Known(node: row.node(under: place.map { known[$0].node }), key: row.key, parent: place))
+      place = known.count - 1
+      places[row.key] = place
+    }
+    return place
+  }
+}

@@ -1,0 +1,78 @@
+import EspalierSQLite
+
+/// A tree's nodes as bytes, for writers. It can be gone through several times, and doesn't change.
+package struct Listing {
+  /// A node, whose text is valid until the next.
+  package struct Entry {
+    package let id: Bytes
+    package let name: Bytes
+    /// Compact JSON, or empty.
+    package let data: Bytes
+    /// From 1.
+    package let level: Int
+    package let hasChildren: Bool
+    package fileprivate(set) var isExpanded: Bool = false
+    /// Whether its check is on.
+    package fileprivate(set) var isSelected: Bool = false
+  }
+
+  fileprivate let queries: QueryRepository?
+  fileprivate let root: Int64
+
+  /// Visits the nodes in tree order. Their flags are `user`'s, or off.
+  package func forEach(flagsOf user: String?, _ body: (Entry) throws -> Void) throws {
+    guard let queries: QueryRepository = queries else { return }
+    var flags: WalkedFlags? = try user.flatMap {
+      try WalkedFlags(user: $0, root: root, queries: queries)
+    }
+    try queries.walk(under: root) { visit in
+      var entry: Entry = Entry(
+        id: visit.id, name: visit.name, data: visit.data, level: visit.depth,
+        hasChildren: visit.hasChildren)
+      try flags?.fill(&entry, key: visit.key)
+      try body(entry)
+      return true
+    }
+  }
+}
+
+/// One user's two flags along the path of a walk.
+private struct WalkedFlags {
+  private let open: TallyRepository
+  private let selected: TallyRepository
+  private let mode: SelectionMode
+  private var path: [(open: FlagState, selected: FlagState)]
+
+  init?(user: String, root: Int64, queries: QueryRepository) throws {
+    let profiles: ProfileRepository = ProfileRepository(connection: queries.connection)
+    guard let profile: Profile = try profiles.find(user: user, tree: queries.tree.key) else {
+      return nil
+    }
+    let readers: [FlagReader] = [Flag.open, .selected].map {
+      FlagReader(connection: queries.connection, set: profile.set($0))
+    }
+    (open, selected) = (readers[0].tallies, readers[1].tallies)
+    mode = try profiles.settings(of: profile).selection
+    path = [(try readers[0].state(of: root), try readers[1].state(of: root))]
+  }
+
+  mutating func fill(_ entry: inout Listing.Entry, key: Int64) throws {
+    path.removeLast(max(path.count - entry.level, 0))
+    let (node, tally): TallyRepository.Entry = try open.entry(key: key)
+    let parent: (open: FlagState, selected: FlagState) = path[path.count - 1]
+    let opening: FlagState = parent.open.child(node, tally: tally)
+    let selection: FlagState = parent.selected.child(
+      node, tally: try selected.entry(key: key).tally)
+    entry.isExpanded = node.isBranch && opening.isOn
+    entry.isSelected = selection.check(in: mode) == .on
+    path.append((opening, selection))
+  }
+}
+
+extension Tree {
+  /// Lends the nodes under `root`, or the whole tree, in one read transaction.
+  package func withListing(under root: NodeID?, _ body: (Listing) throws -> Void) throws {
+    try query(about: [root]) { try body(Listing(queries: $0, root: $0.key(of: root))) }
+      ?? body(Listing(queries: nil, root: 0))
+  }
+}

@@ -1,0 +1,124 @@
+import EspalierSQLite
+
+/// The SQL of the queries that ignore the flags.
+struct QueryRepository {
+  /// A node whose level, and whose parent's id, are still to be found.
+  struct Row {
+    let key: Int64
+    let parent: Int64
+    private let id: NodeID
+    let name: String
+    private let data: String?
+    private let children: Int
+    private let size: Int
+
+    init(_ row: Statement) throws {
+      (key, parent) = (row.int64(0), row.int64(1))
+      (id, name, data) = (NodeID(row.string(2)), row.string(3), row.optionalString(4))
+      (children, size) = (try row.count(5), try row.count(6))
+    }
+
+    func node(under parent: Node?) -> Node {
+      Node(
+        id: id, name: name, parent: parent?.id, level: (parent?.level ?? 0) + 1,
+        childCount: children, descendantCount: size - 1, data: data)
+    }
+  }
+
+  /// A node that a walk has come to. Its text is valid until the next.
+  struct Visit {
+    fileprivate let statement: Statement
+
+    var key: Int64 { statement.int64(0) }
+    var id: Bytes { statement.bytes(2) }
+    var name: Bytes { statement.bytes(3) }
+    var data: Bytes { statement.bytes(4) }
+    var hasChildren: Bool { statement.bool(5) }
+    /// Levels below the node that the walk started under, from 1.
+    var depth: Int { statement.int(7) }
+    var isLeaf: Bool { !hasChildren && !statement.bool(8) }
+
+    func row() throws -> Row { try Row(statement) }
+  }
+
+  private static let columns: SQL =
+    "node.key, node.parent, node.id, node.name, node.data, node.children, node.size"
+
+  /// Without its `LIMIT`, SQLite 3.40 would drop the `ORDER BY`.
+  private static let walk: SQL = """
+    WITH RECURSIVE walk (depth, position, key, size) AS (
+      SELECT 0, 0, ?1, 2
+      UNION ALL
+      SELECT depth + 1, node.position, node.key, node.size
+      FROM walk CROSS JOIN node ON node.parent = walk.key
+      WHERE walk.size > 1 AND depth < ?2
+      ORDER BY 1 DESC, 2 LIMIT -1
+    )
+    SELECT \(columns), depth, node.lazy FROM walk CROSS JOIN node ON node.key = walk.key
+    WHERE depth > 0
+    """
+
+  let connection: Connection
+  let tree: TreeRecord
+  private let treeName: String
+
+  var nodes: NodeRepository { NodeRepository(connection: connection) }
+
+  /// Nil if the tree has never been written to.
+  init?(connection: Connection, treeName: String) throws {
+    guard let tree: TreeRecord = try TreeRepository(connection: connection).find(treeName) else {
+      return nil
+    }
+    self.connection = connection
+    self.tree = tree
+    self.treeName = treeName
+  }
+
+  /// A nil id is the anchor's.
+  func key(of id: NodeID?) throws -> Int64 {
+    try id.map { try row(of: $0).key } ?? tree.anchor
+  }
+
+  func row(of id: NodeID) throws -> Row {
+    let row: Row? = try connection.first(
+      "SELECT \(Self.columns) FROM node WHERE id = ? AND tree = ? AND +parent NOTNULL", id,
+      tree.key, decode: Row.init)
+    guard let row: Row = row else { throw EspalierError.noNode(id, tree: treeName) }
+    return row
+  }
+
+  func row(key: Int64) throws -> Row {
+    try NodeRepository.existing(
+      connection.first("SELECT \(Self.columns) FROM node WHERE key = ?", key, decode: Row.init))
+  }
+
+  /// Visits what is under a node in tree order, for as long as `body` returns true.
+  func walk(under key: Int64, depth: Int = .max, while body: (Visit) throws -> Bool) throws {
+    try connection.scan(Self.walk, key, min(depth, Limits.depth)) { try body(Visit(statement: $0)) }
+  }
+
+  func count(under key: Int64, depth: Int, leavesOnly: Bool) throws -> Int {
+    Int(
+      try connection.integer(
+        """
+        WITH RECURSIVE walk (key, depth, height, count) AS (
+          SELECT ?1, 0, ?2 + 1, 0
+          UNION ALL
+          SELECT node.key, depth + 1, node.height,
+            CASE WHEN depth + 1 + node.height <= ?2 THEN iif(?3, leaves, size) ELSE NOT ?3 END
+          FROM walk CROSS JOIN node ON node.parent = walk.key
+          WHERE depth < ?2 AND depth + walk.height > ?2
+        )
+        SELECT sum(count) FROM walk
+        """, key, min(depth, Limits.depth), leavesOnly))
+  }
+
+  /// Visits the tree's nodes whose name passes a test, for as long as `body` returns true.
+  func scan(names test: @escaping (Bytes) -> Bool, while body: (Row) throws -> Bool) throws {
+    // The plus keeps SQLite from visiting the whole table in the order of an index.
+    try connection.scan(
+      "SELECT \(Self.columns) FROM node WHERE satisfies(?, name) AND tree = ? AND +parent NOTNULL",
+      TextPredicate(test), tree.key
+    ) { try body(Row($0)) }
+  }
+}

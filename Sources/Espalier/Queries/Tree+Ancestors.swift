@@ -1,0 +1,64 @@
+extension Tree {
+  /// The nodes with these ids, in the same order.
+  ///
+  /// - Throws: ``EspalierError/Code/nodeNotFound`` if one of them is missing.
+  /// - Complexity: A read for each node, and for each of their distinct ancestors.
+  public func nodes(_ ids: [NodeID]) throws -> [Node] {
+    try query(about: ids) { queries in
+      var lineage: Lineage = Lineage(queries: queries)
+      return try ids.map { try lineage.node(queries.row(of: $0)) }
+    } ?? []
+  }
+
+  /// A node's ancestors from the top down, without the node itself.
+  ///
+  /// - Complexity: O(depth) reads.
+  public func ancestors(of id: NodeID) throws -> [Node] {
+    var found: [Node] = []
+    try forEachLineage(of: [id]) { found = $1 }
+    return found
+  }
+
+  /// Passes each id to `body` with its node's ancestors, from the top down.
+  ///
+  /// - Complexity: A read for each node, and for each of their distinct ancestors.
+  public func forEachLineage(
+    of ids: [NodeID], _ body: (_ id: NodeID, _ ancestors: [Node]) throws -> Void
+  ) throws {
+    try query(about: ids) { queries in
+      var lineage: Lineage = Lineage(queries: queries)
+      for id in ids { try body(id, lineage.ancestors(of: queries.row(of: id))) }
+    }
+  }
+
+  /// The lowest node that is, or is above, each of these. Nil if they lie under different top nodes.
+  ///
+  /// - Complexity: A read for each node, and for each of their distinct ancestors.
+  public func commonAncestor(of ids: [NodeID]) throws -> Node? {
+    let shared: [Node]?? = try query(about: ids) { queries in
+      var lineage: Lineage = Lineage(queries: queries)
+      return try ids.reduce(nil) { (shared: [Node]?, id: NodeID) -> [Node]? in
+        let row: QueryRepository.Row = try queries.row(of: id)
+        let path: [Node] = try lineage.ancestors(of: row) + [lineage.node(row)]
+        return zip(shared ?? path, path).prefix { $0.id == $1.id }.map(\.0)
+      }
+    }
+    return shared??.last
+  }
+
+  /// Runs `body` in one read transaction. A tree that was never written to gives nil, unless the
+  /// query is about certain nodes, which then are missing.
+  @discardableResult
+  func query<Value>(about ids: [NodeID?], _ body: (QueryRepository) throws -> Value) throws
+    -> Value?
+  {
+    try database.read { connection in
+      if let queries: QueryRepository = try QueryRepository(connection: connection, treeName: name)
+      {
+        return try body(queries)
+      }
+      if case let id?? = ids.first { throw EspalierError.noNode(id, tree: name) }
+      return nil
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import Espalier
+
+/// The values of a JSON file or a property list, in one flat list, so that nothing recurses.
+final class Document {
+  enum Kind: UInt8 {
+    case null, bool, number, string, array, object
+  }
+
+  /// A distinct key, by its number.
+  typealias Key = Int
+
+  struct Slot {
+    let line: UInt32
+    /// -1 in an array.
+    let key: Int32
+    /// A scalar's text starts here. A container's contents end before the slot with this number.
+    var bound: UInt32
+    /// The length of the text, or the number of items.
+    var count: UInt32
+    let kind: Kind
+  }
+
+  /// Field names come early. A document with more keys than this uses them as names.
+  private static let fieldLimit: Int = 5_000
+
+  /// What the numbers in messages count.
+  let unit: String
+  let keys: Interner = Interner()
+  private(set) var slots: [Slot] = []
+  private var text: ByteBuffer = ByteBuffer()
+  private var containers: [Int] = []
+  private var nextKey: Int32 = -1
+  private var roles: [KeyRole] = []
+
+  init(unit: String = "line") {
+    self.unit = unit
+  }
+
+  var root: Value { Value(document: self, index: 0) }
+
+  /// The kind of the innermost container that is still open.
+  var openKind: Kind? { containers.last.map { slots[$0].kind } }
+
+  var awaitsValue: Bool { nextKey >= 0 }
+
+  func setKey(_ key: Bytes) {
+    let (number, isNew): (Int, Bool) = keys.intern(key)
+    if isNew, number < Self.fieldLimit { roles.append(KeyRole(FieldName(key.text))) }
+    nextKey = Int32(truncatingIfNeeded: number)
+  }
+
+  func add(_ kind: Kind, text bytes: Bytes, line: Int) throws {
+    guard text.count + bytes.count < UInt32.max, slots.count < Int32.max else {
+      throw EspalierError(.limitExceeded, "it is too large; the limit for a source is 4 GiB")
+    }
+    slots.append(
+      Slot(
+        line: UInt32(clamping: line), key: nextKey, bound: UInt32(text.count),
+        count: UInt32(bytes.count), kind: kind))
+    text.append(bytes)
+    nextKey = -1
+    if let container: Int = containers.last { slots[container].count += 1 }
+  }
+
+  func open(_ kind: Kind, line: Int) throws {
+    // A level of a tree takes a list and a record, and perhaps a wrapper.
+    guard containers.count < 3 * Limits.depth + JSONScanner.deepestData else {
+      throw EspalierError(
+        .limitExceeded, "it is nested too deeply; the depth limit is \(Limits.depth) levels")
+    }
+    try add(kind, text: .empty, line: line)
+    containers.append(slots.count - 1)
+  }
+
+  func close() {
+    if let container: Int = containers.popLast() { slots[container].bound = UInt32(slots.count) }
+  }
+
+  func text(of slot: Slot) -> Bytes {
+    text.bytes.part(Int(slot.bound)..<Int(slot.bound) + Int(slot.count))
+  }
+
+  func role(of key: Key?) -> KeyRole {
+    guard let key: Key = key, key < roles.count else { return KeyRole.none }
+    return roles[key]
+  }
+
+  /// The key that an option names, in that spelling or else in another.
+  func key(named name: String) -> Key? {
+    let wanted: String = FieldName(name).key
+    return name.withBytes { keys.number(of: $0) }
+      ?? roles.indices.first { !wanted.isEmpty && FieldName(keys[$0].text).key == wanted }
+  }
+}

@@ -1,0 +1,120 @@
+import Espalier
+
+/// A list of flat records, or of lists of cells, seen as a table.
+final class RecordRows: TableRows {
+  /// The column that holds a record's key, where the records are the members of an object.
+  private static let keyColumn: String = "key"
+
+  let header: [String]
+  /// The columns that are not data.
+  var taken: Set<Int> = []
+
+  private let records: ArraySlice<Value>
+  private let shape: RecordShape
+  private var columns: [Document.Key: Int] = [:]
+  private var position: Int
+  private var cells: [Value?]
+  private var leftovers: [(column: Int, value: Value)] = []
+  private var object: DataObject = DataObject()
+  private let ownKeyColumn: Int?
+
+  /// Nil unless all the values are objects, or all are lists of plain values under a header.
+  init?(_ values: [Value], shape: RecordShape) {
+    guard let first: Value = values.first, first.isContainer,
+      values.allSatisfy({ $0.kind == first.kind })
+    else { return nil }
+    var header: [String] = []
+    if first.kind == .array {
+      guard first.key == nil, values.allSatisfy({ !$0.items.contains(where: \.isContainer) }) else {
+        return nil
+      }
+      header = first.items.map(\.text.text)
+    } else {
+      var columns: [Document.Key: Int] = [:]
+      for record in values {
+        shape.forEachMember(of: record) { member in
+          guard let key: Document.Key = member.key, header.count < 1_000, columns[key] == nil else {
+            return
+          }
+          columns[key] = header.count
+          header.append(member.keyText.text)
+        }
+      }
+      self.columns = columns
+    }
+    let hasID: Bool = header.contains { FieldName($0).idRank > 1 }
+    ownKeyColumn = first.key != nil && !hasID ? header.count : nil
+    self.header = header + (ownKeyColumn == nil ? [] : [Self.keyColumn])
+    self.shape = shape
+    records = values.dropFirst(first.kind == .array ? 1 : 0)
+    position = records.startIndex - 1
+    cells = header.map { _ in nil }
+  }
+
+  var line: Int { records[position].line }
+  var fractionDone: Double { records[position].fractionDone }
+
+  /// The first rows, as text.
+  func sample() throws -> TableSample {
+    defer { position = records.startIndex - 1 }
+    var rows: [TableSample.Record] = []
+    while rows.count < TableSample.size, rows.count * header.count < TableSample.size * 50,
+      try next()
+    {
+      rows.append(
+        TableSample.Record(line: line, cells: header.indices.map { reference($0)?.text ?? "" }))
+    }
+    return TableSample(header: header, rows: rows)
+  }
+
+  func next() throws -> Bool {
+    repeat {
+      position += 1
+    } while position < records.endIndex && records[position].count == 0
+      && records[position].key == nil
+    guard position < records.endIndex else { return false }
+    let record: Value = records[position]
+    guard record.kind == .object || record.count <= header.count else {
+      throw record.malformed(
+        "it has \(record.count) values, but the first list names \(header.count)")
+    }
+    for column in cells.indices { cells[column] = nil }
+    leftovers.removeAll(keepingCapacity: true)
+    var place: Int = 0
+    shape.forEachMember(of: record) { member in
+      let column: Int? = record.kind == .array ? place : member.key.flatMap { columns[$0] }
+      place += 1
+      let isFirst: Bool = column.map { cells[$0] == nil } ?? false
+      if let column: Int = column, isFirst { cells[column] = member }
+      if !isFirst || !taken.contains(column ?? -1) { leftovers.append((column ?? 0, member)) }
+    }
+    return true
+  }
+
+  func cell(_ column: Int) throws -> Bytes {
+    guard let text: Bytes = reference(column) else {
+      throw records[position].malformed(
+        "\(quoted(header[column])) holds several values, where one is needed")
+    }
+    return text
+  }
+
+  func data() throws -> Bytes {
+    guard records[position].kind == .array else {
+      // Records that name their parents often carry an empty list of children too.
+      return try object.encode(
+        leftovers.map(\.value).filter { $0.count > 0 || !shape.isChildren($0) })
+    }
+    object.removeAll()
+    for (column, value) in leftovers {
+      header[column].withBytes { object.begin($0) }
+      try value.write(to: &object.json)
+    }
+    return object.finish()
+  }
+
+  private func reference(_ column: Int) -> Bytes? {
+    guard column != ownKeyColumn else { return records[position].keyText }
+    return cells[column].map(\.reference) ?? .empty
+  }
+}

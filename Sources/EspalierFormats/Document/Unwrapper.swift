@@ -1,0 +1,132 @@
+import Espalier
+
+/// Finds the top nodes in a document, which may be wrapped as in `{"code": 0, "data": […]}`.
+struct Unwrapper {
+  let shape: RecordShape
+  let intake: Intake
+
+  /// The values that stand for the top nodes. Those from an object have their keys.
+  func topValues(in start: Value, at stated: String?) throws -> [Value] {
+    var path: [String] = stated.map { [$0] } ?? []
+    var value: Value = try stated.map { try member($0, of: start) } ?? start
+    while value.kind == .object, path.count < 8, let inside: Value = try content(of: value) {
+      value = inside
+      path.append(inside.keyText.text)
+    }
+    if !path.isEmpty { intake.note("at \(quoted(path.joined(separator: ".")))") }
+    guard value.isContainer else {
+      throw EspalierError(.invalidInput, "this is a single value, not a list of nodes")
+    }
+    if value.kind == .array { return Array(value.items) }
+    if shape.isRecord(value) && isNode(value) { return [value.unkeyed] }
+    let records: [Value] = value.items.filter(shape.isRecord)
+    guard records.count > 1, value.items.count(where: \.isContainer) == records.count else {
+      return Array(value.items)
+    }
+    intake.note(value.count - records.count, "value", "beside the top nodes skipped")
+    return records
+  }
+
+  private func member(_ path: String, of start: Value) throws -> Value {
+    func step(_ name: some StringProtocol, from value: Value) -> Value? {
+      if value.kind == .array {
+        return Int(name).flatMap { n in n < 0 ? nil : value.items.dropFirst(n).first { _ in true } }
+      }
+      return value[value.document.key(named: String(name))]
+    }
+    if let whole: Value = step(path, from: start) { return whole }
+    return try path.split(separator: ".").reduce(start) { value, name in
+      guard let next: Value = step(name, from: value) else {
+        throw EspalierError(
+          .invalidInput,
+          "there is no member \(quoted(name)); \(Self.list(Array(value.items.prefix(20))))")
+      }
+      return next
+    }
+  }
+
+  /// Nil if the object is a node, or its members are.
+  private func content(of object: Value) throws -> Value? {
+    if shape.isRecord(object), isNode(object) { return nil }
+    let containers: [Value] = object.items.filter(\.isContainer)
+    let scalars: [Value] = object.items.filter { !$0.isContainer && $0.kind != .null }
+    let substance: [Value] = containers.filter { !($0.role.isAside && Self.isLowercase($0)) }
+    let wrappers: [Value] = substance.filter { $0.role.isWrapper && Self.isLowercase($0) }
+    if substance.count == 1, let only: Value = substance.first {
+      let isBesideAsides: Bool =
+        object.count > 1
+        && scalars.allSatisfy { $0.role.isAside || $0.role.idRank + $0.role.nameRank > 1 }
+        && (!scalars.isEmpty || containers.count > 1)
+      let isList: Bool = shape.isChildren(only) && Self.isLowercase(only)
+      return !wrappers.isEmpty || isBesideAsides || isList || holdsNamedRecords(only) ? only : nil
+    }
+    let holders: [Value] = substance.filter(holdsNamedRecords)
+    let trees: [Value] = holders.filter {
+      $0.kind == .array ? $0.items.prefix(100).contains(where: isLinked) : isLinked($0)
+    }
+    let areAlike: Bool = substance.allSatisfy { $0.kind == substance.first?.kind }
+    if areAlike, substance.first?.kind == .object, wrappers.count != 1 || holders.count > 1 {
+      return nil
+    }
+    if holders.isEmpty { return wrappers.count == 1 && !scalars.isEmpty ? wrappers[0] : nil }
+    // Groups of records under their names, unless the records say themselves where they belong.
+    let hasParents: Bool = trees.contains { $0.first?.items.contains { $0.role.isParent } == true }
+    let areGroups: Bool = substance.allSatisfy {
+      $0.count == 0 || holdsNamedRecords($0) || !shape.listsRecords($0)
+    }
+    if scalars.isEmpty, wrappers.isEmpty, !hasParents, areGroups, areAlike || trees.isEmpty {
+      return nil
+    }
+    if trees.count == 1 { return trees[0] }
+    if holders.count == 1, areGroups { return holders[0] }
+    throw EspalierError(
+      .invalidInput,
+      "cannot tell which member holds the nodes; name it with --at (\(Self.list(substance)))")
+  }
+
+  /// A record that has a name is the one top node, unless it is the title of a list of its own.
+  private func isNode(_ record: Value) -> Bool {
+    let members: [Value] = shape.members(of: record)
+    let lists: [Value] = members.filter(shape.listsRecords)
+    let id: Value? = members.first(where: shape.isID)
+    let wrapsRows: Bool = lists.contains { list in
+      guard let row: Value = list.first else { return false }
+      let isRows: Bool =
+        row.items.contains { $0.role.isParent }
+        || list.items.prefix(100).contains { $0.items.contains { $0.role.isParent } }
+      return (isRows && row[id?.key] == nil)
+        || (list.role.isWrapper && !shape.isChildren(list) && row[list.key] == nil)
+    }
+    if members.contains(where: shape.isName) { return !wrapsRows }
+    let children: [Value] = members.filter(shape.isChildren).compactMap(\.first)
+    return !wrapsRows && id != nil
+      && (lists.isEmpty
+        || children.contains { $0[id?.key] != nil && !$0.items.contains(where: shape.isName) })
+  }
+
+  private func holdsNamedRecords(_ value: Value) -> Bool {
+    func isNamed(_ record: Value) -> Bool {
+      record.kind == .object
+        && shape.members(of: record).contains {
+          shape.isName($0) || ($0.isText && $0.role.idRank > 0)
+        }
+    }
+    if value.kind == .array { return value.items.prefix(20).contains(where: isNamed) }
+    return (shape.isRecord(value) && isNamed(value))
+      || (Self.isLowercase(value)
+        && value.items.prefix(20).contains { shape.isRecord($0) && isLinked($0) })
+  }
+
+  private func isLinked(_ record: Value) -> Bool {
+    record.items.contains { shape.isChildren($0) || $0.role.isParent }
+  }
+
+  /// Field names start in lower case, and most names of nodes don't.
+  private static func isLowercase(_ member: Value) -> Bool {
+    member.keyText.first.map { $0 < 0x80 && $0 == $0.asciiLowercased } ?? false
+  }
+
+  private static func list(_ members: [Value]) -> String {
+    "the members are " + members.prefix(20).map { quoted($0.keyText.text) }.joined(separator: ", ")
+  }
+}

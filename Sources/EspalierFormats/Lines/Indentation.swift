@@ -1,0 +1,49 @@
+import Espalier
+
+/// What stands before the name on a line of an outline: white space, or the drawing of a tree.
+struct Indentation {
+  private static let branches: [StaticString] = [
+    "|--", "`--", "+--", "\\--", "+- ", "\\- ", "|- ", "`- ",
+  ]
+
+  private(set) var tabs: Int = 0
+  /// Spaces, and the characters of a drawing.
+  private(set) var spaces: Int = 0
+  private(set) var isDrawn: Bool = false
+  /// Empty on a line that only continues a drawing.
+  let name: Bytes
+
+  init(_ line: Bytes) {
+    var index: Int = 0
+    // Bars count only once a branch follows them.
+    var beforeBars: (index: Int, spaces: Int, tabs: Int)?
+    while index < line.count {
+      var length: Int = 1
+      if line[index] == 0x09 {
+        (tabs, spaces) = (tabs + 1, spaces - 1)
+      } else if line.has("\u{A0}", at: index) {
+        length = 2
+      } else if line.has("\u{3000}", at: index) {
+        (length, spaces) = (3, spaces + 1)
+      } else if line[index] == 0xE2, line[index + 1] == 0x94 || line[index + 1] == 0x95 {
+        (length, isDrawn) = (3, true)
+      } else if line[index] != 0x20 {
+        if !isDrawn, Self.branches.contains(where: { line.has($0, at: index) }) {
+          length = line.skipping(from: index + 1) { $0 == UInt8(ascii: "-") } - index
+          (spaces, isDrawn, beforeBars) = (spaces + length - 1, true, nil)
+        } else if line[index] == UInt8(ascii: "|"), !isDrawn {
+          beforeBars = beforeBars ?? (index, spaces, tabs)
+        } else {
+          break
+        }
+      }
+      (index, spaces) = (index + length, spaces + 1)
+    }
+    if let start: (index: Int, spaces: Int, tabs: Int) = beforeBars, index < line.count, !isDrawn {
+      (index, spaces, tabs) = start
+    }
+    name = line.part(from: index).trimmed
+  }
+
+  var isIndented: Bool { tabs + spaces > 0 }
+}

@@ -1,0 +1,95 @@
+import Espalier
+
+/// How a path is cut into names.
+struct PathSyntax {
+  /// How much some paths look like a tree's.
+  struct Evidence {
+    let syntax: PathSyntax
+    let total: Int
+    /// Whether an option gave the separator.
+    var isStated: Bool = false
+    /// The paths of several names.
+    var split: Int = 0
+    /// Those of them whose first name starts another path too.
+    var shared: Int = 0
+    /// Those of them whose parent is listed.
+    var closed: Int = 0
+
+    /// Whether the parents are listed, which text that only happens to hold the separator lacks.
+    var isClosed: Bool { closed > 0 && closed * 5 >= split * 4 }
+
+    var isConvincing: Bool {
+      guard syntax.isUsual else { return isClosed || (shared > 2 && shared * 10 >= total * 9) }
+      return (closed > 0 && closed * 2 >= split) || shared * 2 > total || split == total
+    }
+  }
+
+  /// Earlier ones win a tie.
+  private static let usual: [String] = [
+    " > ", " >> ", " » ", " › ", " → ", " -> ", " => ", " / ", "::", ">", "/", "\\",
+  ]
+  private static let unusual: [String] = ["|", ":", " - ", ".", "\t", ";", ","]
+
+  let separator: String
+  private let separatorBytes: [UInt8]
+  let isUsual: Bool
+
+  init(separator: String) {
+    self.separator = separator
+    separatorBytes = Array(separator.utf8)
+    isUsual = Self.usual.contains(separator)
+  }
+
+  /// The separator that makes the most of a tree out of some paths, or nil if none occurs.
+  static func detect(in paths: [String], stated: String?) -> Evidence? {
+    let found: [Evidence] = (stated.map { [$0] } ?? usual + unusual).compactMap {
+      PathSyntax(separator: $0).evidence(in: paths)
+    }
+    let best: Int = found.lazy.map(\.shared).max() ?? 0
+    var chosen: Evidence? = found.filter { $0.shared * 5 >= best * 4 }.max { $0.closed < $1.closed }
+    chosen?.isStated = stated != nil
+    return chosen
+  }
+
+  /// Passes on each name, without the spaces around it. Empty ones are skipped.
+  func forEachName(in path: Bytes, _ body: (Bytes) throws -> Void) rethrows {
+    try separatorBytes.withUnsafeBufferPointer { separator in
+      let hasEscapes: Bool = separator.equals("/") && path.contains(UInt8(ascii: "\\"))
+      var start: Int = 0
+      while start < path.count {
+        let end: Int =
+          hasEscapes
+          ? PathEscape.endOfName(in: path, from: start)
+          : path.offset(of: separator, from: start) ?? path.count
+        let name: Bytes = path.part(start..<end).trimmed
+        if !name.isEmpty {
+          try hasEscapes ? PathEscape.decode(name).withUnsafeBufferPointer(body) : body(name)
+        }
+        start = end + separator.count
+      }
+    }
+  }
+
+  func names(in path: String) -> [String] {
+    var names: [String] = []
+    path.withBytes { forEachName(in: $0) { names.append($0.text) } }
+    return names
+  }
+
+  private func evidence(in paths: [String]) -> Evidence? {
+    let occurs: Bool = separatorBytes.withUnsafeBufferPointer { separator in
+      paths.contains { $0.withBytes { $0.offset(of: separator) != nil } }
+    }
+    guard occurs else { return nil }
+    let listed: Set<[NodeID]> = Set(paths.lazy.map { names(in: $0).map { NodeID($0) } })
+    var starts: [NodeID?: Int] = [:]
+    for names in listed { starts[names.first, default: 0] += 1 }
+    var evidence: Evidence = Evidence(syntax: self, total: listed.count)
+    for names in listed where names.count > 1 {
+      evidence.split += 1
+      if starts[names.first, default: 0] > 1 { evidence.shared += 1 }
+      if listed.contains(Array(names.dropLast())) { evidence.closed += 1 }
+    }
+    return evidence.split > 0 ? evidence : nil
+  }
+}

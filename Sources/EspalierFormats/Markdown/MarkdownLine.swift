@@ -1,0 +1,50 @@
+import Espalier
+
+/// What a line of Markdown starts with.
+struct MarkdownLine {
+  enum Kind: Equatable {
+    case item
+    case heading(level: Int)
+    case fence, rule, prose
+  }
+
+  private static let bullets: [StaticString] = ["-", "*", "+", "•", "◦", "▪"]
+
+  /// In columns, with a tab stop at every fourth.
+  let indent: Int
+  private(set) var kind: Kind = .prose
+  /// What follows the marker.
+  private(set) var text: Bytes
+
+  init(_ line: Bytes) {
+    indent = line.prefix(while: \.isSpace).reduce(0) { $1 == 0x09 ? $0 + 4 - $0 % 4 : $0 + 1 }
+    let whole: Bytes = line.trimmed
+    text = whole
+    guard let first: UInt8 = whole.first else { return }
+    let hashes: Int = whole.skipping(from: 0) { $0 == UInt8(ascii: "#") }
+    let digits: Int = whole.skipping(from: 0, while: \.isDigit)
+    var marker: (kind: Kind, length: Int)?
+    if whole.has("```") || whole.has("~~~") {
+      if first == UInt8(ascii: "~") || !whole.drop(while: { $0 == first }).contains(first) {
+        kind = .fence
+      }
+    } else if first.isOne(of: "-*_="), whole.allSatisfy({ $0 == first || $0.isSpace }),
+      whole.count(where: { $0 == first }) > 2
+    {
+      kind = .rule
+    } else if (1...6).contains(hashes) {
+      marker = (.heading(level: hashes), hashes)
+    } else if (1...9).contains(digits), digits < whole.count, whole[digits].isOne(of: ".)") {
+      marker = (.item, digits + 1)
+    } else if let bullet: StaticString = Self.bullets.first(where: { whole.has($0) }) {
+      marker = (.item, bullet.utf8CodeUnitCount)
+    }
+    guard let (kind, length) = marker, length == whole.count || whole[length].isSpace else {
+      return
+    }
+    self.kind = kind
+    text = whole.part(from: length).trimmed
+  }
+
+  var isHeading: Bool { if case .heading = kind { true } else { false } }
+}

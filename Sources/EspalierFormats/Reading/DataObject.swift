@@ -1,0 +1,42 @@
+import Espalier
+
+/// A node's data, built member by member as compact JSON.
+struct DataObject: ~Copyable {
+  /// A member's value goes here, after ``begin(_:)``.
+  var json: ByteBuffer = ByteBuffer()
+
+  mutating func removeAll() {
+    json.removeAll()
+  }
+
+  mutating func begin(_ key: Bytes) {
+    json.append(json.count == 0 ? UInt8(ascii: "{") : UInt8(ascii: ","))
+    json.append(jsonString: key)
+    json.append(UInt8(ascii: ":"))
+  }
+
+  mutating func add(_ key: Bytes, text: Bytes) {
+    begin(key)
+    json.append(jsonString: text)
+  }
+
+  mutating func add(_ key: StaticString, text: Bytes) {
+    add(key.bytes, text: text)
+  }
+
+  /// The object, or nothing if it has no members. Valid until the next change.
+  mutating func finish() -> Bytes {
+    if json.count > 0 { json.append(UInt8(ascii: "}")) }
+    return json.bytes
+  }
+
+  /// Takes the whole object from its text, as an export writes it. False if that is not one.
+  mutating func replace(withJSON text: Bytes) -> Bool {
+    guard text.first == UInt8(ascii: "{"), text.last == UInt8(ascii: "}"),
+      JSONScanner.isCompactObject(text)
+    else { return false }
+    json.removeAll()
+    if text.count > 2 { json.append(text.part(0..<text.count - 1)) }
+    return true
+  }
+}

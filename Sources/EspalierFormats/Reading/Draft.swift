@@ -1,0 +1,117 @@
+import Espalier
+
+/// A tree whose nodes are known by their parent and their label. Those without an id get the path of
+/// labels for one.
+final class Draft {
+  /// What a source says about a node.
+  struct Content {
+    var name: Bytes
+    var id: Bytes = .empty
+    var data: Bytes = .empty
+    var traits: SourceTraits = []
+    let line: Int
+  }
+
+  /// The parent of the top nodes. Nodes are numbered from 0.
+  static let top: Int = -1
+
+  /// Whether labels are codes, which serve as ids if no two are equal.
+  var labelsAreCodes: Bool = false
+  /// The nodes that a path passes through, and no row describes.
+  private(set) var impliedCount: Int = 0
+
+  /// Each node's step of a path id, in the scope of its parent.
+  private let steps: Interner = Interner()
+  private let contents: SourceRecords = SourceRecords(requiresIDs: false)
+  private var nodes: [(content: Int32, level: Int16, isImplied: Bool)] = []
+  /// For the first of several siblings with one label, how many there are, and the last.
+  private var namesakes: [Int: (count: Int, last: Int)] = [:]
+  private var step: ByteBuffer = ByteBuffer()
+
+  var count: Int { nodes.count }
+
+  /// Adds a node, also if a sibling has the same label. The label defaults to the name.
+  @discardableResult
+  func add(_ content: Content, label: Bytes? = nil, under parent: Int) throws -> Int {
+    PathID.writeStep(label ?? content.name, to: &step)
+    let (first, isNew): (Int, Bool) = steps.intern(step.bytes, scope: parent)
+    if !isNew {
+      let ordinal: Int = (namesakes[first]?.count ?? 1) + 1
+      PathID.appendOrdinal(ordinal, to: &step)
+      namesakes[first] = (ordinal, steps.intern(step.bytes, scope: parent).number)
+    }
+    return try append(content, under: parent, isImplied: false)
+  }
+
+  /// The last child with this label, which is added if there is none.
+  func child(of parent: Int, labelled label: Bytes, line: Int) throws -> Int {
+    PathID.writeStep(label, to: &step)
+    let (first, isNew): (Int, Bool) = steps.intern(step.bytes, scope: parent)
+    guard isNew else { return namesakes.isEmpty ? first : namesakes[first]?.last ?? first }
+    impliedCount += 1
+    return try append(Content(name: label, line: line), under: parent, isImplied: true)
+  }
+
+  /// Gives an implied node its content. If it has some already, returns that instead.
+  func describe(_ node: Int, as content: Content) throws -> Content? {
+    guard nodes[node].isImplied else { return self.content(of: node) }
+    let implied: Content = self.content(of: node)
+    if !implied.isAlike(content) { nodes[node].content = try store(content) }
+    nodes[node].isImplied = false
+    impliedCount -= 1
+    return nil
+  }
+
+  func parent(of node: Int) -> Int { steps.scope(of: node) }
+
+  func name(of node: Int) -> Bytes { content(of: node).name }
+
+  func write(to records: SourceRecords) throws {
+    let usesCodes: Bool = labelsAreCodes && hasDistinctLabels
+    var path: ByteBuffer = ByteBuffer()
+    for node in nodes.indices {
+      let content: Content = content(of: node)
+      let parent: Bytes = parent(of: node) == Self.top ? .empty : records[parent(of: node)].id
+      if content.id.isEmpty {
+        PathID.write(steps[node], under: usesCodes ? .empty : parent, to: &path)
+      }
+      let id: Bytes = content.id.isEmpty ? path.bytes : content.id
+      try records.add(
+        id: id, parent: parent, name: content.name, data: content.data, traits: content.traits,
+        line: content.line)
+    }
+  }
+
+  private var hasDistinctLabels: Bool {
+    let seen: Interner = Interner()
+    return nodes.indices.allSatisfy { seen.intern(steps[$0]).isNew }
+  }
+
+  private func append(_ content: Content, under parent: Int, isImplied: Bool) throws -> Int {
+    let level: Int = parent == Self.top ? 1 : Int(nodes[parent].level) + 1
+    try EspalierError.locating("line \(content.line)") { try Limits.checkDepth(level) }
+    nodes.append((try store(content), Int16(level), isImplied))
+    return nodes.count - 1
+  }
+
+  private func store(_ content: Content) throws -> Int32 {
+    try contents.add(
+      id: content.id, parent: .empty, name: content.name, data: content.data,
+      traits: content.traits, line: content.line)
+    return Int32(contents.count - 1)
+  }
+
+  private func content(of node: Int) -> Content {
+    let record: SourceRecords.Record = contents[Int(nodes[node].content)]
+    return Content(
+      name: record.name, id: record.id, data: record.data, traits: record.traits,
+      line: record.line)
+  }
+}
+
+extension Draft.Content {
+  func isAlike(_ other: Draft.Content) -> Bool {
+    name.equals(other.name) && id.equals(other.id) && data.equals(other.data)
+      && traits == other.traits
+  }
+}

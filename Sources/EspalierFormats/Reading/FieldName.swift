@@ -1,0 +1,134 @@
+/// A column's or key's name, with what people usually mean by it.
+struct FieldName {
+  private static let ids: [String] = [
+    "id", "nodeid", "uniqueid", "uid", "uuid", "guid", "key", "code", "pk", "childid",
+    "childrenid", "child", "node", "编号", "编码", "代码",
+  ]
+  private static let parents: Set<String> = [
+    "pid", "ppid", "reportsto", "reportstoid", "manager", "managerid", "mgr", "mgrid", "supervisor",
+    "supervisorid", "boss", "bossid", "superior", "superiorid", "broader", "pcode", "fatherid",
+    "superid", "upid", "childof", "subclassof",
+  ]
+  private static let names: [String] = [
+    "name", "title", "text", "label", "displayname", "fullname", "caption", "topic", "名称",
+  ]
+  private static let lists: Set<String> = [
+    "items", "nodes", "contents", "entries", "detailarray", "details", "kids", "branches",
+    "leaves", "outline", "outlines", "routes", "reports", "directreports", "folders", "files",
+  ]
+  private static let paths: Set<String> = [
+    "path", "fullpath", "pathname", "hierarchy", "lineage", "breadcrumb", "breadcrumbs", "taxonomy",
+    "category", "categories", "account", "fullname", "路径",
+  ]
+  private static let levelWords: [String] = [
+    "level", "lvl", "lv", "l", "tier", "cat", "category", "depth", "layer", "h", "heading", "级",
+  ]
+  private static let ranks: Set<String> = [
+    "domain", "superkingdom", "kingdom", "phylum", "class", "order", "family", "genus", "species",
+    "continent", "region", "country", "state", "province", "county", "city", "district", "town",
+    "sector", "section", "segment", "division", "department", "group", "unit", "team", "industry",
+    "category", "commodity", "省", "市", "区", "县", "区县",
+  ]
+
+  /// In lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
+  let key: String
+
+  private let words: [String]
+
+  init(_ text: String) {
+    var words: [String] = [""]
+    for (previous, character) in zip(" " + text, text.prefix(200)) {
+      let isPartOfWord: Bool = character.isLetter || character.isNumber
+      if !isPartOfWord || (character.isUppercase && previous.isLowercase) { words.append("") }
+      if isPartOfWord { words[words.count - 1] += character.lowercased() }
+    }
+    self.words = words.filter { !$0.isEmpty }
+    key = words.joined()
+  }
+
+  /// True for `Parent Account` and `parentid`, but not for `is_parent` or `Parenting`.
+  var isParent: Bool {
+    if Self.parents.contains(key) || key.hasPrefix("父") || key.hasPrefix("上级") { return true }
+    if words.contains("parent") {
+      return words.count <= 4 && !words.contains(where: ["is", "has", "count"].contains)
+    }
+    return (Self.ids + ["name"]).contains { key == "parent\($0)" || key == "\($0)parent" }
+  }
+
+  /// How well it suits an id: 0 for not at all, and up to 3 for `id` itself.
+  var idRank: Int {
+    if Self.ids.contains(key) { return key == "id" ? 3 : 2 }
+    return !isParent && ["id", "code", "key", "no", "number"].contains(where: key.hasSuffix) ? 1 : 0
+  }
+
+  /// The same, or 4 if `parent` is named after it, as `parentCode` is after `code`.
+  func idRank(parent: FieldName) -> Int {
+    let isNamesake: Bool = ["parent\(key)", "\(key)parent", "p\(key)"].contains(parent.key)
+    return !key.isEmpty && isNamesake && nameRank == 0 ? 4 : idRank
+  }
+
+  /// Whether it may be taken for an id where no parent refers to it, if its values are distinct.
+  var isOwnID: Bool { idRank > 1 || (idRank == 1 && words.count > 1 && words.last == "id") }
+
+  /// How well it suits a node's name: 0 for not at all, and over 2 for the usual words.
+  var nameRank: Int {
+    if let index: Int = Self.names.firstIndex(of: key) { return Self.names.count + 2 - index }
+    if isParent { return 0 }
+    if key.hasPrefix("name") || ["name", "title", "label", "名称"].contains(where: key.hasSuffix) {
+      return 2
+    }
+    return key == "description" ? 1 : 0
+  }
+
+  /// Beside one of these, a `title` is a job's.
+  var isPersonalName: Bool {
+    ["firstname", "lastname", "surname", "givenname", "familyname", "employeename"].contains(key)
+  }
+
+  /// 2 for a word that means children, 1 for a list that often holds them, and else 0.
+  var childrenRank: Int {
+    let isSub: Bool =
+      key.hasPrefix("sub")
+      && !["subject", "subscri", "subtit", "submi", "substi"].contains(where: key.hasPrefix)
+    if isSub || key.contains("child") || key.hasPrefix("子") { return isParent ? 0 : 2 }
+    return Self.lists.contains(key) ? (key == "detailarray" ? 2 : 1) : 0
+  }
+
+  var isPath: Bool { Self.paths.contains(key) || (words.last == "path" && !isParent) }
+
+  /// Whether it is a step of a usual hierarchy, such as `genus` or `subregion`.
+  var isRank: Bool { Self.ranks.contains(stemUnderSubs.stem) }
+
+  /// The series of level columns that it belongs to, and its place there: `Tier 2`, `Subcategory`.
+  var level: (series: String, number: Int)? {
+    let digits: String = key.filter(\.isWholeNumber)
+    guard let number: Int = digits.count == 1 ? digits.first?.wholeNumberValue : Int(digits) else {
+      return key.isEmpty ? nil : (stemUnderSubs.stem, stemUnderSubs.subs)
+    }
+    let series: String = key.filter { !$0.isWholeNumber }
+    let parts: [Substring] = words.flatMap { $0.split(whereSeparator: \.isWholeNumber) }
+    let isLevel: Bool = Self.levelWords.contains { word in
+      parts.contains { $0 == word } || ((word.count > 3 || word == "级") && series.contains(word))
+    }
+    return isLevel ? (series, number) : nil
+  }
+
+  private var stemUnderSubs: (stem: String, subs: Int) {
+    var stem: Substring = key.hasPrefix("main") ? key.dropFirst(4) : key[...]
+    var subs: Int = 0
+    while stem.hasPrefix("sub") { (stem, subs) = (stem.dropFirst(3), subs + 1) }
+    return (String(stem), subs)
+  }
+
+  var isExpanded: Bool { ["expanded", "isexpand", "isexpanded", "isopen"].contains(key) }
+  var isSelected: Bool { key == "selected" }
+
+  /// What a flag's text means, or nil if it is not a yes or a no.
+  static func truth(_ text: String) -> Bool? {
+    switch text.lowercased() {
+    case "true", "1", "yes", "y", "t", "x", "on": true
+    case "false", "0", "no", "n", "f", "", "off", "null": false
+    default: nil
+    }
+  }
+}

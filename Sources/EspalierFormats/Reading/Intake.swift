@@ -1,0 +1,44 @@
+import Espalier
+
+/// Where a reader puts its nodes, and what it has to say about them.
+final class Intake {
+  /// For nodes that come with their own id and their parent's.
+  let records: SourceRecords = SourceRecords()
+  /// For nodes that are placed by where they stand.
+  private(set) var draft: Draft = Draft()
+  /// What was chosen and what was skipped, for people to verify.
+  private var findings: [String] = []
+  var encoding: String?
+
+  private let progress: (Double) throws -> Void
+  private var steps: Int = 0
+
+  init(progress: @escaping (Double) throws -> Void) {
+    self.progress = progress
+  }
+
+  var summary: String {
+    (encoding.map { "\($0) " } ?? "") + findings.joined(separator: "; ")
+  }
+
+  func note(_ finding: String) {
+    findings.append(finding)
+  }
+
+  /// Notes "2 headings skipped", unless there are none.
+  func note(_ count: Int, _ noun: String, _ outcome: String) {
+    if count > 0 { note("\(counted(count, noun)) \(outcome)") }
+  }
+
+  /// Called for each row or node.
+  func step(_ fractionDone: @autoclosure () -> Double) throws {
+    steps += 1
+    if steps % 16_384 == 0 { try progress(fractionDone()) }
+  }
+
+  /// Moves the draft's nodes to the records, and frees it.
+  func finishDraft() throws {
+    try draft.write(to: records)
+    draft = Draft()
+  }
+}

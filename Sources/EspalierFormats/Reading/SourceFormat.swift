@@ -1,0 +1,31 @@
+/// A kind of source that holds a hierarchy. Later versions may add formats.
+public struct SourceFormat: Hashable, Sendable, CustomStringConvertible, CaseIterable {
+  /// The format's name on the command line.
+  public let description: String
+
+  /// A table whose cells are separated by commas, semicolons or `|`.
+  public static let csv: SourceFormat = SourceFormat(description: "csv")
+  /// A table whose cells are separated by tabs.
+  public static let tsv: SourceFormat = SourceFormat(description: "tsv")
+  /// JSON: flat, nested, wrapped, or with names as keys.
+  public static let json: SourceFormat = SourceFormat(description: "json")
+  /// A JSON value on each line.
+  public static let jsonLines: SourceFormat = SourceFormat(description: "jsonl")
+  /// A path such as `Animals > Birds` on each line, with or without an id before it.
+  public static let paths: SourceFormat = SourceFormat(description: "paths")
+  /// A name on each line, indented under its parent.
+  public static let indentedText: SourceFormat = SourceFormat(description: "indent")
+  /// Nested Markdown lists.
+  public static let markdown: SourceFormat = SourceFormat(description: "markdown")
+  /// An OPML outline.
+  public static let opml: SourceFormat = SourceFormat(description: "opml")
+  /// An XML or binary property list, in any of the shapes that JSON may have.
+  public static let propertyList: SourceFormat = SourceFormat(description: "plist")
+  /// A folder on disk.
+  public static let folder: SourceFormat = SourceFormat(description: "dir")
+
+  /// Every format that can be read.
+  public static let allCases: [SourceFormat] = [
+    .csv, .tsv, .json, .jsonLines, .paths, .indentedText, .markdown, .opml, .propertyList, .folder,
+  ]
+}

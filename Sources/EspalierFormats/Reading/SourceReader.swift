@@ -1,0 +1,111 @@
+import Espalier
+
+/// Reads a hierarchy from a file or a folder. What is left nil, it finds out from the contents;
+/// where it can't tell, it refuses.
+///
+/// A column is a table's column, by name or by number from 1, or a record's key.
+public struct SourceReader: Sendable {
+  /// A source, and how it was understood.
+  public struct Reading: Sendable {
+    /// The checked nodes.
+    public let source: TreeSource
+    /// The encoding, format and columns that were chosen, and what was skipped, for people to verify.
+    public let summary: String
+  }
+
+  /// The source's format.
+  public var format: SourceFormat?
+  /// The text's encoding, by any name that `iconv` knows.
+  public var encoding: String?
+  /// What separates the names in a path, or else a table's cells.
+  public var separator: String?
+  /// The column of ids.
+  public var idColumn: String?
+  /// The column of parents' ids.
+  public var parentColumn: String?
+  /// The column of names.
+  public var nameColumn: String?
+  /// The column of paths.
+  public var pathColumn: String?
+  /// The columns that each name one level, from the top down.
+  public var levelColumns: [String]?
+  /// The keys under which nested records hold their children.
+  public var childrenKeys: [String]?
+  /// The member of a wrapping object that holds the nodes. Dots lead further in: `data.items`.
+  public var wrapperKey: String?
+  /// Whether to make ids from the paths of names, where a nested source's own ids repeat.
+  public var ignoresIDs: Bool = false
+  /// Whether the headings of Markdown become nodes, above its lists.
+  public var usesHeadings: Bool = false
+  /// Whether a node whose parent is missing becomes a top node, instead of being refused.
+  public var adoptsOrphans: Bool = false
+
+  /// A reader that finds out everything by itself.
+  ///
+  /// - Complexity: O(1)
+  public init() {}
+
+  /// Reads a file or a folder. Errors name it, and the line.
+  ///
+  /// - Parameters:
+  ///   - path: Its path.
+  ///   - progress: Called now and then with the fraction done. It may throw to cancel.
+  /// - Complexity: O(size of the source), in time and in memory.
+  public func read(path: String, progress: (Double) throws -> Void = { _ in }) throws -> Reading {
+    try EspalierError.locating(path) {
+      try read(progress: progress) { parser in
+        guard format ?? .folder == .folder, FolderReader.isFolder(path) else {
+          return try parser.parse(InputFile.read(path: path, inspect: BinarySignature.refuse))
+        }
+        try checkApplies(to: .folder)
+        try FolderReader.read(path, into: parser.intake)
+      }
+    }
+  }
+
+  /// Reads standard input to its end.
+  ///
+  /// - Complexity: O(size of the input), in time and in memory.
+  public func readStandardInput(progress: (Double) throws -> Void = { _ in }) throws -> Reading {
+    try EspalierError.locating("standard input") {
+      try read(progress: progress) {
+        try $0.parse(InputFile.read(path: nil, inspect: BinarySignature.refuse))
+      }
+    }
+  }
+
+  /// Reads a file's contents from memory.
+  ///
+  /// - Complexity: O(size of the contents), in time and in memory.
+  public func read(bytes: some Sequence<UInt8>) throws -> Reading {
+    try read(progress: { _ in }) { parser in
+      var buffer: ByteBuffer = ByteBuffer()
+      for byte in bytes { buffer.append(byte) }
+      try BinarySignature.refuse(buffer.bytes)
+      try parser.parse(buffer)
+    }
+  }
+
+  private func read(progress: (Double) throws -> Void, fill: (SourceParser) throws -> Void) throws
+    -> Reading
+  {
+    try checkOptions()
+    return try withoutActuallyEscaping(progress) { progress in
+      let intake: Intake = Intake(progress: progress)
+      try fill(SourceParser(options: self, intake: intake))
+      let hasPlaces: Bool = intake.draft.count > 0
+      do {
+        try intake.finishDraft()
+        return Reading(
+          source: try TreeSource(intake.records, adoptingOrphans: adoptsOrphans),
+          summary: intake.summary)
+      } catch let error as EspalierError where error.code != .invalidInput {
+        // A wrong choice of columns shows up as one of these.
+        let wayOn: String =
+          hasPlaces && error.code == .duplicateID
+          ? ", or make ids from the names with --path-ids" : ""
+        throw EspalierError(error.code, "\(error)\(wayOn) (read as \(intake.summary))")
+      }
+    }
+  }
+}

@@ -1,0 +1,176 @@
+import Espalier
+
+/// Decides what a table's columns are, from the options, their names and their values.
+struct ColumnChooser {
+  let table: TableSample
+  let options: SourceReader
+
+  private var levels: LevelColumns { LevelColumns(table: table) }
+
+  func layout() throws -> TableLayout {
+    guard let layout: TableLayout = try layoutIfClear() else { throw noStructure }
+    return layout
+  }
+
+  /// Nil if nothing in the table says where its rows belong.
+  func layoutIfClear() throws -> TableLayout? {
+    if let stated: TableLayout.Structure = try statedStructure() { return try layout(stated) }
+    let found: Result<ParentColumns.Pair?, any Error> = Result {
+      try ParentColumns(table: table, options: options).find()
+    }
+    // A column called "Manager" whose values are no row's id is data, if the rows have paths.
+    var fits: Bool = options.parentColumn != nil
+    if case .success(let pair?) = found, pair.fit > 0 || pair.rank > 3 { fits = true }
+    if !fits, let named: TableLayout.Structure = pathColumn() ?? levels.byNames.map({ .levels($0) })
+    {
+      return try layout(named)
+    }
+    if let pair: ParentColumns.Pair = try found.get() { return try layout(pair) }
+    return try unnamedLevels()
+  }
+
+  var noStructure: EspalierError {
+    let chain: [String] = levels.byValues.map {
+      table.header.isEmpty ? "\($0 + 1)" : table.header[$0]
+    }
+    return EspalierError(
+      .invalidInput,
+      "cannot tell where each row belongs; name the field of parents with --parent, that of paths "
+        + "with --path, or one for each level with --levels "
+        + "\(chain.isEmpty ? "A,B,C" : quoted(chain.joined(separator: ","))) (\(table.columnList))")
+  }
+
+  private func statedStructure() throws -> TableLayout.Structure? {
+    if let names: [String] = options.levelColumns {
+      return .levels(try names.compactMap(table.stated))
+    }
+    guard let column: Int = try table.stated(options.pathColumn) else { return nil }
+    let found: PathSyntax.Evidence? = evidence(in: column)
+    guard let separator: String = options.pathSeparator ?? found?.syntax.separator,
+      options.pathSeparator != nil || found?.isConvincing == true
+    else {
+      throw EspalierError(
+        .invalidInput, "cannot tell what separates the names in a path; give it with --separator")
+    }
+    return .path(column: column, syntax: PathSyntax(separator: separator))
+  }
+
+  private func evidence(in column: Int) -> PathSyntax.Evidence? {
+    PathSyntax.detect(in: table.values(in: column), stated: options.pathSeparator)
+  }
+
+  /// Dates and links look like paths too, but don't list their parents.
+  private func pathColumn() -> TableLayout.Structure? {
+    let found: [(column: Int, evidence: PathSyntax.Evidence)] = table.examined.prefix(30).compactMap
+    {
+      column in
+      guard table.values(in: column).count * 10 >= table.rows.count * 9,
+        let evidence: PathSyntax.Evidence = evidence(in: column), evidence.isConvincing
+      else { return nil }
+      let isNamed: Bool = !table.header.isEmpty && table.fields[column].isPath
+      let isArrow: Bool = evidence.syntax.separator.contains(">") && evidence.shared > 0
+      return evidence.isClosed || isArrow || (isNamed && evidence.shared > 0)
+        ? (column, evidence) : nil
+    }
+    // Paths of names make a better tree than paths of codes beside them.
+    let best: (column: Int, evidence: PathSyntax.Evidence)? =
+      found.first { table.holdsWords($0.column) } ?? found.first
+    return best.map { .path(column: $0.column, syntax: $0.evidence.syntax) }
+  }
+
+  /// Columns in unknown words are levels only if no other column of words may be one too.
+  private func unnamedLevels() throws -> TableLayout? {
+    let chain: [Int] = levels.byValues
+    guard !chain.isEmpty else { return nil }
+    let layout: TableLayout = try layout(.levels(chain))
+    let isClear: Bool =
+      levels.isStaircase(chain) || (levels.areRanks(chain) && chain[0] <= 1)
+      || (chain.allSatisfy { !table.holdsNumbers($0) }
+        && layout.dataColumns.allSatisfy { table.holdsNumbers($0.column) })
+    return isClear ? layout : nil
+  }
+
+  private func layout(_ pair: ParentColumns.Pair) throws -> TableLayout {
+    var layout: TableLayout = blankLayout(
+      .parent(
+        column: pair.parent,
+        hasDecimals: table.hasDecimalParents(in: pair.parent, forIDsIn: pair.id)))
+    layout.id = pair.id
+    layout.name =
+      try table.stated(options.nameColumn) ?? nameColumn(in: layout, besideCodes: pair.id)
+    return layout
+  }
+
+  private func layout(_ structure: TableLayout.Structure) throws -> TableLayout {
+    var layout: TableLayout = blankLayout(structure)
+    let others: [Int] = layout.dataColumns.map(\.column)
+    layout.id =
+      try table.stated(options.idColumn) ?? (options.ignoresIDs ? nil : ownID(among: others))
+    let paths: [[String]] =
+      switch structure {
+      case .path(let column, let syntax): table.rows.map { syntax.names(in: $0[column]) }
+      default: levels.paths(structure.columns).map { $0.filter { !$0.isEmpty } }
+      }
+    let last: Int = structure.columns[structure.columns.count - 1]
+    let areCodes: Bool = !table.holdsWords(last)
+    layout.name =
+      try table.stated(options.nameColumn)
+      ?? (areCodes
+        ? nameColumn(in: layout, besideCodes: last)
+        : others.first { !table.header.isEmpty && table.fields[$0].nameRank > 2 })
+    guard let name: Int = layout.name, !structure.columns.contains(name) else { return layout }
+    let named: [[String]] = zip(paths, table.rows).map { $0 + [$1[name]] }
+    let repeatsName: Bool = zip(paths, table.rows).count { $0.last == $1[name] } * 2 > paths.count
+    layout.pathsLeadToParents =
+      !repeatsName
+      && (Set(named).count > Set(paths).count || (!areCodes && options.nameColumn == nil))
+    layout.pathsAreCodes =
+      areCodes && !repeatsName && !layout.pathsLeadToParents && !options.ignoresIDs
+    return layout
+  }
+
+  private func blankLayout(_ structure: TableLayout.Structure) -> TableLayout {
+    TableLayout(
+      header: table.header, width: table.width, structure: structure,
+      expanded: flagColumn(\.isExpanded), selected: flagColumn(\.isSelected))
+  }
+
+  private func ownID(among columns: [Int]) -> Int? {
+    let candidates: [Int] = columns.filter {
+      (table.header.isEmpty ? $0 == 0 : table.fields[$0].isOwnID) && table.isUnique($0)
+        && table.values(in: $0).count == table.rows.count
+    }
+    return candidates.max { table.fields[$0].idRank < table.fields[$1].idRank }
+  }
+
+  private func nameColumn(in layout: TableLayout, besideCodes codes: Int) throws -> Int? {
+    let others: [Int] = layout.dataColumns.map(\.column).filter(table.examined.contains)
+    guard !table.header.isEmpty else { return others.first(where: table.holdsWords) }
+    let fields: [FieldName] = table.fields
+    let bestRank: Int = (others + [codes]).lazy.map { fields[$0].nameRank }.max() ?? 0
+    guard bestRank > 0 else {
+      let wordy: [Int] = others.filter {
+        table.holdsWords($0) && table.values(in: $0).count * 2 > table.rows.count
+      }
+      return wordy.count == 1 && !table.holdsWords(codes) ? wordy[0] : nil
+    }
+    guard let best: Int = others.first(where: { fields[$0].nameRank == bestRank }) else {
+      return nil
+    }
+    let hasRival: Bool = others.contains {
+      $0 != best
+        && ((fields[$0].nameRank == bestRank && fields[best].key != "name")
+          || (fields[best].key == "title" && fields[$0].isPersonalName))
+    }
+    guard !hasRival else { throw table.unsure("the name", option: "--name") }
+    return best
+  }
+
+  private func flagColumn(_ isFlag: (FieldName) -> Bool) -> Int? {
+    table.fields.indices.first { column in
+      isFlag(table.fields[column])
+        && table.rows.count { FieldName.truth($0[column]) == nil } * 2
+          <= table.values(in: column).count
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import Espalier
+
+/// Finds the columns of a table that has one for each level.
+struct LevelColumns {
+  let table: TableSample
+
+  /// Columns that are numbered as levels: `Tier 1`, `Tier 2`, or `Category`, `Subcategory`. Of a
+  /// series of codes and one of names, that of names.
+  var byNames: [Int]? {
+    var series: [String: [(column: Int, number: Int)]] = [:]
+    for column in table.fields.indices.prefix(table.examined.count) {
+      guard let (name, number) = table.fields[column].level else { continue }
+      series[name, default: []].append((column, number))
+    }
+    let complete: [[Int]] = series.values.compactMap { members in
+      let sorted: [(column: Int, number: Int)] = members.sorted { $0.number < $1.number }
+      guard sorted.count > 1, sorted[0].number <= 1,
+        zip(sorted, sorted.dropFirst()).allSatisfy({ $0.number + 1 == $1.number })
+      else { return nil }
+      return sorted.map(\.column)
+    }
+    func rank(_ columns: [Int]) -> (Int, Int, Int) {
+      (table.holdsWords(columns[1]) ? 1 : 0, columns.count, -columns[0])
+    }
+    guard let best: [Int] = complete.max(by: { rank($0) < rank($1) }) else { return nil }
+    // `Department, Category, Subcategory` starts before its series does.
+    let chain: [Int] = byValues
+    return chain.count > best.count && best.allSatisfy(chain.contains) && areRanks(chain)
+      ? chain : best
+  }
+
+  /// The first run of columns in which each divides the one before it. Empty if there is none.
+  var byValues: [Int] {
+    let starts: [Int] = table.examined.prefix(4).filter {
+      !table.values(in: $0).isEmpty && (table.rows.count < 3 || !table.isUnique($0))
+    }
+    return starts.lazy.map(chain).first { $0.count > 1 } ?? []
+  }
+
+  func areRanks(_ columns: [Int]) -> Bool {
+    !table.header.isEmpty && columns.allSatisfy { table.fields[$0].isRank }
+  }
+
+  /// Whether most rows leave the first level blank, for "as above".
+  func isStaircase(_ columns: [Int]) -> Bool {
+    table.values(in: columns[0]).count * 3 < table.rows.count * 2 + 1
+  }
+
+  /// Each row's path, with leading blanks filled from the rows above.
+  func paths(_ columns: [Int]) -> [[String]] {
+    var above: [String] = columns.map { _ in "" }
+    return table.rows.map { row in
+      let cells: [String] = columns.map { row[$0] }
+      let first: Int = cells.firstIndex { !$0.isEmpty } ?? cells.count
+      above = Array(above.prefix(first) + cells.dropFirst(first))
+      return above
+    }
+  }
+
+  private func chain(from start: Int) -> [Int] {
+    var columns: [Int] = [start]
+    while let last: Int = columns.last, last + 1 < min(table.width, start + 30),
+      divides(columns, by: last + 1)
+    {
+      columns.append(last + 1)
+    }
+    return columns
+  }
+
+  private func divides(_ columns: [Int], by next: Int) -> Bool {
+    let filled: [[String]] = paths(columns + [next]).filter { $0.last != "" }
+    let gaps: Int = filled.count { $0[columns.count - 1].isEmpty }
+    guard !filled.isEmpty, gaps * 10 <= filled.count else { return false }
+    if areRanks(columns + [next]), isNested(filled) { return true }
+    // Numbers are amounts, unless the levels are codes throughout.
+    guard !table.holdsNumbers(next) || !table.holdsWords(columns[0]) else { return false }
+    return Set(paths(columns + [next])).count > Set(paths(columns)).count && isNested(filled)
+  }
+
+  /// Whether the last steps mostly have one parent each. A few names, such as "Other", may recur.
+  private func isNested(_ paths: [[String]]) -> Bool {
+    let distinct: Set<[String]> = Set(paths)
+    return Set(distinct.lazy.map(\.last)).count * 10 >= distinct.count * 7
+  }
+}

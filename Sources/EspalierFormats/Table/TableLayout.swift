@@ -1,0 +1,80 @@
+import Espalier
+
+/// What a table's columns are.
+struct TableLayout {
+  /// How a row says where its node belongs.
+  enum Structure {
+    /// With `hasDecimals`, a parent of `12.0` means the id `12`.
+    case parent(column: Int, hasDecimals: Bool)
+    case path(column: Int, syntax: PathSyntax)
+    case levels([Int])
+
+    var columns: [Int] {
+      switch self {
+      case .parent(let column, _), .path(let column, _): [column]
+      case .levels(let columns): columns
+      }
+    }
+  }
+
+  /// As they stand in the header, or empty.
+  let header: [String]
+  let width: Int
+  let structure: Structure
+  var id: Int?
+  /// Nil if the ids, or the last steps of the paths, serve as names.
+  var name: Int?
+  var expanded: Int?
+  var selected: Int?
+  /// Whether a path leads to the row's parent, and the name is one more step.
+  var pathsLeadToParents: Bool = false
+  /// Whether the paths are made of codes, which make better ids than a path of names would.
+  var pathsAreCodes: Bool = false
+
+  var parent: Int? {
+    if case .parent(let column, _) = structure { column } else { nil }
+  }
+
+  /// The other columns, each with a distinct key.
+  var dataColumns: [(column: Int, key: String)] {
+    let taken: Set<Int?> = Set([id, name, expanded, selected] + structure.columns)
+    var used: Set<NodeID> = []
+    return (0..<width).filter { !taken.contains($0) }.map { column in
+      var key: String = title(column)
+      while !used.insert(NodeID(key)).inserted { key += " (column \(column + 1))" }
+      return (column, key)
+    }
+  }
+
+  func title(_ column: Int) -> String {
+    column < header.count && !header[column].isEmpty ? header[column] : "column \(column + 1)"
+  }
+
+  var summary: String {
+    func role(_ role: String, _ column: Int?) -> String? {
+      column.map { "\(role) \(quoted(title($0)))" }
+    }
+    let place: String =
+      switch structure {
+      case .parent(let column, let hasDecimals):
+        "parent \(quoted(title(column)))\(hasDecimals ? " without its .0" : "")"
+      case .path(let column, let syntax):
+        "path \(quoted(title(column))) separated by \(quoted(syntax.separator))"
+      case .levels(let columns):
+        "levels " + columns.map { quoted(title($0)) }.joined(separator: " ")
+      }
+    let parts: [String?] = [
+      role("id", id), place,
+      role(
+        pathsLeadToParents ? "under that a node named" : "name", name ?? (parent == nil ? nil : id)),
+      role("expanded", expanded), role("selected", selected),
+      Self.summary(ofData: dataColumns.map(\.key)),
+    ]
+    return parts.compactMap { $0 }.joined(separator: ", ")
+  }
+
+  static func summary(ofData keys: [String]) -> String? {
+    guard keys.count <= 4 else { return "data in \(keys.count) fields" }
+    return keys.isEmpty ? nil : "data " + keys.map { quoted($0) }.joined(separator: " ")
+  }
+}

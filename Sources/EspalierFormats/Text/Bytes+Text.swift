@@ -1,0 +1,94 @@
+import Espalier
+
+extension Bytes {
+  /// The bytes in a range, numbered from 0.
+  package func part(_ range: Range<Int>) -> Bytes {
+    Bytes(rebasing: self[range])
+  }
+
+  func part(from start: Int) -> Bytes {
+    part(start..<count)
+  }
+
+  /// Whether some text stands at an offset.
+  func has(_ text: StaticString, at offset: Int = 0) -> Bool {
+    has(text.bytes, at: offset)
+  }
+
+  func has(_ other: Bytes, at offset: Int) -> Bool {
+    offset >= 0 && offset + other.count <= count
+      && part(offset..<offset + other.count).equals(other)
+  }
+
+  func equals(_ text: StaticString) -> Bool {
+    equals(text.bytes)
+  }
+
+  func offset(of text: StaticString, from start: Int = 0) -> Int? {
+    offset(of: text.bytes, from: start)
+  }
+
+  func offset(of other: Bytes, from start: Int = 0) -> Int? {
+    guard let first: UInt8 = other.first else { return nil }
+    var index: Int = start
+    while index < count {
+      if self[index] == first, has(other, at: index) { return index }
+      index += 1
+    }
+    return nil
+  }
+
+  /// The offset of the first byte from `start` that fails a test, or the end.
+  func skipping(from start: Int, while test: (UInt8) -> Bool) -> Int {
+    var index: Int = start
+    while index < count, test(self[index]) { index += 1 }
+    return index
+  }
+
+  /// The number of lines that end in a range, whether with LF, CRLF or CR.
+  func lineBreaks(in range: Range<Int>) -> Int {
+    range.count { self[$0] == 0x0A || (self[$0] == 0x0D && !has("\n", at: $0 + 1)) }
+  }
+
+  /// Without the white space at its ends. That includes the no-break space, which comes with text
+  /// from web pages, and the byte order mark of a file that was joined on.
+  var trimmed: Bytes {
+    var (start, end): (Int, Int) = (0, count)
+    while start < end {
+      let length: Int =
+        self[start].isSpace
+        ? 1
+        : self[start] < 0xC2 ? 0 : has("\u{A0}", at: start) ? 2 : has("\u{FEFF}", at: start) ? 3 : 0
+      if length == 0 { break }
+      start += length
+    }
+    while start < end {
+      let length: Int = self[end - 1].isSpace ? 1 : has("\u{A0}", at: end - 2) ? 2 : 0
+      if length == 0 { break }
+      end -= length
+    }
+    return part(start..<end)
+  }
+}
+
+extension StaticString {
+  var bytes: Bytes { Bytes(start: utf8Start, count: utf8CodeUnitCount) }
+}
+
+extension String {
+  func withBytes<Value>(_ body: (Bytes) throws -> Value) rethrows -> Value {
+    var text: String = self
+    return try text.withUTF8(body)
+  }
+}
+
+extension UInt8 {
+  var isSpace: Bool { self == 0x20 || self == 0x09 || isLineEnd }
+  var isLineEnd: Bool { self == 0x0A || self == 0x0D }
+  var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
+  var isLetter: Bool { asciiLowercased &- UInt8(ascii: "a") < 26 }
+
+  func isOne(of characters: StaticString) -> Bool {
+    characters.bytes.contains(self)
+  }
+}

@@ -1,0 +1,196 @@
+import Espalier
+
+/// Reads XML a token at a time, to any depth. It follows no reference to anything outside the text,
+/// and forgives the bare `&`, `<` and quotes that exported feeds have in their attributes.
+struct XMLScanner: ~Copyable {
+  enum Token {
+    /// An empty element gives both a start and an end.
+    case start, end, text
+  }
+
+  /// The line on which the token starts.
+  private(set) var line: Int = 1
+  /// The element that starts or ends.
+  private(set) var name: Bytes = .empty
+  /// Of an element that starts. The values are ranges of `text`.
+  private(set) var attributes: [(name: Bytes, value: Range<Int>)] = []
+
+  private let source: Bytes
+  private var position: Int = 0
+  private var countedUpTo: Int = 0
+  private var open: [Bytes] = []
+  private var isEmptyElement: Bool = false
+  private var hasRoot: Bool = false
+  private var decoded: ByteBuffer = ByteBuffer()
+
+  init(_ source: Bytes) {
+    self.source = source
+  }
+
+  /// The token's text with its references replaced, until the next token.
+  var text: Bytes { decoded.bytes }
+  var depth: Int { open.count }
+  var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
+
+  /// The name of the outermost element.
+  static func rootName(of source: Bytes) throws -> String {
+    var scanner: XMLScanner = XMLScanner(source)
+    _ = try scanner.next()
+    return scanner.name.text.lowercased()
+  }
+
+  /// Nil after the outermost element.
+  mutating func next() throws -> Token? {
+    decoded.removeAll()
+    if isEmptyElement {
+      isEmptyElement = false
+      open.removeLast()
+      return .end
+    }
+    while position < source.count {
+      line += source.lineBreaks(in: countedUpTo..<position)
+      countedUpTo = position
+      if let token: Token = try scan() { return token }
+    }
+    guard hasRoot, open.isEmpty else { throw cutOff }
+    return nil
+  }
+
+  func malformed(_ problem: String) -> EspalierError {
+    EspalierError.malformed(line: line, problem)
+  }
+
+  private var cutOff: EspalierError { malformed("the XML is cut off") }
+
+  /// Nil for what is skipped.
+  private mutating func scan() throws -> Token? {
+    guard source[position] == UInt8(ascii: "<") else {
+      let start: Int = position
+      position = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
+      let text: Bytes = source.part(start..<position)
+      guard open.isEmpty else {
+        decoded.append(decodingXML: text, isAttribute: false)
+        return .text
+      }
+      guard text.trimmed.isEmpty else {
+        throw malformed("there is text outside the outermost element")
+      }
+      return nil
+    }
+    if source.has("</", at: position) { return try endTag() }
+    if source.has("<!--", at: position) {
+      _ = try take(from: 4, through: "-->")
+    } else if source.has("<?", at: position) {
+      _ = try take(from: 2, through: "?>")
+    } else if source.has("<![CDATA[", at: position), !open.isEmpty {
+      decoded.append(try take(from: 9, through: "]]>"))
+      return .text
+    } else if source.has("<!", at: position) {
+      guard try take(from: 2, through: ">").offset(of: "[") == nil else {
+        throw malformed(
+          "the DOCTYPE has declarations of its own, such as entities, which are not read; remove it, and write their text out"
+        )
+      }
+    } else {
+      return try startTag()
+    }
+    return nil
+  }
+
+  private mutating func take(from offset: Int, through closer: StaticString) throws -> Bytes {
+    let start: Int = position + offset
+    guard let end: Int = source.offset(of: closer, from: start) else { throw cutOff }
+    position = end + closer.utf8CodeUnitCount
+    return source.part(start..<end)
+  }
+
+  private mutating func endTag() throws -> Token {
+    name = try take(from: 2, through: ">").trimmed
+    guard let expected: Bytes = open.popLast(), expected.equals(name) else {
+      throw malformed("\(quoted("</\(name.text)>")) does not close the element that is open here")
+    }
+    return .end
+  }
+
+  private mutating func startTag() throws -> Token {
+    guard !hasRoot || !open.isEmpty else {
+      throw malformed("there is more after the outermost element")
+    }
+    position += 1
+    name = try takeName()
+    attributes.removeAll(keepingCapacity: true)
+    while true {
+      position = source.skipping(from: position, while: \.isSpace)
+      isEmptyElement = source.has("/>", at: position)
+      if isEmptyElement || source.has(">", at: position) { break }
+      let attribute: Bytes = try takeName()
+      guard let opening: Int = openingQuote(afterName: position),
+        let closing: Int = closingQuote(for: opening)
+      else {
+        guard source.offset(of: ">", from: position) != nil else { throw cutOff }
+        throw malformed("the value of \(quoted(attribute.text)) is not in a pair of quotes")
+      }
+      let start: Int = decoded.count
+      decoded.append(decodingXML: source.part(opening + 1..<closing), isAttribute: true)
+      attributes.append((attribute, start..<decoded.count))
+      position = closing + 1
+    }
+    position += isEmptyElement ? 2 : 1
+    open.append(name)
+    hasRoot = true
+    return .start
+  }
+
+  private mutating func takeName() throws -> Bytes {
+    let start: Int = position
+    position = endOfName(from: start)
+    guard position + 1 < source.count || source.has(">", at: position) else { throw cutOff }
+    guard position > start else { throw malformed("a tag is malformed; write a < in text as &lt;") }
+    return source.part(start..<position)
+  }
+
+  private func endOfName(from start: Int) -> Int {
+    source.skipping(from: start) { $0.isLetter || $0.isDigit || $0 >= 0x80 || $0.isOne(of: "_-.:") }
+  }
+
+  private func openingQuote(afterName end: Int) -> Int? {
+    let equals: Int = source.skipping(from: end, while: \.isSpace)
+    guard source.has("=", at: equals) else { return nil }
+    let quote: Int = source.skipping(from: equals + 1, while: \.isSpace)
+    return quote < source.count && source[quote].isOne(of: "\"'") ? quote : nil
+  }
+
+  /// The first quote that the tag's end or another attribute follows, outside any HTML tag in the
+  /// value. It never lies past another element like this one.
+  private func closingQuote(for opening: Int) -> Int? {
+    var isInHTML: Bool = false
+    var isInHTMLValue: Bool = false
+    for index in opening + 1..<source.count {
+      let byte: UInt8 = source[index]
+      if byte == source[opening] {
+        if isInHTMLValue || (isInHTML && source[index - 1] == UInt8(ascii: "=")) {
+          isInHTMLValue.toggle()
+        } else if endsValue(at: index) {
+          return index
+        }
+      } else if byte == UInt8(ascii: "<") {
+        if source.has(name, at: index + 1)
+          || (source.has("/", at: index + 1) && source.has(name, at: index + 2))
+        {
+          return nil
+        }
+        isInHTML = index + 1 < source.count && source[index + 1].isLetter
+      } else if byte == UInt8(ascii: ">"), !isInHTMLValue {
+        isInHTML = false
+      }
+    }
+    return nil
+  }
+
+  private func endsValue(at quote: Int) -> Bool {
+    let next: Int = source.skipping(from: quote + 1, while: \.isSpace)
+    if source.has(">", at: next) || source.has("/>", at: next) { return true }
+    let end: Int = endOfName(from: next)
+    return end > next && openingQuote(afterName: end) != nil
+  }
+}

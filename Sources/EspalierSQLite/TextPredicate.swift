@@ -1,0 +1,37 @@
+import CSQLite
+
+/// A test of text that SQL calls as `satisfies(?, column)`, so that a scan passes over the rows that
+/// fail without handing each of them out.
+package final class TextPredicate: Bindable {
+  private static let pointerType: StaticString = "TextPredicate"
+
+  private let test: (UnsafeBufferPointer<UInt8>) -> Bool
+
+  package init(_ test: @escaping (UnsafeBufferPointer<UInt8>) -> Bool) {
+    self.test = test
+  }
+
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(self, type: Self.typeName, at: index)
+  }
+
+  static func install(on connection: OpaquePointer) -> Int32 {
+    sqlite3_create_function_v2(
+      connection, "satisfies", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY, nil,
+      { context, _, values in sqlite3_result_int(context, TextPredicate.call(values) ? 1 : 0) },
+      nil, nil, nil)
+  }
+
+  private static var typeName: UnsafePointer<CChar> {
+    UnsafeRawPointer(pointerType.utf8Start).assumingMemoryBound(to: CChar.self)
+  }
+
+  private static func call(_ values: UnsafeMutablePointer<OpaquePointer?>?) -> Bool {
+    guard let bound: UnsafeMutableRawPointer = sqlite3_value_pointer(values?[0], typeName) else {
+      return false
+    }
+    let text: UnsafeBufferPointer<UInt8> = UnsafeBufferPointer(
+      start: sqlite3_value_text(values?[1]), count: Int(sqlite3_value_bytes(values?[1])))
+    return Unmanaged<TextPredicate>.fromOpaque(bound).takeUnretainedValue().test(text)
+  }
+}
