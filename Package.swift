@@ -32,6 +32,8 @@ let package: Package = Package(
     .target(
       name: "TestSupport", dependencies: ["Espalier", "EspalierSQLite"], path: "Tests/TestSupport"
     ),
+    .target(
+      name: "Fuzzing", dependencies: ["EspalierFormats"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),

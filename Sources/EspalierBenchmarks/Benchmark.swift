@@ -11,9 +11,12 @@ struct Benchmark {
     ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run),
     ("sync", SyncMeasures.run),
+    ("queries", QueryMeasures.run),
     // Last, because it changes the tree.
     ("edits", EditMeasures.run),
   ]
+
+  static let groupNames: [String] = groups.map(\.name) + ["readers"]
 
   let settings: Settings
 
@@ -36,18 +39,25 @@ struct Benchmark {
       ("wide", { try SyntheticTree.wide.write(nodes: settings.nodes, in: folder) }),
     ]
     var meetsEveryNeed: Bool = true
-    for source in sources {
+    func report(_ finding: Finding) {
+      print(finding.tableRow)
+      meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
+    }
+    for source in sources where Self.groups.contains(where: { settings.groups.contains($0.name) }) {
       let subject: Subject = try Subject(
         source: source.path(), folder: folder, espalier: settings.espalier)
       print(
         "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth)\n")
       print(Finding.header)
       for group in Self.groups where settings.groups.contains(group.name) {
-        for finding in try group.measure(subject) {
-          print(finding.tableRow)
-          meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
-        }
+        for finding in try group.measure(subject) { report(finding) }
       }
+    }
+    if settings.groups.contains("readers") {
+      let nodes: Int = settings.nodes * 5 / 2
+      print("\nreaders: \(nodes) nodes against \(nodes / 10)\n\n\(Finding.header)")
+      try ReaderMeasures.run(
+        nodes: nodes, folder: folder, espalier: settings.espalier, report: report)
     }
     return meetsEveryNeed
   }

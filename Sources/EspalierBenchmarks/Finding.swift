@@ -32,6 +32,14 @@ struct Finding {
     meetsNeed = ratio >= factor
   }
 
+  init(_ measure: String, megabytes: Double, atMost limit: Double, times baseline: Double) {
+    cells = [
+      measure, "\(Self.text(megabytes)) MB", "\(Self.text(baseline)) MB",
+      "\(Self.text(megabytes / baseline))x", "≤ \(Self.text(limit))x",
+    ]
+    meetsNeed = megabytes <= limit * baseline
+  }
+
   init(_ measure: String, _ amount: Double, atMost limit: Double, unit: String) {
     cells = [measure, "\(Self.text(amount)) \(unit)", "", "", "≤ \(Self.text(limit)) \(unit)"]
     meetsNeed = amount <= limit

@@ -13,12 +13,12 @@ struct Settings {
   static let usage: String = """
     usage: Scripts/bench [--nodes N] [--only GROUP,...] [REAL.tsv]
       REAL.tsv  a real tree, with the columns id, parent and name; else a bushy one is made
-      --nodes   the size of the synthetic trees, from 200000 (1000000)
-      --only    any of: \(Benchmark.groups.map(\.name).joined(separator: ", "))
+      --nodes   the size of the synthetic trees, from 200000 (1000000); readers get 2.5 times that
+      --only    any of: \(Benchmark.groupNames.joined(separator: ", "))
     """
 
   private(set) var nodes: Int = 1_000_000
-  private(set) var groups: [String] = Benchmark.groups.map(\.name)
+  private(set) var groups: [String] = Benchmark.groupNames
   private(set) var realTree: String?
 
   /// The `espalier` that was built beside this program.
@@ -39,7 +39,7 @@ struct Settings {
         throw BenchmarkError(Self.usage)
       }
     }
-    guard nodes >= 200_000, groups.allSatisfy(Benchmark.groups.map(\.name).contains) else {
+    guard nodes >= 200_000, groups.allSatisfy(Benchmark.groupNames.contains) else {
       throw BenchmarkError(Self.usage)
     }
   }

@@ -3,7 +3,7 @@ import Foundation
 /// Runs whole commands, with their output thrown away.
 enum Shell {
   /// Spawned directly: `Process` adds more time than the shortest commands take.
-  static func run(_ words: [String]) throws {
+  static func run(_ words: [String], input: String = "/dev/null") throws {
     #if canImport(Darwin)
       var actions: posix_spawn_file_actions_t?
     #else
@@ -11,7 +11,8 @@ enum Shell {
     #endif
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
-    for descriptor in [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO] {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0)
+    for descriptor in [STDOUT_FILENO, STDERR_FILENO] {
       posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_RDWR, 0)
     }
     let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) } + [nil]

@@ -1,6 +1,7 @@
 import Espalier
 import EspalierFormats
 import TestSupport
+import Testing
 
 /// Every row of the tree that some bytes import as.
 func readRows(
@@ -24,3 +25,33 @@ func readTree(_ text: String, _ configure: (inout SourceReader) -> Void = { _ in
     "\($0.id)<\($0.parent ?? ""):\($0.name)\($0.data ?? "")"
   }
 }
+
+/// The names alone, as `A(a, b), B`.
+func readNames(_ text: String, _ configure: (inout SourceReader) -> Void = { _ in }) throws
+  -> String
+{
+  notation(try readRows(text.utf8, configure))
+}
+
+func notation(_ rows: [Row]) -> String {
+  var text = ""
+  var level = 0
+  for row in rows {
+    if level > 0 {
+      text += row.level > level ? "(" : String(repeating: ")", count: level - row.level) + ", "
+    }
+    text += row.name
+    level = row.level
+  }
+  return text + String(repeating: ")", count: max(level - 1, 0))
+}
+
+func expectRefusal(
+  of text: String, saying cause: String, sourceLocation: SourceLocation = #_sourceLocation
+) {
+  let message = refusal { try SourceReader().read(bytes: text.utf8) }?.description ?? "accepted"
+  #expect(message.contains(cause), sourceLocation: sourceLocation)
+}
+
+/// The tree that most fixtures spell in their own way.
+let zoo = "Animals(Birds(Robin, Wren), Fish), Plants(Moss)"

@@ -53,7 +53,12 @@ struct LayoutDetector {
       let rows: [TableSample.Record] = heads.first(where: { $0.separator == separator })?
         .rows(after: header.line)
     else { return false }
+    // An indented "Manager, Sales" is a line of an outline.
+    let isIndented: Bool =
+      Lines(text).first { $0.number == header.line }?.bytes.first?.isSpace == true
     return rows.count { $0.cells.count > 1 } * 2 >= rows.count
+      && (!isIndented
+        || header.cells.contains { FieldName($0).idRank > 1 || FieldName($0).nameRank > 2 })
   }
 
   /// The separator that cuts nearly every line into the same number of cells, if one does.

@@ -15,7 +15,8 @@ struct DocumentReader {
     let rows: RecordRows? =
       options.childrenKeys == nil
         && top.contains {
-          $0.kind == .array || shape.isRecord($0) || $0.items.contains(where: \.role.isParent)
+          $0.kind == .array || !options.structureColumns.isEmpty || shape.isRecord($0)
+            || $0.items.contains(where: \.role.isParent)
         }
       ? RecordRows(top, shape: shape) : nil
     var flatOptions: SourceReader = options

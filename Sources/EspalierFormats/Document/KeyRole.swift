@@ -21,6 +21,7 @@ struct KeyRole {
   let childrenRank: Int
   let isOwnID: Bool
   let isParent: Bool
+  let isPath: Bool
   let isPersonalName: Bool
   let isExpanded: Bool
   let isSelected: Bool
@@ -35,6 +36,7 @@ struct KeyRole {
     (nameRank, idRank, childrenRank) = (field.nameRank, field.idRank, field.childrenRank)
     (isOwnID, isParent, isPersonalName) = (field.isOwnID, field.isParent, field.isPersonalName)
     (isExpanded, isSelected) = (field.isExpanded, field.isSelected)
+    isPath = field.isPath
     isWrapper = Self.wrappers.contains(field.key)
     isAside = Self.asides.contains(field.key)
     isAttributeList = Self.attributeLists.contains(field.key)

@@ -176,7 +176,10 @@ struct NestedSchema {
     let texts: [Document.Key] = keys.filter { $0.value.texts > 0 }.keys.sorted {
       (rank($0), $1) > (rank($1), $0)
     }
-    guard let best: Document.Key = texts.first else { return [] }
+    guard let best: Document.Key = texts.first else {
+      guard areKeyed || records.allSatisfy({ $0.key != nil }) else { throw unsureOfName }
+      return []
+    }
     var missing: Int = records.count
     // Further names are for the records that lack the first.
     let names: [Document.Key] = Array(
@@ -198,10 +201,14 @@ struct NestedSchema {
         }
       }
     if names.isEmpty, id == nil ? others.count == 1 : true { return id == nil ? others : [] }
-    throw EspalierError(
+    throw unsureOfName
+  }
+
+  private var unsureOfName: EspalierError {
+    EspalierError(
       .invalidInput,
-      "cannot tell which key holds the name; name it with --name (the keys are "
-        + texts.prefix(30).map(title).joined(separator: ", ") + ")")
+      "cannot tell which key holds the name; name it with --name, as KEY.INNER if it is in an object (the keys are "
+        + keys.keys.sorted().prefix(30).map(title).joined(separator: ", ") + ")")
   }
 
   private func title(_ key: Document.Key) -> String {

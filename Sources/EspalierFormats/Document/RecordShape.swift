@@ -83,8 +83,12 @@ struct RecordShape {
       if !member.isContainer { texts += 1 } else if member.key != inner { lists += 1 }
       if isChildren(member) { children = member }
     }
-    if value.key == nil, texts > 1 || (texts == 1 && value.first?.role.idRank != 0) { return true }
-    if value.key == nil, texts == 1, value.count > 1 { return true }
+    // In a list, only a lone member such as `{"Home": "index.md"}` is a name with its value.
+    if value.key == nil, texts > 0, let role: KeyRole = value.first?.role,
+      value.count > 1 || role.idRank > 0 || role.isPath
+    {
+      return true
+    }
     if value[inner]?.kind == .object { return true }
     // "Kids" and "Items" may be names too.
     guard let list: Value = children else { return false }

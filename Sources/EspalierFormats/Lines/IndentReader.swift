@@ -4,6 +4,7 @@ import Espalier
 struct IndentReader {
   private let usesTabs: Bool
   private let isDrawn: Bool
+  private let hasBullets: Bool
   /// The usual number of spaces by which a child is indented.
   private let unit: Int
   private var path: [(column: Int, node: Int)] = []
@@ -16,6 +17,9 @@ struct IndentReader {
     }
     usesTabs = indents.contains { $0.tabs > 0 }
     isDrawn = indents.contains(where: \.isDrawn)
+    hasBullets =
+      indents.count { $0.isIndented && Self.afterBullet($0.name) != nil } * 2
+      > indents.count(where: \.isIndented)
     unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
   }
 
@@ -34,11 +38,18 @@ struct IndentReader {
       }
       let column: Int = try settle(column(of: indent, line: line.number), line: line.number)
       let node: Int = try intake.draft.add(
-        Draft.Content(name: indent.name, line: line.number), under: path.last?.node ?? Draft.top)
+        Draft.Content(
+          name: (hasBullets ? Self.afterBullet(indent.name) : nil) ?? indent.name, line: line.number
+        ), under: path.last?.node ?? Draft.top)
       path.append((column, node))
       try intake.step(line.fractionDone)
     }
     intake.note(skipped, "comment line", "skipped")
+  }
+
+  private static func afterBullet(_ name: Bytes) -> Bytes? {
+    let line: MarkdownLine = MarkdownLine(name)
+    return line.kind == .item && !name[0].isDigit ? line.text : nil
   }
 
   /// `tree` ends with "3 directories, 12 files".

@@ -94,7 +94,11 @@ struct FieldName {
     return Self.lists.contains(key) ? (key == "detailarray" ? 2 : 1) : 0
   }
 
-  var isPath: Bool { Self.paths.contains(key) || (words.last == "path" && !isParent) }
+  /// Not for `photo_path`, which leads to something else than its row.
+  var isPath: Bool {
+    let owners: [String] = ["category", "file", "folder", "node", "tree", "name", "item", "org"]
+    return Self.paths.contains(key) || owners.contains { key == "\($0)path" }
+  }
 
   /// Whether it is a step of a usual hierarchy, such as `genus` or `subregion`.
   var isRank: Bool { Self.ranks.contains(stemUnderSubs.stem) }

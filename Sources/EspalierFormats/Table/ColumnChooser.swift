@@ -67,7 +67,10 @@ struct ColumnChooser {
       guard table.values(in: column).count * 10 >= table.rows.count * 9,
         let evidence: PathSyntax.Evidence = evidence(in: column), evidence.isConvincing
       else { return nil }
-      let isNamed: Bool = !table.header.isEmpty && table.fields[column].isPath
+      let isNamed: Bool =
+        table.header.isEmpty
+        ? table.width == 2 && evidence.syntax.isUsual && table.holdsWords(column)
+        : table.fields[column].isPath
       let isArrow: Bool = evidence.syntax.separator.contains(">") && evidence.shared > 0
       return evidence.isClosed || isArrow || (isNamed && evidence.shared > 0)
         ? (column, evidence) : nil

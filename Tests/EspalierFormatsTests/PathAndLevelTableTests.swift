@@ -1,0 +1,88 @@
+import Espalier
+import EspalierFormats
+import TestSupport
+import Testing
+
+struct PathAndLevelTableTests {
+  @Test(arguments: [
+    "path,legs\nAnimals/Birds/Robin,2\nAnimals/Birds/Wren,2\nAnimals/Fish,0\nPlants/Moss,\n",
+    "Thing;Count\nAnimals > Birds > Robin;2\nAnimals > Birds > Wren;2\nAnimals > Fish;0\nPlants > Moss;1\n",
+    "id,value\nAnimals,\nAnimals.Birds,\nAnimals.Birds.Robin,1.5\nAnimals.Birds.Wren,1.6\nAnimals.Fish,2\nPlants,\nPlants.Moss,3\n",
+    "Account,Type\nAnimals,a\nAnimals:Birds,a\nAnimals:Birds:Robin,a\nAnimals:Birds:Wren,a\nAnimals:Fish,a\nPlants,b\nPlants:Moss,b\n",
+    "WBS,Task\n1,Animals\n1.1,Birds\n1.1.1,Robin\n1.1.2,Wren\n1.2,Fish\n2,Plants\n2.1,Moss\n",
+    "id,path,name\n7,/7/,Animals\n8,/7/8/,Birds\n9,/7/8/9/,Robin\n3,/7/8/3/,Wren\n4,/7/4/,Fish\n5,/5/,Plants\n6,/5/6/,Moss\n",
+    "name,category\nRobin,Animals > Birds\nWren,Animals > Birds\nFish,Animals\nMoss,Plants\n",
+    "Path,Manager\nAnimals/Birds/Robin,Ann\nAnimals/Birds/Wren,Ann\nAnimals/Fish,Bob\nPlants/Moss,Cy\n",
+    "1,Animals > Birds > Robin\n2,Animals > Birds > Wren\n3,Animals > Fish\n4,Plants > Moss\n",
+    "Level 1,Level 2,Level 3\nAnimals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss\n",
+    "Our list\n\nL1\tL2\tL3\nAnimals\tBirds\tRobin\n\t\tWren\n\tFish\nPlants\tMoss\n",
+    "Tier 1,Tier 2,Tier 3\nAnimals,,\n,Birds,\n,,Robin\n,,Wren\n,Fish,\nPlants,,\n,Moss,\n",
+    "Category,Sub-category,Sub sub category,Price\nAnimals,Birds,Robin,1\nAnimals,Birds,Wren,2\nAnimals,Fish,,3\nPlants,Moss,,4\n",
+    "Category,Subcategory,Name\nAnimals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss,\n",
+    "一级分类,二级分类,三级分类\nAnimals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss,\n",
+    "L1 code,L1 name,L2 code,L2 name,L3 code,L3 name\n1,Animals,11,Birds,111,Robin\n1,Animals,11,Birds,112,Wren\n1,Animals,12,Fish,,\n2,Plants,21,Moss,,\n",
+    "Kingdom,Class,Species,Notes\nAnimals,Birds,Robin,red breast\nAnimals,Birds,Wren,small\nAnimals,Fish,,wet\nPlants,Moss,,green\n",
+    "Reich,Klasse,Art\nAnimals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss,\n",
+    "Section,Division,Group,Activity\nA,,,Animals\n,01,,Birds\n,,01.1,Robin\n,,01.10,Wren\n,02,,Fish\nB,,,Plants\n,03,,Moss\n",
+    "Animals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss,\n",
+    "Animals,,\n,Birds,\n,,Robin\n,,Wren\n,Fish,\nPlants,,\n,Moss,\n",
+    "1,Animals,,\n2,Animals,Birds,\n3,Animals,Birds,Robin\n4,Animals,Birds,Wren\n5,Animals,Fish,\n6,Plants,,\n7,Plants,Moss,\n",
+    "wer,chef\nAnimals,\nBirds,Animals\nRobin,Birds\nWren,Birds\nFish,Animals\nPlants,\nMoss,Plants\n",
+  ])
+  func eachLayoutGivesTheSameTree(text: String) throws {
+    #expect(try readNames(text) == zoo)
+  }
+
+  @Test func codesServeAsIDsWhereTheyAreDistinct() throws {
+    func ids(_ rows: String) throws -> [NodeID] {
+      try readRows("a,b,what\n\(rows)".utf8) {
+        ($0.levelColumns, $0.nameColumn) = (["a", "b"], "what")
+      }.map(\.id)
+    }
+    #expect(try ids("01,,Top\n,01.10,Kid\n") == ["01", "01.10"])
+    #expect(try ids("1,,Top\n,1,Kid\n") == ["1", "1/1"])
+  }
+
+  @Test func rowsKeepTheirIDsAndData() throws {
+    #expect(
+      try readTree("id,path,legs\n9,A/b,2\n8,A/b,4\n7,A/b/c,\n") == [
+        "A<:A", #"9<A:b{"legs":"2"}"#, #"8<A:b{"legs":"4"}"#, "7<8:c",
+      ])
+  }
+
+  @Test func theSeparatorIsThePathsWhereThereIsAPathColumn() throws {
+    #expect(
+      try readNames("p;n\na,b;1\na,c;2\n") { ($0.pathColumn, $0.separator) = ("p", ",") }
+        == "a(b, c)")
+    #expect(try readNames("id,n\na~b,1\na~c,2\na,3\n") { $0.separator = "~" } == "a(b, c)")
+  }
+
+  @Test func rowsThatShareAPathAreMergedOnlyOnRequest() throws {
+    let text = "Level 1,Level 2,Who\nOps,Help,Ann\nOps,Help,Bob\nOps,Post,Cy\n"
+    expectRefusal(of: text, saying: "line 3: it has the same path as line 2")
+    var reader = SourceReader()
+    reader.levelColumns = ["Level 1", "Level 2"]
+    let reading = try reader.read(bytes: text.utf8)
+    #expect(reading.source.statistics.nodeCount == 3 && reading.summary.contains("left out"))
+  }
+
+  @Test(arguments: [
+    (
+      "Shop,Aisle,Remark\nNorth,Fruit,ripe\nNorth,Bread,stale\nSouth,Milk,sour\n",
+      #"--levels "Shop,Aisle""#
+    ),
+    (
+      "day,link\n2024/01/02,http://a/b\n2024/01/03,http://a/c\n",
+      "cannot tell where each row belongs"
+    ),
+    ("name,address1,address2\nAnn,High St,Flat 1\nBob,Low St,Flat 2\n", "cannot tell where"),
+    (
+      "path,n\na/b,1\na/c,1\n,2\na/d,1\na/e,1\na/f,1\na/g,1\na/h,1\na/i,1\na/j,1\n",
+      "line 4: this row has no path"
+    ),
+    ("id,reportsTo,firstName,lastName,title\n1,,A,B,Boss\n2,1,C,D,Clerk\n", "--name"),
+  ])
+  func aDoubtfulTableIsRefused(text: String, cause: String) {
+    expectRefusal(of: text, saying: cause)
+  }
+}

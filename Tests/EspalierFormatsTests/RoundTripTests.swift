@@ -1,0 +1,88 @@
+import Espalier
+import EspalierFormats
+import Foundation
+import TestSupport
+import Testing
+
+struct RoundTripTests {
+  private static let seeds =
+    0..<(ProcessInfo.processInfo.environment["ESPALIER_TREES"].flatMap { Int($0) } ?? 60)
+
+  @Test(arguments: [ExportFormat.csv, .tsv, .json, .jsonLines, .opml])
+  func anExportImportsAsTheSameTree(format: ExportFormat) throws {
+    let sandbox = try Sandbox()
+    let store = try sandbox.store()
+    for seed in Self.seeds {
+      var random = SeededRandom(seed: seed)
+      let tree = store.tree(named: "\(seed)")
+      try tree.import(RandomTree(using: &random).source())
+      var writer = TreeWriter(format: format)
+      writer.user = random.oneIn(2) ? "default" : nil
+      let text = try writer.text(of: tree)
+      // JSON has two spellings of the one character that XML lacks and JSON need not escape.
+      guard format != .opml || !text.contains("\\uffff") else { continue }
+      let source = Result { try SourceReader().read(bytes: text.utf8).source }
+      let summary = source.map { try? tree.import($0, options: .with(.replace)) }
+      #expect(
+        (try? summary.get()) == ImportSummary(added: 0),
+        "seed \(seed): \(summary) \(text.debugDescription)")
+    }
+  }
+
+  @Test(arguments: [(ExportFormat.paths, SourceFormat.paths), (.markdown, .markdown)])
+  func namesAndLevelsSurvive(format: ExportFormat, source: SourceFormat) throws {
+    let sandbox = try Sandbox()
+    let store = try sandbox.store()
+    var reader = SourceReader()
+    reader.format = source
+    reader.separator = source == .paths ? "/" : nil
+    for seed in Self.seeds {
+      var random = SeededRandom(seed: seed)
+      let model = RandomTree(using: &random)
+      // A path can't tell equal siblings apart.
+      guard
+        source != .paths
+          || Set(model.nodes.map { [$0.parent, $0.name] }).count == model.nodes.count
+      else { continue }
+      let (tree, copy) = (store.tree(named: "\(seed)"), store.tree(named: "copy \(seed)"))
+      try tree.import(model.source())
+      let text = try TreeWriter(format: format).text(of: tree)
+      try copy.import(reader.read(bytes: text.utf8).source)
+      #expect(
+        try copy.descendants(of: nil).map { "\($0.level) \($0.name)" }
+          == model.nodes.map { "\($0.level) \($0.name)" }, "seed \(seed): \(text)")
+    }
+  }
+
+  @Test(arguments: 0..<20)
+  func randomIndentedTextIsReadBack(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let nodes = RandomTree(using: &random, pieces: ["a", "é", " ", ",", "/", "|", "\"", "-", "#"])
+      .nodes
+    let (unit, lineEnd) = (
+      random.pick(["\t", " ", "  ", "    "]), random.pick(["\n", "\r\n", "\r", " \n\n"])
+    )
+    let text = nodes.map { String(repeating: unit, count: $0.level - 1) + "n\($0.name)n" + lineEnd }
+      .joined()
+    let rows = try readRows(text.utf8) { $0.format = .indentedText }
+    #expect(rows.map { "\($0.level) \($0.name)" } == nodes.map { "\($0.level) n\($0.name)n" })
+  }
+
+  @Test(arguments: [ExportFormat.csv, .tsv, .json, .jsonLines, .opml, .markdown])
+  func flagsSurviveOnRequest(format: ExportFormat) throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree("A(B(c, d), E(f)), G(H(i))")
+    let outline = try tree.outline()
+    try outline.expand(["A", "B", "H"])
+    try outline.select(["c", "E"])
+    var writer = TreeWriter(format: format)
+    writer.user = "default"
+    let copy = try sandbox.store().tree(named: "copy")
+    try copy.import(SourceReader().read(bytes: writer.text(of: tree).utf8).source)
+    let shown = try copy.outline()
+    try shown.expand([try copy.resolve(["G"])[0]])
+    #expect(
+      try shown.rows(in: 0...).map { "\($0.name) \($0.check)" }.joined(separator: ", ")
+        == "A mixed, B mixed, c on, d off, E on, G off, H off, i off")
+  }
+}

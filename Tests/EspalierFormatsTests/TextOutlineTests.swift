@@ -1,0 +1,87 @@
+import Espalier
+import EspalierFormats
+import TestSupport
+import Testing
+
+struct TextOutlineTests {
+  @Test(arguments: [
+    "Animals/Birds/Robin\nAnimals/Birds/Wren\nAnimals/Fish\nPlants/Moss\n",
+    "/Animals/\n/Animals/Birds/\n/Animals/Birds/Robin\n/Animals/Birds/Wren\n/Animals/Fish\n/Plants/Moss\n",
+    "Animals\\Birds\\Robin\r\nAnimals\\Birds\\Wren\r\nAnimals\\Fish\r\nPlants\\Moss",
+    "Category\nAnimals > Birds > Robin\n\n Animals >Birds>  Wren \n\"Animals > Fish\"\nPlants > Moss\nPlants > Moss\n",
+    "# v1\n1 - Animals\n2 - Animals > Birds\n3 - Animals > Birds > Robin\n4 - Animals > Birds > Wren\n5 - Animals > Fish\n7 - Plants > Moss\n6 - Plants\n",
+    "Our list\nx://a   : Animals\nx://a-1 : Animals > Birds > Robin\nx://a-2 : Animals > Birds > Wren\nx://a-3 : Animals > Fish\nx://b   : Plants > Moss\n",
+    "1\tAnimals/Birds/Robin\n2\tAnimals/Birds/Wren\n3\tAnimals/Fish\n4\tPlants/Moss\n",
+    "Animals\nAnimals|Birds\nAnimals|Birds|Robin\nAnimals|Birds|Wren\nAnimals|Fish\nPlants\nPlants|Moss\n",
+    "Animals :: Birds :: Robin\nAnimals :: Birds :: Wren\nAnimals :: Fish\nPlants :: Moss\n",
+    "Animals\n\tBirds\n\t\tRobin\n\t\t Wren\n\tFish\nPlants\t\t\n\tMoss\t\n",
+    "# mine\n\nAnimals\n  Birds\n    Robin\n    Wren\n\n  Fish\nPlants\n  Moss",
+    "  Animals\n      Birds\n          Robin\n           Wren\n     Fish\n  Plants\n          Moss\n",
+    "Animals\n├── Birds\n│\u{A0}\u{A0} ├── Robin\n│\u{A0}\u{A0} └── Wren\n└── Fish\nPlants\n└── Moss\n\n3 directories, 4 files\n",
+    "Animals\n|-- Birds\n|   |-- Robin\n|   `-- Wren\n|\n`-- Fish\nPlants\n`-- Moss\n",
+    "- Animals\n  - Birds\n    - Robin\n    - Wren\n  - Fish\n- Plants\n  - Moss\n",
+    "# Zoo\n\nSome words, and more.\n\n1. [Animals](a.md)\n   * Birds\n\t\t+ Robin\n\t\t+ Wren\n    * Fish\n\n```\n- code\n```\n<!--\n- old\n-->\n\n---\n2) Plants\n   - Moss\n",
+    "---\ntitle: x\ntags:\n- y\n---\n• Animals\n\t◦ Birds\n\t\t▪ Robin\n\t\t▪ Wren\n\t◦ Fish\n• Plants\n\t◦ Moss\n",
+    "# Animals\ntext\n## Birds\n### Robin\n### Wren\n## Fish\n# Plants\n## Moss\n",
+    "Animals\n  - Birds\n    - Robin\n    - Wren\n  - Fish\nPlants\n  - Moss\n",
+  ])
+  func eachSpellingGivesTheSameTree(text: String) throws {
+    #expect(try readNames(text) == zoo)
+  }
+
+  @Test(arguments: [
+    (
+      "Food, Drink > Tea, Green\nFood, Drink > Milk, Whole\n",
+      "Food, Drink(Tea, Green, Milk, Whole)"
+    ),
+    ("A\nA > AC/DC\nA > Age >65\nA > x.y\n", "A(AC/DC, Age >65, x.y)"),
+    ("src/a.c\nsrc/a.h\nREADME.md\n", "src(a.c, a.h), README.md"),
+    ("Smith, Ann\n  Manager, Sales\n  Jones, Bob\n", "Smith, Ann(Manager, Sales, Jones, Bob)"),
+    ("[Birds]\n\t{aves}\n\tTCP/IP\n", "[Birds]({aves}, TCP/IP)"),
+    (
+      "- [#[a]](x) and [b](y \"t\")\n- `[c](d)` \\* &amp;\n  goes on\n- [e]\n",
+      "#[a] and b, `[c](d)` * & goes on, [e]"
+    ),
+  ])
+  func punctuationInNamesIsLeftAlone(text: String, names: String) throws {
+    #expect(try readNames(text) == names)
+  }
+
+  @Test func leadingIDsAndLinksAreKept() throws {
+    #expect(try readTree("01 - A\n01.10 - A > b\n") == ["01<:A", "01.10<01:b"])
+    #expect(try readTree("- [A](<a b.md> \"t\")\n") == [#"A<:A{"url":"a b.md"}"#])
+  }
+
+  @Test func headingsBecomeNodesOnRequest() throws {
+    let text = "# T\n## A\n- a\n## B\n- b\n"
+    #expect(try readNames(text) == "a, b")
+    #expect(try readNames(text) { $0.usesHeadings = true } == "T(A(a), B(b))")
+  }
+
+  @Test func pathIDsAreDistinctAndStable() throws {
+    let long = String(repeating: "x", count: 1_100)
+    let text = "a\n\tb\n\tb\n\t\tc\n\tb\\2\na/b\n\(long)\n\ty\n"
+    let digest = "\\#08b5d6547819fb7db5f15b219439643d"
+    #expect(
+      try readRows(text.utf8).map(\.id.text) == [
+        "a", "a/b", #"a/b\2"#, #"a/b\2/c"#, #"a/b\\2"#, #"a\/b"#, digest, "\(digest)/y",
+      ])
+  }
+
+  @Test(arguments: [
+    ("A\n\tb\n  c\n", "line 3: the lines are indented with both"),
+    ("A\n    b\n        c\n    d\n        e\n      f\n", "line 6: its indentation of 6 spaces"),
+    ("A\n  b\n    c\n  d\n   e\n", "line 5: its indentation"),
+    ("- a\n  - b\n```\n- c\n", "line 3: this block of code or comment never ends"),
+    ((1...20).map { "\($0) - A > n\($0)\n" }.joined() + "21", "line 21: unlike the other lines"),
+  ])
+  func aDoubtfulOutlineIsRefused(text: String, cause: String) {
+    expectRefusal(of: text, saying: cause)
+  }
+
+  @Test func anOptionThatTheFormatHasNoUseForIsRefused() {
+    #expect(
+      refusal { try readNames("- a\n- b\n") { $0.wrapperKey = "x" } }?.description.contains(
+        "no use for") == true)
+  }
+}

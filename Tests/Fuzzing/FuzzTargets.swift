@@ -1,0 +1,57 @@
+import Espalier
+import EspalierFormats
+import Foundation
+
+/// Each takes any bytes. A refusal is fine; a trap, a hang or a bad memory access is a fault.
+private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
+  "detect": reading(nil), "csv": reading(.csv), "tsv": reading(.tsv), "json": reading(.json),
+  "paths": reading(.paths), "indent": reading(.indentedText), "markdown": reading(.markdown),
+  "opml": reading(.opml), "plist": reading(.propertyList),
+  "bplist": { try reading(.propertyList)("bplist00".utf8 + $0.dropFirst(8)) },
+  "changes": { bytes in
+    try Data(bytes).write(to: URL(filePath: "changes"))
+    _ = try ChangeFile(path: "changes")
+  },
+  "export": checkRoundTrip,
+]
+
+private let target = targets[ProcessInfo.processInfo.environment["ESPALIER_FUZZ"] ?? ""]
+
+private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> Void {
+  { bytes in
+    var reader = SourceReader()
+    reader.format = format
+    _ = try reader.read(bytes: bytes)
+  }
+}
+
+/// Whatever is accepted must come back unchanged from each format that promises that.
+@Sendable private func checkRoundTrip(_ bytes: [UInt8]) throws {
+  let source = try SourceReader().read(bytes: bytes).source
+  let tree = try Store(path: "fuzz.db").tree()
+  var options = ImportOptions()
+  options.mode = .replace
+  try tree.import(source, options: options)
+  options.isDryRun = true
+  for format in [ExportFormat.csv, .tsv, .json, .jsonLines, .opml] {
+    let text = try TreeWriter(format: format).text(of: tree)
+    let summary = Result {
+      try tree.import(SourceReader().read(bytes: text.utf8).source, options: options)
+    }
+    precondition(
+      (try? summary.get()) == ImportSummary(added: 0) || text.contains("\\ufff"),
+      "\(format): \(summary)\n\(text)")
+  }
+}
+
+/// What libFuzzer calls with each input.
+@_cdecl("LLVMFuzzerTestOneInput")
+public func fuzz(_ start: UnsafePointer<UInt8>?, _ count: Int) -> Int32 {
+  guard let target else { fatalError("ESPALIER_FUZZ must be one of \(targets.keys.sorted())") }
+  do {
+    try target(Array(UnsafeBufferPointer(start: start, count: count)))
+  } catch {
+    precondition(error is EspalierError, "\(error)")
+  }
+  return 0
+}
