@@ -7,7 +7,7 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "detect": reading(nil), "csv": reading(.csv), "tsv": reading(.tsv), "json": reading(.json),
   "paths": reading(.paths), "indent": reading(.indentedText), "markdown": reading(.markdown),
   "opml": reading(.opml), "plist": reading(.propertyList),
-  "bplist": { try reading(.propertyList)("bplist00".utf8 + $0.dropFirst(8)) },
+  "bplist": { try reading(.propertyList)(Array("bplist00".utf8) + $0.dropFirst(8)) },
   "changes": { bytes in
     try Data(bytes).write(to: URL(filePath: "changes"))
     _ = try ChangeFile(path: "changes")
