@@ -37,6 +37,7 @@ struct QueryCommandTests {
 
   @Test(arguments: [
     ("common-ancestor Robin Moss", 1), ("get Birds Dodo", 1), ("get", 2),
+    ("import zoo.csv --replace --separator ab", 1),
     ("export --format xls", 2),
     ("descendants 1 --depth x", 2), ("import zoo.csv --path a --levels b,c", 2),
   ])

@@ -7,7 +7,7 @@ struct UsageTests {
     "", "shwo", "show extra", "show --limit", "show --limit=-1", "show --offset x", "show --all",
     "--all show", "show --json=1", "show -x", "toggle", "expand", "expand 1 --all",
     "expand --all --recursive", "expand --to-level 0", "import", "import zoo.csv --format xls",
-    "import zoo.csv --orphans drop", "count --db ''", "import zoo.csv --separator ab",
+    "import zoo.csv --orphans drop", "count --db ''", "import zoo.csv --levels a,a",
     "import zoo.csv --encoding nope", "import zoo.csv --replace --under 1", "config colour",
     "config expansion sometimes", "config max-level 0", "move 1", "add A --top --under 1", "tree",
     "user remove", "select",

@@ -45,6 +45,10 @@ struct JSONReaderTests {
     "['Animals/Birds/Robin','Animals/Birds/Wren','Animals/Fish','Plants/Moss']",
     "[{'path':'Animals/Birds/Robin'},{'path':'Animals/Birds/Wren'},{'path':'Animals/Fish'},{'path':'Plants/Moss'}]",
     "[{'data':{'text':'Animals'},'children':[{'data':{'text':'Birds'},'children':[{'data':{'text':'Robin'}},{'data':{'text':'Wren'}}]},{'data':{'text':'Fish'}}]},{'data':{'text':'Plants'},'children':[{'data':{'text':'Moss'}}]}]",
+    "{'success':true,'total_rows':2,'msg':\(nested)}",
+    "{'realms':[{'realm':'Animals','groups':[{'group':'Birds','kinds':['Robin','Wren']},{'group':'Fish'}]},{'realm':'Plants','groups':[{'group':'Moss'}]}]}",
+    "[{'path':['Animals','Birds','Robin']},{'path':['Animals','Birds','Wren']},{'path':['Animals','Fish']},{'path':['Plants','Moss']}]",
+    nested.replacing("'name':'Fish'", with: "'name':'Fish','subtotal':[1,2]"),
     "\(nested.dropLast()),{'type':'report','files':4}]",
   ])
   func eachShapeGivesTheSameTree(text: String) throws {
@@ -128,6 +132,8 @@ struct JSONReaderTests {
     ("{\nname: 'A'}", "line 2: this is not valid JSON"),
     ("var tree = {\n  name: 'A',\n  children: [\n    {name: 'b'}\n  ]\n};\n", "program code"),
     ("name: A\nchildren:\n  - name: b\n  - name: c\n", "YAML"),
+    ("[{'a':'x','b':'y','children':[{'a':'z','b':'w'}]}]", "--name"),
+    ("[{'name':'A','capital':'x','towns':['b']}]", "\"towns\" are children"),
     ("[]", "no nodes"),
   ])
   func aDoubtfulDocumentIsRefused(text: String, cause: String) {

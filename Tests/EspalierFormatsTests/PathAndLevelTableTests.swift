@@ -27,10 +27,41 @@ struct PathAndLevelTableTests {
     "Animals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss,\n",
     "Animals,,\n,Birds,\n,,Robin\n,,Wren\n,Fish,\nPlants,,\n,Moss,\n",
     "1,Animals,,\n2,Animals,Birds,\n3,Animals,Birds,Robin\n4,Animals,Birds,Wren\n5,Animals,Fish,\n6,Plants,,\n7,Plants,Moss,\n",
+    "id,name,path\n1,Animals,a\n2,Birds,a/bb\n3,Robin,a/bb/rr\n4,Wren,a/bb/ww\n5,Fish,a/ff\n6,Plants,pp\n7,Moss,pp/mm\n",
+    "Realm,Level 1,Level 2\nAnimals,Birds,Robin\nAnimals,Birds,Wren\nAnimals,Fish,\nPlants,Moss,\n",
+    "Code,Level 1,Level 2,Level 3\n1,Animals,,\n1.1,Animals,Birds,\n1.1.1,Animals,Birds,Robin\n1.1.2,Animals,Birds,Wren\n1.2,Animals,Fish,\n2,Plants,,\n2.1,Plants,Moss,\n",
+    "Level,Code,Name\n1,A,Animals\n2,01,Birds\n3,01.1,Robin\n3,01.2,Wren\n2,02,Fish\n1,B,Plants\n2,03,Moss\n",
     "wer,chef\nAnimals,\nBirds,Animals\nRobin,Birds\nWren,Birds\nFish,Animals\nPlants,\nMoss,Plants\n",
   ])
   func eachLayoutGivesTheSameTree(text: String) throws {
     #expect(try readNames(text) == zoo)
+  }
+
+  @Test(arguments: [
+    "id,category,parent_id,description\n1,Ann,,\n2,Bob,1,tall\n",
+    "Employee,Title,Manager\nAnn,Boss,\nBob,Clerk,Ann\n",
+    "Employee ID,Employee,Manager ID,Manager Name\n1,Ann,,\n2,Bob,1,Ann\n",
+    "id,first,job_title,manager_id\n1,Ann,Boss,\n2,Bob,Clerk,1\n",
+    "ids,labels,parents\na,Ann,\nb,Bob,a\n", "id,nombre,id_padre\n1,Ann,\n2,Bob,1\n",
+    "WBS,Task,Owner\n1,Ann,Cy\n1.1,Bob,Cy\n",
+  ])
+  func theNameIsTheColumnThatNamesEachRow(text: String) throws {
+    #expect(try readNames(text) == "Ann(Bob)")
+  }
+
+  @Test func aColumnThatTellsRepeatedLevelsApartIsOneMore() throws {
+    #expect(
+      try readNames("Category,Subcategory,Item\nFood,Fruit,Fig\nFood,Fruit,Pear\n")
+        == "Food(Fruit(Fig, Pear))")
+  }
+
+  @Test func missingParentsAreAddedOnRequest() throws {
+    #expect(
+      try readNames("parent,child\nA,b\nb,c\nD,e\n") { $0.addsMissingParents = true }
+        == "A(b(c)), D(e)")
+    #expect(
+      try SourceReader().read(bytes: "parent,child\nA,b\nb,c\n".utf8).summary.contains(
+        #""A" has no row"#))
   }
 
   @Test func codesServeAsIDsWhereTheyAreDistinct() throws {
@@ -58,7 +89,7 @@ struct PathAndLevelTableTests {
   }
 
   @Test func rowsThatShareAPathAreMergedOnlyOnRequest() throws {
-    let text = "Level 1,Level 2,Who\nOps,Help,Ann\nOps,Help,Bob\nOps,Post,Cy\n"
+    let text = "Level 1,Level 2,Cost\nOps,Help,1\nOps,Help,2\nOps,Post,3\n"
     expectRefusal(of: text, saying: "line 3: it has the same path as line 2")
     var reader = SourceReader()
     reader.levelColumns = ["Level 1", "Level 2"]
@@ -75,6 +106,8 @@ struct PathAndLevelTableTests {
       "day,link\n2024/01/02,http://a/b\n2024/01/03,http://a/c\n",
       "cannot tell where each row belongs"
     ),
+    ("Code,Description\n01,Crops\n01.1,Annual\n01.11,Cereals\n01.12,Rice\n", "cannot tell where"),
+    ("Level 1,Level 2,n\nFood,Fruit,1\nFood,Veg,2\nTotal,,3\n", "line 4: \"Total\" looks like"),
     ("name,address1,address2\nAnn,High St,Flat 1\nBob,Low St,Flat 2\n", "cannot tell where"),
     (
       "path,n\na/b,1\na/c,1\n,2\na/d,1\na/e,1\na/f,1\na/g,1\na/h,1\na/i,1\na/j,1\n",

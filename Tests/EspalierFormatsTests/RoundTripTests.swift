@@ -19,8 +19,6 @@ struct RoundTripTests {
       var writer = TreeWriter(format: format)
       writer.user = random.oneIn(2) ? "default" : nil
       let text = try writer.text(of: tree)
-      // JSON has two spellings of the one character that XML lacks and JSON need not escape.
-      guard format != .opml || !text.contains("\\uffff") else { continue }
       let source = Result { try SourceReader().read(bytes: text.utf8).source }
       let summary = source.map { try? tree.import($0, options: .with(.replace)) }
       #expect(
@@ -84,5 +82,14 @@ struct RoundTripTests {
     #expect(
       try shown.rows(in: 0...).map { "\($0.name) \($0.check)" }.joined(separator: ", ")
         == "A mixed, B mixed, c on, d off, E on, G off, H off, i off")
+  }
+
+  @Test func dataHasOneSpelling() throws {
+    var builder = TreeSource.Builder()
+    try builder.add("a", name: "a", data: #"{"k": "Z\u00fcrich\/\ud83c\udf33\u000A\b"}"#)
+    #expect(
+      refusal { try builder.add("b", name: "b", data: #"{"k":"\ud800"}"#) }?.code == .invalidInput)
+    let sandbox = try Sandbox()
+    #expect(try sandbox.tree(builder.build()).node("a")?.data == #"{"k":"Zürich/🌳\n\u0008"}"#)
   }
 }

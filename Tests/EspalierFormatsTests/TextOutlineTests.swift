@@ -23,6 +23,11 @@ struct TextOutlineTests {
     "# Zoo\n\nSome words, and more.\n\n1. [Animals](a.md)\n   * Birds\n\t\t+ Robin\n\t\t+ Wren\n    * Fish\n\n```\n- code\n```\n<!--\n- old\n-->\n\n---\n2) Plants\n   - Moss\n",
     "---\ntitle: x\ntags:\n- y\n---\n• Animals\n\t◦ Birds\n\t\t▪ Robin\n\t\t▪ Wren\n\t◦ Fish\n• Plants\n\t◦ Moss\n",
     "# Animals\ntext\n## Birds\n### Robin\n### Wren\n## Fish\n# Plants\n## Moss\n",
+    "* Animals\n** Birds\n*** Robin\n*** Wren\n** Fish\n* Plants\n** Moss\n",
+    "1. Animals\n1.1 Birds\n1.1.1 Robin\n1.1.2 Wren\n1.2 Fish\n2. Plants\n2.1 Moss\n",
+    "Animals\n- Birds\n    Robin\n    Wren\n- Fish\nPlants\n- Moss\n",
+    "Folder PATH listing\nAnimals\n+---Birds\n|       Robin\n|       Wren\n|\n\\---Fish\nPlants\n\\---Moss\n",
+    "Animals\texpanded\nAnimals/Birds/Robin\tselected\nAnimals/Birds/Wren\nAnimals/Fish\nPlants/Moss\n",
     "Animals\n  - Birds\n    - Robin\n    - Wren\n  - Fish\nPlants\n  - Moss\n",
   ])
   func eachSpellingGivesTheSameTree(text: String) throws {
@@ -35,6 +40,7 @@ struct TextOutlineTests {
       "Food, Drink(Tea, Green, Milk, Whole)"
     ),
     ("A\nA > AC/DC\nA > Age >65\nA > x.y\n", "A(AC/DC, Age >65, x.y)"),
+    ("- Buy <!-- a --> milk <!-- b -->\n  - kid\n", "Buy milk(kid)"),
     ("src/a.c\nsrc/a.h\nREADME.md\n", "src(a.c, a.h), README.md"),
     ("Smith, Ann\n  Manager, Sales\n  Jones, Bob\n", "Smith, Ann(Manager, Sales, Jones, Bob)"),
     ("[Birds]\n\t{aves}\n\tTCP/IP\n", "[Birds]({aves}, TCP/IP)"),

@@ -43,7 +43,7 @@ struct QueryTests {
     ("STRASSE", "Straße"), ("straß", "STRASSE"), ("ΟΔΟΣ", "οδοσήμανση"), ("москва", "МОСКВА"),
     ("北京", "在北京市"),
     ("istanbul", "İSTANBUL"), ("CAFÉ", "cafe\u{301}"), ("cafe\u{301}", "Café"),
-    ("100%_", "a 100%_b"),
+    ("żubr", "Z\u{307}UBR"), ("100%_", "a 100%_b"),
   ])
   func findIgnoresCaseInAnyScript(text: String, name: String) throws {
     var builder = TreeSource.Builder()

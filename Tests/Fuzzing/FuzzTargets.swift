@@ -39,7 +39,7 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
       try tree.import(SourceReader().read(bytes: text.utf8).source, options: options)
     }
     precondition(
-      (try? summary.get()) == ImportSummary(added: 0) || text.contains("\\ufff"),
+      (try? summary.get()) == ImportSummary(added: 0),
       "\(format): \(summary)\n\(text)")
   }
 }

@@ -23,7 +23,7 @@ package final class SourceRecords: @unchecked Sendable {
     package var line: Int { Int(header.line) }
     package var traits: SourceTraits { header.traits }
     package var id: Bytes { field(after: 0, count: Int(header.idBytes)) }
-    var parent: Bytes { field(after: id.count, count: Int(header.parentBytes)) }
+    package var parent: Bytes { field(after: id.count, count: Int(header.parentBytes)) }
     package var name: Bytes { field(after: id.count + parent.count, count: Int(header.nameBytes)) }
     package var data: Bytes {
       field(after: id.count + parent.count + name.count, count: Int(header.dataBytes))

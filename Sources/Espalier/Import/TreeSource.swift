@@ -25,6 +25,13 @@ public struct TreeSource: Sendable {
     records[Int(shape.slots[rank].record)]
   }
 
+  /// The id that the first top node names as its parent, unless that is a word for "no parent".
+  package var missingTopParent: String? {
+    let top: SourceRecords.Record = record(rank: 1)
+    return top.parent.isEmpty || top.parent.equals(top.id)
+      || Self.isPlaceholder(parent: top.parent.text) ? nil : top.parent.text
+  }
+
   /// Whether a parent id is one of the words that sources use for "no parent".
   package static func isPlaceholder(parent: String) -> Bool {
     ParentResolver.isPlaceholder(parent)

@@ -48,6 +48,8 @@ final class NameMatcher {
         name.append(UInt8(ascii: scalar).asciiLowercased)
         continue
       }
+      // The dot that Turkish İ leaves behind is dropped.
+      guard scalar != "\u{307}" || name.last != UInt8(ascii: "i") else { continue }
       let fold: (bytes: [UInt8], isMark: Bool) = folds[scalar] ?? learn(scalar)
       name += fold.bytes
       hasMarks = hasMarks || fold.isMark
@@ -55,11 +57,9 @@ final class NameMatcher {
     return hasMarks
   }
 
-  /// Going through upper case joins ß with ss, and the two lower-case sigmas. The dot that Turkish İ
-  /// leaves behind is dropped.
+  /// Going through upper case joins ß with ss, and the two lower-case sigmas.
   private func learn(_ scalar: Unicode.Scalar) -> (bytes: [UInt8], isMark: Bool) {
-    let folded: String = String(scalar).lowercased().unicodeScalars.filter { $0 != "\u{307}" }
-      .description.uppercased().lowercased()
+    let folded: String = scalar == "İ" ? "i" : String(scalar).lowercased().uppercased().lowercased()
     let isMark: Bool = folded.unicodeScalars.contains {
       $0.properties.isGraphemeExtend || (0x1160...0x11FF).contains($0.value)
     }

@@ -11,9 +11,14 @@ struct NodeData {
       "SELECT json(?1) WHERE CASE WHEN json_valid(?1) THEN json_type(?1) = 'object' END", json
     ) { $0.string(0) }
     // The parser would stop at a NUL, and drop the rest unseen.
-    guard let compact: String = compact, !json.utf8.contains(0) else {
+    guard var compact: String = compact, !json.utf8.contains(0) else {
       throw EspalierError(.invalidInput, #"the data is not a JSON object, such as {"url":"…"}"#)
     }
-    return compact == "{}" ? nil : compact
+    guard let canonical: [UInt8] = compact.withUTF8(CanonicalJSON.respell) else {
+      throw EspalierError(
+        .invalidInput,
+        "the data holds half of a character, or is nested over \(CanonicalJSON.deepest) deep")
+    }
+    return compact == "{}" ? nil : String(decoding: canonical, as: UTF8.self)
   }
 }

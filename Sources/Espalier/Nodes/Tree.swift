@@ -13,7 +13,11 @@ public struct Tree: Sendable {
     /// The number of levels.
     public let depth: Int
 
+    /// The number of nodes that have children still to load.
+    public let lazyCount: Int
+
     init(anchor: Subtree) {
+      lazyCount = anchor.lazies
       nodeCount = anchor.size - 1
       topNodeCount = anchor.children
       leafCount = anchor.children == 0 ? 0 : anchor.leaves

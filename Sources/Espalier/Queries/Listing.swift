@@ -19,6 +19,16 @@ package struct Listing {
   fileprivate let queries: QueryRepository?
   fileprivate let root: Int64
 
+  /// Faster, where the order doesn't matter.
+  package func forEachInAnyOrder(_ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void)
+    throws
+  {
+    guard let queries: QueryRepository = queries, root == queries.tree.anchor else {
+      return try forEach(flagsOf: nil) { try body($0.id, $0.name, $0.data) }
+    }
+    try queries.nodes.scanAll(tree: queries.tree.key) { try body($1, $2, $3) }
+  }
+
   /// Visits the nodes in tree order. Their flags are `user`'s, or off.
   package func forEach(flagsOf user: String?, _ body: (Entry) throws -> Void) throws {
     guard let queries: QueryRepository = queries else { return }

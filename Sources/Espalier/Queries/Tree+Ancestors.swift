@@ -35,15 +35,24 @@ extension Tree {
   ///
   /// - Complexity: A read for each node, and for each of their distinct ancestors.
   public func commonAncestor(of ids: [NodeID]) throws -> Node? {
-    let shared: [Node]?? = try query(about: ids) { queries in
-      var lineage: Lineage = Lineage(queries: queries)
-      return try ids.reduce(nil) { (shared: [Node]?, id: NodeID) -> [Node]? in
-        let row: QueryRepository.Row = try queries.row(of: id)
-        let path: [Node] = try lineage.ancestors(of: row) + [lineage.node(row)]
-        return zip(shared ?? path, path).prefix { $0.id == $1.id }.map(\.0)
+    try query(about: ids) { queries in
+      let keys: [Int64] = try ids.map(queries.key)
+      guard let first: Int64 = keys.first else { return nil }
+      let path: [Int64] = try queries.nodes.path(to: first).map(\.key)
+      // For each node seen so far, the level at which its line meets the first node's.
+      var meets: [Int64: Int] = Dictionary(path.enumerated().map { ($1, $0) }) { first, _ in first }
+      var lowest: Int = path.count - 1
+      for key in keys {
+        var line: [Int64] = [key]
+        while let last: Int64 = line.last, meets[last] == nil, line.count <= Limits.depth {
+          line.append(try queries.nodes.record(key: last).parent)
+        }
+        let level: Int = try NodeRepository.existing(line.last.flatMap { meets[$0] })
+        for key in line { meets[key] = level }
+        lowest = min(lowest, level)
       }
-    }
-    return shared??.last
+      return lowest == 0 ? nil : try queries.nodes.node(key: path[lowest])
+    } ?? nil
   }
 
   /// Runs `body` in one read transaction. A tree that was never written to gives nil, unless the

@@ -27,5 +27,11 @@ extension Command {
     writer.user = arguments.has(.state) ? invocation.user : nil
     try writer.write(tree, to: invocation.output.write)
     try invocation.noteIfTreeIsEmpty()
+    let lazyCount: Int = try tree.statistics().lazyCount
+    if lazyCount > 0 {
+      Terminal.note(
+        "the tree has \(counted(lazyCount, "lazy node")); an export holds only the children that are loaded, and doesn't mark them"
+      )
+    }
   }
 }

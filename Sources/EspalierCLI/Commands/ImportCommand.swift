@@ -28,7 +28,8 @@ extension Option {
   fileprivate static let headings: Option = Option(
     name: "headings", help: "Make nodes of Markdown's headings too")
   fileprivate static let orphans: Option = Option(
-    name: "orphans", value: "top", help: "Make a row whose parent is missing a top node")
+    name: "orphans", value: "top|parents",
+    help: "Make a row whose parent is missing a top node, or add that parent")
   fileprivate static let expanded: Option = Option(
     name: "expanded", help: "Open every branch by default")
   fileprivate static let replace: Option = Option(
@@ -83,7 +84,8 @@ extension Invocation {
     reader.wrapperKey = arguments.value(.wrapperKey)
     reader.ignoresIDs = arguments.has(.pathIDs)
     reader.usesHeadings = arguments.has(.headings)
-    reader.adoptsOrphans = try arguments.choice(.orphans, of: ["top"]) != nil
+    let orphans: String? = try arguments.choice(.orphans, of: ["top", "parents"])
+    (reader.adoptsOrphans, reader.addsMissingParents) = (orphans == "top", orphans == "parents")
     do {
       try reader.checkOptions()
     } catch {

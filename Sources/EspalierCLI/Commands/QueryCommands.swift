@@ -72,6 +72,7 @@ extension Command {
 
   static let find: Command = Command(
     name: "find", summary: "Print the nodes whose name contains some text, in any letter case",
+    details: "They come as they are stored, which after an import is tree order.",
     operands: Operands(usage: "TEXT", count: 1...1), options: [.searchUnder, .limit],
     example: "espalier find robin --under Birds --limit 10"
   ) { invocation in

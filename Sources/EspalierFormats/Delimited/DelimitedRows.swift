@@ -67,6 +67,7 @@ final class DelimitedRows: TableRows {
   func data() -> Bytes {
     object.removeAll()
     for (column, key) in dataColumns {
+      guard column < scanner.cellCount else { break }
       let value: Bytes = scanner.cell(column)
       guard !value.isEmpty, !(holdsJSON && object.replace(withJSON: value)) else { continue }
       key.withUnsafeBufferPointer { object.add($0, text: value) }
@@ -81,15 +82,29 @@ final class DelimitedRows: TableRows {
 
   /// A spreadsheet's row of sums, or its footnote, would pass for a top node without a name.
   private func refuseFooter() throws {
-    guard let name: Int = layout.name, let parent: Int = layout.parent, let id: Int = layout.id,
-      cell(name).isEmpty, cell(parent).isEmpty, !scanner.isQuoted(name)
-    else { return }
-    let text: String = cell(id).text
+
+    let text: String
+    if let parent: Int = layout.parent {
+      guard let name: Int = layout.name, let id: Int = layout.id, cell(name).isEmpty,
+        cell(parent).isEmpty, !scanner.isQuoted(name)
+      else { return }
+      text = cell(id).text
+    } else {
+      let places: [Int] = layout.structure.columns
+      guard places.count > 1, places.dropFirst().allSatisfy({ cell($0).isEmpty }),
+        !cell(places[0]).isEmpty
+      else { return }
+      text = cell(places[0]).text
+    }
+    let isSum: Bool = ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(
+      FieldName(text).key)
     guard
-      text.contains(" ") || ["total", "totals", "sum", "合计", "总计"].contains(FieldName(text).key)
+      isSum
+        || (layout.parent == nil
+          ? ["Source:", "Note:"].contains(where: text.hasPrefix) : text.contains(" "))
     else { return }
     throw malformed(
-      "\(quoted(text)) looks like a note or a row of sums; remove it, or give it a name if it is a node"
+      "\(quoted(text)) looks like a note or a row of sums; remove it, or if it is a node, fill in more of its row"
     )
   }
 

@@ -2,6 +2,8 @@ import Espalier
 
 /// Splits CSV or TSV text into records of cells.
 struct DelimitedScanner: ~Copyable {
+  /// As many columns as a spreadsheet has.
+  private static let widest: Int = 16_384
   private static let quote: UInt8 = UInt8(ascii: "\"")
   private static let tab: UInt8 = UInt8(ascii: "\t")
 
@@ -77,6 +79,9 @@ struct DelimitedScanner: ~Copyable {
       let isQuoted: Bool = try scanCell()
       cells.append((start..<content.count, isQuoted))
       recordEnd = position
+      guard cells.count <= Self.widest else {
+        throw malformed("it has over \(Self.widest) cells, which is the limit")
+      }
       guard position < text.count else { return true }
       guard text[position] == separator else { break }
       position += 1
@@ -111,7 +116,7 @@ struct DelimitedScanner: ~Copyable {
       if allowsStrayQuotes || !spansCells { return false }
       throw malformed(#"text follows a closing quote; write a quote inside quotes as """#)
     }
-    if allowsStrayQuotes, spansCells, width != nil {
+    if allowsStrayQuotes, spansCells, cells.count < min(width ?? 0, 200) {
       if areWholeRecords(through: closing) { return false }
       try refuseSwallowedRow(in: opening..<closing)
     }

@@ -19,13 +19,13 @@ struct DelimitedWriter: NodeWriter {
     self.hasFlags = hasFlags
     var isPlain: Bool = true
     var predecessors: [Set<Int>] = []
-    try listing.forEach(flagsOf: nil) { node in
+    try listing.forEachInAnyOrder { id, name, json in
       if separator == "\t",
-        node.id.contains(0x09) || node.name.contains(0x09) || node.data.offset(of: #"\t"#) != nil
+        id.contains(0x09) || name.contains(0x09) || json.offset(of: #"\t"#) != nil
       {
         quotesHeader = true
       }
-      isPlain = isPlain && data.split(node.data)
+      isPlain = isPlain && data.split(json)
       guard isPlain else { return }
       while predecessors.count < data.keys.count { predecessors.append([]) }
       for (before, after) in zip(data.members, data.members.dropFirst()) {
@@ -76,11 +76,11 @@ struct DelimitedWriter: NodeWriter {
   }
 
   private func write(cell: Bytes, isQuoted: Bool = false, to text: inout ByteBuffer) {
-    // Where a spreadsheet splits at semicolons, a formula could start after one.
+
     let needsQuotes: Bool =
       isQuoted || cell.trimmed.count < cell.count
       || cell.contains {
-        $0 == separator || $0 == 0x22 || $0 < 0x20 || ($0 == 0x3B && separator != 0x09)
+        $0 == separator || $0 == 0x22 || $0 < 0x20
       }
     if needsQuotes { text.append("\"") }
     if FormulaGuard.isNeeded(by: cell) { text.append("'") }

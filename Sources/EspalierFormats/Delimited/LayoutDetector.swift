@@ -70,6 +70,16 @@ struct LayoutDetector {
   }
 
   func detect() throws -> DelimitedTable {
+    let table: DelimitedTable = try find()
+    if case .path = table.layout.structure { return table }
+    guard let unused: String = options.separator else { return table }
+    throw EspalierError(
+      .invalidInput,
+      "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths; leave --separator out"
+    )
+  }
+
+  private func find() throws -> DelimitedTable {
     if let (separator, header) = knownHeader { return try table(sample(separator), header: header) }
     guard let head: DelimitedSample = widest, head.usualWidth > 1 || options.namesColumns else {
       throw heads.lazy.compactMap(\.failure).first
@@ -178,8 +188,7 @@ struct LayoutDetector {
   {
     let rest: ArraySlice<TableSample.Record> = table.rows.dropFirst()
     switch layout.structure {
-    case .parent:
-      return true
+    case .parent, .depth: return true
     case .path(let column, let syntax):
       let names: [String] = syntax.names(in: first[column])
       return names.count > 1 || rest.contains { syntax.names(in: $0[column]).first == names.first }

@@ -18,7 +18,7 @@ struct DocumentReader {
           $0.kind == .array || !options.structureColumns.isEmpty || shape.isRecord($0)
             || $0.items.contains(where: \.role.isParent)
         }
-      ? RecordRows(top, shape: shape) : nil
+      ? RecordRows(top, shape: shape, pathKey: options.pathColumn.flatMap(document.key)) : nil
     var flatOptions: SourceReader = options
     if shape.inner != nil { flatOptions.dropOuterKeys() }
     let chooser: ColumnChooser? = try rows.map {
@@ -29,8 +29,14 @@ struct DocumentReader {
     {
       return try read(rows, as: chooser.layout())
     }
-    let schema: NestedSchema = try NestedSchema(
+    var schema: NestedSchema = try NestedSchema(
       top: top, shape: shape, document: document, options: options)
+    if shape.inner == nil, !schema.nameless.isEmpty {
+      shape.findInner(in: schema.nameless)
+      if shape.inner != nil {
+        schema = try NestedSchema(top: top, shape: shape, document: document, options: options)
+      }
+    }
     if let links: ChildLinks = ChildLinks(top, schema: schema, shape: shape) {
       return try links.read(into: intake)
     }
@@ -40,8 +46,19 @@ struct DocumentReader {
       if let layout: TableLayout = try chooser.layoutIfClear() { return try read(rows, as: layout) }
       // Top nodes alone are a tree, unless one of their other keys may be a parent's.
       guard schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") }) else {
-        throw chooser.noStructure
+        throw EspalierError(
+          .invalidInput,
+          schema.possibleChildren.map {
+            "cannot tell whether the lists under \(quoted(document.keys[$0].text)) are children; if so, name that key with --children"
+          }
+            ?? "\(chooser.noStructure); if the records hold their children, name that key with --children"
+        )
       }
+    }
+    guard !schema.lacksNames else { throw schema.unsureOfName }
+    guard top.contains(where: { $0.isContainer || $0.key == nil }) else {
+      throw EspalierError(
+        .invalidInput, "it is one object of plain values, so it holds no hierarchy")
     }
     try NestedReader(schema: schema, shape: shape, intake: intake).read(top)
   }
@@ -69,7 +86,9 @@ struct DocumentReader {
       })
     let top: [Value] = try Unwrapper(shape: shape, intake: intake).topValues(
       in: values[0], at: options.wrapperKey)
-    shape.findInner(in: top.prefix(20).filter { $0.key == nil && $0.count > 1 })
+    shape.findInner(
+      in: top.prefix(20).filter { $0.key == nil && ($0.count > 1 || $0.first?.hasFieldKey == true) }
+    )
     return top
   }
 
@@ -99,7 +118,7 @@ struct DocumentReader {
 
   /// Returns false unless the values are strings that look like paths.
   private func readPaths(_ top: [Value]) throws -> Bool {
-    guard top.allSatisfy({ $0.kind == .string && $0.key == nil }),
+    guard top.allSatisfy({ $0.kind == .string }),
       let evidence: PathSyntax.Evidence = PathSyntax.detect(
         in: top.prefix(TableSample.size).map(\.text.text), stated: options.pathSeparator),
       evidence.isConvincing
@@ -107,7 +126,7 @@ struct DocumentReader {
     intake.note("paths separated by \(quoted(evidence.syntax.separator))")
     var placer: PathPlacer = PathPlacer(intake.draft)
     for value in top {
-      try placer.add(value.text, syntax: evidence.syntax, id: .empty, line: value.line)
+      try placer.add(value.text, syntax: evidence.syntax, id: value.keyText, line: value.line)
     }
     placer.report(to: intake)
     return true

@@ -4,7 +4,7 @@ struct KeyRole {
 
   private static let wrappers: Set<String> = [
     "data", "result", "results", "rows", "records", "list", "response", "payload", "tree", "root",
-    "roots", "value", "body", "content",
+    "roots", "value", "body", "content", "edges",
   ]
   private static let asides: Set<String> = [
     "meta", "metadata", "info", "links", "pagination", "paging", "schema", "errors", "status",
@@ -39,6 +39,6 @@ struct KeyRole {
     isPath = field.isPath
     isWrapper = Self.wrappers.contains(field.key)
     isAside = Self.asides.contains(field.key)
-    isAttributeList = Self.attributeLists.contains(field.key)
+    isAttributeList = Self.attributeLists.contains(field.key) || field.isPath || field.isParent
   }
 }

@@ -95,12 +95,6 @@ final class NestedReader {
       ?? (key.isEmpty || schema.names.contains { $0 == schema.id } ? content.id : key)
     content.data = try object.encode(leftovers)
     let node: Int = try intake.draft.add(content, label: key.isEmpty ? nil : key, under: parent)
-    for list in lists.reversed() {
-      if shape.isRecord(list) {
-        pending.append((list, node))
-      } else {
-        push(list.items, under: node)
-      }
-    }
+    for list in lists.reversed() { push(shape.children(in: list), under: node) }
   }
 }

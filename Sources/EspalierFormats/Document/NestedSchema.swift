@@ -9,6 +9,11 @@ struct NestedSchema {
   /// Whether the plain values in an object whose keys are names describe it, or are its leaves.
   private(set) var scalarsAreData: Bool = false
   private(set) var recordCount: Int = 0
+  /// Some of the records that have no name.
+  private(set) var nameless: [Value] = []
+  /// A key with lists of words, which may be children or may describe their record.
+  private(set) var possibleChildren: Document.Key?
+  private(set) var lacksNames: Bool = false
   /// Whether any node has children.
   private(set) var isNested: Bool = false
 
@@ -18,6 +23,8 @@ struct NestedSchema {
   /// For each key of the records, in how many it has text, and whether it ever holds named records.
   private var keys: [Document.Key: (texts: Int, listsNodes: Bool)] = [:]
   private var scalarKeys: [Document.Key: Int] = [:]
+  /// For the levels without a usual name, the one key that has words: `state`, and then `city`.
+  private var levelNames: [Document.Key] = []
   private var levelsByKey: [Document.Key: Int] = [:]
 
   init(top: [Value], shape: RecordShape, document: Document, options: SourceReader) throws {
@@ -30,10 +37,28 @@ struct NestedSchema {
     let scalars: Int = scalarKeys.values.reduce(0, +)
     let commonest: Int = scalarKeys.values.max() ?? 0
     scalarsAreData =
-      scalarKeys.values.filter { $0 > 1 && $0 * 4 >= commonest }.reduce(0, +) * 5 >= scalars * 4
+      scalarKeys.filter {
+        $1 > 1 && $1 * 4 >= commonest
+          && document.keys[$0].first?.asciiLowercased == document.keys[$0].first
+      }.values.reduce(0, +) * 5 >= scalars * 4
       && scalars > 0
     id = options.ignoresIDs ? nil : shape.statedID ?? chooseID()
-    names = try shape.statedName.map { [$0] } ?? chooseNames(areKeyed: top.first?.key != nil)
+    names = try chooseNames()
+    let unnamed: [Value] = records.filter { record in
+      record.key == nil && record.count > 0
+        && !shape.members(of: record).contains { member in
+          member.isText && names.contains { $0 == member.key }
+        }
+    }
+    nameless = Array(unnamed.prefix(20))
+    let hasObjectNames: Bool = nameless.contains {
+      $0.items.contains { $0.kind == .object && $0.role.nameRank > 2 }
+    }
+    // A few may be separators or a report, and ids may serve.
+    lacksNames =
+      hasObjectNames
+      || (id == nil && (unnamed.count == records.count || unnamed.count > 1)
+        && unnamed.count * 5 > records.count)
     records = []
   }
 
@@ -41,7 +66,8 @@ struct NestedSchema {
   var dataKeys: [Document.Key] {
     keys.keys.sorted().filter { key in
       let role: KeyRole = document.role(of: key)
-      return key != names.first && key != id && !children.contains(key) && !role.isExpanded
+      return key != names.first && !levelNames.contains(key) && key != id && !children.contains(key)
+        && !role.isExpanded
         && !role.isSelected
     }
   }
@@ -88,12 +114,34 @@ struct NestedSchema {
         if member.isContainer { lists.append(member) }
       }
     }
+    findLevelName(in: records[start...].prefix(200))
     if shape.statedChildren.isEmpty { try chooseChildren(among: lists) }
     for list in lists where children.contains(where: { $0 == list.key }) {
       isNested = isNested || list.count > 0
-      next += shape.isRecord(list) ? [list] : list.items.filter(\.isContainer)
+      next += shape.children(in: list).filter(\.isContainer)
     }
     return next
+  }
+
+  private mutating func findLevelName(in level: ArraySlice<Value>) {
+    let members: [[Value]] = level.map(shape.members)
+    guard
+      !members.joined().contains(where: {
+        shape.isName($0) || $0.role.nameRank > 0
+          || ($0.kind == .object && $0.items.contains(where: shape.isName))
+      })
+    else { return }
+    let words: [Set<Document.Key>] = members.map { members in
+      Set(
+        members.filter { $0.kind == .string && $0.role.idRank == 0 && !$0.role.isParent }
+          .compactMap(\.key))
+    }
+    let shared: Set<Document.Key> = words.reduce(words.first ?? []) { $0.intersection($1) }
+      .subtracting(levelNames)
+    guard shared.count == 1, levelNames.count < 64 else { return }
+    // A key such as `type` has few values.
+    let values: [Bytes] = members.joined().filter { $0.key == shared.first }.map(\.text)
+    if Set(values.map(\.text)).count * 3 > values.count * 2 { levelNames = shared + levelNames }
   }
 
   private mutating func chooseChildren(among lists: [Value]) throws {
@@ -112,7 +160,9 @@ struct NestedSchema {
       {
         known.insert(key)
       } else if list.kind == .array, !list.role.isAttributeList {
-        if listsNodes { ofRecords.insert(key) }
+        if listsNodes || (list.first.map(shape.isRecord) == true && !levelNames.isEmpty) {
+          ofRecords.insert(key)
+        }
         if list.first?.kind == .string { ofText.insert(key) }
       }
     }
@@ -122,14 +172,16 @@ struct NestedSchema {
     }
     if known.isEmpty, !isSettled {
       known = ofRecords.isEmpty ? ofText : ofRecords
-      let isBare: Bool =
-        keys.count {
-          document.role(of: $0.key).nameRank + document.role(of: $0.key).idRank == 0
-            && $0.value.texts > 0
-        } == 0
+      let isBare: Bool = !keys.contains { key, use in
+        use.texts > 0 && document.role(of: key).nameRank + document.role(of: key).idRank == 0
+          && !levelNames.contains(key)
+      }
       let isUsual: Bool = known.allSatisfy { document.role(of: $0).childrenRank > 0 }
       let isPlainTable: Bool = children.isEmpty && ofRecords.isEmpty && !isUsual && !isBare
-      if isPlainTable { return }
+      if isPlainTable {
+        possibleChildren = known.min()
+        return
+      }
       guard known.count <= 1, known.isEmpty || !ofRecords.isEmpty || isBare || isUsual else {
         throw EspalierError(
           .invalidInput,
@@ -171,40 +223,37 @@ struct NestedSchema {
     }
   }
 
-  private func chooseNames(areKeyed: Bool) throws -> [Document.Key] {
+  /// Further names are for the records that lack the first.
+  private func chooseNames() throws -> [Document.Key] {
     func rank(_ key: Document.Key) -> Int { document.role(of: key).nameRank }
-    let texts: [Document.Key] = keys.filter { $0.value.texts > 0 }.keys.sorted {
-      (rank($0), $1) > (rank($1), $0)
+    func texts(_ key: Document.Key) -> Int { keys[key]?.texts ?? 0 }
+    let ranked: [Document.Key] = keys.keys.filter {
+      texts($0) > 0 && rank($0) > 0 && $0 != shape.statedName
     }
-    guard let best: Document.Key = texts.first else {
-      guard areKeyed || records.allSatisfy({ $0.key != nil }) else { throw unsureOfName }
-      return []
+    .sorted { (rank($0), $1) > (rank($1), $0) }
+    var names: [Document.Key] = shape.statedName.map { [$0] } ?? []
+    if names.isEmpty, ranked.allSatisfy({ rank($0) <= 2 }),
+      let idName: FieldName = id.map({ FieldName(document.keys[$0].text) })
+    {
+      names = ranked.prefix(16).filter { FieldName(document.keys[$0].text).isNamed(by: idName) }
     }
-    var missing: Int = records.count
-    // Further names are for the records that lack the first.
-    let names: [Document.Key] = Array(
-      texts.prefix(16).prefix { key in
-        defer { missing -= keys[key]?.texts ?? 0 }
-        return missing > 0 && rank(key) >= max(1, min(2, rank(best)))
-      })
-    let isTitleOfPerson: Bool =
-      document.keys[best].equals("title") && texts.contains { document.role(of: $0).isPersonalName }
-    let rivals: Int = texts.filter { rank($0) == rank(best) }.reduce(0) {
-      $0 + (keys[$1]?.texts ?? 0)
+    if names.isEmpty, let best: Document.Key = ranked.first {
+      let isJob: Bool =
+        document.keys[best].equals("title")
+        && ranked.contains { document.role(of: $0).isPersonalName }
+      let rivals: Int = ranked.filter { rank($0) == rank(best) }.map(texts).reduce(0, +)
+      guard !isJob, rank(best) > 2 || rivals <= records.count else { throw unsureOfName }
     }
-    if !names.isEmpty, !isTitleOfPerson, rank(best) > 2 || rivals <= records.count { return names }
-    if names.isEmpty, areKeyed { return [] }
-    let others: [Document.Key] = texts.filter { $0 != id && keys[$0]?.texts == records.count }
-      .filter { key in
-        records.prefix(20).allSatisfy {
-          shape.members(of: $0).first { $0.key == key }?.kind == .string
-        }
-      }
-    if names.isEmpty, id == nil ? others.count == 1 : true { return id == nil ? others : [] }
-    throw unsureOfName
+    for key in ranked.prefix(16)
+    where names.map(texts).reduce(0, +) < records.count && !names.contains(key)
+      && (rank(key) > 1 || names.isEmpty)
+    {
+      names.append(key)
+    }
+    return names + levelNames.filter { $0 != id }
   }
 
-  private var unsureOfName: EspalierError {
+  var unsureOfName: EspalierError {
     EspalierError(
       .invalidInput,
       "cannot tell which key holds the name; name it with --name, as KEY.INNER if it is in an object (the keys are "

@@ -17,9 +17,11 @@ final class RecordRows: TableRows {
   private var leftovers: [(column: Int, value: Value)] = []
   private var object: DataObject = DataObject()
   private let ownKeyColumn: Int?
+  private let pathKey: Document.Key?
+  private var path: ByteBuffer = ByteBuffer()
 
   /// Nil unless all the values are objects, or all are lists of plain values under a header.
-  init?(_ values: [Value], shape: RecordShape) {
+  init?(_ values: [Value], shape: RecordShape, pathKey: Document.Key?) {
     guard let first: Value = values.first, first.isContainer,
       values.allSatisfy({ $0.kind == first.kind })
     else { return nil }
@@ -46,6 +48,7 @@ final class RecordRows: TableRows {
     ownKeyColumn = first.key != nil && !hasID ? header.count : nil
     self.header = header + (ownKeyColumn == nil ? [] : [Self.keyColumn])
     self.shape = shape
+    self.pathKey = pathKey
     records = values.dropFirst(first.kind == .array ? 1 : 0)
     position = records.startIndex - 1
     cells = header.map { _ in nil }
@@ -115,6 +118,15 @@ final class RecordRows: TableRows {
 
   private func reference(_ column: Int) -> Bytes? {
     guard column != ownKeyColumn else { return records[position].keyText }
-    return cells[column].map(\.reference) ?? .empty
+    guard let list: Value = cells[column], list.kind == .array,
+      list.role.isPath || (pathKey != nil && list.key == pathKey),
+      list.items.allSatisfy(\.isText)
+    else { return cells[column].map(\.reference) ?? .empty }
+    path.removeAll()
+    for name in list.items {
+      path.append(PathSyntax.listSeparator)
+      path.append(name.text)
+    }
+    return path.bytes
   }
 }

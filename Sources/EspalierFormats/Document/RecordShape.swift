@@ -81,11 +81,15 @@ struct RecordShape {
       let isSure: Bool = value.key == nil || statedName != nil || member.role.nameRank > 2
       if (isName(member) && isSure) || isID(member) { return true }
       if !member.isContainer { texts += 1 } else if member.key != inner { lists += 1 }
+      if value.key == nil, member.role.isPath, member.hasFieldKey, member.first?.isText == true {
+        return true
+      }
       if isChildren(member) { children = member }
     }
     // In a list, only a lone member such as `{"Home": "index.md"}` is a name with its value.
-    if value.key == nil, texts > 0, let role: KeyRole = value.first?.role,
-      value.count > 1 || role.idRank > 0 || role.isPath
+    if value.key == nil, texts > 0, let first: Value = value.first,
+      value.count > 1 || first.role.idRank > 0 || first.role.isPath
+        || (first.hasFieldKey && first.keyText.allSatisfy(\.isLetter))
     {
       return true
     }
@@ -93,8 +97,17 @@ struct RecordShape {
     // "Kids" and "Items" may be names too.
     guard let list: Value = children else { return false }
     return !statedChildren.isEmpty
-      || (lists == 1 && (texts > 0 || list.keyText.first == list.keyText.first?.asciiLowercased))
+      || (lists == 1 && (texts > 0 || list.hasFieldKey))
       || (value.key == nil && list.role.childrenRank > 1)
+  }
+
+  /// The value of a children key may be one child, or wrap its list as `{"edges": […]}` does.
+  func children(in list: Value) -> [Value] {
+    guard list.kind == .object else { return Array(list.items) }
+    if list.count == 1, let only: Value = list.first, only.hasFieldKey, listsRecords(only) {
+      return Array(only.items)
+    }
+    return isRecord(list) ? [list] : Array(list.items)
   }
 
   /// Whether it is a list with a record among its first items.

@@ -50,19 +50,32 @@ struct Unwrapper {
     if shape.isRecord(object), isNode(object) { return nil }
     let containers: [Value] = object.items.filter(\.isContainer)
     let scalars: [Value] = object.items.filter { !$0.isContainer && $0.kind != .null }
-    let substance: [Value] = containers.filter { !($0.role.isAside && Self.isLowercase($0)) }
-    let wrappers: [Value] = substance.filter { $0.role.isWrapper && Self.isLowercase($0) }
+    let substance: [Value] = containers.filter { member in
+      !(member.role.isAside && member.hasFieldKey)
+        || (member.kind == .array && member.items.prefix(20).contains(where: isLinked))
+    }
+    let wrappers: [Value] = substance.filter { $0.role.isWrapper && $0.hasFieldKey }
     if substance.count == 1, let only: Value = substance.first {
       let isBesideAsides: Bool =
         object.count > 1
         && scalars.allSatisfy { $0.role.isAside || $0.role.idRank + $0.role.nameRank > 1 }
         && (!scalars.isEmpty || containers.count > 1)
-      let isList: Bool = shape.isChildren(only) && Self.isLowercase(only)
-      return !wrappers.isEmpty || isBesideAsides || isList || holdsNamedRecords(only) ? only : nil
+      let isList: Bool =
+        (shape.isChildren(only) || only.kind == .array && only.first.map(shape.isRecord) == true)
+        && only.hasFieldKey
+      let leadsOn: Bool =
+        only.hasFieldKey
+        && only.items.contains { $0.hasFieldKey && $0.role.isWrapper && shape.listsRecords($0) }
+      return !wrappers.isEmpty || leadsOn || isBesideAsides || isList || holdsNamedRecords(only)
+        ? only : nil
     }
     let holders: [Value] = substance.filter(holdsNamedRecords)
     let trees: [Value] = holders.filter {
       $0.kind == .array ? $0.items.prefix(100).contains(where: isLinked) : isLinked($0)
+    }
+    if trees.count == 1, substance.allSatisfy(\.hasFieldKey), !substance.allSatisfy(shape.isRecord)
+    {
+      return trees[0]
     }
     let areAlike: Bool = substance.allSatisfy { $0.kind == substance.first?.kind }
     if areAlike, substance.first?.kind == .object, wrappers.count != 1 || holders.count > 1 {
@@ -97,7 +110,10 @@ struct Unwrapper {
       return (isRows && row[id?.key] == nil)
         || (list.role.isWrapper && !shape.isChildren(list) && row[list.key] == nil)
     }
-    if members.contains(where: shape.isName) { return !wrapsRows }
+    let wrapsKeys: Bool =
+      id == nil && !members.contains(where: shape.isChildren)
+      && members.contains { $0.kind == .object && $0.role.isWrapper && $0.first?.kind == .object }
+    if members.contains(where: shape.isName) { return !wrapsRows && !wrapsKeys }
     let children: [Value] = members.filter(shape.isChildren).compactMap(\.first)
     return !wrapsRows && id != nil
       && (lists.isEmpty
@@ -113,17 +129,12 @@ struct Unwrapper {
     }
     if value.kind == .array { return value.items.prefix(20).contains(where: isNamed) }
     return (shape.isRecord(value) && isNamed(value))
-      || (Self.isLowercase(value)
+      || (value.hasFieldKey
         && value.items.prefix(20).contains { shape.isRecord($0) && isLinked($0) })
   }
 
   private func isLinked(_ record: Value) -> Bool {
     record.items.contains { shape.isChildren($0) || $0.role.isParent }
-  }
-
-  /// Field names start in lower case, and most names of nodes don't.
-  private static func isLowercase(_ member: Value) -> Bool {
-    member.keyText.first.map { $0 < 0x80 && $0 == $0.asciiLowercased } ?? false
   }
 
   private static func list(_ members: [Value]) -> String {

@@ -41,6 +41,9 @@ struct Value {
   var keyText: Bytes { key.map { document.keys[$0] } ?? .empty }
   var role: KeyRole { document.role(of: key) }
 
+  /// Field names start in lower case, and most names of nodes don't.
+  var hasFieldKey: Bool { keyText.first.map { $0 < 0x80 && $0 == $0.asciiLowercased } ?? false }
+
   var unkeyed: Value { Value(document: document, index: index, isUnkeyed: true) }
 
   subscript(key: Document.Key?) -> Value? {
@@ -66,6 +69,8 @@ struct Value {
 
   /// Appends it as compact JSON.
   func write(to json: inout ByteBuffer) throws {
+    // Whatever is in the buffer is the start of an object around it.
+    let deepest: Int = CanonicalJSON.deepest - (json.count > 0 ? 1 : 0)
     var open: [Value] = []
     func closeContainers(before index: Int) {
       while let last: Value = open.last, last.end <= index {
@@ -90,7 +95,7 @@ struct Value {
       case .array, .object:
         json.append(value.kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
         open.append(value)
-        guard open.count < JSONScanner.deepestData else { throw value.tooDeepForData }
+        guard open.count <= deepest else { throw value.tooDeepForData }
       }
     }
     closeContainers(before: end)
@@ -103,7 +108,7 @@ struct Value {
   private var tooDeepForData: EspalierError {
     EspalierError(
       .limitExceeded,
-      "\(document.unit) \(line): data may be nested \(JSONScanner.deepestData) deep at most; "
+      "\(document.unit) \(line): data may be nested \(CanonicalJSON.deepest) deep at most; "
         + "if these are nodes, name their key with --children")
   }
 }

@@ -39,6 +39,7 @@ final class FolderReader {
   private var ancestors: Set<Identity> = []
   private var object: DataObject = DataObject()
   private var unreadable: Int = 0
+  private var respelled: Int = 0
 
   static func isFolder(_ path: String) -> Bool {
     var status: stat = stat()
@@ -79,12 +80,16 @@ final class FolderReader {
         try leave()
       }
     }
+    intake.note(respelled, "name", "had bytes that are not UTF-8, which became U+FFFD")
     intake.note(unreadable, "folder", "could not be listed, and became lazy")
   }
 
   private func read(entry: [CChar]) throws {
     let name: String = String(
       decoding: entry.dropLast().map { UInt8(truncatingIfNeeded: $0) }, as: UTF8.self)
+    if !name.utf8.elementsEqual(entry.dropLast().map { UInt8(truncatingIfNeeded: $0) }) {
+      respelled += 1
+    }
     var status: stat = stat()
     guard fstatat(descriptor, entry, &status, AT_SYMLINK_NOFOLLOW) == 0 else {
       // It has gone since the listing.

@@ -10,9 +10,6 @@ struct JSONScanner: ~Copyable {
     case value, firstItem, nextItem, end
   }
 
-  /// SQLite's JSON functions refuse anything deeper.
-  static let deepestData: Int = 1_000
-
   private(set) var line: Int = 1
   /// Valid UTF-8.
   private let source: Bytes
@@ -41,9 +38,7 @@ struct JSONScanner: ~Copyable {
     var scanner: JSONScanner = JSONScanner(source)
     do {
       guard try scanner.next() == .openObject else { return false }
-      while try scanner.next() != nil {
-        if scanner.depth > deepestData { return false }
-      }
+      while try scanner.next() != nil {}
       return !scanner.sawSpace
     } catch {
       return false
@@ -130,35 +125,16 @@ struct JSONScanner: ~Copyable {
       if unescaped.count == 0, take("\"") { return }
       unescaped.append(text)
       if take("\"") { break }
-      guard take("\\") else { throw malformed("a string holds a control character") }
-      unescaped.append(scalar: try escaped())
+      guard source.has("\\", at: position) else {
+        throw malformed("a string holds a control character")
+      }
+      guard let (scalar, length) = CanonicalJSON.unescape(source, at: position) else {
+        throw malformed("a string holds an unknown escape, or half of a character,")
+      }
+      unescaped.append(scalar: scalar)
+      position += length
     }
     text = unescaped.bytes
-  }
-
-  private mutating func escaped() throws -> Unicode.Scalar {
-    for (letter, meaning) in zip(
-      #""\/bfnrt"#.unicodeScalars, "\"\\/\u{8}\u{C}\n\r\t".unicodeScalars)
-    where take(letter) { return meaning }
-    var value: UInt32 = try codeUnit()
-    if (0xD800..<0xDC00).contains(value), take("\\") {
-      let low: UInt32 = try codeUnit()
-      if (0xDC00..<0xE000).contains(low) {
-        value = 0x10000 + (value - 0xD800) << 10 + (low - 0xDC00)
-      }
-    }
-    guard let scalar: Unicode.Scalar = Unicode.Scalar(value) else {
-      throw malformed("a string holds half of a character")
-    }
-    return scalar
-  }
-
-  private mutating func codeUnit() throws -> UInt32 {
-    guard take("u"), position + 4 <= source.count, source[position] >= UInt8(ascii: "0"),
-      let unit: UInt32 = UInt32(source.part(position..<position + 4).text, radix: 16)
-    else { throw malformed("a string holds an unknown escape") }
-    position += 4
-    return unit
   }
 
   private mutating func require(_ character: Unicode.Scalar) throws {

@@ -11,7 +11,7 @@ extension ByteBuffer {
         continue
       }
       append(text.part(start..<index))
-      append(Self.jsonEscape(byte))
+      append(CanonicalJSON.escape(byte) ?? "")
       start = index + 1
     }
     append(text.part(start..<text.count))
@@ -23,14 +23,4 @@ extension ByteBuffer {
     text.withUTF8 { append(jsonString: $0) }
   }
 
-  private static func jsonEscape(_ byte: UInt8) -> String {
-    switch Unicode.Scalar(byte) {
-    case "\"": #"\""#
-    case "\\": #"\\"#
-    case "\n": #"\n"#
-    case "\r": #"\r"#
-    case "\t": #"\t"#
-    default: (byte < 0x10 ? #"\u000"# : #"\u00"#) + String(byte, radix: 16)
-    }
-  }
 }

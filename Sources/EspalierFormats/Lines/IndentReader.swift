@@ -4,10 +4,10 @@ import Espalier
 struct IndentReader {
   private let usesTabs: Bool
   private let isDrawn: Bool
-  private let hasBullets: Bool
+  private let hasMarkers: Bool
   /// The usual number of spaces by which a child is indented.
   private let unit: Int
-  private var path: [(column: Int, node: Int)] = []
+  private var path: [(column: Int, depth: Int, node: Int)] = []
 
   init(sample: [Lines.Line]) {
     let indents: [Indentation] = sample.map { Indentation($0.bytes) }
@@ -17,9 +17,7 @@ struct IndentReader {
     }
     usesTabs = indents.contains { $0.tabs > 0 }
     isDrawn = indents.contains(where: \.isDrawn)
-    hasBullets =
-      indents.count { $0.isIndented && Self.afterBullet($0.name) != nil } * 2
-      > indents.count(where: \.isIndented)
+    hasMarkers = OutlineMarker.shape(indents.map { OutlineMarker($0.name) })
     unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
   }
 
@@ -29,33 +27,41 @@ struct IndentReader {
         ? "text drawn as a tree"
         : "text indented with \(usesTabs ? "tabs" : counted(unit, "space"))")
     var skipped: Int = 0
+    var inline: MarkdownText = MarkdownText()
+    var object: DataObject = DataObject()
     for line in Lines(text) {
-      let indent: Indentation = Indentation(line.bytes)
+      let indent: Indentation = Indentation(line.bytes, isInDrawing: isDrawn)
       guard !indent.name.isEmpty else { continue }
       guard !(line.isComment && (path.isEmpty || !indent.isIndented)), !isReport(indent) else {
         skipped += 1
         continue
       }
-      let column: Int = try settle(column(of: indent, line: line.number), line: line.number)
-      let node: Int = try intake.draft.add(
-        Draft.Content(
-          name: (hasBullets ? Self.afterBullet(indent.name) : nil) ?? indent.name, line: line.number
-        ), under: path.last?.node ?? Draft.top)
-      path.append((column, node))
+      let marker: OutlineMarker? = hasMarkers ? OutlineMarker(indent.name) : nil
+      let depth: Int = marker?.depth ?? 0
+      let column: Int = try settle(
+        column(of: indent, line: line.number), depth: depth, line: line.number)
+      var content: Draft.Content = Draft.Content(name: indent.name, line: line.number)
+      if hasMarkers {
+        inline.read(marker?.name ?? indent.name)
+        object.removeAll()
+        if let number: Bytes = marker?.number, !number.isEmpty {
+          object.add("number", text: number)
+        }
+        if let link: Bytes = inline.link { object.add("url", text: link) }
+        (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
+      }
+      path.append(
+        (column, depth, try intake.draft.add(content, under: path.last?.node ?? Draft.top)))
       try intake.step(line.fractionDone)
     }
     intake.note(skipped, "comment line", "skipped")
   }
 
-  private static func afterBullet(_ name: Bytes) -> Bytes? {
-    let line: MarkdownLine = MarkdownLine(name)
-    return line.kind == .item && !name[0].isDigit ? line.text : nil
-  }
-
-  /// `tree` ends with "3 directories, 12 files".
+  /// `tree` ends with "3 directories, 12 files", and on Windows starts with two lines on the volume.
   private func isReport(_ indent: Indentation) -> Bool {
-    isDrawn && !indent.isIndented && indent.name[0].isDigit
-      && indent.name.offset(of: " director") != nil
+    guard isDrawn, !indent.isIndented else { return false }
+    return (indent.name[0].isDigit && indent.name.offset(of: " director") != nil)
+      || indent.name.has("Folder PATH listing") || indent.name.has("Volume serial number")
   }
 
   /// Among tabs, a single space is a stray one, and how many make a tab can't be told.
@@ -71,10 +77,12 @@ struct IndentReader {
   }
 
   /// Leaves the line's ancestors in `path`, and returns its column without any stray space.
-  private mutating func settle(_ column: Int, line: Int) throws -> Int {
+  private mutating func settle(_ column: Int, depth: Int, line: Int) throws -> Int {
     let slack: Int = usesTabs || unit < 3 ? 0 : 1
     var last: Int?
     while let above: Int = path.last?.column, above >= column - slack {
+      // At one column, the markers tell the levels apart.
+      if above <= column + slack, path[path.count - 1].depth < depth { return above }
       path.removeLast()
       last = above
     }

@@ -13,7 +13,8 @@ struct Indentation {
   /// Empty on a line that only continues a drawing.
   let name: Bytes
 
-  init(_ line: Bytes) {
+  /// In a drawing, bars count also where no branch follows them.
+  init(_ line: Bytes, isInDrawing: Bool = false) {
     var index: Int = 0
     // Bars count only once a branch follows them.
     var beforeBars: (index: Int, spaces: Int, tabs: Int)?
@@ -39,7 +40,9 @@ struct Indentation {
       }
       (index, spaces) = (index + length, spaces + 1)
     }
-    if let start: (index: Int, spaces: Int, tabs: Int) = beforeBars, index < line.count, !isDrawn {
+    if let start: (index: Int, spaces: Int, tabs: Int) = beforeBars, index < line.count, !isDrawn,
+      !isInDrawing
+    {
       (index, spaces, tabs) = start
     }
     name = line.part(from: index).trimmed

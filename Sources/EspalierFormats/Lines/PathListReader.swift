@@ -2,7 +2,9 @@ import Espalier
 
 /// Reads a path from each line, such as `Animals > Birds`, with or without an id before it.
 struct PathListReader {
-  private static let idEndings: [String] = [" - ", " : ", "\t", " = ", " | ", ": ", " "]
+  private static let idEndings: [String] = [
+    " - ", " – ", " — ", " : ", "\t", " = ", " | ", ": ", " ",
+  ]
 
   /// Nil if no separator occurs, which leaves top nodes alone.
   let evidence: PathSyntax.Evidence?
@@ -12,7 +14,9 @@ struct PathListReader {
   private let ignoresIDs: Bool
 
   init(sample: [Lines.Line], options: SourceReader) {
-    let lines: [Lines.Line] = sample.filter { !$0.isComment }
+    let lines: [Lines.Line] = sample.filter { !$0.isComment }.map {
+      Lines.Line(number: $0.number, bytes: Self.splitFlags($0.bytes).path, fractionDone: 0)
+    }
     func evidence(_ paths: some Sequence<Bytes>) -> PathSyntax.Evidence? {
       PathSyntax.detect(in: paths.map { Self.unquoted($0).text }, stated: options.pathSeparator)
     }
@@ -56,9 +60,10 @@ struct PathListReader {
         skipped += 1
         continue
       }
-      var row: (id: Bytes, path: Bytes) = (.empty, line.bytes)
+      let (text, traits): (Bytes, SourceTraits) = Self.splitFlags(line.bytes)
+      var row: (id: Bytes, path: Bytes) = (.empty, text)
       if let ending: [UInt8] = idEnding {
-        guard let parts: (id: Bytes, path: Bytes) = Self.split(line.bytes, at: ending) else {
+        guard let parts: (id: Bytes, path: Bytes) = Self.split(text, at: ending) else {
           throw EspalierError.malformed(
             line: line.number,
             "unlike the other lines, it is not an id and a path; mend it, or start it with # to make it a comment"
@@ -67,12 +72,26 @@ struct PathListReader {
         row = parts
       }
       try placer.add(
-        Self.unquoted(row.path), syntax: syntax, id: ignoresIDs ? .empty : row.id, line: line.number
+        Self.unquoted(row.path), syntax: syntax, id: ignoresIDs ? .empty : row.id, traits: traits,
+        line: line.number
       )
       try intake.step(line.fractionDone)
     }
     intake.note(skipped, "title or comment line", "skipped")
     placer.report(to: intake)
+  }
+
+  /// An export puts the flags that are on after a path.
+  static func splitFlags(_ line: Bytes) -> (path: Bytes, traits: SourceTraits) {
+    var path: Bytes = line
+    func take(_ word: StaticString) -> Bool {
+      guard path.has(word, at: path.count - word.utf8CodeUnitCount) else { return false }
+      path = path.part(0..<path.count - word.utf8CodeUnitCount)
+      return true
+    }
+    let isSelected: Bool = take("\tselected")
+    let traits: SourceTraits = SourceTraits(isExpanded: take("\texpanded"), isSelected: isSelected)
+    return (path, traits)
   }
 
   private static func split(_ line: Bytes, at ending: [UInt8]) -> (id: Bytes, path: Bytes)? {

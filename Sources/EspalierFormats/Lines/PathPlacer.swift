@@ -21,9 +21,12 @@ struct PathPlacer {
   }
 
   /// Adds a row that has nothing but its path, and perhaps an id.
-  mutating func add(_ path: Bytes, syntax: PathSyntax, id: Bytes, line: Int) throws {
+  mutating func add(
+    _ path: Bytes, syntax: PathSyntax, id: Bytes, traits: SourceTraits = [], line: Int
+  ) throws {
     guard let node: Int = try follow(path, syntax: syntax, line: line) else { return }
-    try describe(node, as: Draft.Content(name: draft.name(of: node), id: id, line: line))
+    try describe(
+      node, as: Draft.Content(name: draft.name(of: node), id: id, traits: traits, line: line))
   }
 
   /// Gives a node its row's content. A repeat with another id is a sibling, which is returned.
@@ -39,7 +42,7 @@ struct PathPlacer {
       throw EspalierError.malformed(
         line: content.line,
         "it has the same path as line \(earlier.line), but other values; name the column that tells "
-          + "them apart with --id, or list it last in --levels")
+          + "them apart with --id or --name, or list every level with --levels")
     }
     droppedData += 1
     return node

@@ -15,18 +15,26 @@ struct PathSyntax {
     /// Those of them whose parent is listed.
     var closed: Int = 0
 
+    /// Those whose last number seems to have levels of its own, as `01.11` lies under `01.1`.
+    var compound: Int = 0
+
     /// Whether the parents are listed, which text that only happens to hold the separator lacks.
-    var isClosed: Bool { closed > 0 && closed * 5 >= split * 4 }
+    var isClosed: Bool { closed > 0 && closed * 5 >= split * 4 && split * 5 >= total }
 
     var isConvincing: Bool {
+      guard compound * 4 <= split else { return false }
       guard syntax.isUsual else { return isClosed || (shared > 2 && shared * 10 >= total * 9) }
-      return (closed > 0 && closed * 2 >= split) || shared * 2 > total || split == total
+      return (closed > 0 && closed * 2 >= split) || (shared > 1 && split * 3 >= total)
+        || split == total
     }
   }
 
+  /// What joins the names of a path that comes as a list.
+  static let listSeparator: String = "\u{1F}"
+
   /// Earlier ones win a tie.
   private static let usual: [String] = [
-    " > ", " >> ", " » ", " › ", " → ", " -> ", " => ", " / ", "::", ">", "/", "\\",
+    listSeparator, " > ", " >> ", " » ", " › ", " → ", " -> ", " => ", " / ", "::", ">", "/", "\\",
   ]
   private static let unusual: [String] = ["|", ":", " - ", ".", "\t", ";", ","]
 
@@ -42,6 +50,12 @@ struct PathSyntax {
 
   /// The separator that makes the most of a tree out of some paths, or nil if none occurs.
   static func detect(in paths: [String], stated: String?) -> Evidence? {
+    var room: Int = 1 << 20
+    let paths: [String] = Array(
+      paths.prefix { path in
+        defer { room -= path.utf8.count }
+        return room > 0
+      }.map { $0.utf8.count > 8_192 ? String($0.prefix(4_096)) : $0 })
     let found: [Evidence] = (stated.map { [$0] } ?? usual + unusual).compactMap {
       PathSyntax(separator: $0).evidence(in: paths)
     }
@@ -88,7 +102,14 @@ struct PathSyntax {
     for names in listed where names.count > 1 {
       evidence.split += 1
       if starts[names.first, default: 0] > 1 { evidence.shared += 1 }
-      if listed.contains(Array(names.dropLast())) { evidence.closed += 1 }
+      let above: [NodeID] = Array(names.dropLast())
+      if listed.contains(above) { evidence.closed += 1 }
+      // Counting up to 11 would have passed 9.
+      if let last: String = names.last?.text, last.count > 1, Int(last) != nil,
+        listed.contains(above + [NodeID(String(last.dropLast()))]), !listed.contains(above + ["9"])
+      {
+        evidence.compound += 1
+      }
     }
     return evidence.split > 0 ? evidence : nil
   }

@@ -13,6 +13,7 @@ struct MarkdownReader: ~Copyable {
   private var object: DataObject = DataObject()
   private var skippedHeadings: Int = 0
   private var skippedLines: Int = 0
+  private var joinedLines: Int = 0
 
   init(usesHeadings: Bool, intake: Intake) {
     self.usesHeadings = usesHeadings
@@ -47,6 +48,7 @@ struct MarkdownReader: ~Copyable {
     }
     try addPendingItem()
     intake.note(skippedHeadings, "heading", "skipped, which --headings would make nodes")
+    intake.note(joinedLines, "line", "joined to the item above")
     intake.note(skippedLines, "line", "outside the lists skipped")
   }
 
@@ -62,6 +64,7 @@ struct MarkdownReader: ~Copyable {
 
   private mutating func take(_ parsed: MarkdownLine, line: Int) throws {
     if parsed.kind == .prose, let item: Int = pending?.indent, parsed.indent > item {
+      joinedLines += 1
       pendingText.append(" ")
       return pendingText.append(parsed.text)
     }

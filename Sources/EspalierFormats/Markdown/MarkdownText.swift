@@ -20,9 +20,9 @@ struct MarkdownText: ~Copyable {
       traits = text[1] == 0x20 ? [] : .selected
       text = text.part(from: 3).trimmed
     }
-    if text.has("-->", at: text.count - 3), let start: Int = text.offset(of: "<!--") {
-      if text.part(from: start).equals(MarkdownWriter.expanded) { traits.insert(.expanded) }
-      text = text.part(0..<start).trimmed
+    if text.has(MarkdownWriter.expanded, at: text.count - MarkdownWriter.expanded.utf8CodeUnitCount)
+    {
+      traits.insert(.expanded)
     }
     append(text)
   }
@@ -33,12 +33,16 @@ struct MarkdownText: ~Copyable {
     var linkBrackets: [Int] = []
     var index: Int = 0
     var hasClosingTick: Bool = true
+    var hasCommentEnd: Bool = true
     var hasClosingParenthesis: Bool = true
     while index < text.count {
       var next: Int = index + 1
       if text[index] == UInt8(ascii: "\\"), next < text.count, text[next].isPunctuation {
         plain.append(text[next])
         next += 1
+      } else if hasCommentEnd, text.has("<!--", at: index) || text.has(" <!--", at: index) {
+        let closing: Int? = text.offset(of: "-->", from: index)
+        (hasCommentEnd, next) = (closing != nil, closing.map { $0 + 3 } ?? index)
       } else if let end: Int = plain.append(referenceIn: text, at: index) {
         next = end
       } else if text[index] == UInt8(ascii: "`"), hasClosingTick {

@@ -41,7 +41,7 @@ struct BinaryPropertyList {
     guard (1...8).contains(offsetSize), (1...8).contains(referenceSize), offsetTable <= trailer,
       objectCount <= (trailer - offsetTable) / offsetSize
     else { throw Self.damaged }
-    allowance = (1 << 20) + bytes.count * 200
+    allowance = (1 << 20) + bytes.count * 50
   }
 
   mutating func read(intake: Intake) throws -> Document {
@@ -161,7 +161,7 @@ struct BinaryPropertyList {
     guard allowance >= 0 else {
       throw EspalierError(
         .limitExceeded,
-        "the property list repeats its objects to over 200 times its size, which is the limit")
+        "the property list repeats its objects to over 50 times its size, which is the limit")
     }
   }
 }

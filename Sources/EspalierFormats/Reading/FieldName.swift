@@ -1,19 +1,24 @@
 /// A column's or key's name, with what people usually mean by it.
 struct FieldName {
   private static let ids: [String] = [
-    "id", "nodeid", "uniqueid", "uid", "uuid", "guid", "key", "code", "pk", "childid",
+    "id", "ids", "nodeid", "uniqueid", "uid", "uuid", "guid", "key", "code", "pk", "childid",
     "childrenid", "child", "node", "编号", "编码", "代码",
   ]
   private static let parents: Set<String> = [
-    "pid", "ppid", "reportsto", "reportstoid", "manager", "managerid", "mgr", "mgrid", "supervisor",
-    "supervisorid", "boss", "bossid", "superior", "superiorid", "broader", "pcode", "fatherid",
-    "superid", "upid", "childof", "subclassof",
+    "parents", "pid", "ppid", "broader", "pcode", "fatherid", "superid", "upid", "childof",
+    "subclassof", "subaccountof",
+  ]
+  private static let parentWords: Set<String> = ["parent", "padre", "pai", "eltern", "родитель"]
+  private static let superiors: [String] = [
+    "reportsto", "manager", "mgr", "supervisor", "boss", "superior",
   ]
   private static let names: [String] = [
-    "name", "title", "text", "label", "displayname", "fullname", "caption", "topic", "名称",
+    "name", "title", "text", "label", "displayname", "fullname", "caption", "topic", "labels",
+    "nombre", "nome", "nom", "naam", "titel", "titre", "titulo", "bezeichnung", "название", "名前",
+    "名称",
   ]
   private static let lists: Set<String> = [
-    "items", "nodes", "contents", "entries", "detailarray", "details", "kids", "branches",
+    "items", "item", "nodes", "contents", "entries", "detailarray", "details", "kids", "branches",
     "leaves", "outline", "outlines", "routes", "reports", "directreports", "folders", "files",
   ]
   private static let paths: Set<String> = [
@@ -49,10 +54,24 @@ struct FieldName {
   /// True for `Parent Account` and `parentid`, but not for `is_parent` or `Parenting`.
   var isParent: Bool {
     if Self.parents.contains(key) || key.hasPrefix("父") || key.hasPrefix("上级") { return true }
-    if words.contains("parent") {
+    if Self.superiors.contains(where: { key == $0 || key == "\($0)id" }) { return true }
+    if words.contains(where: Self.parentWords.contains) {
       return words.count <= 4 && !words.contains(where: ["is", "has", "count"].contains)
     }
     return (Self.ids + ["name"]).contains { key == "parent\($0)" || key == "\($0)parent" }
+  }
+
+  /// Whether it is about the person whom a row's person reports to.
+  var isSuperior: Bool { Self.superiors.contains(where: key.hasPrefix) }
+
+  /// Whether an id's column is called after it: `Account No` after `Account`, `dept_id` after
+  /// `department` or `dept_name`.
+  func isNamed(by id: FieldName) -> Bool {
+    guard id.idRank == 1, id.words.count > 1, let stem: String = id.words.first else {
+      return false
+    }
+    return key == id.words.dropLast().joined() || key == "\(id.words.dropLast().joined())name"
+      || (words.count == 1 && stem.count > 2 && key.hasPrefix(stem.prefix(3)))
   }
 
   /// How well it suits an id: 0 for not at all, and up to 3 for `id` itself.
@@ -73,7 +92,7 @@ struct FieldName {
   /// How well it suits a node's name: 0 for not at all, and over 2 for the usual words.
   var nameRank: Int {
     if let index: Int = Self.names.firstIndex(of: key) { return Self.names.count + 2 - index }
-    if isParent { return 0 }
+    if isParent || isSuperior || words.first == "meta" { return 0 }
     if key.hasPrefix("name") || ["name", "title", "label", "名称"].contains(where: key.hasSuffix) {
       return 2
     }
@@ -82,14 +101,19 @@ struct FieldName {
 
   /// Beside one of these, a `title` is a job's.
   var isPersonalName: Bool {
-    ["firstname", "lastname", "surname", "givenname", "familyname", "employeename"].contains(key)
+    [
+      "firstname", "lastname", "surname", "givenname", "familyname", "employeename", "first",
+      "last",
+    ].contains(key)
   }
 
   /// 2 for a word that means children, 1 for a list that often holds them, and else 0.
   var childrenRank: Int {
     let isSub: Bool =
       key.hasPrefix("sub")
-      && !["subject", "subscri", "subtit", "submi", "substi"].contains(where: key.hasPrefix)
+      && (key.hasSuffix("s") || ["sub", "submenu", "sublist", "subtree"].contains(key))
+      && !["subject", "subscri", "subtit", "subtot", "submi", "substi"].contains(
+        where: key.hasPrefix)
     if isSub || key.contains("child") || key.hasPrefix("子") { return isParent ? 0 : 2 }
     return Self.lists.contains(key) ? (key == "detailarray" ? 2 : 1) : 0
   }
@@ -97,11 +121,20 @@ struct FieldName {
   /// Not for `photo_path`, which leads to something else than its row.
   var isPath: Bool {
     let owners: [String] = ["category", "file", "folder", "node", "tree", "name", "item", "org"]
-    return Self.paths.contains(key) || owners.contains { key == "\($0)path" }
+    return Self.paths.contains(key) || words.last == "hierarchy"
+      || owners.contains { key == "\($0)path" }
   }
 
   /// Whether it is a step of a usual hierarchy, such as `genus` or `subregion`.
-  var isRank: Bool { Self.ranks.contains(stemUnderSubs.stem) }
+  var isRank: Bool {
+    let stem: String = stemUnderSubs.stem
+    return Self.ranks.contains(stem.hasSuffix("name") ? String(stem.dropLast(4)) : stem)
+  }
+
+  /// Whether it holds the number of a row's level.
+  var isDepth: Bool {
+    ["level", "lvl", "depth", "indent", "outlinelevel", "bomlevel"].contains(key)
+  }
 
   /// The series of level columns that it belongs to, and its place there: `Tier 2`, `Subcategory`.
   var level: (series: String, number: Int)? {

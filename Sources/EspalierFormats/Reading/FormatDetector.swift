@@ -62,17 +62,25 @@ struct FormatDetector {
     let markdown: [MarkdownLine] = lines.map { MarkdownLine($0.bytes) }
     let items: Int = markdown.count { $0.kind == .item }
     try refuseOtherLanguages(content)
-    if options.usesHeadings
-      || items * 2 >= max(content.count, 1)
-        && (items == content.count || !isOutlineWithBullets(markdown))
-    {
-      return .markdown
-    }
     let indents: [Indentation] = content.map { Indentation($0.bytes) }
+    let paths: PathListReader = PathListReader(sample: lines, options: options)
+    let hasIDsAndPaths: Bool =
+      paths.hasIDs && paths.evidence?.syntax.isUsual == true && paths.evidence?.isConvincing == true
+    if !options.usesHeadings, !hasIDsAndPaths, isTypedOutline(indents, markdown: markdown) {
+      return .indentedText
+    }
+    if options.usesHeadings || items * 2 >= max(content.count, 1) { return .markdown }
+    if hasFlagsAfterPaths(content) { return .paths }
     let indented: Int = indents.count(where: \.isIndented)
+    // Where each line has as many cells wherever it starts, those are a code and a name.
+    if Set(indents.map(\.tabs)).count > 1, Set(indents.map { $0.name.count { $0 == 0x09 } }) == [1],
+      indents[0].name.first?.isDigit == true
+    {
+      return .indentedText
+    }
     // Tabs between words make a table, and tabs before them an outline.
     let hasCells: Bool = indents.contains { $0.name.contains(0x09) }
-    let paths: PathListReader = PathListReader(sample: lines, options: options)
+
     let arePaths: Bool = paths.evidence.map { $0.isConvincing || $0.isStated } ?? false
     if let separator: UInt8 = table.regularSeparator, indents.allSatisfy({ !$0.isDrawn }),
       separator == 0x09 ? hasCells : !isProse(separatedBy: separator, content),
@@ -98,13 +106,29 @@ struct FormatDetector {
     throw EspalierError(
       .invalidInput,
       "found no table, paths, indentation or list in it; name its format with --format, and what separates its cells or names "
-        + "with --separator (--format indent makes each line a top node)")
+        + "with --separator (--format paths or indent takes a plain list too)")
   }
 
-  /// Whether the lines without a bullet are the parents of those with one, and no prose.
-  private func isOutlineWithBullets(_ markdown: [MarkdownLine]) -> Bool {
-    markdown.allSatisfy { $0.kind == .prose || ($0.kind == .item && $0.indent > 0) }
-      && markdown.first?.kind == .prose
+  /// Whether it has markers, but also lines that Markdown would drop or join, and none of prose.
+  private func isTypedOutline(_ indents: [Indentation], markdown: [MarkdownLine]) -> Bool {
+    let markers: [OutlineMarker?] = indents.map { OutlineMarker($0.name) }
+    guard markdown.allSatisfy({ $0.kind == .prose || $0.kind == .item }),
+      OutlineMarker.shape(markers)
+    else { return false }
+    let areLabels: Bool = zip(indents, markers).allSatisfy { indent, marker in
+      guard marker == nil, let first: UInt8 = indent.name.first else { return true }
+      return indent.name.count < 80 && !indent.name.has(".", at: indent.name.count - 1)
+        && !first.isOne(of: "[<!")
+        && !(indent.isIndented && first.isLetter && first == first.asciiLowercased)
+    }
+    return areLabels && markdown.contains { $0.kind == .prose }
+  }
+
+  private func hasFlagsAfterPaths(_ lines: [Lines.Line]) -> Bool {
+    let rows: [(path: Bytes, traits: SourceTraits)] = lines.map {
+      PathListReader.splitFlags($0.bytes)
+    }
+    return rows.contains { !$0.traits.isEmpty } && !rows.contains { $0.path.contains(0x09) }
   }
 
   /// A comma in a sentence has a space after it.

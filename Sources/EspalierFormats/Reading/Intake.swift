@@ -41,4 +41,20 @@ final class Intake {
     try draft.write(to: records)
     draft = Draft()
   }
+
+  func addMissingParents() throws {
+    let ids: Interner = Interner()
+    let count: Int = records.count
+    for index in 0..<count { ids.intern(records[index].id) }
+    for index in 0..<count {
+      let parent: Bytes = records[index].parent
+      guard !parent.isEmpty, ids.intern(parent).isNew,
+        !TreeSource.isPlaceholder(parent: parent.text)
+      else { continue }
+      try records.add(
+        id: parent, parent: .empty, name: parent, data: .empty, traits: [],
+        line: records[index].line)
+    }
+    note(records.count - count, "missing parent", "added")
+  }
 }

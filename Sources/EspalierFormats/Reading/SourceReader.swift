@@ -40,6 +40,9 @@ public struct SourceReader: Sendable {
   /// Whether a node whose parent is missing becomes a top node, instead of being refused.
   public var adoptsOrphans: Bool = false
 
+  /// Whether a missing parent is added as a top node, as a list of parent and child pairs needs.
+  public var addsMissingParents: Bool = false
+
   /// A reader that finds out everything by itself.
   ///
   /// - Complexity: O(1)
@@ -96,9 +99,14 @@ public struct SourceReader: Sendable {
       let hasPlaces: Bool = intake.draft.count > 0
       do {
         try intake.finishDraft()
-        return Reading(
-          source: try TreeSource(intake.records, adoptingOrphans: adoptsOrphans),
-          summary: intake.summary)
+        if addsMissingParents { try intake.addMissingParents() }
+        let source: TreeSource = try TreeSource(intake.records, adoptingOrphans: adoptsOrphans)
+        if let parent: String = source.missingTopParent, !adoptsOrphans {
+          intake.note(
+            "the parent \(quoted(parent)) has no row and stands for the top; --orphans parents would add it"
+          )
+        }
+        return Reading(source: source, summary: intake.summary)
       } catch let error as EspalierError where error.code != .invalidInput {
         // A wrong choice of columns shows up as one of these.
         let wayOn: String =

@@ -20,10 +20,20 @@ struct ColumnChooser {
     }
     // A column called "Manager" whose values are no row's id is data, if the rows have paths.
     var fits: Bool = options.parentColumn != nil
-    if case .success(let pair?) = found, pair.fit > 0 || pair.rank > 3 { fits = true }
-    if !fits, let named: TableLayout.Structure = pathColumn() ?? levels.byNames.map({ .levels($0) })
+    if case .success(let pair?) = found, pair.fit > 0 || (pair.rank > 3 && table.isUnique(pair.id))
     {
-      return try layout(named)
+      fits = true
+    }
+    if !fits {
+      let path: TableLayout.Structure? = pathColumn()
+      let namesPath: TableLayout.Structure? = path.flatMap {
+        table.holdsWords($0.columns[0]) ? $0 : nil
+      }
+      if let named: TableLayout.Structure = namesPath ?? levels.byNames.map({ .levels($0) }) {
+        return try layout(named)
+      }
+      if let numbered: TableLayout = try depthLayout() { return numbered }
+      if let codes: TableLayout.Structure = path { return try layout(codes) }
     }
     if let pair: ParentColumns.Pair = try found.get() { return try layout(pair) }
     return try unnamedLevels()
@@ -81,6 +91,22 @@ struct ColumnChooser {
     return best.map { .path(column: $0.column, syntax: $0.evidence.syntax) }
   }
 
+  /// Rows that are sorted by their level never climb back up, and can't be placed by it.
+  private func depthLayout() throws -> TableLayout? {
+    guard let column: Int = table.fields.firstIndex(where: \.isDepth) else { return nil }
+    let depths: [Int] = table.rows.compactMap { Int16($0[column]).map(Int.init) }
+    let steps: [Int] = zip(depths, depths.dropFirst()).map { $1 - $0 }
+    guard depths.count == table.rows.count, depths.first == depths.min(),
+      steps.allSatisfy({ $0 <= 1 }), steps.contains(where: { $0 < 0 })
+    else { return nil }
+    var layout: TableLayout = blankLayout(.depth(column: column))
+    layout.id = try ownID(in: layout)
+    layout.name =
+      try table.stated(options.nameColumn) ?? NameColumn(table: table, layout: layout).find(
+        beside: layout.id ?? column, parent: nil) ?? layout.id
+    return layout.name == nil ? nil : layout
+  }
+
   /// Columns in unknown words are levels only if no other column of words may be one too.
   private func unnamedLevels() throws -> TableLayout? {
     let chain: [Int] = levels.byValues
@@ -100,33 +126,47 @@ struct ColumnChooser {
         hasDecimals: table.hasDecimalParents(in: pair.parent, forIDsIn: pair.id)))
     layout.id = pair.id
     layout.name =
-      try table.stated(options.nameColumn) ?? nameColumn(in: layout, besideCodes: pair.id)
+      try table.stated(options.nameColumn)
+      ?? NameColumn(table: table, layout: layout).find(beside: pair.id, parent: pair.parent)
     return layout
   }
 
   private func layout(_ structure: TableLayout.Structure) throws -> TableLayout {
     var layout: TableLayout = blankLayout(structure)
-    let others: [Int] = layout.dataColumns.map(\.column)
-    layout.id =
-      try table.stated(options.idColumn) ?? (options.ignoresIDs ? nil : ownID(among: others))
+    layout.id = try ownID(in: layout)
     let paths: [[String]] =
       switch structure {
       case .path(let column, let syntax): table.rows.map { syntax.names(in: $0[column]) }
       default: levels.paths(structure.columns).map { $0.filter { !$0.isEmpty } }
       }
+    let distinct: Set<[String]> = Set(paths)
+    // Where the branches have rows too, each row is the node at its path.
+    let listsBranches: Bool =
+      distinct.count { distinct.contains(Array($0.dropLast())) } * 2
+      > distinct.count { $0.count > 1 }
     let last: Int = structure.columns[structure.columns.count - 1]
-    let areCodes: Bool = !table.holdsWords(last)
+    let areCodes: Bool = !table.holdsWords(last) && (listsBranches || structure.columns.count == 1)
+    let names: NameColumn = NameColumn(table: table, layout: layout)
+
     layout.name =
       try table.stated(options.nameColumn)
-      ?? (areCodes
-        ? nameColumn(in: layout, besideCodes: last)
-        : others.first { !table.header.isEmpty && table.fields[$0].nameRank > 2 })
+      ?? (areCodes ? names.find(beside: last, parent: nil) : names.usual)
+      ?? names.candidates.first { column in
+        let isNext: Bool =
+          column == last + 1 && structure.columns.count > 1 && !table.header.isEmpty
+          && table.fields[column].nameRank == 2
+        return options.structureColumns.isEmpty && column > last
+          && (distinct.count < paths.count || isNext) && names.couldName(column)
+      }
     guard let name: Int = layout.name, !structure.columns.contains(name) else { return layout }
     let named: [[String]] = zip(paths, table.rows).map { $0 + [$1[name]] }
     let repeatsName: Bool = zip(paths, table.rows).count { $0.last == $1[name] } * 2 > paths.count
+    let isCategory: Bool =
+      structure.columns.count > 1 || layout.title(last).lowercased().contains("categor")
     layout.pathsLeadToParents =
       !repeatsName
-      && (Set(named).count > Set(paths).count || (!areCodes && options.nameColumn == nil))
+      && (Set(named).count > distinct.count
+        || (isCategory && !listsBranches && options.nameColumn == nil))
     layout.pathsAreCodes =
       areCodes && !repeatsName && !layout.pathsLeadToParents && !options.ignoresIDs
     return layout
@@ -138,35 +178,17 @@ struct ColumnChooser {
       expanded: flagColumn(\.isExpanded), selected: flagColumn(\.isSelected))
   }
 
-  private func ownID(among columns: [Int]) -> Int? {
-    let candidates: [Int] = columns.filter {
-      (table.header.isEmpty ? $0 == 0 : table.fields[$0].isOwnID) && table.isUnique($0)
-        && table.values(in: $0).count == table.rows.count
+  private func ownID(in layout: TableLayout) throws -> Int? {
+    guard options.idColumn == nil, !options.ignoresIDs else {
+      return try table.stated(options.idColumn)
+    }
+    let candidates: [Int] = layout.dataColumns.map(\.column).filter { column in
+      (table.header.isEmpty
+        ? column == 0 && !table.rows.contains { $0[0].contains(" ") }
+        : table.fields[column].isOwnID)
+        && table.isUnique(column) && table.values(in: column).count == table.rows.count
     }
     return candidates.max { table.fields[$0].idRank < table.fields[$1].idRank }
-  }
-
-  private func nameColumn(in layout: TableLayout, besideCodes codes: Int) throws -> Int? {
-    let others: [Int] = layout.dataColumns.map(\.column).filter(table.examined.contains)
-    guard !table.header.isEmpty else { return others.first(where: table.holdsWords) }
-    let fields: [FieldName] = table.fields
-    let bestRank: Int = (others + [codes]).lazy.map { fields[$0].nameRank }.max() ?? 0
-    guard bestRank > 0 else {
-      let wordy: [Int] = others.filter {
-        table.holdsWords($0) && table.values(in: $0).count * 2 > table.rows.count
-      }
-      return wordy.count == 1 && !table.holdsWords(codes) ? wordy[0] : nil
-    }
-    guard let best: Int = others.first(where: { fields[$0].nameRank == bestRank }) else {
-      return nil
-    }
-    let hasRival: Bool = others.contains {
-      $0 != best
-        && ((fields[$0].nameRank == bestRank && fields[best].key != "name")
-          || (fields[best].key == "title" && fields[$0].isPersonalName))
-    }
-    guard !hasRival else { throw table.unsure("the name", option: "--name") }
-    return best
   }
 
   private func flagColumn(_ isFlag: (FieldName) -> Bool) -> Int? {

@@ -14,7 +14,7 @@ struct LevelColumns {
     }
     let complete: [[Int]] = series.values.compactMap { members in
       let sorted: [(column: Int, number: Int)] = members.sorted { $0.number < $1.number }
-      guard sorted.count > 1, sorted[0].number <= 1,
+      guard sorted.count > 1, sorted[0].number <= 1 + min(columnsAbove(sorted[0].column).count, 1),
         zip(sorted, sorted.dropFirst()).allSatisfy({ $0.number + 1 == $1.number })
       else { return nil }
       return sorted.map(\.column)
@@ -23,18 +23,29 @@ struct LevelColumns {
       (table.holdsWords(columns[1]) ? 1 : 0, columns.count, -columns[0])
     }
     guard let best: [Int] = complete.max(by: { rank($0) < rank($1) }) else { return nil }
-    // `Department, Category, Subcategory` starts before its series does.
-    let chain: [Int] = byValues
-    return chain.count > best.count && best.allSatisfy(chain.contains) && areRanks(chain)
-      ? chain : best
+    return columnsAbove(best[0]) + best
   }
 
   /// The first run of columns in which each divides the one before it. Empty if there is none.
   var byValues: [Int] {
-    let starts: [Int] = table.examined.prefix(4).filter {
-      !table.values(in: $0).isEmpty && (table.rows.count < 3 || !table.isUnique($0))
+    let all: [Int] = table.examined.prefix(30).filter { !table.values(in: $0).isEmpty }
+    // Columns of codes may stand between those of names. Codes alone are levels only as a staircase.
+    let words: [Int] = chain(among: all.filter(table.holdsWords))
+    let any: [Int] = chain(among: all)
+    return any.count > words.count
+      && (isStaircase(any) || areRanks(any) || words.isEmpty && !table.holdsNumbers(any[0]))
+      ? any : words
+  }
+
+  /// In `Department, Category, Subcategory` the levels start before the series does.
+  private func columnsAbove(_ first: Int) -> [Int] {
+    let above: [Int] = (0..<first).reversed().prefix { column in
+      let values: [String] = paths([column]).map { $0[0] }
+      let runs: Int = zip(values, values.dropFirst()).count { $0 != $1 } + 1
+      return table.holdsWords(column) && !values.contains("") && runs < values.count
+        && (runs == Set(values).count || divides([column], by: column + 1))
     }
-    return starts.lazy.map(chain).first { $0.count > 1 } ?? []
+    return above.reversed()
   }
 
   func areRanks(_ columns: [Int]) -> Bool {
@@ -57,14 +68,20 @@ struct LevelColumns {
     }
   }
 
-  private func chain(from start: Int) -> [Int] {
-    var columns: [Int] = [start]
-    while let last: Int = columns.last, last + 1 < min(table.width, start + 30),
-      divides(columns, by: last + 1)
-    {
-      columns.append(last + 1)
+  private func chain(among candidates: [Int]) -> [Int] {
+    for (index, start) in candidates.enumerated().prefix(4)
+    where table.rows.count < 3 || !table.isUnique(start) {
+      var columns: [Int] = [start]
+      for next in candidates.dropFirst(index + 1) {
+        // After two ranks, a third is one too, though some rows may skip it.
+        guard (columns.count > 1 && areRanks(columns + [next])) || divides(columns, by: next) else {
+          break
+        }
+        columns.append(next)
+      }
+      if columns.count > 1 { return columns }
     }
-    return columns
+    return []
   }
 
   private func divides(_ columns: [Int], by next: Int) -> Bool {
@@ -74,7 +91,9 @@ struct LevelColumns {
     if areRanks(columns + [next]), isNested(filled) { return true }
     // Numbers are amounts, unless the levels are codes throughout.
     guard !table.holdsNumbers(next) || !table.holdsWords(columns[0]) else { return false }
-    return Set(paths(columns + [next])).count > Set(paths(columns)).count && isNested(filled)
+    let before: Int = Set(paths(columns)).count
+    // A column that is nearly unique is not divided by the few rows that repeat in it.
+    return (Set(paths(columns + [next])).count - before) * 20 > before && isNested(filled)
   }
 
   /// Whether the last steps mostly have one parent each. A few names, such as "Other", may recur.

@@ -8,10 +8,12 @@ struct TableLayout {
     case parent(column: Int, hasDecimals: Bool)
     case path(column: Int, syntax: PathSyntax)
     case levels([Int])
+    /// The rows are in tree order, each with the number of its level.
+    case depth(column: Int)
 
     var columns: [Int] {
       switch self {
-      case .parent(let column, _), .path(let column, _): [column]
+      case .parent(let column, _), .path(let column, _), .depth(let column): [column]
       case .levels(let columns): columns
       }
     }
@@ -60,6 +62,7 @@ struct TableLayout {
         "parent \(quoted(title(column)))\(hasDecimals ? " without its .0" : "")"
       case .path(let column, let syntax):
         "path \(quoted(title(column))) separated by \(quoted(syntax.separator))"
+      case .depth(let column): "level number \(quoted(title(column)))"
       case .levels(let columns):
         "levels " + columns.map { quoted(title($0)) }.joined(separator: " ")
       }

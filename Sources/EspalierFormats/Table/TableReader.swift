@@ -24,6 +24,8 @@ struct TableReader<Rows: TableRows> {
   /// The node that each level column named last, for the blanks that mean "as above".
   private var above: [Int?]
   private var skippedLevels: Int = 0
+  /// The last row and its ancestors, where rows give the number of their level.
+  private var lineage: [(depth: Int, node: Int)] = []
 
   init(_ rows: Rows, layout: TableLayout, options: SourceReader, intake: Intake) {
     self.rows = rows
@@ -45,6 +47,8 @@ struct TableReader<Rows: TableRows> {
         try addRow(
           at: placer.follow(path, syntax: syntax, line: rows.line),
           code: layout.pathsAreCodes ? path : .empty)
+      case .depth(let column):
+        try addRow(depth: rows.cell(column).text)
       case .levels(let columns):
         intake.draft.labelsAreCodes = layout.pathsAreCodes
         try addRow(at: follow(levels: columns), code: .empty)
@@ -63,10 +67,24 @@ struct TableReader<Rows: TableRows> {
       name: cell(layout.name) ?? id, data: rows.data(), traits: traits(), line: rows.line)
   }
 
-  private mutating func addRow(at node: Int?, code: Bytes) throws {
-    var content: Draft.Content = Draft.Content(
+  private mutating func addRow(depth text: String) throws {
+    guard let depth: Int = Int(text) else {
+      throw EspalierError.malformed(
+        line: rows.line, "the level \(quoted(text)) is not a whole number")
+    }
+    while let last: Int = lineage.last?.depth, last >= depth { lineage.removeLast() }
+    lineage.append(
+      (depth, try intake.draft.add(content(code: .empty), under: lineage.last?.node ?? Draft.top)))
+  }
+
+  private func content(code: Bytes) throws -> Draft.Content {
+    Draft.Content(
       name: try cell(layout.name) ?? .empty, id: try cell(layout.id) ?? code, data: try rows.data(),
       traits: try traits(), line: rows.line)
+  }
+
+  private mutating func addRow(at node: Int?, code: Bytes) throws {
+    var content: Draft.Content = try content(code: code)
     if layout.pathsLeadToParents, !content.name.isEmpty {
       try intake.draft.add(content, under: node ?? Draft.top)
       return

@@ -1,0 +1,54 @@
+import Espalier
+
+/// What starts a name in a typed outline, and says how deep it is: `-`, `**`, `1.2.`, `a)`.
+struct OutlineMarker {
+  /// As word processors nest them.
+  private static let bullets: [(text: StaticString, depth: Int)] = [
+    ("•", 1), ("o\t", 2), ("◦", 2), ("▪", 3), ("§\t", 3), ("\u{F0B7}", 1), ("\u{F0A7}", 3),
+  ]
+
+  let depth: Int
+  /// Digits and points, or empty.
+  let number: Bytes
+  let name: Bytes
+
+  init?(_ text: Bytes) {
+    guard let first: UInt8 = text.first else { return nil }
+    var (end, depth, digits): (Int, Int, Int) = (0, 1, 0)
+    if first.isOne(of: "-*+") {
+      end = text.skipping(from: 0) { $0 == first }
+      depth = end
+    } else if first.isDigit {
+      end = text.skipping(from: 0) { $0.isDigit || $0 == UInt8(ascii: ".") }
+      digits = text.has(".", at: end - 1) ? end - 1 : end
+      depth = text.prefix(digits).count { !$0.isDigit } + 1
+      if text.has(")", at: end) { end += 1 }
+    } else if let bullet: (text: StaticString, depth: Int) = Self.bullets.first(where: {
+      text.has($0.text)
+    }) {
+      (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
+    } else if first.isLetter, first == first.asciiLowercased, text.count > 1,
+      text[1].isOne(of: ".)")
+    {
+      (end, depth) = (2, 2)
+    }
+    guard end > 0, end < text.count, text[end].isSpace else { return nil }
+    self.depth = depth
+    number = text.part(0..<digits)
+    name = text.part(from: end).trimmed
+    isBareNumber = end == digits && depth == 1
+  }
+
+  /// Whether it may just as well be the start of a name, as in "7 Up".
+  let isBareNumber: Bool
+
+  /// Whether lines that have these markers, or none, are an outline that its markers help to shape.
+  static func shape(_ markers: [OutlineMarker?]) -> Bool {
+    let sure: [OutlineMarker] = markers.compactMap { $0 }.filter { !$0.isBareNumber }
+    guard sure.count * 3 > markers.count else { return false }
+    guard sure.contains(where: { $0.depth > 1 && !$0.number.isEmpty }) else { return true }
+    let numbers: [String] = markers.compactMap { $0?.number.text }
+    return PathSyntax.detect(in: numbers, stated: ".").map { $0.isClosed && $0.isConvincing }
+      ?? false
+  }
+}

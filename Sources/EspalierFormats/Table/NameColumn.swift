@@ -1,0 +1,61 @@
+import Espalier
+
+/// Tells which column of a table holds the names.
+struct NameColumn {
+  let table: TableSample
+  /// The columns that play no other part.
+  let candidates: [Int]
+
+  init(table: TableSample, layout: TableLayout) {
+    self.table = table
+    candidates = layout.dataColumns.map(\.column).filter(table.examined.contains)
+  }
+
+  /// A column that is called `name`, `title` or the like.
+  var usual: Int? {
+    candidates.filter { rank($0) > 2 }.max { rank($0) < rank($1) }
+  }
+
+  /// For rows that are known by `codes`, which are ids or paths. Nil if those are the best names.
+  func find(beside codes: Int, parent: Int?) throws -> Int? {
+    guard !table.header.isEmpty else { return candidates.first(where: table.holdsWords) }
+    let fields: [FieldName] = table.fields
+    // Where people report to people, a title is a job's.
+    let isStaff: Bool =
+      parent.map { fields[$0].isSuperior } == true
+      || candidates.contains { fields[$0].isPersonalName }
+    let others: [Int] = candidates.filter { !isStaff || !fields[$0].key.hasSuffix("title") }
+    if let best: Int = others.filter({ rank($0) > 2 }).max(by: { rank($0) < rank($1) }) {
+      return rank(best) > rank(codes) ? best : nil
+    }
+    if let namesake: Int = others.first(where: {
+      fields[$0].isNamed(by: fields[codes]) && table.holdsWords($0)
+    }) {
+      return namesake
+    }
+    guard rank(codes) == 0, fields[codes].idRank > 0 || !table.holdsWords(codes) else { return nil }
+    let likely: [Int] = others.filter { rank($0) == 2 && isFull($0) }
+    guard likely.count <= 1 else { throw table.unsure("the name", option: "--name") }
+    if let only: Int = likely.first { return only }
+    let fitting: [Int] = others.filter(couldName)
+    guard fields[codes].idRank == 0 || !table.holdsWords(codes) else {
+      return fitting.first { rank($0) > 0 }
+    }
+    return fitting.first ?? candidates.first { rank($0) > 0 && isFull($0) }
+  }
+
+  /// Whether nearly every row has words there, and most have their own.
+  func couldName(_ column: Int) -> Bool {
+    isFull(column) && table.holdsWords(column)
+      && (table.header.isEmpty || !table.fields[column].isSuperior)
+      && Set(table.values(in: column)).count * 3 > table.rows.count * 2
+  }
+
+  private func isFull(_ column: Int) -> Bool {
+    table.values(in: column).count * 10 >= table.rows.count * 9
+  }
+
+  private func rank(_ column: Int) -> Int {
+    table.header.isEmpty ? 0 : table.fields[column].nameRank
+  }
+}
