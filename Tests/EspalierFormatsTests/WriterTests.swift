@@ -47,4 +47,10 @@ struct WriterTests {
     #expect(pieces.count > 1)
     #expect(try SourceReader().read(bytes: pieces.joined()).source.statistics.depth == 10_000)
   }
+
+  @Test func topNodesAloneAreNotTakenForPaths() throws {
+    let sandbox = try Sandbox()
+    let text = try TreeWriter(format: .json).text(of: sandbox.tree("a>b, a>c"))
+    #expect(try readNames(text) == "a>b, a>c")
+  }
 }

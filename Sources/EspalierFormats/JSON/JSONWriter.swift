@@ -27,6 +27,8 @@ struct JSONWriter: NodeWriter {
     text.append(#"{"id":"#)
     text.append(jsonString: node.id)
     text.append(membersOf: node, hasFlags: hasFlags)
+    // Without it, top nodes alone could pass for a table whose names are paths.
+    if level == 1, !node.hasChildren { text.append(#","children":[]"#) }
   }
 
   func end(_ text: inout ByteBuffer) {
