@@ -8,7 +8,13 @@ let package: Package = Package(
   products: [
     .library(name: "Espalier", targets: ["Espalier"]),
     .library(name: "EspalierFormats", targets: ["EspalierFormats"]),
+    .library(name: "EspalierHTTP", targets: ["EspalierHTTP"]),
     .executable(name: "espalier", targets: ["EspalierCLI"]),
+    .executable(name: "espalier-hub", targets: ["EspalierHub"]),
+  ],
+  traits: [
+    .trait(
+      name: "Hub", description: "The server in espalier-hub, which needs libevent and libsodium")
   ],
   targets: [
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
@@ -21,13 +27,26 @@ let package: Package = Package(
         .embedInCode("0002_marks.sql"),
         .embedInCode("0003_counts.sql"),
         .embedInCode("0004_sync.sql"),
+        .embedInCode("0005_hub.sql"),
       ]
     ),
     .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),
     .target(name: "EspalierFormats", dependencies: ["Espalier"]),
-    .executableTarget(name: "EspalierCLI", dependencies: ["Espalier", "EspalierFormats"]),
+    .target(name: "EspalierHTTP", dependencies: ["Espalier"]),
+    .target(name: "EspalierCommandLine", dependencies: ["Espalier", "EspalierFormats"]),
+    .executableTarget(name: "EspalierCLI", dependencies: ["EspalierCommandLine"]),
+    .systemLibrary(name: "CEvent"),
+    .systemLibrary(name: "CSodium"),
     .executableTarget(
-      name: "EspalierBenchmarks", dependencies: ["Espalier", "EspalierFormats", "EspalierSQLite"]
+      name: "EspalierHub",
+      dependencies: [
+        "EspalierCommandLine", "EspalierHTTP",
+        .target(name: "CEvent", condition: .when(traits: ["Hub"])),
+        .target(name: "CSodium", condition: .when(traits: ["Hub"])),
+      ]),
+    .executableTarget(
+      name: "EspalierBenchmarks",
+      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierSQLite"]
     ),
     .target(
       name: "TestSupport", dependencies: ["Espalier", "EspalierSQLite"], path: "Tests/TestSupport"
@@ -37,7 +56,9 @@ let package: Package = Package(
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
-    .testTarget(name: "EspalierCLITests", dependencies: ["EspalierCLI", "TestSupport"]),
+    .testTarget(
+      name: "EspalierCLITests",
+      dependencies: ["EspalierCLI", "EspalierHub", "EspalierHTTP", "TestSupport"]),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -12,5 +12,6 @@ package enum Migrations {
     PackageResources._002_marks_sql,
     PackageResources._003_counts_sql,
     PackageResources._004_sync_sql,
+    PackageResources._005_hub_sql,
   ]
 }

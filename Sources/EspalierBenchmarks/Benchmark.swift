@@ -16,21 +16,20 @@ struct Benchmark {
     ("edits", EditMeasures.run),
   ]
 
-  static let groupNames: [String] = groups.map(\.name) + ["readers"]
+  static let groupNames: [String] = groups.map(\.name) + ["readers", "hub"]
 
   let settings: Settings
 
   /// Returns whether every need is met.
-  func run() throws -> Bool {
+  func run() async throws -> Bool {
     let folder: URL = FileManager.default.temporaryDirectory.appending(
       path: "espalier-bench-\(UUID())")
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
-    let outcome: Result<Bool, any Error> = Result { try measure(in: folder) }
-    try FileManager.default.removeItem(at: folder)
-    return try outcome.get()
+    defer { try? FileManager.default.removeItem(at: folder) }
+    return try await measure(in: folder)
   }
 
-  private func measure(in folder: URL) throws -> Bool {
+  private func measure(in folder: URL) async throws -> Bool {
     print(
       "SQLite \(Connection.libraryVersion), \(ProcessInfo.processInfo.activeProcessorCount) cores")
     let sources: [(name: String, path: () throws -> String)] = [
@@ -58,6 +57,12 @@ struct Benchmark {
       print("\nreaders: \(nodes) nodes against \(nodes / 10)\n\n\(Finding.header)")
       try ReaderMeasures.run(
         nodes: nodes, folder: folder, espalier: settings.espalier, report: report)
+    }
+    if settings.groups.contains("hub") {
+      print("\nhub\n\n\(Finding.header)")
+      for finding in try await HubMeasures.run(folder: folder, espalier: settings.espalier) {
+        report(finding)
+      }
     }
     return meetsEveryNeed
   }

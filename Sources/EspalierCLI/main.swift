@@ -1,1 +1,3 @@
-Program.runAndExit(Array(CommandLine.arguments.dropFirst()))
+import EspalierCommandLine
+
+Program.espalier.runAndExit(Array(CommandLine.arguments.dropFirst()))

@@ -11,7 +11,7 @@ struct Shell {
 
   private final class Marker {}
 
-  private static let binaries: URL = {
+  static let binaries: URL = {
     let bundle = Bundle(for: Marker.self).bundleURL
     return bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle
   }()

@@ -1,6 +1,9 @@
 import Testing
 
 @testable import EspalierCLI
+@testable import EspalierCommandLine
+
+private let commands = Program.espalier.groups.flatMap(\.commands)
 
 struct UsageTests {
   @Test(arguments: [
@@ -18,21 +21,22 @@ struct UsageTests {
     #expect(outcome.errors.contains("--help"))
   }
 
-  @Test(arguments: Command.all.map(\.name))
+  @Test(arguments: commands.map(\.name))
   func everyCommandHasHelpWithAnExample(name: String) throws {
     let page = try Shell().lines("espalier \(name) --help")
     #expect(page.first?.hasPrefix("Usage: espalier \(name)") == true)
     #expect(page.dropLast().last == "Example:" && page.last?.contains("espalier \(name)") == true)
-    #expect(Help.overview.contains("\n  \(name) "))
+    #expect(Help.overview(of: .espalier).contains("\n  \(name) "))
   }
 
   @Test func aNameTakesAValueInEveryCommandOrInNone() {
-    let options = Dictionary(grouping: Option.global + Command.all.flatMap(\.options), by: \.name)
+    let options = Dictionary(grouping: Option.global + commands.flatMap(\.options), by: \.name)
     #expect(options.values.allSatisfy { Set($0.map { $0.value == nil }).count == 1 })
   }
 
   @Test func optionsStandAnywhereAndEndAtTwoDashes() throws {
-    let arguments = try Arguments(["--root=a=b", "expand", "-1", "--json", "--", "--all"])
+    let arguments = try Arguments(
+      ["--root=a=b", "expand", "-1", "--json", "--", "--all"], commands: commands)
     #expect(arguments.value(.root) == "a=b" && arguments.has(.json) && !arguments.has(.all))
     #expect(arguments.operands == ["-1", "--all"])
   }

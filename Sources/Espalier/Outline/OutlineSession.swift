@@ -8,7 +8,7 @@ final class OutlineSession: @unchecked Sendable {
   typealias Locate = (RowLocator, Snapshot) throws -> Void
 
   let lock: RecursiveLock = RecursiveLock()
-  let signals: RefreshSignals = RefreshSignals()
+  let signals: Signals = Signals()
   let database: Database
   let loader: ChildLoader?
   private(set) var snapshot: Snapshot

@@ -1,8 +1,8 @@
 import Dispatch
 import EspalierSQLite
 
-/// Visits a store's open outlines in the background when something has been committed: at once if
-/// it was through this store, and within one tick if it was elsewhere.
+/// Tells a store's open outlines, and any sync that is watching, that something has been committed.
+/// Those that listen hear at once. A tick catches what the system doesn't report.
 final class CommitWatcher: @unchecked Sendable {
   private struct Watched {
     weak var session: OutlineSession?
@@ -15,6 +15,7 @@ final class CommitWatcher: @unchecked Sendable {
 
   private let file: StoreFile
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.CommitWatcher")
+  private let commits: Signals = Signals()
 
   // Guarded by the lock.
   private let lock: RecursiveLock = RecursiveLock()
@@ -25,6 +26,9 @@ final class CommitWatcher: @unchecked Sendable {
   // Confined to the queue.
   private var connection: Connection?
   private var dataVersion: Int64?
+  private var notifier: FileNotifier?
+  /// Counts the writes to the log, so that each ends the looks that the one before it began.
+  private var writes: Int = 0
   private var visitsOwed: Int = 0
   private var commitsSince: ContinuousClock.Instant?
 
@@ -43,36 +47,70 @@ final class CommitWatcher: @unchecked Sendable {
         Watched(session: session) { [weak signals = session.signals] in
           signals?.hasListeners ?? false
         })
-      guard timer == nil else { return }
-      let timer: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: queue)
-      timer.setEventHandler { [weak self] in self?.visit() }
-      timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick, leeway: .milliseconds(10))
-      timer.activate()
-      self.timer = timer
+      startTicking()
+    }
+  }
+
+  func commitSignals() -> AsyncStream<Void> {
+    lock.withLock {
+      defer { poke() }
+      startTicking()
+      return commits.stream()
     }
   }
 
   /// Visits now, if anyone is waiting to hear.
   func poke() {
     lock.withLock {
-      guard !isPoked, watched.contains(where: { $0.hasListeners() }) else { return }
+      guard !isPoked, hasListeners else { return }
       isPoked = true
       queue.async { [weak self] in self?.visit() }
     }
   }
 
+  private var hasListeners: Bool {
+    lock.withLock { commits.hasListeners || watched.contains { $0.hasListeners() } }
+  }
+
+  private func startTicking() {
+    guard timer == nil else { return }
+    let timer: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: queue)
+    timer.setEventHandler { [weak self] in self?.visit() }
+    timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick, leeway: .milliseconds(10))
+    timer.activate()
+    self.timer = timer
+  }
+
+  /// A commit shows only some time after its last write, once that is on the disk.
+  private func look(afterWrite write: Int, inMicroseconds delay: Int) {
+    queue.asyncAfter(deadline: .now() + .microseconds(delay)) { [weak self] in
+      guard let self: CommitWatcher = self, write == writes, let connection: Connection = connection
+      else { return }
+      if (try? connection.integer("PRAGMA data_version")) != dataVersion {
+        visit()
+      } else if delay < 10_000 {
+        look(afterWrite: write, inMicroseconds: delay * 3 / 2)
+      }
+    }
+  }
+
+  private func noteWrite() {
+    writes &+= 1
+    look(afterWrite: writes, inMicroseconds: 100)
+  }
+
   private func visit() {
-    let (outlines, wasPoked): ([Watched], Bool) = lock.withLock {
+    let (outlines, wasPoked, isIdle): ([Watched], Bool, Bool) = lock.withLock {
       defer { isPoked = false }
       watched.removeAll { $0.session == nil }
-      if watched.isEmpty {
+      if watched.isEmpty, !commits.hasListeners {
         timer?.cancel()
         timer = nil
       }
-      return (watched, isPoked)
+      return (watched, isPoked, timer == nil)
     }
-    guard !outlines.isEmpty else {
-      connection = nil
+    guard !isIdle else {
+      (connection, notifier) = (nil, nil)
       return
     }
     // If the store can't be read, the outlines are visited, and pass that on to their listeners.
@@ -80,7 +118,16 @@ final class CommitWatcher: @unchecked Sendable {
     let hasCommits: Bool = version == nil || version != dataVersion
     dataVersion = version
     commitsSince = hasCommits ? commitsSince ?? .now : nil
-    if hasCommits { visitsOwed = Self.settlingTicks }
+    // The log exists for as long as the connection does.
+    notifier =
+      !hasListeners
+      ? nil
+      : notifier
+        ?? FileNotifier(path: file.path + "-wal", queue: queue) { [weak self] in self?.noteWrite() }
+    if hasCommits {
+      visitsOwed = Self.settlingTicks
+      commits.send()
+    }
     guard visitsOwed > 0 || wasPoked else { return }
     let missed: Int = outlines.count { $0.session?.inspect(commitsSince: commitsSince) == false }
     visitsOwed = max(visitsOwed - 1, missed > 0 ? 1 : 0)

@@ -41,6 +41,14 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let nameNotFound: Code = Code(description: "nameNotFound")
     /// The call is not allowed in the present state.
     public static let notAllowed: Code = Code(description: "notAllowed")
+    /// A peer can't be reached, or can't answer now. Trying again later may work.
+    public static let unreachable: Code = Code(description: "unreachable")
+    /// A hub doesn't know the token, or it is another user's.
+    public static let unauthorized: Code = Code(description: "unauthorized")
+    /// A peer wants fewer changes in one request. A sync then tries again with half as many.
+    public static let batchTooLarge: Code = Code(description: "batchTooLarge")
+    /// A hub holds as much for the user as it will.
+    public static let quotaExceeded: Code = Code(description: "quotaExceeded")
   }
 
   /// The kind of error, for programs.
@@ -49,7 +57,11 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   /// What is wrong, where, and what to do about it, for people.
   public let description: String
 
-  package init(_ code: Code, _ description: String) {
+  /// How long a peer asked to be left alone, if it did.
+  public let retryAfter: Duration?
+
+  package init(_ code: Code, _ description: String, retryAfter: Duration? = nil) {
+    self.retryAfter = retryAfter
     self.code = code
     self.description = description
   }

@@ -23,8 +23,11 @@ enum Platform {
 
   /// Whether both the file and its folder, where SQLite keeps side files, may be written to.
   static func isWritable(_ path: String) -> Bool {
-    let folder: Substring = path[...(path.lastIndex(of: "/") ?? path.startIndex)]
-    return access(path, W_OK) == 0 && access(String(folder), W_OK) == 0
+    access(path, W_OK) == 0 && access(folder(of: path), W_OK) == 0
+  }
+
+  static func folder(of absolutePath: String) -> String {
+    String(absolutePath[...(absolutePath.lastIndex(of: "/") ?? absolutePath.startIndex)])
   }
 
   /// The path from the root, through any links, which is where SQLite puts its side files.

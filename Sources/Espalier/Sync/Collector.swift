@@ -14,11 +14,10 @@ struct Collector {
   private func due() throws -> [(profile: Profile, flag: Flag, whole: MarkValue)] {
     try connection.all(
       """
-      SELECT profile.key, profile.tree, mark.flag, mark.value FROM tree
-      CROSS JOIN profile ON profile.tree = tree.key AND profile.user = ?
+      SELECT profile.key, profile.tree, mark.flag, mark.value FROM profile
       CROSS JOIN mark ON mark.profile = profile.key AND mark.flag IN (0, 1) AND node = '' AND reach = 1
       LEFT JOIN collected ON collected.profile = mark.profile AND collected.flag = mark.flag
-      WHERE mark.sequence NOTNULL AND mark.value > ifnull(collected.value, 0)
+      WHERE profile.user = ? AND mark.sequence NOTNULL AND mark.value > ifnull(collected.value, 0)
       """, user
     ) { (Profile(key: $0.int64(0), user: user, tree: $0.int64(1)), $0.flag(2), $0.mark(3)) }
   }

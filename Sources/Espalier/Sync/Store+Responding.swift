@@ -9,18 +9,14 @@ extension Store: SyncTransport {
   }
 
   package func answer(_ request: SyncRequest) throws -> SyncResponse {
-    try SyncFormat.check(version: request.version)
-    try SyncFormat.check(batch: request.changes)
-    guard request.limit >= 1 else {
-      throw EspalierError(.invalidInput, "a request's limit must be at least 1")
-    }
+    try request.check()
     guard !request.changes.isEmpty else { return try database.read { try answer(request, on: $0) } }
     return try database.write { try answer(request, on: $0) }
   }
 
   /// The request's changes are taken only if the sender then has the whole log. So its cursor
   /// covers them: they are not echoed, and a restore that loses them makes the cursor misfit.
-  private func answer(_ request: SyncRequest, on connection: Connection) throws -> SyncResponse {
+  func answer(_ request: SyncRequest, on connection: Connection) throws -> SyncResponse {
     var log: LogRepository = try LogRepository(user: request.user, on: connection)
     let start: Int64? = try log.sequence(of: request.cursor)
     var batch: LogRepository.Batch =
@@ -38,5 +34,17 @@ extension Store: SyncTransport {
       more: batch.hasMore,
       cursor: try log.runs.cursor(at: batch.end).description, time: database.options.clock(),
       changes: batch.changes)
+  }
+}
+
+extension SyncRequest {
+  package var fitsInBatch: Bool { (try? SyncFormat.check(batch: changes)) != nil }
+
+  func check() throws {
+    try SyncFormat.check(version: version)
+    try SyncFormat.check(batch: changes)
+    guard limit >= 1 else {
+      throw EspalierError(.invalidInput, "a request's limit must be at least 1")
+    }
   }
 }

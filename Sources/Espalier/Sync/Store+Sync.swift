@@ -36,15 +36,32 @@ extension Store {
   public func sync(
     user: String = "default", through transport: some SyncTransport, peer name: String
   ) async throws -> SyncSummary {
+    try await sync(user: user, through: transport, peer: name, batchSize: .max)
+  }
+
+  package func sync(
+    user: String, through transport: some SyncTransport, peer name: String, batchSize: Int
+  ) async throws -> SyncSummary {
     var exchange: SyncExchange = try await database.offload {
-      try SyncExchange(store: self, user: user, peer: name)
+      try SyncExchange(store: self, user: user, peer: name, batchSize: batchSize)
     }
     while let request: SyncRequest = exchange.request {
       try Task.checkCancellation()
-      let response: SyncResponse = try await transport.response(to: request)
+      let response: SyncResponse?
+      do {
+        response = try await transport.response(to: request)
+      } catch let error as EspalierError
+        where error.code == .batchTooLarge && request.changes.count > 1
+      {
+        response = nil
+      }
       exchange = try await database.offload { [exchange] in
         var next: SyncExchange = exchange
-        try next.receive(response)
+        if let response: SyncResponse = response {
+          try next.receive(response)
+        } else {
+          try next.halveBatch()
+        }
         return next
       }
     }

@@ -21,8 +21,10 @@ package struct SyncExchange: Sendable {
   /// The entries of this store's log that came from the peer.
   private var known: Set<Int64> = []
   private var restarts: Int = 0
+  private var batchSize: Int
 
-  package init(store: Store, user: String, peer: String) throws {
+  package init(store: Store, user: String, peer: String, batchSize: Int = .max) throws {
+    self.batchSize = max(min(batchSize, store.database.options.syncBatchSize), 1)
     try Limits.checkIdentifier("the peer's name", bytes: peer.utf8.count)
     try store.database.requireWritable()
     (database, self.user, self.peer) = (store.database, user, peer)
@@ -55,6 +57,20 @@ package struct SyncExchange: Sendable {
       return
     }
     try database.write { try store(response, to: request, on: $0) }
+  }
+
+  /// Replaces a request that the peer found too large.
+  mutating func halveBatch() throws {
+    batchSize = max((request?.changes.count ?? 0) / 2, 1)
+    let database: Database = database
+    try database.read { connection in
+      let log: LogRepository = try LogRepository(user: user, on: connection)
+      if try log.runs.fits(logEnd) {
+        try prepareRequest(log, sendsChanges: true)
+      } else {
+        try resume(log)
+      }
+    }
   }
 
   /// Whether there is nothing to store, not even a cursor.
@@ -99,15 +115,15 @@ package struct SyncExchange: Sendable {
   }
 
   private mutating func prepareRequest(_ log: LogRepository, sendsChanges: Bool) throws {
-    let limit: Int = max(database.options.syncBatchSize, 1)
+
     let batch: LogRepository.Batch =
       sendsChanges
-      ? try log.batch(after: progress.sent, skipping: known, limit: limit)
+      ? try log.batch(after: progress.sent, skipping: known, limit: batchSize)
       : LogRepository.Batch(end: progress.sent)
     (sending, logEnd) = (batch.end, try log.runs.end())
     request = SyncRequest(
       version: SyncFormat.version, id: String(UInt64.random(in: 0...UInt64.max), radix: 16),
       user: user,
-      kinds: SyncFormat.kinds, cursor: progress.cursor, limit: limit, changes: batch.changes)
+      kinds: SyncFormat.kinds, cursor: progress.cursor, limit: batchSize, changes: batch.changes)
   }
 }

@@ -1,4 +1,5 @@
 import Espalier
+import EspalierCommandLine
 
 private enum Setting: String, CaseIterable, CustomStringConvertible {
   case expansion, selection

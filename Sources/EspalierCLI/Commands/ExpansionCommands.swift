@@ -1,4 +1,5 @@
 import Espalier
+import EspalierCommandLine
 
 extension Option {
   static let recursive: Option = Option(

@@ -1,4 +1,5 @@
 import Espalier
+import EspalierCommandLine
 import EspalierFormats
 
 extension Option {

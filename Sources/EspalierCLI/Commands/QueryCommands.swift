@@ -1,4 +1,5 @@
 import Espalier
+import EspalierCommandLine
 
 extension Option {
   fileprivate static let keyed: Option = Option(

@@ -1,4 +1,5 @@
 import Espalier
+import EspalierCommandLine
 
 extension Option {
   fileprivate static let repair: Option = Option(name: "repair", help: "Rebuild the caches first")
@@ -50,6 +51,16 @@ extension Command {
             ? "`espalier check --repair` rebuilds the caches" : "restore it from a backup"))
     }
     try invocation.output.line(usesJSON ? #"{"ok":true}"# : "ok")
+  }
+
+  static let backup: Command = Command(
+    name: "backup", summary: "Copy the store to a new file, also while others write to it",
+    operands: Operands(usage: "PATH", count: 1...1), example: "espalier backup monday.db"
+  ) { invocation in
+    let path: String = invocation.arguments.operands[0]
+    try invocation.store(.read).backUp(to: path)
+    try invocation.printer.text(
+      (invocation.printer.usesJSON ? "" : "copied to ") + path, key: "backup")
   }
 
   private static func listing(

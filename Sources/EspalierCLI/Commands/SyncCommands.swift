@@ -1,26 +1,26 @@
 import Dispatch
 import Espalier
+import EspalierCommandLine
 import EspalierFormats
 
 extension Option {
-  fileprivate static let watch: Option = Option(
-    name: "watch", help: "Keep syncing, until interrupted")
   fileprivate static let since: Option = Option(
     name: "since", value: "CURSOR", help: "Only what has changed since an earlier file's cursor")
 }
 
 extension Command {
-  static let sync: Command = Command(
-    name: "sync", summary: "Exchange the user's marks with another store, in both directions",
-    details:
-      "What is open and selected is synced, for all trees. The nodes are not: import the same\nsource on both sides, or start from a copy of the file.",
-    operands: Operands(usage: "OTHER.db", count: 1...1), options: [.watch],
-    example: "espalier sync /mnt/phone/espalier.db"
-  ) { invocation in
-    let summary: SyncSummary = try invocation.syncOnce()
-    try invocation.report(summary, countsSent: true)
-    if invocation.arguments.has(.watch) {
-      try invocation.keepSyncing(hasWarned: summary.daysAhead > 1)
+  static let sync: Command = syncing { invocation in
+    if HubHandover.isURL(invocation.arguments.operands[0]) { try HubHandover.run() }
+    guard !invocation.arguments.has(.tokenFile), !invocation.arguments.has(.allowHTTP) else {
+      throw invocation.arguments.misuse(
+        "those options are for a hub, whose URL starts with https:// or http://")
+    }
+    var reporter: WatchReporter = WatchReporter(invocation)
+    try reporter.report(.success(invocation.syncOnce()))
+    // A failure is waited out: a peer on a removable disk comes and goes.
+    while invocation.arguments.has(.watch) {
+      _ = DispatchSemaphore(value: 0).wait(timeout: .now() + .milliseconds(200))
+      try reporter.report(Result(catching: invocation.syncOnce))
     }
   }
 
@@ -54,7 +54,6 @@ extension Command {
 }
 
 extension Invocation {
-  private static let watchInterval: DispatchTimeInterval = .milliseconds(200)
 
   /// Both files are opened for each sync, since either may be replaced while it watches.
   fileprivate func syncOnce() throws -> SyncSummary {
@@ -68,46 +67,4 @@ extension Invocation {
     }
   }
 
-  /// A failure is told once, and then waited out: a peer on a removable disk comes and goes.
-  fileprivate func keepSyncing(hasWarned: Bool) throws -> Never {
-    var hasWarned: Bool = hasWarned
-    var lastFailure: String?
-    while true {
-      try output.flush()
-      _ = DispatchSemaphore(value: 0).wait(timeout: .now() + Self.watchInterval)
-      let summary: SyncSummary
-      do {
-        summary = try syncOnce()
-      } catch {
-        if lastFailure != "\(error)" { Terminal.note("\(error); still watching") }
-        lastFailure = "\(error)"
-        continue
-      }
-      lastFailure = nil
-      guard summary.sent + summary.received > 0 else { continue }
-      try report(summary, countsSent: true, warns: !hasWarned)
-      hasWarned = hasWarned || summary.daysAhead > 1
-    }
-  }
-
-  fileprivate func report(_ summary: SyncSummary, countsSent: Bool, warns: Bool = true) throws {
-    try printer.figures(
-      countsSent
-        ? ["sent": summary.sent, "received": summary.received] : ["received": summary.received],
-      separator: ", ")
-    if summary.receivedWithoutNode > 0, !printer.usesJSON {
-      try output.line(
-        "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
-      )
-    }
-    if warns, summary.daysAhead > 1 {
-      Terminal.note(
-        "a peer's clock is \(counted(Int(summary.daysAhead), "day")) ahead of this one; flags still follow the last action, but set the wrong clock right"
-      )
-    }
-  }
-}
-
-extension SyncSummary {
-  fileprivate var daysAhead: Double { clockLead / .seconds(86_400) }
 }

@@ -36,6 +36,8 @@ struct DecodedText: ~Copyable {
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 
+  var text: String { bytes.text }
+
   private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String {
     if let encoding: String = marks.first(where: { bytes.starts(with: $0.bytes) })?.encoding {
       return encoding

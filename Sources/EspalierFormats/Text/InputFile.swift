@@ -38,6 +38,13 @@ package enum InputFile {
     }
   }
 
+  /// A small file's text, in whichever encoding it was saved.
+  package static func text(path: String?) throws -> String {
+    let decoded: DecodedText = try DecodedText(
+      read(path: path, inspect: BinarySignature.refuse), encoding: nil)
+    return decoded.text
+  }
+
   private static func fill(_ target: UnsafeMutablePointer<UInt8>, from descriptor: Int32) throws
     -> Int
   {

@@ -1,0 +1,44 @@
+import Dispatch
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Calls back when any process writes to a file.
+final class FileNotifier {
+  private let source: any DispatchSourceProtocol
+
+  /// Nil if the file is missing, or the system has no watches left.
+  init?(path: String, queue: DispatchQueue, onWrite: @escaping @Sendable () -> Void) {
+    #if os(Linux)
+      let descriptor: Int32 = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
+      guard descriptor >= 0 else { return nil }
+      guard inotify_add_watch(descriptor, path, UInt32(IN_MODIFY)) >= 0 else {
+        close(descriptor)
+        return nil
+      }
+      source = DispatchSource.makeReadSource(fileDescriptor: descriptor, queue: queue)
+      source.setEventHandler {
+        withUnsafeTemporaryAllocation(byteCount: 4_096, alignment: 8) { events in
+          while read(descriptor, events.baseAddress, events.count) > 0 {}
+        }
+        onWrite()
+      }
+    #else
+      // SQLite holds no lock on its log, so closing this descriptor releases none.
+      let descriptor: Int32 = open(path, O_EVTONLY | O_CLOEXEC)
+      guard descriptor >= 0 else { return nil }
+      source = DispatchSource.makeFileSystemObjectSource(
+        fileDescriptor: descriptor, eventMask: [.write, .extend], queue: queue)
+      source.setEventHandler(handler: onWrite)
+    #endif
+    source.setCancelHandler { close(descriptor) }
+    source.activate()
+  }
+
+  deinit {
+    source.cancel()
+  }
+}

@@ -1,0 +1,48 @@
+import EspalierSQLite
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+extension Store {
+  /// Copies the store, as it is at one moment, to a new file. Others may write meanwhile.
+  ///
+  /// The copy appears whole or not at all, with the store's permissions. A path that is taken is refused.
+  ///
+  /// - Complexity: O(size of the store)
+  public func backUp(to path: String) throws {
+    guard !path.isEmpty, !path.utf8.contains(0) else {
+      throw EspalierError(.invalidInput, "the backup's path is empty, or holds a NUL")
+    }
+    let target: String = try Platform.absolutePath(path)
+    // A log that is left from another database would be replayed into the copy.
+    for suffix in ["", "-wal", "-journal"] where try Platform.status(of: target + suffix) != nil {
+      throw EspalierError(
+        .invalidInput, "\(path)\(suffix) exists already; remove it, or choose another path")
+    }
+    func require(_ succeeded: Bool) throws {
+      guard !succeeded else { return }
+      throw EspalierError(.storage, "cannot write \(path): \(String(cString: strerror(errno)))")
+    }
+    let partial: String = "\(target).partial-\(UInt32.random(in: 0...UInt32.max))"
+    var source: stat = stat()
+    try require(stat(database.file.path, &source) == 0)
+    let descriptor: Int32 = open(
+      partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, source.st_mode & 0o666 | 0o600)
+    try require(descriptor >= 0 && close(descriptor) == 0)
+    defer { unlink(partial) }
+    try database.read { connection in
+      do {
+        try connection.copy(to: Connection(path: partial, mode: .readWrite, busyTimeout: .zero))
+      } catch let error as SQLiteError where error.kind != .corrupt {
+        throw EspalierError(error, path: path)
+      }
+    }
+    try require(rename(partial, target) == 0)
+    let folder: Int32 = open(Platform.folder(of: target), O_RDONLY | O_CLOEXEC)
+    defer { if folder >= 0 { close(folder) } }
+    try require(folder < 0 || fsync(folder) == 0 || errno == EINVAL)
+  }
+}

@@ -1,0 +1,54 @@
+import Foundation
+
+/// Clients that each push one new mark as soon as the last is acknowledged.
+final class PushLoad {
+  private let clients: [RawClient]
+  private var cursors: [String]
+  private var sent: Int = 0
+
+  init(clients: [RawClient]) {
+    self.clients = clients
+    cursors = clients.map { _ in "0-0" }
+  }
+
+  /// Returns once the hub has stored so many.
+  func push(_ count: Int) throws {
+    let goal: Int = sent + count
+    for index in clients.indices { try send(from: index) }
+    var stored: Int = 0
+    while stored < count {
+      let ready: [Int] = RawClient.ready(among: clients, within: 10_000)
+      guard !ready.isEmpty else { throw BenchmarkError("the hub stopped answering") }
+      for index in ready {
+        guard let response: String = try clients[index].receive() else { continue }
+        cursors[index] = try Self.cursor(in: response)
+        stored += 1
+        if sent < goal { try send(from: index) }
+      }
+    }
+  }
+
+  private func send(from index: Int) throws {
+    sent += 1
+    let change: String =
+      #"{"kind":"mark","tree":"main","node":"\#(scattered(sent, below: 2_000_000))","flag":"open","reach":"self","on":true,"stamp":"\#(sent)"}"#
+    try clients[index].send(
+      "POST /v1/sync",
+      body:
+        #"{"version":1,"id":"\#(sent)","user":"user\#(clients[index].user)","kinds":["mark"],"cursor":"\#(cursors[index])","limit":100,"changes":[\#(change)]}"#
+    )
+  }
+
+  private static func cursor(in response: String) throws -> String {
+    try response.withCString { text in
+      guard strstr(text, #""more":false,"restarted":false"#) != nil,
+        let member: UnsafeMutablePointer<CChar> = strstr(text, #""cursor":""#)
+      else {
+        throw BenchmarkError("the hub did not take a push: \(response)")
+      }
+      return String(
+        decoding: UnsafeRawBufferPointer(
+          start: member + 10, count: Int(strcspn(member + 10, "\""))), as: UTF8.self)
+    }
+  }
+}

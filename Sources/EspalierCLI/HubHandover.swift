@@ -1,0 +1,31 @@
+import EspalierCommandLine
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Lets `espalier-hub` sync with a hub. Linking networking here would slow every command's start.
+enum HubHandover {
+  private static let helper: String = "espalier-hub"
+
+  static func isURL(_ peer: String) -> Bool {
+    peer.drop(while: \.isLetter).hasPrefix("://")
+  }
+
+  /// Becomes the helper, with the same arguments. The one beside this program goes before the PATH's.
+  static func run() throws -> Never {
+    let words: [String] = ["espalier"] + CommandLine.arguments.dropFirst()
+    let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) } + [nil]
+    for own in ["/proc/self/exe", CommandLine.arguments[0]] where own.contains("/") {
+      guard let resolved: UnsafeMutablePointer<CChar> = realpath(own, nil) else { continue }
+      let path: String = String(cString: resolved)
+      execv(path[...(path.lastIndex(of: "/") ?? path.startIndex)] + helper, arguments)
+    }
+    execvp(helper, arguments)
+    throw Failure(
+      "a sync with a hub needs \(helper) beside espalier or on the PATH (\(String(cString: strerror(errno)))); `Scripts/install` puts it there"
+    )
+  }
+}

@@ -1,0 +1,22 @@
+import EspalierCommandLine
+
+extension Program {
+  static let espalier: Program = Program(
+    summary: "a hierarchy store that remembers what you opened",
+    example: "espalier import animals.csv && espalier expand --all && espalier show",
+    groups: [
+      (
+        "Outline",
+        [
+          .show, .count, .index, .expand, .collapse, .toggle, .reveal, .select, .deselect,
+          .selected,
+          .config,
+        ]
+      ),
+      ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),
+      ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
+      ("Sync", [.sync, .changes, .apply]),
+      ("Care", [.check, .backup, .tree, .user]),
+    ]
+  )
+}

@@ -1,0 +1,133 @@
+import Espalier
+
+/// A command line that makes no sense.
+package struct UsageError: Error, CustomStringConvertible {
+  package let description: String
+
+  package init(_ problem: String, command: Command? = nil) {
+    description = "\(problem); see `\(Program.name) \(command.map { "\($0.name) " } ?? "")--help`"
+  }
+}
+
+/// A command line, checked against the command that it names.
+package struct Arguments {
+  /// Nil if only help or the version was asked for.
+  package private(set) var command: Command?
+  package private(set) var operands: [String] = []
+  /// A switch has an empty value.
+  private var values: [String: String] = [:]
+
+  private let commands: [Command]
+
+  init(_ words: [String], commands: [Command]) throws {
+    self.commands = commands
+    var words: ArraySlice<String> = words[...]
+    while let word: String = words.popFirst() {
+      if word == "--" {
+        for operand in words { try add(operand: operand) }
+        break
+      } else if Self.isOption(word) {
+        try add(option: word == "-h" ? "--help" : word, next: &words)
+      } else {
+        try add(operand: word)
+      }
+    }
+    if !has(.help), !has(.version) { try validate() }
+  }
+
+  package func has(_ option: Option) -> Bool {
+    values[option.name] != nil
+  }
+
+  package func value(_ option: Option) -> String? {
+    values[option.name]
+  }
+
+  package func list(_ option: Option) -> [String]? {
+    value(option)?.split(separator: ",").map { String($0.drop(while: \.isWhitespace)) }
+  }
+
+  package func number(_ option: Option, atLeast least: Int = 0) throws -> Int? {
+    guard let text: String = value(option) else { return nil }
+    guard let number: Int = Int(text), number >= least else {
+      throw misuse("--\(option.name) takes a whole number from \(least), not \(quoted(text))")
+    }
+    return number
+  }
+
+  package func choice<Choice: CustomStringConvertible>(_ option: Option, of choices: [Choice])
+    throws
+    -> Choice?
+  {
+    guard let text: String = value(option) else { return nil }
+    return try choice(text, for: "--\(option.name)", of: choices)
+  }
+
+  package func choice<Choice: CustomStringConvertible>(
+    _ text: String, for what: String, of choices: [Choice]
+  ) throws -> Choice {
+    guard let choice: Choice = choices.first(where: { $0.description == text }) else {
+      let list: String = choices.map(\.description).joined(separator: ", ")
+      throw misuse("\(what) cannot be \(quoted(text)); choose from: \(list)")
+    }
+    return choice
+  }
+
+  package func misuse(_ problem: String) -> UsageError {
+    UsageError(problem, command: command)
+  }
+
+  /// A lone `-` is standard input, and `-1` can be an id.
+  private static func isOption(_ word: String) -> Bool {
+    word.hasPrefix("--") || (word.hasPrefix("-") && word.dropFirst().first?.isLetter == true)
+  }
+
+  private mutating func add(operand word: String) throws {
+    if command != nil {
+      operands.append(word)
+    } else if word == "help" {
+      values[Option.help.name] = ""
+    } else if let named: Command = commands.first(where: { $0.name == word }) {
+      command = named
+    } else {
+      let hint: String = Spelling.hint(for: word, among: commands.map(\.name))
+      throw UsageError("there is no command \(quoted(word))\(hint)")
+    }
+  }
+
+  private mutating func add(option word: String, next words: inout ArraySlice<String>) throws {
+    let parts: [String] = word.utf8.split(
+      separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
+    )
+    .map { String(decoding: $0, as: UTF8.self) }
+    let known: [Option] = Option.global + (command?.options ?? commands.flatMap(\.options))
+    guard let option: Option = known.first(where: { "--\($0.name)" == parts[0] }) else {
+      let hint: String = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })
+      throw misuse("\(command?.name ?? Program.name) has no option \(quoted(parts[0]))\(hint)")
+    }
+    guard let valueName: String = option.value else {
+      guard parts.count == 1 else { throw misuse("--\(option.name) takes no value") }
+      values[option.name] = ""
+      return
+    }
+    guard let value: String = parts.count > 1 ? parts[1] : words.popFirst(), !value.isEmpty else {
+      throw misuse("--\(option.name) needs a value: --\(option.name) \(valueName)")
+    }
+    values[option.name] = value
+  }
+
+  private func validate() throws {
+    guard let command: Command = command else { throw misuse("name a command") }
+    let allowed: [String] = (Option.global + command.options).map(\.name)
+    if let stray: String = values.keys.sorted().first(where: { !allowed.contains($0) }) {
+      throw misuse("\(command.name) has no option \"--\(stray)\"")
+    }
+    if operands.count < command.operands.count.lowerBound {
+      throw misuse("\(command.name) needs \(command.operands.usage)")
+    }
+    if operands.count > command.operands.count.upperBound {
+      throw misuse(
+        "\(quoted(operands[command.operands.count.upperBound])) is one argument too many")
+    }
+  }
+}

@@ -1,0 +1,34 @@
+/// A command, declared once for parsing and for help.
+package struct Command: Sendable {
+  package struct Operands: Sendable {
+    /// How they read in a usage line.
+    let usage: String
+    let count: ClosedRange<Int>
+
+    package init(usage: String, count: ClosedRange<Int>) {
+      (self.usage, self.count) = (usage, count)
+    }
+
+    package static let none: Operands = Operands(usage: "", count: 0...0)
+    package static let node: Operands = Operands(usage: "NODE", count: 1...1)
+    package static let someNodes: Operands = Operands(usage: "NODE...", count: 1...Int.max)
+    /// For commands where an option may stand in for the nodes.
+    package static let nodes: Operands = Operands(usage: "NODE...", count: 0...Int.max)
+  }
+
+  package let name: String
+  package let summary: String
+  let details: String
+  let operands: Operands
+  let options: [Option]
+  package let example: String
+  package let run: @Sendable (Invocation) throws -> Void
+
+  package init(
+    name: String, summary: String, details: String = "", operands: Operands = .none,
+    options: [Option] = [], example: String, run: @escaping @Sendable (Invocation) throws -> Void
+  ) {
+    (self.name, self.summary, self.details) = (name, summary, details)
+    (self.operands, self.options, self.example, self.run) = (operands, options, example, run)
+  }
+}

@@ -1,0 +1,27 @@
+/// An option. A name takes a value in every command that has it, or in none, so that options can
+/// stand before the command.
+package struct Option: Sendable {
+  package let name: String
+  /// What its value is called in help, or nil for a switch.
+  let value: String?
+  package let help: String
+
+  package init(name: String, value: String? = nil, help: String) {
+    (self.name, self.value, self.help) = (name, value, help)
+  }
+
+  package static let db: Option = Option(
+    name: "db", value: "PATH", help: "The store ($ESPALIER_DB, or espalier.db)")
+  package static let user: Option = Option(
+    name: "user", value: "NAME", help: "Whose flags to use ($ESPALIER_USER, or default)")
+  package static let tree: Option = Option(
+    name: "tree", value: "NAME", help: "Which tree of the store ($ESPALIER_TREE, or main)")
+  package static let json: Option = Option(name: "json", help: "Print one JSON object per line")
+  package static let help: Option = Option(name: "help", help: "Show help, with an example")
+  package static let version: Option = Option(name: "version", help: "Show the version")
+
+  package static let global: [Option] = [db, user, tree, json, help, version]
+
+  package static let root: Option = Option(
+    name: "root", value: "NODE", help: "Use the outline whose level 1 is this node's children")
+}

@@ -1,0 +1,47 @@
+import Espalier
+import EspalierFormats
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Buffered standard output.
+package final class Output {
+  /// The reader of the pipe has gone, as `head` does. That is no failure.
+  package struct Closed: Error {}
+
+  private static let flushSize: Int = 1 << 16
+
+  package let usesColor: Bool = Terminal.allowsColor(on: STDOUT_FILENO)
+  /// Whether what it prints reports a change that has been stored by then.
+  package var followsChange: Bool = false
+  private var buffer: ByteBuffer = ByteBuffer()
+
+  package func line(_ text: String) throws {
+    try line { $0.append(text) }
+  }
+
+  package func line(_ build: (inout ByteBuffer) -> Void) throws {
+    build(&buffer)
+    buffer.append(UInt8(ascii: "\n"))
+    if buffer.count >= Self.flushSize { try flush() }
+  }
+
+  package func write(_ bytes: [UInt8]) throws {
+    bytes.withUnsafeBufferPointer { buffer.append($0) }
+    try flush()
+  }
+
+  package func flush() throws {
+    defer { buffer.removeAll() }
+    let failure: Int32 = Terminal.write(buffer.bytes, to: STDOUT_FILENO)
+    if failure == EPIPE { throw Closed() }
+    if failure != 0 {
+      throw Failure(
+        "cannot write the output: \(String(cString: strerror(failure)))"
+          + (followsChange ? "; the command itself took effect" : ""))
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import Espalier
+import EspalierFormats
+
+/// Prints results, as text for people or as JSON Lines.
+package struct Printer {
+  package let output: Output
+  package let usesJSON: Bool
+
+  package func row(_ row: Row) throws {
+    try output.line { line in
+      if usesJSON {
+        RowFormat.json(row, into: &line)
+      } else {
+        RowFormat.text(row, usesColor: output.usesColor, into: &line)
+      }
+    }
+  }
+
+  package func node(_ node: Node) throws {
+    try self.node(node, of: nil)
+  }
+
+  /// With the id that it was found for, if there is one.
+  package func node(_ node: Node, of key: NodeID?) throws {
+    try output.line { line in
+      guard usesJSON else {
+        if let key: NodeID = key {
+          line.append(escaping: key.text)
+          line.append("\t")
+        }
+        line.append(escaping: node.id.text)
+        line.append("\t")
+        return line.append(escaping: node.name)
+      }
+      line.append("{")
+      if let key: NodeID = key {
+        line.append(#""of":"#)
+        line.append(jsonString: key.text)
+        line.append(",")
+      }
+      RowFormat.jsonIdentity(
+        node.id, name: node.name, parent: node.parent, level: node.level, into: &line)
+      line.append(#","children":"#)
+      line.append(node.childCount)
+      line.append(#","descendants":"#)
+      line.append(node.descendantCount)
+      RowFormat.jsonEnd(data: node.data, into: &line)
+    }
+  }
+
+  /// Text alone on its line, or as the one member of a JSON object.
+  package func text(_ text: String, key: String) throws {
+    try output.line { line in
+      guard usesJSON else { return line.append(escaping: text) }
+      line.append(#"{"\#(key)":"#)
+      line.append(jsonString: text)
+      line.append("}")
+    }
+  }
+
+  /// Named pieces of text, as one JSON object or separated by tabs.
+  package func record(_ fields: KeyValuePairs<String, String>) throws {
+    try output.line { line in
+      for (index, (key, value)) in fields.enumerated() {
+        if usesJSON {
+          line.append(#"\#(index == 0 ? "{" : ",")"\#(key)":"#)
+          line.append(jsonString: value)
+        } else {
+          if index > 0 { line.append("\t") }
+          line.append(escaping: value)
+        }
+      }
+      if usesJSON { line.append("}") }
+    }
+  }
+
+  package func changes(_ changes: RowChanges, activated: NodeID? = nil) throws {
+    let lists: [(name: String, ranges: [Range<Int>])] = [
+      ("removed", changes.removed), ("inserted", changes.inserted), ("updated", changes.updated),
+    ]
+    try output.line { line in
+      if usesJSON {
+        let members: [String] = lists.map { name, ranges in
+          let items: [String] = ranges.map { #"{"start":\#($0.lowerBound),"count":\#($0.count)}"# }
+          return #""\#(name)":[\#(items.joined(separator: ","))]"#
+        }
+        line.append(#"{\#(members.joined(separator: ",")),"count":\#(changes.count)"#)
+        if let id: NodeID = activated {
+          line.append(#","activated":"#)
+          line.append(jsonString: id.text)
+        }
+        line.append("}")
+      } else {
+        var parts: [String] = lists.filter { !$0.ranges.isEmpty }.map {
+          "\($0.name) \(Self.describe($0.ranges))"
+        }
+        if let id: NodeID = activated { parts.insert("activated \(id)", at: 0) }
+        if parts.isEmpty { parts = ["no rows changed"] }
+        line.append(
+          escaping: (parts + ["\(counted(changes.count, "row")) in all"]).joined(separator: "; "))
+      }
+    }
+  }
+
+  /// Named numbers, as one JSON object or as a line for each.
+  package func figures(_ figures: KeyValuePairs<String, Int>, separator: String = "\n") throws {
+    try output.line(
+      usesJSON
+        ? "{" + figures.map { #""\#($0.key)":\#($0.value)"# }.joined(separator: ",") + "}"
+        : figures.map { "\($0.key): \($0.value)" }.joined(separator: separator))
+  }
+
+  private static func describe(_ ranges: [Range<Int>]) -> String {
+    let total: Int = ranges.reduce(0) { $0 + $1.count }
+    guard ranges.count <= 4 else { return "\(total) rows in \(ranges.count) ranges" }
+    let spans: [String] = ranges.map {
+      $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound)-\($0.upperBound - 1)"
+    }
+    return "\(total == 1 ? "row" : "rows") \(spans.joined(separator: ", "))"
+  }
+}

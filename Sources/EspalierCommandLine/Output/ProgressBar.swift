@@ -1,0 +1,29 @@
+/// One line of progress on a terminal, and nothing anywhere else.
+package struct ProgressBar {
+  private static let width: Int = 30
+
+  private let label: String
+  private let isShown: Bool = Terminal.showsProgress
+  private var percent: Int = -1
+
+  /// Runs `work` with a bar, which is gone afterwards, whatever the outcome.
+  package static func run<Value>(_ label: String, _ work: ((Double) -> Void) throws -> Value)
+    rethrows
+    -> Value
+  {
+    var bar: ProgressBar = ProgressBar(label: label)
+    defer { if bar.isShown { Terminal.status("") } }
+    bar.update(0)
+    return try work { bar.update($0) }
+  }
+
+  private mutating func update(_ fraction: Double) {
+    let now: Int = Int(min(max(fraction, 0), 1) * 100)
+    guard isShown, now != percent else { return }
+    percent = now
+    let filled: Int = now * Self.width / 100
+    let bar: String =
+      String(repeating: "#", count: filled) + String(repeating: ".", count: Self.width - filled)
+    Terminal.status("\(label) [\(bar)] \(now)%")
+  }
+}

@@ -1,0 +1,57 @@
+import Espalier
+import EspalierFormats
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Messages for the person at the keyboard, on standard error.
+package enum Terminal {
+  package static var showsProgress: Bool { isCapable(STDERR_FILENO) }
+
+  package static func allowsColor(on descriptor: Int32) -> Bool {
+    isCapable(descriptor) && Program.environment("NO_COLOR") == nil
+  }
+
+  package static func note(_ message: String) {
+    var line: ByteBuffer = ByteBuffer()
+    line.append("\(Program.name): ")
+    line.append(escaping: message)
+    line.append(UInt8(ascii: "\n"))
+    // There is nowhere left to report a failure of standard error.
+    _ = write(line.bytes, to: STDERR_FILENO)
+  }
+
+  /// Replaces the cursor's line.
+  package static func status(_ text: String) {
+    var line: String = "\r\u{1B}[K" + text
+    _ = line.withUTF8 { write($0, to: STDERR_FILENO) }
+  }
+
+  /// Returns 0, or the `errno` that stopped it.
+  package static func write(_ bytes: Bytes, to descriptor: Int32) -> Int32 {
+    var rest: Bytes = bytes
+    while !rest.isEmpty {
+      let count: Int = systemWrite(descriptor, rest)
+      if count >= 0 {
+        rest = rest.part(count..<rest.count)
+      } else if errno == EAGAIN {
+        var ready: pollfd = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
+        poll(&ready, 1, -1)
+      } else if errno != EINTR {
+        return errno
+      }
+    }
+    return 0
+  }
+
+  private static func isCapable(_ descriptor: Int32) -> Bool {
+    isatty(descriptor) == 1 && Program.environment("TERM") != "dumb"
+  }
+}
+
+private func systemWrite(_ descriptor: Int32, _ bytes: Bytes) -> Int {
+  write(descriptor, bytes.baseAddress, bytes.count)
+}

@@ -1,0 +1,81 @@
+import Espalier
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// A command that was understood, and could not be carried out.
+package struct Failure: Error, CustomStringConvertible {
+  package let description: String
+
+  package init(_ description: String) {
+    self.description = description
+  }
+}
+
+/// Runs one command line, and turns its outcome into a message and an exit status.
+package struct Program: Sendable {
+  package static let version: String = "0.1.0"
+
+  /// A sync that `espalier` has handed over still speaks as `espalier`.
+  static let name: String =
+    CommandLine.arguments.first?.hasSuffix("espalier-hub") == true ? "espalier-hub" : "espalier"
+
+  let summary: String
+  let example: String
+  let groups: [(title: String, commands: [Command])]
+
+  package init(summary: String, example: String, groups: [(title: String, commands: [Command])]) {
+    (self.summary, self.example, self.groups) = (summary, example, groups)
+  }
+
+  package func runAndExit(_ words: [String]) -> Never {
+    // A closed pipe and a file size limit should come back as errors, and not end the process.
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    exit(run(words))
+  }
+
+  package static func environment(_ name: String) -> String? {
+    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+  }
+
+  private func run(_ words: [String]) -> Int32 {
+    let output: Output = Output()
+    do {
+      try dispatch(try Arguments(words, commands: groups.flatMap(\.commands)), output: output)
+      try output.flush()
+      return 0
+    } catch is Output.Closed {
+      return 0
+    } catch {
+      // What was printed before the failure is still worth having, if it can be written at all.
+      try? output.flush()
+      Terminal.note(message(for: error))
+      return error is UsageError ? 2 : 1
+    }
+  }
+
+  private func dispatch(_ arguments: Arguments, output: Output) throws {
+    if arguments.has(.version) { return try output.line("\(Self.name) \(Self.version)") }
+    guard let command: Command = arguments.command else {
+      return try output.line(Help.overview(of: self))
+    }
+    if arguments.has(.help) { return try output.line(Help.page(for: command)) }
+    try command.run(Invocation(arguments: arguments, output: output))
+  }
+
+  private func message(for error: any Error) -> String {
+    switch (error as? EspalierError)?.code {
+    case .storeNotFound:
+      "\(error); create one with `espalier import FILE`, or name another with --db"
+    case .treeNotEmpty:
+      "\(error); pass --replace to re-import it, --under ID to add to it, or --tree NAME for another"
+    case .hasChildren: "\(error); pass --recursive to remove them too"
+    case .notAllowed: "\(error); `espalier config` changes it"
+    default: "\(error)"
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import Espalier
+
+extension Option {
+  package static let watch: Option = Option(name: "watch", help: "Keep syncing, until interrupted")
+  package static let tokenFile: Option = Option(
+    name: "token-file", value: "PATH", help: "The file with a hub's token (or set $ESPALIER_TOKEN)")
+  package static let allowHTTP: Option = Option(
+    name: "allow-http", help: "Send the token to another machine without TLS")
+}
+
+extension Command {
+  /// `sync`, which both programs have: `espalier` hands a URL over to `espalier-hub`.
+  package static func syncing(_ run: @escaping @Sendable (Invocation) throws -> Void) -> Command {
+    Command(
+      name: "sync",
+      summary: "Exchange the user's marks with another store or a hub, in both directions",
+      details: """
+        PEER is a store's path, or a hub's URL. What is open and selected is synced, for all trees. The
+        nodes are not: import the same source on both sides, or start from a copy of the file.
+        """,
+      operands: Operands(usage: "PEER", count: 1...1), options: [.watch, .tokenFile, .allowHTTP],
+      example: "espalier sync https://hub.example.org --user ana --token-file token --watch",
+      run: run)
+  }
+}
+
+extension Invocation {
+  package func report(_ summary: SyncSummary, countsSent: Bool = true, warns: Bool = true) throws {
+    try printer.figures(
+      countsSent
+        ? ["sent": summary.sent, "received": summary.received] : ["received": summary.received],
+      separator: ", ")
+    if summary.receivedWithoutNode > 0, !printer.usesJSON {
+      try output.line(
+        "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
+      )
+    }
+    if warns, summary.daysAhead > 1 {
+      Terminal.note(
+        "a peer's clock is \(counted(Int(summary.daysAhead), "day")) ahead of this one; flags still follow the last action, but set the wrong clock right"
+      )
+    }
+  }
+}
+
+/// Prints the syncs of a watch. A failure or a wrong clock is told once, and not at every try.
+package struct WatchReporter {
+  private let invocation: Invocation
+  private var hasReported: Bool = false
+  private var hasWarned: Bool = false
+  private var lastFailure: String?
+
+  package init(_ invocation: Invocation) {
+    self.invocation = invocation
+  }
+
+  package mutating func report(_ result: Result<SyncSummary, any Error>) throws {
+    switch result {
+    case .failure(let error):
+      // The time that a try took may be part of its message.
+      let failure: String = "\(error)".filter { !$0.isNumber }
+      if failure != lastFailure { Terminal.note("\(error); still watching") }
+      lastFailure = failure
+    case .success(let summary):
+      if lastFailure != nil { Terminal.note("in sync again") }
+      lastFailure = nil
+      guard !hasReported || summary.sent + summary.received > 0 else { return }
+      try invocation.report(summary, warns: !hasWarned)
+      try invocation.output.flush()
+      (hasReported, hasWarned) = (true, hasWarned || summary.daysAhead > 1)
+    }
+  }
+}
+
+extension SyncSummary {
+  fileprivate var daysAhead: Double { clockLead / .seconds(86_400) }
+}

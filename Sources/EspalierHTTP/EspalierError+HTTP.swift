@@ -1,0 +1,46 @@
+import Espalier
+import Foundation
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+extension EspalierError {
+  /// From any response but 200, whether of the hub or of a proxy before it.
+  init(refusal reply: HTTPSession.Reply, from hub: String) {
+    let status: Int = reply.response.statusCode
+    let code: Code =
+      switch status {
+      case 401, 403: .unauthorized
+      case 413: .batchTooLarge
+      case 507: .quotaExceeded
+      case 408, 429, 500...: .unreachable
+      default: .invalidInput
+      }
+    let cause: String
+    if (300..<400).contains(status) {
+      let target: String = reply.response.value(forHTTPHeaderField: "Location") ?? ""
+      cause =
+        "it redirects to \(quoted(target)), and the token is not carried along; if that is your hub, sync with its URL"
+    } else if let refusal: HubAPI.Refusal = try? JSONDecoder().decode(
+      HubAPI.Refusal.self, from: reply.body)
+    {
+      cause = String(refusal.message.prefix(500))
+    } else {
+      cause = "that is not a hub's own answer; check the URL, and any proxy before the hub"
+    }
+    self.init(
+      code, "\(hub) answered \(status): \(cause)",
+      retryAfter: reply.response.value(forHTTPHeaderField: "Retry-After").flatMap(Self.delay))
+  }
+
+  /// A number of seconds, or a date. A day is the most that is believed.
+  private static func delay(retryAfter text: String) -> Duration? {
+    let formatter: DateFormatter = DateFormatter()
+    formatter.locale = Locale(identifier: "en_US_POSIX")
+    formatter.dateFormat = "EEE, dd MMM yyyy HH:mm:ss zzz"
+    let seconds: Double? =
+      UInt64(text).map { Double($0) } ?? formatter.date(from: text)?.timeIntervalSinceNow
+    return seconds.map { .seconds(min(max($0, 0), 86_400)) }
+  }
+}

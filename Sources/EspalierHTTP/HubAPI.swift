@@ -1,0 +1,30 @@
+/// What the hub and its clients agree on, beyond the sync messages.
+package enum HubAPI {
+  package static let healthPath: String = "/health"
+  package static let syncPath: String = "/v1/sync"
+  package static let waitPath: String = "/v1/wait"
+  /// In seconds, for a wait that names no timeout.
+  package static let usualWait: Int = 30
+
+  /// The body of any response but 200.
+  package struct Refusal: Codable {
+    package let error: String
+    package let message: String
+
+    package init(error: String, message: String) {
+      self.error = error
+      self.message = message
+    }
+  }
+
+  /// The answer to a wait.
+  package struct LogEnd: Codable, Sendable {
+    package let cursor: String
+    package let changed: Bool
+
+    package init(cursor: String, changed: Bool) {
+      self.cursor = cursor
+      self.changed = changed
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import Espalier
+import Foundation
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+/// The way to a hub, for one token.
+///
+/// Failures are thrown as `EspalierError`. Those with the code `unreachable` are worth another try.
+public struct HubClient: SyncTransport {
+  /// How a client behaves.
+  public struct Options: Sendable {
+    /// Whether the token may travel over plain HTTP to another machine, where others could read it.
+    public var allowsPlainHTTP: Bool = false
+
+    /// How long the hub may stay silent before a request fails. The default is half a minute.
+    public var timeout: Duration = .seconds(30)
+
+    /// The default options.
+    ///
+    /// - Complexity: O(1)
+    public init() {}
+  }
+
+  /// The hub's URL without a last slash, which is also the name that a store knows it by.
+  let base: String
+  private let token: String
+  private let options: Options
+
+  /// A client of the hub at `url`. It connects when it is first used.
+  ///
+  /// - Complexity: O(1)
+  public init(url: URL, token: String, options: Options = Options()) throws {
+    guard var parts: URLComponents = URLComponents(url: url, resolvingAgainstBaseURL: true),
+      let scheme: String = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
+      let host: String = parts.host, !host.isEmpty, (1...65_535).contains(parts.port ?? 1),
+      parts.user == nil, parts.password == nil, parts.query == nil, parts.fragment == nil
+    else {
+      // The URL is not repeated, since it may hold a secret.
+      throw EspalierError(
+        .invalidInput,
+        "a hub's URL looks like https://hub.example.org, with no user, password or query")
+    }
+    guard scheme == "https" || options.allowsPlainHTTP || Self.isLoopback(host) else {
+      throw EspalierError(
+        .invalidInput,
+        "plain HTTP would show the token to the network on its way to \(host); use https://, or on a network that you trust, pass --allow-http"
+      )
+    }
+    guard (1...1_024).contains(token.utf8.count), token.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7F })
+    else {
+      throw EspalierError(
+        .unauthorized,
+        "the token is empty or malformed; it is the one word that `espalier-hub token create` prints"
+      )
+    }
+    parts.scheme = scheme
+    while parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath.removeLast() }
+    (base, self.token, self.options) = (parts.string ?? url.absoluteString, token, options)
+  }
+
+  /// The hub's response to one round of a sync.
+  ///
+  /// - Complexity: One HTTP request.
+  public func response(to request: SyncRequest) async throws -> SyncResponse {
+    try await call(HubAPI.syncPath, body: JSONEncoder().encode(request), timeout: options.timeout)
+  }
+
+  /// Returns when the hub's log no longer ends at `cursor`, or after a while.
+  func wait(user: String, cursor: String) async throws -> HubAPI.LogEnd {
+    let plain: CharacterSet = CharacterSet(charactersIn: "a"..."z").union(
+      CharacterSet(charactersIn: "0"..."9"))
+    let values: [String] = [user, cursor].map {
+      $0.addingPercentEncoding(withAllowedCharacters: plain) ?? ""
+    }
+    return try await call(
+      "\(HubAPI.waitPath)?user=\(values[0])&cursor=\(values[1])", body: nil,
+      timeout: options.timeout + .seconds(HubAPI.usualWait))
+  }
+
+  package static func isLoopback(_ host: String) -> Bool {
+    let numbers: [Substring] = host.split(separator: ".", omittingEmptySubsequences: false)
+    return ["localhost", "::1", "[::1]"].contains(host.lowercased())
+      || (numbers.count == 4 && numbers[0] == "127"
+        && numbers.allSatisfy { UInt8($0).map(String.init) == String($0) })
+  }
+
+  private func call<Answer: Decodable>(_ route: String, body: Data?, timeout: Duration) async throws
+    -> Answer
+  {
+    guard let url: URL = URL(string: base + route) else {
+      throw EspalierError(.invalidInput, "\(base) is not a URL")
+    }
+    var request: URLRequest = URLRequest(url: url)
+    request.timeoutInterval = min(max(timeout / .seconds(1), 1), 86_400)
+    request.setValue("Bearer \(token)", forHTTPHeaderField: "Authorization")
+    if let body: Data = body {
+      request.httpMethod = "POST"
+      request.httpBody = body
+      request.setValue("application/json", forHTTPHeaderField: "Content-Type")
+    }
+    let reply: HTTPSession.Reply
+    do {
+      reply = try await HTTPSession.shared.send(request)
+    } catch let error where !(error is CancellationError) {
+      throw EspalierError(
+        .unreachable, "cannot reach the hub at \(base): \(error.localizedDescription)")
+    }
+    guard reply.response.statusCode == 200 else { throw EspalierError(refusal: reply, from: base) }
+    do {
+      return try JSONDecoder().decode(Answer.self, from: reply.body)
+    } catch is DecodingError {
+      // As the login page of a hotel's network does.
+      throw EspalierError(
+        .unreachable, "\(base) did not answer as a hub does; check the URL and the network")
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import Espalier
+import EspalierCommandLine
+import EspalierFormats
+import EspalierHTTP
+import Foundation
+
+extension Command {
+  /// What `espalier sync URL` hands over to.
+  static let syncWithHub: Command = syncing { invocation in
+    let hub: HubClient = try invocation.hubClient()
+    let store: Store = try invocation.store(.write)
+    try runToEnd {
+      guard invocation.arguments.has(.watch) else {
+        return try await invocation.report(store.sync(user: invocation.user, with: hub))
+      }
+      var reporter: WatchReporter = WatchReporter(invocation)
+      try await store.keepInSync(user: invocation.user, with: hub) { event in
+        try reporter.report(event.result.mapError { $0 })
+      }
+    }
+  }
+
+  private static func runToEnd(_ work: @escaping () async throws -> Void) throws {
+    // This thread touches nothing while it waits.
+    nonisolated(unsafe) let work: () async throws -> Void = work
+    nonisolated(unsafe) var failure: (any Error)?
+    let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+    Task.detached { @Sendable in
+      do { try await work() } catch { failure = error }
+      done.signal()
+    }
+    done.wait()
+    if let failure: any Error = failure { throw failure }
+  }
+}
+
+extension Invocation {
+  fileprivate func hubClient() throws -> HubClient {
+    guard let url: URL = URL(string: arguments.operands[0]) else {
+      throw Failure("that is not a URL, such as https://hub.example.org")
+    }
+    // Through a proxy, what is meant for this machine would leave it.
+    if HubClient.isLoopback(url.host ?? "") { setenv("no_proxy", "*", 1) }
+    var options: HubClient.Options = HubClient.Options()
+    options.allowsPlainHTTP = arguments.has(.allowHTTP)
+    return try HubClient(url: url, token: token(), options: options)
+  }
+
+  private func token() throws -> String {
+    let text: String? = try arguments.value(.tokenFile).map { path in
+      try EspalierError.locating(path) { try InputFile.text(path: path == "-" ? nil : path) }
+    }
+    guard let token: String = text ?? Program.environment("ESPALIER_TOKEN") else {
+      throw Failure(
+        "a hub needs a token, which `espalier-hub token create` makes; put it in $ESPALIER_TOKEN, or name its file with --token-file"
+      )
+    }
+    return token.trimmingCharacters(in: .whitespacesAndNewlines)
+  }
+}

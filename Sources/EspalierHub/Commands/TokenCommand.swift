@@ -1,0 +1,85 @@
+#if Hub
+  import Espalier
+  import EspalierCommandLine
+  import EspalierFormats
+  import Foundation
+
+  extension Option {
+    fileprivate static let label: Option = Option(
+      name: "label", value: "TEXT", help: "For create: what the token is for, such as a device")
+    fileprivate static let tokenID: Option = Option(
+      name: "id", value: "ID", help: "For revoke: only the token with this id in the list")
+  }
+
+  extension Command {
+    static let token: Command = Command(
+      name: "token", summary: "Create, list or revoke the tokens that devices sync with",
+      details: "A token is shown once, and only its hash is stored. A running hub follows at once.",
+      operands: Operands(usage: "create USER | list | revoke USER", count: 1...2),
+      options: [.label, .tokenID],
+      example: "espalier-hub token create ana --label phone --db hub.db"
+    ) { invocation in
+      let arguments: Arguments = invocation.arguments
+      switch (arguments.operands[0], arguments.operands.count) {
+      case ("create", 2) where !arguments.has(.tokenID):
+        try invocation.createToken(for: arguments.operands[1])
+      case ("list", 1): try invocation.listTokens()
+      case ("revoke", 2) where !arguments.has(.label):
+        try invocation.revokeTokens(of: arguments.operands[1])
+      default:
+        throw arguments.misuse(
+          "token needs create USER [--label TEXT], list, or revoke USER [--id ID]")
+      }
+    }
+  }
+
+  extension Invocation {
+    /// Only its owner may read a new one. The path has no default, since that is a device's store.
+    func hubStore(_ access: Access) throws -> Store {
+      guard arguments.has(.db) || Program.environment("ESPALIER_DB") != nil else {
+        throw arguments.misuse("name the hub's store with --db")
+      }
+      umask(0o077)
+      do {
+        return try store(access)
+      } catch let error as EspalierError where error.code == .storeNotFound {
+        throw Failure("\(error); `espalier-hub token create` makes one")
+      }
+    }
+
+    fileprivate func createToken(for user: String) throws {
+      try Limits.checkNames(tree: treeName, user: user)
+      let token: String = try Token.random()
+      try TokenRepository(store: hubStore(.create)).add(
+        hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "")
+      try printer.text(token, key: "token")
+    }
+
+    fileprivate func listTokens() throws {
+      for token in try TokenRepository(store: hubStore(.read)).all() {
+        let created: String = Date(timeIntervalSince1970: Double(token.created) / 1_000)
+          .ISO8601Format()
+        try printer.record([
+          "user": token.user, "id": Token.id(hash: token.hash), "created": created,
+          "label": token.label,
+        ])
+      }
+    }
+
+    fileprivate func revokeTokens(of user: String) throws {
+      let id: String? = arguments.value(.tokenID)
+      guard id?.count ?? Token.idLength == Token.idLength else {
+        throw arguments.misuse(
+          "--id takes the \(Token.idLength) characters that `token list` shows")
+      }
+      let count: Int = try TokenRepository(store: hubStore(.write)).remove(
+        user: user, hashPrefix: id ?? "")
+      guard count > 0 else {
+        throw Failure(
+          "the user \(quoted(user)) has no token\(id.map { " with the id \($0)" } ?? ""); see `espalier-hub token list`"
+        )
+      }
+      try printer.figures(["revoked": count])
+    }
+  }
+#endif

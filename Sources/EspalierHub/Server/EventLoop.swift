@@ -1,0 +1,108 @@
+#if Hub
+  import CEvent
+  import EspalierCommandLine
+  import Foundation
+
+  /// libevent's loop. All of libevent is used on its thread alone, and other threads post work to it.
+  final class EventLoop: @unchecked Sendable {
+    let base: OpaquePointer
+
+    private let lock: NSLock = NSLock()
+    private var posted: [() -> Void] = []
+    private var doorbell: [Int32] = [0, 0]
+    private var ringing: Event?
+
+    init() throws {
+      guard let base: OpaquePointer = event_base_new(), pipe(&doorbell) == 0 else {
+        throw Failure("cannot start the event loop: \(String(cString: strerror(errno)))")
+      }
+      self.base = base
+      for descriptor in doorbell { evutil_make_socket_nonblocking(descriptor) }
+      ringing = Event(on: self, descriptor: doorbell[0], for: EV_READ | EV_PERSIST) {
+        [unowned self] in runPosted()
+      }
+      ringing?.add()
+    }
+
+    func run() throws {
+      guard event_base_dispatch(base) == 0 else { throw Failure("the event loop failed") }
+    }
+
+    func stop() {
+      event_base_loopbreak(base)
+    }
+
+    func post(_ work: @escaping @Sendable () -> Void) {
+      let isFirst: Bool = lock.withLock {
+        posted.append(work)
+        return posted.count == 1
+      }
+      // The pipe can only be full if the bell is ringing already.
+      while isFirst, write(doorbell[1], "!", 1) < 0, errno == EINTR {}
+    }
+
+    /// Runs work once the current callback has returned, before any further input is read.
+    func soon(_ work: @escaping () -> Void) {
+      var event: Event?
+      event = Event(on: self) {
+        event = nil
+        work()
+      }
+      event?.activate()
+    }
+
+    private func runPosted() {
+      var rings: UInt64 = 0
+      _ = read(doorbell[0], &rings, MemoryLayout<UInt64>.size)
+      let work: [() -> Void] = lock.withLock {
+        defer { posted = [] }
+        return posted
+      }
+      for item in work { item() }
+    }
+  }
+
+  /// A timer, a signal or a descriptor's event. It ends with its last reference.
+  final class Event {
+    private var handle: OpaquePointer?
+    private let action: () -> Void
+
+    init(
+      on loop: EventLoop, descriptor: Int32 = -1, for events: Int32 = 0,
+      action: @escaping () -> Void
+    ) {
+      self.action = action
+      handle = event_new(
+        loop.base, descriptor, Int16(events),
+        { _, _, context in
+          let action: (() -> Void)? = context.map {
+            Unmanaged<Event>.fromOpaque($0).takeUnretainedValue().action
+          }
+          action?()
+        }, Unmanaged.passUnretained(self).toOpaque())
+    }
+
+    deinit {
+      if handle != nil { event_free(handle) }
+    }
+
+    func add() {
+      event_add(handle, nil)
+    }
+
+    func add(after delay: Duration) {
+      var time: timeval = timeval(
+        tv_sec: Int(delay.components.seconds),
+        tv_usec: .init(delay.components.attoseconds / 1_000_000_000_000))
+      event_add(handle, &time)
+    }
+
+    func activate() {
+      event_active(handle, EV_TIMEOUT, 0)
+    }
+
+    func remove() {
+      event_del(handle)
+    }
+  }
+#endif

@@ -1,0 +1,69 @@
+#if Hub
+  import EspalierCommandLine
+  import EspalierFormats
+  import Foundation
+
+  /// A line for each request on standard error. A reader that falls behind costs lines, and never
+  /// holds up the hub.
+  final class RequestLog: @unchecked Sendable {
+    struct Entry {
+      let start: ContinuousClock.Instant = .now
+      let peer: String
+      let method: String
+      var route: String = "-"
+      var user: String?
+      var fault: String?
+    }
+
+    private typealias Line = (entry: Entry, status: Int, date: Date, duration: Duration)
+
+    private static let capacity: Int = 50_000
+
+    private let queue: DispatchQueue = DispatchQueue(label: "Hub.Log")
+    private let lock: NSLock = NSLock()
+    private var lines: [Line] = []
+    private var dropped: Int = 0
+
+    func add(_ entry: Entry, status: Int) {
+      let line: Line = (entry, status, Date(), entry.start.duration(to: .now))
+      let isFirst: Bool = lock.withLock {
+        if lines.count < Self.capacity { lines.append(line) } else { dropped += 1 }
+        return lines.count == 1
+      }
+      // The short delay lets a busy hub write many lines at once.
+      if isFirst { queue.asyncAfter(deadline: .now() + .milliseconds(10)) { self.flush() } }
+    }
+
+    /// Writes what is left, unless that takes over a second.
+    func finish() {
+      let done: DispatchGroup = DispatchGroup()
+      queue.async(group: done) { self.flush() }
+      _ = done.wait(timeout: .now() + 1)
+    }
+
+    private func flush() {
+      let (lines, dropped): ([Line], Int) = lock.withLock {
+        defer { (self.lines, self.dropped) = ([], 0) }
+        return (self.lines, self.dropped)
+      }
+      let style: Date.ISO8601FormatStyle = Date.ISO8601FormatStyle(includingFractionalSeconds: true)
+      var text: ByteBuffer = ByteBuffer()
+      for (entry, status, date, duration) in lines {
+        let tenths: Int = Int(duration / .microseconds(100))
+        text.append(
+          "\(style.format(date)) \(entry.peer) \(entry.method) \(entry.route) \(status) \(tenths / 10).\(tenths % 10)ms"
+        )
+        for case (let name, let value?) in [("user", entry.user), ("fault", entry.fault)] {
+          text.append(" \(name)=")
+          text.append(jsonString: value)
+        }
+        text.append("\n")
+      }
+      if dropped > 0 {
+        text.append("\(dropped) lines were dropped, because the log was not being read\n")
+      }
+      // There is nowhere left to report a failure of standard error.
+      _ = Terminal.write(text.bytes, to: STDERR_FILENO)
+    }
+  }
+#endif

@@ -1,0 +1,67 @@
+#if Hub
+  import Espalier
+  import Foundation
+
+  /// Stores pushes in groups: those that arrive during one commit share the next.
+  final class Committer: @unchecked Sendable {
+    typealias Completion = @Sendable (Result<SyncResponse, any Error>) -> Void
+
+    /// Past this many changes a group is closed, so that small pushes don't wait for many large ones.
+    private static let groupSize: Int = 2_000
+
+    private let queue: DispatchQueue = DispatchQueue(label: "Hub.Committer")
+    /// Confined to the queue.
+    private let relay: Relay
+    private let lock: NSLock = NSLock()
+    private var pending: [(request: SyncRequest, completion: Completion)] = []
+
+    init(relay: Relay) {
+      self.relay = relay
+    }
+
+    /// Completes once the request's changes are durable, or refused.
+    func submit(_ request: SyncRequest, completion: @escaping Completion) {
+      let isFirst: Bool = lock.withLock {
+        pending.append((request, completion))
+        return pending.count == 1
+      }
+      if isFirst { queue.async { self.commitPending() } }
+    }
+
+    /// Passes on whether another program has written to the store since the last call.
+    func checkForOtherWriters(_ completion: @escaping @Sendable (Bool) -> Void) {
+      // If the store can't be read, those who look into it next will meet the error and report it.
+      queue.async { completion((try? self.relay.hasOtherCommits()) ?? true) }
+    }
+
+    func drain() {
+      queue.sync {}
+    }
+
+    private func commitPending() {
+      var rest: ArraySlice<(request: SyncRequest, completion: Completion)> = lock.withLock {
+        defer { pending = [] }
+        return pending.sorted { $0.request.changes.count < $1.request.changes.count }[...]
+      }
+      while !rest.isEmpty {
+        var size: Int = 0
+        let count: Int = rest.prefix { push in
+          size += push.request.changes.count
+          return size <= Self.groupSize
+        }.count
+        commit(rest.prefix(max(count, 1)))
+        rest = rest.dropFirst(max(count, 1))
+      }
+    }
+
+    private func commit(_ group: ArraySlice<(request: SyncRequest, completion: Completion)>) {
+      do {
+        for (push, result) in zip(group, try relay.answer(group.map(\.request))) {
+          push.completion(result.mapError { $0 })
+        }
+      } catch {
+        for push in group { push.completion(.failure(error)) }
+      }
+    }
+  }
+#endif

@@ -1,0 +1,188 @@
+#if Hub
+  import Espalier
+  import EspalierHTTP
+  import Foundation
+
+  /// The hub's routes. It is called on the event loop, and does all its work elsewhere.
+  final class HubService: Sendable {
+    private static let methods: [String: [String]] = [
+      HubAPI.healthPath: ["GET", "HEAD"], HubAPI.syncPath: ["POST"], HubAPI.waitPath: ["GET"],
+    ]
+    private static let tick: DispatchTimeInterval = .milliseconds(250)
+
+    private let store: Store
+    private let tokens: TokenRepository
+    private let limits: HubLimits
+    private let committer: Committer
+    private let rates: RateLimiter
+    private let workers: WorkerPool = WorkerPool()
+    private let room: WaitingRoom = WaitingRoom()
+    private nonisolated(unsafe) let timer: any DispatchSourceTimer =
+      DispatchSource.makeTimerSource()
+
+    init(store: Store, limits: HubLimits) throws {
+      (self.store, self.limits) = (store, limits)
+      tokens = TokenRepository(store: store)
+      committer = Committer(
+        relay: try Relay(store: store, markLimit: limits.marks, treeLimit: limits.trees))
+      rates = RateLimiter(perSecond: limits.requestsPerSecond)
+      timer.setEventHandler { [weak self] in self?.sweep() }
+      timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick)
+      timer.activate()
+    }
+
+    func handle(_ exchange: HTTPExchange) {
+      workers.run(weight: exchange.request.body.count) { [self] in
+        do { try route(exchange) } catch { refuse(exchange, for: error) }
+      }
+    }
+
+    /// Sends the waiting requests away. Others are still answered.
+    func stop() {
+      room.close()
+    }
+
+    func close() {
+      timer.cancel()
+      workers.drain()
+      committer.drain()
+      workers.drain()
+    }
+
+    private func route(_ exchange: HTTPExchange) throws {
+      let request: HTTPRequest = exchange.request
+      guard let allowed: [String] = Self.methods[request.path] else {
+        throw HTTPError(
+          404, "notFound",
+          "there is no such route; the hub has \(Self.methods.keys.sorted().joined(separator: ", "))"
+        )
+      }
+      exchange.note(route: request.path)
+      guard allowed.contains(request.method) else {
+        throw HTTPError(
+          405, "wrongMethod", "\(request.path) takes \(allowed[0])",
+          headers: ["Allow": allowed.joined(separator: ", ")])
+      }
+      switch request.path {
+      case HubAPI.syncPath: try sync(exchange)
+      case HubAPI.waitPath: try wait(exchange)
+      default:
+        // Any read shows whether the store is there.
+        _ = try tokens.user(forHash: "")
+        exchange.respond(HTTPResponse(json: ["status": "ok"]))
+      }
+    }
+
+    private func authenticate(_ exchange: HTTPExchange) throws -> (
+      user: UserName, tokenHash: String
+    ) {
+      let words: [Substring] = exchange.request.authorization?.split(separator: " ") ?? []
+      guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
+      let hash: String = Token.hash(String(words[1]))
+      guard let user: UserName = try tokens.user(forHash: hash).map({ UserName($0) }) else {
+        throw HTTPError.badToken
+      }
+      exchange.note(user: user.text)
+      if let delay: Duration = rates.delay(for: user) {
+        let seconds: Int64 = delay.components.seconds + 1
+        throw HTTPError(
+          429, "tooManyRequests",
+          "one user may make \(counted(limits.requestsPerSecond, "request")) a second; try again in \(seconds) s",
+          headers: ["Retry-After": String(seconds)])
+      }
+      return (user, hash)
+    }
+
+    private func require(_ claimed: String, toBe user: UserName) throws {
+      guard UserName(claimed) != user else { return }
+      throw HTTPError(
+        403, "wrongUser",
+        "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass --user \(quoted(user)), or use a token of \(quoted(claimed))"
+      )
+    }
+
+    private func sync(_ exchange: HTTPExchange) throws {
+      let user: UserName = try authenticate(exchange).user
+      var request: SyncRequest = try SyncRequest(body: exchange.request.body)
+      try require(request.user, toBe: user)
+      guard request.changes.count <= limits.batchChanges, request.fitsInBatch else {
+        throw HTTPError(
+          413, "batchTooLarge",
+          "a request may hold \(counted(limits.batchChanges, "change")), with \(SyncFormat.batchBytes) bytes of ids and tree names; send fewer"
+        )
+      }
+      request.limit = min(request.limit, limits.batchChanges)
+      guard !request.changes.isEmpty else {
+        return exchange.respond(HTTPResponse(json: try store.answer(request)))
+      }
+      committer.submit(request) { [self] result in
+        switch result {
+        case .failure(let error):
+          refuse(exchange, for: error)
+        case .success(let response):
+          // The writer is kept from long encodings.
+          if response.changes.count < 50 {
+            exchange.respond(HTTPResponse(json: response))
+          } else {
+            workers.run(weight: response.changes.count * 100) {
+              exchange.respond(HTTPResponse(json: response))
+            }
+          }
+          if !response.more { room.announce(end: response.cursor, to: user) }
+        }
+      }
+    }
+
+    private func wait(_ exchange: HTTPExchange) throws {
+      let (user, tokenHash): (UserName, String) = try authenticate(exchange)
+      let query: [String: String] = try exchange.request.queryItems()
+      try require(query["user"] ?? user.text, toBe: user)
+      guard let cursor: String = query["cursor"] else {
+        throw HTTPError(400, "badRequest", "a wait needs the cursor of the last sync, as ?cursor=…")
+      }
+      let seconds: Int =
+        query["timeout"].map { Int($0) ?? -1 } ?? min(HubAPI.usualWait, limits.waitSeconds)
+      guard (0...limits.waitSeconds).contains(seconds) else {
+        throw HTTPError(
+          400, "waitTooLong",
+          "timeout must be a whole number of seconds, from 0 to \(limits.waitSeconds)")
+      }
+      let waiter: WaitingRoom.Waiter = WaitingRoom.Waiter(
+        exchange: exchange, user: user, tokenHash: tokenHash, cursor: cursor,
+        deadline: .now + .seconds(seconds))
+      // It joins before the store is read, so that no commit or revocation falls between the two.
+      try room.add(waiter)
+      exchange.endIfAbandoned()
+      try recheck(waiter)
+    }
+
+    private func recheck(_ waiter: WaitingRoom.Waiter) throws {
+      guard try tokens.user(forHash: waiter.tokenHash) != nil else { throw HTTPError.badToken }
+      let end: String = try store.endOfLog(user: waiter.user.text)
+      if end != waiter.cursor || waiter.deadline <= .now { waiter.finish(at: end) }
+    }
+
+    /// Another program may have revoked a token, or synced with the hub's file.
+    private func sweep() {
+      room.sweep()
+      committer.checkForOtherWriters { [self] hasWritten in
+        guard hasWritten else { return }
+        let waiters: [WaitingRoom.Waiter] = room.all
+        workers.run(weight: waiters.count * 1_000) { [self] in
+          for waiter in waiters {
+            do { try recheck(waiter) } catch { refuse(waiter.exchange, for: error) }
+          }
+        }
+      }
+    }
+
+    /// The cause of a fault of the hub's own goes to the log, and not to the client.
+    private func refuse(_ exchange: HTTPExchange, for error: any Error) {
+      let refusal: HTTPError = HTTPError(error)
+      if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {
+        exchange.note(fault: "\(error)")
+      }
+      exchange.respond(refusal.response)
+    }
+  }
+#endif

@@ -1,0 +1,95 @@
+import Espalier
+import EspalierHTTP
+import Foundation
+import TestSupport
+import Testing
+
+@Suite(.serialized) struct HubClientTests {
+  /// Answers each request alike, and counts them.
+  private final class Mock: @unchecked Sendable {
+    private let listener: Socket
+    private let lock = NSLock()
+    private var count = 0
+
+    init(_ head: @escaping @Sendable (_ port: Int) -> String, body: String = "") throws {
+      listener = try Socket.listening()
+      Thread.detachNewThread { [weak self, listener] in
+        while let client = try? listener.accepted() {
+          _ = client.receive(through: "}")
+          self?.lock.withLock { self?.count += 1 }
+          client.send(
+            "HTTP/1.1 \(head(listener.port))\r\nConnection: close\r\nContent-Length: \(body.utf8.count)\r\n\r\n\(body)"
+          )
+        }
+      }
+    }
+
+    deinit {
+      listener.shutDown()
+    }
+
+    var requests: Int { lock.withLock { count } }
+
+    func client() throws -> HubClient {
+      try HubClient(
+        url: #require(URL(string: "http://127.0.0.1:\(listener.port)")), token: "secret")
+    }
+  }
+
+  /// Making a client connects to nothing.
+  @Test(arguments: [
+    ("http://127.0.0.1:1", true), ("http://localhost/hub/", true), ("http://[::1]:1", true),
+    ("https://hub.invalid", true),
+    ("http://hub.invalid", false), ("http://127.0.0.1.invalid", false), ("ftp://localhost", false),
+    ("https://ana:pw@hub.invalid", false),
+  ])
+  func aTokenTravelsOnlyWhereItIsSafe(text: String, isAllowed: Bool) throws {
+    let url = try #require(URL(string: text))
+    #expect((refusal { try HubClient(url: url, token: "secret") } == nil) == isAllowed)
+  }
+
+  @Test func plainHTTPCanBeAllowedButNoMalformedToken() throws {
+    var options = HubClient.Options()
+    options.allowsPlainHTTP = true
+    let url = try #require(URL(string: "http://hub.invalid"))
+    #expect(refusal { try HubClient(url: url, token: "secret", options: options) } == nil)
+    #expect(
+      refusal { try HubClient(url: url, token: "a\r\nb", options: options) }?.code == .unauthorized)
+  }
+
+  @Test(arguments: [301, 302, 307, 308])
+  func aRedirectIsNotFollowed(status: Int) async throws {
+    let mock = try Mock { "\(status) Moved\r\nLocation: http://127.0.0.1:\($0)/elsewhere" }
+    let sandbox = try Sandbox()
+    let error = await #expect(throws: EspalierError.self) {
+      try await sandbox.store().sync(with: mock.client())
+    }
+    #expect(error?.description.contains("/elsewhere") == true && mock.requests == 1)
+  }
+
+  @Test(arguments: [
+    ("429 Slow\r\nRetry-After: 90", 90),
+    ("503 Down\r\nRetry-After: Fri, 01 Jan 2100 00:00:00 GMT", 86_400), ("502 Proxy", 0),
+    ("200 OK", 0),
+  ])
+  func aWatchWaitsOutFailuresForAsLongAsItIsAsked(head: String, seconds: Int) async throws {
+    struct Stop: Error { let delay: Duration? }
+    let mock = try Mock({ _ in head }, body: "<html>")
+    let sandbox = try Sandbox()
+    let stop = await #expect(throws: Stop.self) {
+      try await sandbox.store().keepInSync(with: mock.client()) { throw Stop(delay: $0.retryDelay) }
+    }
+    #expect(
+      (Duration.seconds(seconds)...Duration.seconds(seconds + 1)).contains(
+        try #require(stop?.delay)))
+  }
+
+  @Test func pausesGrowToALimitAndAreSpreadOut() {
+    var backoff = Backoff()
+    let pauses = (0..<20).map { _ in backoff.next(atLeast: nil) }
+    #expect(pauses[0] <= .milliseconds(250) && pauses[..<7].sorted() == Array(pauses[..<7]))
+    #expect(
+      pauses[10...].allSatisfy { $0 >= .seconds(15) && $0 <= .seconds(30) }
+        && Set(pauses).count == 20)
+  }
+}

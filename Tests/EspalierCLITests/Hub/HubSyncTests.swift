@@ -1,0 +1,199 @@
+#if Hub
+  import Espalier
+  import EspalierHTTP
+  import Foundation
+  import TestSupport
+  import Testing
+
+  @Suite(.serialized) struct HubSyncTests {
+    @Test func devicesMeetAtTheHubAndUsersStayApart() throws {
+      let hub = try RunningHub()
+      let lines = try hub.shell.lines(
+        """
+        for device in p q; do espalier import zoo.csv --db $device.db >/dev/null; done
+        espalier expand Animals --db p.db --user ana >/dev/null
+        \(hub.syncCommand("p")) --json
+        ESPALIER_TOKEN=$(cat ana.token) espalier sync \(hub.url)/ --db q.db --user ana --json
+        \(hub.syncCommand("q")) --json
+        \(hub.syncCommand("q", user: "bob")) --json
+        espalier count --db q.db --user ana; espalier count --db q.db --user bob
+        """)
+      #expect(
+        lines == [
+          #"{"sent":1,"received":0}"#, #"{"sent":0,"received":1}"#, #"{"sent":0,"received":0}"#,
+          #"{"sent":0,"received":0}"#, "4", "2",
+        ])
+      #expect(
+        try hub.send("POST /v1/sync", body: RunningHub.push([]), token: hub.token("bob")).receive()
+          .outcome == "403 wrongUser")
+      #expect(
+        try hub.send("GET /v1/wait?user=ana&cursor=x", token: hub.token("bob")).receive().outcome
+          == "403 wrongUser")
+    }
+
+    @Test func badMissingAndRevokedTokensAreRefusedAndNeverKept() throws {
+      let hub = try RunningHub()
+      _ = try hub.device("p")
+      let sync = "espalier sync \(hub.url) --db p.db"
+      for (command, advice) in [
+        ("\(sync) --user ana", "ESPALIER_TOKEN"),
+        ("ESPALIER_TOKEN=wrong \(sync) --watch", "unknown or revoked"),
+        ("\(sync) --token-file ana.token", #"pass --user "ana""#),
+        (
+          "espalier-hub token revoke ana --db hub.db >/dev/null; \(hub.syncCommand("p"))",
+          "unknown or revoked"
+        ),
+      ] {
+        let outcome = try hub.shell.run(command)
+        #expect(
+          outcome.status == 1 && outcome.errors.hasPrefix("espalier: ")
+            && outcome.errors.contains(advice))
+      }
+      #expect(try hub.send("GET /v1/wait", token: "").receive().outcome == "401 noToken")
+      #expect(
+        try hub.send("GET /\(hub.token("bob"))?\(hub.token("bob"))").receive().outcome
+          == "404 notFound")
+      #expect(try hub.shell.lines("espalier-hub token list --db hub.db | cut -f1") == ["bob"])
+      #expect(hub.stop() == 0)
+      #expect(try hub.shell.run("cat hub.db* hub.log | grep -c -F -f bob.token").output == "0\n")
+      #expect(
+        hub.log.split(separator: "\n").map { $0.split(separator: " ")[4] } == [
+          "401", "403", "401", "401", "404",
+        ])
+    }
+
+    @Test func oneOfAUsersTokensCanBeRevoked() throws {
+      let hub = try RunningHub()
+      let first = hub.token()
+      try hub.createToken(for: "ana")
+      _ = try hub.shell.lines(
+        "espalier-hub token revoke ana --db hub.db --id $(printf %s \(first) | sha256sum | head -c 8)"
+      )
+      #expect(
+        try [first, hub.token()].map {
+          try hub.send("GET /v1/wait?cursor=x", token: $0).receive().outcome
+        } == ["401 badToken", "200"])
+    }
+
+    @Test func watchersFollowEachOtherAcrossARestartAndStopWhenRevoked() throws {
+      let hub = try RunningHub()
+      let outlines = try ["p", "q"].map { try hub.device($0).tree().outline(user: "ana") }
+      let watchers = try ["p", "q"].map {
+        try hub.shell.start("\(hub.syncCommand($0)) --watch >$$.out 2>\($0).err")
+      }
+      defer { for watcher in watchers { watcher.end(with: SIGKILL) } }
+      try outlines[0].expand(["1"])
+      try waitUntil { try outlines[1].refresh().count == 4 }
+
+      #expect(hub.stop() == 0)
+      try outlines[1].expand(["2"])
+      try waitUntil { hub.shell.text(of: "q.err").contains("still watching") }
+      try hub.start()
+      try waitUntil { try outlines[0].refresh().count == 5 }
+
+      _ = try hub.shell.lines("espalier-hub token revoke ana --db hub.db")
+      try waitUntil { !watchers.contains(where: \.isRunning) }
+      #expect(
+        watchers.map(\.terminationStatus) == [1, 1]
+          && hub.shell.text(of: "p.err").contains("revoked"))
+    }
+
+    @Test(.timeLimit(.minutes(2))) func theLibrarySignalsAnOutlineAndStopsWhenCancelled()
+      async throws
+    {
+      let hub = try RunningHub()
+      let (stores, client) = (try ["p", "q"].map(hub.device), try hub.client())
+      let watches = stores.map { store in
+        Task { try await store.keepInSync(user: "ana", with: client) }
+      }
+      let outline = try stores[1].tree().outline(user: "ana")
+      let signals = outline.refreshSignals()
+      try stores[0].tree().outline(user: "ana").expand(["1"])
+      for await _ in signals { break }
+      #expect(try outline.refresh().inserted == [1..<3])
+      for watch in watches {
+        watch.cancel()
+        let error =
+          switch await watch.result {
+          case .failure(let error): error
+          }
+        #expect(error is CancellationError)
+      }
+    }
+
+    @Test func nothingThatWasAcknowledgedIsLostToAKill() throws {
+      let hub = try RunningHub("--max-rate 100000")
+      var acknowledged: [String] = []
+      for round in 0..<4 {
+        let cursor = try hub.shell.lines(
+          "espalier changes --db hub.db --user ana | tail -1 | cut -d'\"' -f8")[0]
+        let nodes = (0..<40).map { "n\(round)-\($0)" }
+        let sockets = try nodes.map {
+          try hub.send("POST /v1/sync", body: RunningHub.push([$0], cursor: cursor))
+        }
+        let early = sockets[round * 5].receive()
+        hub.stop(SIGKILL)
+        let responses = sockets.indices.map { $0 == round * 5 ? early : sockets[$0].receive() }
+        acknowledged += zip(nodes, responses).filter {
+          $1.contains(#""more":false,"restarted":false"#)
+        }.map(\.0)
+        try hub.start()
+      }
+      let stored = try hub.send("POST /v1/sync", body: RunningHub.push([])).receive()
+      #expect(acknowledged.count >= 4 && acknowledged.allSatisfy { stored.contains("\"\($0)\"") })
+      #expect(try hub.shell.lines("espalier check --db hub.db") == ["ok"])
+    }
+
+    @Test(arguments: [true, false])
+    func devicesRefillAHubThatWasRestoredOrWiped(isRestored: Bool) async throws {
+      let hub = try RunningHub()
+      let (first, second) = (try hub.device("p"), try hub.device("q"))
+      try first.tree().outline(user: "ana").expand(["1"])
+      try await first.sync(user: "ana", with: hub.client())
+      _ = try hub.shell.lines("espalier backup old.db --db hub.db")
+      try first.tree().outline(user: "ana").expand(["11", "2"])
+      try await first.sync(user: "ana", with: hub.client())
+
+      hub.stop()
+      _ = try hub.shell.lines("rm hub.db*" + (isRestored ? "; mv old.db hub.db" : ""))
+      if !isRestored { try hub.createToken(for: "ana") }
+      try hub.start()
+      for device in [first, second] { try await device.sync(user: "ana", with: hub.client()) }
+      #expect(try second.tree().outline(user: "ana").ids() == "1 11 111 12 2 21")
+    }
+
+    @Test(arguments: ["--max-batch 7", "--max-body 1500"])
+    func aClientFitsItsBatchesToTheHub(limit: String) async throws {
+      let hub = try RunningHub(limit)
+      let stores = try ["p", "q"].map { try Store(path: hub.shell.sandbox.path("\($0).db")) }
+      var builder = TreeSource.Builder()
+      let ids = (0..<60).map { NodeID("\u{FEFF}\"/é\0\n🌳\($0)") }
+      for id in ids { try builder.add(id, name: "") }
+      let source = try builder.build()
+      for store in stores { try store.tree().import(source) }
+      try stores[0].tree().outline(user: "ana").select(ids)
+      #expect(try await stores[0].sync(user: "ana", with: hub.client()).sent == 120)
+      try await stores[1].sync(user: "ana", with: hub.client())
+      #expect(try stores[1].tree().outline(user: "ana").selectedCount() == 60)
+    }
+
+    /// Each `sh` block of the page is followed by what it prints, in which `…` stands for anything.
+    @Test func theWalkThroughPrintsWhatItShows() throws {
+      let hub = try RunningHub()
+      let page = try String(
+        contentsOf: Sandbox.projectRoot.appending(path: "docs/http-api.md"), encoding: .utf8)
+      let blocks = page.components(separatedBy: "```")
+      let steps = blocks.indices.filter { blocks[$0].hasPrefix("sh\n") }
+      let script = steps.map { blocks[$0].dropFirst(3) }.joined().replacing(
+        "http://127.0.0.1:7420", with: hub.url)
+      let shown = steps.flatMap { blocks[$0 + 2].split(separator: "\n").dropFirst() }
+      let printed = try hub.shell.lines(script)
+      #expect(steps.count > 3 && printed.count == shown.count)
+      for (line, pattern) in zip(printed, shown) {
+        let pieces = pattern.components(separatedBy: "…").map(NSRegularExpression.escapedPattern)
+        #expect(
+          line.range(of: "^\(pieces.joined(separator: ".*"))$", options: .regularExpression) != nil)
+      }
+    }
+  }
+#endif

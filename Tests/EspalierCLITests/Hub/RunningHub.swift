@@ -1,0 +1,128 @@
+import Espalier
+import EspalierHTTP
+import Foundation
+import TestSupport
+import Testing
+
+/// The real `espalier-hub`, serving on loopback from a shell's folder.
+final class RunningHub: @unchecked Sendable {
+  let shell: Shell
+  private(set) var port = 0
+  private let options: String
+  private var process: Process?
+
+  init(_ options: String = "") throws {
+    shell = try Shell()
+    self.options = options
+    for user in ["ana", "bob"] { try createToken(for: user) }
+    try start()
+  }
+
+  deinit {
+    stop(SIGKILL)
+  }
+
+  var url: String { "http://127.0.0.1:\(port)" }
+  var log: String { shell.text(of: "hub.log") }
+
+  func createToken(for user: String) throws {
+    _ = try shell.lines("espalier-hub token create \(user) --db hub.db > \(user).token")
+  }
+
+  func token(_ user: String = "ana") -> String {
+    shell.text(of: "\(user).token").trimmingCharacters(in: .newlines)
+  }
+
+  func client(_ user: String = "ana") throws -> HubClient {
+    try HubClient(url: #require(URL(string: url)), token: token(user))
+  }
+
+  /// A store with the zoo in it.
+  func device(_ name: String) throws -> Store {
+    _ = try shell.lines("espalier import zoo.csv --db \(name).db")
+    return try Store(path: shell.sandbox.path("\(name).db"))
+  }
+
+  func syncCommand(_ device: String, user: String = "ana") -> String {
+    "espalier sync \(url) --db \(device).db --user \(user) --token-file \(user).token"
+  }
+
+  /// On the same port as before, if it ran before.
+  func start() throws {
+    try shell.sandbox.write("hub.out", "")
+    process = try shell.start(
+      "espalier-hub serve --db hub.db --listen 127.0.0.1:\(port) \(options) >hub.out 2>>hub.log")
+    try waitUntil { shell.text(of: "hub.out").hasSuffix("\n") }
+    port = try #require(Int(shell.text(of: "hub.out").dropLast().split(separator: ":").last ?? ""))
+  }
+
+  /// Returns its exit status.
+  @discardableResult
+  func stop(_ signal: Int32 = SIGTERM) -> Int32? {
+    defer { process = nil }
+    return process?.end(with: signal)
+  }
+
+  /// Sends a request, and returns the connection that its response comes on.
+  func send(_ line: String, body: String = "", token: String? = nil) throws -> Socket {
+    let socket = try Socket(connectingTo: port)
+    socket.send(
+      "\(line) HTTP/1.1\r\nHost: hub\r\nAuthorization: Bearer \(token ?? self.token())\r\nContent-Length: \(body.utf8.count)\r\n\r\n\(body)"
+    )
+    return socket
+  }
+
+  static func push(
+    _ nodes: [String], user: String = "ana", cursor: String = "0-0", tree: String = "main"
+  ) -> String {
+    let changes = nodes.map {
+      #"{"kind":"mark","tree":"\#(tree)","node":"\#($0)","flag":"open","reach":"self","on":true,"stamp":"7"}"#
+    }
+    return
+      #"{"version":1,"id":"x","user":"\#(user)","kinds":["mark"],"cursor":"\#(cursor)","limit":9999,"changes":[\#(changes.joined(separator: ","))]}"#
+  }
+}
+
+extension Shell {
+  func text(of file: String) -> String {
+    (try? String(contentsOfFile: sandbox.path(file), encoding: .utf8)) ?? ""
+  }
+
+  /// Runs one command in the background.
+  func start(_ command: String) throws -> Process {
+    let process = Process()
+    process.executableURL = URL(filePath: "/bin/bash")
+    process.arguments = ["-c", "cd '\(sandbox.folder.path)'; exec \(command)"]
+    process.environment = ["PATH": "\(Self.binaries.path):/usr/bin:/bin"]
+    try process.run()
+    return process
+  }
+}
+
+extension Process {
+  @discardableResult
+  func end(with signal: Int32) -> Int32? {
+    if isRunning { kill(processIdentifier, signal) }
+    try? waitUntil { !isRunning }
+    return isRunning ? nil : terminationStatus
+  }
+}
+
+struct NeverHappened: Error {}
+
+/// The deadline is only there to end a test that has failed.
+func waitUntil(_ condition: () throws -> Bool) throws {
+  let deadline = ContinuousClock.now + .seconds(40)
+  while try !condition() {
+    guard .now < deadline else { throw NeverHappened() }
+    usleep(10_000)
+  }
+}
+
+extension String {
+  /// Of an HTTP response: its status, and the code of its JSON error if it has one.
+  var outcome: String {
+    let code = components(separatedBy: #"{"error":""#).dropFirst().first?.prefix { $0 != "\"" }
+    return [dropFirst(9).prefix(3), code].compactMap { $0 }.joined(separator: " ")
+  }
+}
