@@ -107,4 +107,19 @@ struct StoreFileTests {
     try writer.write { #expect(refusal { try outline.toggle("A") }?.code == .busy) }
     #expect(try outline.toggle("A").changes.count == 2)
   }
+
+  @Test func aBackupIsWholeAndOverwritesNothing() throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree("A(a)")
+    let store = try sandbox.store()
+    try tree.edit { editor in
+      try editor.add("uncommitted", at: .last(under: "A"))
+      try store.backUp(to: sandbox.path("copy.db"))
+    }
+    #expect(try sandbox.contents().keys.filter { $0.hasPrefix("copy") } == ["copy.db"])
+    let copy = try Store(path: sandbox.path("copy.db"))
+    #expect(try copy.check().isEmpty && copy.tree().statistics().nodeCount == 2)
+    #expect(refusal { try store.backUp(to: sandbox.storePath) }?.code == .invalidInput)
+    #expect(refusal { try store.backUp(to: sandbox.path("no/copy.db")) }?.code == .storage)
+  }
 }
