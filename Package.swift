@@ -32,9 +32,15 @@ let package: Package = Package(
     ),
     .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),
     .target(name: "EspalierFormats", dependencies: ["Espalier"]),
-    .target(name: "EspalierHTTP", dependencies: ["Espalier"]),
+    .systemLibrary(name: "CCurl"),
+    .target(
+      name: "EspalierHTTP",
+      dependencies: ["Espalier", .target(name: "CCurl", condition: .when(platforms: [.linux]))]),
     .target(name: "EspalierCommandLine", dependencies: ["Espalier", "EspalierFormats"]),
-    .executableTarget(name: "EspalierCLI", dependencies: ["EspalierCommandLine"]),
+    // Without package access, it can use only what an app could.
+    .target(name: "EspalierBrowser", dependencies: ["Espalier"], packageAccess: false),
+    .executableTarget(
+      name: "EspalierCLI", dependencies: ["EspalierCommandLine", "EspalierBrowser"]),
     .systemLibrary(name: "CEvent"),
     .systemLibrary(name: "CSodium"),
     .executableTarget(
@@ -55,6 +61,7 @@ let package: Package = Package(
       name: "Fuzzing", dependencies: ["EspalierFormats"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
+    .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
     .testTarget(
       name: "EspalierCLITests",

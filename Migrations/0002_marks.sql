@@ -14,6 +14,7 @@ CREATE TABLE profile (
   expansion TEXT NOT NULL DEFAULT 'remember',
   selection TEXT NOT NULL DEFAULT 'cascade',
   max_level INTEGER,
+  bookmark  TEXT, -- the id of the node that the user was last at
   UNIQUE (tree, user)
 );
 

@@ -10,7 +10,7 @@ fi
 
 # espalier needs the first. The hub's server needs the next two, and its client the last.
 # shellcheck disable=SC2034
-build_packages=(libsqlite3-dev libevent-dev libsodium-dev libcurl4-openssl-dev)
+build_packages=(libsqlite3-dev libevent-dev libsodium-dev libcurl4)
 
 # Installs whichever of the named Debian packages are missing.
 require_packages() {

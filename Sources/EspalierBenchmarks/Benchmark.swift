@@ -12,6 +12,7 @@ struct Benchmark {
     ("selection", SelectionMeasures.run),
     ("sync", SyncMeasures.run),
     ("queries", QueryMeasures.run),
+    ("browse", BrowseMeasures.run),
     // Last, because it changes the tree.
     ("edits", EditMeasures.run),
   ]

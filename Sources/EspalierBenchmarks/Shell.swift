@@ -2,26 +2,44 @@ import Foundation
 
 /// Runs whole commands, with their output thrown away.
 enum Shell {
-  /// Spawned directly: `Process` adds more time than the shortest commands take.
   static func run(_ words: [String], input: String = "/dev/null") throws {
+    let process: pid_t = try spawn(words, input: input, output: "/dev/null", inOwnSession: false)
+    var status: Int32 = 0
+    guard waitpid(process, &status, 0) == process, status == 0 else {
+      throw BenchmarkError("this failed: \(words.joined(separator: " "))")
+    }
+  }
+
+  /// Spawned directly: `Process` adds more time than the shortest commands take. In a session of its
+  /// own, a terminal that it opens becomes its controlling one.
+  static func spawn(_ words: [String], input: String, output: String, inOwnSession: Bool) throws
+    -> pid_t
+  {
     #if canImport(Darwin)
       var actions: posix_spawn_file_actions_t?
+      var attributes: posix_spawnattr_t?
+      let ownSession: Int16 = 0x400
     #else
       var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+      var attributes: posix_spawnattr_t = posix_spawnattr_t()
+      let ownSession: Int16 = 0x80
     #endif
+    posix_spawnattr_init(&attributes)
+    defer { posix_spawnattr_destroy(&attributes) }
+    posix_spawnattr_setflags(&attributes, inOwnSession ? ownSession : 0)
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0)
     for descriptor in [STDOUT_FILENO, STDERR_FILENO] {
-      posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_RDWR, 0)
+      posix_spawn_file_actions_addopen(&actions, descriptor, output, O_RDWR, 0)
     }
     let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) } + [nil]
     defer { for argument in arguments { free(argument) } }
     var process: pid_t = 0
-    var status: Int32 = 0
-    guard posix_spawnp(&process, words[0], &actions, nil, arguments, [nil]) == 0,
-      waitpid(process, &status, 0) == process, status == 0
-    else { throw BenchmarkError("this failed: \(words.joined(separator: " "))") }
+    guard posix_spawnp(&process, words[0], &actions, &attributes, arguments, [nil]) == 0 else {
+      throw BenchmarkError("cannot start \(words[0])")
+    }
+    return process
   }
 
   /// The command's peak memory, from GNU time. A child of this process would inherit its peak.

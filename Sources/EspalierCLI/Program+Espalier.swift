@@ -10,7 +10,7 @@ extension Program {
         [
           .show, .count, .index, .expand, .collapse, .toggle, .reveal, .select, .deselect,
           .selected,
-          .config,
+          .config, .browse,
         ]
       ),
       ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),

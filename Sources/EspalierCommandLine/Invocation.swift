@@ -5,6 +5,10 @@ import EspalierFormats
 package struct Invocation {
   package enum Access {
     case read, write, create
+    /// For as long as a person looks: it follows others' commits, and doesn't wait long for their locks.
+    case interactive
+    /// For a hub, which creates its store, and would rather refuse a request than wait long for a lock.
+    case serve
   }
 
   package let arguments: Arguments
@@ -19,9 +23,11 @@ package struct Invocation {
     try Limits.checkNames(tree: treeName, user: user)
     if access != .read { output.followsChange = true }
     var options: Store.Options = Store.Options()
-    options.watchesForCommits = false
+    options.watchesForCommits = access == .interactive
+    if access == .interactive { options.busyTimeout = .seconds(2) }
     options.isReadOnly = access == .read
-    options.createsStore = access == .create
+    if access == .serve { options.busyTimeout = .seconds(5) }
+    options.createsStore = access == .create || access == .serve
     return try Store(path: storePath, options: options)
   }
 

@@ -1,14 +1,10 @@
 import Espalier
 import Foundation
 
-#if canImport(FoundationNetworking)
-  import FoundationNetworking
-#endif
-
 extension EspalierError {
   /// From any response but 200, whether of the hub or of a proxy before it.
-  init(refusal reply: HTTPSession.Reply, from hub: String) {
-    let status: Int = reply.response.statusCode
+  init(refusal reply: HTTPCall.Reply, from hub: String) {
+    let status: Int = reply.status
     let code: Code =
       switch status {
       case 401, 403: .unauthorized
@@ -18,8 +14,7 @@ extension EspalierError {
       default: .invalidInput
       }
     let cause: String
-    if (300..<400).contains(status) {
-      let target: String = reply.response.value(forHTTPHeaderField: "Location") ?? ""
+    if (300..<400).contains(status), let target: String = reply.headers["location"] {
       cause =
         "it redirects to \(quoted(target)), and the token is not carried along; if that is your hub, sync with its URL"
     } else if let refusal: HubAPI.Refusal = try? JSONDecoder().decode(
@@ -31,7 +26,7 @@ extension EspalierError {
     }
     self.init(
       code, "\(hub) answered \(status): \(cause)",
-      retryAfter: reply.response.value(forHTTPHeaderField: "Retry-After").flatMap(Self.delay))
+      retryAfter: reply.headers["retry-after"].flatMap(Self.delay))
   }
 
   /// A number of seconds, or a date. A day is the most that is believed.

@@ -1,10 +1,6 @@
 import Espalier
 import Foundation
 
-#if canImport(FoundationNetworking)
-  import FoundationNetworking
-#endif
-
 /// The way to a hub, for one token.
 ///
 /// Failures are thrown as `EspalierError`. Those with the code `unreachable` are worth another try.
@@ -79,6 +75,10 @@ public struct HubClient: SyncTransport {
       timeout: options.timeout + .seconds(HubAPI.usualWait))
   }
 
+  package func checkHealth() async throws {
+    let _: [String: String] = try await call(HubAPI.healthPath, body: nil, timeout: options.timeout)
+  }
+
   package static func isLoopback(_ host: String) -> Bool {
     let numbers: [Substring] = host.split(separator: ".", omittingEmptySubsequences: false)
     return ["localhost", "::1", "[::1]"].contains(host.lowercased())
@@ -86,28 +86,34 @@ public struct HubClient: SyncTransport {
         && numbers.allSatisfy { UInt8($0).map(String.init) == String($0) })
   }
 
-  private func call<Answer: Decodable>(_ route: String, body: Data?, timeout: Duration) async throws
+  private func call<Answer: Decodable>(
+    _ route: String, body: Data?, timeout: Duration, retries: Int = 2
+  ) async throws
     -> Answer
   {
     guard let url: URL = URL(string: base + route) else {
       throw EspalierError(.invalidInput, "\(base) is not a URL")
     }
-    var request: URLRequest = URLRequest(url: url)
-    request.timeoutInterval = min(max(timeout / .seconds(1), 1), 86_400)
-    request.setValue("Bearer \(token)", forHTTPHeaderField: "Authorization")
-    if let body: Data = body {
-      request.httpMethod = "POST"
-      request.httpBody = body
-      request.setValue("application/json", forHTTPHeaderField: "Content-Type")
-    }
-    let reply: HTTPSession.Reply
+    let call: HTTPCall = HTTPCall(
+      url: url, headers: ["Authorization": "Bearer \(token)", "Content-Type": "application/json"],
+      body: body,
+      timeout: Int(min(max(timeout.components.seconds, 1), 86_400)))
+    let reply: HTTPCall.Reply
     do {
-      reply = try await HTTPSession.shared.send(request)
+      reply = try await HTTPSession.shared.send(call)
     } catch let error where !(error is CancellationError) {
       throw EspalierError(
         .unreachable, "cannot reach the hub at \(base): \(error.localizedDescription)")
     }
-    guard reply.response.statusCode == 200 else { throw EspalierError(refusal: reply, from: base) }
+    guard reply.status == 200 else {
+      let refusal: EspalierError = EspalierError(refusal: reply, from: base)
+      // A short pause is taken here, so that a sync of many requests gets on under a rate limit.
+      guard reply.status == 429, retries > 0, let pause: Duration = refusal.retryAfter,
+        pause <= .seconds(5)
+      else { throw refusal }
+      try await Task.sleep(for: pause + .milliseconds(.random(in: 0...250)))
+      return try await self.call(route, body: body, timeout: timeout, retries: retries - 1)
+    }
     do {
       return try JSONDecoder().decode(Answer.self, from: reply.body)
     } catch is DecodingError {

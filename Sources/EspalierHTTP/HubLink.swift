@@ -44,7 +44,7 @@ struct HubLink {
         let summary: SyncSummary = try await store.sync(user: user, with: hub)
         if summary.sent + summary.received > 0 { try await report(summary) }
         cursor = try await store.progress(user: user, peer: hub.base).cursor
-        falseAlarms = hubEnd != nil && cursor == stored ? falseAlarms + 1 : 0
+        falseAlarms = hubEnd != nil && summary.sent + summary.received == 0 ? falseAlarms + 1 : 0
       }
       hubEnd = nil
       if waiting == nil { waiting = wait(from: cursor, pausing: falseAlarms > 3, into: sink) }

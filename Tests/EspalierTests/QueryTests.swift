@@ -84,4 +84,31 @@ struct QueryTests {
       #expect(refusal { try tree.children(of: "") }?.code == .nodeNotFound)
     }
   }
+
+  /// The larger tree has matches too far apart to be stepped to.
+  @Test(arguments: [(40, "7"), (9_000, "777")])
+  func nextMatchesComeInTreeOrderAndGoRound(count: Int, text: String) throws {
+    var random = SeededRandom(seed: count)
+    let parents = (0..<count).map { $0 < 2 ? nil : random.below($0) }
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(TreeSource(count: count) { parents[$0] })
+    try tree.edit { try $0.move(NodeID(text), to: .first(under: "0")) }
+    for (root, wanted) in [(nil, text), ("0", text), (nil, "Node 1\(text)")] as [(NodeID?, String)]
+    {
+      let order = try tree.descendants(of: root)
+      for start in stride(from: 0, to: order.count, by: count / 8) {
+        let ahead = order[(start + 1)...] + order[...start]
+        let behind = (order[start...] + order[..<start]).reversed()
+        #expect(
+          try tree.nextNode(matching: wanted, from: order[start].id, under: root)
+            == ahead.first { $0.name.contains(wanted) })
+        #expect(
+          try tree.nextNode(matching: wanted, from: order[start].id, backwards: true, under: root)
+            == behind.first { $0.name.contains(wanted) })
+      }
+      #expect(
+        try tree.filter(matching: wanted, under: root).matchCount
+          == order.count { $0.name.contains(wanted) })
+    }
+  }
 }

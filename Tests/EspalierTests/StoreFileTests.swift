@@ -113,7 +113,7 @@ struct StoreFileTests {
     let tree = try sandbox.tree("A(a)")
     let store = try sandbox.store()
     try tree.edit { editor in
-      try editor.add("uncommitted", at: .last(under: "A"))
+      try editor.add("uncommitted", at: .under("A"))
       try store.backUp(to: sandbox.path("copy.db"))
     }
     #expect(try sandbox.contents().keys.filter { $0.hasPrefix("copy") } == ["copy.db"])

@@ -79,6 +79,17 @@ struct ProfileRepository {
     return settings
   }
 
+  func bookmark(user: String, tree: Int64) throws -> NodeID? {
+    try connection.first(
+      "SELECT bookmark FROM profile WHERE key = ? AND bookmark NOTNULL",
+      find(user: user, tree: tree)?.key ?? 0
+    ) { NodeID($0.string(0)) }
+  }
+
+  func setBookmark(_ id: NodeID?, of profile: Profile) throws {
+    try connection.execute("UPDATE profile SET bookmark = ? WHERE key = ?", id, profile.key)
+  }
+
   func userNames() throws -> [String] {
     try connection.all("SELECT name FROM user ORDER BY name") { $0.string(0) }
   }

@@ -1,94 +1,53 @@
 import EspalierSQLite
 
 extension Outline {
-  /// The rows of a search: the nodes whose name contains `text`, in any letter case, with their
-  /// ancestors, whether those are open or not. The flags and the max level play no part.
+  /// Rows of a search, with this outline's checks. What is open, and the max level, play no part.
   ///
   /// - Parameters:
-  ///   - text: What to look for.
-  ///   - range: Which of those rows to give. They are numbered from 0.
-  /// - Complexity: O(nodes in the store) time, and O(matches) memory.
-  public func rows(matching text: String, in range: some RangeExpression<Int> = 0...) throws
-    -> [Row]
-  {
+  ///   - range: Which of the filter's rows to give. They are numbered from 0.
+  ///   - filter: Make it again after the tree has changed. Until then, a node that has gone has no row.
+  /// - Complexity: O(rows + their ancestors) reads.
+  public func rows(in range: some RangeExpression<Int>, filter: TreeFilter) throws -> [Row] {
     var rows: [Row] = []
-    try forEachRow(matching: text, in: range) { rows.append($0) }
+    try forEachRow(in: range, filter: filter) { rows.append($0) }
     return rows
   }
 
-  /// Passes the rows of a search to `body` one by one. See ``rows(matching:in:)``.
+  /// Passes the same rows as ``rows(in:filter:)`` to `body`, in constant memory.
   ///
-  /// - Complexity: As ``rows(matching:in:)``.
+  /// - Complexity: As ``rows(in:filter:)``.
   public func forEachRow(
-    matching text: String, in range: some RangeExpression<Int> = 0..., _ body: (Row) throws -> Void
+    in range: some RangeExpression<Int>, filter: TreeFilter, _ body: (Row) throws -> Void
   ) throws {
-    try reading {
-      try FilteredRows(snapshot: $0, text: text)?.read(range.clamped(toCount: .max), body: body)
-    }
-  }
-}
-
-/// The part of a tree that leads to the matches of a search.
-private struct FilteredRows {
-  private typealias Child = (key: Int64, position: Int64)
-
-  private let snapshot: Snapshot
-  private let root: Int64
-  private var children: [Int64: [Child]] = [:]
-
-  private var nodes: NodeRepository { NodeRepository(connection: snapshot.connection) }
-
-  init?(snapshot: Snapshot, text: String) throws {
-    guard let root: Int64 = snapshot.version.root else { return nil }
-    self.snapshot = snapshot
-    self.root = root
-    var matches: [Int64] = []
-    try QueryRepository(connection: snapshot.connection, treeName: snapshot.scope.tree)?
-      .scan(names: NameMatcher(text).matches) { row in
-        matches.append(row.key)
-        return true
-      }
-    var seen: Set<Int64> = [0, root]
-    for var key in matches {
-      while seen.insert(key).inserted {
-        let node: NodeRecord = try nodes.record(key: key)
-        children[node.parent, default: []].append((key, node.position))
-        key = node.parent
-      }
-    }
-  }
-
-  func read(_ range: Range<Int>, body: (Row) throws -> Void) throws {
-    let selection: FlagReader = snapshot.reader(.selected)
-    let top: FlagState = try selection.state(of: root)
-    var path: [(state: FlagState, id: NodeID?, rest: [Child])] = [
-      (top, snapshot.scope.root, lastToFirst(root))
-    ]
-    var index: Int = 0
-    while index < range.upperBound, let (parent, parentID) = path.last.map({ ($0.state, $0.id) }) {
-      guard let key: Int64 = path[path.count - 1].rest.popLast()?.key else {
-        path.removeLast()
-        continue
-      }
-      let (node, tally): TallyRepository.Entry = try selection.tallies.entry(key: key)
-      let state: FlagState = parent.child(node, tally: tally)
-      let (id, name, data): (NodeID, String, String?) = try nodes.text(of: key)
-      if index >= range.lowerBound {
+    try reading { snapshot in
+      let nodes: NodeRepository = NodeRepository(connection: snapshot.connection)
+      var selection: FlagReader = snapshot.reader(.selected)
+      for index in range.clamped(toCount: filter.count) {
+        // A reader remembers all that it has read.
+        if index % 20_000 == 0 { selection = snapshot.reader(.selected) }
+        let entry: TreeFilter.Entry = filter.entries[index]
+        guard let state: FlagState = try selection.existingState(of: entry.key) else { continue }
+        let (id, name, data): (NodeID, String, String?) = try nodes.text(of: entry.key)
+        let parent: NodeID = state.node.isAnchor ? .anchor : try nodes.id(of: state.node.parent)
         try body(
           Row(
-            index: index, id: id, name: name, parent: parentID, level: path.count,
-            isLeaf: !node.isBranch,
-            isExpanded: children[key] != nil,
+            index: index, id: id, name: name, parent: parent == .anchor ? nil : parent,
+            level: Int(entry.level),
+            isLeaf: !state.node.isBranch,
+            isExpanded: index + 1 < filter.count && filter.entries[index + 1].level > entry.level,
             check: state.check(in: snapshot.version.settings.selection),
-            childCount: node.subtree.children, data: data,
-            loadState: node.isLazy ? .unloaded : .loaded))
+            childCount: state.node.subtree.children, data: data,
+            loadState: state.node.isLazy ? .unloaded : .loaded))
       }
-      index += 1
-      path.append((state, id, lastToFirst(key)))
     }
   }
 
-  private func lastToFirst(_ parent: Int64) -> [Child] {
-    children[parent]?.sorted { $0.position > $1.position } ?? []
+  /// A node's number among the rows of a search, or nil if it is not one of them.
+  ///
+  /// - Complexity: O(rows of the filter)
+  public func index(of id: NodeID, filter: TreeFilter) throws -> Int? {
+    try reading {
+      try $0.key(of: id).flatMap { key in filter.entries.firstIndex { $0.key == key } }
+    }
   }
 }

@@ -15,6 +15,12 @@ public final class Outline {
   /// because an accordion is opening another. Actions on the whole outline don't call it.
   public var willCollapse: ((NodeID) -> Void)?
 
+  /// The tree that it shows.
+  public let tree: Tree
+
+  /// The node whose children are its level 1, or nil if those are the top nodes.
+  public let root: NodeID?
+
   let session: OutlineSession
   /// How many times it has returned row changes.
   private(set) var changeCount: Int = 0
@@ -22,6 +28,7 @@ public final class Outline {
 
   init(scope: OutlineScope, database: Database, loader: ChildLoader?) throws {
     try Limits.checkNames(tree: scope.tree, user: scope.user)
+    (tree, root) = (Tree(name: scope.tree, database: database, loader: loader), scope.root)
     session = try database.translatingErrors {
       try OutlineSession(scope: scope, database: database, loader: loader)
     }

@@ -6,6 +6,7 @@ struct QueryRepository {
   struct Row {
     let key: Int64
     let parent: Int64
+    let position: Int64
     private let id: NodeID
     let name: String
     private let data: String?
@@ -13,10 +14,12 @@ struct QueryRepository {
     private let size: Int
 
     init(_ row: Statement) throws {
-      (key, parent) = (row.int64(0), row.int64(1))
+      (key, parent, position) = (row.int64(0), row.int64(1), row.int64(7))
       (id, name, data) = (NodeID(row.string(2)), row.string(3), row.optionalString(4))
       (children, size) = (try row.count(5), try row.count(6))
     }
+
+    var hasChildren: Bool { children > 0 }
 
     func node(under parent: Node?) -> Node {
       Node(
@@ -35,14 +38,14 @@ struct QueryRepository {
     var data: Bytes { statement.bytes(4) }
     var hasChildren: Bool { statement.bool(5) }
     /// Levels below the node that the walk started under, from 1.
-    var depth: Int { statement.int(7) }
-    var isLeaf: Bool { !hasChildren && !statement.bool(8) }
+    var depth: Int { statement.int(8) }
+    var isLeaf: Bool { !hasChildren && !statement.bool(9) }
 
     func row() throws -> Row { try Row(statement) }
   }
 
   private static let columns: SQL =
-    "node.key, node.parent, node.id, node.name, node.data, node.children, node.size"
+    "node.key, node.parent, node.id, node.name, node.data, node.children, node.size, node.position"
 
   /// Without its `LIMIT`, SQLite 3.40 would drop the `ORDER BY`.
   private static let walk: SQL = """
@@ -113,12 +116,22 @@ struct QueryRepository {
         """, key, min(depth, Limits.depth), leavesOnly))
   }
 
-  /// Visits the tree's nodes whose name passes a test, for as long as `body` returns true.
+  /// Visits the tree's nodes whose name passes a test, for as long as `body` returns true. It throws
+  /// soon after its task is cancelled.
   func scan(names test: @escaping (Bytes) -> Bool, while body: (Row) throws -> Bool) throws {
+    var tested: Int = 0
+    // Once cancelled, any name passes, which gets the scan back here.
+    let predicate: TextPredicate = TextPredicate { name in
+      tested &+= 1
+      return test(name) || (tested & 0xFFF == 0 && Task.isCancelled)
+    }
     // The plus keeps SQLite from visiting the whole table in the order of an index.
     try connection.scan(
       "SELECT \(Self.columns) FROM node WHERE satisfies(?, name) AND tree = ? AND +parent NOTNULL",
-      TextPredicate(test), tree.key
-    ) { try body(Row($0)) }
+      predicate, tree.key
+    ) { row in
+      try Task.checkCancellation()
+      return try body(Row(row))
+    }
   }
 }

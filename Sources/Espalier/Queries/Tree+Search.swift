@@ -30,7 +30,6 @@ extension Tree {
       var lineage: Lineage = Lineage(queries: queries)
       var remaining: Int = limit
       func found(_ row: QueryRepository.Row) throws -> Bool {
-        try Task.checkCancellation()
         if try top.isAnchor || lineage.isRow(row, under: top.key) {
           try body(lineage.node(row))
           remaining -= 1
@@ -38,18 +37,38 @@ extension Tree {
         return remaining > 0
       }
       let matcher: NameMatcher = NameMatcher(text)
-      var tested: Int = 0
-      // Once cancelled, any name passes, so that `found` gets to throw.
-      let test: (Bytes) -> Bool = { name in
-        tested &+= 1
-        return matcher.matches(name) || (tested & 0xFFF == 0 && Task.isCancelled)
-      }
       // A walk costs about ten times a scan for each node.
       if try top.subtree.size * 10 < queries.nodes.lastKey() {
-        try queries.walk(under: top.key) { try !test($0.name) || found($0.row()) }
+        try queries.walk(under: top.key) { visit in
+          try Task.checkCancellation()
+          return try !matcher.matches(visit.name) || found(visit.row())
+        }
       } else {
-        try queries.scan(names: test, while: found)
+        try queries.scan(names: matcher.matches, while: found)
       }
     }
+  }
+
+  /// The next node in tree order whose name contains `text`, as for "Find Next". After the last node
+  /// it goes on with the first, so it is nil only if none matches.
+  ///
+  /// - Parameters:
+  ///   - text: What to look for, in any letter case.
+  ///   - start: The node to look from, or nil for the beginning.
+  ///   - includingStart: Whether `start` itself is looked at first, and not last.
+  ///   - backwards: Whether to give the previous one instead.
+  ///   - root: A node to search under, or nil for the whole tree.
+  /// - Throws: `CancellationError` soon after its task is cancelled.
+  /// - Complexity: O(distance) for a match within 2,000 nodes, and else O(nodes in the store).
+  public func nextNode(
+    matching text: String, from start: NodeID?, includingStart: Bool = false,
+    backwards: Bool = false, under root: NodeID? = nil
+  ) throws -> Node? {
+    try query(about: [start ?? root]) { queries in
+      var finder: MatchFinder = MatchFinder(
+        queries: queries, root: try queries.key(of: root), text: text, isBackwards: backwards)
+      return try finder.match(from: queries.key(of: start ?? root), includingStart: includingStart)
+        .map(queries.nodes.node(key:))
+    } ?? nil
   }
 }

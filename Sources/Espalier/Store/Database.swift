@@ -13,12 +13,14 @@ final class Database: @unchecked Sendable {
   /// Held inside a write, so that only the writing thread can find `isWriting` true.
   private let writeLock: RecursiveLock = RecursiveLock()
   private var isWriting: Bool = false
+  private var inode: UInt64?
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
 
   init(path: String, options: Store.Options) throws {
     file = try StoreFile(path: path, options: options)
     watcher = CommitWatcher(file: file)
     idle = [try translatingErrors { try file.open() }]
+    inode = try Platform.status(of: file.path)?.inode
   }
 
   var options: Store.Options { file.options }
@@ -78,6 +80,13 @@ final class Database: @unchecked Sendable {
       options.isReadOnly
         ? "\(file.name) was opened read-only"
         : "\(file.name) is read-only; it and its folder must be writable to change it")
+  }
+
+  /// SQLite would go on writing to a file that no longer has a name.
+  func requireFileInPlace() throws {
+    guard try Platform.status(of: file.path)?.inode != inode else { return }
+    throw EspalierError(
+      .storage, "\(file.name) was removed or replaced while it was open; start again")
   }
 
   func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {

@@ -9,6 +9,7 @@ enum Platform {
   struct FileStatus {
     let size: Int
     let isRegular: Bool
+    let inode: UInt64
   }
 
   /// Nil if nothing is at the path.
@@ -18,7 +19,9 @@ enum Platform {
       if errno == ENOENT { return nil }
       throw EspalierError(.storage, "cannot reach \(path): \(String(cString: strerror(errno)))")
     }
-    return FileStatus(size: Int(info.st_size), isRegular: info.st_mode & S_IFMT == S_IFREG)
+    return FileStatus(
+      size: Int(info.st_size), isRegular: info.st_mode & S_IFMT == S_IFREG,
+      inode: UInt64(info.st_ino))
   }
 
   /// Whether both the file and its folder, where SQLite keeps side files, may be written to.

@@ -17,6 +17,14 @@ extension Store {
       throw EspalierError(.invalidInput, "the backup's path is empty, or holds a NUL")
     }
     let target: String = try Platform.absolutePath(path)
+    let resolved: String =
+      try Platform.absolutePath(Platform.folder(of: target)) + "/"
+      + target.dropFirst(Platform.folder(of: target).count)
+    guard !["-wal", "-shm", "-journal"].contains(where: { resolved == database.file.path + $0 })
+    else {
+      throw EspalierError(
+        .invalidInput, "\(path) is a name that the store itself uses; choose another")
+    }
     // A log that is left from another database would be replayed into the copy.
     for suffix in ["", "-wal", "-journal"] where try Platform.status(of: target + suffix) != nil {
       throw EspalierError(

@@ -3,6 +3,8 @@ import EspalierSQLite
 /// A hub's one writer. It answers many requests in one durable commit, and holds each user to a
 /// quota. Only one thread may use it at a time.
 package final class Relay {
+  private typealias Usage = (marks: Int, trees: Int)
+
   private let store: Store
   private let connection: Connection
   private let markLimit: Int
@@ -50,40 +52,48 @@ package final class Relay {
     let result: Result<SyncResponse, EspalierError>
     do {
       try request.check()
-      let log: LogRepository = try LogRepository(user: request.user, on: connection)
-      let oldEnd: Int64 = try ChangeLog.end(of: log.user, on: connection)
+      let before: Usage = try usage(of: request.user, adding: request.changes.count)
       let response: SyncResponse = try store.answer(request, on: connection)
-      try checkQuota(of: request.user, oldEnd: oldEnd)
+      try checkQuota(before: before, after: usage(of: request.user, adding: 0))
       result = .success(response)
     } catch let error as EspalierError {
       try connection.execute("ROLLBACK TO request")
+      counts[try ProfileRepository(connection: connection).userKey(named: request.user)] = nil
       result = .failure(error)
     }
     try connection.execute("RELEASE request")
     return result
   }
 
-  private func checkQuota(of name: String, oldEnd: Int64) throws {
-    let user: Int64 = try ProfileRepository(connection: connection).userKey(named: name)
-    let end: Int64 = try ChangeLog.end(of: user, on: connection)
-    guard end != oldEnd else { return }
-    guard try connection.integer("SELECT count(*) FROM profile WHERE user = ?", user) <= treeLimit
-    else {
+  /// The marks are counted exactly only if with so many more they could be past the limit.
+  private func usage(of name: String, adding more: Int) throws -> Usage {
+    let found: (user: Int64, end: Int64, trees: Int)? = try connection.first(
+      "SELECT key, last_sequence, (SELECT count(*) FROM profile WHERE user = user.key) FROM user WHERE name = ?",
+      name
+    ) { ($0.int64(0), $0.int64(1), $0.int(2)) }
+    guard let (user, end, trees) = found else { return (0, 0) }
+    let known: (marks: Int64, logEnd: Int64) = counts[user] ?? (0, 0)
+    var marks: Int64 = known.marks + end - known.logEnd
+    if marks + Int64(more) > markLimit {
+      marks = try connection.integer("SELECT count(*) FROM change_log WHERE user = ?", user)
+      counts[user] = (marks, end)
+    }
+    return (Int(marks), trees)
+  }
+
+  /// A user who is past a limit that was lowered may still do whatever adds nothing.
+  private func checkQuota(before: Usage, after: Usage) throws {
+    guard after.trees <= max(treeLimit, before.trees) else {
       throw EspalierError(
         .quotaExceeded,
-        "the hub keeps marks for at most \(treeLimit) trees of one user; its operator can raise --max-trees"
+        "the hub keeps marks for at most \(counted(treeLimit, "tree")) of one user; its operator can raise --max-trees"
       )
     }
-    let known: (marks: Int64, logEnd: Int64) = counts[user] ?? (0, 0)
-    guard known.marks + end - known.logEnd > markLimit else { return }
-    let marks: Int64 = try connection.integer(
-      "SELECT count(*) FROM change_log WHERE user = ?", user)
-    guard marks <= markLimit else {
+    guard after.marks <= max(markLimit, before.marks) else {
       throw EspalierError(
         .quotaExceeded,
-        "the hub keeps at most \(markLimit) marks for one user; collapse all or deselect all to retire those of a tree, "
+        "the hub keeps at most \(counted(markLimit, "mark")) for one user; collapse all or deselect all to retire those of a tree, "
           + "or have its operator raise --max-marks")
     }
-    counts[user] = (marks, end)
   }
 }

@@ -5,6 +5,10 @@ extension Store {
     database.watcher.commitSignals()
   }
 
+  package func requireFileInPlace() throws {
+    try database.requireFileInPlace()
+  }
+
   /// The cursor of a peer that has all of a user's log.
   package func endOfLog(user: String) throws -> String {
     try database.read { try LogRepository(user: user, on: $0).runs.end().description }
@@ -15,7 +19,8 @@ extension Store {
     cursor: String, hasUnsent: Bool
   ) {
     try await database.offload { [database] in
-      try database.read { connection in
+      try database.requireFileInPlace()
+      return try database.read { connection in
         let log: LogRepository = try LogRepository(user: user, on: connection)
         let progress: LogRepository.Progress = try log.progress(with: peer)
         return (

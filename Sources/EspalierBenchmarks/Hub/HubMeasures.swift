@@ -2,10 +2,6 @@ import Espalier
 import EspalierHTTP
 import Foundation
 
-#if canImport(FoundationNetworking)
-  import FoundationNetworking
-#endif
-
 /// The hub on loopback, while 2,000 devices of 100 users wait for changes that never come.
 struct HubMeasures {
   private static let toggles: Int = 1_000
@@ -98,7 +94,7 @@ struct HubMeasures {
       if turn >= 0 { latencies.append(start.duration(to: .now)) }
       try await Task.sleep(for: .milliseconds(10))
       start = .now
-      _ = try await URLSession.shared.data(from: hub.url.appending(path: "health"))
+      try await client.checkHealth()
       try commit.commit(turn: turn + 20)
       baselines.append(start.duration(to: .now))
     }

@@ -35,15 +35,7 @@ final class HubProcess {
   }
 
   func peakMegabytes() throws -> Double {
-    let status: String = try String(
-      contentsOfFile: "/proc/\(process.processIdentifier)/status", encoding: .utf8)
-    let words: [Substring] = status.split(whereSeparator: \.isWhitespace)
-    guard let index: Int = words.firstIndex(of: "VmHWM:"),
-      let kibibytes: Double = Double(words[index + 1])
-    else {
-      throw BenchmarkError("cannot read the hub's memory")
-    }
-    return kibibytes * 1_024 / 1e6
+    try ProcessUsage(id: process.processIdentifier).peakMegabytes()
   }
 }
 

@@ -22,7 +22,8 @@ extension Command {
     let outline: Outline = try invocation.outline(.read).outline
     let range: Range<Int> = offset..<offset + min(limit, .max - offset)
     if let text: String = invocation.arguments.value(.filter) {
-      try outline.forEachRow(matching: text, in: range, printer.row)
+      try outline.forEachRow(
+        in: range, filter: outline.tree.filter(matching: text, under: outline.root), printer.row)
     } else {
       try outline.forEachRow(in: range, printer.row)
     }

@@ -18,7 +18,13 @@ package enum Terminal {
   package static func note(_ message: String) {
     var line: ByteBuffer = ByteBuffer()
     line.append("\(Program.name): ")
-    line.append(escaping: message)
+    // A token that was given in the wrong place must not end up in a log.
+    line.append(
+      escaping: message.split(separator: " ", omittingEmptySubsequences: false).map { word in
+        let token: Substring = word.drop { !$0.isLetter }
+        return token.hasPrefix("esp_") && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32
+          ? "(a token)" : word
+      }.joined(separator: " "))
     line.append(UInt8(ascii: "\n"))
     // There is nowhere left to report a failure of standard error.
     _ = write(line.bytes, to: STDERR_FILENO)

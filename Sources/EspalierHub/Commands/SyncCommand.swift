@@ -39,8 +39,6 @@ extension Invocation {
     guard let url: URL = URL(string: arguments.operands[0]) else {
       throw Failure("that is not a URL, such as https://hub.example.org")
     }
-    // Through a proxy, what is meant for this machine would leave it.
-    if HubClient.isLoopback(url.host ?? "") { setenv("no_proxy", "*", 1) }
     var options: HubClient.Options = HubClient.Options()
     options.allowsPlainHTTP = arguments.has(.allowHTTP)
     return try HubClient(url: url, token: token(), options: options)

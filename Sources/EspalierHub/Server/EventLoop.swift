@@ -51,6 +51,28 @@
       event?.activate()
     }
 
+    /// Reads a socket until its peer closes it, and then closes it. To close it with input unread would
+    /// reset the connection, and the peer might never see the last answer.
+    func discardInput(of socket: Int32, for limit: Duration) {
+      guard socket >= 0 else { return }
+      var events: [Event] = []
+      func finish() {
+        events = []
+        close(socket)
+      }
+      events = [
+        Event(on: self, action: finish),
+        Event(on: self, descriptor: socket, for: EV_READ | EV_PERSIST) {
+          let count: Int = withUnsafeTemporaryAllocation(byteCount: 1 << 16, alignment: 1) {
+            read(socket, $0.baseAddress, $0.count)
+          }
+          if count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR) { finish() }
+        },
+      ]
+      events[0].add(after: limit)
+      events[1].add()
+    }
+
     private func runPosted() {
       var rings: UInt64 = 0
       _ = read(doorbell[0], &rings, MemoryLayout<UInt64>.size)

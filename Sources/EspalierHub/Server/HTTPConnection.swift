@@ -16,6 +16,8 @@
     /// Past this many bytes of requests in all, large ones are turned away.
     private static let heldBytesLimit: Int = 256 << 20
 
+    private static let smallRequest: Int = 1 << 16
+
     let peer: String
     /// Whether it came when the hub had its limit of connections.
     let isSurplus: Bool
@@ -93,6 +95,15 @@
     private var context: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
     private var patience: Duration { .seconds(isSurplus ? 1 : server.limits.idleSeconds) }
 
+    private var unparsedBytes: Int { evbuffer_get_length(bufferevent_get_input(buffers)) }
+
+    private var tooLarge: HTTPError {
+      HTTPError(
+        413, "bodyTooLarge",
+        "a request's body may have \(server.limits.bodyBytes) bytes, in chunks that have no extensions"
+      )
+    }
+
     private static func from(_ context: UnsafeMutableRawPointer?) -> HTTPConnection? {
       context.map { Unmanaged<HTTPConnection>.fromOpaque($0).takeUnretainedValue() }
     }
@@ -104,19 +115,25 @@
     private func didReceive(_ count: Int) {
       receivedBytes += count
       server.heldBytes += count
-      guard server.heldBytes > max(Self.heldBytesLimit, 2 * server.limits.bodyBytes),
-        receivedBytes > 1 << 16
-      else { return }
-      refuse(
-        HTTPError(
-          503, "busy", "the hub is taking in too many large requests", headers: ["Retry-After": "5"]
-        ))
+      guard receivedBytes > Self.smallRequest else { return }
+      if unparsedBytes > server.limits.bodyBytes + Self.smallRequest {
+        refuse(tooLarge)
+      } else if server.heldBytes > max(Self.heldBytesLimit, 2 * server.limits.bodyBytes) {
+        refuse(
+          HTTPError(
+            503, "busy", "the hub is taking in too many large requests",
+            headers: ["Retry-After": "5"]))
+      }
     }
 
     private func didSend() {
-      server.heldBytes -= receivedBytes
-      (state, receivedBytes, idleSince) = (.receiving, 0, .now)
+      server.heldBytes -= receivedBytes - unparsedBytes
+      (state, receivedBytes, idleSince) = (.receiving, unparsedBytes, .now)
       deadline?.add(after: patience)
+      // libevent reads on while it works through requests that were sent without waiting.
+      if receivedBytes > Self.smallRequest {
+        refuse(HTTPError(400, "badRequest", "too many requests were sent ahead of their answers"))
+      }
       server.finishIfDone()
     }
 
@@ -138,9 +155,7 @@
       else { return }
       refuse(
         status == 413
-          ? HTTPError(
-            413, "bodyTooLarge",
-            "a request's body may have \(server.limits.bodyBytes) bytes, and its head 32 KiB")
+          ? tooLarge
           : HTTPError(400, "badRequest", "this is not valid HTTP, or its head is over 32 KiB"))
     }
 
@@ -167,6 +182,7 @@
       server.log.add(RequestLog.Entry(peer: peer, method: "-"), status: error.status)
       _ = error.response.lastWords.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
       shutdown(descriptor, Int32(SHUT_WR))
+      server.loop.discardInput(of: dup(descriptor), for: .seconds(5))
       deadline?.activate()
     }
 

@@ -23,6 +23,7 @@
     private let http: OpaquePointer
     private var socket: OpaquePointer?
     private var connections: [OpaquePointer: HTTPConnection] = [:]
+    private var admitted: Int = 0
     private var events: [Event] = []
     private var listenerPause: Event?
     private var handle: (HTTPExchange) -> Void = { _ in }
@@ -64,7 +65,7 @@
     }
 
     func connectionClosed(_ handle: OpaquePointer) {
-      connections[handle] = nil
+      if connections.removeValue(forKey: handle)?.isSurplus == false { admitted -= 1 }
       finishIfDone()
     }
 
@@ -79,8 +80,6 @@
       // A wait's query may hold a long user's name and cursor, with every byte escaped.
       evhttp_set_max_headers_size(http, 32 << 10)
       evhttp_set_allowed_methods(http, .max)
-      // A body that is too large is read to its end, or the client might never see the refusal.
-      evhttp_set_flags(http, EVHTTP_SERVER_LINGERING_CLOSE)
       // This ends a client that stops reading. One that stops sending meets its connection's own timer first.
       evhttp_set_timeout(http, Int32(limits.idleSeconds + 5))
       evhttp_set_bevcb(http, { _, context in HTTPServer.from(context)?.accept() }, context)
@@ -120,8 +119,9 @@
         var argument: UnsafeMutableRawPointer?
         bufferevent_getcb(buffers, nil, nil, nil, &argument)
         guard let handle: OpaquePointer = OpaquePointer(argument) else { return }
-        connections[handle] = HTTPConnection(
-          handle, server: self, isSurplus: connections.count >= limits.connections)
+        let isSurplus: Bool = admitted >= limits.connections
+        if !isSurplus { admitted += 1 }
+        connections[handle] = HTTPConnection(handle, server: self, isSurplus: isSurplus)
       }
       return buffers
     }

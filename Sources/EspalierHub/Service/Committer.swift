@@ -49,18 +49,18 @@
           size += push.request.changes.count
           return size <= Self.groupSize
         }.count
-        commit(rest.prefix(max(count, 1)))
-        rest = rest.dropFirst(max(count, 1))
-      }
-    }
-
-    private func commit(_ group: ArraySlice<(request: SyncRequest, completion: Completion)>) {
-      do {
-        for (push, result) in zip(group, try relay.answer(group.map(\.request))) {
-          push.completion(result.mapError { $0 })
+        let group: ArraySlice<(request: SyncRequest, completion: Completion)> = rest.prefix(
+          max(count, 1))
+        do {
+          for (push, result) in zip(group, try relay.answer(group.map(\.request))) {
+            push.completion(result.mapError { $0 })
+          }
+          rest = rest.dropFirst(group.count)
+        } catch {
+          // The rest would meet the same lock or the same full disk, each after its own wait.
+          for push in rest { push.completion(.failure(error)) }
+          return
         }
-      } catch {
-        for push in group { push.completion(.failure(error)) }
       }
     }
   }

@@ -67,7 +67,8 @@
       case HubAPI.syncPath: try sync(exchange)
       case HubAPI.waitPath: try wait(exchange)
       default:
-        // Any read shows whether the store is there.
+        try store.requireFileInPlace()
+        // Any read shows whether the store can be used.
         _ = try tokens.user(forHash: "")
         exchange.respond(HTTPResponse(json: ["status": "ok"]))
       }
@@ -78,6 +79,7 @@
     ) {
       let words: [Substring] = exchange.request.authorization?.split(separator: " ") ?? []
       guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
+      try store.requireFileInPlace()
       let hash: String = Token.hash(String(words[1]))
       guard let user: UserName = try tokens.user(forHash: hash).map({ UserName($0) }) else {
         throw HTTPError.badToken
@@ -144,7 +146,7 @@
         query["timeout"].map { Int($0) ?? -1 } ?? min(HubAPI.usualWait, limits.waitSeconds)
       guard (0...limits.waitSeconds).contains(seconds) else {
         throw HTTPError(
-          400, "waitTooLong",
+          400, seconds < 0 ? "badRequest" : "waitTooLong",
           "timeout must be a whole number of seconds, from 0 to \(limits.waitSeconds)")
       }
       let waiter: WaitingRoom.Waiter = WaitingRoom.Waiter(

@@ -11,15 +11,17 @@ import Testing
     private let lock = NSLock()
     private var count = 0
 
-    init(_ head: @escaping @Sendable (_ port: Int) -> String, body: String = "") throws {
+    init(_ head: @escaping @Sendable (_ port: Int) -> String, body: String = "", cutAt: Int = .max)
+      throws
+    {
       listener = try Socket.listening()
       Thread.detachNewThread { [weak self, listener] in
         while let client = try? listener.accepted() {
           _ = client.receive(through: "}")
           self?.lock.withLock { self?.count += 1 }
-          client.send(
+          let response =
             "HTTP/1.1 \(head(listener.port))\r\nConnection: close\r\nContent-Length: \(body.utf8.count)\r\n\r\n\(body)"
-          )
+          client.send(String(decoding: response.utf8.prefix(cutAt), as: UTF8.self))
         }
       }
     }
@@ -91,5 +93,27 @@ import Testing
     #expect(
       pauses[10...].allSatisfy { $0 >= .seconds(15) && $0 <= .seconds(30) }
         && Set(pauses).count == 20)
+  }
+
+  @Test(arguments: [0, 5, 17, 30, 58, 62])
+  func aResponseThatIsCutOffIsWorthAnotherTry(length: Int) async throws {
+    let mock = try Mock({ _ in "200 OK" }, body: #"{"version":1}"#, cutAt: length)
+    let sandbox = try Sandbox()
+    let error = await #expect(throws: EspalierError.self) {
+      try await sandbox.store().sync(with: mock.client())
+    }
+    #expect(error?.code == .unreachable)
+  }
+
+  @Test(arguments: [
+    ("401 No\r\nWWW-Authenticate: Basic realm=\"x\"", 1), ("429 Slow\r\nRetry-After: 0", 3),
+  ])
+  func onlyAShortPauseIsWaitedOutWithinASync(head: String, requests: Int) async throws {
+    let mock = try Mock { _ in head }
+    let sandbox = try Sandbox()
+    await #expect(throws: EspalierError.self) {
+      try await sandbox.store().sync(with: mock.client())
+    }
+    #expect(mock.requests == requests)
   }
 }

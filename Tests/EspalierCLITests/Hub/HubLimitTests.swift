@@ -1,4 +1,5 @@
 #if Hub
+  import EspalierSQLite
   import Foundation
   import TestSupport
   import Testing
@@ -101,6 +102,40 @@
       #expect(hub.stop() == 0)
       #expect(waiting[1].receive().outcome == "503 stopping")
       #expect(try hub.shell.lines("ls hub.db*") == ["hub.db"])
+    }
+
+    @Test func inputThatNeverMakesARequestIsBounded() throws {
+      let hub = try RunningHub("--max-body 2000")
+      let (chunked, expecting) = (
+        try Socket(connectingTo: hub.port), try Socket(connectingTo: hub.port)
+      )
+      chunked.send(
+        "POST /v1/sync HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+          + String(repeating: "1", count: 200_000))
+      expecting.send(
+        "POST /v1/sync HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 9000\r\n\r\n")
+      #expect(
+        [chunked, expecting].map { $0.receive().outcome } == [
+          "413 bodyTooLarge", "413 bodyTooLarge",
+        ])
+      #expect(
+        try hub.send("POST /v1/sync", body: String(repeating: " ", count: 9_000_000)).receive()
+          .outcome == "413 bodyTooLarge")
+    }
+
+    @Test func aStoreThatIsLockedOrGoneTakesNoPush() throws {
+      let hub = try RunningHub()
+      let other = try Connection(
+        path: hub.shell.sandbox.path("hub.db"), mode: .readWrite, busyTimeout: .seconds(30))
+      #expect(
+        try other.write {
+          try hub.send("POST /v1/sync", body: RunningHub.push(["a"])).receive().outcome
+        } == "503 busy")
+      _ = try hub.shell.lines("rm hub.db*")
+      #expect(
+        try hub.send("POST /v1/sync", body: RunningHub.push(["a"])).receive().outcome
+          == "500 storeFailed")
+      #expect(try hub.send("GET /health").receive().outcome == "500 storeFailed")
     }
 
     @Test func aHubThatCannotStartSaysWhy() throws {

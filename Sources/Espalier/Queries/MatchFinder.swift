@@ -1,0 +1,103 @@
+/// Finds the match that follows, or precedes, a node in tree order.
+struct MatchFinder {
+  /// A node's position and those of its ancestors, from under the root down. They sort as tree order does.
+  private typealias Address = [Int64]
+
+  /// Where matches are many, one is near. Stepping to it is quicker than a scan, which would have to
+  /// place them all.
+  private static let steps: Int = 2_000
+
+  let queries: QueryRepository
+  let root: Int64
+  let matcher: NameMatcher
+  let isBackwards: Bool
+  /// Nil for the ancestors that lie outside the root.
+  private var addresses: [Int64: Address?]
+
+  init(queries: QueryRepository, root: Int64, text: String, isBackwards: Bool) {
+    (self.queries, self.root, self.isBackwards) = (queries, root, isBackwards)
+    matcher = NameMatcher(text)
+    addresses = [0: nil, root: []]
+  }
+
+  /// It goes round at the end, so the match may be the start itself.
+  mutating func match(from start: Int64, includingStart: Bool) throws -> Int64? {
+    guard let origin: Address = try address(of: start) else { return nil }
+    var node: NodeRecord = try queries.nodes.record(key: start)
+    if includingStart, try isMatch(start) { return start }
+    for _ in 0..<Self.steps {
+      node = try isBackwards ? previous(node) : next(node)
+      if try isMatch(node.key) { return node.key }
+      if node.key == start { return nil }
+    }
+    var best: (isAhead: Bool, address: Address, key: Int64)?
+    try queries.scan(names: matcher.matches) { row in
+      guard let address: Address = try address(of: row.parent).map({ $0 + [row.position] }) else {
+        return true
+      }
+      let isAhead: Bool = comes(origin, before: address)
+      if best.map({ isAhead == $0.isAhead ? comes(address, before: $0.address) : isAhead }) ?? true
+      {
+        best = (isAhead, address, row.key)
+      }
+      return true
+    }
+    return best?.key
+  }
+
+  private func isMatch(_ key: Int64) throws -> Bool {
+    var name: String = try queries.nodes.text(of: key).name
+    return key != root && name.withUTF8(matcher.matches)
+  }
+
+  private func comes(_ first: Address, before second: Address) -> Bool {
+    isBackwards ? second.lexicographicallyPrecedes(first) : first.lexicographicallyPrecedes(second)
+  }
+
+  private mutating func address(of key: Int64) throws -> Address? {
+    if let known: Address? = addresses[key] { return known }
+    if addresses.count > 20_000 { addresses = [0: nil, root: []] }
+    var (positions, top): ([Int64], Int64) = ([], key)
+    while addresses[top] == nil {
+      guard positions.count <= Limits.depth else {
+        throw EspalierError.damaged("some nodes form a cycle")
+      }
+      let node: NodeRecord = try queries.nodes.record(key: top)
+      positions.append(node.position)
+      top = node.parent
+    }
+    let address: Address? = addresses[top]?.map { $0 + positions.reversed() }
+    addresses.updateValue(address, forKey: key)
+    return address
+  }
+
+  /// After the last node comes the root.
+  private func next(_ start: NodeRecord) throws -> NodeRecord {
+    if start.subtree.children > 0,
+      let first: NodeRecord = try queries.nodes.child(of: start.key, after: .min)
+    {
+      return first
+    }
+    var node: NodeRecord = start
+    while node.key != root {
+      if let sibling: NodeRecord = try queries.nodes.child(of: node.parent, after: node.position) {
+        return sibling
+      }
+      node = try queries.nodes.record(key: node.parent)
+    }
+    return node
+  }
+
+  private func previous(_ start: NodeRecord) throws -> NodeRecord {
+    guard
+      var node: NodeRecord = start.key == root
+        ? start : try queries.nodes.child(of: start.parent, before: start.position)
+    else {
+      return try queries.nodes.record(key: start.parent)
+    }
+    while node.subtree.children > 0, let last: NodeRecord = try queries.nodes.child(of: node.key) {
+      node = last
+    }
+    return node
+  }
+}

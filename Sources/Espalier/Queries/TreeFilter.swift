@@ -1,0 +1,77 @@
+/// The rows of a search: the nodes whose name contains some text, with their ancestors, as they were
+/// when it was made. An ``Outline`` shows them with ``Outline/rows(in:filter:)``.
+public struct TreeFilter: Sendable {
+  struct Entry {
+    let key: Int64
+    let level: Int32
+  }
+
+  private typealias Link = (parent: Int64, position: Int64, key: Int64)
+
+  /// In tree order.
+  private(set) var entries: [Entry] = []
+  /// The number of nodes that match.
+  public private(set) var matchCount: Int = 0
+
+  /// The number of rows.
+  ///
+  /// - Complexity: O(1)
+  public var count: Int { entries.count }
+
+  fileprivate init() {}
+
+  fileprivate init(text: String, root: Int64, queries: QueryRepository) throws {
+    var links: [Link] = []
+    var ancestors: Set<Int64> = [0, root]
+    var matches: Set<Int64> = []
+    try queries.scan(names: NameMatcher(text).matches) { row in
+      links.append((row.parent, row.position, row.key))
+      var key: Int64 = row.parent
+      while ancestors.insert(key).inserted {
+        let node: NodeRecord = try queries.nodes.record(key: key)
+        links.append((node.parent, node.position, key))
+        key = node.parent
+      }
+      if row.hasChildren { matches.insert(row.key) }
+      return true
+    }
+    links.sort { ($0.parent, $0.position) < ($1.parent, $1.position) }
+    func children(of parent: Int64) -> Range<Int> {
+      links.indices.partitionIndex {
+        links[$0].parent >= parent
+      }..<links.indices.partitionIndex { links[$0].parent > parent }
+    }
+    var path: [Range<Int>] = [children(of: root)]
+    while !path.isEmpty {
+      guard let index: Int = path[path.count - 1].popFirst() else {
+        path.removeLast()
+        continue
+      }
+      let key: Int64 = links[index].key
+      // A match that is an ancestor too was linked twice.
+      guard index == 0 || links[index - 1].key != key else { continue }
+      guard path.count <= Limits.depth else {
+        throw EspalierError.damaged("some nodes form a cycle")
+      }
+      entries.append(Entry(key: key, level: Int32(path.count)))
+      let leadsOn: Bool = ancestors.contains(key)
+      if !leadsOn || matches.contains(key) { matchCount += 1 }
+      if leadsOn { path.append(children(of: key)) }
+    }
+  }
+}
+
+extension Tree {
+  /// Searches for the nodes whose name contains `text`, in any letter case. It can run on any
+  /// thread, so that the outline that will show it is not held up.
+  ///
+  /// - Parameters:
+  ///   - text: What to look for.
+  ///   - root: The root of the outline that will show it, if that has one.
+  /// - Throws: `CancellationError` soon after its task is cancelled.
+  /// - Complexity: O(nodes in the store) time, and O(rows) memory.
+  public func filter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
+    try query(about: [root]) { try TreeFilter(text: text, root: $0.key(of: root), queries: $0) }
+      ?? TreeFilter()
+  }
+}

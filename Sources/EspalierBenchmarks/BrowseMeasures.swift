@@ -1,0 +1,95 @@
+import Espalier
+import Foundation
+
+/// The browser on a terminal, with everything open, against the same on a tree of 1,000 nodes.
+enum BrowseMeasures {
+  static func run(_ subject: Subject) throws -> [Finding] {
+    let small: Subject = try Subject(
+      source: SyntheticTree.bushy.write(nodes: 999, in: subject.folder), folder: subject.folder,
+      espalier: subject.espalier)
+    let subjects: [Subject] = [subject, small]
+    let branches: [Node] = try subjects.map(largeBranch)
+    var times: [[[Duration]]] = subjects.map { _ in [[], [], []] }
+    var peak: Double = 0
+    for _ in 0..<21 {
+      for (index, subject) in subjects.enumerated() {
+        try Store(path: subject.storePath).tree().setBookmark(branches[index].id)
+        let browser: BrowserProcess = try BrowserProcess(subject.command("browse"))
+        times[index][0].append(try browser.timeToFrame(after: ""))
+        times[index][2].append(try browser.timeToFrame(after: "h"))
+        _ = try browser.timeToFrame(after: "l")
+        times[index][1].append(try browser.timeToFrame(after: "\u{1B}[F"))
+        peak = max(peak, try ProcessUsage(id: browser.id).peakMegabytes())
+      }
+    }
+    let names: [String] = ["first frame", "End", "closing \(branches[0].descendantCount) rows"]
+    return names.indices.map { step in
+      let medians: [Duration] = times.map { $0[step].sorted()[$0[step].count / 2] }
+      return Finding(
+        "`browse`, \(names[step]) / on 1,000 nodes", medians[0], atMost: 3, times: medians[1])
+    } + [
+      Finding("`browse`, peak memory", peak, atMost: 50, unit: "MB"),
+      Finding("`browse`, idle", try idleShare(subject) * 100, atMost: 1, unit: "% of a core"),
+    ]
+  }
+
+  /// The smallest branch that holds two thirds of the tree.
+  private static func largeBranch(of subject: Subject) throws -> Node {
+    let id: NodeID = try subject.sample(
+      1,
+      where:
+        "key = (SELECT key FROM node WHERE id <> '' AND size * 3 > (SELECT max(size) FROM node) * 2 ORDER BY size LIMIT 1)"
+    )[0]
+    return try Store(path: subject.storePath).tree().nodes([id])[0]
+  }
+
+  private static func idleShare(_ subject: Subject) throws -> Double {
+    let browser: BrowserProcess = try BrowserProcess(subject.command("browse"))
+    _ = try browser.timeToFrame(after: "")
+    let before: Double = try ProcessUsage(id: browser.id).processorSeconds()
+    sleep(10)
+    return try withExtendedLifetime(browser) {
+      (try ProcessUsage(id: browser.id).processorSeconds() - before) / 10
+    }
+  }
+}
+
+/// A browser on a pseudo-terminal of 80 by 24.
+private final class BrowserProcess {
+  private(set) var id: pid_t = 0
+  private var terminal: Int32 = 0
+  private var start: ContinuousClock.Instant = .now
+
+  init(_ words: [String]) throws {
+    var far: Int32 = 0
+    guard openpty(&terminal, &far, nil, nil, nil) == 0,
+      let name: UnsafeMutablePointer<CChar> = ttyname(far)
+    else {
+      throw BenchmarkError("cannot open a pseudo-terminal")
+    }
+    defer { close(far) }
+    let path: String = String(cString: name)
+    start = .now
+    id = try Shell.spawn(words, input: path, output: path, inOwnSession: true)
+  }
+
+  deinit {
+    kill(id, SIGKILL)
+    waitpid(id, nil, 0)
+    close(terminal)
+  }
+
+  /// With no keys, the time since it was started.
+  func timeToFrame(after keys: String) throws -> Duration {
+    if !keys.isEmpty { start = .now }
+    _ = write(terminal, keys, keys.utf8.count)
+    var (text, chunk): ([UInt8], [UInt8]) = ([], [UInt8](repeating: 0, count: 1 << 14))
+    while !text.suffix(6).elementsEqual("?2026l".utf8) {
+      var watch: pollfd = pollfd(fd: terminal, events: Int16(POLLIN), revents: 0)
+      let count: Int = poll(&watch, 1, 10_000) == 1 ? read(terminal, &chunk, chunk.count) : 0
+      guard count > 0 else { throw BenchmarkError("the browser drew no frame") }
+      text += chunk.prefix(count)
+    }
+    return start.duration(to: .now)
+  }
+}

@@ -1,0 +1,28 @@
+import Foundation
+
+/// What a running process has used so far, as Linux tells it.
+struct ProcessUsage {
+  let id: pid_t
+
+  func peakMegabytes() throws -> Double {
+    try number(after: words(in: "status").drop { $0 != "VmHWM:" }, skipping: 1) * 1_024 / 1e6
+  }
+
+  func processorSeconds() throws -> Double {
+    let fields: ArraySlice<Substring> = try words(in: "stat")
+    return try (number(after: fields, skipping: 13) + number(after: fields, skipping: 14))
+      / Double(sysconf(Int32(_SC_CLK_TCK)))
+  }
+
+  private func words(in file: String) throws -> ArraySlice<Substring> {
+    try String(contentsOfFile: "/proc/\(id)/\(file)", encoding: .utf8).split(
+      whereSeparator: \.isWhitespace)[...]
+  }
+
+  private func number(after words: ArraySlice<Substring>, skipping count: Int) throws -> Double {
+    guard let number: Double = words.dropFirst(count).first.flatMap({ Double($0) }) else {
+      throw BenchmarkError("cannot read what process \(id) has used")
+    }
+    return number
+  }
+}

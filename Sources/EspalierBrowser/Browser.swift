@@ -1,0 +1,122 @@
+import Espalier
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// A user's outline of a tree, live in a terminal.
+public struct Browser: Sendable {
+  /// How a browser was left.
+  public enum Outcome: Equatable, Sendable {
+    /// With `q`.
+    case finished
+    /// With Enter on a leaf, while picking.
+    case activated(NodeID)
+    /// With Escape, while picking.
+    case cancelled
+  }
+
+  /// The terminal is missing or has failed.
+  public struct Failure: Error, CustomStringConvertible {
+    /// What is wrong, for people.
+    public let description: String
+
+    static func system(_ what: String) -> Failure {
+      Failure(description: "\(what): \(String(cString: strerror(errno)))")
+    }
+  }
+
+  /// How long an Escape may be the start of a longer sequence, in milliseconds.
+  private static let escapeDelay: Int32 = 40
+
+  let tree: Tree
+  let user: String
+  let root: NodeID?
+
+  /// Whether it is there to pick a leaf or a selection. It then leaves standard output alone.
+  public var isPicking: Bool = false
+  /// Whether to draw with ASCII alone.
+  public var isASCII: Bool = false
+  /// Whether to draw in colour.
+  public var usesColor: Bool = true
+
+  /// A browser of the outline under `root`, or of the whole tree.
+  public init(tree: Tree, user: String, root: NodeID?) {
+    (self.tree, self.user, self.root) = (tree, user, root)
+  }
+
+  /// Takes over the terminal until the user leaves, and puts it back as it was.
+  public func run() throws -> Outcome {
+    let descriptor: Int32 = try openTerminal()
+    defer { close(descriptor) }
+    let outline: Outline = try tree.outline(user: user, root: root)
+    let mailbox: Mailbox = try Mailbox()
+    let terminal: RawTerminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
+    defer { withExtendedLifetime(mailbox) { terminal.close() } }
+    let model: BrowserModel = try BrowserModel(
+      outline: outline, title: root.flatMap(tree.node)?.name ?? tree.name,
+      start: tree.bookmark(user: user), size: terminal.size,
+      isPicking: isPicking)
+    let errands: Errands = Errands(browser: self, model: model, mailbox: mailbox)
+    let outcome: Outcome = try loop(model, terminal: terminal, mailbox: mailbox, errands: errands)
+    try errands.finish()
+    return outcome
+  }
+
+  private func openTerminal() throws -> Int32 {
+    let isCapable: Bool = getenv("TERM").map { strcmp($0, "dumb") != 0 } ?? true
+    let isInteractive: Bool = isatty(STDOUT_FILENO) == 1 && isatty(STDIN_FILENO) == 1
+    var descriptor: Int32 =
+      isCapable && (isPicking || isInteractive) ? open("/dev/tty", O_RDWR | O_CLOEXEC) : -1
+    // A process may have a terminal that is not its controlling one.
+    if descriptor < 0, isCapable, isInteractive { descriptor = dup(STDIN_FILENO) }
+    guard descriptor >= 0 else {
+      throw Failure(
+        description:
+          "browse needs a terminal; in a pipe or a script use `espalier show`, or `browse --pick` to choose in $(…)"
+      )
+    }
+    return descriptor
+  }
+
+  private func loop(
+    _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, errands: Errands
+  ) throws -> Outcome {
+    var decoder: KeyDecoder = KeyDecoder()
+    var screen: ScreenWriter = ScreenWriter(usesColor: usesColor)
+    while true {
+      errands.follow(model)
+      if let outcome: Outcome = model.outcome { return outcome }
+      let scene: Scene = try model.scene()
+      try terminal.send(
+        screen.update(
+          to: Painter(scene: scene, isASCII: isASCII).lines(), columns: scene.layout.size.columns))
+
+      var watches: [pollfd] = [terminal.descriptor, mailbox.doorbell].map {
+        pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
+      }
+      let ready: Int32 = poll(&watches, 2, decoder.isWaiting ? Self.escapeDelay : -1)
+      guard ready >= 0 || errno == EINTR else { throw Failure.system("cannot wait for keys") }
+      let keys: [Key] =
+        ready == 0
+        ? decoder.timeOut()
+        : watches[0].revents == 0 ? [] : decoder.keys(in: try terminal.receive())
+      for key in keys where model.outcome == nil {
+        if key == .control("l") { screen.forget() } else { try model.handle(key) }
+      }
+      for mail in watches[1].revents == 0 ? [] : mailbox.collect() {
+        switch mail {
+        case .storeChanged: try model.refresh()
+        case .found(let result, let ticket): try model.receive(result, ticket: ticket)
+        case .notice(let text): model.message = text
+        case .signal(let number):
+          if number == SIGTSTP { try terminal.suspend() } else { try terminal.resume() }
+          model.resize(to: terminal.size)
+          screen.forget()
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import Dispatch
+import Espalier
+
+/// What the browser has done in the background: watching the store, searching, and saving its place.
+final class Errands {
+  /// How long typing or moving must pause before it is acted on.
+  private static let pause: Int = 120
+
+  private let browser: Browser
+  private let mailbox: Mailbox
+  private let watching: Task<Void, Never>
+  private let saver: DispatchQueue = DispatchQueue(label: "Browser.Bookmark")
+  private var searching: (ticket: Int, task: Task<Void, Never>?) = (0, nil)
+  private var place: NodeID?
+  private var saving: DispatchWorkItem?
+
+  init(browser: Browser, model: BrowserModel, mailbox: Mailbox) {
+    (self.browser, self.mailbox, place) = (browser, mailbox, model.current?.id)
+    let signals: AsyncStream<Void> = model.outline.refreshSignals()
+    watching = Task { for await _ in signals { mailbox.post(.storeChanged) } }
+  }
+
+  /// Starts whatever the model's state calls for.
+  func follow(_ model: BrowserModel) {
+    if model.search.ticket != searching.ticket { search(model.search) }
+    guard let id: NodeID = model.current?.id, id != place else { return }
+    place = id
+    saving?.cancel()
+    let work: DispatchWorkItem = DispatchWorkItem { [browser, mailbox] in
+      do { try browser.save(place: id) } catch {
+        mailbox.post(.notice("the place was not saved: \(error)"))
+      }
+    }
+    saving = work
+    saver.asyncAfter(deadline: .now() + .milliseconds(Self.pause), execute: work)
+  }
+
+  func finish() throws {
+    watching.cancel()
+    searching.task?.cancel()
+    saving?.cancel()
+    if saving != nil, let id: NodeID = place { try saver.sync { try browser.save(place: id) } }
+  }
+
+  private func search(_ search: Search) {
+    searching.task?.cancel()
+    searching = (search.ticket, nil)
+    guard let request: Search.Request = search.request else { return }
+    // Each match that is found is revealed, so those of half a word are not looked for.
+    let (browser, mailbox, ticket, isTyping): (Browser, Mailbox, Int, Bool) = (
+      browser, mailbox, search.ticket, search.isTyping
+    )
+    searching.task = Task.detached { @Sendable in
+      do {
+        if isTyping { try await Task.sleep(for: .milliseconds(Errands.pause)) }
+        mailbox.post(.found(try request.run(in: browser.tree, root: browser.root), ticket: ticket))
+      } catch {
+        mailbox.post(.found(.failure("\(error)"), ticket: ticket))
+      }
+    }
+  }
+}
+
+extension Browser {
+  /// A store that is read-only can still be browsed.
+  fileprivate func save(place: NodeID) throws {
+    do {
+      try tree.setBookmark(place, user: user)
+    } catch let error as EspalierError where error.code == .readOnly {}
+  }
+}

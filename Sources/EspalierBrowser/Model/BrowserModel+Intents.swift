@@ -1,0 +1,92 @@
+import Espalier
+
+extension BrowserModel {
+  func perform(_ intent: Intent) throws {
+    switch intent {
+    case .up: viewport.move(to: viewport.cursor - 1)
+    case .down: viewport.move(to: viewport.cursor + 1)
+    case .pageUp: viewport.page(by: -1)
+    case .pageDown: viewport.page(by: 1)
+    case .first: viewport.move(to: 0)
+    case .last: viewport.move(to: .max)
+    case .tickAll: try act { try outline.selectAll() }
+    case .untickAll: try act { try outline.deselectAll() }
+    case .expandAll: try reshape { try outline.expandAll() }
+    case .collapseAll: try reshape { try outline.collapseAll() }
+    case .expand(let level): try reshape { try outline.expand(toLevel: level) }
+    case .search: beginTyping()
+    case .nextMatch, .previousMatch: findMatch(backwards: intent == .previousMatch)
+    case .filter: try toggleFilter()
+    case .cancel: try cancel()
+    case .details: cycleDetails()
+    case .policy: try act { try outline.updateSettings { $0.expansion = $0.expansion.next } }
+    case .mode: try act { try outline.updateSettings { $0.selection = $0.selection.next } }
+    case .help: showHelp()
+    case .quit: outcome = .finished
+    case .inward, .outward, .activate, .tick, .expandSubtree, .collapseSubtree:
+      if let row: Row = current { try perform(intent, on: row) }
+    }
+  }
+
+  private func perform(_ intent: Intent, on row: Row) throws {
+    switch intent {
+    case .tick:
+      try act { try row.check == .on ? outline.deselect([row.id]) : outline.select([row.id]) }
+    case .activate where row.isLeaf && isPicking:
+      outcome = .activated(row.id)
+    case .activate where filter != nil:
+      try toggleFilter()
+    case .activate where row.isLeaf:
+      message = "activated \(row.name)"
+    case .inward where row.isLeaf:
+      break
+    case .inward where row.isExpanded:
+      if row.childCount > 0 { viewport.move(to: row.index + 1) }
+    case .activate where !row.isExpanded, .inward:
+      try open(row)
+    case .outward where row.isExpanded && filter == nil, .activate:
+      try reshape { try outline.collapse([row.id]) }
+    case .outward:
+      guard row.level > 1, let parent: NodeID = row.parent else { return }
+      if let index: Int = try filter.map({ try outline.index(of: parent, filter: $0) })
+        ?? outline.index(of: parent)
+      {
+        viewport.move(to: index)
+      }
+    case .expandSubtree:
+      try reshape { try outline.expand([row.id], recursively: true) }
+    default:
+      try reshape { try outline.collapse([row.id], recursively: true) }
+    }
+  }
+
+  private func open(_ row: Row) throws {
+    try reshape { try outline.expand([row.id]) }
+    guard filter == nil else { return }
+    if row.level == 1, outline.settings.expansion == .accordion { try follow(row.id, onLine: 0) }
+    if row.loadState != .loaded { message = "not all of its children are in the store yet" }
+  }
+
+  /// An action's changes may include other processes', so the highlight goes by its node.
+  private func act(_ action: () throws -> RowChanges) throws {
+    _ = try action()
+    try follow(current?.id)
+  }
+
+  private func reshape(_ action: () throws -> RowChanges) throws {
+    guard filter == nil else {
+      message = "a filter shows its matches whatever is open; f shows all rows again"
+      return
+    }
+    let before: Int = outline.count
+    try act(action)
+    if outline.count < before { viewport.fill() }
+  }
+}
+
+extension CaseIterable where Self: Equatable {
+  /// The first follows the last.
+  var next: Self {
+    Self.allCases.drop { $0 != self }.dropFirst().first ?? Self.allCases.first ?? self
+  }
+}

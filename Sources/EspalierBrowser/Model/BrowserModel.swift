@@ -1,0 +1,153 @@
+import Espalier
+
+/// The browser's state, and what keys do to it. It knows no terminal, clock or thread.
+final class BrowserModel {
+  let outline: Outline
+  let isPicking: Bool
+  var viewport: Viewport = Viewport()
+  var search: Search = Search()
+  var filter: TreeFilter?
+  /// Shown until the next key.
+  var message: String?
+  /// Set once the browser should end.
+  var outcome: Browser.Outcome?
+  /// The highlighted row, or nil if there are no rows.
+  private(set) var current: Row?
+
+  private let title: String
+  private var layout: Layout
+  private var helpOffset: Int?
+  private var selectedCount: Int = 0
+
+  init(outline: Outline, title: String, start: NodeID?, size: Size, isPicking: Bool = false) throws
+  {
+    (self.outline, self.title, self.isPicking) = (outline, title, isPicking)
+    layout = Layout(size: size)
+    viewport.resize(height: layout.list.count)
+    try follow(start, onLine: layout.list.count / 2)
+    viewport.fill()
+  }
+
+  func resize(to size: Size) {
+    layout.size = size
+    viewport.resize(height: layout.list.count)
+  }
+
+  /// Takes in what others have changed. The highlighted node stays where it is on the screen.
+  func refresh() throws {
+    try outline.refresh()
+    if filter != nil { search.ask(.filter(text: search.text)) }
+    try follow(current?.id)
+  }
+
+  func handle(_ key: Key) throws {
+    message = nil
+    try attempt {
+      if let offset: Int = helpOffset {
+        let isScrolling: Bool =
+          layout.size.lines <= Keymap.help.count && [.up, .down].contains(Keymap.intent(of: key))
+        helpOffset =
+          !isScrolling
+          ? nil
+          : min(max(offset + (Keymap.intent(of: key) == .up ? -1 : 1), 0), Keymap.help.count - 1)
+      } else if case .click(let column, let line) = key {
+        try click(column: column, line: line)
+      } else if case .wheel(let isDown) = key {
+        viewport.scroll(by: isDown ? 3 : -3)
+      } else if search.isTyping {
+        try type(key)
+      } else if let intent: Intent = Keymap.intent(of: key) {
+        try perform(intent)
+      }
+    }
+  }
+
+  func scene() throws -> Scene {
+    try recovering {
+      Scene(
+        layout: layout, title: title, rows: try rows(in: viewport.window), current: current,
+        count: viewport.count,
+        path: try current.map { try ancestors(of: $0).map(\.name) } ?? [],
+        selectedCount: selectedCount,
+        settings: outline.settings, searchText: search.text, isTyping: search.isTyping,
+        isSearching: search.request != nil,
+        matchCount: filter?.matchCount, message: message, isPicking: isPicking,
+        helpOffset: helpOffset)
+    }
+  }
+
+  /// A refusal, such as an accordion's or a busy store's, is told, and the browser goes on.
+  func attempt(_ work: () throws -> Void) throws {
+    do {
+      try recovering {
+        try work()
+        current = try rows(in: viewport.cursor..<viewport.cursor + 1).first
+      }
+    } catch let error as EspalierError where error.code != .damaged {
+      try refresh()
+      message = error.description
+    }
+  }
+
+  /// Puts the highlight on a node's row, or on what stands for it, after the rows have changed.
+  func follow(_ id: NodeID?, onLine line: Int? = nil) throws {
+    let row: Int? = try id.flatMap { id in
+      try filter.map { try outline.index(of: id, filter: $0) } ?? outline.index(nearest: id)
+    }
+    viewport.place(
+      row ?? viewport.cursor, of: filter?.count ?? outline.count, onLine: line ?? viewport.line)
+    current = try rows(in: viewport.cursor..<viewport.cursor + 1).first
+    selectedCount = try outline.selectedCount()
+  }
+
+  /// A filter may still list a node that has gone.
+  func ancestors(of row: Row) throws -> [(id: NodeID, name: String)] {
+    do {
+      return try outline.ancestors(of: row.id)
+    } catch let error as EspalierError where error.code == .nodeNotFound {
+      return []
+    }
+  }
+
+  func showHelp() {
+    helpOffset = 0
+  }
+
+  func cycleDetails() {
+    layout.details = layout.details.next
+    viewport.resize(height: layout.list.count)
+  }
+
+  /// An outline lets go of its rows if it is kept from refreshing for long, as while suspended.
+  private func recovering<Value>(_ work: () throws -> Value) throws -> Value {
+    do {
+      return try work()
+    } catch let error as EspalierError where error.code == .outlineExpired {
+      try refresh()
+      return try work()
+    }
+  }
+
+  private func rows(in range: Range<Int>) throws -> [Row] {
+    try filter.map { try outline.rows(in: range, filter: $0) } ?? outline.rows(in: range)
+  }
+
+  private func click(column: Int, line: Int) throws {
+    let shown: [Row] = try rows(in: viewport.window)
+    guard layout.list.contains(line),
+      let row: Row = shown.first(where: { $0.index == viewport.top + line - layout.list.lowerBound }
+      )
+    else { return }
+    let part: RowGeometry.Part = RowGeometry(
+      rows: shown, current: current, columns: layout.size.columns
+    ).part(of: row, at: column)
+    let wasCurrent: Bool = row.index == viewport.cursor
+    viewport.move(to: row.index)
+    current = row
+    if part == .check {
+      try perform(.tick)
+    } else if wasCurrent || (part == .marker && !row.isLeaf) {
+      try perform(.activate)
+    }
+  }
+}

@@ -1,0 +1,70 @@
+/// What a key asks for.
+enum Intent: Equatable {
+  case up, down, pageUp, pageDown, first, last, inward, outward
+  case activate, tick, tickAll, untickAll
+  case expandSubtree, collapseSubtree, expandAll, collapseAll
+  case expand(toLevel: Int)
+  case search, nextMatch, previousMatch, filter, cancel
+  case details, policy, mode, help, quit
+}
+
+/// The keys, declared once for both their effect and the help page.
+enum Keymap {
+  private static let bindings: [(label: String, help: String, keys: [Key: Intent])] = [
+    (
+      "Up Down k j", "Move", [.up: .up, .down: .down, .character("k"): .up, .character("j"): .down]
+    ),
+    (
+      "PgUp PgDn", "Move by a page",
+      [.pageUp: .pageUp, .pageDown: .pageDown, .control("b"): .pageUp, .control("f"): .pageDown]
+    ),
+    (
+      "Home End g G", "First or last row",
+      [.home: .first, .end: .last, .character("g"): .first, .character("G"): .last]
+    ),
+    ("Right l", "Open, or go to the first child", [.right: .inward, .character("l"): .inward]),
+    ("Left h", "Close, or go to the parent", [.left: .outward, .character("h"): .outward]),
+    ("Enter", "Toggle a branch, or activate a leaf", [.enter: .activate]),
+    (
+      "+ -", "Open or close the whole subtree",
+      [
+        .character("+"): .expandSubtree, .character("*"): .expandSubtree,
+        .character("-"): .collapseSubtree,
+      ]
+    ),
+    (
+      "E C", "Open or close everything",
+      [.character("E"): .expandAll, .character("C"): .collapseAll]
+    ),
+    (
+      "1-9", "Show that many levels",
+      Dictionary(
+        uniqueKeysWithValues: (1...9).map {
+          (.character(Unicode.Scalar(UInt8(48 + $0))), .expand(toLevel: $0))
+        })
+    ),
+    ("Space", "Tick or untick", [.character(" "): .tick]),
+    ("a A", "Tick or untick everything", [.character("a"): .tickAll, .character("A"): .untickAll]),
+    ("/", "Search as you type", [.character("/"): .search]),
+    (
+      "n N", "Next or previous match",
+      [.character("n"): .nextMatch, .character("N"): .previousMatch]
+    ),
+    ("f", "Show only the matches, or all again", [.character("f"): .filter]),
+    ("Esc", "End the search or the filter", [.escape: .cancel]),
+    ("d Tab", "Details: larger, hidden, small", [.character("d"): .details, .tab: .details]),
+    (
+      "p m", "Next expansion policy, or selection mode",
+      [.character("p"): .policy, .character("m"): .mode]
+    ),
+    ("Mouse", "Click a row, a marker or a box; scroll", [:]),
+    ("?", "These keys", [.character("?"): .help]),
+    ("q", "Quit", [.character("q"): .quit]),
+  ]
+
+  static let help: [(label: String, help: String)] = bindings.map { ($0.label, $0.help) }
+
+  static func intent(of key: Key) -> Intent? {
+    bindings.lazy.compactMap { $0.keys[key] }.first
+  }
+}

@@ -1,0 +1,62 @@
+import Espalier
+
+/// The state of a search. The searching itself is done elsewhere, so that it holds up no key.
+struct Search {
+  enum Request: Equatable {
+    /// With `includesStart`, the node that it starts from is the first candidate.
+    case match(text: String, from: NodeID?, isBackwards: Bool, includesStart: Bool)
+    case filter(text: String)
+  }
+
+  enum Result {
+    case match(NodeID?)
+    case filter(TreeFilter)
+    case failure(String)
+  }
+
+  var text: String = ""
+  var isTyping: Bool = false
+  var wantsFilter: Bool = false
+  /// Where the highlight was when typing began.
+  var origin: NodeID?
+  /// The last match and the row that stands for it, which differ if the max level hides the match.
+  var last: (match: NodeID, shownAs: NodeID?)?
+  /// What is being looked for. The result of any other request is stale.
+  private(set) var request: Request?
+  /// Rises with each change of request.
+  private(set) var ticket: Int = 0
+
+  mutating func ask(_ request: Request?) {
+    self.request = request
+    ticket += 1
+  }
+
+  /// Returns whether the key changed the text.
+  mutating func edit(with key: Key) -> Bool {
+    let before: String = text
+    switch key {
+    case .character(let scalar) where text.utf8.count < 1_000: text.unicodeScalars.append(scalar)
+    case .backspace: text = String(text.dropLast())
+    case .control("u"): text = ""
+    case .control("w"):
+      text = String(
+        text.reversed().drop(while: \.isWhitespace).drop { !$0.isWhitespace }.reversed())
+    default: break
+    }
+    return text != before
+  }
+}
+
+extension Search.Request {
+  func run(in tree: Tree, root: NodeID?) throws -> Search.Result {
+    switch self {
+    case .filter(let text):
+      return .filter(try tree.filter(matching: text, under: root))
+    case .match(let text, let start, let isBackwards, let includesStart):
+      return .match(
+        try tree.nextNode(
+          matching: text, from: start, includingStart: includesStart, backwards: isBackwards,
+          under: root)?.id)
+    }
+  }
+}

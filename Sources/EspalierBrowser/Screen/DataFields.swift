@@ -1,0 +1,27 @@
+/// The members of a node's data, as "key: value" for people.
+func dataFields(of json: String) -> [String] {
+  var fields: [String.UnicodeScalarView] = [String.UnicodeScalarView()]
+  var (depth, isInString, isEscaped): (Int, Bool, Bool) = (0, false, false)
+  // The data is one compact object. Its own strings lose their quotes, and what is nested stays JSON.
+  for scalar in json.unicodeScalars.dropFirst().dropLast().prefix(20_000) {
+    var shown: String = String(scalar)
+    if isEscaped {
+      isEscaped = false
+      if depth > 0 || (scalar != "\"" && scalar != "\\") { shown = "\\" + shown }
+    } else if scalar == "\\" {
+      (isEscaped, shown) = (true, "")
+    } else if scalar == "\"" {
+      isInString.toggle()
+      if depth == 0 { shown = "" }
+    } else if !isInString {
+      depth += scalar == "{" || scalar == "[" ? 1 : scalar == "}" || scalar == "]" ? -1 : 0
+      if depth == 0, scalar == ":" { shown = ": " }
+      if depth == 0, scalar == "," {
+        fields.append(String.UnicodeScalarView())
+        continue
+      }
+    }
+    fields[fields.count - 1] += shown.unicodeScalars
+  }
+  return fields.map(String.init)
+}

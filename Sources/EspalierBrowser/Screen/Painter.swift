@@ -1,0 +1,193 @@
+import Espalier
+
+/// A line of the screen, in pieces that each have one style.
+struct Line: Equatable {
+  enum Style {
+    case plain, strong, faint, accent
+  }
+
+  struct Span: Equatable {
+    let text: String
+    let style: Style
+  }
+
+  private(set) var spans: [Span] = []
+  private(set) var width: Int = 0
+  /// Whether it is drawn in reverse, from edge to edge.
+  var isHighlighted: Bool = false
+
+  var text: String { spans.map(\.text).joined() }
+
+  mutating func add(_ cells: Cells, _ style: Style) {
+    spans.append(Span(text: cells.text, style: style))
+    width += cells.width
+  }
+}
+
+/// Turns a scene into lines, of which none is wider than the screen.
+struct Painter {
+  let scene: Scene
+  let isASCII: Bool
+
+  private var columns: Int { scene.layout.size.columns }
+  private var ellipsis: String { isASCII ? "..." : "…" }
+  private var dot: String { isASCII ? " | " : " · " }
+
+  func lines() -> [Line] {
+    let layout: Layout = scene.layout
+    if let offset: Int = scene.helpOffset { return help(from: offset) }
+    let geometry: RowGeometry = RowGeometry(
+      rows: scene.rows, current: scene.current, columns: columns)
+    var list: [Line] = scene.rows.map { line(for: $0, geometry: geometry) }
+    if scene.count == 0 {
+      list = [
+        line(
+          (
+            scene.matchCount == nil
+              ? "The tree is empty; `espalier import FILE` fills it." : "Nothing matches.", .faint
+          ))
+      ]
+    }
+    let all: [Line] =
+      (layout.list.lowerBound > 0 ? [path] : []) + padded(list, to: layout.list.count) + details + [
+        status
+      ]
+    return Array(all.prefix(layout.size.lines))
+  }
+
+  private var path: Line {
+    let names: [String] =
+      [scene.title] + scene.path.suffix(columns) + [scene.current?.name].compactMap { $0 }
+    // The nearest names matter most, and one long name must not push out all the others.
+    var shown: [String] = []
+    var width: Int = 0
+    for name in names.reversed() where width <= columns {
+      let part: Cells = cells(name).cut(to: max(columns / 2, 8), ellipsis: ellipsis)
+      shown.insert(part.text, at: 0)
+      width += part.width + 3
+    }
+    var line: Line = Line()
+    line.add(
+      cells(shown.joined(separator: isASCII ? " > " : " › ")).cut(
+        to: columns, ellipsis: ellipsis, keepingEnd: true), .strong)
+    return line
+  }
+
+  private func line(for row: Row, geometry: RowGeometry) -> Line {
+    let level: String =
+      geometry.gutter == 0
+      ? ""
+      : String(repeating: " ", count: geometry.gutter - 1 - String(row.level).count)
+        + "\(row.level) "
+    let marker: String =
+      row.isLeaf ? " " : row.isExpanded ? (isASCII ? "v" : "▾") : (isASCII ? ">" : "▸")
+    let hidden: String =
+      row.loadState != .loaded
+      ? " \(ellipsis)"
+      : row.isExpanded || row.childCount == 0 ? "" : " (\(grouped(row.childCount)))"
+    var line: Line = line(
+      (level + String(repeating: " ", count: geometry.indent(of: row)), .faint),
+      (marker + " ", .plain),
+      row.check == .off ? ("[ ] ", .faint) : (row.check == .on ? "[x] " : "[-] ", .accent),
+      (row.name, .plain), (hidden, .faint))
+    line.isHighlighted = row.index == scene.current?.index
+    return line
+  }
+
+  private var details: [Line] {
+    let height: Int = scene.layout.detailLines
+    guard height > 0 else { return [] }
+    var fields: [String] = []
+    if let row: Row = scene.current {
+      fields = ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
+      if scene.layout.details == .large { fields.insert("name: \(row.name)", at: 1) }
+    }
+    // One on each line where they fit, and else run together.
+    var text: [String] = fields.prefix(height).flatMap { cells($0).wrapped(to: columns) }
+    if text.count >= height { text = cells(fields.joined(separator: dot)).wrapped(to: columns) }
+    if text.count >= height { text[height - 2] += ellipsis }
+    return padded(
+      [line((String(repeating: isASCII ? "-" : "─", count: columns), .faint))]
+        + text.map { line(($0, .plain)) }, to: height)
+  }
+
+  private var status: Line {
+    let searching: String = scene.isSearching ? "searching\(ellipsis)" : ""
+    guard !scene.isTyping else {
+      let note: String =
+        scene.message ?? scene.matchCount.map { "\(grouped($0)) found" }
+        ?? "Enter keeps, Esc cancels, Tab filters"
+      var line: Line = Line()
+      line.add(
+        cells("/\(scene.searchText)_").cut(to: columns, ellipsis: ellipsis, keepingEnd: true),
+        .strong)
+      line.add(
+        cells("  " + (scene.isSearching ? searching : note)).cut(
+          to: columns - line.width, ellipsis: ellipsis), .faint)
+      return line
+    }
+    if let message: String = scene.message { return line((message, .accent)) }
+    let search: String =
+      scene.isSearching
+      ? searching
+      : scene.matchCount.map { "filter \"\(scene.searchText)\": \(grouped($0)) found" }
+        ?? (scene.searchText.isEmpty ? "" : "/\(scene.searchText)")
+    let parts: [String] = [
+      "\(grouped((scene.current?.index ?? -1) + 1)) of \(grouped(scene.count))",
+      "\(grouped(scene.selectedCount)) selected",
+      "\(scene.settings.expansion), \(scene.settings.selection)",
+      scene.settings.maxLevel.map { "max level \($0)" } ?? "", search,
+    ]
+    let figures: String = parts.filter { !$0.isEmpty }.joined(separator: dot)
+    let hints: [String] =
+      (scene.isPicking ? ["Enter: this leaf, q: the selection", "Enter: leaf, q: ticked"] : []) + [
+        "? keys"
+      ]
+    let room: Int = columns - cells(figures).width
+    let hint: String =
+      hints.first { $0.count + 2 <= room }.map {
+        String(repeating: " ", count: room - $0.count) + $0
+      } ?? ""
+    return line((figures, .strong), (hint, .faint))
+  }
+
+  private func help(from offset: Int) -> [Line] {
+    let height: Int = scene.layout.size.lines
+    let keys: [Line] = Keymap.help.dropFirst(offset).map {
+      line(
+        (" " + $0.label + String(repeating: " ", count: 15 - $0.label.count), .accent),
+        ($0.help, .plain))
+    }
+    return padded(keys, to: height - 1) + [
+      line(
+        (
+          height > Keymap.help.count ? "Any key goes back" : "Up and Down scroll; others go back",
+          .strong
+        ))
+    ]
+  }
+
+  /// Later pieces are cut first.
+  private func line(_ pieces: (text: String, style: Line.Style)...) -> Line {
+    var line: Line = Line()
+    for piece in pieces where !piece.text.isEmpty && line.width < columns {
+      line.add(cells(piece.text).cut(to: columns - line.width, ellipsis: ellipsis), piece.style)
+    }
+    return line
+  }
+
+  private func cells(_ text: String) -> Cells {
+    Cells(text, isASCII: isASCII)
+  }
+
+  private func padded(_ lines: [Line], to height: Int) -> [Line] {
+    lines.prefix(height) + [Line](repeating: Line(), count: max(height - lines.count, 0))
+  }
+
+  private func grouped(_ number: Int) -> String {
+    let digits: [Character] = Array(String(number))
+    return digits.indices.map {
+      ($0 > 0 && (digits.count - $0) % 3 == 0 ? "," : "") + String(digits[$0])
+    }.joined()
+  }
+}

@@ -1,0 +1,52 @@
+import Dispatch
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Brings work from other threads, and signals, to the thread that waits for keys.
+final class Mailbox: @unchecked Sendable {
+  enum Mail {
+    case storeChanged
+    case found(Search.Result, ticket: Int)
+    case notice(String)
+    case signal(Int32)
+  }
+
+  private let queue: DispatchQueue = DispatchQueue(label: "Browser.Mailbox")
+  private var mail: [Mail] = []
+  private var ends: [Int32] = [0, 0]
+
+  init() throws {
+    guard pipe(&ends) == 0 else { throw Browser.Failure.system("cannot start") }
+    for end in ends { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
+  }
+
+  deinit {
+    for end in ends { close(end) }
+  }
+
+  /// Readable when there is mail.
+  var doorbell: Int32 { ends[0] }
+  /// A signal's number may be written here.
+  var bell: Int32 { ends[1] }
+
+  func post(_ item: Mail) {
+    queue.sync { mail.append(item) }
+    // The pipe can only be full if the bell is ringing already.
+    _ = write(bell, [0 as UInt8], 1)
+  }
+
+  func collect() -> [Mail] {
+    var rings: [UInt8] = [UInt8](repeating: 0, count: 256)
+    let count: Int = read(doorbell, &rings, rings.count)
+    let signals: [Mail] = rings.prefix(max(count, 0)).filter { $0 != 0 }.map { .signal(Int32($0)) }
+    return signals
+      + queue.sync {
+        defer { mail = [] }
+        return mail
+      }
+  }
+}

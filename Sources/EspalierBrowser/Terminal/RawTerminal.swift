@@ -1,0 +1,122 @@
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// A terminal in the state that a full-screen program needs, until it is closed or the process ends.
+final class RawTerminal {
+  /// The second screen, with no cursor and no wrapping, and with mouse reports.
+  private static let enter: StaticString =
+    "\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?1000h\u{1B}[?1006h"
+  private static let leave: StaticString =
+    "\u{1B}[?1006l\u{1B}[?1000l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
+  private static let fatalSignals: [Int32] = [
+    SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS,
+  ]
+  private static let otherSignals: [Int32] = [SIGTSTP, SIGCONT, SIGWINCH]
+
+  // Signal handlers can reach nothing but globals. These are set before any handler is.
+  private nonisolated(unsafe) static var descriptor: Int32 = -1
+  private nonisolated(unsafe) static var original: termios = termios()
+  private nonisolated(unsafe) static var isRaw: sig_atomic_t = 0
+  private nonisolated(unsafe) static var bell: Int32 = -1
+
+  let descriptor: Int32
+
+  /// Signals that need no instant action are written to `bell`, as their numbers.
+  init(descriptor: Int32, bell: Int32) throws {
+    self.descriptor = descriptor
+    (Self.descriptor, Self.bell) = (descriptor, bell)
+    // In the background this stops the process, until the terminal is its own and in a known state.
+    guard tcdrain(descriptor) == 0, tcgetattr(descriptor, &Self.original) == 0 else {
+      throw Browser.Failure.system("cannot use the terminal")
+    }
+    var signals: sigset_t = sigset_t()
+    sigemptyset(&signals)
+    for number in Self.fatalSignals + Self.otherSignals {
+      sigaddset(&signals, number)
+      signal(number) { RawTerminal.handle($0) }
+    }
+    pthread_sigmask(SIG_UNBLOCK, &signals, nil)
+    try resume()
+  }
+
+  var size: Size {
+    var window: winsize = winsize()
+    guard ioctl(descriptor, UInt(TIOCGWINSZ), &window) == 0, window.ws_col > 0, window.ws_row > 0
+    else { return Size(columns: 80, lines: 24) }
+    return Size(columns: Int(window.ws_col), lines: Int(window.ws_row))
+  }
+
+  func close() {
+    Self.restore()
+    for number in Self.fatalSignals + Self.otherSignals { signal(number, SIG_DFL) }
+  }
+
+  /// Returns when the shell brings the process back, or at once if there is no shell to do that.
+  func suspend() throws {
+    Self.restore()
+    signal(SIGTSTP, SIG_DFL)
+    raise(SIGTSTP)
+    signal(SIGTSTP) { RawTerminal.handle($0) }
+    try resume()
+  }
+
+  /// Ctrl-C and Ctrl-Z stay signals, so that they work while an action takes long.
+  func resume() throws {
+    var raw: termios = Self.original
+    raw.c_lflag &= ~tcflag_t(ECHO | ICANON | IEXTEN)
+    raw.c_iflag &= ~tcflag_t(IXON | ICRNL)
+    withUnsafeMutableBytes(of: &raw.c_cc) { ($0[Int(VMIN)], $0[Int(VTIME)]) = (1, 0) }
+    while tcsetattr(descriptor, TCSANOW, &raw) != 0 {
+      guard errno == EINTR else { throw Browser.Failure.system("cannot use the terminal") }
+    }
+    guard Self.isRaw == 0 else { return }
+    Self.isRaw = 1
+    try send(Self.enter.description)
+  }
+
+  func send(_ text: String) throws {
+    var rest: ArraySlice<UInt8> = Array(text.utf8)[...]
+    while !rest.isEmpty {
+      let count: Int = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
+      guard count >= 0 || errno == EINTR else {
+        throw Browser.Failure.system("cannot write to the terminal")
+      }
+      rest = rest.dropFirst(max(count, 0))
+    }
+  }
+
+  /// What has been typed. There must be some.
+  func receive() throws -> ArraySlice<UInt8> {
+    var bytes: [UInt8] = [UInt8](repeating: 0, count: 4_096)
+    let count: Int = read(descriptor, &bytes, bytes.count)
+    guard count > 0 || (count < 0 && errno == EINTR) else {
+      throw Browser.Failure(description: "the terminal has gone")
+    }
+    return bytes.prefix(max(count, 0))
+  }
+
+  private static func handle(_ number: Int32) {
+    let saved: Int32 = errno
+    defer { errno = saved }
+    if number == SIGTSTP || number == SIGCONT || number == SIGWINCH {
+      var byte: UInt8 = UInt8(truncatingIfNeeded: number)
+      _ = write(bell, &byte, 1)
+    } else {
+      restore()
+      signal(number, SIG_DFL)
+      raise(number)
+    }
+  }
+
+  /// Safe in a signal handler. If it fails, the terminal has gone, and needs no restoring.
+  private static func restore() {
+    guard isRaw == 1 else { return }
+    isRaw = 0
+    _ = write(descriptor, leave.utf8Start, leave.utf8CodeUnitCount)
+    // Mouse reports that are still on their way would land at the shell's prompt.
+    tcsetattr(descriptor, TCSAFLUSH, &original)
+  }
+}

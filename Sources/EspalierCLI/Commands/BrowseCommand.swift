@@ -1,0 +1,48 @@
+import Espalier
+import EspalierBrowser
+import EspalierCommandLine
+
+extension Option {
+  fileprivate static let pick: Option = Option(
+    name: "pick", help: "Print the id of the leaf chosen with Enter, or on q those of the selection"
+  )
+  fileprivate static let ascii: Option = Option(
+    name: "ascii", help: "Draw with ASCII alone, as it does where the locale is not UTF-8")
+}
+
+extension Command {
+  static let browse: Command = Command(
+    name: "browse", summary: "Look through the outline in the terminal",
+    details:
+      "? shows the keys. Every action is stored at once, and changes from elsewhere appear by themselves.",
+    options: [.pick, .ascii, .root], example: "espalier ancestors \"$(espalier browse --pick)\""
+  ) { invocation in
+    let arguments: Arguments = invocation.arguments
+    let tree: Tree = try invocation.tree(.interactive)
+    let root: NodeID? = try arguments.value(.root).map { try tree.resolve([$0])[0] }
+    var browser: Browser = Browser(tree: tree, user: invocation.user, root: root)
+    browser.isPicking = arguments.has(.pick)
+    browser.usesColor = Program.environment("NO_COLOR") == nil
+    // With no locale at all, as in a container, the terminal is most likely UTF-8 too.
+    let locale: String? = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(Program.environment).first
+    browser.isASCII =
+      arguments.has(.ascii)
+      || locale.map { !$0.lowercased().split(separator: ".").contains { $0.hasPrefix("utf") } }
+        == true
+    let outcome: Browser.Outcome = try browser.run()
+    guard browser.isPicking else { return }
+
+    var count: Int = 0
+    func print(_ node: Node) throws {
+      count += 1
+      try invocation.printer.usesJSON
+        ? invocation.printer.node(node) : invocation.printer.text(node.id.text, key: "id")
+    }
+    switch outcome {
+    case .activated(let id): try tree.nodes([id]).forEach(print)
+    case .finished: try tree.outline(user: invocation.user, root: root).forEachSelectedNode(print)
+    case .cancelled: break
+    }
+    guard count > 0 else { throw Failure("nothing was picked") }
+  }
+}

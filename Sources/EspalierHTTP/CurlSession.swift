@@ -1,0 +1,162 @@
+#if canImport(CCurl)
+  import CCurl
+  import Foundation
+
+  /// Sends requests with libcurl. The `URLSession` of Swift for Linux wraps the same library, but it
+  /// traps on a response that is cut off in its head.
+  final class HTTPSession: @unchecked Sendable {
+    /// One for all clients, which then share their connections.
+    static let shared: HTTPSession = HTTPSession()
+
+    private static let idleLimit: Int = 8
+
+    private let lock: NSLock = NSLock()
+    private var idle: [Channel] = []
+
+    private init() {
+      curl_global_init(Int(CURL_GLOBAL_ALL))
+    }
+
+    func send(_ call: HTTPCall) async throws -> HTTPCall.Reply {
+      try Task.checkCancellation()
+      let transfer: Transfer = Transfer()
+      let channel: Channel = lock.withLock { idle.popLast() } ?? Channel()
+      return try await withTaskCancellationHandler {
+        try await withCheckedThrowingContinuation { continuation in
+          transfer.begin(continuation)
+          channel.queue.async { [self] in
+            let result: Result<HTTPCall.Reply, any Error> = Result {
+              try channel.perform(call, as: transfer)
+            }
+            lock.withLock { if idle.count < Self.idleLimit { idle.append(channel) } }
+            transfer.finish(result)
+          }
+        }
+      } onCancel: {
+        transfer.finish(.failure(CancellationError()))
+      }
+    }
+  }
+
+  /// What has come of one request. A cancelled one returns at once, and libcurl lets go within a second.
+  private final class Transfer: @unchecked Sendable {
+    // Confined to the channel's queue.
+    var headers: [String: String] = [:]
+    var body: Data = Data()
+
+    private let lock: NSLock = NSLock()
+    private var continuation: CheckedContinuation<HTTPCall.Reply, any Error>?
+    private var result: Result<HTTPCall.Reply, any Error>?
+
+    var isOver: Bool { lock.withLock { result != nil } }
+
+    static func from(_ context: UnsafeMutableRawPointer?) -> Transfer? {
+      context.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    func begin(_ continuation: CheckedContinuation<HTTPCall.Reply, any Error>) {
+      let early: Result<HTTPCall.Reply, any Error>? = lock.withLock {
+        self.continuation = continuation
+        return result
+      }
+      if let early: Result<HTTPCall.Reply, any Error> = early { continuation.resume(with: early) }
+    }
+
+    func finish(_ outcome: Result<HTTPCall.Reply, any Error>) {
+      let waiting: CheckedContinuation<HTTPCall.Reply, any Error>? = lock.withLock {
+        guard result == nil else { return nil }
+        result = outcome
+        return continuation
+      }
+      waiting?.resume(with: outcome)
+    }
+  }
+
+  /// A handle of libcurl with the connections that it keeps open, and the thread that it blocks.
+  private final class Channel: @unchecked Sendable {
+    private struct Failure: LocalizedError {
+      let errorDescription: String?
+    }
+
+    let queue: DispatchQueue = DispatchQueue(label: "EspalierHTTP.Channel")
+    private let handle: UnsafeMutableRawPointer? = curl_easy_init()
+
+    deinit {
+      curl_easy_cleanup(handle)
+    }
+
+    func perform(_ call: HTTPCall, as transfer: Transfer) throws -> HTTPCall.Reply {
+      // An empty Expect spares a large request a round trip.
+      var headers: OpaquePointer?
+      for (name, value) in call.headers {
+        headers = curl_slist_append(headers, "\(name): \(value)")
+      }
+      headers = curl_slist_append(headers, "Expect:")
+      let cause: UnsafeMutablePointer<CChar> = .allocate(capacity: Int(CURL_ERROR_SIZE))
+      cause.pointee = 0
+      defer {
+        curl_easy_reset(handle)
+        curl_slist_free_all(headers)
+        cause.deallocate()
+      }
+      var status: Int32 = 0
+      func set(_ option: Int, _ pointer: UnsafeRawPointer?) {
+        status = max(status, curl_set_pointer(handle, Int32(option), pointer))
+      }
+      func set(_ option: Int, number: Int) {
+        status = max(status, curl_set_number(handle, Int32(option), number))
+      }
+      set(CURLOPT_URL, call.url.absoluteString)
+      set(CURLOPT_HTTPHEADER, UnsafeRawPointer(headers))
+      set(CURLOPT_ERRORBUFFER, cause)
+      // Through a proxy, what is meant for this machine would leave it.
+      if HubClient.isLoopback(call.url.host ?? "") { set(CURLOPT_NOPROXY, "*") }
+      for option in [CURLOPT_NOSIGNAL, CURLOPT_LOW_SPEED_LIMIT] { set(option, number: 1) }
+      for option in [CURLOPT_CONNECTTIMEOUT, CURLOPT_LOW_SPEED_TIME] {
+        set(option, number: call.timeout)
+      }
+      set(CURLOPT_NOPROGRESS, number: 0)
+      for option in [CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_XFERINFODATA] {
+        set(option, Unmanaged.passUnretained(transfer).toOpaque())
+      }
+      call.body?.withUnsafeBytes { body in
+        set(CURLOPT_POSTFIELDSIZE, number: body.count)
+        set(CURLOPT_COPYPOSTFIELDS, body.baseAddress)
+      }
+      installCallbacks()
+      if status == 0 { status = curl_easy_perform(handle) }
+      guard status == 0 else {
+        throw Failure(
+          errorDescription: String(
+            cString: cause.pointee == 0 ? curl_easy_strerror(status) : UnsafePointer(cause)))
+      }
+      return HTTPCall.Reply(
+        status: curl_status(handle), headers: transfer.headers, body: transfer.body)
+    }
+
+    /// A writer that takes fewer bytes than it is given ends the transfer.
+    private func installCallbacks() {
+      curl_set_progress(handle) { context, _, _, _, _ in
+        Transfer.from(context)?.isOver == false ? 0 : 1
+      }
+      curl_set_writer(handle, Int32(CURLOPT_WRITEFUNCTION)) { bytes, _, count, context in
+        guard let transfer: Transfer = Transfer.from(context),
+          transfer.body.count < HTTPCall.replyLimit
+        else { return 0 }
+        transfer.body.append(UnsafeBufferPointer(start: bytes, count: count))
+        return count
+      }
+      curl_set_writer(handle, Int32(CURLOPT_HEADERFUNCTION)) { bytes, _, count, context in
+        guard let transfer: Transfer = Transfer.from(context), transfer.headers.count < 500 else {
+          return 0
+        }
+        let parts: [String] = UnsafeBufferPointer(start: bytes, count: count).split(
+          separator: UInt8(ascii: ":"), maxSplits: 1
+        )
+        .map { String(decoding: $0.drop { $0 == 0x20 }.prefix { $0 >= 0x20 }, as: UTF8.self) }
+        if parts.count == 2 { transfer.headers[parts[0].lowercased()] = parts[1] }
+        return count
+      }
+    }
+  }
+#endif

@@ -1,0 +1,21 @@
+import Foundation
+
+/// A request to a hub. Whatever sends it keeps no cookies and follows no redirect.
+struct HTTPCall: Sendable {
+  struct Reply: Sendable {
+    let status: Int
+    /// By their names in lower case.
+    let headers: [String: String]
+    let body: Data
+  }
+
+  /// The largest sync message, with every byte of its text escaped, is smaller.
+  static let replyLimit: Int = 32 << 20
+
+  let url: URL
+  let headers: [String: String]
+  /// Nil for a GET.
+  let body: Data?
+  /// How many seconds the hub may stay silent.
+  let timeout: Int
+}

@@ -1,0 +1,82 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// Drives the real browser from a shell in a tmux of its own.
+@Suite(.serialized) final class BrowseTests {
+  private let shell: Shell
+
+  init() throws {
+    shell = try Shell()
+    _ = try shell.lines(
+      """
+      espalier import zoo.csv
+      env --default-signal LANG=C.UTF-8 PS1='$ ' tmux -u -S tmux -f /dev/null new -d -x 60 -y 16 'exec bash --norc'
+      """)
+    try type("'stty -g > before; echo re''ady' Enter", until: "ready")
+  }
+
+  deinit {
+    _ = try? shell.run("tmux -S tmux kill-server")
+  }
+
+  private func screen() throws -> String {
+    try shell.run("tmux -S tmux capture-pane -p").output
+  }
+
+  private func type(_ keys: String, until text: String) throws {
+    if !keys.isEmpty { _ = try shell.lines("tmux -S tmux send-keys \(keys)") }
+    let wait = Result { try waitUntil { try screen().contains(text) } }
+    try #require((try? wait.get()) != nil, "no \(text) on \((try? screen()) ?? "")")
+  }
+
+  private func expectTerminalIsRestored(_ marker: Int) throws {
+    try waitUntil {
+      try shell.lines("tmux -S tmux display -p '#{alternate_on}#{cursor_flag}#{mouse_any_flag}'")
+        == ["010"]
+    }
+    try type("'stty -g | cmp - before && echo same$((\(marker)))' Enter", until: "same\(marker)")
+  }
+
+  @Test func aSessionIsStoredFollowsOthersAndIsResumed() throws {
+    try type("'espalier browse' Enter", until: "1 of 2 · 0 selected")
+    try type("/rob", until: "main › Animals › Birds › Robin")
+    try type("Enter Space", until: "3 of 5 · 1 selected")
+    #expect(try screen().contains("[x] Robin") && screen().contains("legs: 2"))
+
+    _ = try shell.lines("espalier add First --before 1")
+    try type("", until: "4 of 6")
+    _ = try shell.lines("tmux -S tmux resize-window -x 30 -y 10")
+    try type("", until: "4 of 6 · 1 selected · remembe…")
+    _ = try shell.lines("tmux -S tmux resize-window -x 60 -y 16")
+    try type("q", until: "ready")
+    try expectTerminalIsRestored(1)
+    try type("'espalier browse' Enter", until: "4 of 6 · 1 selected")
+  }
+
+  @Test func theTerminalIsRestoredOnCtrlZAndCtrlC() throws {
+    try type("'espalier browse' Enter", until: "1 of 2")
+    try type("C-z", until: "Stopped")
+    try expectTerminalIsRestored(1)
+    try type("fg Enter", until: "1 of 2")
+    try type("Right", until: "1 of 4")
+    try type("C-c", until: "same1")
+    try expectTerminalIsRestored(2)
+  }
+
+  @Test func aPickGoesToStandardOutputAlone() throws {
+    try type(#"'echo "<$(espalier browse --pick)>"' Enter"#, until: "1 of 2")
+    try type("End Right Right Enter", until: "<21>")
+    try type(#"'echo "<"$(espalier browse --pick)">"' Enter"#, until: "3 of 3")
+    try type("Home Space q", until: "<111 12>")
+  }
+
+  @Test func withoutATerminalItSaysSo() throws {
+    for command in ["espalier browse", "setsid -w espalier browse --pick"] {
+      let outcome = try shell.run(command)
+      #expect(
+        outcome.status == 1 && outcome.output.isEmpty && outcome.errors.contains("needs a terminal")
+      )
+    }
+  }
+}
