@@ -81,7 +81,8 @@ public struct SourceReader: Sendable {
   ///
   /// - Complexity: O(size of the contents), in time and in memory.
   public func read(bytes: some Sequence<UInt8>) throws -> Reading {
-    try read(progress: { _ in }) { parser in
+    let ignore: (Double) -> Void = { _ in }
+    return try read(progress: ignore) { parser in
       var buffer: ByteBuffer = ByteBuffer()
       for byte in bytes { buffer.append(byte) }
       try BinarySignature.refuse(buffer.bytes)
