@@ -24,6 +24,7 @@ struct JSONReaderTests {
     nested.replacing("children", with: "staff"),
     nested.replacing("children", with: "items").replacing("name", with: "deptName"),
     flat.replacing("parent", with: "parentID").replacing("'id", with: "'childrenID"),
+    flat.replacing("null", with: "NaN"),
     flat.replacing("'name'", with: "'children':[],'label'"),
     "{'code':0,'msg':'','data':\(flat)}", "{'code':0,'data':{'total':7,'list':\(nested)}}",
     "{'version':2,'taxonomy':\(keyed)}", "{'children':\(nested)}",

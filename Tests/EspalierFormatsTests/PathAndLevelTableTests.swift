@@ -55,6 +55,11 @@ struct PathAndLevelTableTests {
         == "Food(Fruit(Fig, Pear))")
   }
 
+  @Test func aTotalWithRowsAfterItIsANodeAndAHeaderMayHaveTwoRows() throws {
+    #expect(try readNames("Level 1,Level 2\nTotal,\nTotal,Farms\n") == "Total(Farms)")
+    #expect(try readNames("Keys,Values\nid,value\na,\na.b,1\n") == "a(b)")
+  }
+
   @Test func missingParentsAreAddedOnRequest() throws {
     #expect(
       try readNames("parent,child\nA,b\nb,c\nD,e\n") { $0.addsMissingParents = true }
@@ -108,6 +113,8 @@ struct PathAndLevelTableTests {
     ),
     ("Code,Description\n01,Crops\n01.1,Annual\n01.11,Cereals\n01.12,Rice\n", "cannot tell where"),
     ("Level 1,Level 2,n\nFood,Fruit,1\nFood,Veg,2\nTotal,,3\n", "line 4: \"Total\" looks like"),
+    ("path,n\na/b,1\na/c,2\nTotal,3\n", "line 4: \"Total\" looks like"),
+    ("Level 1,Level 2\n,Fruit\nFood,Veg\n", "line 2: no row above"),
     ("name,address1,address2\nAnn,High St,Flat 1\nBob,Low St,Flat 2\n", "cannot tell where"),
     (
       "path,n\na/b,1\na/c,1\n,2\na/d,1\na/e,1\na/f,1\na/g,1\na/h,1\na/i,1\na/j,1\n",

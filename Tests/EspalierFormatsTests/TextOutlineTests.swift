@@ -23,6 +23,7 @@ struct TextOutlineTests {
     "# Zoo\n\nSome words, and more.\n\n1. [Animals](a.md)\n   * Birds\n\t\t+ Robin\n\t\t+ Wren\n    * Fish\n\n```\n- code\n```\n<!--\n- old\n-->\n\n---\n2) Plants\n   - Moss\n",
     "---\ntitle: x\ntags:\n- y\n---\n• Animals\n\t◦ Birds\n\t\t▪ Robin\n\t\t▪ Wren\n\t◦ Fish\n• Plants\n\t◦ Moss\n",
     "# Animals\ntext\n## Birds\n### Robin\n### Wren\n## Fish\n# Plants\n## Moss\n",
+    "- Animals\n\u{A0}\u{A0}-\u{A0}Birds\n    - Robin\n    - Wren\n  - Fish\n- Plants\n  - Moss\n",
     "* Animals\n** Birds\n*** Robin\n*** Wren\n** Fish\n* Plants\n** Moss\n",
     "1. Animals\n1.1 Birds\n1.1.1 Robin\n1.1.2 Wren\n1.2 Fish\n2. Plants\n2.1 Moss\n",
     "Animals\n- Birds\n    Robin\n    Wren\n- Fish\nPlants\n- Moss\n",

@@ -11,6 +11,7 @@ final class DelimitedRows: TableRows {
   private var object: DataObject = DataObject()
   private var narrowestRow: Int = .max
   private var skippedComments: Int = 0
+  private var footer: EspalierError?
 
   private var layout: TableLayout { table.layout }
 
@@ -53,9 +54,16 @@ final class DelimitedRows: TableRows {
         continue
       }
       try checkWidth()
-      try refuseFooter()
+      footer = footerText.map {
+        malformed(
+          "\(quoted($0)) looks like a note or a row of sums; remove it, or if it is a node, fill in more of its row"
+        )
+      }
+      // Among paths or levels, a "Total" that has rows after it may be their top node.
+      if let footer: EspalierError = footer, layout.parent != nil { throw footer }
       return true
     }
+    if let footer: EspalierError = footer { throw footer }
     return false
   }
 
@@ -81,31 +89,22 @@ final class DelimitedRows: TableRows {
   }
 
   /// A spreadsheet's row of sums, or its footnote, would pass for a top node without a name.
-  private func refuseFooter() throws {
-
-    let text: String
-    if let parent: Int = layout.parent {
-      guard let name: Int = layout.name, let id: Int = layout.id, cell(name).isEmpty,
-        cell(parent).isEmpty, !scanner.isQuoted(name)
-      else { return }
-      text = cell(id).text
-    } else {
-      let places: [Int] = layout.structure.columns
-      guard places.count > 1, places.dropFirst().allSatisfy({ cell($0).isEmpty }),
-        !cell(places[0]).isEmpty
-      else { return }
-      text = cell(places[0]).text
+  private var footerText: String? {
+    func isSum(_ text: String) -> Bool {
+      text.utf8.count < 16
+        && ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(text).key)
     }
-    let isSum: Bool = ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(
-      FieldName(text).key)
-    guard
-      isSum
-        || (layout.parent == nil
-          ? ["Source:", "Note:"].contains(where: text.hasPrefix) : text.contains(" "))
-    else { return }
-    throw malformed(
-      "\(quoted(text)) looks like a note or a row of sums; remove it, or if it is a node, fill in more of its row"
-    )
+    guard let parent: Int = layout.parent else {
+      let places: [Int] = layout.structure.columns
+      guard places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
+      let first: Bytes = cell(places[0])
+      return first.has("Source:") || first.has("Note:") || (first.count < 16 && isSum(first.text))
+        ? first.text : nil
+    }
+    guard let name: Int = layout.name, let id: Int = layout.id, cell(name).isEmpty,
+      cell(parent).isEmpty, !scanner.isQuoted(name)
+    else { return nil }
+    return isSum(cell(id).text) || cell(id).contains(0x20) ? cell(id).text : nil
   }
 
   private func checkWidth() throws {

@@ -179,7 +179,12 @@ struct LayoutDetector {
     let header: TableSample.Record? = rows.first {
       $0.filledCount >= min(fullest, 2) && $0.filledCount * 2 > fullest
     }
-    return try table(sample, header: header ?? first)
+    // Of a header in two rows, the lower has the usual words.
+    let usual: TableSample.Record? = rows.prefix(3).first {
+      $0.filledCount > 1
+        && $0.cells.prefix(200).contains { ["id", "name"].contains($0.lowercased()) }
+    }
+    return try table(sample, header: usual ?? header ?? first)
   }
 
   /// Whether a first row is tied to the rows after it, as a header would not be.

@@ -86,7 +86,8 @@ struct JSONScanner: ~Copyable {
     if take("{") { return opened(.openObject, closer: "}") }
     if take("[") { return opened(.openArray, closer: "]") }
     if take(word: "true") || take(word: "false") { return finished(.bool) }
-    if take(word: "null") { return finished(.null) }
+    // Data frames write a missing value as NaN.
+    if take(word: "null") || (isLenient && take(word: "NaN")) { return finished(.null) }
     let start: Int = position
     _ = take("-")
     if !take("0") { try digits() }

@@ -17,7 +17,11 @@ struct MarkdownLine {
   private(set) var text: Bytes
 
   init(_ line: Bytes) {
-    indent = line.prefix(while: \.isSpace).reduce(0) { $1 == 0x09 ? $0 + 4 - $0 % 4 : $0 + 1 }
+    // Of a no-break space, C2 A0, the first byte counts.
+    indent = zip(line, line.dropFirst()).prefix {
+      $0.isSpace || $0 == 0xA0 || ($0, $1) == (0xC2, 0xA0)
+    }
+    .reduce(0) { $1.0 == 0x09 ? $0 + 4 - $0 % 4 : $1.0 == 0xA0 ? $0 : $0 + 1 }
     let whole: Bytes = line.trimmed
     text = whole
     guard let first: UInt8 = whole.first else { return }
@@ -39,7 +43,9 @@ struct MarkdownLine {
     } else if let bullet: StaticString = Self.bullets.first(where: { whole.has($0) }) {
       marker = (.item, bullet.utf8CodeUnitCount)
     }
-    guard let (kind, length) = marker, length == whole.count || whole[length].isSpace else {
+    guard let (kind, length) = marker,
+      length == whole.count || whole[length].isSpace || whole.has("\u{A0}", at: length)
+    else {
       return
     }
     self.kind = kind

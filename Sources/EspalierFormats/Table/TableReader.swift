@@ -20,6 +20,7 @@ struct TableReader<Rows: TableRows> {
   private let rows: Rows
   private let layout: TableLayout
   private let intake: Intake
+  private let areLevelsStated: Bool
   private var placer: PathPlacer
   /// The node that each level column named last, for the blanks that mean "as above".
   private var above: [Int?]
@@ -31,6 +32,7 @@ struct TableReader<Rows: TableRows> {
     self.rows = rows
     self.layout = layout
     self.intake = intake
+    areLevelsStated = options.levelColumns != nil
     placer = PathPlacer(intake.draft)
     placer.dropsRepeatedData = options.levelColumns != nil || options.pathColumn != nil
     above = layout.structure.columns.map { _ in nil }
@@ -108,6 +110,12 @@ struct TableReader<Rows: TableRows> {
         continue
       }
       let parent: Int = node ?? above[..<level].last { $0 != nil }.flatMap { $0 } ?? Draft.top
+      guard level == 0 || parent != Draft.top || areLevelsStated else {
+        throw EspalierError.malformed(
+          line: rows.line,
+          "no row above gives the levels that it leaves blank; list the level columns, from the top down, with --levels"
+        )
+      }
       node = try intake.draft.child(of: parent, labelled: label, line: rows.line)
       (above[level], skippedLevels, gaps) = (node, skippedLevels + gaps, 0)
     }
