@@ -48,7 +48,9 @@ public struct Browser: Sendable {
   }
 
   /// Takes over the terminal until the user leaves, and puts it back as it was.
-  public func run() throws -> Outcome {
+  ///
+  /// - Parameter warn: Told afterwards of a failure that doesn't change the outcome.
+  public func run(warn: (String) -> Void) throws -> Outcome {
     let descriptor: Int32 = try openTerminal()
     defer { close(descriptor) }
     let outline: Outline = try tree.outline(user: user, root: root)
@@ -61,7 +63,8 @@ public struct Browser: Sendable {
       isPicking: isPicking)
     let errands: Errands = Errands(browser: self, model: model, mailbox: mailbox)
     let outcome: Outcome = try loop(model, terminal: terminal, mailbox: mailbox, errands: errands)
-    try errands.finish()
+    terminal.close()
+    do { try errands.finish() } catch { warn("the place was not saved: \(error)") }
     return outcome
   }
 
@@ -104,7 +107,9 @@ public struct Browser: Sendable {
         ? decoder.timeOut()
         : watches[0].revents == 0 ? [] : decoder.keys(in: try terminal.receive())
       for key in keys where model.outcome == nil {
-        if key == .control("l") { screen.forget() } else { try model.handle(key) }
+        if key == .control("l") { screen.forget() }
+        // What was typed ahead of a refusal would hide it, and may have counted on it.
+        guard try model.handle(key) else { break }
       }
       for mail in watches[1].revents == 0 ? [] : mailbox.collect() {
         switch mail {

@@ -3,7 +3,7 @@ import Espalier
 
 /// What the browser has done in the background: watching the store, searching, and saving its place.
 final class Errands {
-  /// How long typing or moving must pause before it is acted on.
+  /// How long typing must pause before it is searched for, in milliseconds.
   private static let pause: Int = 120
 
   private let browser: Browser
@@ -32,7 +32,7 @@ final class Errands {
       }
     }
     saving = work
-    saver.asyncAfter(deadline: .now() + .milliseconds(Self.pause), execute: work)
+    saver.asyncAfter(deadline: .now() + .milliseconds(10), execute: work)
   }
 
   func finish() throws {

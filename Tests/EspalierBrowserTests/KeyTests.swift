@@ -34,7 +34,9 @@ struct KeyTests {
     ("EjjC", "[A] G I"), ("j+", "A [G] hog I"), ("E-l", "[A] B E G hog I"),
     ("2", "[A] B E G hog I"), ("?j", "[A] G I"),
     ("/o", "A B cat [dog] E G"), ("/o\rn", "A B cat dog E [fox]"), ("/o\rN", "cat dog E G [hog] I"),
-    ("j/fox\u{1B}", "A B E fox [G] I"), ("fog\r", "[A] B dog G hog"), ("fog\rG\r", "A G [hog] I"),
+    ("j/fox\u{1B}", "A B E fox [G] I"), ("fog\r", "A B [dog] G hog"), ("fog\u{15}", "[A] G I"),
+    ("ppll/hog\u{1B}", "A [B] E G I"), ("\u{1B}[200~E\u{1B}[201~j", "A [G] I"),
+    ("fog\rG\r", "A G [hog] I"),
     ("\u{1B}[<0;20;3M", "A [G] I"), ("\u{1B}[<0;1;3M", "A [G] hog I"),
     ("E\u{1B}[<65;1;1M", "[dog] E fox G hog I"),
   ])
@@ -77,6 +79,18 @@ struct KeyTests {
     try other.edit { try $0.remove("G", recursively: true) }
     try driver.model.refresh()
     #expect(try driver.shown() == "E fox [I]")
+  }
+
+  @Test(arguments: [("/o\rnn ", "hog", "hog"), ("/zz\r ", "A", ""), ("/hog\rj", "G", "")])
+  func keysTypedAheadOfAResultWaitForItOrEndTheSearch(
+    keys: String, highlighted: NodeID, selected: String
+  ) throws {
+    let driver = try Driver(Self.zoo)
+    var decoder = KeyDecoder()
+    for key in decoder.keys(in: keys.utf8) { try driver.model.handle(key) }
+    while driver.model.search.request != nil { try driver.search() }
+    #expect(driver.model.current?.id == highlighted)
+    #expect(try driver.model.outline.selectedNodes().map(\.name).joined() == selected)
   }
 
   @Test func aStaleSearchResultIsDropped() throws {

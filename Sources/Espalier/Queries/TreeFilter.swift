@@ -13,6 +13,9 @@ public struct TreeFilter: Sendable {
   /// The number of nodes that match.
   public private(set) var matchCount: Int = 0
 
+  /// The row of the first match, or nil if there is none.
+  public private(set) var firstMatchIndex: Int?
+
   /// The number of rows.
   ///
   /// - Complexity: O(1)
@@ -55,7 +58,9 @@ public struct TreeFilter: Sendable {
       }
       entries.append(Entry(key: key, level: Int32(path.count)))
       let leadsOn: Bool = ancestors.contains(key)
-      if !leadsOn || matches.contains(key) { matchCount += 1 }
+      if !leadsOn || matches.contains(key) {
+        (matchCount, firstMatchIndex) = (matchCount + 1, firstMatchIndex ?? entries.count - 1)
+      }
       if leadsOn { path.append(children(of: key)) }
     }
   }

@@ -6,6 +6,38 @@ extension BrowserModel {
     search.ask(nil)
   }
 
+  /// Whether a key must wait for the search's result. One that moves the highlight ends the search instead.
+  func holdsBack(_ key: Key) -> Bool {
+    guard search.request != nil, !search.renewal.isRunning, !search.isTyping else { return false }
+    let intent: Intent? = Keymap.intent(of: key)
+    let actsOnRow: Bool = [
+      .activate, .tick, .inward, .outward, .expandSubtree, .collapseSubtree, .nextMatch,
+      .previousMatch,
+    ].contains(intent)
+    guard intent == .cancel || !(actsOnRow || !search.heldKeys.isEmpty) else {
+      search.heldKeys.append(key)
+      return true
+    }
+    search.heldKeys = []
+    if case .match = search.request,
+      [.up, .down, .pageUp, .pageDown, .first, .last].contains(intent)
+    {
+      search.ask(nil)
+    }
+    return false
+  }
+
+  /// A scan that is running is left to finish, or a store that keeps changing would starve it.
+  func renewFilter() {
+    guard filter != nil, !search.text.isEmpty else { return }
+    guard search.request == nil else {
+      search.renewal.isDue = true
+      return
+    }
+    search.ask(.filter(text: search.text))
+    search.renewal.isRunning = true
+  }
+
   func type(_ key: Key) throws {
     switch key {
     case .enter:
@@ -13,7 +45,7 @@ extension BrowserModel {
       if search.text.isEmpty { try endSearch() }
     case .escape:
       try endSearch()
-      try follow(search.origin)
+      if let origin: NodeID = search.origin { try show(origin) }
       viewport.fill()
     case .tab:
       try toggleFilter()
@@ -22,7 +54,7 @@ extension BrowserModel {
     case .pageUp, .pageDown:
       viewport.page(by: key == .pageUp ? -1 : 1)
     default:
-      if search.edit(with: key) { askAgain() }
+      if search.edit(with: key) { try askAgain() }
     }
   }
 
@@ -40,7 +72,7 @@ extension BrowserModel {
   func toggleFilter() throws {
     guard !search.wantsFilter else { return try leaveFilter() }
     search.wantsFilter = true
-    if search.text.isEmpty { beginTyping() } else { askAgain() }
+    if search.text.isEmpty { beginTyping() } else { try askAgain() }
   }
 
   func cancel() throws {
@@ -51,7 +83,12 @@ extension BrowserModel {
   /// Takes the result of the request that had this ticket.
   func receive(_ result: Search.Result, ticket: Int) throws {
     guard ticket == search.ticket else { return }
+    let (renewal, heldKeys): ((isRunning: Bool, isDue: Bool), [Key]) = (
+      search.renewal, search.heldKeys
+    )
     search.ask(nil)
+    search.heldKeys = []
+    var isFound: Bool = false
     try attempt {
       switch result {
       case .failure(let cause):
@@ -60,19 +97,24 @@ extension BrowserModel {
         message = "no name contains \"\(search.text)\""
       case .match(let id?):
         try show(id)
-        search.last = (id, current?.id)
+        (search.last, isFound) = ((id, current?.id), current?.id == id)
       case .filter(let found):
-        let isNew: Bool = filter == nil || search.isTyping
-        filter = found
-        if isNew { viewport.move(to: 0) }
-        try follow(current?.id)
-        if isNew { viewport.fill() }
+        (filter, isFound) = (found, true)
+        if renewal.isRunning { return try follow(current?.id) }
+        viewport.place(found.firstMatchIndex ?? 0, of: found.count, onLine: viewport.height - 1)
       }
     }
+    if renewal.isDue { renewFilter() }
+    // What was meant for the match must not hit another row.
+    for key in isFound ? heldKeys : [] where outcome == nil { try handle(key) }
   }
 
-  private func askAgain() {
-    guard !search.text.isEmpty else { return search.ask(nil) }
+  private func askAgain() throws {
+    guard !search.text.isEmpty else {
+      search.ask(nil)
+      filter = nil
+      return try follow(search.origin)
+    }
     search.ask(
       search.wantsFilter
         ? .filter(text: search.text)
@@ -93,11 +135,17 @@ extension BrowserModel {
     let id: NodeID? = current?.id
     try follow(id)
     if let id: NodeID = id { try show(id) }
+    viewport.fill()
   }
 
   /// A node that is visible already is left alone, since in an accordion a reveal closes others.
   private func show(_ id: NodeID) throws {
-    if filter == nil, try outline.index(of: id) == nil { try outline.reveal(id) }
+    var obstacle: String = "past the max level"
+    do {
+      if filter == nil, try outline.index(of: id) == nil { try outline.reveal(id) }
+    } catch let error as EspalierError where error.code == .readOnly {
+      obstacle = "hidden in a read-only store"
+    }
     try follow(current?.id)
     guard
       let row: Int = try filter.map({ try outline.index(of: id, filter: $0) })
@@ -105,6 +153,6 @@ extension BrowserModel {
     else { return }
     viewport.jump(to: row)
     try follow(id)
-    if current?.id != id { message = "the match is past the max level, under this row" }
+    if current?.id != id { message = "it is under this row, \(obstacle)" }
   }
 }

@@ -18,6 +18,7 @@ final class BrowserModel {
   private var layout: Layout
   private var helpOffset: Int?
   private var selectedCount: Int = 0
+  private var isPasting: Bool = false
 
   init(outline: Outline, title: String, start: NodeID?, size: Size, isPicking: Bool = false) throws
   {
@@ -36,13 +37,20 @@ final class BrowserModel {
   /// Takes in what others have changed. The highlighted node stays where it is on the screen.
   func refresh() throws {
     try outline.refresh()
-    if filter != nil { search.ask(.filter(text: search.text)) }
+    renewFilter()
     try follow(current?.id)
   }
 
-  func handle(_ key: Key) throws {
+  /// Returns false if the key was refused.
+  @discardableResult
+  func handle(_ key: Key) throws -> Bool {
+    if case .paste(let isStart) = key { isPasting = isStart }
+    // Pasted text is no series of commands.
+    guard !isPasting || (search.isTyping && key.isCharacter), key != .paste(isStart: false),
+      !holdsBack(key)
+    else { return true }
     message = nil
-    try attempt {
+    return try attempt {
       if let offset: Int = helpOffset {
         let isScrolling: Bool =
           layout.size.lines <= Keymap.help.count && [.up, .down].contains(Keymap.intent(of: key))
@@ -77,15 +85,18 @@ final class BrowserModel {
   }
 
   /// A refusal, such as an accordion's or a busy store's, is told, and the browser goes on.
-  func attempt(_ work: () throws -> Void) throws {
+  @discardableResult
+  func attempt(_ work: () throws -> Void) throws -> Bool {
     do {
       try recovering {
         try work()
         current = try rows(in: viewport.cursor..<viewport.cursor + 1).first
       }
+      return true
     } catch let error as EspalierError where error.code != .damaged {
       try refresh()
       message = error.description
+      return false
     }
   }
 

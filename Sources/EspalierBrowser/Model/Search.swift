@@ -26,7 +26,13 @@ struct Search {
   /// Rises with each change of request.
   private(set) var ticket: Int = 0
 
+  /// Keys that act on the highlighted row wait here, while a result may still move the highlight.
+  var heldKeys: [Key] = []
+  /// Whether the request only brings the filter up to date, and whether it must do so once more.
+  var renewal: (isRunning: Bool, isDue: Bool) = (false, false)
+
   mutating func ask(_ request: Request?) {
+    renewal = (false, false)
     self.request = request
     ticket += 1
   }

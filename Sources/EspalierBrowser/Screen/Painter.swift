@@ -44,7 +44,7 @@ struct Painter {
         line(
           (
             scene.matchCount == nil
-              ? "The tree is empty; `espalier import FILE` fills it." : "Nothing matches.", .faint
+              ? "There are no nodes in \(scene.title)." : "Nothing matches.", .faint
           ))
       ]
     }
@@ -100,7 +100,7 @@ struct Painter {
     var fields: [String] = []
     if let row: Row = scene.current {
       fields = ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
-      if scene.layout.details == .large { fields.insert("name: \(row.name)", at: 1) }
+      if scene.layout.details == .large { fields.append("name: \(row.name)") }
     }
     // One on each line where they fit, and else run together.
     var text: [String] = fields.prefix(height).flatMap { cells($0).wrapped(to: columns) }

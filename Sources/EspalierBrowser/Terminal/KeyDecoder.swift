@@ -6,6 +6,10 @@ enum Key: Hashable {
   case enter, escape, backspace, tab
   case click(column: Int, line: Int)
   case wheel(down: Bool)
+  /// The start or the end of pasted text.
+  case paste(isStart: Bool)
+
+  var isCharacter: Bool { if case .character = self { true } else { false } }
 }
 
 /// Turns what a terminal sends into keys. A sequence may arrive in pieces, and unknown ones are dropped.
@@ -15,7 +19,8 @@ struct KeyDecoder {
     "A": .up, "B": .down, "C": .right, "D": .left, "H": .home, "F": .end,
   ]
   private static let numbers: [Int: Key] = [
-    1: .home, 7: .home, 4: .end, 8: .end, 5: .pageUp, 6: .pageDown,
+    1: .home, 7: .home, 4: .end, 8: .end, 5: .pageUp, 6: .pageDown, 200: .paste(isStart: true),
+    201: .paste(isStart: false),
   ]
 
   private var pending: ArraySlice<UInt8> = []

@@ -6,11 +6,11 @@
 
 /// A terminal in the state that a full-screen program needs, until it is closed or the process ends.
 final class RawTerminal {
-  /// The second screen, with no cursor and no wrapping, and with mouse reports.
+  /// The second screen, with no cursor and no wrapping, and with reports of the mouse and of pastes.
   private static let enter: StaticString =
-    "\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?1000h\u{1B}[?1006h"
+    "\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?1000h\u{1B}[?1006h\u{1B}[?2004h"
   private static let leave: StaticString =
-    "\u{1B}[?1006l\u{1B}[?1000l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
+    "\u{1B}[?2004l\u{1B}[?1006l\u{1B}[?1000l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
   private static let fatalSignals: [Int32] = [
     SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS,
   ]

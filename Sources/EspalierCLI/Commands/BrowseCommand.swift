@@ -29,7 +29,7 @@ extension Command {
       arguments.has(.ascii)
       || locale.map { !$0.lowercased().split(separator: ".").contains { $0.hasPrefix("utf") } }
         == true
-    let outcome: Browser.Outcome = try browser.run()
+    let outcome: Browser.Outcome = try browser.run(warn: Terminal.note)
     guard browser.isPicking else { return }
 
     var count: Int = 0
