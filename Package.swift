@@ -22,13 +22,7 @@ let package: Package = Package(
     .target(
       name: "EspalierMigrations",
       path: "Migrations",
-      resources: [
-        .embedInCode("0001_nodes.sql"),
-        .embedInCode("0002_marks.sql"),
-        .embedInCode("0003_counts.sql"),
-        .embedInCode("0004_sync.sql"),
-        .embedInCode("0005_hub.sql"),
-      ]
+      resources: [.embedInCode("0001_initial.sql")]
     ),
     .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),
     .target(name: "EspalierFormats", dependencies: ["Espalier"]),
@@ -59,13 +53,15 @@ let package: Package = Package(
     ),
     .target(
       name: "Fuzzing", dependencies: ["EspalierFormats"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
+    .executableTarget(
+      name: "FaultRig", dependencies: ["CSQLite", "TestSupport"], path: "Tests/FaultRig"),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
     .testTarget(
       name: "EspalierCLITests",
-      dependencies: ["EspalierCLI", "EspalierHub", "EspalierHTTP", "TestSupport"]),
+      dependencies: ["EspalierCLI", "EspalierHub", "EspalierHTTP", "FaultRig", "TestSupport"]),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -17,7 +17,7 @@ struct Benchmark {
     ("edits", EditMeasures.run),
   ]
 
-  static let groupNames: [String] = groups.map(\.name) + ["readers", "hub"]
+  static let groupNames: [String] = groups.map(\.name) + ["scale", "readers", "hub"]
 
   let settings: Settings
 
@@ -36,25 +36,37 @@ struct Benchmark {
     let sources: [(name: String, path: () throws -> String)] = [
       settings.realTree.map { path in (URL(filePath: path).lastPathComponent, { path }) }
         ?? ("bushy", { try SyntheticTree.bushy.write(nodes: settings.nodes, in: folder) }),
-      ("wide", { try SyntheticTree.wide.write(nodes: settings.nodes, in: folder) }),
+      (
+        "wide",
+        { try SyntheticTree.wide.write(nodes: min(settings.nodes, Settings.million), in: folder) }
+      ),
     ]
     var meetsEveryNeed: Bool = true
     func report(_ finding: Finding) {
       print(finding.tableRow)
+      fflush(nil)
       meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
     }
     for source in sources where Self.groups.contains(where: { settings.groups.contains($0.name) }) {
       let subject: Subject = try Subject(
         source: source.path(), folder: folder, espalier: settings.espalier)
+      try Crowd.add(users: settings.users, to: subject)
       print(
-        "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth)\n")
+        "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth), \(settings.users) other users\n"
+      )
       print(Finding.header)
       for group in Self.groups where settings.groups.contains(group.name) {
         for finding in try group.measure(subject) { report(finding) }
       }
     }
+    if settings.groups.contains("scale") {
+      print(
+        "\nscale: bushy trees of \(10 * Settings.million) nodes against \(Settings.million)\n\n\(Finding.header)"
+      )
+      try ScaleMeasures.run(folder: folder, espalier: settings.espalier).forEach(report)
+    }
     if settings.groups.contains("readers") {
-      let nodes: Int = settings.nodes * 5 / 2
+      let nodes: Int = Settings.million * 5 / 2
       print("\nreaders: \(nodes) nodes against \(nodes / 10)\n\n\(Finding.header)")
       try ReaderMeasures.run(
         nodes: nodes, folder: folder, espalier: settings.espalier, report: report)

@@ -2,8 +2,20 @@ import Espalier
 
 /// Durable edits, by a user with 20,000 marks, against a durable upsert.
 enum EditMeasures {
+  static let names: [String] = ["Add a leaf first", "Add a leaf last", "Move 10,000 nodes"]
+
   static func run(_ subject: Subject) throws -> [Finding] {
-    let user: MarkedUser = try MarkedUser(in: subject)
+    let baseline: Timing.Contender = Timing.Contender(
+      repeats: 200, work: try UpsertBaseline(beside: subject, synchronous: "FULL").commit)
+    let times: [Duration] = try Timing.race(
+      rounds: 5, contenders(in: subject, by: MarkedUser(in: subject)) + [baseline])
+    return zip(names, times).map {
+      Finding("\($0) / a durable one-row upsert", $1, atMost: 50, times: times[names.count])
+    }
+  }
+
+  /// One for each of the names.
+  static func contenders(in subject: Subject, by user: MarkedUser) throws -> [Timing.Contender] {
     let tree: Tree = try Store(path: subject.storePath).tree()
     var builder: TreeSource.Builder = TreeSource.Builder()
     for node in 0..<10_000 {
@@ -17,15 +29,10 @@ enum EditMeasures {
         try tree.edit(user: MarkedUser.name) { try edit(&$0, turn) }
       }
     }
-    let times: [Duration] = try Timing.race(
-      rounds: 5,
+    return [
       editing { try $0.add("First", at: .first(under: user.branch($1))) },
       editing { try $0.add("Last", at: .under(user.branch($1))) },
       editing { try $0.move("moved 0", to: .after(user.leaf($1 + 1))) },
-      Timing.Contender(
-        repeats: 200, work: UpsertBaseline(beside: subject, synchronous: "FULL").commit))
-    return zip(["Add a leaf first", "Add a leaf last", "Move 10,000 nodes"], times).map {
-      Finding("\($0) / a durable one-row upsert", $1, atMost: 50, times: times[3])
-    }
+    ]
   }
 }

@@ -11,13 +11,18 @@ struct BenchmarkError: Error, CustomStringConvertible {
 /// What to measure, from the command line.
 struct Settings {
   static let usage: String = """
-    usage: Scripts/bench [--nodes N] [--only GROUP,...] [REAL.tsv]
+    usage: Scripts/bench [--nodes N] [--users N] [--only GROUP,...] [REAL.tsv]
       REAL.tsv  a real tree, with the columns id, parent and name; else a bushy one is made
-      --nodes   the size of the synthetic trees, from 200000 (1000000); readers get 2.5 times that
+      --nodes   the size of the bushy tree, from 200000 (1000000)
+      --users   how many other users have marks in each tree (0)
       --only    any of: \(Benchmark.groupNames.joined(separator: ", "))
     """
 
-  private(set) var nodes: Int = 1_000_000
+  /// The size of the wide tree, and the unit of the `readers` and `scale` groups.
+  static let million: Int = 1_000_000
+
+  private(set) var nodes: Int = million
+  private(set) var users: Int = 0
   private(set) var groups: [String] = Benchmark.groupNames
   private(set) var realTree: String?
 
@@ -31,6 +36,8 @@ struct Settings {
       switch word {
       case "--nodes":
         nodes = words.popFirst().flatMap { Int($0) } ?? 0
+      case "--users":
+        users = words.popFirst().flatMap { Int($0) } ?? -1
       case "--only":
         groups = (words.popFirst() ?? "").components(separatedBy: ",")
       case _ where !word.hasPrefix("-") && realTree == nil:
@@ -39,7 +46,7 @@ struct Settings {
         throw BenchmarkError(Self.usage)
       }
     }
-    guard nodes >= 200_000, groups.allSatisfy(Benchmark.groupNames.contains) else {
+    guard nodes >= 200_000, users >= 0, groups.allSatisfy(Benchmark.groupNames.contains) else {
       throw BenchmarkError(Self.usage)
     }
   }

@@ -10,6 +10,10 @@ enum Timing {
 
   /// For each contender, the median over the rounds of its mean time in a round.
   static func race(rounds: Int, _ contenders: Contender...) throws -> [Duration] {
+    try race(rounds: rounds, contenders)
+  }
+
+  static func race(rounds: Int, _ contenders: [Contender]) throws -> [Duration] {
     var times: [[Duration]] = contenders.map { _ in [] }
     for round in 0..<rounds {
       for (index, contender) in contenders.enumerated() {

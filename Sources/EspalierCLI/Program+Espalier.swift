@@ -16,7 +16,7 @@ extension Program {
       ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),
       ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
       ("Sync", [.sync, .changes, .apply]),
-      ("Care", [.check, .backup, .tree, .user]),
+      ("Care", [.check, .backup, .tree, .user, .completions]),
     ]
   )
 }

@@ -11,6 +11,7 @@ package struct Invocation {
     case serve
   }
 
+  let program: Program
   package let arguments: Arguments
   package let output: Output
 

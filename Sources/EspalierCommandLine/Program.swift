@@ -17,7 +17,7 @@ package struct Failure: Error, CustomStringConvertible {
 
 /// Runs one command line, and turns its outcome into a message and an exit status.
 package struct Program: Sendable {
-  package static let version: String = "0.1.0"
+  package static let version: String = "1.0.0"
 
   /// A sync that `espalier` has handed over still speaks as `espalier`.
   static let name: String =
@@ -30,6 +30,8 @@ package struct Program: Sendable {
   package init(summary: String, example: String, groups: [(title: String, commands: [Command])]) {
     (self.summary, self.example, self.groups) = (summary, example, groups)
   }
+
+  var commands: [Command] { groups.flatMap(\.commands) }
 
   package func runAndExit(_ words: [String]) -> Never {
     // A closed pipe and a file size limit should come back as errors, and not end the process.
@@ -45,7 +47,7 @@ package struct Program: Sendable {
   private func run(_ words: [String]) -> Int32 {
     let output: Output = Output()
     do {
-      try dispatch(try Arguments(words, commands: groups.flatMap(\.commands)), output: output)
+      try dispatch(try Arguments(words, commands: commands), output: output)
       try output.flush()
       return 0
     } catch is Output.Closed {
@@ -64,7 +66,7 @@ package struct Program: Sendable {
       return try output.line(Help.overview(of: self))
     }
     if arguments.has(.help) { return try output.line(Help.page(for: command)) }
-    try command.run(Invocation(arguments: arguments, output: output))
+    try command.run(Invocation(program: self, arguments: arguments, output: output))
   }
 
   private func message(for error: any Error) -> String {

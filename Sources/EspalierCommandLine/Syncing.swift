@@ -3,7 +3,8 @@ import Espalier
 extension Option {
   package static let watch: Option = Option(name: "watch", help: "Keep syncing, until interrupted")
   package static let tokenFile: Option = Option(
-    name: "token-file", value: "PATH", help: "The file with a hub's token (or set $ESPALIER_TOKEN)")
+    name: "token-file", value: "PATH", offering: .files,
+    help: "The file with a hub's token (or set $ESPALIER_TOKEN)")
   package static let allowHTTP: Option = Option(
     name: "allow-http", help: "Send the token to another machine without TLS")
 }
@@ -18,7 +19,8 @@ extension Command {
         PEER is a store's path, or a hub's URL. What is open and selected is synced, for all trees. The
         nodes are not: import the same source on both sides, or start from a copy of the file.
         """,
-      operands: Operands(usage: "PEER", count: 1...1), options: [.watch, .tokenFile, .allowHTTP],
+      operands: Operands(usage: "PEER", count: 1...1, offering: .files),
+      options: [.watch, .tokenFile, .allowHTTP],
       example: "espalier sync https://hub.example.org --user ana --token-file token --watch",
       run: run)
   }

@@ -8,34 +8,36 @@ public struct ChangeFile: Sendable {
   /// How many lines hold kinds of change that this version doesn't know, and were skipped.
   public private(set) var skippedCount: Int = 0
 
-  /// Reads a file, or with a nil path standard input. A malformed or cut-off one is refused whole.
+  /// Reads a file. A malformed or cut-off one is refused whole.
   ///
   /// - Complexity: O(size of the file), in time and in memory.
-  public init(path: String?) throws {
+  public init(path: String) throws {
+    try self.init(pathOrStandardInput: path)
+  }
+
+  /// Reads a file's contents from memory. Malformed or cut-off ones are refused whole.
+  ///
+  /// - Complexity: O(size of the contents), in time and in memory.
+  public init(bytes: some Sequence<UInt8>) throws {
+    try read(raw: InputFile.read(bytes: bytes))
+  }
+
+  package init(pathOrStandardInput path: String?) throws {
     try EspalierError.locating(path ?? "standard input") {
-      let raw: ByteBuffer = try InputFile.read(path: path, inspect: BinarySignature.refuse)
-      // A Windows shell saves redirected output as UTF-16. No other encoding is guessed at.
-      guard raw.bytes.starts(with: [0xFF, 0xFE]) || UTF8Survey(raw.bytes).firstInvalid == nil else {
-        throw EspalierError(
-          .invalidInput,
-          "it is not UTF-8 text, or it is cut off; write it again with `espalier changes`")
-      }
-      try read(DecodedText(raw, encoding: nil))
+      try read(raw: InputFile.read(path: path, inspect: BinarySignature.refuse))
     }
   }
 
   /// Writes a user's change log, passing each line to `writeLine` without its line break.
   ///
-  /// - Returns: As ``Store/forEachChange(user:since:_:)``.
   /// - Complexity: O(log entries past the cursor), in constant memory.
   @discardableResult
   public static func write(
     from store: Store, user: String = "default", since cursor: String? = nil,
     writeLine: (String) throws -> Void
-  ) throws -> (cursor: String, restarted: Bool) {
+  ) throws -> LogPosition {
     var count: Int = 0
-    let end: (cursor: String, restarted: Bool) = try store.forEachChange(user: user, since: cursor)
-    { change in
+    let end: LogPosition = try store.forEachChange(user: user, since: cursor) { change in
       count += 1
       try writeLine(line(for: change.fields))
     }
@@ -54,6 +56,18 @@ public struct ChangeFile: Sendable {
       #","flag":"\#(fields.flag)","reach":"\#(fields.reach)","on":\#(fields.on),"stamp":"\#(fields.stamp)"}"#
     )
     return line.bytes.text
+  }
+
+  private mutating func read(raw: consuming ByteBuffer) throws {
+    // A Windows shell saves redirected output as UTF-16. No other encoding is guessed at.
+    let isUTF16: Bool = raw.bytes.starts(with: [0xFF, 0xFE])
+    let isUTF8: Bool = UTF8Survey(raw.bytes).firstInvalid == nil
+    guard isUTF16 || isUTF8 else {
+      throw EspalierError(
+        .invalidInput,
+        "it is not UTF-8 text, or it is cut off; write it again with `espalier changes`")
+    }
+    try read(DecodedText(raw, encoding: nil))
   }
 
   private mutating func read(_ text: borrowing DecodedText) throws {

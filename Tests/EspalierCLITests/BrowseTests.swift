@@ -8,14 +8,8 @@ import Testing
 
   init() throws {
     shell = try Shell()
-    _ = try shell.lines(
-      """
-      espalier import zoo.csv
-      # The tests would take the server for their child while it held one of their descriptors.
-      (for n in $(ls /proc/$$/fd); do ((n < 3)) || eval "exec $n>&-"; done
-      perl -MPOSIX -e 'sigprocmask(SIG_SETMASK, POSIX::SigSet->new); exec @ARGV' \\
-        env --default-signal LANG=C.UTF-8 PS1='$ ' tmux -u -S tmux -f /dev/null new -d -x 60 -y 16 'exec bash --norc')
-      """)
+    _ = try shell.lines("espalier import zoo.csv")
+    try shell.startTerminal(running: "bash --norc")
     try type("'stty -g > before; echo re''ady' Enter", until: "ready")
   }
 

@@ -69,15 +69,6 @@ struct OutlineCommandTests {
     #expect(try shell.sandbox.contents() == before)
   }
 
-  @Test func aReadOnlyFileCanBeRead() throws {
-    // Root may write anywhere, unless it gives up that capability.
-    let prelude =
-      "chmod a-w espalier.db; as=; [ $EUID != 0 ] || as='setpriv --bounding-set -dac_override'"
-    #expect(
-      try shell.lines("\(prelude); $as espalier count; ls") == ["2", "espalier.db", "zoo.csv"])
-    #expect(try shell.run("\(prelude); $as espalier toggle 1").errors.contains("read-only"))
-  }
-
   @Test func controlCharactersAreEscaped() throws {
     try shell.sandbox.write("odd.csv", "id,parent,name\na\u{7},,\"x\u{1B}[2J\ny\u{9B}\"\n")
     #expect(

@@ -60,4 +60,15 @@ struct Shell {
     guard outcome.status == 0 else { throw Failed(outcome: outcome) }
     return outcome.output.split(separator: "\n").map(String.init)
   }
+
+  /// Starts a tmux server of 60 by 16 on the socket `tmux`. The caller kills it.
+  func startTerminal(running program: String) throws {
+    _ = try lines(
+      """
+      # The tests would take the server for their child while it held one of their descriptors.
+      (for n in $(ls /proc/$$/fd); do ((n < 3)) || eval "exec $n>&-"; done
+      perl -MPOSIX -e 'sigprocmask(SIG_SETMASK, POSIX::SigSet->new); exec @ARGV' \\
+        env --default-signal HOME="$PWD" LANG=C.UTF-8 PS1='$ ' tmux -u -S tmux -f /dev/null new -d -x 60 -y 16 'exec \(program)')
+      """)
+  }
 }

@@ -62,7 +62,7 @@ struct PathAndLevelTableTests {
 
   @Test func missingParentsAreAddedOnRequest() throws {
     #expect(
-      try readNames("parent,child\nA,b\nb,c\nD,e\n") { $0.addsMissingParents = true }
+      try readNames("parent,child\nA,b\nb,c\nD,e\n") { $0.orphans = .addParents }
         == "A(b(c)), D(e)")
     #expect(
       try SourceReader().read(bytes: "parent,child\nA,b\nb,c\n".utf8).summary.contains(

@@ -13,6 +13,7 @@ struct CheckTests {
     let outline = try store.tree().outline()
     try outline.expandAll()
     try outline.collapse(["B", "G"])
+    try outline.select(["F", "b1"])
   }
 
   /// Damage may give an error or wrong rows, but never a trap or a hang.
@@ -29,6 +30,7 @@ struct CheckTests {
     "UPDATE node SET children = -4 WHERE id = 'A'",
     "UPDATE node SET leaves = 0 WHERE id = 'F'",
     "UPDATE node SET height = 9 WHERE id = ''",
+    "UPDATE node SET lazies = 1 WHERE id = 'A'",
     "UPDATE node SET tiers = 0",
     "UPDATE node SET tiers = -1",
     "UPDATE block SET size = size + 1 WHERE tier = 2",
@@ -39,6 +41,15 @@ struct CheckTests {
     "UPDATE tally SET nested = -9223372036854775808",
     "UPDATE tally SET inside = 0",
     "UPDATE tally SET own = own + 1 WHERE own > 0",
+    "UPDATE tally SET nested = 0 WHERE flag = 1",
+    "UPDATE tally SET below = 0 WHERE flag = 1",
+    "UPDATE block SET height = 7",
+    "INSERT INTO block VALUES (1, 1, 0, 1, 1, 0)",
+    "INSERT INTO block VALUES (999, 1, 0, 1, 1, 0)",
+    "INSERT INTO tally VALUES (9, 0, 0, 0, 0, 3, 0, 0, 0, 1)",
+    "UPDATE user SET last_sequence = 1",
+    "UPDATE user SET learned_at = -5",
+    "UPDATE user SET newest_stamp = 9223372036854775807",
     "DELETE FROM tally",
     "INSERT INTO tally VALUES (1, 0, 999, 0, 0, 3, 0, 0, 0, 1)",
     "DELETE FROM change_log WHERE node = 'B'",
@@ -58,6 +69,9 @@ struct CheckTests {
 
   @Test(arguments: [
     "DELETE FROM node WHERE id = 'F'",
+    "DELETE FROM profile",
+    "UPDATE profile SET expansion = 'sometimes'",
+    "UPDATE node SET data = '{' WHERE id = 'F'",
     "UPDATE node SET parent = (SELECT key FROM node WHERE id = 'g') WHERE id = 'F'",
     "UPDATE node SET position = 0 WHERE id = 'C'",
   ])

@@ -115,7 +115,7 @@ struct ImportTests {
     let tree = try sandbox.store().tree()
     let reader = hasReader ? try sandbox.store().tree().outline() : nil
     var options = ImportOptions()
-    options.mayLockOutReaders = true
+    options.locksOutReadersPast = 20_000
     var usedJournal = false
     let crash = try Sandbox()
     try tree.import(TreeSource(count: 150_000) { _ in nil }, options: options) { done in

@@ -109,7 +109,7 @@ struct InteractionTests {
       try $0.rename("s", to: "İST京")
     }
     try outline.refresh()
-    let rows = try outline.rows(in: 0..., filter: outline.tree.filter(matching: text))
+    let rows = try outline.rows(in: 0..., filter: outline.tree.makeFilter(matching: text))
     #expect(rows.map(\.id.text).joined(separator: " ") == ids)
     #expect(try outline.ids() == "A B L")
   }

@@ -107,7 +107,7 @@ struct QueryTests {
             == behind.first { $0.name.contains(wanted) })
       }
       #expect(
-        try tree.filter(matching: wanted, under: root).matchCount
+        try tree.makeFilter(matching: wanted, under: root).matchCount
           == order.count { $0.name.contains(wanted) })
     }
   }

@@ -38,15 +38,11 @@ struct StoreFileTests {
   }
 
   @Test func anOlderStoreIsUpgradedWholeOrNotAtAll() throws {
-    let connection = try sandbox.connection()
-    try connection.execute(
-      script: Migrations.scripts[0] + """
-        PRAGMA application_id = \(0x4573_706C); PRAGMA user_version = 1; CREATE TABLE tally (obstacle);
-        """)
-    #expect(refusal { try sandbox.store() } != nil)
-    #expect(try connection.integer("SELECT count(*) FROM sqlite_schema WHERE name = 'mark'") == 0)
-    try connection.execute("DROP TABLE tally")
-    #expect(try sandbox.tree("A").outline().count == 1)
+    _ = try sandbox.tree("A(a)")
+    let renaming = "UPDATE node SET name = 'Upgraded' WHERE id = 'A'"
+    #expect(refusal { try sandbox.store { $0.migrations += [renaming, "nonsense"] } } != nil)
+    #expect(try sandbox.store().tree().node("A")?.name == "A")
+    #expect(try sandbox.store { $0.migrations += [renaming] }.tree().node("A")?.name == "Upgraded")
   }
 
   @Test func aNewerStoreIsRefused() throws {

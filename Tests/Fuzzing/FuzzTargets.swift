@@ -8,10 +8,7 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "paths": reading(.paths), "indent": reading(.indentedText), "markdown": reading(.markdown),
   "opml": reading(.opml), "plist": reading(.propertyList),
   "bplist": { try reading(.propertyList)(Array("bplist00".utf8) + $0.dropFirst(8)) },
-  "changes": { bytes in
-    try Data(bytes).write(to: URL(filePath: "changes"))
-    _ = try ChangeFile(path: "changes")
-  },
+  "changes": { _ = try ChangeFile(bytes: $0) },
   "export": checkRoundTrip,
 ]
 

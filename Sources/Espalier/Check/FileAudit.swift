@@ -19,6 +19,14 @@ struct FileAudit {
       FROM mark JOIN profile ON profile.key = mark.profile GROUP BY profile.user) AS newest
     """
 
+  /// The bounds are those of `StampClock`.
+  private static let clockIsOutOfRange: SQL =
+    "min(newest_stamp, learned_at) < 0 OR max(newest_stamp >> 19, learned_at) > (1 << 43) - 2"
+  private static let ownerlessCaches: [(table: String, rows: SQL)] = [
+    ("block", "block WHERE parent NOT IN (SELECT key FROM node)"),
+    ("tally", "tally WHERE profile NOT IN (SELECT key FROM profile)"),
+  ]
+
   let connection: Connection
   let faults: FaultList
 
@@ -38,6 +46,28 @@ struct FileAudit {
         + "deep or part of a cycle", repairable: false)
   }
 
+  /// What belongs to nothing would come to belong to whatever takes that key next.
+  func checkOwners() throws {
+    for (table, rows) in Self.ownerlessCaches {
+      try count("rows of \(table) belong to nothing", in: rows)
+    }
+    try count(
+      "marks belong to no user",
+      in:
+        "mark WHERE profile NOT IN (SELECT profile.key FROM profile JOIN user ON user.key = profile.user)",
+      repairable: false)
+  }
+
+  func checkData() throws {
+    try count(
+      "nodes have data that is not JSON", in: "node WHERE data NOTNULL AND NOT json_valid(data)",
+      repairable: false)
+  }
+
+  static func removeOwnerlessCaches(on connection: Connection) throws {
+    for (_, rows) in ownerlessCaches { try connection.execute("DELETE FROM \(rows)") }
+  }
+
   func checkChangeLog() throws {
     try count("change log entries have no mark", in: Self.strayEntries)
     try count("marks are missing from the change log", in: Self.unloggedMarks)
@@ -47,9 +77,10 @@ struct FileAudit {
         user JOIN \(Self.newestByUser) ON newest.user = user.key
         WHERE newest.stamp > newest_stamp OR newest.sequence > last_sequence
         """)
+    try count("users have a clock that is out of range", in: "user WHERE \(Self.clockIsOutOfRange)")
   }
 
-  static func rebuildChangeLog(on connection: Connection) throws {
+  static func rebuildChangeLog(now: Int64, on connection: Connection) throws {
     try connection.execute("DELETE FROM \(strayEntries)")
     try connection.execute(
       """
@@ -58,6 +89,8 @@ struct FileAudit {
       FROM \(unloggedMarks)
       """)
     try connection.execute(
+      "UPDATE user SET newest_stamp = 0, learned_at = ? WHERE \(clockIsOutOfRange)", now)
+    try connection.execute(
       """
       UPDATE user SET newest_stamp = max(newest_stamp, newest.stamp),
         last_sequence = max(last_sequence, newest.sequence)
@@ -65,8 +98,8 @@ struct FileAudit {
       """)
   }
 
-  private func count(_ fault: String, in rows: SQL) throws {
+  private func count(_ fault: String, in rows: SQL, repairable: Bool = true) throws {
     let count: Int64 = try connection.integer("SELECT count(*) FROM \(rows)")
-    if count > 0 { faults.add("\(count) \(fault)") }
+    if count > 0 { faults.add("\(count) \(fault)", repairable: repairable) }
   }
 }

@@ -30,6 +30,8 @@ extension Store {
       let faults: FaultList = FaultList()
       let file: FileAudit = FileAudit(connection: connection, faults: faults)
       guard try file.checkPages() else { return faults.faults }
+      try file.checkOwners()
+      try file.checkData()
       try file.checkChangeLog()
       var reached: Int = 0
       for (name, tree) in try TreeRepository(connection: connection).all() {
@@ -39,6 +41,12 @@ extension Store {
         // Tallies are computed from the shape, so a wrong shape would fault all of them.
         guard faults.faults.count == known else { continue }
         for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
+          do {
+            _ = try ProfileRepository(connection: connection).settings(of: profile)
+          } catch is EspalierError {
+            faults.add(
+              "a user's settings for the tree \(quoted(name)) are unknown", repairable: false)
+          }
           for flag in Flag.allCases {
             try TallyAudit(connection: connection, profile: profile, flag: flag, treeName: name)
               .check(into: faults)
@@ -55,7 +63,8 @@ extension Store {
   /// - Complexity: O(nodes + marks)
   public func repair() throws {
     try database.write { connection in
-      try FileAudit.rebuildChangeLog(on: connection)
+      try FileAudit.removeOwnerlessCaches(on: connection)
+      try FileAudit.rebuildChangeLog(now: database.options.clock(), on: connection)
       try BlockRepository(connection: connection).removeAll()
       for (name, tree) in try TreeRepository(connection: connection).all() {
         try ShapeAudit(connection: connection, tree: tree, name: name)

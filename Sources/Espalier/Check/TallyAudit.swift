@@ -69,12 +69,10 @@ struct TallyAudit {
     let marks: [Int64: MarkPair] = try MarkRepository(connection: connection)
       .marks(in: profile.set(flag), tree: profile.tree)
     var order: [Int64] = []
-    for var key in marks.keys.sorted() {
-      var missing: [NodeRecord] = []
-      while key != 0, expected[key] == nil, missing.count <= Limits.depth {
-        missing.append(try NodeRepository(connection: connection).record(key: key))
-        key = missing[missing.count - 1].parent
-      }
+    for key in marks.keys.sorted() {
+      let missing: [NodeRecord] = try climb(
+        from: key, until: { expected[$0] != nil },
+        reading: NodeRepository(connection: connection).record)
       for node in missing.reversed() {
         let above: Expected? = expected[node.parent]
         expected[node.key] = Expected(

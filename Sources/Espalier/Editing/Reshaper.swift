@@ -22,6 +22,7 @@ struct Reshaper {
   }
   private var nodes: NodeRepository { NodeRepository(connection: connection) }
   private var writer: NodeWriter { NodeWriter(connection: connection) }
+  private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
   func add(id: NodeID, name: String, data: String?, isLazy: Bool, at target: Target) throws -> Int64
   {
@@ -54,7 +55,7 @@ struct Reshaper {
 
   /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
   func recount(along path: [NodeRecord]) throws {
-    for (reader, deepest) in try tallied(along: path) {
+    for (reader, deepest) in try descend(path, in: tallies.sets(dependingOn: path)) {
       try Recount.apply([deepest.node.key: MarkPair()], after: reader)
     }
   }
@@ -79,7 +80,8 @@ struct Reshaper {
     let path: [NodeRecord] = try CountAdjuster(connection: connection)
       .adjust(under: node.parent, at: node.position, from: Brood(child: node.subtree), to: Brood())
     var carried: [MarkSet: FlagState] = [:]
-    for (reader, deepest) in try tallied(along: path + [node]) {
+    let sets: Set<MarkSet> = try tallies.sets(dependingOn: path).union(tallies.sets(marking: node))
+    for (reader, deepest) in try descend(path + [node], in: sets) {
       if deepest.node.key == key {
         carried[reader.tallies.set] = deepest
         try Recount.withdraw(deepest, after: reader)
@@ -103,14 +105,12 @@ struct Reshaper {
     try lists.rebalance(node.parent, around: node.position)
   }
 
-  /// The sets with a tally on the path below the anchor, each with the lowest node that has one.
-  private func tallied(along path: [NodeRecord]) throws -> [(
+  /// For each set, a reader and the lowest node of a path that has a tally.
+  private func descend(_ path: [NodeRecord], in sets: Set<MarkSet>) throws -> [(
     reader: FlagReader, deepest: FlagState
   )] {
-    guard path.count > 1 else { return [] }
     let places: SiblingPlaces = SiblingPlaces()
-    return try TreeTallies(connection: connection, tree: tree.key).sets(marking: path[1]).compactMap
-    { set in
+    return try sets.compactMap { set in
       let reader: FlagReader = FlagReader(connection: connection, set: set, places: places)
       return try reader.descend(path).map { (reader, $0) }
     }

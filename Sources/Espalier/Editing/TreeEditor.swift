@@ -29,7 +29,7 @@ extension Tree {
 /// The edits of one transaction. An edit that is refused has changed nothing, so the others may go on.
 ///
 /// In the complexities, *d* is the node's depth, *s* the length of a sibling list, and *u* the
-/// number of users with marks along its path. They are amortised.
+/// number of users whose counts it changes. They are amortised.
 public struct TreeEditor: ~Copyable {
   fileprivate let session: EditSession
 

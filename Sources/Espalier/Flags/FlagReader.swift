@@ -25,15 +25,9 @@ final class FlagReader {
   /// - Complexity: A read for the node, and for each ancestor that is not known yet.
   func state(of key: Int64) throws -> FlagState {
     if let known: FlagState = states[key] { return known }
-    var unknown: [TallyRepository.Entry] = []
-    var top: TallyRepository.Entry = try tallies.entry(key: key)
-    while !top.node.isAnchor, states[top.node.parent] == nil {
-      unknown.append(top)
-      guard unknown.count <= Limits.depth else {
-        throw EspalierError.damaged("some nodes form a cycle")
-      }
-      top = try tallies.entry(key: top.node.parent)
-    }
+    var unknown: [TallyRepository.Entry] = try climb(
+      from: key, until: { states[$0] != nil }, reading: tallies.entry(key:))
+    let top: TallyRepository.Entry = try NodeRepository.existing(unknown.popLast())
     var state: FlagState =
       states[top.node.parent]?.child(top.node, tally: top.tally)
       ?? FlagState(node: top.node, tally: top.tally, inherited: .absent, level: 0)

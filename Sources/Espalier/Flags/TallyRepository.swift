@@ -2,7 +2,12 @@ import EspalierSQLite
 
 /// The cached counts of one set of marks.
 struct TallyRepository {
-  typealias Entry = (node: NodeRecord, tally: Tally)
+  struct Entry: Climbable {
+    let node: NodeRecord
+    let tally: Tally
+
+    var parent: Int64 { node.parent }
+  }
 
   private static let nodesWithTallies: SQL = """
     SELECT \(NodeRecord.columns), \(Tally.columns) FROM node
@@ -83,7 +88,10 @@ struct TallyRepository {
 
   func save(_ tally: Tally, parent: Int64, position: Int64) throws {
     try connection.execute(
-      "INSERT OR REPLACE INTO tally VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
+      """
+      INSERT INTO tally VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6, ?7, ?8, ?9)
+      ON CONFLICT DO UPDATE SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9
+      """,
       set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,
       tally.inside, tally.nested, tally.delta)
   }
@@ -145,7 +153,7 @@ struct TallyRepository {
   }
 
   private static func entry(_ row: Statement) throws -> Entry {
-    (try NodeRecord(row), try Tally(row, from: NodeRecord.columnCount))
+    Entry(node: try NodeRecord(row), tally: try Tally(row, from: NodeRecord.columnCount))
   }
 }
 

@@ -7,6 +7,12 @@ struct TreeTallies {
       AND tier = ?3 AND position >= ?4 AND position < ?5
     """
 
+  /// The condition is that of the index.
+  private static let dependingOnSize: SQL = """
+    SELECT profile, flag FROM tally INDEXED BY tally_by_node WHERE parent = ? AND position = ?
+      AND (below > 0 OR (flag = 0 AND own > 0 AND own % 2 = 0))
+    """
+
   let connection: Connection
   let tree: Int64
 
@@ -16,24 +22,42 @@ struct TreeTallies {
       "SELECT profile, flag, position, \(Tally.columns) FROM tally WHERE \(Self.inRange)",
       tree, range.parent, range.tier, range.start, range.end
     ) {
-      tallies[MarkSet(profile: $0.int64(0), flag: $0.flag(1)), default: []].append(
+      tallies[Self.set($0), default: []].append(
         ($0.int64(2), try Tally($0, from: 3)))
     }
     return tallies
   }
 
   /// The sets that have a mark on or under a node.
-  func sets(marking node: NodeRecord) throws -> Set<MarkSet> {
-    Set(
-      try all(
-        in: SiblingRange(
-          parent: node.parent, tier: 0, start: node.position, end: node.position &+ 1)
-      ).keys)
+  func sets(marking node: NodeRecord) throws -> [MarkSet] {
+    try sets(withTallyOf: node, where: "1")
+  }
+
+  /// The sets whose counts may change with the children of a path's last node.
+  func sets(dependingOn path: [NodeRecord]) throws -> Set<MarkSet> {
+    guard let parent: NodeRecord = path.last, !parent.isAnchor else { return [] }
+    var found: Set<MarkSet> = Set(try sets(withTallyOf: parent, where: "own > 0 OR below > 0"))
+    for node in path.dropFirst().dropLast() {
+      found.formUnion(
+        try connection.all(Self.dependingOnSize, node.parent, node.position, decode: Self.set))
+    }
+    return found
   }
 
   func remove(in range: SiblingRange) throws {
     try connection.execute(
       "DELETE FROM tally WHERE \(Self.inRange)", tree, range.parent, range.tier, range.start,
       range.end)
+  }
+
+  private func sets(withTallyOf node: NodeRecord, where condition: SQL) throws -> [MarkSet] {
+    try connection.all(
+      "SELECT profile, flag FROM tally WHERE \(Self.inRange) AND (\(condition))", tree, node.parent,
+      0,
+      node.position, node.position &+ 1, decode: Self.set)
+  }
+
+  private static func set(_ row: Statement) -> MarkSet {
+    MarkSet(profile: row.int64(0), flag: row.flag(1))
   }
 }

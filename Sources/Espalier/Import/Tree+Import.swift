@@ -31,9 +31,9 @@ public struct ImportOptions: Sendable {
   /// Whether to report what would change, and store nothing.
   public var isDryRun: Bool = false
 
-  /// Whether a large import into a store without nodes may make readers wait, to save a fifth of
-  /// its time and half of its disk space. That suits a command, but would stall an app.
-  package var mayLockOutReaders: Bool = false
+  /// An import of more nodes than this into a store without any makes readers wait, to save a fifth
+  /// of its time and half of its disk space. That suits a command, but would stall an app.
+  package var locksOutReadersPast: Int = .max
 
   /// The default options.
   ///
@@ -74,7 +74,7 @@ extension Tree {
       source: source, treeName: name, options: options, blockSize: database.options.blockSize)
     if options.isDryRun { return try database.read(importer.preview) }
     let bypassesLog: Bool =
-      try options.mayLockOutReaders && source.records.count > 20_000
+      try source.records.count > options.locksOutReadersPast
       && database.read { try TreeRepository(connection: $0).names().isEmpty }
     return try database.write(bypassingLog: bypassesLog) {
       try importer.run(on: $0, progress: progress)

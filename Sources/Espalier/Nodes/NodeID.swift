@@ -50,6 +50,19 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   static let anchor: NodeID = ""
 }
 
+extension Array {
+  /// The indexes, sorted by the first eight bytes of each element's id. That is near enough to the
+  /// order of an index on ids for each of its pages to be visited once.
+  func indicesSorted(byID id: (Element) -> NodeID) -> [Int] {
+    let prefixes: [UInt64] = map { element in
+      zip(id(element).text.utf8, stride(from: 56, through: 0, by: -8)).reduce(0) {
+        $0 | UInt64($1.0) << UInt64($1.1)
+      }
+    }
+    return indices.sorted { prefixes[$0] < prefixes[$1] }
+  }
+}
+
 extension NodeID: Codable {
   /// Decodes a string.
   ///

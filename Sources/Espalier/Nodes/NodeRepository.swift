@@ -20,14 +20,7 @@ struct NodeRepository {
 
   /// The node's ancestors from the anchor down, then the node.
   func path(to key: Int64) throws -> [NodeRecord] {
-    var path: [NodeRecord] = [try record(key: key)]
-    while let last: NodeRecord = path.last, !last.isAnchor {
-      guard path.count <= Limits.depth else {
-        throw EspalierError.damaged("some nodes form a cycle")
-      }
-      path.append(try record(key: last.parent))
-    }
-    return path.reversed()
+    try climb(from: key, until: { _ in false }, reading: record).reversed()
   }
 
   /// The child with the greatest position less than `position`.

@@ -1,14 +1,16 @@
 extension Outline {
-  /// The ids and names of a node's ancestors in this outline, from level 1 down, as for a breadcrumb.
+  /// A node's ancestors in this outline, from level 1 down, as for a breadcrumb.
   ///
   /// - Complexity: O(*d*)
-  public func ancestors(of id: NodeID) throws -> [(id: NodeID, name: String)] {
+  public func ancestors(of id: NodeID) throws -> [Node] {
     try reading { snapshot in
-      let nodes: NodeRepository = NodeRepository(connection: snapshot.connection)
-      return try snapshot.line(to: id, in: snapshot.reader(.open)).dropLast().map { state in
-        let (id, name, _): (NodeID, String, String?) = try nodes.text(of: state.node.key)
-        return (id, name)
-      }
+      let depth: Int = try snapshot.line(to: id, in: snapshot.reader(.open)).count
+      guard
+        let queries: QueryRepository = try QueryRepository(
+          connection: snapshot.connection, treeName: tree.name)
+      else { return [] }
+      var lineage: Lineage = Lineage(queries: queries)
+      return try lineage.path(to: queries.row(of: id).parent).suffix(depth - 1)
     }
   }
 

@@ -87,8 +87,9 @@ struct RowReader {
     var check: Row.Check = parent.selection.isOn ? .on : .off
     var passedDown: MarkValue = parent.selection
     if visit.newestSelection > parent.selection {
-      let (node, tally): TallyRepository.Entry = try selection.tallies.entry(key: visit.key)
-      let state: FlagState = FlagState(node: node, tally: tally, inherited: passedDown, level: 0)
+      let entry: TallyRepository.Entry = try selection.tallies.entry(key: visit.key)
+      let state: FlagState = FlagState(
+        node: entry.node, tally: entry.tally, inherited: passedDown, level: 0)
       (check, passedDown) = (state.check(in: mode), state.passedDown)
     }
     let level: Int = top.level - locator.root.level + visit.depth

@@ -25,9 +25,9 @@ struct Lineage {
     return row.node(under: parent.map { known[$0].node })
   }
 
-  /// From the top down.
-  mutating func ancestors(of row: QueryRepository.Row) throws -> [Node] {
-    try chain(from: row.parent).reversed().map { known[$0].node }
+  /// From the top down to the node itself. The anchor's is empty.
+  mutating func path(to key: Int64) throws -> [Node] {
+    try chain(from: key).reversed().map { known[$0].node }
   }
 
   mutating func isRow(_ row: QueryRepository.Row, under key: Int64) throws -> Bool {
@@ -47,17 +47,10 @@ struct Lineage {
 
   private mutating func place(of key: Int64) throws -> Int? {
     if known.count > Self.capacity { (known, places) = ([], [:]) }
-    var unknown: [QueryRepository.Row] = []
-    var top: Int64 = key
-    while top != queries.tree.anchor, places[top] == nil {
-      guard unknown.count < Limits.depth else {
-        throw EspalierError.damaged("some nodes form a cycle")
-      }
-      let row: QueryRepository.Row = try queries.row(key: top)
-      unknown.append(row)
-      top = row.parent
-    }
-    var place: Int? = places[top]
+    let unknown: [QueryRepository.Row] = try climb(
+      from: key, until: { $0 == queries.tree.anchor || places[$0] != nil },
+      reading: queries.row(key:))
+    var place: Int? = places[unknown.last?.parent ?? key]
     for row in unknown.reversed() {
       known.append(
         Known(node: row.node(under: place.map { known[$0].node }), key: row.key, parent: place))

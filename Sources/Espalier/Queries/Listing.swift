@@ -68,12 +68,12 @@ private struct WalkedFlags {
 
   mutating func fill(_ entry: inout Listing.Entry, key: Int64) throws {
     path.removeLast(max(path.count - entry.level, 0))
-    let (node, tally): TallyRepository.Entry = try open.entry(key: key)
+    let found: TallyRepository.Entry = try open.entry(key: key)
     let parent: (open: FlagState, selected: FlagState) = path[path.count - 1]
-    let opening: FlagState = parent.open.child(node, tally: tally)
+    let opening: FlagState = parent.open.child(found.node, tally: found.tally)
     let selection: FlagState = parent.selected.child(
-      node, tally: try selected.entry(key: key).tally)
-    entry.isExpanded = node.isBranch && opening.isOn
+      found.node, tally: try selected.entry(key: key).tally)
+    entry.isExpanded = found.node.isBranch && opening.isOn
     entry.isSelected = selection.check(in: mode) == .on
     path.append((opening, selection))
   }

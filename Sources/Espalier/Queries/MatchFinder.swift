@@ -57,16 +57,11 @@ struct MatchFinder {
   private mutating func address(of key: Int64) throws -> Address? {
     if let known: Address? = addresses[key] { return known }
     if addresses.count > 20_000 { addresses = [0: nil, root: []] }
-    var (positions, top): ([Int64], Int64) = ([], key)
-    while addresses[top] == nil {
-      guard positions.count <= Limits.depth else {
-        throw EspalierError.damaged("some nodes form a cycle")
-      }
-      let node: NodeRecord = try queries.nodes.record(key: top)
-      positions.append(node.position)
-      top = node.parent
+    let line: [NodeRecord] = try climb(
+      from: key, until: { addresses[$0] != nil }, reading: queries.nodes.record)
+    let address: Address? = addresses[line.last?.parent ?? key]?.map {
+      $0 + line.reversed().map(\.position)
     }
-    let address: Address? = addresses[top]?.map { $0 + positions.reversed() }
     addresses.updateValue(address, forKey: key)
     return address
   }

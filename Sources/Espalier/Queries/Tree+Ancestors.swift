@@ -21,13 +21,18 @@ extension Tree {
 
   /// Passes each id to `body` with its node's ancestors, from the top down.
   ///
+  /// - Throws: ``EspalierError/Code/nodeNotFound``, before any call of `body`, if one is missing.
   /// - Complexity: A read for each node, and for each of their distinct ancestors.
   public func forEachLineage(
     of ids: [NodeID], _ body: (_ id: NodeID, _ ancestors: [Node]) throws -> Void
   ) throws {
     try query(about: ids) { queries in
       var lineage: Lineage = Lineage(queries: queries)
-      for id in ids { try body(id, lineage.ancestors(of: queries.row(of: id))) }
+      var parents: [Int64] = [Int64](repeating: 0, count: ids.count)
+      for index in ids.indicesSorted(byID: \.self) {
+        parents[index] = try queries.row(of: ids[index]).parent
+      }
+      for (id, parent) in zip(ids, parents) { try body(id, lineage.path(to: parent)) }
     }
   }
 
@@ -43,12 +48,10 @@ extension Tree {
       var meets: [Int64: Int] = Dictionary(path.enumerated().map { ($1, $0) }) { first, _ in first }
       var lowest: Int = path.count - 1
       for key in keys {
-        var line: [Int64] = [key]
-        while let last: Int64 = line.last, meets[last] == nil, line.count <= Limits.depth {
-          line.append(try queries.nodes.record(key: last).parent)
-        }
-        let level: Int = try NodeRepository.existing(line.last.flatMap { meets[$0] })
-        for key in line { meets[key] = level }
+        let line: [NodeRecord] = try climb(
+          from: key, until: { meets[$0] != nil }, reading: queries.nodes.record)
+        let level: Int = try NodeRepository.existing(meets[line.last?.parent ?? key])
+        for node in line { meets[node.key] = level }
         lowest = min(lowest, level)
       }
       return lowest == 0 ? nil : try queries.nodes.node(key: path[lowest])

@@ -29,12 +29,9 @@ public struct TreeFilter: Sendable {
     var matches: Set<Int64> = []
     try queries.scan(names: NameMatcher(text).matches) { row in
       links.append((row.parent, row.position, row.key))
-      var key: Int64 = row.parent
-      while ancestors.insert(key).inserted {
-        let node: NodeRecord = try queries.nodes.record(key: key)
-        links.append((node.parent, node.position, key))
-        key = node.parent
-      }
+      links += try climb(
+        from: row.parent, until: { !ancestors.insert($0).inserted }, reading: queries.nodes.record
+      ).map { ($0.parent, $0.position, $0.key) }
       if row.hasChildren { matches.insert(row.key) }
       return true
     }
@@ -53,9 +50,7 @@ public struct TreeFilter: Sendable {
       let key: Int64 = links[index].key
       // A match that is an ancestor too was linked twice.
       guard index == 0 || links[index - 1].key != key else { continue }
-      guard path.count <= Limits.depth else {
-        throw EspalierError.damaged("some nodes form a cycle")
-      }
+      guard path.count <= Limits.depth else { throw EspalierError.cyclicStore }
       entries.append(Entry(key: key, level: Int32(path.count)))
       let leadsOn: Bool = ancestors.contains(key)
       if !leadsOn || matches.contains(key) {
@@ -75,7 +70,7 @@ extension Tree {
   ///   - root: The root of the outline that will show it, if that has one.
   /// - Throws: `CancellationError` soon after its task is cancelled.
   /// - Complexity: O(nodes in the store) time, and O(rows) memory.
-  public func filter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
+  public func makeFilter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
     try query(about: [root]) { try TreeFilter(text: text, root: $0.key(of: root), queries: $0) }
       ?? TreeFilter()
   }

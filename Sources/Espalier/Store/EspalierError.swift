@@ -60,7 +60,10 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   /// How long a peer asked to be left alone, if it did.
   public let retryAfter: Duration?
 
-  package init(_ code: Code, _ description: String, retryAfter: Duration? = nil) {
+  /// An error of your own, as a ``SyncTransport`` throws to say that its peer can't be reached.
+  ///
+  /// - Complexity: O(1)
+  public init(_ code: Code, _ description: String, retryAfter: Duration? = nil) {
     self.retryAfter = retryAfter
     self.code = code
     self.description = description
@@ -88,6 +91,8 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   static func noRow(_ index: Int) -> EspalierError {
     EspalierError(.nodeNotFound, "the outline has no row \(index)")
   }
+
+  static var cyclicStore: EspalierError { damaged("some nodes form a cycle") }
 
   static func damaged(_ detail: String) -> EspalierError {
     EspalierError(

@@ -1,4 +1,3 @@
-import EspalierMigrations
 import EspalierSQLite
 
 /// Recognises a store, and brings its schema up to date.
@@ -9,6 +8,8 @@ struct Migrator {
   let connection: Connection
   let file: StoreFile
 
+  private var scripts: [String] { file.options.migrations }
+
   func prepare() throws {
     let version: Int = try formatVersion()
     guard version > 0 || (file.options.createsStore && !file.options.isReadOnly) else {
@@ -16,20 +17,20 @@ struct Migrator {
     }
     // Not only for a new store: a copy or an interrupted import can leave another journal mode.
     if file.isWritable { try connection.enableWriteAheadLog() }
-    guard version < Migrations.formatVersion else { return }
+    guard version < scripts.count else { return }
     guard file.isWritable else {
       throw EspalierError(
         .readOnly, "\(file.name) must be writable once, to be brought to the current format")
     }
     try connection.write {
       // Another process may have done it while this one waited for the lock.
-      for script in Migrations.scripts.dropFirst(try formatVersion()) {
+      for script in scripts.dropFirst(try formatVersion()) {
         try connection.execute(script: script)
       }
       try connection.execute(
         script: """
           PRAGMA application_id = \(Self.applicationID);
-          PRAGMA user_version = \(Migrations.formatVersion);
+          PRAGMA user_version = \(scripts.count);
           """)
     }
   }
@@ -44,11 +45,11 @@ struct Migrator {
       return 0
     }
     guard owner == Self.applicationID, version > 0 else { throw file.belongsToAnother }
-    guard version <= Migrations.formatVersion else {
+    guard version <= scripts.count else {
       throw EspalierError(
         .newerFormat,
         "\(file.name) has format \(version), and this version of Espalier reads up to "
-          + "\(Migrations.formatVersion); upgrade Espalier to open it")
+          + "\(scripts.count); upgrade Espalier to open it")
     }
     return version
   }

@@ -1,3 +1,5 @@
+import EspalierMigrations
+
 /// One SQLite file that holds any number of trees, and what each user has opened in them.
 ///
 /// A store may be used from any thread, and any number of processes may open the same file.
@@ -17,7 +19,7 @@ public final class Store: Sendable {
     /// The wall clock that stamps follow, in milliseconds since 1970.
     public var clock: @Sendable () -> Int64 = Platform.millisecondsSince1970
 
-    /// The most changes that a sync asks for, or sends, in one message.
+    /// The most changes that a sync asks for, or sends, in one message. The default is the limit, 50,000.
     public var syncBatchSize: Int = SyncFormat.batchChanges
 
     /// Whether open outlines are watched over in the background. A short command has no need.
@@ -25,6 +27,8 @@ public final class Store: Sendable {
 
     /// How many entries a block of siblings is cut to. Tests make it tiny.
     package var blockSize: Int = 64
+    /// The scripts that make the schema. Tests add one, to stand for a later version.
+    package var migrations: [String] = Migrations.scripts
 
     /// The default options.
     ///

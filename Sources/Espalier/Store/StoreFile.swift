@@ -68,10 +68,12 @@ struct StoreFile: Sendable {
     return connection
   }
 
+  /// Without `fullfsync`, a sync on Apple platforms stops at the drive's cache.
   private func configure(_ connection: Connection) throws {
     try connection.execute(
       script: """
         PRAGMA synchronous = NORMAL;
+        PRAGMA fullfsync = ON;
         PRAGMA cache_size = -8192;
         PRAGMA journal_size_limit = \(Self.logLimit);
         PRAGMA query_only = \(options.isReadOnly);

@@ -57,8 +57,8 @@ struct Merger {
     let whole: MarkValue? = try MarkRepository(connection: connection).find(
       MarkKey(set: set, node: .anchor, reach: .below))?.value
     var written: [(key: Int64, value: MarkPair)] = []
-    // In the order of the indexes, each of their pages is visited once.
-    for change in Self.sortedByID(changes) where change.value.stamp >= whole?.stamp ?? 0 {
+    let sorted: [Change] = changes.indicesSorted(byID: \.node).map { changes[$0] }
+    for change in sorted where change.value.stamp >= whole?.stamp ?? 0 {
       let key: Int64? =
         change.node == .anchor ? tree.anchor : try nodes.key(of: change.node, tree: tree.key)
       if key == nil { outcome.withoutNode += 1 }
@@ -74,13 +74,4 @@ struct Merger {
     try Recount.apply(inBatches: written, set: set, on: connection)
   }
 
-  /// By their first eight bytes, which is near enough.
-  private static func sortedByID(_ changes: [Change]) -> [Change] {
-    let prefixes: [UInt64] = changes.map { change in
-      zip(change.node.text.utf8, stride(from: 56, through: 0, by: -8)).reduce(0) {
-        $0 | UInt64($1.0) << UInt64($1.1)
-      }
-    }
-    return changes.indices.sorted { prefixes[$0] < prefixes[$1] }.map { changes[$0] }
-  }
 }

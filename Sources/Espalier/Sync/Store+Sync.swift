@@ -20,6 +20,14 @@ public struct SyncSummary: Hashable, Sendable {
   }
 }
 
+/// Where a user's change log ended when it was read.
+public struct LogPosition: Hashable, Sendable {
+  /// What to pass next time, to get only the later changes.
+  public let cursor: String
+  /// Whether the cursor that was passed didn't fit this log, so that everything was given.
+  public let didRestart: Bool
+}
+
 extension Store {
   /// Exchanges a user's marks, for all trees, in both directions. Nodes are not synced.
   ///
@@ -92,12 +100,11 @@ extension Store {
   ///   - user: Whose marks to give.
   ///   - cursor: What an earlier call returned, to give only what has changed since.
   ///   - body: Called with each change.
-  /// - Returns: The cursor for next time, and whether the given one didn't fit this log, so that
-  ///   everything was given.
   /// - Complexity: O(log entries past the cursor)
+  @discardableResult
   public func forEachChange(
     user: String = "default", since cursor: String? = nil, _ body: (Change) throws -> Void
-  ) throws -> (cursor: String, restarted: Bool) {
+  ) throws -> LogPosition {
     try database.read { connection in
       let log: LogRepository = try LogRepository(user: user, on: connection)
       let start: Int64? = try log.sequence(of: cursor)
@@ -105,7 +112,7 @@ extension Store {
         try body(change)
         return true
       }
-      return (try log.runs.end().description, start == nil)
+      return LogPosition(cursor: try log.runs.end().description, didRestart: start == nil)
     }
   }
 

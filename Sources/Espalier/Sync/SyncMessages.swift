@@ -1,11 +1,11 @@
 /// The version of the wire format, and the bounds of a batch.
-public enum SyncFormat {
+package enum SyncFormat {
   /// The one version that this library speaks.
-  public static let version: Int = 1
+  package static let version: Int = 1
   /// The most changes in one message.
-  public static let batchChanges: Int = 50_000
+  package static let batchChanges: Int = 50_000
   /// The most bytes of ids and tree names in one message.
-  public static let batchBytes: Int = 2 * 1_024 * 1_024
+  package static let batchBytes: Int = 2 * 1_024 * 1_024
 
   static let kinds: [String] = [Change.markKind]
 
@@ -28,43 +28,44 @@ public enum SyncFormat {
   }
 }
 
-/// One round of a sync, from the side that started it. Carry it to the peer any way you like.
+/// One round of a sync, from the side that started it. Encode it, carry it to the peer any way you
+/// like, and hand it to ``Store/response(to:)`` there.
 public struct SyncRequest: Codable, Hashable, Sendable {
   /// The wire format's version.
-  public var version: Int
+  package var version: Int
   /// A random value, which the response repeats.
-  public var id: String
-  /// Whose marks these are.
-  public var user: String
+  package var id: String
+  /// Whose marks these are. A server checks this against whoever sent the request.
+  public let user: String
   /// The kinds of change that the sender knows. The peer sends no others.
-  public var kinds: [String]
+  package var kinds: [String]
   /// How much of the peer's log the sender has, or nil for none of it.
-  public var cursor: String?
+  package var cursor: String?
   /// The most changes to send back.
-  public var limit: Int
+  package var limit: Int
   /// Changes for the peer.
-  public var changes: [Change]
+  package var changes: [Change]
 }
 
 /// A peer's answer to a ``SyncRequest``.
 public struct SyncResponse: Codable, Hashable, Sendable {
   /// The wire format's version.
-  public var version: Int
+  package var version: Int
   /// The request's id.
-  public var id: String
+  package var id: String
   /// The kinds of change that the peer knows. A request may carry no others.
-  public var kinds: [String]
+  package var kinds: [String]
   /// Whether the request's cursor didn't fit the peer's log, which is therefore sent from its start.
-  public var restarted: Bool
+  package var restarted: Bool
   /// Whether more of the log lies past `cursor`. With this or `restarted`, the request's changes
   /// were not taken.
-  public var more: Bool
+  package var more: Bool
   /// How much of the peer's log the sender has, once it has stored `changes`.
-  public var cursor: String
+  package var cursor: String
   /// The peer's clock, in milliseconds since 1970.
-  public var time: Int64
+  package var time: Int64
   /// Changes for the sender.
-  public var changes: [Change]
+  package var changes: [Change]
 }
 
 /// Carries a request to a peer, and brings its response back. A ``Store`` is one.

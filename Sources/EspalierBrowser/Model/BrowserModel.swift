@@ -112,7 +112,7 @@ final class BrowserModel {
   }
 
   /// A filter may still list a node that has gone.
-  func ancestors(of row: Row) throws -> [(id: NodeID, name: String)] {
+  func ancestors(of row: Row) throws -> [Node] {
     do {
       return try outline.ancestors(of: row.id)
     } catch let error as EspalierError where error.code == .nodeNotFound {

@@ -57,7 +57,7 @@ extension Search.Request {
   func run(in tree: Tree, root: NodeID?) throws -> Search.Result {
     switch self {
     case .filter(let text):
-      return .filter(try tree.filter(matching: text, under: root))
+      return .filter(try tree.makeFilter(matching: text, under: root))
     case .match(let text, let start, let isBackwards, let includesStart):
       return .match(
         try tree.nextNode(

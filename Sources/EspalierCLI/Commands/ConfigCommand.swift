@@ -7,6 +7,14 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
 
   var description: String { rawValue }
 
+  var values: [String] {
+    switch self {
+    case .expansion: ExpansionPolicy.allCases.map(\.description)
+    case .selection: SelectionMode.allCases.map(\.description)
+    case .maxLevel: ["none"]
+    }
+  }
+
   func json(in settings: OutlineSettings) -> String {
     let value: String =
       switch self {
@@ -44,7 +52,9 @@ extension Command {
         selection   cascade (the default), multiple or single
         max-level   the deepest level to show, or none (the default)
       """,
-    operands: Operands(usage: "[KEY [VALUE]]", count: 0...2),
+    operands: Operands(
+      usage: "[KEY [VALUE]]", count: 0...2,
+      offering: .keys(Setting.allCases.map { ($0.rawValue, $0.values) })),
     example: "espalier config expansion accordion"
   ) { invocation in
     let arguments: Arguments = invocation.arguments

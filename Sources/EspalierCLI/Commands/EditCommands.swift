@@ -1,5 +1,6 @@
 import Espalier
 import EspalierCommandLine
+import EspalierFormats
 
 extension Option {
   fileprivate static let under: Option = Option(
@@ -14,7 +15,8 @@ extension Option {
   fileprivate static let id: Option = Option(
     name: "id", value: "ID", help: "Its id, in place of a random one")
   fileprivate static let data: Option = Option(
-    name: "data", value: "JSON", help: "Its data, a JSON object")
+    name: "data", value: "JSON",
+    help: "Its data, a JSON object, or - to read it from standard input")
   fileprivate static let lazy: Option = Option(
     name: "lazy", help: "It has children that are not loaded yet")
 }
@@ -28,10 +30,11 @@ extension Command {
   ) { invocation in
     let arguments: Arguments = invocation.arguments
     let place: Place = try arguments.place() ?? .top
+    let data: String? = try arguments.value(.data).map(Self.json)
     let id: NodeID = try invocation.tree(.write).edit(user: invocation.user) { editor in
       try editor.add(
         arguments.operands[0], id: arguments.value(.id).map { NodeID($0) }, at: place,
-        data: arguments.value(.data), isLazy: arguments.has(.lazy))
+        data: data, isLazy: arguments.has(.lazy))
     }
     try invocation.printer.text(id.text, key: "id")
   }
@@ -46,12 +49,16 @@ extension Command {
 
   static let setData: Command = Command(
     name: "set-data", summary: "Replace a node's data",
-    details: "The data is a JSON object. {} or null removes it.",
+    details:
+      "The data is a JSON object. {} or null removes it, and - reads it from standard input.",
     operands: Operands(usage: "ID JSON", count: 2...2),
     example: #"espalier set-data 11 '{"legs":2}'"#
   ) { invocation in
-    let json: String = invocation.arguments.operands[1]
-    try invocation.edit { try $0.setData(of: $1, to: json == "null" ? nil : json) }
+    let json: String = try Self.json(invocation.arguments.operands[1])
+    try invocation.edit {
+      try $0.setData(
+        of: $1, to: json.split(whereSeparator: \.isWhitespace) == ["null"] ? nil : json)
+    }
   }
 
   static let move: Command = Command(
@@ -72,6 +79,12 @@ extension Command {
     example: "espalier remove 11 --recursive"
   ) { invocation in
     try invocation.edit { try $0.remove($1, recursively: invocation.arguments.has(.recursive)) }
+  }
+
+  /// The system lets an argument hold far less than a node's data may.
+  private static func json(_ argument: String) throws -> String {
+    guard argument == "-" else { return argument }
+    return try EspalierError.locating("standard input") { try InputFile.text(path: nil) }
   }
 }
 

@@ -4,7 +4,7 @@ import EspalierFormats
 
 extension Option {
   fileprivate static let exportFormat: Option = Option(
-    name: "format", value: "F",
+    name: "format", value: "F", offering: .words(ExportFormat.allCases.map(\.description)),
     help: "One of " + ExportFormat.allCases.map(\.description).joined(separator: ", "))
   fileprivate static let exportRoot: Option = Option(
     name: "root", value: "NODE", help: "Write only what is under this node")

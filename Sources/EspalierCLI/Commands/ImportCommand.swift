@@ -4,7 +4,7 @@ import EspalierFormats
 
 extension Option {
   fileprivate static let format: Option = Option(
-    name: "format", value: "F",
+    name: "format", value: "F", offering: .words(SourceFormat.allCases.map(\.description)),
     help: "One of " + SourceFormat.allCases.map(\.description).joined(separator: ", "))
   fileprivate static let encoding: Option = Option(
     name: "encoding", value: "E", help: "Such as windows-1252, GB18030 or Shift-JIS")
@@ -29,7 +29,7 @@ extension Option {
   fileprivate static let headings: Option = Option(
     name: "headings", help: "Make nodes of Markdown's headings too")
   fileprivate static let orphans: Option = Option(
-    name: "orphans", value: "top|parents",
+    name: "orphans", value: "top|parents", offering: .words(["top", "parents"]),
     help: "Make a row whose parent is missing a top node, or add that parent")
   fileprivate static let expanded: Option = Option(
     name: "expanded", help: "Open every branch by default")
@@ -49,7 +49,7 @@ extension Command {
       what can't be. A column goes by its name, or by its number from 1. Other columns and keys
       become each node's data. The store is created if need be.
       """,
-    operands: Operands(usage: "SOURCE", count: 1...1),
+    operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
     options: [
       .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .pathColumn, .levels,
       .childrenKeys, .wrapperKey, .pathIDs, .headings, .orphans, .replace,
@@ -86,7 +86,7 @@ extension Invocation {
     reader.ignoresIDs = arguments.has(.pathIDs)
     reader.usesHeadings = arguments.has(.headings)
     let orphans: String? = try arguments.choice(.orphans, of: ["top", "parents"])
-    (reader.adoptsOrphans, reader.addsMissingParents) = (orphans == "top", orphans == "parents")
+    reader.orphans = orphans.map { $0 == "top" ? .adopt : .addParents } ?? .refuse
     do {
       try reader.checkOptions()
     } catch {
@@ -107,7 +107,7 @@ extension Invocation {
     options.user = user
     let parent: NodeID? = arguments.value(.importUnder).map { NodeID($0) }
     options.mode = parent.map { .under($0) } ?? (arguments.has(.replace) ? .replace : .fill)
-    options.mayLockOutReaders = true
+    options.locksOutReadersPast = 20_000
     options.expandsAll = arguments.has(.expanded)
     options.isDryRun = arguments.has(.dryRun)
     do {

@@ -15,28 +15,29 @@ extension Command {
   static let get: Command = Command(
     name: "get", summary: "Print nodes", operands: .someNodes, example: "espalier get Birds --json"
   ) { invocation in
-    let (tree, ids): (Tree, [NodeID]) = try invocation.queriedNodes()
-    for node in try tree.nodes(ids) { try invocation.printer.node(node) }
+    try invocation.query { tree, ids in try tree.nodes(ids).forEach(invocation.printer.node) }
   }
 
   static let children: Command = Command(
     name: "children", summary: "Print a node's children, or the top nodes",
     operands: Operands(usage: "[NODE]", count: 0...1), example: "espalier children Animals"
   ) { invocation in
-    let (tree, ids): (Tree, [NodeID]) = try invocation.queriedNodes()
-    try tree.forEachDescendant(of: ids.first, depth: 1, invocation.printer.node)
-    if ids.isEmpty { try invocation.noteIfTreeIsEmpty() }
+    try invocation.query { tree, ids in
+      try tree.forEachDescendant(of: ids.first, depth: 1, invocation.printer.node)
+    }
+    if invocation.arguments.operands.isEmpty { try invocation.noteIfTreeIsEmpty() }
   }
 
   static let ancestors: Command = Command(
     name: "ancestors", summary: "Print each node's ancestors, from the top down",
     operands: .someNodes, options: [.keyed], example: "espalier ancestors --keyed - < ids.txt"
   ) { invocation in
-    let (tree, ids): (Tree, [NodeID]) = try invocation.queriedNodes()
     let isKeyed: Bool = invocation.arguments.has(.keyed)
     let printer: Printer = invocation.printer
-    try tree.forEachLineage(of: ids) { id, ancestors in
-      for ancestor in ancestors { try printer.node(ancestor, of: isKeyed ? id : nil) }
+    try invocation.query { tree, ids in
+      try tree.forEachLineage(of: ids) { id, ancestors in
+        for ancestor in ancestors { try printer.node(ancestor, of: isKeyed ? id : nil) }
+      }
     }
   }
 
@@ -46,13 +47,14 @@ extension Command {
   ) { invocation in
     let depth: Int = try invocation.arguments.number(.depth) ?? .max
     let leavesOnly: Bool = invocation.arguments.has(.leaves)
-    let (tree, ids): (Tree, [NodeID]) = try invocation.queriedNodes()
-    guard invocation.arguments.has(.count) else {
-      return try tree.forEachDescendant(
-        of: ids[0], depth: depth, leavesOnly: leavesOnly, invocation.printer.node)
+    try invocation.query { tree, ids in
+      guard invocation.arguments.has(.count) else {
+        return try tree.forEachDescendant(
+          of: ids[0], depth: depth, leavesOnly: leavesOnly, invocation.printer.node)
+      }
+      try invocation.output.line(
+        String(tree.descendantCount(of: ids[0], depth: depth, leavesOnly: leavesOnly)))
     }
-    try invocation.output.line(
-      String(tree.descendantCount(of: ids[0], depth: depth, leavesOnly: leavesOnly)))
   }
 
   static let commonAncestor: Command = Command(
@@ -61,14 +63,15 @@ extension Command {
     details: "Exits with 1 if there is none.", operands: .someNodes,
     example: "espalier common-ancestor Robin Fish"
   ) { invocation in
-    let (tree, ids): (Tree, [NodeID]) = try invocation.queriedNodes()
-    guard let node: Node = try tree.commonAncestor(of: ids) else {
-      throw Failure(
-        ids.isEmpty
-          ? "no nodes were given"
-          : "they have no common ancestor, since they lie under different top nodes")
+    try invocation.query { tree, ids in
+      guard let node: Node = try tree.commonAncestor(of: ids) else {
+        throw Failure(
+          ids.isEmpty
+            ? "no nodes were given"
+            : "they have no common ancestor, since they lie under different top nodes")
+      }
+      try invocation.printer.node(node)
     }
-    try invocation.printer.node(node)
   }
 
   static let find: Command = Command(
@@ -101,9 +104,15 @@ extension Command {
 }
 
 extension Invocation {
-  /// The tree, and the ids of the nodes that the operands refer to.
-  fileprivate func queriedNodes() throws -> (Tree, [NodeID]) {
+  /// Runs a query on the nodes that the operands refer to. It tries them as ids first, which spares
+  /// looking each up twice, so `body` must print nothing before it has found them all.
+  fileprivate func query(_ body: (Tree, [NodeID]) throws -> Void) throws {
     let tree: Tree = try tree(.read)
-    return (tree, try tree.resolve(nodeOperands()))
+    let references: [String] = try nodeOperands()
+    do {
+      try body(tree, references.map { NodeID($0) })
+    } catch let error as EspalierError where error.code == .nodeNotFound {
+      try body(tree, tree.resolve(references))
+    }
   }
 }

@@ -55,7 +55,8 @@ extension Command {
 
   static let backup: Command = Command(
     name: "backup", summary: "Copy the store to a new file, also while others write to it",
-    operands: Operands(usage: "PATH", count: 1...1), example: "espalier backup monday.db"
+    operands: Operands(usage: "PATH", count: 1...1, offering: .files),
+    example: "espalier backup monday.db"
   ) { invocation in
     let path: String = invocation.arguments.operands[0]
     try invocation.store(.read).backUp(to: path)
@@ -70,7 +71,8 @@ extension Command {
   ) -> Command {
     Command(
       name: name, summary: summary, details: details,
-      operands: Operands(usage: "list | remove NAME", count: 1...2),
+      operands: Operands(
+        usage: "list | remove NAME", count: 1...2, offering: .words(["list", "remove"])),
       example: "espalier \(name) list"
     ) { invocation in
       let operands: [String] = invocation.arguments.operands

@@ -29,10 +29,10 @@ extension Command {
     details: "The last line holds the cursor for next time.", options: [.since],
     example: "espalier changes > laptop.jsonl"
   ) { invocation in
-    let end: (cursor: String, restarted: Bool) = try ChangeFile.write(
+    let end: LogPosition = try ChangeFile.write(
       from: invocation.store(.read), user: invocation.user,
       since: invocation.arguments.value(.since), writeLine: invocation.output.line)
-    if end.restarted {
+    if end.didRestart {
       Terminal.note("the cursor doesn't fit this store's log, so everything was written")
     }
   }
@@ -40,10 +40,11 @@ extension Command {
   static let apply: Command = Command(
     name: "apply",
     summary: "Merge a file from `changes`, or - for standard input, into the user's marks",
-    operands: Operands(usage: "FILE", count: 1...1), example: "espalier apply laptop.jsonl"
+    operands: Operands(usage: "FILE", count: 1...1, offering: .files),
+    example: "espalier apply laptop.jsonl"
   ) { invocation in
     let path: String = invocation.arguments.operands[0]
-    let file: ChangeFile = try ChangeFile(path: path == "-" ? nil : path)
+    let file: ChangeFile = try ChangeFile(pathOrStandardInput: path == "-" ? nil : path)
     try invocation.report(
       invocation.store(.write).apply(file.changes, user: invocation.user), countsSent: false)
     if file.skippedCount > 0 {

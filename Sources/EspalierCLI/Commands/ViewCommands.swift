@@ -23,7 +23,8 @@ extension Command {
     let range: Range<Int> = offset..<offset + min(limit, .max - offset)
     if let text: String = invocation.arguments.value(.filter) {
       try outline.forEachRow(
-        in: range, filter: outline.tree.filter(matching: text, under: outline.root), printer.row)
+        in: range, filter: outline.tree.makeFilter(matching: text, under: outline.root), printer.row
+      )
     } else {
       try outline.forEachRow(in: range, printer.row)
     }

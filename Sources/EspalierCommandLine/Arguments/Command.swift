@@ -1,12 +1,15 @@
-/// A command, declared once for parsing and for help.
+/// A command, declared once for parsing, help and completions.
 package struct Command: Sendable {
   package struct Operands: Sendable {
     /// How they read in a usage line.
     let usage: String
     let count: ClosedRange<Int>
+    /// What a shell offers for them.
+    let candidates: Candidates
 
-    package init(usage: String, count: ClosedRange<Int>) {
-      (self.usage, self.count) = (usage, count)
+    package init(usage: String, count: ClosedRange<Int>, offering candidates: Candidates = .nothing)
+    {
+      (self.usage, self.count, self.candidates) = (usage, count, candidates)
     }
 
     package static let none: Operands = Operands(usage: "", count: 0...0)

@@ -27,7 +27,7 @@ enum Help {
       command.summary + ".",
       command.details,
       takesNodes ? "A NODE is an id, or a name that exactly one node has." : "",
-      command.operands.count.upperBound == .max
+      command.operands.usage == "NODE..."
         ? "With -, nodes are read from standard input, one a line." : "",
       command.options.isEmpty ? "" : section("Options", options: command.options),
       section("Options of every command", options: Option.global),

@@ -5,13 +5,17 @@ package struct Option: Sendable {
   /// What its value is called in help, or nil for a switch.
   let value: String?
   package let help: String
+  /// What a shell offers for its value.
+  let candidates: Candidates
 
-  package init(name: String, value: String? = nil, help: String) {
-    (self.name, self.value, self.help) = (name, value, help)
+  package init(
+    name: String, value: String? = nil, offering candidates: Candidates = .nothing, help: String
+  ) {
+    (self.name, self.value, self.candidates, self.help) = (name, value, candidates, help)
   }
 
   package static let db: Option = Option(
-    name: "db", value: "PATH", help: "The store ($ESPALIER_DB, or espalier.db)")
+    name: "db", value: "PATH", offering: .files, help: "The store ($ESPALIER_DB, or espalier.db)")
   package static let user: Option = Option(
     name: "user", value: "NAME", help: "Whose flags to use ($ESPALIER_USER, or default)")
   package static let tree: Option = Option(

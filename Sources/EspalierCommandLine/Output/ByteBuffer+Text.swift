@@ -15,7 +15,7 @@ extension ByteBuffer {
       case 0x0A: append(#"\n"#)
       case 0x0D: append(#"\r"#)
       case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069:
-        append("\\u{\(String(scalar.value, radix: 16, uppercase: true))}")
+        append(scalar.spelledOut)
       default: append(String(scalar))
       }
     }

@@ -10,7 +10,7 @@ enum PathEscape {
     if name.isEmpty { path.append(#"\u{}"#) }
     name.forEachScalar { scalar, bytes, isAtEdge in
       if scalar.isControl || (isAtEdge && (scalar.isTrimmed || scalar == "#" || scalar == "\"")) {
-        path.append("\\u{\(String(scalar.value, radix: 16, uppercase: true))}")
+        path.append(scalar.spelledOut)
       } else {
         if scalar == "/" || scalar == "\\" { path.append(backslash) }
         path.append(bytes)

@@ -13,6 +13,18 @@ public struct SourceReader: Sendable {
     public let summary: String
   }
 
+  /// What becomes of a node whose parent is missing. Later versions may add policies.
+  public struct OrphanPolicy: Hashable, Sendable {
+    private let name: String
+
+    /// The source is refused.
+    public static let refuse: OrphanPolicy = OrphanPolicy(name: "refuse")
+    /// The node becomes a top node.
+    public static let adopt: OrphanPolicy = OrphanPolicy(name: "adopt")
+    /// Its parent is added as a top node, as a list of parent and child pairs needs.
+    public static let addParents: OrphanPolicy = OrphanPolicy(name: "addParents")
+  }
+
   /// The source's format.
   public var format: SourceFormat?
   /// The text's encoding, by any name that `iconv` knows.
@@ -37,11 +49,8 @@ public struct SourceReader: Sendable {
   public var ignoresIDs: Bool = false
   /// Whether the headings of Markdown become nodes, above its lists.
   public var usesHeadings: Bool = false
-  /// Whether a node whose parent is missing becomes a top node, instead of being refused.
-  public var adoptsOrphans: Bool = false
-
-  /// Whether a missing parent is added as a top node, as a list of parent and child pairs needs.
-  public var addsMissingParents: Bool = false
+  /// What becomes of a node whose parent is missing. The default is ``OrphanPolicy/refuse``.
+  public var orphans: OrphanPolicy = .refuse
 
   /// A reader that finds out everything by itself.
   ///
@@ -82,12 +91,7 @@ public struct SourceReader: Sendable {
   /// - Complexity: O(size of the contents), in time and in memory.
   public func read(bytes: some Sequence<UInt8>) throws -> Reading {
     let ignore: (Double) -> Void = { _ in }
-    return try read(progress: ignore) { parser in
-      var buffer: ByteBuffer = ByteBuffer()
-      for byte in bytes { buffer.append(byte) }
-      try BinarySignature.refuse(buffer.bytes)
-      try parser.parse(buffer)
-    }
+    return try read(progress: ignore) { try $0.parse(InputFile.read(bytes: bytes)) }
   }
 
   private func read(progress: (Double) throws -> Void, fill: (SourceParser) throws -> Void) throws
@@ -100,9 +104,9 @@ public struct SourceReader: Sendable {
       let hasPlaces: Bool = intake.draft.count > 0
       do {
         try intake.finishDraft()
-        if addsMissingParents { try intake.addMissingParents() }
-        let source: TreeSource = try TreeSource(intake.records, adoptingOrphans: adoptsOrphans)
-        if let parent: String = source.missingTopParent, !adoptsOrphans {
+        if orphans == .addParents { try intake.addMissingParents() }
+        let source: TreeSource = try TreeSource(intake.records, adoptingOrphans: orphans == .adopt)
+        if let parent: String = source.missingTopParent, orphans != .adopt {
           intake.note(
             "the parent \(quoted(parent)) has no row and stands for the top; --orphans parents would add it"
           )

@@ -38,6 +38,13 @@ package enum InputFile {
     }
   }
 
+  static func read(bytes: some Sequence<UInt8>) throws -> ByteBuffer {
+    var buffer: ByteBuffer = ByteBuffer()
+    for byte in bytes { buffer.append(byte) }
+    try BinarySignature.refuse(buffer.bytes)
+    return buffer
+  }
+
   /// A small file's text, in whichever encoding it was saved.
   package static func text(path: String?) throws -> String {
     let decoded: DecodedText = try DecodedText(

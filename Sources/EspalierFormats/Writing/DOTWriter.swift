@@ -51,7 +51,7 @@ struct DOTWriter: NodeWriter {
       case "&" where isLabel: text.append("&amp;")
       case _ where scalar.isControl:
         text.append(
-          "\(isLabel ? "\\" : "")\\u{\(String(scalar.value, radix: 16, uppercase: true))}")
+          (isLabel ? "\\" : "") + scalar.spelledOut)
       default: text.append(bytes)
       }
     }

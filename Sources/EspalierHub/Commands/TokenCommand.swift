@@ -15,7 +15,9 @@
     static let token: Command = Command(
       name: "token", summary: "Create, list or revoke the tokens that devices sync with",
       details: "A token is shown once, and only its hash is stored. A running hub follows at once.",
-      operands: Operands(usage: "create USER | list | revoke USER", count: 1...2),
+      operands: Operands(
+        usage: "create USER | list | revoke USER", count: 1...2,
+        offering: .words(["create", "list", "revoke"])),
       options: [.label, .tokenID],
       example: "espalier-hub token create ana --label phone --db hub.db"
     ) { invocation in

@@ -1,0 +1,23 @@
+/// What is read of a node on the way up.
+protocol Climbable {
+  /// The parent's key, or 0 for an anchor.
+  var parent: Int64 { get }
+}
+
+/// Reads a node and then its ancestors, up to the anchor, and stops short of the first that is known.
+func climb<Step: Climbable>(
+  from key: Int64, until isKnown: (Int64) -> Bool, reading read: (Int64) throws -> Step
+) throws -> [Step] {
+  var steps: [Step] = []
+  var next: Int64 = key
+  while next != 0, !isKnown(next) {
+    guard steps.count <= Limits.depth else { throw EspalierError.cyclicStore }
+    let step: Step = try read(next)
+    steps.append(step)
+    next = step.parent
+  }
+  return steps
+}
+
+extension NodeRecord: Climbable {}
+extension QueryRepository.Row: Climbable {}

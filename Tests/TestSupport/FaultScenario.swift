@@ -1,0 +1,86 @@
+import Espalier
+
+/// A write that the fault tests interrupt, on the stores of a folder.
+package enum FaultScenario: String, CaseIterable, Sendable {
+  case creation, upgrade, firstImport, exclusiveImport, reimport, edit, action, sync, repair
+
+  package static let storeNames = ["espalier.db", "peer.db"]
+  private static let laterMigration =
+    "ALTER TABLE node ADD note; UPDATE node SET name = upper(name)"
+
+  /// Whether it has reached the disk once it returns.
+  package var isDurable: Bool { self != .action && self != .creation }
+
+  package func prepare(in folder: String) throws {
+    guard self != .creation else { return }
+    let store = try Self.open("espalier.db", in: folder)
+    guard self != .firstImport, self != .exclusiveImport else { return }
+    try store.tree().import(Self.source(fanOut: 5))
+    try store.tree().outline().expand(["0", "2"])
+    try store.tree().outline().select(["3"])
+    guard self == .sync else { return }
+    let peer = try Self.open("peer.db", in: folder)
+    try peer.tree().import(Self.source(fanOut: 5))
+    try peer.tree().outline().expand(["1", "4"])
+  }
+
+  /// Returns the stores, still open.
+  @discardableResult
+  package func run(in folder: String) throws -> [Store] {
+    let store = try Self.open("espalier.db", in: folder, upgrading: self == .upgrade)
+    var options = ImportOptions.with(.replace)
+    switch self {
+    case .creation, .upgrade: break
+    case .firstImport, .exclusiveImport, .reimport:
+      if self == .exclusiveImport { options.locksOutReadersPast = 0 }
+      try store.tree().import(Self.source(fanOut: 7), options: options)
+    case .edit:
+      try store.tree().edit {
+        try $0.add("New", id: "new", at: .first(under: "2"))
+        try $0.move("3", to: .under("new"))
+        try $0.remove("1", recursively: true)
+      }
+    case .action: try store.tree().outline().expand(["1", "4", "9"])
+    case .repair: try store.repair()
+    case .sync:
+      let peer = try Self.open("peer.db", in: folder)
+      try store.sync(with: peer)
+      return [store, peer]
+    }
+    return [store]
+  }
+
+  /// All that a user could see of each store, and its faults. No store counts as an empty one.
+  package static func states(in folder: String) throws -> [String] {
+    try storeNames.map { name in
+      do {
+        return try state(of: open(name, in: folder, reading: true))
+      } catch let error as EspalierError where error.code == .newerFormat {
+        return "upgraded " + (try state(of: open(name, in: folder, upgrading: true, reading: true)))
+      } catch let error as EspalierError where error.code == .storeNotFound {
+        return ""
+      }
+    }
+  }
+
+  private static func state(of store: Store) throws -> String {
+    var lines = try store.check().map(\.description)
+    lines += try store.tree().descendants(of: nil).map { "\($0.id) \($0.level) \($0.name)" }
+    lines += try store.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
+    try store.forEachChange { lines.append("\($0.fields.node ?? "") \($0.fields.flag)") }
+    return lines.joined(separator: "\n")
+  }
+
+  private static func source(fanOut: Int) throws -> TreeSource {
+    try TreeSource(count: 30 * fanOut) { $0 == 0 ? nil : ($0 - 1) / fanOut }
+  }
+
+  private static func open(
+    _ name: String, in folder: String, upgrading: Bool = false, reading: Bool = false
+  ) throws -> Store {
+    var options = Store.Options()
+    (options.blockSize, options.watchesForCommits, options.isReadOnly) = (3, false, reading)
+    if upgrading { options.migrations.append(laterMigration) }
+    return try Store(path: "\(folder)/\(name)", options: options)
+  }
+}
