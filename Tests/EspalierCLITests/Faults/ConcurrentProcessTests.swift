@@ -1,0 +1,37 @@
+import Testing
+
+struct ConcurrentProcessTests {
+  @Test func eightWritersLoseNothingAndEachBackupIsWhole() throws {
+    let outcome = try Shell().run(
+      """
+      set -e
+      espalier import zoo.csv >/dev/null 2>&1
+      espalier init --db peer.db >/dev/null
+      writer() {
+        for turn in $(seq 6); do
+          printf 'id,parent,name\\n%s,,Pair\\n%s.a,%s,Half\\n' $1-$turn{,,} | espalier import - --under 2 2>&1
+          espalier add Added --id $1+$turn --under 11
+          espalier select $1+$turn
+          espalier toggle 1
+          espalier sync peer.db
+        done >/dev/null
+      }
+      for number in $(seq 8); do writer w$number & writers+=($!); done
+      until [ "$(espalier descendants 2 --count)" -gt 1 ]; do sleep 0.01; done
+      for number in $(seq 5); do espalier backup copy$number.db >/dev/null; done
+      for process in "${writers[@]}"; do wait $process; done
+      for number in $(seq 5); do
+        espalier check --db copy$number.db >/dev/null
+        [ $(($(espalier descendants 2 --count --db copy$number.db) % 2)) = 1 ]
+      done
+      espalier descendants 2 --count
+      espalier selected --count
+      espalier count
+      espalier changes --db peer.db | grep -c selected
+      espalier check
+      """)
+    #expect(outcome.status == 0 && outcome.errors.isEmpty, "\(outcome)")
+    // An even number of toggles leaves the branch closed, and each tick is two marks.
+    #expect(outcome.output == "97\n48\n2\n96\nok\n")
+  }
+}

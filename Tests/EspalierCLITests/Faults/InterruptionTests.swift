@@ -1,0 +1,84 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// Stops each kind of write at steps of its work on the files.
+struct InterruptionTests {
+  private struct Trial {
+    let scenario: FaultScenario
+    let prepared: Sandbox
+    let before: [String]
+    private(set) var after: [String] = []
+    /// The steps to fail at. `ESPALIER_EVERY_STEP=1` takes them all.
+    private(set) var steps: [Int] = []
+
+    init(_ scenario: FaultScenario) throws {
+      (self.scenario, prepared) = (scenario, try Sandbox())
+      try scenario.prepare(in: prepared.folder.path)
+      before = try FaultScenario.states(in: prepared.folder.path)
+      let whole = try run("")
+      after = try FaultScenario.states(in: whole.folder)
+      #expect(before != after || [.creation, .repair].contains(scenario))
+      let count = try #require(Int(whole.outcome.output.dropLast()))
+      var random = SeededRandom(seed: count)
+      let takesAll = ProcessInfo.processInfo.environment["ESPALIER_EVERY_STEP"] != nil
+      steps = [1] + (2...count).shuffled(using: &random).prefix(takesAll ? count : 9)
+    }
+
+    func run(_ fault: String) throws -> (outcome: Shell.Outcome, folder: String, shell: Shell) {
+      let shell = try Shell()
+      let outcome = try shell.run(
+        "cp -r '\(prepared.folder.path)' synced; cp -r synced/. .; FaultRig \(scenario) \(fault)")
+      return (outcome, shell.sandbox.folder.path, shell)
+    }
+
+    /// Each store is as before or as after, and the write can be finished.
+    func expectWhole(in folder: String, _ comment: Comment) throws {
+      let states = try FaultScenario.states(in: folder)
+      #expect(states.indices.allSatisfy { [before[$0], after[$0]].contains(states[$0]) }, comment)
+      guard states != after || before == after else { return }
+      try scenario.run(in: folder)
+      #expect(try FaultScenario.states(in: folder) == after, comment)
+    }
+  }
+
+  @Test(arguments: FaultScenario.allCases)
+  func aKillOrAPowerCutLeavesTheStateBeforeOrAfter(scenario: FaultScenario) throws {
+    let trial = try Trial(scenario)
+    for step in trial.steps {
+      let run = try trial.run("kill \(step)")
+      defer { withExtendedLifetime(run) {} }
+      #expect(run.outcome.status == 128 + SIGKILL)
+      try trial.expectWhole(in: run.folder, "killed at step \(step)")
+      try trial.expectWhole(in: run.folder + "/synced", "power cut at step \(step)")
+    }
+  }
+
+  @Test(arguments: FaultScenario.allCases)
+  func whatHasReturnedSurvivesAKillAndUnlessAnActionAPowerCut(scenario: FaultScenario) throws {
+    let trial = try Trial(scenario)
+    let run = try trial.run("kill return")
+    defer { withExtendedLifetime(run) {} }
+    #expect(run.outcome.status == 128 + SIGKILL)
+    #expect(try FaultScenario.states(in: run.folder) == trial.after)
+    let onDisk = try FaultScenario.states(in: run.folder + "/synced")
+    #expect(onDisk == (scenario.isDurable ? trial.after : trial.before))
+  }
+
+  @Test(arguments: FaultScenario.allCases)
+  func aFullDiskIsReportedAndChangesNothing(scenario: FaultScenario) throws {
+    let trial = try Trial(scenario)
+    for step in trial.steps {
+      let run = try trial.run("full \(step)")
+      defer { withExtendedLifetime(run) {} }
+      let states = try FaultScenario.states(in: run.folder)
+      if run.outcome.status == 0 {
+        #expect(states == trial.after && step > 1, "step \(step)")
+      } else {
+        #expect(run.outcome.output == "storage\n", "step \(step)")
+        #expect(states == trial.before || scenario == .sync, "step \(step)")
+      }
+      try trial.expectWhole(in: run.folder, "step \(step)")
+    }
+  }
+}
