@@ -30,7 +30,8 @@ let package: Package = Package(
     .target(
       name: "EspalierHTTP",
       dependencies: ["Espalier", .target(name: "CCurl", condition: .when(platforms: [.linux]))]),
-    .target(name: "EspalierCommandLine", dependencies: ["Espalier", "EspalierFormats"]),
+    .target(
+      name: "EspalierCommandLine", dependencies: ["Espalier", "EspalierFormats", "EspalierSQLite"]),
     // Without package access, it can use only what an app could.
     .target(name: "EspalierBrowser", dependencies: ["Espalier"], packageAccess: false),
     .executableTarget(

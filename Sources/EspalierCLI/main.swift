@@ -1,3 +1,3 @@
 import EspalierCommandLine
 
-Program.espalier.runAndExit(Array(CommandLine.arguments.dropFirst()))
+Program.espalier.runAndExit()

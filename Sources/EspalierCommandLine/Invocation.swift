@@ -53,10 +53,16 @@ package struct Invocation {
 
   private static func standardInputLines() throws -> [String] {
     let input: ByteBuffer = try InputFile.read(path: nil)
-    return input.bytes.dropFirst(input.bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0).split {
+    return try input.bytes.dropFirst(input.bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0).split {
       $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r")
     }
-    .map { String(decoding: $0, as: UTF8.self) }
+    .map { bytes in
+      let line: String = String(decoding: bytes, as: UTF8.self)
+      guard line.utf8.elementsEqual(bytes) else {
+        throw Failure("standard input: \(quoted(line)) is not UTF-8; convert it, as with iconv")
+      }
+      return line
+    }
   }
 
   private func setting(_ option: Option, _ variable: String) -> String? {

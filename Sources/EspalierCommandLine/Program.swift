@@ -1,4 +1,5 @@
 import Espalier
+import EspalierSQLite
 
 #if canImport(Glibc)
   import Glibc
@@ -33,11 +34,12 @@ package struct Program: Sendable {
 
   var commands: [Command] { groups.flatMap(\.commands) }
 
-  package func runAndExit(_ words: [String]) -> Never {
+  package func runAndExit() -> Never {
     // A closed pipe and a file size limit should come back as errors, and not end the process.
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
-    exit(run(words))
+    Connection.skipMemoryStatistics()
+    exit(run(Array(CommandLine.arguments.dropFirst())))
   }
 
   package static func environment(_ name: String) -> String? {
@@ -47,6 +49,7 @@ package struct Program: Sendable {
   private func run(_ words: [String]) -> Int32 {
     let output: Output = Output()
     do {
+      try Self.requireUTF8()
       try dispatch(try Arguments(words, commands: commands), output: output)
       try output.flush()
       return 0
@@ -60,8 +63,26 @@ package struct Program: Sendable {
     }
   }
 
+  /// Swift would mend such text, and so make one id or path of several.
+  private static func requireUTF8() throws {
+    let arguments: [(String, UnsafeMutablePointer<CChar>?)] = (1..<max(Int(CommandLine.argc), 1))
+      .map {
+        ("argument \($0)", CommandLine.unsafeArgv[$0])
+      }
+    let variables: [(String, UnsafeMutablePointer<CChar>?)] = ["DB", "USER", "TREE"].map {
+      ("$ESPALIER_\($0)", getenv("ESPALIER_\($0)"))
+    }
+    for case (let place, let text?) in arguments + variables
+    where String(validatingCString: text) == nil {
+      throw UsageError("\(place) is not UTF-8; convert it, or if it names a file, rename that")
+    }
+  }
+
   private func dispatch(_ arguments: Arguments, output: Output) throws {
-    if arguments.has(.version) { return try output.line("\(Self.name) \(Self.version)") }
+    if arguments.has(.version) {
+      return try output.line(
+        arguments.has(.json) ? #"{"version":"\#(Self.version)"}"# : "\(Self.name) \(Self.version)")
+    }
     guard let command: Command = arguments.command else {
       return try output.line(Help.overview(of: self))
     }
@@ -77,6 +98,8 @@ package struct Program: Sendable {
       "\(error); pass --replace to re-import it, --under ID to add to it, or --tree NAME for another"
     case .hasChildren: "\(error); pass --recursive to remove them too"
     case .notAllowed: "\(error); `espalier config` changes it"
+    case .nameNotFound:
+      "\(error); `espalier tree list` and `espalier user list` show those there are"
     default: "\(error)"
     }
   }

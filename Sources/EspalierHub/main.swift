@@ -15,4 +15,4 @@ Program(
     : "the server that a person's devices sync through",
   example: example, groups: serverCommands + [("Client", [.syncWithHub]), ("Care", [.completions])]
 )
-.runAndExit(Array(CommandLine.arguments.dropFirst()))
+.runAndExit()

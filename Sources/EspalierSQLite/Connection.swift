@@ -43,6 +43,12 @@ package final class Connection {
 
   package static var libraryVersion: String { String(cString: sqlite3_libversion()) }
 
+  /// Spares each of SQLite's allocations a global lock. It holds for the whole process, so only a
+  /// program may ask for it, and it is ignored once a connection has been opened.
+  package static func skipMemoryStatistics() {
+    _ = espalier_skip_memory_statistics()
+  }
+
   package var lastInsertedKey: Int64 { sqlite3_last_insert_rowid(handle) }
 
   /// The number of rows that this connection has inserted, updated or deleted.

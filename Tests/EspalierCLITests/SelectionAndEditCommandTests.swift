@@ -110,4 +110,26 @@ struct SelectionAndEditCommandTests {
     let changes = try outline.refresh()
     #expect(changes.removed == [2..<3] && changes.inserted == [5..<6])
   }
+
+  @Test func aReimportLeavesALazyNodeLazyUnlessItBringsItsChildren() throws {
+    let script = """
+      for id in a b; do espalier add Lazy --id $id --under 11 --lazy; done >/dev/null
+      { espalier export; echo b1,b,Child; } | espalier import - --replace
+      espalier show --root 11 && espalier check
+      """
+    #expect(
+      try shell.lines(script) == [
+        "added: 1, removed: 0, changed: 0", "  [ ] Robin (111)", "▸ [ ] Lazy … (a)",
+        "▸ [ ] Lazy (b)", "ok",
+      ])
+  }
+
+  @Test(arguments: [
+    #"espalier add A --id $'\xff'"#, #"ESPALIER_USER=$'\xff' espalier expand 1"#,
+    #"printf '\xff' | espalier expand -"#,
+  ])
+  func bytesThatAreNotUTF8AreRefused(command: String) throws {
+    let outcome = try shell.run(#"espalier add A --id $'\xef\xbf\xbd'; "# + command)
+    #expect(outcome.status != 0 && outcome.errors.contains("not UTF-8"), "\(outcome)")
+  }
 }

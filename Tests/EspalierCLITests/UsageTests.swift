@@ -44,4 +44,11 @@ struct UsageTests {
   @Test func aMistypedWordGetsASuggestion() throws {
     #expect(try Shell().run("espalier exapnd").errors.contains("did you mean expand?"))
   }
+
+  @Test func theVersionIsPrinted() throws {
+    #expect(
+      try Shell().lines("espalier --version; espalier-hub --version --json") == [
+        "espalier \(Program.version)", #"{"version":"\#(Program.version)"}"#,
+      ])
+  }
 }

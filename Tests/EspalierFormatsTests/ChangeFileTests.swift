@@ -74,4 +74,40 @@ struct ChangeFileTests {
     }
     #expect(error?.description.contains(cause) == true)
   }
+
+  @Test(arguments: 0..<50)
+  func messagesAreReadAndWrittenAsFoundationWould(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    func text() -> String {
+      (0...random.below(5)).map { _ in
+        random.pick(["a", "\"", "\\", "\n", "\0", "é", "🌳", "]", "}", "/"])
+      }.joined()
+    }
+    let changes = try (0..<random.below(4)).map { _ in
+      try Change(
+        Change.Fields(
+          kind: "mark", tree: text(), node: random.oneIn(3) ? nil : text(),
+          flag: random.pick(["open", "selected"]), reach: "below", on: random.oneIn(2),
+          stamp: "\(1 + random.below(1 << 50))"))
+    }
+    let request = SyncRequest(
+      id: text(), user: text(), kinds: ["mark", text()], cursor: random.oneIn(2) ? nil : text(),
+      limit: 9, changes: changes)
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = random.oneIn(2) ? .prettyPrinted : []
+    let json = Array(try encoder.encode(request))
+    #expect(try json.withUnsafeBufferPointer(SyncRequest.init(json:)) == request)
+    let cutOff = Array(json.prefix(random.below(json.count)))
+    #expect(
+      refusal { try cutOff.withUnsafeBufferPointer(SyncRequest.init(json:)) }?.code == .invalidInput
+    )
+
+    let peer = try Sandbox()
+    var response = try withExtendedLifetime(peer) { try peer.store().answer(request) }
+    response.changes = changes
+    var written = ByteBuffer()
+    written.append(json: response)
+    #expect(
+      try JSONDecoder().decode(SyncResponse.self, from: Data(buffer: written.bytes)) == response)
+  }
 }

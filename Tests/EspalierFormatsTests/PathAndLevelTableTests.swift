@@ -125,4 +125,26 @@ struct PathAndLevelTableTests {
   func aDoubtfulTableIsRefused(text: String, cause: String) {
     expectRefusal(of: text, saying: cause)
   }
+
+  @Test(arguments: [
+    "id,name\nsrc,src\ndocs,Documentation\n",
+    #"[{"id":"src","name":"src"},{"id":"docs","name":"Documentation"}]"#,
+  ])
+  func idsAndNamesAloneAreTopNodes(text: String) throws {
+    #expect(try readRows(Array(text.utf8)).map(\.id) == ["src", "docs"])
+    #expect(try readNames(text) == "src, Documentation")
+  }
+
+  @Test(arguments: [
+    "id,name,size\n1,Ash,5\n2,Elm,7\n", "code,title\n1,Ash\n11,Elm\n",
+    #"[{"id":1,"name":"Ash","size":5},{"id":2,"name":"Elm","size":7}]"#,
+  ])
+  func aListThatMayHideATreeIsFlatOnlyWhenToldSo(text: String) throws {
+    #expect(refusal { try readNames(text) }?.description.contains("--flat") == true)
+    #expect(try readNames(text) { $0.isFlat = true } == "Ash, Elm")
+  }
+
+  @Test func withoutAHeaderSingleLettersAreNames() throws {
+    #expect(try readNames("1,,a\n2,1,b\n") == "a(b)")
+  }
 }

@@ -9,6 +9,7 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "opml": reading(.opml), "plist": reading(.propertyList),
   "bplist": { try reading(.propertyList)(Array("bplist00".utf8) + $0.dropFirst(8)) },
   "changes": { _ = try ChangeFile(bytes: $0) },
+  "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
   "export": checkRoundTrip,
 ]
 

@@ -30,15 +30,17 @@ struct Reshaper {
     let key: Int64 = try writer.insert(
       id: id, name: name, data: data, isLazy: isLazy, tree: tree.key, parent: target.parent,
       position: position)
-    try attach(key, carrying: [:])
+    try attach(key)
     try applyWaitingMarks(to: [(id, key)])
     return key
   }
 
   func move(_ key: Int64, to target: Target) throws {
-    let carried: [MarkSet: FlagState] = try detach(key)
+    // Among its siblings, it changes nothing for users who have no marks in it.
+    let changesSizes: Bool = try nodes.record(key: key).parent != target.parent
+    let carried: [MarkSet: FlagState] = try detach(key, recounting: changesSizes)
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
-    try attach(key, carrying: carried)
+    try attach(key, carrying: carried, recounting: changesSizes)
   }
 
   func remove(_ key: Int64) throws {
@@ -56,6 +58,12 @@ struct Reshaper {
   /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
   func recount(along path: [NodeRecord]) throws {
     for (reader, deepest) in try descend(path, in: tallies.sets(dependingOn: path)) {
+      let flag: Flag = reader.tallies.set.flag
+      guard
+        try reader.path(to: deepest.node.key).contains(where: {
+          $0.computedDelta(for: flag) != $0.tally.delta
+        })
+      else { continue }
       try Recount.apply([deepest.node.key: MarkPair()], after: reader)
     }
   }
@@ -74,31 +82,29 @@ struct Reshaper {
   }
 
   /// Returns the node's state in each set that has marks on or under it.
-  private func detach(_ key: Int64) throws -> [MarkSet: FlagState] {
+  private func detach(_ key: Int64, recounting: Bool = true) throws -> [MarkSet: FlagState] {
     let node: NodeRecord = try nodes.record(key: key)
     try writer.savePlace(parent: Self.nowhere, position: 0, key: key)
     let path: [NodeRecord] = try CountAdjuster(connection: connection)
       .adjust(under: node.parent, at: node.position, from: Brood(child: node.subtree), to: Brood())
     var carried: [MarkSet: FlagState] = [:]
-    let sets: Set<MarkSet> = try tallies.sets(dependingOn: path).union(tallies.sets(marking: node))
-    for (reader, deepest) in try descend(path + [node], in: sets) {
-      if deepest.node.key == key {
-        carried[reader.tallies.set] = deepest
-        try Recount.withdraw(deepest, after: reader)
-      } else {
-        try Recount.apply([deepest.node.key: MarkPair()], after: reader)
-      }
+    for (reader, state) in try descend(path + [node], in: tallies.sets(marking: node))
+    where state.node.key == key {
+      carried[reader.tallies.set] = state
+      try Recount.withdraw(state, after: reader)
     }
+    if recounting { try recount(along: path) }
     try lists.rebalance(node.parent, around: node.position)
     return carried
   }
 
-  private func attach(_ key: Int64, carrying carried: [MarkSet: FlagState]) throws {
+  private func attach(
+    _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], recounting: Bool = true
+  ) throws {
     let node: NodeRecord = try nodes.record(key: key)
-    try recount(
-      along: CountAdjuster(connection: connection)
-        .adjust(
-          under: node.parent, at: node.position, from: Brood(), to: Brood(child: node.subtree)))
+    let path: [NodeRecord] = try CountAdjuster(connection: connection)
+      .adjust(under: node.parent, at: node.position, from: Brood(), to: Brood(child: node.subtree))
+    if recounting { try recount(along: path) }
     for (set, state) in carried {
       try Recount.insert(state, as: node, after: FlagReader(connection: connection, set: set))
     }
@@ -106,7 +112,7 @@ struct Reshaper {
   }
 
   /// For each set, a reader and the lowest node of a path that has a tally.
-  private func descend(_ path: [NodeRecord], in sets: Set<MarkSet>) throws -> [(
+  private func descend(_ path: [NodeRecord], in sets: some Sequence<MarkSet>) throws -> [(
     reader: FlagReader, deepest: FlagState
   )] {
     let places: SiblingPlaces = SiblingPlaces()

@@ -36,9 +36,11 @@ struct ProfileRepository {
   }
 
   func findOrCreateUser(named name: String) throws -> Int64 {
+    let key: Int64 = try userKey(named: name)
+    guard key == 0 else { return key }
     try Limits.checkIdentifier("the user's name", bytes: name.utf8.count)
-    try connection.execute("INSERT INTO user (name) VALUES (?) ON CONFLICT DO NOTHING", name)
-    return try userKey(named: name)
+    try connection.execute("INSERT INTO user (name) VALUES (?)", name)
+    return connection.lastInsertedKey
   }
 
   func all(tree: Int64) throws -> [Profile] {

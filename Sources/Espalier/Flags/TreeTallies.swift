@@ -33,15 +33,16 @@ struct TreeTallies {
     try sets(withTallyOf: node, where: "1")
   }
 
-  /// The sets whose counts may change with the children of a path's last node.
-  func sets(dependingOn path: [NodeRecord]) throws -> Set<MarkSet> {
+  /// The sets whose counts may change with the children of a path's last node, in the order in
+  /// which they are stored.
+  func sets(dependingOn path: [NodeRecord]) throws -> [MarkSet] {
     guard let parent: NodeRecord = path.last, !parent.isAnchor else { return [] }
     var found: Set<MarkSet> = Set(try sets(withTallyOf: parent, where: "own > 0 OR below > 0"))
     for node in path.dropFirst().dropLast() {
       found.formUnion(
         try connection.all(Self.dependingOnSize, node.parent, node.position, decode: Self.set))
     }
-    return found
+    return found.sorted { $0.profile < $1.profile }
   }
 
   func remove(in range: SiblingRange) throws {

@@ -18,7 +18,7 @@ struct Grafter {
       guard try nodes.key(of: NodeID(record.id.text), tree: tree.key) != nil else { continue }
       throw EspalierError(
         .duplicateID,
-        "\(source.records.place(record.line)): the tree has a node with the id \(quoted(record.id.text)) already; give each node its own id"
+        "\(source.records.place(record.line)): the tree has a node with the id \(quoted(record.id.text)) already; give each node its own id, or where ids come from names, another name"
       )
     }
   }

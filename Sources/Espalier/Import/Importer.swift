@@ -50,6 +50,10 @@ struct Importer {
       throw EspalierError(
         .treeNotEmpty, "the tree \(quoted(treeName)) already has \(counted(count, "node"))")
     }
+    let mayLoseLaziness: Bool =
+      try !source.records.tellsLaziness && nodes.record(key: tree.anchor).subtree.lazies > 0
+    let source: TreeSource =
+      mayLoseLaziness ? source.keepingLazy(Set(try nodes.unloaded(tree: tree.key))) : source
     return .replace(try SourceComparison(source: source, tree: tree, nodes: nodes))
   }
 

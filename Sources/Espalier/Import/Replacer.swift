@@ -45,7 +45,7 @@ final class Replacer {
     }
     if differences.contains(.laziness) {
       try writer.saveLoading(
-        isLazy: source.record(rank: rank).traits.contains(.lazy), pageToken: nil, key: key)
+        isLazy: source.isLazy(rank: rank), pageToken: nil, key: key)
       note(.extended, key)
     }
     let childrenDiffer: Bool =

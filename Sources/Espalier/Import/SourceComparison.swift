@@ -54,7 +54,7 @@ struct SourceComparison {
       guard rank > 0 else { return }
       let record: SourceRecords.Record = source.record(rank: rank)
       if !record.name.equals(name) || !record.data.equals(data) { differences[rank].insert(.text) }
-      if record.traits.contains(.lazy) != node.isLazy { differences[rank].insert(.laziness) }
+      if source.isLazy(rank: rank) != node.isLazy { differences[rank].insert(.laziness) }
     }
   }
 

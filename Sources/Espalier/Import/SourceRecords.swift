@@ -46,6 +46,8 @@ package final class SourceRecords: @unchecked Sendable {
 
   /// What the numbers in messages count. A source that is not text has no lines.
   package var unit: String = "line"
+  /// Whether a node without the trait is known not to be lazy. A file has no way to say.
+  package var tellsLaziness: Bool = true
 
   private let requiresIDs: Bool
 

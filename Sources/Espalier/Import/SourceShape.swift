@@ -47,6 +47,17 @@ struct SourceShape: Sendable {
     }
   }
 
+  /// Makes lazy the leaves whose rank passes a test.
+  mutating func makeLazy(where isLazy: (Int) -> Bool) {
+    var gained: [Int32] = [Int32](repeating: 0, count: slots.count)
+    for rank in slots.indices.reversed() {
+      if slots[rank].subtree == Subtree(), isLazy(rank) { gained[rank] = 1 }
+      slots[rank].subtree.leaves -= Int(gained[rank])
+      slots[rank].subtree.lazies += Int(gained[rank])
+      if rank > 0 { gained[Int(slots[rank].parentRank)] += gained[rank] }
+    }
+  }
+
   /// The ranks of a node's children, in order.
   func children(of rank: Int) -> some Sequence<Int> {
     let end: Int = rank + slots[rank].subtree.size

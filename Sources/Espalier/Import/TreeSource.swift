@@ -5,7 +5,7 @@ import EspalierSQLite
 /// Make one with a ``Builder``, or read one from a file with the `EspalierFormats` module.
 public struct TreeSource: Sendable {
   let records: SourceRecords
-  let shape: SourceShape
+  private(set) var shape: SourceShape
 
   package init(_ records: SourceRecords, adoptingOrphans: Bool) throws {
     guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
@@ -23,6 +23,18 @@ public struct TreeSource: Sendable {
   /// The node at a place in preorder, from 1.
   func record(rank: Int) -> SourceRecords.Record {
     records[Int(shape.slots[rank].record)]
+  }
+
+  func isLazy(rank: Int) -> Bool {
+    let subtree: Subtree = shape.slots[rank].subtree
+    return subtree.children == 0 ? subtree.lazies > 0 : record(rank: rank).traits.contains(.lazy)
+  }
+
+  /// The same source, in which those of these nodes that have no children are lazy.
+  func keepingLazy(_ ids: Set<NodeID>) -> TreeSource {
+    var source: TreeSource = self
+    source.shape.makeLazy { ids.contains(NodeID(record(rank: $0).id.text)) }
+    return source
   }
 
   /// The id that the first top node names as its parent, unless that is a word for "no parent".

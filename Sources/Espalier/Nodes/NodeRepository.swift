@@ -55,6 +55,13 @@ struct NodeRepository {
     }
   }
 
+  /// The lazy nodes that have none of their children.
+  func unloaded(tree: Int64) throws -> [NodeID] {
+    try connection.all("SELECT id FROM node WHERE tree = ? AND lazy AND children = 0", tree) {
+      NodeID($0.string(0))
+    }
+  }
+
   /// Nil if there is no such node. The anchor is no node.
   func key(of id: NodeID, tree: Int64) throws -> Int64? {
     guard id != .anchor else { return nil }

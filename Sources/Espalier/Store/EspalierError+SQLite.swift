@@ -13,7 +13,8 @@ extension EspalierError {
         "a write to \(path) was interrupted; it recovers when opened by someone who may write to it"
       )
     case .cannotOpen:
-      self.init(.storage, "cannot open \(path); check that its folder exists and may be used")
+      self.init(
+        .storage, "cannot open \(path); check that its folder exists, and the permissions of both")
     case .notADatabase:
       self = .notADatabase(path)
     case .corrupt:

@@ -9,7 +9,8 @@ import EspalierSQLite
 extension Store {
   /// Copies the store, as it is at one moment, to a new file. Others may write meanwhile.
   ///
-  /// The copy appears whole or not at all, with the store's permissions. A path that is taken is refused.
+  /// The copy appears whole or not at all, with the store's permissions. A path that is taken is
+  /// refused, and so is a store with damaged pages.
   ///
   /// - Complexity: O(size of the store)
   public func backUp(to path: String) throws {
@@ -43,6 +44,12 @@ extension Store {
     defer { unlink(partial) }
     try database.read { connection in
       do {
+        guard try connection.first("PRAGMA quick_check(1)", decode: { $0.string(0) }) == "ok" else {
+          throw EspalierError(
+            .damaged,
+            "\(database.file.name) is damaged, so it was not copied; restore it from an earlier backup"
+          )
+        }
         try connection.copy(to: Connection(path: partial, mode: .readWrite, busyTimeout: .zero))
       } catch let error as SQLiteError where error.kind != .corrupt {
         throw EspalierError(error, path: path)

@@ -67,6 +67,7 @@ struct LogRepository {
 
   func batch(after sequence: Int64, skipping known: Set<Int64> = [], limit: Int) throws -> Batch {
     var batch: Batch = Batch(end: try ChangeLog.end(of: user, on: connection))
+    guard sequence < batch.end else { return batch }
     var bytes: Int = 0
     try scan(after: sequence, skipping: known) { sequence, change in
       bytes += change.textBytes

@@ -54,7 +54,9 @@ package final class Relay {
       try request.check()
       let before: Usage = try usage(of: request.user, adding: request.changes.count)
       let response: SyncResponse = try store.answer(request, on: connection)
-      try checkQuota(before: before, after: usage(of: request.user, adding: 0))
+      if request.changes.count > min(markLimit - before.marks, treeLimit - before.trees) {
+        try checkQuota(before: before, after: usage(of: request.user, adding: 0))
+      }
       result = .success(response)
     } catch let error as EspalierError {
       try connection.execute("ROLLBACK TO request")

@@ -26,8 +26,8 @@ extension Store: SyncTransport {
     if start != nil, !batch.hasMore, !request.changes.isEmpty {
       _ = try Merger(connection: connection, database: database, userName: request.user).merge(
         request.changes)
-      log = try LogRepository(user: request.user, on: connection)
-      batch.end = try log.runs.end().sequence
+      if log.user == 0 { log = try LogRepository(user: request.user, on: connection) }
+      batch.end = try ChangeLog.end(of: log.user, on: connection)
     }
     return SyncResponse(
       version: SyncFormat.version, id: request.id, kinds: SyncFormat.kinds, restarted: start == nil,

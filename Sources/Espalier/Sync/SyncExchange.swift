@@ -122,7 +122,7 @@ package struct SyncExchange: Sendable {
       : LogRepository.Batch(end: progress.sent)
     (sending, logEnd) = (batch.end, try log.runs.end())
     request = SyncRequest(
-      version: SyncFormat.version, id: String(UInt64.random(in: 0...UInt64.max), radix: 16),
+      id: String(UInt64.random(in: 0...UInt64.max), radix: 16),
       user: user,
       kinds: SyncFormat.kinds, cursor: progress.cursor, limit: batchSize, changes: batch.changes)
   }

@@ -45,6 +45,13 @@ public struct SyncRequest: Codable, Hashable, Sendable {
   package var limit: Int
   /// Changes for the peer.
   package var changes: [Change]
+
+  package init(
+    id: String, user: String, kinds: [String], cursor: String?, limit: Int, changes: [Change]
+  ) {
+    (version, self.id, self.user, self.kinds) = (SyncFormat.version, id, user, kinds)
+    (self.cursor, self.limit, self.changes) = (cursor, limit, changes)
+  }
 }
 
 /// A peer's answer to a ``SyncRequest``.

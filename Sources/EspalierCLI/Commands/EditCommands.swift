@@ -31,7 +31,7 @@ extension Command {
     let arguments: Arguments = invocation.arguments
     let place: Place = try arguments.place() ?? .top
     let data: String? = try arguments.value(.data).map(Self.json)
-    let id: NodeID = try invocation.tree(.write).edit(user: invocation.user) { editor in
+    let id: NodeID = try invocation.edit(invocation.tree(.write)) { editor in
       try editor.add(
         arguments.operands[0], id: arguments.value(.id).map { NodeID($0) }, at: place,
         data: data, isLazy: arguments.has(.lazy))
@@ -105,7 +105,17 @@ extension Invocation {
   fileprivate func edit(_ change: (inout TreeEditor, NodeID) throws -> Void) throws {
     let tree: Tree = try tree(.write)
     let outline: Outline = try tree.outline(user: user)
-    try tree.edit(user: user) { try change(&$0, NodeID(arguments.operands[0])) }
+    try edit(tree) { try change(&$0, NodeID(arguments.operands[0])) }
     try printer.changes(outline.refresh())
+  }
+
+  fileprivate func edit<Value>(_ tree: Tree, _ edits: (inout TreeEditor) throws -> Value) throws
+    -> Value
+  {
+    do {
+      return try tree.edit(user: user, edits)
+    } catch let error as EspalierError where error.code == .nodeNotFound {
+      throw Failure("\(error); edits take ids, which `espalier get NAME` prints")
+    }
   }
 }

@@ -20,6 +20,8 @@ extension Option {
     name: "path", value: "COL", help: "The column or key of paths, such as A > B")
   fileprivate static let levels: Option = Option(
     name: "levels", value: "COL,...", help: "A column for each level, from the top down")
+  fileprivate static let flat: Option = Option(
+    name: "flat", help: "Make every row of a table a top node")
   fileprivate static let childrenKeys: Option = Option(
     name: "children", value: "KEY,...", help: "The keys that hold a record's children")
   fileprivate static let wrapperKey: Option = Option(
@@ -52,7 +54,7 @@ extension Command {
     operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
     options: [
       .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .pathColumn, .levels,
-      .childrenKeys, .wrapperKey, .pathIDs, .headings, .orphans, .replace,
+      .flat, .childrenKeys, .wrapperKey, .pathIDs, .headings, .orphans, .replace,
       .importUnder, .expanded,
       .dryRun,
     ],
@@ -83,6 +85,7 @@ extension Invocation {
     reader.levelColumns = arguments.list(.levels)
     reader.childrenKeys = arguments.list(.childrenKeys)
     reader.wrapperKey = arguments.value(.wrapperKey)
+    reader.isFlat = arguments.has(.flat)
     reader.ignoresIDs = arguments.has(.pathIDs)
     reader.usesHeadings = arguments.has(.headings)
     let orphans: String? = try arguments.choice(.orphans, of: ["top", "parents"])
@@ -119,6 +122,9 @@ extension Invocation {
       where options.isDryRun && parent == nil && error.code == .storeNotFound
     {
       return ImportSummary(added: source.statistics.nodeCount)
+    } catch let error as EspalierError where [.duplicateID, .limitExceeded].contains(error.code) {
+      let path: String = arguments.operands[0]
+      throw Failure("\(path == "-" ? "standard input" : path): \(error)")
     }
   }
 }

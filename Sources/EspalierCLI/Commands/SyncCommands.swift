@@ -13,7 +13,7 @@ extension Command {
     if HubHandover.isURL(invocation.arguments.operands[0]) { try HubHandover.run() }
     guard !invocation.arguments.has(.tokenFile), !invocation.arguments.has(.allowHTTP) else {
       throw invocation.arguments.misuse(
-        "those options are for a hub, whose URL starts with https:// or http://")
+        "--token-file and --allow-http are for a hub, whose URL starts with https:// or http://")
     }
     var reporter: WatchReporter = WatchReporter(invocation)
     try reporter.report(.success(invocation.syncOnce()))

@@ -48,7 +48,7 @@ extension Command {
     let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.read)
     guard let index: Int = try outline.index(of: nodes[0]) else {
       throw Failure(
-        "\(quoted(nodes[0])) is hidden; `espalier reveal` opens its ancestors\(outline.settings.maxLevel.map { ", up to the max level of \($0)" } ?? "")"
+        "\(quoted(nodes[0])) is hidden; `espalier reveal` opens its ancestors\(outline.settings.maxLevel.map { ", and `espalier config max-level none` shows the levels past \($0)" } ?? "")"
       )
     }
     try invocation.output.line(String(index))

@@ -96,7 +96,7 @@ final class DelimitedRows: TableRows {
     }
     guard let parent: Int = layout.parent else {
       let places: [Int] = layout.structure.columns
-      guard places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
+      guard !places.isEmpty, places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
       let first: Bytes = cell(places[0])
       return first.has("Source:") || first.has("Note:") || (first.count < 16 && isSum(first.text))
         ? first.text : nil

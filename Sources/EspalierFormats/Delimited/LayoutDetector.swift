@@ -193,6 +193,7 @@ struct LayoutDetector {
   {
     let rest: ArraySlice<TableSample.Record> = table.rows.dropFirst()
     switch layout.structure {
+    case .flat: return false
     case .parent, .depth: return true
     case .path(let column, let syntax):
       let names: [String] = syntax.names(in: first[column])

@@ -15,7 +15,7 @@ struct DocumentReader {
     let rows: RecordRows? =
       options.childrenKeys == nil
         && top.contains {
-          $0.kind == .array || !options.structureColumns.isEmpty || shape.isRecord($0)
+          $0.kind == .array || options.statesStructure || shape.isRecord($0)
             || $0.items.contains(where: \.role.isParent)
         }
       ? RecordRows(top, shape: shape, pathKey: options.pathColumn.flatMap(document.key)) : nil
@@ -94,7 +94,7 @@ struct DocumentReader {
 
   /// Whether the records say where they belong. Those that hold their children may name their parent too.
   private func isFlat(_ top: [Value], chooser: ColumnChooser, shape: RecordShape) -> Bool {
-    if !options.structureColumns.isEmpty || top[0].kind == .array { return true }
+    if options.statesStructure || top[0].kind == .array { return true }
     let table: TableSample = chooser.table
     let parents: [Int] = Array(table.examined.filter { table.fields[$0].isParent }.prefix(8))
     let holdsChildren: Bool = top.contains { record in

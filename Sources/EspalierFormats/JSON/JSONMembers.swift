@@ -1,22 +1,28 @@
 import Espalier
 
-/// The members of one JSON object. Of a nested one, only its opening is kept.
+/// The members of one JSON object, whose text must outlive this.
 struct JSONMembers {
   private var tokens: [String: (kind: JSONScanner.Token, text: String)] = [:]
+  /// The text of each member that is an array.
+  private var lists: [String: Bytes] = [:]
 
   init(_ text: Bytes) throws {
     var scanner: JSONScanner = JSONScanner(text)
     guard try scanner.next() == .openObject else {
       throw EspalierError(.invalidInput, "this is not a JSON object")
     }
-    while let token: JSONScanner.Token = try scanner.next() {
-      guard scanner.depth == 1, token == .key else { continue }
+    while try scanner.next() == .key {
       let key: String = scanner.text.text
       guard let value: JSONScanner.Token = try scanner.next() else { break }
       guard tokens.updateValue((value, scanner.text.text), forKey: key) == nil else {
         throw EspalierError(.invalidInput, "\(quoted(key)) is given twice")
       }
+      guard value == .openArray || value == .openObject else { continue }
+      let container: Bytes = try scanner.skipContainer()
+      if value == .openArray { lists[key] = container }
     }
+    // It refuses anything after the object.
+    _ = try scanner.next()
   }
 
   func has(_ key: String) -> Bool {
@@ -42,6 +48,29 @@ struct JSONMembers {
       throw Self.wrong(key, "a whole number")
     }
     return value
+  }
+
+  func strings(_ key: String) throws -> [String] {
+    try items(key, of: .string, called: "strings") { $0.text.text }
+  }
+
+  func objects<Item>(_ key: String, as item: (JSONMembers) throws -> Item) throws -> [Item] {
+    try items(key, of: .openObject, called: "objects") { try item(JSONMembers($0.skipContainer())) }
+  }
+
+  private func items<Item>(
+    _ key: String, of kind: JSONScanner.Token, called name: String,
+    read: (inout JSONScanner) throws -> Item
+  ) throws -> [Item] {
+    guard let text: Bytes = lists[key] else { throw Self.wrong(key, "a list of \(name)") }
+    var scanner: JSONScanner = JSONScanner(text)
+    var items: [Item] = []
+    _ = try scanner.next()
+    while let token: JSONScanner.Token = try scanner.next(), token != .close {
+      guard token == kind else { throw Self.wrong(key, "a list of \(name)") }
+      items.append(try EspalierError.locating("\(key).\(items.count)") { try read(&scanner) })
+    }
+    return items
   }
 
   private static func wrong(_ key: String, _ expected: String) -> EspalierError {

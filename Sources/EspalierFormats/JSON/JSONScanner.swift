@@ -71,6 +71,13 @@ struct JSONScanner: ~Copyable {
     }
   }
 
+  /// Moves past the container that was just opened, and returns its whole text.
+  mutating func skipContainer() throws -> Bytes {
+    let (start, level): (Int, Int) = (position - 1, depth)
+    while depth >= level, try next() != nil {}
+    return source.part(start..<position)
+  }
+
   private mutating func takeCloser() -> Bool {
     guard position < source.count, source[position] == closers.last else { return false }
     position += 1

@@ -6,7 +6,9 @@ extension SourceReader {
     [parentColumn, pathColumn].compactMap { $0 } + (levelColumns ?? [])
   }
 
-  var namesColumns: Bool { !structureColumns.isEmpty || idColumn != nil || nameColumn != nil }
+  var statesStructure: Bool { isFlat || !structureColumns.isEmpty }
+
+  var namesColumns: Bool { statesStructure || idColumn != nil || nameColumn != nil }
 
   var pathSeparator: String? { separator.map { ["\\t", "tab"].contains($0) ? "\t" : $0 } }
 
@@ -27,14 +29,14 @@ extension SourceReader {
   package func checkOptions() throws {
     _ = try encoding.map { try DecodedText(ByteBuffer(), encoding: $0).encoding }
     let structures: Int = [
-      parentColumn != nil, pathColumn != nil, levelColumns != nil, childrenKeys != nil,
+      parentColumn != nil, pathColumn != nil, levelColumns != nil, childrenKeys != nil, isFlat,
     ].count { $0 }
     let problems: [(isFound: Bool, problem: String)] = [
       (
         separator.map { $0.isEmpty || $0.utf8.contains(where: \.isLineEnd) } == true,
         "a separator must be some text within a line"
       ),
-      (structures > 1, "give only one of --parent, --path, --levels and --children"),
+      (structures > 1, "give only one of --parent, --path, --levels, --children and --flat"),
       (
         levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
         "a list of columns or keys is empty"
@@ -56,7 +58,7 @@ extension SourceReader {
     let tables: [SourceFormat] = documents + [.csv, .tsv]
     let given: [(option: String, isGiven: Bool, formats: [SourceFormat])] = [
       ("--id or --name", (idColumn ?? nameColumn) != nil, tables + [.opml]),
-      ("--parent, --path or --levels", !structureColumns.isEmpty, tables),
+      ("--parent, --path, --levels or --flat", statesStructure, tables),
       ("--children or --at", childrenKeys != nil || wrapperKey != nil, documents),
       ("--separator", separator != nil, tables + [.paths]),
       ("--headings", usesHeadings, [.markdown]),

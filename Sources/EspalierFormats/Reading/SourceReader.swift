@@ -41,6 +41,8 @@ public struct SourceReader: Sendable {
   public var pathColumn: String?
   /// The columns that each name one level, from the top down.
   public var levelColumns: [String]?
+  /// Whether every row of a table is a top node.
+  public var isFlat: Bool = false
   /// The keys under which nested records hold their children.
   public var childrenKeys: [String]?
   /// The member of a wrapping object that holds the nodes. Dots lead further in: `data.items`.
@@ -70,6 +72,7 @@ public struct SourceReader: Sendable {
           return try parser.parse(InputFile.read(path: path, inspect: BinarySignature.refuse))
         }
         try checkApplies(to: .folder)
+        parser.intake.records.tellsLaziness = true
         try FolderReader.read(path, into: parser.intake)
       }
     }
@@ -100,6 +103,7 @@ public struct SourceReader: Sendable {
     try checkOptions()
     return try withoutActuallyEscaping(progress) { progress in
       let intake: Intake = Intake(progress: progress)
+      intake.records.tellsLaziness = false
       try fill(SourceParser(options: self, intake: intake))
       let hasPlaces: Bool = intake.draft.count > 0
       do {

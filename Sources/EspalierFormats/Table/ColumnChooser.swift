@@ -8,8 +8,10 @@ struct ColumnChooser {
   private var levels: LevelColumns { LevelColumns(table: table) }
 
   func layout() throws -> TableLayout {
-    guard let layout: TableLayout = try layoutIfClear() else { throw noStructure }
-    return layout
+    if options.isFlat { return try flatLayout() }
+    if let layout: TableLayout = try layoutIfClear() { return layout }
+    guard isPlainList else { throw noStructure }
+    return try flatLayout()
   }
 
   /// Nil if nothing in the table says where its rows belong.
@@ -47,7 +49,35 @@ struct ColumnChooser {
       .invalidInput,
       "cannot tell where each row belongs; name the field of parents with --parent, that of paths "
         + "with --path, or one for each level with --levels "
-        + "\(chain.isEmpty ? "A,B,C" : quoted(chain.joined(separator: ","))) (\(table.columnList))")
+        + "\(chain.isEmpty ? "A,B,C" : quoted(chain.joined(separator: ","))), or make every row a top node with --flat (\(table.columnList))"
+    )
+  }
+
+  /// Ids and names alone, unless the ids are codes that extend each other, such as 11 and 111.
+  private var isPlainList: Bool {
+    guard table.width == 2, let id: Int = table.fields.firstIndex(where: { $0.idRank > 0 }),
+      table.fields[1 - id].nameRank > 2
+    else { return false }
+    let ids: Set<String> = Set(table.values(in: id))
+    let extending: Int = ids.count { id in
+      (1...4).contains { ids.contains(String(id.dropLast($0))) }
+    }
+    let numbers: [Int] = ids.compactMap { UInt32($0).map(Int.init) }
+    let areCounted: Bool =
+      numbers.count == ids.count && (numbers.max() ?? 0) - (numbers.min() ?? 0) < ids.count
+    return areCounted || extending * 3 < ids.count
+  }
+
+  private func flatLayout() throws -> TableLayout {
+    var layout: TableLayout = blankLayout(.flat)
+    layout.id = try ownID(in: layout)
+    let names: NameColumn = NameColumn(table: table, layout: layout)
+    layout.name =
+      try table.stated(options.nameColumn) ?? names.usual ?? names.candidates.first(
+        where: names.couldName)
+      ?? layout.id
+    guard layout.name != nil else { throw table.unsure("the name", option: "--name") }
+    return layout
   }
 
   private func statedStructure() throws -> TableLayout.Structure? {

@@ -18,7 +18,10 @@ struct NameColumn {
 
   /// For rows that are known by `codes`, which are ids or paths. Nil if those are the best names.
   func find(beside codes: Int, parent: Int?) throws -> Int? {
-    guard !table.header.isEmpty else { return candidates.first(where: table.holdsWords) }
+    guard !table.header.isEmpty else {
+      return candidates.first(where: table.holdsWords)
+        ?? candidates.first { table.holdsNumbers(codes) && !table.holdsNumbers($0) && isFull($0) }
+    }
     let fields: [FieldName] = table.fields
     // Where people report to people, a title is a job's.
     let isStaff: Bool =

@@ -66,8 +66,8 @@ struct ParentColumns {
         let known: Set<String> = Set(table.values(in: id))
         return table.examined.filter { parent in
           let values: Set<String> = Set(table.values(in: parent))
-          return parent != id && table.fields[parent].nameRank == 0
-            && !values.isDisjoint(with: known)
+          return parent != id && table.fields[parent].nameRank == 0 && !table.fields[parent].isOwnID
+            && table.rows.contains { $0[parent] != $0[id] && known.contains($0[parent]) }
             && values.subtracting(known).count <= 1
             && table.rows.count { $0[parent] == $0[id] } <= 1
         }

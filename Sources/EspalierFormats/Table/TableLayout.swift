@@ -10,11 +10,14 @@ struct TableLayout {
     case levels([Int])
     /// The rows are in tree order, each with the number of its level.
     case depth(column: Int)
+    /// Every row is a top node.
+    case flat
 
     var columns: [Int] {
       switch self {
       case .parent(let column, _), .path(let column, _), .depth(let column): [column]
       case .levels(let columns): columns
+      case .flat: []
       }
     }
   }
@@ -62,6 +65,7 @@ struct TableLayout {
         "parent \(quoted(title(column)))\(hasDecimals ? " without its .0" : "")"
       case .path(let column, let syntax):
         "path \(quoted(title(column))) separated by \(quoted(syntax.separator))"
+      case .flat: "every row a top node"
       case .depth(let column): "level number \(quoted(title(column)))"
       case .levels(let columns):
         "levels " + columns.map { quoted(title($0)) }.joined(separator: " ")

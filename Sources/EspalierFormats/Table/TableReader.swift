@@ -49,6 +49,8 @@ struct TableReader<Rows: TableRows> {
         try addRow(
           at: placer.follow(path, syntax: syntax, line: rows.line),
           code: layout.pathsAreCodes ? path : .empty)
+      case .flat:
+        try intake.draft.add(content(code: .empty), under: Draft.top)
       case .depth(let column):
         try addRow(depth: rows.cell(column).text)
       case .levels(let columns):

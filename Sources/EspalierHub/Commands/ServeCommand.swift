@@ -23,6 +23,11 @@
       // The port is taken first, so that a hub that can't start leaves no store behind.
       let server: HTTPServer = try HTTPServer(host: host, port: port, limits: limits, log: log)
       let service: HubService = try HubService(store: invocation.hubStore(.serve), limits: limits)
+      if try !service.hasTokens() {
+        Terminal.note(
+          "\(invocation.storePath) has no tokens, so no device can sync; `espalier-hub token create` makes one"
+        )
+      }
       if !HubClient.isLoopback(host) {
         Terminal.note(
           "other machines can reach this hub over plain HTTP; put a TLS proxy before it")

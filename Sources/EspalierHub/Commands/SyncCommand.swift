@@ -36,8 +36,10 @@ extension Command {
 
 extension Invocation {
   fileprivate func hubClient() throws -> HubClient {
-    guard let url: URL = URL(string: arguments.operands[0]) else {
-      throw Failure("that is not a URL, such as https://hub.example.org")
+    guard let url: URL = URL(string: arguments.operands[0]),
+      ["http", "https"].contains(url.scheme?.lowercased())
+    else {
+      throw Failure("that is not a hub's URL, such as https://hub.example.org")
     }
     var options: HubClient.Options = HubClient.Options()
     options.allowsPlainHTTP = arguments.has(.allowHTTP)

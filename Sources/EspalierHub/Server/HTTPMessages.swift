@@ -1,4 +1,6 @@
 #if Hub
+  import Espalier
+  import EspalierFormats
   import EspalierHTTP
   import Foundation
 
@@ -45,6 +47,13 @@
         body = Data(#"{"error":"encodingFailed","message":"the hub cannot write its answer"}"#.utf8)
       }
       body.append(0x0A)
+    }
+
+    init(_ response: SyncResponse) {
+      var text: ByteBuffer = ByteBuffer()
+      text.append(json: response)
+      text.append("\n")
+      (status, headers, body) = (200, [:], Data(buffer: text.bytes))
     }
 
     var reason: String {

@@ -1,5 +1,6 @@
 #if Hub
   import Espalier
+  import EspalierFormats
   import EspalierHTTP
   import Foundation
 
@@ -30,6 +31,8 @@
       timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick)
       timer.activate()
     }
+
+    func hasTokens() throws -> Bool { try !tokens.all().isEmpty }
 
     func handle(_ exchange: HTTPExchange) {
       workers.run(weight: exchange.request.body.count) { [self] in
@@ -105,7 +108,11 @@
 
     private func sync(_ exchange: HTTPExchange) throws {
       let user: UserName = try authenticate(exchange).user
-      var request: SyncRequest = try SyncRequest(body: exchange.request.body)
+      var request: SyncRequest = try EspalierError.locating("this is not a sync request") {
+        try exchange.request.body.withUnsafeBytes {
+          try SyncRequest(json: $0.bindMemory(to: UInt8.self))
+        }
+      }
       try require(request.user, toBe: user)
       guard request.changes.count <= limits.batchChanges, request.fitsInBatch else {
         throw HTTPError(
@@ -115,7 +122,7 @@
       }
       request.limit = min(request.limit, limits.batchChanges)
       guard !request.changes.isEmpty else {
-        return exchange.respond(HTTPResponse(json: try store.answer(request)))
+        return exchange.respond(HTTPResponse(try store.answer(request)))
       }
       committer.submit(request) { [self] result in
         switch result {
@@ -124,10 +131,10 @@
         case .success(let response):
           // The writer is kept from long encodings.
           if response.changes.count < 50 {
-            exchange.respond(HTTPResponse(json: response))
+            exchange.respond(HTTPResponse(response))
           } else {
             workers.run(weight: response.changes.count * 100) {
-              exchange.respond(HTTPResponse(json: response))
+              exchange.respond(HTTPResponse(response))
             }
           }
           if !response.more { room.announce(end: response.cursor, to: user) }

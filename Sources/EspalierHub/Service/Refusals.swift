@@ -1,6 +1,5 @@
 #if Hub
   import Espalier
-  import Foundation
 
   extension HTTPError {
     static let noToken: HTTPError = HTTPError(
@@ -26,37 +25,4 @@
     }
   }
 
-  extension SyncRequest {
-    private struct Versioned: Decodable {
-      let version: Int
-    }
-
-    init(body: Data) throws {
-      do {
-        self = try JSONDecoder().decode(SyncRequest.self, from: body)
-      } catch {
-        // Another version's request may well look malformed.
-        if let versioned: Versioned = try? JSONDecoder().decode(Versioned.self, from: body) {
-          try SyncFormat.check(version: versioned.version)
-        }
-        throw HTTPError(400, "badRequest", "this is not a sync request: \(Self.describe(error))")
-      }
-    }
-
-    private static func describe(_ error: any Error) -> String {
-      func place(_ path: [any CodingKey]) -> String {
-        path.isEmpty
-          ? "the body"
-          : quoted(
-            path.map { $0.intValue.map(String.init) ?? $0.stringValue }.joined(separator: "."))
-      }
-      return switch error as? DecodingError {
-      case .keyNotFound(let key, let context): "\(place(context.codingPath + [key])) is missing"
-      case .typeMismatch(_, let context), .valueNotFound(_, let context):
-        "\(place(context.codingPath)) has the wrong type"
-      case nil: "\(error)"
-      default: "the body is not valid JSON, or is cut off"
-      }
-    }
-  }
 #endif

@@ -52,6 +52,7 @@ struct BadFileTests {
       try damaged.write(to: URL(filePath: shell.sandbox.storePath))
       let check = try shell.run("espalier check")
       #expect(check.status == 1 && check.errors.contains("backup"), "at \(start): \(check)")
+      #expect(try shell.run("espalier backup copy.db").status == 1, "at \(start)")
       let outcome = try shell.run("for c in \(commands); do espalier $c >/dev/null; echo $?; done")
       let statuses = outcome.output.split(separator: "\n")
       #expect(Set(statuses).isSubset(of: ["0", "1"]), "at \(start): \(outcome)")

@@ -39,23 +39,13 @@ public struct ChangeFile: Sendable {
     var count: Int = 0
     let end: LogPosition = try store.forEachChange(user: user, since: cursor) { change in
       count += 1
-      try writeLine(line(for: change.fields))
+      var line: ByteBuffer = ByteBuffer()
+      line.append(json: change)
+      try writeLine(line.bytes.text)
     }
     try writeLine(
       #"{"version":\#(SyncFormat.version),"count":\#(count),"cursor":"\#(end.cursor)"}"#)
     return end
-  }
-
-  private static func line(for fields: Change.Fields) -> String {
-    var line: ByteBuffer = ByteBuffer()
-    line.append(#"{"kind":"\#(fields.kind)","tree":"#)
-    line.append(jsonString: fields.tree)
-    line.append(#","node":"#)
-    if let node: String = fields.node { line.append(jsonString: node) } else { line.append("null") }
-    line.append(
-      #","flag":"\#(fields.flag)","reach":"\#(fields.reach)","on":\#(fields.on),"stamp":"\#(fields.stamp)"}"#
-    )
-    return line.bytes.text
   }
 
   private mutating func read(raw: consuming ByteBuffer) throws {
@@ -77,7 +67,7 @@ public struct ChangeFile: Sendable {
     .enumerated().filter { $0.element.contains { $0 > 0x20 } }
     guard let last: (offset: Int, element: Slice<Bytes>) = lines.last else { throw Self.cutOff }
     // The version comes first, since another version's lines may look malformed.
-    try Self.reading(last) { members in
+    try Self.reading(last, as: "line \(last.offset + 1), the last") { members in
       guard members.has("cursor"), !members.has("kind") else { throw Self.cutOff }
       try SyncFormat.check(version: members.integer("version"))
       let count: Int = try members.integer("count")
@@ -89,18 +79,12 @@ public struct ChangeFile: Sendable {
       }
     }
     for line in lines.dropLast() {
-      try Self.reading(line) { members in
+      try Self.reading(line, as: "line \(line.offset + 1)") { members in
         guard try members.string("kind") == Change.markKind else {
           skippedCount += 1
           return
         }
-        changes.append(
-          try Change(
-            Change.Fields(
-              kind: Change.markKind, tree: members.string("tree"),
-              node: members.optionalString("node"), flag: members.string("flag"),
-              reach: members.string("reach"), on: members.bool("on"), stamp: members.string("stamp")
-            )))
+        changes.append(try Change(members))
       }
     }
   }
@@ -113,9 +97,10 @@ public struct ChangeFile: Sendable {
   }
 
   private static func reading(
-    _ line: (offset: Int, element: Slice<Bytes>), _ body: (JSONMembers) throws -> Void
+    _ line: (offset: Int, element: Slice<Bytes>), as place: @autoclosure () -> String,
+    _ body: (JSONMembers) throws -> Void
   ) throws {
-    try EspalierError.locating("line \(line.offset + 1)") {
+    try EspalierError.locating(place()) {
       try body(JSONMembers(Bytes(rebasing: line.element)))
     }
   }

@@ -1,0 +1,61 @@
+import Espalier
+
+// The wire format without Foundation. Its coders took a sixth of a busy hub's time.
+
+extension Change {
+  init(_ members: JSONMembers) throws {
+    try self.init(
+      Fields(
+        kind: members.string("kind"), tree: members.string("tree"),
+        node: members.optionalString("node"), flag: members.string("flag"),
+        reach: members.string("reach"), on: members.bool("on"), stamp: members.string("stamp")))
+  }
+}
+
+extension SyncRequest {
+  package init(json text: Bytes) throws {
+    guard UTF8Survey(text).firstInvalid == nil else {
+      throw EspalierError(.invalidInput, "this is not UTF-8 text")
+    }
+    let members: JSONMembers = try JSONMembers(text)
+    // The version comes first, since another version's request may look malformed.
+    try SyncFormat.check(version: members.integer("version"))
+    try self.init(
+      id: members.string("id"), user: members.string("user"), kinds: members.strings("kinds"),
+      cursor: members.has("cursor") ? members.optionalString("cursor") : nil,
+      limit: members.integer("limit"), changes: members.objects("changes", as: Change.init))
+  }
+}
+
+extension ByteBuffer {
+  mutating func append(json change: Change) {
+    let fields: Change.Fields = change.fields
+    append(#"{"kind":"\#(fields.kind)","tree":"#)
+    append(jsonString: fields.tree)
+    append(#","node":"#)
+    if let node: String = fields.node { append(jsonString: node) } else { append("null") }
+    append(
+      #","flag":"\#(fields.flag)","reach":"\#(fields.reach)","on":\#(fields.on),"stamp":"\#(fields.stamp)"}"#
+    )
+  }
+
+  package mutating func append(json response: SyncResponse) {
+    append(#"{"changes":["#)
+    for (index, change) in response.changes.enumerated() {
+      if index > 0 { append(",") }
+      append(json: change)
+    }
+    append(#"],"cursor":"#)
+    append(jsonString: response.cursor)
+    append(#","id":"#)
+    append(jsonString: response.id)
+    append(#","kinds":["#)
+    for (index, kind) in response.kinds.enumerated() {
+      if index > 0 { append(",") }
+      append(jsonString: kind)
+    }
+    append(
+      #"],"more":\#(response.more),"restarted":\#(response.restarted),"time":\#(response.time),"version":\#(response.version)}"#
+    )
+  }
+}

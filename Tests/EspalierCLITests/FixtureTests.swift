@@ -1,0 +1,25 @@
+import EspalierMigrations
+import Foundation
+import TestSupport
+import Testing
+
+/// What each released format stored must stay readable. `Scripts/record-fixture` writes a folder.
+struct FixtureTests {
+  @Test(arguments: 1...Migrations.scripts.count)
+  func aReleasedStoreAndChangeFileOpenWhole(format: Int) throws {
+    let folder = Sandbox.projectRoot.appending(path: "Tests/Fixtures/format-\(format)")
+    let transcript = try String(
+      contentsOf: folder.appending(path: "transcript.txt"), encoding: .utf8)
+    let shell = try Shell()
+    _ = try shell.lines("cp '\(folder.path)'/* .")
+    let steps = ("\n" + transcript).components(separatedBy: "\n$ ").dropFirst()
+    #expect(steps.count > 10)
+    for step in steps {
+      let lines = step.split(separator: "\n").map(String.init)
+      #if !Hub
+        if lines[0].hasPrefix("espalier-hub") { continue }
+      #endif
+      #expect(try shell.lines(lines[0]) == Array(lines.dropFirst()), "\(lines[0])")
+    }
+  }
+}
