@@ -37,6 +37,12 @@ struct TallyRepository {
     WHERE \(liveInRange) LIMIT ?8
     """
 
+  private static let update: SQL = """
+    UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9
+    WHERE profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4
+    """
+  private static let insert: SQL = "INSERT OR FAIL INTO tally VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)"
+
   let connection: Connection
   let set: MarkSet
 
@@ -86,14 +92,14 @@ struct TallyRepository {
     try save(tally, parent: node.parent, position: node.position)
   }
 
+  /// An upsert would copy each page that it changes to a statement journal, which `OR FAIL` spares.
   func save(_ tally: Tally, parent: Int64, position: Int64) throws {
-    try connection.execute(
-      """
-      INSERT INTO tally VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6, ?7, ?8, ?9)
-      ON CONFLICT DO UPDATE SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9
-      """,
-      set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,
-      tally.inside, tally.nested, tally.delta)
+    let before: Int = connection.totalChanges
+    for sql in [Self.update, Self.insert] where connection.totalChanges == before {
+      try connection.execute(
+        sql, set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,
+        tally.inside, tally.nested, tally.delta)
+    }
   }
 
   /// Adds to a block's delta, which starts again from 0 if it had no mark newer than `floor`.

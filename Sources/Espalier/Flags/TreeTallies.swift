@@ -53,9 +53,10 @@ struct TreeTallies {
 
   private func sets(withTallyOf node: NodeRecord, where condition: SQL) throws -> [MarkSet] {
     try connection.all(
-      "SELECT profile, flag FROM tally WHERE \(Self.inRange) AND (\(condition))", tree, node.parent,
-      0,
-      node.position, node.position &+ 1, decode: Self.set)
+      """
+      SELECT profile, flag FROM profile CROSS JOIN tally ON tally.profile = profile.key
+      WHERE tree = ? AND flag IN (0, 1) AND parent = ? AND tier = 0 AND position = ? AND (\(condition))
+      """, tree, node.parent, node.position, decode: Self.set)
   }
 
   private static func set(_ row: Statement) -> MarkSet {

@@ -74,12 +74,7 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   func cancel(_ id: NodeID) {
-    let task: Task<Void, Never>? = lock.withLock {
-      guard let load: Load = loads[id] else { return nil }
-      finish(load, with: CancellationError())
-      return load.task
-    }
-    task?.cancel()
+    cancel(id) { _ in true }
   }
 
   func failure(of id: NodeID) -> (any Error)? {
@@ -96,18 +91,22 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   private func abandon(_ id: NodeID, waiter: Int) {
-    let unwanted: Task<Void, Never>? = lock.withLock {
-      guard let load: Load = loads[id],
-        let continuation: CheckedContinuation<Void, any Error> = load.waiters.removeValue(
-          forKey: waiter)
-      else { return nil }
-      defer { continuation.resume(throwing: CancellationError()) }
-      guard load.waiters.isEmpty, !load.isWantedByRows else { return nil }
+    cancel(id) { load in
+      guard load.waiters[waiter] != nil else { return false }
+      if load.waiters.count == 1, !load.isWantedByRows { return true }
+      load.waiters.removeValue(forKey: waiter)?.resume(throwing: CancellationError())
+      return false
+    }
+  }
+
+  private func cancel(_ id: NodeID, if isUnwanted: (Load) -> Bool) {
+    let task: Task<Void, Never>? = lock.withLock {
+      guard let load: Load = loads[id], isUnwanted(load) else { return nil }
       finish(load, with: CancellationError())
       return load.task
     }
     // Outside the lock, since it runs the provider's cancellation handlers.
-    unwanted?.cancel()
+    task?.cancel()
   }
 
   private func load(for id: NodeID) -> Load {

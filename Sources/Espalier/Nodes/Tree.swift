@@ -67,24 +67,4 @@ public struct Tree: Sendable {
       scope: OutlineScope(tree: name, user: user, root: root), database: database, loader: loader)
   }
 
-  /// Reads, and with `update` changes, a user's settings without opening an outline, which under a
-  /// max level would list its rows.
-  package func settings(user: String, update: ((inout OutlineSettings) -> Void)?) throws
-    -> OutlineSettings
-  {
-    guard let update: (inout OutlineSettings) -> Void = update else {
-      return try database.read { connection in
-        let profiles: ProfileRepository = ProfileRepository(connection: connection)
-        return try TreeRepository(connection: connection).find(name).flatMap {
-          try profiles.find(user: user, tree: $0.key)
-        }.map(profiles.settings(of:)) ?? OutlineSettings()
-      }
-    }
-    return try database.write { connection in
-      let profiles: ProfileRepository = ProfileRepository(connection: connection)
-      return try profiles.updateSettings(
-        of: profiles.findOrCreate(
-          user: user, tree: TreeRepository(connection: connection).findOrCreate(name).key), update)
-    }
-  }
 }

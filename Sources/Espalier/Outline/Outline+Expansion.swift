@@ -1,25 +1,3 @@
-/// What ``Outline/toggle(_:)`` or ``Outline/tap(rowAt:)`` did.
-public struct ToggleResult: Hashable, Sendable {
-  /// What a toggle does depends on the node.
-  public enum Effect: Hashable, Sendable {
-    /// It was a closed branch.
-    case expanded
-    /// It was an open branch.
-    case collapsed
-    /// It is a leaf, or is shown as one at the max level, and nothing was written.
-    case activated
-  }
-
-  /// The node that was toggled.
-  public let id: NodeID
-  /// What happened to it.
-  public let effect: Effect
-  /// How the rows changed.
-  public let changes: RowChanges
-  /// The node's row afterwards, which an accordion may have shifted, or nil if it is hidden.
-  public let rowToScrollTo: Int?
-}
-
 extension Outline {
   /// Opens branches, in order, in one transaction. Leaves are left alone.
   ///

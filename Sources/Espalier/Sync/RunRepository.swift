@@ -1,26 +1,5 @@
 import EspalierSQLite
 
-/// A point in one user's change log, in one history of a store.
-struct Cursor: Equatable, CustomStringConvertible {
-  /// The start of any log.
-  static let start: Cursor = Cursor(run: 0, sequence: 0)
-
-  let run: Int64
-  let sequence: Int64
-
-  var description: String { "\(String(run, radix: 16))-\(sequence)" }
-}
-
-extension Cursor {
-  init?(_ text: String) {
-    let parts: [Substring] = text.split(separator: "-", omittingEmptySubsequences: false)
-    guard parts.count == 2, let run: Int64 = Int64(parts[0], radix: 16),
-      let sequence: Int64 = Int64(parts[1])
-    else { return nil }
-    self.init(run: run, sequence: sequence)
-  }
-}
-
 /// Where an open store last left each user's log. If the log still ends there, its run goes on.
 final class RunMemory: @unchecked Sendable {
   private let lock: RecursiveLock = RecursiveLock()

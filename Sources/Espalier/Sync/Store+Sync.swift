@@ -1,33 +1,3 @@
-/// What a sync transferred.
-public struct SyncSummary: Hashable, Sendable {
-  /// The marks that went to the peer, whether or not they won there.
-  public internal(set) var sent: Int = 0
-  /// The marks that came from the peer, whether or not they won here.
-  public private(set) var received: Int = 0
-  /// How many of those name a node that this store lacks. They take effect when it arrives.
-  public private(set) var receivedWithoutNode: Int = 0
-  /// How far the peer's clock, or the newest stamp from it, is ahead of this store's clock.
-  public private(set) var clockLead: Duration = .zero
-
-  mutating func add(_ outcome: Merger.Outcome, received count: Int) {
-    received += count
-    receivedWithoutNode += outcome.withoutNode
-    noteClockLead(milliseconds: Double(outcome.clockLead))
-  }
-
-  mutating func noteClockLead(milliseconds: Double) {
-    clockLead = max(clockLead, .milliseconds(Int64(min(max(milliseconds, 0), 1e15))))
-  }
-}
-
-/// Where a user's change log ended when it was read.
-public struct LogPosition: Hashable, Sendable {
-  /// What to pass next time, to get only the later changes.
-  public let cursor: String
-  /// Whether the cursor that was passed didn't fit this log, so that everything was given.
-  public let didRestart: Bool
-}
-
 extension Store {
   /// Exchanges a user's marks, for all trees, in both directions. Nodes are not synced.
   ///
@@ -94,41 +64,4 @@ extension Store {
     return exchange.summary
   }
 
-  /// Passes a user's change log to `body`, for a peer that can only be reached one way.
-  ///
-  /// - Parameters:
-  ///   - user: Whose marks to give.
-  ///   - cursor: What an earlier call returned, to give only what has changed since.
-  ///   - body: Called with each change.
-  /// - Complexity: O(log entries past the cursor)
-  @discardableResult
-  public func forEachChange(
-    user: String = "default", since cursor: String? = nil, _ body: (Change) throws -> Void
-  ) throws -> LogPosition {
-    try database.read { connection in
-      let log: LogRepository = try LogRepository(user: user, on: connection)
-      let start: Int64? = try log.sequence(of: cursor)
-      try log.scan(after: start ?? 0) { _, change in
-        try body(change)
-        return true
-      }
-      return LogPosition(cursor: try log.runs.end().description, didRestart: start == nil)
-    }
-  }
-
-  /// Merges changes into a user's marks, whoever wrote them, in one durable transaction. Repeats
-  /// and any order are harmless.
-  ///
-  /// - Complexity: O(changes × depth)
-  @discardableResult
-  public func apply(_ changes: [Change], user: String = "default") throws -> SyncSummary {
-    var summary: SyncSummary = SyncSummary()
-    guard !changes.isEmpty else { return summary }
-    try database.write {
-      summary.add(
-        try Merger(connection: $0, database: database, userName: user).merge(changes),
-        received: changes.count)
-    }
-    return summary
-  }
 }

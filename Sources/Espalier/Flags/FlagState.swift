@@ -1,0 +1,54 @@
+/// One flag at one node: all that is needed to tell its value, and to count the subtree.
+///
+/// A tally holds only while it has a mark that is newer than the inherited one. So a new `below`
+/// mark retires every tally under it without touching any.
+struct FlagState {
+  var node: NodeRecord
+  var tally: Tally
+  /// The newest `below` mark among the node's ancestors.
+  var inherited: MarkValue
+  /// 0 for the anchor.
+  var level: Int
+
+  var isOn: Bool { max(tally.marks.own, inherited).isOn }
+
+  /// What the children inherit.
+  var passedDown: MarkValue { max(tally.marks.below, inherited) }
+
+  var hasLiveMarksInside: Bool { tally.inside > passedDown }
+  var liveNested: Int { hasLiveMarksInside ? tally.nested : 0 }
+  var liveDelta: Int { tally.newest > inherited ? tally.delta : 0 }
+
+  /// For `open`: the rows under the node when it is open.
+  var innerRows: Int {
+    (passedDown.isOn ? node.subtree.size - 1 : node.subtree.children) + liveNested
+  }
+
+  /// For `open`: the rows under the node as it is.
+  var shownRows: Int { isOn ? innerRows : 0 }
+
+  /// For `selected`: how many of the subtree's tips are selected.
+  var selectedTips: Int {
+    guard node.subtree.children > 0 else { return isOn ? 1 : 0 }
+    return (passedDown.isOn ? node.subtree.tips : 0) + liveNested
+  }
+
+  /// For `selected`: what the node's checkbox shows.
+  func check(in mode: SelectionMode) -> Row.Check {
+    guard mode == .cascade else { return isOn ? .on : .off }
+    return selectedTips == 0 ? .off : selectedTips == node.subtree.tips ? .on : .mixed
+  }
+
+  /// The delta that follows from the marks and `nested`.
+  func computedDelta(for flag: Flag) -> Int {
+    switch flag {
+    case _ where node.isAnchor: 0
+    case .open: 1 + shownRows - (inherited.isOn ? node.subtree.size : 1)
+    case .selected: selectedTips - (inherited.isOn ? node.subtree.tips : 0)
+    }
+  }
+
+  func child(_ node: NodeRecord, tally: Tally) -> FlagState {
+    FlagState(node: node, tally: tally, inherited: passedDown, level: level + 1)
+  }
+}

@@ -1,0 +1,48 @@
+import EspalierSQLite
+
+/// What a user keeps for a tree besides marks.
+extension Tree {
+  /// The node that a user was last at, if one was stored. It may have gone since.
+  ///
+  /// - Complexity: O(1) reads.
+  public func bookmark(user: String = "default") throws -> NodeID? {
+    try query(about: []) {
+      try ProfileRepository(connection: $0.connection).bookmark(user: user, tree: $0.tree.key)
+    } ?? nil
+  }
+
+  /// Stores where a user is in the tree, so that a later outline can return there. Like a setting, it
+  /// stays on this device.
+  ///
+  /// - Complexity: O(1) reads and writes.
+  public func setBookmark(_ id: NodeID?, user: String = "default") throws {
+    try Limits.check("the id", bytes: id?.text.utf8.count ?? 0, limit: Limits.idBytes)
+    try writeProfile(of: user) { try $0.setBookmark(id, of: $1) }
+  }
+
+  /// Reads, and with `update` changes, a user's settings without opening an outline, which under a
+  /// max level would list its rows.
+  package func settings(user: String, update: ((inout OutlineSettings) -> Void)?) throws
+    -> OutlineSettings
+  {
+    guard let update: (inout OutlineSettings) -> Void = update else {
+      return try database.read { connection in
+        let profiles: ProfileRepository = ProfileRepository(connection: connection)
+        return try TreeRepository(connection: connection).find(name).flatMap {
+          try profiles.find(user: user, tree: $0.key)
+        }.map(profiles.settings(of:)) ?? OutlineSettings()
+      }
+    }
+    return try writeProfile(of: user) { try $0.updateSettings(of: $1, update) }
+  }
+
+  private func writeProfile<Value>(
+    of user: String, _ body: (ProfileRepository, Profile) throws -> Value
+  ) throws -> Value {
+    try database.write { connection in
+      let profiles: ProfileRepository = ProfileRepository(connection: connection)
+      let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(name)
+      return try body(profiles, profiles.findOrCreate(user: user, tree: tree.key))
+    }
+  }
+}

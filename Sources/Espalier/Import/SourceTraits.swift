@@ -1,0 +1,16 @@
+/// What a source says about a node besides its text.
+package struct SourceTraits: OptionSet, Sendable {
+  package let rawValue: UInt8
+
+  package init(rawValue: UInt8) {
+    self.rawValue = rawValue
+  }
+
+  package init(isExpanded: Bool, isSelected: Bool) {
+    rawValue = (isExpanded ? Self.expanded.rawValue : 0) | (isSelected ? Self.selected.rawValue : 0)
+  }
+
+  package static let expanded: SourceTraits = SourceTraits(rawValue: 1)
+  package static let selected: SourceTraits = SourceTraits(rawValue: 2)
+  package static let lazy: SourceTraits = SourceTraits(rawValue: 4)
+}

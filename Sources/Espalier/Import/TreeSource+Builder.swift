@@ -1,0 +1,73 @@
+import EspalierSQLite
+
+extension TreeSource {
+  /// Collects nodes in any order. Siblings keep the order in which they were added.
+  public struct Builder: ~Copyable {
+    private let records: SourceRecords = SourceRecords()
+    private var dataChecker: NodeData?
+
+    /// An empty builder.
+    ///
+    /// - Complexity: O(1)
+    public init() {}
+
+    /// Adds a node.
+    ///
+    /// - Parameters:
+    ///   - id: Unique in the source.
+    ///   - parent: Nil for a top node. The parent may be added later.
+    ///   - name: The node's name.
+    ///   - data: The text of a JSON object.
+    ///   - isLazy: Whether it has children that a ``ChildProvider`` will load.
+    ///   - isExpanded: Whether it is open until the importing user says otherwise.
+    ///   - isSelected: Whether it is selected until the importing user says otherwise.
+    ///   - line: Its line in a file, for messages. The default counts the nodes from 1.
+    /// - Complexity: O(length of its text)
+    public mutating func add(
+      _ id: NodeID, under parent: NodeID? = nil, name: String, data: String? = nil,
+      isLazy: Bool = false, isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
+    ) throws {
+      let line: Int = line ?? records.count + 1
+      var idText: String = id.text
+      var parentText: String = parent?.text ?? ""
+      var nameText: String = name
+      var dataText: String = try data.flatMap { try compact($0, line: line) } ?? ""
+      let traits: SourceTraits = SourceTraits(isExpanded: isExpanded, isSelected: isSelected).union(
+        isLazy ? .lazy : [])
+      try idText.withUTF8 { id in
+        try parentText.withUTF8 { parent in
+          try nameText.withUTF8 { name in
+            try dataText.withUTF8 { data in
+              try records.add(
+                id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+            }
+          }
+        }
+      }
+    }
+
+    /// Links the nodes, refusing a duplicate id, a cycle, a missing parent or an empty source.
+    ///
+    /// A node is a top node if its parent is nil, empty or itself, or is `null`, `none`, `0`, `-1`
+    /// or `#` and no node has that id. If that gives no top node and all the missing parents are
+    /// one id, that id stands for the top.
+    ///
+    /// - Parameter adoptingOrphans: Whether any other node with a missing parent becomes a top node.
+    /// - Complexity: O(nodes)
+    public consuming func build(adoptingOrphans: Bool = false) throws -> TreeSource {
+      try TreeSource(records, adoptingOrphans: adoptingOrphans)
+    }
+
+    private mutating func compact(_ data: String, line: Int) throws -> String? {
+      do {
+        let checker: NodeData =
+          try dataChecker
+          ?? NodeData(connection: Connection(path: ":memory:", mode: .create, busyTimeout: .zero))
+        dataChecker = checker
+        return try EspalierError.locating(records.place(line)) { try checker.compact(data) }
+      } catch let error as SQLiteError {
+        throw EspalierError(error, path: "memory")
+      }
+    }
+  }
+}

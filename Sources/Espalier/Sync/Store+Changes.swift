@@ -1,0 +1,47 @@
+/// Where a user's change log ended when it was read.
+public struct LogPosition: Hashable, Sendable {
+  /// What to pass next time, to get only the later changes.
+  public let cursor: String
+  /// Whether the cursor that was passed didn't fit this log, so that everything was given.
+  public let didRestart: Bool
+}
+
+extension Store {
+  /// Passes a user's change log to `body`, for a peer that can only be reached one way.
+  ///
+  /// - Parameters:
+  ///   - user: Whose marks to give.
+  ///   - cursor: What an earlier call returned, to give only what has changed since.
+  ///   - body: Called with each change.
+  /// - Complexity: O(log entries past the cursor)
+  @discardableResult
+  public func forEachChange(
+    user: String = "default", since cursor: String? = nil, _ body: (Change) throws -> Void
+  ) throws -> LogPosition {
+    try database.read { connection in
+      let log: LogRepository = try LogRepository(user: user, on: connection)
+      let start: Int64? = try log.sequence(of: cursor)
+      try log.scan(after: start ?? 0) { _, change in
+        try body(change)
+        return true
+      }
+      return LogPosition(cursor: try log.runs.end().description, didRestart: start == nil)
+    }
+  }
+
+  /// Merges changes into a user's marks, whoever wrote them, in one durable transaction. Repeats
+  /// and any order are harmless.
+  ///
+  /// - Complexity: O(changes × depth)
+  @discardableResult
+  public func apply(_ changes: [Change], user: String = "default") throws -> SyncSummary {
+    var summary: SyncSummary = SyncSummary()
+    guard !changes.isEmpty else { return summary }
+    try database.write {
+      summary.add(
+        try Merger(connection: $0, database: database, userName: user).merge(changes),
+        received: changes.count)
+    }
+    return summary
+  }
+}
