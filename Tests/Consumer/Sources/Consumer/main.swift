@@ -1,0 +1,49 @@
+// A program that knows only the public API: it imports, toggles, observes and syncs.
+import Espalier
+import EspalierFormats
+import EspalierHTTP
+import Foundation
+
+func require(_ holds: Bool, _ step: String) {
+  print(holds ? "ok" : "FAILED", step)
+  if !holds { exit(1) }
+}
+
+/// Carries messages as JSON, as a transport of an app's own would.
+struct Courier: SyncTransport {
+  let peer: Store
+
+  func response(to request: SyncRequest) async throws -> SyncResponse {
+    let arrived = try JSONDecoder().decode(SyncRequest.self, from: JSONEncoder().encode(request))
+    guard arrived.user == "ana" else { throw EspalierError(.unauthorized, "this is Ana's peer") }
+    return try await peer.response(to: arrived)
+  }
+}
+
+let source = try SourceReader().read(path: "orchard.csv").source
+let (laptop, phone) = (try Store(path: "laptop.db"), try Store(path: "phone.db"))
+for store in [laptop, phone] { require(try store.tree().import(source).added == 20, "import") }
+
+let onLaptop = try laptop.tree().outline(user: "ana")
+let onPhone = try phone.tree().outline(user: "ana")
+require(try onLaptop.toggle("pome").changes.inserted == [1..<4], "toggle")
+
+let signals = onPhone.refreshSignals()
+require(try laptop.sync(user: "ana", with: phone).sent == 1, "sync with a store")
+for await _ in signals { break }
+require(try onPhone.refresh().inserted == [1..<4], "observe")
+
+try onPhone.select(["apple"])
+try await laptop.sync(user: "ana", through: Courier(peer: phone), peer: "phone")
+try onLaptop.refresh()
+require(try onLaptop.row(at: 0).check == .mixed, "sync through a transport")
+
+require(
+  try TreeWriter(format: .markdown).text(of: phone.tree()).hasPrefix("- Pome fruit"), "export")
+
+do {
+  _ = try HubClient(url: URL(filePath: "/not-a-hub"), token: "token")
+  require(false, "refuse a URL that is no hub's")
+} catch let error as EspalierError {
+  require(error.code == .invalidInput, "refuse a URL that is no hub's")
+}
