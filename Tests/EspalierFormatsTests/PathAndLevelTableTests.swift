@@ -127,7 +127,7 @@ struct PathAndLevelTableTests {
   }
 
   @Test(arguments: [
-    "id,name\nsrc,src\ndocs,Documentation\n",
+    "id,name\nsrc,src\ndocs,Documentation\n", "id;name;\nsrc;src;\ndocs;Documentation;\n",
     #"[{"id":"src","name":"src"},{"id":"docs","name":"Documentation"}]"#,
   ])
   func idsAndNamesAloneAreTopNodes(text: String) throws {

@@ -55,8 +55,11 @@ struct ColumnChooser {
 
   /// Ids and names alone, unless the ids are codes that extend each other, such as 11 and 111.
   private var isPlainList: Bool {
-    guard table.width == 2, let id: Int = table.fields.firstIndex(where: { $0.idRank > 0 }),
-      table.fields[1 - id].nameRank > 2
+    guard table.fields.indices.count(where: { !table.values(in: $0).isEmpty }) <= 2,
+      let id: Int = table.fields.firstIndex(where: { $0.idRank > 0 }),
+      table.fields.indices.contains(where: {
+        $0 != id && table.fields[$0].nameRank > 2 && !table.values(in: $0).isEmpty
+      })
     else { return false }
     let ids: Set<String> = Set(table.values(in: id))
     let extending: Int = ids.count { id in
