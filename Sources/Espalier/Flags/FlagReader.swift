@@ -21,6 +21,7 @@ final class FlagReader {
   }
 
   var connection: Connection { tallies.connection }
+  var knownCount: Int { states.count }
 
   /// - Complexity: A read for the node, and for each ancestor that is not known yet.
   func state(of key: Int64) throws -> FlagState {

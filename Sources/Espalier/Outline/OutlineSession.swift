@@ -99,14 +99,15 @@ final class OutlineSession: @unchecked Sendable {
     let (version, rowList): (Snapshot.Version, RowList?) = (snapshot.version, snapshot.rowList)
     let loads: [NodeID: Row.LoadState] = loader?.states ?? [:]
     do {
-      let changes: RowChanges = try snapshot.connection.commit {
-        let old: RowLocator? = try snapshot.locator()
-        let before: FlagReader = (flag == .open ? old?.open : nil) ?? snapshot.reader(flag)
+      let (changes, after): (RowChanges, FlagReader) = try snapshot.connection.commit {
+        let before: FlagReader = snapshot.takeReader(flag)
+        let old: RowLocator? = try snapshot.locator(flag == .open ? before : nil)
         let (after, touches): (FlagReader, Touches) = try write(plan, on: snapshot, after: before)
         let new: RowLocator? = flag == .open ? try snapshot.locator(after) : old
         try new.map { try locate($0, snapshot) }
-        return try diff(from: old, to: new, touches, loads: loads, in: snapshot)
+        return (try diff(from: old, to: new, touches, loads: loads, in: snapshot), after)
       }
+      snapshot.keep(after)
       return finish(changes, loads: loads)
     } catch {
       (snapshot.version, snapshot.rowList) = (version, rowList)

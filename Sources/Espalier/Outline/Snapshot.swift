@@ -22,6 +22,8 @@ final class Snapshot {
     var revision: Int64 = 0
   }
 
+  private static let keptStateLimit: Int = 1_000
+
   let connection: Connection
   let scope: OutlineScope
   var version: Version = Version()
@@ -30,6 +32,8 @@ final class Snapshot {
   private let database: Database
   private var pin: Pin?
   private var places: SiblingPlaces = SiblingPlaces()
+  /// The path that the last action wrote. The next action is most often near it.
+  private var lastWritten: FlagReader?
 
   /// The newest snapshot. With `writing`, it also holds the write lock, in an open transaction.
   init(scope: OutlineScope, database: Database, writing: Bool = false) throws {
@@ -56,6 +60,17 @@ final class Snapshot {
     FlagReader(
       connection: connection, set: MarkSet(profile: version.profile?.key ?? 0, flag: flag),
       places: places)
+  }
+
+  /// A reader for an action to start from. What it knows is out of date once the action writes.
+  func takeReader(_ flag: Flag) -> FlagReader {
+    defer { lastWritten = nil }
+    return lastWritten.flatMap { $0.tallies.set.flag == flag ? $0 : nil } ?? reader(flag)
+  }
+
+  /// Keeps the reader of a committed action for the next one, unless it has grown large.
+  func keep(_ reader: FlagReader) {
+    lastWritten = reader.knownCount <= Self.keptStateLimit ? reader : nil
   }
 
   /// The newest snapshot of the same outline.
@@ -119,6 +134,7 @@ final class Snapshot {
     }
     if version.revision != self.version.revision { places = SiblingPlaces() }
     if version != self.version { rowList = nil }
+    lastWritten = nil
     self.version = version
   }
 
