@@ -65,6 +65,7 @@ struct Shell {
   func startTerminal(running program: String) throws {
     _ = try lines(
       """
+      set -- \(program); type "$1" >/dev/null || exit
       # The tests would take the server for their child while it held one of their descriptors.
       (for n in $(ls /proc/$$/fd); do ((n < 3)) || eval "exec $n>&-"; done
       perl -MPOSIX -e 'sigprocmask(SIG_SETMASK, POSIX::SigSet->new); exec @ARGV' \\
