@@ -8,7 +8,8 @@ package final class Pin {
 
   package init(_ connection: Connection) throws {
     self.connection = connection
-    query = try connection.statement("SELECT 1 FROM sqlite_schema", [])
+    // A count gives a row even in an empty database. A query without one would finish at once.
+    query = try connection.statement("SELECT count(*) FROM sqlite_schema", [])
     _ = try query?.step()
   }
 

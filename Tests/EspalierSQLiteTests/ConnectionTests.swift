@@ -67,6 +67,17 @@ struct ConnectionTests {
     #expect(try count() == 2)
   }
 
+  @Test func aPinHoldsOnAnEmptyDatabase() throws {
+    let empty = try Sandbox()
+    let (reader, writer) = (try empty.connection(), try empty.connection())
+    try writer.enableWriteAheadLog()
+    let pin = try Pin(reader)
+    try writer.execute("PRAGMA user_version = 7")
+    #expect(try reader.integer("PRAGMA user_version") == 0)
+    pin.release()
+    #expect(try reader.integer("PRAGMA user_version") == 7)
+  }
+
   @Test func aWriterGivesUpAfterTheBusyTimeout() throws {
     let impatient = try Connection(
       path: sandbox.storePath, mode: .readWrite, busyTimeout: .milliseconds(20))
