@@ -28,7 +28,7 @@ package struct Invocation {
     if access == .interactive { options.busyTimeout = .seconds(2) }
     options.isReadOnly = access == .read
     if access == .serve { options.busyTimeout = .seconds(5) }
-    options.createsStore = access == .create || access == .serve
+    options.createsIfMissing = access == .create || access == .serve
     return try Store(path: storePath, options: options)
   }
 

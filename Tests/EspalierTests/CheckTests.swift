@@ -51,6 +51,10 @@ struct CheckTests {
     "UPDATE user SET learned_at = -5",
     "UPDATE user SET newest_stamp = 9223372036854775807",
     "DELETE FROM tally",
+    "DROP INDEX tally_by_node",
+    "DROP INDEX node_by_parent",
+    "DROP TABLE tally",
+    "DROP TABLE block",
     "INSERT INTO tally VALUES (1, 0, 999, 0, 0, 3, 0, 0, 0, 1)",
     "DELETE FROM change_log WHERE node = 'B'",
     "INSERT INTO change_log VALUES (1, 99, 1, 0, 'E', 0)",
@@ -67,9 +71,17 @@ struct CheckTests {
     #expect(try store.tree().outline().rows(in: 0...) == rows)
   }
 
+  @Test func anAnalystsOwnAdditionsAreNoFault() throws {
+    try sandbox.connection().execute(
+      script: "CREATE INDEX by_name ON node (name); CREATE TABLE note (text); ANALYZE")
+    #expect(try store.check() == [])
+  }
+
   @Test(arguments: [
     "DELETE FROM node WHERE id = 'F'",
     "DELETE FROM profile",
+    "DROP TABLE token",
+    "ALTER TABLE node DROP COLUMN page",
     "UPDATE profile SET expansion = 'sometimes'",
     "UPDATE node SET data = '{' WHERE id = 'F'",
     "UPDATE node SET parent = (SELECT key FROM node WHERE id = 'g') WHERE id = 'F'",

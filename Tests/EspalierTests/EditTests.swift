@@ -69,6 +69,21 @@ struct EditTests {
     #expect(try tree.edit { _ in try outline.tap(rowAt: 1) }.effect == .activated)
   }
 
+  @Test func aWriteInsideAChangeOfSettingsIsRefusedAtOnce() throws {
+    var code: EspalierError.Code?
+    try outline.updateSettings { _ in code = refusal { try tree.edit { try $0.add("x") } }?.code }
+    #expect(code == .notAllowed)
+  }
+
+  @Test func everyQueryTellsALazyNodeFromALeaf() throws {
+    try tree.edit { try $0.add("Later", id: "later", at: .under("B"), isLazy: true) }
+    try outline.select(["later"])
+    let lazy = Node(id: "later", name: "Later", parent: "B", level: 2, isLazy: true)
+    #expect(try tree.node("later") == lazy && tree.nodes(matching: "Later") == [lazy])
+    #expect(try tree.descendants(of: nil).filter(\.isLazy) == [lazy])
+    #expect(try outline.selectedNodes().filter(\.isLazy) == [lazy])
+  }
+
   @Test func anotherUserGetsThePlainRuleAfterAMove() throws {
     for user in ["mover", "other"] { try tree.outline(user: user).select(["B"]) }
     try tree.edit(user: "mover") { try $0.move("a1", to: .under("B")) }

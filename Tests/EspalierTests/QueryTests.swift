@@ -30,9 +30,10 @@ struct QueryTests {
         !leavesOnly || !parents.contains($0)
       }
       #expect(
-        try tree.descendants(of: id, depth: depth, leavesOnly: leavesOnly) == wanted.map(expected))
+        try tree.descendants(of: id, maxDepth: depth, leavesOnly: leavesOnly)
+          == wanted.map(expected))
       #expect(
-        try tree.descendantCount(of: id, depth: depth, leavesOnly: leavesOnly) == wanted.count)
+        try tree.descendantCount(of: id, maxDepth: depth, leavesOnly: leavesOnly) == wanted.count)
       #expect(
         try tree.nodes(matching: "DE 1", under: id)
           == under.compactMap(\.last).filter { "\($0)".hasPrefix("1") }.map(expected))

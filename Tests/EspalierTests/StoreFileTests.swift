@@ -78,10 +78,11 @@ struct StoreFileTests {
   }
 
   @Test func aStoreIsCreatedOnlyWhenAllowed() throws {
-    #expect(refusal { try sandbox.store { $0.createsStore = false } }?.code == .storeNotFound)
+    #expect(refusal { try sandbox.store { $0.createsIfMissing = false } }?.code == .storeNotFound)
     #expect(refusal { try sandbox.store { $0.isReadOnly = true } }?.code == .storeNotFound)
     #expect(refusal { try Store(path: sandbox.folder.path) }?.code == .notAStore)
     #expect(refusal { try Store(path: sandbox.path("no/folder.db")) }?.code == .storage)
+    #expect(refusal { try Store(path: ":memory:") }?.code == .invalidInput)
     #expect(try sandbox.contents().isEmpty)
   }
 
@@ -115,7 +116,10 @@ struct StoreFileTests {
     #expect(try sandbox.contents().keys.filter { $0.hasPrefix("copy") } == ["copy.db"])
     let copy = try Store(path: sandbox.path("copy.db"))
     #expect(try copy.check().isEmpty && copy.tree().statistics().nodeCount == 2)
-    #expect(refusal { try store.backUp(to: sandbox.storePath) }?.code == .invalidInput)
+    #expect(refusal { try store.backUp(to: sandbox.path("copy.db")) }?.code == .invalidInput)
+    #expect(
+      refusal { try store.backUp(to: sandbox.storePath) }?.description.contains("store itself")
+        == true)
     #expect(refusal { try store.backUp(to: sandbox.path("no/copy.db")) }?.code == .storage)
   }
 }

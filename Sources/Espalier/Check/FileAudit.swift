@@ -42,17 +42,17 @@ struct FileAudit {
     let lost: Int = Int(try connection.integer("SELECT count(*) FROM node")) - reached
     guard lost != 0 else { return }
     faults.add(
-      "\(lost) nodes cannot be reached from the top: a parent is missing, in another tree, too "
+      "\(counted(lost, "node")) cannot be reached from the top: a parent is missing, in another tree, too "
         + "deep or part of a cycle", repairable: false)
   }
 
   /// What belongs to nothing would come to belong to whatever takes that key next.
   func checkOwners() throws {
     for (table, rows) in Self.ownerlessCaches {
-      try count("rows of \(table) belong to nothing", in: rows)
+      try count("rows of \(table) that belong to nothing", in: rows)
     }
     try count(
-      "marks belong to no user",
+      "marks that belong to no user",
       in:
         "mark WHERE profile NOT IN (SELECT profile.key FROM profile JOIN user ON user.key = profile.user)",
       repairable: false)
@@ -60,7 +60,7 @@ struct FileAudit {
 
   func checkData() throws {
     try count(
-      "nodes have data that is not JSON", in: "node WHERE data NOTNULL AND NOT json_valid(data)",
+      "nodes with data that is not JSON", in: "node WHERE data NOTNULL AND NOT json_valid(data)",
       repairable: false)
   }
 
@@ -69,15 +69,15 @@ struct FileAudit {
   }
 
   func checkChangeLog() throws {
-    try count("change log entries have no mark", in: Self.strayEntries)
-    try count("marks are missing from the change log", in: Self.unloggedMarks)
+    try count("change log entries without a mark", in: Self.strayEntries)
+    try count("marks that are missing from the change log", in: Self.unloggedMarks)
     try count(
-      "users have a clock or a log that is behind their marks",
+      "users with a clock or a log that is behind their marks",
       in: """
         user JOIN \(Self.newestByUser) ON newest.user = user.key
         WHERE newest.stamp > newest_stamp OR newest.sequence > last_sequence
         """)
-    try count("users have a clock that is out of range", in: "user WHERE \(Self.clockIsOutOfRange)")
+    try count("users with a clock that is out of range", in: "user WHERE \(Self.clockIsOutOfRange)")
   }
 
   static func rebuildChangeLog(now: Int64, on connection: Connection) throws {
@@ -100,6 +100,6 @@ struct FileAudit {
 
   private func count(_ fault: String, in rows: SQL, repairable: Bool = true) throws {
     let count: Int64 = try connection.integer("SELECT count(*) FROM \(rows)")
-    if count > 0 { faults.add("\(count) \(fault)", repairable: repairable) }
+    if count > 0 { faults.add("\(fault): \(count)", repairable: repairable) }
   }
 }

@@ -119,11 +119,11 @@ struct ShapeAudit {
   }
 
   private func place(_ key: Int64) throws -> String {
-    try Fault.place(key, tree: name, on: connection)
+    try Store.Fault.place(key, tree: name, on: connection)
   }
 }
 
-extension Fault {
+extension Store.Fault {
   static func place(_ key: Int64, tree: String, on connection: Connection) throws -> String {
     let id: NodeID = try NodeRepository(connection: connection).id(of: key)
     return "\(id == .anchor ? "the top" : "node \(quoted(id))") of the tree \(quoted(tree))"

@@ -1,26 +1,26 @@
 import EspalierSQLite
 
-/// Something wrong that ``Store/check()`` found.
-public struct Fault: Hashable, Sendable, CustomStringConvertible {
-  /// What is wrong, and where.
-  public let description: String
-  /// Whether it is in a cache, which ``Store/repair()`` rebuilds.
-  public let isRepairable: Bool
-}
-
 /// Collects faults, and stops listing them once there are plenty of each sort.
 final class FaultList {
   private static let limit: Int = 100
 
-  private(set) var faults: [Fault] = []
+  private(set) var faults: [Store.Fault] = []
 
   func add(_ description: @autoclosure () throws -> String, repairable: Bool = true) rethrows {
     guard faults.count(where: { $0.isRepairable == repairable }) < Self.limit else { return }
-    faults.append(Fault(description: try description(), isRepairable: repairable))
+    faults.append(Store.Fault(description: try description(), isRepairable: repairable))
   }
 }
 
 extension Store {
+  /// Something wrong that ``Store/check()`` found.
+  public struct Fault: Hashable, Sendable, CustomStringConvertible {
+    /// What is wrong, and where.
+    public let description: String
+    /// Whether it is in a cache, which ``Store/repair()`` rebuilds.
+    public let isRepairable: Bool
+  }
+
   /// Verifies the file, every tree and every cached count against a recomputation.
   ///
   /// - Returns: The faults, up to 100 repairable ones and 100 others. A sound store has none.
@@ -30,6 +30,13 @@ extension Store {
       let faults: FaultList = FaultList()
       let file: FileAudit = FileAudit(connection: connection, faults: faults)
       guard try file.checkPages() else { return faults.faults }
+      for gap in try SchemaAudit(connection: connection, migrations: database.options.migrations)
+        .gaps()
+      {
+        faults.add(gap.description, repairable: gap.remedy != nil)
+      }
+      // The other checks read those tables.
+      guard faults.faults.isEmpty else { return faults.faults }
       try file.checkOwners()
       try file.checkData()
       try file.checkChangeLog()
@@ -60,9 +67,20 @@ extension Store {
 
   /// Rebuilds every cache from the nodes and the marks, in one durable transaction.
   ///
+  /// - Throws: ``EspalierError/Code/damaged`` if other damage stands in the way.
   /// - Complexity: O(nodes + marks)
   public func repair() throws {
+    do {
+      try rebuildCaches()
+    } catch let error as EspalierError where error.code == .damaged {
+      throw EspalierError(
+        .damaged, "\(database.file.name) is damaged beyond its caches; restore it from a backup")
+    }
+  }
+
+  private func rebuildCaches() throws {
     try database.write { connection in
+      try SchemaAudit(connection: connection, migrations: database.options.migrations).repair()
       try FileAudit.removeOwnerlessCaches(on: connection)
       try FileAudit.rebuildChangeLog(now: database.options.clock(), on: connection)
       try BlockRepository(connection: connection).removeAll()

@@ -30,7 +30,8 @@ final class EditSession {
     try guarded { try nodes.key(of: id, tree: reshaper.tree.key).map(nodes.node(key:)) }
   }
 
-  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool) throws
+  func add(_ name: String, id: NodeID, at place: TreeEditor.Place, data: String?, isLazy: Bool)
+    throws
     -> NodeID
   {
     try guarded {
@@ -57,7 +58,7 @@ final class EditSession {
     }
   }
 
-  func move(_ id: NodeID, to place: Place) throws {
+  func move(_ id: NodeID, to place: TreeEditor.Place) throws {
     try guarded {
       let node: NodeRecord = try record(id)
       let target: Reshaper.Target = try target(place)
@@ -103,7 +104,7 @@ final class EditSession {
     return try nodes.record(key: key)
   }
 
-  private func target(_ place: Place) throws -> Reshaper.Target {
+  private func target(_ place: TreeEditor.Place) throws -> Reshaper.Target {
     let node: NodeRecord = try place.node.map(record) ?? nodes.record(key: reshaper.tree.anchor)
     let isSibling: Bool = place.relation == .before || place.relation == .after
     return Reshaper.Target(

@@ -1,41 +1,43 @@
-/// Where a node is added or moved to.
-public struct Place: Hashable, Sendable {
-  enum Relation {
-    case firstChild, lastChild, before, after
-  }
+extension TreeEditor {
+  /// Where a node is added or moved to.
+  public struct Place: Hashable, Sendable {
+    enum Relation {
+      case firstChild, lastChild, before, after
+    }
 
-  let relation: Relation
-  /// Nil stands for the top.
-  let node: NodeID?
+    let relation: Relation
+    /// Nil stands for the top.
+    let node: NodeID?
 
-  /// As the last top node.
-  public static let top: Place = Place(relation: .lastChild, node: nil)
+    /// As the last top node.
+    public static let top: Place = Place(relation: .lastChild, node: nil)
 
-  /// As a node's last child, or with nil as the last top node.
-  ///
-  /// - Complexity: O(1)
-  public static func under(_ parent: NodeID?) -> Place {
-    Place(relation: .lastChild, node: parent)
-  }
+    /// As a node's last child, or with nil as the last top node.
+    ///
+    /// - Complexity: O(1)
+    public static func under(_ parent: NodeID?) -> Place {
+      Place(relation: .lastChild, node: parent)
+    }
 
-  /// As a node's first child, or with nil as the first top node.
-  ///
-  /// - Complexity: O(1)
-  public static func first(under parent: NodeID?) -> Place {
-    Place(relation: .firstChild, node: parent)
-  }
+    /// As a node's first child, or with nil as the first top node.
+    ///
+    /// - Complexity: O(1)
+    public static func first(under parent: NodeID?) -> Place {
+      Place(relation: .firstChild, node: parent)
+    }
 
-  /// Just before a node, under the same parent.
-  ///
-  /// - Complexity: O(1)
-  public static func before(_ sibling: NodeID) -> Place {
-    Place(relation: .before, node: sibling)
-  }
+    /// Just before a node, under the same parent.
+    ///
+    /// - Complexity: O(1)
+    public static func before(_ sibling: NodeID) -> Place {
+      Place(relation: .before, node: sibling)
+    }
 
-  /// Just after a node, under the same parent.
-  ///
-  /// - Complexity: O(1)
-  public static func after(_ sibling: NodeID) -> Place {
-    Place(relation: .after, node: sibling)
+    /// Just after a node, under the same parent.
+    ///
+    /// - Complexity: O(1)
+    public static func after(_ sibling: NodeID) -> Place {
+      Place(relation: .after, node: sibling)
+    }
   }
 }

@@ -5,7 +5,7 @@ struct Reshaper {
   /// A checked place.
   struct Target {
     let parent: Int64
-    let relation: Place.Relation
+    let relation: TreeEditor.Place.Relation
     /// The parent or the sibling that `relation` refers to.
     let node: Int64
   }

@@ -1,7 +1,7 @@
 import EspalierSQLite
 
-/// Reads one flag along paths of the tree, and remembers what it has read. It lives for one
-/// operation, and keeps answering for the nodes that it knows after their tallies are rewritten.
+/// Reads one flag along paths of the tree, and remembers what it has read. It keeps answering
+/// for the nodes that it knows after their tallies are rewritten, so it stands for one moment.
 final class FlagReader {
   let tallies: TallyRepository
   private var states: [Int64: FlagState]

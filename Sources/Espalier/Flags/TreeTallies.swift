@@ -42,7 +42,7 @@ struct TreeTallies {
       found.formUnion(
         try connection.all(Self.dependingOnSize, node.parent, node.position, decode: Self.set))
     }
-    return found.sorted { $0.profile < $1.profile }
+    return found.sorted { ($0.profile, $0.flag.rawValue) < ($1.profile, $1.flag.rawValue) }
   }
 
   func remove(in range: SiblingRange) throws {

@@ -15,6 +15,15 @@ public struct ChildRequest: Hashable, Sendable {
   public let parent: Node
   /// Nil for the first page, and after that the last page's ``ChildPage/nextPageToken``.
   public let pageToken: String?
+
+  /// A request with these parts, to test a provider with.
+  ///
+  /// - Complexity: O(1)
+  public init(tree: String = "main", parent: Node, pageToken: String? = nil) {
+    self.tree = tree
+    self.parent = parent
+    self.pageToken = pageToken
+  }
 }
 
 /// Some of a lazy node's children, in order.

@@ -1,8 +1,5 @@
 /// Gives equal data equal text, so that a re-import can compare it byte for byte.
 package enum CanonicalJSON {
-  /// SQLite's JSON functions refuse anything deeper.
-  package static let deepest: Int = 1_000
-
   private static let backslash: UInt8 = UInt8(ascii: "\\")
   private static let quote: UInt8 = UInt8(ascii: "\"")
 
@@ -35,7 +32,7 @@ package enum CanonicalJSON {
       if !isInString {
         depth += "{[".utf8.contains(json[index]) ? 1 : "}]".utf8.contains(json[index]) ? -1 : 0
       }
-      guard depth <= deepest else { return nil }
+      guard depth <= Limits.dataDepth else { return nil }
       text.append(json[index])
       index += 1
     }

@@ -16,15 +16,29 @@ public struct Node: Hashable, Sendable, Identifiable {
   public let descendantCount: Int
   /// Its data, as the compact text of a JSON object.
   public let data: String?
+  /// Whether some or all of its children are still to be loaded.
+  public let isLazy: Bool
+
+  /// A node that is in no store, for a test or a preview.
+  ///
+  /// - Complexity: O(1)
+  public init(
+    id: NodeID, name: String, parent: NodeID? = nil, level: Int = 1, childCount: Int = 0,
+    descendantCount: Int = 0, data: String? = nil, isLazy: Bool = false
+  ) {
+    (self.id, self.name, self.parent, self.level) = (id, name, parent, level)
+    (self.childCount, self.descendantCount) = (childCount, descendantCount)
+    (self.data, self.isLazy) = (data, isLazy)
+  }
 }
 
 extension Node {
-  /// From the columns id, name, parent's id, level, children, size and data.
+  /// From the columns id, name, parent's id, level, children, size, data and lazy.
   init(_ row: Statement) throws {
     self.init(
       id: NodeID(row.string(0)), name: row.string(1),
       parent: row.optionalString(2).map { NodeID($0) },
       level: row.int(3), childCount: try row.count(4), descendantCount: try row.count(5) - 1,
-      data: row.optionalString(6))
+      data: row.optionalString(6), isLazy: row.bool(7))
   }
 }

@@ -12,12 +12,15 @@ struct NodeData {
     ) { $0.string(0) }
     // The parser would stop at a NUL, and drop the rest unseen.
     guard var compact: String = compact, !json.utf8.contains(0) else {
-      throw EspalierError(.invalidInput, #"the data is not a JSON object, such as {"url":"…"}"#)
+      throw EspalierError(
+        .invalidInput,
+        #"the data is not a JSON object, such as {"url":"…"}, nested at most \#(Limits.dataDepth) deep"#
+      )
     }
     guard let canonical: [UInt8] = compact.withUTF8(CanonicalJSON.respell) else {
       throw EspalierError(
         .invalidInput,
-        "the data holds half of a character, or is nested over \(CanonicalJSON.deepest) deep")
+        "the data holds half of a character, or is nested over \(Limits.dataDepth) deep")
     }
     return compact == "{}" ? nil : String(decoding: canonical, as: UTF8.self)
   }

@@ -98,7 +98,7 @@ struct NodeRepository {
         LIMIT ?2
       )
       SELECT node.id, node.name, nullif(above.id, ''), (SELECT max(level) FROM lineage),
-        node.children, node.size, node.data
+        node.children, node.size, node.data, node.lazy
       FROM node JOIN node AS above ON above.key = node.parent
       WHERE node.key = ?1
       """, key, Limits.depth

@@ -64,8 +64,10 @@ final class OutlineSession: @unchecked Sendable {
     defer { database.watcher.poke() }
     return try advance(to: snapshot.successor(writing: true)) { next in
       let before: Snapshot.Version = next.version
-      try ProfileRepository(connection: next.connection).updateSettings(
-        of: next.createProfile(), update)
+      _ = try database.markingWriter {
+        try ProfileRepository(connection: next.connection).updateSettings(
+          of: next.createProfile(), update)
+      }
       try next.reloadVersion()
       return try Touches.since(before, in: next)
     }

@@ -12,11 +12,12 @@ struct QueryRepository {
     private let data: String?
     private let children: Int
     private let size: Int
+    private let isLazy: Bool
 
     init(_ row: Statement) throws {
       (key, parent, position) = (row.int64(0), row.int64(1), row.int64(7))
       (id, name, data) = (NodeID(row.string(2)), row.string(3), row.optionalString(4))
-      (children, size) = (try row.count(5), try row.count(6))
+      (children, size, isLazy) = (try row.count(5), try row.count(6), row.bool(8))
     }
 
     var hasChildren: Bool { children > 0 }
@@ -24,7 +25,7 @@ struct QueryRepository {
     func node(under parent: Node?) -> Node {
       Node(
         id: id, name: name, parent: parent?.id, level: (parent?.level ?? 0) + 1,
-        childCount: children, descendantCount: size - 1, data: data)
+        childCount: children, descendantCount: size - 1, data: data, isLazy: isLazy)
     }
   }
 
@@ -38,14 +39,16 @@ struct QueryRepository {
     var data: Bytes { statement.bytes(4) }
     var hasChildren: Bool { statement.bool(5) }
     /// Levels below the node that the walk started under, from 1.
-    var depth: Int { statement.int(8) }
-    var isLeaf: Bool { !hasChildren && !statement.bool(9) }
+    var depth: Int { statement.int(9) }
+    var isLeaf: Bool { !hasChildren && !statement.bool(8) }
 
     func row() throws -> Row { try Row(statement) }
   }
 
-  private static let columns: SQL =
-    "node.key, node.parent, node.id, node.name, node.data, node.children, node.size, node.position"
+  private static let columns: SQL = """
+    node.key, node.parent, node.id, node.name, node.data, node.children, node.size, node.position, \
+    node.lazy
+    """
 
   /// Without its `LIMIT`, SQLite 3.40 would drop the `ORDER BY`.
   private static let walk: SQL = """
@@ -57,7 +60,7 @@ struct QueryRepository {
       WHERE walk.size > 1 AND depth < ?2
       ORDER BY 1 DESC, 2 LIMIT -1
     )
-    SELECT \(columns), depth, node.lazy FROM walk CROSS JOIN node ON node.key = walk.key
+    SELECT \(columns), depth FROM walk CROSS JOIN node ON node.key = walk.key
     WHERE depth > 0
     """
 

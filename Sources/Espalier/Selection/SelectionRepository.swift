@@ -57,7 +57,8 @@ struct SelectionRepository {
     try connection.each(
       """
       \(Self.walk)
-      SELECT node.id, node.name, nullif(above.id, ''), ?6 + depth, node.children, node.size, node.data
+      SELECT node.id, node.name, nullif(above.id, ''), ?6 + depth, node.children, node.size,
+        node.data, node.lazy
       FROM walk CROSS JOIN node ON node.key = walk.key CROSS JOIN node AS above ON above.key = node.parent
       WHERE is_on AND (?5 OR NOT ?4 OR node.children = 0)
       """, profile, root.node.key, root.passedDown, cascades, topmost, root.level

@@ -97,7 +97,8 @@ final class Database: @unchecked Sendable {
     }
   }
 
-  private func markingWriter<Value>(_ body: () throws -> Value) rethrows -> Value {
+  /// Has `body`, which runs under the write lock, refused any write of its own.
+  func markingWriter<Value>(_ body: () throws -> Value) rethrows -> Value {
     try writeLock.withLock {
       isWriting = true
       defer { isWriting = false }

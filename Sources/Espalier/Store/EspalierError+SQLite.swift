@@ -27,7 +27,7 @@ extension EspalierError {
         "cannot read or write \(path) (SQLite error \(error.extendedCode)); "
           + "check its disk for faults and free space")
     case .other:
-      self.init(.storage, "cannot use \(path): \(error)")
+      self.init(.storage, "cannot use \(path): \(error); `espalier check` looks for damage")
     }
   }
 

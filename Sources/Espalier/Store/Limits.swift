@@ -1,4 +1,4 @@
-/// The sizes past which input is refused with ``EspalierError/Code/limitExceeded``.
+/// The sizes past which input is refused.
 public enum Limits {
   /// The most levels in a tree.
   public static let depth: Int = 10_000
@@ -8,6 +8,8 @@ public enum Limits {
   public static let nameBytes: Int = 64 * 1_024
   /// The most UTF-8 bytes in a node's data, as compact JSON.
   public static let dataBytes: Int = 1_024 * 1_024
+  /// The deepest nesting in a node's data, which is what SQLite's JSON functions take.
+  public static let dataDepth: Int = 1_000
 
   static func checkNode(idBytes id: Int, nameBytes name: Int, dataBytes data: Int) throws {
     try checkIdentifier("the id", bytes: id)

@@ -12,7 +12,7 @@ struct Migrator {
 
   func prepare() throws {
     let version: Int = try formatVersion()
-    guard version > 0 || (file.options.createsStore && !file.options.isReadOnly) else {
+    guard version > 0 || (file.options.createsIfMissing && !file.options.isReadOnly) else {
       throw StoreFile.notFound(file.name)
     }
     // Not only for a new store: a copy or an interrupted import can leave another journal mode.

@@ -8,7 +8,7 @@ public final class Store: Sendable {
   /// How a store is opened.
   public struct Options: Sendable {
     /// Whether a store is created if the path has none. The default is true.
-    public var createsStore: Bool = true
+    public var createsIfMissing: Bool = true
 
     /// Whether writes are refused. A read-only store is never created or upgraded.
     public var isReadOnly: Bool = false

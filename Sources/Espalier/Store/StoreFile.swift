@@ -15,11 +15,14 @@ struct StoreFile: Sendable {
     guard !given.isEmpty, !given.utf8.contains(0) else {
       throw EspalierError(.invalidInput, "the store's path is empty, or holds a NUL")
     }
+    guard given != ":memory:" else {
+      throw EspalierError(.invalidInput, "a store can't be in memory; give it a temporary file")
+    }
     name = given
     path = try Platform.absolutePath(given)
     self.options = options
     guard let status: Platform.FileStatus = try Platform.status(of: path) else {
-      guard options.createsStore, !options.isReadOnly else { throw Self.notFound(given) }
+      guard options.createsIfMissing, !options.isReadOnly else { throw Self.notFound(given) }
       mode = .create
       return
     }

@@ -29,7 +29,7 @@ extension Command {
     example: #"espalier add Wren --under 11 --data '{"legs":2}'"#
   ) { invocation in
     let arguments: Arguments = invocation.arguments
-    let place: Place = try arguments.place() ?? .top
+    let place: TreeEditor.Place = try arguments.place() ?? .top
     let data: String? = try arguments.value(.data).map(Self.json)
     let id: NodeID = try invocation.edit(invocation.tree(.write)) { editor in
       try editor.add(
@@ -67,7 +67,7 @@ extension Command {
     operands: Operands(usage: "ID", count: 1...1),
     options: Option.places, example: "espalier move 12 --before 11"
   ) { invocation in
-    guard let place: Place = try invocation.arguments.place() else {
+    guard let place: TreeEditor.Place = try invocation.arguments.place() else {
       throw invocation.arguments.misuse("move needs --under, --before, --after or --top")
     }
     try invocation.edit { try $0.move($1, to: place) }
@@ -89,7 +89,7 @@ extension Command {
 }
 
 extension Arguments {
-  fileprivate func place() throws -> Place? {
+  fileprivate func place() throws -> TreeEditor.Place? {
     guard Option.places.count(where: has) <= 1 else {
       throw misuse("give only one of --under, --before, --after and --top")
     }

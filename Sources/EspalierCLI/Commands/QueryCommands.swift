@@ -23,7 +23,7 @@ extension Command {
     operands: Operands(usage: "[NODE]", count: 0...1), example: "espalier children Animals"
   ) { invocation in
     try invocation.query { tree, ids in
-      try tree.forEachDescendant(of: ids.first, depth: 1, invocation.printer.node)
+      try tree.forEachDescendant(of: ids.first, maxDepth: 1, invocation.printer.node)
     }
     if invocation.arguments.operands.isEmpty { try invocation.noteIfTreeIsEmpty() }
   }
@@ -50,10 +50,10 @@ extension Command {
     try invocation.query { tree, ids in
       guard invocation.arguments.has(.count) else {
         return try tree.forEachDescendant(
-          of: ids[0], depth: depth, leavesOnly: leavesOnly, invocation.printer.node)
+          of: ids[0], maxDepth: depth, leavesOnly: leavesOnly, invocation.printer.node)
       }
       try invocation.output.line(
-        String(tree.descendantCount(of: ids[0], depth: depth, leavesOnly: leavesOnly)))
+        String(tree.descendantCount(of: ids[0], maxDepth: depth, leavesOnly: leavesOnly)))
     }
   }
 

@@ -33,8 +33,13 @@ extension Command {
     let repairs: Bool = invocation.arguments.has(.repair)
     let usesJSON: Bool = invocation.arguments.has(.json)
     let store: Store = try invocation.store(repairs ? .write : .read)
-    if repairs { try store.repair() }
-    let faults: [Fault] = try store.check()
+    do {
+      if repairs { try store.repair() }
+    } catch let error as EspalierError where error.code == .damaged {
+      // The faults below say more.
+      if try store.check().isEmpty { throw error }
+    }
+    let faults: [Store.Fault] = try store.check()
     for fault in faults {
       try invocation.output.line { line in
         guard usesJSON else { return line.append(escaping: fault.description) }
@@ -55,6 +60,10 @@ extension Command {
 
   static let backup: Command = Command(
     name: "backup", summary: "Copy the store to a new file, also while others write to it",
+    details: """
+      To restore it, stop all that use the store, delete the store's file with its -wal and -shm
+      files, and put the copy in its place.
+      """,
     operands: Operands(usage: "PATH", count: 1...1, offering: .files),
     example: "espalier backup monday.db"
   ) { invocation in

@@ -60,7 +60,7 @@ extension Invocation {
   fileprivate func syncOnce() throws -> SyncSummary {
     let store: Store = try store(.write)
     var options: Store.Options = Store.Options()
-    options.createsStore = false
+    options.createsIfMissing = false
     do {
       return try store.sync(user: user, with: Store(path: arguments.operands[0], options: options))
     } catch let error as EspalierError where error.code == .storeNotFound {

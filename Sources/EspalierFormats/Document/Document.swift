@@ -64,7 +64,7 @@ final class Document {
 
   func open(_ kind: Kind, line: Int) throws {
     // A level of a tree takes a list and a record, and perhaps a wrapper.
-    guard containers.count < 3 * Limits.depth + CanonicalJSON.deepest else {
+    guard containers.count < 3 * Limits.depth + Limits.dataDepth else {
       throw EspalierError(
         .limitExceeded, "it is nested too deeply; the depth limit is \(Limits.depth) levels")
     }

@@ -70,7 +70,7 @@ struct Value {
   /// Appends it as compact JSON.
   func write(to json: inout ByteBuffer) throws {
     // Whatever is in the buffer is the start of an object around it.
-    let deepest: Int = CanonicalJSON.deepest - (json.count > 0 ? 1 : 0)
+    let deepest: Int = Limits.dataDepth - (json.count > 0 ? 1 : 0)
     var open: [Value] = []
     func closeContainers(before index: Int) {
       while let last: Value = open.last, last.end <= index {
@@ -108,7 +108,7 @@ struct Value {
   private var tooDeepForData: EspalierError {
     EspalierError(
       .limitExceeded,
-      "\(document.unit) \(line): data may be nested \(CanonicalJSON.deepest) deep at most; "
+      "\(document.unit) \(line): data may be nested \(Limits.dataDepth) deep at most; "
         + "if these are nodes, name their key with --children")
   }
 }

@@ -42,6 +42,27 @@ struct BadFileTests {
     #expect(try shell.sandbox.contents() == before)
   }
 
+  @Test func aBackupSparesAFileThatAppearsMeanwhile() throws {
+    let outcome = try shell.run(
+      """
+      sqlite3 espalier.db 'CREATE TABLE ballast AS SELECT zeroblob(1e6) FROM generate_series(1, 200)'
+      espalier backup copy.db & backup=$!
+      until compgen -G 'copy.db*' >/dev/null || ! kill -0 $backup; do :; done
+      (set -o noclobber; echo precious > copy.db) 2>/dev/null && expected=1 || expected=0
+      wait $backup; [ $? = $expected ] && { [ $expected = 0 ] || grep -qx precious copy.db; } && ls copy.db*
+      """)
+    #expect(outcome.status == 0 && outcome.output == "copy.db\n", "\(outcome)")
+  }
+
+  @Test func repairListsWhatItCannotMend() throws {
+    try shell.run(
+      #"sqlite3 espalier.db "UPDATE node SET parent = (SELECT key FROM node WHERE id = '11') WHERE id = '1'""#
+    )
+    let outcome = try shell.run("espalier check --repair")
+    #expect(outcome.status == 1 && outcome.output.contains("cannot be reached"), "\(outcome)")
+    #expect(outcome.errors.contains("backup") && !outcome.errors.contains("--repair"))
+  }
+
   @Test func eachDamagedPageIsFoundAndNoCommandTraps() throws {
     let sound = try #require(try shell.sandbox.contents()["espalier.db"])
     let commands = "show 'find i' export changes 'toggle 11' 'move 12 --top'"

@@ -28,14 +28,14 @@ extension Simulation {
   }
 
   /// Anywhere in the tree, and more often in a long sibling list.
-  private func randomPlace() -> (place: Place, parent: NodeID, index: Int) {
+  private func randomPlace() -> (place: TreeEditor.Place, parent: NodeID, index: Int) {
     let parent = random.pick(
       [ModelTree.top] + tree.walk().map(\.id) + tree.walk().compactMap { tree.nodes[$0.id]?.parent }
     )
     let siblings = tree[childrenOf: parent]
     let index = random.below(siblings.count + 1)
     let named: NodeID? = parent == ModelTree.top ? nil : parent
-    let place: Place =
+    let place: TreeEditor.Place =
       random.oneIn(2)
       ? (index == 0 ? .first(under: named) : .after(siblings[index - 1]))
       : (index == siblings.count ? .under(named) : .before(siblings[index]))
@@ -65,7 +65,7 @@ extension Simulation {
     }
   }
 
-  private func moveInModel(_ id: NodeID) throws -> Place {
+  private func moveInModel(_ id: NodeID) throws -> TreeEditor.Place {
     let unlinked = tree.unlink(id)
     var node = try #require(unlinked)
     let target = randomPlace()
