@@ -10,20 +10,21 @@ struct Collector {
   let connection: Connection
   let user: Int64
 
-  /// The sets whose tree-wide mark is newer than their last collection.
-  private func due() throws -> [(profile: Profile, flag: Flag, whole: MarkValue)] {
+  /// The sets whose tree-wide mark is newer than their last collection. `flag IN (0, 1)` would
+  /// build a temporary table, which costs more than a second query.
+  private func due(_ flag: Flag) throws -> [(profile: Profile, flag: Flag, whole: MarkValue)] {
     try connection.all(
       """
       SELECT profile.key, profile.tree, mark.flag, mark.value FROM profile
-      CROSS JOIN mark ON mark.profile = profile.key AND mark.flag IN (0, 1) AND node = '' AND reach = 1
+      CROSS JOIN mark ON mark.profile = profile.key AND mark.flag = ? AND node = '' AND reach = 1
       LEFT JOIN collected ON collected.profile = mark.profile AND collected.flag = mark.flag
       WHERE profile.user = ? AND mark.sequence NOTNULL AND mark.value > ifnull(collected.value, 0)
-      """, user
+      """, flag, user
     ) { (Profile(key: $0.int64(0), user: user, tree: $0.int64(1)), $0.flag(2), $0.mark(3)) }
   }
 
   func collect() throws {
-    for (profile, flag, whole) in try due() {
+    for (profile, flag, whole) in try Flag.allCases.flatMap(due) {
       try connection.execute(
         "INSERT OR REPLACE INTO collected VALUES (?, ?, ?)", profile.key, flag, whole)
       let before: Int = connection.totalChanges

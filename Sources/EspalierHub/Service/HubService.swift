@@ -80,7 +80,9 @@
     private func authenticate(_ exchange: HTTPExchange) throws -> (
       user: UserName, tokenHash: String
     ) {
-      let words: [Substring] = exchange.request.authorization?.split(separator: " ") ?? []
+      let words: [Substring] =
+        exchange.request.authorization?.utf8.split(separator: UInt8(ascii: " ")).map(Substring.init)
+        ?? []
       guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
       try store.requireFileInPlace()
       let hash: String = Token.hash(String(words[1]))
