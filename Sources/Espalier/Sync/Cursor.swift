@@ -11,7 +11,9 @@ struct Cursor: Equatable, CustomStringConvertible {
 
 extension Cursor {
   init?(_ text: String) {
-    let parts: [Substring] = text.split(separator: "-", omittingEmptySubsequences: false)
+    let parts: [Substring] = text.utf8.split(
+      separator: UInt8(ascii: "-"), omittingEmptySubsequences: false
+    ).map(Substring.init)
     guard parts.count == 2, let run: Int64 = Int64(parts[0], radix: 16),
       let sequence: Int64 = Int64(parts[1])
     else { return nil }

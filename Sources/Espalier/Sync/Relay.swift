@@ -19,7 +19,14 @@ package final class Relay {
     (self.store, self.markLimit, self.treeLimit) = (store, markLimit, treeLimit)
     connection = try store.database.translatingErrors {
       let connection: Connection = try store.database.file.connect()
-      try connection.execute(script: "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY")
+      // A group writes pages for each of its users, and would fill the usual log in a few commits.
+      try connection.execute(
+        script: """
+          PRAGMA synchronous = FULL;
+          PRAGMA temp_store = MEMORY;
+          PRAGMA wal_autocheckpoint = 8000;
+          PRAGMA journal_size_limit = \(40 << 20);
+          """)
       return connection
     }
   }
