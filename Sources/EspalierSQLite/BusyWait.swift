@@ -3,8 +3,10 @@ import CSQLite
 /// Waits for a lock in short, uneven pauses. SQLite's own timeout backs off to 100 ms, which lets
 /// a busy writer starve the ones that have waited longest.
 final class BusyWait {
-  let timeout: Duration
-  private var deadline: ContinuousClock.Instant?
+  /// Told how long the wait has lasted, before each pause. It returns false to give up.
+  var observer: (@Sendable (Duration) -> Bool)?
+  private let timeout: Duration
+  private var start: ContinuousClock.Instant = .now
 
   init(timeout: Duration) {
     self.timeout = timeout
@@ -21,11 +23,27 @@ final class BusyWait {
       }, Unmanaged.passUnretained(self).toOpaque())
   }
 
-  /// Sleeps briefly, or returns false once the timeout has passed since attempt 0.
-  func pause(attempt: Int32) -> Bool {
-    let now: ContinuousClock.Instant = .now
-    if attempt == 0 { deadline = now + timeout }
-    guard let deadline: ContinuousClock.Instant = deadline, now < deadline else { return false }
+  /// Retries `body` for the length of the timeout, where SQLite itself would not wait.
+  func retrying(_ body: () throws -> Void) throws {
+    let began = ContinuousClock.now
+    while true {
+      do {
+        return try body()
+      } catch let error as SQLiteError where error.kind == .busy {
+        guard pause(since: began) else { throw error }
+      }
+    }
+  }
+
+  private func pause(attempt: Int32) -> Bool {
+    if attempt == 0 { start = .now }
+    return pause(since: start)
+  }
+
+  /// Sleeps briefly, or returns false if the wait is over.
+  private func pause(since began: ContinuousClock.Instant) -> Bool {
+    let waited = began.duration(to: .now)
+    guard waited < timeout, observer?(waited) ?? true else { return false }
     sqlite3_sleep(Int32.random(in: 1...4))
     return true
   }

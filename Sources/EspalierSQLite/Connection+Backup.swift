@@ -9,6 +9,7 @@ extension Connection {
     }
     let stepped: Int32 = sqlite3_backup_step(backup, -1)
     let finished: Int32 = sqlite3_backup_finish(backup)
+    try seal?.verify()
     guard stepped == SQLITE_DONE, finished == SQLITE_OK else {
       throw SQLiteError(
         code: stepped == SQLITE_DONE ? finished : stepped, connection: target.handle)

@@ -1,13 +1,12 @@
-import CSQLite
-
 extension Connection {
   package func enableWriteAheadLog() throws {
-    try retryingWhileBusy { try execute(script: "PRAGMA journal_mode = WAL") }
+    try busyWait.retrying { try execute(script: "PRAGMA journal_mode = WAL") }
   }
 
   /// Runs `body` with a rollback journal, which writes new pages once where the log writes them
   /// twice, but locks readers out. If another connection has the file open, it keeps the log.
   package func bypassingLog<Value>(_ body: () throws -> Value) throws -> Value {
+    checkpointer.dismissEscort()
     do {
       try execute(script: "PRAGMA journal_mode = DELETE")
     } catch let error as SQLiteError where error.kind == .busy {
@@ -21,9 +20,11 @@ extension Connection {
 
   /// Copies what it can of the write-ahead log into the database, without waiting for anyone.
   package func checkpoint() throws {
-    let status: Int32 = sqlite3_wal_checkpoint_v2(handle, nil, SQLITE_CHECKPOINT_PASSIVE, nil, nil)
-    guard status == SQLITE_OK || status & 0xFF == SQLITE_BUSY else {
-      throw SQLiteError(code: status, connection: handle)
-    }
+    try checkpointer.checkpoint()
+  }
+
+  /// Use this, and never `PRAGMA wal_autocheckpoint`, which brings back SQLite's own checkpoints.
+  package func checkpointAfter(pages: Int32) {
+    checkpointer.threshold = pages
   }
 }

@@ -15,6 +15,16 @@ extension Connection {
     return try commit(after: body)
   }
 
+  /// A write that is synced to the disk before it returns. See ``bypassingLog(_:)``.
+  package func writeDurably<Value>(bypassingLog bypasses: Bool = false, _ body: () throws -> Value)
+    throws -> Value
+  {
+    try execute(script: "PRAGMA synchronous = FULL")
+    // Failing to relax the setting costs speed alone, and must not hide the outcome.
+    defer { try? execute(script: "PRAGMA synchronous = NORMAL") }
+    return try bypasses ? bypassingLog { try write(body) } : write(body)
+  }
+
   /// Starts a write on a pinned connection. Returns false, without waiting, if another connection
   /// is writing or has written since the pin was made.
   package func beginWriteIfCurrent() throws -> Bool {

@@ -4,24 +4,33 @@ import CSQLite
 package final class Connection {
   package enum Mode: Sendable {
     case create, readWrite, readOnly
-    /// Read-only, without locks or side files: for a file that cannot be written to.
+    /// Read-only down to the log's index, which must exist.
+    case readOnlyIndex
+    /// Read-only, and blind to locks and side files. It needs a ``Seal`` if anyone could write.
     case immutable
   }
 
-  let handle: OpaquePointer
-  private let busyWait: BusyWait
+  /// As `sqlite3_libversion_number` counts. Upserts without a conflict target came with 3.35.0.
+  package static let oldestLibrary: Int32 = 3_035_000
+
+  package let handle: OpaquePointer
+  let busyWait: BusyWait
+  let checkpointer: Checkpointer
+  private(set) var sealCheck: SealCheck?
   private var statements: [SQL: Statement] = [:]
 
   /// Opens the file at an absolute path.
   package init(path: String, mode: Mode, busyTimeout: Duration) throws {
-    let access: Int32 =
+    let (name, access) =
       switch mode {
-      case .create: SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
-      case .readWrite: SQLITE_OPEN_READWRITE
-      case .readOnly: SQLITE_OPEN_READONLY
-      case .immutable: SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+      case .create: (path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
+      case .readWrite: (path, SQLITE_OPEN_READWRITE)
+      case .readOnly: (path, SQLITE_OPEN_READONLY)
+      case .readOnlyIndex:
+        (Self.uri(for: path) + "?readonly_shm=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)
+      case .immutable:
+        (Self.uri(for: path) + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)
       }
-    let name: String = mode == .immutable ? Self.uri(for: path) + "?immutable=1" : path
     var opened: OpaquePointer?
     let status: Int32 = sqlite3_open_v2(name, &opened, access | SQLITE_OPEN_NOMUTEX, nil)
     guard status == SQLITE_OK, let database: OpaquePointer = opened else {
@@ -30,6 +39,7 @@ package final class Connection {
     }
     handle = database
     busyWait = BusyWait(timeout: busyTimeout)
+    checkpointer = Checkpointer(connection: handle, path: path)
     sqlite3_extended_result_codes(handle, 1)
     busyWait.install(on: handle)
     let installed: Int32 = TextPredicate.install(on: handle)
@@ -38,10 +48,13 @@ package final class Connection {
 
   deinit {
     statements.removeAll()
+    // Only the last connection to close folds the log into the file.
+    checkpointer.dismissEscort()
     sqlite3_close_v2(handle)
   }
 
   package static var libraryVersion: String { String(cString: sqlite3_libversion()) }
+  package static var libraryVersionNumber: Int32 { sqlite3_libversion_number() }
 
   /// Spares each of SQLite's allocations a global lock. It holds for the whole process, so only a
   /// program may ask for it, and it is ignored once a connection has been opened.
@@ -54,29 +67,27 @@ package final class Connection {
   /// The number of rows that this connection has inserted, updated or deleted.
   package var totalChanges: Int { Int(sqlite3_total_changes(handle)) }
 
+  /// Has `observer` told how long each wait for a lock has lasted. It returns false to give up.
+  package func observeWaits(_ observer: (@Sendable (Duration) -> Bool)?) {
+    busyWait.observer = observer
+  }
+
+  /// It must be set before the first statement.
+  package var seal: (any Seal)? {
+    get { sealCheck?.seal }
+    set { sealCheck = newValue.map { SealCheck(seal: $0, connection: handle) } }
+  }
+
   /// A statement of the caller's own, outside the cache.
   package func prepare(_ sql: SQL) throws -> Statement {
-    try Statement(sql, connection: handle)
+    try Statement(sql, connection: handle, sealCheck: sealCheck)
   }
 
   /// Runs statements that ship with the program, such as a migration.
   package func execute(script: String) throws {
     let status: Int32 = sqlite3_exec(handle, script, nil, nil, nil)
+    try seal?.verify()
     guard status == SQLITE_OK else { throw SQLiteError(code: status, connection: handle) }
-  }
-
-  /// Retries `body` for the length of the busy timeout, where SQLite itself would not wait.
-  func retryingWhileBusy(_ body: () throws -> Void) throws {
-    var attempt: Int32 = 0
-    let wait: BusyWait = BusyWait(timeout: busyWait.timeout)
-    while true {
-      do {
-        return try body()
-      } catch let error as SQLiteError where error.kind == .busy {
-        guard wait.pause(attempt: attempt) else { throw error }
-        attempt += 1
-      }
-    }
   }
 
   /// A cached statement with its parameters bound. The caller resets it.

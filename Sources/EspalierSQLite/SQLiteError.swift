@@ -4,7 +4,8 @@ import CSQLite
 package struct SQLiteError: Error, CustomStringConvertible {
   /// The causes that callers tell apart.
   package enum Kind {
-    case busy, readOnly, needsRecovery, cannotOpen, notADatabase, corrupt, full, inputOutput, other
+    case busy, readOnly, needsRecovery, cannotOpen, notADatabase, corrupt, full, inputOutput
+    case outOfMemory, other
   }
 
   package let extendedCode: Int32
@@ -20,7 +21,9 @@ package struct SQLiteError: Error, CustomStringConvertible {
   package var kind: Kind {
     switch extendedCode & 0xFF {
     case SQLITE_BUSY, SQLITE_LOCKED: .busy
-    // SQLITE_READONLY_ROLLBACK, which Swift does not import.
+    // Swift imports no extended codes. These are RECOVERY and CANTINIT: a writer is setting up.
+    case SQLITE_READONLY where [1, 5].contains(extendedCode >> 8): .busy
+    // ROLLBACK
     case SQLITE_READONLY where extendedCode >> 8 == 3: .needsRecovery
     case SQLITE_READONLY, SQLITE_PERM: .readOnly
     case SQLITE_CANTOPEN: .cannotOpen
@@ -28,8 +31,14 @@ package struct SQLiteError: Error, CustomStringConvertible {
     case SQLITE_CORRUPT: .corrupt
     case SQLITE_FULL: .full
     case SQLITE_IOERR: .inputOutput
+    case SQLITE_NOMEM: .outOfMemory
     default: .other
     }
+  }
+
+  /// Whether it may mean that the log or its index could not be made: SHMOPEN and SHMSIZE do.
+  package var concernsSideFiles: Bool {
+    kind == .cannotOpen || (kind == .inputOutput && [18, 19].contains(extendedCode >> 8))
   }
 
   package var description: String {

@@ -3,15 +3,17 @@ import CSQLite
 /// A prepared statement. Parameters count from 1 and columns from 0, as in SQLite.
 package final class Statement {
   private let handle: OpaquePointer
+  private let sealCheck: SealCheck?
   private var bindStatus: Int32 = SQLITE_OK
 
-  init(_ sql: SQL, connection: OpaquePointer) throws {
+  init(_ sql: SQL, connection: OpaquePointer, sealCheck: SealCheck?) throws {
     var prepared: OpaquePointer?
     let status: Int32 = sqlite3_prepare_v2(connection, sql.text, -1, &prepared, nil)
     guard status == SQLITE_OK, let prepared: OpaquePointer = prepared else {
+      try sealCheck?.seal.verify()
       throw SQLiteError(code: status, connection: connection, sql: sql.text)
     }
-    handle = prepared
+    (handle, self.sealCheck) = (prepared, sealCheck)
   }
 
   deinit {
@@ -27,6 +29,7 @@ package final class Statement {
       throw SQLiteError(code: bindStatus, connection: nil, sql: text)
     }
     let status: Int32 = sqlite3_step(handle)
+    try sealCheck?.verify(afterStep: status)
     guard status == SQLITE_ROW || status == SQLITE_DONE else {
       throw SQLiteError(code: status, connection: sqlite3_db_handle(handle), sql: text)
     }

@@ -80,6 +80,13 @@ struct FileAudit {
     try count("users with a clock that is out of range", in: "user WHERE \(Self.clockIsOutOfRange)")
   }
 
+  func checkStamps(now: Int64) throws {
+    let users = try connection.integer(
+      "SELECT count(*) FROM user WHERE newest_stamp > ? AND NOT (\(Self.clockIsOutOfRange))",
+      StampClock.horizon(now: now))
+    if users > 0 { faults.add("users with stamps over 100 years ahead of the clock: \(users)") }
+  }
+
   static func rebuildChangeLog(now: Int64, on connection: Connection) throws {
     try connection.execute("DELETE FROM \(strayEntries)")
     try connection.execute(

@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Looks for the tables, columns and indexes that a new store has. A store may have more.
+/// Looks for the tables, columns and indexes that some migrations make. A store may have more.
 struct SchemaAudit {
   struct Gap {
     let description: String

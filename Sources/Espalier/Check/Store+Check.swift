@@ -17,7 +17,7 @@ extension Store {
   public struct Fault: Hashable, Sendable, CustomStringConvertible {
     /// What is wrong, and where.
     public let description: String
-    /// Whether it is in a cache, which ``Store/repair()`` rebuilds.
+    /// Whether ``Store/repair()`` mends it.
     public let isRepairable: Bool
   }
 
@@ -30,9 +30,8 @@ extension Store {
       let faults: FaultList = FaultList()
       let file: FileAudit = FileAudit(connection: connection, faults: faults)
       guard try file.checkPages() else { return faults.faults }
-      for gap in try SchemaAudit(connection: connection, migrations: database.options.migrations)
-        .gaps()
-      {
+      let scripts = try Migrator(connection: connection, file: database.file).appliedScripts()
+      for gap in try SchemaAudit(connection: connection, migrations: scripts).gaps() {
         faults.add(gap.description, repairable: gap.remedy != nil)
       }
       // The other checks read those tables.
@@ -40,6 +39,7 @@ extension Store {
       try file.checkOwners()
       try file.checkData()
       try file.checkChangeLog()
+      try file.checkStamps(now: database.options.clock())
       var reached: Int = 0
       for (name, tree) in try TreeRepository(connection: connection).all() {
         let known: Int = faults.faults.count
@@ -65,7 +65,8 @@ extension Store {
     }
   }
 
-  /// Rebuilds every cache from the nodes and the marks, in one durable transaction.
+  /// Rebuilds every cache from the nodes and the marks, in one durable transaction. Marks that are
+  /// over 100 years ahead of the clock get fresh stamps, which changes no flag.
   ///
   /// - Throws: ``EspalierError/Code/damaged`` if other damage stands in the way.
   /// - Complexity: O(nodes + marks)
@@ -90,6 +91,7 @@ extension Store {
         try Recount.rebuild(tree: tree.key, on: connection)
         try Journal(connection: connection).record(.everything, tree: tree.key)
       }
+      try Restamper(connection: connection, database: database).restampAllUsers()
     }
   }
 }

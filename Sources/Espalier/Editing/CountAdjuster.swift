@@ -37,16 +37,16 @@ struct CountAdjuster {
   /// - Returns: The path from the anchor to `parent`, with its new counts.
   func adjust(
     under parent: Int64, at position: Int64, from old: Brood, to new: Brood,
-    endingLaziness: Bool = false
+    makingLazy isLazy: Bool? = nil
   ) throws -> [NodeRecord] {
     var path: [NodeRecord] = try NodeRepository(connection: connection).path(to: parent)
     var (position, old, new): (Int64, Brood, Brood) = (position, old, new)
     for index in path.indices.reversed() {
       let before: NodeRecord = path[index]
       var node: NodeRecord = before
-      if endingLaziness, node.key == parent, node.isLazy {
-        node.isLazy = false
-        node.subtree.lazies -= 1
+      if node.key == parent, let isLazy, node.isLazy != isLazy {
+        node.isLazy = isLazy
+        node.subtree.lazies += isLazy ? 1 : -1
       }
       try adjustBlocks(of: node, at: position, from: old, to: new)
       node.subtree.children += new.children - old.children

@@ -50,6 +50,13 @@ struct Reshaper {
     try writer.removeSubtree(key: key)
   }
 
+  func setLazy(_ isLazy: Bool, key: Int64) throws {
+    let path = try CountAdjuster(connection: connection)
+      .adjust(under: key, at: 0, from: Brood(), to: Brood(), makingLazy: isLazy)
+    try writer.saveLoading(isLazy: isLazy, pageToken: nil, key: key)
+    try recount(along: path)
+  }
+
   func isAlready(_ node: NodeRecord, at target: Target) throws -> Bool {
     let (previous, next): (NodeRecord?, NodeRecord?) = try neighbours(at: target)
     return previous?.key == node.key || next?.key == node.key

@@ -21,7 +21,6 @@ struct MarkRepository {
     try connection.execute(
       "INSERT OR IGNORE INTO mark VALUES (?, ?, ?, ?, ?, NULL)",
       key.set.profile, key.set.flag, key.node, key.reach, MarkValue.onByDefault)
-
   }
 
   func defaults(of profile: Profile) throws -> [MarkKey] {
@@ -55,17 +54,26 @@ struct MarkRepository {
   }
 
   /// The marks whose nodes are in the tree today, by node key.
-  func marks(in set: MarkSet, tree: Int64) throws -> [Int64: MarkPair] {
+  func marks(in set: MarkSet, tree: Int64, keysAfter lastKey: Int64 = 0) throws -> [Int64: MarkPair]
+  {
     var marks: [Int64: MarkPair] = [:]
     try connection.each(
       """
       SELECT node.key, mark.reach, mark.value FROM mark
       CROSS JOIN node ON node.tree = ? AND node.id = mark.node
-      WHERE mark.profile = ? AND mark.flag = ?
-      """, tree, set.profile, set.flag
+      WHERE mark.profile = ? AND mark.flag = ? AND +node.key > ?
+      """, tree, set.profile, set.flag, lastKey
     ) {
       marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.reach(1))
     }
     return marks
+  }
+
+  /// How many marks a user of the tree has on average.
+  func meanCount(tree: Int64) throws -> Int {
+    Int(
+      try connection.integer(
+        "SELECT avg((SELECT count(*) FROM mark WHERE profile = profile.key)) FROM profile WHERE tree = ?",
+        tree))
   }
 }

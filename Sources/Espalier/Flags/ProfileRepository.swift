@@ -49,6 +49,12 @@ struct ProfileRepository {
     }
   }
 
+  func all(user: Int64) throws -> [Profile] {
+    try connection.all("SELECT key, tree FROM profile WHERE user = ?", user) {
+      Profile(key: $0.int64(0), user: user, tree: $0.int64(1))
+    }
+  }
+
   func settings(of profile: Profile) throws -> OutlineSettings {
     try connection.first(
       "SELECT expansion, selection, max_level FROM profile WHERE key = ?", profile.key
@@ -107,9 +113,7 @@ struct ProfileRepository {
     for table in ["change_log", "run", "peer"] as [SQL] {
       try connection.execute("DELETE FROM \(table) WHERE user = ?", user)
     }
-    let trees: [Int64] = try connection.all("SELECT tree FROM profile WHERE user = ?", user) {
-      $0.int64(0)
-    }
+    let trees = try all(user: user).map(\.tree)
     try connection.execute("DELETE FROM profile WHERE user = ?", user)
     try connection.execute("DELETE FROM user WHERE key = ?", user)
     return trees

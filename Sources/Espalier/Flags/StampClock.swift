@@ -8,6 +8,13 @@ struct StampClock {
   static let lastMillisecond: Int64 = (1 << (62 - randomBits)) - 2
 
   private static let month: Int64 = 30 * 86_400_000
+  private static let century: Int64 = 36_525 * 86_400_000
+
+  /// The greatest stamp that a store whose clock says `now` takes from another.
+  static func horizon(now: Int64) -> Int64 {
+    let time = min(min(max(now, 0), lastMillisecond) + century, lastMillisecond - 1)
+    return (time + 1) << randomBits - 1
+  }
 
   private(set) var newest: Int64
   /// The local time at which `newest` was issued or received.

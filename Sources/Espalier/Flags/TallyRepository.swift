@@ -31,9 +31,10 @@ struct TallyRepository {
   private static let liveSum: SQL = "SELECT sum(delta) FROM tally WHERE \(liveInRange)"
   private static let liveDeltas: SQL =
     "SELECT position, delta FROM tally WHERE \(liveInRange) ORDER BY position"
+  /// Without the plus, SQLite copies the range over to the nodes, and scans it for each tally.
   private static let liveNodes: SQL = """
     SELECT \(NodeRecord.columns), \(Tally.columns) FROM tally
-    CROSS JOIN node ON node.parent = tally.parent AND node.position = tally.position
+    CROSS JOIN node ON node.parent = tally.parent AND node.position = +tally.position
     WHERE \(liveInRange) LIMIT ?8
     """
 

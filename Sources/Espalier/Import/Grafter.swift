@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// Adds a whole source after a node's children.
 struct Grafter {
-  /// For more nodes than this, recounting every mark is cheaper than looking up each id.
+  /// For more nodes than this, going through every mark is cheaper than looking up each id.
   private static let lookupLimit: Int = 2_000
 
   let reshaper: Reshaper
@@ -34,7 +34,7 @@ struct Grafter {
     let path: [NodeRecord] = try CountAdjuster(connection: connection).adjust(
       under: parent, at: position, from: Brood(),
       to: source.map { Brood(childrenOf: $0.shape.slots[0].subtree) } ?? Brood(),
-      endingLaziness: nextPage == nil)
+      makingLazy: nextPage != nil)
     try NodeWriter(connection: connection).saveLoading(
       isLazy: nextPage != nil, pageToken: nextPage, key: parent)
     try reshaper.recount(along: path)
@@ -60,11 +60,22 @@ struct Grafter {
     ).load(blockingTopNodes: isFirst, progress: progress)
     try reshaper.lists.rebalance(parent.key, around: position)
     guard source.records.count <= Self.lookupLimit else {
-      return try Recount.rebuild(tree: reshaper.tree.key, on: connection)
+      return try applyWaitingMarks(toKeysAfter: lastKey)
     }
     try reshaper.applyWaitingMarks(
       to: (1...source.records.count).map {
         (NodeID(source.record(rank: $0).id.text), lastKey + Int64($0))
       })
+  }
+
+  private func applyWaitingMarks(toKeysAfter lastKey: Int64) throws {
+    let tree = reshaper.tree.key
+    for profile in try ProfileRepository(connection: connection).all(tree: tree) {
+      for set in Flag.allCases.map(profile.set) {
+        let marks = try MarkRepository(connection: connection).marks(
+          in: set, tree: tree, keysAfter: lastKey)
+        try Recount.apply(inBatches: marks, set: set, on: connection)
+      }
+    }
   }
 }

@@ -11,7 +11,7 @@ struct Importer {
   let source: TreeSource
   let treeName: String
   let options: ImportOptions
-  let blockSize: Int
+  let storeOptions: Store.Options
 
   func preview(on connection: Connection) throws -> ImportSummary {
     summary(of: try plan(on: connection))
@@ -20,13 +20,20 @@ struct Importer {
   func run(on connection: Connection, progress: (Double) throws -> Void) throws -> ImportSummary {
     let plan: Plan = try plan(on: connection)
     let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(treeName)
-    let reshaper: Reshaper = Reshaper(connection: connection, tree: tree, blockSize: blockSize)
+    let reshaper: Reshaper = Reshaper(
+      connection: connection, tree: tree, blockSize: storeOptions.blockSize)
     switch plan {
     case .graft(let parent):
       try Grafter(reshaper: reshaper).graft(
         source, under: parent ?? tree.anchor, nextPage: nil, progress: progress)
     case .replace(let comparison):
-      try Replacer(reshaper: reshaper, comparison: comparison).run(progress: progress)
+      if var patcher = try Patcher(
+        reshaper: reshaper, comparison: comparison, editLimit: storeOptions.patchLimit)
+      {
+        try patcher.run(progress: progress)
+      } else {
+        try Replacer(reshaper: reshaper, comparison: comparison).run(progress: progress)
+      }
     }
     try Defaults(source: source, options: options, tree: tree, connection: connection).replace()
     try progress(1)

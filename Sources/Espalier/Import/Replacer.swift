@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Makes a tree like a source, writing only the rows that differ.
+/// Makes a tree like a source in bulk: it writes the rows that differ, and then recounts every user.
 final class Replacer {
   private let reshaper: Reshaper
   private let comparison: SourceComparison
@@ -8,7 +8,6 @@ final class Replacer {
   /// The keys of the nodes that it has added, by rank.
   private var addedKeys: [Int: Int64] = [:]
   private var journal: [Journal.Entry] = []
-  private var hasReshaped: Bool = false
 
   private var source: TreeSource { comparison.source }
 
@@ -19,7 +18,7 @@ final class Replacer {
   }
 
   func run(progress: (Double) throws -> Void) throws {
-    for key in comparison.removed {
+    for (key, _) in comparison.removed {
       try writer.remove(key: key)
       note(.reshaped, key)
     }
@@ -28,7 +27,7 @@ final class Replacer {
       try update(rank)
       if rank % 16_384 == 0 { try progress(Double(rank) / Double(count)) }
     }
-    if hasReshaped { try Recount.rebuild(tree: reshaper.tree.key, on: reshaper.connection) }
+    try Recount.rebuild(tree: reshaper.tree.key, on: reshaper.connection)
     try Journal(connection: reshaper.connection).record(journal, tree: reshaper.tree.key)
   }
 
@@ -38,9 +37,8 @@ final class Replacer {
     let subtree: Subtree = source.shape.slots[rank].subtree
     let key: Int64 = addedKeys.removeValue(forKey: rank) ?? comparison.matches[rank].key
     if differences.contains(.text) {
-      let record: SourceRecords.Record = source.record(rank: rank)
-      try writer.saveText(
-        name: record.name.text, data: record.data.isEmpty ? nil : record.data.text, key: key)
+      let text = source.text(rank: rank)
+      try writer.saveText(name: text.name, data: text.data, key: key)
       note(.edited, key)
     }
     if differences.contains(.laziness) {
@@ -74,11 +72,11 @@ final class Replacer {
     let match: SourceComparison.Match = comparison.matches[rank]
     var key: Int64 = match.key
     if key == 0 {
-      let record: SourceRecords.Record = source.record(rank: rank)
+      let text = source.text(rank: rank)
       key = try writer.insert(
-        id: NodeID(record.id.text), name: record.name.text,
-        data: record.data.isEmpty ? nil : record.data.text,
-        isLazy: record.traits.contains(.lazy), tree: reshaper.tree.key, parent: parent,
+        id: text.id, name: text.name, data: text.data,
+        isLazy: source.record(rank: rank).traits.contains(.lazy), tree: reshaper.tree.key,
+        parent: parent,
         position: position)
       addedKeys[rank] = key
     } else if (match.parent, match.position) != (parent, position) {
@@ -107,7 +105,6 @@ final class Replacer {
   }
 
   private func note(_ kind: Journal.Kind, _ key: Int64) {
-    hasReshaped = hasReshaped || kind != .edited
     if journal.count < Journal.length { journal.append(Journal.Entry(kind: kind, subject: key)) }
   }
 }

@@ -22,7 +22,7 @@ struct SourceComparison {
   /// By rank in the source, as are the differences.
   private(set) var matches: [Match]
   private(set) var differences: [Differences]
-  private(set) var removed: [Int64] = []
+  private(set) var removed: [(key: Int64, parent: Int64)] = []
 
   init(source: TreeSource, tree: TreeRecord, nodes: NodeRepository) throws {
     self.source = source
@@ -47,7 +47,7 @@ struct SourceComparison {
     var lookup: RankLookup = RankLookup(source: source)
     try nodes.scanAll(tree: tree.key) { node, id, name, data in
       guard let rank: Int = node.isAnchor ? 0 : try lookup.rank(of: id) else {
-        return removed.append(node.key)
+        return removed.append((node.key, node.parent))
       }
       matches[rank] = Match(key: node.key, parent: node.parent, position: node.position)
       if node.subtree != source.shape.slots[rank].subtree { differences[rank].insert(.counts) }

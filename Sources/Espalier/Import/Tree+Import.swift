@@ -71,7 +71,7 @@ extension Tree {
     progress: (Double) throws -> Void = { _ in }
   ) throws -> ImportSummary {
     let importer: Importer = Importer(
-      source: source, treeName: name, options: options, blockSize: database.options.blockSize)
+      source: source, treeName: name, options: options, storeOptions: database.options)
     if options.isDryRun { return try database.read(importer.preview) }
     let bypassesLog: Bool =
       try source.records.count > options.locksOutReadersPast

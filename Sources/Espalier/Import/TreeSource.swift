@@ -23,6 +23,11 @@ public struct TreeSource: Sendable {
     records[Int(shape.slots[rank].record)]
   }
 
+  func text(rank: Int) -> (id: NodeID, name: String, data: String?) {
+    let record = record(rank: rank)
+    return (NodeID(record.id.text), record.name.text, record.data.isEmpty ? nil : record.data.text)
+  }
+
   func isLazy(rank: Int) -> Bool {
     let subtree: Subtree = shape.slots[rank].subtree
     return subtree.children == 0 ? subtree.lazies > 0 : record(rank: rank).traits.contains(.lazy)

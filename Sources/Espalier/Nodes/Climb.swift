@@ -19,5 +19,17 @@ func climb<Step: Climbable>(
   return steps
 }
 
+/// Whether a node is `top` or lies under it. `known` keeps the answers for all that it climbs through.
+func isNode(
+  _ key: Int64, within top: Int64, knowing known: inout [Int64: Bool],
+  reading read: (Int64) throws -> NodeRecord
+) throws -> Bool {
+  let steps = try climb(from: key, until: { $0 == top || known[$0] != nil }, reading: read)
+  let reached = steps.last?.parent ?? key
+  let answer = reached == top || known[reached] == true
+  for step in steps { known[step.key] = answer }
+  return answer
+}
+
 extension NodeRecord: Climbable {}
 extension QueryRepository.Row: Climbable {}

@@ -1,15 +1,32 @@
 /// Turns what a user asks for into the marks that it writes, by the user's policy and mode.
-struct ActionPlanner {
+final class ActionPlanner {
   let snapshot: Snapshot
   /// A reader of the flag that is acted on.
   let reader: FlagReader
+  /// For each node that has been climbed through, whether it is the outline's root or under it.
+  private var isInside: [Int64: Bool] = [:]
+  /// While several actions are planned, the ancestors that a later one of them marks.
+  private var markedAncestors: Set<Int64>?
+
+  init(snapshot: Snapshot, reader: FlagReader) {
+    (self.snapshot, self.reader) = (snapshot, reader)
+  }
 
   private var policy: ExpansionPolicy { snapshot.version.settings.expansion }
   private var mode: SelectionMode { snapshot.version.settings.selection }
 
   /// The node's state. It must be inside the outline.
   func node(_ id: NodeID) throws -> FlagState {
-    try snapshot.state(of: id, in: reader)
+    try snapshot.state(of: id, in: reader, knowing: &isInside)
+  }
+
+  /// An action for each node, in order, without the marks on ancestors that a later one would
+  /// replace. So nodes that share a long path pay for it once.
+  func actions(on ids: [NodeID], _ plan: (FlagState) throws -> Action) throws -> [Action] {
+    let keys = try ids.map { try node($0).node.key }
+    markedAncestors = []
+    defer { markedAncestors = nil }
+    return try keys.reversed().map { try plan(reader.state(of: $0)) }.reversed()
   }
 
   // MARK: Expansion
@@ -39,9 +56,7 @@ struct ActionPlanner {
 
   func reveal(_ node: FlagState) throws -> Action {
     var action: Action = policy == .accordion ? try setAll(false) : Action()
-    for ancestor in try ancestorsBelowRoot(of: node) {
-      action.set(.own, true, at: ancestor.node.key)
-    }
+    try markAncestors(of: node, below: snapshot.requireRoot(), isOn: true, in: &action)
     return action
   }
 
@@ -71,9 +86,7 @@ struct ActionPlanner {
     if recursively || mode == .cascade { action.set(.below, isOn, at: node.node.key) }
     guard mode == .cascade, !isOn else { return action }
     // An ancestor that loses its last child shows its own flag. This goes past the outline's root.
-    for ancestor in try reader.path(to: node.node.key).dropFirst().dropLast() {
-      action.set(.own, false, at: ancestor.node.key)
-    }
+    try markAncestors(of: node, below: snapshot.version.tree?.anchor, isOn: false, in: &action)
     return action
   }
 
@@ -91,6 +104,16 @@ struct ActionPlanner {
   func ancestorsBelowRoot(of node: FlagState) throws -> ArraySlice<FlagState> {
     let rootLevel: Int = try reader.state(of: snapshot.requireRoot()).level
     return try reader.path(to: node.node.key).dropLast().dropFirst(rootLevel + 1)
+  }
+
+  private func markAncestors(
+    of node: FlagState, below top: Int64?, isOn: Bool, in action: inout Action
+  ) throws {
+    let ancestors = try climb(
+      from: node.node.parent,
+      until: { $0 == top || markedAncestors?.insert($0).inserted == false },
+      reading: { try reader.state(of: $0).node })
+    for ancestor in ancestors.reversed() { action.set(.own, isOn, at: ancestor.key) }
   }
 
   private func refuseInAccordion(_ action: String) throws {

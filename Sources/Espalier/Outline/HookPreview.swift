@@ -24,7 +24,7 @@ struct HookPreview {
   func expanding(_ ids: [NodeID], recursively: Bool) throws -> Branches {
     let nodes: [FlagState] = try distinct(ids).filter(\.node.isBranch)
     // Planning it throws whatever the action would, before any hook has been told of it.
-    for node in nodes { _ = try planner.expand(node, recursively: recursively) }
+    _ = try planner.actions(on: ids) { try planner.expand($0, recursively: recursively) }
     guard isAccordion, let last: FlagState = nodes.last else { return try opening(nodes) }
     return try opening(only: planner.ancestorsBelowRoot(of: last) + [last])
   }

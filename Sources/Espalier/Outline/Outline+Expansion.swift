@@ -10,7 +10,7 @@ extension Outline {
     try announce { try $0.expanding(ids, recursively: recursively) }
     session.loader?.forgetFailures(of: recursively ? nil : ids)
     return try perform(.open) { planner in
-      try ids.map { try planner.expand(planner.node($0), recursively: recursively) }
+      try planner.actions(on: ids) { try planner.expand($0, recursively: recursively) }
     }
   }
 
@@ -24,7 +24,7 @@ extension Outline {
   public func collapse(_ ids: [NodeID], recursively: Bool = false) throws -> RowChanges {
     try announce { try $0.collapsing(ids) }
     return try perform(.open) { planner in
-      try ids.map { planner.collapse(try planner.node($0), recursively: recursively) }
+      try planner.actions(on: ids) { planner.collapse($0, recursively: recursively) }
     }
   }
 

@@ -96,13 +96,14 @@ struct OutlineDiff {
   }
 
   private mutating func addSelections() throws {
-    for mark in touches.marks where mark.flag == .selected {
+    let marks = touches.marks.filter { $0.flag == .selected }
+    guard !marks.isEmpty else { return }
+    let root = new.root.node.key
+    let overRoot = Set(try new.open.path(to: root).map(\.node.key))
+    for mark in marks {
       try updatePath(to: mark.node)
       guard mark.reach == .below else { continue }
-      let coversRoot: Bool = try new.open.path(to: new.root.node.key).contains {
-        $0.node.key == mark.node
-      }
-      updated.append(try new.rows(under: coversRoot ? new.root.node.key : mark.node) ?? 0..<0)
+      updated.append(try new.rows(under: overRoot.contains(mark.node) ? root : mark.node) ?? 0..<0)
     }
   }
 

@@ -18,11 +18,23 @@ extension Snapshot {
 
   /// A node's state. It must be inside the outline, though it may be hidden.
   func state(of id: NodeID, in reader: FlagReader) throws -> FlagState {
+    var known: [Int64: Bool] = [:]
+    return try state(of: id, in: reader, knowing: &known)
+  }
+
+  /// `known` keeps, from call to call, which ancestors are the root or under it.
+  func state(of id: NodeID, in reader: FlagReader, knowing known: inout [Int64: Bool]) throws
+    -> FlagState
+  {
     guard let key: Int64 = try key(of: id) else { throw EspalierError.noNode(id, tree: scope.tree) }
     let state: FlagState = try reader.state(of: key)
     guard let rootID: NodeID = scope.root else { return state }
     let root: Int64 = try requireRoot()
-    guard try reader.path(to: key).dropLast().contains(where: { $0.node.key == root }) else {
+    guard
+      try isNode(
+        state.node.parent, within: root, knowing: &known, reading: { try reader.state(of: $0).node }
+      )
+    else {
       throw EspalierError(
         .nodeNotFound, "\(quoted(id)) is not under the outline's root, \(quoted(rootID))")
     }

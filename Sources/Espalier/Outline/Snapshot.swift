@@ -49,8 +49,8 @@ final class Snapshot {
     database.giveBack(connection)
   }
 
-  /// Once it is not, only its version means anything.
-  var isPinned: Bool { pin != nil }
+  /// Once it is not, only its version means anything. A broken seal ends it too.
+  var isPinned: Bool { pin != nil && (try? connection.seal?.verify() ?? ()) != nil }
 
   var walks: WalkRepository {
     WalkRepository(connection: connection, profile: version.profile?.key ?? 0)

@@ -4,13 +4,12 @@ import EspalierSQLite
 struct Lineage {
   private struct Known {
     let node: Node
-    let key: Int64
     /// Its parent's place in `known`, or nil for a top node.
     let parent: Int?
   }
 
   /// Keeps memory bounded when a whole large tree passes through.
-  private static let capacity: Int = 300_000
+  static let capacity: Int = 300_000
 
   private let queries: QueryRepository
   private var known: [Known] = []
@@ -28,10 +27,6 @@ struct Lineage {
   /// From the top down to the node itself. The anchor's is empty.
   mutating func path(to key: Int64) throws -> [Node] {
     try chain(from: key).reversed().map { known[$0].node }
-  }
-
-  mutating func isRow(_ row: QueryRepository.Row, under key: Int64) throws -> Bool {
-    try chain(from: row.parent).contains { known[$0].key == key }
   }
 
   private mutating func chain(from key: Int64) throws -> [Int] {
@@ -53,7 +48,7 @@ struct Lineage {
     var place: Int? = places[unknown.last?.parent ?? key]
     for row in unknown.reversed() {
       known.append(
-        Known(node: row.node(under: place.map { known[$0].node }), key: row.key, parent: place))
+        Known(node: row.node(under: place.map { known[$0].node }), parent: place))
       place = known.count - 1
       places[row.key] = place
     }

@@ -7,7 +7,7 @@ struct QueryRepository {
     let key: Int64
     let parent: Int64
     let position: Int64
-    private let id: NodeID
+    let id: NodeID
     let name: String
     private let data: String?
     private let children: Int

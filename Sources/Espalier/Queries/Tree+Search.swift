@@ -29,8 +29,12 @@ extension Tree {
       guard limit > 0 else { return }
       var lineage: Lineage = Lineage(queries: queries)
       var remaining: Int = limit
+      var known: [Int64: Bool] = [:]
       func found(_ row: QueryRepository.Row) throws -> Bool {
-        if try top.isAnchor || lineage.isRow(row, under: top.key) {
+        if known.count > Lineage.capacity { known = [:] }
+        if try top.isAnchor
+          || isNode(row.parent, within: top.key, knowing: &known, reading: queries.nodes.record)
+        {
           try body(lineage.node(row))
           remaining -= 1
         }

@@ -4,9 +4,13 @@ public struct TreeFilter: Sendable {
   struct Entry {
     let key: Int64
     let level: Int32
+    /// Tells the node from a later one that is given its key.
+    let fingerprint: Int32
   }
 
-  private typealias Link = (parent: Int64, position: Int64, key: Int64)
+  private typealias Link = (parent: Int64, position: Int64, key: Int64, fingerprint: Int32)
+
+  let text: String
 
   /// In tree order.
   private(set) var entries: [Entry] = []
@@ -21,17 +25,35 @@ public struct TreeFilter: Sendable {
   /// - Complexity: O(1)
   public var count: Int { entries.count }
 
-  fileprivate init() {}
+  static func fingerprint(id: NodeID, tree: Int64) -> Int32 {
+    var hasher = Hasher()
+    hasher.combine(id)
+    hasher.combine(tree)
+    return Int32(truncatingIfNeeded: hasher.finalize())
+  }
+
+  /// Whether the next row is a child of this one. If not, this one is there as a match.
+  func leadsOn(at index: Int) -> Bool {
+    index + 1 < count && entries[index + 1].level > entries[index].level
+  }
+
+  fileprivate init(text: String) {
+    self.text = text
+  }
 
   fileprivate init(text: String, root: Int64, queries: QueryRepository) throws {
+    self.text = text
+    func link(_ row: QueryRepository.Row) -> Link {
+      (row.parent, row.position, row.key, Self.fingerprint(id: row.id, tree: queries.tree.key))
+    }
     var links: [Link] = []
     var ancestors: Set<Int64> = [0, root]
     var matches: Set<Int64> = []
     try queries.scan(names: NameMatcher(text).matches) { row in
-      links.append((row.parent, row.position, row.key))
+      links.append(link(row))
       links += try climb(
-        from: row.parent, until: { !ancestors.insert($0).inserted }, reading: queries.nodes.record
-      ).map { ($0.parent, $0.position, $0.key) }
+        from: row.parent, until: { !ancestors.insert($0).inserted }, reading: queries.row(key:)
+      ).map(link)
       if row.hasChildren { matches.insert(row.key) }
       return true
     }
@@ -51,7 +73,8 @@ public struct TreeFilter: Sendable {
       // A match that is an ancestor too was linked twice.
       guard index == 0 || links[index - 1].key != key else { continue }
       guard path.count <= Limits.depth else { throw EspalierError.cyclicStore }
-      entries.append(Entry(key: key, level: Int32(path.count)))
+      entries.append(
+        Entry(key: key, level: Int32(path.count), fingerprint: links[index].fingerprint))
       let leadsOn: Bool = ancestors.contains(key)
       if !leadsOn || matches.contains(key) {
         (matchCount, firstMatchIndex) = (matchCount + 1, firstMatchIndex ?? entries.count - 1)
@@ -72,6 +95,6 @@ extension Tree {
   /// - Complexity: O(nodes in the store) time, and O(rows) memory.
   public func makeFilter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
     try query(about: [root]) { try TreeFilter(text: text, root: $0.key(of: root), queries: $0) }
-      ?? TreeFilter()
+      ?? TreeFilter(text: text)
   }
 }

@@ -72,7 +72,7 @@ extension Outline {
 
   private func setSelected(_ isOn: Bool, _ ids: [NodeID], recursively: Bool) throws -> RowChanges {
     try perform(.selected) { planner in
-      try ids.map { try planner.setSelected(isOn, planner.node($0), recursively: recursively) }
+      try planner.actions(on: ids) { try planner.setSelected(isOn, $0, recursively: recursively) }
     }
   }
 }

@@ -79,9 +79,10 @@ struct SelectionRepository {
   /// The unloaded rest of a partly loaded node counts for its check, but is no node.
   private func selectedRests() throws -> Int {
     guard root.node.subtree.lazies > 0 else { return 0 }
+    var known: [Int64: Bool] = [:]
     return try NodeRepository(connection: connection).partlyLoaded(tree: tree).count { key in
       try reader.state(of: key).passedDown.isOn
-        && reader.path(to: key).contains { $0.node.key == root.node.key }
+        && isNode(key, within: root.node.key, knowing: &known) { try reader.state(of: $0).node }
     }
   }
 

@@ -22,6 +22,7 @@ final class CommitWatcher: @unchecked Sendable {
   private var watched: [Watched] = []
   private var timer: (any DispatchSourceTimer)?
   private var isPoked: Bool = false
+  private var isPaused: Bool = false
 
   // Confined to the queue.
   private var connection: Connection?
@@ -65,6 +66,28 @@ final class CommitWatcher: @unchecked Sendable {
       guard !isPoked, hasListeners else { return }
       isPoked = true
       queue.async { [weak self] in self?.visit() }
+    }
+  }
+
+  /// Once it returns, no visit is under way, and no outline that is idle holds a snapshot.
+  func pause() {
+    queue.sync {
+      let outlines = lock.withLock {
+        timer?.cancel()
+        (timer, isPaused) = (nil, !watched.isEmpty || commits.hasListeners)
+        return watched
+      }
+      (connection, notifier, dataVersion) = (nil, nil, nil)
+      for session in outlines.compactMap(\.session) {
+        session.lock.withLockIfFree { session.snapshot.unpin() }
+      }
+    }
+  }
+
+  func resume() {
+    lock.withLock {
+      if isPaused { startTicking() }
+      isPaused = false
     }
   }
 
@@ -135,6 +158,7 @@ final class CommitWatcher: @unchecked Sendable {
 
   /// Returns a number that changes with every commit.
   private func poll() throws -> Int64 {
+    if connection?.seal?.isCurrent == false { (connection, dataVersion) = (nil, nil) }
     let connection: Connection = try connection ?? file.connect()
     self.connection = connection
     // Done here, the copying holds up no outline, and leaves them only the restart.

@@ -16,17 +16,26 @@ final class Database: @unchecked Sendable {
   private var inode: UInt64?
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
 
-  init(path: String, options: Store.Options) throws {
-    file = try StoreFile(path: path, options: options)
+  init(file unopened: StoreFile) throws {
+    var file = unopened
+    do {
+      idle = [try file.open()]
+    } catch let error as SQLiteError {
+      throw EspalierError(error, path: file.name)
+    }
+    self.file = file
     watcher = CommitWatcher(file: file)
-    idle = [try translatingErrors { try file.open() }]
     inode = try Platform.status(of: file.path)?.inode
   }
 
   var options: Store.Options { file.options }
 
   func borrow() throws -> Connection {
-    try lock.withLock { idle.popLast() } ?? file.connect()
+    watcher.resume()
+    while let connection = lock.withLock({ idle.popLast() }) {
+      if connection.seal?.isCurrent ?? true { return connection }
+    }
+    return try file.connect()
   }
 
   func giveBack(_ connection: Connection) {
@@ -47,17 +56,21 @@ final class Database: @unchecked Sendable {
     try requireWritable()
     defer { watcher.poke() }
     return try withConnection { connection in
-      try connection.execute(script: "PRAGMA synchronous = FULL")
-      func transaction() throws -> Value {
-        try connection.write { try markingWriter { try body(connection) } }
+      let value = try connection.writeDurably(bypassingLog: bypassingLog) {
+        try markingWriter { try body(connection) }
       }
-      let result: Result<Value, any Error> = Result {
-        try bypassingLog ? connection.bypassingLog(transaction) : transaction()
-      }
-      // Failing to relax the setting costs speed alone, and must not hide the outcome.
-      try? connection.execute(script: "PRAGMA synchronous = NORMAL")
-      return try result.get()
+      try Platform.flushDrive(holding: file.path)
+      return value
     }
+  }
+
+  func releaseResources() throws {
+    watcher.pause()
+    lock.withLock { idle = [] }
+    // The last connection to close has done this, unless another program has the store open.
+    guard file.isWritable, try file.logSize() > 0 else { return }
+    try translatingErrors { try file.connect().checkpoint() }
+    try Platform.flushDrive(holding: file.path)
   }
 
   /// Runs work for an async caller. It waits for locks and the disk, which a task's thread must not.
@@ -74,12 +87,7 @@ final class Database: @unchecked Sendable {
       throw EspalierError(
         .notAllowed, "a write inside another would wait for it forever; make it afterwards")
     }
-    guard !file.isWritable else { return }
-    throw EspalierError(
-      .readOnly,
-      options.isReadOnly
-        ? "\(file.name) was opened read-only"
-        : "\(file.name) is read-only; it and its folder must be writable to change it")
+    try file.requireWritable()
   }
 
   /// SQLite would go on writing to a file that no longer has a name.
@@ -97,7 +105,7 @@ final class Database: @unchecked Sendable {
     }
   }
 
-  /// Has `body`, which runs under the write lock, refused any write of its own.
+  /// Runs `body`, which holds the write lock, so that any further write that it starts is refused.
   func markingWriter<Value>(_ body: () throws -> Value) rethrows -> Value {
     try writeLock.withLock {
       isWriting = true

@@ -6,7 +6,7 @@ extension EspalierError {
     case .busy:
       self.init(.busy, "another program is still writing to \(path); try again when it is done")
     case .readOnly:
-      self.init(.readOnly, "\(path) is read-only; it and its folder must be writable to change it")
+      self = .readOnly(path)
     case .needsRecovery:
       self.init(
         .readOnly,
@@ -26,9 +26,16 @@ extension EspalierError {
         .storage,
         "cannot read or write \(path) (SQLite error \(error.extendedCode)); "
           + "check its disk for faults and free space")
+    case .outOfMemory:
+      self.init(.limitExceeded, "the work on \(path) is past the limit of the memory that is left")
     case .other:
       self.init(.storage, "cannot use \(path): \(error); `espalier check` looks for damage")
     }
+  }
+
+  static func readOnly(_ path: String) -> EspalierError {
+    EspalierError(
+      .readOnly, "\(path) is read-only; it and its folder must be writable to change it")
   }
 
   static func notADatabase(_ path: String) -> EspalierError {

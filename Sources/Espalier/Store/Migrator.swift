@@ -1,6 +1,7 @@
 import EspalierSQLite
 
-/// Recognises a store, and brings its schema up to date.
+/// Recognises a store, and brings its schema up to date. One that can't be written to is read in the
+/// format that it has.
 struct Migrator {
   /// "Espl" in ASCII.
   static let applicationID: Int64 = 0x4573_706C
@@ -15,14 +16,12 @@ struct Migrator {
     guard version > 0 || (file.options.createsIfMissing && !file.options.isReadOnly) else {
       throw StoreFile.notFound(file.name)
     }
+    if version == 0 { try file.requireWritable() }
+    guard file.isWritable else { return }
     // Not only for a new store: a copy or an interrupted import can leave another journal mode.
-    if file.isWritable { try connection.enableWriteAheadLog() }
+    try connection.enableWriteAheadLog()
     guard version < scripts.count else { return }
-    guard file.isWritable else {
-      throw EspalierError(
-        .readOnly, "\(file.name) must be writable once, to be brought to the current format")
-    }
-    try connection.write {
+    try connection.writeDurably {
       // Another process may have done it while this one waited for the lock.
       for script in scripts.dropFirst(try formatVersion()) {
         try connection.execute(script: script)
@@ -33,6 +32,11 @@ struct Migrator {
           PRAGMA user_version = \(scripts.count);
           """)
     }
+  }
+
+  /// The scripts that the store has had.
+  func appliedScripts() throws -> [String] {
+    Array(scripts.prefix(try formatVersion()))
   }
 
   /// The format version, with 0 for a database that holds nothing at all.

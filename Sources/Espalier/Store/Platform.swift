@@ -10,6 +10,8 @@ enum Platform {
     let size: Int
     let isRegular: Bool
     let inode: UInt64
+    let permissions: mode_t
+    let modified: Duration
   }
 
   /// Nil if nothing is at the path.
@@ -19,9 +21,15 @@ enum Platform {
       if errno == ENOENT { return nil }
       throw EspalierError(.storage, "cannot reach \(path): \(String(cString: strerror(errno)))")
     }
+    #if canImport(Darwin)
+      let time = info.st_mtimespec
+    #else
+      let time = info.st_mtim
+    #endif
     return FileStatus(
       size: Int(info.st_size), isRegular: info.st_mode & S_IFMT == S_IFREG,
-      inode: UInt64(info.st_ino))
+      inode: UInt64(info.st_ino), permissions: info.st_mode,
+      modified: .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec))
   }
 
   /// Whether both the file and its folder, where SQLite keeps side files, may be written to.
@@ -41,6 +49,29 @@ enum Platform {
       throw EspalierError(.storage, "cannot reach \(path): the current folder is gone")
     }
     return folder + "/" + path
+  }
+
+  /// Takes a folder's entries to the disk. A folder that may not be read has to do without.
+  static func synchronize(folder: String) throws {
+    let descriptor = open(folder, O_RDONLY | O_CLOEXEC)
+    guard descriptor >= 0 else { return }
+    defer { close(descriptor) }
+    #if canImport(Darwin)
+      // Not every file system has it.
+      if fcntl(descriptor, F_FULLFSYNC) == 0 { return }
+    #endif
+    guard fsync(descriptor) == 0 || errno == EINVAL else {
+      throw EspalierError(
+        .storage, "cannot write \(folder) to its disk: \(String(cString: strerror(errno)))")
+    }
+  }
+
+  /// Empties the cache of the drive that holds a file which has just been synced. Apple's SQLite
+  /// only orders its writes there, even with `fullfsync`. Elsewhere the sync has done it.
+  static func flushDrive(holding absolutePath: String) throws {
+    #if canImport(Darwin)
+      try synchronize(folder: folder(of: absolutePath))
+    #endif
   }
 
   static func millisecondsSince1970() -> Int64 {

@@ -1,4 +1,5 @@
 import EspalierMigrations
+import EspalierSQLite
 
 /// One SQLite file that holds any number of trees, and what each user has opened in them.
 ///
@@ -10,7 +11,8 @@ public final class Store: Sendable {
     /// Whether a store is created if the path has none. The default is true.
     public var createsIfMissing: Bool = true
 
-    /// Whether writes are refused. A read-only store is never created or upgraded.
+    /// Whether writes are refused. A read-only store is never created, and is read in the format
+    /// that it has.
     public var isReadOnly: Bool = false
 
     /// How long a write waits for another to finish. The default is a minute.
@@ -25,8 +27,13 @@ public final class Store: Sendable {
     /// Whether open outlines are watched over in the background. A short command has no need.
     package var watchesForCommits: Bool = true
 
+    /// Called with each new connection, so that a program can observe it.
+    package var prepareConnection: @Sendable (Connection) -> Void = { _ in }
+
     /// How many entries a block of siblings is cut to. Tests make it tiny.
     package var blockSize: Int = 64
+    /// Up to how many edits a re-import always makes one by one. Tests lower it.
+    package var patchLimit: Int = 100
     /// The scripts that make the schema. Tests add one, to stand for a later version.
     package var migrations: [String] = Migrations.scripts
 
@@ -44,7 +51,23 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(1), apart from an upgrade.
   public init(path: String, options: Options = Options()) throws {
-    database = try Database(path: path, options: options)
+    database = try Database(file: StoreFile(path: path, name: path, options: options))
+  }
+
+  init(file: StoreFile) throws {
+    database = try Database(file: file)
+  }
+
+  /// Lets go of what the store holds between calls, before the process ends or is stopped.
+  ///
+  /// It closes the idle connections, stops watching for commits, has the outlines give up their
+  /// snapshots, and moves the commits from the `-wal` file into the store's own. The next use of
+  /// the store takes all that up again. Refresh an outline before you read it, and start any
+  /// live sync anew.
+  ///
+  /// - Complexity: O(size of the `-wal` file)
+  public func releaseResources() throws {
+    try database.releaseResources()
   }
 
   /// The tree with this name. A tree that has never been written to is empty.

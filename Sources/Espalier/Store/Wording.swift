@@ -10,3 +10,9 @@ package func quoted(_ text: some CustomStringConvertible) -> String {
 package func counted(_ count: Int, _ noun: String) -> String {
   "\(count) \(noun)\(count == 1 ? "" : "s")"
 }
+
+/// The first few of some texts, each in quotes.
+func listed(_ texts: [String]) -> String {
+  let shown = texts.prefix(3).map { quoted($0) }.joined(separator: ", ")
+  return texts.count > 3 ? "\(shown) and \(texts.count - 3) more" : shown
+}

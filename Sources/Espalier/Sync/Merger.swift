@@ -7,11 +7,7 @@ struct Merger {
     var sequences: [Int64] = []
     /// How many of the changes name a node that the store lacks.
     var withoutNode: Int = 0
-    /// How far the newest stamp is ahead of the local clock, in milliseconds.
-    var clockLead: Int64 = 0
   }
-
-  private static let century: Int64 = 36_525 * 24 * 3_600_000
 
   let connection: Connection
   let database: Database
@@ -20,13 +16,12 @@ struct Merger {
   func merge(_ changes: [Change]) throws -> Outcome {
     let now: Int64 = min(max(database.options.clock(), 0), StampClock.lastMillisecond)
     let newest: Int64 = changes.lazy.map(\.value.stamp).max() ?? 0
-    var outcome: Outcome = Outcome(clockLead: max(newest >> StampClock.randomBits - now, 0))
-    guard outcome.clockLead <= Self.century,
-      newest >> StampClock.randomBits < StampClock.lastMillisecond
-    else {
+    var outcome = Outcome()
+    guard newest <= StampClock.horizon(now: now) else {
       throw EspalierError(
         .limitExceeded,
-        "a stamp is over 100 years ahead of this device's clock; set the wrong clock right")
+        "a stamp is over 100 years ahead of the clock that received it; set the wrong clock right, and then run `Store.repair()` on the store that sent it"
+      )
     }
     let user: Int64 = try ProfileRepository(connection: connection).findOrCreateUser(
       named: userName)

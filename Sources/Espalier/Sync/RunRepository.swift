@@ -56,7 +56,16 @@ struct RunRepository {
       DELETE FROM run WHERE user = ?1 AND first_sequence > 1 AND first_sequence <= (
         SELECT first_sequence FROM run WHERE user = ?1 ORDER BY first_sequence DESC LIMIT 1 OFFSET ?2)
       """, user, count)
-    guard connection.totalChanges != before else { return }
+    if connection.totalChanges != before { try renameFirst() }
+  }
+
+  /// After this, no earlier cursor fits.
+  func replaceAll() throws {
+    try connection.execute("DELETE FROM run WHERE user = ?", user)
+    try renameFirst()
+  }
+
+  private func renameFirst() throws {
     try connection.execute(
       "INSERT OR REPLACE INTO run VALUES (?, 1, ?)", user, Int64.random(in: 1...Int64.max))
   }

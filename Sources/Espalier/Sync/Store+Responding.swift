@@ -10,14 +10,29 @@ extension Store: SyncTransport {
 
   package func answer(_ request: SyncRequest) throws -> SyncResponse {
     try request.check()
-    guard !request.changes.isEmpty else { return try database.read { try answer(request, on: $0) } }
+    if request.changes.isEmpty {
+      let response: SyncResponse? = try database.read { connection in
+        let log = try LogRepository(user: request.user, on: connection)
+        let writes = database.file.isWritable && log.needsRestamping(now: database.options.clock())
+        return writes ? nil : try answer(request, from: log)
+      }
+      if let response { return response }
+    }
     return try database.write { try answer(request, on: $0) }
+  }
+
+  /// The connection must hold the write lock.
+  func answer(_ request: SyncRequest, on connection: Connection) throws -> SyncResponse {
+    let log = try LogRepository(user: request.user, on: connection)
+    try Restamper(connection: connection, database: database).restampIfNeeded(log)
+    return try answer(request, from: log)
   }
 
   /// The request's changes are taken only if the sender then has the whole log. So its cursor
   /// covers them: they are not echoed, and a restore that loses them makes the cursor misfit.
-  func answer(_ request: SyncRequest, on connection: Connection) throws -> SyncResponse {
-    var log: LogRepository = try LogRepository(user: request.user, on: connection)
+  private func answer(_ request: SyncRequest, from found: LogRepository) throws -> SyncResponse {
+    var log = found
+    let connection = log.connection
     let start: Int64? = try log.sequence(of: request.cursor)
     var batch: LogRepository.Batch =
       request.kinds.contains(Change.markKind)

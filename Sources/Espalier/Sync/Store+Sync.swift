@@ -9,6 +9,8 @@ extension Store {
   ///   - transport: The way to the peer.
   ///   - name: The name under which this store remembers how far it has come with that peer. A
   ///     wrong one costs a full exchange, and never a change.
+  /// - Throws: ``EspalierError/Code/quotaExceeded`` only after it has taken the peer's changes, and
+  ///   sent those of each tree and flag that the peer has room for.
   /// - Complexity: O(marks transferred × depth), whatever the number of marks held.
   @discardableResult
   public func sync(
@@ -20,30 +22,11 @@ extension Store {
   package func sync(
     user: String, through transport: some SyncTransport, peer name: String, batchSize: Int
   ) async throws -> SyncSummary {
-    var exchange: SyncExchange = try await database.offload {
+    let exchange = try await database.offload {
       try SyncExchange(store: self, user: user, peer: name, batchSize: batchSize)
     }
-    while let request: SyncRequest = exchange.request {
-      try Task.checkCancellation()
-      let response: SyncResponse?
-      do {
-        response = try await transport.response(to: request)
-      } catch let error as EspalierError
-        where error.code == .batchTooLarge && request.changes.count > 1
-      {
-        response = nil
-      }
-      exchange = try await database.offload { [exchange] in
-        var next: SyncExchange = exchange
-        if let response: SyncResponse = response {
-          try next.receive(response)
-        } else {
-          try next.halveBatch()
-        }
-        return next
-      }
-    }
-    return exchange.summary
+    var run = SyncRun(database: database, transport: transport, exchange: exchange)
+    return try await run.run()
   }
 
   /// Syncs with another store on this device, which it remembers by its path. See

@@ -14,6 +14,10 @@ package struct SyncExchange: Sendable {
   private let peer: String
   /// As stored.
   private var progress: LogRepository.Progress = LogRepository.Progress()
+  /// The one set that is being offered, if not all are. The stored progress then stays behind.
+  private var offered: MarkSet?
+  /// How much of this store's log, or of that set, the peer has.
+  private var sent: Int64 = 0
   /// The end of this store's log at the last round.
   private var logEnd: Cursor = .start
   /// How much of this store's log the peer has, if it takes the request's changes.
@@ -28,7 +32,17 @@ package struct SyncExchange: Sendable {
     try Limits.checkIdentifier("the peer's name", bytes: peer.utf8.count)
     try store.database.requireWritable()
     (database, self.user, self.peer) = (store.database, user, peer)
-    try store.database.read { try resume(LogRepository(user: user, on: $0)) }
+    let needsRestamping = try store.database.read { connection in
+      let log = try LogRepository(user: user, on: connection)
+      try resume(log)
+      return log.needsRestamping(now: database.options.clock())
+    }
+    guard needsRestamping else { return }
+    try store.database.write { connection in
+      let log = try LogRepository(user: user, on: connection)
+      try Restamper(connection: connection, database: database).restampIfNeeded(log)
+      try resume(log)
+    }
   }
 
   /// Stores the response's changes together with both cursors. If it throws, the exchange is over.
@@ -50,7 +64,7 @@ package struct SyncExchange: Sendable {
       throw EspalierError(
         .invalidInput, "the sync is making no progress: the peer keeps going back in its log")
     }
-    summary.noteClockLead(milliseconds: Double(response.time) - Double(database.options.clock()))
+    summary.compareClocks(peer: response.time, own: database.options.clock())
     let database: Database = database
     if isIdle(response) {
       self.request = nil
@@ -62,6 +76,21 @@ package struct SyncExchange: Sendable {
   /// Replaces a request that the peer found too large.
   mutating func halveBatch() throws {
     batchSize = max((request?.changes.count ?? 0) / 2, 1)
+    try replaceRequest()
+  }
+
+  /// The sets with marks that the peer may lack.
+  func unsentSets() throws -> [(set: MarkSet, tree: String)] {
+    try database.read { try LogRepository(user: user, on: $0).sets(after: progress.sent) }
+  }
+
+  /// Starts again, to send only one set, or with nil all of them.
+  mutating func offer(_ set: MarkSet?) throws {
+    (offered, sent) = (set, progress.sent)
+    try replaceRequest()
+  }
+
+  private mutating func replaceRequest() throws {
     let database: Database = database
     try database.read { connection in
       let log: LogRepository = try LogRepository(user: user, on: connection)
@@ -94,32 +123,34 @@ package struct SyncExchange: Sendable {
     guard !isOvertaken else { return try resume(log) }
     progress.cursor = response.cursor
     if response.restarted {
-      (progress.sent, known) = (0, [])
+      (progress.sent, sent, known) = (0, 0, [])
     } else if !response.more {
-      progress.sent = sending
-      summary.sent += request.changes.count
+      sent = sending
+      // What is sent set by set goes once more with all the rest, and is counted then.
+      if offered == nil { summary.sent += request.changes.count }
     }
     known.formUnion(outcome.sequences)
     try prepareRequest(log, sendsChanges: !response.more)
     if !response.more, self.request?.changes.isEmpty == true {
-      progress.sent = sending
+      sent = sending
       self.request = nil
     }
+    if offered == nil { progress.sent = sent }
     try log.save(progress, with: peer)
   }
 
   private mutating func resume(_ log: LogRepository) throws {
     (progress, known) = (try log.progress(with: peer), [])
+    sent = progress.sent
     // A new peer may hold most of these marks, as a copy does, so it is heard first.
     try prepareRequest(log, sendsChanges: progress.cursor != nil)
   }
 
   private mutating func prepareRequest(_ log: LogRepository, sendsChanges: Bool) throws {
-
     let batch: LogRepository.Batch =
       sendsChanges
-      ? try log.batch(after: progress.sent, skipping: known, limit: batchSize)
-      : LogRepository.Batch(end: progress.sent)
+      ? try log.batch(after: sent, in: offered, skipping: known, limit: batchSize)
+      : LogRepository.Batch(end: sent)
     (sending, logEnd) = (batch.end, try log.runs.end())
     request = SyncRequest(
       id: String(UInt64.random(in: 0...UInt64.max), radix: 16),

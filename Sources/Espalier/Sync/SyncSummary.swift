@@ -6,16 +6,22 @@ public struct SyncSummary: Hashable, Sendable {
   public private(set) var received: Int = 0
   /// How many of those name a node that this store lacks. They take effect when it arrives.
   public private(set) var receivedWithoutNode: Int = 0
-  /// How far the peer's clock, or the newest stamp from it, is ahead of this store's clock.
+  /// How far the peer's clock is ahead of this store's. Stamps play no part: once a fast clock has
+  /// made one, all later stamps are ahead too.
   public private(set) var clockLead: Duration = .zero
+  /// How far the peer's clock is behind this store's.
+  public private(set) var clockLag: Duration = .zero
 
   mutating func add(_ outcome: Merger.Outcome, received count: Int) {
     received += count
     receivedWithoutNode += outcome.withoutNode
-    noteClockLead(milliseconds: Double(outcome.clockLead))
   }
 
-  mutating func noteClockLead(milliseconds: Double) {
-    clockLead = max(clockLead, .milliseconds(Int64(min(max(milliseconds, 0), 1e15))))
+  mutating func compareClocks(peer: Int64, own: Int64) {
+    let lead = Duration.milliseconds(peer) - .milliseconds(own)
+    let bound = Duration.seconds(1_000_000_000_000)
+    (clockLead, clockLag) = (
+      max(clockLead, min(lead, bound)), max(clockLag, min(.zero - lead, bound))
+    )
   }
 }

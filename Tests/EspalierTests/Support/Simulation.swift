@@ -38,6 +38,8 @@ final class Simulation {
   ) throws {
     func configure(_ options: inout Store.Options) {
       options.blockSize = blockSize
+      // Re-imports then go both ways: in bulk, and edit by edit.
+      options.patchLimit = 4
       options.watchesForCommits = false
     }
     sandbox = try Sandbox()

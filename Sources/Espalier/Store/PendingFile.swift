@@ -1,0 +1,53 @@
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// A database that is written under another name beside its place, and appears there whole or not
+/// at all.
+package struct PendingFile: Sendable {
+  static let sideSuffixes: [String] = ["-wal", "-shm", "-journal"]
+
+  let path: String
+  private let target: String
+  private let name: String
+
+  /// Creates it empty. `target` is absolute, and `name` is for messages.
+  init(target: String, name: String, permissions: mode_t) throws {
+    (self.target, self.name) = (target, name)
+    path = "\(target).partial-\(UInt32.random(in: 0...UInt32.max))"
+    let descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
+    try require(descriptor >= 0 && close(descriptor) == 0)
+  }
+
+  /// The suffix of a file that is in the way. A log that is left from another database would be
+  /// replayed into this one.
+  static func obstacle(at target: String) throws -> String? {
+    try ["", "-wal", "-journal"].first { try Platform.status(of: target + $0) != nil }
+  }
+
+  /// Gives it its name, or returns false if that has been taken meanwhile. It must be closed.
+  func publish() throws -> Bool {
+    guard try Self.obstacle(at: target) == nil else { return false }
+    // Unlike a rename, a link spares a file that appears just now. Some disks have no links.
+    if link(path, target) == 0 {
+      try require(unlink(path) == 0)
+    } else {
+      guard errno != EEXIST else { return false }
+      try require(rename(path, target) == 0)
+    }
+    try Platform.synchronize(folder: Platform.folder(of: target))
+    return true
+  }
+
+  /// Removes whatever is left under the other name. Any thread may call it.
+  package func discard() {
+    for suffix in [""] + Self.sideSuffixes { unlink(path + suffix) }
+  }
+
+  private func require(_ succeeded: Bool) throws {
+    guard !succeeded else { return }
+    throw EspalierError(.storage, "cannot write \(name): \(String(cString: strerror(errno)))")
+  }
+}

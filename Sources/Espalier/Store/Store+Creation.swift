@@ -1,0 +1,25 @@
+extension Store {
+  /// Runs `fill` on the store at `path`. If there is none, the new one appears only once `fill` has
+  /// succeeded. Should another program create it first, `fill` runs again on that one.
+  ///
+  /// `willCreate` is given the new store's file, for a program to discard if it is interrupted.
+  package static func filling<Value>(
+    path: String, options: Options, willCreate: (PendingFile) throws -> Void = { _ in },
+    _ fill: (Store) throws -> Value
+  ) throws -> Value {
+    let target = try StoreFile(path: path, name: path, options: options).path
+    if try PendingFile.obstacle(at: target) == nil {
+      let pending = try PendingFile(target: target, name: path, permissions: 0o644)
+      defer { pending.discard() }
+      try willCreate(pending)
+      let store = try Store(file: StoreFile(path: pending.path, name: path, options: options))
+      let value = try fill(store)
+      try store.releaseResources()
+      guard try store.database.file.logSize() == 0 else {
+        throw EspalierError(.storage, "cannot write \(path); check its disk for free space")
+      }
+      if try pending.publish() { return value }
+    }
+    return try fill(Store(path: path, options: options))
+  }
+}

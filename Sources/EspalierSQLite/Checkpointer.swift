@@ -1,0 +1,54 @@
+import CSQLite
+
+/// Makes all of a connection's checkpoints, in place of SQLite's automatic ones.
+///
+/// Up to 3.51.2, a checkpoint loses later commits if another connection starts the log again just
+/// as it begins. So a second connection, the escort, reads meanwhile. If its snapshot needs the
+/// log, nobody can start the log again. If not, it keeps the checkpoint from writing anything.
+final class Checkpointer {
+  /// A commit that leaves this many pages in the log is followed by a checkpoint.
+  var threshold: Int32 = 1_000
+
+  private let connection: OpaquePointer
+  private let path: String
+  private var escort: Connection?
+
+  /// The connection must keep this object alive.
+  init(connection: OpaquePointer, path: String) {
+    (self.connection, self.path) = (connection, path)
+    sqlite3_wal_hook(
+      connection,
+      { context, _, _, pages in
+        context.map { Unmanaged<Checkpointer>.fromOpaque($0).takeUnretainedValue() }?
+          .didCommit(logPages: pages)
+        return SQLITE_OK
+      }, Unmanaged.passUnretained(self).toOpaque())
+  }
+
+  func checkpoint() throws {
+    // Another file may have taken the path, and an escort there would guard nothing.
+    var hasMoved: Int32 = 0
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_HAS_MOVED, &hasMoved)
+    guard hasMoved == 0 else { return }
+    do {
+      let escort = try escort ?? Connection(path: path, mode: .readOnly, busyTimeout: .zero)
+      self.escort = escort
+      let pin = try Pin(escort)
+      defer { pin.release() }
+      let status = sqlite3_wal_checkpoint_v2(connection, nil, SQLITE_CHECKPOINT_PASSIVE, nil, nil)
+      guard status == SQLITE_OK else { throw SQLiteError(code: status, connection: connection) }
+    } catch let error as SQLiteError where error.kind == .busy {}
+  }
+
+  func dismissEscort() {
+    escort = nil
+  }
+
+  private func didCommit(logPages: Int32) {
+    guard logPages >= threshold, sqlite3_txn_state(connection, nil) == SQLITE_TXN_NONE else {
+      return
+    }
+    // The commit stands, and is whole in the log. The next one tries again.
+    try? checkpoint()
+  }
+}

@@ -1,0 +1,45 @@
+import CSQLite
+
+/// Tells whether a file that is read without SQLite's locks is still as it was found.
+package protocol Seal {
+  /// Throws if the file has been written to.
+  func verify() throws
+
+  /// Whether no commit has been made since, not even one that has yet to reach the file.
+  var isCurrent: Bool { get }
+}
+
+/// Verifies a seal before anything that was read from the file is handed out.
+final class SealCheck {
+  let seal: any Seal
+  private let connection: OpaquePointer
+  private var verifiedReads: Int32 = 0
+
+  init(seal: any Seal, connection: OpaquePointer) {
+    (self.seal, self.connection) = (seal, connection)
+  }
+
+  /// Most rows come from pages that are in the cache, and have been verified.
+  func verify(afterStep status: Int32) throws {
+    var (reads, unused): (Int32, Int32) = (0, 0)
+    sqlite3_db_status(connection, SQLITE_DBSTATUS_CACHE_MISS, &reads, &unused, 0)
+    guard status != SQLITE_ROW || reads != verifiedReads else { return }
+    try seal.verify()
+    verifiedReads = reads
+  }
+}
+
+extension Connection {
+  /// Has an immutable connection hold a reader's lock on the file until it closes. A writer then
+  /// leaves its commits in the log for longer. A disk that has no locks is read all the same.
+  package func holdSharedLock() throws {
+    var file: UnsafeMutablePointer<sqlite3_file>?
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)
+    try busyWait.retrying {
+      guard file?.pointee.pMethods?.pointee.xLock(file, SQLITE_LOCK_SHARED) == SQLITE_BUSY else {
+        return
+      }
+      throw SQLiteError(code: SQLITE_BUSY, connection: nil)
+    }
+  }
+}
