@@ -2,6 +2,14 @@
 
 import PackageDescription
 
+// Apple asks why a library calls `stat`. Elsewhere, a resource would add a bundle and link Foundation.
+let privacyManifest: String = "PrivacyInfo.xcprivacy"
+#if os(macOS)
+  let privacy: (exclude: [String], resources: [Resource]) = ([], [.copy(privacyManifest)])
+#else
+  let privacy: (exclude: [String], resources: [Resource]) = ([privacyManifest], [])
+#endif
+
 let package: Package = Package(
   name: "Espalier",
   platforms: [.macOS(.v13), .iOS(.v16)],
@@ -24,12 +32,22 @@ let package: Package = Package(
       path: "Migrations",
       resources: [.embedInCode("0001_initial.sql")]
     ),
-    .target(name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"]),
-    .target(name: "EspalierFormats", dependencies: ["Espalier"]),
-    .systemLibrary(name: "CCurl"),
+    .target(
+      name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"],
+      exclude: privacy.exclude, resources: privacy.resources),
+    .target(
+      name: "EspalierFormats", dependencies: ["Espalier"], exclude: privacy.exclude,
+      resources: privacy.resources,
+      linkerSettings: [
+        .linkedLibrary(
+          "iconv", .when(platforms: [.macOS, .macCatalyst, .iOS, .tvOS, .watchOS, .visionOS]))
+      ]),
+    .systemLibrary(name: "CEspalierCurl"),
     .target(
       name: "EspalierHTTP",
-      dependencies: ["Espalier", .target(name: "CCurl", condition: .when(platforms: [.linux]))]),
+      dependencies: [
+        "Espalier", .target(name: "CEspalierCurl", condition: .when(platforms: [.linux])),
+      ]),
     .target(
       name: "EspalierCommandLine", dependencies: ["Espalier", "EspalierFormats", "EspalierSQLite"]),
     // Without package access, it can use only what an app could.
@@ -50,7 +68,8 @@ let package: Package = Package(
       dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierSQLite"]
     ),
     .target(
-      name: "TestSupport", dependencies: ["Espalier", "EspalierSQLite"], path: "Tests/TestSupport"
+      name: "TestSupport", dependencies: ["CSQLite", "Espalier", "EspalierSQLite"],
+      path: "Tests/TestSupport"
     ),
     .target(
       name: "Fuzzing", dependencies: ["EspalierFormats"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
@@ -62,7 +81,10 @@ let package: Package = Package(
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
     .testTarget(
       name: "EspalierCLITests",
-      dependencies: ["EspalierCLI", "EspalierHub", "EspalierHTTP", "FaultRig", "TestSupport"]),
+      dependencies: [
+        "EspalierCLI", "EspalierCommandLine", "EspalierHub", "EspalierHTTP", "FaultRig",
+        "TestSupport",
+      ]),
   ],
   swiftLanguageModes: [.v6]
 )

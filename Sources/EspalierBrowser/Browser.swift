@@ -14,7 +14,7 @@ public struct Browser: Sendable {
     case finished
     /// With Enter on a leaf, while picking.
     case activated(NodeID)
-    /// With Escape, while picking.
+    /// With Escape, while picking, or from outside.
     case cancelled
   }
 
@@ -31,6 +31,7 @@ public struct Browser: Sendable {
   /// How long an Escape may be the start of a longer sequence, in milliseconds.
   private static let escapeDelay: Int32 = 40
 
+  let store: Store
   let tree: Tree
   let user: String
   let root: NodeID?
@@ -43,29 +44,41 @@ public struct Browser: Sendable {
   public var usesColor: Bool = true
 
   /// A browser of the outline under `root`, or of the whole tree.
-  public init(tree: Tree, user: String, root: NodeID?) {
-    (self.tree, self.user, self.root) = (tree, user, root)
+  public init(store: Store, tree: Tree, user: String, root: NodeID?) {
+    (self.store, self.tree, self.user, self.root) = (store, tree, user, root)
   }
 
   /// Takes over the terminal until the user leaves, and puts it back as it was.
   ///
-  /// - Parameter warn: Told afterwards of a failure that doesn't change the outcome.
-  public func run(warn: (String) -> Void) throws -> Outcome {
+  /// - Parameters:
+  ///   - stop: A descriptor that becomes readable when the browser should end.
+  ///   - warn: Told afterwards of a failure that doesn't change the outcome.
+  public func run(until stop: Int32, warn: (String) -> Void) throws -> Outcome {
     let descriptor: Int32 = try openTerminal()
     defer { close(descriptor) }
-    let outline: Outline = try tree.outline(user: user, root: root)
     let mailbox: Mailbox = try Mailbox()
+    // In the background this stops the process, which must hold no snapshot then.
     let terminal: RawTerminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model: BrowserModel = try BrowserModel(
-      outline: outline, title: root.flatMap(tree.node)?.name ?? tree.name,
+      outline: tree.outline(user: user, root: root),
+      title: root.flatMap(tree.node)?.name ?? tree.name,
       start: tree.bookmark(user: user), size: terminal.size,
       isPicking: isPicking)
-    let errands: Errands = Errands(browser: self, model: model, mailbox: mailbox)
-    let outcome: Outcome = try loop(model, terminal: terminal, mailbox: mailbox, errands: errands)
-    terminal.close()
-    do { try errands.finish() } catch { warn("the place was not saved: \(error)") }
-    return outcome
+    while true {
+      let errands = Errands(browser: self, model: model, mailbox: mailbox)
+      let ending = Result {
+        try loop(model, terminal: terminal, mailbox: mailbox, errands: errands, stop: stop)
+      }
+      terminal.restore()
+      do { try errands.finish() } catch { warn("the place was not saved: \(error)") }
+      if let outcome = try ending.get() { return outcome }
+      // A stopped process would keep the store's log from ever starting again.
+      do { try store.releaseResources() } catch { warn("\(error)") }
+      try terminal.suspend()
+      model.resize(to: terminal.size)
+      try model.refresh()
+    }
   }
 
   private func openTerminal() throws -> Int32 {
@@ -84,9 +97,10 @@ public struct Browser: Sendable {
     return descriptor
   }
 
+  /// Returns nil when the process is asked to stop for a while.
   private func loop(
-    _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, errands: Errands
-  ) throws -> Outcome {
+    _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, errands: Errands, stop: Int32
+  ) throws -> Outcome? {
     var decoder: KeyDecoder = KeyDecoder()
     var screen: ScreenWriter = ScreenWriter(usesColor: usesColor)
     while true {
@@ -97,31 +111,35 @@ public struct Browser: Sendable {
         screen.update(
           to: Painter(scene: scene, isASCII: isASCII).lines(), columns: scene.layout.size.columns))
 
-      var watches: [pollfd] = [terminal.descriptor, mailbox.doorbell].map {
-        pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
-      }
-      let ready: Int32 = poll(&watches, 2, decoder.isWaiting ? Self.escapeDelay : -1)
-      guard ready >= 0 || errno == EINTR else { throw Failure.system("cannot wait for keys") }
-      let keys: [Key] =
-        ready == 0
+      guard
+        let ready = try readable(
+          among: [terminal.descriptor, mailbox.doorbell, stop],
+          waiting: decoder.isWaiting ? Self.escapeDelay : nil)
+      else { continue }
+      if ready.contains(stop) { return .cancelled }
+      let keys =
+        ready.isEmpty
         ? decoder.timeOut()
-        : watches[0].revents == 0 ? [] : decoder.keys(in: try terminal.receive())
+        : ready.contains(terminal.descriptor) ? decoder.keys(in: try terminal.receive()) : []
       for key in keys where model.outcome == nil {
         if key == .control("l") { screen.forget() }
         // What was typed ahead of a refusal would hide it, and may have counted on it.
         guard try model.handle(key) else { break }
       }
-      for mail in watches[1].revents == 0 ? [] : mailbox.collect() {
+      var isSuspending = false
+      for mail in ready.contains(mailbox.doorbell) ? mailbox.collect() : [] {
         switch mail {
         case .storeChanged: try model.refresh()
         case .found(let result, let ticket): try model.receive(result, ticket: ticket)
         case .notice(let text): model.message = text
-        case .signal(let number):
-          if number == SIGTSTP { try terminal.suspend() } else { try terminal.resume() }
+        case .signal(SIGTSTP): isSuspending = true
+        case .signal:
+          try terminal.resume()
           model.resize(to: terminal.size)
           screen.forget()
         }
       }
+      if isSuspending { return model.outcome }
     }
   }
 }

@@ -11,6 +11,8 @@ final class Errands {
   private let watching: Task<Void, Never>
   private let saver: DispatchQueue = DispatchQueue(label: "Browser.Bookmark")
   private var searching: (ticket: Int, task: Task<Void, Never>?) = (0, nil)
+  /// The searches that are still running, cancelled or not.
+  private let searches: DispatchGroup = DispatchGroup()
   private var place: NodeID?
   private var saving: DispatchWorkItem?
 
@@ -35,9 +37,11 @@ final class Errands {
     saver.asyncAfter(deadline: .now() + .milliseconds(10), execute: work)
   }
 
+  /// Once it returns, nothing of its own uses the store.
   func finish() throws {
     watching.cancel()
     searching.task?.cancel()
+    searches.wait()
     saving?.cancel()
     if saving != nil, let id: NodeID = place { try saver.sync { try browser.save(place: id) } }
   }
@@ -50,10 +54,14 @@ final class Errands {
     let (browser, mailbox, ticket, isTyping): (Browser, Mailbox, Int, Bool) = (
       browser, mailbox, search.ticket, search.isTyping
     )
-    searching.task = Task.detached { @Sendable in
+    searches.enter()
+    searching.task = Task.detached { @Sendable [searches] in
+      defer { searches.leave() }
       do {
         if isTyping { try await Task.sleep(for: .milliseconds(Errands.pause)) }
         mailbox.post(.found(try request.run(in: browser.tree, root: browser.root), ticket: ticket))
+      } catch is CancellationError {
+        // Another search has taken its place, or takes it up again after a suspension.
       } catch {
         mailbox.post(.found(.failure("\(error)"), ticket: ticket))
       }

@@ -20,16 +20,33 @@ package struct Invocation {
   package var user: String { setting(.user, "ESPALIER_USER") ?? "default" }
   package var treeName: String { setting(.tree, "ESPALIER_TREE") ?? "main" }
 
-  package func store(_ access: Access) throws -> Store {
-    try Limits.checkNames(tree: treeName, user: user)
-    if access != .read { output.followsChange = true }
-    var options: Store.Options = Store.Options()
-    options.watchesForCommits = access == .interactive
-    if access == .interactive { options.busyTimeout = .seconds(2) }
-    options.isReadOnly = access == .read
-    if access == .serve { options.busyTimeout = .seconds(5) }
-    options.createsIfMissing = access == .create || access == .serve
-    return try Store(path: storePath, options: options)
+  package func store(_ access: Access, at path: String? = nil) throws -> Store {
+    try Store(path: path ?? storePath, options: options(access, for: path ?? storePath))
+  }
+
+  /// Runs `fill` on the store. One that has to be created appears only if `fill` succeeds.
+  package func creatingStore<Value>(_ fill: (Store) throws -> Value) throws -> Value {
+    try Store.filling(
+      path: storePath, options: options(.create, for: storePath),
+      willCreate: { file in
+        try Interruption.expect {
+          file.discard()
+          Interruption.endProcessIfSignalled()
+        }
+      }, fill)
+  }
+
+  /// Runs a command that goes on until a signal or a failure, and then leaves the store in one file.
+  package func untilInterrupted<Value>(_ access: Access, _ body: (Store) throws -> Value) throws
+    -> Value
+  {
+    try Interruption.expect()
+    let store = try store(access)
+    let result = Result { try body(store) }
+    let release = Result(catching: store.releaseResources)
+    let value = try result.get()
+    try release.get()
+    return value
   }
 
   package func tree(_ access: Access) throws -> Tree {
@@ -48,21 +65,44 @@ package struct Invocation {
 
   package func nodeOperands() throws -> [String] {
     guard arguments.command?.operands.count.upperBound == .max else { return arguments.operands }
-    return try arguments.operands.flatMap { $0 == "-" ? try Self.standardInputLines() : [$0] }
+    return try arguments.operands.flatMap { $0 == "-" ? try standardInputLines() : [$0] }
   }
 
-  private static func standardInputLines() throws -> [String] {
-    let input: ByteBuffer = try InputFile.read(path: nil)
-    return try input.bytes.dropFirst(input.bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0).split {
-      $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r")
-    }
-    .map { bytes in
-      let line: String = String(decoding: bytes, as: UTF8.self)
-      guard line.utf8.elementsEqual(bytes) else {
-        throw Failure("standard input: \(quoted(line)) is not UTF-8; convert it, as with iconv")
+  private func options(_ access: Access, for path: String) throws -> Store.Options {
+    try Limits.checkNames(tree: treeName, user: user)
+    if access != .read { output.followsChange = true }
+    var options = Store.Options()
+    options.watchesForCommits = access == .interactive
+    if access == .interactive { options.busyTimeout = .seconds(2) }
+    options.isReadOnly = access == .read
+    if access == .serve { options.busyTimeout = .seconds(5) }
+    options.createsIfMissing = access == .create || access == .serve
+    // The browser and the hub report a busy store in their own ways, and soon.
+    guard access != .interactive, access != .serve else { return options }
+    options.prepareConnection = { connection in
+      connection.observeWaits { waited in
+        LockNotice.shared.note(waited: waited, for: path)
+        return !Interruption.hasCome
       }
-      return line
     }
+    return options
+  }
+
+  private func standardInputLines() throws -> [String] {
+    // About what a command needs for each node: an action far more than a query.
+    let bytesPerLine = output.followsChange ? 1_500 : 300
+    var (lines, unreservedBytes): ([String], Int) = ([], 0)
+    try EspalierError.locating("standard input") {
+      let input = try InputFile(path: nil, limit: .nodes)
+      try UnicodeInput.forEachLine(of: input, limit: .node, allowingZero: true) { line, _ in
+        lines.append(line.text)
+        unreservedBytes += bytesPerLine + line.count
+        guard unreservedBytes > 16 << 20 else { return }
+        try LargeMemory.require(lines.count * bytesPerLine + unreservedBytes)
+        unreservedBytes = 0
+      }
+    }
+    return lines
   }
 
   private func setting(_ option: Option, _ variable: String) -> String? {

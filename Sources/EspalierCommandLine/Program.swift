@@ -39,7 +39,9 @@ package struct Program: Sendable {
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
     Connection.skipMemoryStatistics()
-    exit(run(Array(CommandLine.arguments.dropFirst())))
+    let status = run(Array(CommandLine.arguments.dropFirst()))
+    Interruption.endProcessIfSignalled()
+    exit(status)
   }
 
   package static func environment(_ name: String) -> String? {
@@ -58,7 +60,8 @@ package struct Program: Sendable {
     } catch {
       // What was printed before the failure is still worth having, if it can be written at all.
       try? output.flush()
-      Terminal.note(message(for: error))
+      // Whatever fails after a signal fails because of it.
+      if !Interruption.hasCome { Terminal.note(Advice.message(for: error)) }
       return error is UsageError ? 2 : 1
     }
   }
@@ -88,19 +91,5 @@ package struct Program: Sendable {
     }
     if arguments.has(.help) { return try output.line(Help.page(for: command)) }
     try command.run(Invocation(program: self, arguments: arguments, output: output))
-  }
-
-  private func message(for error: any Error) -> String {
-    switch (error as? EspalierError)?.code {
-    case .storeNotFound:
-      "\(error); create one with `espalier import FILE`, or name another with --db"
-    case .treeNotEmpty:
-      "\(error); pass --replace to re-import it, --under ID to add to it, or --tree NAME for another"
-    case .hasChildren: "\(error); pass --recursive to remove them too"
-    case .notAllowed: "\(error); `espalier config` changes it"
-    case .nameNotFound:
-      "\(error); `espalier tree list` and `espalier user list` show those there are"
-    default: "\(error)"
-    }
   }
 }

@@ -7,21 +7,30 @@ extension Option {
     help: "The file with a hub's token (or set $ESPALIER_TOKEN)")
   package static let allowHTTP: Option = Option(
     name: "allow-http", help: "Send the token to another machine without TLS")
+  package static let caFile: Option = Option(
+    name: "ca-file", value: "PATH", offering: .files,
+    help: "Trust the certificate authorities in this PEM file, in place of the system's")
+  package static let hubOptions: [Option] = [tokenFile, allowHTTP, caFile]
 }
 
 extension Command {
   /// `sync`, which both programs have: `espalier` hands a URL over to `espalier-hub`.
-  package static func syncing(_ run: @escaping @Sendable (Invocation) throws -> Void) -> Command {
+  package static func syncing(
+    takesPaths: Bool, _ run: @escaping @Sendable (Invocation) throws -> Void
+  ) -> Command {
     Command(
       name: "sync",
-      summary: "Exchange the user's marks with another store or a hub, in both directions",
-      details: """
-        PEER is a store's path, or a hub's URL. What is open and selected is synced, for all trees. The
-        nodes are not: import the same source on both sides, or start from a copy of the file.
+      summary:
+        "Exchange the user's marks with \(takesPaths ? "another store or " : "")a hub, in both directions",
+      details: (takesPaths ? "PEER is a store's path, or a hub's URL.\n" : "") + """
+        What is open and selected is synced, for all trees. The nodes are not: import the same source
+        on each device, or start from a copy of the file.
         """,
-      operands: Operands(usage: "PEER", count: 1...1, offering: .files),
-      options: [.watch, .tokenFile, .allowHTTP],
-      example: "espalier sync https://hub.example.org --user ana --token-file token --watch",
+      operands: Operands(
+        usage: takesPaths ? "PEER" : "URL", count: 1...1, offering: takesPaths ? .files : .nothing),
+      options: [.watch] + Option.hubOptions,
+      example:
+        "\(takesPaths ? "espalier" : "espalier-hub") sync https://hub.example.org --user ana --token-file token --watch",
       run: run)
   }
 }
@@ -37,14 +46,15 @@ extension Invocation {
         "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
       )
     }
-    if warns, summary.daysAhead > 1 {
-      Terminal.note(
-        "a peer's clock is \(counted(Int(summary.daysAhead), "day")) ahead of this one; flags still follow the last action, but set the wrong clock right"
-      )
-    }
+    if warns, let warning = summary.clockWarning { Terminal.note(warning) }
   }
 }
 
 extension SyncSummary {
-  var daysAhead: Double { clockLead / .seconds(86_400) }
+  var clockWarning: String? {
+    let days = max(clockLead, clockLag) / .seconds(86_400)
+    guard days > 1 else { return nil }
+    return
+      "a peer's clock is \(counted(Int(days), "day")) \(clockLead > clockLag ? "ahead of" : "behind") this one; flags still follow the last action, but set the wrong clock right"
+  }
 }

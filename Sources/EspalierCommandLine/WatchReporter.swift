@@ -24,7 +24,7 @@ package struct WatchReporter {
       guard !hasReported || summary.sent + summary.received > 0 else { return }
       try invocation.report(summary, warns: !hasWarned)
       try invocation.output.flush()
-      (hasReported, hasWarned) = (true, hasWarned || summary.daysAhead > 1)
+      (hasReported, hasWarned) = (true, hasWarned || summary.clockWarning != nil)
     }
   }
 }

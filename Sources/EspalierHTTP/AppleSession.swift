@@ -1,5 +1,10 @@
-#if !canImport(CCurl)
+#if !canImport(CEspalierCurl)
   import Foundation
+
+  // Only for Scripts/check-platforms, which type-checks this file on Linux.
+  #if canImport(FoundationNetworking)
+    import FoundationNetworking
+  #endif
 
   /// Sends requests with `URLSession`.
   final class HTTPSession: NSObject, URLSessionDataDelegate, @unchecked Sendable {
@@ -7,33 +12,34 @@
 
     private struct Transfer {
       let continuation: CheckedContinuation<Reply, any Error>
+      let authorities: String?
       var body: Data = Data()
     }
 
     /// One for all clients, which then share their connections.
     static let shared: HTTPSession = HTTPSession()
 
+    private static let distrust: [URLError.Code] = [
+      .serverCertificateUntrusted, .serverCertificateHasUnknownRoot,
+    ]
+
     private let lock: NSLock = NSLock()
-    private var transfers: [Int: Transfer] = [:]
-    private lazy var session: URLSession = {
-      let configuration: URLSessionConfiguration = .ephemeral
-      configuration.urlCache = nil
-      configuration.httpCookieStorage = nil
-      configuration.urlCredentialStorage = nil
-      // Each watch holds a connection, which must not keep a push waiting.
-      configuration.httpMaximumConnectionsPerHost = 1_000
-      return URLSession(configuration: configuration, delegate: self, delegateQueue: nil)
-    }()
+    private var transfers: [ObjectIdentifier: Transfer] = [:]
+    /// By the authorities that they trust, so that no connection serves a client that would refuse it.
+    private var sessions: [String?: URLSession] = [:]
 
     func send(_ call: HTTPCall) async throws -> Reply {
       var request: URLRequest = URLRequest(url: call.url, timeoutInterval: Double(call.timeout))
       request.httpMethod = call.body == nil ? "GET" : "POST"
       (request.allHTTPHeaderFields, request.httpBody) = (call.headers, call.body)
       try Task.checkCancellation()
-      let task: URLSessionDataTask = lock.withLock { [request] in session.dataTask(with: request) }
+      let task: URLSessionDataTask = session(trusting: call.authorities).dataTask(with: request)
       return try await withTaskCancellationHandler {
         try await withCheckedThrowingContinuation { continuation in
-          lock.withLock { transfers[task.taskIdentifier] = Transfer(continuation: continuation) }
+          lock.withLock {
+            transfers[ObjectIdentifier(task)] = Transfer(
+              continuation: continuation, authorities: call.authorities)
+          }
           task.resume()
           if Task.isCancelled { abort(task, with: CancellationError()) }
         }
@@ -44,11 +50,11 @@
 
     func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
       let size: Int? = lock.withLock {
-        transfers[dataTask.taskIdentifier]?.body.append(data)
-        return transfers[dataTask.taskIdentifier]?.body.count
+        transfers[ObjectIdentifier(dataTask)]?.body.append(data)
+        return transfers[ObjectIdentifier(dataTask)]?.body.count
       }
       if size ?? 0 > HTTPCall.replyLimit {
-        abort(dataTask, with: URLError(.dataLengthExceedsMaximum))
+        abort(dataTask, with: HTTPCall.Failure.tooLarge)
       }
     }
 
@@ -69,8 +75,44 @@
         error == nil || response.statusCode == 401
       {
         transfer.continuation.resume(returning: Reply(response, body: transfer.body))
+      } else if let error = error as? URLError, Self.distrust.contains(error.code) {
+        transfer.continuation.resume(
+          throwing: HTTPCall.Failure.untrusted(error.localizedDescription))
       } else {
         transfer.continuation.resume(throwing: error ?? URLError(.badServerResponse))
+      }
+    }
+
+    func urlSession(
+      _ session: URLSession, task: URLSessionTask, didReceive challenge: URLAuthenticationChallenge,
+      completionHandler:
+        @escaping @Sendable (URLSession.AuthChallengeDisposition, URLCredential?) -> Void
+    ) {
+      guard let authorities = lock.withLock({ transfers[ObjectIdentifier(task)]?.authorities })
+      else {
+        return completionHandler(.performDefaultHandling, nil)
+      }
+      do {
+        let credential = try challenge.protectionSpace.credential(trusting: authorities)
+        completionHandler(credential == nil ? .performDefaultHandling : .useCredential, credential)
+      } catch {
+        abort(task, with: error)
+        completionHandler(.cancelAuthenticationChallenge, nil)
+      }
+    }
+
+    private func session(trusting authorities: String?) -> URLSession {
+      lock.withLock {
+        if let session = sessions[authorities] { return session }
+        let configuration = URLSessionConfiguration.ephemeral
+        configuration.urlCache = nil
+        configuration.httpCookieStorage = nil
+        configuration.urlCredentialStorage = nil
+        // Each watch holds a connection, which must not keep a push waiting.
+        configuration.httpMaximumConnectionsPerHost = 1_000
+        let session = URLSession(configuration: configuration, delegate: self, delegateQueue: nil)
+        sessions[authorities] = session
+        return session
       }
     }
 
@@ -81,7 +123,7 @@
     }
 
     private func take(_ task: URLSessionTask) -> Transfer? {
-      lock.withLock { transfers.removeValue(forKey: task.taskIdentifier) }
+      lock.withLock { transfers.removeValue(forKey: ObjectIdentifier(task)) }
     }
   }
 

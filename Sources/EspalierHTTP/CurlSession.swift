@@ -1,5 +1,5 @@
-#if canImport(CCurl)
-  import CCurl
+#if canImport(CEspalierCurl)
+  import CEspalierCurl
   import Foundation
 
   /// Sends requests with libcurl. The `URLSession` of Swift for Linux wraps the same library, but it
@@ -14,7 +14,7 @@
     private var idle: [Channel] = []
 
     private init() {
-      curl_global_init(Int(CURL_GLOBAL_ALL))
+      _ = espalier_curl_start()
     }
 
     func send(_ call: HTTPCall) async throws -> HTTPCall.Reply {
@@ -43,12 +43,20 @@
     // Confined to the channel's queue.
     var headers: [String: String] = [:]
     var body: Data = Data()
+    /// With the head, which may repeat a header for ever.
+    private(set) var receivedBytes: Int = 0
 
     private let lock: NSLock = NSLock()
     private var continuation: CheckedContinuation<HTTPCall.Reply, any Error>?
     private var result: Result<HTTPCall.Reply, any Error>?
 
     var isOver: Bool { lock.withLock { result != nil } }
+
+    /// Returns whether the reply is still within its limit.
+    func receive(_ count: Int) -> Bool {
+      receivedBytes += count
+      return receivedBytes <= HTTPCall.replyLimit
+    }
 
     static func from(_ context: UnsafeMutableRawPointer?) -> Transfer? {
       context.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
@@ -87,7 +95,7 @@
 
     func perform(_ call: HTTPCall, as transfer: Transfer) throws -> HTTPCall.Reply {
       // An empty Expect spares a large request a round trip.
-      var headers: OpaquePointer?
+      var headers: UnsafeMutablePointer<curl_slist>?
       for (name, value) in call.headers {
         headers = curl_slist_append(headers, "\(name): \(value)")
       }
@@ -99,12 +107,15 @@
         curl_slist_free_all(headers)
         cause.deallocate()
       }
-      var status: Int32 = 0
-      func set(_ option: Int, _ pointer: UnsafeRawPointer?) {
-        status = max(status, curl_set_pointer(handle, Int32(option), pointer))
+      var status = CURLE_OK
+      func note(_ code: CURLcode) {
+        if status == CURLE_OK { status = code }
       }
-      func set(_ option: Int, number: Int) {
-        status = max(status, curl_set_number(handle, Int32(option), number))
+      func set(_ option: CURLoption, _ pointer: UnsafeRawPointer?) {
+        note(espalier_curl_set_pointer(handle, option, pointer))
+      }
+      func set(_ option: CURLoption, number: Int) {
+        note(espalier_curl_set_number(handle, option, number))
       }
       set(CURLOPT_URL, call.url.absoluteString)
       set(CURLOPT_HTTPHEADER, UnsafeRawPointer(headers))
@@ -123,31 +134,44 @@
         set(CURLOPT_POSTFIELDSIZE, number: body.count)
         set(CURLOPT_COPYPOSTFIELDS, body.baseAddress)
       }
-      installCallbacks()
-      if status == 0 { status = curl_easy_perform(handle) }
-      guard status == 0 else {
-        throw Failure(
-          errorDescription: String(
-            cString: cause.pointee == 0 ? curl_easy_strerror(status) : UnsafePointer(cause)))
+      if let authorities = call.authorities {
+        for option in [CURLOPT_CAINFO, CURLOPT_CAPATH] { set(option, nil) }
+        note(espalier_curl_set_authorities(handle, authorities, authorities.utf8.count))
+      }
+      for code in installCallbacks() { note(code) }
+      if status == CURLE_OK { status = curl_easy_perform(handle) }
+      guard status == CURLE_OK else {
+        let text = String(
+          cString: cause.pointee == 0 ? curl_easy_strerror(status) : UnsafePointer(cause))
+        if transfer.receivedBytes > HTTPCall.replyLimit { throw HTTPCall.Failure.tooLarge }
+        if status == CURLE_PEER_FAILED_VERIFICATION { throw HTTPCall.Failure.untrusted(text) }
+        if status == CURLE_SSL_CACERT_BADFILE, call.authorities != nil {
+          throw HTTPCall.Failure.unreadableAuthorities
+        }
+        throw Failure(errorDescription: text)
       }
       return HTTPCall.Reply(
-        status: curl_status(handle), headers: transfer.headers, body: transfer.body)
+        status: espalier_curl_status(handle), headers: transfer.headers, body: transfer.body)
     }
 
     /// A writer that takes fewer bytes than it is given ends the transfer.
-    private func installCallbacks() {
-      curl_set_progress(handle) { context, _, _, _, _ in
+    private func installCallbacks() -> [CURLcode] {
+      let progress = espalier_curl_set_progress(handle) { context, _, _, _, _ in
         Transfer.from(context)?.isOver == false ? 0 : 1
       }
-      curl_set_writer(handle, Int32(CURLOPT_WRITEFUNCTION)) { bytes, _, count, context in
+      let body = espalier_curl_set_writer(handle, CURLOPT_WRITEFUNCTION) {
+        bytes, _, count, context in
         guard let transfer: Transfer = Transfer.from(context),
-          transfer.body.count < HTTPCall.replyLimit
+          transfer.receive(count)
         else { return 0 }
         transfer.body.append(UnsafeBufferPointer(start: bytes, count: count))
         return count
       }
-      curl_set_writer(handle, Int32(CURLOPT_HEADERFUNCTION)) { bytes, _, count, context in
-        guard let transfer: Transfer = Transfer.from(context), transfer.headers.count < 500 else {
+      let head = espalier_curl_set_writer(handle, CURLOPT_HEADERFUNCTION) {
+        bytes, _, count, context in
+        guard let transfer: Transfer = Transfer.from(context), transfer.receive(count),
+          transfer.headers.count < 500
+        else {
           return 0
         }
         let parts: [String] = UnsafeBufferPointer(start: bytes, count: count).split(
@@ -157,6 +181,7 @@
         if parts.count == 2 { transfer.headers[parts[0].lowercased()] = parts[1] }
         return count
       }
+      return [progress, body, head]
     }
   }
 #endif

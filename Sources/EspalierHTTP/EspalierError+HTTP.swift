@@ -2,6 +2,26 @@ import Espalier
 import Foundation
 
 extension EspalierError {
+  init(_ failure: HTTPCall.Failure, from hub: String) {
+    switch failure {
+    case .tooLarge:
+      self.init(
+        .unreachable,
+        "\(hub) did not answer as a hub does: the limit for a reply is \(HTTPCall.replyLimit >> 20) MiB"
+      )
+    case .untrusted(let cause):
+      self.init(
+        .unreachable,
+        "cannot reach the hub at \(hub): \(cause); if a private authority signed its certificate, give the authority's own with `certificateAuthorities`"
+      )
+    case .unreadableAuthorities:
+      self.init(
+        .invalidInput,
+        "`certificateAuthorities` gives no certificate that can be read; one in PEM starts with \(HTTPCall.certificateStart)"
+      )
+    }
+  }
+
   /// From any response but 200, whether of the hub or of a proxy before it.
   init(refusal reply: HTTPCall.Reply, from hub: String) {
     let status: Int = reply.status

@@ -9,8 +9,17 @@ struct HTTPCall: Sendable {
     let body: Data
   }
 
+  /// The failures that both kinds of session tell alike.
+  enum Failure: Error {
+    case tooLarge
+    /// With the cause.
+    case untrusted(String)
+    case unreadableAuthorities
+  }
+
   /// The largest sync message, with every byte of its text escaped, is smaller.
   static let replyLimit: Int = 32 << 20
+  static let certificateStart: String = "-----BEGIN CERTIFICATE-----"
 
   let url: URL
   let headers: [String: String]
@@ -18,4 +27,6 @@ struct HTTPCall: Sendable {
   let body: Data?
   /// How many seconds the hub may stay silent.
   let timeout: Int
+  /// In PEM. Nil stands for the system's.
+  let authorities: String?
 }

@@ -13,6 +13,10 @@ public struct HubClient: SyncTransport {
     /// How long the hub may stay silent before a request fails. The default is half a minute.
     public var timeout: Duration = .seconds(30)
 
+    /// The certificates, as the text of a PEM file, of the authorities that may vouch for the hub.
+    /// They take the place of the system's, which the default of nil stands for.
+    public var certificateAuthorities: String?
+
     /// The default options.
     ///
     /// - Complexity: O(1)
@@ -41,7 +45,7 @@ public struct HubClient: SyncTransport {
     guard scheme == "https" || options.allowsPlainHTTP || Self.isLoopback(host) else {
       throw EspalierError(
         .invalidInput,
-        "plain HTTP would show the token to the network on its way to \(host); use https://, or on a network that you trust, pass --allow-http"
+        "plain HTTP would show the token to the network on its way to \(host); use https://, or on a network that you trust, set `allowsPlainHTTP`"
       )
     }
     guard (1...1_024).contains(token.utf8.count), token.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7F })
@@ -50,6 +54,9 @@ public struct HubClient: SyncTransport {
         .unauthorized,
         "the token is empty or malformed; it is the one word that `espalier-hub token create` prints"
       )
+    }
+    guard options.certificateAuthorities?.contains(HTTPCall.certificateStart) ?? true else {
+      throw EspalierError(HTTPCall.Failure.unreadableAuthorities, from: host)
     }
     parts.scheme = scheme
     while parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath.removeLast() }
@@ -97,10 +104,13 @@ public struct HubClient: SyncTransport {
     let call: HTTPCall = HTTPCall(
       url: url, headers: ["Authorization": "Bearer \(token)", "Content-Type": "application/json"],
       body: body,
-      timeout: Int(min(max(timeout.components.seconds, 1), 86_400)))
+      timeout: Int(min(max(timeout.components.seconds, 1), 86_400)),
+      authorities: options.certificateAuthorities)
     let reply: HTTPCall.Reply
     do {
       reply = try await HTTPSession.shared.send(call)
+    } catch let failure as HTTPCall.Failure {
+      throw EspalierError(failure, from: base)
     } catch let error where !(error is CancellationError) {
       throw EspalierError(
         .unreachable, "cannot reach the hub at \(base): \(error.localizedDescription)")

@@ -61,6 +61,45 @@ import Testing
     try expectTerminalIsRestored(2)
   }
 
+  @Test(arguments: ["INT", "TERM", "HUP"])
+  func aSignalLeavesEveryActionInTheStoresOwnFile(signal: String) throws {
+    try type(
+      #"'bash -c "echo \$\$ > pid; exec espalier browse"' Enter"#, until: "1 of 2")
+    try type("Right", until: "1 of 4")
+    _ = try shell.lines("kill -\(signal) $(cat pid)")
+    try type("", until: "ready")
+    try type(
+      "'echo status $?' Enter",
+      until: "status \(128 + (["INT": SIGINT, "HUP": SIGHUP][signal] ?? SIGTERM))")
+    #expect(
+      try shell.lines("cp espalier.db copy; ls espalier.db*; espalier count --db copy") == [
+        "espalier.db", "4",
+      ])
+    try expectTerminalIsRestored(1)
+  }
+
+  @Test func aStoppedBrowserHoldsTheLogBackNoLonger() throws {
+    try type("'espalier browse' Enter", until: "1 of 2")
+    try type("Right", until: "1 of 4")
+    try type("C-z", until: "Stopped")
+    let checkpoint = try shell.lines(
+      "espalier add First --top >/dev/null; sqlite3 espalier.db 'PRAGMA wal_checkpoint(TRUNCATE)'")
+    #expect(checkpoint == ["0|0|0"])
+    try type("fg Enter", until: "1 of 5")
+    _ = try shell.lines("espalier add Second")
+    try type("", until: "1 of 6")
+  }
+
+  @Test func aCommandThatWaitsForALockSaysSoOnATerminalAlone() throws {
+    try shell.sandbox.connection().write {
+      try type(
+        "'espalier toggle 1 2> errors & espalier add New; wait; echo do''ne' Enter",
+        until: "waiting for another program")
+    }
+    try type("", until: "done")
+    #expect(try shell.text(of: "errors").isEmpty && shell.lines("espalier count") == ["5"])
+  }
+
   @Test func aPickGoesToStandardOutputAlone() throws {
     try type(#"'echo "<$(espalier browse --pick)>"' Enter"#, until: "1 of 2")
     try type("End Right Right Enter", until: "<21>")

@@ -16,6 +16,9 @@ struct Shell {
     return bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle
   }()
 
+  /// Runs a command without root's right to write anywhere.
+  static let unprivileged = getuid() == 0 ? "setpriv --bounding-set -dac_override" : ""
+
   let sandbox: Sandbox
 
   init() throws {

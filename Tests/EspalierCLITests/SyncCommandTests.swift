@@ -1,3 +1,4 @@
+import Foundation
 import Testing
 
 struct SyncCommandTests {
@@ -31,15 +32,36 @@ struct SyncCommandTests {
     #expect(misfit.output == "3\n" && misfit.errors.contains("everything"))
   }
 
-  @Test func missingNodesAndAFastClockArePointedOut() throws {
+  @Test func missingNodesArePointedOutButAStampIsNoClock() throws {
     let outcome = try shell.run(
       #"""
       stamp=$(( ($(date +%s) + 3 * 86400 + 60) * 1000 << 19 ))
       espalier changes | sed -E 's/"stamp":"[0-9]+"/"stamp":"'$stamp'"/; s/"node":"1"/"node":"9"/' | espalier apply -
       """#)
-    #expect(
-      outcome.output.contains("nodes that this store lacks: 1")
-        && outcome.errors.contains("3 days ahead"))
+    #expect(outcome.output.contains("nodes that this store lacks: 1") && outcome.errors.isEmpty)
+  }
+
+  @Test func aFileWithStampsFarAheadNamesTheRepairThatMendsIt() throws {
+    _ = try shell.lines(
+      """
+      far=$((101 * 366 * 86400000 << 19))
+      sqlite3 espalier.db "UPDATE mark SET value = value + 2 * $far; UPDATE user SET newest_stamp = newest_stamp + $far"
+      """)
+    let transfer = "espalier changes | espalier apply - --db phone.db"
+    let refused = try shell.run(transfer)
+    #expect(refused.status == 1 && refused.errors.contains("`espalier check --repair`"))
+    #expect(try shell.run("espalier check").output.contains("100 years ahead"))
+    _ = try shell.lines("espalier check --repair && \(transfer)")
+    #expect(try shell.lines("espalier show") == shell.lines("espalier show --db phone.db"))
+  }
+
+  @Test(arguments: [SIGINT, SIGTERM, SIGHUP])
+  func aWatchEndsByItsSignalWithEachStoreInOneFile(signal: Int32) throws {
+    let watch = try shell.start("espalier sync phone.db --watch > watch.out")
+    defer { watch.end(with: SIGKILL) }
+    try waitUntil { shell.text(of: "watch.out").contains("sent") }
+    #expect(watch.end(with: signal) == signal)
+    #expect(try shell.lines("ls *.db*") == ["espalier.db", "phone.db"])
   }
 
   @Test(arguments: [

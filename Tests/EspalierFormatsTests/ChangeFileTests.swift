@@ -110,4 +110,17 @@ struct ChangeFileTests {
     #expect(
       try JSONDecoder().decode(SyncResponse.self, from: Data(buffer: written.bytes)) == response)
   }
+
+  /// The pieces that are read end within lines, and within characters.
+  @Test(arguments: [String.Encoding.utf8, .utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian])
+  func aLongFileWithAByteOrderMarkIsReadWhole(encoding: String.Encoding) throws {
+    let id = String(repeating: "🌳", count: 1_000)
+    let mark = Self.mark.replacing(#""A""#, with: "\"\(id)\"") + "\r\n\r\n"
+    let text = "\u{FEFF}" + String(repeating: mark, count: 600)
+    let closing = Self.closing.replacing(#""count":1"#, with: #""count":600"#)
+    let file = try ChangeFile(bytes: #require((text + closing).data(using: encoding)))
+    #expect(file.changes.map(\.fields.node) == Array(repeating: id, count: 600))
+    let cutOff = try #require((text + "{").data(using: encoding))
+    #expect(refusal { try ChangeFile(bytes: cutOff) }?.description.hasPrefix("line 1201,") == true)
+  }
 }

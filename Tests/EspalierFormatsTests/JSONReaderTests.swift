@@ -105,11 +105,11 @@ struct JSONReaderTests {
 
   @Test func optionsSettleWhatCannotBeTold() throws {
     let two = Self.json("{'old':\(Self.flat),'new':{'all':\(Self.flat)},'more':\(Self.flat)}")
-    expectRefusal(of: two, saying: "--at")
+    expectRefusal(of: two, saying: "`wrapperKey`")
     #expect(try readNames(two) { $0.wrapperKey = "new.all" } == zoo)
 
     let lists = Self.json("[{'name':'A','cats':[{'name':'b'}],'dogs':[{'name':'c'}]}]")
-    expectRefusal(of: lists, saying: "--children")
+    expectRefusal(of: lists, saying: "`childrenKeys`")
     #expect(try readNames(lists) { $0.childrenKeys = ["cats", "dogs"] } == "A(b, c)")
 
     let repeated = Self.json("[{'id':1,'name':'A',\n'children':[{'id':1,'name':'b'}]}]")
@@ -118,13 +118,13 @@ struct JSONReaderTests {
 
     let localised = Self.json(
       "[{'name':{'en':'A','fr':'Á'},'children':[{'name':{'en':'b','fr':'ß'}}]}]")
-    expectRefusal(of: localised, saying: "--name")
+    expectRefusal(of: localised, saying: "`nameColumn`")
     #expect(try readNames(localised) { $0.nameColumn = "name.fr" } == "Á(ß)")
   }
 
   @Test(arguments: [
-    ("[{'id':1,'name':'A','chef':null},{'id':2,'name':'b','chef':1}]", "--parent"),
-    ("{'nodes':[{'id':'a'},{'id':'b'}],'edges':[{'source':'a','target':'b'}]}", "--at"),
+    ("[{'id':1,'name':'A','chef':null},{'id':2,'name':'b','chef':1}]", "`parentColumn`"),
+    ("{'nodes':[{'id':'a'},{'id':'b'}],'edges':[{'source':'a','target':'b'}]}", "`wrapperKey`"),
     ("{'name':'pkg','version':'1.0','private':true}", "cannot tell where"),
     ("[{'id':1,'children':[2]},{'id':2,'children':[1]}]", "cycle"),
     ("[{'id':1,'children':[3]},{'id':2,'children':[3]},{'id':3}]", "already used"),
@@ -133,7 +133,7 @@ struct JSONReaderTests {
     ("{\nname: 'A'}", "line 2: this is not valid JSON"),
     ("var tree = {\n  name: 'A',\n  children: [\n    {name: 'b'}\n  ]\n};\n", "program code"),
     ("name: A\nchildren:\n  - name: b\n  - name: c\n", "YAML"),
-    ("[{'a':'x','b':'y','children':[{'a':'z','b':'w'}]}]", "--name"),
+    ("[{'a':'x','b':'y','children':[{'a':'z','b':'w'}]}]", "`nameColumn`"),
     ("[{'name':'A','capital':'x','towns':['b']}]", "\"towns\" are children"),
     ("[]", "no nodes"),
   ])

@@ -105,7 +105,7 @@ struct PathAndLevelTableTests {
   @Test(arguments: [
     (
       "Shop,Aisle,Remark\nNorth,Fruit,ripe\nNorth,Bread,stale\nSouth,Milk,sour\n",
-      #"--levels "Shop,Aisle""#
+      #"`levelColumns` "Shop,Aisle""#
     ),
     (
       "day,link\n2024/01/02,http://a/b\n2024/01/03,http://a/c\n",
@@ -120,7 +120,7 @@ struct PathAndLevelTableTests {
       "path,n\na/b,1\na/c,1\n,2\na/d,1\na/e,1\na/f,1\na/g,1\na/h,1\na/i,1\na/j,1\n",
       "line 4: this row has no path"
     ),
-    ("id,reportsTo,firstName,lastName,title\n1,,A,B,Boss\n2,1,C,D,Clerk\n", "--name"),
+    ("id,reportsTo,firstName,lastName,title\n1,,A,B,Boss\n2,1,C,D,Clerk\n", "`nameColumn`"),
   ])
   func aDoubtfulTableIsRefused(text: String, cause: String) {
     expectRefusal(of: text, saying: cause)
@@ -140,7 +140,7 @@ struct PathAndLevelTableTests {
     #"[{"id":1,"name":"Ash","size":5},{"id":2,"name":"Elm","size":7}]"#,
   ])
   func aListThatMayHideATreeIsFlatOnlyWhenToldSo(text: String) throws {
-    #expect(refusal { try readNames(text) }?.description.contains("--flat") == true)
+    #expect(refusal { try readNames(text) }?.description.contains("`isFlat`") == true)
     #expect(try readNames(text) { $0.isFlat = true } == "Ash, Elm")
   }
 

@@ -92,4 +92,17 @@ struct RoundTripTests {
     let sandbox = try Sandbox()
     #expect(try sandbox.tree(builder.build()).node("a")?.data == #"{"k":"Zürich/🌳\n\u0008"}"#)
   }
+
+  @Test(arguments: [ExportFormat.csv, .tsv], ["\0", "a\0", "\0\t", "x\0\0\0\0\0\0\0\0y"])
+  func aTableOfManyZerosImportsAgain(format: ExportFormat, piece: String) throws {
+    var builder = TreeSource.Builder()
+    let text = String(repeating: piece, count: 300)
+    try builder.add("1", name: text)
+    try builder.add(NodeID(text), under: "1", name: piece)
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(builder.build())
+    let source = try SourceReader().read(bytes: TreeWriter(format: format).text(of: tree).utf8)
+      .source
+    #expect(try tree.import(source, options: .with(.replace)) == ImportSummary(added: 0))
+  }
 }

@@ -113,4 +113,24 @@ struct InteractionTests {
     #expect(rows.map(\.id.text).joined(separator: " ") == ids)
     #expect(try outline.ids() == "A B L")
   }
+
+  @Test(arguments: ["another id", "the same id", "another tree", "a rename"])
+  func aFilterShowsNoNodeThatHasTakenAMatchsPlace(change: String) throws {
+    let sandbox = try Sandbox()
+    let store = try sandbox.store()
+    let (tree, other) = (store.tree(), store.tree(named: "other"))
+    try other.import(TreeSource("top"))
+    try tree.import(TreeSource("A(owl1, wren, owl2)"))
+    let filter = try tree.makeFilter(matching: "owl")
+    try tree.edit { try change == "a rename" ? $0.rename("owl2", to: "Jay") : $0.remove("owl2") }
+    switch change {
+    case "another id": try tree.edit { try $0.add("Night owl", id: "new") }
+    case "the same id": try tree.edit { try $0.add("Jay", id: "owl2") }
+    case "another tree": try other.edit { try $0.add("owl2", id: "owl2") }
+    default: break
+    }
+    let outline = try tree.outline()
+    #expect(try outline.rows(in: 0..., filter: filter).map(\.id) == ["A", "owl1"])
+    #expect(try ["new", "owl2"].allSatisfy { try outline.index(of: $0, filter: filter) == nil })
+  }
 }

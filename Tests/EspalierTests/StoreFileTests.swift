@@ -1,8 +1,9 @@
-import Espalier
 import EspalierMigrations
 import Foundation
 import TestSupport
 import Testing
+
+@testable import Espalier
 
 struct StoreFileTests {
   let sandbox: Sandbox
@@ -43,6 +44,69 @@ struct StoreFileTests {
     #expect(refusal { try sandbox.store { $0.migrations += [renaming, "nonsense"] } } != nil)
     #expect(try sandbox.store().tree().node("A")?.name == "A")
     #expect(try sandbox.store { $0.migrations += [renaming] }.tree().node("A")?.name == "Upgraded")
+  }
+
+  @Test(arguments: [false, true])
+  func anOlderStoreIsReadCheckedAndCopiedAsItIs(fileIsReadOnly: Bool) throws {
+    try sandbox.tree("A(a), B").outline().expand(["A"])
+    try sandbox.store().backUp(to: sandbox.path("old.db"))
+    let before = try sandbox.contents()["old.db"]
+    var options = Store.Options()
+    options.migrations.append("CREATE TABLE later (v); ALTER TABLE node ADD note")
+    options.isReadOnly = !fileIsReadOnly
+    let path = sandbox.path("old.db")
+    let store =
+      try fileIsReadOnly ? Store.asGuest(path, options) : Store(path: path, options: options)
+    #expect(try store.tree().outline().ids() == "A a B" && store.check() == [])
+    #expect(refusal { try store.tree().outline().toggle("A") }?.code == .readOnly)
+    try store.backUp(to: sandbox.path("copy.db"))
+    #expect(try sandbox.contents()["old.db"] == before)
+    options.isReadOnly = false
+    let upgraded = try Store(path: sandbox.path("copy.db"), options: options)
+    #expect(try upgraded.tree().outline().ids() == "A a B" && upgraded.check() == [])
+  }
+
+  @Test func aGuestKeepsItsRowsAndThenFollowsTheOwner() throws {
+    try sandbox.store { $0.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
+    let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
+    try sandbox.store().tree().edit { try $0.add("C", id: "C") }
+    #expect(try outline.ids() == "A B")
+    #expect(try outline.refresh().inserted == [2..<3] && outline.ids() == "A B C")
+  }
+
+  @Test func aGuestsRowsExpireWhenTheFileChangesUnderThem() throws {
+    try sandbox.store { $0.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
+    let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
+    let owner = try sandbox.store()
+    try owner.tree().edit { try $0.add(String(repeating: "C", count: 20_000), id: "C") }
+    try owner.releaseResources()
+    #expect(refusal { try outline.ids() }?.code == .outlineExpired)
+    #expect(try outline.refresh().count == 3 && outline.ids() == "A B C")
+  }
+
+  @Test func aStoreThatHasLetGoHoldsNoSnapshotAndCanBeUsedAgain() throws {
+    let store = try sandbox.store()
+    try store.tree().import(TreeSource("A(a), B(b)"))
+    let outline = try store.tree().outline()
+    try outline.expand(["A"])
+    try store.releaseResources()
+    #expect(try sandbox.connection().integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0)
+    #expect(try outline.ids() == "A a B" && outline.toggle("B").changes.inserted == [3..<4])
+  }
+
+  @Test func anOldSQLiteIsRefusedByName() {
+    let error = refusal { try StoreFile.checkLibrary(version: 3_034_001) }
+    #expect(error?.description.contains("3.35 or later, and this system has 3.34") == true)
+    #expect(refusal { try StoreFile.checkLibrary(version: 3_035_000) } == nil)
+  }
+
+  @Test func aStoreThatAnotherCreatesMeanwhileIsTheOneThatIsFilled() throws {
+    try Store.filling(path: sandbox.storePath, options: Store.Options()) { store in
+      if try sandbox.contents()["espalier.db"] == nil { _ = try sandbox.tree("A") }
+      try store.tree(named: "second").import(TreeSource("B"))
+    }
+    #expect(try sandbox.store().treeNames() == ["main", "second"])
+    #expect(try !sandbox.contents().keys.contains { $0.contains("partial") })
   }
 
   @Test func aNewerStoreIsRefused() throws {
@@ -121,5 +185,14 @@ struct StoreFileTests {
       refusal { try store.backUp(to: sandbox.storePath) }?.description.contains("store itself")
         == true)
     #expect(refusal { try store.backUp(to: sandbox.path("no/copy.db")) }?.code == .storage)
+  }
+}
+
+extension Store {
+  /// Opens it as an account would that may not write to it. Root may write anywhere.
+  fileprivate static func asGuest(_ path: String, _ options: Options) throws -> Store {
+    var file = try StoreFile(path: path, name: path, options: options)
+    file.access = .forbidden
+    return try Store(file: file)
   }
 }

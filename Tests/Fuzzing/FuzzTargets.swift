@@ -33,8 +33,6 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   options.isDryRun = true
   for format in [ExportFormat.csv, .tsv, .json, .jsonLines, .opml] {
     let text = try TreeWriter(format: format).text(of: tree)
-    // A table has no escape for a zero byte, and many of them make it look binary.
-    if format == .csv || format == .tsv, text.utf8.contains(0) { continue }
     let summary = Result {
       try tree.import(SourceReader().read(bytes: text.utf8).source, options: options)
     }

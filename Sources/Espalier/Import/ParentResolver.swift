@@ -45,7 +45,7 @@ struct ParentResolver {
     throw EspalierError(
       .missingParent,
       "\(records.place(first.line)): the parent \(quoted(first.parent.text)) of \(quoted(first.id.text)) "
-        + "does not exist\(others); add it, make such rows top nodes with --orphans top, or have their parents added with --orphans parents"
+        + "does not exist\(others); add it"
     )
   }
 }

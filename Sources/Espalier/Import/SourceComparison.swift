@@ -26,6 +26,9 @@ struct SourceComparison {
 
   init(source: TreeSource, tree: TreeRecord, nodes: NodeRepository) throws {
     self.source = source
+    // The matches, an index of ids, and the nodes that may go.
+    let stored = try nodes.record(key: tree.anchor).subtree.size
+    try LargeMemory.require(60 * source.records.count + 16 * stored)
     matches = [Match](repeating: Match(), count: source.shape.slots.count)
     differences = [Differences](repeating: [], count: matches.count)
     try match(tree, nodes: nodes)

@@ -63,7 +63,6 @@ package final class SourceRecords: @unchecked Sendable {
 
   package subscript(index: Int) -> Record { Record(at: starts[index]) }
 
-  /// The fields must be within the limits.
   func place(_ line: Int) -> String { "\(unit) \(line)" }
 
   /// Adds a node whose text is known to be UTF-8, and whose data to be compact JSON or empty.
@@ -79,16 +78,17 @@ package final class SourceRecords: @unchecked Sendable {
         throw EspalierError(.limitExceeded, "one source holds at most \(count) nodes")
       }
     }
-    append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+    try starts.requireRoomToAppend()
+    try append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
   }
 
   private func append(
     id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
-  ) {
+  ) throws {
     let header: Header = Header(
       line: UInt32(clamping: line), nameBytes: UInt32(name.count), dataBytes: UInt32(data.count),
       idBytes: UInt16(id.count), parentBytes: UInt16(parent.count), traits: traits)
-    let start: UnsafeMutableRawPointer = allocate(
+    let start: UnsafeMutableRawPointer = try allocate(
       MemoryLayout<Header>.size + id.count + parent.count + name.count + data.count)
     start.storeBytes(of: header, as: Header.self)
     var next: UnsafeMutableRawPointer = start + MemoryLayout<Header>.size
@@ -105,12 +105,13 @@ package final class SourceRecords: @unchecked Sendable {
     self.traits.formUnion(traits)
   }
 
-  private func allocate(_ size: Int) -> UnsafeMutableRawPointer {
+  private func allocate(_ size: Int) throws -> UnsafeMutableRawPointer {
     if let start: UnsafeMutableRawPointer = free.baseAddress, size <= free.count {
       free = UnsafeMutableRawBufferPointer(start: start + size, count: free.count - size)
       return start
     }
     let capacity: Int = max(size, chunks.isEmpty ? Self.firstChunkSize : Self.chunkSize)
+    try LargeMemory.require(capacity)
     let chunk: UnsafeMutableRawPointer = LargeMemory.allocate(capacity)
     chunks.append(chunk)
     free = UnsafeMutableRawBufferPointer(start: chunk + size, count: capacity - size)

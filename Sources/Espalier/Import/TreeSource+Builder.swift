@@ -55,7 +55,12 @@ extension TreeSource {
     /// - Parameter adoptingOrphans: Whether any other node with a missing parent becomes a top node.
     /// - Complexity: O(nodes)
     public consuming func build(adoptingOrphans: Bool = false) throws -> TreeSource {
-      try TreeSource(records, adoptingOrphans: adoptingOrphans)
+      do {
+        return try TreeSource(records, adoptingOrphans: adoptingOrphans)
+      } catch let error as EspalierError where error.code == .missingParent {
+        throw EspalierError(
+          error.code, "\(error), or make such nodes top nodes with adoptingOrphans")
+      }
     }
 
     private mutating func compact(_ data: String, line: Int) throws -> String? {

@@ -7,6 +7,8 @@ public struct TreeSource: Sendable {
 
   package init(_ records: SourceRecords, adoptingOrphans: Bool) throws {
     guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
+    // The index of ids, the links and the shape.
+    try LargeMemory.require(48 * records.count)
     self.records = records
     shape = try SourceShape(
       records: records,

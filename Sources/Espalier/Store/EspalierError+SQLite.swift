@@ -29,7 +29,7 @@ extension EspalierError {
     case .outOfMemory:
       self.init(.limitExceeded, "the work on \(path) is past the limit of the memory that is left")
     case .other:
-      self.init(.storage, "cannot use \(path): \(error); `espalier check` looks for damage")
+      self.init(.storage, "cannot use \(path): \(error); `Store.check()` looks for damage")
     }
   }
 

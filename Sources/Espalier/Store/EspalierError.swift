@@ -54,7 +54,8 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   /// The kind of error, for programs.
   public let code: Code
 
-  /// What is wrong, where, and what to do about it, for people.
+  /// What is wrong, where, and what to do about it, for people. Where a property or a call would
+  /// help, it is named in backticks.
   public let description: String
 
   /// How long a peer asked to be left alone, if it did.
@@ -97,7 +98,7 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   static func damaged(_ detail: String) -> EspalierError {
     EspalierError(
       .damaged,
-      "the store is damaged: \(detail); run `espalier check --repair`, or restore a backup"
+      "the store is damaged: \(detail); run `Store.repair()`, or restore a backup"
     )
   }
 }

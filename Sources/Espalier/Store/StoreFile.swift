@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// The file behind a store, and the way to connect to it.
 struct StoreFile: Sendable {
-  private enum Access {
+  enum Access {
     case create, readWrite
     /// The file or its folder may not be written to.
     case forbidden
@@ -17,7 +17,7 @@ struct StoreFile: Sendable {
   let name: String
   let path: String
   let options: Store.Options
-  private var access: Access
+  var access: Access
 
   init(path given: String, name: String, options: Store.Options) throws {
     try Self.checkLibrary(version: Connection.libraryVersionNumber)

@@ -11,8 +11,9 @@ final class RawTerminal {
     "\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?1000h\u{1B}[?1006h\u{1B}[?2004h"
   private static let leave: StaticString =
     "\u{1B}[?2004l\u{1B}[?1006l\u{1B}[?1000l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
+  /// The signals that ask a program to end are left to whoever runs the browser.
   private static let fatalSignals: [Int32] = [
-    SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS,
+    SIGALRM, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS,
   ]
   private static let otherSignals: [Int32] = [SIGTSTP, SIGCONT, SIGWINCH]
 
@@ -49,14 +50,18 @@ final class RawTerminal {
     return Size(columns: Int(window.ws_col), lines: Int(window.ws_row))
   }
 
-  func close() {
+  func restore() {
     Self.restore()
+  }
+
+  func close() {
+    restore()
     for number in Self.fatalSignals + Self.otherSignals { signal(number, SIG_DFL) }
   }
 
   /// Returns when the shell brings the process back, or at once if there is no shell to do that.
   func suspend() throws {
-    Self.restore()
+    restore()
     signal(SIGTSTP, SIG_DFL)
     raise(SIGTSTP)
     signal(SIGTSTP) { RawTerminal.handle($0) }

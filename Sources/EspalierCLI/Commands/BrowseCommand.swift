@@ -17,30 +17,34 @@ extension Command {
       "? shows the keys. Every action is stored at once, and changes from elsewhere appear by themselves.",
     options: [.pick, .ascii, .root], example: "espalier ancestors \"$(espalier browse --pick)\""
   ) { invocation in
-    let arguments: Arguments = invocation.arguments
-    let tree: Tree = try invocation.tree(.interactive)
-    let root: NodeID? = try arguments.value(.root).map { try tree.resolve([$0])[0] }
-    var browser: Browser = Browser(tree: tree, user: invocation.user, root: root)
+    try invocation.untilInterrupted(.interactive, invocation.browse)
+  }
+}
+
+extension Invocation {
+  fileprivate func browse(_ store: Store) throws {
+    let tree = store.tree(named: treeName)
+    let root = try arguments.value(.root).map { try tree.resolve([$0])[0] }
+    var browser = Browser(store: store, tree: tree, user: user, root: root)
     browser.isPicking = arguments.has(.pick)
     browser.usesColor = Program.environment("NO_COLOR") == nil
     // With no locale at all, as in a container, the terminal is most likely UTF-8 too.
-    let locale: String? = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(Program.environment).first
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(Program.environment).first
     browser.isASCII =
       arguments.has(.ascii)
       || locale.map { !$0.lowercased().split(separator: ".").contains { $0.hasPrefix("utf") } }
         == true
-    let outcome: Browser.Outcome = try browser.run(warn: Terminal.note)
+    let outcome = try browser.run(until: Interruption.expect(), warn: Terminal.note)
     guard browser.isPicking else { return }
 
-    var count: Int = 0
+    var count = 0
     func print(_ node: Node) throws {
       count += 1
-      try invocation.printer.usesJSON
-        ? invocation.printer.node(node) : invocation.printer.text(node.id.text, key: "id")
+      try printer.usesJSON ? printer.node(node) : printer.text(node.id.text, key: "id")
     }
     switch outcome {
     case .activated(let id): try tree.nodes([id]).forEach(print)
-    case .finished: try tree.outline(user: invocation.user, root: root).forEachSelectedNode(print)
+    case .finished: try tree.outline(user: user, root: root).forEachSelectedNode(print)
     case .cancelled: break
     }
     guard count > 0 else { throw Failure("nothing was picked") }

@@ -84,7 +84,7 @@ extension Command {
   /// The system lets an argument hold far less than a node's data may.
   private static func json(_ argument: String) throws -> String {
     guard argument == "-" else { return argument }
-    return try EspalierError.locating("standard input") { try InputFile.text(path: nil) }
+    return try UnicodeInput.text(path: nil, limit: .data)
   }
 }
 

@@ -63,7 +63,6 @@ extension Command {
     guard !invocation.arguments.has(.replace) || !invocation.arguments.has(.importUnder) else {
       throw invocation.arguments.misuse("give either --replace or --under")
     }
-    // The source is checked first, so that a refused one doesn't leave a new store behind.
     let summary: ImportSummary = try invocation.save(invocation.readSource())
     try invocation.printer.figures(
       ["added": summary.added, "removed": summary.removed, "changed": summary.changed],
@@ -113,11 +112,14 @@ extension Invocation {
     options.locksOutReadersPast = 20_000
     options.expandsAll = arguments.has(.expanded)
     options.isDryRun = arguments.has(.dryRun)
-    do {
-      let tree: Tree = try tree(options.isDryRun ? .read : parent == nil ? .create : .write)
-      return try ProgressBar.run("Storing") {
-        try tree.import(source, options: options, progress: $0)
+    func fill(_ store: Store) throws -> ImportSummary {
+      try ProgressBar.run("Storing") {
+        try store.tree(named: treeName).import(source, options: options, progress: $0)
       }
+    }
+    do {
+      guard options.isDryRun || parent != nil else { return try creatingStore(fill) }
+      return try fill(store(options.isDryRun ? .read : .write))
     } catch let error as EspalierError
       where options.isDryRun && parent == nil && error.code == .storeNotFound
     {

@@ -2,7 +2,9 @@ import Espalier
 import EspalierCommandLine
 
 extension Option {
-  fileprivate static let repair: Option = Option(name: "repair", help: "Rebuild the caches first")
+  fileprivate static let repair: Option = Option(
+    name: "repair",
+    help: "Rebuild the caches first, and renew stamps from a clock that was far too fast")
 }
 
 extension Command {
@@ -11,7 +13,7 @@ extension Command {
     details: "A store that is already there is left as it is.",
     example: "espalier init --db notes.db"
   ) { invocation in
-    _ = try invocation.store(.create)
+    try invocation.creatingStore { _ in }
     try invocation.printer.text(
       invocation.storePath + (invocation.printer.usesJSON ? "" : " is ready"), key: "store")
   }
@@ -53,7 +55,7 @@ extension Command {
       throw Failure(
         "\(invocation.storePath) has \(counted(faults.count, "fault")); "
           + (mendable
-            ? "`espalier check --repair` rebuilds the caches" : "restore it from a backup"))
+            ? "`espalier check --repair` mends that" : "restore it from a backup"))
     }
     try invocation.output.line(usesJSON ? #"{"ok":true}"# : "ok")
   }

@@ -1,4 +1,3 @@
-import Dispatch
 import Espalier
 import EspalierCommandLine
 import EspalierFormats
@@ -9,17 +8,21 @@ extension Option {
 }
 
 extension Command {
-  static let sync: Command = syncing { invocation in
+  static let sync: Command = syncing(takesPaths: true) { invocation in
     if HubHandover.isURL(invocation.arguments.operands[0]) { try HubHandover.run() }
-    guard !invocation.arguments.has(.tokenFile), !invocation.arguments.has(.allowHTTP) else {
+    guard !Option.hubOptions.contains(where: invocation.arguments.has) else {
       throw invocation.arguments.misuse(
-        "--token-file and --allow-http are for a hub, whose URL starts with https:// or http://")
+        "--token-file, --allow-http and --ca-file are for a hub, whose URL starts with https:// or http://"
+      )
     }
+    let watches = invocation.arguments.has(.watch)
+    if watches { try Interruption.expect() }
     var reporter: WatchReporter = WatchReporter(invocation)
     try reporter.report(.success(invocation.syncOnce()))
     // A failure is waited out: a peer on a removable disk comes and goes.
-    while invocation.arguments.has(.watch) {
-      _ = DispatchSemaphore(value: 0).wait(timeout: .now() + .milliseconds(200))
+    while watches {
+      Interruption.wait(milliseconds: 200)
+      guard !Interruption.hasCome else { return }
       try reporter.report(Result(catching: invocation.syncOnce))
     }
   }
@@ -59,10 +62,8 @@ extension Invocation {
   /// Both files are opened for each sync, since either may be replaced while it watches.
   fileprivate func syncOnce() throws -> SyncSummary {
     let store: Store = try store(.write)
-    var options: Store.Options = Store.Options()
-    options.createsIfMissing = false
     do {
-      return try store.sync(user: user, with: Store(path: arguments.operands[0], options: options))
+      return try store.sync(user: user, with: self.store(.write, at: arguments.operands[0]))
     } catch let error as EspalierError where error.code == .storeNotFound {
       throw Failure("\(error); create it with `espalier init --db PATH`, or copy this store there")
     }

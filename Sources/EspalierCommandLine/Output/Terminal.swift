@@ -10,6 +10,7 @@ import EspalierFormats
 /// Messages for the person at the keyboard, on standard error.
 package enum Terminal {
   package static var showsProgress: Bool { isCapable(STDERR_FILENO) }
+  static var isWatched: Bool { isatty(STDERR_FILENO) == 1 }
 
   package static func allowsColor(on descriptor: Int32) -> Bool {
     isCapable(descriptor) && Program.environment("NO_COLOR") == nil
@@ -20,11 +21,13 @@ package enum Terminal {
     line.append("\(Program.name): ")
     // A token that was given in the wrong place must not end up in a log.
     line.append(
-      escaping: message.split(separator: " ", omittingEmptySubsequences: false).map { word in
-        let token: Substring = word.drop { !$0.isLetter }
-        return token.hasPrefix("esp_") && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32
-          ? "(a token)" : word
-      }.joined(separator: " "))
+      escaping: Advice.translate(message).split(separator: " ", omittingEmptySubsequences: false)
+        .map { word in
+          let token: Substring = word.drop { !$0.isLetter }
+          return token.hasPrefix("esp_")
+            && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32
+            ? "(a token)" : word
+        }.joined(separator: " "))
     line.append(UInt8(ascii: "\n"))
     // There is nowhere left to report a failure of standard error.
     _ = write(line.bytes, to: STDERR_FILENO)

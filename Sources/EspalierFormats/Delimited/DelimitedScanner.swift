@@ -161,7 +161,7 @@ struct DelimitedScanner: ~Copyable {
     guard lines.dropFirst().contains(where: { $0.contains(separator) }) else { return }
     throw malformed(
       "a quote opens here, and closes only after what look like further rows; remove it, or if they "
-        + "are one cell, pass --format csv --separator tab")
+        + "are one cell, set `format = .csv` and `separator = \"\\t\"`")
   }
 
   private func startOfLine(after lineEnd: Int) -> Int {

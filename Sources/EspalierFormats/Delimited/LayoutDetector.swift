@@ -75,7 +75,7 @@ struct LayoutDetector {
     guard let unused: String = options.separator else { return table }
     throw EspalierError(
       .invalidInput,
-      "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths; leave --separator out"
+      "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths; leave `separator` out"
     )
   }
 
@@ -88,7 +88,7 @@ struct LayoutDetector {
           heads[0].records.isEmpty
             ? "there are no nodes"
             : "found no table; if its cells are separated by something other than a comma, a tab, "
-              + "; or |, name that with --separator")
+              + "; or |, name that with `separator`")
     }
     return try tableWithoutKnownHeader(sample(head.separator))
   }

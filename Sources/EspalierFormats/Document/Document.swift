@@ -43,16 +43,17 @@ final class Document {
 
   var awaitsValue: Bool { nextKey >= 0 }
 
-  func setKey(_ key: Bytes) {
-    let (number, isNew): (Int, Bool) = keys.intern(key)
+  func setKey(_ key: Bytes) throws {
+    let (number, isNew): (Int, Bool) = try keys.add(key)
     if isNew, number < Self.fieldLimit { roles.append(KeyRole(FieldName(key.text))) }
     nextKey = Int32(truncatingIfNeeded: number)
   }
 
   func add(_ kind: Kind, text bytes: Bytes, line: Int) throws {
-    guard text.count + bytes.count < UInt32.max, slots.count < Int32.max else {
-      throw EspalierError(.limitExceeded, "it is too large; the limit for a source is 4 GiB")
-    }
+    // Offsets have 32 bits, and the numbers of slots 31.
+    try InputLimit.source.check(max(text.count + bytes.count, 2 * slots.count) + 3)
+    try slots.requireRoomToAppend()
+    try text.makeRoom(for: bytes.count)
     slots.append(
       Slot(
         line: UInt32(clamping: line), key: nextKey, bound: UInt32(text.count),

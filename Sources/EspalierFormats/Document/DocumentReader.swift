@@ -49,9 +49,9 @@ struct DocumentReader {
         throw EspalierError(
           .invalidInput,
           schema.possibleChildren.map {
-            "cannot tell whether the lists under \(quoted(document.keys[$0].text)) are children; if so, name that key with --children"
+            "cannot tell whether the lists under \(quoted(document.keys[$0].text)) are children; if so, name that key with `childrenKeys`"
           }
-            ?? "\(chooser.noStructure); if the records hold their children, name that key with --children"
+            ?? "\(chooser.noStructure); if the records hold their children, name that key with `childrenKeys`"
         )
       }
     }

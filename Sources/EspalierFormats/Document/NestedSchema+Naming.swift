@@ -81,7 +81,7 @@ extension NestedSchema {
   var unsureOfName: EspalierError {
     EspalierError(
       .invalidInput,
-      "cannot tell which key holds the name; name it with --name, as KEY.INNER if it is in an object (the keys are "
+      "cannot tell which key holds the name; name it with `nameColumn`, as KEY.INNER if it is in an object (the keys are "
         + keys.keys.sorted().prefix(30).map(title).joined(separator: ", ") + ")")
   }
 }

@@ -83,7 +83,7 @@ struct NestedSchema {
     let parts: [String?] = [
       role("id", id.map { [$0] } ?? []), role("name", names), role("children", children),
       TableLayout.summary(ofData: dataKeys.map { document.keys[$0].text }),
-      role("--children would make nodes of", lists),
+      role("`childrenKeys` would make nodes of", lists),
     ]
     return parts.compactMap { $0 }.joined(separator: ", ")
   }
@@ -165,7 +165,7 @@ struct NestedSchema {
         throw EspalierError(
           .invalidInput,
           "cannot tell whether the lists under \(known.sorted().prefix(6).map(title).joined(separator: " and ")) are children; "
-            + "name each key that holds children with --children, such as "
+            + "name each key that holds children with `childrenKeys`, such as "
             + quoted(
               (children + known.sorted().prefix(1)).map { document.keys[$0].text }.joined(
                 separator: ",")))

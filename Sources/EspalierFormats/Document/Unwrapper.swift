@@ -94,7 +94,8 @@ struct Unwrapper {
     if holders.count == 1, areGroups { return holders[0] }
     throw EspalierError(
       .invalidInput,
-      "cannot tell which member holds the nodes; name it with --at (\(Self.list(substance)))")
+      "cannot tell which member holds the nodes; name it with `wrapperKey` (\(Self.list(substance)))"
+    )
   }
 
   /// A record that has a name is the one top node, unless it is the title of a list of its own.

@@ -109,6 +109,6 @@ struct Value {
     EspalierError(
       .limitExceeded,
       "\(document.unit) \(line): data may be nested \(Limits.dataDepth) deep at most; "
-        + "if these are nodes, name their key with --children")
+        + "if these are nodes, name their key with `childrenKeys`")
   }
 }

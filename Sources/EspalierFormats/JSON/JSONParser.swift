@@ -12,7 +12,7 @@ extension Document {
         case .openObject: try open(.object, line: scanner.line)
         case .openArray: try open(.array, line: scanner.line)
         case .close: close()
-        case .key: setKey(scanner.text)
+        case .key: try setKey(scanner.text)
         case .string: try add(.string, text: scanner.text, line: scanner.line)
         case .number: try add(.number, text: scanner.text, line: scanner.line)
         case .bool: try add(.bool, text: scanner.text, line: scanner.line)

@@ -42,7 +42,7 @@ struct PathPlacer {
       throw EspalierError.malformed(
         line: content.line,
         "it has the same path as line \(earlier.line), but other values; name the column that tells "
-          + "them apart with --id or --name, or list every level with --levels")
+          + "them apart with `idColumn` or `nameColumn`, or list every level with `levelColumns`")
     }
     droppedData += 1
     return node

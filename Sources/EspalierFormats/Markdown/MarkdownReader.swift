@@ -47,7 +47,7 @@ struct MarkdownReader: ~Copyable {
         line: line, "this block of code or comment never ends; the file may be cut off")
     }
     try addPendingItem()
-    intake.note(skippedHeadings, "heading", "skipped, which --headings would make nodes")
+    intake.note(skippedHeadings, "heading", "skipped, which `usesHeadings` would make nodes")
     intake.note(joinedLines, "line", "joined to the item above")
     intake.note(skippedLines, "line", "outside the lists skipped")
   }

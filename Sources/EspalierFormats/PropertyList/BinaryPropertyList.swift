@@ -57,7 +57,7 @@ struct BinaryPropertyList {
       if container.isDictionary {
         let key: Int = try offset(of: reference(container.next, in: container))
         guard let text: String = try string(at: key) else { throw Self.damaged }
-        text.withBytes(document.setKey)
+        try text.withBytes(document.setKey)
       }
       try add(
         object: reference(

@@ -42,7 +42,7 @@ extension Document {
 
   private func add(element: Bytes, content: Bytes, line: Int) throws {
     if element.equals("key") {
-      setKey(content)
+      try setKey(content)
     } else if element.equals("string") {
       try add(.string, text: content, line: line)
     } else if element.equals("true") || element.equals("false") {

@@ -34,11 +34,12 @@ final class Draft {
   @discardableResult
   func add(_ content: Content, label: Bytes? = nil, under parent: Int) throws -> Int {
     PathID.writeStep(label ?? content.name, to: &step)
-    let (first, isNew): (Int, Bool) = steps.intern(step.bytes, scope: parent)
+    let (first, isNew): (Int, Bool) = try steps.add(step.bytes, scope: parent)
     if !isNew {
       let ordinal: Int = (namesakes[first]?.count ?? 1) + 1
       PathID.appendOrdinal(ordinal, to: &step)
-      namesakes[first] = (ordinal, steps.intern(step.bytes, scope: parent).number)
+      if namesakes.count == namesakes.capacity { try LargeMemory.require(80 * namesakes.count) }
+      namesakes[first] = (ordinal, try steps.add(step.bytes, scope: parent).number)
     }
     return try append(content, under: parent, isImplied: false)
   }
@@ -46,7 +47,7 @@ final class Draft {
   /// The last child with this label, which is added if there is none.
   func child(of parent: Int, labelled label: Bytes, line: Int) throws -> Int {
     PathID.writeStep(label, to: &step)
-    let (first, isNew): (Int, Bool) = steps.intern(step.bytes, scope: parent)
+    let (first, isNew): (Int, Bool) = try steps.add(step.bytes, scope: parent)
     guard isNew else { return namesakes.isEmpty ? first : namesakes[first]?.last ?? first }
     impliedCount += 1
     return try append(Content(name: label, line: line), under: parent, isImplied: true)
@@ -67,7 +68,7 @@ final class Draft {
   func name(of node: Int) -> Bytes { content(of: node).name }
 
   func write(to records: SourceRecords) throws {
-    let usesCodes: Bool = labelsAreCodes && hasDistinctLabels
+    let usesCodes: Bool = try labelsAreCodes && hasDistinctLabels()
     var path: ByteBuffer = ByteBuffer()
     for node in nodes.indices {
       let content: Content = content(of: node)
@@ -82,14 +83,15 @@ final class Draft {
     }
   }
 
-  private var hasDistinctLabels: Bool {
+  private func hasDistinctLabels() throws -> Bool {
     let seen: Interner = Interner()
-    return nodes.indices.allSatisfy { seen.intern(steps[$0]).isNew }
+    return try nodes.indices.allSatisfy { try seen.add(steps[$0]).isNew }
   }
 
   private func append(_ content: Content, under parent: Int, isImplied: Bool) throws -> Int {
     let level: Int = parent == Self.top ? 1 : Int(nodes[parent].level) + 1
     try EspalierError.locating("line \(content.line)") { try Limits.checkDepth(level) }
+    try nodes.requireRoomToAppend()
     nodes.append((try store(content), Int16(level), isImplied))
     return nodes.count - 1
   }

@@ -105,8 +105,8 @@ struct FormatDetector {
     }
     throw EspalierError(
       .invalidInput,
-      "found no table, paths, indentation or list in it; name its format with --format, and what separates its cells or names "
-        + "with --separator (--format paths or indent takes a plain list too)")
+      "found no table, paths, indentation or list in it; name its format with `format`, and what separates its cells or names "
+        + "with `separator` (`format = .paths` or `format = .indentedText` takes a plain list too)")
   }
 
   /// Whether it has markers, but also lines that Markdown would drop or join, and none of prose.
@@ -168,7 +168,7 @@ struct FormatDetector {
     }
     throw EspalierError(
       .invalidInput,
-      "it looks like \(isCode ? "program code" : "YAML"), which can't be read; convert it to JSON, or if it is an outline, pass --format indent"
+      "it looks like \(isCode ? "program code" : "YAML"), which can't be read; convert it to JSON, or if it is an outline, set `format = .indentedText`"
     )
   }
 }

@@ -45,10 +45,10 @@ final class Intake {
   func addMissingParents() throws {
     let ids: Interner = Interner()
     let count: Int = records.count
-    for index in 0..<count { ids.intern(records[index].id) }
+    for index in 0..<count { try ids.add(records[index].id) }
     for index in 0..<count {
       let parent: Bytes = records[index].parent
-      guard !parent.isEmpty, ids.intern(parent).isNew,
+      guard !parent.isEmpty, try ids.add(parent).isNew,
         !TreeSource.isPlaceholder(parent: parent.text)
       else { continue }
       try records.add(

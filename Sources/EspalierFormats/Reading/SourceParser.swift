@@ -22,6 +22,8 @@ struct SourceParser {
 
   private func read(_ document: Document, format: SourceFormat) throws {
     try options.checkApplies(to: format)
+    // The lists of values that are still to be visited.
+    try LargeMemory.require(16 * document.slots.count)
     try DocumentReader(document: document, options: options, intake: intake).read()
   }
 

@@ -36,15 +36,21 @@ extension SourceReader {
         separator.map { $0.isEmpty || $0.utf8.contains(where: \.isLineEnd) } == true,
         "a separator must be some text within a line"
       ),
-      (structures > 1, "give only one of --parent, --path, --levels, --children and --flat"),
+      (
+        structures > 1,
+        "give only one of `parentColumn`, `pathColumn`, `levelColumns`, `childrenKeys` and `isFlat`"
+      ),
       (
         levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
         "a list of columns or keys is empty"
       ),
-      (Set(levelColumns ?? []).count < levelColumns?.count ?? 0, "--levels names a column twice"),
+      (
+        Set(levelColumns ?? []).count < levelColumns?.count ?? 0,
+        "`levelColumns` names a column twice"
+      ),
       (
         ignoresIDs && (idColumn ?? parentColumn) != nil,
-        "--path-ids goes with neither --id nor --parent"
+        "`ignoresIDs` goes with neither `idColumn` nor `parentColumn`"
       ),
     ]
     if let problem: String = problems.first(where: \.isFound)?.problem {
@@ -57,18 +63,18 @@ extension SourceReader {
     let documents: [SourceFormat] = [.json, .jsonLines, .propertyList]
     let tables: [SourceFormat] = documents + [.csv, .tsv]
     let given: [(option: String, isGiven: Bool, formats: [SourceFormat])] = [
-      ("--id or --name", (idColumn ?? nameColumn) != nil, tables + [.opml]),
-      ("--parent, --path, --levels or --flat", statesStructure, tables),
-      ("--children or --at", childrenKeys != nil || wrapperKey != nil, documents),
-      ("--separator", separator != nil, tables + [.paths]),
-      ("--headings", usesHeadings, [.markdown]),
+      ("`idColumn` or `nameColumn`", (idColumn ?? nameColumn) != nil, tables + [.opml]),
+      ("`parentColumn`, `pathColumn`, `levelColumns` or `isFlat`", statesStructure, tables),
+      ("`childrenKeys` or `wrapperKey`", childrenKeys != nil || wrapperKey != nil, documents),
+      ("`separator`", separator != nil, tables + [.paths]),
+      ("`usesHeadings`", usesHeadings, [.markdown]),
     ]
     guard
       let stray: String = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
     else { return }
     throw EspalierError(
       .invalidInput,
-      "its format is \(format), which has no use for \(stray); leave that out, or name another --format"
+      "its format is \(format), which has no use for \(stray); leave that out, or name another `format`"
     )
   }
 }

@@ -69,7 +69,7 @@ public struct SourceReader: Sendable {
     try EspalierError.locating(path) {
       try read(progress: progress) { parser in
         guard format ?? .folder == .folder, FolderReader.isFolder(path) else {
-          return try parser.parse(InputFile.read(path: path, inspect: BinarySignature.refuse))
+          return try parser.parse(InputFile(path: path, limit: .source).source())
         }
         try checkApplies(to: .folder)
         parser.intake.records.tellsLaziness = true
@@ -84,7 +84,7 @@ public struct SourceReader: Sendable {
   public func readStandardInput(progress: (Double) throws -> Void = { _ in }) throws -> Reading {
     try EspalierError.locating("standard input") {
       try read(progress: progress) {
-        try $0.parse(InputFile.read(path: nil, inspect: BinarySignature.refuse))
+        try $0.parse(InputFile(path: nil, limit: .source).source())
       }
     }
   }
@@ -94,7 +94,9 @@ public struct SourceReader: Sendable {
   /// - Complexity: O(size of the contents), in time and in memory.
   public func read(bytes: some Sequence<UInt8>) throws -> Reading {
     let ignore: (Double) -> Void = { _ in }
-    return try read(progress: ignore) { try $0.parse(InputFile.read(bytes: bytes)) }
+    return try read(progress: ignore) {
+      try $0.parse(InputFile(bytes: bytes, limit: .source).source())
+    }
   }
 
   private func read(progress: (Double) throws -> Void, fill: (SourceParser) throws -> Void) throws
@@ -112,15 +114,19 @@ public struct SourceReader: Sendable {
         let source: TreeSource = try TreeSource(intake.records, adoptingOrphans: orphans == .adopt)
         if let parent: String = source.missingTopParent, orphans != .adopt {
           intake.note(
-            "the parent \(quoted(parent)) has no row and stands for the top; --orphans parents would add it"
+            "the parent \(quoted(parent)) has no row and stands for the top; `orphans = .addParents` would add it"
           )
         }
         return Reading(source: source, summary: intake.summary)
       } catch let error as EspalierError where error.code != .invalidInput {
         // A wrong choice of columns shows up as one of these.
-        let wayOn: String =
-          hasPlaces && error.code == .duplicateID
-          ? ", or make ids from the names with --path-ids" : ""
+        let wayOn =
+          switch error.code {
+          case .duplicateID where hasPlaces: ", or make ids from the names with `ignoresIDs`"
+          case .missingParent:
+            ", make such rows top nodes with `orphans = .adopt`, or have their parents added with `orphans = .addParents`"
+          default: ""
+          }
         throw EspalierError(error.code, "\(error)\(wayOn) (read as \(intake.summary))")
       }
     }

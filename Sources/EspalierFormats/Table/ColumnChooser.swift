@@ -47,9 +47,9 @@ struct ColumnChooser {
     }
     return EspalierError(
       .invalidInput,
-      "cannot tell where each row belongs; name the field of parents with --parent, that of paths "
-        + "with --path, or one for each level with --levels "
-        + "\(chain.isEmpty ? "A,B,C" : quoted(chain.joined(separator: ","))), or make every row a top node with --flat (\(table.columnList))"
+      "cannot tell where each row belongs; name the field of parents with `parentColumn`, that of paths "
+        + "with `pathColumn`, or one for each level with `levelColumns` "
+        + "\(chain.isEmpty ? "A,B,C" : quoted(chain.joined(separator: ","))), or make every row a top node with `isFlat` (\(table.columnList))"
     )
   }
 
@@ -79,7 +79,7 @@ struct ColumnChooser {
       try table.stated(options.nameColumn) ?? names.usual ?? names.candidates.first(
         where: names.couldName)
       ?? layout.id
-    guard layout.name != nil else { throw table.unsure("the name", option: "--name") }
+    guard layout.name != nil else { throw table.unsure("the name", option: "`nameColumn`") }
     return layout
   }
 
@@ -93,7 +93,7 @@ struct ColumnChooser {
       options.pathSeparator != nil || found?.isConvincing == true
     else {
       throw EspalierError(
-        .invalidInput, "cannot tell what separates the names in a path; give it with --separator")
+        .invalidInput, "cannot tell what separates the names in a path; give it with `separator`")
     }
     return .path(column: column, syntax: PathSyntax(separator: separator))
   }

@@ -38,7 +38,7 @@ struct NameColumn {
     }
     guard rank(codes) == 0, fields[codes].idRank > 0 || !table.holdsWords(codes) else { return nil }
     let likely: [Int] = others.filter { rank($0) == 2 && isFull($0) }
-    guard likely.count <= 1 else { throw table.unsure("the name", option: "--name") }
+    guard likely.count <= 1 else { throw table.unsure("the name", option: "`nameColumn`") }
     if let only: Int = likely.first { return only }
     let fitting: [Int] = others.filter(couldName)
     guard fields[codes].idRank == 0 || !table.holdsWords(codes) else {

@@ -115,7 +115,7 @@ struct TableReader<Rows: TableRows> {
       guard level == 0 || parent != Draft.top || areLevelsStated else {
         throw EspalierError.malformed(
           line: rows.line,
-          "no row above gives the levels that it leaves blank; list the level columns, from the top down, with --levels"
+          "no row above gives the levels that it leaves blank; list the level columns, from the top down, with `levelColumns`"
         )
       }
       node = try intake.draft.child(of: parent, labelled: label, line: rows.line)

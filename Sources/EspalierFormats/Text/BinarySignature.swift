@@ -18,8 +18,15 @@ enum BinarySignature {
     ),
   ]
 
+  /// Such a file is UTF-8, however many zero bytes its names hold.
+  static func isExportedTable(_ bytes: Bytes) -> Bool {
+    ["id,parent,name", "id\tparent\tname", "\"id\"\t\"parent\"\t\"name\""].contains {
+      bytes.starts(with: $0.utf8)
+    }
+  }
+
   static func refuse(_ bytes: Bytes) throws {
-    guard !BinaryPropertyList.isOne(bytes) else { return }
+    guard !BinaryPropertyList.isOne(bytes), !isExportedTable(bytes) else { return }
     for signature in known where bytes.starts(with: signature.start) {
       throw EspalierError(.invalidInput, "it is \(signature.what), not text; \(signature.advice)")
     }

@@ -54,6 +54,19 @@ package struct ByteBuffer: ~Copyable {
     self.count -= count
   }
 
+  mutating func removeFirst(_ count: Int) {
+    self.count -= count
+    storage.update(from: storage + count, count: self.count)
+  }
+
+  /// Makes room for bytes that come from input, or refuses them if there is no memory.
+  @inline(__always)
+  mutating func makeRoom(for extra: Int) throws {
+    guard count + extra > capacity else { return }
+    try LargeMemory.require(max(capacity * 2, count + extra))
+    grow(by: extra)
+  }
+
   /// Lets `fill` write up to `limit` bytes at the end, and keeps as many as it returns.
   mutating func append(
     upTo limit: Int, _ fill: (UnsafeMutablePointer<UInt8>) throws -> Int

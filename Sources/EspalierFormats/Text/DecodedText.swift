@@ -1,20 +1,9 @@
 import Espalier
 
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
-
 /// A source's text as valid UTF-8, without a byte order mark.
 struct DecodedText: ~Copyable {
-  private static let utf8: String = "UTF-8"
-  private static let marks: [(bytes: [UInt8], encoding: String)] = [
-    ([0xEF, 0xBB, 0xBF], utf8), ([0xFF, 0xFE, 0, 0], "UTF-32LE"), ([0, 0, 0xFE, 0xFF], "UTF-32BE"),
-    ([0xFF, 0xFE], "UTF-16LE"), ([0xFE, 0xFF], "UTF-16BE"),
-  ]
   private static let advice: String =
-    "name its encoding with --encoding, such as windows-1252, GB18030 or Shift-JIS"
+    "name its encoding with `encoding`, such as windows-1252, GB18030 or Shift-JIS"
 
   let encoding: String
   private let buffer: ByteBuffer
@@ -36,22 +25,20 @@ struct DecodedText: ~Copyable {
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 
-  var text: String { bytes.text }
-
   private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String {
-    if let encoding: String = marks.first(where: { bytes.starts(with: $0.bytes) })?.encoding {
+    if let encoding = Transcoder.encoding(markedIn: bytes) {
       return encoding
     }
     let head: Range<Int> = 0..<min(bytes.count, 512)
     let zeros: [Int] = head.filter { bytes[$0] == 0 }
-    if zeros.count > head.count / 8 {
+    if zeros.count > head.count / 8, !BinarySignature.isExportedTable(bytes) {
       return zeros.count(where: { $0 % 2 == 1 }) > zeros.count / 2 ? "UTF-16LE" : "UTF-16BE"
     }
     // A file with some good UTF-8 in it is damaged, or in an encoding that resembles it by chance.
-    guard let invalid: Int = survey.firstInvalid else { return utf8 }
+    guard let invalid: Int = survey.firstInvalid else { return Transcoder.utf8 }
     if let declared: String = declaredInXML(bytes) { return declared }
     guard survey.validSequences <= survey.invalidSequences / 20, looksWestern(bytes) else {
-      throw undecodable(after: bytes.part(0..<invalid), encoding: utf8)
+      throw undecodable(after: bytes.part(0..<invalid), encoding: Transcoder.utf8)
     }
     return "Windows-1252"
   }
@@ -82,31 +69,13 @@ struct DecodedText: ~Copyable {
   private static func convert(_ bytes: Bytes, from encoding: String) throws -> ByteBuffer {
     // Strict Shift-JIS lacks the characters that Windows added, and reads a backslash as a yen sign.
     let isShiftJIS: Bool = ["shift-jis", "shift_jis", "sjis"].contains(encoding.lowercased())
-    // A slash would let the name carry iconv's flags, which drop what they can't read.
-    guard !encoding.isEmpty, !encoding.contains("/"),
-      let converter: iconv_t = iconv_open(utf8, isShiftJIS ? "CP932" : encoding),
-      converter != iconv_t(bitPattern: -1)
-    else {
+    guard let transcoder = Transcoder(from: isShiftJIS ? "CP932" : encoding) else {
       throw EspalierError(.invalidInput, "the encoding \(quoted(encoding)) is unknown; \(advice)")
     }
-    defer { iconv_close(converter) }
-    var output: ByteBuffer = ByteBuffer(capacity: bytes.count)
-    var input: UnsafeMutablePointer<CChar>? = UnsafeMutableRawPointer(mutating: bytes.baseAddress)?
-      .assumingMemoryBound(to: CChar.self)
-    var remaining: Int = bytes.count
-    let chunk: Int = 1 << 16
-    while remaining > 0 {
-      var failure: Int32 = 0
-      output.append(upTo: chunk) { target in
-        var next: UnsafeMutablePointer<CChar>? = UnsafeMutableRawPointer(target)
-          .assumingMemoryBound(to: CChar.self)
-        var room: Int = chunk
-        if iconv(converter, &input, &remaining, &next, &room) == -1 { failure = errno }
-        return chunk - room
-      }
-      guard failure == 0 || failure == E2BIG else {
-        throw undecodable(after: output.bytes, encoding: encoding)
-      }
+    var output = ByteBuffer()
+    try output.makeRoom(for: bytes.count)
+    guard try transcoder.convert(bytes, into: &output) == 0 else {
+      throw undecodable(after: output.bytes, encoding: encoding)
     }
     if let invalid: Int = UTF8Survey(output.bytes).firstInvalid {
       throw undecodable(after: output.bytes.part(0..<invalid), encoding: encoding)

@@ -6,74 +6,90 @@ import Espalier
   import Darwin
 #endif
 
-/// Reads a whole file or stream into memory.
-package enum InputFile {
-  /// A source is held in memory, so an endless stream must be cut off.
-  static let sizeLimit: Int = 4 << 30
-  private static let chunkSize: Int = 1 << 20
+/// The bytes of a file, a stream or a sequence, a piece at a time and up to a limit.
+package final class InputFile {
+  /// Writes at most so many bytes, and returns their number, which is 0 only at the end.
+  private typealias Fill = (UnsafeMutablePointer<UInt8>, Int) throws -> Int
 
-  /// A nil path is standard input. `inspect` sees the first chunk, and may refuse the rest.
-  package static func read(
-    path: String?, inspect: (Bytes) throws -> Void = { _ in }
-  ) throws -> ByteBuffer {
-    let descriptor: Int32 = path.map { open($0, O_RDONLY | O_CLOEXEC) } ?? STDIN_FILENO
-    guard descriptor >= 0 else { throw failure() }
-    defer { if path != nil { close(descriptor) } }
-    var status: stat = stat()
-    guard fstat(descriptor, &status) == 0 else { throw failure() }
-    let size: Int = Int(status.st_size)
-    try checkSize(size)
-    var buffer: ByteBuffer = ByteBuffer(capacity: size + chunkSize)
-    var isInspected: Bool = false
-    while true {
-      let before: Int = buffer.count
-      try buffer.append(upTo: chunkSize) { try fill($0, from: descriptor) }
-      let isAtEnd: Bool = buffer.count == before
-      if !isInspected, isAtEnd || buffer.count >= chunkSize {
-        isInspected = true
-        try inspect(buffer.bytes)
+  private static let pieceSize: Int = 1 << 20
+
+  private let limit: InputLimit
+  private let fill: Fill
+  private var ownDescriptor: Int32?
+  /// 0 if it is not known beforehand.
+  private var size: Int = 0
+  private var count: Int = 0
+  private var isAtEnd: Bool = false
+
+  /// A nil path is standard input.
+  package init(path: String?, limit: InputLimit) throws {
+    let descriptor = path.map { open($0, O_RDONLY | O_CLOEXEC) } ?? STDIN_FILENO
+    guard descriptor >= 0 else { throw Self.failure() }
+    (self.limit, ownDescriptor) = (limit, path == nil ? nil : descriptor)
+    fill = { target, room in
+      while true {
+        let count = read(descriptor, target, room)
+        if count >= 0 { return count }
+        guard errno == EINTR else { throw Self.failure() }
       }
-      if isAtEnd { return buffer }
-      try checkSize(buffer.count)
+    }
+    var status = stat()
+    guard fstat(descriptor, &status) == 0 else { throw Self.failure() }
+    size = Int(status.st_size)
+    try limit.check(size)
+  }
+
+  init(bytes: some Sequence<UInt8>, limit: InputLimit) {
+    var rest = bytes.makeIterator()
+    self.limit = limit
+    fill = { target, room in
+      for count in 0..<room {
+        guard let byte = rest.next() else { return count }
+        target[count] = byte
+      }
+      return room
     }
   }
 
-  static func read(bytes: some Sequence<UInt8>) throws -> ByteBuffer {
-    var buffer: ByteBuffer = ByteBuffer()
-    for byte in bytes { buffer.append(byte) }
-    try BinarySignature.refuse(buffer.bytes)
-    return buffer
-  }
-
-  /// A small file's text, in whichever encoding it was saved.
-  package static func text(path: String?) throws -> String {
-    let decoded: DecodedText = try DecodedText(
-      read(path: path, inspect: BinarySignature.refuse), encoding: nil)
-    return decoded.text
-  }
-
-  private static func fill(_ target: UnsafeMutablePointer<UInt8>, from descriptor: Int32) throws
-    -> Int
-  {
-    while true {
-      let count: Int = systemRead(descriptor, target, chunkSize)
-      if count >= 0 { return count }
-      guard errno == EINTR else { throw failure() }
-    }
-  }
-
-  private static func checkSize(_ size: Int) throws {
-    guard size <= sizeLimit else {
-      throw EspalierError(.limitExceeded, "it is too large; the limit for a source is 4 GiB")
-    }
+  deinit {
+    if let ownDescriptor { close(ownDescriptor) }
   }
 
   static func failure() -> EspalierError {
     EspalierError(.storage, "cannot read it: \(String(cString: strerror(errno)))")
   }
-}
 
-private func systemRead(_ descriptor: Int32, _ target: UnsafeMutableRawPointer, _ count: Int) -> Int
-{
-  read(descriptor, target, count)
+  /// Returns false if there was nothing left. Only the last piece is short.
+  func appendPiece(to buffer: inout ByteBuffer) throws -> Bool {
+    let start = count
+    let end = min(start + Self.pieceSize, limit.bytes + 1)
+    try buffer.makeRoom(for: isAtEnd ? 0 : end - start)
+    while !isAtEnd, count < end {
+      let before = buffer.count
+      try buffer.append(upTo: end - count) { try fill($0, end - count) }
+      count += buffer.count - before
+      isAtEnd = buffer.count == before
+    }
+    try limit.check(count)
+    return count > start
+  }
+
+  /// All of a source. One that is no text is refused by its first piece.
+  func source() throws -> ByteBuffer {
+    try LargeMemory.require(size)
+    var buffer = ByteBuffer(capacity: size + Self.pieceSize + 1)
+    _ = try appendPiece(to: &buffer)
+    try explainingEarlyEnd { try BinarySignature.refuse(buffer.bytes) }
+    while try appendPiece(to: &buffer) {}
+    return buffer
+  }
+
+  /// A stream that is refused before its end may have none, so the refusal names the limit too.
+  func explainingEarlyEnd<Value>(_ body: () throws -> Value) throws -> Value {
+    do {
+      return try body()
+    } catch let error as EspalierError where error.code == .invalidInput && size == 0 && !isAtEnd {
+      throw EspalierError(error.code, "\(error) (the rest was not read; \(limit))")
+    }
+  }
 }

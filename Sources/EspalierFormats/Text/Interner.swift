@@ -21,6 +21,15 @@ final class Interner {
     return found == 0 ? nil : Int(found) - 1
   }
 
+  /// Interns text of which there may be a piece for each node, unless memory has run out.
+  @discardableResult
+  func add(_ bytes: Bytes, scope: Int = 0) throws -> (number: Int, isNew: Bool) {
+    try text.makeRoom(for: bytes.count)
+    try entries.requireRoomToAppend()
+    if (entries.count + 1) * 2 > slots.count { try LargeMemory.require(8 * slots.count) }
+    return intern(bytes, scope: scope)
+  }
+
   @discardableResult
   func intern(_ bytes: Bytes, scope: Int = 0) -> (number: Int, isNew: Bool) {
     let hash: UInt32 = Self.hash(bytes, scope)

@@ -3,6 +3,12 @@ import Espalier
 /// A change log as JSON Lines: a change a line, closed by a line with the version, the count and a
 /// cursor. That line is what shows the file to be whole.
 public struct ChangeFile: Sendable {
+  /// How many lines are read past a malformed one. The closing line may show another version, whose
+  /// lines only look so.
+  private static let patience: Int = 1_000_000
+  /// What a change takes, here and while it is merged, apart from its text.
+  private static let bytesPerChange: Int = 320
+
   /// The changes, for ``Store/apply(_:user:)``.
   public private(set) var changes: [Change] = []
   /// How many lines hold kinds of change that this version doesn't know, and were skipped.
@@ -10,21 +16,21 @@ public struct ChangeFile: Sendable {
 
   /// Reads a file. A malformed or cut-off one is refused whole.
   ///
-  /// - Complexity: O(size of the file), in time and in memory.
+  /// - Complexity: O(size of the file) time, and O(changes) memory.
   public init(path: String) throws {
     try self.init(pathOrStandardInput: path)
   }
 
   /// Reads a file's contents from memory. Malformed or cut-off ones are refused whole.
   ///
-  /// - Complexity: O(size of the contents), in time and in memory.
+  /// - Complexity: O(size of the contents) time, and O(changes) memory.
   public init(bytes: some Sequence<UInt8>) throws {
-    try read(raw: InputFile.read(bytes: bytes))
+    try read(InputFile(bytes: bytes, limit: .changes))
   }
 
   package init(pathOrStandardInput path: String?) throws {
     try EspalierError.locating(path ?? "standard input") {
-      try read(raw: InputFile.read(path: path, inspect: BinarySignature.refuse))
+      try read(InputFile(path: path, limit: .changes))
     }
   }
 
@@ -48,60 +54,62 @@ public struct ChangeFile: Sendable {
     return end
   }
 
-  private mutating func read(raw: consuming ByteBuffer) throws {
-    // A Windows shell saves redirected output as UTF-16. No other encoding is guessed at.
-    let isUTF16: Bool = raw.bytes.starts(with: [0xFF, 0xFE])
-    let isUTF8: Bool = UTF8Survey(raw.bytes).firstInvalid == nil
-    guard isUTF16 || isUTF8 else {
-      throw EspalierError(
-        .invalidInput,
-        "it is not UTF-8 text, or it is cut off; write it again with `espalier changes`")
+  private mutating func read(_ file: InputFile) throws {
+    // A line is held back until another shows that it is not the last.
+    var held = ByteBuffer()
+    var (heldNumber, count, unreservedBytes) = (0, 0, 0)
+    var fault: (error: EspalierError, count: Int)?
+    try UnicodeInput.forEachLine(of: file, limit: .change) { line, number in
+      guard line.contains(where: { $0 > 0x20 }) else { return }
+      if let fault {
+        guard count < fault.count + Self.patience else { throw fault.error }
+      } else if count > 0 {
+        do {
+          try EspalierError.locating("line \(heldNumber)") { try add(JSONMembers(held.bytes)) }
+        } catch let error as EspalierError {
+          fault = (error, count)
+        }
+      }
+      unreservedBytes += line.count
+      if unreservedBytes > 1 << 20 {
+        try LargeMemory.require(max(changes.count * Self.bytesPerChange, 4 * unreservedBytes))
+        unreservedBytes = 0
+      }
+      held.removeAll()
+      held.append(line)
+      (heldNumber, count) = (number, count + 1)
     }
-    try read(DecodedText(raw, encoding: nil))
+    guard count > 0 else { throw Self.cutOff }
+    try EspalierError.locating("line \(heldNumber), the last") {
+      try Self.check(closing: JSONMembers(held.bytes), after: count - 1)
+    }
+    if let fault { throw fault.error }
   }
 
-  private mutating func read(_ text: borrowing DecodedText) throws {
-    let lines: [(offset: Int, element: Slice<Bytes>)] = text.bytes.split(
-      separator: 0x0A, omittingEmptySubsequences: false
-    )
-    .enumerated().filter { $0.element.contains { $0 > 0x20 } }
-    guard let last: (offset: Int, element: Slice<Bytes>) = lines.last else { throw Self.cutOff }
-    // The version comes first, since another version's lines may look malformed.
-    try Self.reading(last, as: "line \(last.offset + 1), the last") { members in
-      guard members.has("cursor"), !members.has("kind") else { throw Self.cutOff }
-      try SyncFormat.check(version: members.integer("version"))
-      let count: Int = try members.integer("count")
-      guard count == lines.count - 1 else {
-        throw EspalierError(
-          .invalidInput,
-          "it should close \(counted(count, "change")), but follows \(lines.count - 1); the file is damaged, or is several joined"
-        )
-      }
+  private mutating func add(_ members: JSONMembers) throws {
+    if try members.string("kind") == Change.markKind {
+      changes.append(try Change(members))
+    } else {
+      skippedCount += 1
     }
-    for line in lines.dropLast() {
-      try Self.reading(line, as: "line \(line.offset + 1)") { members in
-        guard try members.string("kind") == Change.markKind else {
-          skippedCount += 1
-          return
-        }
-        changes.append(try Change(members))
-      }
+  }
+
+  private static func check(closing members: JSONMembers, after lines: Int) throws {
+    guard members.has("cursor"), !members.has("kind") else { throw cutOff }
+    try SyncFormat.check(version: members.integer("version"))
+    let count = try members.integer("count")
+    guard count == lines else {
+      throw EspalierError(
+        .invalidInput,
+        "it should close \(counted(count, "change")), but follows \(lines); the file is damaged, or is several joined"
+      )
     }
   }
 
   private static var cutOff: EspalierError {
     EspalierError(
       .invalidInput,
-      "the closing line with the cursor is missing, so the file is cut off; write it again with `espalier changes`"
+      "the closing line with the cursor is missing, so the file is cut off; write it again with `ChangeFile.write`"
     )
-  }
-
-  private static func reading(
-    _ line: (offset: Int, element: Slice<Bytes>), as place: @autoclosure () -> String,
-    _ body: (JSONMembers) throws -> Void
-  ) throws {
-    try EspalierError.locating(place()) {
-      try body(JSONMembers(Bytes(rebasing: line.element)))
-    }
   }
 }

@@ -6,29 +6,32 @@ import Foundation
 
 extension Command {
   /// What `espalier sync URL` hands over to.
-  static let syncWithHub: Command = syncing { invocation in
-    let hub: HubClient = try invocation.hubClient()
-    let store: Store = try invocation.store(.write)
-    try runToEnd {
-      guard invocation.arguments.has(.watch) else {
-        return try await invocation.report(store.sync(user: invocation.user, with: hub))
-      }
-      var reporter: WatchReporter = WatchReporter(invocation)
-      try await store.keepInSync(user: invocation.user, with: hub) { event in
-        try reporter.report(event.result.mapError { $0 })
+  static let syncWithHub: Command = syncing(takesPaths: false) { invocation in
+    let hub = try invocation.hubClient()
+    try invocation.untilInterrupted(.write) { store in
+      try runToEnd {
+        guard invocation.arguments.has(.watch) else {
+          return try await invocation.report(store.sync(user: invocation.user, with: hub))
+        }
+        var reporter = WatchReporter(invocation)
+        try await store.keepInSync(user: invocation.user, with: hub) { event in
+          try reporter.report(event.result.mapError { $0 })
+        }
       }
     }
   }
 
+  /// An interruption cancels the work.
   private static func runToEnd(_ work: @escaping () async throws -> Void) throws {
     // This thread touches nothing while it waits.
     nonisolated(unsafe) let work: () async throws -> Void = work
     nonisolated(unsafe) var failure: (any Error)?
     let done: DispatchSemaphore = DispatchSemaphore(value: 0)
-    Task.detached { @Sendable in
+    let task = Task.detached { @Sendable in
       do { try await work() } catch { failure = error }
       done.signal()
     }
+    try Interruption.expect { task.cancel() }
     done.wait()
     if let failure: any Error = failure { throw failure }
   }
@@ -39,16 +42,21 @@ extension Invocation {
     guard let url: URL = URL(string: arguments.operands[0]),
       ["http", "https"].contains(url.scheme?.lowercased())
     else {
-      throw Failure("that is not a hub's URL, such as https://hub.example.org")
+      throw Failure(
+        "that is not a hub's URL, such as https://hub.example.org; `espalier sync` takes a store's path too"
+      )
     }
     var options: HubClient.Options = HubClient.Options()
     options.allowsPlainHTTP = arguments.has(.allowHTTP)
+    options.certificateAuthorities = try arguments.value(.caFile).map {
+      try UnicodeInput.text(path: $0, limit: .certificates)
+    }
     return try HubClient(url: url, token: token(), options: options)
   }
 
   private func token() throws -> String {
     let text: String? = try arguments.value(.tokenFile).map { path in
-      try EspalierError.locating(path) { try InputFile.text(path: path == "-" ? nil : path) }
+      try UnicodeInput.text(path: path == "-" ? nil : path, limit: .token)
     }
     guard let token: String = text ?? Program.environment("ESPALIER_TOKEN") else {
       throw Failure(

@@ -37,11 +37,15 @@
 
   extension Invocation {
     /// Only its owner may read a new one. The path has no default, since that is a device's store.
-    func hubStore(_ access: Access) throws -> Store {
+    private func prepareForHubStore() throws {
       guard arguments.has(.db) || Program.environment("ESPALIER_DB") != nil else {
         throw arguments.misuse("name the hub's store with --db")
       }
       umask(0o077)
+    }
+
+    func hubStore(_ access: Access) throws -> Store {
+      try prepareForHubStore()
       do {
         return try store(access)
       } catch let error as EspalierError where error.code == .storeNotFound {
@@ -52,8 +56,11 @@
     fileprivate func createToken(for user: String) throws {
       try Limits.checkNames(tree: treeName, user: user)
       let token: String = try Token.random()
-      try TokenRepository(store: hubStore(.create)).add(
-        hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "")
+      try prepareForHubStore()
+      try creatingStore {
+        try TokenRepository(store: $0).add(
+          hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "")
+      }
       try printer.text(token, key: "token")
     }
 

@@ -11,12 +11,15 @@
       case sending
     }
 
-    /// A request gets a further second for this many bytes, so that a slow line can finish a large one.
+    /// A message gets a further second for this many bytes, so that a slow line can finish a large one.
     private static let slowestBytesPerSecond: Int = 4_000
     /// Past this many bytes of requests in all, large ones are turned away.
     private static let heldBytesLimit: Int = 256 << 20
 
     private static let smallRequest: Int = 1 << 16
+    private static let backlogged: HTTPError = HTTPError(
+      503, "busy", "the hub holds too many answers that have not been read",
+      headers: ["Retry-After": "5"])
 
     let peer: String
     /// Whether it came when the hub had its limit of connections.
@@ -28,6 +31,7 @@
     private let descriptor: Int32
     private var state: State = .receiving
     private var receivedBytes: Int = 0
+    private var unread: Backlog.Share?
     private var idleSince: ContinuousClock.Instant = .now
     private var deadline: Event?
     private var hangUp: Event?
@@ -74,10 +78,16 @@
       hangUp?.add()
     }
 
-    func send(_ response: HTTPResponse, logging entry: RequestLog.Entry) {
+    func send(_ answer: HTTPResponse, logging entry: RequestLog.Entry) {
+      guard case .answering(let request) = state else {
+        return server.log.add(entry, status: answer.status)
+      }
+      (state, hangUp, unread) = (
+        .sending, nil, server.backlog.take(answer.body.count, for: entry.user)
+      )
+      let response = unread == nil ? Self.backlogged.response : answer
       server.log.add(entry, status: response.status)
-      guard case .answering(let request) = state else { return }
-      (state, hangUp) = (.sending, nil)
+      deadline?.add(after: patience + .seconds(response.body.count / Self.slowestBytesPerSecond))
       let closing: [String: String] = isSurplus || server.isStopping ? ["Connection": "close"] : [:]
       for (name, value) in [HTTPResponse.commonHeaders, response.headers, closing].joined() {
         evhttp_add_header(evhttp_request_get_output_headers(request), name, value)
@@ -128,7 +138,8 @@
 
     private func didSend() {
       server.heldBytes -= receivedBytes - unparsedBytes
-      (state, receivedBytes, idleSince) = (.receiving, unparsedBytes, .now)
+      server.backlog.giveBack(unread)
+      (state, receivedBytes, idleSince, unread) = (.receiving, unparsedBytes, .now, nil)
       deadline?.add(after: patience)
       // libevent reads on while it works through requests that were sent without waiting.
       if receivedBytes > Self.smallRequest {
@@ -140,7 +151,8 @@
     private func didClose() {
       for (buffer, entry) in observers { evbuffer_remove_cb_entry(buffer, entry) }
       server.heldBytes -= receivedBytes
-      (state, deadline, hangUp) = (.closed, nil, nil)
+      server.backlog.giveBack(unread)
+      (state, deadline, hangUp, unread) = (.closed, nil, nil, nil)
       server.connectionClosed(handle)
     }
 
@@ -160,7 +172,7 @@
     }
 
     private func checkDeadline() {
-      if case .refused = state { return close() }
+      guard case .receiving = state else { return close() }
       let due: ContinuousClock.Instant =
         idleSince + patience + .seconds(receivedBytes / Self.slowestBytesPerSecond)
       if due > .now + .milliseconds(10) {

@@ -19,6 +19,7 @@
     private(set) var isStopping: Bool = false
     /// The bytes of all requests that are being received or answered.
     var heldBytes: Int = 0
+    var backlog: Backlog
 
     private let http: OpaquePointer
     private var socket: OpaquePointer?
@@ -30,7 +31,7 @@
     private var onStop: () -> Void = {}
 
     init(host: String, port: UInt16, limits: HubLimits, log: RequestLog) throws {
-      (self.limits, self.log) = (limits, log)
+      (self.limits, self.log, backlog) = (limits, log, Backlog(limit: limits.unreadBytes))
       self.limits.connections = min(
         limits.connections, max(Self.raiseDescriptorLimit() - Self.spareDescriptors, 1))
       // Failures that matter are reported with their cause below.
@@ -56,7 +57,7 @@
       }
     }
 
-    /// Returns after SIGTERM or SIGINT, once the requests that had arrived are answered.
+    /// Returns after SIGTERM, SIGINT or SIGHUP, once the requests that had arrived are answered.
     func run(handle: @escaping (HTTPExchange) -> Void, onStop: @escaping () -> Void) throws {
       (self.handle, self.onStop) = (handle, onStop)
       // Letting go of the service closes the store, which folds its log into the file.
@@ -91,7 +92,7 @@
       }
       var signals: sigset_t = sigset_t()
       sigemptyset(&signals)
-      for signal in [SIGTERM, SIGINT] {
+      for signal in Interruption.endingSignals {
         sigaddset(&signals, signal)
         events.append(
           Event(on: loop, descriptor: signal, for: EV_SIGNAL | EV_PERSIST) { [unowned self] in

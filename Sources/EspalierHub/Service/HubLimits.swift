@@ -13,6 +13,7 @@
       ("max-batch", \.batchChanges, "Changes in a request or a response"),
       ("max-wait", \.waitSeconds, "Seconds that a wait may ask for"),
       ("max-idle", \.idleSeconds, "Seconds that a connection may go without a whole request"),
+      ("max-unread", \.unreadBytes, "Bytes of responses that clients have yet to read"),
       ("max-connections", \.connections, "Open connections"),
       (
         "max-rate", \.requestsPerSecond,
@@ -30,6 +31,7 @@
     var batchChanges: Int = 10_000
     var waitSeconds: Int = 120
     var idleSeconds: Int = 60
+    var unreadBytes: Int = 64 << 20
     var connections: Int = 10_000
     var requestsPerSecond: Int = 500
     var marks: Int = 1_000_000

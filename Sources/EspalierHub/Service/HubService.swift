@@ -104,7 +104,7 @@
       guard UserName(claimed) != user else { return }
       throw HTTPError(
         403, "wrongUser",
-        "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass --user \(quoted(user)), or use a token of \(quoted(claimed))"
+        "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass `user` \(quoted(user)), or use a token of \(quoted(claimed))"
       )
     }
 

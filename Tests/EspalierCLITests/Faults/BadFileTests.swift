@@ -19,8 +19,7 @@ struct BadFileTests {
   @Test(arguments: ["espalier.db", "."])
   func aReadOnlyFileOrFolderIsReadButNotWritten(path: String) throws {
     let before = try shell.sandbox.contents()
-    // Root may write anywhere, unless it gives up that capability.
-    let prefix = getuid() == 0 ? "setpriv --bounding-set -dac_override espalier" : "espalier"
+    let prefix = "\(Shell.unprivileged) espalier"
     try shell.run("chmod a-w \(path)")
     #expect(try shell.lines("\(prefix) count && \(prefix) check") == ["4", "ok"])
     for command in Self.writes {

@@ -116,4 +116,13 @@ import Testing
     }
     #expect(mock.requests == requests)
   }
+
+  @Test func aReplyIsCutOffAtItsLimit() async throws {
+    let mock = try Mock({ _ in "200 OK" }, body: String(repeating: " ", count: 33 << 20))
+    let sandbox = try Sandbox()
+    let error = await #expect(throws: EspalierError.self) {
+      try await sandbox.store().sync(with: mock.client())
+    }
+    #expect(error?.description.contains("the limit for a reply is 32 MiB") == true)
+  }
 }

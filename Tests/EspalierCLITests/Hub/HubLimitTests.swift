@@ -93,6 +93,23 @@
       #expect(deaf[0].receive().utf8.count > 2_000_000)
     }
 
+    @Test func whatOneUserLeavesUnreadIsCappedAndFreed() throws {
+      let hub = try RunningHub("--max-unread 40000000")
+      // Each byte is escaped as six, so that the answer is far more than the sockets can hold.
+      let nodes = (0..<250).map { String(repeating: #"\u0001"#, count: 4_000) + "\($0)" }
+      func push(_ nodes: [String], as user: String) throws -> Socket {
+        try hub.send(
+          "POST /v1/sync", body: RunningHub.push(nodes, user: user), token: hub.token(user))
+      }
+      for user in ["ana", "bob"] { #expect(try push(nodes, as: user).receive().outcome == "200") }
+      let deaf = try (0..<6).map { _ in try push([], as: "ana") }
+      try waitUntil { hub.log.ranges(of: "/v1/sync").count == 8 }
+      #expect(hub.log.ranges(of: " 503 ").count == 4)
+      #expect(try push([], as: "bob").receive().outcome == "200")
+      for socket in deaf { _ = socket.receive() }
+      try waitUntil { try push([], as: "ana").receive().outcome == "200" }
+    }
+
     @Test func connectionsAreLimitedAndFreedWhenAWaitIsAbandoned() throws {
       let hub = try RunningHub("--max-connections 2")
       let waiting = try (0..<2).map { _ in try hub.send("GET /v1/wait?cursor=0-0&timeout=120") }

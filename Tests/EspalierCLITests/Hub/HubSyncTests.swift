@@ -196,5 +196,53 @@
           line.range(of: "^\(pieces.joined(separator: ".*"))$", options: .regularExpression) != nil)
       }
     }
+
+    @Test(arguments: [SIGINT, SIGTERM, SIGHUP])
+    func aWatchEndsByItsSignalWithTheStoreInOneFile(signal: Int32) throws {
+      let hub = try RunningHub()
+      _ = try hub.shell.lines("espalier import zoo.csv --db p.db")
+      let watch = try hub.shell.start("\(hub.syncCommand("p")) --watch > watch.out")
+      defer { watch.end(with: SIGKILL) }
+      try waitUntil { hub.shell.text(of: "watch.out").contains("sent: 0") }
+      _ = try hub.shell.lines("espalier expand 1 --db p.db --user ana")
+      try waitUntil { hub.shell.text(of: "watch.out").contains("sent: 1") }
+      #expect(watch.end(with: signal) == signal && hub.stop(signal) == 0)
+      #expect(
+        try hub.shell.lines("ls *.db*; espalier count --db p.db --user ana") == [
+          "hub.db", "p.db", "4",
+        ])
+    }
+
+    @Test func aPrivateAuthorityIsTrustedOnlyWhenItIsNamed() throws {
+      let hub = try RunningHub()
+      _ = try hub.shell.lines(
+        """
+        espalier import zoo.csv --db p.db
+        key='-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes'
+        for ca in ca other; do openssl req -x509 $key -subj /CN=$ca -keyout $ca.key -out $ca.pem; done
+        openssl req -x509 $key -subj /CN=hub -CA ca.pem -CAkey ca.key -keyout hub.key -out hub.pem \\
+          -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE
+        """)
+      let proxy = try hub.shell.start(
+        "socat -d -d OPENSSL-LISTEN:0,bind=127.0.0.1,fork,cert=hub.pem,key=hub.key,verify=0 TCP:127.0.0.1:\(hub.port) 2> proxy.log"
+      )
+      defer { proxy.end(with: SIGKILL) }
+      let listening = /listening on .*:(\d+)\n/
+      try waitUntil { hub.shell.text(of: "proxy.log").contains(listening) }
+      let port = try #require(hub.shell.text(of: "proxy.log").firstMatch(of: listening)).1
+      let sync = "espalier sync --db p.db --user ana --token-file ana.token https://"
+      for (rest, cause) in [
+        ("127.0.0.1:\(port)", "--ca-file"),
+        ("127.0.0.1:\(port) --ca-file other.pem", "certificate"),
+        ("127.0.0.1:\(port) --ca-file ca.key", "--ca-file gives no certificate"),
+        ("localhost:\(port) --ca-file ca.pem", "localhost"),
+      ] {
+        let outcome = try hub.shell.run(sync + rest)
+        #expect(outcome.status == 1 && outcome.errors.contains(cause), "\(outcome)")
+      }
+      #expect(
+        try hub.shell.lines(sync + "127.0.0.1:\(port) --ca-file ca.pem") == ["sent: 0, received: 0"]
+      )
+    }
   }
 #endif

@@ -24,8 +24,12 @@ final class Socket: Sendable {
   private convenience init(
     port: Int, _ attach: (Int32, UnsafePointer<sockaddr>, socklen_t) -> Int32
   ) throws {
-    try self.init(
-      descriptor: socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0))
+    #if canImport(Glibc)
+      let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+    #else
+      let kind = SOCK_STREAM
+    #endif
+    try self.init(descriptor: socket(AF_INET, kind, 0))
     var address = sockaddr_in()
     address.sin_family = sa_family_t(AF_INET)
     address.sin_port = UInt16(port).bigEndian
@@ -51,7 +55,7 @@ final class Socket: Sendable {
   }
 
   func send(_ text: String) {
-    _ = Glibc.send(descriptor, text, text.utf8.count, Int32(MSG_NOSIGNAL))
+    _ = sendto(descriptor, text, text.utf8.count, Int32(MSG_NOSIGNAL), nil, 0)
   }
 
   /// What arrives until it ends with some text, or the peer closes.

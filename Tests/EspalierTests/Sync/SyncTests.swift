@@ -57,10 +57,51 @@ struct SyncTests {
 
   @Test func aFastClockCannotFreezeAFlag() throws {
     _ = try on(p, clockLead: 5 * year) { try $0.expand(["A"]) }
-    #expect(try store(q).sync(with: store(p)).clockLead > .seconds(86_400 * 1_800))
+    try sync(q, p)
     _ = try on(q) { try $0.collapse(["A"]) }
     try sync(p, q)
     try expectOnBoth("A B C")
+  }
+
+  @Test(arguments: ["P starts", "Q starts", "repair"])
+  func stampsFromAClockThatWasACenturyFastAreRenewed(way: String) throws {
+    _ = try on(q) { try $0.expand(["C"]) }
+    try sync(p, q)
+    _ = try on(p, clockLead: 101 * year) { try $0.expandAll() }
+    #expect(refusal { try store(p, clockLead: 101 * year).sync(with: store(q)) } != nil)
+    _ = try on(p) { try $0.collapse(["B", "C"]) }
+    _ = try on(p) { try $0.expand(["C"]) }
+    _ = try on(q) { try $0.select(["b"]) }
+    #expect(try store(p).check().map(\.isRepairable) == [true])
+    if way == "repair" { try store(p).repair() }
+    _ = try way == "Q starts" ? sync(q, p) : sync(p, q)
+    try expectOnBoth("A a B C c")
+    #expect(try on(p) { try $0.selectedNodes().map(\.id) } == ["b"])
+    _ = try on(q) { try $0.collapse(["A"]) }
+    try sync(p, q)
+    try expectOnBoth("A B C c")
+  }
+
+  @Test func marksThatLostToAFarStampAreFetchedAgain() throws {
+    _ = try on(p, clockLead: 101 * year) { try $0.collapseAll() }
+    _ = try on(q, clockLead: year) { try $0.expand(["A"]) }
+    // It takes Q's mark, drops it as dead, and is then refused.
+    #expect(refusal { try store(p, clockLead: 101 * year).sync(with: store(q)) } != nil)
+    try sync(p, q)
+    try expectOnBoth("A a B C")
+  }
+
+  @Test func aClockIsJudgedByItselfAndNotByItsStamps() throws {
+    _ = try on(p, clockLead: year) { try $0.expand(["A"]) }
+    let day = Duration.seconds(86_400)
+    #expect(try store(q).sync(with: store(p, clockLead: year)).clockLead > day * 364)
+    #expect(try store(p, clockLead: year).sync(with: store(q)).clockLag > day * 364)
+    let third = try Sandbox()
+    try sync(third, q)
+    _ = try on(q) { try $0.expand(["B"]) }
+    _ = try on(third) { try $0.selectAll() }
+    let summary = try store(third).sync(with: store(q))
+    #expect(summary.received == 1 && summary.clockLead < day && summary.clockLag < day)
   }
 
   @Test(arguments: [true, false])

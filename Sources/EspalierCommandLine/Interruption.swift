@@ -1,0 +1,78 @@
+import Dispatch
+
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Holds SIGINT, SIGTERM and SIGHUP back, so that a command can put its files in order. The process
+/// then ends by that signal, as a shell expects.
+package enum Interruption {
+  /// After so many seconds, SIGALRM ends a command that is stuck. A store survives that, as it does a kill.
+  private static let grace: UInt32 = 10
+
+  // A signal handler can reach nothing but globals. The pipe is made before the handler is set.
+  private nonisolated(unsafe) static var received: sig_atomic_t = 0
+  private nonisolated(unsafe) static var pipeEnds: (read: Int32, write: Int32) = (-1, -1)
+
+  package static var hasCome: Bool { received != 0 }
+
+  /// Starts to hold the signals back, and returns a descriptor that is readable once one has come.
+  @discardableResult
+  package static func expect() throws -> Int32 {
+    guard pipeEnds.read < 0 else { return pipeEnds.read }
+    var ends: [Int32] = [0, 0]
+    guard pipe(&ends) == 0 else {
+      throw Failure("cannot start: \(String(cString: strerror(errno)))")
+    }
+    (pipeEnds, received) = ((ends[0], ends[1]), 0)
+    var signals = sigset_t()
+    sigemptyset(&signals)
+    for number in endingSignals {
+      sigaddset(&signals, number)
+      signal(number) { Interruption.handle($0) }
+    }
+    pthread_sigmask(SIG_UNBLOCK, &signals, nil)
+    return pipeEnds.read
+  }
+
+  /// Has `action` run on another thread once a signal has come.
+  package static func expect(then action: @escaping @Sendable () -> Void) throws {
+    try expect()
+    DispatchQueue.global().async {
+      wait()
+      action()
+    }
+  }
+
+  /// Returns once a signal has come, or the time has passed.
+  package static func wait(milliseconds: Int32 = -1) {
+    var watch = pollfd(fd: pipeEnds.read, events: Int16(POLLIN), revents: 0)
+    while poll(&watch, 1, milliseconds) < 0, errno == EINTR {}
+  }
+
+  /// Without SIGHUP if that is ignored, as it is under `nohup`.
+  package static var endingSignals: [Int32] {
+    let before = signal(SIGHUP, SIG_IGN)
+    signal(SIGHUP, before)
+    let isIgnored = unsafeBitCast(before, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self)
+    return [SIGINT, SIGTERM] + (isIgnored ? [] : [SIGHUP])
+  }
+
+  package static func endProcessIfSignalled() {
+    guard hasCome else { return }
+    signal(received, SIG_DFL)
+    kill(getpid(), received)
+  }
+
+  private static func handle(_ number: Int32) {
+    guard received == 0 else { return }
+    let saved = errno
+    received = number
+    alarm(grace)
+    var byte: UInt8 = 0
+    _ = write(pipeEnds.write, &byte, 1)
+    errno = saved
+  }
+}

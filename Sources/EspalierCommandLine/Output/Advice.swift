@@ -1,0 +1,53 @@
+import Espalier
+
+/// Puts the libraries' advice in the command line's terms, and adds what only it can give.
+package enum Advice {
+  /// What the libraries name in backticks, and what stands for it here.
+  package static let terms: [String: String] = [
+    "format": "--format", "format = .csv": "--format csv", "format = .paths": "--format paths",
+    "format = .indentedText": "--format indent", "encoding": "--encoding",
+    "separator": "--separator", #"separator = "\t""#: "--separator tab", "idColumn": "--id",
+    "parentColumn": "--parent", "nameColumn": "--name", "pathColumn": "--path",
+    "levelColumns": "--levels", "isFlat": "--flat", "childrenKeys": "--children",
+    "wrapperKey": "--at", "ignoresIDs": "--path-ids", "usesHeadings": "--headings",
+    "orphans = .adopt": "--orphans top", "orphans = .addParents": "--orphans parents",
+    "allowsPlainHTTP": "--allow-http", "certificateAuthorities": "--ca-file", "user": "--user",
+    "Store.check()": "`espalier check`", "Store.repair()": "`espalier check --repair`",
+    "ChangeFile.write": "`espalier changes`",
+  ]
+
+  static func message(for error: any Error) -> String {
+    "\(error)" + ((error as? EspalierError).flatMap(wayOn).map { "; \($0)" } ?? "")
+  }
+
+  static func translate(_ message: String) -> String {
+    var (result, rest) = ("", message.unicodeScalars[...])
+    while let scalar = rest.popFirst() {
+      guard scalar == "`", let end = rest.firstIndex(of: "`"),
+        let term = terms[String(rest[..<end])],
+        // Between two quotes, it is a user's own text.
+        result.unicodeScalars.last != "\"" || rest[end...].dropFirst().first != "\""
+      else {
+        result.unicodeScalars.append(scalar)
+        continue
+      }
+      result += term
+      rest = rest[end...].dropFirst()
+    }
+    return result
+  }
+
+  private static func wayOn(from error: EspalierError) -> String? {
+    switch error.code {
+    case .storeNotFound: "create one with `espalier import FILE`, or name another with --db"
+    case .treeNotEmpty:
+      "pass --replace to re-import it, --under ID to add to it, or --tree NAME for another"
+    case .hasChildren: "pass --recursive to remove them too"
+    case .notAllowed: "`espalier config` changes it"
+    case .nameNotFound: "`espalier tree list` and `espalier user list` show those there are"
+    case .quotaExceeded:
+      "that is `espalier collapse --all --tree NAME` and `espalier deselect --all --tree NAME`, with this --db and --user; or the hub's operator can raise --max-marks or --max-trees"
+    default: nil
+    }
+  }
+}

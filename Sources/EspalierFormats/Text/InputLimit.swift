@@ -1,0 +1,32 @@
+import Espalier
+
+/// The most that is read of one kind of input.
+package struct InputLimit: Sendable, CustomStringConvertible {
+  static let source: InputLimit = InputLimit("a source", bytes: 4 << 30)
+  static let changes: InputLimit = InputLimit("a change file", bytes: 4 << 30)
+  static let change: InputLimit = InputLimit("a line of a change file", bytes: 16 << 20)
+  package static let nodes: InputLimit = InputLimit("a list of nodes", bytes: 4 << 30)
+  package static let node: InputLimit = InputLimit("a node's id or name", bytes: Limits.nameBytes)
+  /// Before it is made compact.
+  package static let data: InputLimit = InputLimit(
+    "a node's data is 1 MiB, and for its text with all white space", bytes: 16 << 20)
+  package static let token: InputLimit = InputLimit("a token's file", bytes: 64 << 10)
+  package static let certificates: InputLimit = InputLimit("certificates", bytes: 4 << 20)
+
+  let bytes: Int
+  private let subject: String
+
+  private init(_ subject: String, bytes: Int) {
+    (self.subject, self.bytes) = (subject, bytes)
+  }
+
+  package var description: String {
+    let (unit, shift) =
+      bytes >= 1 << 30 ? ("GiB", 30) : bytes >= 1 << 20 ? ("MiB", 20) : ("KiB", 10)
+    return "the limit for \(subject) is \(bytes >> shift) \(unit)"
+  }
+
+  func check(_ size: Int) throws {
+    guard size <= bytes else { throw EspalierError(.limitExceeded, "it is too large; \(self)") }
+  }
+}

@@ -1,0 +1,39 @@
+#if Hub
+  import Espalier
+
+  /// The bytes of large responses that clients have yet to read. One user may have a quarter of them.
+  struct Backlog {
+    struct Share {
+      let user: UserName
+      let bytes: Int
+    }
+
+    /// A response of this size fits the socket's own buffer, and is never turned away.
+    private static let smallResponse: Int = 1 << 12
+
+    private let limit: Int
+    private var total: Int = 0
+    private var byUser: [UserName: Int] = [:]
+
+    init(limit: Int) {
+      self.limit = limit
+    }
+
+    /// Nil if there is no room. The response that reaches a limit is still taken, however large.
+    mutating func take(_ bytes: Int, for name: String?) -> Share? {
+      let user = UserName(name ?? "")
+      guard bytes > Self.smallResponse else { return Share(user: user, bytes: 0) }
+      guard total < limit, 4 * byUser[user, default: 0] < limit else { return nil }
+      total += bytes
+      byUser[user, default: 0] += bytes
+      return Share(user: user, bytes: bytes)
+    }
+
+    mutating func giveBack(_ share: Share?) {
+      guard let share, share.bytes > 0 else { return }
+      total -= share.bytes
+      let left = byUser[share.user, default: 0] - share.bytes
+      byUser[share.user] = left > 0 ? left : nil
+    }
+  }
+#endif
