@@ -17,7 +17,7 @@ struct Benchmark {
     ("edits", EditMeasures.run),
   ]
 
-  static let groupNames: [String] = groups.map(\.name) + ["scale", "readers", "hub"]
+  static let groupNames: [String] = groups.map(\.name) + ["shapes", "scale", "readers", "hub"]
 
   let settings: Settings
 
@@ -58,6 +58,10 @@ struct Benchmark {
       for group in Self.groups where settings.groups.contains(group.name) {
         for finding in try group.measure(subject) { report(finding) }
       }
+    }
+    if settings.groups.contains("shapes") {
+      print("\nshapes\n\n\(Finding.header)")
+      try ShapeMeasures.run(folder: folder).forEach(report)
     }
     if settings.groups.contains("scale") {
       print(
