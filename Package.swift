@@ -32,8 +32,11 @@ let package: Package = Package(
       path: "Migrations",
       resources: [.embedInCode("0001_initial.sql")]
     ),
+    .target(name: "EspalierBase"),
+    .target(name: "EspalierReplication", dependencies: ["EspalierBase"]),
     .target(
-      name: "Espalier", dependencies: ["EspalierSQLite", "EspalierMigrations"],
+      name: "Espalier",
+      dependencies: ["EspalierReplication", "EspalierSQLite", "EspalierMigrations"],
       exclude: privacy.exclude, resources: privacy.resources),
     .target(
       name: "EspalierFormats", dependencies: ["Espalier"], exclude: privacy.exclude,
@@ -54,12 +57,14 @@ let package: Package = Package(
     .target(name: "EspalierBrowser", dependencies: ["Espalier"], packageAccess: false),
     .executableTarget(
       name: "EspalierCLI", dependencies: ["EspalierCommandLine", "EspalierBrowser"]),
+    .target(name: "EspalierHubCore", dependencies: ["EspalierReplication"]),
+    .target(name: "EspalierHubSQLite", dependencies: ["Espalier", "EspalierHubCore"]),
     .systemLibrary(name: "CEvent"),
     .systemLibrary(name: "CSodium"),
     .executableTarget(
       name: "EspalierHub",
       dependencies: [
-        "EspalierCommandLine", "EspalierHTTP",
+        "EspalierCommandLine", "EspalierHTTP", "EspalierHubSQLite",
         .target(name: "CEvent", condition: .when(traits: ["Hub"])),
         .target(name: "CSodium", condition: .when(traits: ["Hub"])),
       ]),
@@ -74,7 +79,8 @@ let package: Package = Package(
     .target(
       name: "Fuzzing", dependencies: ["EspalierFormats"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
     .executableTarget(
-      name: "FaultRig", dependencies: ["CSQLite", "TestSupport"], path: "Tests/FaultRig"),
+      name: "FaultRig", dependencies: ["CSQLite", "EspalierHubSQLite", "TestSupport"],
+      path: "Tests/FaultRig"),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),

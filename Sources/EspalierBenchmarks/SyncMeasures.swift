@@ -94,7 +94,7 @@ enum SyncMeasures {
   private static func insertRows(for nodes: [NodeID], into connection: Connection) throws {
     try connection.write {
       for (value, node) in nodes.enumerated() {
-        try connection.execute("INSERT INTO flag VALUES (?, ?)", node, value)
+        try connection.execute("INSERT INTO flag (node, value) VALUES (?, ?)", node, value)
       }
     }
   }

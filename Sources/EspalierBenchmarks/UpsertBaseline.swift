@@ -15,7 +15,7 @@ struct UpsertBaseline {
   func commit(turn: Int) throws {
     try connection.write {
       try connection.execute(
-        "INSERT INTO flag VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
+        "INSERT INTO flag (node, value) VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
         turn % 100, turn)
     }
   }

@@ -30,7 +30,7 @@ struct HubLink {
     }
     try await report(store.sync(user: user, with: hub))
     hasSynced = true
-    var cursor: String = try await store.progress(user: user, peer: hub.base).cursor
+    var cursor: String = try await store.replica(of: user).progress(with: hub.base).cursor
     var hubEnd: String?
     var falseAlarms: Int = 0
     sink.yield(.commit)
@@ -38,12 +38,13 @@ struct HubLink {
       if case .waited(let result) = signal {
         (hubEnd, waiting, hasWaited) = (try result.get().cursor, nil, true)
       }
-      let (stored, hasUnsent): (String, Bool) = try await store.progress(user: user, peer: hub.base)
+      let (stored, hasUnsent): (String, Bool) = try await store.replica(of: user).progress(
+        with: hub.base)
       // A cursor that changed by itself means that the store was reset, or that another syncs it too.
       if hasUnsent || stored != cursor || stored != hubEnd ?? stored {
         let summary: SyncSummary = try await store.sync(user: user, with: hub)
         if summary.sent + summary.received > 0 { try await report(summary) }
-        cursor = try await store.progress(user: user, peer: hub.base).cursor
+        cursor = try await store.replica(of: user).progress(with: hub.base).cursor
         falseAlarms = hubEnd != nil && summary.sent + summary.received == 0 ? falseAlarms + 1 : 0
       }
       hubEnd = nil

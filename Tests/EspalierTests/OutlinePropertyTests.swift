@@ -110,10 +110,11 @@ struct OutlinePropertyTests {
       let tree = try TreeRepository(connection: connection).findOrCreate("main")
       let profile = try ProfileRepository(connection: connection).findOrCreate(
         user: "default", tree: tree.key)
-      try ChangeLog.appending(user: profile.user, on: connection, memory: store.database.runs) {
+      try ChangeLog.writing(user: profile.user, on: connection, in: store.database) {
         log in
         _ = try log.nextStamp(now: 1_000)
-        try log.merge(MarkKey(set: profile.set(.open), node: id, reach: reach), value: value)
+        try MarkRepository(connection: connection).merge(
+          MarkKey(set: profile.set(.open), node: id, reach: reach), value: value, into: &log)
       }
       var pair = MarkPair()
       pair.merge(value, reach: reach)

@@ -1,5 +1,7 @@
 import CSQLite
 import Espalier
+import EspalierHubCore
+import EspalierHubSQLite
 import EspalierSQLite
 import Foundation
 import TestSupport
@@ -39,7 +41,8 @@ enum LogResetRace {
     case "commit": try store.tree().edit { try $0.rename("a", to: "b") }
     case "watcher": signals = store.commitSignals()
     case "outline": try outline?.toggle("A")
-    case "hub": try push(through: Relay(store: store, markLimit: 9, treeLimit: 9))
+    case "hub":
+      try push(through: Relay(storage: SQLiteHubStorage(store: store), markLimit: 9, treeLimit: 9))
     case "release": try store.releaseResources()
     default:
       try Connection(path: path, mode: .readWrite, busyTimeout: .zero).execute(

@@ -83,7 +83,7 @@ extension Store {
     try database.write { connection in
       try SchemaAudit(connection: connection, migrations: database.options.migrations).repair()
       try FileAudit.removeOwnerlessCaches(on: connection)
-      try FileAudit.rebuildChangeLog(now: database.options.clock(), on: connection)
+      try ChangeLog.rebuild(now: database.options.clock(), on: connection)
       try BlockRepository(connection: connection).removeAll()
       for (name, tree) in try TreeRepository(connection: connection).all() {
         try ShapeAudit(connection: connection, tree: tree, name: name)
@@ -91,7 +91,9 @@ extension Store {
         try Recount.rebuild(tree: tree.key, on: connection)
         try Journal(connection: connection).record(.everything, tree: tree.key)
       }
-      try Restamper(connection: connection, database: database).restampAllUsers()
+      for user in try ProfileRepository(connection: connection).userNames() {
+        try StoredLog(user: user, on: connection, in: database).restampIfNeeded()
+      }
     }
   }
 }

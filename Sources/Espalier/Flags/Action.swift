@@ -23,14 +23,15 @@ struct Action {
     let nodes: NodeRepository = NodeRepository(connection: reader.connection)
     let now: Int64 = database.options.clock()
     var written: [Int64: MarkPair] = [:]
-    try ChangeLog.appending(user: profile.user, on: reader.connection, memory: database.runs) {
-      log in
+    let marks = MarkRepository(connection: reader.connection)
+    try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
       for action in actions {
         let stamp: Int64 = try log.nextStamp(now: now)
         for mark in action.marks {
           let value: MarkValue = MarkValue(stamp: stamp, isOn: mark.isOn)
           let id: NodeID = try nodes.id(of: mark.node)
-          try log.merge(MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value)
+          try marks.merge(
+            MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value, into: &log)
           written[mark.node, default: MarkPair()].merge(value, reach: mark.reach)
         }
       }

@@ -10,16 +10,42 @@ struct MarkRepository {
     ) { ($0.mark(0), $0.int64(1)) }
   }
 
-  func save(_ key: MarkKey, value: MarkValue, sequence: Int64) throws {
+  /// Keeps the newer of this mark and the one that is there, and logs it.
+  ///
+  /// - Returns: The entry that holds this mark, and whether it is new. Nil if the other is newer.
+  @discardableResult
+  func merge(_ key: MarkKey, value: MarkValue, into log: inout ChangeLog) throws -> (
+    sequence: Int64, isNew: Bool
+  )? {
+    let old = try find(key)
+    if let old, value <= old.value { return value == old.value ? (old.sequence, false) : nil }
+    let sequence = try log.append(key, replacing: old?.sequence)
     try connection.execute(
-      "INSERT OR REPLACE INTO mark VALUES (?, ?, ?, ?, ?, ?)",
+      "INSERT OR REPLACE INTO mark (profile, flag, node, reach, value, sequence) VALUES (?, ?, ?, ?, ?, ?)",
       key.set.profile, key.set.flag, key.node, key.reach, value, sequence)
+    return (sequence, true)
+  }
+
+  /// Removes a set's marks whose stamps are in a range, with their entries in the log. Defaults
+  /// have the stamp 0. Returns whether there were any.
+  @discardableResult
+  func removeAll(of profile: Profile, flag: Flag, stamped stamps: ClosedRange<Int64>) throws -> Bool
+  {
+    let marks: SQL = "mark WHERE profile = ? AND flag = ? AND value >> 1 BETWEEN ? AND ?"
+    let sequences = try connection.all(
+      "SELECT sequence FROM \(marks)", profile.key, flag, stamps.lowerBound, stamps.upperBound
+    ) { $0.int64(0) }
+    guard !sequences.isEmpty else { return false }
+    try ChangeLog.remove(sequences.sorted(), of: profile.user, on: connection)
+    try connection.execute(
+      "DELETE FROM \(marks)", profile.key, flag, stamps.lowerBound, stamps.upperBound)
+    return true
   }
 
   /// A mark that is already there beats it.
   func addDefault(_ key: MarkKey) throws {
     try connection.execute(
-      "INSERT OR IGNORE INTO mark VALUES (?, ?, ?, ?, ?, NULL)",
+      "INSERT OR IGNORE INTO mark (profile, flag, node, reach, value, sequence) VALUES (?, ?, ?, ?, ?, NULL)",
       key.set.profile, key.set.flag, key.node, key.reach, MarkValue.onByDefault)
   }
 

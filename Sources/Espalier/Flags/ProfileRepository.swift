@@ -110,9 +110,7 @@ struct ProfileRepository {
       try connection.execute(
         "DELETE FROM \(table) WHERE profile IN (SELECT key FROM profile WHERE user = ?)", user)
     }
-    for table in ["change_log", "run", "peer"] as [SQL] {
-      try connection.execute("DELETE FROM \(table) WHERE user = ?", user)
-    }
+    try ChangeLog.removeAll(of: user, on: connection)
     let trees = try all(user: user).map(\.tree)
     try connection.execute("DELETE FROM profile WHERE user = ?", user)
     try connection.execute("DELETE FROM user WHERE key = ?", user)

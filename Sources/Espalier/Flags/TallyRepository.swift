@@ -42,7 +42,10 @@ struct TallyRepository {
     UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9
     WHERE profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4
     """
-  private static let insert: SQL = "INSERT OR FAIL INTO tally VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)"
+  private static let insert: SQL = """
+    INSERT OR FAIL INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)
+    VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)
+    """
 
   let connection: Connection
   let set: MarkSet
@@ -107,7 +110,8 @@ struct TallyRepository {
   func add(_ change: Int, newest: MarkValue, to block: BlockKey, floor: MarkValue) throws {
     try connection.execute(
       """
-      INSERT INTO tally VALUES (?1, ?2, ?3, ?4, ?5, 0, 0, ?6, 0, ?7)
+      INSERT INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)
+      VALUES (?1, ?2, ?3, ?4, ?5, 0, 0, ?6, 0, ?7)
       ON CONFLICT DO UPDATE SET delta = iif(inside > ?8, delta, 0) + ?7, inside = max(inside, ?6)
       """,
       set.profile, set.flag, block.parent, block.tier, block.position, newest, change, floor)

@@ -75,7 +75,7 @@ struct BlockRepository {
 
   func save(_ block: Block, parent: Int64, tier: Int) throws {
     try connection.execute(
-      "INSERT OR REPLACE INTO block VALUES (?, ?, ?, ?, ?, ?)",
+      "INSERT OR REPLACE INTO block (parent, tier, position, children, size, height) VALUES (?, ?, ?, ?, ?, ?)",
       parent, tier, block.position, block.children, block.size, block.height)
   }
 

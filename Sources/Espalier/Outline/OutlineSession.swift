@@ -154,13 +154,14 @@ final class OutlineSession: @unchecked Sendable {
       reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
     let after: FlagReader = try Action.commit(
       actions, for: profile, after: reader, in: database)
-    target.version.sequence = try ChangeLog.end(of: profile.user, on: target.connection)
+    target.version.sequence = try LogRepository(connection: target.connection, user: profile.user)
+      .lastSequence()
     if flag == .open { target.rowList = nil }
     return (
       after,
       Touches(
         marks: actions.flatMap(\.marks).map {
-          ChangeLog.Entry(flag: flag, node: $0.node, reach: $0.reach)
+          LogRepository.Entry(flag: flag, node: $0.node, reach: $0.reach)
         })
     )
   }

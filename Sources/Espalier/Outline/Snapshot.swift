@@ -130,7 +130,8 @@ final class Snapshot {
     }
     if let profile: Profile = version.profile {
       version.settings = try profiles.settings(of: profile)
-      version.sequence = try ChangeLog.end(of: profile.user, on: connection)
+      version.sequence = try LogRepository(connection: connection, user: profile.user)
+        .lastSequence()
     }
     if version.revision != self.version.revision { places = SiblingPlaces() }
     if version != self.version { rowList = nil }

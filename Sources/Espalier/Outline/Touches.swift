@@ -3,7 +3,7 @@ struct Touches {
   /// With more new marks than this, a refresh replaces every row.
   private static let markLimit: Int = 1_000
 
-  var marks: [ChangeLog.Entry] = []
+  var marks: [LogRepository.Entry] = []
   /// Added, moved or removed.
   var reshaped: Set<Int64> = []
   /// Given children after their old ones.
@@ -47,8 +47,9 @@ struct Touches {
     guard let profile: Profile = new.profile, new.sequence != old.sequence || old.profile == nil
     else { return touches }
     guard
-      let marks: [ChangeLog.Entry] = try ChangeLog.entries(
-        of: profile, after: old.sequence, limit: markLimit, on: next.connection)
+      let marks: [LogRepository.Entry] = try LogRepository(
+        connection: next.connection, user: profile.user
+      ).entries(profile: profile.key, tree: profile.tree, after: old.sequence, limit: markLimit)
     else { return nil }
     touches.marks = marks
     return touches

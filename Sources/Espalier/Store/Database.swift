@@ -2,12 +2,13 @@ import Dispatch
 import EspalierSQLite
 
 /// A store's pool of connections. Each is lent to one user at a time.
-final class Database: @unchecked Sendable {
+package final class Database: @unchecked Sendable {
   private static let idleLimit: Int = 4
 
   let file: StoreFile
   let watcher: CommitWatcher
-  let runs: RunMemory = RunMemory()
+  /// Where this store last left each user's change log.
+  let logEnds: Locked<[Int64: Cursor]> = Locked([:])
   private let lock: RecursiveLock = RecursiveLock()
   private var idle: [Connection] = []
   /// Held inside a write, so that only the writing thread can find `isWriting` true.
@@ -28,9 +29,9 @@ final class Database: @unchecked Sendable {
     inode = try Platform.status(of: file.path)?.inode
   }
 
-  var options: Store.Options { file.options }
+  package var options: Store.Options { file.options }
 
-  func borrow() throws -> Connection {
+  package func borrow() throws -> Connection {
     watcher.resume()
     while let connection = lock.withLock({ idle.popLast() }) {
       if connection.seal?.isCurrent ?? true { return connection }
@@ -45,12 +46,12 @@ final class Database: @unchecked Sendable {
     }
   }
 
-  func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+  package func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
     try withConnection { connection in try connection.read { try body(connection) } }
   }
 
   /// A transaction that survives a power cut once it has returned.
-  func write<Value>(bypassingLog: Bool = false, _ body: (Connection) throws -> Value) throws
+  package func write<Value>(bypassingLog: Bool = false, _ body: (Connection) throws -> Value) throws
     -> Value
   {
     try requireWritable()
@@ -59,7 +60,7 @@ final class Database: @unchecked Sendable {
       let value = try connection.writeDurably(bypassingLog: bypassingLog) {
         try markingWriter { try body(connection) }
       }
-      try Platform.flushDrive(holding: file.path)
+      try flushDrive()
       return value
     }
   }
@@ -70,6 +71,10 @@ final class Database: @unchecked Sendable {
     // The last connection to close has done this, unless another program has the store open.
     guard file.isWritable, try file.logSize() > 0 else { return }
     try translatingErrors { try file.connect().checkpoint() }
+    try flushDrive()
+  }
+
+  package func flushDrive() throws {
     try Platform.flushDrive(holding: file.path)
   }
 
@@ -82,7 +87,7 @@ final class Database: @unchecked Sendable {
     }
   }
 
-  func requireWritable() throws {
+  package func requireWritable() throws {
     guard writeLock.withLockIfFree({ isWriting }) != true else {
       throw EspalierError(
         .notAllowed, "a write inside another would wait for it forever; make it afterwards")
@@ -91,13 +96,13 @@ final class Database: @unchecked Sendable {
   }
 
   /// SQLite would go on writing to a file that no longer has a name.
-  func requireFileInPlace() throws {
+  package func requireFileInPlace() throws {
     guard try Platform.status(of: file.path)?.inode != inode else { return }
     throw EspalierError(
       .storage, "\(file.name) was removed or replaced while it was open; start again")
   }
 
-  func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
+  package func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
     do {
       return try body()
     } catch let error as SQLiteError {

@@ -35,7 +35,9 @@ struct Journal {
 
   func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {
     let revision: Int64 = try revision(tree: tree) &+ 1
-    try connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", tree, revision, kind, subject)
+    try connection.execute(
+      "INSERT INTO journal (tree, revision, kind, subject) VALUES (?, ?, ?, ?)", tree, revision,
+      kind, subject)
     try connection.execute(
       "DELETE FROM journal WHERE tree = ? AND revision <= ? - ?", tree, revision, Self.length)
   }

@@ -74,12 +74,6 @@ enum Platform {
     #endif
   }
 
-  static func millisecondsSince1970() -> Int64 {
-    var time: timespec = timespec()
-    clock_gettime(CLOCK_REALTIME, &time)
-    return Int64(time.tv_sec) * 1_000 + Int64(time.tv_nsec) / 1_000_000
-  }
-
   private static func resolve(_ path: String) -> String? {
     guard let resolved: UnsafeMutablePointer<CChar> = realpath(path, nil) else { return nil }
     defer { free(resolved) }

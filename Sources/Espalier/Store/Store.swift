@@ -19,7 +19,7 @@ public final class Store: Sendable {
     public var busyTimeout: Duration = .seconds(60)
 
     /// The wall clock that stamps follow, in milliseconds since 1970.
-    public var clock: @Sendable () -> Int64 = Platform.millisecondsSince1970
+    public var clock: @Sendable () -> Int64 = WallClock.millisecondsSince1970
 
     /// The most changes that a sync asks for, or sends, in one message. The default is the limit, 50,000.
     public var syncBatchSize: Int = SyncFormat.batchChanges
@@ -43,7 +43,7 @@ public final class Store: Sendable {
     public init() {}
   }
 
-  let database: Database
+  package let database: Database
 
   /// Opens the store at `path`, creating or upgrading it if need be.
   ///

@@ -3,10 +3,6 @@ import EspalierSQLite
 /// Deletes the marks that a tree-wide mark has made dead for good. It runs with a sync, so that
 /// expand-all itself stays one small write.
 struct Collector {
-  /// Defaults are not sent, and an import would only put them back.
-  private static let deadMarks: SQL =
-    "profile = ?1 AND flag = ?2 AND sequence NOTNULL AND value >> 1 < ?3 >> 1"
-
   let connection: Connection
   let user: Int64
 
@@ -26,13 +22,13 @@ struct Collector {
   func collect() throws {
     for (profile, flag, whole) in try Flag.allCases.flatMap(due) {
       try connection.execute(
-        "INSERT OR REPLACE INTO collected VALUES (?, ?, ?)", profile.key, flag, whole)
-      let before: Int = connection.totalChanges
-      try connection.execute(
-        "DELETE FROM change_log WHERE user = ?4 AND sequence IN (SELECT sequence FROM mark WHERE \(Self.deadMarks))",
-        profile.key, flag, whole, user)
-      guard connection.totalChanges != before else { continue }
-      try connection.execute("DELETE FROM mark WHERE \(Self.deadMarks)", profile.key, flag, whole)
+        "INSERT OR REPLACE INTO collected (profile, flag, value) VALUES (?, ?, ?)", profile.key,
+        flag, whole)
+      // Defaults stay: they are not sent, and an import would only put them back.
+      guard whole.stamp > 1,
+        try MarkRepository(connection: connection).removeAll(
+          of: profile, flag: flag, stamped: 1...whole.stamp - 1)
+      else { continue }
       try Recount.rebuild(profile, flags: [flag], on: connection)
     }
   }

@@ -3,54 +3,49 @@ import EspalierSQLite
 /// Brings back the stamps that a store made while its clock was so fast that no peer takes them.
 /// They get fresh ones in their old order, above all others, so no flag changes.
 struct Restamper {
+  private static let usersMarks: SQL =
+    "profile CROSS JOIN mark ON mark.profile = profile.key WHERE profile.user = ?"
+
   let connection: Connection
   let database: Database
 
-  func restampAllUsers() throws {
-    for name in try ProfileRepository(connection: connection).userNames() {
-      try restampIfNeeded(LogRepository(user: name, on: connection))
-    }
-  }
-
-  func restampIfNeeded(_ log: LogRepository) throws {
+  func restamp(user: Int64) throws {
     let now = database.options.clock()
-    guard log.needsRestamping(now: now) else { return }
-    let far = try takeMarks(of: log.user, past: StampClock.horizon(now: now))
-    try connection.execute(
-      """
-      UPDATE user SET learned_at = max(?2, 0), newest_stamp = (SELECT ifnull(max(value), 0) >> 1
-        FROM profile CROSS JOIN mark ON mark.profile = profile.key WHERE profile.user = ?1)
-      WHERE key = ?1
-      """, log.user, now)
-    try ChangeLog.appending(user: log.user, on: connection, memory: database.runs) { changes in
-      var stamps: (old: Int64, new: Int64) = (0, 0)
-      for (key, value) in far {
-        if value.stamp != stamps.old { stamps = (value.stamp, try changes.nextStamp(now: now)) }
-        try changes.merge(key, value: MarkValue(stamp: stamps.new, isOn: value.isOn))
+    let horizon = StampClock.horizon(now: now)
+    let marks = MarkRepository(connection: connection)
+    let profiles = try ProfileRepository(connection: connection).all(user: user)
+    let far = try self.marks(of: user, past: horizon)
+    for profile in profiles {
+      for flag in Flag.allCases {
+        try marks.removeAll(of: profile, flag: flag, stamped: (horizon + 1)...Int64.max)
       }
     }
-    for profile in try ProfileRepository(connection: connection).all(user: log.user) {
+    let newest = try connection.integer("SELECT max(value) >> 1 FROM \(Self.usersMarks)", user)
+    try ChangeLog.writing(user: user, on: connection, in: database) { log in
+      log.setClockBack(to: newest, now: now)
+      var stamps: (old: Int64, new: Int64) = (0, 0)
+      for (key, value) in far {
+        if value.stamp != stamps.old { stamps = (value.stamp, try log.nextStamp(now: now)) }
+        try marks.merge(key, value: MarkValue(stamp: stamps.new, isOn: value.isOn), into: &log)
+      }
+    }
+    for profile in profiles {
       try connection.execute("DELETE FROM collected WHERE profile = ?", profile.key)
       try Recount.rebuild(profile, on: connection)
       try Journal(connection: connection).record(.everything, tree: profile.tree)
     }
-    // Marks that lost to the old stamps may beat the new ones, so every exchange starts over.
-    try log.forgetPeers()
+    // Marks that lost to the old stamps may beat the new ones.
+    try ChangeLog.forgetPeers(of: user, on: connection)
   }
 
-  /// Removes them, and returns them oldest first.
-  private func takeMarks(of user: Int64, past stamp: Int64) throws -> [(MarkKey, MarkValue)] {
-    let far: SQL = "profile IN (SELECT key FROM profile WHERE user = ?1) AND value >> 1 > ?2"
-    let marks = try connection.all(
-      "SELECT profile, flag, node, reach, value FROM mark WHERE \(far) ORDER BY value", user, stamp
+  /// Oldest first.
+  private func marks(of user: Int64, past stamp: Int64) throws -> [(MarkKey, MarkValue)] {
+    try connection.all(
+      "SELECT profile, flag, node, reach, value FROM \(Self.usersMarks) AND value >> 1 > ? ORDER BY value",
+      user, stamp
     ) { row in
       let set = MarkSet(profile: row.int64(0), flag: row.flag(1))
       return (MarkKey(set: set, node: NodeID(row.string(2)), reach: row.reach(3)), row.mark(4))
     }
-    try connection.execute(
-      "DELETE FROM change_log WHERE user = ?1 AND sequence IN (SELECT sequence FROM mark WHERE \(far))",
-      user, stamp)
-    try connection.execute("DELETE FROM mark WHERE \(far)", user, stamp)
-    return marks
   }
 }

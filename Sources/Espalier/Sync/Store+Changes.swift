@@ -19,13 +19,13 @@ extension Store {
     user: String = "default", since cursor: String? = nil, _ body: (Change) throws -> Void
   ) throws -> LogPosition {
     try database.read { connection in
-      let log: LogRepository = try LogRepository(user: user, on: connection)
+      let log = try StoredLog(user: user, on: connection, in: database)
       let start: Int64? = try log.sequence(of: cursor)
-      try log.scan(after: start ?? 0) { _, change in
+      try log.scan(after: start ?? 0, in: nil) { _, change in
         try body(change)
         return true
       }
-      return LogPosition(cursor: try log.runs.end().description, didRestart: start == nil)
+      return LogPosition(cursor: try log.end().description, didRestart: start == nil)
     }
   }
 
@@ -39,7 +39,7 @@ extension Store {
     guard !changes.isEmpty else { return summary }
     try database.write {
       summary.add(
-        try Merger(connection: $0, database: database, userName: user).merge(changes),
+        try StoredLog(user: user, on: $0, in: database).merge(changes),
         received: changes.count)
     }
     return summary

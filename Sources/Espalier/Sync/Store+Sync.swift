@@ -22,10 +22,11 @@ extension Store {
   package func sync(
     user: String, through transport: some SyncTransport, peer name: String, batchSize: Int
   ) async throws -> SyncSummary {
-    let exchange = try await database.offload {
-      try SyncExchange(store: self, user: user, peer: name, batchSize: batchSize)
+    let replica = replica(of: user)
+    let exchange = try await replica.offload {
+      try replica.exchange(with: name, batchSize: batchSize)
     }
-    var run = SyncRun(database: database, transport: transport, exchange: exchange)
+    var run = SyncRun(exchange, through: transport)
     return try await run.run()
   }
 
@@ -40,11 +41,32 @@ extension Store {
       throw EspalierError(
         .invalidInput, "\(other.database.file.name) is this store itself; name another")
     }
-    var exchange: SyncExchange = try SyncExchange(store: self, user: user, peer: path)
+    var exchange: SyncExchange = try replica(of: user).exchange(with: path)
     while let request: SyncRequest = exchange.request {
       try exchange.receive(other.answer(request))
     }
     return exchange.summary
   }
 
+  package func replica(of user: String) -> StoredReplica {
+    StoredReplica(user: user, in: database)
+  }
+
+  /// Gives a value soon after each commit, by any process.
+  package func commitSignals() -> AsyncStream<Void> {
+    database.watcher.commitSignals()
+  }
+}
+
+extension Store: SyncTransport {
+  /// Answers one round of a sync, as a peer. What it takes is durable once it returns.
+  ///
+  /// - Complexity: O(changes in and out × depth)
+  public func response(to request: SyncRequest) async throws -> SyncResponse {
+    try await database.offload { try self.answer(request) }
+  }
+
+  package func answer(_ request: SyncRequest) throws -> SyncResponse {
+    try replica(of: request.user).answer(request)
+  }
 }

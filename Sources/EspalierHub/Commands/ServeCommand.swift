@@ -22,7 +22,8 @@
       defer { log.finish() }
       // The port is taken first, so that a hub that can't start leaves no store behind.
       let server: HTTPServer = try HTTPServer(host: host, port: port, limits: limits, log: log)
-      let service: HubService = try HubService(store: invocation.hubStore(.serve), limits: limits)
+      let service: HubService = try HubService(
+        storage: invocation.hubStorage(.serve), limits: limits)
       if try !service.hasTokens() {
         Terminal.note(
           "\(invocation.storePath) has no tokens, so no device can sync; `espalier-hub token create` makes one"

@@ -1,4 +1,6 @@
 #if Hub
+  import EspalierHubCore
+  import EspalierHubSQLite
   import Espalier
   import EspalierCommandLine
   import EspalierFormats
@@ -44,10 +46,10 @@
       umask(0o077)
     }
 
-    func hubStore(_ access: Access) throws -> Store {
+    func hubStorage(_ access: Access) throws -> any HubStorage {
       try prepareForHubStore()
       do {
-        return try store(access)
+        return SQLiteHubStorage(store: try store(access))
       } catch let error as EspalierError where error.code == .storeNotFound {
         throw Failure("\(error); `espalier-hub token create` makes one")
       }
@@ -57,15 +59,16 @@
       try Limits.checkNames(tree: treeName, user: user)
       let token: String = try Token.random()
       try prepareForHubStore()
-      try creatingStore {
-        try TokenRepository(store: $0).add(
-          hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "")
-      }
+      let record = TokenRecord(
+        hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "",
+        created: WallClock.millisecondsSince1970())
+      try record.check()
+      try creatingStore { try SQLiteHubStorage(store: $0).add(record) }
       try printer.text(token, key: "token")
     }
 
     fileprivate func listTokens() throws {
-      for token in try TokenRepository(store: hubStore(.read)).all() {
+      for token in try hubStorage(.read).tokens() {
         let created: String = Date(timeIntervalSince1970: Double(token.created) / 1_000)
           .ISO8601Format()
         try printer.record([
@@ -81,8 +84,7 @@
         throw arguments.misuse(
           "--id takes the \(Token.idLength) characters that `token list` shows")
       }
-      let count: Int = try TokenRepository(store: hubStore(.write)).remove(
-        user: user, hashPrefix: id ?? "")
+      let count: Int = try hubStorage(.write).removeTokens(of: user, hashPrefix: id ?? "")
       guard count > 0 else {
         throw Failure(
           "the user \(quoted(user)) has no token\(id.map { " with the id \($0)" } ?? ""); see `espalier-hub token list`"

@@ -1,4 +1,5 @@
 #if Hub
+  import EspalierHubCore
   import Espalier
   import Foundation
 

@@ -1,4 +1,5 @@
 #if Hub
+  import EspalierHubCore
   import Espalier
   import EspalierFormats
   import EspalierHTTP
@@ -11,8 +12,7 @@
     ]
     private static let tick: DispatchTimeInterval = .milliseconds(250)
 
-    private let store: Store
-    private let tokens: TokenRepository
+    private let storage: any HubStorage
     private let limits: HubLimits
     private let committer: Committer
     private let rates: RateLimiter
@@ -21,18 +21,17 @@
     private nonisolated(unsafe) let timer: any DispatchSourceTimer =
       DispatchSource.makeTimerSource()
 
-    init(store: Store, limits: HubLimits) throws {
-      (self.store, self.limits) = (store, limits)
-      tokens = TokenRepository(store: store)
+    init(storage: any HubStorage, limits: HubLimits) throws {
+      (self.storage, self.limits) = (storage, limits)
       committer = Committer(
-        relay: try Relay(store: store, markLimit: limits.marks, treeLimit: limits.trees))
+        relay: try Relay(storage: storage, markLimit: limits.marks, treeLimit: limits.trees))
       rates = RateLimiter(perSecond: limits.requestsPerSecond)
       timer.setEventHandler { [weak self] in self?.sweep() }
       timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick)
       timer.activate()
     }
 
-    func hasTokens() throws -> Bool { try !tokens.all().isEmpty }
+    func hasTokens() throws -> Bool { try !storage.tokens().isEmpty }
 
     func handle(_ exchange: HTTPExchange) {
       workers.run(weight: exchange.request.body.count) { [self] in
@@ -70,9 +69,9 @@
       case HubAPI.syncPath: try sync(exchange)
       case HubAPI.waitPath: try wait(exchange)
       default:
-        try store.requireFileInPlace()
+        try storage.requireInPlace()
         // Any read shows whether the store can be used.
-        _ = try tokens.user(forHash: "")
+        _ = try storage.user(forTokenHash: "")
         exchange.respond(HTTPResponse(json: ["status": "ok"]))
       }
     }
@@ -84,9 +83,9 @@
         exchange.request.authorization?.utf8.split(separator: UInt8(ascii: " ")).map(Substring.init)
         ?? []
       guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
-      try store.requireFileInPlace()
+      try storage.requireInPlace()
       let hash: String = Token.hash(String(words[1]))
-      guard let user: UserName = try tokens.user(forHash: hash).map({ UserName($0) }) else {
+      guard let user: UserName = try storage.user(forTokenHash: hash).map({ UserName($0) }) else {
         throw HTTPError.badToken
       }
       exchange.note(user: user.text)
@@ -124,7 +123,7 @@
       }
       request.limit = min(request.limit, limits.batchChanges)
       guard !request.changes.isEmpty else {
-        return exchange.respond(HTTPResponse(try store.answer(request)))
+        return exchange.respond(HTTPResponse(try storage.answer(pull: request)))
       }
       committer.submit(request) { [self] result in
         switch result {
@@ -168,8 +167,10 @@
     }
 
     private func recheck(_ waiter: WaitingRoom.Waiter) throws {
-      guard try tokens.user(forHash: waiter.tokenHash) != nil else { throw HTTPError.badToken }
-      let end: String = try store.endOfLog(user: waiter.user.text)
+      guard try storage.user(forTokenHash: waiter.tokenHash) != nil else {
+        throw HTTPError.badToken
+      }
+      let end: String = try storage.read(user: waiter.user.text) { try $0.end().description }
       if end != waiter.cursor || waiter.deadline <= .now { waiter.finish(at: end) }
     }
 

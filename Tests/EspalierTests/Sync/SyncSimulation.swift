@@ -139,7 +139,7 @@ final class SyncSimulation {
       // Now and then a name is used for another peer than before.
       let name = random.oneIn(8) ? "any" : "\(peer)"
       device.exchange = (
-        try SyncExchange(store: device.disk.store, user: "default", peer: name), peer
+        try device.disk.store.replica(of: "default").exchange(with: name), peer
       )
     }
     for _ in 0...random.below(6) {
@@ -201,8 +201,7 @@ final class SyncSimulation {
   }
 
   private func syncFully(_ starter: Int, with peer: Int) throws -> SyncSummary {
-    var exchange = try SyncExchange(
-      store: devices[starter].disk.store, user: "default", peer: "\(peer)")
+    var exchange = try devices[starter].disk.store.replica(of: "default").exchange(with: "\(peer)")
     while let request = exchange.request { try exchange.receive(answer(request, at: peer)) }
     return exchange.summary
   }

@@ -39,7 +39,7 @@ struct SyncTests {
   func store(_ device: Sandbox, clockLead: Int64 = 0, batch: Int = 100) throws -> Store {
     try device.store {
       ($0.watchesForCommits, $0.syncBatchSize) = (false, batch)
-      $0.clock = { Platform.millisecondsSince1970() + clockLead }
+      $0.clock = { WallClock.millisecondsSince1970() + clockLead }
     }
   }
 
@@ -211,7 +211,7 @@ struct SyncTests {
   func aBadResponseIsRefusedWhole(fault: Int) async throws {
     _ = try on(q) { try $0.expand(["A"]) }
     let farFuture = MarkValue(
-      stamp: (Platform.millisecondsSince1970() + 101 * year) << StampClock.randomBits, isOn: true)
+      stamp: (WallClock.millisecondsSince1970() + 101 * year) << StampClock.randomBits, isOn: true)
     let wire = Wire(peer: try store(q)) { response in
       switch fault {
       case 0: response.version = 2

@@ -1,0 +1,81 @@
+import EspalierSQLite
+
+/// The one writer of the change log, and of the clock that is kept with each user's log.
+struct ChangeLog {
+  let connection: Connection
+  private(set) var clock: StampClock
+  private let user: Int64
+  private var lastSequence: Int64
+
+  /// Runs `body`, then saves the clock and the end of the log.
+  static func writing<Value>(
+    user: Int64, on connection: Connection, in database: Database,
+    _ body: (inout ChangeLog) throws -> Value
+  ) throws -> Value {
+    var log = try ChangeLog(user: user, connection: connection)
+    let oldEnd = log.lastSequence
+    let value = try body(&log)
+    if log.lastSequence != oldEnd {
+      try RunRepository(connection: connection, user: user).extend(
+        from: oldEnd, to: log.lastSequence, ends: database.logEnds)
+    }
+    try connection.execute(
+      "UPDATE user SET newest_stamp = ?, learned_at = ?, last_sequence = ? WHERE key = ?",
+      log.clock.newest, log.clock.learnedAt, log.lastSequence, user)
+    return value
+  }
+
+  /// Drops the entries of marks that are gone.
+  static func remove(_ sequences: [Int64], of user: Int64, on connection: Connection) throws {
+    for sequence in sequences {
+      try connection.execute(
+        "DELETE FROM change_log WHERE user = ? AND sequence = ?", user, sequence)
+    }
+  }
+
+  /// Drops a user's whole log, with its runs and its peers.
+  static func removeAll(of user: Int64, on connection: Connection) throws {
+    try connection.execute("DELETE FROM change_log WHERE user = ?", user)
+    try RunRepository(connection: connection, user: user).removeAll()
+    try PeerRepository(connection: connection, user: user).removeAll()
+  }
+
+  private init(user: Int64, connection: Connection) throws {
+    (self.connection, self.user) = (connection, user)
+    let state = try connection.first(
+      "SELECT newest_stamp, learned_at, last_sequence FROM user WHERE key = ?", user
+    ) { (StampClock(newest: $0.int64(0), learnedAt: $0.int64(1)), $0.int64(2)) }
+    guard let state else { throw EspalierError.damaged("a profile's user is missing") }
+    (clock, lastSequence) = state
+  }
+
+  mutating func nextStamp(now: Int64) throws -> Int64 {
+    try clock.next(now: now)
+  }
+
+  /// Makes sure that later stamps beat one from elsewhere.
+  mutating func observe(stamp: Int64, now: Int64) {
+    clock.observe(stamp, now: now)
+  }
+
+  /// Lets later stamps be older than earlier ones.
+  mutating func setClockBack(to stamp: Int64, now: Int64) {
+    clock = StampClock(newest: stamp, learnedAt: max(now, 0))
+  }
+
+  /// Has every exchange start over, whichever side starts it.
+  static func forgetPeers(of user: Int64, on connection: Connection) throws {
+    try PeerRepository(connection: connection, user: user).removeAll()
+    try RunRepository(connection: connection, user: user).replaceAll()
+  }
+
+  /// Logs that a mark has changed, in place of its last entry. Returns the new entry's number.
+  mutating func append(_ key: MarkKey, replacing old: Int64?) throws -> Int64 {
+    if let old { try Self.remove([old], of: user, on: connection) }
+    lastSequence &+= 1
+    try connection.execute(
+      "INSERT INTO change_log (user, sequence, profile, flag, node, reach) VALUES (?, ?, ?, ?, ?, ?)",
+      user, lastSequence, key.set.profile, key.set.flag, key.node, key.reach)
+    return lastSequence
+  }
+}

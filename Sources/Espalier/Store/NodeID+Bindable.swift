@@ -1,0 +1,7 @@
+import EspalierSQLite
+
+extension NodeID: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(text, at: index)
+  }
+}

@@ -1,0 +1,60 @@
+/// One user's marks in a store, as a sync sees them: with no stamp that a peer would refuse.
+package struct StoredReplica: Replica {
+  private let database: Database
+  private let user: String
+
+  package init(user: String, in database: Database) {
+    (self.user, self.database) = (user, database)
+  }
+
+  package var now: Int64 { database.options.clock() }
+
+  package func read<Value>(_ body: (any DeviceLog) throws -> Value) throws -> Value {
+    let value = try database.read { connection -> Value? in
+      let log = try StoredLog(user: user, on: connection, in: database)
+      return database.file.isWritable && log.needsRestamping ? .none : .some(try body(log))
+    }
+    return try value ?? write(body)
+  }
+
+  package func write<Value>(_ body: (any DeviceLog) throws -> Value) throws -> Value {
+    try database.write { connection in
+      let log = try StoredLog(user: user, on: connection, in: database)
+      try log.restampIfNeeded()
+      return try body(log)
+    }
+  }
+
+  package func offload<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws
+    -> Value
+  {
+    try await database.offload(work)
+  }
+
+  /// The start of a sync with the peer that this store knows by a name.
+  package func exchange(with peer: String, batchSize: Int = .max) throws -> SyncExchange {
+    try database.requireWritable()
+    return try SyncExchange(
+      replica: self, user: user, peer: peer,
+      batchSize: min(batchSize, database.options.syncBatchSize))
+  }
+
+  func answer(_ request: SyncRequest) throws -> SyncResponse {
+    try request.check()
+    func answer(_ log: any DeviceLog) throws -> SyncResponse { try log.answer(request, now: now) }
+    return try request.changes.isEmpty ? read(answer) : write(answer)
+  }
+
+  /// How much of a peer's log this store has, and whether it has anything for the peer.
+  package func progress(with peer: String) async throws -> (cursor: String, hasUnsent: Bool) {
+    try await offload {
+      try database.requireFileInPlace()
+      return try read { log in
+        let progress = try log.progress(with: peer)
+        return (
+          progress.cursor ?? Cursor.start.description, try progress.sent != log.lastSequence()
+        )
+      }
+    }
+  }
+}

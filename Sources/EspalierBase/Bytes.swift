@@ -1,0 +1,31 @@
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// UTF-8 text that someone else owns.
+@usableFromInline
+package typealias Bytes = UnsafeBufferPointer<UInt8>
+
+extension Bytes {
+  @inlinable
+  package static var empty: Bytes { Bytes(start: nil, count: 0) }
+
+  @inlinable
+  package var text: String { String(decoding: self, as: UTF8.self) }
+
+  @inlinable
+  package func equals(_ other: Bytes) -> Bool {
+    guard count == other.count else { return false }
+    guard let left: UnsafePointer<UInt8> = baseAddress,
+      let right: UnsafePointer<UInt8> = other.baseAddress
+    else { return true }
+    return memcmp(left, right, count) == 0
+  }
+}
+
+extension UInt8 {
+  @inlinable
+  package var asciiLowercased: UInt8 { self &- UInt8(ascii: "A") < 26 ? self | 0x20 : self }
+}

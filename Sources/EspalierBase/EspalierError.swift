@@ -1,0 +1,105 @@
+/// A refusal or a failure. The call that throws it has changed nothing.
+public struct EspalierError: Error, Sendable, CustomStringConvertible {
+  /// What kind of thing went wrong. Later versions may add codes.
+  public struct Code: Hashable, Sendable, CustomStringConvertible {
+    /// A stable name for the code.
+    public let description: String
+
+    /// There is no store at the path.
+    public static let storeNotFound: Code = Code(description: "storeNotFound")
+    /// The file is not a database, or is another program's.
+    public static let notAStore: Code = Code(description: "notAStore")
+    /// The store was written by a later version of Espalier.
+    public static let newerFormat: Code = Code(description: "newerFormat")
+    /// The store's contents are inconsistent. See ``Store/check()``.
+    public static let damaged: Code = Code(description: "damaged")
+    /// The store cannot be written to.
+    public static let readOnly: Code = Code(description: "readOnly")
+    /// Another connection held the write lock for the whole busy timeout.
+    public static let busy: Code = Code(description: "busy")
+    /// The disk is full, or a file could not be opened, read or written.
+    public static let storage: Code = Code(description: "storage")
+    /// No node has the id, or the node is outside the outline.
+    public static let nodeNotFound: Code = Code(description: "nodeNotFound")
+    /// Two nodes would have one id.
+    public static let duplicateID: Code = Code(description: "duplicateID")
+    /// A node names a parent that does not exist.
+    public static let missingParent: Code = Code(description: "missingParent")
+    /// A node would be its own ancestor.
+    public static let cycle: Code = Code(description: "cycle")
+    /// An import would overwrite a tree's nodes.
+    public static let treeNotEmpty: Code = Code(description: "treeNotEmpty")
+    /// A node with children was to be removed without them.
+    public static let hasChildren: Code = Code(description: "hasChildren")
+    /// A value is past one of the ``Limits``.
+    public static let limitExceeded: Code = Code(description: "limitExceeded")
+    /// An argument or a source is malformed, or could be read in more than one way.
+    public static let invalidInput: Code = Code(description: "invalidInput")
+    /// An outline went unrefreshed for so long that its rows were let go. Call ``Outline/refresh()``.
+    public static let outlineExpired: Code = Code(description: "outlineExpired")
+    /// No tree or user has the name.
+    public static let nameNotFound: Code = Code(description: "nameNotFound")
+    /// The call is not allowed in the present state.
+    public static let notAllowed: Code = Code(description: "notAllowed")
+    /// A peer can't be reached, or can't answer now. Trying again later may work.
+    public static let unreachable: Code = Code(description: "unreachable")
+    /// A hub doesn't know the token, or it is another user's.
+    public static let unauthorized: Code = Code(description: "unauthorized")
+    /// A peer wants fewer changes in one request. A sync then tries again with half as many.
+    public static let batchTooLarge: Code = Code(description: "batchTooLarge")
+    /// A hub holds as much for the user as it will.
+    public static let quotaExceeded: Code = Code(description: "quotaExceeded")
+  }
+
+  /// The kind of error, for programs.
+  public let code: Code
+
+  /// What is wrong, where, and what to do about it, for people. Where a property or a call would
+  /// help, it is named in backticks.
+  public let description: String
+
+  /// How long a peer asked to be left alone, if it did.
+  public let retryAfter: Duration?
+
+  /// An error of your own, as a ``SyncTransport`` throws to say that its peer can't be reached.
+  ///
+  /// - Complexity: O(1)
+  public init(_ code: Code, _ description: String, retryAfter: Duration? = nil) {
+    self.retryAfter = retryAfter
+    self.code = code
+    self.description = description
+  }
+
+  package static func malformed(line: Int, _ problem: String) -> EspalierError {
+    EspalierError(.invalidInput, "line \(line): \(problem)")
+  }
+
+  /// Starts the message of any error from `body` with the place that it is about.
+  package static func locating<Value>(
+    _ place: @autoclosure () -> String, _ body: () throws -> Value
+  ) throws -> Value {
+    do {
+      return try body()
+    } catch let error as EspalierError {
+      throw EspalierError(error.code, "\(place()): \(error)")
+    }
+  }
+
+  package static func damaged(_ detail: String) -> EspalierError {
+    EspalierError(
+      .damaged,
+      "the store is damaged: \(detail); run `Store.repair()`, or restore a backup"
+    )
+  }
+}
+
+#if canImport(Darwin)
+  import Foundation
+
+  extension EspalierError: LocalizedError {
+    /// The same text as ``description``.
+    ///
+    /// - Complexity: O(1)
+    public var errorDescription: String? { description }
+  }
+#endif

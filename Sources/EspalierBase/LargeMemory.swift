@@ -1,0 +1,45 @@
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// Memory whose size the input decides. Swift ends the process when an allocation fails, so whatever
+/// grows with input asks here first.
+@usableFromInline
+package enum LargeMemory {
+  private static let hugePage: Int = 2 << 20
+  /// What is kept free for the small allocations that don't ask.
+  private static let reserve: Int = 48 << 20
+
+  /// Asks for huge pages where there are any: faulting in small ones is a tenth of a large import.
+  package static func allocate(_ size: Int) -> UnsafeMutableRawPointer {
+    guard size >= 4 * hugePage else { return .allocate(byteCount: size, alignment: 1) }
+    let memory: UnsafeMutableRawPointer = .allocate(byteCount: size, alignment: hugePage)
+    #if os(Linux)
+      // Only advice: if it is not taken, small pages serve.
+      madvise(memory, size, MADV_HUGEPAGE)
+    #endif
+    return memory
+  }
+
+  /// Refuses input that needs so many more bytes than the process could have.
+  @usableFromInline
+  package static func require(_ size: Int) throws {
+    guard size >= hugePage else { return }
+    if size / sysconf(Int32(_SC_PAGESIZE)) < sysconf(Int32(_SC_PHYS_PAGES)) {
+      let trial = mmap(nil, size + reserve, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
+      if trial != MAP_FAILED, munmap(trial, size + reserve) == 0 { return }
+    }
+    throw EspalierError(
+      .limitExceeded, "it is too large for the memory that is left, which is the limit here")
+  }
+}
+
+extension Array {
+  /// Refuses to go on if the next append would need more memory than there is.
+  @inlinable
+  package func requireRoomToAppend() throws {
+    if count == capacity { try LargeMemory.require(2 * count * MemoryLayout<Element>.stride) }
+  }
+}

@@ -1,0 +1,81 @@
+/// A node's id: text that is unique in its tree.
+///
+/// Ids are compared byte for byte, so two Unicode spellings of one word are two ids, although
+/// Swift's `String` holds them equal.
+public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible
+{
+  // Not `RawRepresentable`: its `!=` would compare the strings.
+
+  /// The id's text.
+  public let text: String
+
+  /// The id with this text.
+  ///
+  /// - Complexity: O(1)
+  public init(_ text: String) {
+    self.text = text
+  }
+
+  /// The id with this text.
+  ///
+  /// - Complexity: O(1)
+  public init(stringLiteral text: String) {
+    self.text = text
+  }
+
+  /// The id's text.
+  ///
+  /// - Complexity: O(1)
+  public var description: String { text }
+
+  /// Whether two ids have the same bytes.
+  ///
+  /// - Complexity: O(length of its text)
+  @inlinable
+  public static func == (left: NodeID, right: NodeID) -> Bool {
+    left.text.utf8.elementsEqual(right.text.utf8)
+  }
+
+  /// Hashes the id's bytes.
+  ///
+  /// - Complexity: O(length of its text)
+  @inlinable
+  public func hash(into hasher: inout Hasher) {
+    var text: String = text
+    text.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
+    hasher.combine(0xFF as UInt8)
+  }
+
+  /// The id of the row above a tree's top nodes. No node may have it.
+  package static let anchor: NodeID = ""
+}
+
+extension Array {
+  /// The indexes, sorted by the first eight bytes of each element's id. That is near enough to the
+  /// order of an index on ids for each of its pages to be visited once.
+  @inlinable
+  package func indicesSorted(byID id: (Element) -> NodeID) -> [Int] {
+    let prefixes: [UInt64] = map { element in
+      zip(id(element).text.utf8, stride(from: 56, through: 0, by: -8)).reduce(0) {
+        $0 | UInt64($1.0) << UInt64($1.1)
+      }
+    }
+    return indices.sorted { prefixes[$0] < prefixes[$1] }
+  }
+}
+
+extension NodeID: Codable {
+  /// Decodes a string.
+  ///
+  /// - Complexity: O(length of its text)
+  public init(from decoder: any Decoder) throws {
+    text = try String(from: decoder)
+  }
+
+  /// Encodes a string.
+  ///
+  /// - Complexity: O(length of its text)
+  public func encode(to encoder: any Encoder) throws {
+    try text.encode(to: encoder)
+  }
+}

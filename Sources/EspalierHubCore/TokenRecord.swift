@@ -1,0 +1,19 @@
+import EspalierBase
+
+/// What a hub keeps of a token.
+package struct TokenRecord: Equatable, Sendable {
+  package let hash: String
+  package let user: String
+  package let label: String
+  /// In milliseconds since 1970.
+  package let created: Int64
+
+  package init(hash: String, user: String, label: String, created: Int64) {
+    (self.hash, self.user, self.label, self.created) = (hash, user, label, created)
+  }
+
+  package func check() throws {
+    try Limits.checkIdentifier("the user's name", bytes: user.utf8.count)
+    try Limits.check("the label", bytes: label.utf8.count, limit: Limits.idBytes)
+  }
+}

@@ -1,0 +1,80 @@
+import Espalier
+import EspalierHubCore
+import EspalierSQLite
+
+/// Writes on a connection of its own, so that it can tell its commits from other programs'.
+final class SQLiteHubWriter: HubWriter {
+  private let database: Database
+  private let connection: Connection
+  private var dataVersion: Int64?
+
+  init(database: Database) throws {
+    try database.requireWritable()
+    self.database = database
+    connection = try database.translatingErrors {
+      let connection = try database.borrow()
+      // A group writes pages for each of its users, and would fill the usual log in a few commits.
+      try connection.execute(
+        script: """
+          PRAGMA synchronous = FULL;
+          PRAGMA temp_store = MEMORY;
+          PRAGMA journal_size_limit = \(40 << 20);
+          """)
+      connection.checkpointAfter(pages: 8_000)
+      return connection
+    }
+  }
+
+  func commit<Value>(_ body: () throws -> Value) throws -> Value {
+    try database.translatingErrors {
+      if connection.isInTransaction { try connection.execute("ROLLBACK") }
+      let value = try connection.write(body)
+      try database.flushDrive()
+      return value
+    }
+  }
+
+  /// An error of SQLite's own may have ended the transaction, so it is left to fail the commit.
+  func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value {
+    try connection.execute("SAVEPOINT attempt")
+    do {
+      let log = try StoredLog(user: user, on: connection, in: database)
+      try log.restampIfNeeded()
+      let value = try body(log)
+      try connection.execute("RELEASE attempt")
+      return value
+    } catch let error where !(error is SQLiteError) {
+      try connection.execute(script: "ROLLBACK TO attempt; RELEASE attempt")
+      throw error
+    }
+  }
+
+  func hasOtherCommits() throws -> Bool {
+    let version = try database.translatingErrors { try connection.integer("PRAGMA data_version") }
+    defer { dataVersion = version }
+    return version != dataVersion
+  }
+}
+
+extension StoredLog: HubLog {
+  package func markCount() throws -> Int {
+    Int(try connection.integer("SELECT count(*) FROM change_log WHERE user = ?", user))
+  }
+
+  package func treeCount() throws -> Int {
+    Int(try connection.integer("SELECT count(*) FROM profile WHERE user = ?", user))
+  }
+
+  package func trees() throws -> [TreeUsage] {
+    try connection.all(
+      """
+      SELECT tree.name,
+        (SELECT count(*) FROM mark
+          WHERE profile = profile.key AND flag IN (0, 1) AND node = '' AND NOT value & 1),
+        EXISTS (SELECT 1 FROM mark WHERE profile = profile.key AND (node <> '' OR value & 1))
+      FROM profile CROSS JOIN tree ON tree.key = profile.tree
+      WHERE profile.user = ? ORDER BY profile.key DESC
+      """, user
+    ) { TreeUsage(name: $0.string(0), clearingMarks: $0.int(1), hasOtherMarks: $0.bool(2)) }
+  }
+}

@@ -1,0 +1,104 @@
+import EspalierBase
+
+extension Change {
+  /// A change's members, as the wire format spells them.
+  package struct Fields: Codable {
+    package var kind: String
+    package var tree: String
+    package var node: String?
+    package var flag: String
+    package var reach: String
+    package var on: Bool
+    package var stamp: String
+
+    package init(
+      kind: String, tree: String, node: String?, flag: String, reach: String, on: Bool,
+      stamp: String
+    ) {
+      (self.kind, self.tree, self.node) = (kind, tree, node)
+      (self.flag, self.reach, self.on, self.stamp) = (flag, reach, on, stamp)
+    }
+
+    /// The node may be null but not missing: a lost member must not turn into a mark on everything.
+    package init(from decoder: any Decoder) throws {
+      let members: KeyedDecodingContainer<CodingKeys> = try decoder.container(
+        keyedBy: CodingKeys.self)
+      try self.init(
+        kind: members.decode(String.self, forKey: .kind),
+        tree: members.decode(String.self, forKey: .tree),
+        node: members.decode(String?.self, forKey: .node),
+        flag: members.decode(String.self, forKey: .flag),
+        reach: members.decode(String.self, forKey: .reach),
+        on: members.decode(Bool.self, forKey: .on),
+        stamp: members.decode(String.self, forKey: .stamp))
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+      var members: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
+      for (key, text) in [
+        (CodingKeys.kind, kind), (.tree, tree), (.node, node), (.flag, flag), (.reach, reach),
+        (.stamp, stamp),
+      ] {
+        try members.encode(text, forKey: key)
+      }
+      try members.encode(on, forKey: .on)
+    }
+
+    private enum CodingKeys: CodingKey {
+      case kind, tree, node, flag, reach, on, stamp
+    }
+  }
+
+  package var fields: Fields {
+    Fields(
+      kind: Self.markKind, tree: tree, node: node == .anchor ? nil : node.text,
+      flag: flag == .open ? "open" : "selected", reach: reach == .own ? "self" : "below",
+      on: value.isOn,
+      stamp: String(value.stamp))
+  }
+
+  package init(_ fields: Fields) throws {
+    func require(_ isValid: Bool, _ problem: @autoclosure () -> String) throws {
+      guard isValid else { throw EspalierError(.invalidInput, problem()) }
+    }
+    try require(fields.kind == Self.markKind, "the kind \(quoted(fields.kind)) is unknown")
+    try require(
+      fields.flag == "open" || fields.flag == "selected",
+      "the flag \(quoted(fields.flag)) is unknown")
+    try require(
+      fields.reach == "self" || fields.reach == "below",
+      "the reach \(quoted(fields.reach)) is unknown")
+    try require(
+      fields.node != nil || fields.reach == "below",
+      #"a mark without a node must have the reach "below""#)
+    let stamp: Int64 = fields.stamp.utf8.first == UInt8(ascii: "+") ? 0 : Int64(fields.stamp) ?? 0
+    try require(
+      stamp > 0 && stamp < 1 << 62,
+      "the stamp \(quoted(fields.stamp)) is not a number from 1 to 2^62 - 1")
+    try Limits.checkIdentifier("the tree's name", bytes: fields.tree.utf8.count)
+    if let node: String = fields.node {
+      try Limits.checkIdentifier("the id", bytes: node.utf8.count)
+    }
+    self.init(
+      tree: fields.tree, node: fields.node.map { NodeID($0) } ?? .anchor,
+      flag: fields.flag == "open" ? .open : .selected,
+      reach: fields.reach == "self" ? .own : .below, value: MarkValue(stamp: stamp, isOn: fields.on)
+    )
+  }
+}
+
+extension Change: Codable {
+  /// Decodes a change, and refuses a malformed one.
+  ///
+  /// - Complexity: O(length of its text)
+  public init(from decoder: any Decoder) throws {
+    try self.init(Fields(from: decoder))
+  }
+
+  /// Encodes the change as the wire format has it.
+  ///
+  /// - Complexity: O(length of its text)
+  public func encode(to encoder: any Encoder) throws {
+    try fields.encode(to: encoder)
+  }
+}

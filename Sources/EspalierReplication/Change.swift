@@ -1,0 +1,19 @@
+import EspalierBase
+
+/// One entry of a change log, as it travels: a mark that sets a flag on or off.
+public struct Change: Hashable, Sendable {
+  package static let markKind: String = "mark"
+
+  package let tree: String
+  /// The anchor's id stands for the whole tree.
+  package let node: NodeID
+  package let flag: Flag
+  package let reach: Reach
+  package let value: MarkValue
+
+  package init(tree: String, node: NodeID, flag: Flag, reach: Reach, value: MarkValue) {
+    (self.tree, self.node, self.flag, self.reach, self.value) = (tree, node, flag, reach, value)
+  }
+
+  package var textBytes: Int { tree.utf8.count + node.text.utf8.count }
+}

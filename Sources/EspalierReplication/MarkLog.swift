@@ -1,0 +1,82 @@
+/// One user's change log, as one transaction sees it. Its entries are numbered from 1, and a mark
+/// has only the entry of its last change.
+package protocol MarkLog {
+  /// The number of the newest entry that was ever written, or 0.
+  func lastSequence() throws -> Int64
+
+  /// The cursor of a peer that has the entries through `sequence`.
+  func cursor(at sequence: Int64) throws -> Cursor
+
+  /// Visits the entries after `sequence` in order, while `body` returns true. It leaves out the
+  /// marks that a newer mark on their whole tree has replaced.
+  func scan(after sequence: Int64, in lane: Lane?, while body: (Int64, Change) throws -> Bool)
+    throws
+
+  /// Keeps the newer of each change and the mark that is there. The transaction must be a write.
+  func merge(_ changes: [Change]) throws -> MergeOutcome
+}
+
+/// The marks of one flag in one tree.
+package struct Lane: Sendable {
+  /// A lane without marks, since no tree has an empty name.
+  static let empty: Lane = Lane(tree: "", flag: .open)
+
+  package let tree: String
+  package let flag: Flag
+
+  package init(tree: String, flag: Flag) {
+    (self.tree, self.flag) = (tree, flag)
+  }
+}
+
+package struct MergeOutcome {
+  /// The entries that are equal to a change, whether the merge wrote them or they were there.
+  package var sequences: [Int64] = []
+  /// How many of the changes name a node that the store lacks.
+  package var withoutNode: Int = 0
+
+  package init() {}
+}
+
+/// As much of a log as one message holds.
+struct Batch {
+  var changes: [Change] = []
+  /// The sequence number that it reaches.
+  var end: Int64
+  var hasMore: Bool = false
+}
+
+extension MarkLog {
+  package func end() throws -> Cursor {
+    try cursor(at: lastSequence())
+  }
+
+  /// The sequence number of a cursor, or nil if it is no cursor of this log.
+  package func sequence(of text: String?) throws -> Int64? {
+    guard let cursor = text.map(Cursor.init) ?? .start, try fits(cursor) else { return nil }
+    return cursor.sequence
+  }
+
+  /// Whether this log, up to the cursor, is the one that the cursor was made from.
+  func fits(_ cursor: Cursor) throws -> Bool {
+    try cursor == .start
+      || (cursor.sequence <= lastSequence() && self.cursor(at: cursor.sequence) == cursor)
+  }
+
+  func batch(after start: Int64, in lane: Lane? = nil, skipping known: Set<Int64> = [], limit: Int)
+    throws -> Batch
+  {
+    var batch = Batch(end: try lastSequence())
+    guard start < batch.end else { return batch }
+    var bytes = 0
+    try scan(after: start, in: lane) { sequence, change in
+      guard !known.contains(sequence) else { return true }
+      bytes += change.textBytes
+      batch.hasMore =
+        batch.changes.count >= min(limit, SyncFormat.batchChanges) || bytes > SyncFormat.batchBytes
+      if batch.hasMore { batch.end = sequence - 1 } else { batch.changes.append(change) }
+      return !batch.hasMore
+    }
+    return batch
+  }
+}

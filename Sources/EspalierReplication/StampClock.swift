@@ -1,0 +1,63 @@
+import EspalierBase
+
+/// Issues one user's stamps: milliseconds since 1970, then random bits that keep devices apart.
+///
+/// A stamp always beats every stamp that the store holds. If one of those came from a fast clock,
+/// time runs on from there. Plain "newest + 1" would turn into a counter, on which devices tie.
+package struct StampClock {
+  package static let randomBits: Int64 = 19
+  /// A mark's value is twice its stamp, and must fit 63 bits. That lasts until the year 2248.
+  package static let lastMillisecond: Int64 = (1 << (62 - randomBits)) - 2
+
+  private static let month: Int64 = 30 * 86_400_000
+  private static let century: Int64 = 36_525 * 86_400_000
+
+  /// The greatest stamp that a store whose clock says `now` takes from another.
+  package static func horizon(now: Int64) -> Int64 {
+    let time = min(min(max(now, 0), lastMillisecond) + century, lastMillisecond - 1)
+    return (time + 1) << randomBits - 1
+  }
+
+  /// Refuses a stamp from elsewhere that is past the horizon.
+  package static func check(received stamp: Int64, now: Int64) throws {
+    guard stamp > horizon(now: now) else { return }
+    throw EspalierError(
+      .limitExceeded,
+      "a stamp is over 100 years ahead of the clock that received it; set the wrong clock right, and then run `Store.repair()` on the store that sent it"
+    )
+  }
+
+  package private(set) var newest: Int64
+  /// The local time at which `newest` was issued or received.
+  package private(set) var learnedAt: Int64
+
+  package init(newest: Int64, learnedAt: Int64) {
+    (self.newest, self.learnedAt) = (newest, learnedAt)
+  }
+
+  package mutating func observe(_ stamp: Int64, now: Int64) {
+    if stamp > newest { (newest, learnedAt) = (stamp, now) }
+  }
+
+  package mutating func next(now: Int64) throws -> Int64 {
+    let now: Int64 = max(now, 0)
+    let times: ClosedRange<Int64> = 0...Self.lastMillisecond
+    guard times.contains(newest >> Self.randomBits), times.contains(learnedAt) else {
+      throw EspalierError.damaged("a user's clock is out of range")
+    }
+    let elapsed: Int64 = max(min(now, Self.lastMillisecond) - learnedAt, 0)
+    let lead: Int64 = (newest >> Self.randomBits) - learnedAt
+    // A clock that was far behind and has made up most of the gap was set right. That time never passed.
+    let wasCorrected: Bool = lead > Self.month && elapsed > lead / 2
+    let time: Int64 = max(now, (newest >> Self.randomBits) + (wasCorrected ? 0 : elapsed))
+    guard time < Self.lastMillisecond else {
+      throw EspalierError(.limitExceeded, "the clock is past the year 2248; set it right")
+    }
+    // The upper half is left for further actions in the same millisecond.
+    let noise: Int64 = .random(in: 0..<(1 << (Self.randomBits - 1)))
+    newest = max(time << Self.randomBits | noise, newest + .random(in: 1...1_024))
+    learnedAt = now
+    return newest
+  }
+
+}

@@ -1,0 +1,141 @@
+import EspalierBase
+
+/// One sync, from the side that starts it, a round at a time. It knows no transport, and no SQL.
+package struct SyncExchange: Sendable {
+  /// More restarts than this mean a peer that is being replaced again and again, or is broken.
+  private static let restartLimit: Int = 5
+
+  /// What to send next, or nil when both sides have everything.
+  package private(set) var request: SyncRequest?
+  package private(set) var summary: SyncSummary = SyncSummary()
+
+  let replica: any Replica
+  private let user: String
+  private let peer: String
+  /// As stored.
+  private var progress: PeerProgress = PeerProgress()
+  /// The one lane that is being offered, if not all are. The stored progress then stays behind.
+  private var offered: Lane?
+  /// How much of this store's log, or of that lane, the peer has.
+  private var sent: Int64 = 0
+  /// The end of this store's log at the last round.
+  private var logEnd: Cursor = .start
+  /// How much of this store's log the peer has, if it takes the request's changes.
+  private var sending: Int64 = 0
+  /// The entries of this store's log that came from the peer.
+  private var known: Set<Int64> = []
+  private var restarts: Int = 0
+  private var batchSize: Int
+
+  package init(replica: any Replica, user: String, peer: String, batchSize: Int) throws {
+    try Limits.checkIdentifier("the peer's name", bytes: peer.utf8.count)
+    (self.replica, self.user, self.peer, self.batchSize) = (replica, user, peer, max(batchSize, 1))
+    try replica.read { try resume($0) }
+  }
+
+  /// Stores the response's changes together with both cursors. If it throws, the exchange is over.
+  package mutating func receive(_ response: SyncResponse) throws {
+    try SyncFormat.check(version: response.version)
+    try SyncFormat.check(batch: response.changes)
+    guard let request: SyncRequest = request, response.id == request.id else {
+      throw EspalierError(
+        .invalidInput, "the peer answered another request than the one sent; sync again")
+    }
+    try Limits.checkIdentifier("the peer's cursor", bytes: response.cursor.utf8.count)
+    guard response.kinds.contains(Change.markKind) else {
+      throw EspalierError(.invalidInput, "the peer doesn't take marks; sync with one that does")
+    }
+    if response.restarted { restarts += 1 }
+    guard restarts <= Self.restartLimit,
+      !response.more || response.restarted || response.cursor != request.cursor
+    else {
+      throw EspalierError(
+        .invalidInput, "the sync is making no progress: the peer keeps going back in its log")
+    }
+    summary.compareClocks(peer: response.time, own: replica.now)
+    if isIdle(response) {
+      self.request = nil
+      return
+    }
+    try replica.write { try store(response, to: request, in: $0) }
+  }
+
+  /// Replaces a request that the peer found too large.
+  mutating func halveBatch() throws {
+    batchSize = max((request?.changes.count ?? 0) / 2, 1)
+    try replaceRequest()
+  }
+
+  /// The lanes with marks that the peer may lack.
+  func unsentLanes() throws -> [Lane] {
+    try replica.read { try $0.lanes(after: progress.sent) }
+  }
+
+  /// Starts again, to send only one lane, or with nil all of them.
+  mutating func offer(_ lane: Lane?) throws {
+    (offered, sent) = (lane, progress.sent)
+    try replaceRequest()
+  }
+
+  private mutating func replaceRequest() throws {
+    try replica.read { log in
+      if try log.fits(logEnd) {
+        try prepareRequest(log, sendsChanges: true)
+      } else {
+        try resume(log)
+      }
+    }
+  }
+
+  /// Whether there is nothing to store, not even a cursor.
+  private func isIdle(_ response: SyncResponse) -> Bool {
+    response.changes.isEmpty && !response.restarted && !response.more
+      && response.cursor == progress.cursor ?? Cursor.start.description
+      && progress.sent == logEnd.sequence
+  }
+
+  private mutating func store(
+    _ response: SyncResponse, to request: SyncRequest, in log: any DeviceLog
+  ) throws {
+    // Another sync with this peer, or a restore of this store, has overtaken what is in memory.
+    let isOvertaken = try log.progress(with: peer) != progress || !log.fits(logEnd)
+    let outcome = try log.merge(response.changes)
+    summary.add(outcome, received: response.changes.count)
+    guard !isOvertaken else { return try resume(log) }
+    progress.cursor = response.cursor
+    if response.restarted {
+      (progress.sent, sent, known) = (0, 0, [])
+    } else if !response.more {
+      sent = sending
+      // What is sent lane by lane goes once more with all the rest, and is counted then.
+      if offered == nil { summary.sent += request.changes.count }
+    }
+    known.formUnion(outcome.sequences)
+    try prepareRequest(log, sendsChanges: !response.more)
+    if !response.more, self.request?.changes.isEmpty == true {
+      sent = sending
+      self.request = nil
+    }
+    if offered == nil { progress.sent = sent }
+    try log.save(progress, with: peer)
+  }
+
+  private mutating func resume(_ log: any DeviceLog) throws {
+    (progress, known) = (try log.progress(with: peer), [])
+    sent = progress.sent
+    // A new peer may hold most of these marks, as a copy does, so it is heard first.
+    try prepareRequest(log, sendsChanges: progress.cursor != nil)
+  }
+
+  private mutating func prepareRequest(_ log: any DeviceLog, sendsChanges: Bool) throws {
+    let batch: Batch =
+      sendsChanges
+      ? try log.batch(after: sent, in: offered, skipping: known, limit: batchSize)
+      : Batch(end: sent)
+    (sending, logEnd) = (batch.end, try log.end())
+    request = SyncRequest(
+      id: String(UInt64.random(in: 0...UInt64.max), radix: 16),
+      user: user,
+      kinds: SyncFormat.kinds, cursor: progress.cursor, limit: batchSize, changes: batch.changes)
+  }
+}

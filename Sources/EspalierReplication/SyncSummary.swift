@@ -1,0 +1,29 @@
+/// What a sync transferred.
+public struct SyncSummary: Hashable, Sendable {
+  /// The marks that went to the peer, whether or not they won there.
+  public internal(set) var sent: Int = 0
+  /// The marks that came from the peer, whether or not they won here.
+  public private(set) var received: Int = 0
+  /// How many of those name a node that this store lacks. They take effect when it arrives.
+  public private(set) var receivedWithoutNode: Int = 0
+  /// How far the peer's clock is ahead of this store's. Stamps play no part: once a fast clock has
+  /// made one, all later stamps are ahead too.
+  public private(set) var clockLead: Duration = .zero
+  /// How far the peer's clock is behind this store's.
+  public private(set) var clockLag: Duration = .zero
+
+  package init() {}
+
+  package mutating func add(_ outcome: MergeOutcome, received count: Int) {
+    received += count
+    receivedWithoutNode += outcome.withoutNode
+  }
+
+  mutating func compareClocks(peer: Int64, own: Int64) {
+    let lead = Duration.milliseconds(peer) - .milliseconds(own)
+    let bound = Duration.seconds(1_000_000_000_000)
+    (clockLead, clockLag) = (
+      max(clockLead, min(lead, bound)), max(clockLag, min(.zero - lead, bound))
+    )
+  }
+}
