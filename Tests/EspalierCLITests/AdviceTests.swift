@@ -6,7 +6,10 @@ import Testing
 struct AdviceTests {
   /// The lines of code, without comments, in which the libraries and the hub word what apps are told.
   private func libraryLines() throws -> [Substring] {
-    try ["Espalier", "EspalierBase", "EspalierReplication", "EspalierFormats", "EspalierHTTP", "EspalierHub/Service"].flatMap { module in
+    try [
+      "Espalier", "EspalierBase", "EspalierReplication", "EspalierFormats", "EspalierHubCore",
+      "EspalierHTTP", "EspalierHub/Service",
+    ].flatMap { module in
       let folder = Sandbox.projectRoot.appending(path: "Sources/\(module)")
       return try FileManager.default.subpathsOfDirectory(atPath: folder.path)
         .filter { $0.hasSuffix(".swift") && $0 != "HubLimits.swift" }

@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// Checks each edit of a transaction before it writes anything, and then carries it out.
 final class EditSession {
-  typealias Text = (id: NodeID, name: String, data: String?)
+  typealias Place = TreeEditor.Place
 
   /// An error in the middle of a write. The transaction is lost, even if the caller catches it.
   private(set) var failure: (any Error)?
@@ -11,7 +11,7 @@ final class EditSession {
   private let user: String
   private let database: Database
   private let connection: Connection
-  private let reshaper: Reshaper
+  private let editor: NodeEditor
   private let nodes: NodeRepository
 
   init(treeName: String, user: String, database: Database, connection: Connection) throws {
@@ -20,60 +20,57 @@ final class EditSession {
     self.database = database
     self.connection = connection
     nodes = NodeRepository(connection: connection)
-    reshaper = Reshaper(
+    editor = NodeEditor(
       connection: connection,
       tree: try TreeRepository(connection: connection).findOrCreate(treeName),
       blockSize: database.options.blockSize)
   }
 
   func node(_ id: NodeID) throws -> Node? {
-    try guarded { try nodes.key(of: id, tree: reshaper.tree.key).map(nodes.node(key:)) }
+    try guarded { try nodes.key(of: id, tree: editor.tree.key).map(nodes.node(key:)) }
   }
 
-  func add(_ name: String, id: NodeID, at place: TreeEditor.Place, data: String?, isLazy: Bool)
+  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool)
     throws
     -> NodeID
   {
     try guarded {
-      let data: String? = try checkedData(of: (id, name, data))
-      guard try nodes.key(of: id, tree: reshaper.tree.key) == nil else {
+      let text = try checked(NodeText(id: id, name: name, data: data))
+      guard try nodes.key(of: id, tree: editor.tree.key) == nil else {
         throw EspalierError(
           .duplicateID, "there is a node with the id \(quoted(id)) already; choose another")
       }
-      let target: Reshaper.Target = try target(place)
+      let target: NodeEditor.Target = try target(place)
       try Limits.checkDepth(nodes.path(to: target.parent).count)
-      try note(.reshaped, reshaper.add(id: id, name: name, data: data, isLazy: isLazy, at: target))
+      _ = try editor.add(text, isLazy: isLazy, at: target)
       return id
     }
   }
 
-  func setText(of id: NodeID, _ change: (inout Text) -> Void) throws {
+  func setText(of id: NodeID, _ change: (inout NodeText) -> Void) throws {
     try guarded {
       let key: Int64 = try record(id).key
-      var text: Text = try nodes.text(of: key)
+      var text: NodeText = try nodes.text(of: key)
       change(&text)
-      try NodeWriter(connection: connection).saveText(
-        name: text.name, data: checkedData(of: text), key: key)
-      try note(.edited, key)
+      try editor.setText(checked(text), key: key)
     }
   }
 
-  func move(_ id: NodeID, to place: TreeEditor.Place) throws {
+  func move(_ id: NodeID, to place: Place) throws {
     try guarded {
       let node: NodeRecord = try record(id)
-      let target: Reshaper.Target = try target(place)
+      let target: NodeEditor.Target = try target(place)
       let path: [NodeRecord] = try nodes.path(to: target.parent)
       guard !path.contains(where: { $0.key == node.key }) else {
         throw EspalierError(
           .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
       }
       try Limits.checkDepth(path.count + node.subtree.height)
-      guard try !reshaper.isAlready(node, at: target) else { return }
-      try FlagKeeper(user: user, tree: reshaper.tree, connection: connection)
+      guard try !editor.isAlready(node, at: target) else { return }
+      try FlagKeeper(user: user, tree: editor.tree, connection: connection)
         .keepingFlags(of: node.key, in: database) {
-          try reshaper.move(node.key, to: target)
+          try editor.move(node.key, to: target)
         }
-      try note(.reshaped, node.key)
     }
   }
 
@@ -84,35 +81,30 @@ final class EditSession {
         throw EspalierError(
           .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it")
       }
-      try reshaper.remove(node.key)
-      try note(.reshaped, node.key)
+      try editor.remove(node.key)
     }
   }
 
-  private func checkedData(of text: Text) throws -> String? {
+  private func checked(_ text: NodeText) throws -> NodeText {
     let data: String? = try NodeData(connection: connection).compact(text.data)
     try Limits.checkNode(
       idBytes: text.id.text.utf8.count, nameBytes: text.name.utf8.count,
       dataBytes: data?.utf8.count ?? 0)
-    return data
+    return NodeText(id: text.id, name: text.name, data: data)
   }
 
   private func record(_ id: NodeID) throws -> NodeRecord {
-    guard let key: Int64 = try nodes.key(of: id, tree: reshaper.tree.key) else {
+    guard let key: Int64 = try nodes.key(of: id, tree: editor.tree.key) else {
       throw EspalierError.noNode(id, tree: treeName)
     }
     return try nodes.record(key: key)
   }
 
-  private func target(_ place: TreeEditor.Place) throws -> Reshaper.Target {
-    let node: NodeRecord = try place.node.map(record) ?? nodes.record(key: reshaper.tree.anchor)
+  private func target(_ place: Place) throws -> NodeEditor.Target {
+    let node: NodeRecord = try place.node.map(record) ?? nodes.record(key: editor.tree.anchor)
     let isSibling: Bool = place.relation == .before || place.relation == .after
-    return Reshaper.Target(
+    return NodeEditor.Target(
       parent: isSibling ? node.parent : node.key, relation: place.relation, node: node.key)
-  }
-
-  private func note(_ kind: Journal.Kind, _ key: Int64) throws {
-    try Journal(connection: connection).record(kind, subject: key, tree: reshaper.tree.key)
   }
 
   /// Tells a refusal, which leaves the transaction good, from an error that doesn't.

@@ -1,11 +1,8 @@
 extension TreeEditor {
   /// Where a node is added or moved to.
   public struct Place: Hashable, Sendable {
-    enum Relation {
-      case firstChild, lastChild, before, after
-    }
 
-    let relation: Relation
+    let relation: NodeEditor.Relation
     /// Nil stands for the top.
     let node: NodeID?
 

@@ -1,6 +1,7 @@
 import EspalierSQLite
 
-/// Writes the rows of a whole source under one parent, with the blocks inside it.
+/// The editor's fast path: it writes a whole source's rows with their counts, as the source has
+/// worked them out, and not one edit at a time.
 ///
 /// Keys follow preorder, so that rows that are shown together are stored together.
 struct BulkLoader {
@@ -9,26 +10,90 @@ struct BulkLoader {
   /// The part of the work that inserting is, before the ids are indexed.
   private static let insertShare: Double = 0.7
 
-  let connection: Connection
-  let source: TreeSource
-  let tree: Int64
-  let parent: Int64
-  /// The position of the first of the source's top nodes.
-  let firstPosition: Int64
-  let blockSize: Int
+  /// For more nodes than this, going through every mark is cheaper than looking up each id.
+  private static let lookupLimit: Int = 2_000
 
-  /// Returns the key after which the new nodes' keys follow, by their rank.
-  func load(blockingTopNodes: Bool, progress: (Double) throws -> Void) throws -> Int64 {
-    let lastKey: Int64 = try NodeRepository(connection: connection).lastKey()
-    // Ids come in no order, so sorting them once beats a growing index, unless most rows are old.
-    let idIndex: String? = source.records.count > max(lastKey, 10_000) ? try dropIDIndex() : nil
-    try insertNodes(afterKey: lastKey) { try progress($0 * Self.insertShare) }
-    try writeBlocks(fromRank: blockingTopNodes ? 0 : 1, afterKey: lastKey)
-    try progress(Self.insertShare)
-    if let idIndex: String = idIndex {
-      try connection.execute(script: "PRAGMA threads = 2; \(idIndex)")
+  /// Where a source's nodes go.
+  private struct Site {
+    let parent: Int64
+    /// The position of the first of the source's top nodes.
+    let firstPosition: Int64
+    /// The new nodes' keys follow this one, by their rank.
+    let lastKey: Int64
+
+    func key(ofRank rank: Int) -> Int64 { rank == 0 ? parent : lastKey &+ Int64(rank) }
+
+    func position(of slot: SourceShape.Slot) -> Int64 {
+      (slot.parentRank == 0 ? firstPosition : 0) &+ Int64(slot.siblingIndex) * Block.gap
     }
-    return lastKey
+  }
+
+  let editor: NodeEditor
+  let source: TreeSource
+
+  var connection: Connection { editor.connection }
+
+  /// Refuses a source that can't be added under a node.
+  static func check(
+    _ source: TreeSource, under parent: Int64, tree: TreeRecord, nodes: NodeRepository
+  ) throws {
+    try Limits.checkDepth(nodes.path(to: parent).count - 1 + source.depth)
+    for index in 0..<source.records.count {
+      let record: SourceRecords.Record = source.records[index]
+      guard try nodes.key(of: NodeID(record.id.text), tree: tree.key) != nil else { continue }
+      throw EspalierError(
+        .duplicateID,
+        "\(source.records.place(record.line)): the tree has a node with the id \(quoted(record.id.text)) already; give each node its own id, or where ids come from names, another name"
+      )
+    }
+  }
+
+  /// Adds the source after a node's children. The node stops being lazy, unless there is a next page.
+  func append(under key: Int64, nextPage: String?, progress: (Double) throws -> Void = { _ in })
+    throws
+  {
+    let nodes = NodeRepository(connection: connection)
+    let last = try nodes.child(of: key)
+    let site = Site(
+      parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,
+      lastKey: try nodes.lastKey())
+    // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
+    let parent = try editor.expect(
+      Brood(childrenOf: source.shape.slots[0].subtree), under: key, at: site.firstPosition,
+      staysLazy: nextPage != nil, nextPage: nextPage)
+    if last == nil {
+      try NodeWriter(connection: connection).saveCounts(
+        parent.subtree, tiers: tiers(of: parent.subtree), key: key)
+    }
+    // Ids come in no order, so sorting them once beats a growing index, unless most rows are old.
+    let idIndex = source.records.count > max(site.lastKey, 10_000) ? try dropIDIndex() : nil
+    try insertNodes(at: site) { try progress($0 * Self.insertShare) }
+    try writeBlocks(fromRank: last == nil ? 0 : 1, at: site)
+    try progress(Self.insertShare)
+    if let idIndex { try connection.execute(script: "PRAGMA threads = 2; \(idIndex)") }
+    try editor.lists.rebalance(key, around: site.firstPosition)
+    try applyWaitingMarks(at: site)
+  }
+
+  func tiers(of subtree: Subtree) -> Int {
+    BlockRepository.tiers(forChildren: subtree.children, blockSize: editor.blockSize)
+  }
+
+  private func applyWaitingMarks(at site: Site) throws {
+    guard source.records.count > Self.lookupLimit else {
+      return try editor.applyWaitingMarks(
+        to: (1...source.records.count).map {
+          (NodeID(source.record(rank: $0).id.text), site.key(ofRank: $0))
+        })
+    }
+    let tree = editor.tree.key
+    for profile in try ProfileRepository(connection: connection).all(tree: tree) {
+      for set in Flag.allCases.map(profile.set) {
+        let marks = try MarkRepository(connection: connection).marks(
+          in: set, tree: tree, keysAfter: site.lastKey)
+        try Recount.apply(inBatches: marks, set: set, on: connection)
+      }
+    }
   }
 
   /// Returns the statement that creates it again.
@@ -40,7 +105,7 @@ struct BulkLoader {
     return definition
   }
 
-  private func insertNodes(afterKey lastKey: Int64, progress: (Double) throws -> Void) throws {
+  private func insertNodes(at site: Site, progress: (Double) throws -> Void) throws {
     let count: Int = source.records.count
     var insert: Statement = try insertStatement(rows: min(count, Self.rowsPerInsert))
     for (batch, first) in stride(from: 1, through: count, by: Self.rowsPerInsert).enumerated() {
@@ -52,8 +117,7 @@ struct BulkLoader {
       }
       for (row, record) in records.enumerated() {
         bind(
-          record, rank: first + row, afterKey: lastKey, to: insert,
-          at: Int32(row) * Self.columnCount)
+          record, rank: first + row, at: site, to: insert, from: Int32(row) * Self.columnCount)
       }
       _ = try insert.step()
       insert.reset()
@@ -73,14 +137,14 @@ struct BulkLoader {
   }
 
   private func bind(
-    _ record: SourceRecords.Record, rank: Int, afterKey lastKey: Int64, to insert: Statement,
-    at offset: Int32
+    _ record: SourceRecords.Record, rank: Int, at site: Site, to insert: Statement,
+    from offset: Int32
   ) {
     let slot: SourceShape.Slot = source.shape.slots[rank]
     let subtree: Subtree = slot.subtree
-    insert.bind(key(ofRank: rank, afterKey: lastKey), at: offset + 1)
-    insert.bind(key(ofRank: Int(slot.parentRank), afterKey: lastKey), at: offset + 2)
-    insert.bind(position(of: slot), at: offset + 3)
+    insert.bind(site.key(ofRank: rank), at: offset + 1)
+    insert.bind(site.key(ofRank: Int(slot.parentRank)), at: offset + 2)
+    insert.bind(site.position(of: slot), at: offset + 3)
     insert.bind(Int64(subtree.children), at: offset + 4)
     insert.bind(Int64(subtree.size), at: offset + 5)
     insert.bind(Int64(subtree.leaves), at: offset + 6)
@@ -88,7 +152,7 @@ struct BulkLoader {
     insert.bind(Int64(subtree.height), at: offset + 8)
     insert.bind(Int64(tiers(of: subtree)), at: offset + 9)
     insert.bind(record.traits.contains(.lazy) ? 1 : 0, at: offset + 10)
-    insert.bind(tree, at: offset + 11)
+    insert.bind(editor.tree.key, at: offset + 11)
     insert.bind(borrowing: record.id, at: offset + 12)
     insert.bind(borrowing: record.name, at: offset + 13)
     if record.data.isEmpty {
@@ -98,27 +162,17 @@ struct BulkLoader {
     }
   }
 
-  private func writeBlocks(fromRank first: Int, afterKey lastKey: Int64) throws {
+  private func writeBlocks(fromRank first: Int, at site: Site) throws {
     let slots: [SourceShape.Slot] = source.shape.slots
-    for rank in slots.indices.dropFirst(first) where slots[rank].subtree.children > blockSize {
+    for rank in slots.indices.dropFirst(first) where slots[rank].subtree.children > editor.blockSize
+    {
       try BlockRepository(connection: connection).build(
-        parent: key(ofRank: rank, afterKey: lastKey),
+        parent: site.key(ofRank: rank),
         children: source.shape.children(of: rank).map {
-          Block(position: position(of: slots[$0]), node: slots[$0].subtree)
+          Block(position: site.position(of: slots[$0]), node: slots[$0].subtree)
         },
-        tiers: tiers(of: slots[rank].subtree), blockSize: blockSize)
+        tiers: tiers(of: slots[rank].subtree), blockSize: editor.blockSize)
     }
   }
 
-  private func key(ofRank rank: Int, afterKey lastKey: Int64) -> Int64 {
-    rank == 0 ? parent : lastKey &+ Int64(rank)
-  }
-
-  private func tiers(of subtree: Subtree) -> Int {
-    BlockRepository.tiers(forChildren: subtree.children, blockSize: blockSize)
-  }
-
-  private func position(of slot: SourceShape.Slot) -> Int64 {
-    (slot.parentRank == 0 ? firstPosition : 0) &+ Int64(slot.siblingIndex) * Block.gap
-  }
 }

@@ -20,19 +20,20 @@ struct Importer {
   func run(on connection: Connection, progress: (Double) throws -> Void) throws -> ImportSummary {
     let plan: Plan = try plan(on: connection)
     let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(treeName)
-    let reshaper: Reshaper = Reshaper(
+    let editor: NodeEditor = NodeEditor(
       connection: connection, tree: tree, blockSize: storeOptions.blockSize)
     switch plan {
     case .graft(let parent):
-      try Grafter(reshaper: reshaper).graft(
-        source, under: parent ?? tree.anchor, nextPage: nil, progress: progress)
+      try BulkLoader(editor: editor, source: source).append(
+        under: parent ?? tree.anchor, nextPage: nil, progress: progress)
     case .replace(let comparison):
       if var patcher = try Patcher(
-        reshaper: reshaper, comparison: comparison, editLimit: storeOptions.patchLimit)
+        editor: editor, comparison: comparison, editLimit: storeOptions.patchLimit)
       {
         try patcher.run(progress: progress)
       } else {
-        try Replacer(reshaper: reshaper, comparison: comparison).run(progress: progress)
+        try BulkLoader(editor: editor, source: comparison.source).replace(
+          as: comparison, progress: progress)
       }
     }
     try Defaults(source: source, options: options, tree: tree, connection: connection).replace()
@@ -48,7 +49,7 @@ struct Importer {
       else {
         throw EspalierError.noNode(id, tree: treeName)
       }
-      try Grafter.check(source, under: parent, tree: tree, nodes: nodes)
+      try BulkLoader.check(source, under: parent, tree: tree, nodes: nodes)
       return .graft(parent: parent)
     }
     let count: Int = try tree.map { try nodes.record(key: $0.anchor).subtree.size - 1 } ?? 0

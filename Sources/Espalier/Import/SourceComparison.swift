@@ -45,6 +45,25 @@ struct SourceComparison {
       })
   }
 
+  /// The siblings that stay keep their positions, if the others fit between them.
+  func positions(for children: [Int]) -> [Int64] {
+    var positions: [Int64] = []
+    var waiting: Int64 = 0
+    for child in children {
+      guard !differences[child].contains(.place) else {
+        waiting += 1
+        continue
+      }
+      let position: Int64 = matches[child].position
+      let gap: Int64 = positions.last.map { (position &- $0) / (waiting + 1) } ?? Block.gap
+      guard gap > 0 else { return children.indices.map { Int64($0) * Block.gap } }
+      positions += stride(from: waiting, through: 0, by: -1).map { position &- $0 &* gap }
+      waiting = 0
+    }
+    let last: Int64 = positions.last ?? -Block.gap
+    return positions + (0..<waiting).map { last &+ ($0 + 1) * Block.gap }
+  }
+
   private mutating func match(_ tree: TreeRecord, nodes: NodeRepository) throws {
     let source: TreeSource = source
     var lookup: RankLookup = RankLookup(source: source)

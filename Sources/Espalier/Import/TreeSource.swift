@@ -20,14 +20,18 @@ public struct TreeSource: Sendable {
   /// - Complexity: O(1)
   public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.slots[0].subtree) }
 
+  var depth: Int { shape.slots[0].subtree.height }
+
   /// The node at a place in preorder, from 1.
   func record(rank: Int) -> SourceRecords.Record {
     records[Int(shape.slots[rank].record)]
   }
 
-  func text(rank: Int) -> (id: NodeID, name: String, data: String?) {
+  func text(rank: Int) -> NodeText {
     let record = record(rank: rank)
-    return (NodeID(record.id.text), record.name.text, record.data.isEmpty ? nil : record.data.text)
+    return NodeText(
+      id: NodeID(record.id.text), name: record.name.text,
+      data: record.data.isEmpty ? nil : record.data.text)
   }
 
   func isLazy(rank: Int) -> Bool {

@@ -40,14 +40,17 @@ struct PageStore: Sendable {
           try builder.add(child.id, name: child.name, data: child.data, isLazy: child.isLazy)
         }
         let source: TreeSource = try builder.build()
-        try Grafter.check(source, under: parent.key, tree: tree, nodes: nodes)
+        try BulkLoader.check(source, under: parent.key, tree: tree, nodes: nodes)
         return source
       }
-      try Grafter(
-        reshaper: Reshaper(
-          connection: connection, tree: tree, blockSize: database.options.blockSize)
-      )
-      .graft(source, under: parent.key, nextPage: page.nextPageToken)
+      let editor = NodeEditor(
+        connection: connection, tree: tree, blockSize: database.options.blockSize)
+      let next = page.nextPageToken
+      if let source {
+        try BulkLoader(editor: editor, source: source).append(under: parent.key, nextPage: next)
+      } else {
+        try editor.setLazy(next != nil, nextPage: next, key: parent.key)
+      }
       return children.count
     }
   }

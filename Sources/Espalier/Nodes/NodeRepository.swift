@@ -37,15 +37,15 @@ struct NodeRepository {
       parent, position, decode: NodeRecord.init)
   }
 
-  func text(of key: Int64) throws -> (id: NodeID, name: String, data: String?) {
+  func text(of key: Int64) throws -> NodeText {
     try Self.existing(text(of: key, tree: nil))
   }
 
   /// Nil if there is no such node, or it is in another tree than the one given.
-  func text(of key: Int64, tree: Int64?) throws -> (id: NodeID, name: String, data: String?)? {
+  func text(of key: Int64, tree: Int64?) throws -> NodeText? {
     try connection.first(
       "SELECT id, name, data FROM node WHERE key = ? AND tree = ifnull(?, tree)", key, tree
-    ) { (NodeID($0.string(0)), $0.string(1), $0.optionalString(2)) }
+    ) { NodeText(id: NodeID($0.string(0)), name: $0.string(1), data: $0.optionalString(2)) }
   }
 
   func pageToken(of key: Int64) throws -> String? {

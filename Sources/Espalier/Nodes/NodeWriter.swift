@@ -1,6 +1,7 @@
 import EspalierSQLite
 
-/// Writes rows of the adjacency table. Its callers keep the caches.
+/// The statements that write the adjacency table. They keep no cache right: write through a
+/// `NodeEditor`, which does.
 struct NodeWriter {
   private static let subtree: SQL = """
     WITH RECURSIVE subtree (key, size) AS (
@@ -13,9 +14,16 @@ struct NodeWriter {
 
   let connection: Connection
 
+  /// Adds the row above a new tree's top nodes, and returns its key.
+  func insertAnchor(tree: Int64) throws -> Int64 {
+    try connection.execute(
+      "INSERT INTO node (position, tree, id, name) VALUES (0, ?, '', '')", tree)
+    return connection.lastInsertedKey
+  }
+
   /// Adds a childless node, and returns its key.
   func insert(
-    id: NodeID, name: String, data: String?, isLazy: Bool, tree: Int64, parent: Int64,
+    _ text: NodeText, isLazy: Bool, tree: Int64, parent: Int64,
     position: Int64
   ) throws -> Int64 {
     let subtree: Subtree = Subtree(isLazy: isLazy)
@@ -23,7 +31,8 @@ struct NodeWriter {
       """
       INSERT INTO node (parent, position, leaves, lazies, lazy, tree, id, name, data)
       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-      """, parent, position, subtree.leaves, subtree.lazies, isLazy, tree, id, name, data)
+      """, parent, position, subtree.leaves, subtree.lazies, isLazy, tree, text.id, text.name,
+      text.data)
     return connection.lastInsertedKey
   }
 
@@ -41,8 +50,9 @@ struct NodeWriter {
       "UPDATE node SET parent = ?, position = ? WHERE key = ?", parent, position, key)
   }
 
-  func saveText(name: String, data: String?, key: Int64) throws {
-    try connection.execute("UPDATE node SET name = ?, data = ? WHERE key = ?", name, data, key)
+  func save(_ text: NodeText, key: Int64) throws {
+    try connection.execute(
+      "UPDATE node SET name = ?, data = ? WHERE key = ?", text.name, text.data, key)
   }
 
   func saveLoading(isLazy: Bool, pageToken: String?, key: Int64) throws {

@@ -23,9 +23,8 @@ struct TreeRepository {
     try Limits.checkIdentifier("the tree's name", bytes: name.utf8.count)
     try connection.execute("INSERT INTO tree (name) VALUES (?)", name)
     let key: Int64 = connection.lastInsertedKey
-    try connection.execute(
-      "INSERT INTO node (position, tree, id, name) VALUES (0, ?, '', '')", key)
-    return TreeRecord(key: key, anchor: connection.lastInsertedKey)
+    return TreeRecord(
+      key: key, anchor: try NodeWriter(connection: connection).insertAnchor(tree: key))
   }
 
   func all() throws -> [(name: String, record: TreeRecord)] {

@@ -28,18 +28,18 @@ extension Outline {
         // A reader remembers all that it has read.
         if index % 20_000 == 0 { selection = snapshot.reader(.selected) }
         let entry: TreeFilter.Entry = filter.entries[index]
-        guard let (id, name, data) = try snapshot.text(ofRow: index, in: filter, matcher: matcher)
+        guard let text = try snapshot.text(ofRow: index, in: filter, matcher: matcher)
         else { continue }
         let state = try selection.state(of: entry.key)
         let parent: NodeID = state.node.isAnchor ? .anchor : try nodes.id(of: state.node.parent)
         try body(
           Row(
-            index: index, id: id, name: name, parent: parent == .anchor ? nil : parent,
+            index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
             level: Int(entry.level),
             isLeaf: !state.node.isBranch,
             isExpanded: filter.leadsOn(at: index),
             check: state.check(in: snapshot.version.settings.selection),
-            childCount: state.node.subtree.children, data: data,
+            childCount: state.node.subtree.children, data: text.data,
             loadState: state.node.isLazy ? .unloaded : .loaded))
       }
     }
@@ -61,9 +61,9 @@ extension Outline {
 
 extension Snapshot {
   /// Nil if the node that the filter found has gone since, or no longer belongs in it.
-  fileprivate func text(ofRow index: Int, in filter: TreeFilter, matcher: NameMatcher) throws -> (
-    id: NodeID, name: String, data: String?
-  )? {
+  fileprivate func text(ofRow index: Int, in filter: TreeFilter, matcher: NameMatcher) throws
+    -> NodeText?
+  {
     let entry = filter.entries[index]
     guard let tree = version.tree?.key,
       var text = try NodeRepository(connection: connection).text(of: entry.key, tree: tree),

@@ -27,12 +27,6 @@ struct Journal {
     try connection.integer("SELECT max(revision) FROM journal WHERE tree = ?", tree)
   }
 
-  /// Many entries become one, since they would push each other out.
-  func record(_ entries: [Entry], tree: Int64) throws {
-    guard entries.count <= Self.length / 2 else { return try record(.everything, tree: tree) }
-    for entry in entries { try record(entry.kind, subject: entry.subject, tree: tree) }
-  }
-
   func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {
     let revision: Int64 = try revision(tree: tree) &+ 1
     try connection.execute(
@@ -50,5 +44,23 @@ struct Journal {
     return try connection.all(
       "SELECT kind, subject FROM journal WHERE revision > ? AND tree = ?", revision, tree
     ) { Entry(kind: Kind(rawValue: $0.int(0)) ?? .everything, subject: $0.int64(1)) }
+  }
+}
+
+/// Journals the edits of one transaction. Once they would push each other out, one entry stands
+/// for them all.
+final class EditJournal {
+  private let journal: Journal
+  private let tree: Int64
+  private var count: Int = 0
+
+  init(connection: Connection, tree: Int64) {
+    (journal, self.tree) = (Journal(connection: connection), tree)
+  }
+
+  func record(_ kind: Journal.Kind, _ key: Int64) throws {
+    count += 1
+    if count <= Journal.length { try journal.record(kind, subject: key, tree: tree) }
+    if count == Journal.length + 1 { try journal.record(.everything, tree: tree) }
   }
 }

@@ -97,9 +97,8 @@ public final class Store: Sendable {
       guard let tree: TreeRecord = try TreeRepository(connection: connection).find(name),
         try NodeRepository(connection: connection).record(key: tree.anchor).subtree.children > 0
       else { throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))") }
-      try NodeWriter(connection: connection).removeAll(in: tree)
-      try Recount.rebuild(tree: tree.key, on: connection)
-      try Journal(connection: connection).record(.everything, tree: tree.key)
+      try NodeEditor(connection: connection, tree: tree, blockSize: database.options.blockSize)
+        .removeAll()
     }
   }
 

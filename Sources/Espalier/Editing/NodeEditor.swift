@@ -1,11 +1,16 @@
 import EspalierSQLite
 
-/// Adds, moves and removes subtrees, and keeps the cached counts of the tree and of every user.
-struct Reshaper {
+/// The way to write a tree's nodes. With each edit it keeps the cached counts of the tree and of
+/// every user, and the journal. `BulkLoader` is its fast path for whole sources.
+struct NodeEditor {
+  enum Relation {
+    case firstChild, lastChild, before, after
+  }
+
   /// A checked place.
   struct Target {
     let parent: Int64
-    let relation: TreeEditor.Place.Relation
+    let relation: Relation
     /// The parent or the sibling that `relation` refers to.
     let node: Int64
   }
@@ -16,6 +21,12 @@ struct Reshaper {
   let connection: Connection
   let tree: TreeRecord
   let blockSize: Int
+  let journal: EditJournal
+
+  init(connection: Connection, tree: TreeRecord, blockSize: Int) {
+    (self.connection, self.tree, self.blockSize) = (connection, tree, blockSize)
+    journal = EditJournal(connection: connection, tree: tree.key)
+  }
 
   var lists: SiblingLists {
     SiblingLists(connection: connection, tree: tree.key, blockSize: blockSize)
@@ -24,15 +35,20 @@ struct Reshaper {
   private var writer: NodeWriter { NodeWriter(connection: connection) }
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
-  func add(id: NodeID, name: String, data: String?, isLazy: Bool, at target: Target) throws -> Int64
-  {
+  func add(_ text: NodeText, isLazy: Bool, at target: Target) throws -> Int64 {
     let position: Int64 = try freePosition(at: target)
     let key: Int64 = try writer.insert(
-      id: id, name: name, data: data, isLazy: isLazy, tree: tree.key, parent: target.parent,
+      text, isLazy: isLazy, tree: tree.key, parent: target.parent,
       position: position)
     try attach(key)
-    try applyWaitingMarks(to: [(id, key)])
+    try applyWaitingMarks(to: [(text.id, key)])
+    try journal.record(.reshaped, key)
     return key
+  }
+
+  func setText(_ text: NodeText, key: Int64) throws {
+    try writer.save(text, key: key)
+    try journal.record(.edited, key)
   }
 
   func move(_ key: Int64, to target: Target) throws {
@@ -41,6 +57,7 @@ struct Reshaper {
     let carried: [MarkSet: FlagState] = try detach(key, recounting: changesSizes)
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
     try attach(key, carrying: carried, recounting: changesSizes)
+    try journal.record(.reshaped, key)
   }
 
   func remove(_ key: Int64) throws {
@@ -48,31 +65,35 @@ struct Reshaper {
       try TallyRepository(connection: connection, set: set).removeAll(under: key)
     }
     try writer.removeSubtree(key: key)
+    try journal.record(.reshaped, key)
   }
 
-  func setLazy(_ isLazy: Bool, key: Int64) throws {
+  func removeAll() throws {
+    try writer.removeAll(in: tree)
+    try Recount.rebuild(tree: tree.key, on: connection)
+    try Journal(connection: connection).record(.everything, tree: tree.key)
+  }
+
+  func setLazy(_ isLazy: Bool, nextPage: String? = nil, key: Int64) throws {
+    try expect(Brood(), under: key, at: 0, staysLazy: isLazy, nextPage: nextPage)
+  }
+
+  /// Counts in children that are about to be written after a node's others, and returns the node.
+  @discardableResult
+  func expect(
+    _ brood: Brood, under key: Int64, at position: Int64, staysLazy: Bool, nextPage: String?
+  ) throws -> NodeRecord {
     let path = try CountAdjuster(connection: connection)
-      .adjust(under: key, at: 0, from: Brood(), to: Brood(), makingLazy: isLazy)
-    try writer.saveLoading(isLazy: isLazy, pageToken: nil, key: key)
+      .adjust(under: key, at: position, from: Brood(), to: brood, makingLazy: staysLazy)
+    try writer.saveLoading(isLazy: staysLazy, pageToken: nextPage, key: key)
     try recount(along: path)
+    try journal.record(.extended, key)
+    return try NodeRepository.existing(path.last)
   }
 
   func isAlready(_ node: NodeRecord, at target: Target) throws -> Bool {
     let (previous, next): (NodeRecord?, NodeRecord?) = try neighbours(at: target)
     return previous?.key == node.key || next?.key == node.key
-  }
-
-  /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
-  func recount(along path: [NodeRecord]) throws {
-    for (reader, deepest) in try descend(path, in: tallies.sets(dependingOn: path)) {
-      let flag: Flag = reader.tallies.set.flag
-      guard
-        try reader.path(to: deepest.node.key).contains(where: {
-          $0.computedDelta(for: flag) != $0.tally.delta
-        })
-      else { continue }
-      try Recount.apply([deepest.node.key: MarkPair()], after: reader)
-    }
   }
 
   /// Marks outlive nodes and may arrive before them, so a new node can have some.
@@ -85,6 +106,19 @@ struct Reshaper {
     }
     for (set, marks) in waiting {
       try Recount.apply(marks, after: FlagReader(connection: connection, set: set))
+    }
+  }
+
+  /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
+  private func recount(along path: [NodeRecord]) throws {
+    for (reader, deepest) in try descend(path, in: tallies.sets(dependingOn: path)) {
+      let flag: Flag = reader.tallies.set.flag
+      guard
+        try reader.path(to: deepest.node.key).contains(where: {
+          $0.computedDelta(for: flag) != $0.tally.delta
+        })
+      else { continue }
+      try Recount.apply([deepest.node.key: MarkPair()], after: reader)
     }
   }
 
