@@ -72,14 +72,14 @@ package struct Invocation {
     try Limits.checkNames(tree: treeName, user: user)
     if access != .read { output.followsChange = true }
     var options = Store.Options()
-    options.watchesForCommits = access == .interactive
+    options.tuning.watchesForCommits = access == .interactive
     if access == .interactive { options.busyTimeout = .seconds(2) }
     options.isReadOnly = access == .read
     if access == .serve { options.busyTimeout = .seconds(5) }
     options.createsIfMissing = access == .create || access == .serve
     // The browser and the hub report a busy store in their own ways, and soon.
     guard access != .interactive, access != .serve else { return options }
-    options.prepareConnection = { connection in
+    options.tuning.prepareConnection = { connection in
       connection.observeWaits { waited in
         LockNotice.shared.note(waited: waited, for: path)
         return !Interruption.hasCome

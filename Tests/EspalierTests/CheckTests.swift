@@ -8,7 +8,7 @@ struct CheckTests {
 
   init() throws {
     sandbox = try Sandbox()
-    store = try sandbox.store { $0.blockSize = 2 }
+    store = try sandbox.store { $0.tuning.blockSize = 2 }
     try store.tree().import(TreeSource("A(B(b1, b2), C(c), D(d), E, F(G(g))), H"))
     let outline = try store.tree().outline()
     try outline.expandAll()

@@ -28,7 +28,7 @@ struct OutlinePropertyTests {
   @Test(arguments: [2, 3, 8], seeds)
   func aBusySiblingListKeepsItsOrderAndCounts(blockSize: Int, seed: Int) throws {
     let sandbox = try Sandbox()
-    let store = try sandbox.store { $0.blockSize = blockSize }
+    let store = try sandbox.store { $0.tuning.blockSize = blockSize }
     var random = SeededRandom(seed: seed)
     let tree = store.tree()
     try tree.import(TreeSource("first(f), last(l)"))
@@ -66,7 +66,7 @@ struct OutlinePropertyTests {
   @Test(arguments: ModelTree.Shape.allCases, seeds)
   func marksCountRightlyInAnyOrderOfArrival(shape: ModelTree.Shape, seed: Int) throws {
     let sandbox = try Sandbox()
-    let store = try sandbox.store { $0.blockSize = 2 }
+    let store = try sandbox.store { $0.tuning.blockSize = 2 }
     var random = SeededRandom(seed: seed)
     let tree = ModelTree(shape, count: 60, random: &random)
     try store.tree().import(tree.source(random: &random))

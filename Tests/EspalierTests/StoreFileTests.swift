@@ -41,9 +41,11 @@ struct StoreFileTests {
   @Test func anOlderStoreIsUpgradedWholeOrNotAtAll() throws {
     _ = try sandbox.tree("A(a)")
     let renaming = "UPDATE node SET name = 'Upgraded' WHERE id = 'A'"
-    #expect(refusal { try sandbox.store { $0.migrations += [renaming, "nonsense"] } } != nil)
+    #expect(
+      refusal { try sandbox.store { $0.tuning.migrations += [renaming, "nonsense"] } } != nil)
     #expect(try sandbox.store().tree().node("A")?.name == "A")
-    #expect(try sandbox.store { $0.migrations += [renaming] }.tree().node("A")?.name == "Upgraded")
+    #expect(
+      try sandbox.store { $0.tuning.migrations += [renaming] }.tree().node("A")?.name == "Upgraded")
   }
 
   @Test(arguments: [false, true])
@@ -52,7 +54,7 @@ struct StoreFileTests {
     try sandbox.store().backUp(to: sandbox.path("old.db"))
     let before = try sandbox.contents()["old.db"]
     var options = Store.Options()
-    options.migrations.append("CREATE TABLE later (v); ALTER TABLE node ADD note")
+    options.tuning.migrations.append("CREATE TABLE later (v); ALTER TABLE node ADD note")
     options.isReadOnly = !fileIsReadOnly
     let path = sandbox.path("old.db")
     let store =
@@ -67,7 +69,7 @@ struct StoreFileTests {
   }
 
   @Test func aGuestKeepsItsRowsAndThenFollowsTheOwner() throws {
-    try sandbox.store { $0.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
+    try sandbox.store { $0.tuning.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
     let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
     try sandbox.store().tree().edit { try $0.add("C", id: "C") }
     #expect(try outline.ids() == "A B")
@@ -75,7 +77,7 @@ struct StoreFileTests {
   }
 
   @Test func aGuestsRowsExpireWhenTheFileChangesUnderThem() throws {
-    try sandbox.store { $0.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
+    try sandbox.store { $0.tuning.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
     let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
     let owner = try sandbox.store()
     try owner.tree().edit { try $0.add(String(repeating: "C", count: 20_000), id: "C") }
@@ -191,7 +193,7 @@ struct StoreFileTests {
 extension Store {
   /// Opens it as an account would that may not write to it. Root may write anywhere.
   fileprivate static func asGuest(_ path: String, _ options: Options) throws -> Store {
-    var file = try StoreFile(path: path, name: path, options: options)
+    var file = try StoreFile(path: path, name: path, options: options.storage)
     file.access = .forbidden
     return try Store(file: file)
   }

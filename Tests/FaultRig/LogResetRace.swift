@@ -26,7 +26,7 @@ enum LogResetRace {
   static func run(checkpoint: String) throws -> Bool {
     let path = FileManager.default.currentDirectoryPath + "/espalier.db"
     var options = Store.Options()
-    options.watchesForCommits = false
+    options.tuning.watchesForCommits = false
     try Store(path: path, options: options).tree().import(TreeSource("A(a)"))
     rival = try Connection(path: path, mode: .readWrite, busyTimeout: .seconds(30))
     try rival?.execute(script: "PRAGMA wal_autocheckpoint = 0; CREATE TABLE witness (filler)")

@@ -79,8 +79,10 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     _ name: String, in folder: String, upgrading: Bool = false, reading: Bool = false
   ) throws -> Store {
     var options = Store.Options()
-    (options.blockSize, options.watchesForCommits, options.isReadOnly) = (3, false, reading)
-    if upgrading { options.migrations.append(laterMigration) }
+    (options.tuning.blockSize, options.tuning.watchesForCommits, options.isReadOnly) = (
+      3, false, reading
+    )
+    if upgrading { options.tuning.migrations.append(laterMigration) }
     return try Store(path: "\(folder)/\(name)", options: options)
   }
 }

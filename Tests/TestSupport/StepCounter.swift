@@ -11,8 +11,8 @@ package final class StepCounter: @unchecked Sendable {
 
   package func store(in sandbox: Sandbox, name: String = "espalier.db") throws -> Store {
     var options = Store.Options()
-    options.watchesForCommits = false
-    options.prepareConnection = { [self] connection in
+    options.tuning.watchesForCommits = false
+    options.tuning.prepareConnection = { [self] connection in
       sqlite3_progress_handler(
         connection.handle, 1,
         { context in

@@ -119,13 +119,6 @@ struct ShapeAudit {
   }
 
   private func place(_ key: Int64) throws -> String {
-    try Store.Fault.place(key, tree: name, on: connection)
-  }
-}
-
-extension Store.Fault {
-  static func place(_ key: Int64, tree: String, on connection: Connection) throws -> String {
-    let id: NodeID = try NodeRepository(connection: connection).id(of: key)
-    return "\(id == .anchor ? "the top" : "node \(quoted(id))") of the tree \(quoted(tree))"
+    try FaultList.place(key, tree: name, on: connection)
   }
 }

@@ -106,7 +106,7 @@ struct TallyAudit {
     let what: String = "\(flag == .open ? "row" : "selection") count for the user \(quoted(user))"
     for key in wrong.sorted() {
       try faults.add(
-        "\(Store.Fault.place(key, tree: treeName, on: connection)) has the wrong \(what)")
+        "\(FaultList.place(key, tree: treeName, on: connection)) has the wrong \(what)")
     }
     // A tally may outlast its marks, if it no longer counts for anything.
     if strays.values.contains(where: { $0.marks != MarkPair() || $0.nested != 0 || $0.delta != 0 })

@@ -23,7 +23,7 @@ final class EditSession {
     editor = NodeEditor(
       connection: connection,
       tree: try TreeRepository(connection: connection).findOrCreate(treeName),
-      blockSize: database.options.blockSize)
+      blockSize: database.options.tuning.blockSize)
   }
 
   func node(_ id: NodeID) throws -> Node? {

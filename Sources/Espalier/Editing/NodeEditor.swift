@@ -68,12 +68,6 @@ struct NodeEditor {
     try journal.record(.reshaped, key)
   }
 
-  func removeAll() throws {
-    try writer.removeAll(in: tree)
-    try Recount.rebuild(tree: tree.key, on: connection)
-    try Journal(connection: connection).record(.everything, tree: tree.key)
-  }
-
   func setLazy(_ isLazy: Bool, nextPage: String? = nil, key: Int64) throws {
     try expect(Brood(), under: key, at: 0, staysLazy: isLazy, nextPage: nextPage)
   }

@@ -1,37 +1,18 @@
-extension Tree {
-  /// Changes the tree in one durable transaction. If `edits` throws, nothing is changed.
-  ///
-  /// Open outlines take the changes in at their next refresh. Other writes wait for `edits` to
-  /// return, so any that it makes itself, except through the editor, is refused.
-  ///
-  /// - Parameters:
-  ///   - user: Who is editing. A move keeps this user's flags on the nodes that it moves.
-  ///   - edits: The changes.
-  /// - Complexity: That of the edits.
-  @discardableResult
-  public func edit<Value>(
-    user: String = "default", _ edits: (inout TreeEditor) throws -> Value
-  ) throws -> Value {
-    try Limits.checkNames(tree: name, user: user)
-    // A node whose load failed may be replaced by another with its id.
-    defer { loader?.forgetFailures(of: nil) }
-    return try database.write { connection in
-      let session: EditSession = try EditSession(
-        treeName: name, user: user, database: database, connection: connection)
-      var editor: TreeEditor = TreeEditor(session: session)
-      let value: Value = try edits(&editor)
-      if let failure: any Error = session.failure { throw failure }
-      return value
-    }
-  }
-}
-
 /// The edits of one transaction. An edit that is refused has changed nothing, so the others may go on.
 ///
 /// In the complexities, *d* is the node's depth, *s* the length of a sibling list, and *u* the
 /// number of users whose counts it changes. They are amortised.
 public struct TreeEditor: ~Copyable {
-  fileprivate let session: EditSession
+  private let session: EditSession
+
+  static func run<Value>(_ edits: (inout TreeEditor) throws -> Value, in session: EditSession)
+    throws -> Value
+  {
+    var editor = TreeEditor(session: session)
+    let value = try edits(&editor)
+    if let failure = session.failure { throw failure }
+    return value
+  }
 
   /// The node with this id, as the edits so far have left it.
   ///

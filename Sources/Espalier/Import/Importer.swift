@@ -11,24 +11,32 @@ struct Importer {
   let source: TreeSource
   let treeName: String
   let options: ImportOptions
-  let storeOptions: Store.Options
+  let database: Database
 
-  func preview(on connection: Connection) throws -> ImportSummary {
-    summary(of: try plan(on: connection))
+  func run(progress: (Double) throws -> Void) throws -> ImportSummary {
+    if options.isDryRun { return try database.read { summary(of: try plan(on: $0)) } }
+    let bypassesLog: Bool =
+      try source.records.count > options.locksOutReadersPast
+      && database.read { try TreeRepository(connection: $0).names().isEmpty }
+    return try database.write(bypassingLog: bypassesLog) {
+      try run(on: $0, progress: progress)
+    }
   }
 
-  func run(on connection: Connection, progress: (Double) throws -> Void) throws -> ImportSummary {
+  private func run(on connection: Connection, progress: (Double) throws -> Void) throws
+    -> ImportSummary
+  {
     let plan: Plan = try plan(on: connection)
     let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(treeName)
     let editor: NodeEditor = NodeEditor(
-      connection: connection, tree: tree, blockSize: storeOptions.blockSize)
+      connection: connection, tree: tree, blockSize: database.options.tuning.blockSize)
     switch plan {
     case .graft(let parent):
       try BulkLoader(editor: editor, source: source).append(
         under: parent ?? tree.anchor, nextPage: nil, progress: progress)
     case .replace(let comparison):
       if var patcher = try Patcher(
-        editor: editor, comparison: comparison, editLimit: storeOptions.patchLimit)
+        editor: editor, comparison: comparison, editLimit: database.options.tuning.patchLimit)
       {
         try patcher.run(progress: progress)
       } else {

@@ -44,7 +44,7 @@ struct PageStore: Sendable {
         return source
       }
       let editor = NodeEditor(
-        connection: connection, tree: tree, blockSize: database.options.blockSize)
+        connection: connection, tree: tree, blockSize: database.options.tuning.blockSize)
       let next = page.nextPageToken
       if let source {
         try BulkLoader(editor: editor, source: source).append(under: parent.key, nextPage: next)

@@ -32,4 +32,3 @@ func isNode(
 }
 
 extension NodeRecord: Climbable {}
-extension QueryRepository.Row: Climbable {}

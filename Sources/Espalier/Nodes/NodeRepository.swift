@@ -134,3 +134,14 @@ struct NodeRepository {
     return value
   }
 }
+
+extension Node {
+  /// From the columns id, name, parent's id, level, children, size, data and lazy.
+  init(_ row: Statement) throws {
+    self.init(
+      id: NodeID(row.string(0)), name: row.string(1),
+      parent: row.optionalString(2).map { NodeID($0) },
+      level: row.int(3), childCount: try row.count(4), descendantCount: try row.count(5) - 1,
+      data: row.optionalString(6), isLazy: row.bool(7))
+  }
+}

@@ -1,13 +1,13 @@
-extension OutlineSession {
+extension OutlineSession: SnapshotHolder {
   /// Past this size of the log, a pin is worth giving up.
   private static let logPressure: Int = 2 * StoreFile.logLimit
   /// How long an outline may put off a refresh while the log grows past that.
   private static let grace: Duration = .milliseconds(250)
 
-  /// Tells listeners if a refresh is due, and keeps the outline's pin from holding the log back.
-  ///
-  /// - Parameter commitsSince: Since when there have been commits without a pause, if there are any.
-  /// - Returns: False if the outline was in use, and should be visited again.
+  func letGoIfIdle() {
+    lock.withLockIfFree { snapshot.unpin() }
+  }
+
   func inspect(commitsSince: ContinuousClock.Instant?) -> Bool {
     let isDue: Bool? = lock.withLockIfFree {
       // The refresh that this asks for will meet the same error, and can throw it.

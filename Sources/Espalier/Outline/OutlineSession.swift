@@ -37,6 +37,22 @@ final class OutlineSession: @unchecked Sendable {
     return snapshot
   }
 
+  /// It starts the loads that the rows call for.
+  func forEachRow(
+    in range: some RangeExpression<Int>, of snapshot: Snapshot, _ body: (Row) throws -> Void
+  ) throws {
+    guard let locator: RowLocator = try snapshot.locator() else { return }
+    let range: Range<Int> = range.clamped(toCount: locator.count)
+    var reader: RowReader = RowReader(snapshot: snapshot, locator: locator, loads: loads)
+    try reader.read(range, body: body)
+    guard let loader else { return }
+    for key in reader.lazyNodes
+    where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
+      let state: FlagState = try locator.open.state(of: key)
+      loader.request(try snapshot.id(of: state), shownChildren: state.node.subtree.children)
+    }
+  }
+
   func refresh(thenLocating locate: Locate = { _, _ in }) throws -> RowChanges {
     try advance(to: snapshot.successor(), thenLocating: locate) { _ in Touches() }
   }

@@ -16,8 +16,8 @@ package struct Listing {
     package fileprivate(set) var isSelected: Bool = false
   }
 
-  fileprivate let queries: QueryRepository?
-  fileprivate let root: Int64
+  let queries: QueryRepository?
+  let root: Int64
 
   /// Faster, where the order doesn't matter.
   package func forEachInAnyOrder(_ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void)
@@ -76,13 +76,5 @@ private struct WalkedFlags {
     entry.isExpanded = found.node.isBranch && opening.isOn
     entry.isSelected = selection.check(in: mode) == .on
     path.append((opening, selection))
-  }
-}
-
-extension Tree {
-  /// Lends the nodes under `root`, or the whole tree, in one read transaction.
-  package func withListing(under root: NodeID?, _ body: (Listing) throws -> Void) throws {
-    try query(about: [root]) { try body(Listing(queries: $0, root: $0.key(of: root))) }
-      ?? body(Listing(queries: nil, root: 0))
   }
 }

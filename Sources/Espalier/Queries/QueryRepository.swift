@@ -3,7 +3,7 @@ import EspalierSQLite
 /// The SQL of the queries that ignore the flags.
 struct QueryRepository {
   /// A node whose level, and whose parent's id, are still to be found.
-  struct Row {
+  struct Row: Climbable {
     let key: Int64
     let parent: Int64
     let position: Int64

@@ -37,11 +37,11 @@ public struct TreeFilter: Sendable {
     index + 1 < count && entries[index + 1].level > entries[index].level
   }
 
-  fileprivate init(text: String) {
+  init(text: String) {
     self.text = text
   }
 
-  fileprivate init(text: String, root: Int64, queries: QueryRepository) throws {
+  init(text: String, root: Int64, queries: QueryRepository) throws {
     self.text = text
     func link(_ row: QueryRepository.Row) -> Link {
       (row.parent, row.position, row.key, Self.fingerprint(id: row.id, tree: queries.tree.key))
@@ -81,20 +81,5 @@ public struct TreeFilter: Sendable {
       }
       if leadsOn { path.append(children(of: key)) }
     }
-  }
-}
-
-extension Tree {
-  /// Searches for the nodes whose name contains `text`, in any letter case. It can run on any
-  /// thread, so that the outline that will show it is not held up.
-  ///
-  /// - Parameters:
-  ///   - text: What to look for.
-  ///   - root: The root of the outline that will show it, if that has one.
-  /// - Throws: `CancellationError` soon after its task is cancelled.
-  /// - Complexity: O(nodes in the store) time, and O(rows) memory.
-  public func makeFilter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
-    try query(about: [root]) { try TreeFilter(text: text, root: $0.key(of: root), queries: $0) }
-      ?? TreeFilter(text: text)
   }
 }

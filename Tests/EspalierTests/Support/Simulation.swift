@@ -37,10 +37,10 @@ final class Simulation {
     selection: SelectionMode
   ) throws {
     func configure(_ options: inout Store.Options) {
-      options.blockSize = blockSize
+      options.tuning.blockSize = blockSize
       // Re-imports then go both ways: in bulk, and edit by edit.
-      options.patchLimit = 4
-      options.watchesForCommits = false
+      options.tuning.patchLimit = 4
+      options.tuning.watchesForCommits = false
     }
     sandbox = try Sandbox()
     store = try sandbox.store(configure)

@@ -70,7 +70,7 @@ final class SimulatedDisk: @unchecked Sendable {
   private func open() throws -> (store: Store, raw: Connection) {
     if let opened { return opened }
     let store = try sandbox.store {
-      ($0.blockSize, $0.syncBatchSize, $0.watchesForCommits) = (2, batchSize, false)
+      ($0.tuning.blockSize, $0.syncBatchSize, $0.tuning.watchesForCommits) = (2, batchSize, false)
       $0.clock = { [unowned self] in now }
     }
     let pair = (store, try sandbox.connection())

@@ -38,7 +38,7 @@ struct SyncTests {
 
   func store(_ device: Sandbox, clockLead: Int64 = 0, batch: Int = 100) throws -> Store {
     try device.store {
-      ($0.watchesForCommits, $0.syncBatchSize) = (false, batch)
+      ($0.tuning.watchesForCommits, $0.syncBatchSize) = (false, batch)
       $0.clock = { WallClock.millisecondsSince1970() + clockLead }
     }
   }

@@ -7,12 +7,13 @@ extension Store {
     path: String, options: Options, willCreate: (PendingFile) throws -> Void = { _ in },
     _ fill: (Store) throws -> Value
   ) throws -> Value {
-    let target = try StoreFile(path: path, name: path, options: options).path
+    let target = try StoreFile(path: path, name: path, options: options.storage).path
     if try PendingFile.obstacle(at: target) == nil {
       let pending = try PendingFile(target: target, name: path, permissions: 0o644)
       defer { pending.discard() }
       try willCreate(pending)
-      let store = try Store(file: StoreFile(path: pending.path, name: path, options: options))
+      let store = try Store(
+        file: StoreFile(path: pending.path, name: path, options: options.storage))
       let value = try fill(store)
       try store.releaseResources()
       guard try store.database.file.logSize() == 0 else {

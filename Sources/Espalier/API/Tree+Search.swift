@@ -24,33 +24,7 @@ extension Tree {
     matching text: String, under id: NodeID? = nil, limit: Int = .max,
     _ body: (Node) throws -> Void
   ) throws {
-    try query(about: [id]) { queries in
-      let top: NodeRecord = try queries.nodes.record(key: queries.key(of: id))
-      guard limit > 0 else { return }
-      var lineage: Lineage = Lineage(queries: queries)
-      var remaining: Int = limit
-      var known: [Int64: Bool] = [:]
-      func found(_ row: QueryRepository.Row) throws -> Bool {
-        if known.count > Lineage.capacity { known = [:] }
-        if try top.isAnchor
-          || isNode(row.parent, within: top.key, knowing: &known, reading: queries.nodes.record)
-        {
-          try body(lineage.node(row))
-          remaining -= 1
-        }
-        return remaining > 0
-      }
-      let matcher: NameMatcher = NameMatcher(text)
-      // A walk costs about ten times a scan for each node.
-      if try top.subtree.size * 10 < queries.nodes.lastKey() {
-        try queries.walk(under: top.key) { visit in
-          try Task.checkCancellation()
-          return try !matcher.matches(visit.name) || found(visit.row())
-        }
-      } else {
-        try queries.scan(names: matcher.matches, while: found)
-      }
-    }
+    try query(about: [id]) { try $0.forEachNode(matching: text, under: id, limit: limit, body) }
   }
 
   /// The next node in tree order whose name contains `text`, as for "Find Next". After the last node
@@ -74,5 +48,18 @@ extension Tree {
       return try finder.match(from: queries.key(of: start ?? root), includingStart: includingStart)
         .map(queries.nodes.node(key:))
     } ?? nil
+  }
+
+  /// Searches for the nodes whose name contains `text`, in any letter case. It can run on any
+  /// thread, so that the outline that will show it is not held up.
+  ///
+  /// - Parameters:
+  ///   - text: What to look for.
+  ///   - root: The root of the outline that will show it, if that has one.
+  /// - Throws: `CancellationError` soon after its task is cancelled.
+  /// - Complexity: O(nodes in the store) time, and O(rows) memory.
+  public func makeFilter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
+    try query(about: [root]) { try TreeFilter(text: text, root: $0.key(of: root), queries: $0) }
+      ?? TreeFilter(text: text)
   }
 }

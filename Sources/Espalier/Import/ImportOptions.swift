@@ -56,28 +56,3 @@ public struct ImportSummary: Hashable, Sendable {
     self.changed = changed
   }
 }
-
-extension Tree {
-  /// Stores a source's nodes in this tree, in one durable transaction.
-  ///
-  /// - Parameters:
-  ///   - source: The nodes.
-  ///   - options: How to import them.
-  ///   - progress: Called now and then with the fraction done. If it throws, nothing is stored.
-  /// - Complexity: O(*n* log *n*) for *n* nodes, plus the marks that users hold in this tree.
-  @discardableResult
-  public func `import`(
-    _ source: TreeSource, options: ImportOptions = ImportOptions(),
-    progress: (Double) throws -> Void = { _ in }
-  ) throws -> ImportSummary {
-    let importer: Importer = Importer(
-      source: source, treeName: name, options: options, storeOptions: database.options)
-    if options.isDryRun { return try database.read(importer.preview) }
-    let bypassesLog: Bool =
-      try source.records.count > options.locksOutReadersPast
-      && database.read { try TreeRepository(connection: $0).names().isEmpty }
-    return try database.write(bypassingLog: bypassesLog) {
-      try importer.run(on: $0, progress: progress)
-    }
-  }
-}

@@ -1,6 +1,3 @@
-import EspalierMigrations
-import EspalierSQLite
-
 /// One SQLite file that holds any number of trees, and what each user has opened in them.
 ///
 /// A store may be used from any thread, and any number of processes may open the same file.
@@ -24,23 +21,18 @@ public final class Store: Sendable {
     /// The most changes that a sync asks for, or sends, in one message. The default is the limit, 50,000.
     public var syncBatchSize: Int = SyncFormat.batchChanges
 
-    /// Whether open outlines are watched over in the background. A short command has no need.
-    package var watchesForCommits: Bool = true
-
-    /// Called with each new connection, so that a program can observe it.
-    package var prepareConnection: @Sendable (Connection) -> Void = { _ in }
-
-    /// How many entries a block of siblings is cut to. Tests make it tiny.
-    package var blockSize: Int = 64
-    /// Up to how many edits a re-import always makes one by one. Tests lower it.
-    package var patchLimit: Int = 100
-    /// The scripts that make the schema. Tests add one, to stand for a later version.
-    package var migrations: [String] = Migrations.scripts
+    package var tuning: Tuning = Tuning()
 
     /// The default options.
     ///
     /// - Complexity: O(1)
     public init() {}
+
+    var storage: StorageOptions {
+      StorageOptions(
+        createsIfMissing: createsIfMissing, isReadOnly: isReadOnly, busyTimeout: busyTimeout,
+        clock: clock, syncBatchSize: syncBatchSize, tuning: tuning)
+    }
   }
 
   package let database: Database
@@ -51,7 +43,7 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(1), apart from an upgrade.
   public init(path: String, options: Options = Options()) throws {
-    database = try Database(file: StoreFile(path: path, name: path, options: options))
+    database = try Database(file: StoreFile(path: path, name: path, options: options.storage))
   }
 
   init(file: StoreFile) throws {
@@ -93,13 +85,7 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(nodes in the store)
   public func removeTree(named name: String) throws {
-    try database.write { connection in
-      guard let tree: TreeRecord = try TreeRepository(connection: connection).find(name),
-        try NodeRepository(connection: connection).record(key: tree.anchor).subtree.children > 0
-      else { throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))") }
-      try NodeEditor(connection: connection, tree: tree, blockSize: database.options.blockSize)
-        .removeAll()
-    }
+    try database.write { try Removals(connection: $0).removeTree(named: name) }
   }
 
   /// The names of the users who have written marks or settings, in byte order.
@@ -113,13 +99,17 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(the user's marks)
   public func removeUser(named name: String) throws {
-    try database.write { connection in
-      guard
-        let trees: [Int64] = try ProfileRepository(connection: connection).removeUser(named: name)
-      else {
-        throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
-      }
-      for tree in trees { try Journal(connection: connection).record(.everything, tree: tree) }
-    }
+    try database.write { try Removals(connection: $0).removeUser(named: name) }
+  }
+
+  /// Copies the store, as it is at one moment, to a new file. Others may write meanwhile.
+  ///
+  /// The copy appears whole or not at all, with the store's permissions. A path that is taken is
+  /// refused, and so is a store with damaged pages. To restore it, close the store everywhere, and
+  /// delete its file with its `-wal` and `-shm` files before you put the copy in its place.
+  ///
+  /// - Complexity: O(size of the store)
+  public func backUp(to path: String) throws {
+    try database.backUp(to: path)
   }
 }

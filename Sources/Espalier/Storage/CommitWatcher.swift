@@ -1,11 +1,26 @@
 import Dispatch
 import EspalierSQLite
 
+/// Holds a snapshot between calls, as an open outline does.
+protocol SnapshotHolder: AnyObject, Sendable {
+  /// Sent when the snapshot is behind the store.
+  var signals: Signals { get }
+
+  /// Sends a signal if one is due, and keeps the snapshot from holding the log back.
+  ///
+  /// - Parameter commitsSince: Since when there have been commits without a pause, if there are any.
+  /// - Returns: False if it was in use, and should be visited again.
+  func inspect(commitsSince: ContinuousClock.Instant?) -> Bool
+
+  func letGoIfIdle()
+}
+
 /// Tells a store's open outlines, and any sync that is watching, that something has been committed.
-/// Those that listen hear at once. A tick catches what the system doesn't report.
+/// Those that listen hear at once. A tick catches what the system doesn't report. Its lock guards
+/// some of its state, and its queue the rest.
 final class CommitWatcher: @unchecked Sendable {
   private struct Watched {
-    weak var session: OutlineSession?
+    weak var holder: (any SnapshotHolder)?
     let hasListeners: () -> Bool
   }
 
@@ -41,11 +56,11 @@ final class CommitWatcher: @unchecked Sendable {
     timer?.cancel()
   }
 
-  func watch(_ session: OutlineSession) {
-    guard file.options.watchesForCommits else { return }
+  func watch(_ holder: some SnapshotHolder) {
+    guard file.options.tuning.watchesForCommits else { return }
     lock.withLock {
       watched.append(
-        Watched(session: session) { [weak signals = session.signals] in
+        Watched(holder: holder) { [weak signals = holder.signals] in
           signals?.hasListeners ?? false
         })
       startTicking()
@@ -78,9 +93,7 @@ final class CommitWatcher: @unchecked Sendable {
         return watched
       }
       (connection, notifier, dataVersion) = (nil, nil, nil)
-      for session in outlines.compactMap(\.session) {
-        session.lock.withLockIfFree { session.snapshot.unpin() }
-      }
+      for outline in outlines { outline.holder?.letGoIfIdle() }
     }
   }
 
@@ -125,7 +138,7 @@ final class CommitWatcher: @unchecked Sendable {
   private func visit() {
     let (outlines, wasPoked, isIdle): ([Watched], Bool, Bool) = lock.withLock {
       defer { isPoked = false }
-      watched.removeAll { $0.session == nil }
+      watched.removeAll { $0.holder == nil }
       if watched.isEmpty, !commits.hasListeners {
         timer?.cancel()
         timer = nil
@@ -152,7 +165,7 @@ final class CommitWatcher: @unchecked Sendable {
       commits.send()
     }
     guard visitsOwed > 0 || wasPoked else { return }
-    let missed: Int = outlines.count { $0.session?.inspect(commitsSince: commitsSince) == false }
+    let missed: Int = outlines.count { $0.holder?.inspect(commitsSince: commitsSince) == false }
     visitsOwed = max(visitsOwed - 1, missed > 0 ? 1 : 0)
   }
 

@@ -1,5 +1,3 @@
-import EspalierSQLite
-
 /// A node, apart from any user's flags.
 public struct Node: Hashable, Sendable, Identifiable {
   /// Unique in its tree.
@@ -29,16 +27,5 @@ public struct Node: Hashable, Sendable, Identifiable {
     (self.id, self.name, self.parent, self.level) = (id, name, parent, level)
     (self.childCount, self.descendantCount) = (childCount, descendantCount)
     (self.data, self.isLazy) = (data, isLazy)
-  }
-}
-
-extension Node {
-  /// From the columns id, name, parent's id, level, children, size, data and lazy.
-  init(_ row: Statement) throws {
-    self.init(
-      id: NodeID(row.string(0)), name: row.string(1),
-      parent: row.optionalString(2).map { NodeID($0) },
-      level: row.int(3), childCount: try row.count(4), descendantCount: try row.count(5) - 1,
-      data: row.optionalString(6), isLazy: row.bool(7))
   }
 }

@@ -16,10 +16,10 @@ struct StoreFile: Sendable {
   /// The path as the caller gave it, for messages.
   let name: String
   let path: String
-  let options: Store.Options
+  let options: StorageOptions
   var access: Access
 
-  init(path given: String, name: String, options: Store.Options) throws {
+  init(path given: String, name: String, options: StorageOptions) throws {
     try Self.checkLibrary(version: Connection.libraryVersionNumber)
     guard !given.isEmpty, !given.utf8.contains(0) else {
       throw EspalierError(.invalidInput, "the store's path is empty, or holds a NUL")
@@ -107,7 +107,7 @@ struct StoreFile: Sendable {
 
   private func open(_ mode: Connection.Mode) throws -> Connection {
     let connection = try Connection(path: path, mode: mode, busyTimeout: options.busyTimeout)
-    options.prepareConnection(connection)
+    options.tuning.prepareConnection(connection)
     return connection
   }
 

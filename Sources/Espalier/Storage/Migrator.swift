@@ -9,7 +9,7 @@ struct Migrator {
   let connection: Connection
   let file: StoreFile
 
-  private var scripts: [String] { file.options.migrations }
+  private var scripts: [String] { file.options.tuning.migrations }
 
   func prepare() throws {
     let version: Int = try formatVersion()

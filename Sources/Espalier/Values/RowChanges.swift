@@ -66,3 +66,11 @@ extension Range<Int> {
     self = start..<start + Swift.max(count, 0)
   }
 }
+
+extension RangeExpression<Int> {
+  /// `relative(to:)` would trap on `10...` in a shorter list, and overflow on `...Int.max`.
+  func clamped(toCount count: Int) -> Range<Int> {
+    guard contains(.max) else { return relative(to: Int.min..<Int.max).clamped(to: 0..<count) }
+    return (0..<count).partitionIndex(where: contains)..<count
+  }
+}

@@ -14,7 +14,7 @@ public final class SectionedOutline {
   /// - Complexity: O(sections)
   public init(_ outline: Outline) throws {
     self.outline = outline
-    layout = try SectionLayout(outline)
+    layout = try outline.reading { try SectionLayout($0, count: outline.count) }
     changeCount = outline.changeCount
   }
 
@@ -82,34 +82,11 @@ public final class SectionedOutline {
   @discardableResult
   public func update(_ action: (Outline) throws -> RowChanges) throws -> SectionChanges {
     let reported: RowChanges = try action(outline)
-    let next: SectionLayout = try SectionLayout(outline)
+    let next: SectionLayout = try outline.reading { try SectionLayout($0, count: outline.count) }
     let changes: RowChanges =
       outline.changeCount == changeCount + 1
       ? reported : RowChanges(replacing: layout.count, with: next.count)
     defer { (layout, changeCount) = (next, outline.changeCount) }
     return SectionChanges(changes, from: layout, to: next)
-  }
-}
-
-/// Where an outline's level 1 rows are.
-struct SectionLayout {
-  let headers: [Int]
-  let count: Int
-
-  init(_ outline: Outline) throws {
-    headers = try outline.reading { try $0.locator()?.topRows() ?? [] }
-    count = outline.count
-    guard zip(headers, headers.dropFirst() + [count]).allSatisfy(<), headers.isEmpty == (count == 0)
-    else {
-      throw RowLocator.miscount
-    }
-  }
-
-  func section(holding index: Int) -> Int {
-    headers.partitionIndex { $0 > index } - 1
-  }
-
-  func rows(inSection section: Int) -> Range<Int> {
-    headers[section] + 1..<(section + 1 < headers.count ? headers[section + 1] : count)
   }
 }

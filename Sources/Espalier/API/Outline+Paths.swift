@@ -7,16 +7,7 @@ extension Outline {
   ///
   /// - Complexity: O(*d* log *s*)
   public func path(ofRowAt index: Int) throws -> TreePath {
-    try reading { snapshot in
-      guard let locator: RowLocator = try snapshot.locator(), (0..<locator.count).contains(index)
-      else {
-        throw EspalierError.noRow(index)
-      }
-      let nodes: [FlagState] = try locator.path(toRow: index)
-      return try zip(nodes.dropFirst(), nodes).map {
-        try locator.open.place(of: $0.node, in: $1.node).children
-      }
-    }
+    try reading { try $0.ordinals(ofRow: index) }
   }
 
   /// The row number of the node at a path, or nil if it is hidden.
@@ -74,14 +65,8 @@ extension Outline {
   private func withNode<Value>(at path: TreePath, _ body: (FlagState, RowLocator) throws -> Value)
     throws -> Value
   {
-    try reading { snapshot in
-      guard !path.isEmpty, let locator: RowLocator = try snapshot.locator(),
-        let node: FlagState = try path.reduce(
-          locator.root,
-          { parent, ordinal in
-            try parent.flatMap { try locator.child(of: $0, at: ordinal) }
-          })
-      else { throw EspalierError(.nodeNotFound, "the outline has no node at the path \(path)") }
+    try reading {
+      let (node, locator) = try $0.node(at: path)
       return try body(node, locator)
     }
   }

@@ -15,11 +15,6 @@ public struct TreeSource: Sendable {
       parents: ParentResolver(records: records, adoptsOrphans: adoptingOrphans).resolve())
   }
 
-  /// The figures of the tree that it describes.
-  ///
-  /// - Complexity: O(1)
-  public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.slots[0].subtree) }
-
   var depth: Int { shape.slots[0].subtree.height }
 
   /// The node at a place in preorder, from 1.

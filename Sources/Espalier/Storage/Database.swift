@@ -29,7 +29,7 @@ package final class Database: @unchecked Sendable {
     inode = try Platform.status(of: file.path)?.inode
   }
 
-  package var options: Store.Options { file.options }
+  package var options: StorageOptions { file.options }
 
   package func borrow() throws -> Connection {
     watcher.resume()

@@ -1,5 +1,3 @@
-import EspalierSQLite
-
 /// What a user keeps for a tree besides marks.
 extension Tree {
   /// The node that a user was last at, if one was stored. It may have gone since.

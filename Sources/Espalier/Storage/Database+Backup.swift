@@ -1,14 +1,7 @@
 import EspalierSQLite
 
-extension Store {
-  /// Copies the store, as it is at one moment, to a new file. Others may write meanwhile.
-  ///
-  /// The copy appears whole or not at all, with the store's permissions. A path that is taken is
-  /// refused, and so is a store with damaged pages. To restore it, close the store everywhere, and
-  /// delete its file with its `-wal` and `-shm` files before you put the copy in its place.
-  ///
-  /// - Complexity: O(size of the store)
-  public func backUp(to path: String) throws {
+extension Database {
+  func backUp(to path: String) throws {
     guard !path.isEmpty, !path.utf8.contains(0) else {
       throw EspalierError(.invalidInput, "the backup's path is empty, or holds a NUL")
     }
@@ -16,7 +9,6 @@ extension Store {
     let resolved: String =
       try Platform.absolutePath(Platform.folder(of: target)) + "/"
       + target.dropFirst(Platform.folder(of: target).count)
-    let file = database.file
     guard !([""] + PendingFile.sideSuffixes).contains(where: { resolved == file.path + $0 }) else {
       throw EspalierError(
         .invalidInput, "\(path) is a name that the store itself uses; choose another")
@@ -29,7 +21,7 @@ extension Store {
     let pending = try PendingFile(
       target: target, name: path, permissions: permissions & 0o666 | 0o600)
     defer { pending.discard() }
-    try database.read { connection in
+    try read { connection in
       do {
         guard try connection.first("PRAGMA quick_check(1)", decode: { $0.string(0) }) == "ok" else {
           throw EspalierError(

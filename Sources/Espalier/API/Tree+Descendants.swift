@@ -27,16 +27,8 @@ extension Tree {
   public func forEachDescendant(
     of id: NodeID?, maxDepth: Int = .max, leavesOnly: Bool = false, _ body: (Node) throws -> Void
   ) throws {
-    try query(about: [id]) { queries in
-      let key: Int64 = try queries.key(of: id)
-      var path: [Node?] = [id == nil ? nil : try queries.nodes.node(key: key)]
-      try queries.walk(under: key, depth: maxDepth) { visit in
-        path.removeLast(max(path.count - visit.depth, 0))
-        let node: Node = try visit.row().node(under: path.last ?? nil)
-        if !leavesOnly || visit.isLeaf { try body(node) }
-        path.append(node)
-        return true
-      }
+    try query(about: [id]) {
+      try $0.forEachDescendant(of: id, maxDepth: maxDepth, leavesOnly: leavesOnly, body)
     }
   }
 
@@ -46,14 +38,14 @@ extension Tree {
   public func descendantCount(of id: NodeID?, maxDepth: Int = .max, leavesOnly: Bool = false) throws
     -> Int
   {
-    try query(about: [id]) { queries in
-      let top: NodeRecord = try queries.nodes.record(key: queries.key(of: id))
-      guard top.subtree.children > 0, maxDepth > 0 else { return 0 }
-      if maxDepth >= top.subtree.height {
-        return leavesOnly ? top.subtree.leaves : top.subtree.size - 1
-      }
-      if maxDepth == 1, !leavesOnly { return top.subtree.children }
-      return try queries.count(under: top.key, depth: maxDepth, leavesOnly: leavesOnly)
+    try query(about: [id]) {
+      try $0.descendantCount(of: id, maxDepth: maxDepth, leavesOnly: leavesOnly)
     } ?? 0
+  }
+
+  /// Lends the nodes under `root`, or the whole tree, in one read transaction.
+  package func withListing(under root: NodeID?, _ body: (Listing) throws -> Void) throws {
+    try query(about: [root]) { try body(Listing(queries: $0, root: $0.key(of: root))) }
+      ?? body(Listing(queries: nil, root: 0))
   }
 }

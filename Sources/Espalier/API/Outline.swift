@@ -73,18 +73,7 @@ public final class Outline {
   ///
   /// - Complexity: As ``rows(in:)``.
   public func forEachRow(in range: some RangeExpression<Int>, _ body: (Row) throws -> Void) throws {
-    try reading { snapshot in
-      guard let locator: RowLocator = try snapshot.locator() else { return }
-      let range: Range<Int> = range.clamped(toCount: locator.count)
-      var reader: RowReader = RowReader(snapshot: snapshot, locator: locator, loads: session.loads)
-      try reader.read(range, body: body)
-      guard let loader: ChildLoader = session.loader else { return }
-      for key in reader.lazyNodes
-      where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
-        let state: FlagState = try locator.open.state(of: key)
-        loader.request(try snapshot.id(of: state), shownChildren: state.node.subtree.children)
-      }
-    }
+    try reading { try session.forEachRow(in: range, of: $0, body) }
   }
 
   /// A node's row number, or nil if it is hidden by a closed branch or by the max level.
@@ -153,13 +142,5 @@ public final class Outline {
     let changes: RowChanges = try withSession(body)
     changeCount += 1
     return changes
-  }
-}
-
-extension RangeExpression<Int> {
-  /// `relative(to:)` would trap on `10...` in a shorter list, and overflow on `...Int.max`.
-  func clamped(toCount count: Int) -> Range<Int> {
-    guard contains(.max) else { return relative(to: Int.min..<Int.max).clamped(to: 0..<count) }
-    return (0..<count).partitionIndex(where: contains)..<count
   }
 }

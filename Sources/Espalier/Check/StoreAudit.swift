@@ -1,0 +1,61 @@
+import EspalierSQLite
+
+/// Runs all the audits, and all the repairs, each after those that it relies on.
+struct StoreAudit {
+  let connection: Connection
+  let database: Database
+
+  func check() throws -> FaultList {
+    let faults: FaultList = FaultList()
+    let file: FileAudit = FileAudit(connection: connection, faults: faults)
+    guard try file.checkPages() else { return faults }
+    let scripts = try Migrator(connection: connection, file: database.file).appliedScripts()
+    for gap in try SchemaAudit(connection: connection, migrations: scripts).gaps() {
+      faults.add(gap.description, repairable: gap.remedy != nil)
+    }
+    // The other checks read those tables.
+    guard faults.faults.isEmpty else { return faults }
+    try file.checkOwners()
+    try file.checkData()
+    try file.checkChangeLog()
+    try file.checkStamps(now: database.options.clock())
+    var reached: Int = 0
+    for (name, tree) in try TreeRepository(connection: connection).all() {
+      let known: Int = faults.faults.count
+      let shape: ShapeAudit = ShapeAudit(connection: connection, tree: tree, name: name)
+      reached += try shape.check(into: faults)
+      // Tallies are computed from the shape, so a wrong shape would fault all of them.
+      guard faults.faults.count == known else { continue }
+      for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
+        do {
+          _ = try ProfileRepository(connection: connection).settings(of: profile)
+        } catch is EspalierError {
+          faults.add(
+            "a user's settings for the tree \(quoted(name)) are unknown", repairable: false)
+        }
+        for flag in Flag.allCases {
+          try TallyAudit(connection: connection, profile: profile, flag: flag, treeName: name)
+            .check(into: faults)
+        }
+      }
+    }
+    try file.checkNodeCount(reached: reached)
+    return faults
+  }
+
+  func repair() throws {
+    try SchemaAudit(connection: connection, migrations: database.options.tuning.migrations).repair()
+    try FileAudit.removeOwnerlessCaches(on: connection)
+    try ChangeLog.rebuild(now: database.options.clock(), on: connection)
+    try BlockRepository(connection: connection).removeAll()
+    for (name, tree) in try TreeRepository(connection: connection).all() {
+      try ShapeAudit(connection: connection, tree: tree, name: name)
+        .repair(blockSize: database.options.tuning.blockSize)
+      try Recount.rebuild(tree: tree.key, on: connection)
+      try Journal(connection: connection).record(.everything, tree: tree.key)
+    }
+    for user in try ProfileRepository(connection: connection).userNames() {
+      try StoredLog(user: user, on: connection, in: database).restampIfNeeded()
+    }
+  }
+}

@@ -1,0 +1,47 @@
+extension Snapshot {
+  func forEachRow(in range: Range<Int>, of filter: TreeFilter, _ body: (Row) throws -> Void) throws
+  {
+    let nodes: NodeRepository = NodeRepository(connection: connection)
+    let matcher = NameMatcher(filter.text)
+    var selection: FlagReader = reader(.selected)
+    for index in range {
+      // A reader remembers all that it has read.
+      if index % 20_000 == 0 { selection = reader(.selected) }
+      let entry: TreeFilter.Entry = filter.entries[index]
+      guard let text = try self.text(ofRow: index, in: filter, matcher: matcher)
+      else { continue }
+      let state = try selection.state(of: entry.key)
+      let parent: NodeID = state.node.isAnchor ? .anchor : try nodes.id(of: state.node.parent)
+      try body(
+        Row(
+          index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
+          level: Int(entry.level),
+          isLeaf: !state.node.isBranch,
+          isExpanded: filter.leadsOn(at: index),
+          check: state.check(in: version.settings.selection),
+          childCount: state.node.subtree.children, data: text.data,
+          loadState: state.node.isLazy ? .unloaded : .loaded))
+    }
+  }
+
+  func index(of id: NodeID, in filter: TreeFilter) throws -> Int? {
+    guard let key = try key(of: id),
+      let index = filter.entries.firstIndex(where: { $0.key == key })
+    else { return nil }
+    return try text(ofRow: index, in: filter, matcher: NameMatcher(filter.text))
+      .map { _ in index }
+  }
+
+  /// Nil if the node that the filter found has gone since, or no longer belongs in it.
+  private func text(ofRow index: Int, in filter: TreeFilter, matcher: NameMatcher) throws
+    -> NodeText?
+  {
+    let entry = filter.entries[index]
+    guard let tree = version.tree?.key,
+      var text = try NodeRepository(connection: connection).text(of: entry.key, tree: tree),
+      TreeFilter.fingerprint(id: text.id, tree: tree) == entry.fingerprint,
+      filter.leadsOn(at: index) || text.name.withUTF8(matcher.matches)
+    else { return nil }
+    return text
+  }
+}

@@ -1,0 +1,28 @@
+import EspalierMigrations
+import EspalierSQLite
+
+/// How a store was opened. `Store.Options` describes the members.
+package struct StorageOptions: Sendable {
+  let createsIfMissing: Bool
+  let isReadOnly: Bool
+  let busyTimeout: Duration
+  package let clock: @Sendable () -> Int64
+  let syncBatchSize: Int
+  let tuning: Tuning
+}
+
+/// The options that only this package's programs and tests set.
+package struct Tuning: Sendable {
+  /// Whether open outlines are watched over in the background. A short command has no need.
+  package var watchesForCommits: Bool = true
+
+  /// Called with each new connection, so that a program can observe it.
+  package var prepareConnection: @Sendable (Connection) -> Void = { _ in }
+
+  /// How many entries a block of siblings is cut to. Tests make it tiny.
+  package var blockSize: Int = 64
+  /// Up to how many edits a re-import always makes one by one. Tests lower it.
+  package var patchLimit: Int = 100
+  /// The scripts that make the schema. Tests add one, to stand for a later version.
+  package var migrations: [String] = Migrations.scripts
+}
