@@ -18,6 +18,8 @@ enum BinarySignature {
     ),
   ]
 
+  static func isPropertyList(_ bytes: Bytes) -> Bool { bytes.has("bplist0") }
+
   /// Such a file is UTF-8, however many zero bytes its names hold.
   static func isExportedTable(_ bytes: Bytes) -> Bool {
     ["id,parent,name", "id\tparent\tname", "\"id\"\t\"parent\"\t\"name\""].contains {
@@ -26,7 +28,7 @@ enum BinarySignature {
   }
 
   static func refuse(_ bytes: Bytes) throws {
-    guard !BinaryPropertyList.isOne(bytes), !isExportedTable(bytes) else { return }
+    guard !isPropertyList(bytes), !isExportedTable(bytes) else { return }
     for signature in known where bytes.starts(with: signature.start) {
       throw EspalierError(.invalidInput, "it is \(signature.what), not text; \(signature.advice)")
     }

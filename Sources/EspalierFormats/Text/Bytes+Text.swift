@@ -87,6 +87,7 @@ extension UInt8 {
   var isLineEnd: Bool { self == 0x0A || self == 0x0D }
   var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
   var isLetter: Bool { asciiLowercased &- UInt8(ascii: "a") < 26 }
+  var isPunctuation: Bool { (0x21...0x7E).contains(self) && !isLetter && !isDigit }
 
   func isOne(of characters: StaticString) -> Bool {
     characters.bytes.contains(self)

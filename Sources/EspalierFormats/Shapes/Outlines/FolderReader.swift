@@ -1,0 +1,184 @@
+import Espalier
+
+#if canImport(Glibc)
+  import Glibc
+
+  private typealias FolderStream = OpaquePointer
+#elseif canImport(Darwin)
+  import Darwin
+
+  private typealias FolderStream = UnsafeMutablePointer<DIR>
+#endif
+
+/// Makes a node of a folder and of all that is in it. It follows no link, and opens no file.
+///
+/// It holds one folder open at a time and climbs back by `..`, so no limit on open files or on the
+/// length of a path bounds the depth.
+final class FolderReader {
+  private struct Identity: Hashable {
+    let device: dev_t
+    let inode: ino_t
+
+    init(_ status: stat) {
+      (device, inode) = (status.st_dev, status.st_ino)
+    }
+  }
+
+  private struct Folder {
+    let identity: Identity
+    let node: Int
+    /// The entries still to be read, last first, each ending in a zero byte.
+    var names: [[CChar]]
+  }
+
+  private static let openFlags: Int32 = O_RDONLY | O_DIRECTORY | O_CLOEXEC
+
+  private let intake: Intake
+  private var descriptor: Int32
+  private var path: [Folder] = []
+  private var ancestors: Set<Identity> = []
+  private var object: DataObject = DataObject()
+  private var unreadable: Int = 0
+  private var respelled: Int = 0
+
+  static func isFolder(_ path: String) -> Bool {
+    var status: stat = stat()
+    return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
+  }
+
+  static func read(_ root: String, into intake: Intake) throws {
+    guard let resolved: UnsafeMutablePointer<CChar> = realpath(root, nil) else {
+      throw InputFile.failure()
+    }
+    defer { free(resolved) }
+    let name: String = String(cString: resolved).split(separator: "/").last.map(String.init) ?? "/"
+    intake.records.unit = "entry"
+    intake.note("a folder")
+    try FolderReader(descriptor: open(resolved, openFlags), intake: intake).read(name: name)
+  }
+
+  private init(descriptor: Int32, intake: Intake) {
+    self.descriptor = descriptor
+    self.intake = intake
+  }
+
+  deinit {
+    if descriptor >= 0 { close(descriptor) }
+  }
+
+  private func read(name: String) throws {
+    var status: stat = stat()
+    guard descriptor >= 0, fstat(descriptor, &status) == 0,
+      let names: [[CChar]] = Self.list(descriptor)
+    else { throw InputFile.failure() }
+    enter(status, node: try add(name, status: status, link: nil), names: names)
+    while !path.isEmpty {
+      if let entry: [CChar] = path[path.count - 1].names.popLast() {
+        try read(entry: entry)
+        try intake.progress.step(0)
+      } else {
+        try leave()
+      }
+    }
+    intake.note(respelled, "name", "had bytes that are not UTF-8, which became U+FFFD")
+    intake.note(unreadable, "folder", "could not be listed, and became lazy")
+  }
+
+  private func read(entry: [CChar]) throws {
+    let name: String = String(
+      decoding: entry.dropLast().map { UInt8(truncatingIfNeeded: $0) }, as: UTF8.self)
+    if !name.utf8.elementsEqual(entry.dropLast().map { UInt8(truncatingIfNeeded: $0) }) {
+      respelled += 1
+    }
+    var status: stat = stat()
+    guard fstatat(descriptor, entry, &status, AT_SYMLINK_NOFOLLOW) == 0 else {
+      // It has gone since the listing.
+      if errno == ENOENT { return }
+      return try EspalierError.locating(quoted(name)) { throw InputFile.failure() }
+    }
+    // A folder that is mounted inside itself is not entered again.
+    guard status.st_mode & S_IFMT == S_IFDIR, !ancestors.contains(Identity(status)) else {
+      _ = try add(
+        name, status: status, link: status.st_mode & S_IFMT == S_IFLNK ? target(of: entry) : nil)
+      return
+    }
+    let inner: Int32 = openat(descriptor, entry, Self.openFlags | O_NOFOLLOW)
+    guard inner >= 0, let names: [[CChar]] = Self.list(inner) else {
+      if inner >= 0 { close(inner) }
+      unreadable += 1
+      _ = try add(name, status: status, link: nil, traits: .lazy)
+      return
+    }
+    close(descriptor)
+    descriptor = inner
+    enter(status, node: try add(name, status: status, link: nil), names: names)
+  }
+
+  private func enter(_ status: stat, node: Int, names: [[CChar]]) {
+    path.append(Folder(identity: Identity(status), node: node, names: names))
+    ancestors.insert(Identity(status))
+  }
+
+  private func leave() throws {
+    ancestors.remove(path.removeLast().identity)
+    guard let parent: Folder = path.last else { return }
+    let outer: Int32 = openat(descriptor, "..", Self.openFlags)
+    close(descriptor)
+    descriptor = outer
+    var status: stat = stat()
+    guard outer >= 0, fstat(outer, &status) == 0, Identity(status) == parent.identity else {
+      throw EspalierError(.storage, "a folder in it moved while it was being read; try again")
+    }
+  }
+
+  private func add(_ name: String, status: stat, link: String?, traits: SourceTraits = []) throws
+    -> Int
+  {
+    let kinds: [mode_t: String] = [S_IFDIR: "folder", S_IFREG: "file", S_IFLNK: "link"]
+    object.removeAll()
+    (kinds[status.st_mode & S_IFMT] ?? "other").withBytes { object.add("type", text: $0) }
+    link?.withBytes { object.add("target", text: $0) }
+    if status.st_mode & S_IFMT == S_IFREG {
+      object.begin(("size" as StaticString).bytes)
+      object.json.append(Int(status.st_size))
+    }
+    let data: Bytes = object.finish()
+    return try name.withBytes {
+      try intake.draft.add(
+        Draft.Content(name: $0, data: data, traits: traits, line: intake.draft.count + 1),
+        under: path.last?.node ?? Draft.top)
+    }
+  }
+
+  private func target(of link: [CChar]) -> String? {
+    var target: [UInt8] = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count: Int = readlinkat(descriptor, link, &target, target.count)
+    return count < 0 ? nil : String(decoding: target.prefix(count), as: UTF8.self)
+  }
+
+  /// In falling order of their bytes, which is the same on every device. Nil, with `errno` set, if
+  /// the folder can't be both listed and entered.
+  private static func list(_ descriptor: Int32) -> [[CChar]]? {
+    let own: Int32 = openat(descriptor, ".", openFlags)
+    guard own >= 0 else { return nil }
+    guard let folder: FolderStream = fdopendir(own) else {
+      close(own)
+      return nil
+    }
+    defer { closedir(folder) }
+    var names: [[CChar]] = []
+    errno = 0
+    while let entry: UnsafeMutablePointer<dirent> = readdir(folder) {
+      let name: UnsafePointer<CChar> = (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(
+        to: CChar.self)
+      if strcmp(name, ".") != 0, strcmp(name, "..") != 0 {
+        names.append(Array(UnsafeBufferPointer(start: name, count: strlen(name) + 1)))
+      }
+      errno = 0
+    }
+    return errno == 0 ? names.sorted { strcmp($0, $1) > 0 } : nil
+  }
+
+  /// An entry may be shorter than its type, so its name is not copied out as a whole field.
+  private static let nameOffset: Int = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+}

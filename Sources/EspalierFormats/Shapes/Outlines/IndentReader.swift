@@ -1,0 +1,102 @@
+import Espalier
+
+/// Reads an outline whose lines are indented under their parents, or drawn as `tree` draws them.
+struct IndentReader {
+  private let usesTabs: Bool
+  private let isDrawn: Bool
+  private let hasMarkers: Bool
+  /// The usual number of spaces by which a child is indented.
+  private let unit: Int
+  private var path: [(column: Int, depth: Int, node: Int)] = []
+
+  init(sample: [Lines.Line]) {
+    let indents: [Indentation] = sample.map { Indentation($0.bytes) }
+    var steps: [Int: Int] = [:]
+    for (above, below) in zip(indents, indents.dropFirst()) where below.spaces > above.spaces {
+      steps[below.spaces - above.spaces, default: 0] += 1
+    }
+    usesTabs = indents.contains { $0.tabs > 0 }
+    isDrawn = indents.contains(where: \.isDrawn)
+    hasMarkers = OutlineMarker.shape(indents.map { OutlineMarker($0.name) })
+    unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
+  }
+
+  mutating func read(_ text: Bytes, into intake: Intake) throws {
+    intake.note(
+      isDrawn
+        ? "text drawn as a tree"
+        : "text indented with \(usesTabs ? "tabs" : counted(unit, "space"))")
+    var skipped: Int = 0
+    var inline: MarkdownText = MarkdownText()
+    var object: DataObject = DataObject()
+    for line in Lines(text) {
+      let indent: Indentation = Indentation(line.bytes, isInDrawing: isDrawn)
+      guard !indent.name.isEmpty else { continue }
+      guard !(line.isComment && (path.isEmpty || !indent.isIndented)), !isReport(indent) else {
+        skipped += 1
+        continue
+      }
+      let marker: OutlineMarker? = hasMarkers ? OutlineMarker(indent.name) : nil
+      let depth: Int = marker?.depth ?? 0
+      let column: Int = try settle(
+        column(of: indent, line: line.number), depth: depth, line: line.number)
+      var content: Draft.Content = Draft.Content(name: indent.name, line: line.number)
+      if hasMarkers {
+        inline.read(marker?.name ?? indent.name)
+        object.removeAll()
+        if let number: Bytes = marker?.number, !number.isEmpty {
+          object.add("number", text: number)
+        }
+        if let link: Bytes = inline.link { object.add("url", text: link) }
+        (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
+      }
+      path.append(
+        (column, depth, try intake.draft.add(content, under: path.last?.node ?? Draft.top)))
+      try intake.progress.step(line.fractionDone)
+    }
+    intake.note(skipped, "comment line", "skipped")
+  }
+
+  /// `tree` ends with "3 directories, 12 files", and on Windows starts with two lines on the volume.
+  private func isReport(_ indent: Indentation) -> Bool {
+    guard isDrawn, !indent.isIndented else { return false }
+    return (indent.name[0].isDigit && indent.name.offset(of: " director") != nil)
+      || indent.name.has("Folder PATH listing") || indent.name.has("Volume serial number")
+  }
+
+  /// Among tabs, a single space is a stray one, and how many make a tab can't be told.
+  private func column(of indent: Indentation, line: Int) throws -> Int {
+    guard usesTabs ? indent.spaces < 2 || indent.tabs > 0 && indent.spaces < 4 : indent.tabs == 0
+    else {
+      throw EspalierError.malformed(
+        line: line,
+        "the lines are indented with both tabs and spaces, so its level is unclear; use one of them throughout"
+      )
+    }
+    return usesTabs ? indent.tabs : indent.spaces
+  }
+
+  /// Leaves the line's ancestors in `path`, and returns its column without any stray space.
+  private mutating func settle(_ column: Int, depth: Int, line: Int) throws -> Int {
+    let slack: Int = usesTabs || unit < 3 ? 0 : 1
+    var last: Int?
+    while let above: Int = path.last?.column, above >= column - slack {
+      // At one column, the markers tell the levels apart.
+      if above <= column + slack, path[path.count - 1].depth < depth { return above }
+      path.removeLast()
+      last = above
+    }
+    if let sibling: Int = last, abs(sibling - column) <= slack { return sibling }
+    let step: Int = path.last.map { column - $0.column } ?? unit
+    // After a jump by several levels, a line may come back by fewer.
+    let isClear: Bool =
+      usesTabs || path.isEmpty || (last == nil ? step > 1 || unit == 1 : step % unit == 0)
+    guard isClear else {
+      throw EspalierError.malformed(
+        line: line,
+        "its indentation of \(counted(column, "space")) fits none of the levels above it, which are \(counted(unit, "space")) apart; line it up"
+      )
+    }
+    return column
+  }
+}

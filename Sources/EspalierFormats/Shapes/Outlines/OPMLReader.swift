@@ -1,0 +1,93 @@
+import Espalier
+
+/// Makes a node of each `outline` element. One that links to another file is a leaf with that link.
+struct OPMLReader: ~Copyable {
+  /// The attribute with the id and the name as JSON, for those that XML can't hold.
+  static let verbatim: String = "verbatim"
+
+  private var scanner: XMLScanner
+  private let intake: Intake
+  private let idAttribute: String?
+  private let nameAttributes: [String]
+  private var object: DataObject = DataObject()
+  /// What each attribute's name suggests.
+  private let names: Interner = Interner()
+  private var fields: [(key: String, isExpanded: Bool, isSelected: Bool)] = []
+
+  init(_ text: Bytes, options: ShapeOptions, intake: Intake) {
+    scanner = XMLScanner(text)
+    self.intake = intake
+    idAttribute = options.ignoresIDs ? nil : options.idColumn?.lowercased() ?? "id"
+    nameAttributes =
+      options.nameColumn.map { [$0.lowercased(), "text"] } ?? ["text", "title", "xmlurl"]
+  }
+
+  mutating func read() throws {
+    intake.note("OPML")
+    var path: [Int] = [Draft.top]
+    while let token: XMLScanner.Token = try scanner.next() {
+      guard token != .text, scanner.name.lazy.map(\.asciiLowercased).elementsEqual("outline".utf8)
+      else { continue }
+      if token == .end {
+        path.removeLast()
+      } else {
+        path.append(try addNode(under: path[path.count - 1]))
+        try intake.progress.step(scanner.fractionDone)
+      }
+    }
+  }
+
+  private mutating func addNode(under parent: Int) throws -> Int {
+    var content: Draft.Content = Draft.Content(name: .empty, line: scanner.line)
+    var others: [(key: String, name: Bytes, value: Bytes)] = []
+    for (name, range) in scanner.attributes {
+      let value: Bytes = scanner.text.part(range)
+      let (key, isExpanded, isSelected): (String, Bool, Bool) = field(name)
+      if key == idAttribute {
+        content.id = value
+      } else if isExpanded || isSelected, let isOn: Bool = FieldName.truth(value.text) {
+        content.traits.formUnion(
+          SourceTraits(isExpanded: isOn && isExpanded, isSelected: isOn && isSelected))
+      } else {
+        others.append((key, name, value))
+      }
+    }
+    let named: [Int] = nameAttributes.compactMap { key in others.firstIndex { $0.key == key } }
+    // An export writes an empty name beside an id on purpose.
+    if let index: Int = named.first(where: { !others[$0].value.isEmpty || !content.id.isEmpty })
+      ?? named.first
+    {
+      content.name =
+        others[index].key == "xmlurl" ? others[index].value : others.remove(at: index).value
+    }
+    let verbatim: (id: String, name: String)? = try others.firstIndex {
+      $0.key == Self.verbatim
+    }.map { index in
+      try EspalierError.locating("line \(scanner.line)") {
+        let members: JSONMembers = try JSONMembers(others.remove(at: index).value)
+        return (try members.string("id"), try members.string("name"))
+      }
+    }
+    object.removeAll()
+    if others.count != 1 || others[0].key != "data" || !object.replace(withJSON: others[0].value) {
+      for other in others { object.add(other.name, text: other.value) }
+    }
+    content.data = object.finish()
+    guard let (id, name) = verbatim else { return try intake.draft.add(content, under: parent) }
+    return try id.withBytes { id in
+      try name.withBytes { name in
+        (content.id, content.name) = (id, name)
+        return try intake.draft.add(content, under: parent)
+      }
+    }
+  }
+
+  private mutating func field(_ name: Bytes) -> (key: String, isExpanded: Bool, isSelected: Bool) {
+    let (number, isNew): (Int, Bool) = names.intern(name)
+    if isNew {
+      let field: FieldName = FieldName(name.text)
+      fields.append((name.text.lowercased(), field.isExpanded, field.isSelected))
+    }
+    return fields[number]
+  }
+}

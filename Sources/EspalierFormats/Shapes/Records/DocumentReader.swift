@@ -1,0 +1,134 @@
+import Espalier
+
+/// Finds the shape in which a JSON file or a property list holds its tree, and reads that.
+struct DocumentReader {
+  let document: LabelledDocument
+  let options: ShapeOptions
+  let intake: Intake
+
+  func read() throws {
+    defer { withExtendedLifetime(document) {} }
+    var shape: RecordShape = try RecordShape(document: document, options: options)
+    let top: [Value] = try topValues(shape: &shape)
+    guard !top.isEmpty else { throw EspalierError(.invalidInput, "there are no nodes") }
+    if try readPaths(top) { return }
+    let rows: RecordRows? =
+      options.childrenKeys == nil
+        && top.contains {
+          $0.kind == .array || options.statesStructure || shape.isRecord($0)
+            || $0.items.contains(where: \.role.isParent)
+        }
+      ? RecordRows(top, shape: shape, pathKey: options.pathColumn.flatMap(document.key)) : nil
+    var flatOptions = options
+    if shape.inner != nil { flatOptions.dropOuterKeys() }
+    let chooser: ColumnChooser? = try rows.map {
+      ColumnChooser(table: try $0.sample(), options: flatOptions)
+    }
+    if let rows: RecordRows = rows, let chooser: ColumnChooser = chooser,
+      isFlat(top, chooser: chooser, shape: shape)
+    {
+      return try read(rows, as: chooser.layout())
+    }
+    var schema: NestedSchema = try NestedSchema(
+      top: top, shape: shape, document: document, options: options)
+    if shape.inner == nil, !schema.nameless.isEmpty {
+      shape.findInner(in: schema.nameless)
+      if shape.inner != nil {
+        schema = try NestedSchema(top: top, shape: shape, document: document, options: options)
+      }
+    }
+    if let links: ChildLinks = ChildLinks(top, schema: schema, shape: shape) {
+      return try links.read(into: intake)
+    }
+    if !schema.isNested, schema.children.isEmpty, let rows: RecordRows = rows,
+      let chooser: ColumnChooser = chooser
+    {
+      if let layout: TableLayout = try chooser.layoutIfClear() { return try read(rows, as: layout) }
+      // Top nodes alone are a tree, unless one of their other keys may be a parent's.
+      guard schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") }) else {
+        throw EspalierError(
+          .invalidInput,
+          schema.possibleChildren.map {
+            "cannot tell whether the lists under \(quoted(document.keys[$0].text)) are children; if so, name that key with `childrenKeys`"
+          }
+            ?? "\(chooser.noStructure); if the records hold their children, name that key with `childrenKeys`"
+        )
+      }
+    }
+    guard !schema.lacksNames else { throw schema.unsureOfName }
+    guard top.contains(where: { $0.isContainer || $0.key == nil }) else {
+      throw EspalierError(
+        .invalidInput, "it is one object of plain values, so it holds no hierarchy")
+    }
+    try NestedReader(schema: schema, shape: shape, intake: intake).read(top)
+  }
+
+  private func topValues(shape: inout RecordShape) throws -> [Value] {
+    let values: [Value] = Array(document.root.items)
+    guard values.count == 1 else {
+      // JSON Lines, or the pages of a list one after another.
+      let arePages: Bool = values.allSatisfy { $0.kind == .array && $0.first?.isContainer != false }
+      let lines: [Value] = arePages ? values.flatMap(\.items) : values
+      let top: [Value] =
+        try options.wrapperKey.map { key in
+          try values.flatMap {
+            try Unwrapper(shape: shape, intake: Intake { _ in }).topValues(in: $0, at: key)
+          }
+        } ?? lines
+      shape.findInner(in: top.prefix(20))
+      return top
+    }
+    // A nameless record that holds its name one object further in is no wrapper.
+    let starts: [Value] = [values[0]] + values[0].items.prefix(8)
+    shape.findInner(
+      in: starts.filter {
+        $0.kind == .object && $0.items.contains { $0.role.childrenRank > 1 && $0.kind == .array }
+      })
+    let top: [Value] = try Unwrapper(shape: shape, intake: intake).topValues(
+      in: values[0], at: options.wrapperKey)
+    shape.findInner(
+      in: top.prefix(20).filter { $0.key == nil && ($0.count > 1 || $0.first?.hasFieldKey == true) }
+    )
+    return top
+  }
+
+  /// Whether the records say where they belong. Those that hold their children may name their parent too.
+  private func isFlat(_ top: [Value], chooser: ColumnChooser, shape: RecordShape) -> Bool {
+    if options.statesStructure || top[0].kind == .array { return true }
+    let table: TableSample = chooser.table
+    let parents: [Int] = Array(table.examined.filter { table.fields[$0].isParent }.prefix(8))
+    let holdsChildren: Bool = top.contains { record in
+      shape.members(of: record).contains { shape.isChildren($0) && $0.count > 0 }
+    }
+    guard holdsChildren else { return !parents.isEmpty }
+    return parents.contains { parent in
+      table.examined.contains { id in
+        table.fields[id].idRank > 0 && table.shareOfParents(in: parent, foundIn: id) ?? 0 > 0.5
+          && table.rows.contains { $0[parent] != $0[id] && !$0[parent].isEmpty }
+      }
+    }
+  }
+
+  private func read(_ rows: RecordRows, as layout: TableLayout) throws {
+    rows.taken = Set(0..<layout.width).subtracting(layout.dataColumns.map(\.column))
+    var reader: TableReader<RecordRows> = TableReader(
+      rows, layout: layout, options: options, intake: intake)
+    try reader.read()
+  }
+
+  /// Returns false unless the values are strings that look like paths.
+  private func readPaths(_ top: [Value]) throws -> Bool {
+    guard top.allSatisfy({ $0.kind == .string }),
+      let evidence: PathSyntax.Evidence = PathSyntax.detect(
+        in: top.prefix(TableSample.size).map(\.text.text), stated: options.pathSeparator),
+      evidence.isConvincing
+    else { return false }
+    intake.note("paths separated by \(quoted(evidence.syntax.separator))")
+    var placer: PathPlacer = PathPlacer(intake.draft)
+    for value in top {
+      try placer.add(value.text, syntax: evidence.syntax, id: value.keyText, line: value.line)
+    }
+    placer.report(to: intake)
+    return true
+  }
+}

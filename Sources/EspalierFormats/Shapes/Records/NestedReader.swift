@@ -1,0 +1,100 @@
+import Espalier
+
+/// Makes nodes of records that hold their children, of keys that are names, and of bare strings.
+final class NestedReader {
+  private let schema: NestedSchema
+  private let shape: RecordShape
+  private let intake: Intake
+  private var object: DataObject = DataObject()
+  /// The values still to be read, last first.
+  private var pending: [(value: Value, parent: Int)] = []
+  private var leftovers: [Value] = []
+
+  init(schema: NestedSchema, shape: RecordShape, intake: Intake) {
+    self.schema = schema
+    self.shape = shape
+    self.intake = intake
+  }
+
+  func read(_ top: [Value]) throws {
+    intake.note(schema.summary)
+    let hasFooter: Bool = top.count > 1 && top.last.map(isFooter) == true
+    if hasFooter { intake.note("a last record without a name skipped") }
+    push(top.dropLast(hasFooter ? 1 : 0), under: Draft.top)
+    while let (value, parent) = pending.popLast() {
+      if shape.isRecord(value) {
+        try add(record: value, under: parent)
+      } else if value.key != nil {
+        try add(keyed: value, under: parent)
+      } else if value.kind == .object {
+        push(value.items, under: parent)
+      } else if value.kind == .array {
+        throw value.malformed(
+          "a list stands directly in a list, so it has no name; put it under a key")
+      } else if value.kind != .null {
+        try intake.draft.add(Draft.Content(name: value.text, line: value.line), under: parent)
+      }
+      try intake.progress.step(value.fractionDone)
+    }
+  }
+
+  /// A tool may end its list with a report.
+  private func isFooter(_ value: Value) -> Bool {
+    value.key == nil && shape.isRecord(value) && !schema.names.isEmpty
+      && !shape.members(of: value).contains { member in
+        (schema.names + schema.children + [schema.id]).contains(member.key)
+      }
+  }
+
+  private func push(_ values: some Sequence<Value>, under parent: Int) {
+    let start: Int = pending.count
+    for value in values { pending.append((value, parent)) }
+    pending[start...].reverse()
+  }
+
+  private func add(keyed value: Value, under parent: Int) throws {
+    var content: Draft.Content = Draft.Content(name: value.keyText, line: value.line)
+    let describes: Bool = schema.scalarsAreData && value.kind == .object
+    func isData(_ item: Value) -> Bool { describes && !item.isContainer && item.kind != .null }
+    if describes {
+      content.data = try object.encode(value.items.filter(isData))
+    } else if !value.isContainer, value.kind != .null {
+      object.removeAll()
+      object.begin(("value" as StaticString).bytes)
+      try value.write(to: &object.json)
+      content.data = object.finish()
+    }
+    let node: Int = try intake.draft.add(content, under: parent)
+    push(
+      value.items.lazy.filter { [describes] in !describes || $0.isContainer || $0.kind == .null },
+      under: node)
+  }
+
+  private func add(record: Value, under parent: Int) throws {
+    var content: Draft.Content = Draft.Content(name: .empty, line: record.line)
+    var name: (rank: Int, leftover: Int)?
+    var lists: [Value] = []
+    leftovers.removeAll(keepingCapacity: true)
+    shape.forEachMember(of: record) { member in
+      let rank: Int? = member.isText ? schema.names.firstIndex { $0 == member.key } : nil
+      if member.key == schema.id, content.id.isEmpty, let id: Bytes = member.reference {
+        content.id = id
+      } else if schema.children.contains(where: { $0 == member.key }), !member.isText {
+        lists.append(member)
+      } else if let trait: SourceTraits = member.trait {
+        content.traits.formUnion(trait)
+      } else {
+        if let rank: Int = rank, rank < name?.rank ?? .max { name = (rank, leftovers.count) }
+        leftovers.append(member)
+      }
+    }
+    // A record in an object goes by its key, where it has nothing better.
+    let key: Bytes = schema.children.contains { $0 == record.key } ? .empty : record.keyText
+    content.name =
+      name.map { leftovers.remove(at: $0.leftover).text }
+      ?? (key.isEmpty || schema.names.contains { $0 == schema.id } ? content.id : key)
+    content.data = try object.encode(leftovers)
+    let node: Int = try intake.draft.add(content, label: key.isEmpty ? nil : key, under: parent)
+    for list in lists.reversed() { push(shape.children(in: list), under: node) }
+  }
+}

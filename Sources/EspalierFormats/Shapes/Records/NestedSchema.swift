@@ -1,0 +1,183 @@
+import Espalier
+
+/// Which keys of nested records hold their names, ids and children.
+struct NestedSchema {
+  /// The best first. A record goes by the first that it has.
+  private(set) var names: [Document.Key] = []
+  private(set) var id: Document.Key?
+  private(set) var children: [Document.Key] = []
+  /// Whether the plain values in an object whose keys are names describe it, or are its leaves.
+  private(set) var scalarsAreData: Bool = false
+  private(set) var recordCount: Int = 0
+  /// Some of the records that have no name.
+  private(set) var nameless: [Value] = []
+  /// A key with lists of words, which may be children or may describe their record.
+  private(set) var possibleChildren: Document.Key?
+  private(set) var lacksNames: Bool = false
+  /// Whether any node has children.
+  private(set) var isNested: Bool = false
+
+  let shape: RecordShape
+  let document: LabelledDocument
+  private(set) var records: [Value] = []
+  /// For each key of the records, in how many it has text, and whether it ever holds named records.
+  private(set) var keys: [Document.Key: (texts: Int, listsNodes: Bool)] = [:]
+  private var scalarKeys: [Document.Key: Int] = [:]
+  /// For the levels without a usual name, the one key that has words: `state`, and then `city`.
+  var levelNames: [Document.Key] = []
+  private var levelsByKey: [Document.Key: Int] = [:]
+
+  init(top: [Value], shape: RecordShape, document: LabelledDocument, options: ShapeOptions) throws {
+    self.shape = shape
+    self.document = document
+    children = shape.statedChildren
+    var level: [Value] = top.filter(\.isContainer)
+    while !level.isEmpty { level = try survey(level) }
+    recordCount = records.count
+    let scalars: Int = scalarKeys.values.reduce(0, +)
+    let commonest: Int = scalarKeys.values.max() ?? 0
+    scalarsAreData =
+      scalarKeys.filter {
+        $1 > 1 && $1 * 4 >= commonest
+          && document.keys[$0].first?.asciiLowercased == document.keys[$0].first
+      }.values.reduce(0, +) * 5 >= scalars * 4
+      && scalars > 0
+    id = options.ignoresIDs ? nil : shape.statedID ?? chooseID()
+    names = try chooseNames()
+    let unnamed: [Value] = records.filter { record in
+      record.key == nil && record.count > 0
+        && !shape.members(of: record).contains { member in
+          member.isText && names.contains { $0 == member.key }
+        }
+    }
+    nameless = Array(unnamed.prefix(20))
+    let hasObjectNames: Bool = nameless.contains {
+      $0.items.contains { $0.kind == .object && $0.role.nameRank > 2 }
+    }
+    // A few may be separators or a report, and ids may serve.
+    lacksNames =
+      hasObjectNames
+      || (id == nil && (unnamed.count == records.count || unnamed.count > 1)
+        && unnamed.count * 5 > records.count)
+    records = []
+  }
+
+  /// The records' other keys.
+  var dataKeys: [Document.Key] {
+    keys.keys.sorted().filter { key in
+      let role: KeyRole = document.role(of: key)
+      return key != names.first && !levelNames.contains(key) && key != id && !children.contains(key)
+        && !role.isExpanded
+        && !role.isSelected
+    }
+  }
+
+  var summary: String {
+    func role(_ role: String, _ keys: [Document.Key]) -> String? {
+      keys.isEmpty ? nil : "\(role) " + keys.prefix(6).map(title).joined(separator: " ")
+    }
+    guard recordCount > 0 else {
+      return "names as keys" + (scalarsAreData ? ", plain values as data" : "")
+    }
+    let lists: [Document.Key] = dataKeys.filter { keys[$0]?.listsNodes == true }
+    let parts: [String?] = [
+      role("id", id.map { [$0] } ?? []), role("name", names), role("children", children),
+      TableLayout.summary(ofData: dataKeys.map { document.keys[$0].text }),
+      role("`childrenKeys` would make nodes of", lists),
+    ]
+    return parts.compactMap { $0 }.joined(separator: ", ")
+  }
+
+  /// Takes in the containers of one level, and returns those of the next.
+  private mutating func survey(_ level: [Value]) throws -> [Value] {
+    let start: Int = records.count
+    var next: [Value] = []
+    for value in level {
+      if shape.isRecord(value) {
+        records.append(value)
+        continue
+      }
+      isNested = isNested || value.key != nil || value.kind == .object
+      for item in value.items {
+        if item.isContainer {
+          next.append(item)
+        } else if let key: Document.Key = item.key, item.kind != .null {
+          scalarKeys[key, default: 0] += 1
+        }
+      }
+    }
+    var lists: [Value] = []
+    for record in records[start...] {
+      shape.forEachMember(of: record) { member in
+        guard let key: Document.Key = member.key else { return }
+        keys[key, default: (0, false)].texts += member.isText ? 1 : 0
+        if member.isContainer { lists.append(member) }
+      }
+    }
+    findLevelName(in: records[start...].prefix(200))
+    if shape.statedChildren.isEmpty { try chooseChildren(among: lists) }
+    for list in lists where children.contains(where: { $0 == list.key }) {
+      isNested = isNested || list.count > 0
+      next += shape.children(in: list).filter(\.isContainer)
+    }
+    return next
+  }
+
+  private mutating func chooseChildren(among lists: [Value]) throws {
+    var (known, ofRecords, ofText): (Set<Document.Key>, Set<Document.Key>, Set<Document.Key>) = (
+      [], [], []
+    )
+    for list in lists {
+      guard let key: Document.Key = list.key else { continue }
+      let listsNodes: Bool =
+        list.kind == .array
+        && list.first.map { shape.members(of: $0).contains { shape.isName($0) || shape.isID($0) } }
+          == true
+      if listsNodes { keys[key]?.listsNodes = true }
+      if children.contains(key) || list.role.childrenRank > 1
+        || (list.role.childrenRank == 1 && listsNodes)
+      {
+        known.insert(key)
+      } else if list.kind == .array, !list.role.isAttributeList {
+        if listsNodes || (list.first.map(shape.isRecord) == true && !levelNames.isEmpty) {
+          ofRecords.insert(key)
+        }
+        if list.first?.kind == .string { ofText.insert(key) }
+      }
+    }
+    // Where each level has a key of its own, as with states and their cities, each must be found.
+    let isSettled: Bool = children.contains {
+      document.role(of: $0).childrenRank > 1 || levelsByKey[$0, default: 0] > 1
+    }
+    if known.isEmpty, !isSettled {
+      known = ofRecords.isEmpty ? ofText : ofRecords
+      let isBare: Bool = !keys.contains { key, use in
+        use.texts > 0 && document.role(of: key).nameRank + document.role(of: key).idRank == 0
+          && !levelNames.contains(key)
+      }
+      let isUsual: Bool = known.allSatisfy { document.role(of: $0).childrenRank > 0 }
+      let isPlainTable: Bool = children.isEmpty && ofRecords.isEmpty && !isUsual && !isBare
+      if isPlainTable {
+        possibleChildren = known.min()
+        return
+      }
+      guard known.count <= 1, known.isEmpty || !ofRecords.isEmpty || isBare || isUsual else {
+        throw EspalierError(
+          .invalidInput,
+          "cannot tell whether the lists under \(known.sorted().prefix(6).map(title).joined(separator: " and ")) are children; "
+            + "name each key that holds children with `childrenKeys`, such as "
+            + quoted(
+              (children + known.sorted().prefix(1)).map { document.keys[$0].text }.joined(
+                separator: ",")))
+      }
+    }
+    for key in known.sorted().prefix(64 - children.count) {
+      if !children.contains(key) { children.append(key) }
+      levelsByKey[key, default: 0] += 1
+    }
+  }
+
+  func title(_ key: Document.Key) -> String {
+    quoted(document.keys[key].text)
+  }
+}

@@ -1,0 +1,114 @@
+import Espalier
+
+/// One value of a document, which must outlive it.
+struct Value {
+  /// A container's items or members.
+  struct Items: Sequence, IteratorProtocol {
+    unowned(unsafe) let document: LabelledDocument
+    fileprivate var index: Int
+    fileprivate let end: Int
+
+    mutating func next() -> Value? {
+      guard index < end else { return nil }
+      let value: Value = Value(document: document, index: index)
+      index = value.end
+      return value
+    }
+  }
+
+  unowned(unsafe) let document: LabelledDocument
+  let index: Int
+  /// Whether it stands for itself, and not as a member of an object.
+  var isUnkeyed: Bool = false
+
+  private var slot: Document.Slot { document.slots[index] }
+  private var end: Int { isContainer ? Int(slot.bound) : index + 1 }
+
+  var kind: Document.Kind { slot.kind }
+  var line: Int { Int(slot.line) }
+  var isContainer: Bool { kind == .array || kind == .object }
+  /// Whether it is a string or a number, and so could be a name or an id.
+  var isText: Bool { kind == .string || kind == .number }
+  /// The number of its items or members.
+  var count: Int { isContainer ? Int(slot.count) : 0 }
+  var items: Items { Items(document: document, index: index + 1, end: end) }
+  var first: Value? { count > 0 ? Value(document: document, index: index + 1) : nil }
+  var text: Bytes { isContainer ? .empty : document.text(of: slot) }
+  var fractionDone: Double { 0.5 + Double(index) / Double(document.slots.count) / 2 }
+
+  /// Nil in an array.
+  var key: Document.Key? { slot.key < 0 || isUnkeyed ? nil : Int(slot.key) }
+  var keyText: Bytes { key.map { document.keys[$0] } ?? .empty }
+  var role: KeyRole { document.role(of: key) }
+
+  /// Field names start in lower case, and most names of nodes don't.
+  var hasFieldKey: Bool { keyText.first.map { $0 < 0x80 && $0 == $0.asciiLowercased } ?? false }
+
+  var unkeyed: Value { Value(document: document, index: index, isUnkeyed: true) }
+
+  subscript(key: Document.Key?) -> Value? {
+    key == nil || kind != .object ? nil : items.first { $0.key == key }
+  }
+
+  /// The text of an id, which may be wrapped as `{"id": 3}` or `[3]`. Nil for any other container.
+  var reference: Bytes? {
+    guard isContainer else { return kind == .bool && text.equals("false") ? .empty : text }
+    guard count > 1 else { return first.map { $0.isContainer ? nil : $0.text } ?? .empty }
+    return items.filter { $0.isText && $0.role.idRank > 1 }.max { $0.role.idRank < $1.role.idRank }?
+      .text
+  }
+
+  /// Nil unless it is a flag with a yes or a no.
+  var trait: SourceTraits? {
+    let role: KeyRole = role
+    guard role.isExpanded || role.isSelected, !isContainer,
+      let isOn: Bool = FieldName.truth(text.text)
+    else { return nil }
+    return SourceTraits(isExpanded: isOn && role.isExpanded, isSelected: isOn && role.isSelected)
+  }
+
+  /// Appends it as compact JSON.
+  func write(to json: inout ByteBuffer) throws {
+    // Whatever is in the buffer is the start of an object around it.
+    let deepest: Int = Limits.dataDepth - (json.count > 0 ? 1 : 0)
+    var open: [Value] = []
+    func closeContainers(before index: Int) {
+      while let last: Value = open.last, last.end <= index {
+        json.append(last.kind == .array ? UInt8(ascii: "]") : UInt8(ascii: "}"))
+        open.removeLast()
+      }
+    }
+    for next in index..<end {
+      closeContainers(before: next)
+      let value: Value = Value(document: document, index: next)
+      if let container: Value = open.last {
+        if container.index + 1 != next { json.append(UInt8(ascii: ",")) }
+        if container.kind == .object {
+          json.append(jsonString: value.keyText)
+          json.append(UInt8(ascii: ":"))
+        }
+      }
+      switch value.kind {
+      case .null: json.append("null")
+      case .bool, .number: json.append(value.text)
+      case .string: json.append(jsonString: value.text)
+      case .array, .object:
+        json.append(value.kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
+        open.append(value)
+        guard open.count <= deepest else { throw value.tooDeepForData }
+      }
+    }
+    closeContainers(before: end)
+  }
+
+  func malformed(_ problem: String) -> EspalierError {
+    EspalierError(.invalidInput, "\(document.unit) \(line): \(problem)")
+  }
+
+  private var tooDeepForData: EspalierError {
+    EspalierError(
+      .limitExceeded,
+      "\(document.unit) \(line): data may be nested \(Limits.dataDepth) deep at most; "
+        + "if these are nodes, name their key with `childrenKeys`")
+  }
+}

@@ -1,0 +1,134 @@
+import Espalier
+
+/// The rows of delimited text, without its titles, comments and repeated headers.
+final class DelimitedRows: TableRows {
+  private let table: DelimitedTable
+  private let dataColumns: [(column: Int, key: [UInt8])]
+  /// Whether the one data column may hold a whole JSON object, as that of an export does.
+  private let holdsJSON: Bool
+  private var scanner: DelimitedScanner
+  private var headerText: Bytes = .empty
+  private var object: DataObject = DataObject()
+  private var narrowestRow: Int = .max
+  private var skippedComments: Int = 0
+  private var footer: EspalierError?
+
+  private var layout: TableLayout { table.layout }
+
+  private init(_ text: Bytes, table: DelimitedTable, quotesStrictly: Bool) throws {
+    self.table = table
+    dataColumns = table.layout.dataColumns.map { ($0, Array($1.utf8)) }
+    holdsJSON = table.layout.dataColumns.map(\.key) == ["data"]
+    scanner = DelimitedScanner(text, separator: table.separator)
+    if quotesStrictly { scanner.allowsStrayQuotes = false }
+    if let headerLine: Int = table.headerLine {
+      while try scanner.next(), scanner.line < headerLine {}
+      headerText = scanner.recordText
+    }
+    scanner.width = table.layout.width
+  }
+
+  static func read(_ text: Bytes, table: DelimitedTable, options: ShapeOptions, into intake: Intake)
+    throws
+  {
+    intake.note(table.summary)
+    let rows: DelimitedRows = try DelimitedRows(
+      text, table: table, quotesStrictly: options.format == .csv)
+    var reader: TableReader<DelimitedRows> = TableReader(
+      rows, layout: table.layout, options: options, intake: intake)
+    try reader.read()
+    intake.note(rows.skippedComments, "comment line", "skipped")
+    if let line: Int = rows.scanner.firstMultilineCell {
+      intake.note("a quoted cell on line \(line) spans lines")
+    }
+  }
+
+  var line: Int { scanner.line }
+  var fractionDone: Double { scanner.fractionDone }
+
+  func next() throws -> Bool {
+    while try scanner.next() {
+      guard !scanner.isBlank, !repeatsHeader, !scanner.isRule else { continue }
+      guard !scanner.isComment else {
+        skippedComments += 1
+        continue
+      }
+      try checkWidth()
+      footer = footerText.map {
+        malformed(
+          "\(quoted($0)) looks like a note or a row of sums; remove it, or if it is a node, fill in more of its row"
+        )
+      }
+      // Among paths or levels, a "Total" that has rows after it may be their top node.
+      if let footer: EspalierError = footer, layout.parent != nil { throw footer }
+      return true
+    }
+    if let footer: EspalierError = footer { throw footer }
+    return false
+  }
+
+  func cell(_ column: Int) -> Bytes {
+    scanner.cell(column)
+  }
+
+  /// Empty cells are left out.
+  func data() -> Bytes {
+    object.removeAll()
+    for (column, key) in dataColumns {
+      guard column < scanner.cellCount else { break }
+      let value: Bytes = scanner.cell(column)
+      guard !value.isEmpty, !(holdsJSON && object.replace(withJSON: value)) else { continue }
+      key.withUnsafeBufferPointer { object.add($0, text: value) }
+    }
+    return object.finish()
+  }
+
+  /// As in files that were joined end to end.
+  private var repeatsHeader: Bool {
+    scanner.recordText.equals(headerText)
+  }
+
+  /// A spreadsheet's row of sums, or its footnote, would pass for a top node without a name.
+  private var footerText: String? {
+    func isSum(_ text: String) -> Bool {
+      text.utf8.count < 16
+        && ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(text).key)
+    }
+    guard let parent: Int = layout.parent else {
+      let places: [Int] = layout.structure.columns
+      guard !places.isEmpty, places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
+      let first: Bytes = cell(places[0])
+      return first.has("Source:") || first.has("Note:") || (first.count < 16 && isSum(first.text))
+        ? first.text : nil
+    }
+    guard let name: Int = layout.name, let id: Int = layout.id, cell(name).isEmpty,
+      cell(parent).isEmpty, !scanner.isQuoted(name)
+    else { return nil }
+    return isSum(cell(id).text) || cell(id).contains(0x20) ? cell(id).text : nil
+  }
+
+  private func checkWidth() throws {
+    let count: Int = scanner.cellCount
+    if count > layout.width, (layout.width..<count).contains(where: { !cell($0).isEmpty }) {
+      throw malformed(
+        "it has \(count) cells, but the table has \(layout.width) columns; "
+          + "put quotes around a cell that holds the separator")
+    }
+    if scanner.isUnterminated, count < layout.width, narrowestRow != .max, count < narrowestRow {
+      throw malformed(
+        "the file stops in the middle of this row, as if cut off; if it is whole, end it with a line break"
+      )
+    }
+    // Only among short rows of levels or paths is a lone cell a row.
+    if count == 1, layout.parent == nil ? ![1, .max].contains(narrowestRow) : layout.name != nil {
+      throw malformed(
+        "\(quoted(cell(0).text)) has no separator, so it is not a row; "
+          + "remove it, or start it with # to make it a comment")
+    }
+    narrowestRow = min(narrowestRow, count)
+  }
+
+  private func malformed(_ problem: String) -> EspalierError {
+    EspalierError.malformed(line: scanner.line, problem)
+  }
+}

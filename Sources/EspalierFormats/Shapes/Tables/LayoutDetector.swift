@@ -1,0 +1,207 @@
+import Espalier
+
+/// Where the rows of delimited text start, and what its columns are.
+struct DelimitedTable {
+  let separator: UInt8
+  /// Nil if the table has no header.
+  let headerLine: Int?
+  let layout: TableLayout
+
+  var summary: String {
+    let format: String =
+      switch Unicode.Scalar(separator) {
+      case "\t": "TSV"
+      case ",": "CSV"
+      default: "CSV separated by \(quoted(Unicode.Scalar(separator)))"
+      }
+    return "\(format) with \(headerLine.map { "its header on line \($0)" } ?? "no header")"
+  }
+}
+
+/// Finds a table's separator and header row.
+struct LayoutDetector {
+  private typealias Header = (separator: UInt8, record: TableSample.Record)
+
+  private static let headerSearch: Int = 60
+
+  private let text: Bytes
+  private let options: ShapeOptions
+  private let heads: [DelimitedSample]
+
+  init(text: Bytes, options: ShapeOptions) {
+    let usual: [UInt8] = Array(
+      (options.format == .tsv ? "\t" : options.format == .csv ? ",;|" : "\t,;|").utf8)
+    func heads(_ separators: [UInt8]) -> [DelimitedSample] {
+      separators.map { DelimitedSample(text, separator: $0, limit: Self.headerSearch) }
+    }
+    var options: ShapeOptions = options
+    // The separator is that of the cells if the first row has it, and else that of the paths.
+    let stated: [DelimitedSample] = options.pathColumn == nil ? heads(options.cellSeparators) : []
+    let others: [DelimitedSample] = heads(usual)
+    let cutsCells: Bool =
+      stated.contains { $0.records.first?.cells.count ?? 0 > 1 || usual.contains($0.separator) }
+      || (!stated.isEmpty && others.allSatisfy { $0.usualWidth < 2 })
+    if cutsCells { options.separator = nil }
+    self.text = text
+    self.options = options
+    self.heads = cutsCells ? stated : others
+  }
+
+  /// Whether one of the first rows names the columns in known words, above rows that have them.
+  var hasKnownHeader: Bool {
+    guard let (separator, header) = knownHeader,
+      let rows: [TableSample.Record] = heads.first(where: { $0.separator == separator })?
+        .rows(after: header.line)
+    else { return false }
+    // An indented "Manager, Sales" is a line of an outline.
+    let isIndented: Bool =
+      Lines(text).first { $0.number == header.line }?.bytes.first?.isSpace == true
+    return rows.count { $0.cells.count > 1 } * 2 >= rows.count
+      && (!isIndented
+        || header.cells.contains { FieldName($0).idRank > 1 || FieldName($0).nameRank > 2 })
+  }
+
+  /// The separator that cuts nearly every line into the same number of cells, if one does.
+  var regularSeparator: UInt8? {
+    guard let head: DelimitedSample = widest, head.usualWidth > 1,
+      head.records.count(where: { $0.cells.count > 1 }) * 5 >= head.records.count * 4
+    else { return nil }
+    return head.separator
+  }
+
+  func detect() throws -> DelimitedTable {
+    let table: DelimitedTable = try find()
+    if case .path = table.layout.structure { return table }
+    guard let unused: String = options.separator else { return table }
+    throw EspalierError(
+      .invalidInput,
+      "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths; leave `separator` out"
+    )
+  }
+
+  private func find() throws -> DelimitedTable {
+    if let (separator, header) = knownHeader { return try table(sample(separator), header: header) }
+    guard let head: DelimitedSample = widest, head.usualWidth > 1 || options.namesColumns else {
+      throw heads.lazy.compactMap(\.failure).first
+        ?? EspalierError(
+          .invalidInput,
+          heads[0].records.isEmpty
+            ? "there are no nodes"
+            : "found no table; if its cells are separated by something other than a comma, a tab, "
+              + "; or |, name that with `separator`")
+    }
+    return try tableWithoutKnownHeader(sample(head.separator))
+  }
+
+  private var widest: DelimitedSample? {
+    heads.max { $0.usualWidth < $1.usualWidth }
+  }
+
+  /// The best header is the widest: under a wrong separator, its cells run together.
+  private var knownHeader: Header? {
+    let headers: [Header] = heads.compactMap { head in header(in: head).map { (head.separator, $0) }
+    }
+    return headers.first {
+      $0.record.line == 1 && $0.record.cells.starts(with: ["id", "parent", "name"])
+    }
+      ?? headers.max {
+        ($0.record.cells.count, -$0.record.line) < ($1.record.cells.count, -$1.record.line)
+      }
+  }
+
+  private func sample(_ separator: UInt8) -> DelimitedSample {
+    DelimitedSample(text, separator: separator, limit: TableSample.size)
+  }
+
+  private func table(_ sample: DelimitedSample, header: TableSample.Record) throws -> DelimitedTable
+  {
+    let table: TableSample = TableSample(
+      header: header.cells, rows: sample.rows(after: header.line))
+    guard !table.rows.isEmpty else {
+      throw sample.failure ?? EspalierError(.invalidInput, "there are no nodes")
+    }
+    return DelimitedTable(
+      separator: sample.separator, headerLine: header.line,
+      layout: try ColumnChooser(table: table, options: options).layout())
+  }
+
+  /// The record that names the structure's columns and looks most like a header, not a title or a row.
+  private func header(in sample: DelimitedSample) -> TableSample.Record? {
+    let usualWidth: Int = sample.usualWidth
+    let scored: [(record: TableSample.Record, score: Int)] = (sample.comments + sample.records)
+      .filter(namesStructure).compactMap { record in
+        let fields: [FieldName] = record.cells.map(FieldName.init)
+        let namesMore: Bool = fields.contains { !$0.isParent && ($0.idRank > 1 || $0.nameRank > 2) }
+        // A row's id or parent turns up in other rows, and a header's words don't.
+        let words: Set<String> = Set(zip(record.cells, fields).filter { !$1.isParent }.map(\.0))
+          .subtracting([""])
+        let isRow: Bool = sample.records.contains { other in
+          other.cells != record.cells && other.cells.count > 1
+            && other.cells.contains(where: words.contains)
+        }
+        guard namesMore || !isRow || options.namesColumns else { return nil }
+        return (
+          record,
+          (record[0].hasPrefix("# ") ? 0 : 4) + (namesMore ? 2 : 0)
+            + (record.cells.count >= usualWidth ? 1 : 0)
+        )
+      }
+    return scored.max { ($0.score, -$0.record.line) < ($1.score, -$1.record.line) }?.record
+  }
+
+  private func namesStructure(_ record: TableSample.Record) -> Bool {
+    let stated: [String] = options.structureColumns.filter { Int($0) == nil }
+    guard stated.isEmpty else {
+      return stated.allSatisfy { TableSample.column(named: $0, in: record.cells) != nil }
+    }
+    guard record.filledCount > 1 else { return false }
+    let fields: [FieldName] = record.cells.prefix(200).filter { $0.count <= 40 }.map(FieldName.init)
+    return fields.contains { $0.isParent || $0.key == "path" }
+      || LevelColumns(table: TableSample(header: record.cells, rows: [])).byNames != nil
+  }
+
+  /// The first full row is either data, or a header in unknown words.
+  private func tableWithoutKnownHeader(_ sample: DelimitedSample) throws -> DelimitedTable {
+    let rows: [TableSample.Record] = Array(
+      sample.records.drop { $0.cells.count == 1 && sample.usualWidth > 1 })
+    guard let first: TableSample.Record = rows.first else {
+      throw sample.failure ?? EspalierError(.invalidInput, "there are no nodes")
+    }
+    let named: [String?] = [options.idColumn, options.nameColumn] + options.structureColumns
+    let whole: TableSample = TableSample(header: [], rows: rows)
+    if named.allSatisfy({ $0.map { Int($0) != nil } ?? true }),
+      let layout: TableLayout = try ColumnChooser(table: whole, options: options).layoutIfClear(),
+      isData(first, in: whole, layout: layout)
+    {
+      return DelimitedTable(separator: sample.separator, headerLine: nil, layout: layout)
+    }
+    let fullest: Int = rows.prefix(Self.headerSearch).map(\.filledCount).max() ?? 0
+    let header: TableSample.Record? = rows.first {
+      $0.filledCount >= min(fullest, 2) && $0.filledCount * 2 > fullest
+    }
+    // Of a header in two rows, the lower has the usual words.
+    let usual: TableSample.Record? = rows.prefix(3).first {
+      $0.filledCount > 1
+        && $0.cells.prefix(200).contains { ["id", "name"].contains($0.lowercased()) }
+    }
+    return try table(sample, header: usual ?? header ?? first)
+  }
+
+  /// Whether a first row is tied to the rows after it, as a header would not be.
+  private func isData(_ first: TableSample.Record, in table: TableSample, layout: TableLayout)
+    -> Bool
+  {
+    let rest: ArraySlice<TableSample.Record> = table.rows.dropFirst()
+    switch layout.structure {
+    case .flat: return false
+    case .parent, .depth: return true
+    case .path(let column, let syntax):
+      let names: [String] = syntax.names(in: first[column])
+      return names.count > 1 || rest.contains { syntax.names(in: $0[column]).first == names.first }
+    case .levels(let columns):
+      let top: Int = columns[0]
+      return !first[top].isEmpty
+        && (rest.first?[top] == "" || rest.contains { $0[top] == first[top] })
+    }
+  }
+}

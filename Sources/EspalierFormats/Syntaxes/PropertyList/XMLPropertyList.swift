@@ -1,0 +1,70 @@
+import Espalier
+
+extension Document {
+  /// Reads an XML property list. Dates and data become their text.
+  convenience init(xmlPropertyList source: Bytes, progress: ReadingProgress) throws {
+    self.init()
+    var scanner: XMLScanner = XMLScanner(source)
+    var content: ByteBuffer = ByteBuffer()
+    var isInScalar: Bool = false
+    try open(.array, line: 1)
+    while let token: XMLScanner.Token = try scanner.next() {
+      let name: Bytes = scanner.name
+      let isContainer: Bool = name.equals("dict") || name.equals("array")
+      switch token {
+      case .text:
+        guard isInScalar || scanner.text.trimmed.isEmpty else {
+          throw scanner.malformed("there is text outside any value")
+        }
+        content.append(scanner.text)
+      case .start where name.equals("plist") && scanner.depth == 1,
+        .end where scanner.depth == 0 && name.equals("plist"):
+        break
+      case .start:
+        guard !isInScalar, name.equals("key") == (openKind == .object && !awaitsValue) else {
+          throw scanner.malformed(
+            "\(quoted("<\(name.text)>")) cannot stand here; a dict has a key before each value")
+        }
+        if isContainer { try open(name.equals("dict") ? .object : .array, line: scanner.line) }
+        isInScalar = !isContainer
+        content.removeAll()
+      case .end where isContainer:
+        guard !awaitsValue else { throw scanner.malformed("a key has no value") }
+        close()
+      case .end:
+        isInScalar = false
+        try add(element: name, content: content.bytes, line: scanner.line)
+      }
+      try progress.step(scanner.fractionDone / 2)
+    }
+    close()
+  }
+
+  private func add(element: Bytes, content: Bytes, line: Int) throws {
+    if element.equals("key") {
+      try setKey(content)
+    } else if element.equals("string") {
+      try add(.string, text: content, line: line)
+    } else if element.equals("true") || element.equals("false") {
+      try add(.bool, text: element, line: line)
+    } else if element.equals("integer") || element.equals("real") {
+      try add(number: content.trimmed.text, line: line)
+    } else if element.equals("date") || element.equals("data") {
+      try content.filter { !$0.isSpace }.withUnsafeBufferPointer {
+        try add(.string, text: $0, line: line)
+      }
+    } else {
+      throw EspalierError.malformed(
+        line: line, "a property list has no \(quoted("<\(element.text)>"))")
+    }
+  }
+
+  /// A number that JSON can't write, such as `nan` or `0x1F`, stays as text.
+  func add(number: String, line: Int) throws {
+    let isJSON: Bool =
+      number.utf8.first.map { $0.isDigit || $0 == UInt8(ascii: "-") } == true
+      && number.utf8.allSatisfy { $0.isDigit || $0.isOne(of: "+-.eE") }
+      && "{\"n\":\(number)}".withBytes(JSONScanner.isCompactObject)
+    try number.withBytes { try add(isJSON ? .number : .string, text: $0, line: line) }
+  }
+}

@@ -1,0 +1,108 @@
+import Espalier
+
+/// Writes CSV or TSV. Data gets a column for each key where that loses nothing, and else goes into
+/// one column as JSON.
+struct DelimitedWriter: FormatWriter {
+  private static let ownColumns: [String] = ["id", "parent", "name"]
+
+  private let separator: UInt8
+  private let hasFlags: Bool
+  private let data: PlainData = PlainData { !ownColumns.contains($0) && $0.count <= 200 }
+  /// The keys in the order of their columns, or nil for the one column of JSON.
+  private var columns: [Int]?
+  /// A tab inside quotes could be misread, unless the header shows that quotes are meant.
+  private var quotesHeader: Bool = false
+
+  /// Goes through the nodes once, to find the columns.
+  init(_ listing: Listing, separator: Unicode.Scalar, hasFlags: Bool) throws {
+    self.separator = UInt8(ascii: separator)
+    self.hasFlags = hasFlags
+    var isPlain: Bool = true
+    var predecessors: [Set<Int>] = []
+    try listing.forEachInAnyOrder { id, name, json in
+      if separator == "\t",
+        id.contains(0x09) || name.contains(0x09) || json.offset(of: #"\t"#) != nil
+      {
+        quotesHeader = true
+      }
+      isPlain = isPlain && data.split(json)
+      guard isPlain else { return }
+      while predecessors.count < data.keys.count { predecessors.append([]) }
+      for (before, after) in zip(data.members, data.members.dropFirst()) {
+        predecessors[after.key].insert(before.key)
+      }
+    }
+    columns = isPlain ? Self.order(predecessors) : nil
+  }
+
+  func begin(_ text: inout ByteBuffer) {
+    let titles: [String] =
+      Self.ownColumns + (hasFlags ? ["expanded", "selected"] : [])
+      + (columns?.map { data.keys[$0].text } ?? ["data"])
+    for (column, title) in titles.enumerated() {
+      if column > 0 { text.append(separator) }
+      title.withBytes { write(cell: $0, isQuoted: quotesHeader, to: &text) }
+    }
+    text.append("\n")
+  }
+
+  func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) {
+    // A row must not pass for a comment, the header again, or a note under the table.
+    write(
+      cell: node.id, isQuoted: node.id.has("#") || (node.id.equals("id") && !quotesHeader),
+      to: &text)
+    text.append(separator)
+    write(cell: parent ?? .empty, to: &text)
+    text.append(separator)
+    write(cell: node.name, isQuoted: node.name.isEmpty, to: &text)
+    for flag in hasFlags ? [node.isExpanded, node.isSelected] : [] {
+      text.append(separator)
+      text.append(String(flag))
+    }
+    if let columns: [Int] = columns {
+      _ = data.split(node.data)
+      var next: Int = 0
+      for key in columns {
+        text.append(separator)
+        guard next < data.members.count, data.members[next].key == key else { continue }
+        write(cell: data.text(of: data.members[next].value), to: &text)
+        next += 1
+      }
+    } else {
+      text.append(separator)
+      write(cell: node.data, to: &text)
+    }
+    text.append("\n")
+  }
+
+  private func write(cell: Bytes, isQuoted: Bool = false, to text: inout ByteBuffer) {
+
+    let needsQuotes: Bool =
+      isQuoted || cell.trimmed.count < cell.count
+      || cell.contains {
+        $0 == separator || $0 == 0x22 || $0 < 0x20
+      }
+    if needsQuotes { text.append("\"") }
+    if FormulaGuard.isNeeded(by: cell) { text.append("'") }
+    guard needsQuotes else { return text.append(cell) }
+    for byte in cell {
+      if byte == 0x22 { text.append(byte) }
+      text.append(byte)
+    }
+    text.append("\"")
+  }
+
+  /// An order of the keys that agrees with each node's, or nil if they contradict each other.
+  private static func order(_ predecessors: [Set<Int>]) -> [Int]? {
+    var order: [Int] = []
+    while order.count < predecessors.count {
+      guard
+        let next: Int = predecessors.indices.first(where: {
+          !order.contains($0) && predecessors[$0].isSubset(of: order)
+        })
+      else { return nil }
+      order.append(next)
+    }
+    return order
+  }
+}

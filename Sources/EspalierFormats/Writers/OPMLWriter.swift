@@ -1,0 +1,92 @@
+import Espalier
+
+/// Writes OPML 2.0. Plain data becomes attributes, so that feeds keep their `xmlUrl`, and any other
+/// goes into one attribute as JSON.
+struct OPMLWriter: FormatWriter {
+
+  private let title: String
+  private let hasFlags: Bool
+  private let data: PlainData = PlainData { key in
+    let lowercased: String = key.lowercased()
+    return !["id", "text", OPMLReader.verbatim].contains(lowercased)
+      && !lowercased.hasPrefix("xmlns")
+      && key.utf8.first.map { $0.isLetter || $0 == UInt8(ascii: "_") } == true
+      && key.utf8.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: "_-.") }
+  }
+  private var openLevels: Int = 0
+
+  init(title: String, hasFlags: Bool) {
+    self.title = title
+    self.hasFlags = hasFlags
+  }
+
+  func begin(_ text: inout ByteBuffer) {
+    text.append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<opml version=\"2.0\">\n<head><title>")
+    title.withBytes { text.append(encodingXML: $0) }
+    text.append("</title></head>\n<body>\n")
+  }
+
+  mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) {
+    close(downTo: node.level - 1, in: &text)
+    text.indent(node.level)
+    text.append("<outline")
+    write("text", node.name, to: &text)
+    write("id", node.id, to: &text)
+    if hasFlags { text.append(#" expanded="\#(node.isExpanded)" selected="\#(node.isSelected)""#) }
+    if !Self.fits(node.id) || !Self.fits(node.name) {
+      var exact: DataObject = DataObject()
+      exact.add("id", text: node.id)
+      exact.add("name", text: node.name)
+      write(OPMLReader.verbatim, json: exact.finish(), to: &text)
+    }
+    if data.split(node.data), data.members.allSatisfy({ Self.fits(data.text(of: $0.value)) }) {
+      for (key, value) in data.members {
+        write(data.keys[key].text, data.text(of: value), to: &text)
+      }
+    } else {
+      write("data", json: node.data, to: &text)
+    }
+    text.append(node.hasChildren ? ">\n" : "/>\n")
+    if node.hasChildren { openLevels += 1 }
+  }
+
+  mutating func end(_ text: inout ByteBuffer) {
+    close(downTo: 0, in: &text)
+    text.append("</body>\n</opml>\n")
+  }
+
+  private mutating func close(downTo levels: Int, in text: inout ByteBuffer) {
+    while openLevels > levels {
+      text.indent(openLevels)
+      text.append("</outline>\n")
+      openLevels -= 1
+    }
+  }
+
+  private func write(_ attribute: String, _ value: Bytes, to text: inout ByteBuffer) {
+    text.append(" ")
+    text.append(attribute)
+    text.append("=\"")
+    text.append(encodingXML: value)
+    text.append("\"")
+  }
+
+  /// JSON has escapes for the two characters past the controls that XML lacks.
+  private func write(_ attribute: String, json: Bytes, to text: inout ByteBuffer) {
+    var escaped: ByteBuffer = ByteBuffer()
+    json.forEachScalar { scalar, bytes, _ in
+      if scalar.fitsInXML {
+        escaped.append(bytes)
+      } else {
+        escaped.append("\\u\(String(scalar.value, radix: 16))")
+      }
+    }
+    write(attribute, escaped.bytes, to: &text)
+  }
+
+  private static func fits(_ text: Bytes) -> Bool {
+    var fits: Bool = true
+    text.forEachScalar { scalar, _, _ in fits = fits && scalar.fitsInXML }
+    return fits
+  }
+}

@@ -1,0 +1,94 @@
+import Espalier
+
+/// A kind of file that a tree can be written as. Later versions may add formats.
+public struct ExportFormat: Hashable, Sendable, CustomStringConvertible, CaseIterable {
+  /// The format's name on the command line.
+  public let description: String
+
+  /// A table with the columns `id`, `parent` and `name`, and then the data.
+  public static let csv: ExportFormat = ExportFormat(description: "csv")
+  /// The same table, separated by tabs.
+  public static let tsv: ExportFormat = ExportFormat(description: "tsv")
+  /// A list of the top nodes, each with its `children`.
+  public static let json: ExportFormat = ExportFormat(description: "json")
+  /// An object on each line, with its `parent`.
+  public static let jsonLines: ExportFormat = ExportFormat(description: "jsonl")
+  /// An OPML outline.
+  public static let opml: ExportFormat = ExportFormat(description: "opml")
+  /// Each node's path of names, separated by `/`.
+  public static let paths: ExportFormat = ExportFormat(description: "paths")
+  /// A nested list of names.
+  public static let markdown: ExportFormat = ExportFormat(description: "markdown")
+  /// A graph for Graphviz.
+  public static let dot: ExportFormat = ExportFormat(description: "dot")
+
+  /// Every format that can be written.
+  public static let allCases: [ExportFormat] = [
+    .csv, .tsv, .json, .jsonLines, .opml, .paths, .markdown, .dot,
+  ]
+}
+
+/// Writes a tree as UTF-8 text. CSV, TSV, JSON, JSON Lines and OPML are read back by
+/// ``SourceReader`` with the same ids, names, order and data.
+public struct TreeWriter: Sendable {
+  private static let chunkSize: Int = 1 << 16
+
+  /// The format to write.
+  public var format: ExportFormat
+  /// A node whose children are written as the top nodes, in place of the whole tree.
+  public var root: NodeID?
+  /// A user whose flags are written too.
+  public var user: String?
+
+  /// A writer of a whole tree, without flags.
+  ///
+  /// - Complexity: O(1)
+  public init(format: ExportFormat = .csv) {
+    self.format = format
+  }
+
+  /// Writes the tree as it is at one moment, passing the text to `output` in pieces.
+  ///
+  /// - Complexity: O(size of the text), in memory that grows only with the depth.
+  public func write(_ tree: Tree, to output: ([UInt8]) throws -> Void) throws {
+    try tree.withListing(under: root) { listing in
+      var writer: any FormatWriter = try writer(for: listing, title: tree.name)
+      var text: ByteBuffer = ByteBuffer(capacity: 2 * Self.chunkSize)
+      var ids: AncestorStack = AncestorStack()
+      writer.begin(&text)
+      try listing.forEach(flagsOf: user) { entry in
+        ids.keep(levels: entry.level - 1)
+        try writer.write(entry, parent: ids.last, to: &text)
+        ids.push { $0.append(entry.id) }
+        guard text.count >= Self.chunkSize else { return }
+        try output(Array(text.bytes))
+        text.removeAll()
+      }
+      writer.end(&text)
+      try output(Array(text.bytes))
+    }
+  }
+
+  /// The tree's text, all at once.
+  ///
+  /// - Complexity: O(size of the text), in time and in memory.
+  public func text(of tree: Tree) throws -> String {
+    var bytes: [UInt8] = []
+    try write(tree) { bytes += $0 }
+    return String(decoding: bytes, as: UTF8.self)
+  }
+
+  private func writer(for listing: Listing, title: String) throws -> any FormatWriter {
+    let hasFlags: Bool = user != nil
+    return switch format {
+    case .json: JSONWriter(hasFlags: hasFlags)
+    case .jsonLines: JSONLinesWriter(hasFlags: hasFlags)
+    case .opml: OPMLWriter(title: title, hasFlags: hasFlags)
+    case .paths: PathListWriter()
+    case .markdown: MarkdownWriter(hasFlags: hasFlags)
+    case .dot: DOTWriter(title: title)
+    default:
+      try DelimitedWriter(listing, separator: format == .tsv ? "\t" : ",", hasFlags: hasFlags)
+    }
+  }
+}
