@@ -85,6 +85,8 @@ let package: Package = Package(
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
+    .testTarget(name: "EspalierHubTests", dependencies: ["EspalierHubSQLite", "TestSupport"]),
+    .testTarget(name: "SourceRuleTests", dependencies: ["TestSupport"]),
     .testTarget(
       name: "EspalierCLITests",
       dependencies: [

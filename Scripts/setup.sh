@@ -43,3 +43,8 @@ build_release() {
   done
   swift build "${options[@]}" --show-bin-path
 }
+
+# What SwiftPM calls this package, which the compiler needs for `package` access.
+package_name() {
+  basename -- "$root" | tr '[:upper:]' '[:lower:]' | tr -c '[:alnum:]\n' _
+}

@@ -38,7 +38,10 @@ struct Benchmark {
         ?? ("bushy", { try SyntheticTree.bushy.write(nodes: settings.nodes, in: folder) }),
       (
         "wide",
-        { try SyntheticTree.wide.write(nodes: min(settings.nodes, Settings.million), in: folder) }
+        {
+          try SyntheticTree.wide.write(
+            nodes: min(settings.nodes, SyntheticTree.million), in: folder)
+        }
       ),
     ]
     var meetsEveryNeed: Bool = true
@@ -65,12 +68,12 @@ struct Benchmark {
     }
     if settings.groups.contains("scale") {
       print(
-        "\nscale: bushy trees of \(10 * Settings.million) nodes against \(Settings.million)\n\n\(Finding.header)"
+        "\nscale: bushy trees of \(10 * SyntheticTree.million) nodes against \(SyntheticTree.million)\n\n\(Finding.header)"
       )
       try ScaleMeasures.run(folder: folder, espalier: settings.espalier).forEach(report)
     }
     if settings.groups.contains("readers") {
-      let nodes: Int = Settings.million * 5 / 2
+      let nodes: Int = SyntheticTree.million * 5 / 2
       print("\nreaders: \(nodes) nodes against \(nodes / 10)\n\n\(Finding.header)")
       try ReaderMeasures.run(
         nodes: nodes, folder: folder, espalier: settings.espalier, report: report)

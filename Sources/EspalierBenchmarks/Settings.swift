@@ -1,13 +1,5 @@
 import Foundation
 
-struct BenchmarkError: Error, CustomStringConvertible {
-  let description: String
-
-  init(_ description: String) {
-    self.description = description
-  }
-}
-
 /// What to measure, from the command line.
 struct Settings {
   static let usage: String = """
@@ -18,10 +10,7 @@ struct Settings {
       --only    any of: \(Benchmark.groupNames.joined(separator: ", "))
     """
 
-  /// The size of the wide tree, and the unit of the `readers` and `scale` groups.
-  static let million: Int = 1_000_000
-
-  private(set) var nodes: Int = million
+  private(set) var nodes: Int = SyntheticTree.million
   private(set) var users: Int = 0
   private(set) var groups: [String] = Benchmark.groupNames
   private(set) var realTree: String?

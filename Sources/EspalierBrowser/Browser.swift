@@ -8,25 +8,6 @@ import Espalier
 
 /// A user's outline of a tree, live in a terminal.
 public struct Browser: Sendable {
-  /// How a browser was left.
-  public enum Outcome: Equatable, Sendable {
-    /// With `q`.
-    case finished
-    /// With Enter on a leaf, while picking.
-    case activated(NodeID)
-    /// With Escape, while picking, or from outside.
-    case cancelled
-  }
-
-  /// The terminal is missing or has failed.
-  public struct Failure: Error, CustomStringConvertible {
-    /// What is wrong, for people.
-    public let description: String
-
-    static func system(_ what: String) -> Failure {
-      Failure(description: "\(what): \(String(cString: strerror(errno)))")
-    }
-  }
 
   /// How long an Escape may be the start of a longer sequence, in milliseconds.
   private static let escapeDelay: Int32 = 40
@@ -53,7 +34,7 @@ public struct Browser: Sendable {
   /// - Parameters:
   ///   - stop: A descriptor that becomes readable when the browser should end.
   ///   - warn: Told afterwards of a failure that doesn't change the outcome.
-  public func run(until stop: Int32, warn: (String) -> Void) throws -> Outcome {
+  public func run(until stop: Int32, warn: (String) -> Void) throws -> BrowserOutcome {
     let descriptor: Int32 = try openTerminal()
     defer { close(descriptor) }
     let mailbox: Mailbox = try Mailbox()
@@ -89,7 +70,7 @@ public struct Browser: Sendable {
     // A process may have a terminal that is not its controlling one.
     if descriptor < 0, isCapable, isInteractive { descriptor = dup(STDIN_FILENO) }
     guard descriptor >= 0 else {
-      throw Failure(
+      throw TerminalFailure(
         description:
           "browse needs a terminal; in a pipe or a script use `espalier show`, or `browse --pick` to choose in $(…)"
       )
@@ -100,12 +81,12 @@ public struct Browser: Sendable {
   /// Returns nil when the process is asked to stop for a while.
   private func loop(
     _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, errands: Errands, stop: Int32
-  ) throws -> Outcome? {
+  ) throws -> BrowserOutcome? {
     var decoder: KeyDecoder = KeyDecoder()
     var screen: ScreenWriter = ScreenWriter(usesColor: usesColor)
     while true {
       errands.follow(model)
-      if let outcome: Outcome = model.outcome { return outcome }
+      if let outcome: BrowserOutcome = model.outcome { return outcome }
       let scene: Scene = try model.scene()
       try terminal.send(
         screen.update(

@@ -6,7 +6,7 @@
     import FoundationNetworking
   #endif
 
-  /// Sends requests with `URLSession`.
+  /// Sends requests with `URLSession`. Its lock guards the transfers and the sessions.
   final class HTTPSession: NSObject, URLSessionDataDelegate, @unchecked Sendable {
     typealias Reply = HTTPCall.Reply
 

@@ -1,17 +1,17 @@
 #if canImport(CEspalierCurl)
   import CEspalierCurl
+  import Espalier
   import Foundation
 
   /// Sends requests with libcurl. The `URLSession` of Swift for Linux wraps the same library, but it
   /// traps on a response that is cut off in its head.
-  final class HTTPSession: @unchecked Sendable {
+  final class HTTPSession: Sendable {
     /// One for all clients, which then share their connections.
     static let shared: HTTPSession = HTTPSession()
 
     private static let idleLimit: Int = 8
 
-    private let lock: NSLock = NSLock()
-    private var idle: [Channel] = []
+    private let idle: Locked<[Channel]> = Locked([])
 
     private init() {
       _ = espalier_curl_start()
@@ -20,7 +20,7 @@
     func send(_ call: HTTPCall) async throws -> HTTPCall.Reply {
       try Task.checkCancellation()
       let transfer: Transfer = Transfer()
-      let channel: Channel = lock.withLock { idle.popLast() } ?? Channel()
+      let channel: Channel = idle.withLock { $0.popLast() } ?? Channel()
       return try await withTaskCancellationHandler {
         try await withCheckedThrowingContinuation { continuation in
           transfer.begin(continuation)
@@ -28,7 +28,7 @@
             let result: Result<HTTPCall.Reply, any Error> = Result {
               try channel.perform(call, as: transfer)
             }
-            lock.withLock { if idle.count < Self.idleLimit { idle.append(channel) } }
+            idle.withLock { if $0.count < Self.idleLimit { $0.append(channel) } }
             transfer.finish(result)
           }
         }
@@ -39,8 +39,9 @@
   }
 
   /// What has come of one request. A cancelled one returns at once, and libcurl lets go within a second.
+  /// The channel's queue guards the reply, and the lock guards the outcome.
   private final class Transfer: @unchecked Sendable {
-    // Confined to the channel's queue.
+
     var headers: [String: String] = [:]
     var body: Data = Data()
     /// With the head, which may repeat a header for ever.
@@ -81,6 +82,7 @@
   }
 
   /// A handle of libcurl with the connections that it keeps open, and the thread that it blocks.
+  /// The handle is used only on the queue.
   private final class Channel: @unchecked Sendable {
     private struct Failure: LocalizedError {
       let errorDescription: String?

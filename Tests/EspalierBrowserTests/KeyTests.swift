@@ -104,10 +104,10 @@ struct KeyTests {
   }
 
   @Test(arguments: [
-    ("G\r", Browser.Outcome?.some(.activated("I"))), ("\r", nil), (" q", .finished),
+    ("G\r", BrowserOutcome?.some(.activated("I"))), ("\r", nil), (" q", .finished),
     ("\u{1B}", .cancelled), ("/x\r\u{1B}", nil),
   ])
-  func pickingEnds(keys: String, outcome: Browser.Outcome?) throws {
+  func pickingEnds(keys: String, outcome: BrowserOutcome?) throws {
     let driver = try Driver(TreeSource(Self.zoo), isPicking: true)
     try driver.type(keys)
     #expect(driver.model.outcome == outcome)

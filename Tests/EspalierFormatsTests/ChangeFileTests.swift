@@ -102,6 +102,12 @@ struct ChangeFileTests {
       refusal { try cutOff.withUnsafeBufferPointer(SyncRequest.init(json:)) }?.code == .invalidInput
     )
 
+    for change in changes {
+      var line = ByteBuffer()
+      line.append(json: change)
+      #expect(try JSONDecoder().decode(Change.self, from: Data(buffer: line.bytes)) == change)
+    }
+
     let peer = try Sandbox()
     var response = try withExtendedLifetime(peer) { try peer.store().answer(request) }
     response.changes = changes
@@ -109,6 +115,36 @@ struct ChangeFileTests {
     written.append(json: response)
     #expect(
       try JSONDecoder().decode(SyncResponse.self, from: Data(buffer: written.bytes)) == response)
+  }
+
+  /// Each member is left out, or given each wrong kind of value, in a request and in its change.
+  @Test func theTwoCodingsTakeAndRefuseTheSameRequests() throws {
+    let mark = try #require(
+      JSONSerialization.jsonObject(with: Data(Self.mark.utf8)) as? [String: Any])
+    let whole: [String: Any] = [
+      "version": 1, "id": "i", "user": "u", "kinds": ["mark"], "cursor": "0-0", "limit": 9,
+      "changes": [mark],
+    ]
+    let values: [Any?] = [nil, NSNull(), "", "x", "7", 1, 1.5, true, [Any](), [1], ["a": 1]]
+    func variants(of object: [String: Any]) -> [[String: Any]] {
+      (object.keys + ["later"]).flatMap { key in
+        values.map { value in
+          var changed = object
+          changed[key] = value
+          return changed
+        }
+      }
+    }
+    var taken = 0
+    let requests =
+      variants(of: whole) + variants(of: mark).map { whole.merging(["changes": [$0]]) { $1 } }
+    for request in requests {
+      let json = try JSONSerialization.data(withJSONObject: request)
+      let ours = try? Array(json).withUnsafeBufferPointer(SyncRequest.init(json:))
+      #expect(ours == (try? JSONDecoder().decode(SyncRequest.self, from: json)), "\(request)")
+      if ours != nil { taken += 1 }
+    }
+    #expect((30..<requests.count / 2).contains(taken))
   }
 
   /// The pieces that are read end within lines, and within characters.

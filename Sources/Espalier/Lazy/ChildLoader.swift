@@ -1,4 +1,5 @@
-/// Runs the loads of one tree's lazy nodes: one for each node, and a few at a time.
+/// Runs the loads of one tree's lazy nodes: one for each node, and a few at a time. Its lock guards
+/// all its state.
 final class ChildLoader: @unchecked Sendable {
   /// Guarded by the loader's lock.
   private final class Load: @unchecked Sendable {

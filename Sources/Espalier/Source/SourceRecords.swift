@@ -1,5 +1,6 @@
 /// The text of every node of a source, packed into large chunks: a `String` for each field would
-/// take three times the memory.
+/// take three times the memory. One thread fills it, and it is shared only once it is part of a
+/// `TreeSource`, which never changes it.
 package final class SourceRecords: @unchecked Sendable {
   struct Header {
     let line: UInt32

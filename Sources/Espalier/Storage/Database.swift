@@ -2,25 +2,24 @@ import Dispatch
 import EspalierSQLite
 
 /// A store's pool of connections. Each is lent to one user at a time.
-package final class Database: @unchecked Sendable {
+package final class Database: Sendable {
   private static let idleLimit: Int = 4
 
   let file: StoreFile
   let watcher: CommitWatcher
   /// Where this store last left each user's change log.
   let logEnds: Locked<[Int64: Cursor]> = Locked([:])
-  private let lock: RecursiveLock = RecursiveLock()
-  private var idle: [Connection] = []
+  private let idle: Locked<[Connection]>
   /// Held inside a write, so that only the writing thread can find `isWriting` true.
   private let writeLock: RecursiveLock = RecursiveLock()
-  private var isWriting: Bool = false
-  private var inode: UInt64?
+  private let isWriting: Locked<Bool> = Locked(false)
+  private let inode: UInt64?
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
 
   init(file unopened: StoreFile) throws {
     var file = unopened
     do {
-      idle = [try file.open()]
+      idle = Locked([try file.open()])
     } catch let error as SQLiteError {
       throw EspalierError(error, path: file.name)
     }
@@ -33,7 +32,7 @@ package final class Database: @unchecked Sendable {
 
   package func borrow() throws -> Connection {
     watcher.resume()
-    while let connection = lock.withLock({ idle.popLast() }) {
+    while let connection = idle.withLock({ $0.popLast() }) {
       if connection.seal?.isCurrent ?? true { return connection }
     }
     return try file.connect()
@@ -41,9 +40,7 @@ package final class Database: @unchecked Sendable {
 
   func giveBack(_ connection: Connection) {
     guard !connection.isInTransaction else { return }
-    lock.withLock {
-      if idle.count < Self.idleLimit { idle.append(connection) }
-    }
+    idle.withLock { if $0.count < Self.idleLimit { $0.append(connection) } }
   }
 
   package func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
@@ -67,7 +64,7 @@ package final class Database: @unchecked Sendable {
 
   func releaseResources() throws {
     watcher.pause()
-    lock.withLock { idle = [] }
+    idle.withLock { $0 = [] }
     // The last connection to close has done this, unless another program has the store open.
     guard file.isWritable, try file.logSize() > 0 else { return }
     try translatingErrors { try file.connect().checkpoint() }
@@ -88,7 +85,7 @@ package final class Database: @unchecked Sendable {
   }
 
   package func requireWritable() throws {
-    guard writeLock.withLockIfFree({ isWriting }) != true else {
+    guard writeLock.withLockIfFree({ isWriting.withLock { $0 } }) != true else {
       throw EspalierError(
         .notAllowed, "a write inside another would wait for it forever; make it afterwards")
     }
@@ -113,8 +110,8 @@ package final class Database: @unchecked Sendable {
   /// Runs `body`, which holds the write lock, so that any further write that it starts is refused.
   func markingWriter<Value>(_ body: () throws -> Value) rethrows -> Value {
     try writeLock.withLock {
-      isWriting = true
-      defer { isWriting = false }
+      isWriting.withLock { $0 = true }
+      defer { isWriting.withLock { $0 = false } }
       return try body()
     }
   }

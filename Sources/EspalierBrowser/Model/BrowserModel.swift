@@ -10,7 +10,7 @@ final class BrowserModel {
   /// Shown until the next key.
   var message: String?
   /// Set once the browser should end.
-  var outcome: Browser.Outcome?
+  var outcome: BrowserOutcome?
   /// The highlighted row, or nil if there are no rows.
   private(set) var current: Row?
 

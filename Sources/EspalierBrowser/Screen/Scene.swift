@@ -1,10 +1,5 @@
 import Espalier
 
-struct Size: Equatable {
-  let columns: Int
-  let lines: Int
-}
-
 /// How the screen's lines are shared out: the path, the list, the details and the status.
 struct Layout {
   enum Details: CaseIterable {

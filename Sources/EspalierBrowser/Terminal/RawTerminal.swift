@@ -31,7 +31,7 @@ final class RawTerminal {
     (Self.descriptor, Self.bell) = (descriptor, bell)
     // In the background this stops the process, until the terminal is its own and in a known state.
     guard tcdrain(descriptor) == 0, tcgetattr(descriptor, &Self.original) == 0 else {
-      throw Browser.Failure.system("cannot use the terminal")
+      throw TerminalFailure.system("cannot use the terminal")
     }
     var signals: sigset_t = sigset_t()
     sigemptyset(&signals)
@@ -75,7 +75,7 @@ final class RawTerminal {
     raw.c_iflag &= ~tcflag_t(IXON | ICRNL)
     withUnsafeMutableBytes(of: &raw.c_cc) { ($0[Int(VMIN)], $0[Int(VTIME)]) = (1, 0) }
     while tcsetattr(descriptor, TCSANOW, &raw) != 0 {
-      guard errno == EINTR else { throw Browser.Failure.system("cannot use the terminal") }
+      guard errno == EINTR else { throw TerminalFailure.system("cannot use the terminal") }
     }
     guard Self.isRaw == 0 else { return }
     Self.isRaw = 1
@@ -87,7 +87,7 @@ final class RawTerminal {
     while !rest.isEmpty {
       let count: Int = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
       guard count >= 0 || errno == EINTR else {
-        throw Browser.Failure.system("cannot write to the terminal")
+        throw TerminalFailure.system("cannot write to the terminal")
       }
       rest = rest.dropFirst(max(count, 0))
     }
@@ -98,7 +98,7 @@ final class RawTerminal {
     var bytes: [UInt8] = [UInt8](repeating: 0, count: 4_096)
     let count: Int = read(descriptor, &bytes, bytes.count)
     guard count > 0 || (count < 0 && errno == EINTR) else {
-      throw Browser.Failure(description: "the terminal has gone")
+      throw TerminalFailure(description: "the terminal has gone")
     }
     return bytes.prefix(max(count, 0))
   }

@@ -10,7 +10,7 @@
 /// It uses `select`, since `poll` on macOS doesn't support devices such as /dev/tty.
 func readable(among descriptors: [Int32], waiting milliseconds: Int32?) throws -> [Int32]? {
   let end = (descriptors.max() ?? 0) + 1
-  guard end <= FD_SETSIZE else { throw Browser.Failure(description: "too many files are open") }
+  guard end <= FD_SETSIZE else { throw TerminalFailure(description: "too many files are open") }
   // Swift imports no FD_SET. On a little-endian machine the words' bits follow those of the bytes.
   var set = fd_set()
   withUnsafeMutableBytes(of: &set) { bits in
@@ -21,7 +21,7 @@ func readable(among descriptors: [Int32], waiting milliseconds: Int32?) throws -
     milliseconds == nil ? select(end, &set, nil, nil, nil) : select(end, &set, nil, nil, &limit)
   guard count >= 0 else {
     if errno == EINTR { return nil }
-    throw Browser.Failure.system("cannot wait for keys")
+    throw TerminalFailure.system("cannot wait for keys")
   }
   return withUnsafeBytes(of: set) { bits in
     descriptors.filter { bits[Int($0 / 8)] >> ($0 % 8) & 1 == 1 }

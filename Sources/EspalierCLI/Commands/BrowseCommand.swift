@@ -27,9 +27,9 @@ extension Invocation {
     let root = try arguments.value(.root).map { try tree.resolve([$0])[0] }
     var browser = Browser(store: store, tree: tree, user: user, root: root)
     browser.isPicking = arguments.has(.pick)
-    browser.usesColor = Program.environment("NO_COLOR") == nil
+    browser.usesColor = ThisProcess.environment("NO_COLOR") == nil
     // With no locale at all, as in a container, the terminal is most likely UTF-8 too.
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(Program.environment).first
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(ThisProcess.environment).first
     browser.isASCII =
       arguments.has(.ascii)
       || locale.map { !$0.lowercased().split(separator: ".").contains { $0.hasPrefix("utf") } }

@@ -1,11 +1,3 @@
-/// What a shell may offer for a value.
-package enum Candidates: Sendable {
-  case nothing, files
-  case words([String])
-  /// One of some keys, and then one of its values.
-  case keys([(key: String, values: [String])])
-}
-
 /// Works out what may come next on a command line, from the commands' declarations.
 struct Completer {
   enum Offer {

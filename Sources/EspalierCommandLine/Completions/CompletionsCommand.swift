@@ -7,14 +7,14 @@ extension Command {
   package static let completions: Command = Command(
     name: "completions", summary: "Print a shell's script for completing commands and options",
     details: """
-      bash   in ~/.bashrc:  source <(\(Program.name) completions bash)
-      zsh    in ~/.zshrc, after compinit:  source <(\(Program.name) completions zsh)
-      fish   \(Program.name) completions fish > ~/.config/fish/completions/\(Program.name).fish
+      bash   in ~/.bashrc:  source <(\(ThisProcess.name) completions bash)
+      zsh    in ~/.zshrc, after compinit:  source <(\(ThisProcess.name) completions zsh)
+      fish   \(ThisProcess.name) completions fish > ~/.config/fish/completions/\(ThisProcess.name).fish
       """,
     operands: Operands(
       usage: "bash | zsh | fish", count: 0...Int.max,
       offering: .words(CompletionScript.allCases.map(\.description))),
-    options: [.forWords], example: "source <(\(Program.name) completions bash)"
+    options: [.forWords], example: "source <(\(ThisProcess.name) completions bash)"
   ) { invocation in
     let arguments: Arguments = invocation.arguments
     guard !arguments.has(.forWords) else { return try invocation.complete(arguments.operands) }
@@ -23,7 +23,7 @@ extension Command {
     }
     let script: CompletionScript = try arguments.choice(
       arguments.operands[0], for: "the shell", of: CompletionScript.allCases)
-    try invocation.output.line(script.text(for: Program.name))
+    try invocation.output.line(script.text(for: ThisProcess.name))
   }
 }
 

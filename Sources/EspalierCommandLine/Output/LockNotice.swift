@@ -1,17 +1,16 @@
-import Dispatch
+import Espalier
 
-/// Tells a person at a terminal, once, why a command has gone quiet. Its queue guards its state.
-final class LockNotice: @unchecked Sendable {
+/// Tells a person at a terminal, once, why a command has gone quiet.
+final class LockNotice: Sendable {
   static let shared: LockNotice = LockNotice()
 
   private static let delay: Duration = .milliseconds(500)
 
-  private let queue: DispatchQueue = DispatchQueue(label: "LockNotice")
-  private var hasTold: Bool = false
+  private let hasTold: Locked<Bool> = Locked(false)
 
   func note(waited: Duration, for store: String) {
     guard waited > Self.delay else { return }
-    queue.sync {
+    hasTold.withLock { hasTold in
       defer { hasTold = true }
       guard !hasTold, Terminal.isWatched else { return }
       if Terminal.showsProgress { Terminal.status("") }

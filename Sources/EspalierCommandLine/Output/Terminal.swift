@@ -13,12 +13,12 @@ package enum Terminal {
   static var isWatched: Bool { isatty(STDERR_FILENO) == 1 }
 
   package static func allowsColor(on descriptor: Int32) -> Bool {
-    isCapable(descriptor) && Program.environment("NO_COLOR") == nil
+    isCapable(descriptor) && ThisProcess.environment("NO_COLOR") == nil
   }
 
   package static func note(_ message: String) {
     var line: ByteBuffer = ByteBuffer()
-    line.append("\(Program.name): ")
+    line.append("\(ThisProcess.name): ")
     // A token that was given in the wrong place must not end up in a log.
     line.append(
       escaping: Advice.translate(message).split(separator: " ", omittingEmptySubsequences: false)
@@ -57,7 +57,7 @@ package enum Terminal {
   }
 
   private static func isCapable(_ descriptor: Int32) -> Bool {
-    isatty(descriptor) == 1 && Program.environment("TERM") != "dumb"
+    isatty(descriptor) == 1 && ThisProcess.environment("TERM") != "dumb"
   }
 }
 

@@ -1,6 +1,7 @@
 import Espalier
 
 // The wire format without Foundation. Its coders took a sixth of a busy hub's time.
+// `ChangeFileTests` holds this coding equal to the `Codable` one.
 
 extension Change {
   init(_ members: JSONMembers) throws {
@@ -28,7 +29,7 @@ extension SyncRequest {
 }
 
 extension ByteBuffer {
-  mutating func append(json change: Change) {
+  package mutating func append(json change: Change) {
     let fields: Change.Fields = change.fields
     append(#"{"kind":"\#(fields.kind)","tree":"#)
     append(jsonString: fields.tree)

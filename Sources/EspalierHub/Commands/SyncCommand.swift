@@ -58,7 +58,7 @@ extension Invocation {
     let text: String? = try arguments.value(.tokenFile).map { path in
       try UnicodeInput.text(path: path == "-" ? nil : path, limit: .token)
     }
-    guard let token: String = text ?? Program.environment("ESPALIER_TOKEN") else {
+    guard let token: String = text ?? ThisProcess.environment("ESPALIER_TOKEN") else {
       throw Failure(
         "a hub needs a token, which `espalier-hub token create` makes; put it in $ESPALIER_TOKEN, or name its file with --token-file"
       )

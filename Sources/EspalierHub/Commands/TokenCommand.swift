@@ -40,7 +40,7 @@
   extension Invocation {
     /// Only its owner may read a new one. The path has no default, since that is a device's store.
     private func prepareForHubStore() throws {
-      guard arguments.has(.db) || Program.environment("ESPALIER_DB") != nil else {
+      guard arguments.has(.db) || ThisProcess.environment("ESPALIER_DB") != nil else {
         throw arguments.misuse("name the hub's store with --db")
       }
       umask(0o077)

@@ -4,6 +4,7 @@
   import Foundation
 
   /// libevent's loop. All of libevent is used on its thread alone, and other threads post work to it.
+  /// Its lock guards that work.
   final class EventLoop: @unchecked Sendable {
     let base: OpaquePointer
 

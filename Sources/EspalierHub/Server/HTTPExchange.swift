@@ -2,6 +2,7 @@
   import Foundation
 
   /// A request that awaits its response. Any thread may answer it, and the first answer counts.
+  /// Its lock guards the entry and the answer.
   final class HTTPExchange: @unchecked Sendable {
     let request: HTTPRequest
 

@@ -1,11 +1,12 @@
 #if Hub
+  import Espalier
   import EspalierCommandLine
   import EspalierFormats
   import Foundation
 
   /// A line for each request on standard error. A reader that falls behind costs lines, and never
   /// holds up the hub.
-  final class RequestLog: @unchecked Sendable {
+  final class RequestLog: Sendable {
     struct Entry {
       let start: ContinuousClock.Instant = .now
       let peer: String
@@ -20,15 +21,13 @@
     private static let capacity: Int = 50_000
 
     private let queue: DispatchQueue = DispatchQueue(label: "Hub.Log")
-    private let lock: NSLock = NSLock()
-    private var lines: [Line] = []
-    private var dropped: Int = 0
+    private let pending: Locked<(lines: [Line], dropped: Int)> = Locked(([], 0))
 
     func add(_ entry: Entry, status: Int) {
       let line: Line = (entry, status, Date(), entry.start.duration(to: .now))
-      let isFirst: Bool = lock.withLock {
-        if lines.count < Self.capacity { lines.append(line) } else { dropped += 1 }
-        return lines.count == 1
+      let isFirst: Bool = pending.withLock {
+        if $0.lines.count < Self.capacity { $0.lines.append(line) } else { $0.dropped += 1 }
+        return $0.lines.count == 1
       }
       // The short delay lets a busy hub write many lines at once.
       if isFirst { queue.asyncAfter(deadline: .now() + .milliseconds(10)) { self.flush() } }
@@ -42,9 +41,9 @@
     }
 
     private func flush() {
-      let (lines, dropped): ([Line], Int) = lock.withLock {
-        defer { (self.lines, self.dropped) = ([], 0) }
-        return (self.lines, self.dropped)
+      let (lines, dropped): ([Line], Int) = pending.withLock { pending in
+        defer { pending = ([], 0) }
+        return pending
       }
       let style: Date.ISO8601FormatStyle = Date.ISO8601FormatStyle(includingFractionalSeconds: true)
       var text: ByteBuffer = ByteBuffer()

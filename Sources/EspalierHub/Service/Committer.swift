@@ -3,7 +3,8 @@
   import Espalier
   import Foundation
 
-  /// Stores pushes in groups: those that arrive during one commit share the next.
+  /// Stores pushes in groups: those that arrive during one commit share the next. Its lock
+  /// guards those that wait, and its queue the relay.
   final class Committer: @unchecked Sendable {
     typealias Completion = @Sendable (Result<SyncResponse, any Error>) -> Void
 
@@ -11,7 +12,7 @@
     private static let groupSize: Int = 2_000
 
     private let queue: DispatchQueue = DispatchQueue(label: "Hub.Committer")
-    /// Confined to the queue.
+
     private let relay: Relay
     private let lock: NSLock = NSLock()
     private var pending: [(request: SyncRequest, completion: Completion)] = []

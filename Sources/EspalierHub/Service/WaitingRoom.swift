@@ -2,7 +2,7 @@
   import EspalierHTTP
   import Foundation
 
-  /// The requests that are waiting for their user's log to change.
+  /// The requests that are waiting for their user's log to change. Its lock guards all its state.
   final class WaitingRoom: @unchecked Sendable {
     struct Waiter {
       let exchange: HTTPExchange

@@ -1,24 +1,24 @@
 #if Hub
+  import Espalier
   import Foundation
 
   /// A few threads for reading the store and for JSON. Work goes to the one that has least, so a large
   /// request holds up no small one while another is free.
-  final class WorkerPool: @unchecked Sendable {
+  final class WorkerPool: Sendable {
     private let queues: [DispatchQueue] = (0..<4).map { DispatchQueue(label: "Hub.Worker.\($0)") }
-    private let lock: NSLock = NSLock()
-    private var loads: [Int] = [0, 0, 0, 0]
+    private let loads: Locked<[Int]> = Locked([0, 0, 0, 0])
 
     /// `weight` is the work's size in bytes, where that is known.
     func run(weight: Int = 0, _ work: @escaping @Sendable () -> Void) {
       let load: Int = weight + 1_000
-      let index: Int = lock.withLock {
+      let index: Int = loads.withLock { loads in
         let index: Int = loads.indices.min { loads[$0] < loads[$1] } ?? 0
         loads[index] += load
         return index
       }
       queues[index].async { [self] in
         work()
-        lock.withLock { loads[index] -= load }
+        loads.withLock { $0[index] -= load }
       }
     }
 

@@ -7,22 +7,9 @@ import EspalierSQLite
   import Darwin
 #endif
 
-/// A command that was understood, and could not be carried out.
-package struct Failure: Error, CustomStringConvertible {
-  package let description: String
-
-  package init(_ description: String) {
-    self.description = description
-  }
-}
-
 /// Runs one command line, and turns its outcome into a message and an exit status.
 package struct Program: Sendable {
   package static let version: String = "1.0.0"
-
-  /// A sync that `espalier` has handed over still speaks as `espalier`.
-  static let name: String =
-    CommandLine.arguments.first?.hasSuffix("espalier-hub") == true ? "espalier-hub" : "espalier"
 
   let summary: String
   let example: String
@@ -42,10 +29,6 @@ package struct Program: Sendable {
     let status = run(Array(CommandLine.arguments.dropFirst()))
     Interruption.endProcessIfSignalled()
     exit(status)
-  }
-
-  package static func environment(_ name: String) -> String? {
-    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
   }
 
   private func run(_ words: [String]) -> Int32 {
@@ -84,7 +67,8 @@ package struct Program: Sendable {
   private func dispatch(_ arguments: Arguments, output: Output) throws {
     if arguments.has(.version) {
       return try output.line(
-        arguments.has(.json) ? #"{"version":"\#(Self.version)"}"# : "\(Self.name) \(Self.version)")
+        arguments.has(.json)
+          ? #"{"version":"\#(Self.version)"}"# : "\(ThisProcess.name) \(Self.version)")
     }
     guard let command: Command = arguments.command else {
       return try output.line(Help.overview(of: self))

@@ -5,7 +5,8 @@ package struct UsageError: Error, CustomStringConvertible {
   package let description: String
 
   package init(_ problem: String, command: Command? = nil) {
-    description = "\(problem); see `\(Program.name) \(command.map { "\($0.name) " } ?? "")--help`"
+    description =
+      "\(problem); see `\(ThisProcess.name) \(command.map { "\($0.name) " } ?? "")--help`"
   }
 }
 
@@ -103,7 +104,7 @@ package struct Arguments {
     let known: [Option] = Option.global + (command?.options ?? commands.flatMap(\.options))
     guard let option: Option = known.first(where: { "--\($0.name)" == parts[0] }) else {
       let hint: String = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })
-      throw misuse("\(command?.name ?? Program.name) has no option \(quoted(parts[0]))\(hint)")
+      throw misuse("\(command?.name ?? ThisProcess.name) has no option \(quoted(parts[0]))\(hint)")
     }
     guard let valueName: String = option.value else {
       guard parts.count == 1 else { throw misuse("--\(option.name) takes no value") }

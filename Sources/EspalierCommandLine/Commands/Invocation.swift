@@ -106,6 +106,6 @@ package struct Invocation {
   }
 
   private func setting(_ option: Option, _ variable: String) -> String? {
-    arguments.value(option) ?? Program.environment(variable)
+    arguments.value(option) ?? ThisProcess.environment(variable)
   }
 }

@@ -18,4 +18,7 @@ enum SyntheticTree: String {
     try text.write(to: file, atomically: false, encoding: .utf8)
     return file.path
   }
+
+  /// The size of the wide tree, and the unit of the `readers` and `scale` groups.
+  static let million: Int = 1_000_000
 }

@@ -8,7 +8,8 @@ enum ScaleMeasures {
   static func run(folder: URL, espalier: String) throws -> [Finding] {
     let subjects: [Subject] = try [10, 1].map {
       try Subject(
-        source: SyntheticTree.bushy.write(nodes: $0 * Settings.million, in: folder), folder: folder,
+        source: SyntheticTree.bushy.write(nodes: $0 * SyntheticTree.million, in: folder),
+        folder: folder,
         espalier: espalier)
     }
     let imports: [Duration] = try Timing.race(

@@ -6,20 +6,20 @@ enum Help {
     }
     let blocks: [String] =
       [
-        "\(Program.name): \(program.summary)",
-        "Usage: \(Program.name) COMMAND [ARGUMENTS]",
+        "\(ThisProcess.name): \(program.summary)",
+        "Usage: \(ThisProcess.name) COMMAND [ARGUMENTS]",
       ]
       + groups + [
         section("Options", options: Option.global),
         "Example:\n  \(program.example)",
-        "`\(Program.name) COMMAND --help` describes a command.",
+        "`\(ThisProcess.name) COMMAND --help` describes a command.",
       ]
     return blocks.joined(separator: "\n\n")
   }
 
   static func page(for command: Command) -> String {
     let usage: [String] = [
-      "Usage: \(Program.name)", command.name, command.operands.usage, "[OPTIONS]",
+      "Usage: \(ThisProcess.name)", command.name, command.operands.usage, "[OPTIONS]",
     ]
     let takesNodes: Bool = command.operands.usage.hasPrefix("NODE")
     let blocks: [String] = [

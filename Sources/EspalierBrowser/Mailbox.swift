@@ -6,7 +6,8 @@ import Dispatch
   import Darwin
 #endif
 
-/// Brings work from other threads, and signals, to the thread that waits for keys.
+/// Brings work from other threads, and signals, to the thread that waits for keys. Its queue
+/// guards the mail.
 final class Mailbox: @unchecked Sendable {
   enum Mail {
     case storeChanged
@@ -20,7 +21,7 @@ final class Mailbox: @unchecked Sendable {
   private var ends: [Int32] = [0, 0]
 
   init() throws {
-    guard pipe(&ends) == 0 else { throw Browser.Failure.system("cannot start") }
+    guard pipe(&ends) == 0 else { throw TerminalFailure.system("cannot start") }
     for end in ends { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
   }
 

@@ -1,15 +1,14 @@
 #if Hub
   import Espalier
-  import Foundation
 
   /// Lets each user make so many requests a second, and five seconds' worth at once.
-  final class RateLimiter: @unchecked Sendable {
+  final class RateLimiter: Sendable {
     private static let burst: Duration = .seconds(5)
 
     private let interval: Duration
-    private let lock: NSLock = NSLock()
+
     /// When each user's requests so far would have been made, at the allowed rate.
-    private var paidUntil: [UserName: ContinuousClock.Instant] = [:]
+    private let paidUntil: Locked<[UserName: ContinuousClock.Instant]> = Locked([:])
 
     init(perSecond: Int) {
       interval = .seconds(1) / perSecond
@@ -17,7 +16,7 @@
 
     /// Nil if the request may go ahead, and else how long until one may.
     func delay(for user: UserName) -> Duration? {
-      lock.withLock {
+      paidUntil.withLock { paidUntil in
         let now: ContinuousClock.Instant = .now
         let until: ContinuousClock.Instant = max(paidUntil[user] ?? now, now) + interval
         guard until <= now + Self.burst else { return (now + Self.burst).duration(to: until) }
@@ -27,6 +26,4 @@
     }
   }
 
-  /// Users' names, like ids, are told apart by their bytes.
-  typealias UserName = NodeID
 #endif

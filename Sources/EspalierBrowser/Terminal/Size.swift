@@ -1,0 +1,4 @@
+struct Size: Equatable {
+  let columns: Int
+  let lines: Int
+}

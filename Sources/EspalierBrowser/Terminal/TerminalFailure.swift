@@ -1,0 +1,15 @@
+#if canImport(Glibc)
+  import Glibc
+#elseif canImport(Darwin)
+  import Darwin
+#endif
+
+/// The terminal is missing or has failed.
+public struct TerminalFailure: Error, CustomStringConvertible {
+  /// What is wrong, for people.
+  public let description: String
+
+  static func system(_ what: String) -> TerminalFailure {
+    TerminalFailure(description: "\(what): \(String(cString: strerror(errno)))")
+  }
+}

@@ -1,0 +1,4 @@
+import Espalier
+
+/// Users' names, like ids, are told apart by their bytes.
+typealias UserName = NodeID

@@ -1,0 +1,63 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// Rules about the source that the compiler can't hold.
+struct SourceRuleTests {
+  private let sources: [(name: String, text: String)]
+
+  init() throws {
+    let folder = Sandbox.projectRoot.appending(path: "Sources")
+    sources = try FileManager.default.subpathsOfDirectory(atPath: folder.path)
+      .filter { $0.hasSuffix(".swift") }.sorted()
+      .map { ($0, try String(contentsOf: folder.appending(path: $0), encoding: .utf8)) }
+  }
+
+  private func files(matching pattern: String) throws -> [String] {
+    let expression = try NSRegularExpression(pattern: pattern)
+    return sources.filter { _, text in
+      expression.firstMatch(in: text, range: NSRange(text.startIndex..., in: text)) != nil
+    }.map(\.name)
+  }
+
+  private func writers(of table: String) throws -> [String] {
+    try files(matching: #"(INTO|UPDATE( OR \w+)?|DELETE FROM) \#(table)\b"#)
+      .filter { !$0.hasPrefix("EspalierBenchmarks") }
+  }
+
+  @Test func theChangeLogHasOneWriter() throws {
+    #expect(
+      try writers(of: "change_log") == [
+        "Espalier/Log/ChangeLog+Repair.swift", "Espalier/Log/ChangeLog.swift",
+      ])
+  }
+
+  @Test func nodesAreWrittenByTheEditorAndItsFastPath() throws {
+    #expect(
+      try writers(of: "node") == [
+        "Espalier/Import/BulkLoader.swift", "Espalier/Nodes/NodeWriter.swift",
+      ])
+    // Beside the editor and the loader, these only make or remove a tree, or mend cached counts.
+    #expect(
+      try files(matching: #"NodeWriter\("#) == [
+        "Espalier/Check/ShapeAudit.swift", "Espalier/Editing/CountAdjuster.swift",
+        "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/Removals.swift",
+        "Espalier/Editing/SiblingLists.swift", "Espalier/Import/BulkLoader+Replacing.swift",
+        "Espalier/Import/BulkLoader.swift", "Espalier/Nodes/TreeRepository.swift",
+      ])
+  }
+
+  /// A later format may add a column to any table.
+  @Test func everyInsertNamesItsColumns() throws {
+    #expect(try files(matching: #"INTO \w+ \("#).count > 5)
+    #expect(try files(matching: #"INTO \w++\s*+(?!\()"#) == [])
+  }
+
+  @Test func theFacadesHoldNoSQL() throws {
+    let withSQL = try files(matching: #"\b(SELECT|INSERT|UPDATE|DELETE FROM|PRAGMA)\b"#)
+    #expect(withSQL.contains("Espalier/Nodes/NodeRepository.swift"))
+    for folder in ["Espalier/API/", "EspalierCLI/", "EspalierHub/", "EspalierFormats/"] {
+      #expect(withSQL.filter { $0.hasPrefix(folder) } == [])
+    }
+  }
+}
