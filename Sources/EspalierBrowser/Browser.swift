@@ -39,6 +39,7 @@ public struct Browser: Sendable {
     defer { close(descriptor) }
     let mailbox: Mailbox = try Mailbox()
     // In the background this stops the process, which must hold no snapshot then.
+    guard try RawTerminal.awaitForeground(on: descriptor, until: stop) else { return .cancelled }
     let terminal: RawTerminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model: BrowserModel = try BrowserModel(
@@ -56,7 +57,9 @@ public struct Browser: Sendable {
       if let outcome = try ending.get() { return outcome }
       // A stopped process would keep the store's log from ever starting again.
       do { try store.releaseResources() } catch { warn("\(error)") }
-      try terminal.suspend()
+      terminal.suspend()
+      guard try RawTerminal.awaitForeground(on: descriptor, until: stop) else { return .cancelled }
+      try terminal.resume()
       model.resize(to: terminal.size)
       try model.refresh()
     }

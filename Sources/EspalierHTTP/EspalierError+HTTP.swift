@@ -40,7 +40,9 @@ extension EspalierError {
     } else if let refusal: HubAPI.Refusal = try? JSONDecoder().decode(
       HubAPI.Refusal.self, from: reply.body)
     {
-      cause = String(refusal.message.prefix(500))
+      cause =
+        String(refusal.message.prefix(500)).replacingOccurrences(
+          of: "; pass \(HubAPI.userFlag) ", with: "; pass `user` ")
     } else {
       cause = "that is not a hub's own answer; check the URL, and any proxy before the hub"
     }

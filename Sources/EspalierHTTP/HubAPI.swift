@@ -6,6 +6,9 @@ package enum HubAPI {
   /// In seconds, for a wait that names no timeout.
   package static let usualWait: Int = 30
 
+  /// Released commands show a hub's advice as it comes. The library puts its own term in its place.
+  package static let userFlag: String = "--user"
+
   /// The body of any response but 200.
   package struct Refusal: Codable {
     package let error: String

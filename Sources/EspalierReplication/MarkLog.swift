@@ -1,3 +1,5 @@
+import EspalierBase
+
 /// One user's change log, as one transaction sees it. Its entries are numbered from 1, and a mark
 /// has only the entry of its last change.
 package protocol MarkLog {
@@ -9,7 +11,7 @@ package protocol MarkLog {
 
   /// Visits the entries after `sequence` in order, while `body` returns true. It leaves out the
   /// marks that a newer mark on their whole tree has replaced.
-  func scan(after sequence: Int64, in lane: Lane?, while body: (Int64, Change) throws -> Bool)
+  func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool)
     throws
 
   /// Keeps the newer of each change and the mark that is there. The transaction must be a write.
@@ -17,15 +19,13 @@ package protocol MarkLog {
 }
 
 /// The marks of one flag in one tree.
-package struct Lane: Sendable {
-  /// A lane without marks, since no tree has an empty name.
-  static let empty: Lane = Lane(tree: "", flag: .open)
+struct Lane: Hashable {
+  /// Held as an id, to be compared by its bytes.
+  let tree: NodeID
+  let flag: Flag
 
-  package let tree: String
-  package let flag: Flag
-
-  package init(tree: String, flag: Flag) {
-    (self.tree, self.flag) = (tree, flag)
+  init(of change: Change) {
+    (tree, flag) = (NodeID(change.tree), change.flag)
   }
 }
 
@@ -63,14 +63,18 @@ extension MarkLog {
       || (cursor.sequence <= lastSequence() && self.cursor(at: cursor.sequence) == cursor)
   }
 
-  func batch(after start: Int64, in lane: Lane? = nil, skipping known: Set<Int64> = [], limit: Int)
+  func batch(
+    after start: Int64, in lanes: Set<Lane>? = nil, skipping known: Set<Int64> = [], limit: Int
+  )
     throws -> Batch
   {
     var batch = Batch(end: try lastSequence())
     guard start < batch.end else { return batch }
     var bytes = 0
-    try scan(after: start, in: lane) { sequence, change in
-      guard !known.contains(sequence) else { return true }
+    try scan(after: start) { sequence, change in
+      guard !known.contains(sequence), lanes?.contains(Lane(of: change)) ?? true else {
+        return true
+      }
       bytes += change.textBytes
       batch.hasMore =
         batch.changes.count >= min(limit, SyncFormat.batchChanges) || bytes > SyncFormat.batchBytes

@@ -18,8 +18,6 @@ package protocol DeviceLog: MarkLog {
   func progress(with peer: String) throws -> PeerProgress
   func save(_ progress: PeerProgress, with peer: String) throws
 
-  /// The lanes that have entries after `sequence`.
-  func lanes(after sequence: Int64) throws -> [Lane]
 }
 
 /// How far the syncs with one peer have come. The two parts are only ever saved together.

@@ -14,9 +14,9 @@ package struct SyncExchange: Sendable {
   private let peer: String
   /// As stored.
   private var progress: PeerProgress = PeerProgress()
-  /// The one lane that is being offered, if not all are. The stored progress then stays behind.
-  private var offered: Lane?
-  /// How much of this store's log, or of that lane, the peer has.
+  /// The lanes that are being offered, if not all are. The stored progress then stays behind.
+  private var offered: Set<Lane>?
+  /// How much of this store's log, or of those lanes, the peer has.
   private var sent: Int64 = 0
   /// The end of this store's log at the last round.
   private var logEnd: Cursor = .start
@@ -68,12 +68,19 @@ package struct SyncExchange: Sendable {
 
   /// The lanes with marks that the peer may lack.
   func unsentLanes() throws -> [Lane] {
-    try replica.read { try $0.lanes(after: progress.sent) }
+    var lanes: Set<Lane> = []
+    try replica.read { log in
+      try log.scan(after: progress.sent) { _, change in
+        lanes.insert(Lane(of: change))
+        return true
+      }
+    }
+    return lanes.sorted { ($0.tree.text, $0.flag.rawValue) < ($1.tree.text, $1.flag.rawValue) }
   }
 
-  /// Starts again, to send only one lane, or with nil all of them.
-  mutating func offer(_ lane: Lane?) throws {
-    (offered, sent) = (lane, progress.sent)
+  /// Starts again, to send only some lanes, or with nil all of them.
+  mutating func offer(_ lanes: Set<Lane>?) throws {
+    (offered, sent) = (lanes, progress.sent)
     try replaceRequest()
   }
 
@@ -107,7 +114,7 @@ package struct SyncExchange: Sendable {
       (progress.sent, sent, known) = (0, 0, [])
     } else if !response.more {
       sent = sending
-      // What is sent lane by lane goes once more with all the rest, and is counted then.
+      // What is sent in some lanes goes once more with all the rest, and is counted then.
       if offered == nil { summary.sent += request.changes.count }
     }
     known.formUnion(outcome.sequences)

@@ -11,34 +11,41 @@ package struct SyncRun<Transport: SyncTransport> {
 
   package mutating func run() async throws -> SyncSummary {
     if try await refusalOfExchange() != nil {
-      try await offerLaneByLane()
-      try await update { try $0.offer(nil) }
-      if let refusal = try await refusalOfExchange() { throw refusal }
+      try await offerInParts()
+      if let refusal = try await refusal(of: nil) { throw refusal }
     }
     return exchange.summary
   }
 
   /// A peer refuses a whole request that would pass its quota, and sends nothing back. So this first
-  /// offers nothing, and then each lane alone. One of them may make room for another.
-  private mutating func offerLaneByLane() async throws {
-    try await update { try $0.offer(.empty) }
-    if let refusal = try await refusalOfExchange() { throw refusal }
+  /// offers nothing, and then halves the lanes until each is taken, or refused alone. One that is
+  /// taken may make room for another.
+  private mutating func offerInParts() async throws {
+    if let refusal = try await refusal(of: []) { throw refusal }
     var waiting = try await exchange.replica.offload { [exchange] in try exchange.unsentLanes() }
     while !waiting.isEmpty {
+      var parts = [waiting[...]]
       var refused: [Lane] = []
       var cause: EspalierError?
-      for lane in waiting {
-        try await update { try $0.offer(lane) }
-        guard let refusal = try await refusalOfExchange() else { continue }
-        refused.append(lane)
-        cause = cause ?? refusal
+      while let part = parts.popLast() {
+        guard let refusal = try await refusal(of: Set(part)) else { continue }
+        if part.count > 1 {
+          parts += [part.dropFirst(part.count / 2), part.prefix(part.count / 2)]
+        } else {
+          (refused, cause) = (refused + part, cause ?? refusal)
+        }
       }
       if let cause, refused.count == waiting.count {
-        let trees = listed(Set(refused.map(\.tree)).sorted())
+        let trees = listed(Set(refused.map(\.tree.text)).sorted())
         throw EspalierError(cause.code, "all was synced but some marks of \(trees): \(cause)")
       }
       waiting = refused
     }
+  }
+
+  private mutating func refusal(of lanes: Set<Lane>?) async throws -> EspalierError? {
+    try await update { try $0.offer(lanes) }
+    return try await refusalOfExchange()
   }
 
   /// Takes the exchange to its end, or returns the peer's refusal for its quota.

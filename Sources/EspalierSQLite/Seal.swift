@@ -30,9 +30,9 @@ final class SealCheck {
 }
 
 extension Connection {
-  /// Has an immutable connection hold a reader's lock on the file until it closes. A writer then
-  /// leaves its commits in the log for longer. A disk that has no locks is read all the same.
-  package func holdSharedLock() throws {
+  /// Has an immutable connection hold a reader's lock on the file during `body`. A disk that has no
+  /// locks is read all the same.
+  package func holdingSharedLock<Value>(_ body: () throws -> Value) throws -> Value {
     var file: UnsafeMutablePointer<sqlite3_file>?
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)
     try busyWait.retrying {
@@ -41,5 +41,7 @@ extension Connection {
       }
       throw SQLiteError(code: SQLITE_BUSY, connection: nil)
     }
+    defer { _ = file?.pointee.pMethods?.pointee.xUnlock(file, SQLITE_LOCK_NONE) }
+    return try body()
   }
 }

@@ -22,7 +22,10 @@ struct AdviceTests {
 
   @Test func theLibrariesNameNoFlagAndEachOfTheirTermsHasOne() throws {
     let lines = try libraryLines()
-    #expect(lines.filter { $0.contains("--") && $0.contains(/--[a-z]{2}/) } == [])
+    #expect(
+      lines.filter { $0.contains("--") && $0.contains(/--[a-z]{2}/) }.map {
+        $0.contains("let userFlag")
+      } == [true])
     let terms = lines.filter { $0.contains("`") }.flatMap { $0.matches(of: /`([A-Za-z][^`]*)`/) }
       .map { $0.1.replacing(#"\""#, with: "\"").replacing(#"\\"#, with: #"\"#) }
     let commands = ["espalier-hub token create"]
@@ -35,6 +38,8 @@ struct AdviceTests {
     ("espalier import zoo.csv --flat --parent 2", "only one of --parent, --path, --levels"),
     ("ESPALIER_TOKEN=t espalier sync http://hub.invalid", "set --allow-http"),
     ("espalier init; espalier get '`format`'", #"the name "`format`""#),
+    ("espalier init; espalier get 'use `format` here'", #"the name "use `format` here""#),
+    ("espalier get x --db 'a`user`b.db'", "no store at a`user`b.db"),
   ])
   func theCommandLineNamesItsOwnFlags(command: String, advice: String) throws {
     let errors = try Shell().run(command).errors

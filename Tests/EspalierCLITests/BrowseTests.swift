@@ -90,6 +90,14 @@ import Testing
     try type("", until: "1 of 6")
   }
 
+  @Test(arguments: ["", "bg; sleep 0.3; "])
+  func aStoppedBrowserEndsOnKill(first: String) throws {
+    try type("'espalier browse' Enter", until: "1 of 2")
+    try type("C-z", until: "Stopped")
+    try type("'set -b; \(first)kill %1' Enter", until: "Terminated")
+    try expectTerminalIsRestored(1)
+  }
+
   @Test func aCommandThatWaitsForALockSaysSoOnATerminalAlone() throws {
     try shell.sandbox.connection().write {
       try type(

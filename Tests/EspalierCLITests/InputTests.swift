@@ -73,4 +73,14 @@ struct InputTests {
     let outcome = try shell.run("\(making); espalier sync http://127.0.0.1:1 --token-file token")
     #expect(outcome.status == 1 && outcome.errors.contains(cause), "\(outcome)")
   }
+
+  @Test(arguments: [
+    (#"head -c 17M /dev/zero | tr '\0' a"#, "a line or a row"),
+    (#"printf 'id,parent,name\n1,,"'; yes a | head -c 17M; echo '"'"#, "a line or a row"),
+    (#"printf '<opml><outline'; yes ' a=""' | head -n 1500000; echo '/></opml>'"#, "a tag"),
+  ])
+  func onePartOfASourceThatIsHugeIsRefused(source: String, part: String) throws {
+    let outcome = try Shell().run("{ \(source); } > huge; espalier import huge")
+    #expect(outcome.status == 1 && outcome.errors.contains("the limit for \(part)"), "\(outcome)")
+  }
 }

@@ -99,9 +99,8 @@ private final class MemoryLog: HubLog {
     Cursor(run: sequence == 0 ? 0 : storage.run, sequence: sequence)
   }
 
-  func scan(after start: Int64, in lane: Lane?, while body: (Int64, Change) throws -> Bool) throws {
+  func scan(after start: Int64, while body: (Int64, Change) throws -> Bool) throws {
     for (sequence, change) in state.entries where sequence > start {
-      guard lane.map({ change.isIn(tree: $0.tree, flag: $0.flag) }) ?? true else { continue }
       guard try body(sequence, change) else { return }
     }
   }
@@ -132,12 +131,9 @@ private final class MemoryLog: HubLog {
 }
 
 extension Change {
-  fileprivate func isIn(tree: String, flag: Flag) -> Bool {
-    NodeID(tree) == NodeID(self.tree) && flag == self.flag
-  }
 
   fileprivate func replaces(_ other: Change) -> Bool {
-    guard other.isIn(tree: tree, flag: flag) else { return false }
+    guard NodeID(tree) == NodeID(other.tree), flag == other.flag else { return false }
     if (node, reach) == (other.node, other.reach) { return value >= other.value }
     return node == .anchor && value.stamp > other.value.stamp
   }

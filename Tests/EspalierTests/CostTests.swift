@@ -89,6 +89,19 @@ struct CostTests {
     #expect(try store.check() == [])
   }
 
+  @Test func aReimportPaysForADeepPathOnce() throws {
+    func cost(depth: Int) throws -> Int {
+      let (sandbox, counter) = (try Sandbox(), StepCounter())
+      let tree = try counter.store(in: sandbox).tree()
+      try tree.import(source(depth: depth, leaves: 400))
+      try tree.outline().select(ids(depth + 1...depth + 400))
+      return try counter.steps {
+        try tree.import(source(depth: depth, leaves: 490), options: .with(.replace))
+      }
+    }
+    #expect(try (cost(depth: 220) - cost(depth: 20)) / 200 < 1_000)
+  }
+
   @Test func aLargeGraftTakesItsWaitingMarksAndRecountsNobodyElse() throws {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree("A(a), B(b)")

@@ -21,7 +21,7 @@ extension Store {
     try database.read { connection in
       let log = try StoredLog(user: user, on: connection, in: database)
       let start: Int64? = try log.sequence(of: cursor)
-      try log.scan(after: start ?? 0, in: nil) { _, change in
+      try log.scan(after: start ?? 0) { _, change in
         try body(change)
         return true
       }

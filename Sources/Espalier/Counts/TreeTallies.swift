@@ -28,6 +28,12 @@ struct TreeTallies {
     return tallies
   }
 
+  func numberMore(than count: Int) throws -> Bool {
+    try connection.integer(
+      "SELECT 1 FROM profile CROSS JOIN tally ON tally.profile = profile.key WHERE tree = ? LIMIT 1 OFFSET ?",
+      tree, count) == 1
+  }
+
   /// The sets that have a mark on or under a node.
   func sets(marking node: NodeRecord) throws -> [MarkSet] {
     try sets(withTallyOf: node, where: "1")

@@ -36,7 +36,7 @@ struct Importer {
         under: parent ?? tree.anchor, nextPage: nil, progress: progress)
     case .replace(let comparison):
       if var patcher = try Patcher(
-        editor: editor, comparison: comparison, editLimit: database.options.tuning.patchLimit)
+        editor: editor, comparison: comparison, freeCost: database.options.tuning.freePatchCost)
       {
         try patcher.run(progress: progress)
       } else {

@@ -1,6 +1,10 @@
 /// Makes a tree like a source that differs little in shape, by the edits that a user could make.
 /// So it recounts only the users whose counts they change.
 struct Patcher {
+  /// Costs are counted in the time that an edit takes to pass through one ancestor.
+  private static let editCost: Int = 28
+  private static let tallyCost: Int = 2
+
   private let editor: NodeEditor
   private let comparison: SourceComparison
   /// The tops of the subtrees that go.
@@ -10,8 +14,8 @@ struct Patcher {
 
   private var source: TreeSource { comparison.source }
 
-  /// Nil if the `BulkLoader` suits better. Up to `editLimit` edits, it never does.
-  init?(editor: NodeEditor, comparison: SourceComparison, editLimit: Int) throws {
+  /// Nil if the `BulkLoader` suits better, which it never does for one edit, or up to `freeCost`.
+  init?(editor: NodeEditor, comparison: SourceComparison, freeCost: Int) throws {
     (self.editor, self.comparison) = (editor, comparison)
     let gone = comparison.removed.sorted { $0.key < $1.key }
     removed = gone.filter { node in
@@ -27,11 +31,13 @@ struct Patcher {
       comparison.differences[$0].contains(.place) && comparison.matches[$0].key != 0
     }
     guard !moves || height + source.depth <= Limits.depth else { return nil }
-    // An edit costs a user about as much as recounting four marks does.
-    let marks = MarkRepository(connection: editor.connection)
-    guard try edits <= editLimit || 4 * edits <= marks.meanCount(tree: editor.tree.key) else {
-      return nil
-    }
+    let cost = edits * (Self.editCost + max(height, source.depth))
+    guard edits > 1, cost > freeCost else { return }
+    // The loader recounts every tally. An edit recounts a path, for perhaps a tenth of the users.
+    let users = try ProfileRepository(connection: editor.connection).all(tree: editor.tree.key)
+      .count
+    let tallies = TreeTallies(connection: editor.connection, tree: editor.tree.key)
+    guard try tallies.numberMore(than: cost * (1 + users / 10) / Self.tallyCost) else { return nil }
   }
 
   /// Parents come first, so a node's new ancestors are in place before it moves under them.

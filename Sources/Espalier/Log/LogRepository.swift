@@ -21,7 +21,6 @@ struct LogRepository {
     LEFT JOIN mark AS whole ON whole.profile = log.profile AND whole.flag = log.flag
       AND whole.node = '' AND whole.reach = 1
     WHERE log.user = ?1 AND log.sequence > ?2 AND mark.value >> 1 >= ifnull(whole.value, 0) >> 1
-      AND (?3 ISNULL OR (tree.name = ?3 AND log.flag = ?4))
     ORDER BY log.sequence
     """
 
@@ -33,27 +32,17 @@ struct LogRepository {
     try connection.integer("SELECT last_sequence FROM user WHERE key = ?", user)
   }
 
-  /// Visits the changes after `sequence`, of one lane or of all, while `body` returns true.
-  func scan(after sequence: Int64, in lane: Lane?, while body: (Int64, Change) throws -> Bool)
+  /// Visits the changes after `sequence` while `body` returns true.
+  func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool)
     throws
   {
-    try connection.scan(Self.liveEntries, user, sequence, lane?.tree, lane?.flag) { row in
+    try connection.scan(Self.liveEntries, user, sequence) { row in
       try body(
         row.int64(0),
         Change(
           tree: row.string(1), node: NodeID(row.string(2)), flag: row.flag(3), reach: row.reach(4),
           value: row.mark(5)))
     }
-  }
-
-  func lanes(after sequence: Int64) throws -> [Lane] {
-    try connection.all(
-      """
-      SELECT tree.name, log.flag
-      FROM (SELECT DISTINCT profile, flag FROM change_log WHERE user = ? AND sequence > ?) AS log
-      CROSS JOIN profile ON profile.key = log.profile CROSS JOIN tree ON tree.key = profile.tree
-      """, user, sequence
-    ) { Lane(tree: $0.string(0), flag: $0.flag(1)) }
   }
 
   /// A profile's entries after `sequence` whose nodes exist, or nil if there are over `limit`.

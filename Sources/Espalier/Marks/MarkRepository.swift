@@ -95,11 +95,4 @@ struct MarkRepository {
     return marks
   }
 
-  /// How many marks a user of the tree has on average.
-  func meanCount(tree: Int64) throws -> Int {
-    Int(
-      try connection.integer(
-        "SELECT avg((SELECT count(*) FROM mark WHERE profile = profile.key)) FROM profile WHERE tree = ?",
-        tree))
-  }
 }

@@ -1,7 +1,7 @@
 import EspalierSQLite
 
 extension Database {
-  func backUp(to path: String) throws {
+  package func backUp(to path: String, willCreate: (PendingFile) throws -> Void = { _ in }) throws {
     guard !path.isEmpty, !path.utf8.contains(0) else {
       throw EspalierError(.invalidInput, "the backup's path is empty, or holds a NUL")
     }
@@ -21,6 +21,7 @@ extension Database {
     let pending = try PendingFile(
       target: target, name: path, permissions: permissions & 0o666 | 0o600)
     defer { pending.discard() }
+    try willCreate(pending)
     try read { connection in
       do {
         guard try connection.first("PRAGMA quick_check(1)", decode: { $0.string(0) }) == "ok" else {

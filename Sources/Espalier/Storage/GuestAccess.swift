@@ -29,22 +29,26 @@ struct GuestAccess {
   let open: (Connection.Mode) throws -> Connection
 
   func connect() throws -> Connection {
-    // Under this lock, no writer can remove the side files that are looked at next.
     let sealed = try open(.immutable)
-    try sealed.holdSharedLock()
-    sealed.seal = FileSeal(access: self, found: try Platform.status(of: path))
-    let hasIndex = try size(of: "-shm") != nil && size(of: "-wal") != nil
-    guard try hasIndex || hasPendingWrites() else { return sealed }
-    let connection = try open(hasIndex ? .readOnlyIndex : .readOnly)
-    do {
-      try withExtendedLifetime(sealed) { try Pin(connection).release() }
-    } catch let error as SQLiteError where error.concernsSideFiles {
-      throw EspalierError(
-        .storage,
-        "part of \(name) is in its -wal file, which can't be read without a -shm file; copy them to a folder that you can write to"
-      )
+    // Under this lock, no writer can remove the side files that are looked at next. Held for longer,
+    // it would keep the last writer from folding its log into the file.
+    return try sealed.holdingSharedLock {
+      sealed.seal = FileSeal(access: self, found: try Platform.status(of: path))
+      let hasIndex = try size(of: "-shm") != nil && size(of: "-wal") != nil
+      guard try hasIndex || hasPendingWrites() else { return sealed }
+      let connection = try open(hasIndex ? .readOnlyIndex : .readOnly)
+      do {
+        try Pin(connection).release()
+      } catch let error as SQLiteError where error.concernsSideFiles {
+        throw EspalierError(
+          .storage,
+          hasIndex
+            ? "\(name) is in use, and you may not read its -wal and -shm files; try again when it is closed, or have its owner share them"
+            : "part of \(name) is in its -wal file, which can't be read without a -shm file; copy them to a folder that you can write to"
+        )
+      }
+      return connection
     }
-    return connection
   }
 
   private func hasPendingWrites() throws -> Bool {

@@ -16,7 +16,10 @@ package struct PendingFile: Sendable {
   /// Creates it empty. `target` is absolute, and `name` is for messages.
   init(target: String, name: String, permissions: mode_t) throws {
     (self.target, self.name) = (target, name)
-    path = "\(target).partial-\(UInt32.random(in: 0...UInt32.max))"
+    // A file's name has at most 255 bytes, and the side files add to it.
+    let folder = Platform.folder(of: target)
+    let stem = target.utf8.count - folder.utf8.count < 220 ? target : folder + "espalier"
+    path = "\(stem).partial-\(UInt32.random(in: 0...UInt32.max))"
     let descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
     try require(descriptor >= 0 && close(descriptor) == 0)
   }

@@ -21,8 +21,8 @@ package struct Tuning: Sendable {
 
   /// How many entries a block of siblings is cut to. Tests make it tiny.
   package var blockSize: Int = 64
-  /// Up to how many edits a re-import always makes one by one. Tests lower it.
-  package var patchLimit: Int = 100
+  /// Up to what cost a re-import is always made edit by edit. Tests vary it.
+  package var freePatchCost: Int = 400
   /// The scripts that make the schema. Tests add one, to stand for a later version.
   package var migrations: [String] = Migrations.scripts
 }

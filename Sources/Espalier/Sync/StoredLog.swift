@@ -38,9 +38,9 @@ package final class StoredLog: DeviceLog {
   }
 
   package func scan(
-    after sequence: Int64, in lane: Lane?, while body: (Int64, Change) throws -> Bool
+    after sequence: Int64, while body: (Int64, Change) throws -> Bool
   ) throws {
-    try entries.scan(after: sequence, in: lane, while: body)
+    try entries.scan(after: sequence, while: body)
   }
 
   package func merge(_ changes: [Change]) throws -> MergeOutcome {
@@ -59,7 +59,4 @@ package final class StoredLog: DeviceLog {
     try peers.save(progress, with: peer)
   }
 
-  package func lanes(after sequence: Int64) throws -> [Lane] {
-    try entries.lanes(after: sequence)
-  }
 }

@@ -59,13 +59,24 @@ final class RawTerminal {
     for number in Self.fatalSignals + Self.otherSignals { signal(number, SIG_DFL) }
   }
 
-  /// Returns when the shell brings the process back, or at once if there is no shell to do that.
-  func suspend() throws {
+  /// Returns when the shell lets the process go on, or at once if there is no shell to do that.
+  func suspend() {
     restore()
     signal(SIGTSTP, SIG_DFL)
     raise(SIGTSTP)
     signal(SIGTSTP) { RawTerminal.handle($0) }
-    try resume()
+  }
+
+  /// Stops the process while it is in the background. Returns false once `stop` is readable, which
+  /// a call on the terminal would not: it would stop the process again.
+  static func awaitForeground(on descriptor: Int32, until stop: Int32) throws -> Bool {
+    // A process that no shell looks after can't be stopped. It goes on, to an error.
+    for _ in 0..<100 {
+      guard try readable(among: [stop], waiting: 0) == [] else { return false }
+      guard ![getpgrp(), -1].contains(tcgetpgrp(descriptor)) else { break }
+      raise(SIGTTOU)
+    }
+    return true
   }
 
   /// Ctrl-C and Ctrl-Z stay signals, so that they work while an action takes long.

@@ -70,7 +70,7 @@ extension Command {
     example: "espalier backup monday.db"
   ) { invocation in
     let path: String = invocation.arguments.operands[0]
-    try invocation.store(.read).backUp(to: path)
+    try invocation.store(.read).database.backUp(to: path, willCreate: Interruption.discardOnSignal)
     try invocation.printer.text(
       (invocation.printer.usesJSON ? "" : "copied to ") + path, key: "backup")
   }

@@ -28,12 +28,7 @@ package struct Invocation {
   package func creatingStore<Value>(_ fill: (Store) throws -> Value) throws -> Value {
     try Store.filling(
       path: storePath, options: options(.create, for: storePath),
-      willCreate: { file in
-        try Interruption.expect {
-          file.discard()
-          Interruption.endProcessIfSignalled()
-        }
-      }, fill)
+      willCreate: Interruption.discardOnSignal, fill)
   }
 
   /// Runs a command that goes on until a signal or a failure, and then leaves the store in one file.

@@ -20,18 +20,25 @@ package enum Advice {
     "\(error)" + ((error as? EspalierError).flatMap(wayOn).map { "; \($0)" } ?? "")
   }
 
+  /// A term is a word of its own, outside quotes. Anywhere else it is part of a user's text.
   static func translate(_ message: String) -> String {
     var (result, rest) = ("", message.unicodeScalars[...])
     while let scalar = rest.popFirst() {
-      guard scalar == "`", let end = rest.firstIndex(of: "`"),
-        let term = terms[String(rest[..<end])],
-        // Between two quotes, it is a user's own text.
-        result.unicodeScalars.last != "\"" || rest[end...].dropFirst().first != "\""
+      let startsWord = result.unicodeScalars.last.map(" (".unicodeScalars.contains) ?? true
+      let end =
+        !startsWord || !"`\"".unicodeScalars.contains(scalar)
+        ? nil
+        : rest.indices.first { index in
+          rest[index] == scalar
+            && rest[index...].dropFirst().first.map(" ,;:.)".unicodeScalars.contains) ?? true
+        }
+      guard let end,
+        let text = scalar == "`" ? terms[String(rest[..<end])] : "\"" + String(rest[...end])
       else {
         result.unicodeScalars.append(scalar)
         continue
       }
-      result += term
+      result += text
       rest = rest[end...].dropFirst()
     }
     return result

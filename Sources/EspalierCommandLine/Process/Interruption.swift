@@ -1,4 +1,5 @@
 import Dispatch
+import Espalier
 
 #if canImport(Glibc)
   import Glibc
@@ -20,7 +21,7 @@ package enum Interruption {
 
   /// Starts to hold the signals back, and returns a descriptor that is readable once one has come.
   @discardableResult
-  package static func expect() throws -> Int32 {
+  package static func expect(_ numbers: [Int32] = endingSignals) throws -> Int32 {
     guard pipeEnds.read < 0 else { return pipeEnds.read }
     var ends: [Int32] = [0, 0]
     guard pipe(&ends) == 0 else {
@@ -29,7 +30,7 @@ package enum Interruption {
     (pipeEnds, received) = ((ends[0], ends[1]), 0)
     var signals = sigset_t()
     sigemptyset(&signals)
-    for number in endingSignals {
+    for number in numbers {
       sigaddset(&signals, number)
       signal(number) { Interruption.handle($0) }
     }
@@ -53,11 +54,21 @@ package enum Interruption {
   }
 
   /// Without SIGHUP if that is ignored, as it is under `nohup`.
-  package static var endingSignals: [Int32] {
-    let before = signal(SIGHUP, SIG_IGN)
-    signal(SIGHUP, before)
-    let isIgnored = unsafeBitCast(before, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self)
-    return [SIGINT, SIGTERM] + (isIgnored ? [] : [SIGHUP])
+  package static var endingSignals: [Int32] { [SIGINT, SIGTERM] + [SIGHUP].filter(isHeeded) }
+
+  /// Has a file that is not whole yet removed, if a signal ends the process.
+  package static func discardOnSignal(_ file: PendingFile) throws {
+    try expect([SIGINT, SIGTERM, SIGHUP].filter(isHeeded))
+    try expect {
+      file.discard()
+      endProcessIfSignalled()
+    }
+  }
+
+  private static func isHeeded(_ number: Int32) -> Bool {
+    let before = signal(number, SIG_IGN)
+    signal(number, before)
+    return unsafeBitCast(before, to: Int.self) != unsafeBitCast(SIG_IGN, to: Int.self)
   }
 
   package static func endProcessIfSignalled() {

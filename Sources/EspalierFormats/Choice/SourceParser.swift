@@ -31,9 +31,11 @@ struct SourceParser {
   private func parse(text decoded: borrowing DecodedText) throws -> (Document, SourceFormat)? {
     let text: Bytes = decoded.bytes
     intake.encoding = decoded.encoding
-    let format: SourceFormat =
-      try options.format ?? FormatDetector.markup(in: text)
-      ?? FormatDetector(text: text, options: options).detect()
+    let stated = try options.format ?? FormatDetector.markup(in: text)
+    if ![.json, .jsonLines, .opml, .propertyList].contains(stated) {
+      try Lines.checkLengths(in: text)
+    }
+    let format = try stated ?? FormatDetector(text: text, options: options).detect()
     try options.checkApplies(to: format)
     switch format {
     case .json, .jsonLines:

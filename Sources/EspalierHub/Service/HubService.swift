@@ -103,7 +103,7 @@
       guard UserName(claimed) != user else { return }
       throw HTTPError(
         403, "wrongUser",
-        "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass `user` \(quoted(user)), or use a token of \(quoted(claimed))"
+        "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass \(HubAPI.userFlag) \(quoted(user)), or use a token of \(quoted(claimed))"
       )
     }
 

@@ -44,6 +44,22 @@ struct FullDiskTests {
       try !outcome.errors.contains("partial") && shell.lines("ls") == ["long.csv", "zoo.csv"])
   }
 
+  @Test func aFirstImportThatIgnoresASignalGoesOn() throws {
+    let lines = try Shell().lines(
+      """
+      { echo id,parent,name; seq -f 'n%g,,Node' 100000; } > long.csv
+      (trap '' INT; exec espalier import long.csv >/dev/null 2>&1) &
+      until compgen -G 'espalier.db*' >/dev/null; do :; done
+      sleep 0.05; kill -INT $!; wait $! && espalier count
+      """)
+    #expect(lines == ["100000"])
+  }
+
+  @Test func aStoreMayHaveAVeryLongName() throws {
+    let name = String(repeating: "n", count: 240)
+    #expect(try Shell().lines("espalier init --db \(name) >/dev/null; ls") == [name, "zoo.csv"])
+  }
+
   @Test func aFirstImportThatIsInterruptedLeavesNothing() throws {
     let shell = try Shell()
     try shell.run("{ echo id,parent,name; seq -f 'n%g,,Node' 100000; } > long.csv")

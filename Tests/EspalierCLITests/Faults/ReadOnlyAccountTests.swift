@@ -30,9 +30,11 @@ struct ReadOnlyAccountTests {
     #expect(outcome.errors.contains("changed by another program while it was being read"))
   }
 
-  @Test func aSmallWriteLeavesAnExportAlone() throws {
-    let (names, outcome) = try export(during: "espalier rename 3999 new")
-    #expect(names == ["old"] && outcome.status == 0, "\(outcome)")
+  @Test func aReaderDoesNotKeepTheOwnerFromLeavingOneFile() throws {
+    let write = "espalier rename 3999 new && [ ! -e espalier.db-wal ] && cp espalier.db copy.db"
+    let (names, outcome) = try export(
+      during: write + " && espalier get 3999 --db copy.db | grep new")
+    #expect(names == ["old"], "\(outcome)")
   }
 
   @Test func aBackupThatIsOvertakenLeavesNoCopy() throws {
@@ -41,9 +43,13 @@ struct ReadOnlyAccountTests {
         chmod u+w espalier.db
         sqlite3 espalier.db 'CREATE TABLE ballast AS SELECT zeroblob(1e6) FROM generate_series(1, 200)'
         chmod a-w espalier.db
-        \(Shell.unprivileged) espalier backup copy.db >/dev/null & backup=$!
-        until [ -s copy.db.partial-* ] || [ -e copy.db ]; do :; done
-        kill -STOP $backup; [ -e copy.db ] && exit 0
+        for _ in 1 2 3 4 5; do
+          \(Shell.unprivileged) espalier backup copy.db >/dev/null & backup=$!
+          until [ -s copy.db.partial-* ] || [ -e copy.db ]; do :; done
+          kill -STOP $backup; [ -e copy.db ] || { caught=1; break; }
+          kill -CONT $backup; wait $backup; rm copy.db
+        done
+        [ "$caught" ] || exit 8
         chmod u+w espalier.db; names new | espalier import - --replace >/dev/null 2>&1
         kill -CONT $backup
         if wait $backup; then

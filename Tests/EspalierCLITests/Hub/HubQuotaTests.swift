@@ -59,6 +59,28 @@
       #expect(mended.output == "31\n{\"sent\":0,\"received\":0}\n", "\(mended)")
     }
 
+    @Test func oneTreeTooManyCostsFewRequests() async throws {
+      struct Counting: SyncTransport {
+        let hub: HubClient
+        let requests = Locked(0)
+
+        func response(to request: SyncRequest) async throws -> SyncResponse {
+          requests.withLock { $0 += 1 }
+          return try await hub.response(to: request)
+        }
+      }
+      let hub = try RunningHub("--max-trees 100")
+      let store = try hub.shell.sandbox.store()
+      for tree in 0...100 { try store.tree(named: "\(tree)").outline(user: "ana").expandAll() }
+      let transport = Counting(hub: try hub.client())
+      await #expect(throws: EspalierError.self) {
+        try await store.sync(user: "ana", through: transport, peer: "hub")
+      }
+      #expect(transport.requests.withLock { $0 } < 25)
+      #expect(
+        try hub.shell.lines("espalier changes --db hub.db --user ana | grep -c mark") == ["100"])
+    }
+
     @Test func roomIsMadeEvenByMarksThatComeInALaterBatch() async throws {
       let hub = try RunningHub("--max-marks 4")
       let store = try hub.shell.sandbox.store { $0.syncBatchSize = 2 }

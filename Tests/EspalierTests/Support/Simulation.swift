@@ -39,7 +39,7 @@ final class Simulation {
     func configure(_ options: inout Store.Options) {
       options.tuning.blockSize = blockSize
       // Re-imports then go both ways: in bulk, and edit by edit.
-      options.tuning.patchLimit = 4
+      options.tuning.freePatchCost = 150
       options.tuning.watchesForCommits = false
     }
     sandbox = try Sandbox()

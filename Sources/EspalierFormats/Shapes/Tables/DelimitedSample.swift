@@ -15,7 +15,9 @@ struct DelimitedSample {
     var scanner: DelimitedScanner = DelimitedScanner(text, separator: separator)
     var cells: Int = 0
     do {
-      while records.count < limit, cells < limit * 50, try scanner.next() {
+      while records.count < limit, cells < limit * 50, scanner.position < InputLimit.line.bytes * 2,
+        try scanner.next()
+      {
         guard !scanner.isBlank, !scanner.isRule else { continue }
         let record: TableSample.Record = TableSample.Record(
           line: scanner.line, cells: scanner.strings)

@@ -17,7 +17,7 @@ struct DelimitedScanner: ~Copyable {
 
   private let text: Bytes
   private let separator: UInt8
-  private var position: Int = 0
+  private(set) var position: Int = 0
   private var recordStart: Int = 0
   private var nextLine: Int = 1
   private var content: ByteBuffer = ByteBuffer()
@@ -120,6 +120,7 @@ struct DelimitedScanner: ~Copyable {
       if areWholeRecords(through: closing) { return false }
       try refuseSwallowedRow(in: opening..<closing)
     }
+    try EspalierError.locating("line \(line)") { try InputLimit.line.check(closing - recordStart) }
     var index: Int = opening + 1
     while index < closing {
       if text[index].isLineEnd, startOfLine(after: index) == index + 1 {

@@ -20,6 +20,9 @@ final class Document {
     let kind: Kind
   }
 
+  /// How many times over a key or a value may be in memory while it is looked at.
+  private static let copies: Int = 8
+
   /// What the numbers in messages count.
   let unit: String
   let keys: Interner = Interner()
@@ -41,6 +44,7 @@ final class Document {
   var awaitsValue: Bool { nextKey >= 0 }
 
   func setKey(_ key: Bytes) throws {
+    try LargeMemory.require(Self.copies * key.count)
     nextKey = Int32(truncatingIfNeeded: try keys.add(key).number)
   }
 
@@ -49,6 +53,7 @@ final class Document {
     try InputLimit.source.check(max(text.count + bytes.count, 2 * slots.count) + 3)
     try slots.requireRoomToAppend()
     try text.makeRoom(for: bytes.count)
+    try LargeMemory.require(Self.copies * bytes.count)
     slots.append(
       Slot(
         line: UInt32(clamping: line), key: nextKey, bound: UInt32(text.count),

@@ -131,6 +131,7 @@ struct JSONScanner: ~Copyable {
       position = source.skipping(from: start) { $0 >= 0x20 && $0 != 0x22 && $0 != 0x5C }
       text = source.part(start..<position)
       if unescaped.count == 0, take("\"") { return }
+      try unescaped.makeRoom(for: text.count + 4)
       unescaped.append(text)
       if take("\"") { break }
       guard source.has("\\", at: position) else {

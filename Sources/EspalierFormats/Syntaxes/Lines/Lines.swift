@@ -22,6 +22,16 @@ struct Lines: Sequence, IteratorProtocol {
     self.text = text
   }
 
+  /// Refuses a line that is past the limit, looking only where such a line would have to pass.
+  static func checkLengths(in text: Bytes) throws {
+    for middle in stride(from: InputLimit.line.bytes, to: text.count, by: InputLimit.line.bytes) {
+      let start = text[..<middle].lastIndex(where: \.isLineEnd).map { $0 + 1 } ?? 0
+      try EspalierError.locating("line \(text.lineBreaks(in: 0..<start) + 1)") {
+        try InputLimit.line.check(text.skipping(from: middle) { !$0.isLineEnd } - start)
+      }
+    }
+  }
+
   /// The first lines that are not blank, from which a format is guessed.
   static func sample(of text: Bytes) -> [Line] {
     Array(Lines(text).lazy.filter { !$0.isBlank }.prefix(Self.sampleSize))

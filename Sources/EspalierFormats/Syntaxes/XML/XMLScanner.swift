@@ -69,6 +69,7 @@ struct XMLScanner: ~Copyable {
       position = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
       let text: Bytes = source.part(start..<position)
       guard open.isEmpty else {
+        try LargeMemory.require(4 * text.count)
         decoded.append(decodingXML: text, isAttribute: false)
         return .text
       }
@@ -83,7 +84,9 @@ struct XMLScanner: ~Copyable {
     } else if source.has("<?", at: position) {
       _ = try take(from: 2, through: "?>")
     } else if source.has("<![CDATA[", at: position), !open.isEmpty {
-      decoded.append(try take(from: 9, through: "]]>"))
+      let text = try take(from: 9, through: "]]>")
+      try LargeMemory.require(4 * text.count)
+      decoded.append(text)
       return .text
     } else if source.has("<!", at: position) {
       guard try take(from: 2, through: ">").offset(of: "[") == nil else {
@@ -130,12 +133,14 @@ struct XMLScanner: ~Copyable {
         guard source.offset(of: ">", from: position) != nil else { throw cutOff }
         throw malformed("the value of \(quoted(attribute.text)) is not in a pair of quotes")
       }
+      try EspalierError.locating("line \(line)") { try InputLimit.tag.check(closing - countedUpTo) }
       let start: Int = decoded.count
       decoded.append(decodingXML: source.part(opening + 1..<closing), isAttribute: true)
       attributes.append((attribute, start..<decoded.count))
       position = closing + 1
     }
     position += isEmptyElement ? 2 : 1
+    try open.requireRoomToAppend()
     open.append(name)
     hasRoot = true
     return .start
