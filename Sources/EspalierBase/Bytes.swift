@@ -18,9 +18,7 @@ extension Bytes {
   @inlinable
   package func equals(_ other: Bytes) -> Bool {
     guard count == other.count else { return false }
-    guard let left: UnsafePointer<UInt8> = baseAddress,
-      let right: UnsafePointer<UInt8> = other.baseAddress
-    else { return true }
+    guard let left = baseAddress, let right = other.baseAddress else { return true }
     return memcmp(left, right, count) == 0
   }
 }

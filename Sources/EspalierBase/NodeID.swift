@@ -41,7 +41,7 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   /// - Complexity: O(length of its text)
   @inlinable
   public func hash(into hasher: inout Hasher) {
-    var text: String = text
+    var text = text
     text.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
     hasher.combine(0xFF as UInt8)
   }
@@ -55,7 +55,7 @@ extension Array {
   /// order of an index on ids for each of its pages to be visited once.
   @inlinable
   package func indicesSorted(byID id: (Element) -> NodeID) -> [Int] {
-    let prefixes: [UInt64] = map { element in
+    let prefixes = map { element in
       zip(id(element).text.utf8, stride(from: 56, through: 0, by: -8)).reduce(0) {
         $0 | UInt64($1.0) << UInt64($1.1)
       }

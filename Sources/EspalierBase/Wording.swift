@@ -1,8 +1,8 @@
 /// The text in quotes, cut short enough for a message.
 package func quoted(_ text: some CustomStringConvertible) -> String {
-  let scalars: String.UnicodeScalarView = text.description.unicodeScalars
-  let longest: Int = 80
-  let shown: String = String(String.UnicodeScalarView(scalars.prefix(longest)))
+  let scalars = text.description.unicodeScalars
+  let longest = 80
+  let shown = String(String.UnicodeScalarView(scalars.prefix(longest)))
   return "\"\(shown)\(scalars.dropFirst(longest).isEmpty ? "" : "…")\""
 }
 

@@ -23,8 +23,7 @@ struct Benchmark {
 
   /// Returns whether every need is met.
   func run() async throws -> Bool {
-    let folder: URL = FileManager.default.temporaryDirectory.appending(
-      path: "espalier-bench-\(UUID())")
+    let folder = FileManager.default.temporaryDirectory.appending(path: "espalier-bench-\(UUID())")
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
     defer { try? FileManager.default.removeItem(at: folder) }
     return try await measure(in: folder)
@@ -44,15 +43,14 @@ struct Benchmark {
         }
       ),
     ]
-    var meetsEveryNeed: Bool = true
+    var meetsEveryNeed = true
     func report(_ finding: Finding) {
       print(finding.tableRow)
       fflush(nil)
       meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
     }
     for source in sources where Self.groups.contains(where: { settings.groups.contains($0.name) }) {
-      let subject: Subject = try Subject(
-        source: source.path(), folder: folder, espalier: settings.espalier)
+      let subject = try Subject(source: source.path(), folder: folder, espalier: settings.espalier)
       try Crowd.add(users: settings.users, to: subject)
       print(
         "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth), \(settings.users) other users\n"
@@ -73,7 +71,7 @@ struct Benchmark {
       try ScaleMeasures.run(folder: folder, espalier: settings.espalier).forEach(report)
     }
     if settings.groups.contains("readers") {
-      let nodes: Int = SyntheticTree.million * 5 / 2
+      let nodes = SyntheticTree.million * 5 / 2
       print("\nreaders: \(nodes) nodes against \(nodes / 10)\n\n\(Finding.header)")
       try ReaderMeasures.run(
         nodes: nodes, folder: folder, espalier: settings.espalier, report: report)

@@ -20,8 +20,8 @@ struct Settings {
     .appending(path: "espalier").path
 
   init(_ words: [String]) throws {
-    var words: ArraySlice<String> = words[...]
-    while let word: String = words.popFirst() {
+    var words = words[...]
+    while let word = words.popFirst() {
       switch word {
       case "--nodes":
         nodes = words.popFirst().flatMap { Int($0) } ?? 0

@@ -1,7 +1,7 @@
 import Foundation
 
 do {
-  let settings: Settings = try Settings(Array(CommandLine.arguments.dropFirst()))
+  let settings = try Settings(Array(CommandLine.arguments.dropFirst()))
   exit(try await Benchmark(settings: settings).run() ? 0 : 1)
 } catch {
   FileHandle.standardError.write(Data("bench: \(error)\n".utf8))

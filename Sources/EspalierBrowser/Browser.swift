@@ -8,7 +8,6 @@ import Espalier
 
 /// A user's outline of a tree, live in a terminal.
 public struct Browser: Sendable {
-
   /// How long an Escape may be the start of a longer sequence, in milliseconds.
   private static let escapeDelay: Int32 = 40
 
@@ -35,14 +34,14 @@ public struct Browser: Sendable {
   ///   - stop: A descriptor that becomes readable when the browser should end.
   ///   - warn: Told afterwards of a failure that doesn't change the outcome.
   public func run(until stop: Int32, warn: (String) -> Void) throws -> BrowserOutcome {
-    let descriptor: Int32 = try openTerminal()
+    let descriptor = try openTerminal()
     defer { close(descriptor) }
-    let mailbox: Mailbox = try Mailbox()
+    let mailbox = try Mailbox()
     // In the background this stops the process, which must hold no snapshot then.
     guard try RawTerminal.awaitForeground(on: descriptor, until: stop) else { return .cancelled }
-    let terminal: RawTerminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
+    let terminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
-    let model: BrowserModel = try BrowserModel(
+    let model = try BrowserModel(
       outline: tree.outline(user: user, root: root),
       title: root.flatMap(tree.node)?.name ?? tree.name,
       start: tree.bookmark(user: user), size: terminal.size,
@@ -66,9 +65,9 @@ public struct Browser: Sendable {
   }
 
   private func openTerminal() throws -> Int32 {
-    let isCapable: Bool = getenv("TERM").map { strcmp($0, "dumb") != 0 } ?? true
-    let isInteractive: Bool = isatty(STDOUT_FILENO) == 1 && isatty(STDIN_FILENO) == 1
-    var descriptor: Int32 =
+    let isCapable = getenv("TERM").map { strcmp($0, "dumb") != 0 } ?? true
+    let isInteractive = isatty(STDOUT_FILENO) == 1 && isatty(STDIN_FILENO) == 1
+    var descriptor =
       isCapable && (isPicking || isInteractive) ? open("/dev/tty", O_RDWR | O_CLOEXEC) : -1
     // A process may have a terminal that is not its controlling one.
     if descriptor < 0, isCapable, isInteractive { descriptor = dup(STDIN_FILENO) }
@@ -85,12 +84,12 @@ public struct Browser: Sendable {
   private func loop(
     _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, errands: Errands, stop: Int32
   ) throws -> BrowserOutcome? {
-    var decoder: KeyDecoder = KeyDecoder()
-    var screen: ScreenWriter = ScreenWriter(usesColor: usesColor)
+    var decoder = KeyDecoder()
+    var screen = ScreenWriter(usesColor: usesColor)
     while true {
       errands.follow(model)
-      if let outcome: BrowserOutcome = model.outcome { return outcome }
-      let scene: Scene = try model.scene()
+      if let outcome = model.outcome { return outcome }
+      let scene = try model.scene()
       try terminal.send(
         screen.update(
           to: Painter(scene: scene, isASCII: isASCII).lines(), columns: scene.layout.size.columns))

@@ -18,17 +18,17 @@ final class Errands {
 
   init(browser: Browser, model: BrowserModel, mailbox: Mailbox) {
     (self.browser, self.mailbox, place) = (browser, mailbox, model.current?.id)
-    let signals: AsyncStream<Void> = model.outline.refreshSignals()
+    let signals = model.outline.refreshSignals()
     watching = Task { for await _ in signals { mailbox.post(.storeChanged) } }
   }
 
   /// Starts whatever the model's state calls for.
   func follow(_ model: BrowserModel) {
     if model.search.ticket != searching.ticket { search(model.search) }
-    guard let id: NodeID = model.current?.id, id != place else { return }
+    guard let id = model.current?.id, id != place else { return }
     place = id
     saving?.cancel()
-    let work: DispatchWorkItem = DispatchWorkItem { [browser, mailbox] in
+    let work = DispatchWorkItem { [browser, mailbox] in
       do { try browser.save(place: id) } catch {
         mailbox.post(.notice("the place was not saved: \(error)"))
       }
@@ -43,17 +43,15 @@ final class Errands {
     searching.task?.cancel()
     searches.wait()
     saving?.cancel()
-    if saving != nil, let id: NodeID = place { try saver.sync { try browser.save(place: id) } }
+    if saving != nil, let id = place { try saver.sync { try browser.save(place: id) } }
   }
 
   private func search(_ search: Search) {
     searching.task?.cancel()
     searching = (search.ticket, nil)
-    guard let request: Search.Request = search.request else { return }
+    guard let request = search.request else { return }
     // Each match that is found is revealed, so those of half a word are not looked for.
-    let (browser, mailbox, ticket, isTyping): (Browser, Mailbox, Int, Bool) = (
-      browser, mailbox, search.ticket, search.isTyping
-    )
+    let (browser, mailbox, ticket, isTyping) = (browser, mailbox, search.ticket, search.isTyping)
     searches.enter()
     searching.task = Task.detached { @Sendable [searches] in
       defer { searches.leave() }

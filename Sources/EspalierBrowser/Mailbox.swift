@@ -41,8 +41,8 @@ final class Mailbox: @unchecked Sendable {
   }
 
   func collect() -> [Mail] {
-    var rings: [UInt8] = [UInt8](repeating: 0, count: 256)
-    let count: Int = read(doorbell, &rings, rings.count)
+    var rings = [UInt8](repeating: 0, count: 256)
+    let count = read(doorbell, &rings, rings.count)
     let signals: [Mail] = rings.prefix(max(count, 0)).filter { $0 != 0 }.map { .signal(Int32($0)) }
     return signals
       + queue.sync {

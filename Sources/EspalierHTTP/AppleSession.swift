@@ -29,11 +29,11 @@
     private var sessions: [String?: URLSession] = [:]
 
     func send(_ call: HTTPCall) async throws -> Reply {
-      var request: URLRequest = URLRequest(url: call.url, timeoutInterval: Double(call.timeout))
+      var request = URLRequest(url: call.url, timeoutInterval: Double(call.timeout))
       request.httpMethod = call.body == nil ? "GET" : "POST"
       (request.allHTTPHeaderFields, request.httpBody) = (call.headers, call.body)
       try Task.checkCancellation()
-      let task: URLSessionDataTask = session(trusting: call.authorities).dataTask(with: request)
+      let task = session(trusting: call.authorities).dataTask(with: request)
       return try await withTaskCancellationHandler {
         try await withCheckedThrowingContinuation { continuation in
           lock.withLock {
@@ -70,8 +70,8 @@
     func urlSession(
       _ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?
     ) {
-      guard let transfer: Transfer = take(task) else { return }
-      if let response: HTTPURLResponse = task.response as? HTTPURLResponse,
+      guard let transfer = take(task) else { return }
+      if let response = task.response as? HTTPURLResponse,
         error == nil || response.statusCode == 401
       {
         transfer.continuation.resume(returning: Reply(response, body: transfer.body))
@@ -117,7 +117,7 @@
     }
 
     private func abort(_ task: URLSessionTask, with error: any Error) {
-      guard let transfer: Transfer = take(task) else { return }
+      guard let transfer = take(task) else { return }
       task.cancel()
       transfer.continuation.resume(throwing: error)
     }
@@ -129,9 +129,7 @@
 
   extension HTTPCall.Reply {
     fileprivate init(_ response: HTTPURLResponse, body: Data) {
-      let headers: [(String, String)] = response.allHeaderFields.map {
-        ("\($0)".lowercased(), "\($1)")
-      }
+      let headers = response.allHeaderFields.map { ("\($0)".lowercased(), "\($1)") }
       self.init(
         status: response.statusCode, headers: Dictionary(headers) { _, last in last }, body: body)
     }

@@ -19,15 +19,13 @@
 
     func send(_ call: HTTPCall) async throws -> HTTPCall.Reply {
       try Task.checkCancellation()
-      let transfer: Transfer = Transfer()
-      let channel: Channel = idle.withLock { $0.popLast() } ?? Channel()
+      let transfer = Transfer()
+      let channel = idle.withLock { $0.popLast() } ?? Channel()
       return try await withTaskCancellationHandler {
         try await withCheckedThrowingContinuation { continuation in
           transfer.begin(continuation)
           channel.queue.async { [self] in
-            let result: Result<HTTPCall.Reply, any Error> = Result {
-              try channel.perform(call, as: transfer)
-            }
+            let result = Result { try channel.perform(call, as: transfer) }
             idle.withLock { if $0.count < Self.idleLimit { $0.append(channel) } }
             transfer.finish(result)
           }
@@ -41,7 +39,6 @@
   /// What has come of one request. A cancelled one returns at once, and libcurl lets go within a second.
   /// The channel's queue guards the reply, and the lock guards the outcome.
   private final class Transfer: @unchecked Sendable {
-
     var headers: [String: String] = [:]
     var body: Data = Data()
     /// With the head, which may repeat a header for ever.
@@ -64,11 +61,11 @@
     }
 
     func begin(_ continuation: CheckedContinuation<HTTPCall.Reply, any Error>) {
-      let early: Result<HTTPCall.Reply, any Error>? = lock.withLock {
+      let early = lock.withLock {
         self.continuation = continuation
         return result
       }
-      if let early: Result<HTTPCall.Reply, any Error> = early { continuation.resume(with: early) }
+      if let early { continuation.resume(with: early) }
     }
 
     func finish(_ outcome: Result<HTTPCall.Reply, any Error>) {
@@ -163,20 +160,18 @@
       }
       let body = espalier_curl_set_writer(handle, CURLOPT_WRITEFUNCTION) {
         bytes, _, count, context in
-        guard let transfer: Transfer = Transfer.from(context),
-          transfer.receive(count)
-        else { return 0 }
+        guard let transfer = Transfer.from(context), transfer.receive(count) else { return 0 }
         transfer.body.append(UnsafeBufferPointer(start: bytes, count: count))
         return count
       }
       let head = espalier_curl_set_writer(handle, CURLOPT_HEADERFUNCTION) {
         bytes, _, count, context in
-        guard let transfer: Transfer = Transfer.from(context), transfer.receive(count),
+        guard let transfer = Transfer.from(context), transfer.receive(count),
           transfer.headers.count < 500
         else {
           return 0
         }
-        let parts: [String] = UnsafeBufferPointer(start: bytes, count: count).split(
+        let parts = UnsafeBufferPointer(start: bytes, count: count).split(
           separator: UInt8(ascii: ":"), maxSplits: 1
         )
         .map { String(decoding: $0.drop { $0 == 0x20 }.prefix { $0 >= 0x20 }, as: UTF8.self) }

@@ -24,7 +24,7 @@ extension EspalierError {
 
   /// From any response but 200, whether of the hub or of a proxy before it.
   init(refusal reply: HTTPCall.Reply, from hub: String) {
-    let status: Int = reply.status
+    let status = reply.status
     let code: Code =
       switch status {
       case 401, 403: .unauthorized
@@ -34,10 +34,10 @@ extension EspalierError {
       default: .invalidInput
       }
     let cause: String
-    if (300..<400).contains(status), let target: String = reply.headers["location"] {
+    if (300..<400).contains(status), let target = reply.headers["location"] {
       cause =
         "it redirects to \(quoted(target)), and the token is not carried along; if that is your hub, sync with its URL"
-    } else if let refusal: HubAPI.Refusal = try? JSONDecoder().decode(
+    } else if let refusal = try? JSONDecoder().decode(
       HubAPI.Refusal.self, from: reply.body)
     {
       cause =
@@ -53,7 +53,7 @@ extension EspalierError {
 
   /// A number of seconds, or a date. A day is the most that is believed.
   private static func delay(retryAfter text: String) -> Duration? {
-    let formatter: DateFormatter = DateFormatter()
+    let formatter = DateFormatter()
     formatter.locale = Locale(identifier: "en_US_POSIX")
     formatter.dateFormat = "EEE, dd MMM yyyy HH:mm:ss zzz"
     let seconds: Double? =

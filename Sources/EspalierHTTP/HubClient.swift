@@ -32,9 +32,9 @@ public struct HubClient: SyncTransport {
   ///
   /// - Complexity: O(1)
   public init(url: URL, token: String, options: Options = Options()) throws {
-    guard var parts: URLComponents = URLComponents(url: url, resolvingAgainstBaseURL: true),
-      let scheme: String = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
-      let host: String = parts.host, !host.isEmpty, (1...65_535).contains(parts.port ?? 1),
+    guard var parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
+      let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
+      let host = parts.host, !host.isEmpty, (1...65_535).contains(parts.port ?? 1),
       parts.user == nil, parts.password == nil, parts.query == nil, parts.fragment == nil
     else {
       // The URL is not repeated, since it may hold a secret.
@@ -72,11 +72,8 @@ public struct HubClient: SyncTransport {
 
   /// Returns when the hub's log no longer ends at `cursor`, or after a while.
   func wait(user: String, cursor: String) async throws -> HubAPI.LogEnd {
-    let plain: CharacterSet = CharacterSet(charactersIn: "a"..."z").union(
-      CharacterSet(charactersIn: "0"..."9"))
-    let values: [String] = [user, cursor].map {
-      $0.addingPercentEncoding(withAllowedCharacters: plain) ?? ""
-    }
+    let plain = CharacterSet(charactersIn: "a"..."z").union(CharacterSet(charactersIn: "0"..."9"))
+    let values = [user, cursor].map { $0.addingPercentEncoding(withAllowedCharacters: plain) ?? "" }
     return try await call(
       "\(HubAPI.waitPath)?user=\(values[0])&cursor=\(values[1])", body: nil,
       timeout: options.timeout + .seconds(HubAPI.usualWait))
@@ -98,10 +95,10 @@ public struct HubClient: SyncTransport {
   ) async throws
     -> Answer
   {
-    guard let url: URL = URL(string: base + route) else {
+    guard let url = URL(string: base + route) else {
       throw EspalierError(.invalidInput, "\(base) is not a URL")
     }
-    let call: HTTPCall = HTTPCall(
+    let call = HTTPCall(
       url: url, headers: ["Authorization": "Bearer \(token)", "Content-Type": "application/json"],
       body: body,
       timeout: Int(min(max(timeout.components.seconds, 1), 86_400)),
@@ -116,9 +113,9 @@ public struct HubClient: SyncTransport {
         .unreachable, "cannot reach the hub at \(base): \(error.localizedDescription)")
     }
     guard reply.status == 200 else {
-      let refusal: EspalierError = EspalierError(refusal: reply, from: base)
+      let refusal = EspalierError(refusal: reply, from: base)
       // A short pause is taken here, so that a sync of many requests gets on under a rate limit.
-      guard reply.status == 429, retries > 0, let pause: Duration = refusal.retryAfter,
+      guard reply.status == 429, retries > 0, let pause = refusal.retryAfter,
         pause <= .seconds(5)
       else { throw refusal }
       try await Task.sleep(for: pause + .milliseconds(.random(in: 0...250)))

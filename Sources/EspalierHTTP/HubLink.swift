@@ -21,7 +21,7 @@ struct HubLink {
   mutating func run(report: (SyncSummary) async throws -> Void) async throws -> Never {
     let (signals, sink): (AsyncStream<Signal>, AsyncStream<Signal>.Continuation) =
       AsyncStream.makeStream()
-    let commits: AsyncStream<Void> = store.commitSignals()
+    let commits = store.commitSignals()
     let forwarding: Task<Void, Never> = Task { for await _ in commits { sink.yield(.commit) } }
     var waiting: Task<Void, Never>?
     defer {
@@ -30,19 +30,18 @@ struct HubLink {
     }
     try await report(store.sync(user: user, with: hub))
     hasSynced = true
-    var cursor: String = try await store.replica(of: user).progress(with: hub.base).cursor
+    var cursor = try await store.replica(of: user).progress(with: hub.base).cursor
     var hubEnd: String?
-    var falseAlarms: Int = 0
+    var falseAlarms = 0
     sink.yield(.commit)
     for await signal in signals {
       if case .waited(let result) = signal {
         (hubEnd, waiting, hasWaited) = (try result.get().cursor, nil, true)
       }
-      let (stored, hasUnsent): (String, Bool) = try await store.replica(of: user).progress(
-        with: hub.base)
+      let (stored, hasUnsent) = try await store.replica(of: user).progress(with: hub.base)
       // A cursor that changed by itself means that the store was reset, or that another syncs it too.
       if hasUnsent || stored != cursor || stored != hubEnd ?? stored {
-        let summary: SyncSummary = try await store.sync(user: user, with: hub)
+        let summary = try await store.sync(user: user, with: hub)
         if summary.sent + summary.received > 0 { try await report(summary) }
         cursor = try await store.replica(of: user).progress(with: hub.base).cursor
         falseAlarms = hubEnd != nil && summary.sent + summary.received == 0 ? falseAlarms + 1 : 0
@@ -61,7 +60,7 @@ struct HubLink {
       do {
         let start: ContinuousClock.Instant = .now
         if pausing { try await Task.sleep(for: .seconds(1)) }
-        let end: HubAPI.LogEnd = try await hub.wait(user: user, cursor: cursor)
+        let end = try await hub.wait(user: user, cursor: cursor)
         if end.cursor == cursor { try await Task.sleep(until: start + .seconds(1)) }
         sink.yield(.waited(.success(end)))
       } catch {

@@ -35,10 +35,10 @@ extension Store {
     user: String = "default", with hub: HubClient,
     onEvent: (SyncEvent) async throws -> Void = { _ in }
   ) async throws -> Never {
-    var backoff: Backoff = Backoff()
+    var backoff = Backoff()
     while true {
       let start: ContinuousClock.Instant = .now
-      var link: HubLink = HubLink(store: self, user: user, hub: hub)
+      var link = HubLink(store: self, user: user, hub: hub)
       do {
         try await link.run { try await onEvent(SyncEvent(result: .success($0), retryDelay: nil)) }
       } catch let error as EspalierError where error.code == .unreachable || error.code == .busy {
@@ -46,7 +46,7 @@ extension Store {
         if link.hasSynced, link.hasWaited || start.duration(to: .now) > .seconds(5) {
           backoff = Backoff()
         }
-        let delay: Duration = backoff.next(atLeast: error.retryAfter)
+        let delay = backoff.next(atLeast: error.retryAfter)
         try await onEvent(SyncEvent(result: .failure(error), retryDelay: delay))
         try await Task.sleep(for: delay)
       }

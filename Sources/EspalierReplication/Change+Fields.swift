@@ -21,8 +21,7 @@ extension Change {
 
     /// The node may be null but not missing: a lost member must not turn into a mark on everything.
     package init(from decoder: any Decoder) throws {
-      let members: KeyedDecodingContainer<CodingKeys> = try decoder.container(
-        keyedBy: CodingKeys.self)
+      let members = try decoder.container(keyedBy: CodingKeys.self)
       try self.init(
         kind: members.decode(String.self, forKey: .kind),
         tree: members.decode(String.self, forKey: .tree),
@@ -34,7 +33,7 @@ extension Change {
     }
 
     package func encode(to encoder: any Encoder) throws {
-      var members: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
+      var members = encoder.container(keyedBy: CodingKeys.self)
       for (key, text) in [
         (CodingKeys.kind, kind), (.tree, tree), (.node, node), (.flag, flag), (.reach, reach),
         (.stamp, stamp),
@@ -71,12 +70,12 @@ extension Change {
     try require(
       fields.node != nil || fields.reach == "below",
       #"a mark without a node must have the reach "below""#)
-    let stamp: Int64 = fields.stamp.utf8.first == UInt8(ascii: "+") ? 0 : Int64(fields.stamp) ?? 0
+    let stamp = fields.stamp.utf8.first == UInt8(ascii: "+") ? 0 : Int64(fields.stamp) ?? 0
     try require(
       stamp > 0 && stamp < 1 << 62,
       "the stamp \(quoted(fields.stamp)) is not a number from 1 to 2^62 - 1")
     try Limits.checkIdentifier("the tree's name", bytes: fields.tree.utf8.count)
-    if let node: String = fields.node {
+    if let node = fields.node {
       try Limits.checkIdentifier("the id", bytes: node.utf8.count)
     }
     self.init(

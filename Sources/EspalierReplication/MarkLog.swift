@@ -11,8 +11,7 @@ package protocol MarkLog {
 
   /// Visits the entries after `sequence` in order, while `body` returns true. It leaves out the
   /// marks that a newer mark on their whole tree has replaced.
-  func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool)
-    throws
+  func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws
 
   /// Keeps the newer of each change and the mark that is there. The transaction must be a write.
   func merge(_ changes: [Change]) throws -> MergeOutcome

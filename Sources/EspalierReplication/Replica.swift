@@ -17,7 +17,6 @@ package protocol Replica: Sendable {
 package protocol DeviceLog: MarkLog {
   func progress(with peer: String) throws -> PeerProgress
   func save(_ progress: PeerProgress, with peer: String) throws
-
 }
 
 /// How far the syncs with one peer have come. The two parts are only ever saved together.

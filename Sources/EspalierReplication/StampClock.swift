@@ -40,16 +40,16 @@ package struct StampClock {
   }
 
   package mutating func next(now: Int64) throws -> Int64 {
-    let now: Int64 = max(now, 0)
-    let times: ClosedRange<Int64> = 0...Self.lastMillisecond
+    let now = max(now, 0)
+    let times = 0...Self.lastMillisecond
     guard times.contains(newest >> Self.randomBits), times.contains(learnedAt) else {
       throw EspalierError.damaged("a user's clock is out of range")
     }
-    let elapsed: Int64 = max(min(now, Self.lastMillisecond) - learnedAt, 0)
-    let lead: Int64 = (newest >> Self.randomBits) - learnedAt
+    let elapsed = max(min(now, Self.lastMillisecond) - learnedAt, 0)
+    let lead = (newest >> Self.randomBits) - learnedAt
     // A clock that was far behind and has made up most of the gap was set right. That time never passed.
-    let wasCorrected: Bool = lead > Self.month && elapsed > lead / 2
-    let time: Int64 = max(now, (newest >> Self.randomBits) + (wasCorrected ? 0 : elapsed))
+    let wasCorrected = lead > Self.month && elapsed > lead / 2
+    let time = max(now, (newest >> Self.randomBits) + (wasCorrected ? 0 : elapsed))
     guard time < Self.lastMillisecond else {
       throw EspalierError(.limitExceeded, "the clock is past the year 2248; set it right")
     }
@@ -59,5 +59,4 @@ package struct StampClock {
     learnedAt = now
     return newest
   }
-
 }

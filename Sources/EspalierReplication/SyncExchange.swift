@@ -37,7 +37,7 @@ package struct SyncExchange: Sendable {
   package mutating func receive(_ response: SyncResponse) throws {
     try SyncFormat.check(version: response.version)
     try SyncFormat.check(batch: response.changes)
-    guard let request: SyncRequest = request, response.id == request.id else {
+    guard let request, response.id == request.id else {
       throw EspalierError(
         .invalidInput, "the peer answered another request than the one sent; sync again")
     }
@@ -135,7 +135,7 @@ package struct SyncExchange: Sendable {
   }
 
   private mutating func prepareRequest(_ log: any DeviceLog, sendsChanges: Bool) throws {
-    let batch: Batch =
+    let batch =
       sendsChanges
       ? try log.batch(after: sent, in: offered, skipping: known, limit: batchSize)
       : Batch(end: sent)

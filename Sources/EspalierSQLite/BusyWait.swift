@@ -17,8 +17,8 @@ final class BusyWait {
     sqlite3_busy_handler(
       connection,
       { context, attempt in
-        guard let context: UnsafeMutableRawPointer = context else { return 0 }
-        let wait: BusyWait = Unmanaged<BusyWait>.fromOpaque(context).takeUnretainedValue()
+        guard let context else { return 0 }
+        let wait = Unmanaged<BusyWait>.fromOpaque(context).takeUnretainedValue()
         return wait.pause(attempt: attempt) ? 1 : 0
       }, Unmanaged.passUnretained(self).toOpaque())
   }

@@ -6,14 +6,14 @@ extension Connection {
   package func first<Value>(
     _ sql: SQL, _ arguments: any Bindable..., decode: (Statement) throws -> Value
   ) throws -> Value? {
-    let statement: Statement = try statement(sql, arguments)
+    let statement = try statement(sql, arguments)
     defer { statement.reset() }
     return try statement.step() ? decode(statement) : nil
   }
 
   /// The first column of the first row, with 0 for NULL or no row.
   package func integer(_ sql: SQL, _ arguments: any Bindable...) throws -> Int64 {
-    let statement: Statement = try statement(sql, arguments)
+    let statement = try statement(sql, arguments)
     defer { statement.reset() }
     return try statement.step() ? statement.int64(0) : 0
   }
@@ -48,7 +48,7 @@ extension Connection {
   private func run(
     _ sql: SQL, _ arguments: [any Bindable], _ body: (Statement) throws -> Bool
   ) throws {
-    let statement: Statement = try statement(sql, arguments)
+    let statement = try statement(sql, arguments)
     defer { statement.reset() }
     while try statement.step(), try body(statement) {}
   }

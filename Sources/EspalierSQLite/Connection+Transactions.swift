@@ -39,7 +39,7 @@ extension Connection {
   /// Ends the open transaction: with a commit if `body` returns, and a rollback if it throws.
   package func commit<Value>(after body: () throws -> Value) throws -> Value {
     do {
-      let value: Value = try body()
+      let value = try body()
       try execute("COMMIT")
       return value
     } catch {

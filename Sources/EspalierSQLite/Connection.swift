@@ -32,8 +32,8 @@ package final class Connection {
         (Self.uri(for: path) + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)
       }
     var opened: OpaquePointer?
-    let status: Int32 = sqlite3_open_v2(name, &opened, access | SQLITE_OPEN_NOMUTEX, nil)
-    guard status == SQLITE_OK, let database: OpaquePointer = opened else {
+    let status = sqlite3_open_v2(name, &opened, access | SQLITE_OPEN_NOMUTEX, nil)
+    guard status == SQLITE_OK, let database = opened else {
       defer { sqlite3_close(opened) }
       throw SQLiteError(code: status, connection: opened)
     }
@@ -42,7 +42,7 @@ package final class Connection {
     checkpointer = Checkpointer(connection: handle, path: path)
     sqlite3_extended_result_codes(handle, 1)
     busyWait.install(on: handle)
-    let installed: Int32 = TextPredicate.install(on: handle)
+    let installed = TextPredicate.install(on: handle)
     guard installed == SQLITE_OK else { throw SQLiteError(code: installed, connection: handle) }
   }
 
@@ -85,7 +85,7 @@ package final class Connection {
 
   /// Runs statements that ship with the program, such as a migration.
   package func execute(script: String) throws {
-    let status: Int32 = sqlite3_exec(handle, script, nil, nil, nil)
+    let status = sqlite3_exec(handle, script, nil, nil, nil)
     try seal?.verify()
     guard status == SQLITE_OK else { throw SQLiteError(code: status, connection: handle) }
   }
@@ -93,7 +93,7 @@ package final class Connection {
   /// A cached statement with its parameters bound. The caller resets it.
   func statement(_ sql: SQL, _ arguments: [any Bindable]) throws -> Statement {
     let statement: Statement
-    if let cached: Statement = statements[sql] {
+    if let cached = statements[sql] {
       statement = cached.isRunning ? try prepare(sql) : cached
     } else {
       statement = try prepare(sql)
@@ -106,7 +106,7 @@ package final class Connection {
   }
 
   private static func uri(for path: String) -> String {
-    var bytes: [UInt8] = Array("file://".utf8)
+    var bytes = Array("file://".utf8)
     for byte in path.utf8 {
       if "%?#".utf8.contains(byte) {
         bytes += "%\(String(byte, radix: 16))".utf8

@@ -8,8 +8,8 @@ package final class Statement {
 
   init(_ sql: SQL, connection: OpaquePointer, sealCheck: SealCheck?) throws {
     var prepared: OpaquePointer?
-    let status: Int32 = sqlite3_prepare_v2(connection, sql.text, -1, &prepared, nil)
-    guard status == SQLITE_OK, let prepared: OpaquePointer = prepared else {
+    let status = sqlite3_prepare_v2(connection, sql.text, -1, &prepared, nil)
+    guard status == SQLITE_OK, let prepared else {
       try sealCheck?.seal.verify()
       throw SQLiteError(code: status, connection: connection, sql: sql.text)
     }
@@ -28,7 +28,7 @@ package final class Statement {
     guard bindStatus == SQLITE_OK else {
       throw SQLiteError(code: bindStatus, connection: nil, sql: text)
     }
-    let status: Int32 = sqlite3_step(handle)
+    let status = sqlite3_step(handle)
     try sealCheck?.verify(afterStep: status)
     guard status == SQLITE_ROW || status == SQLITE_DONE else {
       throw SQLiteError(code: status, connection: sqlite3_db_handle(handle), sql: text)
@@ -51,8 +51,8 @@ package final class Statement {
   }
 
   package func bind(_ value: String, at index: Int32) {
-    var value: String = value
-    let transient: sqlite3_destructor_type? = unsafeBitCast(-1, to: sqlite3_destructor_type?.self)
+    var value = value
+    let transient = unsafeBitCast(-1, to: sqlite3_destructor_type?.self)
     value.withUTF8 { bind(text: $0, at: index, destructor: transient) }
   }
 
@@ -78,7 +78,7 @@ package final class Statement {
   ) {
     // SQLite would take a null pointer for NULL.
     let empty: StaticString = ""
-    let start: UnsafeRawPointer = UnsafeRawPointer(text.baseAddress ?? empty.utf8Start)
+    let start = UnsafeRawPointer(text.baseAddress ?? empty.utf8Start)
     note(
       sqlite3_bind_text64(
         handle, index, start.assumingMemoryBound(to: CChar.self), UInt64(text.count), destructor,
@@ -110,7 +110,7 @@ package final class Statement {
 
   /// The column's UTF-8, valid until the next step. NULL is empty.
   package func bytes(_ column: Int32) -> UnsafeBufferPointer<UInt8> {
-    guard let start: UnsafePointer<UInt8> = sqlite3_column_text(handle, column) else {
+    guard let start = sqlite3_column_text(handle, column) else {
       return UnsafeBufferPointer(start: nil, count: 0)
     }
     return UnsafeBufferPointer(start: start, count: Int(sqlite3_column_bytes(handle, column)))

@@ -27,10 +27,10 @@ package final class TextPredicate: Bindable {
   }
 
   private static func call(_ values: UnsafeMutablePointer<OpaquePointer?>?) -> Bool {
-    guard let bound: UnsafeMutableRawPointer = sqlite3_value_pointer(values?[0], typeName) else {
+    guard let bound = sqlite3_value_pointer(values?[0], typeName) else {
       return false
     }
-    let text: UnsafeBufferPointer<UInt8> = UnsafeBufferPointer(
+    let text = UnsafeBufferPointer(
       start: sqlite3_value_text(values?[1]), count: Int(sqlite3_value_bytes(values?[1])))
     return Unmanaged<TextPredicate>.fromOpaque(bound).takeUnretainedValue().test(text)
   }

@@ -37,8 +37,7 @@ extension Outline {
   public func toggle(_ id: NodeID) throws -> ToggleResult {
     var announced: ToggleResult.Effect?
     try announce { preview in
-      let effect: ToggleResult.Effect = try preview.planner.toggleEffect(
-        on: preview.planner.node(id))
+      let effect = try preview.planner.toggleEffect(on: preview.planner.node(id))
       announced = effect
       return try preview.toggling(id, effect: effect)
     }
@@ -52,9 +51,8 @@ extension Outline {
   /// - Complexity: O(*d* log *s*)
   @discardableResult
   public func tap(rowAt index: Int) throws -> ToggleResult {
-    let row: Row = try row(at: index)
-    let effect: ToggleResult.Effect =
-      row.isExpanded ? .collapsed : .expanded
+    let row = try row(at: index)
+    let effect: ToggleResult.Effect = row.isExpanded ? .collapsed : .expanded
     guard !row.isLeaf else { return try activate(row.id) }
     try announce(asShown: true) { try $0.toggling(row.id, effect: effect) }
     return try toggle(row.id, as: effect)
@@ -98,7 +96,7 @@ extension Outline {
   /// Needs no write lock, so a leaf can be tapped during an import, or in a read-only store.
   private func activate(_ id: NodeID) throws -> ToggleResult {
     var row: Int?
-    let changes: RowChanges = try changing { session in
+    let changes = try changing { session in
       try session.refresh { locator, next in row = try next.key(of: id).flatMap(locator.index(of:))
       }
     }
@@ -110,8 +108,8 @@ extension Outline {
     var key: Int64 = 0
     var row: Int?
     let locate: OutlineSession.Locate = { locator, _ in row = try locator.index(of: key) }
-    let changes: RowChanges = try perform(.open, thenLocating: locate) { planner in
-      let node: FlagState = try planner.node(id)
+    let changes = try perform(.open, thenLocating: locate) { planner in
+      let node = try planner.node(id)
       (key, effect) = (node.node.key, try decided ?? planner.toggleEffect(on: node))
       switch effect {
       case .activated: return []
@@ -129,7 +127,7 @@ extension Outline {
     asShown: Bool = false, _ preview: (HookPreview) throws -> HookPreview.Branches
   ) throws {
     guard willExpand != nil || willCollapse != nil else { return }
-    let branches: HookPreview.Branches = try withSession { session in
+    let branches = try withSession { session in
       try session.database.requireWritable()
       return try preview(
         HookPreview(snapshot: asShown ? session.current() : session.snapshot.successor()))

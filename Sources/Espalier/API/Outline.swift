@@ -52,7 +52,7 @@ public final class Outline {
   /// - Throws: ``EspalierError/Code/nodeNotFound`` if there is no such row.
   /// - Complexity: O(*d* log *s*)
   public func row(at index: Int) throws -> Row {
-    guard let row: Row = try rows(in: index...index).first else { throw EspalierError.noRow(index) }
+    guard let row = try rows(in: index...index).first else { throw EspalierError.noRow(index) }
     return row
   }
 
@@ -82,8 +82,8 @@ public final class Outline {
   /// - Complexity: O(*d* log *s*)
   public func index(of id: NodeID) throws -> Int? {
     try reading { snapshot in
-      let open: FlagReader = snapshot.reader(.open)
-      let key: Int64 = try snapshot.state(of: id, in: open).node.key
+      let open = snapshot.reader(.open)
+      let key = try snapshot.state(of: id, in: open).node.key
       return try snapshot.locator(open)?.index(of: key)
     }
   }
@@ -139,7 +139,7 @@ public final class Outline {
     }
     callsInProgress += 1
     defer { callsInProgress -= 1 }
-    let changes: RowChanges = try withSession(body)
+    let changes = try withSession(body)
     changeCount += 1
     return changes
   }

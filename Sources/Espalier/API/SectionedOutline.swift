@@ -70,7 +70,7 @@ public final class SectionedOutline {
   /// - Complexity: O(log sections)
   public func location(ofRowAt index: Int) -> (section: Int, row: Int?)? {
     guard (0..<layout.count).contains(index) else { return nil }
-    let section: Int = layout.section(holding: index)
+    let section = layout.section(holding: index)
     return (section, index == layout.headers[section] ? nil : index - layout.headers[section] - 1)
   }
 
@@ -81,9 +81,9 @@ public final class SectionedOutline {
   /// - Complexity: That of the action, plus O(sections).
   @discardableResult
   public func update(_ action: (Outline) throws -> RowChanges) throws -> SectionChanges {
-    let reported: RowChanges = try action(outline)
-    let next: SectionLayout = try outline.reading { try SectionLayout($0, count: outline.count) }
-    let changes: RowChanges =
+    let reported = try action(outline)
+    let next = try outline.reading { try SectionLayout($0, count: outline.count) }
+    let changes =
       outline.changeCount == changeCount + 1
       ? reported : RowChanges(replacing: layout.count, with: next.count)
     defer { (layout, changeCount) = (next, outline.changeCount) }

@@ -20,7 +20,7 @@ extension Store {
   ) throws -> LogPosition {
     try database.read { connection in
       let log = try StoredLog(user: user, on: connection, in: database)
-      let start: Int64? = try log.sequence(of: cursor)
+      let start = try log.sequence(of: cursor)
       try log.scan(after: start ?? 0) { _, change in
         try body(change)
         return true
@@ -35,7 +35,7 @@ extension Store {
   /// - Complexity: O(changes × depth)
   @discardableResult
   public func apply(_ changes: [Change], user: String = "default") throws -> SyncSummary {
-    var summary: SyncSummary = SyncSummary()
+    var summary = SyncSummary()
     guard !changes.isEmpty else { return summary }
     try database.write {
       summary.add(

@@ -29,5 +29,4 @@ extension Store {
         .damaged, "\(database.file.name) is damaged beyond its caches; restore it from a backup")
     }
   }
-
 }

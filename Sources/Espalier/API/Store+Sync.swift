@@ -36,13 +36,13 @@ extension Store {
   /// - Complexity: O(marks transferred × depth)
   @discardableResult
   public func sync(user: String = "default", with other: Store) throws -> SyncSummary {
-    let path: String = try Platform.absolutePath(other.database.file.path)
+    let path = try Platform.absolutePath(other.database.file.path)
     guard try path != Platform.absolutePath(database.file.path) else {
       throw EspalierError(
         .invalidInput, "\(other.database.file.name) is this store itself; name another")
     }
-    var exchange: SyncExchange = try replica(of: user).exchange(with: path)
-    while let request: SyncRequest = exchange.request {
+    var exchange = try replica(of: user).exchange(with: path)
+    while let request = exchange.request {
       try exchange.receive(other.answer(request))
     }
     return exchange.summary

@@ -32,5 +32,4 @@ extension Tree {
   public func commonAncestor(of ids: [NodeID]) throws -> Node? {
     try query(about: ids) { try $0.commonAncestor(of: ids) } ?? nil
   }
-
 }

@@ -7,7 +7,7 @@ extension Tree {
   /// - Throws: The provider's error, or ``EspalierError/Code/notAllowed`` if there is no provider.
   /// - Complexity: The provider's, plus O(children + depth).
   public func loadChildren(of id: NodeID) async throws {
-    guard let loader: ChildLoader = loader else {
+    guard let loader else {
       throw EspalierError(
         .notAllowed, "the tree \(quoted(name)) was opened without a child provider")
     }

@@ -23,9 +23,9 @@ extension Tree {
   package func settings(user: String, update: ((inout OutlineSettings) -> Void)?) throws
     -> OutlineSettings
   {
-    guard let update: (inout OutlineSettings) -> Void = update else {
+    guard let update else {
       return try database.read { connection in
-        let profiles: ProfileRepository = ProfileRepository(connection: connection)
+        let profiles = ProfileRepository(connection: connection)
         return try TreeRepository(connection: connection).find(name).flatMap {
           try profiles.find(user: user, tree: $0.key)
         }.map(profiles.settings(of:)) ?? OutlineSettings()
@@ -38,8 +38,8 @@ extension Tree {
     of user: String, _ body: (ProfileRepository, Profile) throws -> Value
   ) throws -> Value {
     try database.write { connection in
-      let profiles: ProfileRepository = ProfileRepository(connection: connection)
-      let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(name)
+      let profiles = ProfileRepository(connection: connection)
+      let tree = try TreeRepository(connection: connection).findOrCreate(name)
       return try body(profiles, profiles.findOrCreate(user: user, tree: tree.key))
     }
   }

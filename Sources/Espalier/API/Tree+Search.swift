@@ -43,7 +43,7 @@ extension Tree {
     backwards: Bool = false, under root: NodeID? = nil
   ) throws -> Node? {
     try query(about: [start ?? root]) { queries in
-      var finder: MatchFinder = MatchFinder(
+      var finder = MatchFinder(
         queries: queries, root: try queries.key(of: root), text: text, isBackwards: backwards)
       return try finder.match(from: queries.key(of: start ?? root), includingStart: includingStart)
         .map(queries.nodes.node(key:))

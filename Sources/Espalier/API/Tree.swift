@@ -32,7 +32,7 @@ public struct Tree: Sendable {
   ///
   /// - Complexity: O(1) reads.
   public func statistics() throws -> Statistics {
-    let anchor: Subtree? = try query(about: []) { try $0.nodes.record(key: $0.tree.anchor).subtree }
+    let anchor = try query(about: []) { try $0.nodes.record(key: $0.tree.anchor).subtree }
     return Statistics(anchor: anchor ?? Subtree())
   }
 
@@ -72,8 +72,7 @@ public struct Tree: Sendable {
     -> Value?
   {
     try database.read { connection in
-      if let queries: QueryRepository = try QueryRepository(connection: connection, treeName: name)
-      {
+      if let queries = try QueryRepository(connection: connection, treeName: name) {
         return try body(queries)
       }
       if case let id?? = ids.first { throw EspalierError.noNode(id, tree: name) }

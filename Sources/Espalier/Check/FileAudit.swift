@@ -12,14 +12,14 @@ struct FileAudit {
 
   /// Whether SQLite finds its own structures sound. If not, no other check can be trusted.
   func checkPages() throws -> Bool {
-    let problems: [String] = try connection.all("PRAGMA integrity_check(20)") { $0.string(0) }
+    let problems = try connection.all("PRAGMA integrity_check(20)") { $0.string(0) }
     guard problems != ["ok"] else { return true }
     for problem in problems { faults.add("the file: \(problem)", repairable: false) }
     return false
   }
 
   func checkNodeCount(reached: Int) throws {
-    let lost: Int = Int(try connection.integer("SELECT count(*) FROM node")) - reached
+    let lost = Int(try connection.integer("SELECT count(*) FROM node")) - reached
     guard lost != 0 else { return }
     faults.add(
       "\(counted(lost, "node")) cannot be reached from the top: a parent is missing, in another tree, too "
@@ -69,7 +69,7 @@ struct FileAudit {
   }
 
   private func count(_ fault: String, in rows: SQL, repairable: Bool = true) throws {
-    let count: Int64 = try connection.integer("SELECT count(*) FROM \(rows)")
+    let count = try connection.integer("SELECT count(*) FROM \(rows)")
     if count > 0 { faults.add("\(fault): \(count)", repairable: repairable) }
   }
 }

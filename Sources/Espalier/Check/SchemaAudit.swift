@@ -21,19 +21,19 @@ struct SchemaAudit {
 
   /// In the order in which they can be filled.
   func gaps() throws -> [Gap] {
-    let model: Connection = try Connection(path: ":memory:", mode: .create, busyTimeout: .zero)
+    let model = try Connection(path: ":memory:", mode: .create, busyTimeout: .zero)
     for script in migrations { try model.execute(script: script) }
-    let present: Set<String> = Set(try Self.parts(on: connection).map(\.name))
+    let present = Set(try Self.parts(on: connection).map(\.name))
     return try Self.parts(on: model).flatMap { part -> [Gap] in
       guard present.contains(part.name) else {
-        let isCache: Bool = part.kind == "index" || Self.cacheTables.contains(part.name)
+        let isCache = part.kind == "index" || Self.cacheTables.contains(part.name)
         return [
           Gap(
             description: "the \(part.kind) \(part.name) is missing",
             remedy: isCache ? part.definition : nil)
         ]
       }
-      let kept: [String] = try Self.columns(of: part.name, on: connection)
+      let kept = try Self.columns(of: part.name, on: connection)
       return try Self.columns(of: part.name, on: model).filter { !kept.contains($0) }.map {
         Gap(description: "the table \(part.name) has no column \($0)", remedy: nil)
       }
@@ -42,7 +42,7 @@ struct SchemaAudit {
 
   func repair() throws {
     for gap in try gaps() {
-      guard let remedy: String = gap.remedy else { throw EspalierError.damaged(gap.description) }
+      guard let remedy = gap.remedy else { throw EspalierError.damaged(gap.description) }
       try connection.execute(script: remedy)
     }
   }

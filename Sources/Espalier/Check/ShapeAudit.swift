@@ -18,9 +18,9 @@ struct ShapeAudit {
 
   /// Returns how many rows it reached, with the anchor.
   func check(into faults: FaultList) throws -> Int {
-    var reached: Int = 0
-    var blockCount: Int = 0
-    let blocks: BlockRepository = BlockRepository(connection: connection)
+    var reached = 0
+    var blockCount = 0
+    let blocks = BlockRepository(connection: connection)
     try walk { node in
       reached += 1
       if node.stored != node.actual {
@@ -32,7 +32,7 @@ struct ShapeAudit {
         try faults.add("\(place(node.key)) has two children in one position", repairable: false)
       }
       guard node.tiers != 0 else { return }
-      let tiers: [[Block]] = try blocks.tiers(under: node.key)
+      let tiers = try blocks.tiers(under: node.key)
       blockCount += tiers.joined().count
       if tiers.count != node.tiers || !zip(tiers, [node.children] + tiers).allSatisfy(Self.sumsUp) {
         try faults.add("\(place(node.key)) has the wrong blocks over its children")
@@ -49,8 +49,7 @@ struct ShapeAudit {
     // Counts are saved after the walk, since they are in the index that it reads.
     var wrong: [(key: Int64, subtree: Subtree, tiers: Int)] = []
     try walk { node in
-      let tiers: Int = BlockRepository.tiers(
-        forChildren: node.actual.children, blockSize: blockSize)
+      let tiers = BlockRepository.tiers(forChildren: node.actual.children, blockSize: blockSize)
       if node.stored != node.actual || node.tiers != tiers {
         wrong.append((node.key, node.actual, tiers))
       }
@@ -68,7 +67,7 @@ struct ShapeAudit {
   private func walk(_ body: (Finished) throws -> Void) throws {
     var path: [Finished] = []
     func finish(downTo level: Int) throws {
-      while path.count > level, let node: Finished = path.popLast() {
+      while path.count > level, let node = path.popLast() {
         try body(node)
         guard !path.isEmpty else { continue }
         path[path.count - 1].actual.add(child: node.actual)
@@ -92,7 +91,7 @@ struct ShapeAudit {
       """, tree.anchor, tree.key, Limits.depth
     ) { row in
       try finish(downTo: row.int(0))
-      let stored: Subtree = Subtree(
+      let stored = Subtree(
         children: row.int(5), size: row.int(6), leaves: row.int(7), lazies: row.int(8),
         height: row.int(9))
       path.append(
@@ -106,12 +105,12 @@ struct ShapeAudit {
   /// Whether each block holds the sums of the entries from its position to the next block's.
   private static func sumsUp(blocks: [Block], entries: [Block]) -> Bool {
     guard blocks.first?.position == Block.start else { return false }
-    var sums: [Block] = blocks.map { Block(position: $0.position) }
-    var index: Int = 0
+    var sums = blocks.map { Block(position: $0.position) }
+    var index = 0
     for entry in entries {
       while index + 1 < sums.count, sums[index + 1].position <= entry.position { index += 1 }
       // A block above tier 1 must start where one of the blocks that it sums does.
-      let isBlock: Bool = entries.first?.position == Block.start
+      let isBlock = entries.first?.position == Block.start
       if isBlock, sums[index].children == 0, sums[index].position != entry.position { return false }
       sums[index].add(entry)
     }

@@ -6,8 +6,8 @@ struct StoreAudit {
   let database: Database
 
   func check() throws -> FaultList {
-    let faults: FaultList = FaultList()
-    let file: FileAudit = FileAudit(connection: connection, faults: faults)
+    let faults = FaultList()
+    let file = FileAudit(connection: connection, faults: faults)
     guard try file.checkPages() else { return faults }
     let scripts = try Migrator(connection: connection, file: database.file).appliedScripts()
     for gap in try SchemaAudit(connection: connection, migrations: scripts).gaps() {
@@ -19,10 +19,10 @@ struct StoreAudit {
     try file.checkData()
     try file.checkChangeLog()
     try file.checkStamps(now: database.options.clock())
-    var reached: Int = 0
+    var reached = 0
     for (name, tree) in try TreeRepository(connection: connection).all() {
-      let known: Int = faults.faults.count
-      let shape: ShapeAudit = ShapeAudit(connection: connection, tree: tree, name: name)
+      let known = faults.faults.count
+      let shape = ShapeAudit(connection: connection, tree: tree, name: name)
       reached += try shape.check(into: faults)
       // Tallies are computed from the shape, so a wrong shape would fault all of them.
       guard faults.faults.count == known else { continue }

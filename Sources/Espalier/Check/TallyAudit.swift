@@ -18,20 +18,17 @@ struct TallyAudit {
   let treeName: String
 
   func check(into faults: FaultList) throws {
-    var stored: [BlockKey: Tally] = try TallyRepository(
-      connection: connection, set: profile.set(flag)
-    ).all()
+    var stored = try TallyRepository(connection: connection, set: profile.set(flag)).all()
     var expected: [Int64: Expected] = [:]
-    let order: [Int64] = try loadMarkedPaths(into: &expected)
+    let order = try loadMarkedPaths(into: &expected)
     var blockSums: [BlockKey: (delta: Int, newest: MarkValue, floor: MarkValue)] = [:]
     var wrong: Set<Int64> = []
     for key in order.reversed() {
-      guard let item: Expected = expected[key] else { continue }
-      let delta: Int =
+      guard let item = expected[key] else { continue }
+      let delta =
         item.node.isAnchor ? 0 : count(item) - unmarkedCount(item.node, isOn: item.inherited.isOn)
-      let place: BlockKey = BlockKey(
-        parent: item.node.parent, tier: 0, position: item.node.position)
-      let state: FlagState = FlagState(
+      let place = BlockKey(parent: item.node.parent, tier: 0, position: item.node.position)
+      let state = FlagState(
         node: item.node, tally: stored.removeValue(forKey: place) ?? Tally(),
         inherited: item.inherited, level: 0)
       if state.tally.marks != item.marks || state.tally.inside < item.inside
@@ -39,24 +36,24 @@ struct TallyAudit {
       {
         wrong.insert(key)
       }
-      guard let parent: NodeRecord = expected[item.node.parent]?.node else { continue }
-      let newest: MarkValue = max(state.tally.newest, item.marks.own, item.marks.below, item.inside)
-      let inside: MarkValue = max(expected[parent.key]?.inside ?? .absent, newest)
+      guard let parent = expected[item.node.parent]?.node else { continue }
+      let newest = max(state.tally.newest, item.marks.own, item.marks.below, item.inside)
+      let inside = max(expected[parent.key]?.inside ?? .absent, newest)
       expected[parent.key]?.nested += delta
       expected[parent.key]?.inside = inside
       guard flag == .open else { continue }
-      let starts: [Int64] = try BlockRepository(connection: connection)
+      let starts = try BlockRepository(connection: connection)
         .starts(holding: item.node.position, in: parent)
       for (tier, start) in starts.enumerated() {
-        let block: BlockKey = BlockKey(parent: parent.key, tier: tier + 1, position: start)
-        let sum: (delta: Int, newest: MarkValue, floor: MarkValue)? = blockSums[block]
+        let block = BlockKey(parent: parent.key, tier: tier + 1, position: start)
+        let sum = blockSums[block]
         blockSums[block] = (
           (sum?.delta ?? 0) + delta, max(sum?.newest ?? .absent, newest), item.inherited
         )
       }
     }
     for (block, sum) in blockSums {
-      let tally: Tally = stored.removeValue(forKey: block) ?? Tally()
+      let tally = stored.removeValue(forKey: block) ?? Tally()
       if tally.inside < sum.newest || (tally.newest > sum.floor ? tally.delta : 0) != sum.delta {
         wrong.insert(block.parent)
       }
@@ -66,15 +63,15 @@ struct TallyAudit {
 
   /// Loads the marked nodes and their ancestors, and returns their keys, parents first.
   private func loadMarkedPaths(into expected: inout [Int64: Expected]) throws -> [Int64] {
-    let marks: [Int64: MarkPair] = try MarkRepository(connection: connection)
+    let marks = try MarkRepository(connection: connection)
       .marks(in: profile.set(flag), tree: profile.tree)
     var order: [Int64] = []
     for key in marks.keys.sorted() {
-      let missing: [NodeRecord] = try climb(
+      let missing = try climb(
         from: key, until: { expected[$0] != nil },
         reading: NodeRepository(connection: connection).record)
       for node in missing.reversed() {
-        let above: Expected? = expected[node.parent]
+        let above = expected[node.parent]
         expected[node.key] = Expected(
           node: node, marks: marks[node.key] ?? MarkPair(),
           inherited: above.map { max($0.inherited, $0.marks.below) } ?? .absent)
@@ -86,9 +83,9 @@ struct TallyAudit {
 
   /// The rows of the subtree, or its selected tips.
   private func count(_ item: Expected) -> Int {
-    let subtree: Subtree = item.node.subtree
-    let isOn: Bool = max(item.marks.own, item.inherited).isOn
-    let childrenAreOn: Bool = max(item.marks.below, item.inherited).isOn
+    let subtree = item.node.subtree
+    let isOn = max(item.marks.own, item.inherited).isOn
+    let childrenAreOn = max(item.marks.below, item.inherited).isOn
     switch flag {
     case .open where !isOn: return 1
     case .open: return (childrenAreOn ? subtree.size : 1 + subtree.children) + item.nested
@@ -102,8 +99,8 @@ struct TallyAudit {
   }
 
   private func report(wrong: Set<Int64>, strays: [BlockKey: Tally], into faults: FaultList) throws {
-    let user: String = try ProfileRepository(connection: connection).userName(of: profile)
-    let what: String = "\(flag == .open ? "row" : "selection") count for the user \(quoted(user))"
+    let user = try ProfileRepository(connection: connection).userName(of: profile)
+    let what = "\(flag == .open ? "row" : "selection") count for the user \(quoted(user))"
     for key in wrong.sorted() {
       try faults.add(
         "\(FaultList.place(key, tree: treeName, on: connection)) has the wrong \(what)")

@@ -20,16 +20,16 @@ struct Action {
   static func commit(
     _ actions: [Action], for profile: Profile, after reader: FlagReader, in database: Database
   ) throws -> FlagReader {
-    let nodes: NodeRepository = NodeRepository(connection: reader.connection)
-    let now: Int64 = database.options.clock()
+    let nodes = NodeRepository(connection: reader.connection)
+    let now = database.options.clock()
     var written: [Int64: MarkPair] = [:]
     let marks = MarkRepository(connection: reader.connection)
     try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
       for action in actions {
-        let stamp: Int64 = try log.nextStamp(now: now)
+        let stamp = try log.nextStamp(now: now)
         for mark in action.marks {
-          let value: MarkValue = MarkValue(stamp: stamp, isOn: mark.isOn)
-          let id: NodeID = try nodes.id(of: mark.node)
+          let value = MarkValue(stamp: stamp, isOn: mark.isOn)
+          let id = try nodes.id(of: mark.node)
           try marks.merge(
             MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value, into: &log)
           written[mark.node, default: MarkPair()].merge(value, reach: mark.reach)

@@ -25,11 +25,10 @@ final class FlagReader {
 
   /// - Complexity: A read for the node, and for each ancestor that is not known yet.
   func state(of key: Int64) throws -> FlagState {
-    if let known: FlagState = states[key] { return known }
-    var unknown: [TallyRepository.Entry] = try climb(
-      from: key, until: { states[$0] != nil }, reading: tallies.entry(key:))
-    let top: TallyRepository.Entry = try NodeRepository.existing(unknown.popLast())
-    var state: FlagState =
+    if let known = states[key] { return known }
+    var unknown = try climb(from: key, until: { states[$0] != nil }, reading: tallies.entry(key:))
+    let top = try NodeRepository.existing(unknown.popLast())
+    var state =
       states[top.node.parent]?.child(top.node, tally: top.tally)
       ?? FlagState(node: top.node, tally: top.tally, inherited: .absent, level: 0)
     states[state.node.key] = state
@@ -47,7 +46,7 @@ final class FlagReader {
   func descend(_ path: [NodeRecord]) throws -> FlagState? {
     var last: FlagState?
     for node in path {
-      guard let tally: Tally = try tallies.tally(for: node) else { break }
+      guard let tally = try tallies.tally(for: node) else { break }
       last =
         last?.child(node, tally: tally)
         ?? FlagState(node: node, tally: tally, inherited: .absent, level: 0)
@@ -63,8 +62,8 @@ final class FlagReader {
 
   /// The node's ancestors from the anchor down, then the node.
   func path(to key: Int64) throws -> [FlagState] {
-    var path: [FlagState] = [try state(of: key)]
-    while let last: FlagState = path.last, !last.node.isAnchor {
+    var path = [try state(of: key)]
+    while let last = path.last, !last.node.isAnchor {
       path.append(try state(of: last.node.parent))
     }
     return path.reversed()
@@ -97,8 +96,8 @@ final class FlagReader {
   }
 
   private func adopt(_ entry: TallyRepository.Entry, under parent: FlagState) -> FlagState {
-    if let known: FlagState = states[entry.node.key] { return known }
-    let state: FlagState = parent.child(entry.node, tally: entry.tally)
+    if let known = states[entry.node.key] { return known }
+    let state = parent.child(entry.node, tally: entry.tally)
     states[entry.node.key] = state
     return state
   }

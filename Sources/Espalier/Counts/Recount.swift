@@ -35,9 +35,9 @@ struct Recount {
   static func apply(
     _ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader
   ) throws -> FlagReader {
-    var recount: Recount = Recount(reader: reader)
+    var recount = Recount(reader: reader)
     for (key, pair) in marks {
-      let index: Int = try recount.include(key)
+      let index = try recount.include(key)
       recount.items[index].new.tally.marks.merge(pair)
     }
     try recount.passMarksDown()
@@ -47,8 +47,8 @@ struct Recount {
 
   /// Takes a node that has left its parent out of the counts. Its own tally is removed.
   static func withdraw(_ child: FlagState, after reader: FlagReader) throws {
-    var recount: Recount = Recount(reader: reader)
-    let parent: Int = try recount.include(child.node.parent)
+    var recount = Recount(reader: reader)
+    let parent = try recount.include(child.node.parent)
     try recount.passMarksDown()
     try recount.pass(-child.liveDelta, from: child, to: parent)
     try recount.passCountsUp()
@@ -57,7 +57,7 @@ struct Recount {
 
   /// Counts a withdrawn node in at its new place, where it may inherit another mark.
   static func insert(_ former: FlagState, as node: NodeRecord, after reader: FlagReader) throws {
-    var state: FlagState = former
+    var state = former
     state.node = node
     state.tally.delta = 0
     try reader.tallies.save(state.tally, for: node)
@@ -90,7 +90,7 @@ struct Recount {
     on connection: Connection
   ) throws {
     // Keys mostly follow preorder, so a batch in key order shares its ancestors.
-    let marks: [(key: Int64, value: MarkPair)] = marks.sorted { $0.key < $1.key }
+    let marks = marks.sorted { $0.key < $1.key }
     for start in stride(from: 0, to: marks.count, by: batchSize) {
       try apply(
         marks[start...].prefix(batchSize), after: FlagReader(connection: connection, set: set))
@@ -99,13 +99,13 @@ struct Recount {
 
   private mutating func include(_ key: Int64) throws -> Int {
     var missing: [FlagState] = []
-    var next: Int64 = key
+    var next = key
     while next != 0, indexes[next] == nil {
-      let state: FlagState = try reader.state(of: next)
+      let state = try reader.state(of: next)
       missing.append(state)
       next = state.node.parent
     }
-    var index: Int? = indexes[next]
+    var index = indexes[next]
     for state in missing.reversed() { index = append(state, parent: index) }
     return try NodeRepository.existing(index)
   }
@@ -117,13 +117,13 @@ struct Recount {
   }
 
   private mutating func passMarksDown() throws {
-    var index: Int = 0
+    var index = 0
     while index < items.count {
       defer { index += 1 }
-      if let parent: Int = items[index].parent {
+      if let parent = items[index].parent {
         items[index].new.inherited = items[parent].new.passedDown
       }
-      let item: Item = items[index]
+      let item = items[index]
       items[index].new.tally.nested = item.isRebased ? 0 : item.old.liveNested
       // A fresh mark retires all that is under it. One with an old stamp has survivors to recount.
       guard item.isRebased, item.old.tally.inside > item.new.passedDown else { continue }
@@ -136,15 +136,15 @@ struct Recount {
   }
 
   private mutating func passCountsUp() throws {
-    let flag: Flag = reader.tallies.set.flag
+    let flag = reader.tallies.set.flag
     for index in items.indices.reversed() {
       items[index].new.tally.delta = items[index].new.computedDelta(for: flag)
-      let item: Item = items[index]
+      let item = items[index]
       if item.new.tally != item.old.tally {
         try reader.tallies.save(item.new.tally, for: item.new.node)
       }
-      guard let parent: Int = item.parent else { continue }
-      let counted: Int = items[parent].isRebased ? 0 : item.old.liveDelta
+      guard let parent = item.parent else { continue }
+      let counted = items[parent].isRebased ? 0 : item.old.liveDelta
       try pass(item.new.tally.delta - counted, from: item.new, to: parent)
     }
     for (block, change) in blockChanges {
@@ -153,15 +153,15 @@ struct Recount {
   }
 
   private mutating func pass(_ change: Int, from child: FlagState, to parent: Int) throws {
-    let newest: MarkValue = child.tally.newest
+    let newest = child.tally.newest
     items[parent].new.tally.nested += change
     items[parent].new.tally.inside = max(items[parent].new.tally.inside, newest)
     // Only rows are sought by offset, so selection needs no sums by block.
     guard reader.tallies.set.flag == .open else { return }
-    let starts: [Int64] = try reader.blockStarts(of: child.node, in: items[parent].new.node)
+    let starts = try reader.blockStarts(of: child.node, in: items[parent].new.node)
     for (tier, start) in starts.enumerated() {
-      let key: BlockKey = BlockKey(parent: child.node.parent, tier: tier + 1, position: start)
-      var block: BlockChange = blockChanges[key] ?? BlockChange(floor: child.inherited)
+      let key = BlockKey(parent: child.node.parent, tier: tier + 1, position: start)
+      var block = blockChanges[key] ?? BlockChange(floor: child.inherited)
       block.delta += change
       block.newest = max(block.newest, newest)
       blockChanges[key] = block

@@ -98,7 +98,7 @@ struct TallyRepository {
 
   /// An upsert would copy each page that it changes to a statement journal, which `OR FAIL` spares.
   func save(_ tally: Tally, parent: Int64, position: Int64) throws {
-    let before: Int = connection.totalChanges
+    let before = connection.totalChanges
     for sql in [Self.update, Self.insert] where connection.totalChanges == before {
       try connection.execute(
         sql, set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,

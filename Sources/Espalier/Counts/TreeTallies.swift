@@ -42,8 +42,8 @@ struct TreeTallies {
   /// The sets whose counts may change with the children of a path's last node, in the order in
   /// which they are stored.
   func sets(dependingOn path: [NodeRecord]) throws -> [MarkSet] {
-    guard let parent: NodeRecord = path.last, !parent.isAnchor else { return [] }
-    var found: Set<MarkSet> = Set(try sets(withTallyOf: parent, where: "own > 0 OR below > 0"))
+    guard let parent = path.last, !parent.isAnchor else { return [] }
+    var found = Set(try sets(withTallyOf: parent, where: "own > 0 OR below > 0"))
     for node in path.dropFirst().dropLast() {
       found.formUnion(
         try connection.all(Self.dependingOnSize, node.parent, node.position, decode: Self.set))

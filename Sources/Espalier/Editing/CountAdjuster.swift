@@ -39,11 +39,11 @@ struct CountAdjuster {
     under parent: Int64, at position: Int64, from old: Brood, to new: Brood,
     makingLazy isLazy: Bool? = nil
   ) throws -> [NodeRecord] {
-    var path: [NodeRecord] = try NodeRepository(connection: connection).path(to: parent)
-    var (position, old, new): (Int64, Brood, Brood) = (position, old, new)
+    var path = try NodeRepository(connection: connection).path(to: parent)
+    var (position, old, new) = (position, old, new)
     for index in path.indices.reversed() {
-      let before: NodeRecord = path[index]
-      var node: NodeRecord = before
+      let before = path[index]
+      var node = before
       if node.key == parent, let isLazy, node.isLazy != isLazy {
         node.isLazy = isLazy
         node.subtree.lazies += isLazy ? 1 : -1
@@ -74,9 +74,8 @@ struct CountAdjuster {
     of parent: NodeRecord, at position: Int64, from old: Brood, to new: Brood
   ) throws {
     for tier in stride(from: 1, through: parent.tiers, by: 1) {
-      let found: (block: Block, content: SiblingRange) = try blocks.block(
-        holding: position, parent: parent.key, tier: tier)
-      var block: Block = found.block
+      let found = try blocks.block(holding: position, parent: parent.key, tier: tier)
+      var block = found.block
       block.children += new.children - old.children
       block.size += new.size - old.size
       block.height = try tallest(was: block.height, in: found.content, from: old, to: new)

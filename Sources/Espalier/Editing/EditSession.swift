@@ -40,7 +40,7 @@ final class EditSession {
         throw EspalierError(
           .duplicateID, "there is a node with the id \(quoted(id)) already; choose another")
       }
-      let target: NodeEditor.Target = try target(place)
+      let target = try target(place)
       try Limits.checkDepth(nodes.path(to: target.parent).count)
       _ = try editor.add(text, isLazy: isLazy, at: target)
       return id
@@ -49,8 +49,8 @@ final class EditSession {
 
   func setText(of id: NodeID, _ change: (inout NodeText) -> Void) throws {
     try guarded {
-      let key: Int64 = try record(id).key
-      var text: NodeText = try nodes.text(of: key)
+      let key = try record(id).key
+      var text = try nodes.text(of: key)
       change(&text)
       try editor.setText(checked(text), key: key)
     }
@@ -58,9 +58,9 @@ final class EditSession {
 
   func move(_ id: NodeID, to place: Place) throws {
     try guarded {
-      let node: NodeRecord = try record(id)
-      let target: NodeEditor.Target = try target(place)
-      let path: [NodeRecord] = try nodes.path(to: target.parent)
+      let node = try record(id)
+      let target = try target(place)
+      let path = try nodes.path(to: target.parent)
       guard !path.contains(where: { $0.key == node.key }) else {
         throw EspalierError(
           .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
@@ -76,7 +76,7 @@ final class EditSession {
 
   func remove(_ id: NodeID, recursively: Bool) throws {
     try guarded {
-      let node: NodeRecord = try record(id)
+      let node = try record(id)
       guard recursively || node.subtree.children == 0 else {
         throw EspalierError(
           .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it")
@@ -86,7 +86,7 @@ final class EditSession {
   }
 
   private func checked(_ text: NodeText) throws -> NodeText {
-    let data: String? = try NodeData(connection: connection).compact(text.data)
+    let data = try NodeData(connection: connection).compact(text.data)
     try Limits.checkNode(
       idBytes: text.id.text.utf8.count, nameBytes: text.name.utf8.count,
       dataBytes: data?.utf8.count ?? 0)
@@ -94,23 +94,23 @@ final class EditSession {
   }
 
   private func record(_ id: NodeID) throws -> NodeRecord {
-    guard let key: Int64 = try nodes.key(of: id, tree: editor.tree.key) else {
+    guard let key = try nodes.key(of: id, tree: editor.tree.key) else {
       throw EspalierError.noNode(id, tree: treeName)
     }
     return try nodes.record(key: key)
   }
 
   private func target(_ place: Place) throws -> NodeEditor.Target {
-    let node: NodeRecord = try place.node.map(record) ?? nodes.record(key: editor.tree.anchor)
-    let isSibling: Bool = place.relation == .before || place.relation == .after
+    let node = try place.node.map(record) ?? nodes.record(key: editor.tree.anchor)
+    let isSibling = place.relation == .before || place.relation == .after
     return NodeEditor.Target(
       parent: isSibling ? node.parent : node.key, relation: place.relation, node: node.key)
   }
 
   /// Tells a refusal, which leaves the transaction good, from an error that doesn't.
   private func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
-    if let failure: any Error = failure { throw failure }
-    let changesBefore: Int = connection.totalChanges
+    if let failure { throw failure }
+    let changesBefore = connection.totalChanges
     do {
       return try database.translatingErrors(edit)
     } catch {

@@ -17,20 +17,18 @@ struct FlagKeeper {
   }
 
   func keepingFlags(of key: Int64, in database: Database, move: () throws -> Void) throws {
-    guard let profile: Profile = profile else { return try move() }
-    let former: [MarkValue] = try Flag.allCases.map {
+    guard let profile else { return try move() }
+    let former = try Flag.allCases.map {
       try FlagReader(connection: connection, set: profile.set($0)).state(of: key).inherited
     }
     try move()
     for (flag, inherited) in zip(Flag.allCases, former) {
-      let reader: FlagReader = FlagReader(connection: connection, set: profile.set(flag))
+      let reader = FlagReader(connection: connection, set: profile.set(flag))
       // Fresh stamps rise in the marks' old order, so that each still beats the ones it beat.
-      let groups: [Int64: [Keep]] = Dictionary(
+      let groups = Dictionary(
         grouping: try keeps(from: reader.state(of: key), formerly: inherited, reader: reader),
         by: \.former.rawValue)
-      let actions: [Action] = groups.sorted { $0.key < $1.key }.map {
-        Action(marks: $0.value.map(\.mark))
-      }
+      let actions = groups.sorted { $0.key < $1.key }.map { Action(marks: $0.value.map(\.mark)) }
       if !actions.isEmpty {
         _ = try Action.commit(actions, for: profile, after: reader, in: database)
       }
@@ -44,13 +42,13 @@ struct FlagKeeper {
     // Under a fresh mark, which beats all that are there, `fresh` is its setting.
     var pending: [(now: FlagState, inherited: MarkValue, fresh: Bool?)] = [(top, inherited, nil)]
     while let (now, inherited, fresh) = pending.popLast() {
-      let own: MarkValue = max(now.tally.marks.own, inherited)
-      let below: MarkValue = max(now.tally.marks.below, inherited)
+      let own = max(now.tally.marks.own, inherited)
+      let below = max(now.tally.marks.below, inherited)
       if own.isOn != fresh ?? now.isOn {
         keeps.append(
           Keep(mark: Action.Mark(node: now.node.key, reach: .own, isOn: own.isOn), former: own))
       }
-      var freshBelow: Bool? = fresh
+      var freshBelow = fresh
       if below.isOn != fresh ?? now.passedDown.isOn {
         keeps.append(
           Keep(

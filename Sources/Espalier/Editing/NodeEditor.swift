@@ -36,8 +36,8 @@ struct NodeEditor {
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
   func add(_ text: NodeText, isLazy: Bool, at target: Target) throws -> Int64 {
-    let position: Int64 = try freePosition(at: target)
-    let key: Int64 = try writer.insert(
+    let position = try freePosition(at: target)
+    let key = try writer.insert(
       text, isLazy: isLazy, tree: tree.key, parent: target.parent,
       position: position)
     try attach(key)
@@ -53,8 +53,8 @@ struct NodeEditor {
 
   func move(_ key: Int64, to target: Target) throws {
     // Among its siblings, it changes nothing for users who have no marks in it.
-    let changesSizes: Bool = try nodes.record(key: key).parent != target.parent
-    let carried: [MarkSet: FlagState] = try detach(key, recounting: changesSizes)
+    let changesSizes = try nodes.record(key: key).parent != target.parent
+    let carried = try detach(key, recounting: changesSizes)
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
     try attach(key, carrying: carried, recounting: changesSizes)
     try journal.record(.reshaped, key)
@@ -86,7 +86,7 @@ struct NodeEditor {
   }
 
   func isAlready(_ node: NodeRecord, at target: Target) throws -> Bool {
-    let (previous, next): (NodeRecord?, NodeRecord?) = try neighbours(at: target)
+    let (previous, next) = try neighbours(at: target)
     return previous?.key == node.key || next?.key == node.key
   }
 
@@ -106,7 +106,7 @@ struct NodeEditor {
   /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
   private func recount(along path: [NodeRecord]) throws {
     for (reader, deepest) in try descend(path, in: tallies.sets(dependingOn: path)) {
-      let flag: Flag = reader.tallies.set.flag
+      let flag = reader.tallies.set.flag
       guard
         try reader.path(to: deepest.node.key).contains(where: {
           $0.computedDelta(for: flag) != $0.tally.delta
@@ -118,9 +118,9 @@ struct NodeEditor {
 
   /// Returns the node's state in each set that has marks on or under it.
   private func detach(_ key: Int64, recounting: Bool = true) throws -> [MarkSet: FlagState] {
-    let node: NodeRecord = try nodes.record(key: key)
+    let node = try nodes.record(key: key)
     try writer.savePlace(parent: Self.nowhere, position: 0, key: key)
-    let path: [NodeRecord] = try CountAdjuster(connection: connection)
+    let path = try CountAdjuster(connection: connection)
       .adjust(under: node.parent, at: node.position, from: Brood(child: node.subtree), to: Brood())
     var carried: [MarkSet: FlagState] = [:]
     for (reader, state) in try descend(path + [node], in: tallies.sets(marking: node))
@@ -136,8 +136,8 @@ struct NodeEditor {
   private func attach(
     _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], recounting: Bool = true
   ) throws {
-    let node: NodeRecord = try nodes.record(key: key)
-    let path: [NodeRecord] = try CountAdjuster(connection: connection)
+    let node = try nodes.record(key: key)
+    let path = try CountAdjuster(connection: connection)
       .adjust(under: node.parent, at: node.position, from: Brood(), to: Brood(child: node.subtree))
     if recounting { try recount(along: path) }
     for (set, state) in carried {
@@ -150,16 +150,16 @@ struct NodeEditor {
   private func descend(_ path: [NodeRecord], in sets: some Sequence<MarkSet>) throws -> [(
     reader: FlagReader, deepest: FlagState
   )] {
-    let places: SiblingPlaces = SiblingPlaces()
+    let places = SiblingPlaces()
     return try sets.compactMap { set in
-      let reader: FlagReader = FlagReader(connection: connection, set: set, places: places)
+      let reader = FlagReader(connection: connection, set: set, places: places)
       return try reader.descend(path).map { (reader, $0) }
     }
   }
 
   private func freePosition(at target: Target) throws -> Int64 {
-    var (previous, next): (NodeRecord?, NodeRecord?) = try neighbours(at: target)
-    if let before: Int64 = previous?.position, next?.position == before &+ 1 {
+    var (previous, next) = try neighbours(at: target)
+    if let before = previous?.position, next?.position == before &+ 1 {
       try lists.makeRoom(in: target.parent, after: before)
       (previous, next) = try neighbours(at: target)
     }
@@ -178,10 +178,10 @@ struct NodeEditor {
     case .lastChild:
       return (try nodes.child(of: target.parent), nil)
     case .before:
-      let next: NodeRecord = try nodes.record(key: target.node)
+      let next = try nodes.record(key: target.node)
       return (try nodes.child(of: target.parent, before: next.position), next)
     case .after:
-      let previous: NodeRecord = try nodes.record(key: target.node)
+      let previous = try nodes.record(key: target.node)
       return (previous, try nodes.child(of: target.parent, after: previous.position))
     }
   }

@@ -1,7 +1,6 @@
 extension TreeEditor {
   /// Where a node is added or moved to.
   public struct Place: Hashable, Sendable {
-
     let relation: NodeEditor.Relation
     /// Nil stands for the top.
     let node: NodeID?

@@ -5,7 +5,7 @@ struct Removals {
   let connection: Connection
 
   func removeTree(named name: String) throws {
-    guard let tree: TreeRecord = try TreeRepository(connection: connection).find(name),
+    guard let tree = try TreeRepository(connection: connection).find(name),
       try NodeRepository(connection: connection).record(key: tree.anchor).subtree.children > 0
     else { throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))") }
     try NodeWriter(connection: connection).removeAll(in: tree)
@@ -14,9 +14,7 @@ struct Removals {
   }
 
   func removeUser(named name: String) throws {
-    guard
-      let trees: [Int64] = try ProfileRepository(connection: connection).removeUser(named: name)
-    else {
+    guard let trees = try ProfileRepository(connection: connection).removeUser(named: name) else {
       throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
     }
     for tree in trees { try Journal(connection: connection).record(.everything, tree: tree) }

@@ -12,14 +12,13 @@ struct SiblingLists {
 
   /// Splits a block that has doubled, and shares out one that has shrunk to a quarter.
   func rebalance(_ key: Int64, around position: Int64) throws {
-    let parent: NodeRecord = try NodeRepository(connection: connection).record(key: key)
+    let parent = try NodeRepository(connection: connection).record(key: key)
     guard parent.subtree.children / 2 <= capacity(ofTier: parent.tiers + 1) else {
       return try recut(parent)
     }
     var enclosing: SiblingRange?
     for tier in stride(from: parent.tiers, through: 1, by: -1) {
-      let (block, content): (Block, SiblingRange) = try blocks.block(
-        holding: position, parent: key, tier: tier)
+      let (block, content) = try blocks.block(holding: position, parent: key, tier: tier)
       if block.children / 2 > capacity(ofTier: tier) {
         return try recut(content, throughTier: tier)
       }
@@ -33,12 +32,11 @@ struct SiblingLists {
   /// Spreads out the smallest block around a position that is sparse enough. A larger block must
   /// be sparser, which keeps the amortised cost of crowding one spot logarithmic.
   func makeRoom(in key: Int64, after position: Int64) throws {
-    let parent: NodeRecord = try NodeRepository(connection: connection).record(key: key)
+    let parent = try NodeRepository(connection: connection).record(key: key)
     for tier in stride(from: 1, through: parent.tiers, by: 1) {
-      let (block, content): (Block, SiblingRange) = try blocks.block(
-        holding: position, parent: key, tier: tier)
-      let isBounded: Bool = content.start != Block.start && content.end != .max
-      let gap: Int64 =
+      let (block, content) = try blocks.block(holding: position, parent: key, tier: tier)
+      let isBounded = content.start != Block.start && content.end != .max
+      let gap =
         isBounded ? (content.end &- content.start) / Int64(max(block.children, 1)) : Block.gap
       guard gap >= 1 << min(4 * tier, 16) else { continue }
       try spread(content.inTier(0), gap: gap)
@@ -54,13 +52,13 @@ struct SiblingLists {
   }
 
   private func spread(_ range: SiblingRange, gap: Int64) throws {
-    let old: [Int64] = try blocks.entries(in: range).map(\.position)
-    let first: Int64 =
+    let old = try blocks.entries(in: range).map(\.position)
+    let first =
       range.start != Block.start
       ? range.start : range.end == .max ? 0 : range.end &- gap &* Int64(old.count)
-    let new: [Int64] = old.indices.map { first &+ gap &* Int64($0) }
+    let new = old.indices.map { first &+ gap &* Int64($0) }
     try NodeWriter(connection: connection).reposition(in: range, to: new)
-    let moved: [MarkSet: [(position: Int64, tally: Tally)]] = try tallies.all(in: range)
+    let moved = try tallies.all(in: range)
     try tallies.remove(in: range)
     for (set, entries) in moved {
       for (position, tally) in entries {
@@ -72,9 +70,8 @@ struct SiblingLists {
 
   /// Cuts a whole list afresh, into as many tiers as it needs.
   private func recut(_ parent: NodeRecord) throws {
-    let tiers: Int = BlockRepository.tiers(
-      forChildren: parent.subtree.children, blockSize: blockSize)
-    let list: SiblingRange = SiblingRange(parent: parent.key, tier: 0)
+    let tiers = BlockRepository.tiers(forChildren: parent.subtree.children, blockSize: blockSize)
+    let list = SiblingRange(parent: parent.key, tier: 0)
     for tier in stride(from: parent.tiers, to: tiers, by: -1) { try clear(list.inTier(tier)) }
     try NodeWriter(connection: connection).saveCounts(parent.subtree, tiers: tiers, key: parent.key)
     try recut(list, throughTier: tiers)
@@ -84,17 +81,17 @@ struct SiblingLists {
   private func recut(_ range: SiblingRange, throughTier top: Int) throws {
     guard top > 0 else { return }
     for tier in 1...top { try clear(range.inTier(tier)) }
-    let starts: [[Int64]] = try blocks.build(
+    let starts = try blocks.build(
       parent: range.parent, children: blocks.entries(in: range.inTier(0)), from: range.start,
       tiers: top,
       blockSize: blockSize
     ).map { $0.map(\.position) }
     for (set, entries) in try tallies.all(in: range.inTier(0)) where set.flag == .open {
-      let reader: FlagReader = FlagReader(connection: connection, set: set)
-      let floor: MarkValue = try reader.state(of: range.parent).passedDown
+      let reader = FlagReader(connection: connection, set: set)
+      let floor = try reader.state(of: range.parent).passedDown
       for (position, tally) in entries {
         for (tier, starts) in starts.enumerated() where !starts.isEmpty {
-          let block: BlockKey = BlockKey(
+          let block = BlockKey(
             parent: range.parent, tier: tier + 1,
             position: starts[Self.index(holding: position, in: starts)])
           try reader.tallies.add(

@@ -20,23 +20,22 @@ extension BulkLoader {
   private func update(_ rank: Int, as comparison: SourceComparison, addedKeys: inout [Int: Int64])
     throws
   {
-    let differences: SourceComparison.Differences = comparison.differences[rank]
-    let subtree: Subtree = source.shape.slots[rank].subtree
-    let key: Int64 = addedKeys.removeValue(forKey: rank) ?? comparison.matches[rank].key
+    let differences = comparison.differences[rank]
+    let subtree = source.shape.slots[rank].subtree
+    let key = addedKeys.removeValue(forKey: rank) ?? comparison.matches[rank].key
     if differences.contains(.text) { try editor.setText(source.text(rank: rank), key: key) }
     if differences.contains(.laziness) {
-      try writer.saveLoading(
-        isLazy: source.isLazy(rank: rank), pageToken: nil, key: key)
+      try writer.saveLoading(isLazy: source.isLazy(rank: rank), pageToken: nil, key: key)
       try editor.journal.record(.extended, key)
     }
-    let childrenDiffer: Bool =
+    let childrenDiffer =
       subtree.children > 0
       && source.shape.children(of: rank).contains {
         !comparison.differences[$0].isDisjoint(with: [.place, .counts])
       }
     guard childrenDiffer || differences.contains(.counts) else { return }
-    let children: [Int] = Array(source.shape.children(of: rank))
-    let positions: [Int64] = comparison.positions(for: children)
+    let children = Array(source.shape.children(of: rank))
+    let positions = comparison.positions(for: children)
     for (child, position) in zip(children, positions) {
       let match = comparison.matches[child]
       if match.key == 0 {
@@ -51,7 +50,7 @@ extension BulkLoader {
     }
     let tiers = tiers(of: subtree)
     try writer.saveCounts(subtree, tiers: tiers, key: key)
-    let blocks: BlockRepository = BlockRepository(connection: connection)
+    let blocks = BlockRepository(connection: connection)
     try blocks.removeAll(under: key)
     try blocks.build(
       parent: key,
@@ -60,5 +59,4 @@ extension BulkLoader {
       },
       tiers: tiers, blockSize: editor.blockSize)
   }
-
 }

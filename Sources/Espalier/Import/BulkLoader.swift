@@ -39,7 +39,7 @@ struct BulkLoader {
   ) throws {
     try Limits.checkDepth(nodes.path(to: parent).count - 1 + source.depth)
     for index in 0..<source.records.count {
-      let record: SourceRecords.Record = source.records[index]
+      let record = source.records[index]
       guard try nodes.key(of: NodeID(record.id.text), tree: tree.key) != nil else { continue }
       throw EspalierError(
         .duplicateID,
@@ -98,7 +98,7 @@ struct BulkLoader {
 
   /// Returns the statement that creates it again.
   private func dropIDIndex() throws -> String? {
-    let definition: String? = try connection.first(
+    let definition = try connection.first(
       "SELECT sql FROM sqlite_schema WHERE name = 'node_by_id'"
     ) { $0.string(0) }
     try connection.execute(script: "DROP INDEX node_by_id")
@@ -106,15 +106,13 @@ struct BulkLoader {
   }
 
   private func insertNodes(at site: Site, progress: (Double) throws -> Void) throws {
-    let count: Int = source.records.count
-    var insert: Statement = try insertStatement(rows: min(count, Self.rowsPerInsert))
+    let count = source.records.count
+    var insert = try insertStatement(rows: min(count, Self.rowsPerInsert))
     for (batch, first) in stride(from: 1, through: count, by: Self.rowsPerInsert).enumerated() {
-      let rows: Int = min(Self.rowsPerInsert, count - first + 1)
+      let rows = min(Self.rowsPerInsert, count - first + 1)
       if rows < Self.rowsPerInsert { insert = try insertStatement(rows: rows) }
       // Records lie scattered in memory. Fetched in a loop of their own, their cache misses overlap.
-      let records: [SourceRecords.Record] = source.shape.slots[first..<first + rows].map {
-        source.records[Int($0.record)]
-      }
+      let records = source.shape.slots[first..<first + rows].map { source.records[Int($0.record)] }
       for (row, record) in records.enumerated() {
         bind(
           record, rank: first + row, at: site, to: insert, from: Int32(row) * Self.columnCount)
@@ -140,8 +138,8 @@ struct BulkLoader {
     _ record: SourceRecords.Record, rank: Int, at site: Site, to insert: Statement,
     from offset: Int32
   ) {
-    let slot: SourceShape.Slot = source.shape.slots[rank]
-    let subtree: Subtree = slot.subtree
+    let slot = source.shape.slots[rank]
+    let subtree = slot.subtree
     insert.bind(site.key(ofRank: rank), at: offset + 1)
     insert.bind(site.key(ofRank: Int(slot.parentRank)), at: offset + 2)
     insert.bind(site.position(of: slot), at: offset + 3)
@@ -163,7 +161,7 @@ struct BulkLoader {
   }
 
   private func writeBlocks(fromRank first: Int, at site: Site) throws {
-    let slots: [SourceShape.Slot] = source.shape.slots
+    let slots = source.shape.slots
     for rank in slots.indices.dropFirst(first) where slots[rank].subtree.children > editor.blockSize
     {
       try BlockRepository(connection: connection).build(
@@ -174,5 +172,4 @@ struct BulkLoader {
         tiers: tiers(of: slots[rank].subtree), blockSize: editor.blockSize)
     }
   }
-
 }

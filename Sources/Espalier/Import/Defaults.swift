@@ -8,24 +8,24 @@ struct Defaults {
   let connection: Connection
 
   func replace() throws {
-    let profiles: ProfileRepository = ProfileRepository(connection: connection)
-    let hasFlags: Bool = !source.records.traits.isDisjoint(with: [.expanded, .selected])
-    let profile: Profile? =
+    let profiles = ProfileRepository(connection: connection)
+    let hasFlags = !source.records.traits.isDisjoint(with: [.expanded, .selected])
+    let profile =
       hasFlags || options.expandsAll
       ? try profiles.findOrCreate(user: options.user, tree: tree.key)
       : try profiles.find(user: options.user, tree: tree.key)
-    guard let profile: Profile = profile else { return }
-    var wanted: Set<MarkKey> =
+    guard let profile else { return }
+    var wanted =
       hasFlags ? marks(for: profile, mode: try profiles.settings(of: profile).selection) : []
     if options.expandsAll {
       wanted.insert(MarkKey(set: profile.set(.open), node: .anchor, reach: .below))
     }
-    let marks: MarkRepository = MarkRepository(connection: connection)
-    let before: Int = connection.totalChanges
+    let marks = MarkRepository(connection: connection)
+    let before = connection.totalChanges
     // A source that is added under a node says nothing about the rest of the tree.
-    let index: SourceIndex? = options.mode.parent == nil ? nil : try SourceIndex(source.records)
+    let index = options.mode.parent == nil ? nil : try SourceIndex(source.records)
     for old in try marks.defaults(of: profile) where wanted.remove(old) == nil {
-      var id: String = old.node.text
+      var id = old.node.text
       if index.map({ index in id.withUTF8(index.index(of:)) != nil }) ?? true {
         try marks.remove(old)
       }
@@ -39,7 +39,7 @@ struct Defaults {
   private func marks(for profile: Profile, mode: SelectionMode) -> Set<MarkKey> {
     var marks: Set<MarkKey> = []
     for index in 0..<source.records.count {
-      let record: SourceRecords.Record = source.records[index]
+      let record = source.records[index]
       func insert(_ flag: Flag, _ reach: Reach) {
         marks.insert(MarkKey(set: profile.set(flag), node: NodeID(record.id.text), reach: reach))
       }

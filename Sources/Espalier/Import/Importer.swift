@@ -15,20 +15,18 @@ struct Importer {
 
   func run(progress: (Double) throws -> Void) throws -> ImportSummary {
     if options.isDryRun { return try database.read { summary(of: try plan(on: $0)) } }
-    let bypassesLog: Bool =
+    let bypassesLog =
       try source.records.count > options.locksOutReadersPast
       && database.read { try TreeRepository(connection: $0).names().isEmpty }
-    return try database.write(bypassingLog: bypassesLog) {
-      try run(on: $0, progress: progress)
-    }
+    return try database.write(bypassingLog: bypassesLog) { try run(on: $0, progress: progress) }
   }
 
   private func run(on connection: Connection, progress: (Double) throws -> Void) throws
     -> ImportSummary
   {
-    let plan: Plan = try plan(on: connection)
-    let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(treeName)
-    let editor: NodeEditor = NodeEditor(
+    let plan = try plan(on: connection)
+    let tree = try TreeRepository(connection: connection).findOrCreate(treeName)
+    let editor = NodeEditor(
       connection: connection, tree: tree, blockSize: database.options.tuning.blockSize)
     switch plan {
     case .graft(let parent):
@@ -50,25 +48,24 @@ struct Importer {
   }
 
   private func plan(on connection: Connection) throws -> Plan {
-    let nodes: NodeRepository = NodeRepository(connection: connection)
-    let tree: TreeRecord? = try TreeRepository(connection: connection).find(treeName)
-    if let id: NodeID = options.mode.parent {
-      guard let tree: TreeRecord = tree, let parent: Int64 = try nodes.key(of: id, tree: tree.key)
-      else {
+    let nodes = NodeRepository(connection: connection)
+    let tree = try TreeRepository(connection: connection).find(treeName)
+    if let id = options.mode.parent {
+      guard let tree, let parent = try nodes.key(of: id, tree: tree.key) else {
         throw EspalierError.noNode(id, tree: treeName)
       }
       try BulkLoader.check(source, under: parent, tree: tree, nodes: nodes)
       return .graft(parent: parent)
     }
-    let count: Int = try tree.map { try nodes.record(key: $0.anchor).subtree.size - 1 } ?? 0
-    guard let tree: TreeRecord = tree, count > 0 else { return .graft(parent: nil) }
+    let count = try tree.map { try nodes.record(key: $0.anchor).subtree.size - 1 } ?? 0
+    guard let tree, count > 0 else { return .graft(parent: nil) }
     guard options.mode.replaces else {
       throw EspalierError(
         .treeNotEmpty, "the tree \(quoted(treeName)) already has \(counted(count, "node"))")
     }
-    let mayLoseLaziness: Bool =
+    let mayLoseLaziness =
       try !source.records.tellsLaziness && nodes.record(key: tree.anchor).subtree.lazies > 0
-    let source: TreeSource =
+    let source =
       mayLoseLaziness ? source.keepingLazy(Set(try nodes.unloaded(tree: tree.key))) : source
     return .replace(try SourceComparison(source: source, tree: tree, nodes: nodes))
   }

@@ -65,7 +65,6 @@ struct Patcher {
         parent: key(of: rank), relation: previous == nil ? .firstChild : .after,
         node: key(of: previous ?? rank))
       if comparison.matches[child].key == 0 {
-
         addedKeys[child] = try editor.add(
           source.text(rank: child), isLazy: source.isLazy(rank: child),
           at: target)
@@ -78,5 +77,4 @@ struct Patcher {
   private func key(of rank: Int) -> Int64 {
     addedKeys[rank] ?? comparison.matches[rank].key
   }
-
 }

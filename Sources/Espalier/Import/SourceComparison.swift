@@ -54,27 +54,27 @@ struct SourceComparison {
         waiting += 1
         continue
       }
-      let position: Int64 = matches[child].position
-      let gap: Int64 = positions.last.map { (position &- $0) / (waiting + 1) } ?? Block.gap
+      let position = matches[child].position
+      let gap = positions.last.map { (position &- $0) / (waiting + 1) } ?? Block.gap
       guard gap > 0 else { return children.indices.map { Int64($0) * Block.gap } }
       positions += stride(from: waiting, through: 0, by: -1).map { position &- $0 &* gap }
       waiting = 0
     }
-    let last: Int64 = positions.last ?? -Block.gap
+    let last = positions.last ?? -Block.gap
     return positions + (0..<waiting).map { last &+ ($0 + 1) * Block.gap }
   }
 
   private mutating func match(_ tree: TreeRecord, nodes: NodeRepository) throws {
-    let source: TreeSource = source
-    var lookup: RankLookup = RankLookup(source: source)
+    let source = source
+    var lookup = RankLookup(source: source)
     try nodes.scanAll(tree: tree.key) { node, id, name, data in
-      guard let rank: Int = node.isAnchor ? 0 : try lookup.rank(of: id) else {
+      guard let rank = node.isAnchor ? 0 : try lookup.rank(of: id) else {
         return removed.append((node.key, node.parent))
       }
       matches[rank] = Match(key: node.key, parent: node.parent, position: node.position)
       if node.subtree != source.shape.slots[rank].subtree { differences[rank].insert(.counts) }
       guard rank > 0 else { return }
-      let record: SourceRecords.Record = source.record(rank: rank)
+      let record = source.record(rank: rank)
       if !record.name.equals(name) || !record.data.equals(data) { differences[rank].insert(.text) }
       if source.isLazy(rank: rank) != node.isLazy { differences[rank].insert(.laziness) }
     }
@@ -99,7 +99,7 @@ struct SourceComparison {
     var tails: [Int] = []
     var previous: [Int?] = []
     for (index, value) in values.enumerated() {
-      let length: Int = tails.partitionIndex { values[$0] >= value }
+      let length = tails.partitionIndex { values[$0] >= value }
       previous.append(length > 0 ? tails[length - 1] : nil)
       if length == tails.count { tails.append(index) } else { tails[length] = index }
     }
@@ -121,7 +121,7 @@ private struct RankLookup {
   mutating func rank(of id: Bytes) throws -> Int? {
     if next >= source.shape.slots.count || !source.record(rank: next).id.equals(id) {
       if index == nil { index = (try SourceIndex(source.records), ranksByRecord()) }
-      guard let record: Int = index?.ids.index(of: id), let rank: Int32 = index?.ranks[record]
+      guard let record = index?.ids.index(of: id), let rank = index?.ranks[record]
       else { return nil }
       next = Int(rank)
     }
@@ -130,7 +130,7 @@ private struct RankLookup {
   }
 
   private func ranksByRecord() -> [Int32] {
-    var ranks: [Int32] = [Int32](repeating: 0, count: source.records.count)
+    var ranks = [Int32](repeating: 0, count: source.records.count)
     for (rank, slot) in source.shape.slots.enumerated().dropFirst() {
       ranks[Int(slot.record)] = Int32(rank)
     }

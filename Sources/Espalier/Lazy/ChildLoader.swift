@@ -48,7 +48,7 @@ final class ChildLoader: @unchecked Sendable {
   func request(_ id: NodeID, shownChildren: Int) {
     lock.withLock {
       guard failures[id] == nil else { return }
-      let load: Load = load(for: id)
+      let load = load(for: id)
       (load.isWantedByRows, load.shownChildren) = (
         true, max(shownChildren, load.shownChildren ?? 0)
       )
@@ -102,7 +102,7 @@ final class ChildLoader: @unchecked Sendable {
 
   private func cancel(_ id: NodeID, if isUnwanted: (Load) -> Bool) {
     let task: Task<Void, Never>? = lock.withLock {
-      guard let load: Load = loads[id], isUnwanted(load) else { return nil }
+      guard let load = loads[id], isUnwanted(load) else { return nil }
       finish(load, with: CancellationError())
       return load.task
     }
@@ -111,8 +111,8 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   private func load(for id: NodeID) -> Load {
-    if let load: Load = loads[id] { return load }
-    let load: Load = Load(id: id)
+    if let load = loads[id] { return load }
+    let load = Load(id: id)
     (loads[id], failures[id]) = (load, nil)
     queued.append(load)
     pages.database.watcher.poke()
@@ -120,13 +120,13 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   private func startQueued() {
-    while runningCount < Self.concurrencyLimit, let load: Load = queued.popFirst() {
+    while runningCount < Self.concurrencyLimit, let load = queued.popFirst() {
       guard loads[load.id] === load else { continue }
       runningCount += 1
       load.task = Task.detached { [self] in
         do {
-          var isAnswered: Bool = false
-          while let ask: Ask = nextAsk(of: load, isAnswered: isAnswered) {
+          var isAnswered = false
+          while let ask = nextAsk(of: load, isAnswered: isAnswered) {
             isAnswered = try await fetchPage(of: load.id, shownChildren: ask.shownChildren)
           }
         } catch {
@@ -140,8 +140,7 @@ final class ChildLoader: @unchecked Sendable {
   private func nextAsk(of load: Load, isAnswered: Bool) -> Ask? {
     lock.withLock {
       guard loads[load.id] === load else { return nil }
-      let served: [CheckedContinuation<Void, any Error>] =
-        isAnswered ? Array(load.waiters.values) : []
+      let served = isAnswered ? Array(load.waiters.values) : []
       if isAnswered { load.waiters = [:] }
       defer {
         load.shownChildren = nil
@@ -168,19 +167,19 @@ final class ChildLoader: @unchecked Sendable {
   /// It goes on past an empty page, which would change no row whose reading could ask for more.
   /// Returns false if the rows that asked were out of date, so that nothing was fetched.
   private func fetchPage(of id: NodeID, shownChildren: Int?) async throws -> Bool {
-    let pages: PageStore = pages
-    var needsMore: Bool = true
+    let pages = pages
+    var needsMore = true
     var tokens: Set<String> = []
     while needsMore,
-      let request: ChildRequest = try await pages.database.offload({ try pages.request(for: id) })
+      let request = try await pages.database.offload({ try pages.request(for: id) })
     {
       guard request.parent.childCount == shownChildren ?? request.parent.childCount else {
         return false
       }
       try Task.checkCancellation()
-      let page: ChildPage = try await provider.children(for: request)
+      let page = try await provider.children(for: request)
       try Task.checkCancellation()
-      if let token: String = request.pageToken { tokens.insert(token) }
+      if let token = request.pageToken { tokens.insert(token) }
       guard page.nextPageToken.map(tokens.contains) != true else {
         throw EspalierError(.invalidInput, "the pages of \(quoted(id)) go round in a circle")
       }

@@ -9,8 +9,8 @@ struct PageStore: Sendable {
   func request(for id: NodeID) throws -> ChildRequest? {
     try database.requireWritable()
     return try database.read { connection in
-      let nodes: NodeRepository = NodeRepository(connection: connection)
-      let node: NodeRecord = try find(id, on: connection).node
+      let nodes = NodeRepository(connection: connection)
+      let node = try find(id, on: connection).node
       guard node.isLazy else { return nil }
       return ChildRequest(
         tree: treeName, parent: try nodes.node(key: node.key),
@@ -21,13 +21,13 @@ struct PageStore: Sendable {
   /// Returns how many children it added, or nil if another loader has stored that page meanwhile.
   func save(_ page: ChildPage, answering request: ChildRequest) throws -> Int? {
     try database.write { connection in
-      let nodes: NodeRepository = NodeRepository(connection: connection)
-      let (tree, parent): (TreeRecord, NodeRecord) = try find(request.parent.id, on: connection)
+      let nodes = NodeRepository(connection: connection)
+      let (tree, parent) = try find(request.parent.id, on: connection)
       guard parent.isLazy, try nodes.pageToken(of: parent.key) == request.pageToken else {
         return nil
       }
       // Pages overlap when the source changes between them.
-      let children: [ChildPage.Child] = try page.children.filter { child in
+      let children = try page.children.filter { child in
         try nodes.key(of: child.id, tree: tree.key).map { try nodes.record(key: $0).parent }
           != parent.key
       }
@@ -35,11 +35,11 @@ struct PageStore: Sendable {
         "a page for \(quoted(request.parent.id)), counting its new children as lines"
       ) {
         guard !children.isEmpty else { return nil }
-        var builder: TreeSource.Builder = TreeSource.Builder()
+        var builder = TreeSource.Builder()
         for child in children {
           try builder.add(child.id, name: child.name, data: child.data, isLazy: child.isLazy)
         }
-        let source: TreeSource = try builder.build()
+        let source = try builder.build()
         try BulkLoader.check(source, under: parent.key, tree: tree, nodes: nodes)
         return source
       }
@@ -58,9 +58,9 @@ struct PageStore: Sendable {
   private func find(_ id: NodeID, on connection: Connection) throws -> (
     tree: TreeRecord, node: NodeRecord
   ) {
-    let nodes: NodeRepository = NodeRepository(connection: connection)
-    guard let tree: TreeRecord = try TreeRepository(connection: connection).find(treeName),
-      let key: Int64 = try nodes.key(of: id, tree: tree.key)
+    let nodes = NodeRepository(connection: connection)
+    guard let tree = try TreeRepository(connection: connection).find(treeName),
+      let key = try nodes.key(of: id, tree: tree.key)
     else { throw EspalierError.noNode(id, tree: treeName) }
     return (tree, try nodes.record(key: key))
   }

@@ -33,9 +33,7 @@ struct LogRepository {
   }
 
   /// Visits the changes after `sequence` while `body` returns true.
-  func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool)
-    throws
-  {
+  func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws {
     try connection.scan(Self.liveEntries, user, sequence) { row in
       try body(
         row.int64(0),

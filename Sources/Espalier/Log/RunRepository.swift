@@ -9,7 +9,7 @@ struct RunRepository {
   let user: Int64
 
   func cursor(at sequence: Int64) throws -> Cursor {
-    let run: Int64 = try connection.integer(
+    let run = try connection.integer(
       "SELECT id FROM run WHERE user = ? AND first_sequence <= ? ORDER BY first_sequence DESC LIMIT 1",
       user, sequence)
     return Cursor(run: run, sequence: sequence)
@@ -29,7 +29,7 @@ struct RunRepository {
 
   /// The old runs become one with a new id. No cursor from before fits it, and later ones can.
   func prune(keeping count: Int) throws {
-    let before: Int = connection.totalChanges
+    let before = connection.totalChanges
     try connection.execute(
       """
       DELETE FROM run WHERE user = ?1 AND first_sequence > 1 AND first_sequence <= (

@@ -94,5 +94,4 @@ struct MarkRepository {
     }
     return marks
   }
-
 }

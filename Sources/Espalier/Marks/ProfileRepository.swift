@@ -24,8 +24,8 @@ struct ProfileRepository {
   }
 
   func findOrCreate(user name: String, tree: Int64) throws -> Profile {
-    if let profile: Profile = try find(user: name, tree: tree) { return profile }
-    let user: Int64 = try findOrCreateUser(named: name)
+    if let profile = try find(user: name, tree: tree) { return profile }
+    let user = try findOrCreateUser(named: name)
     try connection.execute("INSERT INTO profile (tree, user) VALUES (?, ?)", tree, user)
     return Profile(key: connection.lastInsertedKey, user: user, tree: tree)
   }
@@ -36,7 +36,7 @@ struct ProfileRepository {
   }
 
   func findOrCreateUser(named name: String) throws -> Int64 {
-    let key: Int64 = try userKey(named: name)
+    let key = try userKey(named: name)
     guard key == 0 else { return key }
     try Limits.checkIdentifier("the user's name", bytes: name.utf8.count)
     try connection.execute("INSERT INTO user (name) VALUES (?)", name)
@@ -74,9 +74,9 @@ struct ProfileRepository {
   func updateSettings(of profile: Profile, _ update: (inout OutlineSettings) -> Void) throws
     -> OutlineSettings
   {
-    var settings: OutlineSettings = try settings(of: profile)
+    var settings = try settings(of: profile)
     update(&settings)
-    if let level: Int = settings.maxLevel, level < 1 {
+    if let level = settings.maxLevel, level < 1 {
       throw EspalierError(
         .invalidInput, "the max level cannot be \(level); the top nodes are at level 1")
     }
@@ -104,7 +104,7 @@ struct ProfileRepository {
 
   /// Returns the trees that the user had a profile in, or nil if there is no such user.
   func removeUser(named name: String) throws -> [Int64]? {
-    let user: Int64 = try userKey(named: name)
+    let user = try userKey(named: name)
     guard user != 0 else { return nil }
     for table in ["tally", "mark", "collected"] as [SQL] {
       try connection.execute(

@@ -15,8 +15,8 @@ struct BlockRepository {
   let connection: Connection
 
   static func tiers(forChildren count: Int, blockSize: Int) -> Int {
-    var tiers: Int = 0
-    var entries: Int = count
+    var tiers = 0
+    var entries = count
     while entries > blockSize {
       entries = (entries + blockSize - 1) / blockSize
       tiers += 1
@@ -41,7 +41,7 @@ struct BlockRepository {
   func block(holding position: Int64, parent: Int64, tier: Int) throws -> (
     block: Block, content: SiblingRange
   ) {
-    let found: (Block, SiblingRange)? = try connection.first(
+    let found = try connection.first(
       """
       SELECT position, children, size, height, (SELECT ifnull(min(position), ?4) FROM block
         WHERE parent = ?1 AND tier = ?2 AND position > ?3)
@@ -53,7 +53,7 @@ struct BlockRepository {
         SiblingRange(parent: parent, tier: tier - 1, start: $0.int64(0), end: $0.int64(4))
       )
     }
-    guard let found: (Block, SiblingRange) = found else {
+    guard let found else {
       throw EspalierError.damaged("a block is missing")
     }
     return found
@@ -82,20 +82,20 @@ struct BlockRepository {
   /// Where the block that holds a child starts in each tier, from tier 1 up.
   func starts(holding position: Int64, in parent: NodeRecord) throws -> [Int64] {
     try (0..<parent.tiers).map { tier in
-      let start: Int64? = try connection.first(
+      let start = try connection.first(
         """
         SELECT position FROM block WHERE parent = ? AND tier = ? AND position <= ?
         ORDER BY position DESC LIMIT 1
         """, parent.key, tier + 1, position
       ) { $0.int64(0) }
-      guard let start: Int64 = start else { throw EspalierError.damaged("a block is missing") }
+      guard let start else { throw EspalierError.damaged("a block is missing") }
       return start
     }
   }
 
   /// The children in a range, and the nodes in their subtrees.
   func sum(_ range: SiblingRange) throws -> (children: Int, size: Int) {
-    let sql: SQL = range.tier == 0 ? Self.sumOfNodes : Self.sumOfBlocks
+    let sql = range.tier == 0 ? Self.sumOfNodes : Self.sumOfBlocks
     return try connection.first(sql, range.parent, range.tier, range.start, range.end) {
       (try $0.count(0), try $0.count(1))
     } ?? (0, 0)
@@ -103,7 +103,7 @@ struct BlockRepository {
 
   /// Visits a range's entries in order, without their heights, while `body` returns true.
   func scan(_ range: SiblingRange, while body: (Block) throws -> Bool) throws {
-    let sql: SQL = range.tier == 0 ? Self.nodeSizes : Self.blockSizes
+    let sql = range.tier == 0 ? Self.nodeSizes : Self.blockSizes
     try connection.scan(sql, range.parent, range.tier, range.start, range.end) {
       try body(Block(position: $0.int64(0), children: $0.count(1), size: $0.count(2)))
     }
@@ -142,10 +142,9 @@ struct BlockRepository {
 
   /// Blocks of even length, so that none starts out nearly empty.
   private static func group(_ entries: [Block], from start: Int64, by blockSize: Int) -> [Block] {
-    let count: Int = (entries.count + blockSize - 1) / blockSize
+    let count = (entries.count + blockSize - 1) / blockSize
     return (0..<count).map { index in
-      let members: ArraySlice<Block> = entries[
-        (index * entries.count / count)..<((index + 1) * entries.count / count)]
+      let members = entries[(index * entries.count / count)..<((index + 1) * entries.count / count)]
       return members.reduce(
         into: Block(position: index == 0 ? start : members[members.startIndex].position)
       ) { $0.add($1) }

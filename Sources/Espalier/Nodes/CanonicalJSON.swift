@@ -20,7 +20,7 @@ package enum CanonicalJSON {
   /// of a character.
   package static func respell(_ json: Bytes) -> [UInt8]? {
     var text: [UInt8] = []
-    var (index, depth, isInString): (Int, Int, Bool) = (0, 0, false)
+    var (index, depth, isInString) = (0, 0, false)
     while index < json.count {
       guard json[index] != backslash else {
         guard let (scalar, length) = unescape(json, at: index) else { return nil }
@@ -48,13 +48,12 @@ package enum CanonicalJSON {
       else { return nil }
       return UInt32(String(decoding: json[offset + 2..<offset + 6], as: UTF8.self), radix: 16)
     }
-    guard let first: UInt32 = unit(at: start) else {
-      let letters: Zip2Sequence<String.UTF8View, String.UnicodeScalarView> = zip(
-        #""\/bfnrt"#.utf8, "\"\\/\u{8}\u{C}\n\r\t".unicodeScalars)
+    guard let first = unit(at: start) else {
+      let letters = zip(#""\/bfnrt"#.utf8, "\"\\/\u{8}\u{C}\n\r\t".unicodeScalars)
       return letters.first { start + 1 < json.count && $0.0 == json[start + 1] }.map { ($0.1, 2) }
     }
-    if let scalar: Unicode.Scalar = Unicode.Scalar(first) { return (scalar, 6) }
-    guard first < 0xDC00, let low: UInt32 = unit(at: start + 6), (0xDC00..<0xE000).contains(low)
+    if let scalar = Unicode.Scalar(first) { return (scalar, 6) }
+    guard first < 0xDC00, let low = unit(at: start + 6), (0xDC00..<0xE000).contains(low)
     else { return nil }
     return Unicode.Scalar(0x10000 + (first - 0xD800) << 10 + (low - 0xDC00)).map { ($0, 12) }
   }

@@ -9,10 +9,10 @@ func climb<Step: Climbable>(
   from key: Int64, until isKnown: (Int64) -> Bool, reading read: (Int64) throws -> Step
 ) throws -> [Step] {
   var steps: [Step] = []
-  var next: Int64 = key
+  var next = key
   while next != 0, !isKnown(next) {
     guard steps.count <= Limits.depth else { throw EspalierError.cyclicStore }
-    let step: Step = try read(next)
+    let step = try read(next)
     steps.append(step)
     next = step.parent
   }

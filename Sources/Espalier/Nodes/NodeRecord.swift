@@ -69,7 +69,7 @@ extension NodeRecord {
 extension Statement {
   /// A cached count, or a difference of two. Bounding it keeps sums of them from overflowing.
   func count(_ column: Int32) throws -> Int {
-    let value: Int = int(column)
+    let value = int(column)
     guard value.magnitude < 1 << 36 else {
       throw EspalierError.damaged("a cached count is impossibly large")
     }

@@ -86,13 +86,13 @@ struct NodeRepository {
     try connection.each(
       "SELECT \(NodeRecord.columns), id, name, data FROM node WHERE tree = ?", tree
     ) { row in
-      let text: Int32 = NodeRecord.columnCount
+      let text = NodeRecord.columnCount
       try body(NodeRecord(row), row.bytes(text), row.bytes(text + 1), row.bytes(text + 2))
     }
   }
 
   func node(key: Int64) throws -> Node {
-    let node: Node? = try connection.first(
+    let node = try connection.first(
       """
       WITH RECURSIVE lineage (key, level) AS (
         SELECT parent, 1 FROM node WHERE key = ?1
@@ -128,7 +128,7 @@ struct NodeRepository {
   }
 
   static func existing<Value>(_ value: Value?) throws -> Value {
-    guard let value: Value = value else {
+    guard let value else {
       throw EspalierError.damaged("a node that another refers to is missing")
     }
     return value

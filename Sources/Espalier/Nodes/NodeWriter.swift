@@ -26,7 +26,7 @@ struct NodeWriter {
     _ text: NodeText, isLazy: Bool, tree: Int64, parent: Int64,
     position: Int64
   ) throws -> Int64 {
-    let subtree: Subtree = Subtree(isLazy: isLazy)
+    let subtree = Subtree(isLazy: isLazy)
     try connection.execute(
       """
       INSERT INTO node (parent, position, leaves, lazies, lazy, tree, id, name, data)
@@ -62,7 +62,7 @@ struct NodeWriter {
 
   /// Gives the children in a range new positions, in their order.
   func reposition(in range: SiblingRange, to positions: [Int64]) throws {
-    let keys: [Int64] = try connection.all(
+    let keys = try connection.all(
       "SELECT key FROM node WHERE parent = ? AND position >= ? AND position < ? ORDER BY position",
       range.parent, range.start, range.end
     ) { $0.int64(0) }

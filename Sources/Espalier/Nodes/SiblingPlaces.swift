@@ -27,13 +27,13 @@ final class SiblingPlaces {
   func place(of node: NodeRecord, in parent: NodeRecord, blocks: BlockRepository) throws -> Place {
     guard parent.subtree.children > 1 else { return Place() }
     return try Self.cached(node.key, in: &places) {
-      let bounds: [Int64] =
+      let bounds =
         try [node.position] + blockStarts(of: node, in: parent, blocks: blocks) + [Block.start]
-      var place: Place = Place()
+      var place = Place()
       for tier in 0...parent.tiers where bounds[tier + 1] < bounds[tier] {
-        let range: SiblingRange = SiblingRange(
+        let range = SiblingRange(
           parent: parent.key, tier: tier, start: bounds[tier + 1], end: bounds[tier])
-        let sum: (children: Int, size: Int) = try blocks.sum(range)
+        let sum = try blocks.sum(range)
         if sum.children > 0 { place.before.append(range) }
         place.children += sum.children
         place.size += sum.size
@@ -45,9 +45,9 @@ final class SiblingPlaces {
   private static func cached<Value>(
     _ key: Int64, in cache: inout [Int64: Value], read: () throws -> Value
   ) rethrows -> Value {
-    if let known: Value = cache[key] { return known }
+    if let known = cache[key] { return known }
     if cache.count >= capacity { cache.removeAll(keepingCapacity: true) }
-    let value: Value = try read()
+    let value = try read()
     cache[key] = value
     return value
   }

@@ -19,10 +19,10 @@ struct TreeRepository {
   }
 
   func findOrCreate(_ name: String) throws -> TreeRecord {
-    if let tree: TreeRecord = try find(name) { return tree }
+    if let tree = try find(name) { return tree }
     try Limits.checkIdentifier("the tree's name", bytes: name.utf8.count)
     try connection.execute("INSERT INTO tree (name) VALUES (?)", name)
-    let key: Int64 = connection.lastInsertedKey
+    let key = connection.lastInsertedKey
     return TreeRecord(
       key: key, anchor: try NodeWriter(connection: connection).insertAnchor(tree: key))
   }

@@ -32,7 +32,7 @@ final class ActionPlanner {
   // MARK: Expansion
 
   func toggleEffect(on node: FlagState) throws -> ToggleResult.Effect {
-    let level: Int = try node.level - reader.state(of: snapshot.requireRoot()).level
+    let level = try node.level - reader.state(of: snapshot.requireRoot()).level
     guard node.node.isBranch, level != snapshot.version.settings.maxLevel else { return .activated }
     return node.isOn ? .collapsed : .expanded
   }
@@ -40,14 +40,14 @@ final class ActionPlanner {
   func expand(_ node: FlagState, recursively: Bool = false) throws -> Action {
     if recursively { try refuseInAccordion("expanding recursively") }
     guard node.node.isBranch else { return Action() }
-    var action: Action = policy == .accordion ? try reveal(node) : Action()
+    var action = policy == .accordion ? try reveal(node) : Action()
     action.set(.own, true, at: node.node.key)
     if recursively || policy == .forget { action.set(.below, recursively, at: node.node.key) }
     return action
   }
 
   func collapse(_ node: FlagState, recursively: Bool = false) -> Action {
-    var action: Action = Action()
+    var action = Action()
     guard node.node.isBranch else { return action }
     action.set(.own, false, at: node.node.key)
     if recursively || policy != .remember { action.set(.below, false, at: node.node.key) }
@@ -55,7 +55,7 @@ final class ActionPlanner {
   }
 
   func reveal(_ node: FlagState) throws -> Action {
-    var action: Action = policy == .accordion ? try setAll(false) : Action()
+    var action = policy == .accordion ? try setAll(false) : Action()
     try markAncestors(of: node, below: snapshot.requireRoot(), isOn: true, in: &action)
     return action
   }
@@ -70,8 +70,8 @@ final class ActionPlanner {
     guard level >= 1 else {
       throw EspalierError(.invalidInput, "there is no level \(level); the top nodes are at level 1")
     }
-    var action: Action = try setAll(false)
-    let branches: [Int64] = try NodeRepository(connection: reader.connection).branches(
+    var action = try setAll(false)
+    let branches = try NodeRepository(connection: reader.connection).branches(
       under: snapshot.requireRoot(), depth: level - 1)
     for branch in branches { action.set(.own, true, at: branch) }
     return action
@@ -81,7 +81,7 @@ final class ActionPlanner {
 
   func setSelected(_ isOn: Bool, _ node: FlagState, recursively: Bool) throws -> Action {
     if recursively { try refuseInSingle("\(isOn ? "selecting" : "deselecting") recursively") }
-    var action: Action = mode == .single && isOn ? try setAll(false) : Action()
+    var action = mode == .single && isOn ? try setAll(false) : Action()
     action.set(.own, isOn, at: node.node.key)
     if recursively || mode == .cascade { action.set(.below, isOn, at: node.node.key) }
     guard mode == .cascade, !isOn else { return action }
@@ -102,7 +102,7 @@ final class ActionPlanner {
   }
 
   func ancestorsBelowRoot(of node: FlagState) throws -> ArraySlice<FlagState> {
-    let rootLevel: Int = try reader.state(of: snapshot.requireRoot()).level
+    let rootLevel = try reader.state(of: snapshot.requireRoot()).level
     return try reader.path(to: node.node.key).dropLast().dropFirst(rootLevel + 1)
   }
 

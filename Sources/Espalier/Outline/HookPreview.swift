@@ -22,10 +22,10 @@ struct HookPreview {
   }
 
   func expanding(_ ids: [NodeID], recursively: Bool) throws -> Branches {
-    let nodes: [FlagState] = try distinct(ids).filter(\.node.isBranch)
+    let nodes = try distinct(ids).filter(\.node.isBranch)
     // Planning it throws whatever the action would, before any hook has been told of it.
     _ = try planner.actions(on: ids) { try planner.expand($0, recursively: recursively) }
-    guard isAccordion, let last: FlagState = nodes.last else { return try opening(nodes) }
+    guard isAccordion, let last = nodes.last else { return try opening(nodes) }
     return try opening(only: planner.ancestorsBelowRoot(of: last) + [last])
   }
 
@@ -35,7 +35,7 @@ struct HookPreview {
   }
 
   func revealing(_ id: NodeID) throws -> Branches {
-    let ancestors: [FlagState] = Array(try planner.ancestorsBelowRoot(of: planner.node(id)))
+    let ancestors = Array(try planner.ancestorsBelowRoot(of: planner.node(id)))
     return isAccordion ? try opening(only: ancestors) : try opening(ancestors)
   }
 
@@ -56,8 +56,8 @@ struct HookPreview {
 
   /// The outermost visible open branches off a path that starts at level 1.
   private func closedByAccordion(keeping path: [FlagState]) throws -> [NodeID] {
-    let reader: FlagReader = planner.reader
-    let kept: Set<Int64> = Set(path.map(\.node.key))
+    let reader = planner.reader
+    let kept = Set(path.map(\.node.key))
     return try ([reader.state(of: snapshot.requireRoot())] + path.prefix(while: \.isOn)).flatMap {
       parent in
       try

@@ -9,7 +9,7 @@ extension OutlineSession: SnapshotHolder {
   }
 
   func inspect(commitsSince: ContinuousClock.Instant?) -> Bool {
-    let isDue: Bool? = lock.withLockIfFree {
+    let isDue = lock.withLockIfFree {
       // The refresh that this asks for will meet the same error, and can throw it.
       (try? inspectStore(commitsSince: commitsSince)) ?? true
     }
@@ -18,9 +18,9 @@ extension OutlineSession: SnapshotHolder {
   }
 
   private func inspectStore(commitsSince: ContinuousClock.Instant?) throws -> Bool {
-    let isPressed: Bool = try commitsSince != nil && database.file.logSize() > Self.logPressure
+    let isPressed = try commitsSince != nil && database.file.logSize() > Self.logPressure
     guard try behindSince == nil && advanceIfUntouched() else {
-      let since: ContinuousClock.Instant = behindSince ?? .now
+      let since = behindSince ?? .now
       behindSince = since
       if isPressed, since.duration(to: .now) > Self.grace { snapshot.unpin() }
       return true

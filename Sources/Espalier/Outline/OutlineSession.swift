@@ -23,7 +23,7 @@ final class OutlineSession: @unchecked Sendable {
     self.loader = loader
     snapshot = try Snapshot(scope: scope, database: database)
     if scope.root != nil { _ = try snapshot.requireRoot() }
-    let locator: RowLocator? = try snapshot.locator()
+    let locator = try snapshot.locator()
     count = locator?.count ?? 0
     startLoadingRoot(of: locator)
   }
@@ -41,14 +41,14 @@ final class OutlineSession: @unchecked Sendable {
   func forEachRow(
     in range: some RangeExpression<Int>, of snapshot: Snapshot, _ body: (Row) throws -> Void
   ) throws {
-    guard let locator: RowLocator = try snapshot.locator() else { return }
-    let range: Range<Int> = range.clamped(toCount: locator.count)
-    var reader: RowReader = RowReader(snapshot: snapshot, locator: locator, loads: loads)
+    guard let locator = try snapshot.locator() else { return }
+    let range = range.clamped(toCount: locator.count)
+    var reader = RowReader(snapshot: snapshot, locator: locator, loads: loads)
     try reader.read(range, body: body)
     guard let loader else { return }
     for key in reader.lazyNodes
     where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
-      let state: FlagState = try locator.open.state(of: key)
+      let state = try locator.open.state(of: key)
       loader.request(try snapshot.id(of: state), shownChildren: state.node.subtree.children)
     }
   }
@@ -79,7 +79,7 @@ final class OutlineSession: @unchecked Sendable {
     try database.requireWritable()
     defer { database.watcher.poke() }
     return try advance(to: snapshot.successor(writing: true)) { next in
-      let before: Snapshot.Version = next.version
+      let before = next.version
       _ = try database.markingWriter {
         try ProfileRepository(connection: next.connection).updateSettings(
           of: next.createProfile(), update)
@@ -91,7 +91,7 @@ final class OutlineSession: @unchecked Sendable {
 
   /// Moves to the newest snapshot if its rows are the same. Returns whether they are.
   func advanceIfUntouched() throws -> Bool {
-    let next: Snapshot = try snapshot.successor()
+    let next = try snapshot.successor()
     guard try Touches.since(snapshot.version, in: next)?.isEmpty == true else { return false }
     // The connection that it has is the one with the warm cache.
     if !snapshot.isPinned || next.version != snapshot.version { snapshot = next }
@@ -101,8 +101,8 @@ final class OutlineSession: @unchecked Sendable {
   /// A pinned connection cannot checkpoint, so the pin is lifted while another holds the place.
   func restartLogIfLong() throws {
     guard snapshot.isPinned, try database.file.logSize() > StoreFile.logLimit else { return }
-    let lifted: Snapshot = snapshot
-    let standIn: Snapshot = try lifted.successor()
+    let lifted = snapshot
+    let standIn = try lifted.successor()
     guard standIn.version == lifted.version else { return }
     snapshot = standIn
     guard database.file.isWritable else { return }
@@ -114,14 +114,14 @@ final class OutlineSession: @unchecked Sendable {
   private func performInPlace(_ flag: Flag, thenLocating locate: Locate, plan: Plan) throws
     -> RowChanges
   {
-    let (version, rowList): (Snapshot.Version, RowList?) = (snapshot.version, snapshot.rowList)
-    let loads: [NodeID: Row.LoadState] = loader?.states ?? [:]
+    let (version, rowList) = (snapshot.version, snapshot.rowList)
+    let loads = loader?.states ?? [:]
     do {
-      let (changes, after): (RowChanges, FlagReader) = try snapshot.connection.commit {
-        let before: FlagReader = snapshot.takeReader(flag)
-        let old: RowLocator? = try snapshot.locator(flag == .open ? before : nil)
-        let (after, touches): (FlagReader, Touches) = try write(plan, on: snapshot, after: before)
-        let new: RowLocator? = flag == .open ? try snapshot.locator(after) : old
+      let (changes, after) = try snapshot.connection.commit {
+        let before = snapshot.takeReader(flag)
+        let old = try snapshot.locator(flag == .open ? before : nil)
+        let (after, touches) = try write(plan, on: snapshot, after: before)
+        let new = flag == .open ? try snapshot.locator(after) : old
         try new.map { try locate($0, snapshot) }
         return (try diff(from: old, to: new, touches, loads: loads, in: snapshot), after)
       }
@@ -138,20 +138,20 @@ final class OutlineSession: @unchecked Sendable {
     to next: Snapshot, thenLocating locate: Locate = { _, _ in },
     write: (Snapshot) throws -> Touches?
   ) throws -> RowChanges {
-    let loads: [NodeID: Row.LoadState] = loader?.states ?? [:]
+    let loads = loader?.states ?? [:]
     func work() throws -> RowChanges {
-      let earlier: Touches? = try Touches.since(snapshot.version, in: next)
+      let earlier = try Touches.since(snapshot.version, in: next)
       // A snapshot that was let go can't be compared with, unless a new one is just like it.
       if !snapshot.isPinned, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
-      var touches: Touches? = snapshot.isPinned ? earlier : nil
-      if let own: Touches = try write(next) { touches?.formUnion(own) } else { touches = nil }
+      var touches = snapshot.isPinned ? earlier : nil
+      if let own = try write(next) { touches?.formUnion(own) } else { touches = nil }
       if touches?.keepsRowOrder == true { next.rowList = snapshot.rowList }
-      let new: RowLocator? = try next.locator()
+      let new = try next.locator()
       try new.map { try locate($0, next) }
       return try diff(
         from: touches == nil ? nil : snapshot.locator(), to: new, touches, loads: loads, in: next)
     }
-    let changes: RowChanges =
+    let changes =
       next.connection.isInTransaction ? try next.connection.commit(after: work) : try work()
     snapshot = next
     return finish(changes, loads: loads)
@@ -160,16 +160,14 @@ final class OutlineSession: @unchecked Sendable {
   private func write(
     _ plan: Plan, on target: Snapshot, after reader: FlagReader
   ) throws -> (reader: FlagReader, touches: Touches) {
-    let actions: [Action] = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
+    let actions = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
       !$0.marks.isEmpty
     }
     guard !actions.isEmpty else { return (reader, Touches()) }
-    let flag: Flag = reader.tallies.set.flag
-    let profile: Profile = try target.createProfile()
-    let reader: FlagReader =
-      reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
-    let after: FlagReader = try Action.commit(
-      actions, for: profile, after: reader, in: database)
+    let flag = reader.tallies.set.flag
+    let profile = try target.createProfile()
+    let reader = reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
+    let after = try Action.commit(actions, for: profile, after: reader, in: database)
     target.version.sequence = try LogRepository(connection: target.connection, user: profile.user)
       .lastSequence()
     if flag == .open { target.rowList = nil }
@@ -187,12 +185,11 @@ final class OutlineSession: @unchecked Sendable {
     in next: Snapshot
   ) throws -> RowChanges {
     startLoadingRoot(of: new)
-    guard let old: RowLocator = old, let new: RowLocator = new, var touches: Touches = touches
-    else {
+    guard let old, let new, var touches else {
       return RowChanges(replacing: count, with: new?.count ?? 0)
     }
     for id in Set(loads.keys).union(self.loads.keys) where loads[id] != self.loads[id] {
-      if let key: Int64 = try next.key(of: id) { touches.edited.insert(key) }
+      if let key = try next.key(of: id) { touches.edited.insert(key) }
     }
     return try OutlineDiff.changes(from: old, to: new, touches: touches)
   }
@@ -204,8 +201,8 @@ final class OutlineSession: @unchecked Sendable {
 
   /// A lazy root without children has no row whose reading could start its load.
   private func startLoadingRoot(of locator: RowLocator?) {
-    guard let node: NodeRecord = locator?.root.node, node.isLazy, node.subtree.children == 0,
-      let root: NodeID = snapshot.scope.root
+    guard let node = locator?.root.node, node.isLazy, node.subtree.children == 0,
+      let root = snapshot.scope.root
     else { return }
     loader?.request(root, shownChildren: 0)
   }

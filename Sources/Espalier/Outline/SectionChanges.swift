@@ -59,10 +59,10 @@ public struct SectionChanges: Hashable, Sendable {
       for section in layout.section(
         holding: range.lowerBound)...layout.section(holding: range.upperBound - 1)
       {
-        let hasHeader: Bool = range.contains(layout.headers[section])
+        let hasHeader = range.contains(layout.headers[section])
         if hasHeader { sections.append(section) }
-        let all: Range<Int> = layout.rows(inSection: section)
-        let part: Range<Int> = range.clamped(to: all)
+        let all = layout.rows(inSection: section)
+        let part = range.clamped(to: all)
         guard !part.isEmpty, !hasHeader || listingRowsOfHeaders else { continue }
         rows.append(
           Rows(

@@ -20,7 +20,7 @@ struct Lineage {
   }
 
   mutating func node(_ row: QueryRepository.Row) throws -> Node {
-    let parent: Int? = try place(of: row.parent)
+    let parent = try place(of: row.parent)
     return row.node(under: parent.map { known[$0].node })
   }
 
@@ -31,9 +31,9 @@ struct Lineage {
 
   private mutating func chain(from key: Int64) throws -> [Int] {
     var chain: [Int] = []
-    var next: Int? = try place(of: key)
+    var next = try place(of: key)
     chain.reserveCapacity(next.map { known[$0].node.level } ?? 0)
-    while let place: Int = next {
+    while let place = next {
       chain.append(place)
       next = known[place].parent
     }
@@ -42,10 +42,10 @@ struct Lineage {
 
   private mutating func place(of key: Int64) throws -> Int? {
     if known.count > Self.capacity { (known, places) = ([], [:]) }
-    let unknown: [QueryRepository.Row] = try climb(
+    let unknown = try climb(
       from: key, until: { $0 == queries.tree.anchor || places[$0] != nil },
       reading: queries.row(key:))
-    var place: Int? = places[unknown.last?.parent ?? key]
+    var place = places[unknown.last?.parent ?? key]
     for row in unknown.reversed() {
       known.append(
         Known(node: row.node(under: place.map { known[$0].node }), parent: place))

@@ -23,7 +23,7 @@ package struct Listing {
   package func forEachInAnyOrder(_ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void)
     throws
   {
-    guard let queries: QueryRepository = queries, root == queries.tree.anchor else {
+    guard let queries, root == queries.tree.anchor else {
       return try forEach(flagsOf: nil) { try body($0.id, $0.name, $0.data) }
     }
     try queries.nodes.scanAll(tree: queries.tree.key) { try body($1, $2, $3) }
@@ -31,12 +31,10 @@ package struct Listing {
 
   /// Visits the nodes in tree order. Their flags are `user`'s, or off.
   package func forEach(flagsOf user: String?, _ body: (Entry) throws -> Void) throws {
-    guard let queries: QueryRepository = queries else { return }
-    var flags: WalkedFlags? = try user.flatMap {
-      try WalkedFlags(user: $0, root: root, queries: queries)
-    }
+    guard let queries else { return }
+    var flags = try user.flatMap { try WalkedFlags(user: $0, root: root, queries: queries) }
     try queries.walk(under: root) { visit in
-      var entry: Entry = Entry(
+      var entry = Entry(
         id: visit.id, name: visit.name, data: visit.data, level: visit.depth,
         hasChildren: visit.hasChildren)
       try flags?.fill(&entry, key: visit.key)
@@ -54,11 +52,11 @@ private struct WalkedFlags {
   private var path: [(open: FlagState, selected: FlagState)]
 
   init?(user: String, root: Int64, queries: QueryRepository) throws {
-    let profiles: ProfileRepository = ProfileRepository(connection: queries.connection)
-    guard let profile: Profile = try profiles.find(user: user, tree: queries.tree.key) else {
+    let profiles = ProfileRepository(connection: queries.connection)
+    guard let profile = try profiles.find(user: user, tree: queries.tree.key) else {
       return nil
     }
-    let readers: [FlagReader] = [Flag.open, .selected].map {
+    let readers = [Flag.open, .selected].map {
       FlagReader(connection: queries.connection, set: profile.set($0))
     }
     (open, selected) = (readers[0].tallies, readers[1].tallies)
@@ -68,11 +66,10 @@ private struct WalkedFlags {
 
   mutating func fill(_ entry: inout Listing.Entry, key: Int64) throws {
     path.removeLast(max(path.count - entry.level, 0))
-    let found: TallyRepository.Entry = try open.entry(key: key)
-    let parent: (open: FlagState, selected: FlagState) = path[path.count - 1]
-    let opening: FlagState = parent.open.child(found.node, tally: found.tally)
-    let selection: FlagState = parent.selected.child(
-      found.node, tally: try selected.entry(key: key).tally)
+    let found = try open.entry(key: key)
+    let parent = path[path.count - 1]
+    let opening = parent.open.child(found.node, tally: found.tally)
+    let selection = parent.selected.child(found.node, tally: try selected.entry(key: key).tally)
     entry.isExpanded = found.node.isBranch && opening.isOn
     entry.isSelected = selection.check(in: mode) == .on
     path.append((opening, selection))

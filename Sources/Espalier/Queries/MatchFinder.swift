@@ -22,8 +22,8 @@ struct MatchFinder {
 
   /// It goes round at the end, so the match may be the start itself.
   mutating func match(from start: Int64, includingStart: Bool) throws -> Int64? {
-    guard let origin: Address = try address(of: start) else { return nil }
-    var node: NodeRecord = try queries.nodes.record(key: start)
+    guard let origin = try address(of: start) else { return nil }
+    var node = try queries.nodes.record(key: start)
     if includingStart, try isMatch(start) { return start }
     for _ in 0..<Self.steps {
       node = try isBackwards ? previous(node) : next(node)
@@ -32,10 +32,10 @@ struct MatchFinder {
     }
     var best: (isAhead: Bool, address: Address, key: Int64)?
     try queries.scan(names: matcher.matches) { row in
-      guard let address: Address = try address(of: row.parent).map({ $0 + [row.position] }) else {
+      guard let address = try address(of: row.parent).map({ $0 + [row.position] }) else {
         return true
       }
-      let isAhead: Bool = comes(origin, before: address)
+      let isAhead = comes(origin, before: address)
       if best.map({ isAhead == $0.isAhead ? comes(address, before: $0.address) : isAhead }) ?? true
       {
         best = (isAhead, address, row.key)
@@ -46,7 +46,7 @@ struct MatchFinder {
   }
 
   private func isMatch(_ key: Int64) throws -> Bool {
-    var name: String = try queries.nodes.text(of: key).name
+    var name = try queries.nodes.text(of: key).name
     return key != root && name.withUTF8(matcher.matches)
   }
 
@@ -55,27 +55,22 @@ struct MatchFinder {
   }
 
   private mutating func address(of key: Int64) throws -> Address? {
-    if let known: Address? = addresses[key] { return known }
+    if let known = addresses[key] { return known }
     if addresses.count > 20_000 { addresses = [0: nil, root: []] }
-    let line: [NodeRecord] = try climb(
-      from: key, until: { addresses[$0] != nil }, reading: queries.nodes.record)
-    let address: Address? = addresses[line.last?.parent ?? key]?.map {
-      $0 + line.reversed().map(\.position)
-    }
+    let line = try climb(from: key, until: { addresses[$0] != nil }, reading: queries.nodes.record)
+    let address = addresses[line.last?.parent ?? key]?.map { $0 + line.reversed().map(\.position) }
     addresses.updateValue(address, forKey: key)
     return address
   }
 
   /// After the last node comes the root.
   private func next(_ start: NodeRecord) throws -> NodeRecord {
-    if start.subtree.children > 0,
-      let first: NodeRecord = try queries.nodes.child(of: start.key, after: .min)
-    {
+    if start.subtree.children > 0, let first = try queries.nodes.child(of: start.key, after: .min) {
       return first
     }
-    var node: NodeRecord = start
+    var node = start
     while node.key != root {
-      if let sibling: NodeRecord = try queries.nodes.child(of: node.parent, after: node.position) {
+      if let sibling = try queries.nodes.child(of: node.parent, after: node.position) {
         return sibling
       }
       node = try queries.nodes.record(key: node.parent)
@@ -85,12 +80,12 @@ struct MatchFinder {
 
   private func previous(_ start: NodeRecord) throws -> NodeRecord {
     guard
-      var node: NodeRecord = start.key == root
+      var node = start.key == root
         ? start : try queries.nodes.child(of: start.parent, before: start.position)
     else {
       return try queries.nodes.record(key: start.parent)
     }
-    while node.subtree.children > 0, let last: NodeRecord = try queries.nodes.child(of: node.key) {
+    while node.subtree.children > 0, let last = try queries.nodes.child(of: node.key) {
       node = last
     }
     return node

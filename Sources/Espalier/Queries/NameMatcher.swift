@@ -7,7 +7,7 @@ final class NameMatcher {
   private var folds: [Unicode.Scalar: (bytes: [UInt8], isMark: Bool)] = [:]
 
   init(_ text: String) {
-    var text: String = text
+    var text = text
     wantsMarks = text.withUTF8 { fold($0) }
     wanted = name
     wantedCharacters = Array(String(decoding: name, as: UTF8.self))
@@ -15,18 +15,18 @@ final class NameMatcher {
 
   func matches(_ bytes: Bytes) -> Bool {
     guard bytes.reduce(0, |) >= 0x80 else { return containsWanted(bytes) }
-    let hasMarks: Bool = fold(bytes)
+    let hasMarks = fold(bytes)
     if name.withUnsafeBufferPointer(containsWanted) { return true }
     // An accent may be part of its letter, or follow it. Characters compare equal either way.
     guard hasMarks || wantsMarks else { return false }
-    let characters: [Character] = Array(String(decoding: name, as: UTF8.self))
+    let characters = Array(String(decoding: name, as: UTF8.self))
     return characters.indices.contains { characters[$0...].starts(with: wantedCharacters) }
   }
 
   private func containsWanted(_ bytes: Bytes) -> Bool {
     wanted.withUnsafeBufferPointer { wanted in
-      guard let first: UInt8 = wanted.first else { return true }
-      var start: Int = 0
+      guard let first = wanted.first else { return true }
+      var start = 0
       while start <= bytes.count &- wanted.count {
         if bytes[start].asciiLowercased == first,
           wanted.indices.allSatisfy({ bytes[start &+ $0].asciiLowercased == wanted[$0] })
@@ -42,7 +42,7 @@ final class NameMatcher {
   /// Leaves the text in `name` without its letter case, and returns whether it has combining marks.
   private func fold(_ bytes: Bytes) -> Bool {
     name.removeAll(keepingCapacity: true)
-    var hasMarks: Bool = false
+    var hasMarks = false
     for scalar in bytes.text.unicodeScalars {
       guard !scalar.isASCII else {
         name.append(UInt8(ascii: scalar).asciiLowercased)
@@ -50,7 +50,7 @@ final class NameMatcher {
       }
       // The dot that Turkish İ leaves behind is dropped.
       guard scalar != "\u{307}" || name.last != UInt8(ascii: "i") else { continue }
-      let fold: (bytes: [UInt8], isMark: Bool) = folds[scalar] ?? learn(scalar)
+      let fold = folds[scalar] ?? learn(scalar)
       name += fold.bytes
       hasMarks = hasMarks || fold.isMark
     }
@@ -59,8 +59,8 @@ final class NameMatcher {
 
   /// Going through upper case joins ß with ss, and the two lower-case sigmas.
   private func learn(_ scalar: Unicode.Scalar) -> (bytes: [UInt8], isMark: Bool) {
-    let folded: String = scalar == "İ" ? "i" : String(scalar).lowercased().uppercased().lowercased()
-    let isMark: Bool = folded.unicodeScalars.contains {
+    let folded = scalar == "İ" ? "i" : String(scalar).lowercased().uppercased().lowercased()
+    let isMark = folded.unicodeScalars.contains {
       $0.properties.isGraphemeExtend || (0x1160...0x11FF).contains($0.value)
     }
     folds[scalar] = (Array(folded.utf8), isMark)

@@ -10,17 +10,17 @@ struct NodeResolver {
   private var nodes: NodeRepository { NodeRepository(connection: connection) }
 
   func resolve(_ references: [String]) throws -> [NodeID] {
-    let tree: Int64 = try TreeRepository(connection: connection).find(treeName)?.key ?? 0
+    let tree = try TreeRepository(connection: connection).find(treeName)?.key ?? 0
     // Names are held as ids, to be compared by their bytes.
-    let references: [NodeID] = references.map { NodeID($0) }
-    let names: Set<NodeID> = Set(try references.filter { try nodes.key(of: $0, tree: tree) == nil })
+    let references = references.map { NodeID($0) }
+    let names = Set(try references.filter { try nodes.key(of: $0, tree: tree) == nil })
     guard !names.isEmpty else { return references }
-    let matches: [NodeID: [Int64]] = try keys(named: names)
+    let matches = try keys(named: names)
     return try references.map { names.contains($0) ? try only(matches[$0] ?? [], named: $0) : $0 }
   }
 
   private func keys(named names: Set<NodeID>) throws -> [NodeID: [Int64]] {
-    var isLength: [Bool] = [Bool](repeating: false, count: 256)
+    var isLength = [Bool](repeating: false, count: 256)
     for name in names { isLength[name.text.utf8.count % 256] = true }
     var matches: [NodeID: [Int64]] = [:]
     try QueryRepository(connection: connection, treeName: treeName)?.scan(
@@ -33,14 +33,14 @@ struct NodeResolver {
   }
 
   private func only(_ keys: [Int64], named name: NodeID) throws -> NodeID {
-    guard let first: Int64 = keys.first else {
+    guard let first = keys.first else {
       throw EspalierError(
         .nodeNotFound,
         "no node in the tree \(quoted(treeName)) has the id or the name \(quoted(name))")
     }
     guard keys.count > 1 else { return try nodes.id(of: first) }
-    var candidates: [String] = try keys.prefix(Self.candidatesShown).map { key in
-      let node: Node = try nodes.node(key: key)
+    var candidates = try keys.prefix(Self.candidatesShown).map { key in
+      let node = try nodes.node(key: key)
       return "\(quoted(node.id)) (\(node.parent.map { "under \(quoted($0))" } ?? "at the top"))"
     }
     if keys.count > candidates.count { candidates.append("\(keys.count - candidates.count) more") }

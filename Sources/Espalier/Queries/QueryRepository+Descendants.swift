@@ -2,11 +2,11 @@ extension QueryRepository {
   func forEachDescendant(
     of id: NodeID?, maxDepth: Int, leavesOnly: Bool, _ body: (Node) throws -> Void
   ) throws {
-    let key: Int64 = try key(of: id)
-    var path: [Node?] = [id == nil ? nil : try nodes.node(key: key)]
+    let key = try key(of: id)
+    var path = [id == nil ? nil : try nodes.node(key: key)]
     try walk(under: key, depth: maxDepth) { visit in
       path.removeLast(max(path.count - visit.depth, 0))
-      let node: Node = try visit.row().node(under: path.last ?? nil)
+      let node = try visit.row().node(under: path.last ?? nil)
       if !leavesOnly || visit.isLeaf { try body(node) }
       path.append(node)
       return true
@@ -14,7 +14,7 @@ extension QueryRepository {
   }
 
   func descendantCount(of id: NodeID?, maxDepth: Int, leavesOnly: Bool) throws -> Int {
-    let top: NodeRecord = try nodes.record(key: key(of: id))
+    let top = try nodes.record(key: key(of: id))
     guard top.subtree.children > 0, maxDepth > 0 else { return 0 }
     if maxDepth >= top.subtree.height {
       return leavesOnly ? top.subtree.leaves : top.subtree.size - 1
@@ -26,10 +26,10 @@ extension QueryRepository {
   func forEachNode(
     matching text: String, under id: NodeID?, limit: Int, _ body: (Node) throws -> Void
   ) throws {
-    let top: NodeRecord = try nodes.record(key: key(of: id))
+    let top = try nodes.record(key: key(of: id))
     guard limit > 0 else { return }
-    var lineage: Lineage = Lineage(queries: self)
-    var remaining: Int = limit
+    var lineage = Lineage(queries: self)
+    var remaining = limit
     var known: [Int64: Bool] = [:]
     func found(_ row: QueryRepository.Row) throws -> Bool {
       if known.count > Lineage.capacity { known = [:] }
@@ -41,7 +41,7 @@ extension QueryRepository {
       }
       return remaining > 0
     }
-    let matcher: NameMatcher = NameMatcher(text)
+    let matcher = NameMatcher(text)
     // A walk costs about ten times a scan for each node.
     if try top.subtree.size * 10 < nodes.lastKey() {
       try walk(under: top.key) { visit in

@@ -72,7 +72,7 @@ struct QueryRepository {
 
   /// Nil if the tree has never been written to.
   init?(connection: Connection, treeName: String) throws {
-    guard let tree: TreeRecord = try TreeRepository(connection: connection).find(treeName) else {
+    guard let tree = try TreeRepository(connection: connection).find(treeName) else {
       return nil
     }
     self.connection = connection
@@ -86,10 +86,10 @@ struct QueryRepository {
   }
 
   func row(of id: NodeID) throws -> Row {
-    let row: Row? = try connection.first(
+    let row = try connection.first(
       "SELECT \(Self.columns) FROM node WHERE id = ? AND tree = ? AND +parent NOTNULL", id,
       tree.key, decode: Row.init)
-    guard let row: Row = row else { throw EspalierError.noNode(id, tree: treeName) }
+    guard let row else { throw EspalierError.noNode(id, tree: treeName) }
     return row
   }
 
@@ -122,9 +122,9 @@ struct QueryRepository {
   /// Visits the tree's nodes whose name passes a test, for as long as `body` returns true. It throws
   /// soon after its task is cancelled.
   func scan(names test: @escaping (Bytes) -> Bool, while body: (Row) throws -> Bool) throws {
-    var tested: Int = 0
+    var tested = 0
     // Once cancelled, any name passes, which gets the scan back here.
-    let predicate: TextPredicate = TextPredicate { name in
+    let predicate = TextPredicate { name in
       tested &+= 1
       return test(name) || (tested & 0xFFF == 0 && Task.isCancelled)
     }

@@ -63,19 +63,19 @@ public struct TreeFilter: Sendable {
         links[$0].parent >= parent
       }..<links.indices.partitionIndex { links[$0].parent > parent }
     }
-    var path: [Range<Int>] = [children(of: root)]
+    var path = [children(of: root)]
     while !path.isEmpty {
-      guard let index: Int = path[path.count - 1].popFirst() else {
+      guard let index = path[path.count - 1].popFirst() else {
         path.removeLast()
         continue
       }
-      let key: Int64 = links[index].key
+      let key = links[index].key
       // A match that is an ancestor too was linked twice.
       guard index == 0 || links[index - 1].key != key else { continue }
       guard path.count <= Limits.depth else { throw EspalierError.cyclicStore }
       entries.append(
         Entry(key: key, level: Int32(path.count), fingerprint: links[index].fingerprint))
-      let leadsOn: Bool = ancestors.contains(key)
+      let leadsOn = ancestors.contains(key)
       if !leadsOn || matches.contains(key) {
         (matchCount, firstMatchIndex) = (matchCount + 1, firstMatchIndex ?? entries.count - 1)
       }

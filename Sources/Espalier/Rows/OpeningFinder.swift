@@ -25,15 +25,15 @@ struct OpeningFinder {
     guard !marked.isEmpty else { return [] }
     try trace(marked)
     var cuts: [Cut] = []
-    var pending: [Int64] = [root]
-    while let key: Int64 = pending.popLast() {
-      let before: FlagState = try old.state(of: key)
-      guard let suspects: [Int64] = try suspects(before, try new.state(of: key)) else {
+    var pending = [root]
+    while let key = pending.popLast() {
+      let before = try old.state(of: key)
+      guard let suspects = try suspects(before, try new.state(of: key)) else {
         cuts.append(Cut(key: key, oldCount: before.innerRows))
         continue
       }
       for child in suspects where !reshaped.contains(child) {
-        guard let was: FlagState = try old.existingState(of: child), was.node.parent == key,
+        guard let was = try old.existingState(of: child), was.node.parent == key,
           was.node.isBranch
         else { continue }
         if try was.isOn != new.state(of: child).isOn {
@@ -50,7 +50,7 @@ struct OpeningFinder {
     var seen: Set<Int64> = Set(minimumCapacity: 48)
     for var key in nodes {
       while key != 0, seen.insert(key).inserted {
-        let parent: Int64 = try new.state(of: key).node.parent
+        let parent = try new.state(of: key).node.parent
         markedChildren[parent, default: []].append(key)
         key = parent
       }
@@ -59,7 +59,7 @@ struct OpeningFinder {
 
   /// The children on or under which a flag may differ, or nil if there are too many.
   private mutating func suspects(_ before: FlagState, _ after: FlagState) throws -> [Int64]? {
-    let marked: [Int64] = markedChildren[before.node.key] ?? []
+    let marked = markedChildren[before.node.key] ?? []
     guard before.passedDown != after.passedDown else { return marked }
     let others: [FlagState]
     if before.passedDown.isOn == after.passedDown.isOn {
@@ -73,7 +73,7 @@ struct OpeningFinder {
     } else {
       return nil
     }
-    let extra: Set<Int64> = Set(others.lazy.map(\.node.key)).subtracting(marked)
+    let extra = Set(others.lazy.map(\.node.key)).subtracting(marked)
     guard extra.count <= budget else { return nil }
     // Following a single open branch down is what an accordion does, however deep it is.
     budget -= max(extra.count - 1, 0)

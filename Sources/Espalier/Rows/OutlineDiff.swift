@@ -28,7 +28,7 @@ struct OutlineDiff {
     {
       return RowChanges(replacing: old.count, with: new.count)
     }
-    var diff: OutlineDiff = OutlineDiff(old: old, new: new, touches: touches)
+    var diff = OutlineDiff(old: old, new: new, touches: touches)
     try diff.addOpenings()
     try diff.addReshapings()
     try diff.addSelections()
@@ -41,16 +41,15 @@ struct OutlineDiff {
   }
 
   private mutating func addOpenings() throws {
-    var finder: OpeningFinder = OpeningFinder(
-      old: old.open, new: new.open, reshaped: touches.reshaped)
-    let cuts: [OpeningFinder.Cut] = try finder.cuts(
+    var finder = OpeningFinder(old: old.open, new: new.open, reshaped: touches.reshaped)
+    let cuts = try finder.cuts(
       under: new.root.node.key, marked: touches.marks.filter { $0.flag == .open }.map(\.node))
     var placed: [(rows: Range<Int>, cut: OpeningFinder.Cut)] = []
     for cut in cuts {
       try update(cut.key)
-      if let rows: Range<Int> = try new.rows(under: cut.key) { placed.append((rows, cut)) }
+      if let rows = try new.rows(under: cut.key) { placed.append((rows, cut)) }
     }
-    var growth: Int = 0
+    var growth = 0
     for (rows, cut) in placed.sorted(by: { $0.rows.lowerBound < $1.rows.lowerBound }) {
       inserted.append(rows)
       if touches.changesShape || old.isListed {
@@ -64,11 +63,11 @@ struct OutlineDiff {
 
   private mutating func addReshapings() throws {
     for key in touches.reshaped {
-      if let was: FlagState = try old.open.existingState(of: key) {
+      if let was = try old.open.existingState(of: key) {
         removed.append(try old.extent(of: key) ?? 0..<0)
         try updatePath(to: was.node.parent)
       }
-      if let now: FlagState = try new.open.existingState(of: key) {
+      if let now = try new.open.existingState(of: key) {
         inserted.append(try new.extent(of: key) ?? 0..<0)
         try updatePath(to: now.node.parent)
       }
@@ -81,13 +80,13 @@ struct OutlineDiff {
 
   /// All that follows the last of the old children is new, if that one has stayed where it was.
   private mutating func addAppendedChildren(of key: Int64) throws {
-    guard let rows: Range<Int> = try new.rows(under: key),
+    guard let rows = try new.rows(under: key),
       // A node that is new itself, or is in a subtree that came and went, is covered already.
       try old.open.existingState(of: key) != nil,
       try !old.open.path(to: key).contains(where: { touches.reshaped.contains($0.node.key) })
     else { return }
-    guard let last: NodeRecord = try NodeRepository(connection: old.open.connection).child(of: key),
-      !touches.reshaped.contains(last.key), let kept: Range<Int> = try new.extent(of: last.key)
+    guard let last = try NodeRepository(connection: old.open.connection).child(of: key),
+      !touches.reshaped.contains(last.key), let kept = try new.extent(of: last.key)
     else {
       removed.append(try old.rows(under: key) ?? 0..<0)
       return inserted.append(rows)
@@ -109,9 +108,9 @@ struct OutlineDiff {
 
   /// A change under a node can change its check and its child count.
   private mutating func updatePath(to key: Int64) throws {
-    var next: Int64 = key
+    var next = key
     while next != 0, updatedPaths.insert(next).inserted,
-      let state: FlagState = try new.open.existingState(of: next)
+      let state = try new.open.existingState(of: next)
     {
       try update(next)
       next = state.node.parent
@@ -119,6 +118,6 @@ struct OutlineDiff {
   }
 
   private mutating func update(_ key: Int64) throws {
-    if let row: Int = try new.index(of: key), row >= 0 { updated.append(row..<row + 1) }
+    if let row = try new.index(of: key), row >= 0 { updated.append(row..<row + 1) }
   }
 }

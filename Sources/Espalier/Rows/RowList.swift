@@ -8,7 +8,7 @@ final class RowList {
   init(under root: FlagState, maxLevel: Int, walks: WalkRepository) throws {
     var unfinished: [Int] = []
     func finish(downTo depth: Int) {
-      while unfinished.count > depth, let row: Int = unfinished.popLast() { ends[row] = keys.count }
+      while unfinished.count > depth, let row = unfinished.popLast() { ends[row] = keys.count }
     }
     try walks.walkAll(under: root, depth: maxLevel) { visit in
       finish(downTo: visit.depth - 1)

@@ -26,14 +26,14 @@ final class RowLocator {
   ///
   /// - Complexity: O(depth × log siblings)
   func index(of key: Int64) throws -> Int? {
-    if let list: RowList = list { return key == root.node.key ? -1 : list.index(of: key) }
+    if let list { return key == root.node.key ? -1 : list.index(of: key) }
     var unknown: [FlagState] = []
-    var state: FlagState = try open.state(of: key)
+    var state = try open.state(of: key)
     while indexes[state.node.key] == nil, !state.node.isAnchor {
       unknown.append(state)
       state = try open.state(of: state.node.parent)
     }
-    var index: Int? = indexes[state.node.key] ?? nil
+    var index = indexes[state.node.key] ?? nil
     for child in unknown.reversed() {
       index = try index.flatMap {
         showsChildren(state) ? try $0 + 1 + offset(of: child, in: state) : nil
@@ -46,9 +46,9 @@ final class RowLocator {
 
   /// The visible rows under a node, or nil if it is hidden.
   func rows(under key: Int64) throws -> Range<Int>? {
-    guard let index: Int = try index(of: key) else { return nil }
-    if let list: RowList = list { return index + 1..<list.end(ofRow: index) }
-    let state: FlagState = try open.state(of: key)
+    guard let index = try index(of: key) else { return nil }
+    if let list { return index + 1..<list.end(ofRow: index) }
+    let state = try open.state(of: key)
     return Range(start: index + 1, count: showsChildren(state) ? state.innerRows : 0)
   }
 
@@ -62,15 +62,14 @@ final class RowLocator {
   ///
   /// - Complexity: O(depth × log siblings)
   func path(toRow row: Int) throws -> [FlagState] {
-    if let list: RowList = list {
+    if let list {
       return Array(try open.path(to: list.key(atRow: row)).dropFirst(root.level))
     }
-    var path: [FlagState] = [root]
-    var index: Int = -1
-    while let last: FlagState = path.last, index < row {
+    var path = [root]
+    var index = -1
+    while let last = path.last, index < row {
       guard path.count <= Limits.depth else { throw Self.miscount }
-      let (child, offset): (FlagState, Int) = try child(
-        of: last, holding: row - index - 1, countingRows: true)
+      let (child, offset) = try child(of: last, holding: row - index - 1, countingRows: true)
       index += 1 + offset
       indexes[child.node.key] = index
       path.append(child)
@@ -87,8 +86,8 @@ final class RowLocator {
   /// The row numbers of level 1.
   func topRows() throws -> [Int] {
     var rows: [Int] = []
-    var next: Int = 0
-    if let list: RowList = list {
+    var next = 0
+    if let list {
       while next < list.count {
         rows.append(next)
         next = list.end(ofRow: next)
@@ -112,8 +111,8 @@ final class RowLocator {
 
   /// The rows between a parent and its child.
   private func offset(of child: FlagState, in parent: FlagState) throws -> Int {
-    let place: SiblingPlaces.Place = try open.place(of: child.node, in: parent.node)
-    let unmarked: Int = parent.passedDown.isOn ? place.size : place.children
+    let place = try open.place(of: child.node, in: parent.node)
+    let unmarked = parent.passedDown.isOn ? place.size : place.children
     guard parent.hasLiveMarksInside else { return unmarked }
     return try place.before.reduce(unmarked) {
       try $0 + open.tallies.sumOfDeltas(in: $1, newerThan: parent.passedDown)
@@ -125,11 +124,11 @@ final class RowLocator {
   private func child(
     of parent: FlagState, holding target: Int, countingRows: Bool
   ) throws -> (child: FlagState, offset: Int) {
-    var range: SiblingRange = SiblingRange(parent: parent.node.key, tier: parent.node.tiers)
-    var offset: Int = 0
-    var hasMarks: Bool = countingRows && parent.hasLiveMarksInside
+    var range = SiblingRange(parent: parent.node.key, tier: parent.node.tiers)
+    var offset = 0
+    var hasMarks = countingRows && parent.hasLiveMarksInside
     for tier in (0...parent.node.tiers).reversed() {
-      var isFound: Bool = false
+      var isFound = false
       try scan(range.inTier(tier), in: parent, countingRows: countingRows, hasMarks: hasMarks) {
         entry in
         guard !isFound else {
@@ -154,11 +153,11 @@ final class RowLocator {
     _ range: SiblingRange, in parent: FlagState, countingRows: Bool, hasMarks: Bool,
     while body: ((position: Int64, count: Int, hasMarks: Bool)) throws -> Bool
   ) throws {
-    var deltas: ArraySlice<(position: Int64, delta: Int)> =
+    var deltas =
       hasMarks ? try open.tallies.deltas(in: range, newerThan: parent.passedDown)[...] : []
     try BlockRepository(connection: open.connection).scan(range) { block in
-      let delta: Int? = deltas.first?.position == block.position ? deltas.removeFirst().delta : nil
-      let unmarked: Int = countingRows && parent.passedDown.isOn ? block.size : block.children
+      let delta = deltas.first?.position == block.position ? deltas.removeFirst().delta : nil
+      let unmarked = countingRows && parent.passedDown.isOn ? block.size : block.children
       return try body((block.position, unmarked + (delta ?? 0), delta != nil))
     }
   }

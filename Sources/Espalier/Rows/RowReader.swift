@@ -39,7 +39,7 @@ struct RowReader {
     guard !range.isEmpty else { return }
     nextIndex = range.lowerBound
     if range.count == locator.count, range.count > Self.plainWalkThreshold {
-      let root: FlagState = locator.root
+      let root = locator.root
       if root.node.isLazy { lazyNodes.append(root.node.key) }
       try start(under: root)
       try walks.walkAll(under: root, depth: maxLevel) { try body(row(for: $0, under: root)) }
@@ -51,13 +51,13 @@ struct RowReader {
 
   /// Finishes the first row's sibling list, then that of each ancestor, until it has enough.
   private mutating func readWindow(_ range: Range<Int>, body: (Row) throws -> Void) throws {
-    let path: [FlagState] = try locator.path(toRow: range.lowerBound)
+    let path = try locator.path(toRow: range.lowerBound)
     lazyNodes += path.dropLast().filter(\.node.isLazy).map(\.node.key)
     for level in path.indices.dropLast().reversed() where nextIndex < range.upperBound {
-      let parent: FlagState = path[level]
+      let parent = path[level]
       guard try locator.rows(under: parent.node.key)?.contains(nextIndex) == true else { continue }
-      let isFirstWalk: Bool = level == path.count - 2
-      let position: Int64 = path[level + 1].node.position &+ (isFirstWalk ? 0 : 1)
+      let isFirstWalk = level == path.count - 2
+      let position = path[level + 1].node.position &+ (isFirstWalk ? 0 : 1)
       try start(under: parent)
       try walks.walk(
         under: parent, from: position, depth: maxLevel - level, limit: range.upperBound - nextIndex
@@ -68,11 +68,10 @@ struct RowReader {
   }
 
   private mutating func start(under parent: FlagState) throws {
-    let key: Int64 = parent.node.key
-    let id: NodeID? =
+    let key = parent.node.key
+    let id =
       parent.node.isAnchor ? nil : try NodeRepository(connection: selection.connection).id(of: key)
-    let isUnmarked: Bool =
-      try selection.state(of: locator.root.node.key).hasLiveMarksInside == false
+    let isUnmarked = try selection.state(of: locator.root.node.key).hasLiveMarksInside == false
     parents = [
       Parent(
         id: id,
@@ -83,18 +82,17 @@ struct RowReader {
   private mutating func row(for visit: WalkRepository.Visit, under top: FlagState) throws -> Row {
     guard visit.depth >= 1, visit.depth <= parents.count else { throw RowLocator.miscount }
     parents.removeLast(parents.count - visit.depth)
-    let parent: Parent = parents[visit.depth - 1]
+    let parent = parents[visit.depth - 1]
     var check: Row.Check = parent.selection.isOn ? .on : .off
-    var passedDown: MarkValue = parent.selection
+    var passedDown = parent.selection
     if visit.newestSelection > parent.selection {
-      let entry: TallyRepository.Entry = try selection.tallies.entry(key: visit.key)
-      let state: FlagState = FlagState(
-        node: entry.node, tally: entry.tally, inherited: passedDown, level: 0)
+      let entry = try selection.tallies.entry(key: visit.key)
+      let state = FlagState(node: entry.node, tally: entry.tally, inherited: passedDown, level: 0)
       (check, passedDown) = (state.check(in: mode), state.passedDown)
     }
-    let level: Int = top.level - locator.root.level + visit.depth
-    let isLeaf: Bool = level == maxLevel || (visit.children == 0 && !visit.isLazy)
-    let isExpanded: Bool = visit.isOpen && !isLeaf
+    let level = top.level - locator.root.level + visit.depth
+    let isLeaf = level == maxLevel || (visit.children == 0 && !visit.isLazy)
+    let isExpanded = visit.isOpen && !isLeaf
     if isExpanded { parents.append(Parent(id: visit.id, selection: passedDown)) }
     if isExpanded, visit.isLazy { lazyNodes.append(visit.key) }
     defer { nextIndex += 1 }

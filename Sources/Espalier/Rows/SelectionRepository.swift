@@ -44,8 +44,7 @@ struct SelectionRepository {
   private var profile: Int64 { reader.tallies.set.profile }
 
   init?(snapshot: Snapshot) throws {
-    guard let tree: TreeRecord = snapshot.version.tree, let root: Int64 = snapshot.version.root
-    else { return nil }
+    guard let tree = snapshot.version.tree, let root = snapshot.version.root else { return nil }
     connection = snapshot.connection
     reader = snapshot.reader(.selected)
     self.tree = tree.key

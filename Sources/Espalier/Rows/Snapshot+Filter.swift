@@ -1,17 +1,16 @@
 extension Snapshot {
   func forEachRow(in range: Range<Int>, of filter: TreeFilter, _ body: (Row) throws -> Void) throws
   {
-    let nodes: NodeRepository = NodeRepository(connection: connection)
+    let nodes = NodeRepository(connection: connection)
     let matcher = NameMatcher(filter.text)
-    var selection: FlagReader = reader(.selected)
+    var selection = reader(.selected)
     for index in range {
       // A reader remembers all that it has read.
       if index % 20_000 == 0 { selection = reader(.selected) }
-      let entry: TreeFilter.Entry = filter.entries[index]
-      guard let text = try self.text(ofRow: index, in: filter, matcher: matcher)
-      else { continue }
+      let entry = filter.entries[index]
+      guard let text = try self.text(ofRow: index, in: filter, matcher: matcher) else { continue }
       let state = try selection.state(of: entry.key)
-      let parent: NodeID = state.node.isAnchor ? .anchor : try nodes.id(of: state.node.parent)
+      let parent = state.node.isAnchor ? .anchor : try nodes.id(of: state.node.parent)
       try body(
         Row(
           index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
@@ -28,8 +27,7 @@ extension Snapshot {
     guard let key = try key(of: id),
       let index = filter.entries.firstIndex(where: { $0.key == key })
     else { return nil }
-    return try text(ofRow: index, in: filter, matcher: NameMatcher(filter.text))
-      .map { _ in index }
+    return try text(ofRow: index, in: filter, matcher: NameMatcher(filter.text)).map { _ in index }
   }
 
   /// Nil if the node that the filter found has gone since, or no longer belongs in it.

@@ -1,11 +1,11 @@
 extension Snapshot {
   func ancestors(of id: NodeID) throws -> [Node] {
-    let depth: Int = try line(to: id, in: reader(.open)).count
+    let depth = try line(to: id, in: reader(.open)).count
     guard
-      let queries: QueryRepository = try QueryRepository(
+      let queries = try QueryRepository(
         connection: connection, treeName: scope.tree)
     else { return [] }
-    var lineage: Lineage = Lineage(queries: queries)
+    var lineage = Lineage(queries: queries)
     return try lineage.path(to: queries.row(of: id).parent).suffix(depth - 1)
   }
 
@@ -20,11 +20,10 @@ extension Snapshot {
 
   /// For a row, its node's place among its siblings at each level.
   func ordinals(ofRow index: Int) throws -> [Int] {
-    guard let locator: RowLocator = try self.locator(), (0..<locator.count).contains(index)
-    else {
+    guard let locator = try self.locator(), (0..<locator.count).contains(index) else {
       throw EspalierError.noRow(index)
     }
-    let nodes: [FlagState] = try locator.path(toRow: index)
+    let nodes = try locator.path(toRow: index)
     return try zip(nodes.dropFirst(), nodes).map {
       try locator.open.place(of: $0.node, in: $1.node).children
     }
@@ -42,7 +41,7 @@ extension Snapshot {
 
   /// From level 1 down to the node itself.
   private func line(to id: NodeID, in reader: FlagReader) throws -> ArraySlice<FlagState> {
-    let root: Int64 = try requireRoot()
+    let root = try requireRoot()
     return try reader.path(to: state(of: id, in: reader).node.key).drop { $0.node.key != root }
       .dropFirst()
   }

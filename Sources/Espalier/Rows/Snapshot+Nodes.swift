@@ -10,7 +10,7 @@ extension Snapshot {
   }
 
   func requireRoot() throws -> Int64 {
-    guard let root: Int64 = version.root else {
+    guard let root = version.root else {
       throw EspalierError.noNode(scope.root ?? .anchor, tree: scope.tree)
     }
     return root
@@ -26,10 +26,10 @@ extension Snapshot {
   func state(of id: NodeID, in reader: FlagReader, knowing known: inout [Int64: Bool]) throws
     -> FlagState
   {
-    guard let key: Int64 = try key(of: id) else { throw EspalierError.noNode(id, tree: scope.tree) }
-    let state: FlagState = try reader.state(of: key)
-    guard let rootID: NodeID = scope.root else { return state }
-    let root: Int64 = try requireRoot()
+    guard let key = try key(of: id) else { throw EspalierError.noNode(id, tree: scope.tree) }
+    let state = try reader.state(of: key)
+    guard let rootID = scope.root else { return state }
+    let root = try requireRoot()
     guard
       try isNode(
         state.node.parent, within: root, knowing: &known, reading: { try reader.state(of: $0).node }

@@ -75,7 +75,7 @@ final class Snapshot {
 
   /// The newest snapshot of the same outline.
   func successor(writing: Bool = false) throws -> Snapshot {
-    let next: Snapshot = try Snapshot(scope: scope, database: database, writing: writing)
+    let next = try Snapshot(scope: scope, database: database, writing: writing)
     if next.version.revision == version.revision { next.places = places }
     if next.version == version { next.rowList = rowList }
     return next
@@ -83,10 +83,10 @@ final class Snapshot {
 
   /// Nil if there are no rows to locate.
   func locator(_ open: FlagReader? = nil) throws -> RowLocator? {
-    guard let key: Int64 = version.root else { return nil }
-    let open: FlagReader = open ?? reader(.open)
-    let root: FlagState = try open.state(of: key)
-    if rowList == nil, let maxLevel: Int = version.settings.maxLevel,
+    guard let key = version.root else { return nil }
+    let open = open ?? reader(.open)
+    let root = try open.state(of: key)
+    if rowList == nil, let maxLevel = version.settings.maxLevel,
       maxLevel < root.node.subtree.height
     {
       rowList = try RowList(under: root, maxLevel: maxLevel, walks: walks)
@@ -108,19 +108,19 @@ final class Snapshot {
   /// Makes sure that the tree and the user exist. The write lock must be held.
   @discardableResult
   func createProfile() throws -> Profile {
-    if let profile: Profile = version.profile { return profile }
-    let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(scope.tree)
-    let profile: Profile = try ProfileRepository(connection: connection).findOrCreate(
+    if let profile = version.profile { return profile }
+    let tree = try TreeRepository(connection: connection).findOrCreate(scope.tree)
+    let profile = try ProfileRepository(connection: connection).findOrCreate(
       user: scope.user, tree: tree.key)
     try reloadVersion()
     return profile
   }
 
   func reloadVersion() throws {
-    let profiles: ProfileRepository = ProfileRepository(connection: connection)
-    var version: Version = Version()
+    let profiles = ProfileRepository(connection: connection)
+    var version = Version()
     version.tree = try TreeRepository(connection: connection).find(scope.tree)
-    if let tree: TreeRecord = version.tree {
+    if let tree = version.tree {
       version.revision = try Journal(connection: connection).revision(tree: tree.key)
       version.profile = try profiles.find(user: scope.user, tree: tree.key)
       version.root =
@@ -128,7 +128,7 @@ final class Snapshot {
           try NodeRepository(connection: connection).key(of: $0, tree: tree.key)
         } ?? tree.anchor
     }
-    if let profile: Profile = version.profile {
+    if let profile = version.profile {
       version.settings = try profiles.settings(of: profile)
       version.sequence = try LogRepository(connection: connection, user: profile.user)
         .lastSequence()

@@ -27,15 +27,15 @@ struct Touches {
 
   /// Nil if more has changed than can be traced.
   static func since(_ old: Snapshot.Version, in next: Snapshot) throws -> Touches? {
-    let new: Snapshot.Version = next.version
+    let new = next.version
     guard new != old else { return Touches() }
     guard new.root == old.root, new.settings.maxLevel == old.settings.maxLevel else { return nil }
-    guard let tree: TreeRecord = new.tree else { return Touches() }
+    guard let tree = new.tree else { return Touches() }
     guard
-      let entries: [Journal.Entry] = try Journal(connection: next.connection).entries(
+      let entries = try Journal(connection: next.connection).entries(
         after: old.revision, tree: tree.key)
     else { return nil }
-    var touches: Touches = Touches(editsEveryRow: new.settings.selection != old.settings.selection)
+    var touches = Touches(editsEveryRow: new.settings.selection != old.settings.selection)
     for entry in entries {
       switch entry.kind {
       case .everything: return nil
@@ -44,10 +44,10 @@ struct Touches {
       case .edited: touches.edited.insert(entry.subject)
       }
     }
-    guard let profile: Profile = new.profile, new.sequence != old.sequence || old.profile == nil
+    guard let profile = new.profile, new.sequence != old.sequence || old.profile == nil
     else { return touches }
     guard
-      let marks: [LogRepository.Entry] = try LogRepository(
+      let marks = try LogRepository(
         connection: next.connection, user: profile.user
       ).entries(profile: profile.key, tree: profile.tree, after: old.sequence, limit: markLimit)
     else { return nil }

@@ -12,17 +12,17 @@ struct ParentResolver {
 
   /// Each record's parent, with `records.count` for the top.
   func resolve() throws -> [Int32] {
-    let index: SourceIndex = try SourceIndex(records)
-    var parents: [Int32] = [Int32](repeating: Int32(records.count), count: records.count)
+    let index = try SourceIndex(records)
+    var parents = [Int32](repeating: Int32(records.count), count: records.count)
     var orphans: [Int] = []
-    var hasTopNode: Bool = false
+    var hasTopNode = false
     // Siblings often stand together.
     var last: (id: Bytes, index: Int) = (.empty, 0)
     for child in 0..<records.count {
-      let record: SourceRecords.Record = records[child]
+      let record = records[child]
       if record.parent.isEmpty || record.parent.equals(record.id) {
         hasTopNode = true
-      } else if let parent: Int = record.parent.equals(last.id)
+      } else if let parent = record.parent.equals(last.id)
         ? last.index : index.index(of: record.parent)
       {
         parents[child] = Int32(parent)
@@ -38,10 +38,10 @@ struct ParentResolver {
   }
 
   private func refuse(_ orphans: [Int], hasTopNode: Bool) throws {
-    guard let first: SourceRecords.Record = orphans.first.map({ records[$0] }) else { return }
+    guard let first = orphans.first.map({ records[$0] }) else { return }
     // An export of one subtree names a single parent that it does not hold.
     if !hasTopNode, orphans.allSatisfy({ records[$0].parent.equals(first.parent) }) { return }
-    let others: String = orphans.count > 1 ? " (\(orphans.count) rows lack their parent)" : ""
+    let others = orphans.count > 1 ? " (\(orphans.count) rows lack their parent)" : ""
     throw EspalierError(
       .missingParent,
       "\(records.place(first.line)): the parent \(quoted(first.parent.text)) of \(quoted(first.id.text)) "

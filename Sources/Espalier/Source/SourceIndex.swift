@@ -7,15 +7,15 @@ struct SourceIndex {
   /// Refuses a duplicate id.
   init(_ records: SourceRecords) throws {
     self.records = records
-    var capacity: Int = 16
+    var capacity = 16
     while capacity < records.count + records.count / 2 { capacity *= 2 }
     slots = [UInt64](repeating: 0, count: capacity)
     // With the hashes out of the way, the cache misses of several probes overlap.
-    let hashes: [Int] = (0..<records.count).map { Self.hash(records[$0].id) }
+    let hashes = (0..<records.count).map { Self.hash(records[$0].id) }
     for (index, hash) in hashes.enumerated() {
-      let record: SourceRecords.Record = records[index]
-      let probe: Probe = probe(record.id, hash: hash)
-      if let first: Int = probe.record {
+      let record = records[index]
+      let probe = probe(record.id, hash: hash)
+      if let first = probe.record {
         throw EspalierError(
           .duplicateID,
           "\(records.place(record.line)): the id \(quoted(record.id.text)) is already used on "
@@ -36,17 +36,17 @@ struct SourceIndex {
   }
 
   private static func hash(_ id: Bytes) -> Int {
-    var hasher: Hasher = Hasher()
+    var hasher = Hasher()
     hasher.combine(bytes: UnsafeRawBufferPointer(id))
     return hasher.finalize()
   }
 
   private func probe(_ id: Bytes, hash: Int) -> Probe {
     let tagMask: UInt64 = 0xFFFF_FFFF_0000_0000
-    let tag: UInt64 = UInt64(truncatingIfNeeded: hash) & tagMask
-    var slot: Int = hash & (slots.count - 1)
+    let tag = UInt64(truncatingIfNeeded: hash) & tagMask
+    var slot = hash & (slots.count - 1)
     while slots[slot] != 0 {
-      let index: Int = Int(slots[slot] & ~tagMask) - 1
+      let index = Int(slots[slot] & ~tagMask) - 1
       if slots[slot] & tagMask == tag, records[index].id.equals(id) {
         return Probe(slot: slot, tag: tag, record: index)
       }

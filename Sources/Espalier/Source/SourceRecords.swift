@@ -31,7 +31,7 @@ package final class SourceRecords: @unchecked Sendable {
     }
 
     private func field(after offset: Int, count: Int) -> Bytes {
-      let first: UnsafeRawPointer = start + MemoryLayout<Header>.size + offset
+      let first = start + MemoryLayout<Header>.size + offset
       return Bytes(start: first.assumingMemoryBound(to: UInt8.self), count: count)
     }
   }
@@ -86,15 +86,15 @@ package final class SourceRecords: @unchecked Sendable {
   private func append(
     id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
   ) throws {
-    let header: Header = Header(
+    let header = Header(
       line: UInt32(clamping: line), nameBytes: UInt32(name.count), dataBytes: UInt32(data.count),
       idBytes: UInt16(id.count), parentBytes: UInt16(parent.count), traits: traits)
-    let start: UnsafeMutableRawPointer = try allocate(
+    let start = try allocate(
       MemoryLayout<Header>.size + id.count + parent.count + name.count + data.count)
     start.storeBytes(of: header, as: Header.self)
-    var next: UnsafeMutableRawPointer = start + MemoryLayout<Header>.size
+    var next = start + MemoryLayout<Header>.size
     func copy(_ field: Bytes) {
-      guard let first: UnsafePointer<UInt8> = field.baseAddress else { return }
+      guard let first = field.baseAddress else { return }
       next.copyMemory(from: first, byteCount: field.count)
       next += field.count
     }
@@ -107,13 +107,13 @@ package final class SourceRecords: @unchecked Sendable {
   }
 
   private func allocate(_ size: Int) throws -> UnsafeMutableRawPointer {
-    if let start: UnsafeMutableRawPointer = free.baseAddress, size <= free.count {
+    if let start = free.baseAddress, size <= free.count {
       free = UnsafeMutableRawBufferPointer(start: start + size, count: free.count - size)
       return start
     }
-    let capacity: Int = max(size, chunks.isEmpty ? Self.firstChunkSize : Self.chunkSize)
+    let capacity = max(size, chunks.isEmpty ? Self.firstChunkSize : Self.chunkSize)
     try LargeMemory.require(capacity)
-    let chunk: UnsafeMutableRawPointer = LargeMemory.allocate(capacity)
+    let chunk = LargeMemory.allocate(capacity)
     chunks.append(chunk)
     free = UnsafeMutableRawBufferPointer(start: chunk + size, count: capacity - size)
     return chunk

@@ -42,14 +42,14 @@ struct SourceShape: Sendable {
     try walk(records, parents: parents)
     guard slots.count == records.count + 1 else { throw cycle(in: records, parents: parents) }
     for slot in stride(from: slots.count - 1, to: 0, by: -1) {
-      let child: Slot = slots[slot]
+      let child = slots[slot]
       slots[Int(child.parentRank)].subtree.add(child: child.subtree)
     }
   }
 
   /// Makes lazy the leaves whose rank passes a test.
   mutating func makeLazy(where isLazy: (Int) -> Bool) {
-    var gained: [Int32] = [Int32](repeating: 0, count: slots.count)
+    var gained = [Int32](repeating: 0, count: slots.count)
     for rank in slots.indices.reversed() {
       if slots[rank].subtree == Subtree(), isLazy(rank) { gained[rank] = 1 }
       slots[rank].subtree.leaves -= Int(gained[rank])
@@ -60,7 +60,7 @@ struct SourceShape: Sendable {
 
   /// The ranks of a node's children, in order.
   func children(of rank: Int) -> some Sequence<Int> {
-    let end: Int = rank + slots[rank].subtree.size
+    let end = rank + slots[rank].subtree.size
     return sequence(state: rank + 1) { (next: inout Int) -> Int? in
       guard next < end else { return nil }
       defer { next += slots[next].subtree.size }
@@ -69,8 +69,8 @@ struct SourceShape: Sendable {
   }
 
   private mutating func walk(_ records: SourceRecords, parents: [Int32]) throws {
-    var firstChild: [Int32] = [Int32](repeating: Self.none, count: records.count + 1)
-    var nextSibling: [Int32] = [Int32](repeating: Self.none, count: records.count)
+    var firstChild = [Int32](repeating: Self.none, count: records.count + 1)
+    var nextSibling = [Int32](repeating: Self.none, count: records.count)
     for child in parents.indices.reversed() {
       nextSibling[child] = firstChild[Int(parents[child])]
       firstChild[Int(parents[child])] = Int32(child)
@@ -84,7 +84,7 @@ struct SourceShape: Sendable {
         continue
       }
       guard path.count <= Limits.depth else {
-        let record: SourceRecords.Record = records[Int(child)]
+        let record = records[Int(child)]
         throw EspalierError(
           .limitExceeded,
           "\(records.place(record.line)): \(quoted(record.id.text)) is at level \(path.count); "
@@ -101,16 +101,16 @@ struct SourceShape: Sendable {
 
   /// Any node that the walk missed leads, by its parents, into a cycle.
   private func cycle(in records: SourceRecords, parents: [Int32]) -> EspalierError {
-    var seen: [Bool] = [Bool](repeating: false, count: records.count)
+    var seen = [Bool](repeating: false, count: records.count)
     for slot in slots.dropFirst() { seen[Int(slot.record)] = true }
-    var entry: Int = seen.firstIndex(of: false) ?? 0
+    var entry = seen.firstIndex(of: false) ?? 0
     while !seen[entry] {
       seen[entry] = true
       entry = Int(parents[entry])
     }
-    let members: [Int] = Array(
+    let members = Array(
       sequence(first: entry) { Int(parents[$0]) == entry ? nil : Int(parents[$0]) })
-    var steps: [String] = members.prefix(10).map {
+    var steps = members.prefix(10).map {
       "\(quoted(records[$0].id.text)) (\(records.place(records[$0].line)))"
     }
     if members.count > steps.count { steps.append("\(members.count - steps.count) more") }

@@ -27,12 +27,12 @@ extension TreeSource {
       _ id: NodeID, under parent: NodeID? = nil, name: String, data: String? = nil,
       isLazy: Bool = false, isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
     ) throws {
-      let line: Int = line ?? records.count + 1
-      var idText: String = id.text
-      var parentText: String = parent?.text ?? ""
-      var nameText: String = name
-      var dataText: String = try data.flatMap { try compact($0, line: line) } ?? ""
-      let traits: SourceTraits = SourceTraits(isExpanded: isExpanded, isSelected: isSelected).union(
+      let line = line ?? records.count + 1
+      var idText = id.text
+      var parentText = parent?.text ?? ""
+      var nameText = name
+      var dataText = try data.flatMap { try compact($0, line: line) } ?? ""
+      let traits = SourceTraits(isExpanded: isExpanded, isSelected: isSelected).union(
         isLazy ? .lazy : [])
       try idText.withUTF8 { id in
         try parentText.withUTF8 { parent in
@@ -65,7 +65,7 @@ extension TreeSource {
 
     private mutating func compact(_ data: String, line: Int) throws -> String? {
       do {
-        let checker: NodeData =
+        let checker =
           try dataChecker
           ?? NodeData(connection: Connection(path: ":memory:", mode: .create, busyTimeout: .zero))
         dataChecker = checker

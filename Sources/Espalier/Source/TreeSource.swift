@@ -30,20 +30,20 @@ public struct TreeSource: Sendable {
   }
 
   func isLazy(rank: Int) -> Bool {
-    let subtree: Subtree = shape.slots[rank].subtree
+    let subtree = shape.slots[rank].subtree
     return subtree.children == 0 ? subtree.lazies > 0 : record(rank: rank).traits.contains(.lazy)
   }
 
   /// The same source, in which those of these nodes that have no children are lazy.
   func keepingLazy(_ ids: Set<NodeID>) -> TreeSource {
-    var source: TreeSource = self
+    var source = self
     source.shape.makeLazy { ids.contains(NodeID(record(rank: $0).id.text)) }
     return source
   }
 
   /// The id that the first top node names as its parent, unless that is a word for "no parent".
   package var missingTopParent: String? {
-    let top: SourceRecords.Record = record(rank: 1)
+    let top = record(rank: 1)
     return top.parent.isEmpty || top.parent.equals(top.id)
       || Self.isPlaceholder(parent: top.parent.text) ? nil : top.parent.text
   }
@@ -52,5 +52,4 @@ public struct TreeSource: Sendable {
   package static func isPlaceholder(parent: String) -> Bool {
     ParentResolver.isPlaceholder(parent)
   }
-
 }

@@ -110,7 +110,7 @@ final class CommitWatcher: @unchecked Sendable {
 
   private func startTicking() {
     guard timer == nil else { return }
-    let timer: any DispatchSourceTimer = DispatchSource.makeTimerSource(queue: queue)
+    let timer = DispatchSource.makeTimerSource(queue: queue)
     timer.setEventHandler { [weak self] in self?.visit() }
     timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick, leeway: .milliseconds(10))
     timer.activate()
@@ -120,8 +120,7 @@ final class CommitWatcher: @unchecked Sendable {
   /// A commit shows only some time after its last write, once that is on the disk.
   private func look(afterWrite write: Int, inMicroseconds delay: Int) {
     queue.asyncAfter(deadline: .now() + .microseconds(delay)) { [weak self] in
-      guard let self: CommitWatcher = self, write == writes, let connection: Connection = connection
-      else { return }
+      guard let self, write == writes, let connection else { return }
       if (try? connection.integer("PRAGMA data_version")) != dataVersion {
         visit()
       } else if delay < 10_000 {
@@ -136,7 +135,7 @@ final class CommitWatcher: @unchecked Sendable {
   }
 
   private func visit() {
-    let (outlines, wasPoked, isIdle): ([Watched], Bool, Bool) = lock.withLock {
+    let (outlines, wasPoked, isIdle) = lock.withLock {
       defer { isPoked = false }
       watched.removeAll { $0.holder == nil }
       if watched.isEmpty, !commits.hasListeners {
@@ -150,8 +149,8 @@ final class CommitWatcher: @unchecked Sendable {
       return
     }
     // If the store can't be read, the outlines are visited, and pass that on to their listeners.
-    let version: Int64? = try? poll()
-    let hasCommits: Bool = version == nil || version != dataVersion
+    let version = try? poll()
+    let hasCommits = version == nil || version != dataVersion
     dataVersion = version
     commitsSince = hasCommits ? commitsSince ?? .now : nil
     // The log exists for as long as the connection does.
@@ -165,14 +164,14 @@ final class CommitWatcher: @unchecked Sendable {
       commits.send()
     }
     guard visitsOwed > 0 || wasPoked else { return }
-    let missed: Int = outlines.count { $0.holder?.inspect(commitsSince: commitsSince) == false }
+    let missed = outlines.count { $0.holder?.inspect(commitsSince: commitsSince) == false }
     visitsOwed = max(visitsOwed - 1, missed > 0 ? 1 : 0)
   }
 
   /// Returns a number that changes with every commit.
   private func poll() throws -> Int64 {
     if connection?.seal?.isCurrent == false { (connection, dataVersion) = (nil, nil) }
-    let connection: Connection = try connection ?? file.connect()
+    let connection = try connection ?? file.connect()
     self.connection = connection
     // Done here, the copying holds up no outline, and leaves them only the restart.
     if file.isWritable, try file.logSize() > StoreFile.logLimit { try connection.checkpoint() }

@@ -5,8 +5,8 @@ extension Database {
     guard !path.isEmpty, !path.utf8.contains(0) else {
       throw EspalierError(.invalidInput, "the backup's path is empty, or holds a NUL")
     }
-    let target: String = try Platform.absolutePath(path)
-    let resolved: String =
+    let target = try Platform.absolutePath(path)
+    let resolved =
       try Platform.absolutePath(Platform.folder(of: target)) + "/"
       + target.dropFirst(Platform.folder(of: target).count)
     guard !([""] + PendingFile.sideSuffixes).contains(where: { resolved == file.path + $0 }) else {

@@ -118,7 +118,7 @@ package final class Database: Sendable {
 
   private func withConnection<Value>(_ body: (Connection) throws -> Value) throws -> Value {
     try translatingErrors {
-      let connection: Connection = try borrow()
+      let connection = try borrow()
       defer { giveBack(connection) }
       return try body(connection)
     }

@@ -51,5 +51,4 @@ extension EspalierError {
   }
 
   static var cyclicStore: EspalierError { damaged("some nodes form a cycle") }
-
 }

@@ -13,7 +13,7 @@ final class FileNotifier {
   /// Nil if the file is missing, or the system has no watches left.
   init?(path: String, queue: DispatchQueue, onWrite: @escaping @Sendable () -> Void) {
     #if os(Linux)
-      let descriptor: Int32 = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
+      let descriptor = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
       guard descriptor >= 0 else { return nil }
       guard inotify_add_watch(descriptor, path, UInt32(IN_MODIFY)) >= 0 else {
         close(descriptor)
@@ -28,7 +28,7 @@ final class FileNotifier {
       }
     #else
       // SQLite holds no lock on its log, so closing this descriptor releases none.
-      let descriptor: Int32 = open(path, O_EVTONLY | O_CLOEXEC)
+      let descriptor = open(path, O_EVTONLY | O_CLOEXEC)
       guard descriptor >= 0 else { return nil }
       source = DispatchSource.makeFileSystemObjectSource(
         fileDescriptor: descriptor, eventMask: [.write, .extend], queue: queue)

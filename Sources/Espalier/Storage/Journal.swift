@@ -28,7 +28,7 @@ struct Journal {
   }
 
   func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {
-    let revision: Int64 = try revision(tree: tree) &+ 1
+    let revision = try revision(tree: tree) &+ 1
     try connection.execute(
       "INSERT INTO journal (tree, revision, kind, subject) VALUES (?, ?, ?, ?)", tree, revision,
       kind, subject)
@@ -38,8 +38,7 @@ struct Journal {
 
   /// The tree's entries after `revision`, or nil if some have been dropped.
   func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
-    let oldest: Int64 = try connection.integer(
-      "SELECT min(revision) FROM journal WHERE tree = ?", tree)
+    let oldest = try connection.integer("SELECT min(revision) FROM journal WHERE tree = ?", tree)
     guard oldest &- 1 <= revision else { return nil }
     return try connection.all(
       "SELECT kind, subject FROM journal WHERE revision > ? AND tree = ?", revision, tree

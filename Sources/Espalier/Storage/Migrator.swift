@@ -12,7 +12,7 @@ struct Migrator {
   private var scripts: [String] { file.options.tuning.migrations }
 
   func prepare() throws {
-    let version: Int = try formatVersion()
+    let version = try formatVersion()
     guard version > 0 || (file.options.createsIfMissing && !file.options.isReadOnly) else {
       throw StoreFile.notFound(file.name)
     }
@@ -41,10 +41,10 @@ struct Migrator {
 
   /// The format version, with 0 for a database that holds nothing at all.
   func formatVersion() throws -> Int {
-    let pin: Pin = try Pin(connection)
+    let pin = try Pin(connection)
     defer { pin.release() }
-    let owner: Int64 = try connection.integer("PRAGMA application_id")
-    let version: Int = Int(try connection.integer("PRAGMA user_version"))
+    let owner = try connection.integer("PRAGMA application_id")
+    let version = Int(try connection.integer("PRAGMA user_version"))
     if owner == 0, version == 0, try connection.integer("SELECT count(*) FROM sqlite_schema") == 0 {
       return 0
     }

@@ -16,7 +16,7 @@ enum Platform {
 
   /// Nil if nothing is at the path.
   static func status(of path: String) throws -> FileStatus? {
-    var info: stat = stat()
+    var info = stat()
     guard stat(path, &info) == 0 else {
       if errno == ENOENT { return nil }
       throw EspalierError(.storage, "cannot reach \(path): \(String(cString: strerror(errno)))")
@@ -43,9 +43,9 @@ enum Platform {
 
   /// The path from the root, through any links, which is where SQLite puts its side files.
   static func absolutePath(_ path: String) throws -> String {
-    if let resolved: String = resolve(path) { return resolved }
+    if let resolved = resolve(path) { return resolved }
     if path.utf8.first == UInt8(ascii: "/") { return path }
-    guard let folder: String = resolve(".") else {
+    guard let folder = resolve(".") else {
       throw EspalierError(.storage, "cannot reach \(path): the current folder is gone")
     }
     return folder + "/" + path
@@ -75,7 +75,7 @@ enum Platform {
   }
 
   private static func resolve(_ path: String) -> String? {
-    guard let resolved: UnsafeMutablePointer<CChar> = realpath(path, nil) else { return nil }
+    guard let resolved = realpath(path, nil) else { return nil }
     defer { free(resolved) }
     return String(cString: resolved)
   }

@@ -2,23 +2,22 @@ import EspalierSQLite
 
 /// Merges changes from elsewhere into one user's marks, and recounts once for all of them.
 struct Merger {
-
   let connection: Connection
   let database: Database
   let userName: String
   let user: Int64
 
   func merge(_ changes: [Change]) throws -> MergeOutcome {
-    let now: Int64 = min(max(database.options.clock(), 0), StampClock.lastMillisecond)
-    let newest: Int64 = changes.lazy.map(\.value.stamp).max() ?? 0
+    let now = min(max(database.options.clock(), 0), StampClock.lastMillisecond)
+    let newest = changes.lazy.map(\.value.stamp).max() ?? 0
     var outcome = MergeOutcome()
     try StampClock.check(received: newest, now: now)
     try ChangeLog.writing(user: user, on: connection, in: database) { log in
       log.observe(stamp: newest, now: now)
       // Tree names are told apart by their bytes, as ids are.
       for (name, changes) in Dictionary(grouping: changes, by: { NodeID($0.tree) }) {
-        let tree: TreeRecord = try TreeRepository(connection: connection).findOrCreate(name.text)
-        let profile: Profile = try ProfileRepository(connection: connection).findOrCreate(
+        let tree = try TreeRepository(connection: connection).findOrCreate(name.text)
+        let profile = try ProfileRepository(connection: connection).findOrCreate(
           user: userName, tree: tree.key)
         for flag in Flag.allCases {
           try merge(
@@ -36,25 +35,23 @@ struct Merger {
     outcome: inout MergeOutcome
   ) throws {
     guard !changes.isEmpty else { return }
-    let nodes: NodeRepository = NodeRepository(connection: connection)
+    let nodes = NodeRepository(connection: connection)
     let marks = MarkRepository(connection: connection)
-    let whole = try marks.find(
-      MarkKey(set: set, node: .anchor, reach: .below))?.value
+    let whole = try marks.find(MarkKey(set: set, node: .anchor, reach: .below))?.value
     var written: [(key: Int64, value: MarkPair)] = []
-    let sorted: [Change] = changes.indicesSorted(byID: \.node).map { changes[$0] }
+    let sorted = changes.indicesSorted(byID: \.node).map { changes[$0] }
     for change in sorted where change.value.stamp >= whole?.stamp ?? 0 {
-      let key: Int64? =
+      let key =
         change.node == .anchor ? tree.anchor : try nodes.key(of: change.node, tree: tree.key)
       if key == nil { outcome.withoutNode += 1 }
       let mark = MarkKey(set: set, node: change.node, reach: change.reach)
       guard let merged = try marks.merge(mark, value: change.value, into: &log) else { continue }
       outcome.sequences.append(merged.sequence)
-      guard merged.isNew, let key: Int64 = key else { continue }
+      guard merged.isNew, let key else { continue }
       var pair = MarkPair()
       pair.merge(change.value, reach: change.reach)
       written.append((key, pair))
     }
     try Recount.apply(inBatches: written, set: set, on: connection)
   }
-
 }

@@ -37,9 +37,7 @@ package final class StoredLog: DeviceLog {
     try RunRepository(connection: connection, user: user).cursor(at: sequence)
   }
 
-  package func scan(
-    after sequence: Int64, while body: (Int64, Change) throws -> Bool
-  ) throws {
+  package func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws {
     try entries.scan(after: sequence, while: body)
   }
 
@@ -58,5 +56,4 @@ package final class StoredLog: DeviceLog {
   package func save(_ progress: PeerProgress, with peer: String) throws {
     try peers.save(progress, with: peer)
   }
-
 }

@@ -35,7 +35,7 @@ public struct RowChanges: Hashable, Sendable {
   private static func merge(_ ranges: [Range<Int>]) -> [Range<Int>] {
     var merged: [Range<Int>] = []
     for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) where !range.isEmpty {
-      if let last: Range<Int> = merged.last, range.lowerBound <= last.upperBound {
+      if let last = merged.last, range.lowerBound <= last.upperBound {
         merged[merged.count - 1] = last.lowerBound..<max(last.upperBound, range.upperBound)
       } else {
         merged.append(range)
@@ -46,10 +46,10 @@ public struct RowChanges: Hashable, Sendable {
 
   private static func subtract(_ holes: [Range<Int>], from ranges: [Range<Int>]) -> [Range<Int>] {
     var rest: [Range<Int>] = []
-    var holes: ArraySlice<Range<Int>> = holes[...]
+    var holes = holes[...]
     for range in ranges {
       holes = holes.drop { $0.upperBound <= range.lowerBound }
-      var start: Int = range.lowerBound
+      var start = range.lowerBound
       for hole in holes.prefix(while: { $0.lowerBound < range.upperBound }) {
         if start < hole.lowerBound { rest.append(start..<hole.lowerBound) }
         start = hole.upperBound

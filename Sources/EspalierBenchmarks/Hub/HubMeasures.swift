@@ -13,24 +13,21 @@ struct HubMeasures {
 
   static func run(folder: URL, espalier: String) async throws -> [Finding] {
     #if os(Linux)
-      var files: rlimit = rlimit()
+      var files = rlimit()
       getrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
       files.rlim_cur = files.rlim_max
       setrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
     #endif
-    let subject: Subject = try Subject(
+    let subject = try Subject(
       source: SyntheticTree.bushy.write(nodes: 10_000, in: folder), folder: folder,
       espalier: espalier)
-    let hub: HubProcess = try HubProcess(
-      espalier: espalier, folder: folder, users: pushers.upperBound + 2)
+    let hub = try HubProcess(espalier: espalier, folder: folder, users: pushers.upperBound + 2)
     defer { hub.stop() }
-    let measures: HubMeasures = HubMeasures(
+    let measures = HubMeasures(
       subject: subject, hub: hub, commit: try UpsertBaseline(beside: subject, synchronous: "FULL"))
-    let waiting: [RawClient] = try (0..<2_000).map {
-      try RawClient(of: hub, user: $0 % pushers.lowerBound)
-    }
+    let waiting = try (0..<2_000).map { try RawClient(of: hub, user: $0 % pushers.lowerBound) }
     for client in waiting { try client.send("GET /v1/wait?cursor=0-0&timeout=120") }
-    let findings: [Finding] = [
+    let findings = [
       try await measures.latency(user: pushers.upperBound, throughCommands: false),
       try await measures.latency(user: pushers.upperBound + 1, throughCommands: true),
       try measures.throughput(),
@@ -45,10 +42,9 @@ struct HubMeasures {
   }
 
   private func throughput() throws -> Finding {
-    let load: PushLoad = PushLoad(
-      clients: try Self.pushers.map { try RawClient(of: hub, user: $0) })
-    let count: Int = 4_000
-    let times: [Duration] = try Timing.race(
+    let load = PushLoad(clients: try Self.pushers.map { try RawClient(of: hub, user: $0) })
+    let count = 4_000
+    let times = try Timing.race(
       rounds: 5, Timing.Contender { _ in try load.push(count) },
       Timing.Contender(repeats: count, work: commit.commit))
     return Finding(
@@ -58,8 +54,8 @@ struct HubMeasures {
 
   /// From before a toggle on one device until the other's outline has its row changes.
   private func latency(user number: Int, throughCommands: Bool) async throws -> Finding {
-    let user: String = "user\(number)"
-    let client: HubClient = try HubClient(url: hub.url, token: hub.tokens[number])
+    let user = "user\(number)"
+    let client = try HubClient(url: hub.url, token: hub.tokens[number])
     var (outlines, watches, commands): ([Outline], [Task<Void, any Error>], [Process]) = (
       [], [], []
     )
@@ -68,15 +64,15 @@ struct HubMeasures {
       for command in commands { kill(command.processIdentifier, SIGKILL) }
     }
     for device in 0..<2 {
-      let path: String = try subject.scratchPath("\(user)-\(device).db")
+      let path = try subject.scratchPath("\(user)-\(device).db")
       try Store(path: subject.storePath).backUp(to: path)
-      let store: Store = try Store(path: path)
+      let store = try Store(path: path)
       outlines.append(try store.tree().outline(user: user))
       guard throughCommands else {
         watches.append(Task { try await store.keepInSync(user: user, with: client) })
         continue
       }
-      let command: Process = Process()
+      let command = Process()
       command.executableURL = URL(filePath: subject.espalier)
       command.arguments = ["sync", hub.url.absoluteString, "--watch", "--db", path, "--user", user]
       (command.environment, command.standardOutput) = (
@@ -85,7 +81,7 @@ struct HubMeasures {
       try command.run()
       commands.append(command)
     }
-    var signals: AsyncStream<Void>.Iterator = outlines[1].refreshSignals().makeAsyncIterator()
+    var signals = outlines[1].refreshSignals().makeAsyncIterator()
     var (latencies, baselines): ([Duration], [Duration]) = ([], [])
     for turn in -20..<Self.toggles {
       var start: ContinuousClock.Instant = .now

@@ -13,14 +13,14 @@ final class PushLoad {
 
   /// Returns once the hub has stored so many.
   func push(_ count: Int) throws {
-    let goal: Int = sent + count
+    let goal = sent + count
     for index in clients.indices { try send(from: index) }
-    var stored: Int = 0
+    var stored = 0
     while stored < count {
-      let ready: [Int] = RawClient.ready(among: clients, within: 10_000)
+      let ready = RawClient.ready(among: clients, within: 10_000)
       guard !ready.isEmpty else { throw BenchmarkError("the hub stopped answering") }
       for index in ready {
-        guard let response: String = try clients[index].receive() else { continue }
+        guard let response = try clients[index].receive() else { continue }
         cursors[index] = try Self.cursor(in: response)
         stored += 1
         if sent < goal { try send(from: index) }
@@ -30,7 +30,7 @@ final class PushLoad {
 
   private func send(from index: Int) throws {
     sent += 1
-    let change: String =
+    let change =
       #"{"kind":"mark","tree":"main","node":"\#(scattered(sent, below: 2_000_000))","flag":"open","reach":"self","on":true,"stamp":"\#(sent)"}"#
     try clients[index].send(
       "POST /v1/sync",
@@ -42,7 +42,7 @@ final class PushLoad {
   private static func cursor(in response: String) throws -> String {
     try response.withCString { text in
       guard strstr(text, #""more":false,"restarted":false"#) != nil,
-        let member: UnsafeMutablePointer<CChar> = strstr(text, #""cursor":""#)
+        let member = strstr(text, #""cursor":""#)
       else {
         throw BenchmarkError("the hub did not take a push: \(response)")
       }

@@ -15,11 +15,11 @@ final class RawClient {
     #else
       descriptor = socket(AF_INET, SOCK_STREAM, 0)
     #endif
-    var address: sockaddr_in = sockaddr_in()
+    var address = sockaddr_in()
     address.sin_family = sa_family_t(AF_INET)
     address.sin_port = UInt16(hub.url.port ?? 0).bigEndian
     address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian
-    let status: Int32 = withUnsafeBytes(of: address) {
+    let status = withUnsafeBytes(of: address) {
       connect(
         descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
     }
@@ -33,7 +33,7 @@ final class RawClient {
   }
 
   func send(_ line: String, body: String = "") throws {
-    let text: String =
+    let text =
       "\(line) HTTP/1.1\r\nHost: hub\r\nAuthorization: Bearer \(token)\r\nContent-Length: \(body.utf8.count)\r\n\r\n\(body)"
     guard write(descriptor, text, text.utf8.count) == text.utf8.count else {
       throw BenchmarkError("cannot write to the hub")
@@ -42,8 +42,8 @@ final class RawClient {
 
   /// Reads once, and returns the response if that completes it.
   func receive() throws -> String? {
-    let count: Int = withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 4_096) { chunk in
-      let count: Int = read(descriptor, chunk.baseAddress, chunk.count)
+    let count = withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 4_096) { chunk in
+      let count = read(descriptor, chunk.baseAddress, chunk.count)
       received += chunk.prefix(max(count, 0))
       return count
     }
@@ -55,9 +55,7 @@ final class RawClient {
 
   /// Those that have something to read within some milliseconds.
   static func ready(among clients: [RawClient], within timeout: Int32) -> [Int] {
-    var watches: [pollfd] = clients.map {
-      pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0)
-    }
+    var watches = clients.map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }
     poll(&watches, nfds_t(watches.count), timeout)
     return watches.indices.filter { watches[$0].revents != 0 }
   }

@@ -21,16 +21,16 @@ enum CommandMeasures {
   ]
 
   static func run(_ subject: Subject) throws -> [Finding] {
-    let user: MarkedUser = try MarkedUser(in: subject)
-    let rows: Int = try subject.outline(user: MarkedUser.name).count
-    let small: Subject = try Subject(
+    let user = try MarkedUser(in: subject)
+    let rows = try subject.outline(user: MarkedUser.name).count
+    let small = try Subject(
       source: SyntheticTree.bushy.write(nodes: 19, in: subject.folder), folder: subject.folder,
       espalier: subject.espalier)
     return try commands.map { name, words in
-      let times: [Duration] = try Timing.race(
+      let times = try Timing.race(
         rounds: 5,
         Timing.Contender(repeats: 20) { turn in
-          let target: Target = Target(
+          let target = Target(
             branch: user.branch(turn / 2).text, leaf: user.leaf(turn).text,
             offset: scattered(turn, below: rows - 50))
           try Shell.run(subject.command("--user", MarkedUser.name) + words(target))

@@ -5,9 +5,9 @@ enum EditMeasures {
   static let names: [String] = ["Add a leaf first", "Add a leaf last", "Move 10,000 nodes"]
 
   static func run(_ subject: Subject) throws -> [Finding] {
-    let baseline: Timing.Contender = Timing.Contender(
+    let baseline = Timing.Contender(
       repeats: 200, work: try UpsertBaseline(beside: subject, synchronous: "FULL").commit)
-    let times: [Duration] = try Timing.race(
+    let times = try Timing.race(
       rounds: 5, contenders(in: subject, by: MarkedUser(in: subject)) + [baseline])
     return zip(names, times).map {
       Finding("\($0) / a durable one-row upsert", $1, atMost: 50, times: times[names.count])
@@ -16,12 +16,12 @@ enum EditMeasures {
 
   /// One for each of the names.
   static func contenders(in subject: Subject, by user: MarkedUser) throws -> [Timing.Contender] {
-    let tree: Tree = try Store(path: subject.storePath).tree()
-    var builder: TreeSource.Builder = TreeSource.Builder()
+    let tree = try Store(path: subject.storePath).tree()
+    var builder = TreeSource.Builder()
     for node in 0..<10_000 {
       try builder.add("moved \(node)", under: "moved \(node / 10)", name: "Moved")
     }
-    var options: ImportOptions = ImportOptions()
+    var options = ImportOptions()
     options.mode = .under(user.leaf(0))
     try tree.import(builder.build(), options: options)
     func editing(_ edit: @escaping (inout TreeEditor, Int) throws -> Void) -> Timing.Contender {

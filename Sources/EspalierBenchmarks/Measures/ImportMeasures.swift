@@ -4,13 +4,13 @@ import EspalierSQLite
 enum ImportMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
     var peak: Double = 0
-    let observer: Connection = try Connection(
+    let observer = try Connection(
       path: subject.storePath, mode: .readWrite, busyTimeout: .seconds(1))
-    let version: Int64 = try observer.integer("PRAGMA data_version")
-    let times: [Duration] = try Timing.race(
+    let version = try observer.integer("PRAGMA data_version")
+    let times = try Timing.race(
       rounds: 3,
       Timing.Contender { _ in
-        let command: [String] = [
+        let command = [
           subject.espalier, "import", subject.source, "--db", try subject.scratchPath("import.db"),
         ]
         peak = max(peak, try Shell.peakMegabytes(command, scratch: subject.folder))
@@ -24,9 +24,9 @@ enum ImportMeasures {
       },
       Timing.Contender { _ in try Shell.run(subject.command("import", "--replace", subject.source))
       })
-    let commits: Int64 = try observer.integer("PRAGMA data_version") - version
+    let commits = try observer.integer("PRAGMA data_version") - version
     // The need is set for a tree of the NCBI Taxonomy's size, and grows with larger ones.
-    let allowance: Double = 450 * max(1, Double(subject.figures.nodeCount) / 2_609_295)
+    let allowance = 450 * max(1, Double(subject.figures.nodeCount) / 2_609_295)
     return [
       Finding(
         "Import / the shell's `.import` and two indexes", times[0], atMost: 1.5, times: times[1]),

@@ -22,10 +22,10 @@ enum QueryMeasures {
     """
 
   static func run(_ subject: Subject) throws -> [Finding] {
-    let leaves: [NodeID] = try subject.sample(100_000, where: "children = 0")
-    let branches: [NodeID] = try subject.sample(200, where: "children > 0")
+    let leaves = try subject.sample(100_000, where: "children = 0")
+    let branches = try subject.sample(200, where: "children > 0")
     return try commands.map { name, words in
-      let times: [Duration] = try Timing.race(
+      let times = try Timing.race(
         rounds: 5,
         Timing.Contender(repeats: 40) {
           try Shell.run(subject.command() + words(leaves[$0].text, branches[$0].text))
@@ -36,9 +36,9 @@ enum QueryMeasures {
   }
 
   private static func bulkAncestors(of ids: [NodeID], in subject: Subject) throws -> Finding {
-    let list: String = try subject.scratchPath("ids.txt")
+    let list = try subject.scratchPath("ids.txt")
     try ids.map { $0.text + "\n" }.joined().write(toFile: list, atomically: false, encoding: .utf8)
-    let times: [Duration] = try Timing.race(
+    let times = try Timing.race(
       rounds: 3,
       Timing.Contender { _ in try Shell.run(subject.command("ancestors", "-"), input: list) },
       Timing.Contender { _ in
@@ -53,8 +53,8 @@ enum QueryMeasures {
   }
 
   private static func find(in subject: Subject) throws -> Finding {
-    let words: [String] = ["sapiens", "coli", "number 7777"]
-    let times: [Duration] = try Timing.race(
+    let words = ["sapiens", "coli", "number 7777"]
+    let times = try Timing.race(
       rounds: 5,
       Timing.Contender(repeats: words.count) {
         try Shell.run(subject.command("find", words[$0 % words.count]))

@@ -6,13 +6,13 @@ enum ScaleMeasures {
   private typealias Operation = (name: String, contender: Timing.Contender)
 
   static func run(folder: URL, espalier: String) throws -> [Finding] {
-    let subjects: [Subject] = try [10, 1].map {
+    let subjects = try [10, 1].map {
       try Subject(
         source: SyntheticTree.bushy.write(nodes: $0 * SyntheticTree.million, in: folder),
         folder: folder,
         espalier: espalier)
     }
-    let imports: [Duration] = try Timing.race(
+    let imports = try Timing.race(
       rounds: 3,
       subjects.map { subject in
         Timing.Contender(prepare: { _ in _ = try subject.scratchPath("import.db") }) { _ in
@@ -23,27 +23,27 @@ enum ScaleMeasures {
       })
     return try [Finding("Import", imports[0], atMost: 12, times: imports[1])]
       + zip(operations(on: subjects[0]), operations(on: subjects[1])).map { large, small in
-        let times: [Duration] = try Timing.race(rounds: 5, large.contender, small.contender)
+        let times = try Timing.race(rounds: 5, large.contender, small.contender)
         return Finding(large.name, times[0], atMost: 2, times: times[1])
       }
   }
 
   /// Those of a user with 20,000 marks.
   private static func operations(on subject: Subject) throws -> [Operation] {
-    let user: MarkedUser = try MarkedUser(in: subject)
-    let edits: [Timing.Contender] = try EditMeasures.contenders(in: subject, by: user)
-    let (outline, other): (Outline, Outline) = (
+    let user = try MarkedUser(in: subject)
+    let edits = try EditMeasures.contenders(in: subject, by: user)
+    let (outline, other) = (
       try subject.outline(user: MarkedUser.name), try subject.outline(user: MarkedUser.name)
     )
     func inProcess(_ name: String, _ work: @escaping (Int) throws -> Void) -> Operation {
       (name, Timing.Contender(repeats: 400, work: work))
     }
     func command(_ name: String, _ words: @escaping (Int) -> [String]) -> Operation {
-      let start: [String] = subject.command(name, "--user", MarkedUser.name)
+      let start = subject.command(name, "--user", MarkedUser.name)
       return ("`\(name)`", Timing.Contender(repeats: 20) { try Shell.run(start + words($0)) })
     }
-    let rows: Int = outline.count
-    let refresh: Timing.Contender = Timing.Contender(
+    let rows = outline.count
+    let refresh = Timing.Contender(
       repeats: 400, prepare: { try other.toggle(user.branch($0 / 2)) },
       work: { _ in try ToggleMeasures.requireRowsMoved(outline.refresh()) })
     return [

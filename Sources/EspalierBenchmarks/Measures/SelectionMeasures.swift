@@ -3,23 +3,21 @@ import Espalier
 /// Checks, ticks and refreshes in process, with 20,000 marks.
 enum SelectionMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
-    let user: MarkedUser = try MarkedUser(in: subject)
-    let (marked, plain): (Outline, Outline) = (
-      try subject.outline(user: MarkedUser.name), try subject.outline()
-    )
-    let window: Timing.Contender = Timing.Contender(repeats: 500) {
+    let user = try MarkedUser(in: subject)
+    let (marked, plain) = (try subject.outline(user: MarkedUser.name), try subject.outline())
+    let window = Timing.Contender(repeats: 500) {
       try WindowMeasures.readWindow(of: marked, turn: $0)
     }
-    let windows: [Duration] = try Timing.race(
+    let windows = try Timing.race(
       rounds: 5, window,
       Timing.Contender(repeats: 500) { try WindowMeasures.readWindow(of: plain, turn: $0) })
-    let actions: [Duration] = try Timing.race(
+    let actions = try Timing.race(
       rounds: 5,
       Timing.Contender(repeats: 400) { try marked.select([user.leaf($0)]) },
       Timing.Contender(repeats: 400) { try marked.deselect([user.leaf($0)]) },
       Timing.Contender(repeats: 400) { try marked.toggle(user.branch($0 / 2)) })
-    let other: Outline = try subject.outline(user: MarkedUser.name)
-    let refreshes: [Duration] = try Timing.race(
+    let other = try subject.outline(user: MarkedUser.name)
+    let refreshes = try Timing.race(
       rounds: 5,
       Timing.Contender(
         repeats: 400, prepare: { try other.toggle(user.branch($0 / 2)) },

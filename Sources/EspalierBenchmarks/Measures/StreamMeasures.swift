@@ -2,7 +2,7 @@
 enum StreamMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
     var peak: Double = 0
-    let times: [Duration] = try Timing.race(
+    let times = try Timing.race(
       rounds: 3,
       Timing.Contender { _ in
         peak = max(peak, try Shell.peakMegabytes(subject.command("show"), scratch: subject.folder))

@@ -11,9 +11,9 @@ enum SyncMeasures {
     """
 
   static func run(_ subject: Subject) throws -> [Finding] {
-    let copy: String = try subject.scratchPath("peer.db")
+    let copy = try subject.scratchPath("peer.db")
     try Shell.run(["sqlite3", subject.storePath, ".backup '\(copy)'"])
-    let (local, peer): (Store, Store) = (try Store(path: subject.storePath), try Store(path: copy))
+    let (local, peer) = (try Store(path: subject.storePath), try Store(path: copy))
     return try sizes(subject, store: local) + times(subject, local: local, peer: peer)
   }
 
@@ -26,10 +26,10 @@ enum SyncMeasures {
       try ChangeFile.write(from: store, user: user) { lengths.append($0.utf8.count + 1) }
       return (Double(lengths.count - 1), Double(lengths.reduce(0, +)))
     }
-    let opened: (marks: Double, bytes: Double) = try log(of: "opener") { try $0.expandAll() }
-    let ticked: (marks: Double, bytes: Double) = try log(of: "ticker") { try $0.selectAll() }
-    let branches: [NodeID] = try subject.distinctSample(100, where: "children > 0")
-    let toggled: Double = try log(of: "fidget") { outline in
+    let opened = try log(of: "opener") { try $0.expandAll() }
+    let ticked = try log(of: "ticker") { try $0.selectAll() }
+    let branches = try subject.distinctSample(100, where: "children > 0")
+    let toggled = try log(of: "fidget") { outline in
       for turn in 0..<100_000 { try outline.toggle(branches[turn % branches.count]) }
     }.marks
     return [
@@ -45,9 +45,9 @@ enum SyncMeasures {
   }
 
   private static func times(_ subject: Subject, local: Store, peer: Store) throws -> [Finding] {
-    let nodes: [NodeID] = try subject.distinctSample(manyMarks, where: "1")
+    let nodes = try subject.distinctSample(manyMarks, where: "1")
     func mark(_ count: Int, as user: String) throws {
-      let outline: Outline = try local.tree().outline(user: user)
+      let outline = try local.tree().outline(user: user)
       try outline.updateSettings { $0.selection = .multiple }
       try outline.select(Array(nodes.prefix(count)))
     }
@@ -56,9 +56,9 @@ enum SyncMeasures {
         throw BenchmarkError("a sync did not send \(marks) marks")
       }
     }
-    let table: Connection = try Connection(
+    let table = try Connection(
       path: subject.scratchPath("rows.db"), mode: .create, busyTimeout: .zero)
-    let first: [Duration] = try Timing.race(
+    let first = try Timing.race(
       rounds: 3,
       Timing.Contender(
         prepare: { try mark(manyMarks, as: "many \($0)") },
@@ -68,9 +68,9 @@ enum SyncMeasures {
         work: { _ in try insertRows(for: nodes, into: table) }))
     try mark(10, as: "few")
     try sync("few", expecting: 10)
-    let branches: [NodeID] = try subject.sample(500, where: "children > 0")
+    let branches = try subject.sample(500, where: "children > 0")
     func afterToggle(_ user: String) throws -> Timing.Contender {
-      let outline: Outline = try local.tree().outline(user: user)
+      let outline = try local.tree().outline(user: user)
       return Timing.Contender(
         repeats: 100, prepare: { try outline.toggle(branches[$0]) },
         work: { _ in try sync(user, expecting: 1) })
@@ -78,7 +78,7 @@ enum SyncMeasures {
     func idle(_ user: String) -> Timing.Contender {
       Timing.Contender(repeats: 500) { _ in try sync(user, expecting: 0) }
     }
-    let later: [Duration] = try Timing.race(
+    let later = try Timing.race(
       rounds: 5, afterToggle("many 0"), afterToggle("few"), idle("many 0"), idle("few"))
     return [
       Finding(

@@ -6,19 +6,19 @@ enum ToggleMeasures {
   private static let repeats: Int = 1_000
 
   static func run(_ subject: Subject) throws -> [Finding] {
-    let upsert: UpsertBaseline = try UpsertBaseline(beside: subject, synchronous: "NORMAL")
-    let branches: [NodeID] = try subject.sample(rounds * repeats, where: "children > 0")
-    let baseline: Timing.Contender = Timing.Contender(repeats: 5 * repeats, work: upsert.commit)
-    let outline: Outline = try subject.outline(user: "toggler")
+    let upsert = try UpsertBaseline(beside: subject, synchronous: "NORMAL")
+    let branches = try subject.sample(rounds * repeats, where: "children > 0")
+    let baseline = Timing.Contender(repeats: 5 * repeats, work: upsert.commit)
+    let outline = try subject.outline(user: "toggler")
     try outline.expandAll()
     // Each branch is closed and opened again, so every toggle is of a visible row, and moves rows.
-    let toggles: [Duration] = try Timing.race(
+    let toggles = try Timing.race(
       rounds: rounds,
       Timing.Contender(repeats: repeats) {
         try requireRowsMoved(outline.toggle(branches[$0 / 2]).changes)
       },
       baseline)
-    let expansions: [Duration] = try Timing.race(
+    let expansions = try Timing.race(
       rounds: rounds,
       Timing.Contender(repeats: repeats) { turn in
         try requireRowsMoved(turn % 2 == 0 ? outline.collapseAll() : outline.expandAll())

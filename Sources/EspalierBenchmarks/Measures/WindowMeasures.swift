@@ -8,19 +8,18 @@ enum WindowMeasures {
   }
 
   static func readWindow(of outline: Outline, turn: Int) throws {
-    let offset: Int = scattered(turn, below: outline.count - 50)
+    let offset = scattered(turn, below: outline.count - 50)
     guard try outline.rows(in: offset..<offset + 50).count == 50 else {
       throw BenchmarkError("the window at \(offset) is short")
     }
   }
 
   private static func inProcess(_ subject: Subject) throws -> [Finding] {
-    let outline: Outline = try subject.outline()
-    let connection: Connection = try Connection(
-      path: subject.storePath, mode: .readWrite, busyTimeout: .zero)
-    let middle: Int = outline.count / 2
+    let outline = try subject.outline()
+    let connection = try Connection(path: subject.storePath, mode: .readWrite, busyTimeout: .zero)
+    let middle = outline.count / 2
     var textbookIDs: [NodeID] = []
-    let times: [Duration] = try Timing.race(
+    let times = try Timing.race(
       rounds: 3,
       Timing.Contender(repeats: 1_000) { try readWindow(of: outline, turn: $0) },
       Timing.Contender { _ in
@@ -38,13 +37,13 @@ enum WindowMeasures {
   }
 
   private static func asCommand(_ subject: Subject) throws -> [Finding] {
-    let rows: Int = subject.figures.nodeCount
+    let rows = subject.figures.nodeCount
     func show(_ turn: Int) -> [String] {
       subject.command(
         "show", "--limit", "50", "--offset", String(scattered(turn, below: rows - 50)))
     }
-    let textbook: String = "\(Subject.textbookWalk.text) LIMIT 50 OFFSET \(rows / 2)"
-    let times: [Duration] = try Timing.race(
+    let textbook = "\(Subject.textbookWalk.text) LIMIT 50 OFFSET \(rows / 2)"
+    let times = try Timing.race(
       rounds: 3,
       Timing.Contender(repeats: 100) { try Shell.run(show($0)) },
       Timing.Contender(repeats: 100) { _ in try Shell.run(["sqlite3", ":memory:", "select 1"]) },

@@ -8,13 +8,11 @@ final class BrowserProcess {
 
   init(_ words: [String]) throws {
     var far: Int32 = 0
-    guard openpty(&terminal, &far, nil, nil, nil) == 0,
-      let name: UnsafeMutablePointer<CChar> = ttyname(far)
-    else {
+    guard openpty(&terminal, &far, nil, nil, nil) == 0, let name = ttyname(far) else {
       throw BenchmarkError("cannot open a pseudo-terminal")
     }
     defer { close(far) }
-    let path: String = String(cString: name)
+    let path = String(cString: name)
     start = .now
     id = try Shell.spawn(words, input: path, output: path, inOwnSession: true)
   }
@@ -31,8 +29,8 @@ final class BrowserProcess {
     _ = write(terminal, keys, keys.utf8.count)
     var (text, chunk): ([UInt8], [UInt8]) = ([], [UInt8](repeating: 0, count: 1 << 14))
     while !text.suffix(6).elementsEqual("?2026l".utf8) {
-      var watch: pollfd = pollfd(fd: terminal, events: Int16(POLLIN), revents: 0)
-      let count: Int = poll(&watch, 1, 10_000) == 1 ? read(terminal, &chunk, chunk.count) : 0
+      var watch = pollfd(fd: terminal, events: Int16(POLLIN), revents: 0)
+      let count = poll(&watch, 1, 10_000) == 1 ? read(terminal, &chunk, chunk.count) : 0
       guard count > 0 else { throw BenchmarkError("the browser drew no frame") }
       text += chunk.prefix(count)
     }

@@ -6,12 +6,12 @@ enum Crowd {
   /// branches before that, and every tenth has ticked everything.
   static func add(users count: Int, to subject: Subject) throws {
     guard count > 0 else { return }
-    let tree: Tree = try Store(path: subject.storePath).tree()
-    let leaves: [NodeID] = try subject.sample(5 * count, where: "children = 0", seed: 2)
-    let branches: [NodeID] = try subject.sample(5 * count, where: "children > 0", seed: 2)
+    let tree = try Store(path: subject.storePath).tree()
+    let leaves = try subject.sample(5 * count, where: "children = 0", seed: 2)
+    let branches = try subject.sample(5 * count, where: "children > 0", seed: 2)
     for user in 0..<count {
-      let outline: Outline = try tree.outline(user: "crowd \(user)")
-      let own: Range<Int> = 5 * user..<5 * (user + 1)
+      let outline = try tree.outline(user: "crowd \(user)")
+      let own = 5 * user..<5 * (user + 1)
       if user % 2 == 0 {
         try outline.expandAll()
         try outline.collapse(Array(branches[own]))

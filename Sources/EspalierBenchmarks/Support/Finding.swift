@@ -15,7 +15,7 @@ struct Finding {
   }
 
   init(_ measure: String, _ time: Duration, atMost limit: Double, times baseline: Duration) {
-    let ratio: Double = time / baseline
+    let ratio = time / baseline
     cells = [
       measure, Self.text(time), Self.text(baseline), "\(Self.text(ratio))x",
       "≤ \(Self.text(limit))x",
@@ -24,7 +24,7 @@ struct Finding {
   }
 
   init(_ measure: String, _ time: Duration, atLeast factor: Double, fasterThan baseline: Duration) {
-    let ratio: Double = baseline / time
+    let ratio = baseline / time
     cells = [
       measure, Self.text(time), Self.text(baseline), "\(Self.text(ratio))x faster",
       "≥ \(Self.text(factor))x",
@@ -50,7 +50,7 @@ struct Finding {
   }
 
   private static func text(_ time: Duration) -> String {
-    let seconds: Double = time / .seconds(1)
+    let seconds = time / .seconds(1)
     if seconds >= 1 { return "\(text(seconds)) s" }
     return seconds >= 0.001 ? "\(text(seconds * 1e3)) ms" : "\(text(seconds * 1e6)) µs"
   }

@@ -12,17 +12,17 @@ struct MarkedUser {
 
   /// Half of the marks close branches, if there are that many, and the rest select leaves.
   init(in subject: Subject) throws {
-    let store: Store = try Store(path: subject.storePath)
+    let store = try Store(path: subject.storePath)
     if try store.userNames().contains(Self.name) { try store.removeUser(named: Self.name) }
-    let outline: Outline = try store.tree().outline(user: Self.name)
+    let outline = try store.tree().outline(user: Self.name)
     try outline.expandAll()
-    let closed: [NodeID] = try subject.distinctSample(Self.marks / 2, where: "height = 1")
-    let closing: Set<NodeID> = closed.count == Self.marks / 2 ? Set(closed) : []
+    let closed = try subject.distinctSample(Self.marks / 2, where: "height = 1")
+    let closing = closed.count == Self.marks / 2 ? Set(closed) : []
     try outline.collapse(Array(closing))
-    let selected: [NodeID] = try subject.distinctSample(
+    let selected = try subject.distinctSample(
       (Self.marks - closing.count) / 2, where: "children = 0")
     try outline.select(selected)
-    let marked: Set<NodeID> = closing.union(selected)
+    let marked = closing.union(selected)
     func usable(_ condition: SQL) throws -> [NodeID] {
       try subject.sample(5_000, where: condition, seed: 1).filter {
         try !marked.contains($0) && outline.index(of: $0) != nil

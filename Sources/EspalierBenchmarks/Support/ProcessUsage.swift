@@ -9,7 +9,7 @@ struct ProcessUsage {
   }
 
   func processorSeconds() throws -> Double {
-    let fields: ArraySlice<Substring> = try words(in: "stat")
+    let fields = try words(in: "stat")
     return try (number(after: fields, skipping: 13) + number(after: fields, skipping: 14))
       / Double(sysconf(Int32(_SC_CLK_TCK)))
   }
@@ -20,7 +20,7 @@ struct ProcessUsage {
   }
 
   private func number(after words: ArraySlice<Substring>, skipping count: Int) throws -> Double {
-    guard let number: Double = words.dropFirst(count).first.flatMap({ Double($0) }) else {
+    guard let number = words.dropFirst(count).first.flatMap({ Double($0) }) else {
       throw BenchmarkError("cannot read what process \(id) has used")
     }
     return number

@@ -42,7 +42,7 @@ struct SampleSource: Sendable {
   private let fill: @Sendable (_ nodes: Int, _ path: String) throws -> Void
 
   func write(nodes: Int, in folder: URL) throws -> String {
-    let path: String = folder.appending(path: "source-\(nodes)").path
+    let path = folder.appending(path: "source-\(nodes)").path
     try fill(nodes, path)
     return path
   }
@@ -62,7 +62,7 @@ struct SampleSource: Sendable {
 
   /// A list of flat records, in which each has its own three values and shares its keys.
   @Sendable private static func writeBinaryList(nodes: Int, path: String) throws {
-    var bytes: [UInt8] = Array("bplist00".utf8)
+    var bytes = Array("bplist00".utf8)
     var offsets: [Int] = []
     func number(_ value: Int, size: Int = 4) -> [UInt8] {
       (0..<size).reversed().map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
@@ -82,7 +82,7 @@ struct SampleSource: Sendable {
           })
     }
     add([0xAF, 0x12] + number(nodes) + (0..<nodes).flatMap { number(4 * $0 + 6) })
-    let trailer: [UInt8] = [0x0404, offsets.count, offsets.count - 1, bytes.count].flatMap {
+    let trailer = [0x0404, offsets.count, offsets.count - 1, bytes.count].flatMap {
       number($0, size: 8)
     }
     try Data(bytes + offsets.flatMap { number($0) } + trailer).write(to: URL(filePath: path))
@@ -93,8 +93,8 @@ struct SampleSource: Sendable {
     var first: String?
     try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: false)
     try forEachPath(nodes: nodes) { node in
-      let entry: String = "\(path)/\(node.names("/"))"
-      let status: Int32 =
+      let entry = "\(path)/\(node.names("/"))"
+      let status =
         node.count < 4
         ? mkdir(entry, 0o700) : first.map { link($0, entry) } ?? close(creat(entry, 0o600))
       guard status == 0 else { throw BenchmarkError("cannot make \(entry)") }
@@ -110,8 +110,8 @@ extension SampleSource {
     open: @escaping @Sendable (Path) -> String
   ) {
     self.init(name: name) { nodes, path in
-      var text: String = head
-      var level: Int = 0
+      var text = head
+      var level = 0
       Self.forEachPath(nodes: nodes) { node in
         text += String(repeating: close, count: level + 1 - node.count) + open(node)
         level = node.count

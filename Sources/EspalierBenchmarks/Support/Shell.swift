@@ -3,7 +3,7 @@ import Foundation
 /// Runs whole commands, with their output thrown away.
 enum Shell {
   static func run(_ words: [String], input: String = "/dev/null") throws {
-    let process: pid_t = try spawn(words, input: input, output: "/dev/null", inOwnSession: false)
+    let process = try spawn(words, input: input, output: "/dev/null", inOwnSession: false)
     var status: Int32 = 0
     guard waitpid(process, &status, 0) == process, status == 0 else {
       throw BenchmarkError("this failed: \(words.joined(separator: " "))")
@@ -20,8 +20,8 @@ enum Shell {
       var attributes: posix_spawnattr_t?
       let ownSession: Int16 = 0x400
     #else
-      var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
-      var attributes: posix_spawnattr_t = posix_spawnattr_t()
+      var actions = posix_spawn_file_actions_t()
+      var attributes = posix_spawnattr_t()
       let ownSession: Int16 = 0x80
     #endif
     posix_spawnattr_init(&attributes)
@@ -33,7 +33,7 @@ enum Shell {
     for descriptor in [STDOUT_FILENO, STDERR_FILENO] {
       posix_spawn_file_actions_addopen(&actions, descriptor, output, O_RDWR, 0)
     }
-    let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) } + [nil]
+    let arguments = words.map { strdup($0) } + [nil]
     defer { for argument in arguments { free(argument) } }
     var process: pid_t = 0
     guard posix_spawnp(&process, words[0], &actions, &attributes, arguments, [nil]) == 0 else {
@@ -44,10 +44,10 @@ enum Shell {
 
   /// The command's peak memory, from GNU time. A child of this process would inherit its peak.
   static func peakMegabytes(_ words: [String], scratch: URL) throws -> Double {
-    let report: URL = scratch.appending(path: "peak")
+    let report = scratch.appending(path: "peak")
     try run(["/usr/bin/time", "-f", "%M", "-o", report.path] + words)
-    let text: String = try String(contentsOf: report, encoding: .utf8)
-    guard let kibibytes: Double = Double(text.trimmingCharacters(in: .newlines)) else {
+    let text = try String(contentsOf: report, encoding: .utf8)
+    guard let kibibytes = Double(text.trimmingCharacters(in: .newlines)) else {
       throw BenchmarkError("time printed \(text)")
     }
     return kibibytes * 1_024 / 1e6

@@ -42,7 +42,7 @@ struct Subject {
   }
 
   func scratchPath(_ name: String) throws -> String {
-    let path: String = folder.appending(path: name).path
+    let path = folder.appending(path: name).path
     if FileManager.default.fileExists(atPath: path) {
       try FileManager.default.removeItem(atPath: path)
     }
@@ -51,7 +51,7 @@ struct Subject {
 
   /// Scattered nodes that a condition on the `node` table picks. They repeat if there are few.
   func sample(_ count: Int, where condition: SQL, seed: Int = 0) throws -> [NodeID] {
-    let ids: [NodeID] = try Connection(path: storePath, mode: .readWrite, busyTimeout: .seconds(1))
+    let ids = try Connection(path: storePath, mode: .readWrite, busyTimeout: .seconds(1))
       .all("SELECT id FROM node WHERE id <> '' AND \(condition)") { NodeID($0.string(0)) }
     guard !ids.isEmpty else { throw BenchmarkError("the tree has no node with \(condition.text)") }
     return (0..<count).map { ids[scattered(seed << 32 + $0, below: ids.count)] }

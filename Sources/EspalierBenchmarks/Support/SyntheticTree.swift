@@ -9,12 +9,12 @@ enum SyntheticTree: String {
 
   /// Writes a TSV file, and returns its path.
   func write(nodes: Int, in folder: URL) throws -> String {
-    var text: String = "id\tparent\tname\tkind\n0\t\tTop\troot\n"
+    var text = "id\tparent\tname\tkind\n0\t\tTop\troot\n"
     for node in 1...nodes {
-      let parent: Int = self == .wide ? 0 : scattered(node, below: min(node, nodes / 10))
+      let parent = self == .wide ? 0 : scattered(node, below: min(node, nodes / 10))
       text += "\(node)\t\(parent)\tSpecimen number \(node)\tkind \(node % 7)\n"
     }
-    let file: URL = folder.appending(path: "\(rawValue)-\(nodes).tsv")
+    let file = folder.appending(path: "\(rawValue)-\(nodes).tsv")
     try text.write(to: file, atomically: false, encoding: .utf8)
     return file.path
   }

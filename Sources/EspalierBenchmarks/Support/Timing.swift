@@ -31,7 +31,7 @@ enum Timing {
 
 /// A number that is the same on every run, and looks random.
 func scattered(_ seed: Int, below limit: Int) -> Int {
-  var bits: UInt64 = UInt64(seed + 1) &* 0x9E37_79B9_7F4A_7C15
+  var bits = UInt64(seed + 1) &* 0x9E37_79B9_7F4A_7C15
   bits = (bits ^ (bits >> 32)) &* 0xD6E8_FEB8_6659_FD93
   return Int((bits ^ (bits >> 32)) % UInt64(limit))
 }

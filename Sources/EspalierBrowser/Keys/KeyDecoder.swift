@@ -33,7 +33,7 @@ struct KeyDecoder {
     var keys: [Key] = []
     while let (key, length) = next() {
       pending = pending.dropFirst(length)
-      if let key: Key = key { keys.append(key) }
+      if let key { keys.append(key) }
     }
     return keys
   }
@@ -46,7 +46,7 @@ struct KeyDecoder {
 
   /// Nil if more bytes are needed.
   private func next() -> (key: Key?, length: Int)? {
-    guard let first: UInt8 = pending.first else { return nil }
+    guard let first = pending.first else { return nil }
     switch first {
     case Self.escape: return sequence()
     case 0x0D, 0x0A: return (.enter, 1)
@@ -54,23 +54,23 @@ struct KeyDecoder {
     case 0x7F, 0x08: return (.backspace, 1)
     case ..<0x20: return (.control(Unicode.Scalar(first + 0x60)), 1)
     default:
-      let length: Int = max((~first).leadingZeroBitCount, 1)
-      let bytes: ArraySlice<UInt8> = pending.prefix(length)
+      let length = max((~first).leadingZeroBitCount, 1)
+      let bytes = pending.prefix(length)
       guard length <= 4, bytes.dropFirst().allSatisfy(UTF8.isContinuation) else { return (nil, 1) }
       guard bytes.count == length else { return nil }
-      let scalar: Unicode.Scalar? = String(decoding: bytes, as: UTF8.self).unicodeScalars.first
+      let scalar = String(decoding: bytes, as: UTF8.self).unicodeScalars.first
       return (scalar.flatMap { $0 == "\u{FFFD}" ? nil : .character($0) }, length)
     }
   }
 
   private func sequence() -> (key: Key?, length: Int)? {
-    guard let kind: UInt8 = pending.dropFirst().first else { return nil }
+    guard let kind = pending.dropFirst().first else { return nil }
     guard kind == UInt8(ascii: "[") || kind == UInt8(ascii: "O") else { return (.escape, 1) }
     // A terminal without the SGR mouse mode sends three raw bytes after "[M".
     if pending.dropFirst().starts(with: "[M".utf8) { return pending.count < 6 ? nil : (nil, 6) }
-    let body: ArraySlice<UInt8> = pending.dropFirst(2).prefix { (0x20..<0x40).contains($0) }
-    guard let last: UInt8 = pending.dropFirst(2 + body.count).first else { return nil }
-    let values: [Int] = String(decoding: body, as: UTF8.self).split { $0 == ";" || $0 == "<" }
+    let body = pending.dropFirst(2).prefix { (0x20..<0x40).contains($0) }
+    guard let last = pending.dropFirst(2 + body.count).first else { return nil }
+    let values = String(decoding: body, as: UTF8.self).split { $0 == ";" || $0 == "<" }
       .compactMap { UInt16($0).map(Int.init) }
     let key: Key? =
       switch Unicode.Scalar(last) {

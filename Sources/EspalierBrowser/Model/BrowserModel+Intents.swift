@@ -24,7 +24,7 @@ extension BrowserModel {
     case .help: showHelp()
     case .quit: outcome = .finished
     case .inward, .outward, .activate, .tick, .expandSubtree, .collapseSubtree:
-      if let row: Row = current { try perform(intent, on: row) }
+      if let row = current { try perform(intent, on: row) }
     }
   }
 
@@ -47,8 +47,8 @@ extension BrowserModel {
     case .outward where row.isExpanded && filter == nil, .activate:
       try reshape { try outline.collapse([row.id]) }
     case .outward:
-      guard row.level > 1, let parent: NodeID = row.parent else { return }
-      if let index: Int = try filter.map({ try outline.index(of: parent, filter: $0) })
+      guard row.level > 1, let parent = row.parent else { return }
+      if let index = try filter.map({ try outline.index(of: parent, filter: $0) })
         ?? outline.index(of: parent)
       {
         viewport.move(to: index)
@@ -78,7 +78,7 @@ extension BrowserModel {
       message = "a filter shows its matches whatever is open; f shows all rows again"
       return
     }
-    let before: Int = outline.count
+    let before = outline.count
     try act(action)
     if outline.count < before { viewport.fill() }
   }

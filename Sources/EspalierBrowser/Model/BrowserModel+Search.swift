@@ -9,8 +9,8 @@ extension BrowserModel {
   /// Whether a key must wait for the search's result. One that moves the highlight ends the search instead.
   func holdsBack(_ key: Key) -> Bool {
     guard search.request != nil, !search.renewal.isRunning, !search.isTyping else { return false }
-    let intent: Intent? = Keymap.intent(of: key)
-    let actsOnRow: Bool = [
+    let intent = Keymap.intent(of: key)
+    let actsOnRow = [
       .activate, .tick, .inward, .outward, .expandSubtree, .collapseSubtree, .nextMatch,
       .previousMatch,
     ].contains(intent)
@@ -45,7 +45,7 @@ extension BrowserModel {
       if search.text.isEmpty { try endSearch() }
     case .escape:
       try endSearch()
-      if let origin: NodeID = search.origin { try show(origin) }
+      if let origin = search.origin { try show(origin) }
       viewport.fill()
     case .tab:
       try toggleFilter()
@@ -65,7 +65,7 @@ extension BrowserModel {
     }
     // The filter that is on its way will show them all.
     guard filter != nil || !search.wantsFilter else { return }
-    let start: NodeID? = search.last?.shownAs == current?.id ? search.last?.match : current?.id
+    let start = search.last?.shownAs == current?.id ? search.last?.match : current?.id
     search.ask(.match(text: search.text, from: start, isBackwards: backwards, includesStart: false))
   }
 
@@ -83,12 +83,10 @@ extension BrowserModel {
   /// Takes the result of the request that had this ticket.
   func receive(_ result: Search.Result, ticket: Int) throws {
     guard ticket == search.ticket else { return }
-    let (renewal, heldKeys): ((isRunning: Bool, isDue: Bool), [Key]) = (
-      search.renewal, search.heldKeys
-    )
+    let (renewal, heldKeys) = (search.renewal, search.heldKeys)
     search.ask(nil)
     search.heldKeys = []
-    var isFound: Bool = false
+    var isFound = false
     try attempt {
       switch result {
       case .failure(let cause):
@@ -128,19 +126,19 @@ extension BrowserModel {
 
   /// The highlighted node is revealed, so that a filter is a way to get somewhere.
   private func leaveFilter() throws {
-    let wasShown: Bool = filter != nil
+    let wasShown = filter != nil
     (filter, search.wantsFilter) = (nil, false)
     search.ask(nil)
     guard wasShown else { return }
-    let id: NodeID? = current?.id
+    let id = current?.id
     try follow(id)
-    if let id: NodeID = id { try show(id) }
+    if let id { try show(id) }
     viewport.fill()
   }
 
   /// A node that is visible already is left alone, since in an accordion a reveal closes others.
   private func show(_ id: NodeID) throws {
-    var obstacle: String = "past the max level"
+    var obstacle = "past the max level"
     do {
       if filter == nil, try outline.index(of: id) == nil { try outline.reveal(id) }
     } catch let error as EspalierError where error.code == .readOnly {
@@ -148,7 +146,7 @@ extension BrowserModel {
     }
     try follow(current?.id)
     guard
-      let row: Int = try filter.map({ try outline.index(of: id, filter: $0) })
+      let row = try filter.map({ try outline.index(of: id, filter: $0) })
         ?? outline.index(nearest: id)
     else { return }
     viewport.jump(to: row)

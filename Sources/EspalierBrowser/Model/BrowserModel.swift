@@ -51,8 +51,8 @@ final class BrowserModel {
     else { return true }
     message = nil
     return try attempt {
-      if let offset: Int = helpOffset {
-        let isScrolling: Bool =
+      if let offset = helpOffset {
+        let isScrolling =
           layout.size.lines <= Keymap.help.count && [.up, .down].contains(Keymap.intent(of: key))
         helpOffset =
           !isScrolling
@@ -64,7 +64,7 @@ final class BrowserModel {
         viewport.scroll(by: isDown ? 3 : -3)
       } else if search.isTyping {
         try type(key)
-      } else if let intent: Intent = Keymap.intent(of: key) {
+      } else if let intent = Keymap.intent(of: key) {
         try perform(intent)
       }
     }
@@ -102,7 +102,7 @@ final class BrowserModel {
 
   /// Puts the highlight on a node's row, or on what stands for it, after the rows have changed.
   func follow(_ id: NodeID?, onLine line: Int? = nil) throws {
-    let row: Int? = try id.flatMap { id in
+    let row = try id.flatMap { id in
       try filter.map { try outline.index(of: id, filter: $0) } ?? outline.index(nearest: id)
     }
     viewport.place(
@@ -144,15 +144,15 @@ final class BrowserModel {
   }
 
   private func click(column: Int, line: Int) throws {
-    let shown: [Row] = try rows(in: viewport.window)
+    let shown = try rows(in: viewport.window)
     guard layout.list.contains(line),
-      let row: Row = shown.first(where: { $0.index == viewport.top + line - layout.list.lowerBound }
+      let row = shown.first(where: { $0.index == viewport.top + line - layout.list.lowerBound }
       )
     else { return }
-    let part: RowGeometry.Part = RowGeometry(
+    let part = RowGeometry(
       rows: shown, current: current, columns: layout.size.columns
     ).part(of: row, at: column)
-    let wasCurrent: Bool = row.index == viewport.cursor
+    let wasCurrent = row.index == viewport.cursor
     viewport.move(to: row.index)
     current = row
     if part == .check {

@@ -39,7 +39,7 @@ struct Search {
 
   /// Returns whether the key changed the text.
   mutating func edit(with key: Key) -> Bool {
-    let before: String = text
+    let before = text
     switch key {
     case .character(let scalar) where text.utf8.count < 1_000: text.unicodeScalars.append(scalar)
     case .backspace: text = String(text.dropLast())

@@ -31,7 +31,7 @@ struct Viewport: Equatable {
   }
 
   mutating func page(by pages: Int) {
-    let target: Int = cursor + pages * height
+    let target = cursor + pages * height
     scroll(by: pages * height)
     move(to: target)
   }

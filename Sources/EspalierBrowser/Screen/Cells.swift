@@ -16,15 +16,15 @@ struct Cells {
   /// What could command the terminal or reorder the line is spelled out. With `isASCII`, so is all else.
   init(_ text: String, isASCII: Bool = false) {
     for character in text.prefix(Self.longest) {
-      let scalars: String.UnicodeScalarView = character.unicodeScalars
+      let scalars = character.unicodeScalars
       guard scalars.contains(where: { Self.isUnsafe($0) || (isASCII && !$0.isASCII) }) else {
         // A mark with nothing to sit on would join whatever is drawn before it.
-        let width: Int = Self.width(of: scalars)
+        let width = Self.width(of: scalars)
         glyphs.append(width == 0 ? (" \(character)", 1) : (String(character), width))
         continue
       }
       for scalar in scalars.prefix(8) {
-        let spelling: String = Self.spelling(of: scalar)
+        let spelling = Self.spelling(of: scalar)
         glyphs.append((spelling, spelling.utf8.count))
       }
     }
@@ -36,8 +36,8 @@ struct Cells {
   /// At most `limit` wide, with the ellipsis where something was cut.
   func cut(to limit: Int, ellipsis: String, keepingEnd: Bool = false) -> Cells {
     guard width > limit else { return self }
-    var room: Int = limit - ellipsis.count
-    var cut: Cells = self
+    var room = limit - ellipsis.count
+    var cut = self
     cut.glyphs = (keepingEnd ? glyphs.reversed() : glyphs).prefix { glyph in
       room -= glyph.width
       return room >= 0
@@ -48,7 +48,7 @@ struct Cells {
   }
 
   func wrapped(to limit: Int) -> [String] {
-    var (lines, used): ([String], Int) = ([""], 0)
+    var (lines, used) = ([""], 0)
     for glyph in glyphs {
       if used > 0, used + glyph.width > limit {
         lines.append("")
@@ -78,7 +78,7 @@ struct Cells {
   }
 
   private static func width(of scalars: String.UnicodeScalarView) -> Int {
-    guard let first: Unicode.Scalar = scalars.first, !first.isASCII || scalars.count > 1 else {
+    guard let first = scalars.first, !first.isASCII || scalars.count > 1 else {
       return 1
     }
     if first.properties.isEmojiPresentation
@@ -87,7 +87,7 @@ struct Cells {
       return 2
     }
     return scalars.reduce(0) { sum, scalar in
-      let isMark: Bool =
+      let isMark =
         [.nonspacingMark, .enclosingMark, .format].contains(scalar.properties.generalCategory)
         || (0x1160...0x11FF).contains(scalar.value)
       return sum + (isMark ? 0 : wide.contains { $0.contains(scalar.value) } ? 2 : 1)

@@ -1,10 +1,10 @@
 /// The members of a node's data, as "key: value" for people.
 func dataFields(of json: String) -> [String] {
-  var fields: [String.UnicodeScalarView] = [String.UnicodeScalarView()]
-  var (depth, isInString, isEscaped): (Int, Bool, Bool) = (0, false, false)
+  var fields = [String.UnicodeScalarView()]
+  var (depth, isInString, isEscaped) = (0, false, false)
   // The data is one compact object. Its own strings lose their quotes, and what is nested stays JSON.
   for scalar in json.unicodeScalars.dropFirst().dropLast().prefix(20_000) {
-    var shown: String = String(scalar)
+    var shown = String(scalar)
     if isEscaped {
       isEscaped = false
       if depth > 0 || (scalar != "\"" && scalar != "\\") { shown = "\\" + shown }

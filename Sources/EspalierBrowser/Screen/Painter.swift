@@ -34,11 +34,10 @@ struct Painter {
   private var dot: String { isASCII ? " | " : " · " }
 
   func lines() -> [Line] {
-    let layout: Layout = scene.layout
-    if let offset: Int = scene.helpOffset { return help(from: offset) }
-    let geometry: RowGeometry = RowGeometry(
-      rows: scene.rows, current: scene.current, columns: columns)
-    var list: [Line] = scene.rows.map { line(for: $0, geometry: geometry) }
+    let layout = scene.layout
+    if let offset = scene.helpOffset { return help(from: offset) }
+    let geometry = RowGeometry(rows: scene.rows, current: scene.current, columns: columns)
+    var list = scene.rows.map { line(for: $0, geometry: geometry) }
     if scene.count == 0 {
       list = [
         line(
@@ -48,7 +47,7 @@ struct Painter {
           ))
       ]
     }
-    let all: [Line] =
+    let all =
       (layout.list.lowerBound > 0 ? [path] : []) + padded(list, to: layout.list.count) + details + [
         status
       ]
@@ -56,17 +55,16 @@ struct Painter {
   }
 
   private var path: Line {
-    let names: [String] =
-      [scene.title] + scene.path.suffix(columns) + [scene.current?.name].compactMap { $0 }
+    let names = [scene.title] + scene.path.suffix(columns) + [scene.current?.name].compactMap { $0 }
     // The nearest names matter most, and one long name must not push out all the others.
     var shown: [String] = []
-    var width: Int = 0
+    var width = 0
     for name in names.reversed() where width <= columns {
-      let part: Cells = cells(name).cut(to: max(columns / 2, 8), ellipsis: ellipsis)
+      let part = cells(name).cut(to: max(columns / 2, 8), ellipsis: ellipsis)
       shown.insert(part.text, at: 0)
       width += part.width + 3
     }
-    var line: Line = Line()
+    var line = Line()
     line.add(
       cells(shown.joined(separator: isASCII ? " > " : " › ")).cut(
         to: columns, ellipsis: ellipsis, keepingEnd: true), .strong)
@@ -74,18 +72,17 @@ struct Painter {
   }
 
   private func line(for row: Row, geometry: RowGeometry) -> Line {
-    let level: String =
+    let level =
       geometry.gutter == 0
       ? ""
       : String(repeating: " ", count: geometry.gutter - 1 - String(row.level).count)
         + "\(row.level) "
-    let marker: String =
-      row.isLeaf ? " " : row.isExpanded ? (isASCII ? "v" : "▾") : (isASCII ? ">" : "▸")
-    let hidden: String =
+    let marker = row.isLeaf ? " " : row.isExpanded ? (isASCII ? "v" : "▾") : (isASCII ? ">" : "▸")
+    let hidden =
       row.loadState != .loaded
       ? " \(ellipsis)"
       : row.isExpanded || row.childCount == 0 ? "" : " (\(grouped(row.childCount)))"
-    var line: Line = line(
+    var line = line(
       (level + String(repeating: " ", count: geometry.indent(of: row)), .faint),
       (marker + " ", .plain),
       row.check == .off ? ("[ ] ", .faint) : (row.check == .on ? "[x] " : "[-] ", .accent),
@@ -95,15 +92,15 @@ struct Painter {
   }
 
   private var details: [Line] {
-    let height: Int = scene.layout.detailLines
+    let height = scene.layout.detailLines
     guard height > 0 else { return [] }
     var fields: [String] = []
-    if let row: Row = scene.current {
+    if let row = scene.current {
       fields = ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
       if scene.layout.details == .large { fields.append("name: \(row.name)") }
     }
     // One on each line where they fit, and else run together.
-    var text: [String] = fields.prefix(height).flatMap { cells($0).wrapped(to: columns) }
+    var text = fields.prefix(height).flatMap { cells($0).wrapped(to: columns) }
     if text.count >= height { text = cells(fields.joined(separator: dot)).wrapped(to: columns) }
     if text.count >= height { text[height - 2] += ellipsis }
     return padded(
@@ -112,12 +109,12 @@ struct Painter {
   }
 
   private var status: Line {
-    let searching: String = scene.isSearching ? "searching\(ellipsis)" : ""
+    let searching = scene.isSearching ? "searching\(ellipsis)" : ""
     guard !scene.isTyping else {
-      let note: String =
+      let note =
         scene.message ?? scene.matchCount.map { "\(grouped($0)) found" }
         ?? "Enter keeps, Esc cancels, Tab filters"
-      var line: Line = Line()
+      var line = Line()
       line.add(
         cells("/\(scene.searchText)_").cut(to: columns, ellipsis: ellipsis, keepingEnd: true),
         .strong)
@@ -126,25 +123,25 @@ struct Painter {
           to: columns - line.width, ellipsis: ellipsis), .faint)
       return line
     }
-    if let message: String = scene.message { return line((message, .accent)) }
-    let search: String =
+    if let message = scene.message { return line((message, .accent)) }
+    let search =
       scene.isSearching
       ? searching
       : scene.matchCount.map { "filter \"\(scene.searchText)\": \(grouped($0)) found" }
         ?? (scene.searchText.isEmpty ? "" : "/\(scene.searchText)")
-    let parts: [String] = [
+    let parts = [
       "\(grouped((scene.current?.index ?? -1) + 1)) of \(grouped(scene.count))",
       "\(grouped(scene.selectedCount)) selected",
       "\(scene.settings.expansion), \(scene.settings.selection)",
       scene.settings.maxLevel.map { "max level \($0)" } ?? "", search,
     ]
-    let figures: String = parts.filter { !$0.isEmpty }.joined(separator: dot)
-    let hints: [String] =
+    let figures = parts.filter { !$0.isEmpty }.joined(separator: dot)
+    let hints =
       (scene.isPicking ? ["Enter: this leaf, q: the selection", "Enter: leaf, q: ticked"] : []) + [
         "? keys"
       ]
-    let room: Int = columns - cells(figures).width
-    let hint: String =
+    let room = columns - cells(figures).width
+    let hint =
       hints.first { $0.count + 2 <= room }.map {
         String(repeating: " ", count: room - $0.count) + $0
       } ?? ""
@@ -152,8 +149,8 @@ struct Painter {
   }
 
   private func help(from offset: Int) -> [Line] {
-    let height: Int = scene.layout.size.lines
-    let keys: [Line] = Keymap.help.dropFirst(offset).map {
+    let height = scene.layout.size.lines
+    let keys = Keymap.help.dropFirst(offset).map {
       line(
         (" " + $0.label + String(repeating: " ", count: 15 - $0.label.count), .accent),
         ($0.help, .plain))
@@ -169,7 +166,7 @@ struct Painter {
 
   /// Later pieces are cut first.
   private func line(_ pieces: (text: String, style: Line.Style)...) -> Line {
-    var line: Line = Line()
+    var line = Line()
     for piece in pieces where !piece.text.isEmpty && line.width < columns {
       line.add(cells(piece.text).cut(to: columns - line.width, ellipsis: ellipsis), piece.style)
     }
@@ -185,7 +182,7 @@ struct Painter {
   }
 
   private func grouped(_ number: Int) -> String {
-    let digits: [Character] = Array(String(number))
+    let digits = Array(String(number))
     return digits.indices.map {
       ($0 > 0 && (digits.count - $0) % 3 == 0 ? "," : "") + String(digits[$0])
     }.joined()

@@ -18,9 +18,7 @@ struct Layout {
     }
   }
 
-  var list: Range<Int> {
-    size.lines < 3 ? 0..<1 : 1..<size.lines - 1 - detailLines
-  }
+  var list: Range<Int> { size.lines < 3 ? 0..<1 : 1..<size.lines - 1 - detailLines }
 }
 
 /// All that is drawn.
@@ -59,10 +57,10 @@ struct RowGeometry {
 
   /// Indentation gets at most half of the width. Past that, all rows shift left together.
   init(rows: [Row], current: Row?, columns: Int) {
-    let levels: [Int] = rows.map(\.level)
-    let (least, most): (Int, Int) = (levels.min() ?? 1, levels.max() ?? 1)
+    let levels = rows.map(\.level)
+    let (least, most) = (levels.min() ?? 1, levels.max() ?? 1)
     deepestIndent = max(columns / 4 - 2, 1)
-    let fits: Bool = most - 1 <= deepestIndent
+    let fits = most - 1 <= deepestIndent
     gutter = fits ? 0 : String(most).count + 1
     hiddenLevels = fits ? 0 : max(least - 1, (current?.level ?? 0) - deepestIndent, 0)
   }

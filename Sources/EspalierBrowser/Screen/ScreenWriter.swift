@@ -13,7 +13,7 @@ struct ScreenWriter {
   }
 
   mutating func update(to lines: [Line], columns: Int) -> String {
-    var text: String = ""
+    var text = ""
     for (index, line) in lines.enumerated() where index >= shown.count || shown[index] != line {
       // The line is cleared first, so it comes out whole even if the terminal disagrees about a width.
       text += "\u{1B}[\(index + 1);1H\u{1B}[0m\u{1B}[2K"

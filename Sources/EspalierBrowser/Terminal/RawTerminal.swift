@@ -33,7 +33,7 @@ final class RawTerminal {
     guard tcdrain(descriptor) == 0, tcgetattr(descriptor, &Self.original) == 0 else {
       throw TerminalFailure.system("cannot use the terminal")
     }
-    var signals: sigset_t = sigset_t()
+    var signals = sigset_t()
     sigemptyset(&signals)
     for number in Self.fatalSignals + Self.otherSignals {
       sigaddset(&signals, number)
@@ -44,7 +44,7 @@ final class RawTerminal {
   }
 
   var size: Size {
-    var window: winsize = winsize()
+    var window = winsize()
     guard ioctl(descriptor, UInt(TIOCGWINSZ), &window) == 0, window.ws_col > 0, window.ws_row > 0
     else { return Size(columns: 80, lines: 24) }
     return Size(columns: Int(window.ws_col), lines: Int(window.ws_row))
@@ -81,7 +81,7 @@ final class RawTerminal {
 
   /// Ctrl-C and Ctrl-Z stay signals, so that they work while an action takes long.
   func resume() throws {
-    var raw: termios = Self.original
+    var raw = Self.original
     raw.c_lflag &= ~tcflag_t(ECHO | ICANON | IEXTEN)
     raw.c_iflag &= ~tcflag_t(IXON | ICRNL)
     withUnsafeMutableBytes(of: &raw.c_cc) { ($0[Int(VMIN)], $0[Int(VTIME)]) = (1, 0) }
@@ -96,7 +96,7 @@ final class RawTerminal {
   func send(_ text: String) throws {
     var rest: ArraySlice<UInt8> = Array(text.utf8)[...]
     while !rest.isEmpty {
-      let count: Int = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
+      let count = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
       guard count >= 0 || errno == EINTR else {
         throw TerminalFailure.system("cannot write to the terminal")
       }
@@ -106,8 +106,8 @@ final class RawTerminal {
 
   /// What has been typed. There must be some.
   func receive() throws -> ArraySlice<UInt8> {
-    var bytes: [UInt8] = [UInt8](repeating: 0, count: 4_096)
-    let count: Int = read(descriptor, &bytes, bytes.count)
+    var bytes = [UInt8](repeating: 0, count: 4_096)
+    let count = read(descriptor, &bytes, bytes.count)
     guard count > 0 || (count < 0 && errno == EINTR) else {
       throw TerminalFailure(description: "the terminal has gone")
     }
@@ -115,10 +115,10 @@ final class RawTerminal {
   }
 
   private static func handle(_ number: Int32) {
-    let saved: Int32 = errno
+    let saved = errno
     defer { errno = saved }
     if number == SIGTSTP || number == SIGCONT || number == SIGWINCH {
-      var byte: UInt8 = UInt8(truncatingIfNeeded: number)
+      var byte = UInt8(truncatingIfNeeded: number)
       _ = write(bell, &byte, 1)
     } else {
       restore()

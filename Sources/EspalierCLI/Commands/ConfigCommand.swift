@@ -16,7 +16,7 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
   }
 
   func json(in settings: OutlineSettings) -> String {
-    let value: String =
+    let value =
       switch self {
       case .expansion: "\"\(settings.expansion)\""
       case .selection: "\"\(settings.selection)\""
@@ -28,12 +28,10 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
   func update(to text: String, arguments: Arguments) throws -> (inout OutlineSettings) -> Void {
     switch self {
     case .expansion:
-      let policy: ExpansionPolicy = try arguments.choice(
-        text, for: rawValue, of: ExpansionPolicy.allCases)
+      let policy = try arguments.choice(text, for: rawValue, of: ExpansionPolicy.allCases)
       return { $0.expansion = policy }
     case .selection:
-      let mode: SelectionMode = try arguments.choice(
-        text, for: rawValue, of: SelectionMode.allCases)
+      let mode = try arguments.choice(text, for: rawValue, of: SelectionMode.allCases)
       return { $0.selection = mode }
     case .maxLevel:
       guard text == "none" || Int(text) ?? 0 >= 1 else {
@@ -57,18 +55,16 @@ extension Command {
       offering: .keys(Setting.allCases.map { ($0.rawValue, $0.values) })),
     example: "espalier config expansion accordion"
   ) { invocation in
-    let arguments: Arguments = invocation.arguments
-    let setting: Setting? = try arguments.operands.first.map {
+    let arguments = invocation.arguments
+    let setting = try arguments.operands.first.map {
       try arguments.choice($0, for: "the key", of: Setting.allCases)
     }
-    let update: ((inout OutlineSettings) -> Void)? =
+    let update =
       arguments.operands.count == 2
       ? try setting?.update(to: arguments.operands[1], arguments: arguments) : nil
-    let settings: OutlineSettings = try invocation.tree(update == nil ? .read : .write).settings(
+    let settings = try invocation.tree(update == nil ? .read : .write).settings(
       user: invocation.user, update: update)
-    let members: [String] = (setting.map { [$0] } ?? Setting.allCases).map {
-      $0.json(in: settings)
-    }
+    let members = (setting.map { [$0] } ?? Setting.allCases).map { $0.json(in: settings) }
     try invocation.output.line("{\(members.joined(separator: ","))}")
   }
 }

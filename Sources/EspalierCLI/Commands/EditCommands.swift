@@ -28,10 +28,10 @@ extension Command {
     operands: Operands(usage: "NAME", count: 1...1), options: Option.places + [.id, .data, .lazy],
     example: #"espalier add Wren --under 11 --data '{"legs":2}'"#
   ) { invocation in
-    let arguments: Arguments = invocation.arguments
-    let place: TreeEditor.Place = try arguments.place() ?? .top
-    let data: String? = try arguments.value(.data).map(Self.json)
-    let id: NodeID = try invocation.edit(invocation.tree(.write)) { editor in
+    let arguments = invocation.arguments
+    let place = try arguments.place() ?? .top
+    let data = try arguments.value(.data).map(Self.json)
+    let id = try invocation.edit(invocation.tree(.write)) { editor in
       try editor.add(
         arguments.operands[0], id: arguments.value(.id).map { NodeID($0) }, at: place,
         data: data, isLazy: arguments.has(.lazy))
@@ -54,7 +54,7 @@ extension Command {
     operands: Operands(usage: "ID JSON", count: 2...2),
     example: #"espalier set-data 11 '{"legs":2}'"#
   ) { invocation in
-    let json: String = try Self.json(invocation.arguments.operands[1])
+    let json = try Self.json(invocation.arguments.operands[1])
     try invocation.edit {
       try $0.setData(
         of: $1, to: json.split(whereSeparator: \.isWhitespace) == ["null"] ? nil : json)
@@ -67,7 +67,7 @@ extension Command {
     operands: Operands(usage: "ID", count: 1...1),
     options: Option.places, example: "espalier move 12 --before 11"
   ) { invocation in
-    guard let place: TreeEditor.Place = try invocation.arguments.place() else {
+    guard let place = try invocation.arguments.place() else {
       throw invocation.arguments.misuse("move needs --under, --before, --after or --top")
     }
     try invocation.edit { try $0.move($1, to: place) }
@@ -93,9 +93,9 @@ extension Arguments {
     guard Option.places.count(where: has) <= 1 else {
       throw misuse("give only one of --under, --before, --after and --top")
     }
-    if let id: String = value(.under) { return .under(NodeID(id)) }
-    if let id: String = value(.before) { return .before(NodeID(id)) }
-    if let id: String = value(.after) { return .after(NodeID(id)) }
+    if let id = value(.under) { return .under(NodeID(id)) }
+    if let id = value(.before) { return .before(NodeID(id)) }
+    if let id = value(.after) { return .after(NodeID(id)) }
     return has(.top) ? .top : nil
   }
 }
@@ -103,8 +103,8 @@ extension Arguments {
 extension Invocation {
   /// Edits the node that the first operand names, and prints how the user's rows changed.
   fileprivate func edit(_ change: (inout TreeEditor, NodeID) throws -> Void) throws {
-    let tree: Tree = try tree(.write)
-    let outline: Outline = try tree.outline(user: user)
+    let tree = try tree(.write)
+    let outline = try tree.outline(user: user)
     try edit(tree) { try change(&$0, NodeID(arguments.operands[0])) }
     try printer.changes(outline.refresh())
   }

@@ -14,9 +14,9 @@ extension Command {
     name: "expand", summary: "Open branches", operands: .nodes,
     options: [.recursive, .all, .toLevel, .root], example: "espalier expand Animals Birds"
   ) { invocation in
-    let level: Int? = try invocation.arguments.number(.toLevel, atLeast: 1)
+    let level = try invocation.arguments.number(.toLevel, atLeast: 1)
     try invocation.act(onNodesOr: [.all, .toLevel]) { outline, nodes, isRecursive in
-      if let level: Int = level { return try outline.expand(toLevel: level) }
+      if let level { return try outline.expand(toLevel: level) }
       return try nodes.map { try outline.expand($0, recursively: isRecursive) }
         ?? outline.expandAll()
     }
@@ -35,8 +35,8 @@ extension Command {
     name: "toggle", summary: "Open a closed branch, close an open one, or activate a leaf",
     operands: .node, options: [.root], example: "espalier toggle Birds --json"
   ) { invocation in
-    let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.write)
-    let result: ToggleResult = try outline.toggle(nodes[0])
+    let (outline, nodes) = try invocation.outline(.write)
+    let result = try outline.toggle(nodes[0])
     try invocation.printer.changes(
       result.changes, activated: result.effect == .activated ? result.id : nil)
   }
@@ -45,7 +45,7 @@ extension Command {
     name: "reveal", summary: "Open a node's ancestors, so that it has a row", operands: .node,
     options: [.root], example: "espalier reveal Robin"
   ) { invocation in
-    let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.write)
+    let (outline, nodes) = try invocation.outline(.write)
     try invocation.printer.changes(outline.reveal(nodes[0]))
   }
 }
@@ -56,15 +56,15 @@ extension Invocation {
     onNodesOr standIns: [Option],
     _ action: (Outline, [NodeID]?, _ isRecursive: Bool) throws -> RowChanges
   ) throws {
-    let hasNodes: Bool = !arguments.operands.isEmpty
+    let hasNodes = !arguments.operands.isEmpty
     guard standIns.count(where: arguments.has) == (hasNodes ? 0 : 1) else {
-      let options: String = standIns.map { "--\($0.name)" }.joined(separator: " or ")
+      let options = standIns.map { "--\($0.name)" }.joined(separator: " or ")
       throw arguments.misuse("give either nodes or \(options)")
     }
     guard hasNodes || !arguments.has(.recursive) else {
       throw arguments.misuse("--recursive goes with nodes")
     }
-    let (outline, nodes): (Outline, [NodeID]) = try outline(.write)
+    let (outline, nodes) = try outline(.write)
     try printer.changes(action(outline, hasNodes ? nodes : nil, arguments.has(.recursive)))
     if outline.count == 0 { try noteIfTreeIsEmpty() }
   }

@@ -19,16 +19,16 @@ extension Command {
     options: [.exportFormat, .exportRoot, .state],
     example: "espalier export --format opml --root Birds > birds.opml"
   ) { invocation in
-    let arguments: Arguments = invocation.arguments
-    var writer: TreeWriter = TreeWriter(
+    let arguments = invocation.arguments
+    var writer = TreeWriter(
       format: try arguments.choice(.exportFormat, of: ExportFormat.allCases)
         ?? (arguments.has(.json) ? .jsonLines : .csv))
-    let tree: Tree = try invocation.tree(.read)
+    let tree = try invocation.tree(.read)
     writer.root = try arguments.value(.exportRoot).map { try tree.resolve([$0])[0] }
     writer.user = arguments.has(.state) ? invocation.user : nil
     try writer.write(tree, to: invocation.output.write)
     try invocation.noteIfTreeIsEmpty()
-    let lazyCount: Int = try tree.statistics().lazyCount
+    let lazyCount = try tree.statistics().lazyCount
     if lazyCount > 0 {
       Terminal.note(
         "the tree has \(counted(lazyCount, "lazy node")); an export holds only the children that are loaded, and doesn't mark them"

@@ -16,11 +16,11 @@ enum HubHandover {
 
   /// Becomes the helper, with the same arguments. The one beside this program goes before the PATH's.
   static func run() throws -> Never {
-    let words: [String] = ["espalier"] + CommandLine.arguments.dropFirst()
-    let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) } + [nil]
+    let words = ["espalier"] + CommandLine.arguments.dropFirst()
+    let arguments = words.map { strdup($0) } + [nil]
     for own in ["/proc/self/exe", CommandLine.arguments[0]] where own.contains("/") {
-      guard let resolved: UnsafeMutablePointer<CChar> = realpath(own, nil) else { continue }
-      let path: String = String(cString: resolved)
+      guard let resolved = realpath(own, nil) else { continue }
+      let path = String(cString: resolved)
       execv(path[...(path.lastIndex(of: "/") ?? path.startIndex)] + helper, arguments)
     }
     execvp(helper, arguments)

@@ -63,7 +63,7 @@ extension Command {
     guard !invocation.arguments.has(.replace) || !invocation.arguments.has(.importUnder) else {
       throw invocation.arguments.misuse("give either --replace or --under")
     }
-    let summary: ImportSummary = try invocation.save(invocation.readSource())
+    let summary = try invocation.save(invocation.readSource())
     try invocation.printer.figures(
       ["added": summary.added, "removed": summary.removed, "changed": summary.changed],
       separator: ", ")
@@ -73,7 +73,7 @@ extension Command {
 
 extension Invocation {
   fileprivate func readSource() throws -> TreeSource {
-    var reader: SourceReader = SourceReader()
+    var reader = SourceReader()
     reader.format = try arguments.choice(.format, of: SourceFormat.allCases)
     reader.encoding = arguments.value(.encoding)
     reader.separator = arguments.value(.separator)
@@ -87,15 +87,15 @@ extension Invocation {
     reader.isFlat = arguments.has(.flat)
     reader.ignoresIDs = arguments.has(.pathIDs)
     reader.usesHeadings = arguments.has(.headings)
-    let orphans: String? = try arguments.choice(.orphans, of: ["top", "parents"])
+    let orphans = try arguments.choice(.orphans, of: ["top", "parents"])
     reader.orphans = orphans.map { $0 == "top" ? .adopt : .addParents } ?? .refuse
     do {
       try reader.checkOptions()
     } catch {
       throw arguments.misuse("\(error)")
     }
-    let path: String = arguments.operands[0]
-    let reading: SourceReader.Reading = try ProgressBar.run("Reading") { progress in
+    let path = arguments.operands[0]
+    let reading = try ProgressBar.run("Reading") { progress in
       path == "-"
         ? try reader.readStandardInput(progress: progress)
         : try reader.read(path: path, progress: progress)
@@ -105,9 +105,9 @@ extension Invocation {
   }
 
   fileprivate func save(_ source: TreeSource) throws -> ImportSummary {
-    var options: ImportOptions = ImportOptions()
+    var options = ImportOptions()
     options.user = user
-    let parent: NodeID? = arguments.value(.importUnder).map { NodeID($0) }
+    let parent = arguments.value(.importUnder).map { NodeID($0) }
     options.mode = parent.map { .under($0) } ?? (arguments.has(.replace) ? .replace : .fill)
     options.locksOutReadersPast = 20_000
     options.expandsAll = arguments.has(.expanded)
@@ -125,7 +125,7 @@ extension Invocation {
     {
       return ImportSummary(added: source.statistics.nodeCount)
     } catch let error as EspalierError where [.duplicateID, .limitExceeded].contains(error.code) {
-      let path: String = arguments.operands[0]
+      let path = arguments.operands[0]
       throw Failure("\(path == "-" ? "standard input" : path): \(error)")
     }
   }

@@ -32,8 +32,8 @@ extension Command {
     name: "ancestors", summary: "Print each node's ancestors, from the top down",
     operands: .someNodes, options: [.keyed], example: "espalier ancestors --keyed - < ids.txt"
   ) { invocation in
-    let isKeyed: Bool = invocation.arguments.has(.keyed)
-    let printer: Printer = invocation.printer
+    let isKeyed = invocation.arguments.has(.keyed)
+    let printer = invocation.printer
     try invocation.query { tree, ids in
       try tree.forEachLineage(of: ids) { id, ancestors in
         for ancestor in ancestors { try printer.node(ancestor, of: isKeyed ? id : nil) }
@@ -45,8 +45,8 @@ extension Command {
     name: "descendants", summary: "Print all that is under a node, in tree order", operands: .node,
     options: [.depth, .leaves, .count], example: "espalier descendants Animals --leaves --count"
   ) { invocation in
-    let depth: Int = try invocation.arguments.number(.depth) ?? .max
-    let leavesOnly: Bool = invocation.arguments.has(.leaves)
+    let depth = try invocation.arguments.number(.depth) ?? .max
+    let leavesOnly = invocation.arguments.has(.leaves)
     try invocation.query { tree, ids in
       guard invocation.arguments.has(.count) else {
         return try tree.forEachDescendant(
@@ -64,7 +64,7 @@ extension Command {
     example: "espalier common-ancestor Robin Fish"
   ) { invocation in
     try invocation.query { tree, ids in
-      guard let node: Node = try tree.commonAncestor(of: ids) else {
+      guard let node = try tree.commonAncestor(of: ids) else {
         throw Failure(
           ids.isEmpty
             ? "no nodes were given"
@@ -80,11 +80,9 @@ extension Command {
     operands: Operands(usage: "TEXT", count: 1...1), options: [.searchUnder, .limit],
     example: "espalier find robin --under Birds --limit 10"
   ) { invocation in
-    let limit: Int = try invocation.arguments.number(.limit) ?? .max
-    let tree: Tree = try invocation.tree(.read)
-    let under: NodeID? = try invocation.arguments.value(.searchUnder).map {
-      try tree.resolve([$0])[0]
-    }
+    let limit = try invocation.arguments.number(.limit) ?? .max
+    let tree = try invocation.tree(.read)
+    let under = try invocation.arguments.value(.searchUnder).map { try tree.resolve([$0])[0] }
     try tree.forEachNode(
       matching: invocation.arguments.operands[0], under: under, limit: limit,
       invocation.printer.node)
@@ -94,7 +92,7 @@ extension Command {
   static let stats: Command = Command(
     name: "stats", summary: "Print the tree's figures", example: "espalier stats --json"
   ) { invocation in
-    let figures: Tree.Statistics = try invocation.tree(.read).statistics()
+    let figures = try invocation.tree(.read).statistics()
     try invocation.printer.figures([
       "nodes": figures.nodeCount, "roots": figures.topNodeCount, "leaves": figures.leafCount,
       "depth": figures.depth,
@@ -107,8 +105,8 @@ extension Invocation {
   /// Runs a query on the nodes that the operands refer to. It tries them as ids first, which spares
   /// looking each up twice, so `body` must print nothing before it has found them all.
   fileprivate func query(_ body: (Tree, [NodeID]) throws -> Void) throws {
-    let tree: Tree = try tree(.read)
-    let references: [String] = try nodeOperands()
+    let tree = try tree(.read)
+    let references = try nodeOperands()
     do {
       try body(tree, references.map { NodeID($0) })
     } catch let error as EspalierError where error.code == .nodeNotFound {

@@ -36,8 +36,8 @@ extension Command {
     options: [.topmost, .count, .root],
     example: "espalier selected --top"
   ) { invocation in
-    let outline: Outline = try invocation.outline(.read).outline
-    let topmost: Bool = invocation.arguments.has(.topmost)
+    let outline = try invocation.outline(.read).outline
+    let topmost = invocation.arguments.has(.topmost)
     if invocation.arguments.has(.count) {
       try invocation.output.line(String(outline.selectedCount(topmost: topmost)))
     } else {

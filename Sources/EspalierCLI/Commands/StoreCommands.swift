@@ -32,16 +32,16 @@ extension Command {
     details: "Prints each fault, and exits with 1 if there is any.", options: [.repair],
     example: "espalier check || espalier check --repair"
   ) { invocation in
-    let repairs: Bool = invocation.arguments.has(.repair)
-    let usesJSON: Bool = invocation.arguments.has(.json)
-    let store: Store = try invocation.store(repairs ? .write : .read)
+    let repairs = invocation.arguments.has(.repair)
+    let usesJSON = invocation.arguments.has(.json)
+    let store = try invocation.store(repairs ? .write : .read)
     do {
       if repairs { try store.repair() }
     } catch let error as EspalierError where error.code == .damaged {
       // The faults below say more.
       if try store.check().isEmpty { throw error }
     }
-    let faults: [Store.Fault] = try store.check()
+    let faults = try store.check()
     for fault in faults {
       try invocation.output.line { line in
         guard usesJSON else { return line.append(escaping: fault.description) }
@@ -51,7 +51,7 @@ extension Command {
       }
     }
     guard faults.isEmpty else {
-      let mendable: Bool = !repairs && faults.allSatisfy(\.isRepairable)
+      let mendable = !repairs && faults.allSatisfy(\.isRepairable)
       throw Failure(
         "\(invocation.storePath) has \(counted(faults.count, "fault")); "
           + (mendable
@@ -69,7 +69,7 @@ extension Command {
     operands: Operands(usage: "PATH", count: 1...1, offering: .files),
     example: "espalier backup monday.db"
   ) { invocation in
-    let path: String = invocation.arguments.operands[0]
+    let path = invocation.arguments.operands[0]
     try invocation.store(.read).database.backUp(to: path, willCreate: Interruption.discardOnSignal)
     try invocation.printer.text(
       (invocation.printer.usesJSON ? "" : "copied to ") + path, key: "backup")
@@ -86,7 +86,7 @@ extension Command {
         usage: "list | remove NAME", count: 1...2, offering: .words(["list", "remove"])),
       example: "espalier \(name) list"
     ) { invocation in
-      let operands: [String] = invocation.arguments.operands
+      let operands = invocation.arguments.operands
       switch (operands[0], operands.count) {
       case ("list", 1):
         for entry in try list(invocation.store(.read)) {

@@ -17,7 +17,7 @@ extension Command {
     }
     let watches = invocation.arguments.has(.watch)
     if watches { try Interruption.expect() }
-    var reporter: WatchReporter = WatchReporter(invocation)
+    var reporter = WatchReporter(invocation)
     try reporter.report(.success(invocation.syncOnce()))
     // A failure is waited out: a peer on a removable disk comes and goes.
     while watches {
@@ -32,7 +32,7 @@ extension Command {
     details: "The last line holds the cursor for next time.", options: [.since],
     example: "espalier changes > laptop.jsonl"
   ) { invocation in
-    let end: LogPosition = try ChangeFile.write(
+    let end = try ChangeFile.write(
       from: invocation.store(.read), user: invocation.user,
       since: invocation.arguments.value(.since), writeLine: invocation.output.line)
     if end.didRestart {
@@ -46,8 +46,8 @@ extension Command {
     operands: Operands(usage: "FILE", count: 1...1, offering: .files),
     example: "espalier apply laptop.jsonl"
   ) { invocation in
-    let path: String = invocation.arguments.operands[0]
-    let file: ChangeFile = try ChangeFile(pathOrStandardInput: path == "-" ? nil : path)
+    let path = invocation.arguments.operands[0]
+    let file = try ChangeFile(pathOrStandardInput: path == "-" ? nil : path)
     try invocation.report(
       invocation.store(.write).apply(file.changes, user: invocation.user), countsSent: false)
     if file.skippedCount > 0 {
@@ -58,15 +58,13 @@ extension Command {
 }
 
 extension Invocation {
-
   /// Both files are opened for each sync, since either may be replaced while it watches.
   fileprivate func syncOnce() throws -> SyncSummary {
-    let store: Store = try store(.write)
+    let store = try store(.write)
     do {
       return try store.sync(user: user, with: self.store(.write, at: arguments.operands[0]))
     } catch let error as EspalierError where error.code == .storeNotFound {
       throw Failure("\(error); create it with `espalier init --db PATH`, or copy this store there")
     }
   }
-
 }

@@ -16,12 +16,12 @@ extension Command {
     details: "▾ is an open branch and ▸ a closed one. After the check and the name comes the id.",
     options: [.offset, .limit, .filter, .root], example: "espalier show --offset 1300000 --limit 50"
   ) { invocation in
-    let offset: Int = try invocation.arguments.number(.offset) ?? 0
-    let limit: Int = try invocation.arguments.number(.limit) ?? .max
-    let printer: Printer = invocation.printer
-    let outline: Outline = try invocation.outline(.read).outline
-    let range: Range<Int> = offset..<offset + min(limit, .max - offset)
-    if let text: String = invocation.arguments.value(.filter) {
+    let offset = try invocation.arguments.number(.offset) ?? 0
+    let limit = try invocation.arguments.number(.limit) ?? .max
+    let printer = invocation.printer
+    let outline = try invocation.outline(.read).outline
+    let range = offset..<offset + min(limit, .max - offset)
+    if let text = invocation.arguments.value(.filter) {
       try outline.forEachRow(
         in: range, filter: outline.tree.makeFilter(matching: text, under: outline.root), printer.row
       )
@@ -35,7 +35,7 @@ extension Command {
     name: "count", summary: "Print the number of visible rows", options: [.root],
     example: "espalier count --user ana"
   ) { invocation in
-    let count: Int = try invocation.outline(.read).outline.count
+    let count = try invocation.outline(.read).outline.count
     try invocation.output.line(String(count))
     if count == 0 { try invocation.noteIfTreeIsEmpty() }
   }
@@ -45,8 +45,8 @@ extension Command {
     details: "Exits with 1 if the node is hidden under a closed branch.", operands: .node,
     options: [.root], example: "espalier show --offset \"$(espalier index Birds)\" --limit 10"
   ) { invocation in
-    let (outline, nodes): (Outline, [NodeID]) = try invocation.outline(.read)
-    guard let index: Int = try outline.index(of: nodes[0]) else {
+    let (outline, nodes) = try invocation.outline(.read)
+    guard let index = try outline.index(of: nodes[0]) else {
       throw Failure(
         "\(quoted(nodes[0])) is hidden; `espalier reveal` opens its ancestors\(outline.settings.maxLevel.map { ", and `espalier config max-level none` shows the levels past \($0)" } ?? "")"
       )
@@ -58,9 +58,9 @@ extension Command {
 extension Invocation {
   /// Silence is no help to someone who has mistyped a tree's name.
   func noteIfTreeIsEmpty() throws {
-    let names: [String] = try store(.read).treeNames()
+    let names = try store(.read).treeNames()
     guard !names.contains(treeName), !arguments.has(.json) else { return }
-    let others: String = names.prefix(10).map { quoted($0) }.joined(separator: ", ")
+    let others = names.prefix(10).map { quoted($0) }.joined(separator: ", ")
     Terminal.note(
       "the tree \(quoted(treeName)) is empty; "
         + (names.isEmpty ? "fill it with `espalier import FILE`" : "--tree chooses among \(others)")

@@ -22,8 +22,8 @@ package struct Arguments {
 
   init(_ words: [String], commands: [Command]) throws {
     self.commands = commands
-    var words: ArraySlice<String> = words[...]
-    while let word: String = words.popFirst() {
+    var words = words[...]
+    while let word = words.popFirst() {
       if word == "--" {
         for operand in words { try add(operand: operand) }
         break
@@ -49,8 +49,8 @@ package struct Arguments {
   }
 
   package func number(_ option: Option, atLeast least: Int = 0) throws -> Int? {
-    guard let text: String = value(option) else { return nil }
-    guard let number: Int = Int(text), number >= least else {
+    guard let text = value(option) else { return nil }
+    guard let number = Int(text), number >= least else {
       throw misuse("--\(option.name) takes a whole number from \(least), not \(quoted(text))")
     }
     return number
@@ -60,15 +60,15 @@ package struct Arguments {
     throws
     -> Choice?
   {
-    guard let text: String = value(option) else { return nil }
+    guard let text = value(option) else { return nil }
     return try choice(text, for: "--\(option.name)", of: choices)
   }
 
   package func choice<Choice: CustomStringConvertible>(
     _ text: String, for what: String, of choices: [Choice]
   ) throws -> Choice {
-    guard let choice: Choice = choices.first(where: { $0.description == text }) else {
-      let list: String = choices.map(\.description).joined(separator: ", ")
+    guard let choice = choices.first(where: { $0.description == text }) else {
+      let list = choices.map(\.description).joined(separator: ", ")
       throw misuse("\(what) cannot be \(quoted(text)); choose from: \(list)")
     }
     return choice
@@ -88,39 +88,39 @@ package struct Arguments {
       operands.append(word)
     } else if word == "help" {
       values[Option.help.name] = ""
-    } else if let named: Command = commands.first(where: { $0.name == word }) {
+    } else if let named = commands.first(where: { $0.name == word }) {
       command = named
     } else {
-      let hint: String = Spelling.hint(for: word, among: commands.map(\.name))
+      let hint = Spelling.hint(for: word, among: commands.map(\.name))
       throw UsageError("there is no command \(quoted(word))\(hint)")
     }
   }
 
   private mutating func add(option word: String, next words: inout ArraySlice<String>) throws {
-    let parts: [String] = word.utf8.split(
+    let parts = word.utf8.split(
       separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
     )
     .map { String(decoding: $0, as: UTF8.self) }
-    let known: [Option] = Option.global + (command?.options ?? commands.flatMap(\.options))
-    guard let option: Option = known.first(where: { "--\($0.name)" == parts[0] }) else {
-      let hint: String = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })
+    let known = Option.global + (command?.options ?? commands.flatMap(\.options))
+    guard let option = known.first(where: { "--\($0.name)" == parts[0] }) else {
+      let hint = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })
       throw misuse("\(command?.name ?? ThisProcess.name) has no option \(quoted(parts[0]))\(hint)")
     }
-    guard let valueName: String = option.value else {
+    guard let valueName = option.value else {
       guard parts.count == 1 else { throw misuse("--\(option.name) takes no value") }
       values[option.name] = ""
       return
     }
-    guard let value: String = parts.count > 1 ? parts[1] : words.popFirst(), !value.isEmpty else {
+    guard let value = parts.count > 1 ? parts[1] : words.popFirst(), !value.isEmpty else {
       throw misuse("--\(option.name) needs a value: --\(option.name) \(valueName)")
     }
     values[option.name] = value
   }
 
   private func validate() throws {
-    guard let command: Command = command else { throw misuse("name a command") }
-    let allowed: [String] = (Option.global + command.options).map(\.name)
-    if let stray: String = values.keys.sorted().first(where: { !allowed.contains($0) }) {
+    guard let command else { throw misuse("name a command") }
+    let allowed = (Option.global + command.options).map(\.name)
+    if let stray = values.keys.sorted().first(where: { !allowed.contains($0) }) {
       throw misuse("\(command.name) has no option \"--\(stray)\"")
     }
     if operands.count < command.operands.count.lowerBound {

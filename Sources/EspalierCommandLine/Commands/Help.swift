@@ -1,10 +1,10 @@
 /// The help pages, drawn from the commands' declarations.
 enum Help {
   static func overview(of program: Program) -> String {
-    let groups: [String] = program.groups.map { group in
+    let groups = program.groups.map { group in
       section(group.title, rows: group.commands.map { ($0.name, $0.summary) })
     }
-    let blocks: [String] =
+    let blocks =
       [
         "\(ThisProcess.name): \(program.summary)",
         "Usage: \(ThisProcess.name) COMMAND [ARGUMENTS]",
@@ -18,11 +18,9 @@ enum Help {
   }
 
   static func page(for command: Command) -> String {
-    let usage: [String] = [
-      "Usage: \(ThisProcess.name)", command.name, command.operands.usage, "[OPTIONS]",
-    ]
-    let takesNodes: Bool = command.operands.usage.hasPrefix("NODE")
-    let blocks: [String] = [
+    let usage = ["Usage: \(ThisProcess.name)", command.name, command.operands.usage, "[OPTIONS]"]
+    let takesNodes = command.operands.usage.hasPrefix("NODE")
+    let blocks = [
       usage.filter { !$0.isEmpty }.joined(separator: " "),
       command.summary + ".",
       command.details,
@@ -41,7 +39,7 @@ enum Help {
   }
 
   private static func section(_ title: String, rows: [(term: String, text: String)]) -> String {
-    let lines: [String] = rows.map {
+    let lines = rows.map {
       "  \($0.term)\(String(repeating: " ", count: max(21 - $0.term.count, 1)))\($0.text)"
     }
     return ([title + ":"] + lines).joined(separator: "\n")

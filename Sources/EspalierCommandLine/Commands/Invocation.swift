@@ -50,11 +50,11 @@ package struct Invocation {
 
   /// The outline, and the ids of the nodes that the operands refer to.
   package func outline(_ access: Access) throws -> (outline: Outline, nodes: [NodeID]) {
-    let tree: Tree = try tree(access)
-    let root: [String] = arguments.value(.root).map { [$0] } ?? []
-    let references: [String] = try root + nodeOperands()
-    let ids: [NodeID] = references.isEmpty ? [] : try tree.resolve(references)
-    let outline: Outline = try tree.outline(user: user, root: root.isEmpty ? nil : ids[0])
+    let tree = try tree(access)
+    let root = arguments.value(.root).map { [$0] } ?? []
+    let references = try root + nodeOperands()
+    let ids = references.isEmpty ? [] : try tree.resolve(references)
+    let outline = try tree.outline(user: user, root: root.isEmpty ? nil : ids[0])
     return (outline, Array(ids.dropFirst(root.count)))
   }
 

@@ -32,7 +32,7 @@ package struct Program: Sendable {
   }
 
   private func run(_ words: [String]) -> Int32 {
-    let output: Output = Output()
+    let output = Output()
     do {
       try Self.requireUTF8()
       try dispatch(try Arguments(words, commands: commands), output: output)
@@ -51,13 +51,10 @@ package struct Program: Sendable {
 
   /// Swift would mend such text, and so make one id or path of several.
   private static func requireUTF8() throws {
-    let arguments: [(String, UnsafeMutablePointer<CChar>?)] = (1..<max(Int(CommandLine.argc), 1))
-      .map {
-        ("argument \($0)", CommandLine.unsafeArgv[$0])
-      }
-    let variables: [(String, UnsafeMutablePointer<CChar>?)] = ["DB", "USER", "TREE"].map {
-      ("$ESPALIER_\($0)", getenv("ESPALIER_\($0)"))
+    let arguments = (1..<max(Int(CommandLine.argc), 1)).map {
+      ("argument \($0)", CommandLine.unsafeArgv[$0])
     }
+    let variables = ["DB", "USER", "TREE"].map { ("$ESPALIER_\($0)", getenv("ESPALIER_\($0)")) }
     for case (let place, let text?) in arguments + variables
     where String(validatingCString: text) == nil {
       throw UsageError("\(place) is not UTF-8; convert it, or if it names a file, rename that")
@@ -70,7 +67,7 @@ package struct Program: Sendable {
         arguments.has(.json)
           ? #"{"version":"\#(Self.version)"}"# : "\(ThisProcess.name) \(Self.version)")
     }
-    guard let command: Command = arguments.command else {
+    guard let command = arguments.command else {
       return try output.line(Help.overview(of: self))
     }
     if arguments.has(.help) { return try output.line(Help.page(for: command)) }

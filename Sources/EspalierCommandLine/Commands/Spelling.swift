@@ -5,9 +5,7 @@ enum Spelling {
     let scored: [(word: String, edits: Int)] = known.map {
       ($0, Array($0.utf8).difference(from: Array(word.lowercased().utf8.prefix(40))).count)
     }
-    guard let best: (word: String, edits: Int) = scored.min(by: { $0.edits < $1.edits }),
-      best.edits <= 2
-    else { return "" }
+    guard let best = scored.min(by: { $0.edits < $1.edits }), best.edits <= 2 else { return "" }
     return " (did you mean \(best.word)?)"
   }
 }

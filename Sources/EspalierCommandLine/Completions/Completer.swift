@@ -19,11 +19,11 @@ struct Completer {
   }
 
   func offer(for typed: String) -> Offer {
-    if let option: Option = awaiting { return Self.offer(option.candidates, after: []) }
+    if let option = awaiting { return Self.offer(option.candidates, after: []) }
     if takesOptions, typed.hasPrefix("-") {
       return .words(((command?.options ?? []) + Option.global).map { ("--\($0.name)", $0.help) })
     }
-    guard let command: Command = command else {
+    guard let command else {
       return .words(operands.isEmpty ? commands.map { ($0.name, $0.summary) } : [])
     }
     guard operands.count < command.operands.count.upperBound else { return .words([]) }
@@ -37,9 +37,9 @@ struct Completer {
     } else if takesOptions, word == "--" {
       takesOptions = false
     } else if takesOptions, word.hasPrefix("--") {
-      let known: [Option] = Option.global + (command?.options ?? commands.flatMap(\.options))
+      let known = Option.global + (command?.options ?? commands.flatMap(\.options))
       awaiting = known.first { "--\($0.name)" == word && $0.value != nil }
-    } else if command == nil, let named: Command = commands.first(where: { $0.name == word }) {
+    } else if command == nil, let named = commands.first(where: { $0.name == word }) {
       (command, operands) = (named, [])
     } else if command != nil || word != "help" {
       operands.append(word)

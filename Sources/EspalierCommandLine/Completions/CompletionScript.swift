@@ -5,7 +5,7 @@ enum CompletionScript: String, CaseIterable, CustomStringConvertible {
   var description: String { rawValue }
 
   func text(for program: String) -> String {
-    let function: String = "_" + program.split(separator: "-").joined(separator: "_")
+    let function = "_" + program.split(separator: "-").joined(separator: "_")
     switch self {
     case .bash:
       return #"""

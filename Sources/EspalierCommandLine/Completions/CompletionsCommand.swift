@@ -16,12 +16,12 @@ extension Command {
       offering: .words(CompletionScript.allCases.map(\.description))),
     options: [.forWords], example: "source <(\(ThisProcess.name) completions bash)"
   ) { invocation in
-    let arguments: Arguments = invocation.arguments
+    let arguments = invocation.arguments
     guard !arguments.has(.forWords) else { return try invocation.complete(arguments.operands) }
     guard arguments.operands.count == 1 else {
       throw arguments.misuse("completions needs one of bash, zsh and fish")
     }
-    let script: CompletionScript = try arguments.choice(
+    let script = try arguments.choice(
       arguments.operands[0], for: "the shell", of: CompletionScript.allCases)
     try invocation.output.line(script.text(for: ThisProcess.name))
   }
@@ -30,8 +30,8 @@ extension Command {
 extension Invocation {
   /// Prints `files`, or `words` and then a line for each, with a tab before its help.
   fileprivate func complete(_ words: [String]) throws {
-    let typed: String = words.last ?? ""
-    let completer: Completer = Completer(after: words.dropLast(), commands: program.commands)
+    let typed = words.last ?? ""
+    let completer = Completer(after: words.dropLast(), commands: program.commands)
     guard case .words(let offered) = completer.offer(for: typed) else {
       return try output.line("files")
     }

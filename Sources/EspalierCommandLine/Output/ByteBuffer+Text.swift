@@ -4,8 +4,8 @@ import EspalierFormats
 extension ByteBuffer {
   /// Appends text with anything that could command a terminal, or reorder a line, spelled out.
   package mutating func append(escaping text: String) {
-    var text: String = text
-    let isPlain: Bool = text.withUTF8 { bytes in
+    var text = text
+    let isPlain = text.withUTF8 { bytes in
       !bytes.contains { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }
     }
     guard !isPlain else { return append(text) }

@@ -36,7 +36,7 @@ package final class Output {
 
   package func flush() throws {
     defer { buffer.removeAll() }
-    let failure: Int32 = Terminal.write(buffer.bytes, to: STDOUT_FILENO)
+    let failure = Terminal.write(buffer.bytes, to: STDOUT_FILENO)
     if failure == EPIPE { throw Closed() }
     if failure != 0 {
       throw Failure(

@@ -24,7 +24,7 @@ package struct Printer {
   package func node(_ node: Node, of key: NodeID?) throws {
     try output.line { line in
       guard usesJSON else {
-        if let key: NodeID = key {
+        if let key {
           line.append(escaping: key.text)
           line.append("\t")
         }
@@ -33,7 +33,7 @@ package struct Printer {
         return line.append(escaping: node.name)
       }
       line.append("{")
-      if let key: NodeID = key {
+      if let key {
         line.append(#""of":"#)
         line.append(jsonString: key.text)
         line.append(",")
@@ -80,21 +80,21 @@ package struct Printer {
     ]
     try output.line { line in
       if usesJSON {
-        let members: [String] = lists.map { name, ranges in
-          let items: [String] = ranges.map { #"{"start":\#($0.lowerBound),"count":\#($0.count)}"# }
+        let members = lists.map { name, ranges in
+          let items = ranges.map { #"{"start":\#($0.lowerBound),"count":\#($0.count)}"# }
           return #""\#(name)":[\#(items.joined(separator: ","))]"#
         }
         line.append(#"{\#(members.joined(separator: ",")),"count":\#(changes.count)"#)
-        if let id: NodeID = activated {
+        if let id = activated {
           line.append(#","activated":"#)
           line.append(jsonString: id.text)
         }
         line.append("}")
       } else {
-        var parts: [String] = lists.filter { !$0.ranges.isEmpty }.map {
+        var parts = lists.filter { !$0.ranges.isEmpty }.map {
           "\($0.name) \(Self.describe($0.ranges))"
         }
-        if let id: NodeID = activated { parts.insert("activated \(id)", at: 0) }
+        if let id = activated { parts.insert("activated \(id)", at: 0) }
         if parts.isEmpty { parts = ["no rows changed"] }
         line.append(
           escaping: (parts + ["\(counted(changes.count, "row")) in all"]).joined(separator: "; "))
@@ -111,9 +111,9 @@ package struct Printer {
   }
 
   private static func describe(_ ranges: [Range<Int>]) -> String {
-    let total: Int = ranges.reduce(0) { $0 + $1.count }
+    let total = ranges.reduce(0) { $0 + $1.count }
     guard ranges.count <= 4 else { return "\(total) rows in \(ranges.count) ranges" }
-    let spans: [String] = ranges.map {
+    let spans = ranges.map {
       $0.count == 1 ? "\($0.lowerBound)" : "\($0.lowerBound)-\($0.upperBound - 1)"
     }
     return "\(total == 1 ? "row" : "rows") \(spans.joined(separator: ", "))"

@@ -11,18 +11,18 @@ package struct ProgressBar {
     rethrows
     -> Value
   {
-    var bar: ProgressBar = ProgressBar(label: label)
+    var bar = ProgressBar(label: label)
     defer { if bar.isShown { Terminal.status("") } }
     bar.update(0)
     return try work { bar.update($0) }
   }
 
   private mutating func update(_ fraction: Double) {
-    let now: Int = Int(min(max(fraction, 0), 1) * 100)
+    let now = Int(min(max(fraction, 0), 1) * 100)
     guard isShown, now != percent else { return }
     percent = now
-    let filled: Int = now * Self.width / 100
-    let bar: String =
+    let filled = now * Self.width / 100
+    let bar =
       String(repeating: "#", count: filled) + String(repeating: ".", count: Self.width - filled)
     Terminal.status("\(label) [\(bar)] \(now)%")
   }

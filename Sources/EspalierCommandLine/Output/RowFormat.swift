@@ -45,7 +45,7 @@ enum RowFormat {
     line.append(#","name":"#)
     line.append(jsonString: name)
     line.append(#","parent":"#)
-    if let parent: NodeID = parent {
+    if let parent {
       line.append(jsonString: parent.text)
     } else {
       line.append("null")
@@ -55,7 +55,7 @@ enum RowFormat {
   }
 
   static func jsonEnd(data: String?, into line: inout ByteBuffer) {
-    if let data: String = data {
+    if let data {
       line.append(#","data":"#)
       line.append(data)
     }

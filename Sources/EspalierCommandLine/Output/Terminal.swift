@@ -17,13 +17,13 @@ package enum Terminal {
   }
 
   package static func note(_ message: String) {
-    var line: ByteBuffer = ByteBuffer()
+    var line = ByteBuffer()
     line.append("\(ThisProcess.name): ")
     // A token that was given in the wrong place must not end up in a log.
     line.append(
       escaping: Advice.translate(message).split(separator: " ", omittingEmptySubsequences: false)
         .map { word in
-          let token: Substring = word.drop { !$0.isLetter }
+          let token = word.drop { !$0.isLetter }
           return token.hasPrefix("esp_")
             && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32
             ? "(a token)" : word
@@ -35,19 +35,19 @@ package enum Terminal {
 
   /// Replaces the cursor's line.
   package static func status(_ text: String) {
-    var line: String = "\r\u{1B}[K" + text
+    var line = "\r\u{1B}[K" + text
     _ = line.withUTF8 { write($0, to: STDERR_FILENO) }
   }
 
   /// Returns 0, or the `errno` that stopped it.
   package static func write(_ bytes: Bytes, to descriptor: Int32) -> Int32 {
-    var rest: Bytes = bytes
+    var rest = bytes
     while !rest.isEmpty {
-      let count: Int = systemWrite(descriptor, rest)
+      let count = systemWrite(descriptor, rest)
       if count >= 0 {
         rest = rest.part(count..<rest.count)
       } else if errno == EAGAIN {
-        var ready: pollfd = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
+        var ready = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
         poll(&ready, 1, -1)
       } else if errno != EINTR {
         return errno

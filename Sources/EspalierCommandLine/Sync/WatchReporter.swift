@@ -15,7 +15,7 @@ package struct WatchReporter {
     switch result {
     case .failure(let error):
       // The time that a try took may be part of its message.
-      let failure: String = "\(error)".filter { !$0.isNumber }
+      let failure = "\(error)".filter { !$0.isNumber }
       if failure != lastFailure { Terminal.note("\(error); still watching") }
       lastFailure = failure
     case .success(let summary):

@@ -7,10 +7,10 @@ struct SourceParser {
 
   func parse(_ raw: consuming ByteBuffer) throws {
     guard !BinarySignature.isPropertyList(raw.bytes) else {
-      var list: BinaryPropertyList = try BinaryPropertyList(raw.bytes)
+      var list = try BinaryPropertyList(raw.bytes)
       intake.records.unit = "object"
       intake.note("a binary property list")
-      let document: Document = try list.read(progress: intake.progress)
+      let document = try list.read(progress: intake.progress)
       _ = consume raw
       return try read(document, format: .propertyList)
     }
@@ -29,7 +29,7 @@ struct SourceParser {
   }
 
   private func parse(text decoded: borrowing DecodedText) throws -> (Document, SourceFormat)? {
-    let text: Bytes = decoded.bytes
+    let text = decoded.bytes
     intake.encoding = decoded.encoding
     let stated = try options.format ?? FormatDetector.markup(in: text)
     if ![.json, .jsonLines, .opml, .propertyList].contains(stated) {
@@ -39,22 +39,21 @@ struct SourceParser {
     try options.checkApplies(to: format)
     switch format {
     case .json, .jsonLines:
-      let document: Document = try Document(json: text, progress: intake.progress)
+      let document = try Document(json: text, progress: intake.progress)
       intake.note(document.topCount > 1 ? "JSON Lines" : "JSON")
       return (document, format)
     case .propertyList:
       intake.note("property list")
       return (try Document(xmlPropertyList: text, progress: intake.progress), format)
     case .opml:
-      var reader: OPMLReader = OPMLReader(text, options: options, intake: intake)
+      var reader = OPMLReader(text, options: options, intake: intake)
       try reader.read()
     case .markdown:
-      let hasItems: Bool = Lines(text).contains { MarkdownLine($0.bytes).kind == .item }
-      var reader: MarkdownReader = MarkdownReader(
-        usesHeadings: options.usesHeadings || !hasItems, intake: intake)
+      let hasItems = Lines(text).contains { MarkdownLine($0.bytes).kind == .item }
+      var reader = MarkdownReader(usesHeadings: options.usesHeadings || !hasItems, intake: intake)
       try reader.read(text)
     case .indentedText:
-      var reader: IndentReader = IndentReader(sample: Lines.sample(of: text))
+      var reader = IndentReader(sample: Lines.sample(of: text))
       try reader.read(text, into: intake)
     case .paths:
       try PathListReader(sample: Lines.sample(of: text), options: options).read(text, into: intake)

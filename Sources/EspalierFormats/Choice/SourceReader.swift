@@ -83,9 +83,7 @@ public struct SourceReader: Sendable {
   /// - Complexity: O(size of the input), in time and in memory.
   public func readStandardInput(progress: (Double) throws -> Void = { _ in }) throws -> Reading {
     try EspalierError.locating("standard input") {
-      try read(progress: progress) {
-        try $0.parse(InputFile(path: nil, limit: .source).source())
-      }
+      try read(progress: progress) { try $0.parse(InputFile(path: nil, limit: .source).source()) }
     }
   }
 
@@ -116,15 +114,15 @@ public struct SourceReader: Sendable {
   {
     try checkOptions()
     return try withoutActuallyEscaping(progress) { progress in
-      let intake: Intake = Intake(progress: progress)
+      let intake = Intake(progress: progress)
       intake.records.tellsLaziness = false
       try fill(SourceParser(options: options, intake: intake))
-      let hasPlaces: Bool = intake.draft.count > 0
+      let hasPlaces = intake.draft.count > 0
       do {
         try intake.finishDraft()
         if orphans == .addParents { try intake.addMissingParents() }
-        let source: TreeSource = try TreeSource(intake.records, adoptingOrphans: orphans == .adopt)
-        if let parent: String = source.missingTopParent, orphans != .adopt {
+        let source = try TreeSource(intake.records, adoptingOrphans: orphans == .adopt)
+        if let parent = source.missingTopParent, orphans != .adopt {
           intake.note(
             "the parent \(quoted(parent)) has no row and stands for the top; `orphans = .addParents` would add it"
           )

@@ -33,7 +33,7 @@ enum BinarySignature {
       throw EspalierError(.invalidInput, "it is \(signature.what), not text; \(signature.advice)")
     }
     // No encoding of text has four zero bytes in a row at a multiple of four.
-    let head: Bytes = bytes.part(0..<min(bytes.count, 4_096) / 4 * 4)
+    let head = bytes.part(0..<min(bytes.count, 4_096) / 4 * 4)
     if stride(from: 0, to: head.count, by: 4).contains(where: {
       head[$0..<$0 + 4].allSatisfy { $0 == 0 }
     }) {

@@ -29,14 +29,14 @@ package struct ByteBuffer: ~Copyable {
   }
 
   package mutating func append(_ bytes: Bytes) {
-    guard let start: UnsafePointer<UInt8> = bytes.baseAddress else { return }
+    guard let start = bytes.baseAddress else { return }
     reserve(bytes.count)
     (storage + count).update(from: start, count: bytes.count)
     count += bytes.count
   }
 
   package mutating func append(_ text: String) {
-    var text: String = text
+    var text = text
     text.withUTF8 { append($0) }
   }
 
@@ -86,7 +86,7 @@ package struct ByteBuffer: ~Copyable {
 
   private mutating func grow(by extra: Int) {
     capacity = max(capacity * 2, count + extra)
-    let larger: UnsafeMutablePointer<UInt8> = Self.allocate(capacity)
+    let larger = Self.allocate(capacity)
     larger.update(from: storage, count: count)
     storage.deallocate()
     storage = larger

@@ -29,8 +29,8 @@ extension Bytes {
   }
 
   func offset(of other: Bytes, from start: Int = 0) -> Int? {
-    guard let first: UInt8 = other.first else { return nil }
-    var index: Int = start
+    guard let first = other.first else { return nil }
+    var index = start
     while index < count {
       if self[index] == first, has(other, at: index) { return index }
       index += 1
@@ -40,7 +40,7 @@ extension Bytes {
 
   /// The offset of the first byte from `start` that fails a test, or the end.
   func skipping(from start: Int, while test: (UInt8) -> Bool) -> Int {
-    var index: Int = start
+    var index = start
     while index < count, test(self[index]) { index += 1 }
     return index
   }
@@ -53,9 +53,9 @@ extension Bytes {
   /// Without the white space at its ends. That includes the no-break space, which comes with text
   /// from web pages, and the byte order mark of a file that was joined on.
   var trimmed: Bytes {
-    var (start, end): (Int, Int) = (0, count)
+    var (start, end) = (0, count)
     while start < end {
-      let length: Int =
+      let length =
         self[start].isSpace
         ? 1
         : self[start] < 0xC2 ? 0 : has("\u{A0}", at: start) ? 2 : has("\u{FEFF}", at: start) ? 3 : 0
@@ -63,7 +63,7 @@ extension Bytes {
       start += length
     }
     while start < end {
-      let length: Int = self[end - 1].isSpace ? 1 : has("\u{A0}", at: end - 2) ? 2 : 0
+      let length = self[end - 1].isSpace ? 1 : has("\u{A0}", at: end - 2) ? 2 : 0
       if length == 0 { break }
       end -= length
     }
@@ -77,7 +77,7 @@ extension StaticString {
 
 extension String {
   func withBytes<Value>(_ body: (Bytes) throws -> Value) rethrows -> Value {
-    var text: String = self
+    var text = self
     return try text.withUTF8(body)
   }
 }

@@ -8,11 +8,9 @@ struct DecodedText: ~Copyable {
   let encoding: String
   private let buffer: ByteBuffer
 
-  init(
-    _ raw: consuming ByteBuffer, encoding stated: String?
-  ) throws {
-    let survey: UTF8Survey = UTF8Survey(raw.bytes)
-    let encoding: String = try stated ?? Self.detect(raw.bytes, survey: survey)
+  init(_ raw: consuming ByteBuffer, encoding stated: String?) throws {
+    let survey = UTF8Survey(raw.bytes)
+    let encoding = try stated ?? Self.detect(raw.bytes, survey: survey)
     if !["utf-8", "utf8"].contains(encoding.lowercased()) || survey.firstInvalid != nil {
       raw = try Self.convert(raw.bytes, from: encoding)
     }
@@ -21,7 +19,7 @@ struct DecodedText: ~Copyable {
   }
 
   var bytes: Bytes {
-    let all: Bytes = buffer.bytes
+    let all = buffer.bytes
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 
@@ -29,14 +27,14 @@ struct DecodedText: ~Copyable {
     if let encoding = Transcoder.encoding(markedIn: bytes) {
       return encoding
     }
-    let head: Range<Int> = 0..<min(bytes.count, 512)
-    let zeros: [Int] = head.filter { bytes[$0] == 0 }
+    let head = 0..<min(bytes.count, 512)
+    let zeros = head.filter { bytes[$0] == 0 }
     if zeros.count > head.count / 8, !BinarySignature.isExportedTable(bytes) {
       return zeros.count(where: { $0 % 2 == 1 }) > zeros.count / 2 ? "UTF-16LE" : "UTF-16BE"
     }
     // A file with some good UTF-8 in it is damaged, or in an encoding that resembles it by chance.
-    guard let invalid: Int = survey.firstInvalid else { return Transcoder.utf8 }
-    if let declared: String = declaredInXML(bytes) { return declared }
+    guard let invalid = survey.firstInvalid else { return Transcoder.utf8 }
+    if let declared = declaredInXML(bytes) { return declared }
     guard survey.validSequences <= survey.invalidSequences / 20, looksWestern(bytes) else {
       throw undecodable(after: bytes.part(0..<invalid), encoding: Transcoder.utf8)
     }
@@ -45,19 +43,19 @@ struct DecodedText: ~Copyable {
 
   /// Text that calls itself Latin-1 is Windows-1252 in practice, so that is left to be detected.
   private static func declaredInXML(_ bytes: Bytes) -> String? {
-    let head: Bytes = bytes.part(0..<min(bytes.count, 100))
-    guard head.has("<?xml"), let start: Int = head.offset(of: "encoding=").map({ $0 + 10 }),
+    let head = bytes.part(0..<min(bytes.count, 100))
+    guard head.has("<?xml"), let start = head.offset(of: "encoding=").map({ $0 + 10 }),
       start < head.count
     else { return nil }
-    let name: String = head.part(start..<head.skipping(from: start) { !$0.isOne(of: "\"'") }).text
+    let name = head.part(start..<head.skipping(from: start) { !$0.isOne(of: "\"'") }).text
     return ["utf-8", "iso-8859-1", "us-ascii"].contains(name.lowercased()) ? nil : name
   }
 
   /// Western text has an accent here and there. Other scripts have whole words of high bytes.
   private static func looksWestern(_ bytes: Bytes) -> Bool {
-    var high: Int = 0
-    var inLongRuns: Int = 0
-    var run: Int = 0
+    var high = 0
+    var inLongRuns = 0
+    var run = 0
     for byte in bytes {
       run = byte < 0x80 ? 0 : run + 1
       if run > 0 { high += 1 }
@@ -68,7 +66,7 @@ struct DecodedText: ~Copyable {
 
   private static func convert(_ bytes: Bytes, from encoding: String) throws -> ByteBuffer {
     // Strict Shift-JIS lacks the characters that Windows added, and reads a backslash as a yen sign.
-    let isShiftJIS: Bool = ["shift-jis", "shift_jis", "sjis"].contains(encoding.lowercased())
+    let isShiftJIS = ["shift-jis", "shift_jis", "sjis"].contains(encoding.lowercased())
     guard let transcoder = Transcoder(from: isShiftJIS ? "CP932" : encoding) else {
       throw EspalierError(.invalidInput, "the encoding \(quoted(encoding)) is unknown; \(advice)")
     }
@@ -77,14 +75,14 @@ struct DecodedText: ~Copyable {
     guard try transcoder.convert(bytes, into: &output) == 0 else {
       throw undecodable(after: output.bytes, encoding: encoding)
     }
-    if let invalid: Int = UTF8Survey(output.bytes).firstInvalid {
+    if let invalid = UTF8Survey(output.bytes).firstInvalid {
       throw undecodable(after: output.bytes.part(0..<invalid), encoding: encoding)
     }
     return output
   }
 
   private static func undecodable(after text: Bytes, encoding: String) -> EspalierError {
-    let line: Int = text.count { $0 == UInt8(ascii: "\n") } + 1
+    let line = text.count { $0 == UInt8(ascii: "\n") } + 1
     return EspalierError(
       .invalidInput, "line \(line): this is not \(encoding) text, or it is cut off; \(advice)")
   }

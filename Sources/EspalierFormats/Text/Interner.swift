@@ -17,7 +17,7 @@ final class Interner {
   func scope(of number: Int) -> Int { Int(entries[number].scope) }
 
   func number(of bytes: Bytes, scope: Int = 0) -> Int? {
-    let found: UInt32 = slots[slot(for: bytes, scope: scope, hash: Self.hash(bytes, scope))]
+    let found = slots[slot(for: bytes, scope: scope, hash: Self.hash(bytes, scope))]
     return found == 0 ? nil : Int(found) - 1
   }
 
@@ -32,8 +32,8 @@ final class Interner {
 
   @discardableResult
   func intern(_ bytes: Bytes, scope: Int = 0) -> (number: Int, isNew: Bool) {
-    let hash: UInt32 = Self.hash(bytes, scope)
-    let slot: Int = slot(for: bytes, scope: scope, hash: hash)
+    let hash = Self.hash(bytes, scope)
+    let slot = slot(for: bytes, scope: scope, hash: hash)
     guard slots[slot] == 0 else { return (Int(slots[slot]) - 1, false) }
     text.append(bytes)
     entries.append((text.count, Int32(truncatingIfNeeded: scope), hash))
@@ -43,16 +43,16 @@ final class Interner {
   }
 
   private static func hash(_ bytes: Bytes, _ scope: Int) -> UInt32 {
-    var hasher: Hasher = Hasher()
+    var hasher = Hasher()
     hasher.combine(scope)
     hasher.combine(bytes: UnsafeRawBufferPointer(bytes))
     return UInt32(truncatingIfNeeded: hasher.finalize())
   }
 
   private func slot(for bytes: Bytes, scope: Int, hash: UInt32) -> Int {
-    var slot: Int = Int(hash) & (slots.count - 1)
+    var slot = Int(hash) & (slots.count - 1)
     while slots[slot] != 0 {
-      let number: Int = Int(slots[slot]) - 1
+      let number = Int(slots[slot]) - 1
       if entries[number].hash == hash, entries[number].scope == scope, self[number].equals(bytes) {
         break
       }
@@ -62,9 +62,9 @@ final class Interner {
   }
 
   private func grow() {
-    var larger: [UInt32] = [UInt32](repeating: 0, count: slots.count * 2)
+    var larger = [UInt32](repeating: 0, count: slots.count * 2)
     for (number, entry) in entries.enumerated() {
-      var slot: Int = Int(entry.hash) & (larger.count - 1)
+      var slot = Int(entry.hash) & (larger.count - 1)
       while larger[slot] != 0 { slot = (slot + 1) & (larger.count - 1) }
       larger[slot] = UInt32(truncatingIfNeeded: number + 1)
     }

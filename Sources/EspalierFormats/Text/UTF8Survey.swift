@@ -7,13 +7,13 @@ struct UTF8Survey {
   private(set) var invalidSequences: Int = 0
 
   init(_ bytes: Bytes) {
-    var index: Int = 0
+    var index = 0
     while index < bytes.count {
       guard bytes[index] >= 0x80 else {
         index += 1
         continue
       }
-      var parser: UTF8.ForwardParser = UTF8.ForwardParser()
+      var parser = UTF8.ForwardParser()
       var rest: Bytes.Iterator = bytes.part(index..<bytes.count).makeIterator()
       if case .valid(let sequence) = parser.parseScalar(from: &rest) {
         validSequences += 1

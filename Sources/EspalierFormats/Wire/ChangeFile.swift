@@ -42,10 +42,10 @@ public struct ChangeFile: Sendable {
     from store: Store, user: String = "default", since cursor: String? = nil,
     writeLine: (String) throws -> Void
   ) throws -> LogPosition {
-    var count: Int = 0
-    let end: LogPosition = try store.forEachChange(user: user, since: cursor) { change in
+    var count = 0
+    let end = try store.forEachChange(user: user, since: cursor) { change in
       count += 1
-      var line: ByteBuffer = ByteBuffer()
+      var line = ByteBuffer()
       line.append(json: change)
       try writeLine(line.bytes.text)
     }

@@ -18,7 +18,7 @@ extension SyncRequest {
     guard UTF8Survey(text).firstInvalid == nil else {
       throw EspalierError(.invalidInput, "this is not UTF-8 text")
     }
-    let members: JSONMembers = try JSONMembers(text)
+    let members = try JSONMembers(text)
     // The version comes first, since another version's request may look malformed.
     try SyncFormat.check(version: members.integer("version"))
     try self.init(
@@ -30,11 +30,11 @@ extension SyncRequest {
 
 extension ByteBuffer {
   package mutating func append(json change: Change) {
-    let fields: Change.Fields = change.fields
+    let fields = change.fields
     append(#"{"kind":"\#(fields.kind)","tree":"#)
     append(jsonString: fields.tree)
     append(#","node":"#)
-    if let node: String = fields.node { append(jsonString: node) } else { append("null") }
+    if let node = fields.node { append(jsonString: node) } else { append("null") }
     append(
       #","flag":"\#(fields.flag)","reach":"\#(fields.reach)","on":\#(fields.on),"stamp":"\#(fields.stamp)"}"#
     )

@@ -24,7 +24,7 @@ struct DOTWriter: FormatWriter {
     for flag in flags { text.append(", \(flag.name)=true") }
     if !flags.isEmpty { text.append(", style=\"\(flags.map(\.style).joined(separator: ","))\"") }
     text.append("];\n")
-    guard let parent: Bytes = parent else { return }
+    guard let parent else { return }
     text.indent(1)
     write(string: parent, to: &text)
     text.append(" -> ")
@@ -39,7 +39,7 @@ struct DOTWriter: FormatWriter {
   /// In a label, `&amp;` and `\N` would stand for something else.
   private func write(string: Bytes, isLabel: Bool = false, to text: inout ByteBuffer) {
     text.append("\"")
-    var start: Int = text.count
+    var start = text.count
     string.forEachScalar { scalar, bytes, _ in
       if text.count - start > Self.longestString {
         text.append("\" + \"")

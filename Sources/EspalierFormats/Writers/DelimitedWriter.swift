@@ -17,7 +17,7 @@ struct DelimitedWriter: FormatWriter {
   init(_ listing: Listing, separator: Unicode.Scalar, hasFlags: Bool) throws {
     self.separator = UInt8(ascii: separator)
     self.hasFlags = hasFlags
-    var isPlain: Bool = true
+    var isPlain = true
     var predecessors: [Set<Int>] = []
     try listing.forEachInAnyOrder { id, name, json in
       if separator == "\t",
@@ -36,7 +36,7 @@ struct DelimitedWriter: FormatWriter {
   }
 
   func begin(_ text: inout ByteBuffer) {
-    let titles: [String] =
+    let titles =
       Self.ownColumns + (hasFlags ? ["expanded", "selected"] : [])
       + (columns?.map { data.keys[$0].text } ?? ["data"])
     for (column, title) in titles.enumerated() {
@@ -59,9 +59,9 @@ struct DelimitedWriter: FormatWriter {
       text.append(separator)
       text.append(String(flag))
     }
-    if let columns: [Int] = columns {
+    if let columns {
       _ = data.split(node.data)
-      var next: Int = 0
+      var next = 0
       for key in columns {
         text.append(separator)
         guard next < data.members.count, data.members[next].key == key else { continue }
@@ -76,8 +76,7 @@ struct DelimitedWriter: FormatWriter {
   }
 
   private func write(cell: Bytes, isQuoted: Bool = false, to text: inout ByteBuffer) {
-
-    let needsQuotes: Bool =
+    let needsQuotes =
       isQuoted || cell.trimmed.count < cell.count
       || cell.contains {
         $0 == separator || $0 == 0x22 || $0 < 0x20
@@ -97,7 +96,7 @@ struct DelimitedWriter: FormatWriter {
     var order: [Int] = []
     while order.count < predecessors.count {
       guard
-        let next: Int = predecessors.indices.first(where: {
+        let next = predecessors.indices.first(where: {
           !order.contains($0) && predecessors[$0].isSubset(of: order)
         })
       else { return nil }

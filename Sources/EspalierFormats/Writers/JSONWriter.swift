@@ -50,7 +50,7 @@ struct JSONLinesWriter: FormatWriter {
     text.append(#"{"id":"#)
     text.append(jsonString: node.id)
     text.append(#","parent":"#)
-    if let parent: Bytes = parent { text.append(jsonString: parent) } else { text.append("null") }
+    if let parent { text.append(jsonString: parent) } else { text.append("null") }
     text.append(membersOf: node, hasFlags: hasFlags)
     text.append("}\n")
   }

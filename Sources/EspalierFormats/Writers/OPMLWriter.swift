@@ -3,11 +3,10 @@ import Espalier
 /// Writes OPML 2.0. Plain data becomes attributes, so that feeds keep their `xmlUrl`, and any other
 /// goes into one attribute as JSON.
 struct OPMLWriter: FormatWriter {
-
   private let title: String
   private let hasFlags: Bool
   private let data: PlainData = PlainData { key in
-    let lowercased: String = key.lowercased()
+    let lowercased = key.lowercased()
     return !["id", "text", OPMLReader.verbatim].contains(lowercased)
       && !lowercased.hasPrefix("xmlns")
       && key.utf8.first.map { $0.isLetter || $0 == UInt8(ascii: "_") } == true
@@ -34,7 +33,7 @@ struct OPMLWriter: FormatWriter {
     write("id", node.id, to: &text)
     if hasFlags { text.append(#" expanded="\#(node.isExpanded)" selected="\#(node.isSelected)""#) }
     if !Self.fits(node.id) || !Self.fits(node.name) {
-      var exact: DataObject = DataObject()
+      var exact = DataObject()
       exact.add("id", text: node.id)
       exact.add("name", text: node.name)
       write(OPMLReader.verbatim, json: exact.finish(), to: &text)
@@ -73,7 +72,7 @@ struct OPMLWriter: FormatWriter {
 
   /// JSON has escapes for the two characters past the controls that XML lacks.
   private func write(_ attribute: String, json: Bytes, to text: inout ByteBuffer) {
-    var escaped: ByteBuffer = ByteBuffer()
+    var escaped = ByteBuffer()
     json.forEachScalar { scalar, bytes, _ in
       if scalar.fitsInXML {
         escaped.append(bytes)
@@ -85,7 +84,7 @@ struct OPMLWriter: FormatWriter {
   }
 
   private static func fits(_ text: Bytes) -> Bool {
-    var fits: Bool = true
+    var fits = true
     text.forEachScalar { scalar, _, _ in fits = fits && scalar.fitsInXML }
     return fits
   }

@@ -24,11 +24,11 @@ final class PlainData {
     values.removeAll()
     rebuilt.removeAll()
     guard !data.isEmpty else { return true }
-    var scanner: JSONScanner = JSONScanner(data)
+    var scanner = JSONScanner(data)
     // Data that the scanner refuses is written whole, like any other that is not plain.
     guard (try? scanner.next()) == .openObject else { return false }
     while (try? scanner.next()) == .key {
-      guard let key: Int = allowedKey(scanner.text), !members.contains(where: { $0.key == key }),
+      guard let key = allowedKey(scanner.text), !members.contains(where: { $0.key == key }),
         (try? scanner.next()) == .string, !scanner.text.isEmpty
       else { return false }
       members.append((key, values.count..<values.count + scanner.text.count))
@@ -40,9 +40,9 @@ final class PlainData {
 
   private func allowedKey(_ text: Bytes) -> Int? {
     guard keys.count < 150 || keys.number(of: text) != nil else { return nil }
-    let (key, isNew): (Int, Bool) = keys.intern(text)
+    let (key, isNew) = keys.intern(text)
     if isNew {
-      let field: FieldName = FieldName(text.text)
+      let field = FieldName(text.text)
       isAllowed.append(
         !text.isEmpty && !field.isExpanded && !field.isSelected && text.text.lowercased() != "data"
           && allowsKey(text.text))

@@ -52,9 +52,9 @@ public struct TreeWriter: Sendable {
   /// - Complexity: O(size of the text), in memory that grows only with the depth.
   public func write(_ tree: Tree, to output: ([UInt8]) throws -> Void) throws {
     try tree.withListing(under: root) { listing in
-      var writer: any FormatWriter = try writer(for: listing, title: tree.name)
-      var text: ByteBuffer = ByteBuffer(capacity: 2 * Self.chunkSize)
-      var ids: AncestorStack = AncestorStack()
+      var writer = try writer(for: listing, title: tree.name)
+      var text = ByteBuffer(capacity: 2 * Self.chunkSize)
+      var ids = AncestorStack()
       writer.begin(&text)
       try listing.forEach(flagsOf: user) { entry in
         ids.keep(levels: entry.level - 1)
@@ -79,7 +79,7 @@ public struct TreeWriter: Sendable {
   }
 
   private func writer(for listing: Listing, title: String) throws -> any FormatWriter {
-    let hasFlags: Bool = user != nil
+    let hasFlags = user != nil
     return switch format {
     case .json: JSONWriter(hasFlags: hasFlags)
     case .jsonLines: JSONLinesWriter(hasFlags: hasFlags)

@@ -24,29 +24,29 @@ extension Command {
   /// An interruption cancels the work.
   private static func runToEnd(_ work: @escaping () async throws -> Void) throws {
     // This thread touches nothing while it waits.
-    nonisolated(unsafe) let work: () async throws -> Void = work
+    nonisolated(unsafe) let work = work
     nonisolated(unsafe) var failure: (any Error)?
-    let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+    let done = DispatchSemaphore(value: 0)
     let task = Task.detached { @Sendable in
       do { try await work() } catch { failure = error }
       done.signal()
     }
     try Interruption.expect { task.cancel() }
     done.wait()
-    if let failure: any Error = failure { throw failure }
+    if let failure { throw failure }
   }
 }
 
 extension Invocation {
   fileprivate func hubClient() throws -> HubClient {
-    guard let url: URL = URL(string: arguments.operands[0]),
+    guard let url = URL(string: arguments.operands[0]),
       ["http", "https"].contains(url.scheme?.lowercased())
     else {
       throw Failure(
         "that is not a hub's URL, such as https://hub.example.org; `espalier sync` takes a store's path too"
       )
     }
-    var options: HubClient.Options = HubClient.Options()
+    var options = HubClient.Options()
     options.allowsPlainHTTP = arguments.has(.allowHTTP)
     options.certificateAuthorities = try arguments.value(.caFile).map {
       try UnicodeInput.text(path: $0, limit: .certificates)
@@ -55,10 +55,10 @@ extension Invocation {
   }
 
   private func token() throws -> String {
-    let text: String? = try arguments.value(.tokenFile).map { path in
+    let text = try arguments.value(.tokenFile).map { path in
       try UnicodeInput.text(path: path == "-" ? nil : path, limit: .token)
     }
-    guard let token: String = text ?? ThisProcess.environment("ESPALIER_TOKEN") else {
+    guard let token = text ?? ThisProcess.environment("ESPALIER_TOKEN") else {
       throw Failure(
         "a hub needs a token, which `espalier-hub token create` makes; put it in $ESPALIER_TOKEN, or name its file with --token-file"
       )

@@ -23,7 +23,7 @@
       options: [.label, .tokenID],
       example: "espalier-hub token create ana --label phone --db hub.db"
     ) { invocation in
-      let arguments: Arguments = invocation.arguments
+      let arguments = invocation.arguments
       switch (arguments.operands[0], arguments.operands.count) {
       case ("create", 2) where !arguments.has(.tokenID):
         try invocation.createToken(for: arguments.operands[1])
@@ -57,7 +57,7 @@
 
     fileprivate func createToken(for user: String) throws {
       try Limits.checkNames(tree: treeName, user: user)
-      let token: String = try Token.random()
+      let token = try Token.random()
       try prepareForHubStore()
       let record = TokenRecord(
         hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "",
@@ -69,7 +69,7 @@
 
     fileprivate func listTokens() throws {
       for token in try hubStorage(.read).tokens() {
-        let created: String = Date(timeIntervalSince1970: Double(token.created) / 1_000)
+        let created = Date(timeIntervalSince1970: Double(token.created) / 1_000)
           .ISO8601Format()
         try printer.record([
           "user": token.user, "id": Token.id(hash: token.hash), "created": created,
@@ -79,12 +79,12 @@
     }
 
     fileprivate func revokeTokens(of user: String) throws {
-      let id: String? = arguments.value(.tokenID)
+      let id = arguments.value(.tokenID)
       guard id?.count ?? Token.idLength == Token.idLength else {
         throw arguments.misuse(
           "--id takes the \(Token.idLength) characters that `token list` shows")
       }
-      let count: Int = try hubStorage(.write).removeTokens(of: user, hashPrefix: id ?? "")
+      let count = try hubStorage(.write).removeTokens(of: user, hashPrefix: id ?? "")
       guard count > 0 else {
         throw Failure(
           "the user \(quoted(user)) has no token\(id.map { " with the id \($0)" } ?? ""); see `espalier-hub token list`"

@@ -42,7 +42,7 @@
     init(_ arguments: Arguments) throws {
       self.init()
       for (setting, option) in zip(Self.settings, Self.options) {
-        guard let number: Int = try arguments.number(option, atLeast: 1) else { continue }
+        guard let number = try arguments.number(option, atLeast: 1) else { continue }
         guard number <= 1 << 30 else {
           throw arguments.misuse("--\(option.name) takes at most \(1 << 30)")
         }

@@ -18,7 +18,7 @@
     func delay(for user: UserName) -> Duration? {
       paidUntil.withLock { paidUntil in
         let now: ContinuousClock.Instant = .now
-        let until: ContinuousClock.Instant = max(paidUntil[user] ?? now, now) + interval
+        let until = max(paidUntil[user] ?? now, now) + interval
         guard until <= now + Self.burst else { return (now + Self.burst).duration(to: until) }
         paidUntil[user] = until
         return nil

@@ -15,9 +15,7 @@
       handle = event_new(
         loop.base, descriptor, Int16(events),
         { _, _, context in
-          let action: (() -> Void)? = context.map {
-            Unmanaged<Event>.fromOpaque($0).takeUnretainedValue().action
-          }
+          let action = context.map { Unmanaged<Event>.fromOpaque($0).takeUnretainedValue().action }
           action?()
         }, Unmanaged.passUnretained(self).toOpaque())
     }
@@ -31,7 +29,7 @@
     }
 
     func add(after delay: Duration) {
-      var time: timeval = timeval(
+      var time = timeval(
         tv_sec: Int(delay.components.seconds),
         tv_usec: .init(delay.components.attoseconds / 1_000_000_000_000))
       event_add(handle, &time)

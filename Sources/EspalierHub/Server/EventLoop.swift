@@ -14,7 +14,7 @@
     private var ringing: Event?
 
     init() throws {
-      guard let base: OpaquePointer = event_base_new(), pipe(&doorbell) == 0 else {
+      guard let base = event_base_new(), pipe(&doorbell) == 0 else {
         throw Failure("cannot start the event loop: \(String(cString: strerror(errno)))")
       }
       self.base = base
@@ -34,7 +34,7 @@
     }
 
     func post(_ work: @escaping @Sendable () -> Void) {
-      let isFirst: Bool = lock.withLock {
+      let isFirst = lock.withLock {
         posted.append(work)
         return posted.count == 1
       }
@@ -64,7 +64,7 @@
       events = [
         Event(on: self, action: finish),
         Event(on: self, descriptor: socket, for: EV_READ | EV_PERSIST) {
-          let count: Int = withUnsafeTemporaryAllocation(byteCount: 1 << 16, alignment: 1) {
+          let count = withUnsafeTemporaryAllocation(byteCount: 1 << 16, alignment: 1) {
             read(socket, $0.baseAddress, $0.count)
           }
           if count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR) { finish() }
@@ -77,7 +77,7 @@
     private func runPosted() {
       var rings: UInt64 = 0
       _ = read(doorbell[0], &rings, MemoryLayout<UInt64>.size)
-      let work: [() -> Void] = lock.withLock {
+      let work = lock.withLock {
         defer { posted = [] }
         return posted
       }

@@ -88,7 +88,7 @@
       let response = unread == nil ? Self.backlogged.response : answer
       server.log.add(entry, status: response.status)
       deadline?.add(after: patience + .seconds(response.body.count / Self.slowestBytesPerSecond))
-      let closing: [String: String] = isSurplus || server.isStopping ? ["Connection": "close"] : [:]
+      let closing = isSurplus || server.isStopping ? ["Connection": "close"] : [:]
       for (name, value) in [HTTPResponse.commonHeaders, response.headers, closing].joined() {
         evhttp_add_header(evhttp_request_get_output_headers(request), name, value)
       }
@@ -159,11 +159,11 @@
     /// libevent answers a malformed or oversized request itself, with a page of HTML.
     private func inspect(_ output: OpaquePointer?) {
       guard case .receiving = state, evbuffer_get_length(output) >= 12 else { return }
-      var vector: iovec = iovec()
+      var vector = iovec()
       guard evbuffer_peek(output, 12, nil, &vector, 1) == 1, vector.iov_len >= 12 else { return }
-      let line: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: vector.iov_base, count: 12)
+      let line = UnsafeRawBufferPointer(start: vector.iov_base, count: 12)
       guard line.starts(with: "HTTP/".utf8),
-        let status: Int = Int(String(decoding: line[9...], as: UTF8.self)), status >= 400
+        let status = Int(String(decoding: line[9...], as: UTF8.self)), status >= 400
       else { return }
       refuse(
         status == 413
@@ -173,8 +173,7 @@
 
     private func checkDeadline() {
       guard case .receiving = state else { return close() }
-      let due: ContinuousClock.Instant =
-        idleSince + patience + .seconds(receivedBytes / Self.slowestBytesPerSecond)
+      let due = idleSince + patience + .seconds(receivedBytes / Self.slowestBytesPerSecond)
       if due > .now + .milliseconds(10) {
         deadline?.add(after: min(ContinuousClock.now.duration(to: due), patience))
       } else if receivedBytes == 0 {

@@ -26,11 +26,11 @@
     func note(fault: String) { lock.withLock { entry.fault = fault } }
 
     func respond(_ response: HTTPResponse) {
-      let first: RequestLog.Entry? = lock.withLock {
+      let first = lock.withLock {
         defer { hasAnswer = true }
         return hasAnswer ? nil : entry
       }
-      guard let entry: RequestLog.Entry = first else { return }
+      guard let entry = first else { return }
       loop.post { self.connection.send(response, logging: entry) }
     }
 

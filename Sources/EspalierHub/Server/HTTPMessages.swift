@@ -15,7 +15,7 @@
     func queryItems() throws -> [String: String] {
       var items: [String: String] = [:]
       for item in query.split(separator: "&") {
-        let parts: [String] = item.split(
+        let parts = item.split(
           separator: "=", maxSplits: 1, omittingEmptySubsequences: false
         )
         .compactMap { $0.replacing("+", with: " ").removingPercentEncoding }
@@ -37,7 +37,7 @@
     private(set) var body: Data
 
     init(json value: some Encodable, status: Int = 200, headers: [String: String] = [:]) {
-      let encoder: JSONEncoder = JSONEncoder()
+      let encoder = JSONEncoder()
       encoder.outputFormatting = [.withoutEscapingSlashes, .sortedKeys]
       (self.status, self.headers) = (status, headers)
       do {
@@ -50,7 +50,7 @@
     }
 
     init(_ response: SyncResponse) {
-      var text: ByteBuffer = ByteBuffer()
+      var text = ByteBuffer()
       text.append(json: response)
       text.append("\n")
       (status, headers, body) = (200, [:], Data(buffer: text.bytes))
@@ -75,10 +75,8 @@
 
     /// The whole message, for a connection that libevent has no request for.
     var lastWords: Data {
-      let lines: [String] = headers.merging(Self.commonHeaders) { own, _ in own }.map {
-        "\($0): \($1)\r\n"
-      }
-      let head: String =
+      let lines = headers.merging(Self.commonHeaders) { own, _ in own }.map { "\($0): \($1)\r\n" }
+      let head =
         "HTTP/1.1 \(status) \(reason)\r\n\(lines.joined())Content-Length: \(body.count)\r\nConnection: close\r\n\r\n"
       return Data(head.utf8) + body
     }

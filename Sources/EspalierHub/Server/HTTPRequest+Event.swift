@@ -11,9 +11,9 @@
     ]
 
     init(_ request: OpaquePointer) {
-      let uri: OpaquePointer? = evhttp_request_get_evhttp_uri(request)
-      let input: OpaquePointer? = evhttp_request_get_input_buffer(request)
-      var body: Data = Data(count: evbuffer_get_length(input))
+      let uri = evhttp_request_get_evhttp_uri(request)
+      let input = evhttp_request_get_input_buffer(request)
+      var body = Data(count: evbuffer_get_length(input))
       if !body.isEmpty {
         _ = body.withUnsafeMutableBytes { evbuffer_remove(input, $0.baseAddress, $0.count) }
       }

@@ -37,14 +37,14 @@
       // Failures that matter are reported with their cause below.
       event_set_log_callback { _, _ in }
       loop = try EventLoop()
-      guard let http: OpaquePointer = evhttp_new(loop.base) else {
+      guard let http = evhttp_new(loop.base) else {
         throw Failure("cannot start the HTTP server")
       }
       self.http = http
       errno = 0
       socket = evhttp_bind_socket_with_handle(http, host, port)
       guard socket != nil, listen(evhttp_bound_socket_get_fd(socket), SOMAXCONN) == 0 else {
-        let cause: String =
+        let cause =
           [EADDRINUSE, EADDRNOTAVAIL, EACCES].contains(errno)
           ? String(cString: strerror(errno)) : "the host is unknown"
         throw Failure(
@@ -76,7 +76,7 @@
 
     private func configure() {
       Self.current = self
-      let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
+      let context = Unmanaged.passUnretained(self).toOpaque()
       evhttp_set_max_body_size(http, limits.bodyBytes)
       // A wait's query may hold a long user's name and cursor, with every byte escaped.
       evhttp_set_max_headers_size(http, 32 << 10)
@@ -90,7 +90,7 @@
       evconnlistener_set_error_cb(evhttp_bound_socket_get_listener(socket)) { _, _ in
         HTTPServer.current?.pauseListening()
       }
-      var signals: sigset_t = sigset_t()
+      var signals = sigset_t()
       sigemptyset(&signals)
       for signal in Interruption.endingSignals {
         sigaddset(&signals, signal)
@@ -111,7 +111,7 @@
     /// libevent 2.1 tells of a new connection only by asking for its buffers. Once it has set them up,
     /// the argument of their callbacks is the connection.
     private func accept() -> OpaquePointer? {
-      guard let buffers: OpaquePointer = bufferevent_socket_new(loop.base, -1, 0) else {
+      guard let buffers = bufferevent_socket_new(loop.base, -1, 0) else {
         return nil
       }
       bufferevent_incref(buffers)
@@ -119,8 +119,8 @@
         defer { bufferevent_decref(buffers) }
         var argument: UnsafeMutableRawPointer?
         bufferevent_getcb(buffers, nil, nil, nil, &argument)
-        guard let handle: OpaquePointer = OpaquePointer(argument) else { return }
-        let isSurplus: Bool = admitted >= limits.connections
+        guard let handle = OpaquePointer(argument) else { return }
+        let isSurplus = admitted >= limits.connections
         if !isSurplus { admitted += 1 }
         connections[handle] = HTTPConnection(handle, server: self, isSurplus: isSurplus)
       }
@@ -129,13 +129,13 @@
 
     private func receive(_ request: OpaquePointer) {
       guard
-        let connection: HTTPConnection = evhttp_request_get_connection(request).flatMap({
+        let connection = evhttp_request_get_connection(request).flatMap({
           connections[$0]
         })
       else {
         return evhttp_send_error(request, HTTP_SERVUNAVAIL, nil)
       }
-      let exchange: HTTPExchange = connection.begin(request)
+      let exchange = connection.begin(request)
       if isStopping {
         exchange.respond(HTTPError.stopping.response)
       } else if connection.isSurplus {
@@ -170,20 +170,20 @@
 
     private static func raiseDescriptorLimit() -> Int {
       #if os(Linux)
-        let resource: Int32 = Int32(RLIMIT_NOFILE.rawValue)
+        let resource = Int32(RLIMIT_NOFILE.rawValue)
       #else
         let resource: Int32 = RLIMIT_NOFILE
       #endif
-      var limit: rlimit = rlimit()
+      var limit = rlimit()
       guard getrlimit(resource, &limit) == 0 else { return .max }
-      var raised: rlimit = rlimit(rlim_cur: limit.rlim_max, rlim_max: limit.rlim_max)
+      var raised = rlimit(rlim_cur: limit.rlim_max, rlim_max: limit.rlim_max)
       return Int(clamping: setrlimit(resource, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur)
     }
 
     /// The port is at the same place in both kinds of address.
     private static func port(of socket: Int32) -> UInt16 {
-      var address: sockaddr_in6 = sockaddr_in6()
-      var size: socklen_t = socklen_t(MemoryLayout<sockaddr_in6>.size)
+      var address = sockaddr_in6()
+      var size = socklen_t(MemoryLayout<sockaddr_in6>.size)
       withUnsafeMutableBytes(of: &address) {
         _ = getsockname(socket, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), &size)
       }

@@ -25,7 +25,7 @@
 
     func add(_ entry: Entry, status: Int) {
       let line: Line = (entry, status, Date(), entry.start.duration(to: .now))
-      let isFirst: Bool = pending.withLock {
+      let isFirst = pending.withLock {
         if $0.lines.count < Self.capacity { $0.lines.append(line) } else { $0.dropped += 1 }
         return $0.lines.count == 1
       }
@@ -35,20 +35,20 @@
 
     /// Writes what is left, unless that takes over a second.
     func finish() {
-      let done: DispatchGroup = DispatchGroup()
+      let done = DispatchGroup()
       queue.async(group: done) { self.flush() }
       _ = done.wait(timeout: .now() + 1)
     }
 
     private func flush() {
-      let (lines, dropped): ([Line], Int) = pending.withLock { pending in
+      let (lines, dropped) = pending.withLock { pending in
         defer { pending = ([], 0) }
         return pending
       }
-      let style: Date.ISO8601FormatStyle = Date.ISO8601FormatStyle(includingFractionalSeconds: true)
-      var text: ByteBuffer = ByteBuffer()
+      let style = Date.ISO8601FormatStyle(includingFractionalSeconds: true)
+      var text = ByteBuffer()
       for (entry, status, date, duration) in lines {
-        let tenths: Int = Int(duration / .microseconds(100))
+        let tenths = Int(duration / .microseconds(100))
         text.append(
           "\(style.format(date)) \(entry.peer) \(entry.method) \(entry.route) \(status) \(tenths / 10).\(tenths % 10)ms"
         )

@@ -23,7 +23,7 @@
 
     /// Completes once the request's changes are durable, or refused.
     func submit(_ request: SyncRequest, completion: @escaping Completion) {
-      let isFirst: Bool = lock.withLock {
+      let isFirst = lock.withLock {
         pending.append((request, completion))
         return pending.count == 1
       }
@@ -41,18 +41,17 @@
     }
 
     private func commitPending() {
-      var rest: ArraySlice<(request: SyncRequest, completion: Completion)> = lock.withLock {
+      var rest = lock.withLock {
         defer { pending = [] }
         return pending.sorted { $0.request.changes.count < $1.request.changes.count }[...]
       }
       while !rest.isEmpty {
-        var size: Int = 0
-        let count: Int = rest.prefix { push in
+        var size = 0
+        let count = rest.prefix { push in
           size += push.request.changes.count
           return size <= Self.groupSize
         }.count
-        let group: ArraySlice<(request: SyncRequest, completion: Completion)> = rest.prefix(
-          max(count, 1))
+        let group = rest.prefix(max(count, 1))
         do {
           for (push, result) in zip(group, try relay.answer(group.map(\.request))) {
             push.completion(result.mapError { $0 })

@@ -52,8 +52,8 @@
     }
 
     private func route(_ exchange: HTTPExchange) throws {
-      let request: HTTPRequest = exchange.request
-      guard let allowed: [String] = Self.methods[request.path] else {
+      let request = exchange.request
+      guard let allowed = Self.methods[request.path] else {
         throw HTTPError(
           404, "notFound",
           "there is no such route; the hub has \(Self.methods.keys.sorted().joined(separator: ", "))"
@@ -79,18 +79,18 @@
     private func authenticate(_ exchange: HTTPExchange) throws -> (
       user: UserName, tokenHash: String
     ) {
-      let words: [Substring] =
+      let words =
         exchange.request.authorization?.utf8.split(separator: UInt8(ascii: " ")).map(Substring.init)
         ?? []
       guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
       try storage.requireInPlace()
-      let hash: String = Token.hash(String(words[1]))
-      guard let user: UserName = try storage.user(forTokenHash: hash).map({ UserName($0) }) else {
+      let hash = Token.hash(String(words[1]))
+      guard let user = try storage.user(forTokenHash: hash).map({ UserName($0) }) else {
         throw HTTPError.badToken
       }
       exchange.note(user: user.text)
-      if let delay: Duration = rates.delay(for: user) {
-        let seconds: Int64 = delay.components.seconds + 1
+      if let delay = rates.delay(for: user) {
+        let seconds = delay.components.seconds + 1
         throw HTTPError(
           429, "tooManyRequests",
           "one user may make \(counted(limits.requestsPerSecond, "request")) a second; try again in \(seconds) s",
@@ -108,8 +108,8 @@
     }
 
     private func sync(_ exchange: HTTPExchange) throws {
-      let user: UserName = try authenticate(exchange).user
-      var request: SyncRequest = try EspalierError.locating("this is not a sync request") {
+      let user = try authenticate(exchange).user
+      var request = try EspalierError.locating("this is not a sync request") {
         try exchange.request.body.withUnsafeBytes {
           try SyncRequest(json: $0.bindMemory(to: UInt8.self))
         }
@@ -144,20 +144,20 @@
     }
 
     private func wait(_ exchange: HTTPExchange) throws {
-      let (user, tokenHash): (UserName, String) = try authenticate(exchange)
-      let query: [String: String] = try exchange.request.queryItems()
+      let (user, tokenHash) = try authenticate(exchange)
+      let query = try exchange.request.queryItems()
       try require(query["user"] ?? user.text, toBe: user)
-      guard let cursor: String = query["cursor"] else {
+      guard let cursor = query["cursor"] else {
         throw HTTPError(400, "badRequest", "a wait needs the cursor of the last sync, as ?cursor=…")
       }
-      let seconds: Int =
+      let seconds =
         query["timeout"].map { Int($0) ?? -1 } ?? min(HubAPI.usualWait, limits.waitSeconds)
       guard (0...limits.waitSeconds).contains(seconds) else {
         throw HTTPError(
           400, seconds < 0 ? "badRequest" : "waitTooLong",
           "timeout must be a whole number of seconds, from 0 to \(limits.waitSeconds)")
       }
-      let waiter: WaitingRoom.Waiter = WaitingRoom.Waiter(
+      let waiter = WaitingRoom.Waiter(
         exchange: exchange, user: user, tokenHash: tokenHash, cursor: cursor,
         deadline: .now + .seconds(seconds))
       // It joins before the store is read, so that no commit or revocation falls between the two.
@@ -170,7 +170,7 @@
       guard try storage.user(forTokenHash: waiter.tokenHash) != nil else {
         throw HTTPError.badToken
       }
-      let end: String = try storage.read(user: waiter.user.text) { try $0.end().description }
+      let end = try storage.read(user: waiter.user.text) { try $0.end().description }
       if end != waiter.cursor || waiter.deadline <= .now { waiter.finish(at: end) }
     }
 
@@ -179,7 +179,7 @@
       room.sweep()
       committer.checkForOtherWriters { [self] hasWritten in
         guard hasWritten else { return }
-        let waiters: [WaitingRoom.Waiter] = room.all
+        let waiters = room.all
         workers.run(weight: waiters.count * 1_000) { [self] in
           for waiter in waiters {
             do { try recheck(waiter) } catch { refuse(waiter.exchange, for: error) }
@@ -190,7 +190,7 @@
 
     /// The cause of a fault of the hub's own goes to the log, and not to the client.
     private func refuse(_ exchange: HTTPExchange, for error: any Error) {
-      let refusal: HTTPError = HTTPError(error)
+      let refusal = HTTPError(error)
       if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {
         exchange.note(fault: "\(error)")
       }

@@ -11,7 +11,7 @@
       headers: ["WWW-Authenticate": #"Bearer error="invalid_token""#])
 
     init(_ error: any Error) {
-      if let refusal: HTTPError = error as? HTTPError {
+      if let refusal = error as? HTTPError {
         self = refusal
         return
       }

@@ -13,13 +13,13 @@
       guard isReady else {
         throw Failure("libsodium cannot start, so there is no source of random numbers")
       }
-      var bytes: [UInt8] = [UInt8](repeating: 0, count: 32)
+      var bytes = [UInt8](repeating: 0, count: 32)
       randombytes_buf(&bytes, bytes.count)
       return "esp_" + hex(bytes)
     }
 
     static func hash(_ token: String) -> String {
-      var digest: [UInt8] = [UInt8](repeating: 0, count: crypto_hash_sha256_bytes())
+      var digest = [UInt8](repeating: 0, count: crypto_hash_sha256_bytes())
       crypto_hash_sha256(&digest, Array(token.utf8), UInt64(token.utf8.count))
       return hex(digest)
     }
@@ -32,7 +32,7 @@
     private static func hex(_ bytes: [UInt8]) -> String {
       String(unsafeUninitializedCapacity: bytes.count * 2 + 1) { text in
         text.withMemoryRebound(to: CChar.self) { target in
-          guard let start: UnsafeMutablePointer<CChar> = target.baseAddress else { return 0 }
+          guard let start = target.baseAddress else { return 0 }
           sodium_bin2hex(start, target.count, bytes, bytes.count)
           return bytes.count * 2
         }

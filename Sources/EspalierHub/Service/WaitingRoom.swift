@@ -40,7 +40,7 @@
     func sweep() {
       let now: ContinuousClock.Instant = .now
       let isOver: (Waiter) -> Bool = { $0.deadline <= now || $0.exchange.isAnswered }
-      let over: [Waiter] = lock.withLock {
+      let over = lock.withLock {
         waiters.filter { $0.value.contains(where: isOver) }.keys.flatMap {
           remove(of: $0, where: isOver)
         }
@@ -54,8 +54,8 @@
     }
 
     private func remove(of user: UserName, where isOver: (Waiter) -> Bool) -> [Waiter] {
-      guard var list: [Waiter] = waiters.removeValue(forKey: user) else { return [] }
-      let start: Int = list.partition(by: isOver)
+      guard var list = waiters.removeValue(forKey: user) else { return [] }
+      let start = list.partition(by: isOver)
       if start > 0 { waiters[user] = Array(list[..<start]) }
       return Array(list[start...])
     }

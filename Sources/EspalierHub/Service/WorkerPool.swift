@@ -10,9 +10,9 @@
 
     /// `weight` is the work's size in bytes, where that is known.
     func run(weight: Int = 0, _ work: @escaping @Sendable () -> Void) {
-      let load: Int = weight + 1_000
-      let index: Int = loads.withLock { loads in
-        let index: Int = loads.indices.min { loads[$0] < loads[$1] } ?? 0
+      let load = weight + 1_000
+      let index = loads.withLock { loads in
+        let index = loads.indices.min { loads[$0] < loads[$1] } ?? 0
         loads[index] += load
         return index
       }

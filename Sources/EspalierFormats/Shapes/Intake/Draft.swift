@@ -34,9 +34,9 @@ final class Draft {
   @discardableResult
   func add(_ content: Content, label: Bytes? = nil, under parent: Int) throws -> Int {
     PathID.writeStep(label ?? content.name, to: &step)
-    let (first, isNew): (Int, Bool) = try steps.add(step.bytes, scope: parent)
+    let (first, isNew) = try steps.add(step.bytes, scope: parent)
     if !isNew {
-      let ordinal: Int = (namesakes[first]?.count ?? 1) + 1
+      let ordinal = (namesakes[first]?.count ?? 1) + 1
       PathID.appendOrdinal(ordinal, to: &step)
       if namesakes.count == namesakes.capacity { try LargeMemory.require(80 * namesakes.count) }
       namesakes[first] = (ordinal, try steps.add(step.bytes, scope: parent).number)
@@ -47,7 +47,7 @@ final class Draft {
   /// The last child with this label, which is added if there is none.
   func child(of parent: Int, labelled label: Bytes, line: Int) throws -> Int {
     PathID.writeStep(label, to: &step)
-    let (first, isNew): (Int, Bool) = try steps.add(step.bytes, scope: parent)
+    let (first, isNew) = try steps.add(step.bytes, scope: parent)
     guard isNew else { return namesakes.isEmpty ? first : namesakes[first]?.last ?? first }
     impliedCount += 1
     return try append(Content(name: label, line: line), under: parent, isImplied: true)
@@ -56,7 +56,7 @@ final class Draft {
   /// Gives an implied node its content. If it has some already, returns that instead.
   func describe(_ node: Int, as content: Content) throws -> Content? {
     guard nodes[node].isImplied else { return self.content(of: node) }
-    let implied: Content = self.content(of: node)
+    let implied = self.content(of: node)
     if !implied.isAlike(content) { nodes[node].content = try store(content) }
     nodes[node].isImplied = false
     impliedCount -= 1
@@ -68,15 +68,15 @@ final class Draft {
   func name(of node: Int) -> Bytes { content(of: node).name }
 
   func write(to records: SourceRecords) throws {
-    let usesCodes: Bool = try labelsAreCodes && hasDistinctLabels()
-    var path: ByteBuffer = ByteBuffer()
+    let usesCodes = try labelsAreCodes && hasDistinctLabels()
+    var path = ByteBuffer()
     for node in nodes.indices {
-      let content: Content = content(of: node)
-      let parent: Bytes = parent(of: node) == Self.top ? .empty : records[parent(of: node)].id
+      let content = content(of: node)
+      let parent = parent(of: node) == Self.top ? .empty : records[parent(of: node)].id
       if content.id.isEmpty {
         PathID.write(steps[node], under: usesCodes ? .empty : parent, to: &path)
       }
-      let id: Bytes = content.id.isEmpty ? path.bytes : content.id
+      let id = content.id.isEmpty ? path.bytes : content.id
       try records.add(
         id: id, parent: parent, name: content.name, data: content.data, traits: content.traits,
         line: content.line)
@@ -84,12 +84,12 @@ final class Draft {
   }
 
   private func hasDistinctLabels() throws -> Bool {
-    let seen: Interner = Interner()
+    let seen = Interner()
     return try nodes.indices.allSatisfy { try seen.add(steps[$0]).isNew }
   }
 
   private func append(_ content: Content, under parent: Int, isImplied: Bool) throws -> Int {
-    let level: Int = parent == Self.top ? 1 : Int(nodes[parent].level) + 1
+    let level = parent == Self.top ? 1 : Int(nodes[parent].level) + 1
     try EspalierError.locating("line \(content.line)") { try Limits.checkDepth(level) }
     try nodes.requireRoomToAppend()
     nodes.append((try store(content), Int16(level), isImplied))
@@ -104,7 +104,7 @@ final class Draft {
   }
 
   private func content(of node: Int) -> Content {
-    let record: SourceRecords.Record = contents[Int(nodes[node].content)]
+    let record = contents[Int(nodes[node].content)]
     return Content(
       name: record.name, id: record.id, data: record.data, traits: record.traits,
       line: record.line)

@@ -41,9 +41,9 @@ struct FieldName {
   private let words: [String]
 
   init(_ text: String) {
-    var words: [String] = [""]
+    var words = [""]
     for (previous, character) in zip(" " + text, text.prefix(200)) {
-      let isPartOfWord: Bool = character.isLetter || character.isNumber
+      let isPartOfWord = character.isLetter || character.isNumber
       if !isPartOfWord || (character.isUppercase && previous.isLowercase) { words.append("") }
       if isPartOfWord { words[words.count - 1] += character.lowercased() }
     }
@@ -67,7 +67,7 @@ struct FieldName {
   /// Whether an id's column is called after it: `Account No` after `Account`, `dept_id` after
   /// `department` or `dept_name`.
   func isNamed(by id: FieldName) -> Bool {
-    guard id.idRank == 1, id.words.count > 1, let stem: String = id.words.first else {
+    guard id.idRank == 1, id.words.count > 1, let stem = id.words.first else {
       return false
     }
     return key == id.words.dropLast().joined() || key == "\(id.words.dropLast().joined())name"
@@ -82,7 +82,7 @@ struct FieldName {
 
   /// The same, or 4 if `parent` is named after it, as `parentCode` is after `code`.
   func idRank(parent: FieldName) -> Int {
-    let isNamesake: Bool = ["parent\(key)", "\(key)parent", "p\(key)"].contains(parent.key)
+    let isNamesake = ["parent\(key)", "\(key)parent", "p\(key)"].contains(parent.key)
     return !key.isEmpty && isNamesake && nameRank == 0 ? 4 : idRank
   }
 
@@ -91,7 +91,7 @@ struct FieldName {
 
   /// How well it suits a node's name: 0 for not at all, and over 2 for the usual words.
   var nameRank: Int {
-    if let index: Int = Self.names.firstIndex(of: key) { return Self.names.count + 2 - index }
+    if let index = Self.names.firstIndex(of: key) { return Self.names.count + 2 - index }
     if isParent || isSuperior || words.first == "meta" { return 0 }
     if key.hasPrefix("name") || ["name", "title", "label", "名称"].contains(where: key.hasSuffix) {
       return 2
@@ -109,7 +109,7 @@ struct FieldName {
 
   /// 2 for a word that means children, 1 for a list that often holds them, and else 0.
   var childrenRank: Int {
-    let isSub: Bool =
+    let isSub =
       key.hasPrefix("sub")
       && (key.hasSuffix("s") || ["sub", "submenu", "sublist", "subtree"].contains(key))
       && !["subject", "subscri", "subtit", "subtot", "submi", "substi"].contains(
@@ -120,14 +120,14 @@ struct FieldName {
 
   /// Not for `photo_path`, which leads to something else than its row.
   var isPath: Bool {
-    let owners: [String] = ["category", "file", "folder", "node", "tree", "name", "item", "org"]
+    let owners = ["category", "file", "folder", "node", "tree", "name", "item", "org"]
     return Self.paths.contains(key) || words.last == "hierarchy"
       || owners.contains { key == "\($0)path" }
   }
 
   /// Whether it is a step of a usual hierarchy, such as `genus` or `subregion`.
   var isRank: Bool {
-    let stem: String = stemUnderSubs.stem
+    let stem = stemUnderSubs.stem
     return Self.ranks.contains(stem.hasSuffix("name") ? String(stem.dropLast(4)) : stem)
   }
 
@@ -138,13 +138,13 @@ struct FieldName {
 
   /// The series of level columns that it belongs to, and its place there: `Tier 2`, `Subcategory`.
   var level: (series: String, number: Int)? {
-    let digits: String = key.filter(\.isWholeNumber)
-    guard let number: Int = digits.count == 1 ? digits.first?.wholeNumberValue : Int(digits) else {
+    let digits = key.filter(\.isWholeNumber)
+    guard let number = digits.count == 1 ? digits.first?.wholeNumberValue : Int(digits) else {
       return key.isEmpty ? nil : (stemUnderSubs.stem, stemUnderSubs.subs)
     }
-    let series: String = key.filter { !$0.isWholeNumber }
+    let series = key.filter { !$0.isWholeNumber }
     let parts: [Substring] = words.flatMap { $0.split(whereSeparator: \.isWholeNumber) }
-    let isLevel: Bool = Self.levelWords.contains { word in
+    let isLevel = Self.levelWords.contains { word in
       parts.contains { $0 == word } || ((word.count > 3 || word == "级") && series.contains(word))
     }
     return isLevel ? (series, number) : nil
@@ -152,7 +152,7 @@ struct FieldName {
 
   private var stemUnderSubs: (stem: String, subs: Int) {
     var stem: Substring = key.hasPrefix("main") ? key.dropFirst(4) : key[...]
-    var subs: Int = 0
+    var subs = 0
     while stem.hasPrefix("sub") { (stem, subs) = (stem.dropFirst(3), subs + 1) }
     return (String(stem), subs)
   }

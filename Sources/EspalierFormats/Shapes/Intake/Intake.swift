@@ -16,9 +16,7 @@ final class Intake {
     self.progress = ReadingProgress(report: progress)
   }
 
-  var summary: String {
-    (encoding.map { "\($0) " } ?? "") + findings.joined(separator: "; ")
-  }
+  var summary: String { (encoding.map { "\($0) " } ?? "") + findings.joined(separator: "; ") }
 
   func note(_ finding: String) {
     findings.append(finding)
@@ -36,11 +34,11 @@ final class Intake {
   }
 
   func addMissingParents() throws {
-    let ids: Interner = Interner()
-    let count: Int = records.count
+    let ids = Interner()
+    let count = records.count
     for index in 0..<count { try ids.add(records[index].id) }
     for index in 0..<count {
-      let parent: Bytes = records[index].parent
+      let parent = records[index].parent
       guard !parent.isEmpty, try ids.add(parent).isNew,
         !TreeSource.isPlaceholder(parent: parent.text)
       else { continue }

@@ -33,7 +33,7 @@ enum PathID {
     if !parent.isEmpty { id.append(slash) }
     id.append(step)
     guard id.count > longest else { return }
-    let digest: String = hash(id.bytes)
+    let digest = hash(id.bytes)
     id.removeAll()
     id.append("\\#" + digest)
   }
@@ -48,7 +48,7 @@ enum PathID {
       (high, low) = (high &* 0x13B &+ product.high &+ (low << 24), product.low)
     }
     return [high, low].map { half in
-      let digits: String = String(half, radix: 16)
+      let digits = String(half, radix: 16)
       return String(repeating: "0", count: 16 - digits.count) + digits
     }
     .joined()

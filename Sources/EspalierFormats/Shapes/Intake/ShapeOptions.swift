@@ -29,7 +29,7 @@ struct ShapeOptions {
 
   /// The separator, if it could be one between cells.
   var cellSeparators: [UInt8] {
-    let bytes: [UInt8] = Array(pathSeparator?.utf8 ?? "".utf8)
+    let bytes = Array(pathSeparator?.utf8 ?? "".utf8)
     return bytes.count == 1 && bytes[0] != UInt8(ascii: "\"") ? bytes : []
   }
 
@@ -43,7 +43,7 @@ struct ShapeOptions {
   /// Refuses options that no source could satisfy.
   func check() throws {
     _ = try encoding.map { try DecodedText(ByteBuffer(), encoding: $0).encoding }
-    let structures: Int = [
+    let structures = [
       parentColumn != nil, pathColumn != nil, levelColumns != nil, childrenKeys != nil, isFlat,
     ].count { $0 }
     let problems: [(isFound: Bool, problem: String)] = [
@@ -68,7 +68,7 @@ struct ShapeOptions {
         "`ignoresIDs` goes with neither `idColumn` nor `parentColumn`"
       ),
     ]
-    if let problem: String = problems.first(where: \.isFound)?.problem {
+    if let problem = problems.first(where: \.isFound)?.problem {
       throw EspalierError(.invalidInput, problem)
     }
   }
@@ -76,7 +76,7 @@ struct ShapeOptions {
   /// An option that would be passed over in silence shows that the source is not what was thought.
   func checkApplies(to format: SourceFormat) throws {
     let documents: [SourceFormat] = [.json, .jsonLines, .propertyList]
-    let tables: [SourceFormat] = documents + [.csv, .tsv]
+    let tables = documents + [.csv, .tsv]
     let given: [(option: String, isGiven: Bool, formats: [SourceFormat])] = [
       ("`idColumn` or `nameColumn`", (idColumn ?? nameColumn) != nil, tables + [.opml]),
       ("`parentColumn`, `pathColumn`, `levelColumns` or `isFlat`", statesStructure, tables),
@@ -85,7 +85,7 @@ struct ShapeOptions {
       ("`usesHeadings`", usesHeadings, [.markdown]),
     ]
     guard
-      let stray: String = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
+      let stray = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
     else { return }
     throw EspalierError(
       .invalidInput,

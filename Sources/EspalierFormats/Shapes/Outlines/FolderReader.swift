@@ -42,16 +42,16 @@ final class FolderReader {
   private var respelled: Int = 0
 
   static func isFolder(_ path: String) -> Bool {
-    var status: stat = stat()
+    var status = stat()
     return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
   }
 
   static func read(_ root: String, into intake: Intake) throws {
-    guard let resolved: UnsafeMutablePointer<CChar> = realpath(root, nil) else {
+    guard let resolved = realpath(root, nil) else {
       throw InputFile.failure()
     }
     defer { free(resolved) }
-    let name: String = String(cString: resolved).split(separator: "/").last.map(String.init) ?? "/"
+    let name = String(cString: resolved).split(separator: "/").last.map(String.init) ?? "/"
     intake.records.unit = "entry"
     intake.note("a folder")
     try FolderReader(descriptor: open(resolved, openFlags), intake: intake).read(name: name)
@@ -67,13 +67,13 @@ final class FolderReader {
   }
 
   private func read(name: String) throws {
-    var status: stat = stat()
+    var status = stat()
     guard descriptor >= 0, fstat(descriptor, &status) == 0,
-      let names: [[CChar]] = Self.list(descriptor)
+      let names = Self.list(descriptor)
     else { throw InputFile.failure() }
     enter(status, node: try add(name, status: status, link: nil), names: names)
     while !path.isEmpty {
-      if let entry: [CChar] = path[path.count - 1].names.popLast() {
+      if let entry = path[path.count - 1].names.popLast() {
         try read(entry: entry)
         try intake.progress.step(0)
       } else {
@@ -85,12 +85,12 @@ final class FolderReader {
   }
 
   private func read(entry: [CChar]) throws {
-    let name: String = String(
+    let name = String(
       decoding: entry.dropLast().map { UInt8(truncatingIfNeeded: $0) }, as: UTF8.self)
     if !name.utf8.elementsEqual(entry.dropLast().map { UInt8(truncatingIfNeeded: $0) }) {
       respelled += 1
     }
-    var status: stat = stat()
+    var status = stat()
     guard fstatat(descriptor, entry, &status, AT_SYMLINK_NOFOLLOW) == 0 else {
       // It has gone since the listing.
       if errno == ENOENT { return }
@@ -102,8 +102,8 @@ final class FolderReader {
         name, status: status, link: status.st_mode & S_IFMT == S_IFLNK ? target(of: entry) : nil)
       return
     }
-    let inner: Int32 = openat(descriptor, entry, Self.openFlags | O_NOFOLLOW)
-    guard inner >= 0, let names: [[CChar]] = Self.list(inner) else {
+    let inner = openat(descriptor, entry, Self.openFlags | O_NOFOLLOW)
+    guard inner >= 0, let names = Self.list(inner) else {
       if inner >= 0 { close(inner) }
       unreadable += 1
       _ = try add(name, status: status, link: nil, traits: .lazy)
@@ -121,11 +121,11 @@ final class FolderReader {
 
   private func leave() throws {
     ancestors.remove(path.removeLast().identity)
-    guard let parent: Folder = path.last else { return }
-    let outer: Int32 = openat(descriptor, "..", Self.openFlags)
+    guard let parent = path.last else { return }
+    let outer = openat(descriptor, "..", Self.openFlags)
     close(descriptor)
     descriptor = outer
-    var status: stat = stat()
+    var status = stat()
     guard outer >= 0, fstat(outer, &status) == 0, Identity(status) == parent.identity else {
       throw EspalierError(.storage, "a folder in it moved while it was being read; try again")
     }
@@ -134,7 +134,7 @@ final class FolderReader {
   private func add(_ name: String, status: stat, link: String?, traits: SourceTraits = []) throws
     -> Int
   {
-    let kinds: [mode_t: String] = [S_IFDIR: "folder", S_IFREG: "file", S_IFLNK: "link"]
+    let kinds = [S_IFDIR: "folder", S_IFREG: "file", S_IFLNK: "link"]
     object.removeAll()
     (kinds[status.st_mode & S_IFMT] ?? "other").withBytes { object.add("type", text: $0) }
     link?.withBytes { object.add("target", text: $0) }
@@ -142,7 +142,7 @@ final class FolderReader {
       object.begin(("size" as StaticString).bytes)
       object.json.append(Int(status.st_size))
     }
-    let data: Bytes = object.finish()
+    let data = object.finish()
     return try name.withBytes {
       try intake.draft.add(
         Draft.Content(name: $0, data: data, traits: traits, line: intake.draft.count + 1),
@@ -151,26 +151,25 @@ final class FolderReader {
   }
 
   private func target(of link: [CChar]) -> String? {
-    var target: [UInt8] = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count: Int = readlinkat(descriptor, link, &target, target.count)
+    var target = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count = readlinkat(descriptor, link, &target, target.count)
     return count < 0 ? nil : String(decoding: target.prefix(count), as: UTF8.self)
   }
 
   /// In falling order of their bytes, which is the same on every device. Nil, with `errno` set, if
   /// the folder can't be both listed and entered.
   private static func list(_ descriptor: Int32) -> [[CChar]]? {
-    let own: Int32 = openat(descriptor, ".", openFlags)
+    let own = openat(descriptor, ".", openFlags)
     guard own >= 0 else { return nil }
-    guard let folder: FolderStream = fdopendir(own) else {
+    guard let folder = fdopendir(own) else {
       close(own)
       return nil
     }
     defer { closedir(folder) }
     var names: [[CChar]] = []
     errno = 0
-    while let entry: UnsafeMutablePointer<dirent> = readdir(folder) {
-      let name: UnsafePointer<CChar> = (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(
-        to: CChar.self)
+    while let entry = readdir(folder) {
+      let name = (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(to: CChar.self)
       if strcmp(name, ".") != 0, strcmp(name, "..") != 0 {
         names.append(Array(UnsafeBufferPointer(start: name, count: strlen(name) + 1)))
       }

@@ -10,7 +10,7 @@ struct IndentReader {
   private var path: [(column: Int, depth: Int, node: Int)] = []
 
   init(sample: [Lines.Line]) {
-    let indents: [Indentation] = sample.map { Indentation($0.bytes) }
+    let indents = sample.map { Indentation($0.bytes) }
     var steps: [Int: Int] = [:]
     for (above, below) in zip(indents, indents.dropFirst()) where below.spaces > above.spaces {
       steps[below.spaces - above.spaces, default: 0] += 1
@@ -26,28 +26,28 @@ struct IndentReader {
       isDrawn
         ? "text drawn as a tree"
         : "text indented with \(usesTabs ? "tabs" : counted(unit, "space"))")
-    var skipped: Int = 0
-    var inline: MarkdownText = MarkdownText()
-    var object: DataObject = DataObject()
+    var skipped = 0
+    var inline = MarkdownText()
+    var object = DataObject()
     for line in Lines(text) {
-      let indent: Indentation = Indentation(line.bytes, isInDrawing: isDrawn)
+      let indent = Indentation(line.bytes, isInDrawing: isDrawn)
       guard !indent.name.isEmpty else { continue }
       guard !(line.isComment && (path.isEmpty || !indent.isIndented)), !isReport(indent) else {
         skipped += 1
         continue
       }
-      let marker: OutlineMarker? = hasMarkers ? OutlineMarker(indent.name) : nil
-      let depth: Int = marker?.depth ?? 0
-      let column: Int = try settle(
+      let marker = hasMarkers ? OutlineMarker(indent.name) : nil
+      let depth = marker?.depth ?? 0
+      let column = try settle(
         column(of: indent, line: line.number), depth: depth, line: line.number)
-      var content: Draft.Content = Draft.Content(name: indent.name, line: line.number)
+      var content = Draft.Content(name: indent.name, line: line.number)
       if hasMarkers {
         inline.read(marker?.name ?? indent.name)
         object.removeAll()
-        if let number: Bytes = marker?.number, !number.isEmpty {
+        if let number = marker?.number, !number.isEmpty {
           object.add("number", text: number)
         }
-        if let link: Bytes = inline.link { object.add("url", text: link) }
+        if let link = inline.link { object.add("url", text: link) }
         (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
       }
       path.append(
@@ -78,18 +78,18 @@ struct IndentReader {
 
   /// Leaves the line's ancestors in `path`, and returns its column without any stray space.
   private mutating func settle(_ column: Int, depth: Int, line: Int) throws -> Int {
-    let slack: Int = usesTabs || unit < 3 ? 0 : 1
+    let slack = usesTabs || unit < 3 ? 0 : 1
     var last: Int?
-    while let above: Int = path.last?.column, above >= column - slack {
+    while let above = path.last?.column, above >= column - slack {
       // At one column, the markers tell the levels apart.
       if above <= column + slack, path[path.count - 1].depth < depth { return above }
       path.removeLast()
       last = above
     }
-    if let sibling: Int = last, abs(sibling - column) <= slack { return sibling }
-    let step: Int = path.last.map { column - $0.column } ?? unit
+    if let sibling = last, abs(sibling - column) <= slack { return sibling }
+    let step = path.last.map { column - $0.column } ?? unit
     // After a jump by several levels, a line may come back by fewer.
-    let isClear: Bool =
+    let isClear =
       usesTabs || path.isEmpty || (last == nil ? step > 1 || unit == 1 : step % unit == 0)
     guard isClear else {
       throw EspalierError.malformed(

@@ -25,8 +25,8 @@ struct MarkdownReader: ~Copyable {
     // What ends the block of code, the comment or the front matter that is being passed over.
     var closer: (text: Bytes, line: Int)?
     for line in Lines(text) {
-      let parsed: MarkdownLine = MarkdownLine(line.bytes)
-      if let end: Bytes = closer?.text {
+      let parsed = MarkdownLine(line.bytes)
+      if let end = closer?.text {
         if end.equals("-->")
           ? line.bytes.offset(of: end) != nil : line.bytes.trimmed.has(end, at: 0)
         {
@@ -42,7 +42,7 @@ struct MarkdownReader: ~Copyable {
       }
       try intake.progress.step(line.fractionDone)
     }
-    if let line: Int = closer?.line {
+    if let line = closer?.line {
       throw EspalierError.malformed(
         line: line, "this block of code or comment never ends; the file may be cut off")
     }
@@ -53,17 +53,17 @@ struct MarkdownReader: ~Copyable {
   }
 
   private static func closer(of parsed: MarkdownLine, in line: Lines.Line, text: Bytes) -> Bytes? {
-    let whole: Bytes = line.bytes.trimmed
+    let whole = line.bytes.trimmed
     if parsed.kind == .fence { return whole.part(0..<whole.skipping(from: 0) { $0 == whole[0] }) }
     if whole.has("<!--"), whole.offset(of: "-->") == nil { return ("-->" as StaticString).bytes }
     guard line.number == 1, whole.equals("---") else { return nil }
     // Front matter starts with a key, where a rule would be followed by anything.
-    let second: Bytes? = Lines(text).dropFirst().first { _ in true }?.bytes
+    let second = Lines(text).dropFirst().first { _ in true }?.bytes
     return second?.first?.isLetter == true && text.offset(of: "\n---") != nil ? whole : nil
   }
 
   private mutating func take(_ parsed: MarkdownLine, line: Int) throws {
-    if parsed.kind == .prose, let item: Int = pending?.indent, parsed.indent > item {
+    if parsed.kind == .prose, let item = pending?.indent, parsed.indent > item {
       joinedLines += 1
       pendingText.append(" ")
       return pendingText.append(parsed.text)
@@ -75,7 +75,7 @@ struct MarkdownReader: ~Copyable {
       pendingText.removeAll()
       pendingText.append(parsed.text)
     case .heading(let level) where usesHeadings:
-      while let last: Int = sections.last?.level, last >= level { sections.removeLast() }
+      while let last = sections.last?.level, last >= level { sections.removeLast() }
       items = []
       sections.append((level, try add(parsed.text, line: line)))
     default:
@@ -92,14 +92,14 @@ struct MarkdownReader: ~Copyable {
     guard let (indent, line) = pending else { return }
     pending = nil
     // One more space is a stray one.
-    while let last: Int = items.last?.indent, indent < last + 2 { items.removeLast() }
+    while let last = items.last?.indent, indent < last + 2 { items.removeLast() }
     items.append((indent, try add(pendingText.bytes, line: line)))
   }
 
   private mutating func add(_ text: Bytes, line: Int) throws -> Int {
     inline.read(text)
     object.removeAll()
-    if let link: Bytes = inline.link, !link.isEmpty { object.add("url", text: link) }
+    if let link = inline.link, !link.isEmpty { object.add("url", text: link) }
     return try intake.draft.add(
       Draft.Content(name: inline.name, data: object.finish(), traits: inline.traits, line: line),
       under: items.last?.node ?? sections.last?.node ?? Draft.top)

@@ -15,7 +15,7 @@ struct MarkdownText: ~Copyable {
   mutating func read(_ source: Bytes) {
     plain.removeAll()
     (link, traits) = (nil, [])
-    var text: Bytes = source
+    var text = source
     if text.count >= 3, text.has("["), text[1].isOne(of: " xX"), text.has("]", at: 2),
       text.count == 3 || text[3].isSpace
     {
@@ -32,30 +32,30 @@ struct MarkdownText: ~Copyable {
     // Where each `[` that is still open went.
     var brackets: [Int] = []
     var linkBrackets: [Int] = []
-    var index: Int = 0
-    var hasClosingTick: Bool = true
-    var hasCommentEnd: Bool = true
-    var hasClosingParenthesis: Bool = true
+    var index = 0
+    var hasClosingTick = true
+    var hasCommentEnd = true
+    var hasClosingParenthesis = true
     while index < text.count {
-      var next: Int = index + 1
+      var next = index + 1
       if text[index] == UInt8(ascii: "\\"), next < text.count, text[next].isPunctuation {
         plain.append(text[next])
         next += 1
       } else if hasCommentEnd, text.has("<!--", at: index) || text.has(" <!--", at: index) {
-        let closing: Int? = text.offset(of: "-->", from: index)
+        let closing = text.offset(of: "-->", from: index)
         (hasCommentEnd, next) = (closing != nil, closing.map { $0 + 3 } ?? index)
-      } else if let end: Int = plain.append(referenceIn: text, at: index) {
+      } else if let end = plain.append(referenceIn: text, at: index) {
         next = end
       } else if text[index] == UInt8(ascii: "`"), hasClosingTick {
-        let closing: Int? = text.offset(of: "`", from: next)
+        let closing = text.offset(of: "`", from: next)
         (hasClosingTick, next) = (closing != nil, closing.map { $0 + 1 } ?? next)
         plain.append(text.part(index..<next))
-      } else if text[index] == UInt8(ascii: "]"), let opening: Int = brackets.popLast(),
+      } else if text[index] == UInt8(ascii: "]"), let opening = brackets.popLast(),
         hasClosingParenthesis, text.has("(", at: next)
       {
-        let end: Int? = Self.endOfTarget(in: text, from: next + 1)
+        let end = Self.endOfTarget(in: text, from: next + 1)
         hasClosingParenthesis = end != nil
-        if let end: Int = end {
+        if let end {
           link = link ?? Self.target(text.part(next + 1..<end))
           linkBrackets.append(opening)
           if opening > 0, plain.bytes[opening - 1] == UInt8(ascii: "!") {
@@ -72,14 +72,14 @@ struct MarkdownText: ~Copyable {
       index = next
     }
     guard !linkBrackets.isEmpty else { return }
-    let dropped: Set<Int> = Set(linkBrackets)
-    let kept: [UInt8] = plain.bytes.indices.filter { !dropped.contains($0) }.map { plain.bytes[$0] }
+    let dropped = Set(linkBrackets)
+    let kept = plain.bytes.indices.filter { !dropped.contains($0) }.map { plain.bytes[$0] }
     plain.removeAll()
     kept.withUnsafeBufferPointer { plain.append($0.trimmed) }
   }
 
   private static func endOfTarget(in text: Bytes, from start: Int) -> Int? {
-    var depth: Int = 1
+    var depth = 1
     return (start..<text.count).first { index in
       depth += text[index] == UInt8(ascii: "(") ? 1 : text[index] == UInt8(ascii: ")") ? -1 : 0
       return depth == 0
@@ -88,7 +88,7 @@ struct MarkdownText: ~Copyable {
 
   /// Without its title, and the angle brackets that may be around it.
   private static func target(_ text: Bytes) -> Bytes {
-    let target: Bytes = text.part(0..<(text.offset(of: " \"") ?? text.count)).trimmed
+    let target = text.part(0..<(text.offset(of: " \"") ?? text.count)).trimmed
     return target.has("<") && target.has(">", at: target.count - 1)
       ? target.part(1..<target.count - 1) : target
   }

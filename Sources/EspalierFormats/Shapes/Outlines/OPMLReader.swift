@@ -24,8 +24,8 @@ struct OPMLReader: ~Copyable {
 
   mutating func read() throws {
     intake.note("OPML")
-    var path: [Int] = [Draft.top]
-    while let token: XMLScanner.Token = try scanner.next() {
+    var path = [Draft.top]
+    while let token = try scanner.next() {
       guard token != .text, scanner.name.lazy.map(\.asciiLowercased).elementsEqual("outline".utf8)
       else { continue }
       if token == .end {
@@ -38,23 +38,23 @@ struct OPMLReader: ~Copyable {
   }
 
   private mutating func addNode(under parent: Int) throws -> Int {
-    var content: Draft.Content = Draft.Content(name: .empty, line: scanner.line)
+    var content = Draft.Content(name: .empty, line: scanner.line)
     var others: [(key: String, name: Bytes, value: Bytes)] = []
     for (name, range) in scanner.attributes {
-      let value: Bytes = scanner.text.part(range)
-      let (key, isExpanded, isSelected): (String, Bool, Bool) = field(name)
+      let value = scanner.text.part(range)
+      let (key, isExpanded, isSelected) = field(name)
       if key == idAttribute {
         content.id = value
-      } else if isExpanded || isSelected, let isOn: Bool = FieldName.truth(value.text) {
+      } else if isExpanded || isSelected, let isOn = FieldName.truth(value.text) {
         content.traits.formUnion(
           SourceTraits(isExpanded: isOn && isExpanded, isSelected: isOn && isSelected))
       } else {
         others.append((key, name, value))
       }
     }
-    let named: [Int] = nameAttributes.compactMap { key in others.firstIndex { $0.key == key } }
+    let named = nameAttributes.compactMap { key in others.firstIndex { $0.key == key } }
     // An export writes an empty name beside an id on purpose.
-    if let index: Int = named.first(where: { !others[$0].value.isEmpty || !content.id.isEmpty })
+    if let index = named.first(where: { !others[$0].value.isEmpty || !content.id.isEmpty })
       ?? named.first
     {
       content.name =
@@ -64,7 +64,7 @@ struct OPMLReader: ~Copyable {
       $0.key == Self.verbatim
     }.map { index in
       try EspalierError.locating("line \(scanner.line)") {
-        let members: JSONMembers = try JSONMembers(others.remove(at: index).value)
+        let members = try JSONMembers(others.remove(at: index).value)
         return (try members.string("id"), try members.string("name"))
       }
     }
@@ -83,9 +83,9 @@ struct OPMLReader: ~Copyable {
   }
 
   private mutating func field(_ name: Bytes) -> (key: String, isExpanded: Bool, isSelected: Bool) {
-    let (number, isNew): (Int, Bool) = names.intern(name)
+    let (number, isNew) = names.intern(name)
     if isNew {
-      let field: FieldName = FieldName(name.text)
+      let field = FieldName(name.text)
       fields.append((name.text.lowercased(), field.isExpanded, field.isSelected))
     }
     return fields[number]

@@ -13,8 +13,8 @@ struct OutlineMarker {
   let name: Bytes
 
   init?(_ text: Bytes) {
-    guard let first: UInt8 = text.first else { return nil }
-    var (end, depth, digits): (Int, Int, Int) = (0, 1, 0)
+    guard let first = text.first else { return nil }
+    var (end, depth, digits) = (0, 1, 0)
     if first.isOne(of: "-*+") {
       end = text.skipping(from: 0) { $0 == first }
       depth = end
@@ -23,7 +23,7 @@ struct OutlineMarker {
       digits = text.has(".", at: end - 1) ? end - 1 : end
       depth = text.prefix(digits).count { !$0.isDigit } + 1
       if text.has(")", at: end) { end += 1 }
-    } else if let bullet: (text: StaticString, depth: Int) = Self.bullets.first(where: {
+    } else if let bullet = Self.bullets.first(where: {
       text.has($0.text)
     }) {
       (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
@@ -44,10 +44,10 @@ struct OutlineMarker {
 
   /// Whether lines that have these markers, or none, are an outline that its markers help to shape.
   static func shape(_ markers: [OutlineMarker?]) -> Bool {
-    let sure: [OutlineMarker] = markers.compactMap { $0 }.filter { !$0.isBareNumber }
+    let sure = markers.compactMap { $0 }.filter { !$0.isBareNumber }
     guard sure.count * 3 > markers.count else { return false }
     guard sure.contains(where: { $0.depth > 1 && !$0.number.isEmpty }) else { return true }
-    let numbers: [String] = markers.compactMap { $0?.number.text }
+    let numbers = markers.compactMap { $0?.number.text }
     return PathSyntax.detect(in: numbers, stated: ".").map { $0.isClosed && $0.isConvincing }
       ?? false
   }

@@ -14,28 +14,28 @@ struct PathListReader {
   private let ignoresIDs: Bool
 
   init(sample: [Lines.Line], options: ShapeOptions) {
-    let lines: [Lines.Line] = sample.filter { !$0.isComment }.map {
+    let lines = sample.filter { !$0.isComment }.map {
       Lines.Line(number: $0.number, bytes: Self.splitFlags($0.bytes).path, fractionDone: 0)
     }
     func evidence(_ paths: some Sequence<Bytes>) -> PathSyntax.Evidence? {
       PathSyntax.detect(in: paths.map { Self.unquoted($0).text }, stated: options.pathSeparator)
     }
-    let plain: PathSyntax.Evidence? = evidence(lines.map(\.bytes))
+    let plain = evidence(lines.map(\.bytes))
     ignoresIDs = options.ignoresIDs
     for ending in Self.idEndings.map({ Array($0.utf8) }) {
-      let rows: ArraySlice<Lines.Line> = lines.drop { Self.split($0.bytes, at: ending) == nil }
-      let parts: [(id: Bytes, path: Bytes)] = rows.compactMap { Self.split($0.bytes, at: ending) }
+      let rows = lines.drop { Self.split($0.bytes, at: ending) == nil }
+      let parts = rows.compactMap { Self.split($0.bytes, at: ending) }
       guard parts.count * 10 >= lines.count * 6, parts.count * 10 >= rows.count * 9,
         Set(parts.map(\.id.text)).count * 10 >= parts.count * 9,
-        let found: PathSyntax.Evidence = evidence(parts.map(\.path)), found.shared > 0,
+        let found = evidence(parts.map(\.path)), found.shared > 0,
         found.shared > plain?.shared ?? 0 || found.closed > plain?.closed ?? 0
           || (found.syntax.isUsual && ending.count > 1)
       else { continue }
       (self.evidence, idEnding, firstLine) = (found, ending, rows.first?.number ?? 0)
       return
     }
-    let first: String = lines.first.map { Self.unquoted($0.bytes).text } ?? ""
-    let hasHeader: Bool =
+    let first = lines.first.map { Self.unquoted($0.bytes).text } ?? ""
+    let hasHeader =
       FieldName(first).isPath && plain?.syntax.names(in: first).count == 1
       && !lines.dropFirst().contains { Self.unquoted($0.bytes).starts(with: first.utf8) }
     (self.evidence, idEnding) = (plain, nil)
@@ -46,24 +46,24 @@ struct PathListReader {
 
   func read(_ text: Bytes, into intake: Intake) throws {
     // With no sign of another, a slash is the separator, as in an export.
-    let syntax: PathSyntax =
+    let syntax =
       evidence.flatMap { $0.isConvincing || $0.syntax.isUsual || $0.isStated ? $0.syntax : nil }
       ?? PathSyntax(separator: "/")
     intake.note(
       "paths separated by \(quoted(syntax.separator))"
         + (idEnding.map { ", each after an id and \(quoted(String(decoding: $0, as: UTF8.self)))" }
           ?? ""))
-    var placer: PathPlacer = PathPlacer(intake.draft)
-    var skipped: Int = 0
+    var placer = PathPlacer(intake.draft)
+    var skipped = 0
     for line in Lines(text) where !line.isBlank {
       guard !line.isComment, line.number >= firstLine else {
         skipped += 1
         continue
       }
-      let (text, traits): (Bytes, SourceTraits) = Self.splitFlags(line.bytes)
+      let (text, traits) = Self.splitFlags(line.bytes)
       var row: (id: Bytes, path: Bytes) = (.empty, text)
-      if let ending: [UInt8] = idEnding {
-        guard let parts: (id: Bytes, path: Bytes) = Self.split(text, at: ending) else {
+      if let ending = idEnding {
+        guard let parts = Self.split(text, at: ending) else {
           throw EspalierError.malformed(
             line: line.number,
             "unlike the other lines, it is not an id and a path; mend it, or start it with # to make it a comment"
@@ -83,21 +83,21 @@ struct PathListReader {
 
   /// An export puts the flags that are on after a path.
   static func splitFlags(_ line: Bytes) -> (path: Bytes, traits: SourceTraits) {
-    var path: Bytes = line
+    var path = line
     func take(_ word: StaticString) -> Bool {
       guard path.has(word, at: path.count - word.utf8CodeUnitCount) else { return false }
       path = path.part(0..<path.count - word.utf8CodeUnitCount)
       return true
     }
-    let isSelected: Bool = take("\tselected")
-    let traits: SourceTraits = SourceTraits(isExpanded: take("\texpanded"), isSelected: isSelected)
+    let isSelected = take("\tselected")
+    let traits = SourceTraits(isExpanded: take("\texpanded"), isSelected: isSelected)
     return (path, traits)
   }
 
   private static func split(_ line: Bytes, at ending: [UInt8]) -> (id: Bytes, path: Bytes)? {
-    let line: Bytes = line.trimmed
-    guard let end: Int = ending.withUnsafeBufferPointer({ line.offset(of: $0) }) else { return nil }
-    let id: Bytes = line.part(0..<end).trimmed
+    let line = line.trimmed
+    guard let end = ending.withUnsafeBufferPointer({ line.offset(of: $0) }) else { return nil }
+    let id = line.part(0..<end).trimmed
     // A word before a mere space is the start of a name.
     guard !id.contains(where: \.isSpace), ending != [0x20] || id.contains(where: \.isDigit) else {
       return nil
@@ -107,8 +107,8 @@ struct PathListReader {
 
   /// A spreadsheet quotes the paths that hold a comma.
   private static func unquoted(_ line: Bytes) -> Bytes {
-    let path: Bytes = line.trimmed
-    let isQuoted: Bool =
+    let path = line.trimmed
+    let isQuoted =
       path.count > 2 && path.has("\"") && path.offset(of: "\"", from: 1) == path.count - 1
     return isQuoted ? path.part(1..<path.count - 1) : path
   }

@@ -15,7 +15,7 @@ struct PathPlacer {
 
   /// The node at the end of a path, or nil for an empty path.
   func follow(_ path: Bytes, syntax: PathSyntax, line: Int) throws -> Int? {
-    var node: Int = Draft.top
+    var node = Draft.top
     try syntax.forEachName(in: path) { node = try draft.child(of: node, labelled: $0, line: line) }
     return node == Draft.top ? nil : node
   }
@@ -24,7 +24,7 @@ struct PathPlacer {
   mutating func add(
     _ path: Bytes, syntax: PathSyntax, id: Bytes, traits: SourceTraits = [], line: Int
   ) throws {
-    guard let node: Int = try follow(path, syntax: syntax, line: line) else { return }
+    guard let node = try follow(path, syntax: syntax, line: line) else { return }
     try describe(
       node, as: Draft.Content(name: draft.name(of: node), id: id, traits: traits, line: line))
   }
@@ -32,7 +32,7 @@ struct PathPlacer {
   /// Gives a node its row's content. A repeat with another id is a sibling, which is returned.
   @discardableResult
   mutating func describe(_ node: Int, as content: Draft.Content) throws -> Int {
-    guard let earlier: Draft.Content = try draft.describe(node, as: content) else { return node }
+    guard let earlier = try draft.describe(node, as: content) else { return node }
     if !earlier.id.equals(content.id) {
       return try draft.add(content, under: draft.parent(of: node))
     }

@@ -50,17 +50,17 @@ struct PathSyntax {
 
   /// The separator that makes the most of a tree out of some paths, or nil if none occurs.
   static func detect(in paths: [String], stated: String?) -> Evidence? {
-    var room: Int = 1 << 20
-    let paths: [String] = Array(
+    var room = 1 << 20
+    let paths = Array(
       paths.prefix { path in
         defer { room -= path.utf8.count }
         return room > 0
       }.map { $0.utf8.count > 8_192 ? String($0.prefix(4_096)) : $0 })
-    let found: [Evidence] = (stated.map { [$0] } ?? usual + unusual).compactMap {
+    let found = (stated.map { [$0] } ?? usual + unusual).compactMap {
       PathSyntax(separator: $0).evidence(in: paths)
     }
-    let best: Int = found.lazy.map(\.shared).max() ?? 0
-    var chosen: Evidence? = found.filter { $0.shared * 5 >= best * 4 }.max { $0.closed < $1.closed }
+    let best = found.lazy.map(\.shared).max() ?? 0
+    var chosen = found.filter { $0.shared * 5 >= best * 4 }.max { $0.closed < $1.closed }
     chosen?.isStated = stated != nil
     return chosen
   }
@@ -68,14 +68,14 @@ struct PathSyntax {
   /// Passes on each name, without the spaces around it. Empty ones are skipped.
   func forEachName(in path: Bytes, _ body: (Bytes) throws -> Void) rethrows {
     try separatorBytes.withUnsafeBufferPointer { separator in
-      let hasEscapes: Bool = separator.equals("/") && path.contains(UInt8(ascii: "\\"))
-      var start: Int = 0
+      let hasEscapes = separator.equals("/") && path.contains(UInt8(ascii: "\\"))
+      var start = 0
       while start < path.count {
-        let end: Int =
+        let end =
           hasEscapes
           ? PathEscape.endOfName(in: path, from: start)
           : path.offset(of: separator, from: start) ?? path.count
-        let name: Bytes = path.part(start..<end).trimmed
+        let name = path.part(start..<end).trimmed
         if !name.isEmpty {
           try hasEscapes ? PathEscape.decode(name).withUnsafeBufferPointer(body) : body(name)
         }
@@ -91,21 +91,21 @@ struct PathSyntax {
   }
 
   private func evidence(in paths: [String]) -> Evidence? {
-    let occurs: Bool = separatorBytes.withUnsafeBufferPointer { separator in
+    let occurs = separatorBytes.withUnsafeBufferPointer { separator in
       paths.contains { $0.withBytes { $0.offset(of: separator) != nil } }
     }
     guard occurs else { return nil }
-    let listed: Set<[NodeID]> = Set(paths.lazy.map { names(in: $0).map { NodeID($0) } })
+    let listed = Set(paths.lazy.map { names(in: $0).map { NodeID($0) } })
     var starts: [NodeID?: Int] = [:]
     for names in listed { starts[names.first, default: 0] += 1 }
-    var evidence: Evidence = Evidence(syntax: self, total: listed.count)
+    var evidence = Evidence(syntax: self, total: listed.count)
     for names in listed where names.count > 1 {
       evidence.split += 1
       if starts[names.first, default: 0] > 1 { evidence.shared += 1 }
-      let above: [NodeID] = Array(names.dropLast())
+      let above = Array(names.dropLast())
       if listed.contains(above) { evidence.closed += 1 }
       // Counting up to 11 would have passed 9.
-      if let last: String = names.last?.text, last.count > 1, Int(last) != nil,
+      if let last = names.last?.text, last.count > 1, Int(last) != nil,
         listed.contains(above + [NodeID(String(last.dropLast()))]), !listed.contains(above + ["9"])
       {
         evidence.compound += 1

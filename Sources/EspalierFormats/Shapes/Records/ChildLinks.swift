@@ -23,25 +23,22 @@ struct ChildLinks {
           $0 != number
         }
       })
-    let total: Int = entries.reduce(0) { $0 + children(of: $1).count }
+    let total = entries.reduce(0) { $0 + children(of: $1).count }
     // A leaf may share its name with another branch by chance, but not most branches' names.
-    let needed: Int =
-      schema.recordCount > 0 ? total / 2 : entries.count == 2 ? 1 : entries.count / 2
+    let needed = schema.recordCount > 0 ? total / 2 : entries.count == 2 ? 1 : entries.count / 2
     guard listed.count >= max(needed, 1) else { return nil }
   }
 
   func read(into intake: Intake) throws {
     intake.note(
       "children listed by their ids" + (schema.recordCount > 0 ? ", \(schema.summary)" : ""))
-    let listed: Set<Int> = Set(
+    let listed = Set(
       entries.lazy.flatMap(children).compactMap { ids.number(of: Self.id(ofChild: $0)) })
-    var object: DataObject = DataObject()
+    var object = DataObject()
     func add(_ id: Bytes, name: Bytes, parent: Bytes, line: Int) throws {
-      let entry: Value? = ids.number(of: id).map { entries[$0] }
-      var members: [Value] =
-        entry.flatMap { shape.isRecord($0) ? shape.members(of: $0) : nil } ?? []
-      let named: Value? = schema.names.lazy.compactMap { key in members.first { $0.key == key } }
-        .first
+      let entry = ids.number(of: id).map { entries[$0] }
+      var members = entry.flatMap { shape.isRecord($0) ? shape.members(of: $0) : nil } ?? []
+      let named = schema.names.lazy.compactMap { key in members.first { $0.key == key } }.first
       members.removeAll { ([named?.key, schema.id] + schema.children).contains($0.key) }
       let traits: SourceTraits = members.reduce([]) { $0.union($1.trait ?? []) }
       try intake.records.add(
@@ -49,10 +46,10 @@ struct ChildLinks {
         data: object.encode(members.filter { $0.trait == nil }), traits: traits, line: line)
     }
     for (number, entry) in entries.enumerated() {
-      let id: Bytes = id(of: entry)
+      let id = id(of: entry)
       if !listed.contains(number) { try add(id, name: id, parent: .empty, line: entry.line) }
       for child in children(of: entry) {
-        let childID: Bytes = Self.id(ofChild: child)
+        let childID = Self.id(ofChild: child)
         guard schema.recordCount == 0 || ids.number(of: childID) != nil else {
           throw child.malformed(
             "the child \(quoted(childID.text)) of \(quoted(id.text)) does not exist; add it, or remove it from the list"

@@ -8,11 +8,11 @@ struct DocumentReader {
 
   func read() throws {
     defer { withExtendedLifetime(document) {} }
-    var shape: RecordShape = try RecordShape(document: document, options: options)
-    let top: [Value] = try topValues(shape: &shape)
+    var shape = try RecordShape(document: document, options: options)
+    let top = try topValues(shape: &shape)
     guard !top.isEmpty else { throw EspalierError(.invalidInput, "there are no nodes") }
     if try readPaths(top) { return }
-    let rows: RecordRows? =
+    let rows =
       options.childrenKeys == nil
         && top.contains {
           $0.kind == .array || options.statesStructure || shape.isRecord($0)
@@ -21,29 +21,22 @@ struct DocumentReader {
       ? RecordRows(top, shape: shape, pathKey: options.pathColumn.flatMap(document.key)) : nil
     var flatOptions = options
     if shape.inner != nil { flatOptions.dropOuterKeys() }
-    let chooser: ColumnChooser? = try rows.map {
-      ColumnChooser(table: try $0.sample(), options: flatOptions)
-    }
-    if let rows: RecordRows = rows, let chooser: ColumnChooser = chooser,
-      isFlat(top, chooser: chooser, shape: shape)
-    {
+    let chooser = try rows.map { ColumnChooser(table: try $0.sample(), options: flatOptions) }
+    if let rows, let chooser, isFlat(top, chooser: chooser, shape: shape) {
       return try read(rows, as: chooser.layout())
     }
-    var schema: NestedSchema = try NestedSchema(
-      top: top, shape: shape, document: document, options: options)
+    var schema = try NestedSchema(top: top, shape: shape, document: document, options: options)
     if shape.inner == nil, !schema.nameless.isEmpty {
       shape.findInner(in: schema.nameless)
       if shape.inner != nil {
         schema = try NestedSchema(top: top, shape: shape, document: document, options: options)
       }
     }
-    if let links: ChildLinks = ChildLinks(top, schema: schema, shape: shape) {
+    if let links = ChildLinks(top, schema: schema, shape: shape) {
       return try links.read(into: intake)
     }
-    if !schema.isNested, schema.children.isEmpty, let rows: RecordRows = rows,
-      let chooser: ColumnChooser = chooser
-    {
-      if let layout: TableLayout = try chooser.layoutIfClear() { return try read(rows, as: layout) }
+    if !schema.isNested, schema.children.isEmpty, let rows, let chooser {
+      if let layout = try chooser.layoutIfClear() { return try read(rows, as: layout) }
       // Top nodes alone are a tree, unless one of their other keys may be a parent's.
       guard schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") }) else {
         throw EspalierError(
@@ -64,12 +57,12 @@ struct DocumentReader {
   }
 
   private func topValues(shape: inout RecordShape) throws -> [Value] {
-    let values: [Value] = Array(document.root.items)
+    let values = Array(document.root.items)
     guard values.count == 1 else {
       // JSON Lines, or the pages of a list one after another.
-      let arePages: Bool = values.allSatisfy { $0.kind == .array && $0.first?.isContainer != false }
-      let lines: [Value] = arePages ? values.flatMap(\.items) : values
-      let top: [Value] =
+      let arePages = values.allSatisfy { $0.kind == .array && $0.first?.isContainer != false }
+      let lines = arePages ? values.flatMap(\.items) : values
+      let top =
         try options.wrapperKey.map { key in
           try values.flatMap {
             try Unwrapper(shape: shape, intake: Intake { _ in }).topValues(in: $0, at: key)
@@ -79,12 +72,12 @@ struct DocumentReader {
       return top
     }
     // A nameless record that holds its name one object further in is no wrapper.
-    let starts: [Value] = [values[0]] + values[0].items.prefix(8)
+    let starts = [values[0]] + values[0].items.prefix(8)
     shape.findInner(
       in: starts.filter {
         $0.kind == .object && $0.items.contains { $0.role.childrenRank > 1 && $0.kind == .array }
       })
-    let top: [Value] = try Unwrapper(shape: shape, intake: intake).topValues(
+    let top = try Unwrapper(shape: shape, intake: intake).topValues(
       in: values[0], at: options.wrapperKey)
     shape.findInner(
       in: top.prefix(20).filter { $0.key == nil && ($0.count > 1 || $0.first?.hasFieldKey == true) }
@@ -95,9 +88,9 @@ struct DocumentReader {
   /// Whether the records say where they belong. Those that hold their children may name their parent too.
   private func isFlat(_ top: [Value], chooser: ColumnChooser, shape: RecordShape) -> Bool {
     if options.statesStructure || top[0].kind == .array { return true }
-    let table: TableSample = chooser.table
-    let parents: [Int] = Array(table.examined.filter { table.fields[$0].isParent }.prefix(8))
-    let holdsChildren: Bool = top.contains { record in
+    let table = chooser.table
+    let parents = Array(table.examined.filter { table.fields[$0].isParent }.prefix(8))
+    let holdsChildren = top.contains { record in
       shape.members(of: record).contains { shape.isChildren($0) && $0.count > 0 }
     }
     guard holdsChildren else { return !parents.isEmpty }
@@ -111,20 +104,19 @@ struct DocumentReader {
 
   private func read(_ rows: RecordRows, as layout: TableLayout) throws {
     rows.taken = Set(0..<layout.width).subtracting(layout.dataColumns.map(\.column))
-    var reader: TableReader<RecordRows> = TableReader(
-      rows, layout: layout, options: options, intake: intake)
+    var reader = TableReader(rows, layout: layout, options: options, intake: intake)
     try reader.read()
   }
 
   /// Returns false unless the values are strings that look like paths.
   private func readPaths(_ top: [Value]) throws -> Bool {
     guard top.allSatisfy({ $0.kind == .string }),
-      let evidence: PathSyntax.Evidence = PathSyntax.detect(
+      let evidence = PathSyntax.detect(
         in: top.prefix(TableSample.size).map(\.text.text), stated: options.pathSeparator),
       evidence.isConvincing
     else { return false }
     intake.note("paths separated by \(quoted(evidence.syntax.separator))")
-    var placer: PathPlacer = PathPlacer(intake.draft)
+    var placer = PathPlacer(intake.draft)
     for value in top {
       try placer.add(value.text, syntax: evidence.syntax, id: value.keyText, line: value.line)
     }

@@ -23,13 +23,13 @@ final class LabelledDocument {
   func text(of slot: Document.Slot) -> Bytes { parsed.text(of: slot) }
 
   func role(of key: Document.Key?) -> KeyRole {
-    guard let key: Document.Key = key, key < roles.count else { return KeyRole.none }
+    guard let key, key < roles.count else { return KeyRole.none }
     return roles[key]
   }
 
   /// The key that an option names, in that spelling or else in another.
   func key(named name: String) -> Document.Key? {
-    let wanted: String = FieldName(name).key
+    let wanted = FieldName(name).key
     return name.withBytes { keys.number(of: $0) }
       ?? roles.indices.first { !wanted.isEmpty && FieldName(keys[$0].text).key == wanted }
   }

@@ -18,7 +18,7 @@ final class NestedReader {
 
   func read(_ top: [Value]) throws {
     intake.note(schema.summary)
-    let hasFooter: Bool = top.count > 1 && top.last.map(isFooter) == true
+    let hasFooter = top.count > 1 && top.last.map(isFooter) == true
     if hasFooter { intake.note("a last record without a name skipped") }
     push(top.dropLast(hasFooter ? 1 : 0), under: Draft.top)
     while let (value, parent) = pending.popLast() {
@@ -47,14 +47,14 @@ final class NestedReader {
   }
 
   private func push(_ values: some Sequence<Value>, under parent: Int) {
-    let start: Int = pending.count
+    let start = pending.count
     for value in values { pending.append((value, parent)) }
     pending[start...].reverse()
   }
 
   private func add(keyed value: Value, under parent: Int) throws {
-    var content: Draft.Content = Draft.Content(name: value.keyText, line: value.line)
-    let describes: Bool = schema.scalarsAreData && value.kind == .object
+    var content = Draft.Content(name: value.keyText, line: value.line)
+    let describes = schema.scalarsAreData && value.kind == .object
     func isData(_ item: Value) -> Bool { describes && !item.isContainer && item.kind != .null }
     if describes {
       content.data = try object.encode(value.items.filter(isData))
@@ -64,37 +64,37 @@ final class NestedReader {
       try value.write(to: &object.json)
       content.data = object.finish()
     }
-    let node: Int = try intake.draft.add(content, under: parent)
+    let node = try intake.draft.add(content, under: parent)
     push(
       value.items.lazy.filter { [describes] in !describes || $0.isContainer || $0.kind == .null },
       under: node)
   }
 
   private func add(record: Value, under parent: Int) throws {
-    var content: Draft.Content = Draft.Content(name: .empty, line: record.line)
+    var content = Draft.Content(name: .empty, line: record.line)
     var name: (rank: Int, leftover: Int)?
     var lists: [Value] = []
     leftovers.removeAll(keepingCapacity: true)
     shape.forEachMember(of: record) { member in
-      let rank: Int? = member.isText ? schema.names.firstIndex { $0 == member.key } : nil
-      if member.key == schema.id, content.id.isEmpty, let id: Bytes = member.reference {
+      let rank = member.isText ? schema.names.firstIndex { $0 == member.key } : nil
+      if member.key == schema.id, content.id.isEmpty, let id = member.reference {
         content.id = id
       } else if schema.children.contains(where: { $0 == member.key }), !member.isText {
         lists.append(member)
-      } else if let trait: SourceTraits = member.trait {
+      } else if let trait = member.trait {
         content.traits.formUnion(trait)
       } else {
-        if let rank: Int = rank, rank < name?.rank ?? .max { name = (rank, leftovers.count) }
+        if let rank, rank < name?.rank ?? .max { name = (rank, leftovers.count) }
         leftovers.append(member)
       }
     }
     // A record in an object goes by its key, where it has nothing better.
-    let key: Bytes = schema.children.contains { $0 == record.key } ? .empty : record.keyText
+    let key = schema.children.contains { $0 == record.key } ? .empty : record.keyText
     content.name =
       name.map { leftovers.remove(at: $0.leftover).text }
       ?? (key.isEmpty || schema.names.contains { $0 == schema.id } ? content.id : key)
     content.data = try object.encode(leftovers)
-    let node: Int = try intake.draft.add(content, label: key.isEmpty ? nil : key, under: parent)
+    let node = try intake.draft.add(content, label: key.isEmpty ? nil : key, under: parent)
     for list in lists.reversed() { push(shape.children(in: list), under: node) }
   }
 }

@@ -3,32 +3,31 @@ import Espalier
 /// Chooses the keys of names and ids.
 extension NestedSchema {
   mutating func findLevelName(in level: ArraySlice<Value>) {
-    let members: [[Value]] = level.map(shape.members)
+    let members = level.map(shape.members)
     guard
       !members.joined().contains(where: {
         shape.isName($0) || $0.role.nameRank > 0
           || ($0.kind == .object && $0.items.contains(where: shape.isName))
       })
     else { return }
-    let words: [Set<Document.Key>] = members.map { members in
+    let words = members.map { members in
       Set(
         members.filter { $0.kind == .string && $0.role.idRank == 0 && !$0.role.isParent }
           .compactMap(\.key))
     }
-    let shared: Set<Document.Key> = words.reduce(words.first ?? []) { $0.intersection($1) }
-      .subtracting(levelNames)
+    let shared = words.reduce(words.first ?? []) { $0.intersection($1) }.subtracting(levelNames)
     guard shared.count == 1, levelNames.count < 64 else { return }
     // A key such as `type` has few values.
-    let values: [Bytes] = members.joined().filter { $0.key == shared.first }.map(\.text)
+    let values = members.joined().filter { $0.key == shared.first }.map(\.text)
     if Set(values.map(\.text)).count * 3 > values.count * 2 { levelNames = shared + levelNames }
   }
 
   /// A key called `id` is the id whatever it holds. Another must tell all the records apart.
   func chooseID() -> Document.Key? {
-    let candidates: [Document.Key] = keys.keys.filter { key in
-      let role: KeyRole = document.role(of: key)
-      let texts: Int = keys[key]?.texts ?? 0
-      let isOptionValue: Bool =
+    let candidates = keys.keys.filter { key in
+      let role = document.role(of: key)
+      let texts = keys[key]?.texts ?? 0
+      let isOptionValue =
         document.keys[key].equals("value")
         && keys.keys.contains { document.keys[$0].equals("label") }
       return role.idRank > 2 ? texts > 0 : (role.isOwnID || isOptionValue) && texts == records.count
@@ -40,7 +39,7 @@ extension NestedSchema {
   }
 
   private func isDistinct(_ key: Document.Key) -> Bool {
-    let seen: Interner = Interner()
+    let seen = Interner()
     return records.allSatisfy { record in
       shape.members(of: record).first { $0.key == key }.map {
         !$0.text.isEmpty && seen.intern($0.text).isNew
@@ -52,21 +51,21 @@ extension NestedSchema {
   func chooseNames() throws -> [Document.Key] {
     func rank(_ key: Document.Key) -> Int { document.role(of: key).nameRank }
     func texts(_ key: Document.Key) -> Int { keys[key]?.texts ?? 0 }
-    let ranked: [Document.Key] = keys.keys.filter {
+    let ranked = keys.keys.filter {
       texts($0) > 0 && rank($0) > 0 && $0 != shape.statedName
     }
     .sorted { (rank($0), $1) > (rank($1), $0) }
-    var names: [Document.Key] = shape.statedName.map { [$0] } ?? []
+    var names = shape.statedName.map { [$0] } ?? []
     if names.isEmpty, ranked.allSatisfy({ rank($0) <= 2 }),
-      let idName: FieldName = id.map({ FieldName(document.keys[$0].text) })
+      let idName = id.map({ FieldName(document.keys[$0].text) })
     {
       names = ranked.prefix(16).filter { FieldName(document.keys[$0].text).isNamed(by: idName) }
     }
-    if names.isEmpty, let best: Document.Key = ranked.first {
-      let isJob: Bool =
+    if names.isEmpty, let best = ranked.first {
+      let isJob =
         document.keys[best].equals("title")
         && ranked.contains { document.role(of: $0).isPersonalName }
-      let rivals: Int = ranked.filter { rank($0) == rank(best) }.map(texts).reduce(0, +)
+      let rivals = ranked.filter { rank($0) == rank(best) }.map(texts).reduce(0, +)
       guard !isJob, rank(best) > 2 || rivals <= records.count else { throw unsureOfName }
     }
     for key in ranked.prefix(16)

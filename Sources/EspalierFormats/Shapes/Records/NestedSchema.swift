@@ -31,11 +31,11 @@ struct NestedSchema {
     self.shape = shape
     self.document = document
     children = shape.statedChildren
-    var level: [Value] = top.filter(\.isContainer)
+    var level = top.filter(\.isContainer)
     while !level.isEmpty { level = try survey(level) }
     recordCount = records.count
-    let scalars: Int = scalarKeys.values.reduce(0, +)
-    let commonest: Int = scalarKeys.values.max() ?? 0
+    let scalars = scalarKeys.values.reduce(0, +)
+    let commonest = scalarKeys.values.max() ?? 0
     scalarsAreData =
       scalarKeys.filter {
         $1 > 1 && $1 * 4 >= commonest
@@ -44,14 +44,14 @@ struct NestedSchema {
       && scalars > 0
     id = options.ignoresIDs ? nil : shape.statedID ?? chooseID()
     names = try chooseNames()
-    let unnamed: [Value] = records.filter { record in
+    let unnamed = records.filter { record in
       record.key == nil && record.count > 0
         && !shape.members(of: record).contains { member in
           member.isText && names.contains { $0 == member.key }
         }
     }
     nameless = Array(unnamed.prefix(20))
-    let hasObjectNames: Bool = nameless.contains {
+    let hasObjectNames = nameless.contains {
       $0.items.contains { $0.kind == .object && $0.role.nameRank > 2 }
     }
     // A few may be separators or a report, and ids may serve.
@@ -65,7 +65,7 @@ struct NestedSchema {
   /// The records' other keys.
   var dataKeys: [Document.Key] {
     keys.keys.sorted().filter { key in
-      let role: KeyRole = document.role(of: key)
+      let role = document.role(of: key)
       return key != names.first && !levelNames.contains(key) && key != id && !children.contains(key)
         && !role.isExpanded
         && !role.isSelected
@@ -79,8 +79,8 @@ struct NestedSchema {
     guard recordCount > 0 else {
       return "names as keys" + (scalarsAreData ? ", plain values as data" : "")
     }
-    let lists: [Document.Key] = dataKeys.filter { keys[$0]?.listsNodes == true }
-    let parts: [String?] = [
+    let lists = dataKeys.filter { keys[$0]?.listsNodes == true }
+    let parts = [
       role("id", id.map { [$0] } ?? []), role("name", names), role("children", children),
       TableLayout.summary(ofData: dataKeys.map { document.keys[$0].text }),
       role("`childrenKeys` would make nodes of", lists),
@@ -90,7 +90,7 @@ struct NestedSchema {
 
   /// Takes in the containers of one level, and returns those of the next.
   private mutating func survey(_ level: [Value]) throws -> [Value] {
-    let start: Int = records.count
+    let start = records.count
     var next: [Value] = []
     for value in level {
       if shape.isRecord(value) {
@@ -101,7 +101,7 @@ struct NestedSchema {
       for item in value.items {
         if item.isContainer {
           next.append(item)
-        } else if let key: Document.Key = item.key, item.kind != .null {
+        } else if let key = item.key, item.kind != .null {
           scalarKeys[key, default: 0] += 1
         }
       }
@@ -109,7 +109,7 @@ struct NestedSchema {
     var lists: [Value] = []
     for record in records[start...] {
       shape.forEachMember(of: record) { member in
-        guard let key: Document.Key = member.key else { return }
+        guard let key = member.key else { return }
         keys[key, default: (0, false)].texts += member.isText ? 1 : 0
         if member.isContainer { lists.append(member) }
       }
@@ -128,8 +128,8 @@ struct NestedSchema {
       [], [], []
     )
     for list in lists {
-      guard let key: Document.Key = list.key else { continue }
-      let listsNodes: Bool =
+      guard let key = list.key else { continue }
+      let listsNodes =
         list.kind == .array
         && list.first.map { shape.members(of: $0).contains { shape.isName($0) || shape.isID($0) } }
           == true
@@ -146,17 +146,17 @@ struct NestedSchema {
       }
     }
     // Where each level has a key of its own, as with states and their cities, each must be found.
-    let isSettled: Bool = children.contains {
+    let isSettled = children.contains {
       document.role(of: $0).childrenRank > 1 || levelsByKey[$0, default: 0] > 1
     }
     if known.isEmpty, !isSettled {
       known = ofRecords.isEmpty ? ofText : ofRecords
-      let isBare: Bool = !keys.contains { key, use in
+      let isBare = !keys.contains { key, use in
         use.texts > 0 && document.role(of: key).nameRank + document.role(of: key).idRank == 0
           && !levelNames.contains(key)
       }
-      let isUsual: Bool = known.allSatisfy { document.role(of: $0).childrenRank > 0 }
-      let isPlainTable: Bool = children.isEmpty && ofRecords.isEmpty && !isUsual && !isBare
+      let isUsual = known.allSatisfy { document.role(of: $0).childrenRank > 0 }
+      let isPlainTable = children.isEmpty && ofRecords.isEmpty && !isUsual && !isBare
       if isPlainTable {
         possibleChildren = known.min()
         return

@@ -22,7 +22,7 @@ final class RecordRows: TableRows {
 
   /// Nil unless all the values are objects, or all are lists of plain values under a header.
   init?(_ values: [Value], shape: RecordShape, pathKey: Document.Key?) {
-    guard let first: Value = values.first, first.isContainer,
+    guard let first = values.first, first.isContainer,
       values.allSatisfy({ $0.kind == first.kind })
     else { return nil }
     var header: [String] = []
@@ -35,7 +35,7 @@ final class RecordRows: TableRows {
       var columns: [Document.Key: Int] = [:]
       for record in values {
         shape.forEachMember(of: record) { member in
-          guard let key: Document.Key = member.key, header.count < 1_000, columns[key] == nil else {
+          guard let key = member.key, header.count < 1_000, columns[key] == nil else {
             return
           }
           columns[key] = header.count
@@ -44,7 +44,7 @@ final class RecordRows: TableRows {
       }
       self.columns = columns
     }
-    let hasID: Bool = header.contains { FieldName($0).idRank > 1 }
+    let hasID = header.contains { FieldName($0).idRank > 1 }
     ownKeyColumn = first.key != nil && !hasID ? header.count : nil
     self.header = header + (ownKeyColumn == nil ? [] : [Self.keyColumn])
     self.shape = shape
@@ -76,26 +76,26 @@ final class RecordRows: TableRows {
     } while position < records.endIndex && records[position].count == 0
       && records[position].key == nil
     guard position < records.endIndex else { return false }
-    let record: Value = records[position]
+    let record = records[position]
     guard record.kind == .object || record.count <= header.count else {
       throw record.malformed(
         "it has \(record.count) values, but the first list names \(header.count)")
     }
     for column in cells.indices { cells[column] = nil }
     leftovers.removeAll(keepingCapacity: true)
-    var place: Int = 0
+    var place = 0
     shape.forEachMember(of: record) { member in
-      let column: Int? = record.kind == .array ? place : member.key.flatMap { columns[$0] }
+      let column = record.kind == .array ? place : member.key.flatMap { columns[$0] }
       place += 1
-      let isFirst: Bool = column.map { cells[$0] == nil } ?? false
-      if let column: Int = column, isFirst { cells[column] = member }
+      let isFirst = column.map { cells[$0] == nil } ?? false
+      if let column, isFirst { cells[column] = member }
       if !isFirst || !taken.contains(column ?? -1) { leftovers.append((column ?? 0, member)) }
     }
     return true
   }
 
   func cell(_ column: Int) throws -> Bytes {
-    guard let text: Bytes = reference(column) else {
+    guard let text = reference(column) else {
       throw records[position].malformed(
         "\(quoted(header[column])) holds several values, where one is needed")
     }
@@ -118,7 +118,7 @@ final class RecordRows: TableRows {
 
   private func reference(_ column: Int) -> Bytes? {
     guard column != ownKeyColumn else { return records[position].keyText }
-    guard let list: Value = cells[column], list.kind == .array,
+    guard let list = cells[column], list.kind == .array,
       list.role.isPath || (pathKey != nil && list.key == pathKey),
       list.items.allSatisfy(\.isText)
     else { return cells[column].map(\.reference) ?? .empty }

@@ -11,15 +11,15 @@ struct RecordShape {
   init(document: LabelledDocument, options: ShapeOptions) throws {
     var inner: Document.Key?
     func stated(_ name: String) throws -> Document.Key {
-      if let key: Document.Key = name.withBytes({ document.keys.number(of: $0) }) { return key }
-      let parts: [String] = name.split(separator: ".").map(String.init)
-      if parts.count == 2, let outer: Document.Key = document.key(named: parts[0]),
-        let key: Document.Key = document.key(named: parts[1])
+      if let key = name.withBytes({ document.keys.number(of: $0) }) { return key }
+      let parts = name.split(separator: ".").map(String.init)
+      if parts.count == 2, let outer = document.key(named: parts[0]),
+        let key = document.key(named: parts[1])
       {
         inner = outer
         return key
       }
-      guard let key: Document.Key = document.key(named: name) else {
+      guard let key = document.key(named: name) else {
         throw EspalierError(.invalidInput, "there is no key \(quoted(name)) in it")
       }
       return key
@@ -35,7 +35,7 @@ struct RecordShape {
     guard inner == nil, !records.contains(where: { $0.items.contains(where: isName) }) else {
       return
     }
-    let holders: Set<Document.Key?> = Set(
+    let holders = Set(
       records.flatMap(\.items).filter {
         $0.kind == .object && $0.role.childrenRank == 0 && $0.items.contains(where: isName)
       }
@@ -78,7 +78,7 @@ struct RecordShape {
     var (texts, lists, children): (Int, Int, Value?) = (0, 0, nil)
     for member in value.items {
       // Among names as keys, one may end in "name" by chance.
-      let isSure: Bool = value.key == nil || statedName != nil || member.role.nameRank > 2
+      let isSure = value.key == nil || statedName != nil || member.role.nameRank > 2
       if (isName(member) && isSure) || isID(member) { return true }
       if !member.isContainer { texts += 1 } else if member.key != inner { lists += 1 }
       if value.key == nil, member.role.isPath, member.hasFieldKey, member.first?.isText == true {
@@ -87,7 +87,7 @@ struct RecordShape {
       if isChildren(member) { children = member }
     }
     // In a list, only a lone member such as `{"Home": "index.md"}` is a name with its value.
-    if value.key == nil, texts > 0, let first: Value = value.first,
+    if value.key == nil, texts > 0, let first = value.first,
       value.count > 1 || first.role.idRank > 0 || first.role.isPath
         || (first.hasFieldKey && first.keyText.allSatisfy(\.isLetter))
     {
@@ -95,7 +95,7 @@ struct RecordShape {
     }
     if value[inner]?.kind == .object { return true }
     // "Kids" and "Items" may be names too.
-    guard let list: Value = children else { return false }
+    guard let list = children else { return false }
     return !statedChildren.isEmpty
       || (lists == 1 && (texts > 0 || list.hasFieldKey))
       || (value.key == nil && list.role.childrenRank > 1)
@@ -104,7 +104,7 @@ struct RecordShape {
   /// The value of a children key may be one child, or wrap its list as `{"edges": […]}` does.
   func children(in list: Value) -> [Value] {
     guard list.kind == .object else { return Array(list.items) }
-    if list.count == 1, let only: Value = list.first, only.hasFieldKey, listsRecords(only) {
+    if list.count == 1, let only = list.first, only.hasFieldKey, listsRecords(only) {
       return Array(only.items)
     }
     return isRecord(list) ? [list] : Array(list.items)

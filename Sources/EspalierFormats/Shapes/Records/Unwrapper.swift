@@ -7,9 +7,9 @@ struct Unwrapper {
 
   /// The values that stand for the top nodes. Those from an object have their keys.
   func topValues(in start: Value, at stated: String?) throws -> [Value] {
-    var path: [String] = stated.map { [$0] } ?? []
-    var value: Value = try stated.map { try member($0, of: start) } ?? start
-    while value.kind == .object, path.count < 8, let inside: Value = try content(of: value) {
+    var path = stated.map { [$0] } ?? []
+    var value = try stated.map { try member($0, of: start) } ?? start
+    while value.kind == .object, path.count < 8, let inside = try content(of: value) {
       value = inside
       path.append(inside.keyText.text)
     }
@@ -19,7 +19,7 @@ struct Unwrapper {
     }
     if value.kind == .array { return Array(value.items) }
     if shape.isRecord(value) && isNode(value) { return [value.unkeyed] }
-    let records: [Value] = value.items.filter(shape.isRecord)
+    let records = value.items.filter(shape.isRecord)
     guard records.count > 1, value.items.count(where: \.isContainer) == records.count else {
       return Array(value.items)
     }
@@ -34,9 +34,9 @@ struct Unwrapper {
       }
       return value[value.document.key(named: String(name))]
     }
-    if let whole: Value = step(path, from: start) { return whole }
+    if let whole = step(path, from: start) { return whole }
     return try path.split(separator: ".").reduce(start) { value, name in
-      guard let next: Value = step(name, from: value) else {
+      guard let next = step(name, from: value) else {
         throw EspalierError(
           .invalidInput,
           "there is no member \(quoted(name)); \(Self.list(Array(value.items.prefix(20))))")
@@ -48,43 +48,43 @@ struct Unwrapper {
   /// Nil if the object is a node, or its members are.
   private func content(of object: Value) throws -> Value? {
     if shape.isRecord(object), isNode(object) { return nil }
-    let containers: [Value] = object.items.filter(\.isContainer)
-    let scalars: [Value] = object.items.filter { !$0.isContainer && $0.kind != .null }
-    let substance: [Value] = containers.filter { member in
+    let containers = object.items.filter(\.isContainer)
+    let scalars = object.items.filter { !$0.isContainer && $0.kind != .null }
+    let substance = containers.filter { member in
       !(member.role.isAside && member.hasFieldKey)
         || (member.kind == .array && member.items.prefix(20).contains(where: isLinked))
     }
-    let wrappers: [Value] = substance.filter { $0.role.isWrapper && $0.hasFieldKey }
-    if substance.count == 1, let only: Value = substance.first {
-      let isBesideAsides: Bool =
+    let wrappers = substance.filter { $0.role.isWrapper && $0.hasFieldKey }
+    if substance.count == 1, let only = substance.first {
+      let isBesideAsides =
         object.count > 1
         && scalars.allSatisfy { $0.role.isAside || $0.role.idRank + $0.role.nameRank > 1 }
         && (!scalars.isEmpty || containers.count > 1)
-      let isList: Bool =
+      let isList =
         (shape.isChildren(only) || only.kind == .array && only.first.map(shape.isRecord) == true)
         && only.hasFieldKey
-      let leadsOn: Bool =
+      let leadsOn =
         only.hasFieldKey
         && only.items.contains { $0.hasFieldKey && $0.role.isWrapper && shape.listsRecords($0) }
       return !wrappers.isEmpty || leadsOn || isBesideAsides || isList || holdsNamedRecords(only)
         ? only : nil
     }
-    let holders: [Value] = substance.filter(holdsNamedRecords)
-    let trees: [Value] = holders.filter {
+    let holders = substance.filter(holdsNamedRecords)
+    let trees = holders.filter {
       $0.kind == .array ? $0.items.prefix(100).contains(where: isLinked) : isLinked($0)
     }
     if trees.count == 1, substance.allSatisfy(\.hasFieldKey), !substance.allSatisfy(shape.isRecord)
     {
       return trees[0]
     }
-    let areAlike: Bool = substance.allSatisfy { $0.kind == substance.first?.kind }
+    let areAlike = substance.allSatisfy { $0.kind == substance.first?.kind }
     if areAlike, substance.first?.kind == .object, wrappers.count != 1 || holders.count > 1 {
       return nil
     }
     if holders.isEmpty { return wrappers.count == 1 && !scalars.isEmpty ? wrappers[0] : nil }
     // Groups of records under their names, unless the records say themselves where they belong.
-    let hasParents: Bool = trees.contains { $0.first?.items.contains { $0.role.isParent } == true }
-    let areGroups: Bool = substance.allSatisfy {
+    let hasParents = trees.contains { $0.first?.items.contains { $0.role.isParent } == true }
+    let areGroups = substance.allSatisfy {
       $0.count == 0 || holdsNamedRecords($0) || !shape.listsRecords($0)
     }
     if scalars.isEmpty, wrappers.isEmpty, !hasParents, areGroups, areAlike || trees.isEmpty {
@@ -100,22 +100,22 @@ struct Unwrapper {
 
   /// A record that has a name is the one top node, unless it is the title of a list of its own.
   private func isNode(_ record: Value) -> Bool {
-    let members: [Value] = shape.members(of: record)
-    let lists: [Value] = members.filter(shape.listsRecords)
-    let id: Value? = members.first(where: shape.isID)
-    let wrapsRows: Bool = lists.contains { list in
-      guard let row: Value = list.first else { return false }
-      let isRows: Bool =
+    let members = shape.members(of: record)
+    let lists = members.filter(shape.listsRecords)
+    let id = members.first(where: shape.isID)
+    let wrapsRows = lists.contains { list in
+      guard let row = list.first else { return false }
+      let isRows =
         row.items.contains { $0.role.isParent }
         || list.items.prefix(100).contains { $0.items.contains { $0.role.isParent } }
       return (isRows && row[id?.key] == nil)
         || (list.role.isWrapper && !shape.isChildren(list) && row[list.key] == nil)
     }
-    let wrapsKeys: Bool =
+    let wrapsKeys =
       id == nil && !members.contains(where: shape.isChildren)
       && members.contains { $0.kind == .object && $0.role.isWrapper && $0.first?.kind == .object }
     if members.contains(where: shape.isName) { return !wrapsRows && !wrapsKeys }
-    let children: [Value] = members.filter(shape.isChildren).compactMap(\.first)
+    let children = members.filter(shape.isChildren).compactMap(\.first)
     return !wrapsRows && id != nil
       && (lists.isEmpty
         || children.contains { $0[id?.key] != nil && !$0.items.contains(where: shape.isName) })

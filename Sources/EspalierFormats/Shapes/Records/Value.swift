@@ -10,7 +10,7 @@ struct Value {
 
     mutating func next() -> Value? {
       guard index < end else { return nil }
-      let value: Value = Value(document: document, index: index)
+      let value = Value(document: document, index: index)
       index = value.end
       return value
     }
@@ -60,9 +60,9 @@ struct Value {
 
   /// Nil unless it is a flag with a yes or a no.
   var trait: SourceTraits? {
-    let role: KeyRole = role
+    let role = role
     guard role.isExpanded || role.isSelected, !isContainer,
-      let isOn: Bool = FieldName.truth(text.text)
+      let isOn = FieldName.truth(text.text)
     else { return nil }
     return SourceTraits(isExpanded: isOn && role.isExpanded, isSelected: isOn && role.isSelected)
   }
@@ -70,18 +70,18 @@ struct Value {
   /// Appends it as compact JSON.
   func write(to json: inout ByteBuffer) throws {
     // Whatever is in the buffer is the start of an object around it.
-    let deepest: Int = Limits.dataDepth - (json.count > 0 ? 1 : 0)
+    let deepest = Limits.dataDepth - (json.count > 0 ? 1 : 0)
     var open: [Value] = []
     func closeContainers(before index: Int) {
-      while let last: Value = open.last, last.end <= index {
+      while let last = open.last, last.end <= index {
         json.append(last.kind == .array ? UInt8(ascii: "]") : UInt8(ascii: "}"))
         open.removeLast()
       }
     }
     for next in index..<end {
       closeContainers(before: next)
-      let value: Value = Value(document: document, index: next)
-      if let container: Value = open.last {
+      let value = Value(document: document, index: next)
+      if let container = open.last {
         if container.index + 1 != next { json.append(UInt8(ascii: ",")) }
         if container.kind == .object {
           json.append(jsonString: value.keyText)

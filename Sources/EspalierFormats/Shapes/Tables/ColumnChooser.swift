@@ -9,42 +9,36 @@ struct ColumnChooser {
 
   func layout() throws -> TableLayout {
     if options.isFlat { return try flatLayout() }
-    if let layout: TableLayout = try layoutIfClear() { return layout }
+    if let layout = try layoutIfClear() { return layout }
     guard isPlainList else { throw noStructure }
     return try flatLayout()
   }
 
   /// Nil if nothing in the table says where its rows belong.
   func layoutIfClear() throws -> TableLayout? {
-    if let stated: TableLayout.Structure = try statedStructure() { return try layout(stated) }
-    let found: Result<ParentColumns.Pair?, any Error> = Result {
-      try ParentColumns(table: table, options: options).find()
-    }
+    if let stated = try statedStructure() { return try layout(stated) }
+    let found = Result { try ParentColumns(table: table, options: options).find() }
     // A column called "Manager" whose values are no row's id is data, if the rows have paths.
-    var fits: Bool = options.parentColumn != nil
+    var fits = options.parentColumn != nil
     if case .success(let pair?) = found, pair.fit > 0 || (pair.rank > 3 && table.isUnique(pair.id))
     {
       fits = true
     }
     if !fits {
-      let path: TableLayout.Structure? = pathColumn()
-      let namesPath: TableLayout.Structure? = path.flatMap {
-        table.holdsWords($0.columns[0]) ? $0 : nil
-      }
-      if let named: TableLayout.Structure = namesPath ?? levels.byNames.map({ .levels($0) }) {
+      let path = pathColumn()
+      let namesPath = path.flatMap { table.holdsWords($0.columns[0]) ? $0 : nil }
+      if let named = namesPath ?? levels.byNames.map({ .levels($0) }) {
         return try layout(named)
       }
-      if let numbered: TableLayout = try depthLayout() { return numbered }
-      if let codes: TableLayout.Structure = path { return try layout(codes) }
+      if let numbered = try depthLayout() { return numbered }
+      if let codes = path { return try layout(codes) }
     }
-    if let pair: ParentColumns.Pair = try found.get() { return try layout(pair) }
+    if let pair = try found.get() { return try layout(pair) }
     return try unnamedLevels()
   }
 
   var noStructure: EspalierError {
-    let chain: [String] = levels.byValues.map {
-      table.header.isEmpty ? "\($0 + 1)" : table.header[$0]
-    }
+    let chain = levels.byValues.map { table.header.isEmpty ? "\($0 + 1)" : table.header[$0] }
     return EspalierError(
       .invalidInput,
       "cannot tell where each row belongs; name the field of parents with `parentColumn`, that of paths "
@@ -56,25 +50,23 @@ struct ColumnChooser {
   /// Ids and names alone, unless the ids are codes that extend each other, such as 11 and 111.
   private var isPlainList: Bool {
     guard table.fields.indices.count(where: { !table.values(in: $0).isEmpty }) <= 2,
-      let id: Int = table.fields.firstIndex(where: { $0.idRank > 0 }),
+      let id = table.fields.firstIndex(where: { $0.idRank > 0 }),
       table.fields.indices.contains(where: {
         $0 != id && table.fields[$0].nameRank > 2 && !table.values(in: $0).isEmpty
       })
     else { return false }
-    let ids: Set<String> = Set(table.values(in: id))
-    let extending: Int = ids.count { id in
-      (1...4).contains { ids.contains(String(id.dropLast($0))) }
-    }
-    let numbers: [Int] = ids.compactMap { UInt32($0).map(Int.init) }
-    let areCounted: Bool =
+    let ids = Set(table.values(in: id))
+    let extending = ids.count { id in (1...4).contains { ids.contains(String(id.dropLast($0))) } }
+    let numbers = ids.compactMap { UInt32($0).map(Int.init) }
+    let areCounted =
       numbers.count == ids.count && (numbers.max() ?? 0) - (numbers.min() ?? 0) < ids.count
     return areCounted || extending * 3 < ids.count
   }
 
   private func flatLayout() throws -> TableLayout {
-    var layout: TableLayout = blankLayout(.flat)
+    var layout = blankLayout(.flat)
     layout.id = try ownID(in: layout)
-    let names: NameColumn = NameColumn(table: table, layout: layout)
+    let names = NameColumn(table: table, layout: layout)
     layout.name =
       try table.stated(options.nameColumn) ?? names.usual ?? names.candidates.first(
         where: names.couldName)
@@ -84,12 +76,12 @@ struct ColumnChooser {
   }
 
   private func statedStructure() throws -> TableLayout.Structure? {
-    if let names: [String] = options.levelColumns {
+    if let names = options.levelColumns {
       return .levels(try names.compactMap(table.stated))
     }
-    guard let column: Int = try table.stated(options.pathColumn) else { return nil }
-    let found: PathSyntax.Evidence? = evidence(in: column)
-    guard let separator: String = options.pathSeparator ?? found?.syntax.separator,
+    guard let column = try table.stated(options.pathColumn) else { return nil }
+    let found = evidence(in: column)
+    guard let separator = options.pathSeparator ?? found?.syntax.separator,
       options.pathSeparator != nil || found?.isConvincing == true
     else {
       throw EspalierError(
@@ -108,31 +100,30 @@ struct ColumnChooser {
     {
       column in
       guard table.values(in: column).count * 10 >= table.rows.count * 9,
-        let evidence: PathSyntax.Evidence = evidence(in: column), evidence.isConvincing
+        let evidence = evidence(in: column), evidence.isConvincing
       else { return nil }
-      let isNamed: Bool =
+      let isNamed =
         table.header.isEmpty
         ? table.width == 2 && evidence.syntax.isUsual && table.holdsWords(column)
         : table.fields[column].isPath
-      let isArrow: Bool = evidence.syntax.separator.contains(">") && evidence.shared > 0
+      let isArrow = evidence.syntax.separator.contains(">") && evidence.shared > 0
       return evidence.isClosed || isArrow || (isNamed && evidence.shared > 0)
         ? (column, evidence) : nil
     }
     // Paths of names make a better tree than paths of codes beside them.
-    let best: (column: Int, evidence: PathSyntax.Evidence)? =
-      found.first { table.holdsWords($0.column) } ?? found.first
+    let best = found.first { table.holdsWords($0.column) } ?? found.first
     return best.map { .path(column: $0.column, syntax: $0.evidence.syntax) }
   }
 
   /// Rows that are sorted by their level never climb back up, and can't be placed by it.
   private func depthLayout() throws -> TableLayout? {
-    guard let column: Int = table.fields.firstIndex(where: \.isDepth) else { return nil }
-    let depths: [Int] = table.rows.compactMap { Int16($0[column]).map(Int.init) }
-    let steps: [Int] = zip(depths, depths.dropFirst()).map { $1 - $0 }
+    guard let column = table.fields.firstIndex(where: \.isDepth) else { return nil }
+    let depths = table.rows.compactMap { Int16($0[column]).map(Int.init) }
+    let steps = zip(depths, depths.dropFirst()).map { $1 - $0 }
     guard depths.count == table.rows.count, depths.first == depths.min(),
       steps.allSatisfy({ $0 <= 1 }), steps.contains(where: { $0 < 0 })
     else { return nil }
-    var layout: TableLayout = blankLayout(.depth(column: column))
+    var layout = blankLayout(.depth(column: column))
     layout.id = try ownID(in: layout)
     layout.name =
       try table.stated(options.nameColumn) ?? NameColumn(table: table, layout: layout).find(
@@ -142,10 +133,10 @@ struct ColumnChooser {
 
   /// Columns in unknown words are levels only if no other column of words may be one too.
   private func unnamedLevels() throws -> TableLayout? {
-    let chain: [Int] = levels.byValues
+    let chain = levels.byValues
     guard !chain.isEmpty else { return nil }
-    let layout: TableLayout = try layout(.levels(chain))
-    let isClear: Bool =
+    let layout = try layout(.levels(chain))
+    let isClear =
       levels.isStaircase(chain) || (levels.areRanks(chain) && chain[0] <= 1)
       || (chain.allSatisfy { !table.holdsNumbers($0) }
         && layout.dataColumns.allSatisfy { table.holdsNumbers($0.column) })
@@ -153,7 +144,7 @@ struct ColumnChooser {
   }
 
   private func layout(_ pair: ParentColumns.Pair) throws -> TableLayout {
-    var layout: TableLayout = blankLayout(
+    var layout = blankLayout(
       .parent(
         column: pair.parent,
         hasDecimals: table.hasDecimalParents(in: pair.parent, forIDsIn: pair.id)))
@@ -165,36 +156,36 @@ struct ColumnChooser {
   }
 
   private func layout(_ structure: TableLayout.Structure) throws -> TableLayout {
-    var layout: TableLayout = blankLayout(structure)
+    var layout = blankLayout(structure)
     layout.id = try ownID(in: layout)
-    let paths: [[String]] =
+    let paths =
       switch structure {
       case .path(let column, let syntax): table.rows.map { syntax.names(in: $0[column]) }
       default: levels.paths(structure.columns).map { $0.filter { !$0.isEmpty } }
       }
-    let distinct: Set<[String]> = Set(paths)
+    let distinct = Set(paths)
     // Where the branches have rows too, each row is the node at its path.
-    let listsBranches: Bool =
+    let listsBranches =
       distinct.count { distinct.contains(Array($0.dropLast())) } * 2
       > distinct.count { $0.count > 1 }
-    let last: Int = structure.columns[structure.columns.count - 1]
-    let areCodes: Bool = !table.holdsWords(last) && (listsBranches || structure.columns.count == 1)
-    let names: NameColumn = NameColumn(table: table, layout: layout)
+    let last = structure.columns[structure.columns.count - 1]
+    let areCodes = !table.holdsWords(last) && (listsBranches || structure.columns.count == 1)
+    let names = NameColumn(table: table, layout: layout)
 
     layout.name =
       try table.stated(options.nameColumn)
       ?? (areCodes ? names.find(beside: last, parent: nil) : names.usual)
       ?? names.candidates.first { column in
-        let isNext: Bool =
+        let isNext =
           column == last + 1 && structure.columns.count > 1 && !table.header.isEmpty
           && table.fields[column].nameRank == 2
         return options.structureColumns.isEmpty && column > last
           && (distinct.count < paths.count || isNext) && names.couldName(column)
       }
-    guard let name: Int = layout.name, !structure.columns.contains(name) else { return layout }
-    let named: [[String]] = zip(paths, table.rows).map { $0 + [$1[name]] }
-    let repeatsName: Bool = zip(paths, table.rows).count { $0.last == $1[name] } * 2 > paths.count
-    let isCategory: Bool =
+    guard let name = layout.name, !structure.columns.contains(name) else { return layout }
+    let named = zip(paths, table.rows).map { $0 + [$1[name]] }
+    let repeatsName = zip(paths, table.rows).count { $0.last == $1[name] } * 2 > paths.count
+    let isCategory =
       structure.columns.count > 1 || layout.title(last).lowercased().contains("categor")
     layout.pathsLeadToParents =
       !repeatsName
@@ -215,7 +206,7 @@ struct ColumnChooser {
     guard options.idColumn == nil, !options.ignoresIDs else {
       return try table.stated(options.idColumn)
     }
-    let candidates: [Int] = layout.dataColumns.map(\.column).filter { column in
+    let candidates = layout.dataColumns.map(\.column).filter { column in
       (table.header.isEmpty
         ? column == 0 && !table.rows.contains { $0[0].contains(" ") }
         : table.fields[column].isOwnID)

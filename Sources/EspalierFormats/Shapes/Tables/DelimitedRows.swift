@@ -21,7 +21,7 @@ final class DelimitedRows: TableRows {
     holdsJSON = table.layout.dataColumns.map(\.key) == ["data"]
     scanner = DelimitedScanner(text, separator: table.separator)
     if quotesStrictly { scanner.allowsStrayQuotes = false }
-    if let headerLine: Int = table.headerLine {
+    if let headerLine = table.headerLine {
       while try scanner.next(), scanner.line < headerLine {}
       headerText = scanner.recordText
     }
@@ -32,13 +32,11 @@ final class DelimitedRows: TableRows {
     throws
   {
     intake.note(table.summary)
-    let rows: DelimitedRows = try DelimitedRows(
-      text, table: table, quotesStrictly: options.format == .csv)
-    var reader: TableReader<DelimitedRows> = TableReader(
-      rows, layout: table.layout, options: options, intake: intake)
+    let rows = try DelimitedRows(text, table: table, quotesStrictly: options.format == .csv)
+    var reader = TableReader(rows, layout: table.layout, options: options, intake: intake)
     try reader.read()
     intake.note(rows.skippedComments, "comment line", "skipped")
-    if let line: Int = rows.scanner.firstMultilineCell {
+    if let line = rows.scanner.firstMultilineCell {
       intake.note("a quoted cell on line \(line) spans lines")
     }
   }
@@ -60,10 +58,10 @@ final class DelimitedRows: TableRows {
         )
       }
       // Among paths or levels, a "Total" that has rows after it may be their top node.
-      if let footer: EspalierError = footer, layout.parent != nil { throw footer }
+      if let footer, layout.parent != nil { throw footer }
       return true
     }
-    if let footer: EspalierError = footer { throw footer }
+    if let footer { throw footer }
     return false
   }
 
@@ -76,7 +74,7 @@ final class DelimitedRows: TableRows {
     object.removeAll()
     for (column, key) in dataColumns {
       guard column < scanner.cellCount else { break }
-      let value: Bytes = scanner.cell(column)
+      let value = scanner.cell(column)
       guard !value.isEmpty, !(holdsJSON && object.replace(withJSON: value)) else { continue }
       key.withUnsafeBufferPointer { object.add($0, text: value) }
     }
@@ -94,21 +92,21 @@ final class DelimitedRows: TableRows {
       text.utf8.count < 16
         && ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(text).key)
     }
-    guard let parent: Int = layout.parent else {
-      let places: [Int] = layout.structure.columns
+    guard let parent = layout.parent else {
+      let places = layout.structure.columns
       guard !places.isEmpty, places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
-      let first: Bytes = cell(places[0])
+      let first = cell(places[0])
       return first.has("Source:") || first.has("Note:") || (first.count < 16 && isSum(first.text))
         ? first.text : nil
     }
-    guard let name: Int = layout.name, let id: Int = layout.id, cell(name).isEmpty,
+    guard let name = layout.name, let id = layout.id, cell(name).isEmpty,
       cell(parent).isEmpty, !scanner.isQuoted(name)
     else { return nil }
     return isSum(cell(id).text) || cell(id).contains(0x20) ? cell(id).text : nil
   }
 
   private func checkWidth() throws {
-    let count: Int = scanner.cellCount
+    let count = scanner.cellCount
     if count > layout.width, (layout.width..<count).contains(where: { !cell($0).isEmpty }) {
       throw malformed(
         "it has \(count) cells, but the table has \(layout.width) columns; "

@@ -12,15 +12,14 @@ struct DelimitedSample {
 
   init(_ text: Bytes, separator: UInt8, limit: Int) {
     self.separator = separator
-    var scanner: DelimitedScanner = DelimitedScanner(text, separator: separator)
-    var cells: Int = 0
+    var scanner = DelimitedScanner(text, separator: separator)
+    var cells = 0
     do {
       while records.count < limit, cells < limit * 50, scanner.position < InputLimit.line.bytes * 2,
         try scanner.next()
       {
         guard !scanner.isBlank, !scanner.isRule else { continue }
-        let record: TableSample.Record = TableSample.Record(
-          line: scanner.line, cells: scanner.strings)
+        let record = TableSample.Record(line: scanner.line, cells: scanner.strings)
         if !scanner.isComment {
           records.append(record)
         } else if records.isEmpty {
@@ -34,7 +33,7 @@ struct DelimitedSample {
   }
 
   var usualWidth: Int {
-    let widths: [Int] = records.map(\.cells.count).sorted()
+    let widths = records.map(\.cells.count).sorted()
     return widths.isEmpty ? 0 : widths[widths.count / 2]
   }
 

@@ -8,7 +8,7 @@ struct DelimitedTable {
   let layout: TableLayout
 
   var summary: String {
-    let format: String =
+    let format =
       switch Unicode.Scalar(separator) {
       case "\t": "TSV"
       case ",": "CSV"
@@ -29,16 +29,16 @@ struct LayoutDetector {
   private let heads: [DelimitedSample]
 
   init(text: Bytes, options: ShapeOptions) {
-    let usual: [UInt8] = Array(
+    let usual = Array(
       (options.format == .tsv ? "\t" : options.format == .csv ? ",;|" : "\t,;|").utf8)
     func heads(_ separators: [UInt8]) -> [DelimitedSample] {
       separators.map { DelimitedSample(text, separator: $0, limit: Self.headerSearch) }
     }
-    var options: ShapeOptions = options
+    var options = options
     // The separator is that of the cells if the first row has it, and else that of the paths.
-    let stated: [DelimitedSample] = options.pathColumn == nil ? heads(options.cellSeparators) : []
-    let others: [DelimitedSample] = heads(usual)
-    let cutsCells: Bool =
+    let stated = options.pathColumn == nil ? heads(options.cellSeparators) : []
+    let others = heads(usual)
+    let cutsCells =
       stated.contains { $0.records.first?.cells.count ?? 0 > 1 || usual.contains($0.separator) }
       || (!stated.isEmpty && others.allSatisfy { $0.usualWidth < 2 })
     if cutsCells { options.separator = nil }
@@ -50,12 +50,11 @@ struct LayoutDetector {
   /// Whether one of the first rows names the columns in known words, above rows that have them.
   var hasKnownHeader: Bool {
     guard let (separator, header) = knownHeader,
-      let rows: [TableSample.Record] = heads.first(where: { $0.separator == separator })?
+      let rows = heads.first(where: { $0.separator == separator })?
         .rows(after: header.line)
     else { return false }
     // An indented "Manager, Sales" is a line of an outline.
-    let isIndented: Bool =
-      Lines(text).first { $0.number == header.line }?.bytes.first?.isSpace == true
+    let isIndented = Lines(text).first { $0.number == header.line }?.bytes.first?.isSpace == true
     return rows.count { $0.cells.count > 1 } * 2 >= rows.count
       && (!isIndented
         || header.cells.contains { FieldName($0).idRank > 1 || FieldName($0).nameRank > 2 })
@@ -63,16 +62,16 @@ struct LayoutDetector {
 
   /// The separator that cuts nearly every line into the same number of cells, if one does.
   var regularSeparator: UInt8? {
-    guard let head: DelimitedSample = widest, head.usualWidth > 1,
+    guard let head = widest, head.usualWidth > 1,
       head.records.count(where: { $0.cells.count > 1 }) * 5 >= head.records.count * 4
     else { return nil }
     return head.separator
   }
 
   func detect() throws -> DelimitedTable {
-    let table: DelimitedTable = try find()
+    let table = try find()
     if case .path = table.layout.structure { return table }
-    guard let unused: String = options.separator else { return table }
+    guard let unused = options.separator else { return table }
     throw EspalierError(
       .invalidInput,
       "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths; leave `separator` out"
@@ -81,7 +80,7 @@ struct LayoutDetector {
 
   private func find() throws -> DelimitedTable {
     if let (separator, header) = knownHeader { return try table(sample(separator), header: header) }
-    guard let head: DelimitedSample = widest, head.usualWidth > 1 || options.namesColumns else {
+    guard let head = widest, head.usualWidth > 1 || options.namesColumns else {
       throw heads.lazy.compactMap(\.failure).first
         ?? EspalierError(
           .invalidInput,
@@ -115,8 +114,7 @@ struct LayoutDetector {
 
   private func table(_ sample: DelimitedSample, header: TableSample.Record) throws -> DelimitedTable
   {
-    let table: TableSample = TableSample(
-      header: header.cells, rows: sample.rows(after: header.line))
+    let table = TableSample(header: header.cells, rows: sample.rows(after: header.line))
     guard !table.rows.isEmpty else {
       throw sample.failure ?? EspalierError(.invalidInput, "there are no nodes")
     }
@@ -127,15 +125,15 @@ struct LayoutDetector {
 
   /// The record that names the structure's columns and looks most like a header, not a title or a row.
   private func header(in sample: DelimitedSample) -> TableSample.Record? {
-    let usualWidth: Int = sample.usualWidth
+    let usualWidth = sample.usualWidth
     let scored: [(record: TableSample.Record, score: Int)] = (sample.comments + sample.records)
       .filter(namesStructure).compactMap { record in
-        let fields: [FieldName] = record.cells.map(FieldName.init)
-        let namesMore: Bool = fields.contains { !$0.isParent && ($0.idRank > 1 || $0.nameRank > 2) }
+        let fields = record.cells.map(FieldName.init)
+        let namesMore = fields.contains { !$0.isParent && ($0.idRank > 1 || $0.nameRank > 2) }
         // A row's id or parent turns up in other rows, and a header's words don't.
-        let words: Set<String> = Set(zip(record.cells, fields).filter { !$1.isParent }.map(\.0))
+        let words = Set(zip(record.cells, fields).filter { !$1.isParent }.map(\.0))
           .subtracting([""])
-        let isRow: Bool = sample.records.contains { other in
+        let isRow = sample.records.contains { other in
           other.cells != record.cells && other.cells.count > 1
             && other.cells.contains(where: words.contains)
         }
@@ -150,37 +148,34 @@ struct LayoutDetector {
   }
 
   private func namesStructure(_ record: TableSample.Record) -> Bool {
-    let stated: [String] = options.structureColumns.filter { Int($0) == nil }
+    let stated = options.structureColumns.filter { Int($0) == nil }
     guard stated.isEmpty else {
       return stated.allSatisfy { TableSample.column(named: $0, in: record.cells) != nil }
     }
     guard record.filledCount > 1 else { return false }
-    let fields: [FieldName] = record.cells.prefix(200).filter { $0.count <= 40 }.map(FieldName.init)
+    let fields = record.cells.prefix(200).filter { $0.count <= 40 }.map(FieldName.init)
     return fields.contains { $0.isParent || $0.key == "path" }
       || LevelColumns(table: TableSample(header: record.cells, rows: [])).byNames != nil
   }
 
   /// The first full row is either data, or a header in unknown words.
   private func tableWithoutKnownHeader(_ sample: DelimitedSample) throws -> DelimitedTable {
-    let rows: [TableSample.Record] = Array(
-      sample.records.drop { $0.cells.count == 1 && sample.usualWidth > 1 })
-    guard let first: TableSample.Record = rows.first else {
+    let rows = Array(sample.records.drop { $0.cells.count == 1 && sample.usualWidth > 1 })
+    guard let first = rows.first else {
       throw sample.failure ?? EspalierError(.invalidInput, "there are no nodes")
     }
-    let named: [String?] = [options.idColumn, options.nameColumn] + options.structureColumns
-    let whole: TableSample = TableSample(header: [], rows: rows)
+    let named = [options.idColumn, options.nameColumn] + options.structureColumns
+    let whole = TableSample(header: [], rows: rows)
     if named.allSatisfy({ $0.map { Int($0) != nil } ?? true }),
-      let layout: TableLayout = try ColumnChooser(table: whole, options: options).layoutIfClear(),
+      let layout = try ColumnChooser(table: whole, options: options).layoutIfClear(),
       isData(first, in: whole, layout: layout)
     {
       return DelimitedTable(separator: sample.separator, headerLine: nil, layout: layout)
     }
-    let fullest: Int = rows.prefix(Self.headerSearch).map(\.filledCount).max() ?? 0
-    let header: TableSample.Record? = rows.first {
-      $0.filledCount >= min(fullest, 2) && $0.filledCount * 2 > fullest
-    }
+    let fullest = rows.prefix(Self.headerSearch).map(\.filledCount).max() ?? 0
+    let header = rows.first { $0.filledCount >= min(fullest, 2) && $0.filledCount * 2 > fullest }
     // Of a header in two rows, the lower has the usual words.
-    let usual: TableSample.Record? = rows.prefix(3).first {
+    let usual = rows.prefix(3).first {
       $0.filledCount > 1
         && $0.cells.prefix(200).contains { ["id", "name"].contains($0.lowercased()) }
     }
@@ -191,15 +186,15 @@ struct LayoutDetector {
   private func isData(_ first: TableSample.Record, in table: TableSample, layout: TableLayout)
     -> Bool
   {
-    let rest: ArraySlice<TableSample.Record> = table.rows.dropFirst()
+    let rest = table.rows.dropFirst()
     switch layout.structure {
     case .flat: return false
     case .parent, .depth: return true
     case .path(let column, let syntax):
-      let names: [String] = syntax.names(in: first[column])
+      let names = syntax.names(in: first[column])
       return names.count > 1 || rest.contains { syntax.names(in: $0[column]).first == names.first }
     case .levels(let columns):
-      let top: Int = columns[0]
+      let top = columns[0]
       return !first[top].isEmpty
         && (rest.first?[top] == "" || rest.contains { $0[top] == first[top] })
     }

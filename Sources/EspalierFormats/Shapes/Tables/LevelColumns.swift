@@ -13,7 +13,7 @@ struct LevelColumns {
       series[name, default: []].append((column, number))
     }
     let complete: [[Int]] = series.values.compactMap { members in
-      let sorted: [(column: Int, number: Int)] = members.sorted { $0.number < $1.number }
+      let sorted = members.sorted { $0.number < $1.number }
       guard sorted.count > 1, sorted[0].number <= 1 + min(columnsAbove(sorted[0].column).count, 1),
         zip(sorted, sorted.dropFirst()).allSatisfy({ $0.number + 1 == $1.number })
       else { return nil }
@@ -22,16 +22,16 @@ struct LevelColumns {
     func rank(_ columns: [Int]) -> (Int, Int, Int) {
       (table.holdsWords(columns[1]) ? 1 : 0, columns.count, -columns[0])
     }
-    guard let best: [Int] = complete.max(by: { rank($0) < rank($1) }) else { return nil }
+    guard let best = complete.max(by: { rank($0) < rank($1) }) else { return nil }
     return columnsAbove(best[0]) + best
   }
 
   /// The first run of columns in which each divides the one before it. Empty if there is none.
   var byValues: [Int] {
-    let all: [Int] = table.examined.prefix(30).filter { !table.values(in: $0).isEmpty }
+    let all = table.examined.prefix(30).filter { !table.values(in: $0).isEmpty }
     // Columns of codes may stand between those of names. Codes alone are levels only as a staircase.
-    let words: [Int] = chain(among: all.filter(table.holdsWords))
-    let any: [Int] = chain(among: all)
+    let words = chain(among: all.filter(table.holdsWords))
+    let any = chain(among: all)
     return any.count > words.count
       && (isStaircase(any) || areRanks(any) || words.isEmpty && !table.holdsNumbers(any[0]))
       ? any : words
@@ -40,8 +40,8 @@ struct LevelColumns {
   /// In `Department, Category, Subcategory` the levels start before the series does.
   private func columnsAbove(_ first: Int) -> [Int] {
     let above: [Int] = (0..<first).reversed().prefix { column in
-      let values: [String] = paths([column]).map { $0[0] }
-      let runs: Int = zip(values, values.dropFirst()).count { $0 != $1 } + 1
+      let values = paths([column]).map { $0[0] }
+      let runs = zip(values, values.dropFirst()).count { $0 != $1 } + 1
       return table.holdsWords(column) && !values.contains("") && runs < values.count
         && (runs == Set(values).count || divides([column], by: column + 1))
     }
@@ -59,10 +59,10 @@ struct LevelColumns {
 
   /// Each row's path, with leading blanks filled from the rows above.
   func paths(_ columns: [Int]) -> [[String]] {
-    var above: [String] = columns.map { _ in "" }
+    var above = columns.map { _ in "" }
     return table.rows.map { row in
-      let cells: [String] = columns.map { row[$0] }
-      let first: Int = cells.firstIndex { !$0.isEmpty } ?? cells.count
+      let cells = columns.map { row[$0] }
+      let first = cells.firstIndex { !$0.isEmpty } ?? cells.count
       above = Array(above.prefix(first) + cells.dropFirst(first))
       return above
     }
@@ -71,7 +71,7 @@ struct LevelColumns {
   private func chain(among candidates: [Int]) -> [Int] {
     for (index, start) in candidates.enumerated().prefix(4)
     where table.rows.count < 3 || !table.isUnique(start) {
-      var columns: [Int] = [start]
+      var columns = [start]
       for next in candidates.dropFirst(index + 1) {
         // After two ranks, a third is one too, though some rows may skip it.
         guard (columns.count > 1 && areRanks(columns + [next])) || divides(columns, by: next) else {
@@ -85,20 +85,20 @@ struct LevelColumns {
   }
 
   private func divides(_ columns: [Int], by next: Int) -> Bool {
-    let filled: [[String]] = paths(columns + [next]).filter { $0.last != "" }
-    let gaps: Int = filled.count { $0[columns.count - 1].isEmpty }
+    let filled = paths(columns + [next]).filter { $0.last != "" }
+    let gaps = filled.count { $0[columns.count - 1].isEmpty }
     guard !filled.isEmpty, gaps * 10 <= filled.count else { return false }
     if areRanks(columns + [next]), isNested(filled) { return true }
     // Numbers are amounts, unless the levels are codes throughout.
     guard !table.holdsNumbers(next) || !table.holdsWords(columns[0]) else { return false }
-    let before: Int = Set(paths(columns)).count
+    let before = Set(paths(columns)).count
     // A column that is nearly unique is not divided by the few rows that repeat in it.
     return (Set(paths(columns + [next])).count - before) * 20 > before && isNested(filled)
   }
 
   /// Whether the last steps mostly have one parent each. A few names, such as "Other", may recur.
   private func isNested(_ paths: [[String]]) -> Bool {
-    let distinct: Set<[String]> = Set(paths)
+    let distinct = Set(paths)
     return Set(distinct.lazy.map(\.last)).count * 10 >= distinct.count * 7
   }
 }

@@ -12,9 +12,7 @@ struct NameColumn {
   }
 
   /// A column that is called `name`, `title` or the like.
-  var usual: Int? {
-    candidates.filter { rank($0) > 2 }.max { rank($0) < rank($1) }
-  }
+  var usual: Int? { candidates.filter { rank($0) > 2 }.max { rank($0) < rank($1) } }
 
   /// For rows that are known by `codes`, which are ids or paths. Nil if those are the best names.
   func find(beside codes: Int, parent: Int?) throws -> Int? {
@@ -22,25 +20,25 @@ struct NameColumn {
       return candidates.first(where: table.holdsWords)
         ?? candidates.first { table.holdsNumbers(codes) && !table.holdsNumbers($0) && isFull($0) }
     }
-    let fields: [FieldName] = table.fields
+    let fields = table.fields
     // Where people report to people, a title is a job's.
-    let isStaff: Bool =
+    let isStaff =
       parent.map { fields[$0].isSuperior } == true
       || candidates.contains { fields[$0].isPersonalName }
-    let others: [Int] = candidates.filter { !isStaff || !fields[$0].key.hasSuffix("title") }
-    if let best: Int = others.filter({ rank($0) > 2 }).max(by: { rank($0) < rank($1) }) {
+    let others = candidates.filter { !isStaff || !fields[$0].key.hasSuffix("title") }
+    if let best = others.filter({ rank($0) > 2 }).max(by: { rank($0) < rank($1) }) {
       return rank(best) > rank(codes) ? best : nil
     }
-    if let namesake: Int = others.first(where: {
+    if let namesake = others.first(where: {
       fields[$0].isNamed(by: fields[codes]) && table.holdsWords($0)
     }) {
       return namesake
     }
     guard rank(codes) == 0, fields[codes].idRank > 0 || !table.holdsWords(codes) else { return nil }
-    let likely: [Int] = others.filter { rank($0) == 2 && isFull($0) }
+    let likely = others.filter { rank($0) == 2 && isFull($0) }
     guard likely.count <= 1 else { throw table.unsure("the name", option: "`nameColumn`") }
-    if let only: Int = likely.first { return only }
-    let fitting: [Int] = others.filter(couldName)
+    if let only = likely.first { return only }
+    let fitting = others.filter(couldName)
     guard fields[codes].idRank == 0 || !table.holdsWords(codes) else {
       return fitting.first { rank($0) > 0 }
     }

@@ -15,8 +15,8 @@ struct ParentColumns {
 
   /// Nil if no column looks like a parent.
   func find() throws -> Pair? {
-    let statedID: Int? = try table.stated(options.idColumn)
-    let statedParent: Int? = try table.stated(options.parentColumn)
+    let statedID = try table.stated(options.idColumn)
+    let statedParent = try table.stated(options.parentColumn)
     guard !table.header.isEmpty else { return headerless(id: statedID ?? 0, parent: statedParent) }
     // The columns of an export. What follows them is data, whatever it is called.
     if table.header.starts(with: ["id", "parent", "name"]), statedID == nil, statedParent == nil,
@@ -24,27 +24,26 @@ struct ParentColumns {
     {
       return Pair(id: 0, parent: 1, fit: 1, rank: 4)
     }
-    let fields: [FieldName] = table.fields
-    let named: [Int] = Array(
-      fields.indices.filter { fields[$0].isParent && $0 != statedID }.prefix(8))
+    let fields = table.fields
+    let named = Array(fields.indices.filter { fields[$0].isParent && $0 != statedID }.prefix(8))
     // Beside PPID, PID is the id.
-    let parents: [Int] =
+    let parents =
       statedParent.map { [$0] }
       ?? named.filter { column in !named.contains { fields[$0].key == "p" + fields[column].key } }
-    let ids: [Int] = statedID.map { [$0] } ?? Array(table.examined)
+    let ids = statedID.map { [$0] } ?? Array(table.examined)
     return parents.isEmpty ? byValues(ids: ids) : try best(ids: ids, parents: parents)
   }
 
   /// Nil unless exactly one column holds parents, and the first row is tied to the rest, as a header
   /// would not be.
   private func headerless(id: Int, parent stated: Int?) -> Pair? {
-    let parents: [Int] =
+    let parents =
       stated.map { [$0] }
       ?? table.examined.filter { $0 != id && table.shareOfParents(in: $0, foundIn: id) ?? 0 >= 0.5 }
-    guard parents.count == 1, let parent: Int = parents.first,
-      let first: TableSample.Record = table.rows.first, stated != nil || !isSpread(id)
+    guard parents.count == 1, let parent = parents.first,
+      let first = table.rows.first, stated != nil || !isSpread(id)
     else { return nil }
-    let isTied: Bool =
+    let isTied =
       first[parent].isEmpty || TreeSource.isPlaceholder(parent: first[parent])
       || first[parent] == first[id]
       || table.rows.dropFirst().contains {
@@ -61,11 +60,11 @@ struct ParentColumns {
   /// A parent column with an unknown name shows in its values, unless they are numbers, which fit
   /// by chance. All of them must be ids, but for one that may stand for the top.
   private func byValues(ids: [Int]) -> Pair? {
-    let pairs: [Pair] = ids.prefix(8).filter { table.isUnique($0) && !table.holdsNumbers($0) }
+    let pairs = ids.prefix(8).filter { table.isUnique($0) && !table.holdsNumbers($0) }
       .flatMap { id in
-        let known: Set<String> = Set(table.values(in: id))
+        let known = Set(table.values(in: id))
         return table.examined.filter { parent in
-          let values: Set<String> = Set(table.values(in: parent))
+          let values = Set(table.values(in: parent))
           return parent != id && table.fields[parent].nameRank == 0 && !table.fields[parent].isOwnID
             && table.rows.contains { $0[parent] != $0[id] && known.contains($0[parent]) }
             && values.subtracting(known).count <= 1
@@ -77,7 +76,7 @@ struct ParentColumns {
   }
 
   private func best(ids: [Int], parents: [Int]) throws -> Pair {
-    let pairs: [Pair] = parents.flatMap { parent in
+    let pairs = parents.flatMap { parent in
       ids.filter { $0 != parent && (ids.count == 1 || !parents.contains($0)) }.map { id in
         Pair(
           id: id, parent: parent, fit: table.shareOfParents(in: parent, foundIn: id) ?? 0,
@@ -85,13 +84,13 @@ struct ParentColumns {
       }
     }
     // A column that repeats itself is the id only if it is called so.
-    let plausible: [Pair] = pairs.filter {
+    let plausible = pairs.filter {
       $0.rank > 0 || ids.count == 1 || table.width == 2 || table.isUnique($0.id) || $0.fit > 0.9
     }
-    let ranked: [Pair] = try credible(plausible).sorted { ($0.rank, $0.fit) > ($1.rank, $1.fit) }
-    guard let best: Pair = ranked.first else { throw table.unsure("the id", option: "`idColumn`") }
+    let ranked = try credible(plausible).sorted { ($0.rank, $0.fit) > ($1.rank, $1.fit) }
+    guard let best = ranked.first else { throw table.unsure("the id", option: "`idColumn`") }
     for rival in ranked.dropFirst() where (rival.rank, rival.fit) == (best.rank, best.fit) {
-      let differs: Bool = table.rows.contains {
+      let differs = table.rows.contains {
         $0[rival.id] != $0[best.id] || $0[rival.parent] != $0[best.parent]
       }
       guard differs else { continue }
@@ -105,14 +104,14 @@ struct ParentColumns {
   /// The pairs whose values fit. But numbers can fit a column of row numbers by chance, so they
   /// don't overrule a well-named id, which may just lack some parents, or have them further down.
   private func credible(_ pairs: [Pair]) throws -> [Pair] {
-    guard let named: Pair = pairs.max(by: { ($0.rank, $0.fit) < ($1.rank, $1.fit) }),
-      let bestFit: Double = pairs.lazy.map(\.fit).max()
+    guard let named = pairs.max(by: { ($0.rank, $0.fit) < ($1.rank, $1.fit) }),
+      let bestFit = pairs.lazy.map(\.fit).max()
     else { return [] }
-    let fitting: [Pair] = pairs.filter { $0.fit >= bestFit / 2 }
+    let fitting = pairs.filter { $0.fit >= bestFit / 2 }
     guard named.rank > 0, named.fit < bestFit / 2, table.holdsNumbers(named.id),
       table.holdsNumbers(named.parent)
     else { return fitting }
-    let rivalRank: Int = fitting.lazy.map(\.rank).max() ?? 0
+    let rivalRank = fitting.lazy.map(\.rank).max() ?? 0
     if rivalRank == 0, named.rank > 1 { return [named] }
     guard rivalRank > 1, table.rows.count < TableSample.size / 2 else {
       throw table.unsure("the id", option: "`idColumn`")

@@ -42,10 +42,10 @@ struct TableLayout {
 
   /// The other columns, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {
-    let taken: Set<Int?> = Set([id, name, expanded, selected] + structure.columns)
+    let taken = Set([id, name, expanded, selected] + structure.columns)
     var used: Set<NodeID> = []
     return (0..<width).filter { !taken.contains($0) }.map { column in
-      var key: String = title(column)
+      var key = title(column)
       while !used.insert(NodeID(key)).inserted { key += " (column \(column + 1))" }
       return (column, key)
     }
@@ -59,7 +59,7 @@ struct TableLayout {
     func role(_ role: String, _ column: Int?) -> String? {
       column.map { "\(role) \(quoted(title($0)))" }
     }
-    let place: String =
+    let place =
       switch structure {
       case .parent(let column, let hasDecimals):
         "parent \(quoted(title(column)))\(hasDecimals ? " without its .0" : "")"

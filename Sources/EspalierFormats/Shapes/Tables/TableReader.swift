@@ -45,7 +45,7 @@ struct TableReader<Rows: TableRows> {
       case .parent(let column, let hasDecimals):
         try addRow(parent: rows.cell(column), hasDecimals: hasDecimals)
       case .path(let column, let syntax):
-        let path: Bytes = try rows.cell(column)
+        let path = try rows.cell(column)
         try addRow(
           at: placer.follow(path, syntax: syntax, line: rows.line),
           code: layout.pathsAreCodes ? path : .empty)
@@ -64,19 +64,19 @@ struct TableReader<Rows: TableRows> {
   }
 
   private func addRow(parent: Bytes, hasDecimals: Bool) throws {
-    let id: Bytes = try cell(layout.id) ?? .empty
-    let isDecimal: Bool = hasDecimals && parent.has(".0", at: parent.count - 2)
+    let id = try cell(layout.id) ?? .empty
+    let isDecimal = hasDecimals && parent.has(".0", at: parent.count - 2)
     try intake.records.add(
       id: id, parent: isDecimal ? parent.part(0..<parent.count - 2) : parent,
       name: cell(layout.name) ?? id, data: rows.data(), traits: traits(), line: rows.line)
   }
 
   private mutating func addRow(depth text: String) throws {
-    guard let depth: Int = Int(text) else {
+    guard let depth = Int(text) else {
       throw EspalierError.malformed(
         line: rows.line, "the level \(quoted(text)) is not a whole number")
     }
-    while let last: Int = lineage.last?.depth, last >= depth { lineage.removeLast() }
+    while let last = lineage.last?.depth, last >= depth { lineage.removeLast() }
     lineage.append(
       (depth, try intake.draft.add(content(code: .empty), under: lineage.last?.node ?? Draft.top)))
   }
@@ -88,30 +88,30 @@ struct TableReader<Rows: TableRows> {
   }
 
   private mutating func addRow(at node: Int?, code: Bytes) throws {
-    var content: Draft.Content = try content(code: code)
+    var content = try content(code: code)
     if layout.pathsLeadToParents, !content.name.isEmpty {
       try intake.draft.add(content, under: node ?? Draft.top)
       return
     }
-    guard let node: Int = node else {
+    guard let node else {
       throw EspalierError.malformed(
         line: rows.line, "this row has no path, so it belongs nowhere; fill that in, or remove it")
     }
     if content.name.isEmpty { content.name = intake.draft.name(of: node) }
-    let described: Int = try placer.describe(node, as: content)
-    if let level: Int = above.lastIndex(of: node) { above[level] = described }
+    let described = try placer.describe(node, as: content)
+    if let level = above.lastIndex(of: node) { above[level] = described }
   }
 
   private mutating func follow(levels columns: [Int]) throws -> Int? {
     var node: Int?
-    var gaps: Int = 0
+    var gaps = 0
     for (level, column) in columns.enumerated() {
-      let label: Bytes = try rows.cell(column)
+      let label = try rows.cell(column)
       guard !label.isEmpty, !label.equals("NULL"), !label.equals("-") else {
         if node != nil { (above[level], gaps) = (nil, gaps + 1) }
         continue
       }
-      let parent: Int = node ?? above[..<level].last { $0 != nil }.flatMap { $0 } ?? Draft.top
+      let parent = node ?? above[..<level].last { $0 != nil }.flatMap { $0 } ?? Draft.top
       guard level == 0 || parent != Draft.top || areLevelsStated else {
         throw EspalierError.malformed(
           line: rows.line,
@@ -134,9 +134,9 @@ struct TableReader<Rows: TableRows> {
   }
 
   private func isTrue(_ column: Int?) throws -> Bool {
-    guard let column: Int = column else { return false }
-    let text: String = try rows.cell(column).text
-    guard let truth: Bool = FieldName.truth(text) else {
+    guard let column else { return false }
+    let text = try rows.cell(column).text
+    guard let truth = FieldName.truth(text) else {
       throw EspalierError.malformed(
         line: rows.line, "\(quoted(layout.title(column))) is \(quoted(text)); write true or false")
     }

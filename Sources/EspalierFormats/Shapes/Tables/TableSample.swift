@@ -30,16 +30,16 @@ struct TableSample {
   var examined: Range<Int> { 0..<min(width, 200) }
 
   static func column(named name: String, in header: [String]) -> Int? {
-    let key: String = FieldName(name).key
+    let key = FieldName(name).key
     return header.firstIndex(of: name)
       ?? header.firstIndex { !key.isEmpty && FieldName($0).key == key }
   }
 
   /// The column that an option gives by name, or by number from 1.
   func stated(_ name: String?) throws -> Int? {
-    guard let name: String = name else { return nil }
-    if let column: Int = Self.column(named: name, in: header) { return column }
-    if let number: Int = Int(name), number >= 1, number <= width { return number - 1 }
+    guard let name else { return nil }
+    if let column = Self.column(named: name, in: header) { return column }
+    if let number = Int(name), number >= 1, number <= width { return number - 1 }
     throw EspalierError(.invalidInput, "there is no field \(quoted(name)); \(columnList)")
   }
 
@@ -68,7 +68,7 @@ struct TableSample {
 
   /// Whether most of its values have two letters together, unlike numbers and codes.
   func holdsWords(_ column: Int) -> Bool {
-    let values: [String] = values(in: column)
+    let values = values(in: column)
     return values.count { zip($0, $0.dropFirst()).contains { $0.isLetter && $1.isLetter } } * 2
       > values.count
   }
@@ -76,7 +76,7 @@ struct TableSample {
   /// Whether a column holds whole numbers written as `12.0`, and another holds no points at all.
   /// Data frames save a parent column like that, because it has gaps.
   func hasDecimalParents(in parent: Int, forIDsIn id: Int) -> Bool {
-    let parents: [String] = parents(in: parent)
+    let parents = parents(in: parent)
     return !parents.isEmpty
       && parents.allSatisfy { $0.hasSuffix(".0") && Int($0.dropLast(2)) != nil }
       && !rows.contains { $0[id].contains(".") }
@@ -84,9 +84,9 @@ struct TableSample {
 
   /// The share of the parents in one column that are ids in another. Nil if no row has a parent.
   func shareOfParents(in parent: Int, foundIn id: Int) -> Double? {
-    let suffix: String = hasDecimalParents(in: parent, forIDsIn: id) ? ".0" : ""
-    let ids: Set<NodeID> = Set(rows.lazy.map { NodeID($0[id] + suffix) })
-    let parents: [String] = parents(in: parent)
+    let suffix = hasDecimalParents(in: parent, forIDsIn: id) ? ".0" : ""
+    let ids = Set(rows.lazy.map { NodeID($0[id] + suffix) })
+    let parents = parents(in: parent)
     guard !parents.isEmpty else { return nil }
     return Double(parents.count { ids.contains(NodeID($0)) }) / Double(parents.count)
   }

@@ -75,8 +75,8 @@ struct DelimitedScanner: ~Copyable {
     (line, recordStart) = (nextLine, position)
 
     while true {
-      let start: Int = content.count
-      let isQuoted: Bool = try scanCell()
+      let start = content.count
+      let isQuoted = try scanCell()
       cells.append((start..<content.count, isQuoted))
       recordEnd = position
       guard cells.count <= Self.widest else {
@@ -93,7 +93,7 @@ struct DelimitedScanner: ~Copyable {
 
   /// Returns whether the cell is quoted.
   private mutating func scanCell() throws -> Bool {
-    let start: Int = skippingSpaces(from: position)
+    let start = skippingSpaces(from: position)
     if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) {
       return true
     }
@@ -106,12 +106,12 @@ struct DelimitedScanner: ~Copyable {
   /// Returns false if the quote turns out to be part of the cell's text.
   private mutating func scanQuotedCell(opening: Int) throws -> Bool {
     guard !text[recordStart...].starts(with: "# ".utf8) else { return false }
-    guard let closing: Int = closingQuote(after: opening) else {
+    guard let closing = closingQuote(after: opening) else {
       if allowsStrayQuotes, text[opening...].contains(where: \.isLineEnd) { return false }
       throw malformed("a quote is never closed; the file may be cut off")
     }
-    let end: Int = skippingSpaces(from: closing + 1)
-    let spansCells: Bool = (opening..<closing).contains { isCellEnd($0) }
+    let end = skippingSpaces(from: closing + 1)
+    let spansCells = (opening..<closing).contains { isCellEnd($0) }
     guard isCellEnd(end) else {
       if allowsStrayQuotes || !spansCells { return false }
       throw malformed(#"text follows a closing quote; write a quote inside quotes as """#)
@@ -121,7 +121,7 @@ struct DelimitedScanner: ~Copyable {
       try refuseSwallowedRow(in: opening..<closing)
     }
     try EspalierError.locating("line \(line)") { try InputLimit.line.check(closing - recordStart) }
-    var index: Int = opening + 1
+    var index = opening + 1
     while index < closing {
       if text[index].isLineEnd, startOfLine(after: index) == index + 1 {
         firstMultilineCell = firstMultilineCell ?? nextLine
@@ -135,8 +135,8 @@ struct DelimitedScanner: ~Copyable {
   }
 
   private func closingQuote(after opening: Int) -> Int? {
-    var from: Int = opening + 1
-    while let quote: Int = text[from...].firstIndex(of: Self.quote) {
+    var from = opening + 1
+    while let quote = text[from...].firstIndex(of: Self.quote) {
       guard quote + 1 < text.count, text[quote + 1] == Self.quote else { return quote }
       from = quote + 2
     }
@@ -146,10 +146,10 @@ struct DelimitedScanner: ~Copyable {
   /// Whether the lines from this record's start each have the header's width without any quoting.
   /// Then two stray quotes have happened to pair up, and must not swallow the rows between them.
   private func areWholeRecords(through end: Int) -> Bool {
-    var start: Int = recordStart
+    var start = recordStart
     while start <= end {
-      let lineEnd: Int = text[start...].firstIndex(where: \.isLineEnd) ?? text.count
-      let cells: Int = text[start..<lineEnd].count { $0 == separator } + 1
+      let lineEnd = text[start...].firstIndex(where: \.isLineEnd) ?? text.count
+      let cells = text[start..<lineEnd].count { $0 == separator } + 1
       guard cells == width || lineEnd == start else { return false }
       start = startOfLine(after: lineEnd)
     }
@@ -166,7 +166,7 @@ struct DelimitedScanner: ~Copyable {
   }
 
   private func startOfLine(after lineEnd: Int) -> Int {
-    let isPair: Bool =
+    let isPair =
       lineEnd + 1 < text.count && text[lineEnd] == 0x0D && text[lineEnd + 1] == 0x0A
     return lineEnd + (isPair ? 2 : 1)
   }
@@ -182,7 +182,7 @@ struct DelimitedScanner: ~Copyable {
   /// Spaces include the no-break space, C2 A0, which comes with text copied from web pages, and
   /// the byte order mark of a file that was joined on.
   private func skippingSpaces(from start: Int) -> Int {
-    var index: Int = start
+    var index = start
     while index < text.count {
       if isSpace(text[index]) {
         index += 1

@@ -60,7 +60,7 @@ final class Document {
         count: UInt32(bytes.count), kind: kind))
     text.append(bytes)
     nextKey = -1
-    if let container: Int = containers.last { slots[container].count += 1 }
+    if let container = containers.last { slots[container].count += 1 }
   }
 
   func open(_ kind: Kind, line: Int) throws {
@@ -74,11 +74,10 @@ final class Document {
   }
 
   func close() {
-    if let container: Int = containers.popLast() { slots[container].bound = UInt32(slots.count) }
+    if let container = containers.popLast() { slots[container].bound = UInt32(slots.count) }
   }
 
   func text(of slot: Slot) -> Bytes {
     text.bytes.part(Int(slot.bound)..<Int(slot.bound) + Int(slot.count))
   }
-
 }

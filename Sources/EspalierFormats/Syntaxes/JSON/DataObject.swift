@@ -33,7 +33,7 @@ struct DataObject: ~Copyable {
   /// Takes the whole object from its text, as an export writes it. False if that is not one.
   mutating func replace(withJSON text: Bytes) -> Bool {
     guard text.first == UInt8(ascii: "{"), text.last == UInt8(ascii: "}"),
-      JSONScanner.isCompactObject(text), let canonical: [UInt8] = CanonicalJSON.respell(text)
+      JSONScanner.isCompactObject(text), let canonical = CanonicalJSON.respell(text)
     else { return false }
     json.removeAll()
     if text.count > 2 { canonical.dropLast().withUnsafeBufferPointer { json.append($0) } }

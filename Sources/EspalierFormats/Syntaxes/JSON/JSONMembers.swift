@@ -7,18 +7,18 @@ struct JSONMembers {
   private var lists: [String: Bytes] = [:]
 
   init(_ text: Bytes) throws {
-    var scanner: JSONScanner = JSONScanner(text)
+    var scanner = JSONScanner(text)
     guard try scanner.next() == .openObject else {
       throw EspalierError(.invalidInput, "this is not a JSON object")
     }
     while try scanner.next() == .key {
-      let key: String = scanner.text.text
-      guard let value: JSONScanner.Token = try scanner.next() else { break }
+      let key = scanner.text.text
+      guard let value = try scanner.next() else { break }
       guard tokens.updateValue((value, scanner.text.text), forKey: key) == nil else {
         throw EspalierError(.invalidInput, "\(quoted(key)) is given twice")
       }
       guard value == .openArray || value == .openObject else { continue }
-      let container: Bytes = try scanner.skipContainer()
+      let container = try scanner.skipContainer()
       if value == .openArray { lists[key] = container }
     }
     // It refuses anything after the object.
@@ -44,7 +44,7 @@ struct JSONMembers {
   }
 
   func integer(_ key: String) throws -> Int {
-    guard case (.number, let text)? = tokens[key], let value: Int = Int(text) else {
+    guard case (.number, let text)? = tokens[key], let value = Int(text) else {
       throw Self.wrong(key, "a whole number")
     }
     return value
@@ -62,11 +62,11 @@ struct JSONMembers {
     _ key: String, of kind: JSONScanner.Token, called name: String,
     read: (inout JSONScanner) throws -> Item
   ) throws -> [Item] {
-    guard let text: Bytes = lists[key] else { throw Self.wrong(key, "a list of \(name)") }
-    var scanner: JSONScanner = JSONScanner(text)
+    guard let text = lists[key] else { throw Self.wrong(key, "a list of \(name)") }
+    var scanner = JSONScanner(text)
     var items: [Item] = []
     _ = try scanner.next()
-    while let token: JSONScanner.Token = try scanner.next(), token != .close {
+    while let token = try scanner.next(), token != .close {
       guard token == kind else { throw Self.wrong(key, "a list of \(name)") }
       items.append(try EspalierError.locating("\(key).\(items.count)") { try read(&scanner) })
     }

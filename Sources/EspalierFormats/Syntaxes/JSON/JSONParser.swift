@@ -4,10 +4,10 @@ extension Document {
   /// Reads JSON, or JSON Lines. The root is the list of the values in the text.
   convenience init(json text: Bytes, progress: ReadingProgress) throws {
     self.init()
-    var scanner: JSONScanner = JSONScanner(text, isLenient: true)
+    var scanner = JSONScanner(text, isLenient: true)
     try open(.array, line: 1)
     do {
-      while let token: JSONScanner.Token = try scanner.next() {
+      while let token = try scanner.next() {
         switch token {
         case .openObject: try open(.object, line: scanner.line)
         case .openArray: try open(.array, line: scanner.line)

@@ -35,7 +35,7 @@ struct JSONScanner: ~Copyable {
 
   /// Whether some text is one object without white space, as a node's data is kept.
   static func isCompactObject(_ source: Bytes) -> Bool {
-    var scanner: JSONScanner = JSONScanner(source)
+    var scanner = JSONScanner(source)
     do {
       guard try scanner.next() == .openObject else { return false }
       while try scanner.next() != nil {}
@@ -73,7 +73,7 @@ struct JSONScanner: ~Copyable {
 
   /// Moves past the container that was just opened, and returns its whole text.
   mutating func skipContainer() throws -> Bytes {
-    let (start, level): (Int, Int) = (position - 1, depth)
+    let (start, level) = (position - 1, depth)
     while depth >= level, try next() != nil {}
     return source.part(start..<position)
   }
@@ -95,7 +95,7 @@ struct JSONScanner: ~Copyable {
     if take(word: "true") || take(word: "false") { return finished(.bool) }
     // Data frames write a missing value as NaN.
     if take(word: "null") || (isLenient && take(word: "NaN")) { return finished(.null) }
-    let start: Int = position
+    let start = position
     _ = take("-")
     if !take("0") { try digits() }
     if take(".") { try digits() }
@@ -119,7 +119,7 @@ struct JSONScanner: ~Copyable {
   }
 
   private mutating func digits() throws {
-    let end: Int = source.skipping(from: position, while: \.isDigit)
+    let end = source.skipping(from: position, while: \.isDigit)
     guard end > position else { throw malformed("a value was expected") }
     position = end
   }
@@ -127,7 +127,7 @@ struct JSONScanner: ~Copyable {
   private mutating func restOfString() throws {
     unescaped.removeAll()
     while true {
-      let start: Int = position
+      let start = position
       position = source.skipping(from: start) { $0 >= 0x20 && $0 != 0x22 && $0 != 0x5C }
       text = source.part(start..<position)
       if unescaped.count == 0, take("\"") { return }
@@ -166,10 +166,10 @@ struct JSONScanner: ~Copyable {
 
   private mutating func skipSpace() throws {
     while position < source.count {
-      var end: Int = position + 1
+      var end = position + 1
       if !source[position].isSpace {
         guard isLenient, source[position] == 0x2F || source[position] == 0xEF,
-          let aside: Int = try endOfAside()
+          let aside = try endOfAside()
         else { return }
         end = aside
       }
@@ -183,7 +183,7 @@ struct JSONScanner: ~Copyable {
     if source.has("\u{FEFF}", at: position) { return position + 3 }
     if source.has("//", at: position) { return source.skipping(from: position) { !$0.isLineEnd } }
     guard source.has("/*", at: position) else { return nil }
-    guard let end: Int = source.offset(of: "*/", from: position + 2) else { throw Self.cutOff }
+    guard let end = source.offset(of: "*/", from: position + 2) else { throw Self.cutOff }
     return end + 2
   }
 
@@ -191,7 +191,7 @@ struct JSONScanner: ~Copyable {
 
   private func malformed(_ problem: String) -> EspalierError {
     guard position < source.count else { return Self.cutOff }
-    let near: String = source.part(position..<min(position + 24, source.count)).trimmed.text
+    let near = source.part(position..<min(position + 24, source.count)).trimmed.text
     return EspalierError(.invalidInput, "this is not valid JSON: \(problem) at \(quoted(near))")
   }
 }

@@ -4,9 +4,9 @@ extension ByteBuffer {
   /// Appends UTF-8 text as a JSON string.
   package mutating func append(jsonString text: Bytes) {
     append(UInt8(ascii: "\""))
-    var start: Int = 0
+    var start = 0
     for index in text.indices {
-      let byte: UInt8 = text[index]
+      let byte = text[index]
       guard byte < 0x20 || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") else {
         continue
       }
@@ -19,8 +19,7 @@ extension ByteBuffer {
   }
 
   package mutating func append(jsonString text: String) {
-    var text: String = text
+    var text = text
     text.withUTF8 { append(jsonString: $0) }
   }
-
 }

@@ -15,11 +15,11 @@ struct Indentation {
 
   /// In a drawing, bars count also where no branch follows them.
   init(_ line: Bytes, isInDrawing: Bool = false) {
-    var index: Int = 0
+    var index = 0
     // Bars count only once a branch follows them.
     var beforeBars: (index: Int, spaces: Int, tabs: Int)?
     while index < line.count {
-      var length: Int = 1
+      var length = 1
       if line[index] == 0x09 {
         (tabs, spaces) = (tabs + 1, spaces - 1)
       } else if line.has("\u{A0}", at: index) {
@@ -40,9 +40,7 @@ struct Indentation {
       }
       (index, spaces) = (index + length, spaces + 1)
     }
-    if let start: (index: Int, spaces: Int, tabs: Int) = beforeBars, index < line.count, !isDrawn,
-      !isInDrawing
-    {
+    if let start = beforeBars, index < line.count, !isDrawn, !isInDrawing {
       (index, spaces, tabs) = start
     }
     name = line.part(from: index).trimmed

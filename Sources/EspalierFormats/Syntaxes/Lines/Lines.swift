@@ -39,8 +39,8 @@ struct Lines: Sequence, IteratorProtocol {
 
   mutating func next() -> Line? {
     guard position < text.count else { return nil }
-    let start: Int = position
-    let end: Int = text.skipping(from: start) { !$0.isLineEnd }
+    let start = position
+    let end = text.skipping(from: start) { !$0.isLineEnd }
     position = end + (text.has("\r\n", at: end) ? 2 : 1)
     number += 1
     return Line(

@@ -22,11 +22,11 @@ struct MarkdownLine {
       $0.isSpace || $0 == 0xA0 || ($0, $1) == (0xC2, 0xA0)
     }
     .reduce(0) { $1.0 == 0x09 ? $0 + 4 - $0 % 4 : $1.0 == 0xA0 ? $0 : $0 + 1 }
-    let whole: Bytes = line.trimmed
+    let whole = line.trimmed
     text = whole
-    guard let first: UInt8 = whole.first else { return }
-    let hashes: Int = whole.skipping(from: 0) { $0 == UInt8(ascii: "#") }
-    let digits: Int = whole.skipping(from: 0, while: \.isDigit)
+    guard let first = whole.first else { return }
+    let hashes = whole.skipping(from: 0) { $0 == UInt8(ascii: "#") }
+    let digits = whole.skipping(from: 0, while: \.isDigit)
     var marker: (kind: Kind, length: Int)?
     if whole.has("```") || whole.has("~~~") {
       if first == UInt8(ascii: "~") || !whole.drop(while: { $0 == first }).contains(first) {
@@ -40,7 +40,7 @@ struct MarkdownLine {
       marker = (.heading(level: hashes), hashes)
     } else if (1...9).contains(digits), digits < whole.count, whole[digits].isOne(of: ".)") {
       marker = (.item, digits + 1)
-    } else if let bullet: StaticString = Self.bullets.first(where: { whole.has($0) }) {
+    } else if let bullet = Self.bullets.first(where: { whole.has($0) }) {
       marker = (.item, bullet.utf8CodeUnitCount)
     }
     guard let (kind, length) = marker,

@@ -19,14 +19,14 @@ enum PathEscape {
   }
 
   static func endOfName(in path: Bytes, from start: Int) -> Int {
-    var index: Int = start
+    var index = start
     while index < path.count, path[index] != slash { index += path[index] == backslash ? 2 : 1 }
     return min(index, path.count)
   }
 
   static func decode(_ name: Bytes) -> [UInt8] {
     var decoded: [UInt8] = []
-    var index: Int = 0
+    var index = 0
     while index < name.count {
       if name.has(#"\/"#, at: index) || name.has(#"\\"#, at: index) {
         index += 1
@@ -43,7 +43,7 @@ enum PathEscape {
 
   private static func character(in name: Bytes, at start: Int) -> (text: String, end: Int)? {
     guard name.has(#"\u{"#, at: start) else { return nil }
-    let end: Int = name.skipping(from: start + 3) { $0.isDigit || $0.isOne(of: "ABCDEF") }
+    let end = name.skipping(from: start + 3) { $0.isDigit || $0.isOne(of: "ABCDEF") }
     guard name.has("}", at: end) else { return nil }
     if end == start + 3 { return ("", end + 1) }
     return UInt32(name.part(start + 3..<end).text, radix: 16).flatMap { Unicode.Scalar($0) }

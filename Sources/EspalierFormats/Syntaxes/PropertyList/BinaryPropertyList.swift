@@ -28,11 +28,11 @@ struct BinaryPropertyList {
   private var allowance: Int
 
   init(_ bytes: Bytes) throws {
-    let trailer: Int = bytes.count - Self.trailerSize
+    let trailer = bytes.count - Self.trailerSize
     guard trailer >= 8 else { throw Self.damaged }
     self.bytes = bytes
     (offsetSize, referenceSize) = (Int(bytes[trailer + 6]), Int(bytes[trailer + 7]))
-    let numbers: [Int] = [8, 16, 24].map {
+    let numbers = [8, 16, 24].map {
       Int(clamping: Self.number(bytes.part(trailer + $0..<trailer + $0 + 8)))
     }
     (objectCount, top, offsetTable) = (numbers[0], numbers[1], numbers[2])
@@ -45,7 +45,7 @@ struct BinaryPropertyList {
   mutating func read(progress: ReadingProgress) throws -> Document {
     try document.open(.array, line: 0)
     try add(object: top)
-    while let container: Container = path.last {
+    while let container = path.last {
       guard container.next < container.count else {
         onPath.remove(path.removeLast().object)
         document.close()
@@ -53,8 +53,8 @@ struct BinaryPropertyList {
       }
       path[path.count - 1].next += 1
       if container.isDictionary {
-        let key: Int = try offset(of: reference(container.next, in: container))
-        guard let text: String = try string(at: key) else { throw Self.damaged }
+        let key = try offset(of: reference(container.next, in: container))
+        guard let text = try string(at: key) else { throw Self.damaged }
         try text.withBytes(document.setKey)
       }
       try add(
@@ -68,11 +68,11 @@ struct BinaryPropertyList {
 
   private mutating func add(object: Int) throws {
     try spend(20)
-    let start: Int = try offset(of: object)
-    let marker: UInt8 = bytes[start]
+    let start = try offset(of: object)
+    let marker = bytes[start]
     switch marker >> 4 {
     case 0xA, 0xC, 0xD:
-      let (count, references): (Int, Int) = try length(at: start)
+      let (count, references) = try length(at: start)
       guard onPath.insert(object).inserted else { throw Self.damaged }
       path.append(
         Container(
@@ -85,15 +85,15 @@ struct BinaryPropertyList {
     case 0x1, 0x2, 0x8:
       try document.add(number: numberText(at: start), line: object)
     default:
-      guard let text: String = try string(at: start) else { throw Self.damaged }
+      guard let text = try string(at: start) else { throw Self.damaged }
       try text.withBytes { try document.add(.string, text: $0, line: object) }
     }
   }
 
   private func numberText(at start: Int) throws -> String {
-    let (kind, size): (UInt8, Int) = (bytes[start] >> 4, Int(bytes[start] & 0xF))
-    let field: Bytes = try field(at: start + 1, count: kind == 0x8 ? size + 1 : 1 << size)
-    let bits: UInt64 = Self.number(field)
+    let (kind, size) = (bytes[start] >> 4, Int(bytes[start] & 0xF))
+    let field = try field(at: start + 1, count: kind == 0x8 ? size + 1 : 1 << size)
+    let bits = Self.number(field)
     switch (kind, field.count) {
     case (0x2, 4): return String(Float(bitPattern: UInt32(bits)))
     case (0x2, 8): return String(Double(bitPattern: bits))
@@ -108,10 +108,10 @@ struct BinaryPropertyList {
     if bytes[start] == 0x33 {
       return AppleDate.text(Double(bitPattern: Self.number(try field(at: start + 1, count: 8))))
     }
-    let kind: UInt8 = bytes[start] >> 4
+    let kind = bytes[start] >> 4
     guard (0x4...0x7).contains(kind) else { return nil }
-    let (count, first): (Int, Int) = try length(at: start)
-    let content: Bytes = try field(at: first, count: kind == 0x6 ? count * 2 : count)
+    let (count, first) = try length(at: start)
+    let content = try field(at: first, count: kind == 0x6 ? count * 2 : count)
     try spend(content.count)
     if kind == 0x4 { return Base64.text(content) }
     guard kind == 0x6 else { return content.text }
@@ -123,9 +123,9 @@ struct BinaryPropertyList {
   /// An object's count is in its marker, or from 15 up in an integer after that.
   private func length(at start: Int) throws -> (count: Int, end: Int) {
     guard bytes[start] & 0xF == 0xF else { return (Int(bytes[start] & 0xF), start + 1) }
-    let marker: UInt8 = try field(at: start + 1, count: 1)[0]
+    let marker = try field(at: start + 1, count: 1)[0]
     guard (0x10...0x13).contains(marker) else { throw Self.damaged }
-    let size: Int = 1 << Int(marker & 0xF)
+    let size = 1 << Int(marker & 0xF)
     return (try integer(at: start + 2, size: size), start + 2 + size)
   }
 
@@ -140,7 +140,7 @@ struct BinaryPropertyList {
 
   /// A count, an offset or a reference, none of which can reach the file's size.
   private func integer(at start: Int, size: Int) throws -> Int {
-    let value: UInt64 = Self.number(try field(at: start, count: size))
+    let value = Self.number(try field(at: start, count: size))
     guard value < bytes.count else { throw Self.damaged }
     return Int(value)
   }

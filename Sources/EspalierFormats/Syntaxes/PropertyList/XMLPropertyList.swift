@@ -4,13 +4,13 @@ extension Document {
   /// Reads an XML property list. Dates and data become their text.
   convenience init(xmlPropertyList source: Bytes, progress: ReadingProgress) throws {
     self.init()
-    var scanner: XMLScanner = XMLScanner(source)
-    var content: ByteBuffer = ByteBuffer()
-    var isInScalar: Bool = false
+    var scanner = XMLScanner(source)
+    var content = ByteBuffer()
+    var isInScalar = false
     try open(.array, line: 1)
-    while let token: XMLScanner.Token = try scanner.next() {
-      let name: Bytes = scanner.name
-      let isContainer: Bool = name.equals("dict") || name.equals("array")
+    while let token = try scanner.next() {
+      let name = scanner.name
+      let isContainer = name.equals("dict") || name.equals("array")
       switch token {
       case .text:
         guard isInScalar || scanner.text.trimmed.isEmpty else {
@@ -61,7 +61,7 @@ extension Document {
 
   /// A number that JSON can't write, such as `nan` or `0x1F`, stays as text.
   func add(number: String, line: Int) throws {
-    let isJSON: Bool =
+    let isJSON =
       number.utf8.first.map { $0.isDigit || $0 == UInt8(ascii: "-") } == true
       && number.utf8.allSatisfy { $0.isDigit || $0.isOne(of: "+-.eE") }
       && "{\"n\":\(number)}".withBytes(JSONScanner.isCompactObject)

@@ -34,7 +34,7 @@ struct XMLScanner: ~Copyable {
 
   /// The name of the outermost element.
   static func rootName(of source: Bytes) throws -> String {
-    var scanner: XMLScanner = XMLScanner(source)
+    var scanner = XMLScanner(source)
     _ = try scanner.next()
     return scanner.name.text.lowercased()
   }
@@ -50,7 +50,7 @@ struct XMLScanner: ~Copyable {
     while position < source.count {
       line += source.lineBreaks(in: countedUpTo..<position)
       countedUpTo = position
-      if let token: Token = try scan() { return token }
+      if let token = try scan() { return token }
     }
     guard hasRoot, open.isEmpty else { throw cutOff }
     return nil
@@ -65,9 +65,9 @@ struct XMLScanner: ~Copyable {
   /// Nil for what is skipped.
   private mutating func scan() throws -> Token? {
     guard source[position] == UInt8(ascii: "<") else {
-      let start: Int = position
+      let start = position
       position = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
-      let text: Bytes = source.part(start..<position)
+      let text = source.part(start..<position)
       guard open.isEmpty else {
         try LargeMemory.require(4 * text.count)
         decoded.append(decodingXML: text, isAttribute: false)
@@ -101,15 +101,15 @@ struct XMLScanner: ~Copyable {
   }
 
   private mutating func take(from offset: Int, through closer: StaticString) throws -> Bytes {
-    let start: Int = position + offset
-    guard let end: Int = source.offset(of: closer, from: start) else { throw cutOff }
+    let start = position + offset
+    guard let end = source.offset(of: closer, from: start) else { throw cutOff }
     position = end + closer.utf8CodeUnitCount
     return source.part(start..<end)
   }
 
   private mutating func endTag() throws -> Token {
     name = try take(from: 2, through: ">").trimmed
-    guard let expected: Bytes = open.popLast(), expected.equals(name) else {
+    guard let expected = open.popLast(), expected.equals(name) else {
       throw malformed("\(quoted("</\(name.text)>")) does not close the element that is open here")
     }
     return .end
@@ -126,15 +126,15 @@ struct XMLScanner: ~Copyable {
       position = source.skipping(from: position, while: \.isSpace)
       isEmptyElement = source.has("/>", at: position)
       if isEmptyElement || source.has(">", at: position) { break }
-      let attribute: Bytes = try takeName()
-      guard let opening: Int = openingQuote(afterName: position),
-        let closing: Int = closingQuote(for: opening)
+      let attribute = try takeName()
+      guard let opening = openingQuote(afterName: position),
+        let closing = closingQuote(for: opening)
       else {
         guard source.offset(of: ">", from: position) != nil else { throw cutOff }
         throw malformed("the value of \(quoted(attribute.text)) is not in a pair of quotes")
       }
       try EspalierError.locating("line \(line)") { try InputLimit.tag.check(closing - countedUpTo) }
-      let start: Int = decoded.count
+      let start = decoded.count
       decoded.append(decodingXML: source.part(opening + 1..<closing), isAttribute: true)
       attributes.append((attribute, start..<decoded.count))
       position = closing + 1
@@ -147,7 +147,7 @@ struct XMLScanner: ~Copyable {
   }
 
   private mutating func takeName() throws -> Bytes {
-    let start: Int = position
+    let start = position
     position = endOfName(from: start)
     guard position + 1 < source.count || source.has(">", at: position) else { throw cutOff }
     guard position > start else { throw malformed("a tag is malformed; write a < in text as &lt;") }
@@ -159,19 +159,19 @@ struct XMLScanner: ~Copyable {
   }
 
   private func openingQuote(afterName end: Int) -> Int? {
-    let equals: Int = source.skipping(from: end, while: \.isSpace)
+    let equals = source.skipping(from: end, while: \.isSpace)
     guard source.has("=", at: equals) else { return nil }
-    let quote: Int = source.skipping(from: equals + 1, while: \.isSpace)
+    let quote = source.skipping(from: equals + 1, while: \.isSpace)
     return quote < source.count && source[quote].isOne(of: "\"'") ? quote : nil
   }
 
   /// The first quote that the tag's end or another attribute follows, outside any HTML tag in the
   /// value. It never lies past another element like this one.
   private func closingQuote(for opening: Int) -> Int? {
-    var isInHTML: Bool = false
-    var isInHTMLValue: Bool = false
+    var isInHTML = false
+    var isInHTMLValue = false
     for index in opening + 1..<source.count {
-      let byte: UInt8 = source[index]
+      let byte = source[index]
       if byte == source[opening] {
         if isInHTMLValue || (isInHTML && source[index - 1] == UInt8(ascii: "=")) {
           isInHTMLValue.toggle()
@@ -193,9 +193,9 @@ struct XMLScanner: ~Copyable {
   }
 
   private func endsValue(at quote: Int) -> Bool {
-    let next: Int = source.skipping(from: quote + 1, while: \.isSpace)
+    let next = source.skipping(from: quote + 1, while: \.isSpace)
     if source.has(">", at: next) || source.has("/>", at: next) { return true }
-    let end: Int = endOfName(from: next)
+    let end = endOfName(from: next)
     return end > next && openingQuote(afterName: end) != nil
   }
 }

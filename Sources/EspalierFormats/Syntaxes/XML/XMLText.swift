@@ -15,12 +15,12 @@ extension ByteBuffer {
       return start + name.utf8CodeUnitCount
     }
     guard text.has("&#", at: start) else { return nil }
-    let isHex: Bool = text.has("x", at: start + 2) || text.has("X", at: start + 2)
-    let first: Int = start + (isHex ? 3 : 2)
-    let end: Int = text.skipping(from: first) { $0.isDigit || $0.isLetter }
+    let isHex = text.has("x", at: start + 2) || text.has("X", at: start + 2)
+    let first = start + (isHex ? 3 : 2)
+    let end = text.skipping(from: first) { $0.isDigit || $0.isLetter }
     guard text.has(";", at: end),
-      let value: UInt32 = UInt32(text.part(first..<end).text, radix: isHex ? 16 : 10),
-      let character: Unicode.Scalar = Unicode.Scalar(value)
+      let value = UInt32(text.part(first..<end).text, radix: isHex ? 16 : 10),
+      let character = Unicode.Scalar(value)
     else { return nil }
     append(scalar: character)
     return end + 1
@@ -28,12 +28,12 @@ extension ByteBuffer {
 
   /// As XML has it, a line break is a line feed, and in an attribute a space.
   mutating func append(decodingXML text: Bytes, isAttribute: Bool) {
-    var index: Int = 0
+    var index = 0
     while index < text.count {
-      let end: Int = text.skipping(from: index) { $0 != UInt8(ascii: "&") && $0 >= 0x20 }
+      let end = text.skipping(from: index) { $0 != UInt8(ascii: "&") && $0 >= 0x20 }
       append(text.part(index..<end))
       guard end < text.count else { return }
-      if let after: Int = append(referenceIn: text, at: end) {
+      if let after = append(referenceIn: text, at: end) {
         index = after
         continue
       }
@@ -59,7 +59,5 @@ extension ByteBuffer {
 }
 
 extension Unicode.Scalar {
-  var fitsInXML: Bool {
-    value < 0x20 ? UInt8(value).isSpace : value != 0xFFFE && value != 0xFFFF
-  }
+  var fitsInXML: Bool { value < 0x20 ? UInt8(value).isSpace : value != 0xFFFE && value != 0xFFFF }
 }
