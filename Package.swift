@@ -32,7 +32,8 @@ let package: Package = Package(
       path: "Migrations",
       resources: [.embedInCode("0001_initial.sql")]
     ),
-    .target(name: "EspalierBase"),
+    .target(name: "EspalierSystem"),
+    .target(name: "EspalierBase", dependencies: ["EspalierSystem"]),
     .target(name: "EspalierReplication", dependencies: ["EspalierBase"]),
     .target(
       name: "Espalier",

@@ -78,18 +78,14 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   package static func locating<Value>(
     _ place: @autoclosure () -> String, _ body: () throws -> Value
   ) throws -> Value {
-    do {
-      return try body()
-    } catch let error as EspalierError {
+    do { return try body() } catch let error as EspalierError {
       throw EspalierError(error.code, "\(place()): \(error)")
     }
   }
 
   package static func damaged(_ detail: String) -> EspalierError {
     EspalierError(
-      .damaged,
-      "the store is damaged: \(detail); run `Store.repair()`, or restore a backup"
-    )
+      .damaged, "the store is damaged: \(detail); run `Store.repair()`, or restore a backup")
   }
 }
 

@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Memory whose size the input decides. Swift ends the process when an allocation fails, so whatever
 /// grows with input asks here first.

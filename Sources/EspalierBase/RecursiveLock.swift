@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// A lock that its holder may take again, so that a caller's closure can call back in. Its only
 /// state is the mutex.

@@ -1,10 +1,5 @@
 import Espalier
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// A user's outline of a tree, live in a terminal.
 public struct Browser: Sendable {
@@ -43,9 +38,8 @@ public struct Browser: Sendable {
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model = try BrowserModel(
       outline: tree.outline(user: user, root: root),
-      title: root.flatMap(tree.node)?.name ?? tree.name,
-      start: tree.bookmark(user: user), size: terminal.size,
-      isPicking: isPicking)
+      title: root.flatMap(tree.node)?.name ?? tree.name, start: tree.bookmark(user: user),
+      size: terminal.size, isPicking: isPicking)
     while true {
       let errands = Errands(browser: self, model: model, mailbox: mailbox)
       let ending = Result {

@@ -60,9 +60,7 @@ final class Errands {
         mailbox.post(.found(try request.run(in: browser.tree, root: browser.root), ticket: ticket))
       } catch is CancellationError {
         // Another search has taken its place, or takes it up again after a suspension.
-      } catch {
-        mailbox.post(.found(.failure("\(error)"), ticket: ticket))
-      }
+      } catch { mailbox.post(.found(.failure("\(error)"), ticket: ticket)) }
     }
   }
 }

@@ -1,10 +1,5 @@
 import Dispatch
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Brings work from other threads, and signals, to the thread that waits for keys. Its queue
 /// guards the mail.

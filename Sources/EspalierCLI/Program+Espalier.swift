@@ -9,14 +9,10 @@ extension Program {
         "Outline",
         [
           .show, .count, .index, .expand, .collapse, .toggle, .reveal, .select, .deselect,
-          .selected,
-          .config, .browse,
+          .selected, .config, .browse,
         ]
-      ),
-      ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),
+      ), ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),
       ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
-      ("Sync", [.sync, .changes, .apply]),
-      ("Care", [.check, .backup, .tree, .user, .completions]),
-    ]
-  )
+      ("Sync", [.sync, .changes, .apply]), ("Care", [.check, .backup, .tree, .user, .completions]),
+    ])
 }

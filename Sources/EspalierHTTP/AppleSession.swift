@@ -53,9 +53,7 @@
         transfers[ObjectIdentifier(dataTask)]?.body.append(data)
         return transfers[ObjectIdentifier(dataTask)]?.body.count
       }
-      if size ?? 0 > HTTPCall.replyLimit {
-        abort(dataTask, with: HTTPCall.Failure.tooLarge)
-      }
+      if size ?? 0 > HTTPCall.replyLimit { abort(dataTask, with: HTTPCall.Failure.tooLarge) }
     }
 
     func urlSession(
@@ -89,9 +87,7 @@
         @escaping @Sendable (URLSession.AuthChallengeDisposition, URLCredential?) -> Void
     ) {
       guard let authorities = lock.withLock({ transfers[ObjectIdentifier(task)]?.authorities })
-      else {
-        return completionHandler(.performDefaultHandling, nil)
-      }
+      else { return completionHandler(.performDefaultHandling, nil) }
       do {
         let credential = try challenge.protectionSpace.credential(trusting: authorities)
         completionHandler(credential == nil ? .performDefaultHandling : .useCredential, credential)

@@ -81,9 +81,7 @@
   /// A handle of libcurl with the connections that it keeps open, and the thread that it blocks.
   /// The handle is used only on the queue.
   private final class Channel: @unchecked Sendable {
-    private struct Failure: LocalizedError {
-      let errorDescription: String?
-    }
+    private struct Failure: LocalizedError { let errorDescription: String? }
 
     let queue: DispatchQueue = DispatchQueue(label: "EspalierHTTP.Channel")
     private let handle: UnsafeMutableRawPointer? = curl_easy_init()
@@ -168,13 +166,10 @@
         bytes, _, count, context in
         guard let transfer = Transfer.from(context), transfer.receive(count),
           transfer.headers.count < 500
-        else {
-          return 0
-        }
+        else { return 0 }
         let parts = UnsafeBufferPointer(start: bytes, count: count).split(
           separator: UInt8(ascii: ":"), maxSplits: 1
-        )
-        .map { String(decoding: $0.drop { $0 == 0x20 }.prefix { $0 >= 0x20 }, as: UTF8.self) }
+        ).map { String(decoding: $0.drop { $0 == 0x20 }.prefix { $0 >= 0x20 }, as: UTF8.self) }
         if parts.count == 2 { transfer.headers[parts[0].lowercased()] = parts[1] }
         return count
       }

@@ -37,12 +37,9 @@ extension EspalierError {
     if (300..<400).contains(status), let target = reply.headers["location"] {
       cause =
         "it redirects to \(quoted(target)), and the token is not carried along; if that is your hub, sync with its URL"
-    } else if let refusal = try? JSONDecoder().decode(
-      HubAPI.Refusal.self, from: reply.body)
-    {
-      cause =
-        String(refusal.message.prefix(500)).replacingOccurrences(
-          of: "; pass \(HubAPI.userFlag) ", with: "; pass `user` ")
+    } else if let refusal = try? JSONDecoder().decode(HubAPI.Refusal.self, from: reply.body) {
+      cause = String(refusal.message.prefix(500)).replacingOccurrences(
+        of: "; pass \(HubAPI.userFlag) ", with: "; pass `user` ")
     } else {
       cause = "that is not a hub's own answer; check the URL, and any proxy before the hub"
     }

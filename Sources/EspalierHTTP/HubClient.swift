@@ -92,21 +92,16 @@ public struct HubClient: SyncTransport {
 
   private func call<Answer: Decodable>(
     _ route: String, body: Data?, timeout: Duration, retries: Int = 2
-  ) async throws
-    -> Answer
-  {
+  ) async throws -> Answer {
     guard let url = URL(string: base + route) else {
       throw EspalierError(.invalidInput, "\(base) is not a URL")
     }
     let call = HTTPCall(
       url: url, headers: ["Authorization": "Bearer \(token)", "Content-Type": "application/json"],
-      body: body,
-      timeout: Int(min(max(timeout.components.seconds, 1), 86_400)),
+      body: body, timeout: Int(min(max(timeout.components.seconds, 1), 86_400)),
       authorities: options.certificateAuthorities)
     let reply: HTTPCall.Reply
-    do {
-      reply = try await HTTPSession.shared.send(call)
-    } catch let failure as HTTPCall.Failure {
+    do { reply = try await HTTPSession.shared.send(call) } catch let failure as HTTPCall.Failure {
       throw EspalierError(failure, from: base)
     } catch let error where !(error is CancellationError) {
       throw EspalierError(
@@ -115,15 +110,12 @@ public struct HubClient: SyncTransport {
     guard reply.status == 200 else {
       let refusal = EspalierError(refusal: reply, from: base)
       // A short pause is taken here, so that a sync of many requests gets on under a rate limit.
-      guard reply.status == 429, retries > 0, let pause = refusal.retryAfter,
-        pause <= .seconds(5)
+      guard reply.status == 429, retries > 0, let pause = refusal.retryAfter, pause <= .seconds(5)
       else { throw refusal }
       try await Task.sleep(for: pause + .milliseconds(.random(in: 0...250)))
       return try await self.call(route, body: body, timeout: timeout, retries: retries - 1)
     }
-    do {
-      return try JSONDecoder().decode(Answer.self, from: reply.body)
-    } catch is DecodingError {
+    do { return try JSONDecoder().decode(Answer.self, from: reply.body) } catch is DecodingError {
       // As the login page of a hotel's network does.
       throw EspalierError(
         .unreachable, "\(base) did not answer as a hub does; check the URL and the network")

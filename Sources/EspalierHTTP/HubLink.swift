@@ -63,9 +63,7 @@ struct HubLink {
         let end = try await hub.wait(user: user, cursor: cursor)
         if end.cursor == cursor { try await Task.sleep(until: start + .seconds(1)) }
         sink.yield(.waited(.success(end)))
-      } catch {
-        sink.yield(.waited(.failure(error)))
-      }
+      } catch { sink.yield(.waited(.failure(error))) }
     }
   }
 }

@@ -12,7 +12,6 @@ import EspalierCommandLine
 Program(
   summary: serverCommands.isEmpty
     ? "the client of a hub; `swift build --traits Hub` builds its server too"
-    : "the server that a person's devices sync through",
-  example: example, groups: serverCommands + [("Client", [.syncWithHub]), ("Care", [.completions])]
-)
-.runAndExit()
+    : "the server that a person's devices sync through", example: example,
+  groups: serverCommands + [("Client", [.syncWithHub]), ("Care", [.completions])]
+).runAndExit()

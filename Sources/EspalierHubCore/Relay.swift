@@ -15,9 +15,7 @@ package final class Relay {
 
   /// A request that is refused leaves the others alone. If it throws, nothing was stored.
   package func answer(_ requests: [SyncRequest]) throws -> [Result<SyncResponse, EspalierError>] {
-    do {
-      return try writer.commit { try requests.map(answer) }
-    } catch {
+    do { return try writer.commit { try requests.map(answer) } } catch {
       quota.forgetAll()
       throw error
     }

@@ -37,23 +37,18 @@ extension Change {
       for (key, text) in [
         (CodingKeys.kind, kind), (.tree, tree), (.node, node), (.flag, flag), (.reach, reach),
         (.stamp, stamp),
-      ] {
-        try members.encode(text, forKey: key)
-      }
+      ] { try members.encode(text, forKey: key) }
       try members.encode(on, forKey: .on)
     }
 
-    private enum CodingKeys: CodingKey {
-      case kind, tree, node, flag, reach, on, stamp
-    }
+    private enum CodingKeys: CodingKey { case kind, tree, node, flag, reach, on, stamp }
   }
 
   package var fields: Fields {
     Fields(
       kind: Self.markKind, tree: tree, node: node == .anchor ? nil : node.text,
       flag: flag == .open ? "open" : "selected", reach: reach == .own ? "self" : "below",
-      on: value.isOn,
-      stamp: String(value.stamp))
+      on: value.isOn, stamp: String(value.stamp))
   }
 
   package init(_ fields: Fields) throws {
@@ -75,9 +70,7 @@ extension Change {
       stamp > 0 && stamp < 1 << 62,
       "the stamp \(quoted(fields.stamp)) is not a number from 1 to 2^62 - 1")
     try Limits.checkIdentifier("the tree's name", bytes: fields.tree.utf8.count)
-    if let node = fields.node {
-      try Limits.checkIdentifier("the id", bytes: node.utf8.count)
-    }
+    if let node = fields.node { try Limits.checkIdentifier("the id", bytes: node.utf8.count) }
     self.init(
       tree: fields.tree, node: fields.node.map { NodeID($0) } ?? .anchor,
       flag: fields.flag == "open" ? .open : .selected,

@@ -15,11 +15,9 @@ package struct Cursor: Equatable, Sendable, CustomStringConvertible {
 
 extension Cursor {
   package init?(_ text: String) {
-    let parts = text.utf8.split(
-      separator: UInt8(ascii: "-"), omittingEmptySubsequences: false
-    ).map(Substring.init)
-    guard parts.count == 2, let run = Int64(parts[0], radix: 16),
-      let sequence = Int64(parts[1])
+    let parts = text.utf8.split(separator: UInt8(ascii: "-"), omittingEmptySubsequences: false).map(
+      Substring.init)
+    guard parts.count == 2, let run = Int64(parts[0], radix: 16), let sequence = Int64(parts[1])
     else { return nil }
     self.init(run: run, sequence: sequence)
   }

@@ -1,12 +1,8 @@
 /// The two things that a user can turn on for a node.
-package enum Flag: Int, CaseIterable, Sendable {
-  case open, selected
-}
+package enum Flag: Int, CaseIterable, Sendable { case open, selected }
 
 /// What a mark applies to: its node, or all that is under it.
-package enum Reach: Int, Sendable {
-  case own, below
-}
+package enum Reach: Int, Sendable { case own, below }
 
 /// A mark's stamp and setting in one number, so that `max` is the whole merge rule: the newer
 /// mark wins, and at equal stamps on wins.

@@ -64,9 +64,7 @@ extension MarkLog {
 
   func batch(
     after start: Int64, in lanes: Set<Lane>? = nil, skipping known: Set<Int64> = [], limit: Int
-  )
-    throws -> Batch
-  {
+  ) throws -> Batch {
     var batch = Batch(end: try lastSequence())
     guard start < batch.end else { return batch }
     var bytes = 0

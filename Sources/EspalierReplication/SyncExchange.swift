@@ -141,8 +141,7 @@ package struct SyncExchange: Sendable {
       : Batch(end: sent)
     (sending, logEnd) = (batch.end, try log.end())
     request = SyncRequest(
-      id: String(UInt64.random(in: 0...UInt64.max), radix: 16),
-      user: user,
-      kinds: SyncFormat.kinds, cursor: progress.cursor, limit: batchSize, changes: batch.changes)
+      id: String(UInt64.random(in: 0...UInt64.max), radix: 16), user: user, kinds: SyncFormat.kinds,
+      cursor: progress.cursor, limit: batchSize, changes: batch.changes)
   }
 }

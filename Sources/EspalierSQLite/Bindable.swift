@@ -1,7 +1,5 @@
 /// A value that can be a statement's parameter.
-package protocol Bindable {
-  func bind(to statement: Statement, at index: Int32)
-}
+package protocol Bindable { func bind(to statement: Statement, at index: Int32) }
 
 extension Int64: Bindable {
   package func bind(to statement: Statement, at index: Int32) {

@@ -27,9 +27,7 @@ final class BusyWait {
   func retrying(_ body: () throws -> Void) throws {
     let began = ContinuousClock.now
     while true {
-      do {
-        return try body()
-      } catch let error as SQLiteError where error.kind == .busy {
+      do { return try body() } catch let error as SQLiteError where error.kind == .busy {
         guard pause(since: began) else { throw error }
       }
     }

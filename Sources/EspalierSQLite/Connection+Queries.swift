@@ -41,9 +41,7 @@ extension Connection {
   /// Visits rows for as long as `body` returns true.
   package func scan(
     _ sql: SQL, _ arguments: any Bindable..., while body: (Statement) throws -> Bool
-  ) throws {
-    try run(sql, arguments, body)
-  }
+  ) throws { try run(sql, arguments, body) }
 
   private func run(
     _ sql: SQL, _ arguments: [any Bindable], _ body: (Statement) throws -> Bool

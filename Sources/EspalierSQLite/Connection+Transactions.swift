@@ -31,9 +31,7 @@ extension Connection {
     do {
       try execute("BEGIN IMMEDIATE")
       return true
-    } catch let error as SQLiteError where error.kind == .busy {
-      return false
-    }
+    } catch let error as SQLiteError where error.kind == .busy { return false }
   }
 
   /// Ends the open transaction: with a commit if `body` returns, and a rollback if it throws.

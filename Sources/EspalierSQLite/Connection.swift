@@ -99,9 +99,7 @@ package final class Connection {
       statement = try prepare(sql)
       statements[sql] = statement
     }
-    for index in arguments.indices {
-      arguments[index].bind(to: statement, at: Int32(index + 1))
-    }
+    for index in arguments.indices { arguments[index].bind(to: statement, at: Int32(index + 1)) }
     return statement
   }
 

@@ -27,9 +27,7 @@ package final class TextPredicate: Bindable {
   }
 
   private static func call(_ values: UnsafeMutablePointer<OpaquePointer?>?) -> Bool {
-    guard let bound = sqlite3_value_pointer(values?[0], typeName) else {
-      return false
-    }
+    guard let bound = sqlite3_value_pointer(values?[0], typeName) else { return false }
     let text = UnsafeBufferPointer(
       start: sqlite3_value_text(values?[1]), count: Int(sqlite3_value_bytes(values?[1])))
     return Unmanaged<TextPredicate>.fromOpaque(bound).takeUnretainedValue().test(text)

@@ -125,9 +125,7 @@ public final class Outline {
   func perform(
     _ flag: Flag, thenLocating locate: OutlineSession.Locate = { _, _ in },
     plan: OutlineSession.Plan
-  ) throws -> RowChanges {
-    try changing { try $0.perform(flag, thenLocating: locate, plan: plan) }
-  }
+  ) throws -> RowChanges { try changing { try $0.perform(flag, thenLocating: locate, plan: plan) } }
 
   func withSession<Value>(_ body: (OutlineSession) throws -> Value) throws -> Value {
     try session.lock.withLock { try session.database.translatingErrors { try body(session) } }

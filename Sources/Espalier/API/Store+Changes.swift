@@ -39,8 +39,7 @@ extension Store {
     guard !changes.isEmpty else { return summary }
     try database.write {
       summary.add(
-        try StoredLog(user: user, on: $0, in: database).merge(changes),
-        received: changes.count)
+        try StoredLog(user: user, on: $0, in: database).merge(changes), received: changes.count)
     }
     return summary
   }

@@ -42,9 +42,7 @@ extension Store {
         .invalidInput, "\(other.database.file.name) is this store itself; name another")
     }
     var exchange = try replica(of: user).exchange(with: path)
-    while let request = exchange.request {
-      try exchange.receive(other.answer(request))
-    }
+    while let request = exchange.request { try exchange.receive(other.answer(request)) }
     return exchange.summary
   }
 

@@ -22,9 +22,7 @@ extension Tree {
   /// - Complexity: A read for each node, and for each of their distinct ancestors.
   public func forEachLineage(
     of ids: [NodeID], _ body: (_ id: NodeID, _ ancestors: [Node]) throws -> Void
-  ) throws {
-    try query(about: ids) { try $0.forEachLineage(of: ids, body) }
-  }
+  ) throws { try query(about: ids) { try $0.forEachLineage(of: ids, body) } }
 
   /// The lowest node that is, or is above, each of these. Nil if they lie under different top nodes.
   ///

@@ -21,8 +21,7 @@ extension Tree {
   /// - Throws: `CancellationError` soon after its task is cancelled.
   /// - Complexity: As ``nodes(matching:under:limit:)``.
   public func forEachNode(
-    matching text: String, under id: NodeID? = nil, limit: Int = .max,
-    _ body: (Node) throws -> Void
+    matching text: String, under id: NodeID? = nil, limit: Int = .max, _ body: (Node) throws -> Void
   ) throws {
     try query(about: [id]) { try $0.forEachNode(matching: text, under: id, limit: limit, body) }
   }

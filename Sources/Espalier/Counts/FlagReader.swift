@@ -63,9 +63,7 @@ final class FlagReader {
   /// The node's ancestors from the anchor down, then the node.
   func path(to key: Int64) throws -> [FlagState] {
     var path = [try state(of: key)]
-    while let last = path.last, !last.node.isAnchor {
-      path.append(try state(of: last.node.parent))
-    }
+    while let last = path.last, !last.node.isAnchor { path.append(try state(of: last.node.parent)) }
     return path.reversed()
   }
 

@@ -129,9 +129,7 @@ struct Recount {
       guard item.isRebased, item.old.tally.inside > item.new.passedDown else { continue }
       try reader.tallies.zeroBlocks(under: item.old.node.key)
       for child in try reader.children(of: item.old, newerThan: item.new.passedDown)
-      where indexes[child.node.key] == nil {
-        _ = append(child, parent: index)
-      }
+      where indexes[child.node.key] == nil { _ = append(child, parent: index) }
     }
   }
 

@@ -113,8 +113,7 @@ struct TallyRepository {
       INSERT INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)
       VALUES (?1, ?2, ?3, ?4, ?5, 0, 0, ?6, 0, ?7)
       ON CONFLICT DO UPDATE SET delta = iif(inside > ?8, delta, 0) + ?7, inside = max(inside, ?6)
-      """,
-      set.profile, set.flag, block.parent, block.tier, block.position, newest, change, floor)
+      """, set.profile, set.flag, block.parent, block.tier, block.position, newest, change, floor)
   }
 
   func zeroBlocks(under parent: Int64) throws {

@@ -19,12 +19,9 @@ struct TreeTallies {
   func all(in range: SiblingRange) throws -> [MarkSet: [(position: Int64, tally: Tally)]] {
     var tallies: [MarkSet: [(position: Int64, tally: Tally)]] = [:]
     try connection.each(
-      "SELECT profile, flag, position, \(Tally.columns) FROM tally WHERE \(Self.inRange)",
-      tree, range.parent, range.tier, range.start, range.end
-    ) {
-      tallies[Self.set($0), default: []].append(
-        ($0.int64(2), try Tally($0, from: 3)))
-    }
+      "SELECT profile, flag, position, \(Tally.columns) FROM tally WHERE \(Self.inRange)", tree,
+      range.parent, range.tier, range.start, range.end
+    ) { tallies[Self.set($0), default: []].append(($0.int64(2), try Tally($0, from: 3))) }
     return tallies
   }
 

@@ -21,8 +21,7 @@ extension Brood {
   init(childrenOf parent: Subtree) {
     self.init(
       children: parent.children, size: parent.size - 1, leaves: parent.leaves,
-      lazies: parent.lazies,
-      height: parent.height - 1)
+      lazies: parent.lazies, height: parent.height - 1)
   }
 }
 

@@ -30,8 +30,7 @@ final class EditSession {
     try guarded { try nodes.key(of: id, tree: editor.tree.key).map(nodes.node(key:)) }
   }
 
-  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool)
-    throws
+  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool) throws
     -> NodeID
   {
     try guarded {
@@ -67,10 +66,9 @@ final class EditSession {
       }
       try Limits.checkDepth(path.count + node.subtree.height)
       guard try !editor.isAlready(node, at: target) else { return }
-      try FlagKeeper(user: user, tree: editor.tree, connection: connection)
-        .keepingFlags(of: node.key, in: database) {
-          try editor.move(node.key, to: target)
-        }
+      try FlagKeeper(user: user, tree: editor.tree, connection: connection).keepingFlags(
+        of: node.key, in: database
+      ) { try editor.move(node.key, to: target) }
     }
   }
 
@@ -111,9 +109,7 @@ final class EditSession {
   private func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
     if let failure { throw failure }
     let changesBefore = connection.totalChanges
-    do {
-      return try database.translatingErrors(edit)
-    } catch {
+    do { return try database.translatingErrors(edit) } catch {
       if connection.totalChanges != changesBefore || !connection.isInTransaction { failure = error }
       throw error
     }

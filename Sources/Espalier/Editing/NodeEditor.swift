@@ -3,9 +3,7 @@ import EspalierSQLite
 /// The way to write a tree's nodes. With each edit it keeps the cached counts of the tree and of
 /// every user, and the journal. `BulkLoader` is its fast path for whole sources.
 struct NodeEditor {
-  enum Relation {
-    case firstChild, lastChild, before, after
-  }
+  enum Relation { case firstChild, lastChild, before, after }
 
   /// A checked place.
   struct Target {
@@ -38,8 +36,7 @@ struct NodeEditor {
   func add(_ text: NodeText, isLazy: Bool, at target: Target) throws -> Int64 {
     let position = try freePosition(at: target)
     let key = try writer.insert(
-      text, isLazy: isLazy, tree: tree.key, parent: target.parent,
-      position: position)
+      text, isLazy: isLazy, tree: tree.key, parent: target.parent, position: position)
     try attach(key)
     try applyWaitingMarks(to: [(text.id, key)])
     try journal.record(.reshaped, key)

@@ -83,8 +83,7 @@ struct SiblingLists {
     for tier in 1...top { try clear(range.inTier(tier)) }
     let starts = try blocks.build(
       parent: range.parent, children: blocks.entries(in: range.inTier(0)), from: range.start,
-      tiers: top,
-      blockSize: blockSize
+      tiers: top, blockSize: blockSize
     ).map { $0.map(\.position) }
     for (set, entries) in try tallies.all(in: range.inTier(0)) where set.flag == .open {
       let reader = FlagReader(connection: connection, set: set)

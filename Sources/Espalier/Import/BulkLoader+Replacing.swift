@@ -56,7 +56,6 @@ extension BulkLoader {
       parent: key,
       children: zip(children, positions).map {
         Block(position: $1, node: source.shape.slots[$0].subtree)
-      },
-      tiers: tiers, blockSize: editor.blockSize)
+      }, tiers: tiers, blockSize: editor.blockSize)
   }
 }

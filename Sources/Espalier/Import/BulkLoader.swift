@@ -114,8 +114,7 @@ struct BulkLoader {
       // Records lie scattered in memory. Fetched in a loop of their own, their cache misses overlap.
       let records = source.shape.slots[first..<first + rows].map { source.records[Int($0.record)] }
       for (row, record) in records.enumerated() {
-        bind(
-          record, rank: first + row, at: site, to: insert, from: Int32(row) * Self.columnCount)
+        bind(record, rank: first + row, at: site, to: insert, from: Int32(row) * Self.columnCount)
       }
       _ = try insert.step()
       insert.reset()
@@ -168,8 +167,7 @@ struct BulkLoader {
         parent: site.key(ofRank: rank),
         children: source.shape.children(of: rank).map {
           Block(position: site.position(of: slots[$0]), node: slots[$0].subtree)
-        },
-        tiers: tiers(of: slots[rank].subtree), blockSize: editor.blockSize)
+        }, tiers: tiers(of: slots[rank].subtree), blockSize: editor.blockSize)
     }
   }
 }

@@ -66,8 +66,7 @@ struct Patcher {
         node: key(of: previous ?? rank))
       if comparison.matches[child].key == 0 {
         addedKeys[child] = try editor.add(
-          source.text(rank: child), isLazy: source.isLazy(rank: child),
-          at: target)
+          source.text(rank: child), isLazy: source.isLazy(rank: child), at: target)
       } else {
         try editor.move(key(of: child), to: target)
       }

@@ -129,9 +129,7 @@ final class ChildLoader: @unchecked Sendable {
           while let ask = nextAsk(of: load, isAnswered: isAnswered) {
             isAnswered = try await fetchPage(of: load.id, shownChildren: ask.shownChildren)
           }
-        } catch {
-          lock.withLock { finish(load, with: error) }
-        }
+        } catch { lock.withLock { finish(load, with: error) } }
       }
     }
   }
@@ -170,8 +168,7 @@ final class ChildLoader: @unchecked Sendable {
     let pages = pages
     var needsMore = true
     var tokens: Set<String> = []
-    while needsMore,
-      let request = try await pages.database.offload({ try pages.request(for: id) })
+    while needsMore, let request = try await pages.database.offload({ try pages.request(for: id) })
     {
       guard request.parent.childCount == shownChildren ?? request.parent.childCount else {
         return false

@@ -52,9 +52,7 @@ struct MarkRepository {
   func defaults(of profile: Profile) throws -> [MarkKey] {
     try connection.all(
       "SELECT flag, node, reach FROM mark WHERE profile = ? AND sequence IS NULL", profile.key
-    ) {
-      MarkKey(set: profile.set($0.flag(0)), node: NodeID($0.string(1)), reach: $0.reach(2))
-    }
+    ) { MarkKey(set: profile.set($0.flag(0)), node: NodeID($0.string(1)), reach: $0.reach(2)) }
   }
 
   func remove(_ key: MarkKey) throws {
@@ -89,9 +87,7 @@ struct MarkRepository {
       CROSS JOIN node ON node.tree = ? AND node.id = mark.node
       WHERE mark.profile = ? AND mark.flag = ? AND +node.key > ?
       """, tree, set.profile, set.flag, lastKey
-    ) {
-      marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.reach(1))
-    }
+    ) { marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.reach(1)) }
     return marks
   }
 }

@@ -53,9 +53,7 @@ struct BlockRepository {
         SiblingRange(parent: parent, tier: tier - 1, start: $0.int64(0), end: $0.int64(4))
       )
     }
-    guard let found else {
-      throw EspalierError.damaged("a block is missing")
-    }
+    guard let found else { throw EspalierError.damaged("a block is missing") }
     return found
   }
 

@@ -43,8 +43,7 @@ package enum CanonicalJSON {
   package static func unescape(_ json: Bytes, at start: Int) -> (Unicode.Scalar, Int)? {
     func unit(at offset: Int) -> UInt32? {
       guard offset + 6 <= json.count, json[offset] == backslash,
-        json[offset + 1] == UInt8(ascii: "u"),
-        json[offset + 2] >= UInt8(ascii: "0")
+        json[offset + 1] == UInt8(ascii: "u"), json[offset + 2] >= UInt8(ascii: "0")
       else { return nil }
       return UInt32(String(decoding: json[offset + 2..<offset + 6], as: UTF8.self), radix: 16)
     }

@@ -106,9 +106,7 @@ struct NodeRepository {
       FROM node JOIN node AS above ON above.key = node.parent
       WHERE node.key = ?1
       """, key, Limits.depth
-    ) { row in
-      try Node(row)
-    }
+    ) { row in try Node(row) }
     return try Self.existing(node)
   }
 
@@ -128,9 +126,7 @@ struct NodeRepository {
   }
 
   static func existing<Value>(_ value: Value?) throws -> Value {
-    guard let value else {
-      throw EspalierError.damaged("a node that another refers to is missing")
-    }
+    guard let value else { throw EspalierError.damaged("a node that another refers to is missing") }
     return value
   }
 }

@@ -22,10 +22,9 @@ struct NodeWriter {
   }
 
   /// Adds a childless node, and returns its key.
-  func insert(
-    _ text: NodeText, isLazy: Bool, tree: Int64, parent: Int64,
-    position: Int64
-  ) throws -> Int64 {
+  func insert(_ text: NodeText, isLazy: Bool, tree: Int64, parent: Int64, position: Int64) throws
+    -> Int64
+  {
     let subtree = Subtree(isLazy: isLazy)
     try connection.execute(
       """

@@ -110,8 +110,7 @@ final class ActionPlanner {
     of node: FlagState, below top: Int64?, isOn: Bool, in action: inout Action
   ) throws {
     let ancestors = try climb(
-      from: node.node.parent,
-      until: { $0 == top || markedAncestors?.insert($0).inserted == false },
+      from: node.node.parent, until: { $0 == top || markedAncestors?.insert($0).inserted == false },
       reading: { try reader.state(of: $0).node })
     for ancestor in ancestors.reversed() { action.set(.own, isOn, at: ancestor.key) }
   }

@@ -6,9 +6,7 @@ struct SectionLayout {
   init(_ snapshot: Snapshot, count: Int) throws {
     (headers, self.count) = (try snapshot.locator()?.topRows() ?? [], count)
     guard zip(headers, headers.dropFirst() + [count]).allSatisfy(<), headers.isEmpty == (count == 0)
-    else {
-      throw RowLocator.miscount
-    }
+    else { throw RowLocator.miscount }
   }
 
   func section(holding index: Int) -> Int {

@@ -47,8 +47,7 @@ struct Lineage {
       reading: queries.row(key:))
     var place = places[unknown.last?.parent ?? key]
     for row in unknown.reversed() {
-      known.append(
-        Known(node: row.node(under: place.map { known[$0].node }), parent: place))
+      known.append(Known(node: row.node(under: place.map { known[$0].node }), parent: place))
       place = known.count - 1
       places[row.key] = place
     }

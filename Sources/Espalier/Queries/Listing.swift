@@ -53,9 +53,7 @@ private struct WalkedFlags {
 
   init?(user: String, root: Int64, queries: QueryRepository) throws {
     let profiles = ProfileRepository(connection: queries.connection)
-    guard let profile = try profiles.find(user: user, tree: queries.tree.key) else {
-      return nil
-    }
+    guard let profile = try profiles.find(user: user, tree: queries.tree.key) else { return nil }
     let readers = [Flag.open, .selected].map {
       FlagReader(connection: queries.connection, set: profile.set($0))
     }

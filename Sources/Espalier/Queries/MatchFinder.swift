@@ -82,9 +82,7 @@ struct MatchFinder {
     guard
       var node = start.key == root
         ? start : try queries.nodes.child(of: start.parent, before: start.position)
-    else {
-      return try queries.nodes.record(key: start.parent)
-    }
+    else { return try queries.nodes.record(key: start.parent) }
     while node.subtree.children > 0, let last = try queries.nodes.child(of: node.key) {
       node = last
     }

@@ -7,9 +7,7 @@ extension QueryRepository {
   func forEachLineage(of ids: [NodeID], _ body: (NodeID, [Node]) throws -> Void) throws {
     var lineage = Lineage(queries: self)
     var parents = [Int64](repeating: 0, count: ids.count)
-    for index in ids.indicesSorted(byID: \.self) {
-      parents[index] = try row(of: ids[index]).parent
-    }
+    for index in ids.indicesSorted(byID: \.self) { parents[index] = try row(of: ids[index]).parent }
     for (id, parent) in zip(ids, parents) { try body(id, lineage.path(to: parent)) }
   }
 

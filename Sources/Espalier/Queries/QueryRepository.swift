@@ -72,9 +72,7 @@ struct QueryRepository {
 
   /// Nil if the tree has never been written to.
   init?(connection: Connection, treeName: String) throws {
-    guard let tree = try TreeRepository(connection: connection).find(treeName) else {
-      return nil
-    }
+    guard let tree = try TreeRepository(connection: connection).find(treeName) else { return nil }
     self.connection = connection
     self.tree = tree
     self.treeName = treeName

@@ -33,8 +33,7 @@ struct OpeningFinder {
         continue
       }
       for child in suspects where !reshaped.contains(child) {
-        guard let was = try old.existingState(of: child), was.node.parent == key,
-          was.node.isBranch
+        guard let was = try old.existingState(of: child), was.node.parent == key, was.node.isBranch
         else { continue }
         if try was.isOn != new.state(of: child).isOn {
           cuts.append(Cut(key: child, oldCount: was.shownRows))

@@ -62,9 +62,7 @@ final class RowLocator {
   ///
   /// - Complexity: O(depth × log siblings)
   func path(toRow row: Int) throws -> [FlagState] {
-    if let list {
-      return Array(try open.path(to: list.key(atRow: row)).dropFirst(root.level))
-    }
+    if let list { return Array(try open.path(to: list.key(atRow: row)).dropFirst(root.level)) }
     var path = [root]
     var index = -1
     while let last = path.last, index < row {

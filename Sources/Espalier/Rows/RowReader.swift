@@ -61,9 +61,7 @@ struct RowReader {
       try start(under: parent)
       try walks.walk(
         under: parent, from: position, depth: maxLevel - level, limit: range.upperBound - nextIndex
-      ) {
-        try body(row(for: $0, under: parent))
-      }
+      ) { try body(row(for: $0, under: parent)) }
     }
   }
 
@@ -98,8 +96,7 @@ struct RowReader {
     defer { nextIndex += 1 }
     return Row(
       index: nextIndex, id: visit.id, name: visit.name, parent: parent.id, level: level,
-      isLeaf: isLeaf,
-      isExpanded: isExpanded, check: check, childCount: visit.children, data: visit.data,
-      loadState: visit.isLazy ? loads[visit.id] ?? .unloaded : .loaded)
+      isLeaf: isLeaf, isExpanded: isExpanded, check: check, childCount: visit.children,
+      data: visit.data, loadState: visit.isLazy ? loads[visit.id] ?? .unloaded : .loaded)
   }
 }

@@ -14,18 +14,15 @@ extension Snapshot {
       try body(
         Row(
           index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
-          level: Int(entry.level),
-          isLeaf: !state.node.isBranch,
-          isExpanded: filter.leadsOn(at: index),
-          check: state.check(in: version.settings.selection),
+          level: Int(entry.level), isLeaf: !state.node.isBranch,
+          isExpanded: filter.leadsOn(at: index), check: state.check(in: version.settings.selection),
           childCount: state.node.subtree.children, data: text.data,
           loadState: state.node.isLazy ? .unloaded : .loaded))
     }
   }
 
   func index(of id: NodeID, in filter: TreeFilter) throws -> Int? {
-    guard let key = try key(of: id),
-      let index = filter.entries.firstIndex(where: { $0.key == key })
+    guard let key = try key(of: id), let index = filter.entries.firstIndex(where: { $0.key == key })
     else { return nil }
     return try text(ofRow: index, in: filter, matcher: NameMatcher(filter.text)).map { _ in index }
   }

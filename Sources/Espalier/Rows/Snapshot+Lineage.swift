@@ -1,10 +1,9 @@
 extension Snapshot {
   func ancestors(of id: NodeID) throws -> [Node] {
     let depth = try line(to: id, in: reader(.open)).count
-    guard
-      let queries = try QueryRepository(
-        connection: connection, treeName: scope.tree)
-    else { return [] }
+    guard let queries = try QueryRepository(connection: connection, treeName: scope.tree) else {
+      return []
+    }
     var lineage = Lineage(queries: queries)
     return try lineage.path(to: queries.row(of: id).parent).suffix(depth - 1)
   }

@@ -86,8 +86,7 @@ final class Snapshot {
     guard let key = version.root else { return nil }
     let open = open ?? reader(.open)
     let root = try open.state(of: key)
-    if rowList == nil, let maxLevel = version.settings.maxLevel,
-      maxLevel < root.node.subtree.height
+    if rowList == nil, let maxLevel = version.settings.maxLevel, maxLevel < root.node.subtree.height
     {
       rowList = try RowList(under: root, maxLevel: maxLevel, walks: walks)
     }

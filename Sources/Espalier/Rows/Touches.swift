@@ -47,9 +47,8 @@ struct Touches {
     guard let profile = new.profile, new.sequence != old.sequence || old.profile == nil
     else { return touches }
     guard
-      let marks = try LogRepository(
-        connection: next.connection, user: profile.user
-      ).entries(profile: profile.key, tree: profile.tree, after: old.sequence, limit: markLimit)
+      let marks = try LogRepository(connection: next.connection, user: profile.user).entries(
+        profile: profile.key, tree: profile.tree, after: old.sequence, limit: markLimit)
     else { return nil }
     touches.marks = marks
     return touches

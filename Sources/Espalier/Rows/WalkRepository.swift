@@ -75,9 +75,7 @@ struct WalkRepository {
   func walkAll(under parent: FlagState, depth: Int, body: (Visit) throws -> Void) throws {
     try connection.each(
       Self.plain, profile, parent.node.key, parent.passedDown, min(depth, Limits.depth)
-    ) {
-      try body(Self.visit($0))
-    }
+    ) { try body(Self.visit($0)) }
   }
 
   private static func step(inheriting inherited: SQL) -> SQL {

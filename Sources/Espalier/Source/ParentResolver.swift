@@ -45,7 +45,6 @@ struct ParentResolver {
     throw EspalierError(
       .missingParent,
       "\(records.place(first.line)): the parent \(quoted(first.parent.text)) of \(quoted(first.id.text)) "
-        + "does not exist\(others); add it"
-    )
+        + "does not exist\(others); add it")
   }
 }

@@ -70,9 +70,7 @@ extension TreeSource {
           ?? NodeData(connection: Connection(path: ":memory:", mode: .create, busyTimeout: .zero))
         dataChecker = checker
         return try EspalierError.locating(records.place(line)) { try checker.compact(data) }
-      } catch let error as SQLiteError {
-        throw EspalierError(error, path: "memory")
-      }
+      } catch let error as SQLiteError { throw EspalierError(error, path: "memory") }
     }
   }
 }

@@ -60,8 +60,7 @@ final class CommitWatcher: @unchecked Sendable {
     guard file.options.tuning.watchesForCommits else { return }
     lock.withLock {
       watched.append(
-        Watched(holder: holder) { [weak signals = holder.signals] in
-          signals?.hasListeners ?? false
+        Watched(holder: holder) { [weak signals = holder.signals] in signals?.hasListeners ?? false
         })
       startTicking()
     }

@@ -18,9 +18,7 @@ package final class Database: Sendable {
 
   init(file unopened: StoreFile) throws {
     var file = unopened
-    do {
-      idle = Locked([try file.open()])
-    } catch let error as SQLiteError {
+    do { idle = Locked([try file.open()]) } catch let error as SQLiteError {
       throw EspalierError(error, path: file.name)
     }
     self.file = file
@@ -100,9 +98,7 @@ package final class Database: Sendable {
   }
 
   package func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
-    do {
-      return try body()
-    } catch let error as SQLiteError {
+    do { return try body() } catch let error as SQLiteError {
       throw EspalierError(error, path: file.name)
     }
   }

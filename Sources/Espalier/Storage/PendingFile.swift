@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// A database that is written under another name beside its place, and appears there whole or not
 /// at all.

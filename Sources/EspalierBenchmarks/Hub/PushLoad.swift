@@ -43,9 +43,7 @@ final class PushLoad {
     try response.withCString { text in
       guard strstr(text, #""more":false,"restarted":false"#) != nil,
         let member = strstr(text, #""cursor":""#)
-      else {
-        throw BenchmarkError("the hub did not take a push: \(response)")
-      }
+      else { throw BenchmarkError("the hub did not take a push: \(response)") }
       return String(
         decoding: UnsafeRawBufferPointer(
           start: member + 10, count: Int(strcspn(member + 10, "\""))), as: UTF8.self)

@@ -11,12 +11,9 @@ enum CommandMeasures {
   /// Toggles come in pairs, which leave the rows as they were. Expand-all retires marks, so it is last.
   private static let commands: [(name: String, words: @Sendable (Target) -> [String])] = [
     ("show --limit 50", { ["show", "--limit", "50", "--offset", String($0.offset)] }),
-    ("count", { _ in ["count"] }),
-    ("index", { ["index", $0.leaf] }),
-    ("select", { ["select", $0.leaf] }),
-    ("deselect", { ["deselect", $0.leaf] }),
-    ("toggle", { ["toggle", $0.branch] }),
-    ("selected --count", { _ in ["selected", "--count"] }),
+    ("count", { _ in ["count"] }), ("index", { ["index", $0.leaf] }),
+    ("select", { ["select", $0.leaf] }), ("deselect", { ["deselect", $0.leaf] }),
+    ("toggle", { ["toggle", $0.branch] }), ("selected --count", { _ in ["selected", "--count"] }),
     ("expand --all", { _ in ["expand", "--all"] }),
   ]
 

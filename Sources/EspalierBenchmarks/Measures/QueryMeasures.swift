@@ -4,8 +4,7 @@ import Foundation
 /// The queries as whole commands, against the `sqlite3` shell on the same store.
 enum QueryMeasures {
   private static let commands: [(name: String, words: @Sendable (String, String) -> [String])] = [
-    ("get", { leaf, _ in ["get", leaf] }),
-    ("ancestors", { leaf, _ in ["ancestors", leaf] }),
+    ("get", { leaf, _ in ["get", leaf] }), ("ancestors", { leaf, _ in ["ancestors", leaf] }),
     ("common-ancestor", { leaf, branch in ["common-ancestor", leaf, branch] }),
     ("descendants --count", { _, branch in ["descendants", branch, "--count"] }),
     ("stats", { _, _ in ["stats"] }),

@@ -9,8 +9,7 @@ enum ScaleMeasures {
     let subjects = try [10, 1].map {
       try Subject(
         source: SyntheticTree.bushy.write(nodes: $0 * SyntheticTree.million, in: folder),
-        folder: folder,
-        espalier: espalier)
+        folder: folder, espalier: espalier)
     }
     let imports = try Timing.race(
       rounds: 3,

@@ -12,8 +12,7 @@ enum SelectionMeasures {
       rounds: 5, window,
       Timing.Contender(repeats: 500) { try WindowMeasures.readWindow(of: plain, turn: $0) })
     let actions = try Timing.race(
-      rounds: 5,
-      Timing.Contender(repeats: 400) { try marked.select([user.leaf($0)]) },
+      rounds: 5, Timing.Contender(repeats: 400) { try marked.select([user.leaf($0)]) },
       Timing.Contender(repeats: 400) { try marked.deselect([user.leaf($0)]) },
       Timing.Contender(repeats: 400) { try marked.toggle(user.branch($0 / 2)) })
     let other = try subject.outline(user: MarkedUser.name)
@@ -21,8 +20,7 @@ enum SelectionMeasures {
       rounds: 5,
       Timing.Contender(
         repeats: 400, prepare: { try other.toggle(user.branch($0 / 2)) },
-        work: { _ in try ToggleMeasures.requireRowsMoved(marked.refresh()) }),
-      window)
+        work: { _ in try ToggleMeasures.requireRowsMoved(marked.refresh()) }), window)
     return [
       Finding("Window with marks and checks / without", windows[0], atMost: 3, times: windows[1]),
       Finding("Tick / toggle", actions[0], atMost: 3, times: actions[2]),

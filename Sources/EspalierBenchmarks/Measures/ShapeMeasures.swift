@@ -23,8 +23,7 @@ enum ShapeMeasures {
           try q.tree().outline(user: "\(turn)").select(["0"])
           Thread.sleep(forTimeInterval: 0.002)
           try p.tree().outline(user: "\(turn)").deselect(some)
-        },
-        work: { try p.sync(user: "\($0)", with: q) })
+        }, work: { try p.sync(user: "\($0)", with: q) })
       let move = Timing.Contender(
         prepare: { turn in
           try p.tree().edit(user: "\(turn)") { try $0.move("0", to: .top) }
@@ -76,8 +75,7 @@ enum ShapeMeasures {
         prepare: { turn in
           if turn > 0 { try tree.edit { try $0.remove("added") } }
           latest = try bushy(nodes + 1 + turn)
-        },
-        work: { _ in try tree.import(latest, options: options) }),
+        }, work: { _ in try tree.import(latest, options: options) }),
       Timing.Contender { _ in
         try tree.import(latest, options: options)
         try tree.edit { try $0.add("Added", id: "added", at: .under("5000")) }

@@ -16,8 +16,7 @@ enum ToggleMeasures {
       rounds: rounds,
       Timing.Contender(repeats: repeats) {
         try requireRowsMoved(outline.toggle(branches[$0 / 2]).changes)
-      },
-      baseline)
+      }, baseline)
     let expansions = try Timing.race(
       rounds: rounds,
       Timing.Contender(repeats: repeats) { turn in

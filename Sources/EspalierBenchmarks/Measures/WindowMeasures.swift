@@ -20,8 +20,7 @@ enum WindowMeasures {
     let middle = outline.count / 2
     var textbookIDs: [NodeID] = []
     let times = try Timing.race(
-      rounds: 3,
-      Timing.Contender(repeats: 1_000) { try readWindow(of: outline, turn: $0) },
+      rounds: 3, Timing.Contender(repeats: 1_000) { try readWindow(of: outline, turn: $0) },
       Timing.Contender { _ in
         textbookIDs = try connection.all("\(Subject.textbookWalk) LIMIT 50 OFFSET ?", middle) {
           NodeID($0.string(1))
@@ -44,8 +43,7 @@ enum WindowMeasures {
     }
     let textbook = "\(Subject.textbookWalk.text) LIMIT 50 OFFSET \(rows / 2)"
     let times = try Timing.race(
-      rounds: 3,
-      Timing.Contender(repeats: 100) { try Shell.run(show($0)) },
+      rounds: 3, Timing.Contender(repeats: 100) { try Shell.run(show($0)) },
       Timing.Contender(repeats: 100) { _ in try Shell.run(["sqlite3", ":memory:", "select 1"]) },
       Timing.Contender { _ in try Shell.run(["sqlite3", subject.storePath, textbook]) })
     return [
@@ -55,8 +53,7 @@ enum WindowMeasures {
         "Window, as a command / the shell's `select 1`", times[0], atMost: 5, times: times[1]),
       Finding(
         "Window, as a command, peak memory",
-        try Shell.peakMegabytes(show(0), scratch: subject.folder),
-        atMost: 40, unit: "MB"),
+        try Shell.peakMegabytes(show(0), scratch: subject.folder), atMost: 40, unit: "MB"),
     ]
   }
 }

@@ -30,9 +30,7 @@ struct MarkedUser {
     }
     (branches, leaves) = (try usable("children > 0"), try usable("children = 0"))
     guard closing.count + 2 * selected.count == Self.marks, !branches.isEmpty, !leaves.isEmpty
-    else {
-      throw BenchmarkError("the tree is too small for \(Self.marks) marks")
-    }
+    else { throw BenchmarkError("the tree is too small for \(Self.marks) marks") }
   }
 
   func branch(_ turn: Int) -> NodeID { branches[turn % branches.count] }

@@ -8,8 +8,7 @@ struct SampleSource: Sendable {
   static let all: [SampleSource] = [
     SampleSource("Table of ids and parents", head: "id,parent,name\n") {
       "\($0.own),\($0.parent),\($0.name)\n"
-    },
-    SampleSource("Table of paths", head: "path,size\n") { "\($0.names("/")),\($0.own)\n" },
+    }, SampleSource("Table of paths", head: "path,size\n") { "\($0.names("/")),\($0.own)\n" },
     SampleSource("Table of levels", head: "Level 1,Level 2,Level 3,Level 4\n") {
       $0.names(",") + "\n"
     },
@@ -21,8 +20,7 @@ struct SampleSource: Sendable {
     },
     SampleSource("JSON with names as keys", head: "{", close: "},", tail: "}") {
       #""\#($0.name)":{"#
-    },
-    SampleSource("Path list") { "\($0.own) - \($0.names(" > "))\n" },
+    }, SampleSource("Path list") { "\($0.own) - \($0.names(" > "))\n" },
     SampleSource("Indented text") { String(repeating: "\t", count: $0.count - 1) + $0.name + "\n" },
     SampleSource("Markdown") { String(repeating: "  ", count: $0.count - 1) + "- \($0.name)\n" },
     SampleSource("OPML", head: "<opml><body>", close: "</outline>", tail: "</body></opml>") {
@@ -31,9 +29,7 @@ struct SampleSource: Sendable {
     SampleSource(
       "XML property list", head: "<plist><array>", close: "</array></dict>",
       tail: "</array></plist>"
-    ) {
-      "<dict><key>name</key><string>\($0.name)</string><key>children</key><array>\n"
-    },
+    ) { "<dict><key>name</key><string>\($0.name)</string><key>children</key><array>\n" },
     SampleSource(name: "Binary property list", fill: writeBinaryList),
     SampleSource(name: "Folder", fill: writeFolder),
   ]

@@ -21,8 +21,7 @@ enum Keymap {
     (
       "Home End g G", "First or last row",
       [.home: .first, .end: .last, .character("g"): .first, .character("G"): .last]
-    ),
-    ("Right l", "Open, or go to the first child", [.right: .inward, .character("l"): .inward]),
+    ), ("Right l", "Open, or go to the first child", [.right: .inward, .character("l"): .inward]),
     ("Left h", "Close, or go to the parent", [.left: .outward, .character("h"): .outward]),
     ("Enter", "Toggle a branch, or activate a leaf", [.enter: .activate]),
     (
@@ -42,24 +41,20 @@ enum Keymap {
         uniqueKeysWithValues: (1...9).map {
           (.character(Unicode.Scalar(UInt8(48 + $0))), .expand(toLevel: $0))
         })
-    ),
-    ("Space", "Tick or untick", [.character(" "): .tick]),
+    ), ("Space", "Tick or untick", [.character(" "): .tick]),
     ("a A", "Tick or untick everything", [.character("a"): .tickAll, .character("A"): .untickAll]),
     ("/", "Search as you type", [.character("/"): .search]),
     (
       "n N", "Next or previous match",
       [.character("n"): .nextMatch, .character("N"): .previousMatch]
-    ),
-    ("f", "Show only the matches, or all again", [.character("f"): .filter]),
+    ), ("f", "Show only the matches, or all again", [.character("f"): .filter]),
     ("Esc", "End the search or the filter", [.escape: .cancel]),
     ("d Tab", "Details: larger, hidden, small", [.character("d"): .details, .tab: .details]),
     (
       "p m", "Next expansion policy, or selection mode",
       [.character("p"): .policy, .character("m"): .mode]
-    ),
-    ("Mouse", "Click a row, a marker or a box; scroll", [:]),
-    ("?", "These keys", [.character("?"): .help]),
-    ("q", "Quit", [.character("q"): .quit]),
+    ), ("Mouse", "Click a row, a marker or a box; scroll", [:]),
+    ("?", "These keys", [.character("?"): .help]), ("q", "Quit", [.character("q"): .quit]),
   ]
 
   static let help: [(label: String, help: String)] = bindings.map { ($0.label, $0.help) }

@@ -74,11 +74,9 @@ final class BrowserModel {
     try recovering {
       Scene(
         layout: layout, title: title, rows: try rows(in: viewport.window), current: current,
-        count: viewport.count,
-        path: try current.map { try ancestors(of: $0).map(\.name) } ?? [],
-        selectedCount: selectedCount,
-        settings: outline.settings, searchText: search.text, isTyping: search.isTyping,
-        isSearching: search.request != nil,
+        count: viewport.count, path: try current.map { try ancestors(of: $0).map(\.name) } ?? [],
+        selectedCount: selectedCount, settings: outline.settings, searchText: search.text,
+        isTyping: search.isTyping, isSearching: search.request != nil,
         matchCount: filter?.matchCount, message: message, isPicking: isPicking,
         helpOffset: helpOffset)
     }
@@ -131,9 +129,7 @@ final class BrowserModel {
 
   /// An outline lets go of its rows if it is kept from refreshing for long, as while suspended.
   private func recovering<Value>(_ work: () throws -> Value) throws -> Value {
-    do {
-      return try work()
-    } catch let error as EspalierError where error.code == .outlineExpired {
+    do { return try work() } catch let error as EspalierError where error.code == .outlineExpired {
       try refresh()
       return try work()
     }
@@ -146,12 +142,10 @@ final class BrowserModel {
   private func click(column: Int, line: Int) throws {
     let shown = try rows(in: viewport.window)
     guard layout.list.contains(line),
-      let row = shown.first(where: { $0.index == viewport.top + line - layout.list.lowerBound }
-      )
+      let row = shown.first(where: { $0.index == viewport.top + line - layout.list.lowerBound })
     else { return }
-    let part = RowGeometry(
-      rows: shown, current: current, columns: layout.size.columns
-    ).part(of: row, at: column)
+    let part = RowGeometry(rows: shown, current: current, columns: layout.size.columns).part(
+      of: row, at: column)
     let wasCurrent = row.index == viewport.cursor
     viewport.move(to: row.index)
     current = row

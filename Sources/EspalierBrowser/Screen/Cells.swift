@@ -3,10 +3,9 @@ struct Cells {
   /// East Asian wide and full-width characters. Emoji are told by their own property.
   private static let wide: [ClosedRange<UInt32>] = [
     0x1100...0x115F, 0x2329...0x232A, 0x2E80...0x303E, 0x3041...0x33FF, 0x3400...0x4DBF,
-    0x4E00...0xA4CF, 0xA960...0xA97F,
-    0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFE10...0xFE19, 0xFE30...0xFE6F, 0xFF01...0xFF60,
-    0xFFE0...0xFFE6, 0x16FE0...0x1B2FF,
-    0x1F200...0x1F265, 0x20000...0x3FFFD,
+    0x4E00...0xA4CF, 0xA960...0xA97F, 0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFE10...0xFE19,
+    0xFE30...0xFE6F, 0xFF01...0xFF60, 0xFFE0...0xFFE6, 0x16FE0...0x1B2FF, 0x1F200...0x1F265,
+    0x20000...0x3FFFD,
   ]
   /// No screen shows more, and a name may have thousands.
   private static let longest: Int = 2_000
@@ -78,9 +77,7 @@ struct Cells {
   }
 
   private static func width(of scalars: String.UnicodeScalarView) -> Int {
-    guard let first = scalars.first, !first.isASCII || scalars.count > 1 else {
-      return 1
-    }
+    guard let first = scalars.first, !first.isASCII || scalars.count > 1 else { return 1 }
     if first.properties.isEmojiPresentation
       || (first.properties.isEmoji && scalars.contains("\u{FE0F}"))
     {

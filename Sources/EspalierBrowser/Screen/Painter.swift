@@ -2,9 +2,7 @@ import Espalier
 
 /// A line of the screen, in pieces that each have one style.
 struct Line: Equatable {
-  enum Style {
-    case plain, strong, faint, accent
-  }
+  enum Style { case plain, strong, faint, accent }
 
   struct Span: Equatable {
     let text: String

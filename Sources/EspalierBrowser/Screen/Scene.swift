@@ -2,9 +2,7 @@ import Espalier
 
 /// How the screen's lines are shared out: the path, the list, the details and the status.
 struct Layout {
-  enum Details: CaseIterable {
-    case small, large, hidden
-  }
+  enum Details: CaseIterable { case small, large, hidden }
 
   var size: Size
   var details: Details = .small
@@ -46,9 +44,7 @@ struct Scene {
 
 /// Where the parts of the rows on the screen stand.
 struct RowGeometry {
-  enum Part {
-    case marker, check, other
-  }
+  enum Part { case marker, check, other }
 
   /// The columns for a row's level, which is stated where indentation can't show it.
   let gutter: Int

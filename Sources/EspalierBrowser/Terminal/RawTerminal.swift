@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// A terminal in the state that a full-screen program needs, until it is closed or the process ends.
 final class RawTerminal {

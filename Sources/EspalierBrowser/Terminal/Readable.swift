@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Waits until some descriptors have input, and returns those. It gives none once the milliseconds
 /// have passed, and nil after a signal.

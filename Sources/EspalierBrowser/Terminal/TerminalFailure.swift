@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// The terminal is missing or has failed.
 public struct TerminalFailure: Error, CustomStringConvertible {

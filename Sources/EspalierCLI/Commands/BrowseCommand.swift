@@ -16,9 +16,7 @@ extension Command {
     details:
       "? shows the keys. Every action is stored at once, and changes from elsewhere appear by themselves.",
     options: [.pick, .ascii, .root], example: "espalier ancestors \"$(espalier browse --pick)\""
-  ) { invocation in
-    try invocation.untilInterrupted(.interactive, invocation.browse)
-  }
+  ) { invocation in try invocation.untilInterrupted(.interactive, invocation.browse) }
 }
 
 extension Invocation {

@@ -41,10 +41,8 @@ extension Command {
 
   static let rename: Command = Command(
     name: "rename", summary: "Give a node another name",
-    operands: Operands(usage: "ID NAME", count: 2...2),
-    example: "espalier rename 11 Aves"
-  ) { invocation in
-    try invocation.edit { try $0.rename($1, to: invocation.arguments.operands[1]) }
+    operands: Operands(usage: "ID NAME", count: 2...2), example: "espalier rename 11 Aves"
+  ) { invocation in try invocation.edit { try $0.rename($1, to: invocation.arguments.operands[1]) }
   }
 
   static let setData: Command = Command(

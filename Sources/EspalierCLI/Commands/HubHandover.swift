@@ -1,10 +1,5 @@
 import EspalierCommandLine
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Lets `espalier-hub` sync with a hub. Linking networking here would slow every command's start.
 enum HubHandover {

@@ -50,15 +50,12 @@ extension Command {
       Markdown list. The format, encoding and columns are found from the contents; the options settle
       what can't be. A column goes by its name, or by its number from 1. Other columns and keys
       become each node's data. The store is created if need be.
-      """,
-    operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
+      """, operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
     options: [
       .format, .encoding, .separator, .idColumn, .parentColumn, .nameColumn, .pathColumn, .levels,
-      .flat, .childrenKeys, .wrapperKey, .pathIDs, .headings, .orphans, .replace,
-      .importUnder, .expanded,
-      .dryRun,
-    ],
-    example: "espalier import staff.csv --parent reportsTo --name lastName"
+      .flat, .childrenKeys, .wrapperKey, .pathIDs, .headings, .orphans, .replace, .importUnder,
+      .expanded, .dryRun,
+    ], example: "espalier import staff.csv --parent reportsTo --name lastName"
   ) { invocation in
     guard !invocation.arguments.has(.replace) || !invocation.arguments.has(.importUnder) else {
       throw invocation.arguments.misuse("give either --replace or --under")
@@ -89,11 +86,7 @@ extension Invocation {
     reader.usesHeadings = arguments.has(.headings)
     let orphans = try arguments.choice(.orphans, of: ["top", "parents"])
     reader.orphans = orphans.map { $0 == "top" ? .adopt : .addParents } ?? .refuse
-    do {
-      try reader.checkOptions()
-    } catch {
-      throw arguments.misuse("\(error)")
-    }
+    do { try reader.checkOptions() } catch { throw arguments.misuse("\(error)") }
     let path = arguments.operands[0]
     let reading = try ProgressBar.run("Reading") { progress in
       path == "-"

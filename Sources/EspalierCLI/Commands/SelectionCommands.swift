@@ -4,16 +4,14 @@ import EspalierCommandLine
 extension Option {
   fileprivate static let topmost: Option = Option(
     name: "top", help: "Only the highest nodes whose check is on")
-  static let count: Option = Option(
-    name: "count", help: "Print only how many there are")
+  static let count: Option = Option(name: "count", help: "Print only how many there are")
 }
 
 extension Command {
   static let select: Command = Command(
     name: "select", summary: "Select nodes",
     details: "In cascade mode, the default, all that is under them is selected too.",
-    operands: .nodes,
-    options: [.recursive, .all, .root], example: "espalier select Birds"
+    operands: .nodes, options: [.recursive, .all, .root], example: "espalier select Birds"
   ) { invocation in
     try invocation.act(onNodesOr: [.all]) { outline, nodes, isRecursive in
       try nodes.map { try outline.select($0, recursively: isRecursive) } ?? outline.selectAll()
@@ -22,8 +20,7 @@ extension Command {
 
   static let deselect: Command = Command(
     name: "deselect", summary: "Deselect nodes", operands: .nodes,
-    options: [.recursive, .all, .root],
-    example: "espalier deselect Robin"
+    options: [.recursive, .all, .root], example: "espalier deselect Robin"
   ) { invocation in
     try invocation.act(onNodesOr: [.all]) { outline, nodes, isRecursive in
       try nodes.map { try outline.deselect($0, recursively: isRecursive) } ?? outline.deselectAll()
@@ -33,8 +30,7 @@ extension Command {
   static let selected: Command = Command(
     name: "selected", summary: "Print the selected nodes, in tree order",
     details: "In cascade mode those are the selected nodes without children.",
-    options: [.topmost, .count, .root],
-    example: "espalier selected --top"
+    options: [.topmost, .count, .root], example: "espalier selected --top"
   ) { invocation in
     let outline = try invocation.outline(.read).outline
     let topmost = invocation.arguments.has(.topmost)

@@ -54,8 +54,7 @@ extension Command {
       let mendable = !repairs && faults.allSatisfy(\.isRepairable)
       throw Failure(
         "\(invocation.storePath) has \(counted(faults.count, "fault")); "
-          + (mendable
-            ? "`espalier check --repair` mends that" : "restore it from a backup"))
+          + (mendable ? "`espalier check --repair` mends that" : "restore it from a backup"))
     }
     try invocation.output.line(usesJSON ? #"{"ok":true}"# : "ok")
   }
@@ -65,8 +64,7 @@ extension Command {
     details: """
       To restore it, stop all that use the store, delete the store's file with its -wal and -shm
       files, and put the copy in its place.
-      """,
-    operands: Operands(usage: "PATH", count: 1...1, offering: .files),
+      """, operands: Operands(usage: "PATH", count: 1...1, offering: .files),
     example: "espalier backup monday.db"
   ) { invocation in
     let path = invocation.arguments.operands[0]

@@ -57,8 +57,7 @@ package struct Arguments {
   }
 
   package func choice<Choice: CustomStringConvertible>(_ option: Option, of choices: [Choice])
-    throws
-    -> Choice?
+    throws -> Choice?
   {
     guard let text = value(option) else { return nil }
     return try choice(text, for: "--\(option.name)", of: choices)
@@ -99,8 +98,7 @@ package struct Arguments {
   private mutating func add(option word: String, next words: inout ArraySlice<String>) throws {
     let parts = word.utf8.split(
       separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
-    )
-    .map { String(decoding: $0, as: UTF8.self) }
+    ).map { String(decoding: $0, as: UTF8.self) }
     let known = Option.global + (command?.options ?? commands.flatMap(\.options))
     guard let option = known.first(where: { "--\($0.name)" == parts[0] }) else {
       let hint = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })

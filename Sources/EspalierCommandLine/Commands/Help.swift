@@ -5,13 +5,9 @@ enum Help {
       section(group.title, rows: group.commands.map { ($0.name, $0.summary) })
     }
     let blocks =
-      [
-        "\(ThisProcess.name): \(program.summary)",
-        "Usage: \(ThisProcess.name) COMMAND [ARGUMENTS]",
-      ]
+      ["\(ThisProcess.name): \(program.summary)", "Usage: \(ThisProcess.name) COMMAND [ARGUMENTS]"]
       + groups + [
-        section("Options", options: Option.global),
-        "Example:\n  \(program.example)",
+        section("Options", options: Option.global), "Example:\n  \(program.example)",
         "`\(ThisProcess.name) COMMAND --help` describes a command.",
       ]
     return blocks.joined(separator: "\n\n")
@@ -21,15 +17,12 @@ enum Help {
     let usage = ["Usage: \(ThisProcess.name)", command.name, command.operands.usage, "[OPTIONS]"]
     let takesNodes = command.operands.usage.hasPrefix("NODE")
     let blocks = [
-      usage.filter { !$0.isEmpty }.joined(separator: " "),
-      command.summary + ".",
-      command.details,
+      usage.filter { !$0.isEmpty }.joined(separator: " "), command.summary + ".", command.details,
       takesNodes ? "A NODE is an id, or a name that exactly one node has." : "",
       command.operands.usage == "NODE..."
         ? "With -, nodes are read from standard input, one a line." : "",
       command.options.isEmpty ? "" : section("Options", options: command.options),
-      section("Options of every command", options: Option.global),
-      "Example:\n  \(command.example)",
+      section("Options of every command", options: Option.global), "Example:\n  \(command.example)",
     ]
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n")
   }

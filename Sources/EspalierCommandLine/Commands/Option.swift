@@ -10,9 +10,7 @@ package struct Option: Sendable {
 
   package init(
     name: String, value: String? = nil, offering candidates: Candidates = .nothing, help: String
-  ) {
-    (self.name, self.value, self.candidates, self.help) = (name, value, candidates, help)
-  }
+  ) { (self.name, self.value, self.candidates, self.help) = (name, value, candidates, help) }
 
   package static let db: Option = Option(
     name: "db", value: "PATH", offering: .files, help: "The store ($ESPALIER_DB, or espalier.db)")

@@ -1,11 +1,6 @@
 import Espalier
 import EspalierSQLite
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Runs one command line, and turns its outcome into a message and an exit status.
 package struct Program: Sendable {
@@ -38,9 +33,7 @@ package struct Program: Sendable {
       try dispatch(try Arguments(words, commands: commands), output: output)
       try output.flush()
       return 0
-    } catch is Output.Closed {
-      return 0
-    } catch {
+    } catch is Output.Closed { return 0 } catch {
       // What was printed before the failure is still worth having, if it can be written at all.
       try? output.flush()
       // Whatever fails after a signal fails because of it.
@@ -67,9 +60,7 @@ package struct Program: Sendable {
         arguments.has(.json)
           ? #"{"version":"\#(Self.version)"}"# : "\(ThisProcess.name) \(Self.version)")
     }
-    guard let command = arguments.command else {
-      return try output.line(Help.overview(of: self))
-    }
+    guard let command = arguments.command else { return try output.line(Help.overview(of: self)) }
     if arguments.has(.help) { return try output.line(Help.page(for: command)) }
     try command.run(Invocation(program: self, arguments: arguments, output: output))
   }

@@ -1,11 +1,6 @@
 import Espalier
 import EspalierFormats
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Buffered standard output.
 package final class Output {

@@ -8,8 +8,7 @@ package struct ProgressBar {
 
   /// Runs `work` with a bar, which is gone afterwards, whatever the outcome.
   package static func run<Value>(_ label: String, _ work: ((Double) -> Void) throws -> Value)
-    rethrows
-    -> Value
+    rethrows -> Value
   {
     var bar = ProgressBar(label: label)
     defer { if bar.isShown { Terminal.status("") } }

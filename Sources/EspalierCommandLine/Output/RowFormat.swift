@@ -45,11 +45,7 @@ enum RowFormat {
     line.append(#","name":"#)
     line.append(jsonString: name)
     line.append(#","parent":"#)
-    if let parent {
-      line.append(jsonString: parent.text)
-    } else {
-      line.append("null")
-    }
+    if let parent { line.append(jsonString: parent.text) } else { line.append("null") }
     line.append(#","level":"#)
     line.append(level)
   }

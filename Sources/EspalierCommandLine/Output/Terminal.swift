@@ -1,11 +1,6 @@
 import Espalier
 import EspalierFormats
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Messages for the person at the keyboard, on standard error.
 package enum Terminal {
@@ -25,8 +20,7 @@ package enum Terminal {
         .map { word in
           let token = word.drop { !$0.isLetter }
           return token.hasPrefix("esp_")
-            && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32
-            ? "(a token)" : word
+            && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32 ? "(a token)" : word
         }.joined(separator: " "))
     line.append(UInt8(ascii: "\n"))
     // There is nowhere left to report a failure of standard error.

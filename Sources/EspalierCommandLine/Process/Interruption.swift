@@ -1,11 +1,6 @@
 import Dispatch
 import Espalier
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Holds SIGINT, SIGTERM and SIGHUP back, so that a command can put its files in order. The process
 /// then ends by that signal, as a shell expects.

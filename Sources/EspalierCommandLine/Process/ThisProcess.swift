@@ -1,8 +1,4 @@
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 package enum ThisProcess {
   /// A sync that `espalier` has handed over still speaks as `espalier`.

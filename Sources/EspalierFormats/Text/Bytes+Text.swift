@@ -71,9 +71,7 @@ extension Bytes {
   }
 }
 
-extension StaticString {
-  var bytes: Bytes { Bytes(start: utf8Start, count: utf8CodeUnitCount) }
-}
+extension StaticString { var bytes: Bytes { Bytes(start: utf8Start, count: utf8CodeUnitCount) } }
 
 extension String {
   func withBytes<Value>(_ body: (Bytes) throws -> Value) rethrows -> Value {

@@ -24,9 +24,7 @@ struct DecodedText: ~Copyable {
   }
 
   private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String {
-    if let encoding = Transcoder.encoding(markedIn: bytes) {
-      return encoding
-    }
+    if let encoding = Transcoder.encoding(markedIn: bytes) { return encoding }
     let head = 0..<min(bytes.count, 512)
     let zeros = head.filter { bytes[$0] == 0 }
     if zeros.count > head.count / 8, !BinarySignature.isExportedTable(bytes) {

@@ -1,10 +1,5 @@
 import Espalier
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// The bytes of a file, a stream or a sequence, a piece at a time and up to a limit.
 package final class InputFile {

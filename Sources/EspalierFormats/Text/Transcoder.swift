@@ -1,10 +1,5 @@
 import Espalier
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 /// Turns text in one encoding into UTF-8, with `iconv`.
 final class Transcoder {

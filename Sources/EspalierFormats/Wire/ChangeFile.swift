@@ -66,9 +66,7 @@ public struct ChangeFile: Sendable {
       } else if count > 0 {
         do {
           try EspalierError.locating("line \(heldNumber)") { try add(JSONMembers(held.bytes)) }
-        } catch let error as EspalierError {
-          fault = (error, count)
-        }
+        } catch let error as EspalierError { fault = (error, count) }
       }
       unreservedBytes += line.count
       if unreservedBytes > 1 << 20 {

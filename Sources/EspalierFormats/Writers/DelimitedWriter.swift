@@ -78,9 +78,7 @@ struct DelimitedWriter: FormatWriter {
   private func write(cell: Bytes, isQuoted: Bool = false, to text: inout ByteBuffer) {
     let needsQuotes =
       isQuoted || cell.trimmed.count < cell.count
-      || cell.contains {
-        $0 == separator || $0 == 0x22 || $0 < 0x20
-      }
+      || cell.contains { $0 == separator || $0 == 0x22 || $0 < 0x20 }
     if needsQuotes { text.append("\"") }
     if FormulaGuard.isNeeded(by: cell) { text.append("'") }
     guard needsQuotes else { return text.append(cell) }

@@ -19,8 +19,7 @@
       details: "A token is shown once, and only its hash is stored. A running hub follows at once.",
       operands: Operands(
         usage: "create USER | list | revoke USER", count: 1...2,
-        offering: .words(["create", "list", "revoke"])),
-      options: [.label, .tokenID],
+        offering: .words(["create", "list", "revoke"])), options: [.label, .tokenID],
       example: "espalier-hub token create ana --label phone --db hub.db"
     ) { invocation in
       let arguments = invocation.arguments
@@ -69,8 +68,7 @@
 
     fileprivate func listTokens() throws {
       for token in try hubStorage(.read).tokens() {
-        let created = Date(timeIntervalSince1970: Double(token.created) / 1_000)
-          .ISO8601Format()
+        let created = Date(timeIntervalSince1970: Double(token.created) / 1_000).ISO8601Format()
         try printer.record([
           "user": token.user, "id": Token.id(hash: token.hash), "created": created,
           "label": token.label,

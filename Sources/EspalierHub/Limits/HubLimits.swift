@@ -18,8 +18,7 @@
       (
         "max-rate", \.requestsPerSecond,
         "Requests a second for each user, with bursts of five seconds' worth"
-      ),
-      ("max-marks", \.marks, "Marks for each user"),
+      ), ("max-marks", \.marks, "Marks for each user"),
       ("max-trees", \.trees, "Trees for each user"),
     ]
 

@@ -15,10 +15,8 @@
     func queryItems() throws -> [String: String] {
       var items: [String: String] = [:]
       for item in query.split(separator: "&") {
-        let parts = item.split(
-          separator: "=", maxSplits: 1, omittingEmptySubsequences: false
-        )
-        .compactMap { $0.replacing("+", with: " ").removingPercentEncoding }
+        let parts = item.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+          .compactMap { $0.replacing("+", with: " ").removingPercentEncoding }
         guard parts.count == 2, items.updateValue(parts[1], forKey: parts[0]) == nil else {
           throw HTTPError(400, "badRequest", "the query is malformed, or gives a name twice")
         }
@@ -40,9 +38,7 @@
       let encoder = JSONEncoder()
       encoder.outputFormatting = [.withoutEscapingSlashes, .sortedKeys]
       (self.status, self.headers) = (status, headers)
-      do {
-        body = try encoder.encode(value)
-      } catch {
+      do { body = try encoder.encode(value) } catch {
         self.status = 500
         body = Data(#"{"error":"encodingFailed","message":"the hub cannot write its answer"}"#.utf8)
       }

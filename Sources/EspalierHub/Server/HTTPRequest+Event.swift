@@ -5,9 +5,8 @@
   extension HTTPRequest {
     private static let methods: [UInt32: String] = [
       EVHTTP_REQ_GET.rawValue: "GET", EVHTTP_REQ_POST.rawValue: "POST",
-      EVHTTP_REQ_HEAD.rawValue: "HEAD",
-      EVHTTP_REQ_PUT.rawValue: "PUT", EVHTTP_REQ_DELETE.rawValue: "DELETE",
-      EVHTTP_REQ_OPTIONS.rawValue: "OPTIONS",
+      EVHTTP_REQ_HEAD.rawValue: "HEAD", EVHTTP_REQ_PUT.rawValue: "PUT",
+      EVHTTP_REQ_DELETE.rawValue: "DELETE", EVHTTP_REQ_OPTIONS.rawValue: "OPTIONS",
     ]
 
     init(_ request: OpaquePointer) {
@@ -23,8 +22,7 @@
         query: uri.flatMap(evhttp_uri_get_query).map { String(cString: $0) } ?? "",
         authorization: evhttp_find_header(
           evhttp_request_get_input_headers(request), "Authorization"
-        ).map { String(cString: $0) },
-        body: body)
+        ).map { String(cString: $0) }, body: body)
     }
   }
 #endif

@@ -37,9 +37,7 @@
       // Failures that matter are reported with their cause below.
       event_set_log_callback { _, _ in }
       loop = try EventLoop()
-      guard let http = evhttp_new(loop.base) else {
-        throw Failure("cannot start the HTTP server")
-      }
+      guard let http = evhttp_new(loop.base) else { throw Failure("cannot start the HTTP server") }
       self.http = http
       errno = 0
       socket = evhttp_bind_socket_with_handle(http, host, port)
@@ -111,9 +109,7 @@
     /// libevent 2.1 tells of a new connection only by asking for its buffers. Once it has set them up,
     /// the argument of their callbacks is the connection.
     private func accept() -> OpaquePointer? {
-      guard let buffers = bufferevent_socket_new(loop.base, -1, 0) else {
-        return nil
-      }
+      guard let buffers = bufferevent_socket_new(loop.base, -1, 0) else { return nil }
       bufferevent_incref(buffers)
       loop.soon { [self] in
         defer { bufferevent_decref(buffers) }
@@ -128,13 +124,8 @@
     }
 
     private func receive(_ request: OpaquePointer) {
-      guard
-        let connection = evhttp_request_get_connection(request).flatMap({
-          connections[$0]
-        })
-      else {
-        return evhttp_send_error(request, HTTP_SERVUNAVAIL, nil)
-      }
+      guard let connection = evhttp_request_get_connection(request).flatMap({ connections[$0] })
+      else { return evhttp_send_error(request, HTTP_SERVUNAVAIL, nil) }
       let exchange = connection.begin(request)
       if isStopping {
         exchange.respond(HTTPError.stopping.response)

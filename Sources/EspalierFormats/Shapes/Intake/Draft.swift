@@ -106,8 +106,7 @@ final class Draft {
   private func content(of node: Int) -> Content {
     let record = contents[Int(nodes[node].content)]
     return Content(
-      name: record.name, id: record.id, data: record.data, traits: record.traits,
-      line: record.line)
+      name: record.name, id: record.id, data: record.data, traits: record.traits, line: record.line)
   }
 }
 

@@ -67,9 +67,7 @@ struct FieldName {
   /// Whether an id's column is called after it: `Account No` after `Account`, `dept_id` after
   /// `department` or `dept_name`.
   func isNamed(by id: FieldName) -> Bool {
-    guard id.idRank == 1, id.words.count > 1, let stem = id.words.first else {
-      return false
-    }
+    guard id.idRank == 1, id.words.count > 1, let stem = id.words.first else { return false }
     return key == id.words.dropLast().joined() || key == "\(id.words.dropLast().joined())name"
       || (words.count == 1 && stem.count > 2 && key.hasPrefix(stem.prefix(3)))
   }

@@ -50,7 +50,6 @@ enum PathID {
     return [high, low].map { half in
       let digits = String(half, radix: 16)
       return String(repeating: "0", count: 16 - digits.count) + digits
-    }
-    .joined()
+    }.joined()
   }
 }

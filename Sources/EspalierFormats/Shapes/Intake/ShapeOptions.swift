@@ -84,8 +84,7 @@ struct ShapeOptions {
       ("`separator`", separator != nil, tables + [.paths]),
       ("`usesHeadings`", usesHeadings, [.markdown]),
     ]
-    guard
-      let stray = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
+    guard let stray = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
     else { return }
     throw EspalierError(
       .invalidInput,

@@ -1,11 +1,10 @@
 import Espalier
+import EspalierSystem
 
 #if canImport(Glibc)
-  import Glibc
 
   private typealias FolderStream = OpaquePointer
 #elseif canImport(Darwin)
-  import Darwin
 
   private typealias FolderStream = UnsafeMutablePointer<DIR>
 #endif
@@ -47,9 +46,7 @@ final class FolderReader {
   }
 
   static func read(_ root: String, into intake: Intake) throws {
-    guard let resolved = realpath(root, nil) else {
-      throw InputFile.failure()
-    }
+    guard let resolved = realpath(root, nil) else { throw InputFile.failure() }
     defer { free(resolved) }
     let name = String(cString: resolved).split(separator: "/").last.map(String.init) ?? "/"
     intake.records.unit = "entry"

@@ -44,9 +44,7 @@ struct IndentReader {
       if hasMarkers {
         inline.read(marker?.name ?? indent.name)
         object.removeAll()
-        if let number = marker?.number, !number.isEmpty {
-          object.add("number", text: number)
-        }
+        if let number = marker?.number, !number.isEmpty { object.add("number", text: number) }
         if let link = inline.link { object.add("url", text: link) }
         (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
       }

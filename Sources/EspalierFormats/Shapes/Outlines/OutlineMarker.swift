@@ -23,9 +23,7 @@ struct OutlineMarker {
       digits = text.has(".", at: end - 1) ? end - 1 : end
       depth = text.prefix(digits).count { !$0.isDigit } + 1
       if text.has(")", at: end) { end += 1 }
-    } else if let bullet = Self.bullets.first(where: {
-      text.has($0.text)
-    }) {
+    } else if let bullet = Self.bullets.first(where: { text.has($0.text) }) {
       (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
     } else if first.isLetter, first == first.asciiLowercased, text.count > 1,
       text[1].isOne(of: ".)")

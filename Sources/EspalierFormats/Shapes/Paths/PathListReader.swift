@@ -73,8 +73,7 @@ struct PathListReader {
       }
       try placer.add(
         Self.unquoted(row.path), syntax: syntax, id: ignoresIDs ? .empty : row.id, traits: traits,
-        line: line.number
-      )
+        line: line.number)
       try intake.progress.step(line.fractionDone)
     }
     intake.note(skipped, "title or comment line", "skipped")

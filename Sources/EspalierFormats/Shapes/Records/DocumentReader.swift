@@ -17,8 +17,7 @@ struct DocumentReader {
         && top.contains {
           $0.kind == .array || options.statesStructure || shape.isRecord($0)
             || $0.items.contains(where: \.role.isParent)
-        }
-      ? RecordRows(top, shape: shape, pathKey: options.pathColumn.flatMap(document.key)) : nil
+        } ? RecordRows(top, shape: shape, pathKey: options.pathColumn.flatMap(document.key)) : nil
     var flatOptions = options
     if shape.inner != nil { flatOptions.dropOuterKeys() }
     let chooser = try rows.map { ColumnChooser(table: try $0.sample(), options: flatOptions) }

@@ -34,8 +34,7 @@ extension NestedSchema {
     }
     return candidates.sorted {
       (document.role(of: $0).idRank, $1) > (document.role(of: $1).idRank, $0)
-    }
-    .prefix(8).first { document.role(of: $0).idRank > 2 || isDistinct($0) }
+    }.prefix(8).first { document.role(of: $0).idRank > 2 || isDistinct($0) }
   }
 
   private func isDistinct(_ key: Document.Key) -> Bool {

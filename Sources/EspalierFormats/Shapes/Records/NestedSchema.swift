@@ -40,8 +40,7 @@ struct NestedSchema {
       scalarKeys.filter {
         $1 > 1 && $1 * 4 >= commonest
           && document.keys[$0].first?.asciiLowercased == document.keys[$0].first
-      }.values.reduce(0, +) * 5 >= scalars * 4
-      && scalars > 0
+      }.values.reduce(0, +) * 5 >= scalars * 4 && scalars > 0
     id = options.ignoresIDs ? nil : shape.statedID ?? chooseID()
     names = try chooseNames()
     let unnamed = records.filter { record in
@@ -67,8 +66,7 @@ struct NestedSchema {
     keys.keys.sorted().filter { key in
       let role = document.role(of: key)
       return key != names.first && !levelNames.contains(key) && key != id && !children.contains(key)
-        && !role.isExpanded
-        && !role.isSelected
+        && !role.isExpanded && !role.isSelected
     }
   }
 

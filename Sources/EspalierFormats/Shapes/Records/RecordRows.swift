@@ -22,8 +22,7 @@ final class RecordRows: TableRows {
 
   /// Nil unless all the values are objects, or all are lists of plain values under a header.
   init?(_ values: [Value], shape: RecordShape, pathKey: Document.Key?) {
-    guard let first = values.first, first.isContainer,
-      values.allSatisfy({ $0.kind == first.kind })
+    guard let first = values.first, first.isContainer, values.allSatisfy({ $0.kind == first.kind })
     else { return nil }
     var header: [String] = []
     if first.kind == .array {
@@ -35,9 +34,7 @@ final class RecordRows: TableRows {
       var columns: [Document.Key: Int] = [:]
       for record in values {
         shape.forEachMember(of: record) { member in
-          guard let key = member.key, header.count < 1_000, columns[key] == nil else {
-            return
-          }
+          guard let key = member.key, header.count < 1_000, columns[key] == nil else { return }
           columns[key] = header.count
           header.append(member.keyText.text)
         }
@@ -119,8 +116,7 @@ final class RecordRows: TableRows {
   private func reference(_ column: Int) -> Bytes? {
     guard column != ownKeyColumn else { return records[position].keyText }
     guard let list = cells[column], list.kind == .array,
-      list.role.isPath || (pathKey != nil && list.key == pathKey),
-      list.items.allSatisfy(\.isText)
+      list.role.isPath || (pathKey != nil && list.key == pathKey), list.items.allSatisfy(\.isText)
     else { return cells[column].map(\.reference) ?? .empty }
     path.removeAll()
     for name in list.items {

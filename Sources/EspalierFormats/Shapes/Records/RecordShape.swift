@@ -38,8 +38,7 @@ struct RecordShape {
     let holders = Set(
       records.flatMap(\.items).filter {
         $0.kind == .object && $0.role.childrenRank == 0 && $0.items.contains(where: isName)
-      }
-      .map(\.key))
+      }.map(\.key))
     if holders.count == 1 { inner = holders.first ?? nil }
   }
 
@@ -96,8 +95,7 @@ struct RecordShape {
     if value[inner]?.kind == .object { return true }
     // "Kids" and "Items" may be names too.
     guard let list = children else { return false }
-    return !statedChildren.isEmpty
-      || (lists == 1 && (texts > 0 || list.hasFieldKey))
+    return !statedChildren.isEmpty || (lists == 1 && (texts > 0 || list.hasFieldKey))
       || (value.key == nil && list.role.childrenRank > 1)
   }
 

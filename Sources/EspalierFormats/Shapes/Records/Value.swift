@@ -61,8 +61,7 @@ struct Value {
   /// Nil unless it is a flag with a yes or a no.
   var trait: SourceTraits? {
     let role = role
-    guard role.isExpanded || role.isSelected, !isContainer,
-      let isOn = FieldName.truth(text.text)
+    guard role.isExpanded || role.isSelected, !isContainer, let isOn = FieldName.truth(text.text)
     else { return nil }
     return SourceTraits(isExpanded: isOn && role.isExpanded, isSelected: isOn && role.isSelected)
   }

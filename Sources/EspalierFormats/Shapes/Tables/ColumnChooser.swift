@@ -27,9 +27,7 @@ struct ColumnChooser {
     if !fits {
       let path = pathColumn()
       let namesPath = path.flatMap { table.holdsWords($0.columns[0]) ? $0 : nil }
-      if let named = namesPath ?? levels.byNames.map({ .levels($0) }) {
-        return try layout(named)
-      }
+      if let named = namesPath ?? levels.byNames.map({ .levels($0) }) { return try layout(named) }
       if let numbered = try depthLayout() { return numbered }
       if let codes = path { return try layout(codes) }
     }
@@ -69,16 +67,13 @@ struct ColumnChooser {
     let names = NameColumn(table: table, layout: layout)
     layout.name =
       try table.stated(options.nameColumn) ?? names.usual ?? names.candidates.first(
-        where: names.couldName)
-      ?? layout.id
+        where: names.couldName) ?? layout.id
     guard layout.name != nil else { throw table.unsure("the name", option: "`nameColumn`") }
     return layout
   }
 
   private func statedStructure() throws -> TableLayout.Structure? {
-    if let names = options.levelColumns {
-      return .levels(try names.compactMap(table.stated))
-    }
+    if let names = options.levelColumns { return .levels(try names.compactMap(table.stated)) }
     guard let column = try table.stated(options.pathColumn) else { return nil }
     let found = evidence(in: column)
     guard let separator = options.pathSeparator ?? found?.syntax.separator,

@@ -82,9 +82,7 @@ final class DelimitedRows: TableRows {
   }
 
   /// As in files that were joined end to end.
-  private var repeatsHeader: Bool {
-    scanner.recordText.equals(headerText)
-  }
+  private var repeatsHeader: Bool { scanner.recordText.equals(headerText) }
 
   /// A spreadsheet's row of sums, or its footnote, would pass for a top node without a name.
   private var footerText: String? {

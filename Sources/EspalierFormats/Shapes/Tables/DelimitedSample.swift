@@ -27,9 +27,7 @@ struct DelimitedSample {
         }
         cells += scanner.cellCount
       }
-    } catch {
-      failure = error
-    }
+    } catch { failure = error }
   }
 
   var usualWidth: Int {

@@ -50,8 +50,7 @@ struct LayoutDetector {
   /// Whether one of the first rows names the columns in known words, above rows that have them.
   var hasKnownHeader: Bool {
     guard let (separator, header) = knownHeader,
-      let rows = heads.first(where: { $0.separator == separator })?
-        .rows(after: header.line)
+      let rows = heads.first(where: { $0.separator == separator })?.rows(after: header.line)
     else { return false }
     // An indented "Manager, Sales" is a line of an outline.
     let isIndented = Lines(text).first { $0.number == header.line }?.bytes.first?.isSpace == true
@@ -92,9 +91,7 @@ struct LayoutDetector {
     return try tableWithoutKnownHeader(sample(head.separator))
   }
 
-  private var widest: DelimitedSample? {
-    heads.max { $0.usualWidth < $1.usualWidth }
-  }
+  private var widest: DelimitedSample? { heads.max { $0.usualWidth < $1.usualWidth } }
 
   /// The best header is the widest: under a wrong separator, its cells run together.
   private var knownHeader: Header? {

@@ -60,18 +60,16 @@ struct ParentColumns {
   /// A parent column with an unknown name shows in its values, unless they are numbers, which fit
   /// by chance. All of them must be ids, but for one that may stand for the top.
   private func byValues(ids: [Int]) -> Pair? {
-    let pairs = ids.prefix(8).filter { table.isUnique($0) && !table.holdsNumbers($0) }
-      .flatMap { id in
-        let known = Set(table.values(in: id))
-        return table.examined.filter { parent in
-          let values = Set(table.values(in: parent))
-          return parent != id && table.fields[parent].nameRank == 0 && !table.fields[parent].isOwnID
-            && table.rows.contains { $0[parent] != $0[id] && known.contains($0[parent]) }
-            && values.subtracting(known).count <= 1
-            && table.rows.count { $0[parent] == $0[id] } <= 1
-        }
-        .map { Pair(id: id, parent: $0, fit: 1, rank: 0) }
-      }
+    let pairs = ids.prefix(8).filter { table.isUnique($0) && !table.holdsNumbers($0) }.flatMap {
+      id in
+      let known = Set(table.values(in: id))
+      return table.examined.filter { parent in
+        let values = Set(table.values(in: parent))
+        return parent != id && table.fields[parent].nameRank == 0 && !table.fields[parent].isOwnID
+          && table.rows.contains { $0[parent] != $0[id] && known.contains($0[parent]) }
+          && values.subtracting(known).count <= 1 && table.rows.count { $0[parent] == $0[id] } <= 1
+      }.map { Pair(id: id, parent: $0, fit: 1, rank: 0) }
+    }
     return pairs.count == 1 ? pairs[0] : nil
   }
 

@@ -36,9 +36,7 @@ struct TableLayout {
   /// Whether the paths are made of codes, which make better ids than a path of names would.
   var pathsAreCodes: Bool = false
 
-  var parent: Int? {
-    if case .parent(let column, _) = structure { column } else { nil }
-  }
+  var parent: Int? { if case .parent(let column, _) = structure { column } else { nil } }
 
   /// The other columns, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {

@@ -166,8 +166,7 @@ struct DelimitedScanner: ~Copyable {
   }
 
   private func startOfLine(after lineEnd: Int) -> Int {
-    let isPair =
-      lineEnd + 1 < text.count && text[lineEnd] == 0x0D && text[lineEnd + 1] == 0x0A
+    let isPair = lineEnd + 1 < text.count && text[lineEnd] == 0x0D && text[lineEnd + 1] == 0x0A
     return lineEnd + (isPair ? 2 : 1)
   }
 

@@ -2,9 +2,7 @@ import Espalier
 
 /// The values of a JSON file or a property list, in one flat list, so that nothing recurses.
 final class Document {
-  enum Kind: UInt8 {
-    case null, bool, number, string, array, object
-  }
+  enum Kind: UInt8 { case null, bool, number, string, array, object }
 
   /// A distinct key, by its number.
   typealias Key = Int

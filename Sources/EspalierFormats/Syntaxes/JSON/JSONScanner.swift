@@ -2,13 +2,9 @@ import Espalier
 
 /// Reads JSON a token at a time, to any depth.
 struct JSONScanner: ~Copyable {
-  enum Token {
-    case openObject, openArray, close, key, string, number, bool, null
-  }
+  enum Token { case openObject, openArray, close, key, string, number, bool, null }
 
-  private enum Expecting {
-    case value, firstItem, nextItem, end
-  }
+  private enum Expecting { case value, firstItem, nextItem, end }
 
   private(set) var line: Int = 1
   /// Valid UTF-8.
@@ -40,9 +36,7 @@ struct JSONScanner: ~Copyable {
       guard try scanner.next() == .openObject else { return false }
       while try scanner.next() != nil {}
       return !scanner.sawSpace
-    } catch {
-      return false
-    }
+    } catch { return false }
   }
 
   /// Nil at the end of the text.

@@ -20,8 +20,7 @@ struct MarkdownLine {
     // Of a no-break space, C2 A0, the first byte counts.
     indent = zip(line, line.dropFirst()).prefix {
       $0.isSpace || $0 == 0xA0 || ($0, $1) == (0xC2, 0xA0)
-    }
-    .reduce(0) { $1.0 == 0x09 ? $0 + 4 - $0 % 4 : $1.0 == 0xA0 ? $0 : $0 + 1 }
+    }.reduce(0) { $1.0 == 0x09 ? $0 + 4 - $0 % 4 : $1.0 == 0xA0 ? $0 : $0 + 1 }
     let whole = line.trimmed
     text = whole
     guard let first = whole.first else { return }
@@ -45,9 +44,7 @@ struct MarkdownLine {
     }
     guard let (kind, length) = marker,
       length == whole.count || whole[length].isSpace || whole.has("\u{A0}", at: length)
-    else {
-      return
-    }
+    else { return }
     self.kind = kind
     text = whole.part(from: length).trimmed
   }

@@ -1,10 +1,5 @@
 import Espalier
-
-#if canImport(Glibc)
-  import Glibc
-#elseif canImport(Darwin)
-  import Darwin
-#endif
+import EspalierSystem
 
 enum AppleDate {
   /// Seconds since 2001 as `2024-09-01T12:00:00Z`, or as they are if that can't hold them.
