@@ -5,11 +5,9 @@ import EspalierSystem
 package typealias Bytes = UnsafeBufferPointer<UInt8>
 
 extension Bytes {
-  @inlinable
-  package static var empty: Bytes { Bytes(start: nil, count: 0) }
+  @inlinable package static var empty: Bytes { Bytes(start: nil, count: 0) }
 
-  @inlinable
-  package var text: String { String(decoding: self, as: UTF8.self) }
+  @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
 
   @inlinable
   package func equals(_ other: Bytes) -> Bool {
@@ -20,6 +18,15 @@ extension Bytes {
 }
 
 extension UInt8 {
+  @inlinable package var asciiLowercased: UInt8 {
+    self &- UInt8(ascii: "A") < 26 ? self | 0x20 : self
+  }
+}
+
+extension String {
   @inlinable
-  package var asciiLowercased: UInt8 { self &- UInt8(ascii: "A") < 26 ? self | 0x20 : self }
+  package func withBytes<Value>(_ body: (Bytes) throws -> Value) rethrows -> Value {
+    var text = self
+    return try text.withUTF8(body)
+  }
 }

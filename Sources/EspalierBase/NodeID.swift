@@ -41,8 +41,7 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   /// - Complexity: O(length of its text)
   @inlinable
   public func hash(into hasher: inout Hasher) {
-    var text = text
-    text.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
+    text.withBytes { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
     hasher.combine(0xFF as UInt8)
   }
 

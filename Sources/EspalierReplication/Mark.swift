@@ -9,8 +9,7 @@ package enum Reach: Int, Sendable { case own, below }
 @usableFromInline
 package struct MarkValue: Comparable, Hashable, RawRepresentable, Sendable {
   /// No mark. It behaves as off, with the oldest stamp.
-  @inlinable
-  package static var absent: MarkValue { MarkValue(rawValue: 0) }
+  @inlinable package static var absent: MarkValue { MarkValue(rawValue: 0) }
   /// A default, which any action beats.
   package static let onByDefault: MarkValue = MarkValue(stamp: 0, isOn: true)
 

@@ -1,4 +1,4 @@
-/// The text of a statement. It is built from literals alone, so a value can reach SQLite only as a
+/// The text of a statement. It interpolates only other `SQL`, so a value can reach SQLite only as a
 /// bound parameter.
 package struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation {
   package let text: String

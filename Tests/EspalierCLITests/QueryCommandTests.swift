@@ -47,6 +47,31 @@ struct QueryCommandTests {
   }
 
   /// Each `sql` block of the page is followed by what it prints for the example tree.
+  @Test func theArchitecturePagesTalliesAreTheRealOnes() throws {
+    let page = try String(
+      contentsOf: Sandbox.projectRoot.appending(path: "docs/architecture.md"), encoding: .utf8)
+    let shown = page.split(separator: "\n").drop { !$0.hasPrefix("| After | Rows") }.dropFirst(2)
+      .prefix { $0.hasPrefix("|") }
+      .map { $0.split(separator: "|").map { $0.trimmingCharacters(in: ["`", " "]) } }
+    try shell.sandbox.write("ten.txt", "A/B/b1\nA/B/b2\nA/B/b3\nA/C/c1\nA/C/c2\nD/d1\n")
+    _ = try shell.lines("rm espalier.db; espalier import ten.txt")
+    let tallies = """
+      WITH r AS (SELECT s, row_number() OVER (ORDER BY s) n FROM (SELECT value >> 1 s FROM mark))
+      SELECT iif(id = '', 'anchor', name), (SELECT n || iif(own & 1, ' on', ' off') FROM r WHERE s = own >> 1),
+        (SELECT n || iif(below & 1, ' on', ' off') FROM r WHERE s = below >> 1),
+        (SELECT n FROM r WHERE s = inside >> 1), nested, delta
+      FROM tally JOIN node ON ifnull(node.parent, 0) = tally.parent AND node.position = tally.position
+      ORDER BY node.key
+      """
+    let actions = shown.filter { !$0[0].isEmpty }
+    let real = try actions.flatMap {
+      try shell.lines(
+        "espalier \($0[0]) >/dev/null; [ $(espalier count) = \($0[1]) ] && sqlite3 espalier.db \"\(tallies)\""
+      )
+    }
+    #expect(actions.count == 4 && real == shown.map { $0.dropFirst(2).joined(separator: "|") })
+  }
+
   @Test func theSchemaPagesQueriesPrintWhatItShows() throws {
     let page = try String(
       contentsOf: Sandbox.projectRoot.appending(path: "docs/schema.md"), encoding: .utf8)

@@ -60,4 +60,22 @@ struct SourceRuleTests {
       #expect(withSQL.filter { $0.hasPrefix(folder) } == [])
     }
   }
+
+  @Test func theArchitecturePageNamesOnlyWhatExists() throws {
+    let page = try String(
+      contentsOf: Sandbox.projectRoot.appending(path: "docs/architecture.md"), encoding: .utf8)
+    let paths = Set(sources.flatMap { $0.name.split(separator: "/") })
+    let declared = sources.flatMap { $0.text.split(separator: "\n") }.flatMap { line in
+      let words = line.split { !$0.isLetter }
+      return zip(words, words.dropFirst()).filter {
+        ["struct", "class", "enum", "protocol"].contains($0.0)
+      }.map(\.1)
+    }
+    let named = Set(page.matches(of: /`([A-Z][A-Za-z+]+(\.swift)?)`/).map(\.1))
+    #expect(named.count > 80)
+    #expect(
+      named.subtracting(paths).subtracting(declared) == [
+        "EspalierMigrations", "Migrations", "HubStorageContract", "LocalizedError",
+      ])
+  }
 }

@@ -23,7 +23,7 @@ extension Outline {
   /// - Complexity: O(*d* log *s*)
   public func id(at path: TreePath) throws -> NodeID {
     try withNode(at: path) { node, locator in
-      try NodeRepository(connection: locator.open.connection).id(of: node.node.key)
+      try locator.open.connection.nodes.id(of: node.node.key)
     }
   }
 

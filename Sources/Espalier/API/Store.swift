@@ -78,7 +78,7 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(trees)
   public func treeNames() throws -> [String] {
-    try database.read { try TreeRepository(connection: $0).names() }
+    try database.read { try $0.trees.names() }
   }
 
   /// Removes all of a tree's nodes. Its users' marks stay, and apply again if the nodes come back.
@@ -92,7 +92,7 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(users)
   public func userNames() throws -> [String] {
-    try database.read { try ProfileRepository(connection: $0).userNames() }
+    try database.read { try $0.profiles.userNames() }
   }
 
   /// Drops a user's marks, settings and sync cursors, for all trees, from this store.

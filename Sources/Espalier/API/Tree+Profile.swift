@@ -5,7 +5,7 @@ extension Tree {
   /// - Complexity: O(1) reads.
   public func bookmark(user: String = "default") throws -> NodeID? {
     try query(about: []) {
-      try ProfileRepository(connection: $0.connection).bookmark(user: user, tree: $0.tree.key)
+      try $0.connection.profiles.bookmark(user: user, tree: $0.tree.key)
     } ?? nil
   }
 
@@ -25,10 +25,9 @@ extension Tree {
   {
     guard let update else {
       return try database.read { connection in
-        let profiles = ProfileRepository(connection: connection)
-        return try TreeRepository(connection: connection).find(name).flatMap {
-          try profiles.find(user: user, tree: $0.key)
-        }.map(profiles.settings(of:)) ?? OutlineSettings()
+        return try connection.trees.find(name).flatMap {
+          try connection.profiles.find(user: user, tree: $0.key)
+        }.map(connection.profiles.settings(of:)) ?? OutlineSettings()
       }
     }
     return try writeProfile(of: user) { try $0.updateSettings(of: $1, update) }
@@ -38,9 +37,9 @@ extension Tree {
     of user: String, _ body: (ProfileRepository, Profile) throws -> Value
   ) throws -> Value {
     try database.write { connection in
-      let profiles = ProfileRepository(connection: connection)
-      let tree = try TreeRepository(connection: connection).findOrCreate(name)
-      return try body(profiles, profiles.findOrCreate(user: user, tree: tree.key))
+      let tree = try connection.trees.findOrCreate(name)
+      return try body(
+        connection.profiles, connection.profiles.findOrCreate(user: user, tree: tree.key))
     }
   }
 }

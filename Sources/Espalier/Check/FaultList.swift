@@ -12,7 +12,7 @@ final class FaultList {
   }
 
   static func place(_ key: Int64, tree: String, on connection: Connection) throws -> String {
-    let id = try NodeRepository(connection: connection).id(of: key)
+    let id = try connection.nodes.id(of: key)
     return "\(id == .anchor ? "the top" : "node \(quoted(id))") of the tree \(quoted(tree))"
   }
 }

@@ -20,7 +20,6 @@ struct ShapeAudit {
   func check(into faults: FaultList) throws -> Int {
     var reached = 0
     var blockCount = 0
-    let blocks = BlockRepository(connection: connection)
     try walk { node in
       reached += 1
       if node.stored != node.actual {
@@ -32,13 +31,13 @@ struct ShapeAudit {
         try faults.add("\(place(node.key)) has two children in one position", repairable: false)
       }
       guard node.tiers != 0 else { return }
-      let tiers = try blocks.tiers(under: node.key)
+      let tiers = try connection.blocks.tiers(under: node.key)
       blockCount += tiers.joined().count
       if tiers.count != node.tiers || !zip(tiers, [node.children] + tiers).allSatisfy(Self.sumsUp) {
         try faults.add("\(place(node.key)) has the wrong blocks over its children")
       }
     }
-    if try blocks.count(tree: tree.key) != blockCount {
+    if try connection.blocks.count(tree: tree.key) != blockCount {
       faults.add("the tree \(quoted(name)) has blocks that belong to no sibling list")
     }
     return reached
@@ -54,7 +53,7 @@ struct ShapeAudit {
         wrong.append((node.key, node.actual, tiers))
       }
       guard tiers > 0 else { return }
-      try BlockRepository(connection: connection).build(
+      try connection.blocks.build(
         parent: node.key, children: node.children, tiers: tiers, blockSize: blockSize)
     }
     for node in wrong {

@@ -20,15 +20,15 @@ struct StoreAudit {
     try file.checkChangeLog()
     try file.checkStamps(now: database.options.clock())
     var reached = 0
-    for (name, tree) in try TreeRepository(connection: connection).all() {
+    for (name, tree) in try connection.trees.all() {
       let known = faults.faults.count
       let shape = ShapeAudit(connection: connection, tree: tree, name: name)
       reached += try shape.check(into: faults)
       // Tallies are computed from the shape, so a wrong shape would fault all of them.
       guard faults.faults.count == known else { continue }
-      for profile in try ProfileRepository(connection: connection).all(tree: tree.key) {
+      for profile in try connection.profiles.all(tree: tree.key) {
         do {
-          _ = try ProfileRepository(connection: connection).settings(of: profile)
+          _ = try connection.profiles.settings(of: profile)
         } catch is EspalierError {
           faults.add(
             "a user's settings for the tree \(quoted(name)) are unknown", repairable: false)
@@ -47,14 +47,14 @@ struct StoreAudit {
     try SchemaAudit(connection: connection, migrations: database.options.tuning.migrations).repair()
     try FileAudit.removeOwnerlessCaches(on: connection)
     try ChangeLog.rebuild(now: database.options.clock(), on: connection)
-    try BlockRepository(connection: connection).removeAll()
-    for (name, tree) in try TreeRepository(connection: connection).all() {
+    try connection.blocks.removeAll()
+    for (name, tree) in try connection.trees.all() {
       try ShapeAudit(connection: connection, tree: tree, name: name)
         .repair(blockSize: database.options.tuning.blockSize)
       try Recount.rebuild(tree: tree.key, on: connection)
-      try Journal(connection: connection).record(.everything, tree: tree.key)
+      try connection.journal.record(.everything, tree: tree.key)
     }
-    for user in try ProfileRepository(connection: connection).userNames() {
+    for user in try connection.profiles.userNames() {
       try StoredLog(user: user, on: connection, in: database).restampIfNeeded()
     }
   }

@@ -42,8 +42,7 @@ struct TallyAudit {
       expected[parent.key]?.nested += delta
       expected[parent.key]?.inside = inside
       guard flag == .open else { continue }
-      let starts = try BlockRepository(connection: connection)
-        .starts(holding: item.node.position, in: parent)
+      let starts = try connection.blocks.starts(holding: item.node.position, in: parent)
       for (tier, start) in starts.enumerated() {
         let block = BlockKey(parent: parent.key, tier: tier + 1, position: start)
         let sum = blockSums[block]
@@ -63,13 +62,12 @@ struct TallyAudit {
 
   /// Loads the marked nodes and their ancestors, and returns their keys, parents first.
   private func loadMarkedPaths(into expected: inout [Int64: Expected]) throws -> [Int64] {
-    let marks = try MarkRepository(connection: connection)
-      .marks(in: profile.set(flag), tree: profile.tree)
+    let marks = try connection.marks.marks(in: profile.set(flag), tree: profile.tree)
     var order: [Int64] = []
     for key in marks.keys.sorted() {
       let missing = try climb(
         from: key, until: { expected[$0] != nil },
-        reading: NodeRepository(connection: connection).record)
+        reading: connection.nodes.record)
       for node in missing.reversed() {
         let above = expected[node.parent]
         expected[node.key] = Expected(
@@ -99,7 +97,7 @@ struct TallyAudit {
   }
 
   private func report(wrong: Set<Int64>, strays: [BlockKey: Tally], into faults: FaultList) throws {
-    let user = try ProfileRepository(connection: connection).userName(of: profile)
+    let user = try connection.profiles.userName(of: profile)
     let what = "\(flag == .open ? "row" : "selection") count for the user \(quoted(user))"
     for key in wrong.sorted() {
       try faults.add(

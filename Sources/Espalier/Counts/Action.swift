@@ -20,17 +20,15 @@ struct Action {
   static func commit(
     _ actions: [Action], for profile: Profile, after reader: FlagReader, in database: Database
   ) throws -> FlagReader {
-    let nodes = NodeRepository(connection: reader.connection)
     let now = database.options.clock()
     var written: [Int64: MarkPair] = [:]
-    let marks = MarkRepository(connection: reader.connection)
     try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
       for action in actions {
         let stamp = try log.nextStamp(now: now)
         for mark in action.marks {
           let value = MarkValue(stamp: stamp, isOn: mark.isOn)
-          let id = try nodes.id(of: mark.node)
-          try marks.merge(
+          let id = try reader.connection.nodes.id(of: mark.node)
+          try reader.connection.marks.merge(
             MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value, into: &log)
           written[mark.node, default: MarkPair()].merge(value, reach: mark.reach)
         }

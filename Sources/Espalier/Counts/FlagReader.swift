@@ -38,8 +38,7 @@ final class FlagReader {
 
   /// Nil if this snapshot has no such node.
   func existingState(of key: Int64) throws -> FlagState? {
-    try states[key] != nil || NodeRepository(connection: connection).exists(key)
-      ? state(of: key) : nil
+    try states[key] != nil || connection.nodes.exists(key) ? state(of: key) : nil
   }
 
   /// Follows a path from the anchor for as long as its nodes have tallies, and returns the last.
@@ -86,11 +85,11 @@ final class FlagReader {
 
   /// Where the blocks that hold a node start, from tier 1 up.
   func blockStarts(of node: NodeRecord, in parent: NodeRecord) throws -> [Int64] {
-    try places.blockStarts(of: node, in: parent, blocks: BlockRepository(connection: connection))
+    try places.blockStarts(of: node, in: parent, blocks: connection.blocks)
   }
 
   func place(of node: NodeRecord, in parent: NodeRecord) throws -> SiblingPlaces.Place {
-    try places.place(of: node, in: parent, blocks: BlockRepository(connection: connection))
+    try places.place(of: node, in: parent, blocks: connection.blocks)
   }
 
   private func adopt(_ entry: TallyRepository.Entry, under parent: FlagState) -> FlagState {

@@ -67,7 +67,7 @@ struct Recount {
 
   /// Computes the tallies of all of a tree's users afresh.
   static func rebuild(tree: Int64, on connection: Connection) throws {
-    for profile in try ProfileRepository(connection: connection).all(tree: tree) {
+    for profile in try connection.profiles.all(tree: tree) {
       try rebuild(profile, on: connection)
     }
   }
@@ -79,7 +79,7 @@ struct Recount {
     for set in flags.map(profile.set) {
       try TallyRepository(connection: connection, set: set).removeAll()
       try apply(
-        inBatches: MarkRepository(connection: connection).marks(in: set, tree: profile.tree),
+        inBatches: connection.marks.marks(in: set, tree: profile.tree),
         set: set, on: connection)
     }
   }

@@ -29,8 +29,6 @@ extension Brood {
 struct CountAdjuster {
   let connection: Connection
 
-  private var blocks: BlockRepository { BlockRepository(connection: connection) }
-
   /// Children that have left must be gone from the list already.
   ///
   /// - Returns: The path from the anchor to `parent`, with its new counts.
@@ -38,7 +36,7 @@ struct CountAdjuster {
     under parent: Int64, at position: Int64, from old: Brood, to new: Brood,
     makingLazy isLazy: Bool? = nil
   ) throws -> [NodeRecord] {
-    var path = try NodeRepository(connection: connection).path(to: parent)
+    var path = try connection.nodes.path(to: parent)
     var (position, old, new) = (position, old, new)
     for index in path.indices.reversed() {
       let before = path[index]
@@ -73,12 +71,12 @@ struct CountAdjuster {
     of parent: NodeRecord, at position: Int64, from old: Brood, to new: Brood
   ) throws {
     for tier in stride(from: 1, through: parent.tiers, by: 1) {
-      let found = try blocks.block(holding: position, parent: parent.key, tier: tier)
+      let found = try connection.blocks.block(holding: position, parent: parent.key, tier: tier)
       var block = found.block
       block.children += new.children - old.children
       block.size += new.size - old.size
       block.height = try tallest(was: block.height, in: found.content, from: old, to: new)
-      try blocks.save(block, parent: parent.key, tier: tier)
+      try connection.blocks.save(block, parent: parent.key, tier: tier)
     }
   }
 
@@ -89,6 +87,6 @@ struct CountAdjuster {
     guard new.height < old.height, old.height >= height, height > 0 else {
       return max(height, new.height)
     }
-    return try blocks.entries(in: range).lazy.map(\.height).max() ?? 0
+    return try connection.blocks.entries(in: range).lazy.map(\.height).max() ?? 0
   }
 }

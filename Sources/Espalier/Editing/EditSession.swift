@@ -19,10 +19,10 @@ final class EditSession {
     self.user = user
     self.database = database
     self.connection = connection
-    nodes = NodeRepository(connection: connection)
+    nodes = connection.nodes
     editor = NodeEditor(
       connection: connection,
-      tree: try TreeRepository(connection: connection).findOrCreate(treeName),
+      tree: try connection.trees.findOrCreate(treeName),
       blockSize: database.options.tuning.blockSize)
   }
 

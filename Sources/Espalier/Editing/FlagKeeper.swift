@@ -13,7 +13,7 @@ struct FlagKeeper {
 
   init(user: String, tree: TreeRecord, connection: Connection) throws {
     self.connection = connection
-    profile = try ProfileRepository(connection: connection).find(user: user, tree: tree.key)
+    profile = try connection.profiles.find(user: user, tree: tree.key)
   }
 
   func keepingFlags(of key: Int64, in database: Database, move: () throws -> Void) throws {

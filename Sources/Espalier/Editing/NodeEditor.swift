@@ -29,7 +29,7 @@ struct NodeEditor {
   var lists: SiblingLists {
     SiblingLists(connection: connection, tree: tree.key, blockSize: blockSize)
   }
-  private var nodes: NodeRepository { NodeRepository(connection: connection) }
+  private var nodes: NodeRepository { connection.nodes }
   private var writer: NodeWriter { NodeWriter(connection: connection) }
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
@@ -91,7 +91,7 @@ struct NodeEditor {
   func applyWaitingMarks(to added: [(id: NodeID, key: Int64)]) throws {
     var waiting: [MarkSet: [Int64: MarkPair]] = [:]
     for (id, key) in added {
-      for (set, marks) in try MarkRepository(connection: connection).marks(on: id, tree: tree.key) {
+      for (set, marks) in try connection.marks.marks(on: id, tree: tree.key) {
         waiting[set, default: [:]][key] = marks
       }
     }

@@ -5,18 +5,18 @@ struct Removals {
   let connection: Connection
 
   func removeTree(named name: String) throws {
-    guard let tree = try TreeRepository(connection: connection).find(name),
-      try NodeRepository(connection: connection).record(key: tree.anchor).subtree.children > 0
+    guard let tree = try connection.trees.find(name),
+      try connection.nodes.record(key: tree.anchor).subtree.children > 0
     else { throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))") }
     try NodeWriter(connection: connection).removeAll(in: tree)
     try Recount.rebuild(tree: tree.key, on: connection)
-    try Journal(connection: connection).record(.everything, tree: tree.key)
+    try connection.journal.record(.everything, tree: tree.key)
   }
 
   func removeUser(named name: String) throws {
-    guard let trees = try ProfileRepository(connection: connection).removeUser(named: name) else {
+    guard let trees = try connection.profiles.removeUser(named: name) else {
       throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
     }
-    for tree in trees { try Journal(connection: connection).record(.everything, tree: tree) }
+    for tree in trees { try connection.journal.record(.everything, tree: tree) }
   }
 }

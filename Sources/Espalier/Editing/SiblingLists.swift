@@ -7,12 +7,12 @@ struct SiblingLists {
   let tree: Int64
   let blockSize: Int
 
-  private var blocks: BlockRepository { BlockRepository(connection: connection) }
+  private var blocks: BlockRepository { connection.blocks }
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree) }
 
   /// Splits a block that has doubled, and shares out one that has shrunk to a quarter.
   func rebalance(_ key: Int64, around position: Int64) throws {
-    let parent = try NodeRepository(connection: connection).record(key: key)
+    let parent = try connection.nodes.record(key: key)
     guard parent.subtree.children / 2 <= capacity(ofTier: parent.tiers + 1) else {
       return try recut(parent)
     }
@@ -32,7 +32,7 @@ struct SiblingLists {
   /// Spreads out the smallest block around a position that is sparse enough. A larger block must
   /// be sparser, which keeps the amortised cost of crowding one spot logarithmic.
   func makeRoom(in key: Int64, after position: Int64) throws {
-    let parent = try NodeRepository(connection: connection).record(key: key)
+    let parent = try connection.nodes.record(key: key)
     for tier in stride(from: 1, through: parent.tiers, by: 1) {
       let (block, content) = try blocks.block(holding: position, parent: key, tier: tier)
       let isBounded = content.start != Block.start && content.end != .max

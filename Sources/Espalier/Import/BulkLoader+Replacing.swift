@@ -50,9 +50,8 @@ extension BulkLoader {
     }
     let tiers = tiers(of: subtree)
     try writer.saveCounts(subtree, tiers: tiers, key: key)
-    let blocks = BlockRepository(connection: connection)
-    try blocks.removeAll(under: key)
-    try blocks.build(
+    try connection.blocks.removeAll(under: key)
+    try connection.blocks.build(
       parent: key,
       children: zip(children, positions).map {
         Block(position: $1, node: source.shape.slots[$0].subtree)

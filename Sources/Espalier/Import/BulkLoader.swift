@@ -52,11 +52,10 @@ struct BulkLoader {
   func append(under key: Int64, nextPage: String?, progress: (Double) throws -> Void = { _ in })
     throws
   {
-    let nodes = NodeRepository(connection: connection)
-    let last = try nodes.child(of: key)
+    let last = try connection.nodes.child(of: key)
     let site = Site(
       parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,
-      lastKey: try nodes.lastKey())
+      lastKey: try connection.nodes.lastKey())
     // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
     let parent = try editor.expect(
       Brood(childrenOf: source.shape.slots[0].subtree), under: key, at: site.firstPosition,
@@ -87,10 +86,9 @@ struct BulkLoader {
         })
     }
     let tree = editor.tree.key
-    for profile in try ProfileRepository(connection: connection).all(tree: tree) {
+    for profile in try connection.profiles.all(tree: tree) {
       for set in Flag.allCases.map(profile.set) {
-        let marks = try MarkRepository(connection: connection).marks(
-          in: set, tree: tree, keysAfter: site.lastKey)
+        let marks = try connection.marks.marks(in: set, tree: tree, keysAfter: site.lastKey)
         try Recount.apply(inBatches: marks, set: set, on: connection)
       }
     }
@@ -163,7 +161,7 @@ struct BulkLoader {
     let slots = source.shape.slots
     for rank in slots.indices.dropFirst(first) where slots[rank].subtree.children > editor.blockSize
     {
-      try BlockRepository(connection: connection).build(
+      try connection.blocks.build(
         parent: site.key(ofRank: rank),
         children: source.shape.children(of: rank).map {
           Block(position: site.position(of: slots[$0]), node: slots[$0].subtree)

@@ -8,7 +8,7 @@ struct Defaults {
   let connection: Connection
 
   func replace() throws {
-    let profiles = ProfileRepository(connection: connection)
+    let profiles = connection.profiles
     let hasFlags = !source.records.traits.isDisjoint(with: [.expanded, .selected])
     let profile =
       hasFlags || options.expandsAll
@@ -20,20 +20,19 @@ struct Defaults {
     if options.expandsAll {
       wanted.insert(MarkKey(set: profile.set(.open), node: .anchor, reach: .below))
     }
-    let marks = MarkRepository(connection: connection)
+    let marks = connection.marks
     let before = connection.totalChanges
     // A source that is added under a node says nothing about the rest of the tree.
     let index = options.mode.parent == nil ? nil : try SourceIndex(source.records)
     for old in try marks.defaults(of: profile) where wanted.remove(old) == nil {
-      var id = old.node.text
-      if index.map({ index in id.withUTF8(index.index(of:)) != nil }) ?? true {
+      if index.map({ index in old.node.text.withBytes(index.index(of:)) != nil }) ?? true {
         try marks.remove(old)
       }
     }
     for new in wanted { try marks.addDefault(new) }
     guard connection.totalChanges != before else { return }
     try Recount.rebuild(profile, on: connection)
-    try Journal(connection: connection).record(.everything, tree: tree.key)
+    try connection.journal.record(.everything, tree: tree.key)
   }
 
   private func marks(for profile: Profile, mode: SelectionMode) -> Set<MarkKey> {

@@ -17,7 +17,7 @@ struct Importer {
     if options.isDryRun { return try database.read { summary(of: try plan(on: $0)) } }
     let bypassesLog =
       try source.records.count > options.locksOutReadersPast
-      && database.read { try TreeRepository(connection: $0).names().isEmpty }
+      && database.read { try $0.trees.names().isEmpty }
     return try database.write(bypassingLog: bypassesLog) { try run(on: $0, progress: progress) }
   }
 
@@ -25,7 +25,7 @@ struct Importer {
     -> ImportSummary
   {
     let plan = try plan(on: connection)
-    let tree = try TreeRepository(connection: connection).findOrCreate(treeName)
+    let tree = try connection.trees.findOrCreate(treeName)
     let editor = NodeEditor(
       connection: connection, tree: tree, blockSize: database.options.tuning.blockSize)
     switch plan {
@@ -48,8 +48,8 @@ struct Importer {
   }
 
   private func plan(on connection: Connection) throws -> Plan {
-    let nodes = NodeRepository(connection: connection)
-    let tree = try TreeRepository(connection: connection).find(treeName)
+    let nodes = connection.nodes
+    let tree = try connection.trees.find(treeName)
     if let id = options.mode.parent {
       guard let tree, let parent = try nodes.key(of: id, tree: tree.key) else {
         throw EspalierError.noNode(id, tree: treeName)

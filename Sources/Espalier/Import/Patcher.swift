@@ -25,8 +25,7 @@ struct Patcher {
       removed.count + comparison.differences.count { !$0.isDisjoint(with: [.place, .laziness]) }
     guard edits > 0 else { return }
     // Between two moves, a subtree may hang deeper than it does in either tree.
-    let height = try NodeRepository(connection: editor.connection)
-      .record(key: editor.tree.anchor).subtree.height
+    let height = try editor.connection.nodes.record(key: editor.tree.anchor).subtree.height
     let moves = comparison.matches.indices.contains {
       comparison.differences[$0].contains(.place) && comparison.matches[$0].key != 0
     }
@@ -34,8 +33,7 @@ struct Patcher {
     let cost = edits * (Self.editCost + max(height, source.depth))
     guard edits > 1, cost > freeCost else { return }
     // The loader recounts every tally. An edit recounts a path, for perhaps a tenth of the users.
-    let users = try ProfileRepository(connection: editor.connection).all(tree: editor.tree.key)
-      .count
+    let users = try editor.connection.profiles.all(tree: editor.tree.key).count
     let tallies = TreeTallies(connection: editor.connection, tree: editor.tree.key)
     guard try tallies.numberMore(than: cost * (1 + users / 10) / Self.tallyCost) else { return nil }
   }

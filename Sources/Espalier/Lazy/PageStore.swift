@@ -9,19 +9,18 @@ struct PageStore: Sendable {
   func request(for id: NodeID) throws -> ChildRequest? {
     try database.requireWritable()
     return try database.read { connection in
-      let nodes = NodeRepository(connection: connection)
       let node = try find(id, on: connection).node
       guard node.isLazy else { return nil }
       return ChildRequest(
-        tree: treeName, parent: try nodes.node(key: node.key),
-        pageToken: try nodes.pageToken(of: node.key))
+        tree: treeName, parent: try connection.nodes.node(key: node.key),
+        pageToken: try connection.nodes.pageToken(of: node.key))
     }
   }
 
   /// Returns how many children it added, or nil if another loader has stored that page meanwhile.
   func save(_ page: ChildPage, answering request: ChildRequest) throws -> Int? {
     try database.write { connection in
-      let nodes = NodeRepository(connection: connection)
+      let nodes = connection.nodes
       let (tree, parent) = try find(request.parent.id, on: connection)
       guard parent.isLazy, try nodes.pageToken(of: parent.key) == request.pageToken else {
         return nil
@@ -58,10 +57,9 @@ struct PageStore: Sendable {
   private func find(_ id: NodeID, on connection: Connection) throws -> (
     tree: TreeRecord, node: NodeRecord
   ) {
-    let nodes = NodeRepository(connection: connection)
-    guard let tree = try TreeRepository(connection: connection).find(treeName),
-      let key = try nodes.key(of: id, tree: tree.key)
+    guard let tree = try connection.trees.find(treeName),
+      let key = try connection.nodes.key(of: id, tree: tree.key)
     else { throw EspalierError.noNode(id, tree: treeName) }
-    return (tree, try nodes.record(key: key))
+    return (tree, try connection.nodes.record(key: key))
   }
 }

@@ -91,3 +91,7 @@ struct MarkRepository {
     return marks
   }
 }
+
+extension Connection {
+  var marks: MarkRepository { MarkRepository(connection: self) }
+}

@@ -121,3 +121,7 @@ struct ProfileRepository {
     try connection.first("SELECT name FROM user WHERE key = ?", profile.user) { $0.string(0) } ?? ""
   }
 }
+
+extension Connection {
+  var profiles: ProfileRepository { ProfileRepository(connection: self) }
+}

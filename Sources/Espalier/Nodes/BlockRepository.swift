@@ -149,3 +149,7 @@ struct BlockRepository {
     }
   }
 }
+
+extension Connection {
+  var blocks: BlockRepository { BlockRepository(connection: self) }
+}

@@ -11,13 +11,13 @@ struct NodeData {
       "SELECT json(?1) WHERE CASE WHEN json_valid(?1) THEN json_type(?1) = 'object' END", json
     ) { $0.string(0) }
     // The parser would stop at a NUL, and drop the rest unseen.
-    guard var compact, !json.utf8.contains(0) else {
+    guard let compact, !json.utf8.contains(0) else {
       throw EspalierError(
         .invalidInput,
         #"the data is not a JSON object, such as {"url":"…"}, nested at most \#(Limits.dataDepth) deep"#
       )
     }
-    guard let canonical = compact.withUTF8(CanonicalJSON.respell) else {
+    guard let canonical = compact.withBytes(CanonicalJSON.respell) else {
       throw EspalierError(
         .invalidInput,
         "the data holds half of a character, or is nested over \(Limits.dataDepth) deep")

@@ -105,8 +105,7 @@ struct NodeRepository {
         node.children, node.size, node.data, node.lazy
       FROM node JOIN node AS above ON above.key = node.parent
       WHERE node.key = ?1
-      """, key, Limits.depth
-    ) { row in try Node(row) }
+      """, key, Limits.depth, decode: Node.init)
     return try Self.existing(node)
   }
 
@@ -140,4 +139,8 @@ extension Node {
       level: row.int(3), childCount: try row.count(4), descendantCount: try row.count(5) - 1,
       data: row.optionalString(6), isLazy: row.bool(7))
   }
+}
+
+extension Connection {
+  var nodes: NodeRepository { NodeRepository(connection: self) }
 }

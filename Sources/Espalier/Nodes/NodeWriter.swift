@@ -72,7 +72,7 @@ struct NodeWriter {
 
   /// Removes one row with its blocks, and leaves its children to the caller.
   func remove(key: Int64) throws {
-    try BlockRepository(connection: connection).removeAll(under: key)
+    try connection.blocks.removeAll(under: key)
     try connection.execute("DELETE FROM node WHERE key = ?", key)
   }
 

@@ -41,3 +41,7 @@ struct TreeRepository {
     TreeRecord(key: row.int64(0), anchor: row.int64(1))
   }
 }
+
+extension Connection {
+  var trees: TreeRepository { TreeRepository(connection: self) }
+}

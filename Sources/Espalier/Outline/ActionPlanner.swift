@@ -71,7 +71,7 @@ final class ActionPlanner {
       throw EspalierError(.invalidInput, "there is no level \(level); the top nodes are at level 1")
     }
     var action = try setAll(false)
-    let branches = try NodeRepository(connection: reader.connection).branches(
+    let branches = try reader.connection.nodes.branches(
       under: snapshot.requireRoot(), depth: level - 1)
     for branch in branches { action.set(.own, true, at: branch) }
     return action

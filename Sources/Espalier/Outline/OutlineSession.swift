@@ -81,8 +81,7 @@ final class OutlineSession: @unchecked Sendable {
     return try advance(to: snapshot.successor(writing: true)) { next in
       let before = next.version
       _ = try database.markingWriter {
-        try ProfileRepository(connection: next.connection).updateSettings(
-          of: next.createProfile(), update)
+        try next.connection.profiles.updateSettings(of: next.createProfile(), update)
       }
       try next.reloadVersion()
       return try Touches.since(before, in: next)

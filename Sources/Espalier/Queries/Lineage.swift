@@ -1,5 +1,3 @@
-import EspalierSQLite
-
 /// Reads nodes with their levels and ancestors. It remembers the ancestors, which many nodes share.
 struct Lineage {
   private struct Known {
@@ -26,18 +24,8 @@ struct Lineage {
 
   /// From the top down to the node itself. The anchor's is empty.
   mutating func path(to key: Int64) throws -> [Node] {
-    try chain(from: key).reversed().map { known[$0].node }
-  }
-
-  private mutating func chain(from key: Int64) throws -> [Int] {
-    var chain: [Int] = []
-    var next = try place(of: key)
-    chain.reserveCapacity(next.map { known[$0].node.level } ?? 0)
-    while let place = next {
-      chain.append(place)
-      next = known[place].parent
-    }
-    return chain
+    guard let last = try place(of: key) else { return [] }
+    return sequence(first: last) { [known] in known[$0].parent }.reversed().map { known[$0].node }
   }
 
   private mutating func place(of key: Int64) throws -> Int? {

@@ -52,13 +52,13 @@ private struct WalkedFlags {
   private var path: [(open: FlagState, selected: FlagState)]
 
   init?(user: String, root: Int64, queries: QueryRepository) throws {
-    let profiles = ProfileRepository(connection: queries.connection)
-    guard let profile = try profiles.find(user: user, tree: queries.tree.key) else { return nil }
+    guard let profile = try queries.connection.profiles.find(user: user, tree: queries.tree.key)
+    else { return nil }
     let readers = [Flag.open, .selected].map {
       FlagReader(connection: queries.connection, set: profile.set($0))
     }
     (open, selected) = (readers[0].tallies, readers[1].tallies)
-    mode = try profiles.settings(of: profile).selection
+    mode = try queries.connection.profiles.settings(of: profile).selection
     path = [(try readers[0].state(of: root), try readers[1].state(of: root))]
   }
 

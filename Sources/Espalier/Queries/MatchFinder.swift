@@ -46,8 +46,7 @@ struct MatchFinder {
   }
 
   private func isMatch(_ key: Int64) throws -> Bool {
-    var name = try queries.nodes.text(of: key).name
-    return key != root && name.withUTF8(matcher.matches)
+    try key != root && queries.nodes.text(of: key).name.withBytes(matcher.matches)
   }
 
   private func comes(_ first: Address, before second: Address) -> Bool {

@@ -7,8 +7,7 @@ final class NameMatcher {
   private var folds: [Unicode.Scalar: (bytes: [UInt8], isMark: Bool)] = [:]
 
   init(_ text: String) {
-    var text = text
-    wantsMarks = text.withUTF8 { fold($0) }
+    wantsMarks = text.withBytes { fold($0) }
     wanted = name
     wantedCharacters = Array(String(decoding: name, as: UTF8.self))
   }

@@ -7,13 +7,11 @@ struct NodeResolver {
   let connection: Connection
   let treeName: String
 
-  private var nodes: NodeRepository { NodeRepository(connection: connection) }
-
   func resolve(_ references: [String]) throws -> [NodeID] {
-    let tree = try TreeRepository(connection: connection).find(treeName)?.key ?? 0
+    let tree = try connection.trees.find(treeName)?.key ?? 0
     // Names are held as ids, to be compared by their bytes.
     let references = references.map { NodeID($0) }
-    let names = Set(try references.filter { try nodes.key(of: $0, tree: tree) == nil })
+    let names = Set(try references.filter { try connection.nodes.key(of: $0, tree: tree) == nil })
     guard !names.isEmpty else { return references }
     let matches = try keys(named: names)
     return try references.map { names.contains($0) ? try only(matches[$0] ?? [], named: $0) : $0 }
@@ -38,9 +36,9 @@ struct NodeResolver {
         .nodeNotFound,
         "no node in the tree \(quoted(treeName)) has the id or the name \(quoted(name))")
     }
-    guard keys.count > 1 else { return try nodes.id(of: first) }
+    guard keys.count > 1 else { return try connection.nodes.id(of: first) }
     var candidates = try keys.prefix(Self.candidatesShown).map { key in
-      let node = try nodes.node(key: key)
+      let node = try connection.nodes.node(key: key)
       return "\(quoted(node.id)) (\(node.parent.map { "under \(quoted($0))" } ?? "at the top"))"
     }
     if keys.count > candidates.count { candidates.append("\(keys.count - candidates.count) more") }

@@ -68,11 +68,11 @@ struct QueryRepository {
   let tree: TreeRecord
   private let treeName: String
 
-  var nodes: NodeRepository { NodeRepository(connection: connection) }
+  var nodes: NodeRepository { connection.nodes }
 
   /// Nil if the tree has never been written to.
   init?(connection: Connection, treeName: String) throws {
-    guard let tree = try TreeRepository(connection: connection).find(treeName) else { return nil }
+    guard let tree = try connection.trees.find(treeName) else { return nil }
     self.connection = connection
     self.tree = tree
     self.treeName = treeName

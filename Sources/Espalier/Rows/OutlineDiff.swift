@@ -85,7 +85,7 @@ struct OutlineDiff {
       try old.open.existingState(of: key) != nil,
       try !old.open.path(to: key).contains(where: { touches.reshaped.contains($0.node.key) })
     else { return }
-    guard let last = try NodeRepository(connection: old.open.connection).child(of: key),
+    guard let last = try old.open.connection.nodes.child(of: key),
       !touches.reshaped.contains(last.key), let kept = try new.extent(of: last.key)
     else {
       removed.append(try old.rows(under: key) ?? 0..<0)

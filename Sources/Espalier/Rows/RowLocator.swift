@@ -153,7 +153,7 @@ final class RowLocator {
   ) throws {
     var deltas =
       hasMarks ? try open.tallies.deltas(in: range, newerThan: parent.passedDown)[...] : []
-    try BlockRepository(connection: open.connection).scan(range) { block in
+    try open.connection.blocks.scan(range) { block in
       let delta = deltas.first?.position == block.position ? deltas.removeFirst().delta : nil
       let unmarked = countingRows && parent.passedDown.isOn ? block.size : block.children
       return try body((block.position, unmarked + (delta ?? 0), delta != nil))

@@ -67,8 +67,7 @@ struct RowReader {
 
   private mutating func start(under parent: FlagState) throws {
     let key = parent.node.key
-    let id =
-      parent.node.isAnchor ? nil : try NodeRepository(connection: selection.connection).id(of: key)
+    let id = parent.node.isAnchor ? nil : try selection.connection.nodes.id(of: key)
     let isUnmarked = try selection.state(of: locator.root.node.key).hasLiveMarksInside == false
     parents = [
       Parent(

@@ -79,7 +79,7 @@ struct SelectionRepository {
   private func selectedRests() throws -> Int {
     guard root.node.subtree.lazies > 0 else { return 0 }
     var known: [Int64: Bool] = [:]
-    return try NodeRepository(connection: connection).partlyLoaded(tree: tree).count { key in
+    return try connection.nodes.partlyLoaded(tree: tree).count { key in
       try reader.state(of: key).passedDown.isOn
         && isNode(key, within: root.node.key, knowing: &known) { try reader.state(of: $0).node }
     }

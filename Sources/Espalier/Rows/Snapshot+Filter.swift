@@ -1,7 +1,6 @@
 extension Snapshot {
   func forEachRow(in range: Range<Int>, of filter: TreeFilter, _ body: (Row) throws -> Void) throws
   {
-    let nodes = NodeRepository(connection: connection)
     let matcher = NameMatcher(filter.text)
     var selection = reader(.selected)
     for index in range {
@@ -10,7 +9,7 @@ extension Snapshot {
       let entry = filter.entries[index]
       guard let text = try self.text(ofRow: index, in: filter, matcher: matcher) else { continue }
       let state = try selection.state(of: entry.key)
-      let parent = state.node.isAnchor ? .anchor : try nodes.id(of: state.node.parent)
+      let parent = state.node.isAnchor ? .anchor : try connection.nodes.id(of: state.node.parent)
       try body(
         Row(
           index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
@@ -33,9 +32,9 @@ extension Snapshot {
   {
     let entry = filter.entries[index]
     guard let tree = version.tree?.key,
-      var text = try NodeRepository(connection: connection).text(of: entry.key, tree: tree),
+      let text = try connection.nodes.text(of: entry.key, tree: tree),
       TreeFilter.fingerprint(id: text.id, tree: tree) == entry.fingerprint,
-      filter.leadsOn(at: index) || text.name.withUTF8(matcher.matches)
+      filter.leadsOn(at: index) || text.name.withBytes(matcher.matches)
     else { return nil }
     return text
   }

@@ -1,12 +1,10 @@
 extension Snapshot {
   func key(of id: NodeID) throws -> Int64? {
-    try version.tree.flatMap {
-      try NodeRepository(connection: connection).key(of: id, tree: $0.key)
-    }
+    try version.tree.flatMap { try connection.nodes.key(of: id, tree: $0.key) }
   }
 
   func id(of state: FlagState) throws -> NodeID {
-    try NodeRepository(connection: connection).id(of: state.node.key)
+    try connection.nodes.id(of: state.node.key)
   }
 
   func requireRoot() throws -> Int64 {

@@ -108,27 +108,25 @@ final class Snapshot {
   @discardableResult
   func createProfile() throws -> Profile {
     if let profile = version.profile { return profile }
-    let tree = try TreeRepository(connection: connection).findOrCreate(scope.tree)
-    let profile = try ProfileRepository(connection: connection).findOrCreate(
-      user: scope.user, tree: tree.key)
+    let tree = try connection.trees.findOrCreate(scope.tree)
+    let profile = try connection.profiles.findOrCreate(user: scope.user, tree: tree.key)
     try reloadVersion()
     return profile
   }
 
   func reloadVersion() throws {
-    let profiles = ProfileRepository(connection: connection)
     var version = Version()
-    version.tree = try TreeRepository(connection: connection).find(scope.tree)
+    version.tree = try connection.trees.find(scope.tree)
     if let tree = version.tree {
-      version.revision = try Journal(connection: connection).revision(tree: tree.key)
-      version.profile = try profiles.find(user: scope.user, tree: tree.key)
+      version.revision = try connection.journal.revision(tree: tree.key)
+      version.profile = try connection.profiles.find(user: scope.user, tree: tree.key)
       version.root =
         try scope.root.map {
-          try NodeRepository(connection: connection).key(of: $0, tree: tree.key)
+          try connection.nodes.key(of: $0, tree: tree.key)
         } ?? tree.anchor
     }
     if let profile = version.profile {
-      version.settings = try profiles.settings(of: profile)
+      version.settings = try connection.profiles.settings(of: profile)
       version.sequence = try LogRepository(connection: connection, user: profile.user)
         .lastSequence()
     }

@@ -32,7 +32,7 @@ struct Touches {
     guard new.root == old.root, new.settings.maxLevel == old.settings.maxLevel else { return nil }
     guard let tree = new.tree else { return Touches() }
     guard
-      let entries = try Journal(connection: next.connection).entries(
+      let entries = try next.connection.journal.entries(
         after: old.revision, tree: tree.key)
     else { return nil }
     var touches = Touches(editsEveryRow: new.settings.selection != old.settings.selection)

@@ -1,14 +1,7 @@
 /// Turns the parent ids of a source into record indexes.
 struct ParentResolver {
-  /// What sources write for "no parent", in lower case.
-  private static let placeholders: Set<String> = ["null", "none", "0", "-1", "#"]
-
   let records: SourceRecords
   let adoptsOrphans: Bool
-
-  static func isPlaceholder(_ parent: String) -> Bool {
-    placeholders.contains(parent.lowercased())
-  }
 
   /// Each record's parent, with `records.count` for the top.
   func resolve() throws -> [Int32] {
@@ -27,7 +20,7 @@ struct ParentResolver {
       {
         parents[child] = Int32(parent)
         last = (record.parent, parent)
-      } else if Self.isPlaceholder(record.parent.text) {
+      } else if TreeSource.isPlaceholder(parent: record.parent.text) {
         hasTopNode = true
       } else {
         orphans.append(child)

@@ -28,16 +28,13 @@ extension TreeSource {
       isLazy: Bool = false, isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
     ) throws {
       let line = line ?? records.count + 1
-      var idText = id.text
-      var parentText = parent?.text ?? ""
-      var nameText = name
-      var dataText = try data.flatMap { try compact($0, line: line) } ?? ""
+      let data = try data.flatMap { try compact($0, line: line) } ?? ""
       let traits = SourceTraits(isExpanded: isExpanded, isSelected: isSelected).union(
         isLazy ? .lazy : [])
-      try idText.withUTF8 { id in
-        try parentText.withUTF8 { parent in
-          try nameText.withUTF8 { name in
-            try dataText.withUTF8 { data in
+      try id.text.withBytes { id in
+        try (parent?.text ?? "").withBytes { parent in
+          try name.withBytes { name in
+            try data.withBytes { data in
               try records.add(
                 id: id, parent: parent, name: name, data: data, traits: traits, line: line)
             }

@@ -50,6 +50,6 @@ public struct TreeSource: Sendable {
 
   /// Whether a parent id is one of the words that sources use for "no parent".
   package static func isPlaceholder(parent: String) -> Bool {
-    ParentResolver.isPlaceholder(parent)
+    ["null", "none", "0", "-1", "#"].contains(parent.lowercased())
   }
 }

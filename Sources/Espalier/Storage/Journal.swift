@@ -54,7 +54,7 @@ final class EditJournal {
   private var count: Int = 0
 
   init(connection: Connection, tree: Int64) {
-    (journal, self.tree) = (Journal(connection: connection), tree)
+    (journal, self.tree) = (connection.journal, tree)
   }
 
   func record(_ kind: Journal.Kind, _ key: Int64) throws {
@@ -62,4 +62,8 @@ final class EditJournal {
     if count <= Journal.length { try journal.record(kind, subject: key, tree: tree) }
     if count == Journal.length + 1 { try journal.record(.everything, tree: tree) }
   }
+}
+
+extension Connection {
+  var journal: Journal { Journal(connection: self) }
 }

@@ -26,7 +26,7 @@ struct Collector {
         flag, whole)
       // Defaults stay: they are not sent, and an import would only put them back.
       guard whole.stamp > 1,
-        try MarkRepository(connection: connection).removeAll(
+        try connection.marks.removeAll(
           of: profile, flag: flag, stamped: 1...whole.stamp - 1)
       else { continue }
       try Recount.rebuild(profile, flags: [flag], on: connection)

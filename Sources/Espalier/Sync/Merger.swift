@@ -16,9 +16,8 @@ struct Merger {
       log.observe(stamp: newest, now: now)
       // Tree names are told apart by their bytes, as ids are.
       for (name, changes) in Dictionary(grouping: changes, by: { NodeID($0.tree) }) {
-        let tree = try TreeRepository(connection: connection).findOrCreate(name.text)
-        let profile = try ProfileRepository(connection: connection).findOrCreate(
-          user: userName, tree: tree.key)
+        let tree = try connection.trees.findOrCreate(name.text)
+        let profile = try connection.profiles.findOrCreate(user: userName, tree: tree.key)
         for flag in Flag.allCases {
           try merge(
             changes.filter { $0.flag == flag }, into: profile.set(flag), tree: tree, log: &log,
@@ -35,17 +34,18 @@ struct Merger {
     outcome: inout MergeOutcome
   ) throws {
     guard !changes.isEmpty else { return }
-    let nodes = NodeRepository(connection: connection)
-    let marks = MarkRepository(connection: connection)
-    let whole = try marks.find(MarkKey(set: set, node: .anchor, reach: .below))?.value
+    let whole = try connection.marks.find(MarkKey(set: set, node: .anchor, reach: .below))?.value
     var written: [(key: Int64, value: MarkPair)] = []
     let sorted = changes.indicesSorted(byID: \.node).map { changes[$0] }
     for change in sorted where change.value.stamp >= whole?.stamp ?? 0 {
       let key =
-        change.node == .anchor ? tree.anchor : try nodes.key(of: change.node, tree: tree.key)
+        change.node == .anchor
+        ? tree.anchor : try connection.nodes.key(of: change.node, tree: tree.key)
       if key == nil { outcome.withoutNode += 1 }
       let mark = MarkKey(set: set, node: change.node, reach: change.reach)
-      guard let merged = try marks.merge(mark, value: change.value, into: &log) else { continue }
+      guard let merged = try connection.marks.merge(mark, value: change.value, into: &log) else {
+        continue
+      }
       outcome.sequences.append(merged.sequence)
       guard merged.isNew, let key else { continue }
       var pair = MarkPair()

@@ -12,12 +12,11 @@ struct Restamper {
   func restamp(user: Int64) throws {
     let now = database.options.clock()
     let horizon = StampClock.horizon(now: now)
-    let marks = MarkRepository(connection: connection)
-    let profiles = try ProfileRepository(connection: connection).all(user: user)
+    let profiles = try connection.profiles.all(user: user)
     let far = try self.marks(of: user, past: horizon)
     for profile in profiles {
       for flag in Flag.allCases {
-        try marks.removeAll(of: profile, flag: flag, stamped: (horizon + 1)...Int64.max)
+        try connection.marks.removeAll(of: profile, flag: flag, stamped: (horizon + 1)...Int64.max)
       }
     }
     let newest = try connection.integer("SELECT max(value) >> 1 FROM \(Self.usersMarks)", user)
@@ -26,13 +25,14 @@ struct Restamper {
       var stamps: (old: Int64, new: Int64) = (0, 0)
       for (key, value) in far {
         if value.stamp != stamps.old { stamps = (value.stamp, try log.nextStamp(now: now)) }
-        try marks.merge(key, value: MarkValue(stamp: stamps.new, isOn: value.isOn), into: &log)
+        try connection.marks.merge(
+          key, value: MarkValue(stamp: stamps.new, isOn: value.isOn), into: &log)
       }
     }
     for profile in profiles {
       try connection.execute("DELETE FROM collected WHERE profile = ?", profile.key)
       try Recount.rebuild(profile, on: connection)
-      try Journal(connection: connection).record(.everything, tree: profile.tree)
+      try connection.journal.record(.everything, tree: profile.tree)
     }
     // Marks that lost to the old stamps may beat the new ones.
     try ChangeLog.forgetPeers(of: user, on: connection)

@@ -43,7 +43,7 @@ package final class StoredLog: DeviceLog {
 
   package func merge(_ changes: [Change]) throws -> MergeOutcome {
     if user == 0 {
-      user = try ProfileRepository(connection: connection).findOrCreateUser(named: name)
+      user = try connection.profiles.findOrCreateUser(named: name)
     }
     return try Merger(connection: connection, database: database, userName: name, user: user).merge(
       changes)

@@ -29,8 +29,7 @@ package enum Terminal {
 
   /// Replaces the cursor's line.
   package static func status(_ text: String) {
-    var line = "\r\u{1B}[K" + text
-    _ = line.withUTF8 { write($0, to: STDERR_FILENO) }
+    _ = ("\r\u{1B}[K" + text).withBytes { write($0, to: STDERR_FILENO) }
   }
 
   /// Returns 0, or the `errno` that stopped it.

@@ -73,13 +73,6 @@ extension Bytes {
 
 extension StaticString { var bytes: Bytes { Bytes(start: utf8Start, count: utf8CodeUnitCount) } }
 
-extension String {
-  func withBytes<Value>(_ body: (Bytes) throws -> Value) rethrows -> Value {
-    var text = self
-    return try text.withUTF8(body)
-  }
-}
-
 extension UInt8 {
   var isSpace: Bool { self == 0x20 || self == 0x09 || isLineEnd }
   var isLineEnd: Bool { self == 0x0A || self == 0x0D }

@@ -19,7 +19,6 @@ extension ByteBuffer {
   }
 
   package mutating func append(jsonString text: String) {
-    var text = text
-    text.withUTF8 { append(jsonString: $0) }
+    text.withBytes { append(jsonString: $0) }
   }
 }
