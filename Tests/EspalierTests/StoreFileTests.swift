@@ -71,9 +71,11 @@ struct StoreFileTests {
   @Test func aGuestKeepsItsRowsAndThenFollowsTheOwner() throws {
     try sandbox.store { $0.tuning.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
     let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
-    try sandbox.store().tree().edit { try $0.add("C", id: "C") }
+    let owner = try sandbox.store()
+    try owner.tree().edit { try $0.add("C", id: "C") }
     #expect(try outline.ids() == "A B")
     #expect(try outline.refresh().inserted == [2..<3] && outline.ids() == "A B C")
+    withExtendedLifetime(owner) {}
   }
 
   @Test func aGuestsRowsExpireWhenTheFileChangesUnderThem() throws {
