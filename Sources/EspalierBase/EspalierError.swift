@@ -92,7 +92,12 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
 #if canImport(Darwin)
   import Foundation
 
-  extension EspalierError: LocalizedError {
+  extension EspalierError: LocalizedError, CustomNSError {
+    /// The library's own name for it, whichever module declares it.
+    ///
+    /// - Complexity: O(1)
+    public static var errorDomain: String { "Espalier.EspalierError" }
+
     /// The same text as ``description``.
     ///
     /// - Complexity: O(1)

@@ -1,7 +1,7 @@
 import EspalierReplication
 
 /// Where a hub keeps its tokens and its users' logs. Any thread may call it. Names and ids are told
-/// apart by their bytes. `HubStorageContract`, in the tests, checks all that is asked for here.
+/// apart by their bytes. `HubStorageContract`, in the tests, checks a back end by this.
 package protocol HubStorage: Sendable {
   /// The hub's clock, in milliseconds since 1970.
   var now: Int64 { get }

@@ -28,6 +28,18 @@ struct Lane: Hashable {
   }
 }
 
+/// Some lanes, and the stretch of a log that holds their entries.
+struct LogPart {
+  var lanes: Set<Lane> = []
+  var first: Int64 = .max
+  var last: Int64 = 0
+
+  mutating func formUnion(_ other: LogPart) {
+    lanes.formUnion(other.lanes)
+    (first, last) = (min(first, other.first), max(last, other.last))
+  }
+}
+
 package struct MergeOutcome {
   /// The entries that are equal to a change, whether the merge wrote them or they were there.
   package var sequences: [Int64] = []
@@ -63,13 +75,14 @@ extension MarkLog {
   }
 
   func batch(
-    after start: Int64, in lanes: Set<Lane>? = nil, skipping known: Set<Int64> = [], limit: Int
+    after start: Int64, in part: LogPart? = nil, skipping known: Set<Int64> = [], limit: Int
   ) throws -> Batch {
     var batch = Batch(end: try lastSequence())
     guard start < batch.end else { return batch }
     var bytes = 0
-    try scan(after: start) { sequence, change in
-      guard !known.contains(sequence), lanes?.contains(Lane(of: change)) ?? true else {
+    try scan(after: max(start, (part?.first ?? 1) - 1)) { sequence, change in
+      guard sequence <= part?.last ?? .max else { return false }
+      guard !known.contains(sequence), part?.lanes.contains(Lane(of: change)) ?? true else {
         return true
       }
       bytes += change.textBytes

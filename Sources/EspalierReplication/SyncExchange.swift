@@ -15,7 +15,7 @@ package struct SyncExchange: Sendable {
   /// As stored.
   private var progress: PeerProgress = PeerProgress()
   /// The lanes that are being offered, if not all are. The stored progress then stays behind.
-  private var offered: Set<Lane>?
+  private var offered: LogPart?
   /// How much of this store's log, or of those lanes, the peer has.
   private var sent: Int64 = 0
   /// The end of this store's log at the last round.
@@ -66,21 +66,22 @@ package struct SyncExchange: Sendable {
     try replaceRequest()
   }
 
-  /// The lanes with marks that the peer may lack.
-  func unsentLanes() throws -> [Lane] {
-    var lanes: Set<Lane> = []
+  /// A part for each lane with marks that the peer may lack, oldest first.
+  func unsentLanes() throws -> [LogPart] {
+    var parts: [Lane: LogPart] = [:]
     try replica.read { log in
-      try log.scan(after: progress.sent) { _, change in
-        lanes.insert(Lane(of: change))
+      try log.scan(after: progress.sent) { sequence, change in
+        let lane = Lane(of: change)
+        parts[lane, default: LogPart(lanes: [lane], first: sequence)].last = sequence
         return true
       }
     }
-    return lanes.sorted { ($0.tree.text, $0.flag.rawValue) < ($1.tree.text, $1.flag.rawValue) }
+    return parts.values.sorted { $0.first < $1.first }
   }
 
   /// Starts again, to send only some lanes, or with nil all of them.
-  mutating func offer(_ lanes: Set<Lane>?) throws {
-    (offered, sent) = (lanes, progress.sent)
+  mutating func offer(_ part: LogPart?) throws {
+    (offered, sent) = (part, progress.sent)
     try replaceRequest()
   }
 

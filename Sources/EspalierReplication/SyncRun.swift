@@ -18,33 +18,32 @@ package struct SyncRun<Transport: SyncTransport> {
   }
 
   /// A peer refuses a whole request that would pass its quota, and sends nothing back. So this first
-  /// offers nothing, and then halves the lanes until each is taken, or refused alone. One that is
-  /// taken may make room for another.
+  /// offers nothing, and then the lanes in turn: twice as many after a success, and one after a
+  /// refusal. A lane that is taken may make room for another.
   private mutating func offerInParts() async throws {
-    if let refusal = try await refusal(of: []) { throw refusal }
+    if let refusal = try await refusal(of: LogPart()) { throw refusal }
     var waiting = try await exchange.replica.offload { [exchange] in try exchange.unsentLanes() }
     while !waiting.isEmpty {
-      var parts = [waiting[...]]
-      var refused: [Lane] = []
+      var (rest, count) = (waiting[...], 1)
+      var refused: [LogPart] = []
       var cause: EspalierError?
-      while let part = parts.popLast() {
-        guard let refusal = try await refusal(of: Set(part)) else { continue }
-        if part.count > 1 {
-          parts += [part.dropFirst(part.count / 2), part.prefix(part.count / 2)]
-        } else {
-          (refused, cause) = (refused + part, cause ?? refusal)
-        }
+      while !rest.isEmpty {
+        let lanes = rest.prefix(count)
+        let refusal = try await refusal(of: lanes.reduce(into: LogPart()) { $0.formUnion($1) })
+        if let refusal, lanes.count == 1 { (refused, cause) = (refused + lanes, cause ?? refusal) }
+        if refusal == nil || lanes.count == 1 { rest = rest.dropFirst(count) }
+        count = refusal == nil ? 2 * count : 1
       }
       if let cause, refused.count == waiting.count {
-        let trees = listed(Set(refused.map(\.tree.text)).sorted())
+        let trees = listed(Set(refused.flatMap(\.lanes).map(\.tree.text)).sorted())
         throw EspalierError(cause.code, "all was synced but some marks of \(trees): \(cause)")
       }
       waiting = refused
     }
   }
 
-  private mutating func refusal(of lanes: Set<Lane>?) async throws -> EspalierError? {
-    try await update { try $0.offer(lanes) }
+  private mutating func refusal(of part: LogPart?) async throws -> EspalierError? {
+    try await update { try $0.offer(part) }
     return try await refusalOfExchange()
   }
 

@@ -76,7 +76,7 @@
       await #expect(throws: EspalierError.self) {
         try await store.sync(user: "ana", through: transport, peer: "hub")
       }
-      #expect(transport.requests.withLock { $0 } < 25)
+      #expect(transport.requests.withLock { $0 } < 35)
       #expect(
         try hub.shell.lines("espalier changes --db hub.db --user ana | grep -c mark") == ["100"])
     }
