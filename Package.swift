@@ -17,12 +17,15 @@ let package: Package = Package(
     .library(name: "Espalier", targets: ["Espalier"]),
     .library(name: "EspalierFormats", targets: ["EspalierFormats"]),
     .library(name: "EspalierHTTP", targets: ["EspalierHTTP"]),
+    .library(name: "EspalierReaders", targets: ["EspalierReaders"]),
     .executable(name: "espalier", targets: ["EspalierCLI"]),
     .executable(name: "espalier-hub", targets: ["EspalierHub"]),
   ],
   traits: [
     .trait(
-      name: "Hub", description: "The server in espalier-hub, which needs libevent and libsodium")
+      name: "Hub", description: "The server in espalier-hub, which needs libevent and libsodium"),
+    .trait(
+      name: "Readers", description: "Workbooks, gzip and YAML, which need libzip, zlib and libyaml"),
   ],
   targets: [
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
@@ -46,6 +49,12 @@ let package: Package = Package(
         .linkedLibrary(
           "iconv", .when(platforms: [.macOS, .macCatalyst, .iOS, .tvOS, .watchOS, .visionOS]))
       ]),
+    .systemLibrary(name: "CEspalierReaders"),
+    .target(
+      name: "EspalierReaders",
+      dependencies: [
+        "EspalierFormats", .target(name: "CEspalierReaders", condition: .when(traits: ["Readers"])),
+      ]),
     .systemLibrary(name: "CEspalierCurl"),
     .target(
       name: "EspalierHTTP",
@@ -57,7 +66,8 @@ let package: Package = Package(
     // Without package access, it can use only what an app could.
     .target(name: "EspalierBrowser", dependencies: ["Espalier"], packageAccess: false),
     .executableTarget(
-      name: "EspalierCLI", dependencies: ["EspalierCommandLine", "EspalierBrowser"]),
+      name: "EspalierCLI",
+      dependencies: ["EspalierCommandLine", "EspalierBrowser", "EspalierReaders"]),
     .target(name: "EspalierHubCore", dependencies: ["EspalierReplication"]),
     .target(name: "EspalierHubSQLite", dependencies: ["Espalier", "EspalierHubCore"]),
     .systemLibrary(name: "CEvent"),
@@ -78,14 +88,14 @@ let package: Package = Package(
       path: "Tests/TestSupport"
     ),
     .target(
-      name: "Fuzzing", dependencies: ["EspalierFormats"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
+      name: "Fuzzing", dependencies: ["EspalierReaders"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
     .executableTarget(
       name: "FaultRig", dependencies: ["CSQLite", "EspalierHubSQLite", "TestSupport"],
       path: "Tests/FaultRig"),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
-    .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierFormats", "TestSupport"]),
+    .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierReaders", "TestSupport"]),
     .testTarget(name: "EspalierHubTests", dependencies: ["EspalierHubSQLite", "TestSupport"]),
     .testTarget(name: "SourceRuleTests", dependencies: ["TestSupport"]),
     .testTarget(

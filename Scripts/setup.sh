@@ -8,9 +8,9 @@ if ! command -v swift >/dev/null; then
   exit 1
 fi
 
-# espalier needs the first. The hub's server needs the next two, and its client the last.
+# espalier needs SQLite, and three libraries for its readers. The hub needs the rest.
 # shellcheck disable=SC2034
-build_packages=(libsqlite3-dev libevent-dev libsodium-dev libcurl4)
+build_packages=(libsqlite3-dev libzip-dev zlib1g-dev libyaml-dev libevent-dev libsodium-dev libcurl4)
 
 # Installs whichever of the named Debian packages are missing.
 require_packages() {
@@ -34,7 +34,7 @@ require_packages() {
 
 # Builds the named products for release, and prints the folder that holds them.
 build_release() {
-  local product options=(--package-path "$root" --configuration release --traits Hub)
+  local product options=(--package-path "$root" --configuration release --traits Hub,Readers)
   # With the Swift runtime linked in, a binary starts sooner and needs no toolchain.
   [[ $(uname) != Linux ]] || options+=(--static-swift-stdlib)
   for product in "$@"; do

@@ -70,6 +70,8 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     self.description = description
   }
 
+  package static let noNodes: EspalierError = EspalierError(.invalidInput, "there are no nodes")
+
   package static func malformed(line: Int, _ problem: String) -> EspalierError {
     EspalierError(.invalidInput, "line \(line): \(problem)")
   }

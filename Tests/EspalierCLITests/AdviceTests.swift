@@ -8,6 +8,7 @@ struct AdviceTests {
   private func libraryLines() throws -> [Substring] {
     try [
       "Espalier", "EspalierBase", "EspalierReplication", "EspalierFormats", "EspalierHubCore",
+      "EspalierReaders",
       "EspalierHTTP", "EspalierHub/Service",
     ].flatMap { module in
       let folder = Sandbox.projectRoot.appending(path: "Sources/\(module)")

@@ -124,7 +124,7 @@ struct JSONReaderTests {
 
   @Test(arguments: [
     ("[{'id':1,'name':'A','chef':null},{'id':2,'name':'b','chef':1}]", "`parentColumn`"),
-    ("{'nodes':[{'id':'a'},{'id':'b'}],'edges':[{'source':'a','target':'b'}]}", "`wrapperKey`"),
+    ("{'nodes':[{'id':'a'},{'id':'b'}],'edges':[{'source':'a','target':'b'}]}", "graph"),
     ("{'name':'pkg','version':'1.0','private':true}", "cannot tell where"),
     ("[{'id':1,'children':[2]},{'id':2,'children':[1]}]", "cycle"),
     ("[{'id':1,'children':[3]},{'id':2,'children':[3]},{'id':3}]", "already used"),
@@ -132,7 +132,6 @@ struct JSONReaderTests {
     ("['A',['b','c']]", "a list stands directly in a list"),
     ("{\nname: 'A'}", "line 2: this is not valid JSON"),
     ("var tree = {\n  name: 'A',\n  children: [\n    {name: 'b'}\n  ]\n};\n", "program code"),
-    ("name: A\nchildren:\n  - name: b\n  - name: c\n", "YAML"),
     ("[{'a':'x','b':'y','children':[{'a':'z','b':'w'}]}]", "`nameColumn`"),
     ("[{'name':'A','capital':'x','towns':['b']}]", "\"towns\" are children"),
     ("[]", "no nodes"),

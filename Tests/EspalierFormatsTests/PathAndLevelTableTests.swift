@@ -111,7 +111,6 @@ struct PathAndLevelTableTests {
       "day,link\n2024/01/02,http://a/b\n2024/01/03,http://a/c\n",
       "cannot tell where each row belongs"
     ),
-    ("Code,Description\n01,Crops\n01.1,Annual\n01.11,Cereals\n01.12,Rice\n", "cannot tell where"),
     ("Level 1,Level 2,n\nFood,Fruit,1\nFood,Veg,2\nTotal,,3\n", "line 4: \"Total\" looks like"),
     ("path,n\na/b,1\na/c,2\nTotal,3\n", "line 4: \"Total\" looks like"),
     ("Level 1,Level 2\n,Fruit\nFood,Veg\n", "line 2: no row above"),

@@ -1,5 +1,7 @@
 import Espalier
 import EspalierFormats
+import EspalierReaders
+import Foundation
 import TestSupport
 import Testing
 
@@ -7,7 +9,7 @@ import Testing
 func readRows(
   _ bytes: some Sequence<UInt8>, _ configure: (inout SourceReader) -> Void = { _ in }
 ) throws -> [Row] {
-  var reader = SourceReader()
+  var reader = SourceReader.withLibraries()
   configure(&reader)
   let source = try reader.read(bytes: bytes).source
   let sandbox = try Sandbox()
@@ -33,7 +35,24 @@ func readNames(_ text: String, _ configure: (inout SourceReader) -> Void = { _ i
   notation(try readRows(text.utf8, configure))
 }
 
+/// The names, from a file with this name.
+func readNames(_ text: String, named name: String) throws -> String {
+  notation(try readNodes(text, named: name))
+}
+
+func readNodes(_ text: String, named name: String) throws -> [Node] {
+  let sandbox = try Sandbox()
+  try sandbox.write(name, text)
+  return try withExtendedLifetime(sandbox) {
+    try SourceReader.withLibraries().read(path: sandbox.path(name)).source.firstNodes(.max)
+  }
+}
+
 func notation(_ rows: [Row]) -> String {
+  notation(rows.map { Node(id: $0.id, name: $0.name, level: $0.level) })
+}
+
+func notation(_ rows: [Node]) -> String {
   var text = ""
   var level = 0
   for row in rows {
@@ -49,7 +68,8 @@ func notation(_ rows: [Row]) -> String {
 func expectRefusal(
   of text: String, saying cause: String, sourceLocation: SourceLocation = #_sourceLocation
 ) {
-  let message = refusal { try SourceReader().read(bytes: text.utf8) }?.description ?? "accepted"
+  let message =
+    refusal { try SourceReader.withLibraries().read(bytes: text.utf8) }?.description ?? "accepted"
   #expect(message.contains(cause), sourceLocation: sourceLocation)
 }
 

@@ -44,7 +44,7 @@ struct XMLReaderTests {
     ),
     (opml("<outline text='A'>"), "line 4: \"</body>\" does not close"),
     (opml("<outline text='A/><outline text='b'/>"), "not in a pair of quotes"),
-    ("<html><body></body></html>", "only OPML and property lists"),
+    ("<html><body></body></html>", "an HTML page"),
     ("<plist><dict><string>a</string></dict></plist>", "a key before each value"),
     ("<plist><array><thing/></array></plist>", "has no \"<thing>\""),
   ])

@@ -52,6 +52,9 @@ struct BulkLoader {
   func append(under key: Int64, nextPage: String?, progress: (Double) throws -> Void = { _ in })
     throws
   {
+    guard source.records.count > 0 else {
+      return try editor.setLazy(nextPage != nil, nextPage: nextPage, key: key)
+    }
     let last = try connection.nodes.child(of: key)
     let site = Site(
       parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,

@@ -35,16 +35,28 @@ struct Defaults {
     try connection.journal.record(.everything, tree: tree.key)
   }
 
+  /// All defaults have one stamp, at which on wins. So no mark can make an exception, and a selection
+  /// that has one inside is passed down to the parts that don't.
   private func marks(for profile: Profile, mode: SelectionMode) -> Set<MarkKey> {
+    let slots = source.shape.slots
+    var holdsException = [Bool](repeating: false, count: slots.count)
+    for rank in slots.indices.dropFirst().reversed()
+    where holdsException[rank] || source.record(rank: rank).traits.contains(.unselected) {
+      holdsException[Int(slots[rank].parentRank)] = true
+    }
+    var passesDown = [Bool](repeating: false, count: slots.count)
     var marks: Set<MarkKey> = []
-    for index in 0..<source.records.count {
-      let record = source.records[index]
+    for rank in slots.indices.dropFirst() {
+      let record = source.record(rank: rank)
       func insert(_ flag: Flag, _ reach: Reach) {
         marks.insert(MarkKey(set: profile.set(flag), node: NodeID(record.id.text), reach: reach))
       }
       if record.traits.contains(.expanded) { insert(.open, .own) }
-      if record.traits.contains(.selected) { insert(.selected, .own) }
-      if record.traits.contains(.selected), mode == .cascade { insert(.selected, .below) }
+      let inherits = passesDown[Int(slots[rank].parentRank)] && !record.traits.contains(.unselected)
+      guard inherits || record.traits.contains(.selected) else { continue }
+      insert(.selected, .own)
+      guard mode == .cascade else { continue }
+      if holdsException[rank] { passesDown[rank] = true } else { insert(.selected, .below) }
     }
     return marks
   }

@@ -57,6 +57,7 @@ struct Importer {
       try BulkLoader.check(source, under: parent, tree: tree, nodes: nodes)
       return .graft(parent: parent)
     }
+    guard source.records.count > 0 else { throw EspalierError.noNodes }
     let count = try tree.map { try nodes.record(key: $0.anchor).subtree.size - 1 } ?? 0
     guard let tree, count > 0 else { return .graft(parent: nil) }
     guard options.mode.replaces else {

@@ -30,26 +30,24 @@ struct PageStore: Sendable {
         try nodes.key(of: child.id, tree: tree.key).map { try nodes.record(key: $0).parent }
           != parent.key
       }
-      let source: TreeSource? = try EspalierError.locating(
+      let source = try EspalierError.locating(
         "a page for \(quoted(request.parent.id)), counting its new children as lines"
       ) {
-        guard !children.isEmpty else { return nil }
         var builder = TreeSource.Builder()
         for child in children {
           try builder.add(child.id, name: child.name, data: child.data, isLazy: child.isLazy)
         }
-        let source = try builder.build()
-        try BulkLoader.check(source, under: parent.key, tree: tree, nodes: nodes)
+        let source =
+          try children.isEmpty
+          ? TreeSource(SourceRecords(), adoptingOrphans: false, allowingEmpty: true)
+          : builder.build()
+        try BulkLoader.check(source, under: parent.key, tree: tree, nodes: connection.nodes)
         return source
       }
       let editor = NodeEditor(
         connection: connection, tree: tree, blockSize: database.options.tuning.blockSize)
-      let next = page.nextPageToken
-      if let source {
-        try BulkLoader(editor: editor, source: source).append(under: parent.key, nextPage: next)
-      } else {
-        try editor.setLazy(next != nil, nextPage: next, key: parent.key)
-      }
+      try BulkLoader(editor: editor, source: source).append(
+        under: parent.key, nextPage: page.nextPageToken)
       return children.count
     }
   }

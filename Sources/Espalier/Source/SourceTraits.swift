@@ -12,5 +12,7 @@ package struct SourceTraits: OptionSet, Sendable {
 
   package static let expanded: SourceTraits = SourceTraits(rawValue: 1)
   package static let selected: SourceTraits = SourceTraits(rawValue: 2)
+  /// The source says in so many words that it is not selected.
+  package static let unselected: SourceTraits = SourceTraits(rawValue: 8)
   package static let lazy: SourceTraits = SourceTraits(rawValue: 4)
 }

@@ -5,8 +5,9 @@ public struct TreeSource: Sendable {
   let records: SourceRecords
   private(set) var shape: SourceShape
 
-  package init(_ records: SourceRecords, adoptingOrphans: Bool) throws {
-    guard records.count > 0 else { throw EspalierError(.invalidInput, "there are no nodes") }
+  package init(_ records: SourceRecords, adoptingOrphans: Bool, allowingEmpty: Bool = false) throws
+  {
+    guard records.count > 0 || allowingEmpty else { throw EspalierError.noNodes }
     // The index of ids, the links and the shape.
     try LargeMemory.require(48 * records.count)
     self.records = records
@@ -43,6 +44,7 @@ public struct TreeSource: Sendable {
 
   /// The id that the first top node names as its parent, unless that is a word for "no parent".
   package var missingTopParent: String? {
+    guard records.count > 0 else { return nil }
     let top = record(rank: 1)
     return top.parent.isEmpty || top.parent.equals(top.id)
       || Self.isPlaceholder(parent: top.parent.text) ? nil : top.parent.text
@@ -51,5 +53,47 @@ public struct TreeSource: Sendable {
   /// Whether a parent id is one of the words that sources use for "no parent".
   package static func isPlaceholder(parent: String) -> Bool {
     ["null", "none", "0", "-1", "#"].contains(parent.lowercased())
+  }
+
+  /// The first nodes in tree order, to show what an import would store.
+  ///
+  /// - Complexity: O(`limit` × depth)
+  public func firstNodes(_ limit: Int) -> [Node] {
+    shape.slots.indices.dropFirst().prefix(max(limit, 0)).map(node(rank:))
+  }
+
+  /// The first top nodes.
+  package func topNodes(_ limit: Int) -> [Node] {
+    shape.children(of: 0).prefix(limit).map(node(rank:))
+  }
+
+  /// The names from the top down to the first of the deepest nodes.
+  package var deepestPath: [String] {
+    sequence(first: 0) { rank in
+      shape.children(of: rank).first {
+        shape.slots[$0].subtree.height + 1 == shape.slots[rank].subtree.height
+      }
+    }.dropFirst().map { record(rank: $0).name.text }
+  }
+
+  /// Equal for two sources with the same names in the same places.
+  package var fingerprint: Int {
+    var hasher = Hasher()
+    for rank in shape.slots.indices.dropFirst() {
+      hasher.combine(shape.slots[rank].parentRank)
+      hasher.combine(bytes: UnsafeRawBufferPointer(record(rank: rank).name))
+    }
+    return hasher.finalize()
+  }
+
+  private func node(rank: Int) -> Node {
+    let (text, slot) = (text(rank: rank), shape.slots[rank])
+    let line = Array(
+      sequence(first: Int(slot.parentRank)) { $0 == 0 ? nil : Int(shape.slots[$0].parentRank) })
+    return Node(
+      id: text.id, name: text.name,
+      parent: line[0] == 0 ? nil : NodeID(record(rank: line[0]).id.text),
+      level: line.count, childCount: slot.subtree.children, descendantCount: slot.subtree.size - 1,
+      data: text.data, isLazy: isLazy(rank: rank))
   }
 }

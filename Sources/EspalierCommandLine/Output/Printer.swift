@@ -20,6 +20,16 @@ package struct Printer {
     try self.node(node, of: nil)
   }
 
+  /// A node that is in no outline, drawn as a row would be.
+  package func drawing(_ node: Node) throws {
+    guard !usesJSON else { return try self.node(node) }
+    try output.line { line in
+      line.append(
+        String(repeating: "  ", count: node.level - 1) + (node.childCount > 0 ? "▾ " : "  "))
+      line.append(escaping: "\(node.name) (\(node.id))")
+    }
+  }
+
   /// With the id that it was found for, if there is one.
   package func node(_ node: Node, of key: NodeID?) throws {
     try output.line { line in

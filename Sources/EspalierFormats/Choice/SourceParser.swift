@@ -1,69 +1,160 @@
 import Espalier
 
-/// Hands a source's bytes to the reader of their format.
+/// Unpacks a source's bytes, and hands them to the reader of their format.
 struct SourceParser {
+  private static let documentFormats: [SourceFormat] = [
+    .json, .jsonLines, .opml, .propertyList, .xml, .bookmarks, .yaml, .newick,
+  ]
+
   let options: ShapeOptions
+  let libraries: (any SyntaxLibraries)?
   let intake: Intake
 
-  func parse(_ raw: consuming ByteBuffer) throws {
-    guard !BinarySignature.isPropertyList(raw.bytes) else {
+  func parse(folder path: String) throws {
+    let format = options.format ?? (TaxdumpReader.isDump(path) ? .taxdump : .folder)
+    try settle(format)
+    intake.records.tellsLaziness = format == .folder
+    try format == .folder
+      ? FolderReader.read(path, into: intake) : TaxdumpReader.read(path, into: intake)
+  }
+
+  /// `name` is the file's, or empty.
+  func parse(_ raw: consuming ByteBuffer, name: String) throws {
+    var name = name.lowercased()[...]
+    // A server may pack a packed file again.
+    for _ in 0..<2 where BinarySignature.isGzip(raw.bytes) {
+      let packed = raw
+      let expected = packed.bytes.suffix(4).reversed().reduce(0) { $0 << 8 | Int($1) }
+      let fill = try require("a gzip file").unpacking(gzip: packed.bytes)
+      raw = try InputFile(unpacking: packed.count, expected: expected, fill: fill).source()
+      _ = consume packed
+      if name.hasSuffix(".gz") { name = name.dropLast(3) }
+      intake.isUnpacked = true
+    }
+    guard !BinarySignature.isGzip(raw.bytes) else {
+      throw EspalierError(.invalidInput, "it is gzip within gzip; unpack it first")
+    }
+    if BinarySignature.isZip(raw.bytes) {
+      try parse(workbook: raw.bytes)
+      _ = consume raw
+    } else if BinarySignature.isPropertyList(raw.bytes) {
       var list = try BinaryPropertyList(raw.bytes)
       intake.records.unit = "object"
       intake.note("a binary property list")
       let document = try list.read(progress: intake.progress)
       _ = consume raw
-      return try read(document, format: .propertyList)
-    }
-    // A document has its own copy of the values, so the text goes before the nodes come.
-    if let (document, format) = try parse(text: DecodedText(raw, encoding: options.encoding)) {
-      try read(document, format: format)
+      try settle(.propertyList)
+      try read(document)
+    } else {
+      let fileExtension = name.lastIndex(of: ".").map { String(name[$0...].dropFirst()) } ?? ""
+      // A document has its own copy of the values, so the text goes before the nodes come.
+      try parse(DecodedText(raw, encoding: options.encoding), fileExtension: fileExtension).map(
+        read)
     }
   }
 
-  private func read(_ document: Document, format: SourceFormat) throws {
-    try options.checkApplies(to: format)
+  private func parse(_ decoded: borrowing DecodedText, fileExtension: String) throws -> Document? {
+    let text = decoded.bytes
+    intake.encoding = decoded.encoding + (decoded.isGuess ? " (a guess)" : "")
+    if decoded.isGuess { intake.settled.encoding = decoded.encoding }
+    if let format = options.format, !Self.documentFormats.contains(format) {
+      try Lines.checkLengths(in: text)
+    }
+    let format =
+      try options.format
+      ?? FormatChooser(text: text, options: options, fileExtension: fileExtension) { format in
+        let trial = SourceParser(options: options, libraries: libraries, intake: Intake { _ in })
+        try trial.parse(text, as: format).map(trial.read)
+        try trial.intake.finishDraft()
+        return try TreeSource(trial.intake.records, adoptingOrphans: true).fingerprint
+      }.format()
+    return try parse(text, as: format)
+  }
+
+  /// Returns what is still to be read, if the format is one of documents.
+  private func parse(_ text: Bytes, as format: SourceFormat) throws -> Document? {
+    try settle(format)
+    intake.mayBeEmpty =
+      !text.trimmed.isEmpty && (Self.documentFormats + [.csv, .tsv]).contains(format)
+    switch format {
+    case .json, .jsonLines:
+      let document = try Document(json: text, progress: intake.progress)
+      intake.note(document.topCount > 1 ? "JSON Lines" : "JSON")
+      return document
+    case .propertyList:
+      intake.note("property list")
+      return try Document(xmlPropertyList: text, progress: intake.progress)
+    case .yaml:
+      intake.note("YAML")
+      let document = Document()
+      try document.open(.array, line: 1)
+      try require("YAML").parse(yaml: text, into: document) { try intake.progress.step($0) }
+      document.close()
+      return document
+    case .xml where MindMapReader.isMap(text):
+      try MindMapReader.read(text, options: options, into: intake)
+    case .xml:
+      intake.note("XML")
+      return try XMLRecords(XMLElements(text, progress: intake.progress), options: options)
+        .document(progress: intake.progress)
+    case .opml:
+      var reader = OPMLReader(text, options: options, intake: intake)
+      try reader.read()
+    case .bookmarks: try BookmarksReader.read(text, into: intake)
+    case .newick: try NewickReader.read(text, into: intake)
+    case .org: try OrgReader.read(text, into: intake)
+    case .markdown: try MarkdownReader(options: options, intake: intake).read(text)
+    case .indentedText:
+      var reader = IndentReader(sample: Lines.sample(of: text))
+      try reader.read(text, into: intake)
+    case .paths:
+      try PathListReader(sample: Lines.sample(of: text), options: options).read(text, into: intake)
+    case .csv, .tsv: try read(table: text, options: options)
+    default:
+      throw EspalierError(
+        .invalidInput, "it is \(format == .workbook ? "text, and not a workbook" : "not a folder")")
+    }
+    return nil
+  }
+
+  private func parse(workbook bytes: Bytes) throws {
+    guard options.format ?? .workbook == .workbook else {
+      throw EspalierError(
+        .invalidInput, "it is a workbook or a zip archive, not text; leave `format` out")
+    }
+    try settle(.workbook)
+    var options = options
+    options.format = .workbook
+    let workbook = try Workbook(
+      require("a workbook or a zip archive").archive(zip: bytes), packedSize: bytes.count)
+    try SheetChooser(workbook: workbook, options: options, progress: intake.progress).sheet {
+      name, text in
+      intake.note("the sheet \(quoted(name)) of a workbook")
+      (intake.settled.sheetName, intake.mayBeEmpty) = (name, true)
+      try read(table: text, options: options)
+    }
+  }
+
+  private func read(table text: Bytes, options: ShapeOptions) throws {
+    try DelimitedRows.read(
+      text, table: LayoutDetector(text: text, options: options).detect(), options: options,
+      into: intake)
+  }
+
+  private func read(_ document: Document) throws {
     // The lists of values that are still to be visited.
     try LargeMemory.require(16 * document.slots.count)
     try DocumentReader(document: LabelledDocument(document), options: options, intake: intake)
       .read()
   }
 
-  private func parse(text decoded: borrowing DecodedText) throws -> (Document, SourceFormat)? {
-    let text = decoded.bytes
-    intake.encoding = decoded.encoding
-    let stated = try options.format ?? FormatDetector.markup(in: text)
-    if ![.json, .jsonLines, .opml, .propertyList].contains(stated) {
-      try Lines.checkLengths(in: text)
-    }
-    let format = try stated ?? FormatDetector(text: text, options: options).detect()
+  private func settle(_ format: SourceFormat) throws {
     try options.checkApplies(to: format)
-    switch format {
-    case .json, .jsonLines:
-      let document = try Document(json: text, progress: intake.progress)
-      intake.note(document.topCount > 1 ? "JSON Lines" : "JSON")
-      return (document, format)
-    case .propertyList:
-      intake.note("property list")
-      return (try Document(xmlPropertyList: text, progress: intake.progress), format)
-    case .opml:
-      var reader = OPMLReader(text, options: options, intake: intake)
-      try reader.read()
-    case .markdown:
-      let hasItems = Lines(text).contains { MarkdownLine($0.bytes).kind == .item }
-      var reader = MarkdownReader(usesHeadings: options.usesHeadings || !hasItems, intake: intake)
-      try reader.read(text)
-    case .indentedText:
-      var reader = IndentReader(sample: Lines.sample(of: text))
-      try reader.read(text, into: intake)
-    case .paths:
-      try PathListReader(sample: Lines.sample(of: text), options: options).read(text, into: intake)
-    case .folder:
-      throw EspalierError(.invalidInput, "it is not a folder")
-    default:
-      try DelimitedRows.read(
-        text, table: LayoutDetector(text: text, options: options).detect(), options: options,
-        into: intake)
-    }
-    return nil
+    intake.settled.format = format
+  }
+
+  private func require(_ what: String) throws -> any SyntaxLibraries {
+    guard let libraries else { throw EspalierError.needsLibraries(for: what) }
+    return libraries
   }
 }

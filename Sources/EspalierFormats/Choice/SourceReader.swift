@@ -1,7 +1,7 @@
 import Espalier
 
-/// Reads a hierarchy from a file or a folder. What is left nil, it finds out from the contents;
-/// where it can't tell, it refuses.
+/// Reads a hierarchy from a file or a folder. What is left nil, it finds out from the evidence in the
+/// source; where that is not clear, it refuses. The product `EspalierReaders` adds more formats.
 ///
 /// A column is a table's column, by name or by number from 1, or a record's key.
 public struct SourceReader: Sendable {
@@ -11,6 +11,25 @@ public struct SourceReader: Sendable {
     public let source: TreeSource
     /// The encoding, format and columns that were chosen, and what was skipped, for people to verify.
     public let summary: String
+    /// A reader that states what was found out, and so reads this source in the same way. It names a
+    /// table's columns only if ``SourceReader/settlesColumns`` was set.
+    public let reader: SourceReader
+
+    /// The tree's top nodes, its depth and one of its paths, at which a misreading shows.
+    ///
+    /// - Complexity: O(nodes)
+    public var shape: String {
+      let figures = source.statistics
+      guard figures.nodeCount > 0 else { return "no nodes" }
+      let tops =
+        source.topNodes(3).map { quoted($0.name) }.joined(separator: ", ")
+        + (figures.topNodeCount > 3 ? ", …" : "")
+      let path = source.deepestPath.map { quoted($0) }
+      let steps = path.count > 7 ? path.prefix(3) + ["…"] + path.suffix(3) : path[...]
+      return
+        "\(counted(figures.nodeCount, "node")), with \(counted(figures.topNodeCount, "top node")) (\(tops)) and a depth of \(figures.depth)"
+        + (path.count > 1 ? ", such as " + steps.joined(separator: " > ") : "")
+    }
   }
 
   /// What becomes of a node whose parent is missing. Later versions may add policies.
@@ -54,6 +73,23 @@ public struct SourceReader: Sendable {
   /// What becomes of a node whose parent is missing. The default is ``OrphanPolicy/refuse``.
   public var orphans: OrphanPolicy = .refuse
 
+  /// The sheet of a workbook.
+  public var sheetName: String?
+  /// The column of codes, each of which is under the longest other code that starts it.
+  public var codeColumn: String?
+  /// The column of a nested set's left bounds.
+  public var leftColumn: String?
+  /// The column of a nested set's right bounds.
+  public var rightColumn: String?
+  /// Whether a table's first row is data.
+  public var hasNoHeader: Bool = false
+  /// Whether a well-formed source without nodes, such as `[]`, is read. It can be imported only under a node.
+  public var allowsEmpty: Bool = false
+  /// Whether ``Reading/reader`` should name a table's columns, which takes a second look at them.
+  public var settlesColumns: Bool = false
+
+  package var libraries: (any SyntaxLibraries)?
+
   /// A reader that finds out everything by itself.
   ///
   /// - Complexity: O(1)
@@ -68,12 +104,12 @@ public struct SourceReader: Sendable {
   public func read(path: String, progress: (Double) throws -> Void = { _ in }) throws -> Reading {
     try EspalierError.locating(path) {
       try read(progress: progress) { parser in
-        guard format ?? .folder == .folder, FolderReader.isFolder(path) else {
-          return try parser.parse(InputFile(path: path, limit: .source).source())
+        guard [nil, .folder, .taxdump].contains(format), FolderReader.isFolder(path) else {
+          return try parser.parse(
+            InputFile(path: path, limit: .source).source(),
+            name: path.split(separator: "/").last.map(String.init) ?? "")
         }
-        try parser.options.checkApplies(to: .folder)
-        parser.intake.records.tellsLaziness = true
-        try FolderReader.read(path, into: parser.intake)
+        try parser.parse(folder: path)
       }
     }
   }
@@ -83,7 +119,9 @@ public struct SourceReader: Sendable {
   /// - Complexity: O(size of the input), in time and in memory.
   public func readStandardInput(progress: (Double) throws -> Void = { _ in }) throws -> Reading {
     try EspalierError.locating("standard input") {
-      try read(progress: progress) { try $0.parse(InputFile(path: nil, limit: .source).source()) }
+      try read(progress: progress) {
+        try $0.parse(InputFile(path: nil, limit: .source).source(), name: "")
+      }
     }
   }
 
@@ -93,7 +131,7 @@ public struct SourceReader: Sendable {
   public func read(bytes: some Sequence<UInt8>) throws -> Reading {
     let ignore: (Double) -> Void = { _ in }
     return try read(progress: ignore) {
-      try $0.parse(InputFile(bytes: bytes, limit: .source).source())
+      try $0.parse(InputFile(bytes: bytes, limit: .source).source(), name: "")
     }
   }
 
@@ -106,7 +144,27 @@ public struct SourceReader: Sendable {
       format: format, encoding: encoding, separator: separator, idColumn: idColumn,
       parentColumn: parentColumn, nameColumn: nameColumn, pathColumn: pathColumn,
       levelColumns: levelColumns, isFlat: isFlat, childrenKeys: childrenKeys,
-      wrapperKey: wrapperKey, ignoresIDs: ignoresIDs, usesHeadings: usesHeadings)
+      wrapperKey: wrapperKey, ignoresIDs: ignoresIDs, usesHeadings: usesHeadings,
+      sheetName: sheetName, codeColumn: codeColumn, leftColumn: leftColumn,
+      rightColumn: rightColumn, hasNoHeader: hasNoHeader)
+  }
+
+  private func stating(_ found: ShapeOptions) -> SourceReader {
+    var reader = self
+    (reader.format, reader.encoding, reader.separator) = (
+      found.format, found.encoding, found.separator
+    )
+    (reader.idColumn, reader.parentColumn, reader.nameColumn) = (
+      found.idColumn, found.parentColumn, found.nameColumn
+    )
+    (reader.pathColumn, reader.levelColumns, reader.isFlat) = (
+      found.pathColumn, found.levelColumns, found.isFlat
+    )
+    (reader.sheetName, reader.codeColumn, reader.leftColumn) = (
+      found.sheetName, found.codeColumn, found.leftColumn
+    )
+    (reader.rightColumn, reader.hasNoHeader) = (found.rightColumn, found.hasNoHeader)
+    return reader
   }
 
   private func read(progress: (Double) throws -> Void, fill: (SourceParser) throws -> Void) throws
@@ -116,23 +174,34 @@ public struct SourceReader: Sendable {
     return try withoutActuallyEscaping(progress) { progress in
       let intake = Intake(progress: progress)
       intake.records.tellsLaziness = false
-      try fill(SourceParser(options: options, intake: intake))
+      (intake.settled, intake.settlesColumns) = (options, settlesColumns)
+      do {
+        try fill(SourceParser(options: options, libraries: libraries, intake: intake))
+      } catch let error as EspalierError
+        where allowsEmpty && intake.mayBeEmpty
+        && error.description.hasSuffix(EspalierError.noNodes.description)
+      {}
       let hasPlaces = intake.draft.count > 0
       do {
         try intake.finishDraft()
         if orphans == .addParents { try intake.addMissingParents() }
-        let source = try TreeSource(intake.records, adoptingOrphans: orphans == .adopt)
+        let source = try TreeSource(
+          intake.records, adoptingOrphans: orphans == .adopt,
+          allowingEmpty: allowsEmpty && intake.mayBeEmpty)
         if let parent = source.missingTopParent, orphans != .adopt {
           intake.note(
             "the parent \(quoted(parent)) has no row and stands for the top; `orphans = .addParents` would add it"
           )
         }
-        return Reading(source: source, summary: intake.summary)
+        return Reading(source: source, summary: intake.summary, reader: stating(intake.settled))
       } catch let error as EspalierError where error.code != .invalidInput {
         // A wrong choice of columns shows up as one of these.
         let wayOn =
           switch error.code {
           case .duplicateID where hasPlaces: ", or make ids from the names with `ignoresIDs`"
+          // Those options would make a flat list of a tree whose ids are in another column.
+          case .missingParent where !intake.hasLinks:
+            ", or if its id is in another field, name that with `idColumn`"
           case .missingParent:
             ", make such rows top nodes with `orphans = .adopt`, or have their parents added with `orphans = .addParents`"
           default: ""

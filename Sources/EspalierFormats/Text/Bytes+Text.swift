@@ -50,11 +50,10 @@ extension Bytes {
     range.count { self[$0] == 0x0A || (self[$0] == 0x0D && !has("\n", at: $0 + 1)) }
   }
 
-  /// Without the white space at its ends. That includes the no-break space, which comes with text
-  /// from web pages, and the byte order mark of a file that was joined on.
-  var trimmed: Bytes {
-    var (start, end) = (0, count)
-    while start < end {
+  /// How many bytes ``trimmed`` takes from the start.
+  var leadingSpace: Int {
+    var start = 0
+    while start < count {
       let length =
         self[start].isSpace
         ? 1
@@ -62,6 +61,14 @@ extension Bytes {
       if length == 0 { break }
       start += length
     }
+    return start
+  }
+
+  /// Without the white space at its ends. That includes the no-break space, which comes with text
+  /// from web pages, and the byte order mark of a file that was joined on.
+  var trimmed: Bytes {
+    let start = leadingSpace
+    var end = count
     while start < end {
       let length = self[end - 1].isSpace ? 1 : has("\u{A0}", at: end - 2) ? 2 : 0
       if length == 0 { break }

@@ -2,19 +2,23 @@ import Espalier
 
 /// A source's text as valid UTF-8, without a byte order mark.
 struct DecodedText: ~Copyable {
+  private static let western: String = "Windows-1252"
   private static let advice: String =
     "name its encoding with `encoding`, such as windows-1252, GB18030 or Shift-JIS"
 
   let encoding: String
+  /// Whether nothing in the text, and no option, told the encoding.
+  let isGuess: Bool
   private let buffer: ByteBuffer
 
   init(_ raw: consuming ByteBuffer, encoding stated: String?) throws {
     let survey = UTF8Survey(raw.bytes)
-    let encoding = try stated ?? Self.detect(raw.bytes, survey: survey)
+    let told = try stated ?? Self.detect(raw.bytes, survey: survey)
+    let encoding = told ?? Self.western
     if !["utf-8", "utf8"].contains(encoding.lowercased()) || survey.firstInvalid != nil {
       raw = try Self.convert(raw.bytes, from: encoding)
     }
-    self.encoding = encoding
+    (self.encoding, isGuess) = (encoding, told == nil)
     buffer = raw
   }
 
@@ -23,7 +27,8 @@ struct DecodedText: ~Copyable {
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 
-  private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String {
+  /// Nil for text that looks Western, and says no more.
+  private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String? {
     if let encoding = Transcoder.encoding(markedIn: bytes) { return encoding }
     let head = 0..<min(bytes.count, 512)
     let zeros = head.filter { bytes[$0] == 0 }
@@ -36,17 +41,18 @@ struct DecodedText: ~Copyable {
     guard survey.validSequences <= survey.invalidSequences / 20, looksWestern(bytes) else {
       throw undecodable(after: bytes.part(0..<invalid), encoding: Transcoder.utf8)
     }
-    return "Windows-1252"
+    return nil
   }
 
-  /// Text that calls itself Latin-1 is Windows-1252 in practice, so that is left to be detected.
+  /// Text that calls itself Latin-1 is Windows-1252 in practice.
   private static func declaredInXML(_ bytes: Bytes) -> String? {
     let head = bytes.part(0..<min(bytes.count, 100))
     guard head.has("<?xml"), let start = head.offset(of: "encoding=").map({ $0 + 10 }),
       start < head.count
     else { return nil }
     let name = head.part(start..<head.skipping(from: start) { !$0.isOne(of: "\"'") }).text
-    return ["utf-8", "iso-8859-1", "us-ascii"].contains(name.lowercased()) ? nil : name
+    if name.lowercased() == "iso-8859-1" { return western }
+    return ["utf-8", "us-ascii"].contains(name.lowercased()) ? nil : name
   }
 
   /// Western text has an accent here and there. Other scripts have whole words of high bytes.

@@ -4,7 +4,7 @@ import EspalierSystem
 /// The bytes of a file, a stream or a sequence, a piece at a time and up to a limit.
 package final class InputFile {
   /// Writes at most so many bytes, and returns their number, which is 0 only at the end.
-  private typealias Fill = (UnsafeMutablePointer<UInt8>, Int) throws -> Int
+  package typealias Fill = (UnsafeMutablePointer<UInt8>, Int) throws -> Int
 
   private static let pieceSize: Int = 1 << 20
 
@@ -46,6 +46,12 @@ package final class InputFile {
     }
   }
 
+  /// What is unpacked from so many bytes. `expected` is a hint at its size.
+  init(unpacking packedSize: Int, expected: Int, fill: @escaping Fill) {
+    (limit, self.fill) = (InputLimit(unpacking: packedSize), fill)
+    size = max(min(expected, limit.bytes, 20 * packedSize), 1)
+  }
+
   deinit {
     if let ownDescriptor { close(ownDescriptor) }
   }
@@ -70,11 +76,11 @@ package final class InputFile {
   }
 
   /// All of a source. One that is no text is refused by its first piece.
-  func source() throws -> ByteBuffer {
+  func source(isText: Bool = true) throws -> ByteBuffer {
     try LargeMemory.require(size)
     var buffer = ByteBuffer(capacity: size + Self.pieceSize + 1)
     _ = try appendPiece(to: &buffer)
-    try explainingEarlyEnd { try BinarySignature.refuse(buffer.bytes) }
+    if isText { try explainingEarlyEnd { try BinarySignature.refuse(buffer.bytes) } }
     while try appendPiece(to: &buffer) {}
     return buffer
   }

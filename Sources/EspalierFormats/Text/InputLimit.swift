@@ -22,9 +22,15 @@ package struct InputLimit: Sendable, CustomStringConvertible {
     (self.subject, self.bytes) = (subject, bytes)
   }
 
+  /// Text seldom shrinks to a hundredth, and a file that is made to fill the memory does.
+  init(unpacking packedSize: Int) {
+    let mebibytes = min(max(128, (100 * packedSize) >> 20), Self.source.bytes >> 20)
+    self.init("what a file of this size unpacks to", bytes: mebibytes << 20)
+  }
+
   package var description: String {
     let (unit, shift) =
-      bytes >= 1 << 30 ? ("GiB", 30) : bytes >= 1 << 20 ? ("MiB", 20) : ("KiB", 10)
+      bytes % (1 << 30) == 0 ? ("GiB", 30) : bytes >= 1 << 20 ? ("MiB", 20) : ("KiB", 10)
     return "the limit for \(subject) is \(bytes >> shift) \(unit)"
   }
 

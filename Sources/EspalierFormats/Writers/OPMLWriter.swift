@@ -14,15 +14,32 @@ struct OPMLWriter: FormatWriter {
   }
   private var openLevels: Int = 0
 
-  init(title: String, hasFlags: Bool) {
-    self.title = title
-    self.hasFlags = hasFlags
+  /// The visible rows that are open, or nil without flags.
+  private var openRows: [Int]?
+
+  /// With a user, it goes through the nodes once, since the open rows are listed before them.
+  init(_ listing: Listing, title: String, user: String?) throws {
+    (self.title, hasFlags) = (title, user != nil)
+    guard hasFlags else { return }
+    var (rows, row, shownLevel): ([Int], Int, Int) = ([], 0, 1)
+    try listing.forEach(flagsOf: user) { node in
+      guard node.level <= shownLevel else { return }
+      let isOpen = node.isExpanded && node.hasChildren
+      if isOpen { rows.append(row) }
+      (row, shownLevel) = (row + 1, node.level + (isOpen ? 1 : 0))
+    }
+    openRows = rows
   }
 
   func begin(_ text: inout ByteBuffer) {
     text.append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<opml version=\"2.0\">\n<head><title>")
     title.withBytes { text.append(encodingXML: $0) }
-    text.append("</title></head>\n<body>\n")
+    text.append("</title>")
+    if let openRows {
+      text.append(
+        "<expansionState>\(openRows.map(String.init).joined(separator: ","))</expansionState>")
+    }
+    text.append("</head>\n<body>\n")
   }
 
   mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) {

@@ -83,7 +83,7 @@ public struct TreeWriter: Sendable {
     return switch format {
     case .json: JSONWriter(hasFlags: hasFlags)
     case .jsonLines: JSONLinesWriter(hasFlags: hasFlags)
-    case .opml: OPMLWriter(title: title, hasFlags: hasFlags)
+    case .opml: try OPMLWriter(listing, title: title, user: user)
     case .paths: PathListWriter()
     case .markdown: MarkdownWriter(hasFlags: hasFlags)
     case .dot: DOTWriter(title: title)

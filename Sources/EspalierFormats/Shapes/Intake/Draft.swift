@@ -20,6 +20,9 @@ final class Draft {
   /// The nodes that a path passes through, and no row describes.
   private(set) var impliedCount: Int = 0
 
+  /// Nodes that are open, whatever their content says.
+  var expanded: Set<Int> = []
+
   /// Each node's step of a path id, in the scope of its parent.
   private let steps: Interner = Interner()
   private let contents: SourceRecords = SourceRecords(requiresIDs: false)
@@ -78,8 +81,9 @@ final class Draft {
       }
       let id = content.id.isEmpty ? path.bytes : content.id
       try records.add(
-        id: id, parent: parent, name: content.name, data: content.data, traits: content.traits,
-        line: content.line)
+        id: id, parent: parent, name: content.name, data: content.data,
+        traits: !expanded.isEmpty && expanded.contains(node)
+          ? content.traits.union(.expanded) : content.traits, line: content.line)
     }
   }
 

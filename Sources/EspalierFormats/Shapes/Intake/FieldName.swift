@@ -1,3 +1,5 @@
+import Espalier
+
 /// A column's or key's name, with what people usually mean by it.
 struct FieldName {
   private static let ids: [String] = [
@@ -33,6 +35,12 @@ struct FieldName {
     "continent", "region", "country", "state", "province", "county", "city", "district", "town",
     "sector", "section", "segment", "division", "department", "group", "unit", "team", "industry",
     "category", "commodity", "省", "市", "区", "县", "区县",
+  ]
+
+  private static let codeWords: Set<String> = [
+    "code", "codes", "codigo", "código", "codice", "kod", "kode", "notation", "account", "konto",
+    "compte", "cuenta", "naics",
+    "sic", "isic", "nace", "cpc", "cpa", "hs", "icd", "atc", "isco", "coicop", "编码", "代码", "код",
   ]
 
   /// In lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
@@ -129,6 +137,28 @@ struct FieldName {
     return Self.ranks.contains(stem.hasSuffix("name") ? String(stem.dropLast(4)) : stem)
   }
 
+  /// Whether it is a rank of living things, under which `NA` is no name.
+  var isTaxonomicRank: Bool {
+    [
+      "domain", "superkingdom", "kingdom", "phylum", "division", "class", "order", "superfamily",
+      "family", "tribe", "genus", "species",
+    ]
+    .contains(stemUnderSubs.stem)
+  }
+
+  /// Whether it usually holds the codes of a classification, and not mere serial numbers.
+  var isCode: Bool {
+    let words = words.map { $0.filter(\.isLetter) }
+    return key.hasSuffix("code") || words.contains(where: Self.codeWords.contains)
+  }
+
+  var isLeft: Bool { ["lft", "left", "nleft", "nsleft"].contains(key) }
+  var isRight: Bool { ["rgt", "rght", "right", "nright", "nsright"].contains(key) }
+  /// Whether it tells apart nested sets that each count from 1.
+  var isTreeNumber: Bool {
+    ["treeid", "treeroot", "rootid", "root", "tree", "scope"].contains(key)
+  }
+
   /// Whether it holds the number of a row's level.
   var isDepth: Bool {
     ["level", "lvl", "depth", "indent", "outlinelevel", "bomlevel"].contains(key)
@@ -164,6 +194,15 @@ struct FieldName {
     case "true", "1", "yes", "y", "t", "x", "on": true
     case "false", "0", "no", "n", "f", "", "off", "null": false
     default: nil
+    }
+  }
+
+  /// What a flag's text says of a node. An empty cell doesn't say that it is not selected.
+  static func traits(saying text: String, ofSelection isSelection: Bool) -> SourceTraits? {
+    truth(text).map { isOn in
+      isOn
+        ? (isSelection ? .selected : .expanded)
+        : isSelection && !["", "null"].contains(text.lowercased()) ? .unselected : []
     }
   }
 }

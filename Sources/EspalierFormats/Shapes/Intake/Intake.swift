@@ -9,6 +9,13 @@ final class Intake {
   /// What was chosen and what was skipped, for people to verify.
   private var findings: [String] = []
   var encoding: String?
+  var isUnpacked: Bool = false
+  /// Whether the source is of a kind that can be well formed without any node.
+  var mayBeEmpty: Bool = false
+  /// The options that state what was found out.
+  var settled: ShapeOptions = ShapeOptions()
+  /// Whether to find the columns for those too, which takes a second look.
+  var settlesColumns: Bool = false
 
   let progress: ReadingProgress
 
@@ -16,7 +23,10 @@ final class Intake {
     self.progress = ReadingProgress(report: progress)
   }
 
-  var summary: String { (encoding.map { "\($0) " } ?? "") + findings.joined(separator: "; ") }
+  var summary: String {
+    (isUnpacked ? "gzip with " : "") + (encoding.map { "\($0) " } ?? "")
+      + findings.joined(separator: "; ")
+  }
 
   func note(_ finding: String) {
     findings.append(finding)
@@ -47,5 +57,14 @@ final class Intake {
         line: records[index].line)
     }
     note(records.count - count, "missing parent", "added")
+  }
+
+  /// Whether any node's parent is there, or the nodes are bare pairs, whose parents needn't be.
+  var hasLinks: Bool {
+    let ids = Interner()
+    let nodes = (0..<records.count).lazy.map { self.records[$0] }
+    for node in nodes { ids.intern(node.id) }
+    return nodes.contains { !$0.parent.equals($0.id) && ids.number(of: $0.parent) != nil }
+      || nodes.allSatisfy { $0.data.isEmpty }
   }
 }

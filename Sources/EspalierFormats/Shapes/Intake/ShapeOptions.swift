@@ -15,15 +15,23 @@ struct ShapeOptions {
   var wrapperKey: String?
   var ignoresIDs: Bool = false
   var usesHeadings: Bool = false
+  var sheetName: String?
+  var codeColumn: String?
+  var leftColumn: String?
+  var rightColumn: String?
+  var hasNoHeader: Bool = false
 
   /// The columns that the options name as saying where a row belongs.
   var structureColumns: [String] {
-    [parentColumn, pathColumn].compactMap { $0 } + (levelColumns ?? [])
+    [parentColumn, pathColumn, codeColumn, leftColumn, rightColumn].compactMap { $0 }
+      + (levelColumns ?? [])
   }
 
   var statesStructure: Bool { isFlat || !structureColumns.isEmpty }
 
   var namesColumns: Bool { statesStructure || idColumn != nil || nameColumn != nil }
+
+  var namesKeys: Bool { childrenKeys != nil || wrapperKey != nil }
 
   var pathSeparator: String? { separator.map { ["\\t", "tab"].contains($0) ? "\t" : $0 } }
 
@@ -35,7 +43,10 @@ struct ShapeOptions {
 
   /// Once `fields.name` has led into `fields`, the column is `name`.
   mutating func dropOuterKeys() {
-    for column in [\Self.idColumn, \.nameColumn, \.parentColumn, \.pathColumn] {
+    for column in [
+      \Self.idColumn, \.nameColumn, \.parentColumn, \.pathColumn, \.codeColumn, \.leftColumn,
+      \.rightColumn,
+    ] {
       self[keyPath: column] = self[keyPath: column]?.split(separator: ".").last.map(String.init)
     }
   }
@@ -45,6 +56,7 @@ struct ShapeOptions {
     _ = try encoding.map { try DecodedText(ByteBuffer(), encoding: $0).encoding }
     let structures = [
       parentColumn != nil, pathColumn != nil, levelColumns != nil, childrenKeys != nil, isFlat,
+      codeColumn != nil, leftColumn != nil && parentColumn == nil,
     ].count { $0 }
     let problems: [(isFound: Bool, problem: String)] = [
       (
@@ -53,7 +65,12 @@ struct ShapeOptions {
       ),
       (
         structures > 1,
-        "give only one of `parentColumn`, `pathColumn`, `levelColumns`, `childrenKeys` and `isFlat`"
+        "give only one of `parentColumn`, `pathColumn`, `levelColumns`, `codeColumn`, `leftColumn`, `childrenKeys` and `isFlat`"
+      ),
+      ((leftColumn == nil) != (rightColumn == nil), "give both `leftColumn` and `rightColumn`"),
+      (
+        codeColumn != nil && (idColumn != nil || ignoresIDs),
+        "with `codeColumn`, the codes are the ids"
       ),
       (
         levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
@@ -75,14 +92,19 @@ struct ShapeOptions {
 
   /// An option that would be passed over in silence shows that the source is not what was thought.
   func checkApplies(to format: SourceFormat) throws {
-    let documents: [SourceFormat] = [.json, .jsonLines, .propertyList]
-    let tables = documents + [.csv, .tsv]
+    let documents: [SourceFormat] = [.json, .jsonLines, .propertyList, .yaml]
+    let sheets: [SourceFormat] = [.csv, .tsv, .workbook]
+    let tables = documents + sheets + [.xml]
     let given: [(option: String, isGiven: Bool, formats: [SourceFormat])] = [
       ("`idColumn` or `nameColumn`", (idColumn ?? nameColumn) != nil, tables + [.opml]),
-      ("`parentColumn`, `pathColumn`, `levelColumns` or `isFlat`", statesStructure, tables),
-      ("`childrenKeys` or `wrapperKey`", childrenKeys != nil || wrapperKey != nil, documents),
+      (
+        "`parentColumn`, `pathColumn`, `levelColumns`, `codeColumn`, `leftColumn` or `isFlat`",
+        statesStructure, tables
+      ),
+      ("`childrenKeys` or `wrapperKey`", namesKeys, documents),
+      ("`sheetName`", sheetName != nil, [.workbook]), ("`hasNoHeader`", hasNoHeader, sheets),
       ("`separator`", separator != nil, tables + [.paths]),
-      ("`usesHeadings`", usesHeadings, [.markdown]),
+      ("`usesHeadings`", usesHeadings, [.markdown, .org]),
     ]
     guard let stray = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
     else { return }

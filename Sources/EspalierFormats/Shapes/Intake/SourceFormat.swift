@@ -24,8 +24,24 @@ public struct SourceFormat: Hashable, Sendable, CustomStringConvertible, CaseIte
   /// A folder on disk.
   public static let folder: SourceFormat = SourceFormat(description: "dir")
 
+  /// A sheet of an `.xlsx` workbook, read as a table is.
+  public static let workbook: SourceFormat = SourceFormat(description: "xlsx")
+  /// YAML, in any of the shapes that JSON may have.
+  public static let yaml: SourceFormat = SourceFormat(description: "yaml")
+  /// Nested XML elements, or a FreeMind or Freeplane map.
+  public static let xml: SourceFormat = SourceFormat(description: "xml")
+  /// The bookmarks that a browser exports as HTML.
+  public static let bookmarks: SourceFormat = SourceFormat(description: "html")
+  /// The headings of an Org file.
+  public static let org: SourceFormat = SourceFormat(description: "org")
+  /// A phylogenetic tree in Newick.
+  public static let newick: SourceFormat = SourceFormat(description: "newick")
+  /// A folder with the NCBI Taxonomy's `nodes.dmp` and `names.dmp`.
+  public static let taxdump: SourceFormat = SourceFormat(description: "taxdump")
+
   /// Every format that can be read.
   public static let allCases: [SourceFormat] = [
     .csv, .tsv, .json, .jsonLines, .paths, .indentedText, .markdown, .opml, .propertyList, .folder,
+    .workbook, .yaml, .xml, .bookmarks, .org, .newick, .taxdump,
   ]
 }

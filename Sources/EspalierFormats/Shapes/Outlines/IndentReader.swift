@@ -17,7 +17,8 @@ struct IndentReader {
     }
     usesTabs = indents.contains { $0.tabs > 0 }
     isDrawn = indents.contains(where: \.isDrawn)
-    hasMarkers = OutlineMarker.shape(indents.map { OutlineMarker($0.name) })
+    hasMarkers = OutlineMarker.shape(
+      zip(sample, indents).filter { !$0.0.isComment }.map { OutlineMarker($1.name) })
     unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
   }
 

@@ -19,7 +19,7 @@ struct MarkdownText: ~Copyable {
     if text.count >= 3, text.has("["), text[1].isOne(of: " xX"), text.has("]", at: 2),
       text.count == 3 || text[3].isSpace
     {
-      traits = text[1] == 0x20 ? [] : .selected
+      traits = text[1] == 0x20 ? .unselected : .selected
       text = text.part(from: 3).trimmed
     }
     if text.has(Self.expanded, at: text.count - Self.expanded.utf8CodeUnitCount) {

@@ -25,15 +25,44 @@ struct OPMLReader: ~Copyable {
   mutating func read() throws {
     intake.note("OPML")
     var path = [Draft.top]
+    // For each node, the first one that is not under it.
+    var ends: [Int32] = []
+    var (state, isInState) = ("", false)
+
     while let token = try scanner.next() {
+      if token == .text, isInState { state += scanner.text.text }
+      isInState =
+        token != .end && (token == .text ? isInState : scanner.name.equals("expansionState"))
       guard token != .text, scanner.name.lazy.map(\.asciiLowercased).elementsEqual("outline".utf8)
       else { continue }
       if token == .end {
-        path.removeLast()
+        ends[path.removeLast()] = Int32(intake.draft.count)
       } else {
+        ends.append(0)
         path.append(try addNode(under: path[path.count - 1]))
         try intake.progress.step(scanner.fractionDone)
       }
+    }
+    expand(rows: state, ends: ends)
+  }
+
+  /// Each number in turn opens the node in that visible row, from 0.
+  private func expand(rows list: String, ends: [Int32]) {
+    var (row, node, steps) = (0, 0, 0)
+    for wanted in list.split(whereSeparator: { $0 == "," || $0.isWhitespace }).compactMap({
+      Int($0)
+    }) where wanted >= 0 {
+      if wanted < row { (row, node) = (0, 0) }
+      while row < wanted, node < ends.count {
+        (row, node, steps) = (
+          row + 1, intake.draft.expanded.contains(node) ? node + 1 : Int(ends[node]), steps + 1
+        )
+      }
+      // Numbers that keep going back would each take a walk from the top.
+      guard steps <= 10_000_000 + ends.count else {
+        return intake.note("the rest of a disordered expansionState skipped")
+      }
+      if node < ends.count, ends[node] > node + 1 { intake.draft.expanded.insert(node) }
     }
   }
 
@@ -45,9 +74,10 @@ struct OPMLReader: ~Copyable {
       let (key, isExpanded, isSelected) = field(name)
       if key == idAttribute {
         content.id = value
-      } else if isExpanded || isSelected, let isOn = FieldName.truth(value.text) {
-        content.traits.formUnion(
-          SourceTraits(isExpanded: isOn && isExpanded, isSelected: isOn && isSelected))
+      } else if isExpanded || isSelected,
+        let traits = FieldName.traits(saying: value.text, ofSelection: isSelected)
+      {
+        content.traits.formUnion(traits)
       } else {
         others.append((key, name, value))
       }

@@ -12,6 +12,8 @@ struct PathListReader {
   /// Titles and a header end before this line.
   private let firstLine: Int
   private let ignoresIDs: Bool
+  /// Whether what stands in the place of an id is a size or a count.
+  private var hasSizes: Bool = false
 
   init(sample: [Lines.Line], options: ShapeOptions) {
     let lines = sample.filter { !$0.isComment }.map {
@@ -25,13 +27,15 @@ struct PathListReader {
     for ending in Self.idEndings.map({ Array($0.utf8) }) {
       let rows = lines.drop { Self.split($0.bytes, at: ending) == nil }
       let parts = rows.compactMap { Self.split($0.bytes, at: ending) }
+      let areDistinct = Set(parts.map(\.id.text)).count * 10 >= parts.count * 9
       guard parts.count * 10 >= lines.count * 6, parts.count * 10 >= rows.count * 9,
-        Set(parts.map(\.id.text)).count * 10 >= parts.count * 9,
+        areDistinct || parts.allSatisfy({ $0.id.first?.isDigit == true }) && ending.count == 1,
         let found = evidence(parts.map(\.path)), found.shared > 0,
         found.shared > plain?.shared ?? 0 || found.closed > plain?.closed ?? 0
           || (found.syntax.isUsual && ending.count > 1)
       else { continue }
       (self.evidence, idEnding, firstLine) = (found, ending, rows.first?.number ?? 0)
+      hasSizes = !areDistinct || found.syntax.areSizes(parts.map { ($0.id.text, $0.path.text) })
       return
     }
     let first = lines.first.map { Self.unquoted($0.bytes).text } ?? ""
@@ -51,12 +55,17 @@ struct PathListReader {
       ?? PathSyntax(separator: "/")
     intake.note(
       "paths separated by \(quoted(syntax.separator))"
-        + (idEnding.map { ", each after an id and \(quoted(String(decoding: $0, as: UTF8.self)))" }
+        + (idEnding.map {
+          ", each after \(hasSizes ? "a size" : "an id") and \(quoted(String(decoding: $0, as: UTF8.self)))"
+        }
           ?? ""))
     var placer = PathPlacer(intake.draft)
     var skipped = 0
+    var object = DataObject()
     for line in Lines(text) where !line.isBlank {
-      guard !line.isComment, line.number >= firstLine else {
+      guard !line.isComment, !(syntax.separatesLineages && line.bytes.has("#")),
+        line.number >= firstLine
+      else {
         skipped += 1
         continue
       }
@@ -71,8 +80,11 @@ struct PathListReader {
         }
         row = parts
       }
+      object.removeAll()
+      if hasSizes { object.add("size", text: row.id) }
       try placer.add(
-        Self.unquoted(row.path), syntax: syntax, id: ignoresIDs ? .empty : row.id, traits: traits,
+        Self.unquoted(row.path), syntax: syntax, id: ignoresIDs || hasSizes ? .empty : row.id,
+        data: object.finish(), traits: traits,
         line: line.number)
       try intake.progress.step(line.fractionDone)
     }

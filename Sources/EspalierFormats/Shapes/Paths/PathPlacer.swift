@@ -22,11 +22,13 @@ struct PathPlacer {
 
   /// Adds a row that has nothing but its path, and perhaps an id.
   mutating func add(
-    _ path: Bytes, syntax: PathSyntax, id: Bytes, traits: SourceTraits = [], line: Int
+    _ path: Bytes, syntax: PathSyntax, id: Bytes, data: Bytes = .empty, traits: SourceTraits = [],
+    line: Int
   ) throws {
     guard let node = try follow(path, syntax: syntax, line: line) else { return }
     try describe(
-      node, as: Draft.Content(name: draft.name(of: node), id: id, traits: traits, line: line))
+      node,
+      as: Draft.Content(name: draft.name(of: node), id: id, data: data, traits: traits, line: line))
   }
 
   /// Gives a node its row's content. A repeat with another id is a sibling, which is returned.

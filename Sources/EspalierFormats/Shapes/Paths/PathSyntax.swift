@@ -18,12 +18,25 @@ struct PathSyntax {
     /// Those whose last number seems to have levels of its own, as `01.11` lies under `01.1`.
     var compound: Int = 0
 
+    /// The names in the paths, and those of them that stand at several levels, as tags in lists do.
+    var names: Int = 0
+    var wandering: Int = 0
+
+    /// Whether they are lineages such as `Bacteria;Firmicutes`, which needn't list their parents.
+    var isLineage: Bool {
+      syntax.separatesLineages && shared > 1 && split * 5 >= total * 4 && wandering * 10 <= names
+    }
+
     /// Whether the parents are listed, which text that only happens to hold the separator lacks.
     var isClosed: Bool { closed > 0 && closed * 5 >= split * 4 && split * 5 >= total }
 
     var isConvincing: Bool {
-      guard compound * 4 <= split else { return false }
-      guard syntax.isUsual else { return isClosed || (shared > 2 && shared * 10 >= total * 9) }
+      guard compound * 4 <= split, !syntax.separatesLineages || wandering * 2 <= names else {
+        return false
+      }
+      guard syntax.isUsual else {
+        return isClosed || isLineage || (shared > 2 && shared * 10 >= total * 9)
+      }
       return (closed > 0 && closed * 2 >= split) || (shared > 1 && split * 3 >= total)
         || split == total
     }
@@ -47,6 +60,8 @@ struct PathSyntax {
     separatorBytes = Array(separator.utf8)
     isUsual = Self.usual.contains(separator)
   }
+
+  var separatesLineages: Bool { separator == ";" || separator == "|" }
 
   /// The separator that makes the most of a tree out of some paths, or nil if none occurs.
   static func detect(in paths: [String], stated: String?) -> Evidence? {
@@ -104,13 +119,46 @@ struct PathSyntax {
       if starts[names.first, default: 0] > 1 { evidence.shared += 1 }
       let above = Array(names.dropLast())
       if listed.contains(above) { evidence.closed += 1 }
-      // Counting up to 11 would have passed 9.
-      if let last = names.last?.text, last.count > 1, Int(last) != nil,
-        listed.contains(above + [NodeID(String(last.dropLast()))]), !listed.contains(above + ["9"])
+      // Counting up to 11 would have passed 7, 8 and 9.
+      if let last = names.last?.text, last.count > 1, last.first?.isNumber == true,
+        listed.contains(above + [NodeID(String(last.dropLast()))]),
+        Int(last) == nil || !["7", "8", "9"].allSatisfy({ listed.contains(above + [$0]) })
       {
         evidence.compound += 1
       }
     }
+    if separatesLineages {
+      var levels: [NodeID: Set<Int>] = [:]
+      for (level, name) in listed.flatMap({ $0.enumerated() }) {
+        levels[name, default: []].insert(level)
+      }
+      (evidence.names, evidence.wandering) = (levels.count, levels.values.count { $0.count > 1 })
+    }
     return evidence.split > 0 ? evidence : nil
+  }
+
+  /// Whether what stands before some paths is their sizes, as `du` prints them, and not their ids.
+  /// Plain numbers are, where each folder follows what is in it, and is no smaller.
+  func areSizes(_ rows: [(size: String, path: String)]) -> Bool {
+    let figures = rows.map { $0.size.prefix { $0.isNumber || $0 == "." || $0 == "," } }
+    let units = Set(zip(rows, figures).map { $0.size.dropFirst($1.count).prefix(4).uppercased() })
+    guard !figures.contains(""),
+      units.allSatisfy({
+        $0.isEmpty || "BKMGTPE".contains($0.prefix(1)) && ["", "B", "IB"].contains($0.dropFirst())
+      })
+    else { return false }
+    guard units == [""] else { return true }
+    var (largest, seen): ([[String]: Int], Set<[String]>) = ([:], [])
+    var folders = 0
+    for row in rows {
+      let path = names(in: row.path)
+      guard let size = Int(row.size), size >= largest[path] ?? 0,
+        path.count < 2 || !seen.contains(path.dropLast())
+      else { return false }
+      if largest[path] != nil { folders += 1 }
+      seen.insert(path)
+      largest[path.dropLast()] = max(largest[path.dropLast()] ?? 0, size)
+    }
+    return folders > 0
   }
 }

@@ -40,7 +40,7 @@ struct ChildLinks {
       var members = entry.flatMap { shape.isRecord($0) ? shape.members(of: $0) : nil } ?? []
       let named = schema.names.lazy.compactMap { key in members.first { $0.key == key } }.first
       members.removeAll { ([named?.key, schema.id] + schema.children).contains($0.key) }
-      let traits: SourceTraits = members.reduce([]) { $0.union($1.trait ?? []) }
+      let traits: SourceTraits = members.reduce([]) { $0.union($1.trait ?? $1.stateTraits) }
       try intake.records.add(
         id: id, parent: parent, name: named?.text ?? name,
         data: object.encode(members.filter { $0.trait == nil }), traits: traits, line: line)

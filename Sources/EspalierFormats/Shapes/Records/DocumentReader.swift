@@ -9,8 +9,9 @@ struct DocumentReader {
   func read() throws {
     defer { withExtendedLifetime(document) {} }
     var shape = try RecordShape(document: document, options: options)
+    if options.wrapperKey == nil { try refuseGraph() }
     let top = try topValues(shape: &shape)
-    guard !top.isEmpty else { throw EspalierError(.invalidInput, "there are no nodes") }
+    guard !top.isEmpty else { throw EspalierError.noNodes }
     if try readPaths(top) { return }
     let rows =
       options.childrenKeys == nil
@@ -55,6 +56,37 @@ struct DocumentReader {
     try NestedReader(schema: schema, shape: shape, intake: intake).read(top)
   }
 
+  /// Its links may give a node several parents, or go round, and its nodes alone would pass for a list.
+  private func refuseGraph() throws {
+    guard let root = document.root.first, document.root.count == 1 else { return }
+    for object in ([root] + root.items.prefix(20)).filter({ $0.kind == .object }) {
+      func has(_ keys: Set<String>, in record: Value) -> Bool {
+        keys.isSubset(
+          of: record.items.prefix(50).flatMap { [$0] + $0.items.prefix(50) }.map {
+            $0.keyText.text.lowercased()
+          })
+      }
+      guard
+        let nodes = object.items.first(where: {
+          ["nodes", "vertices"].contains($0.keyText.text.lowercased()) && $0.isContainer
+        }),
+        !nodes.items.prefix(100).contains(where: {
+          $0.items.contains { $0.role.isParent || $0.role.childrenRank > 1 }
+        }),
+        let links = object.items.first(where: { list in
+          list.first.map { link in
+            [["source", "target"], ["from", "to"], ["v", "w"]].contains { has($0, in: link) }
+              || link.kind == .array && ["edges", "links"].contains(list.keyText.text)
+          } == true && list.index != nodes.index
+        })
+      else { continue }
+      throw EspalierError(
+        .invalidInput,
+        "it is a node-link graph, with \(quoted(nodes.keyText.text)) and \(quoted(links.keyText.text)), and not a tree; if no node has two parents, write each node with its parent"
+      )
+    }
+  }
+
   private func topValues(shape: inout RecordShape) throws -> [Value] {
     let values = Array(document.root.items)
     guard values.count == 1 else {
@@ -90,7 +122,12 @@ struct DocumentReader {
     let table = chooser.table
     let parents = Array(table.examined.filter { table.fields[$0].isParent }.prefix(8))
     let holdsChildren = top.contains { record in
-      shape.members(of: record).contains { shape.isChildren($0) && $0.count > 0 }
+      shape.members(of: record).contains { member in
+        (shape.isChildren(member)
+          || !member.role.isAttributeList && member.kind == .array
+            && member.first?.items.contains(where: \.role.isParent) == true)
+          && member.count > 0
+      }
     }
     guard holdsChildren else { return !parents.isEmpty }
     return parents.contains { parent in
@@ -103,8 +140,7 @@ struct DocumentReader {
 
   private func read(_ rows: RecordRows, as layout: TableLayout) throws {
     rows.taken = Set(0..<layout.width).subtracting(layout.dataColumns.map(\.column))
-    var reader = TableReader(rows, layout: layout, options: options, intake: intake)
-    try reader.read()
+    try rows.read(as: layout, options: options, into: intake)
   }
 
   /// Returns false unless the values are strings that look like paths.

@@ -84,6 +84,7 @@ final class NestedReader {
       } else if let trait = member.trait {
         content.traits.formUnion(trait)
       } else {
+        content.traits.formUnion(member.stateTraits)
         if let rank, rank < name?.rank ?? .max { name = (rank, leftovers.count) }
         leftovers.append(member)
       }

@@ -37,6 +37,13 @@ extension NestedSchema {
     }.prefix(8).first { document.role(of: $0).idRank > 2 || isDistinct($0) }
   }
 
+  func chooseLastingID() -> Document.Key? {
+    keys.keys.sorted().first { key in
+      id != nil && key != id && keys[key]?.texts == records.count
+        && ["guid", "uuid"].contains(FieldName(document.keys[key].text).key) && isDistinct(key)
+    }
+  }
+
   private func isDistinct(_ key: Document.Key) -> Bool {
     let seen = Interner()
     return records.allSatisfy { record in

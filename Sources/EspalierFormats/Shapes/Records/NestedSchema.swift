@@ -5,6 +5,8 @@ struct NestedSchema {
   /// The best first. A record goes by the first that it has.
   private(set) var names: [Document.Key] = []
   private(set) var id: Document.Key?
+  /// A key whose values would tell the records apart on any device, if the id is another.
+  private(set) var lastingID: Document.Key?
   private(set) var children: [Document.Key] = []
   /// Whether the plain values in an object whose keys are names describe it, or are its leaves.
   private(set) var scalarsAreData: Bool = false
@@ -25,6 +27,7 @@ struct NestedSchema {
   private var scalarKeys: [Document.Key: Int] = [:]
   /// For the levels without a usual name, the one key that has words: `state`, and then `city`.
   var levelNames: [Document.Key] = []
+  private var listKeysAbove: Set<Document.Key> = []
   private var levelsByKey: [Document.Key: Int] = [:]
 
   init(top: [Value], shape: RecordShape, document: LabelledDocument, options: ShapeOptions) throws {
@@ -42,6 +45,7 @@ struct NestedSchema {
           && document.keys[$0].first?.asciiLowercased == document.keys[$0].first
       }.values.reduce(0, +) * 5 >= scalars * 4 && scalars > 0
     id = options.ignoresIDs ? nil : shape.statedID ?? chooseID()
+    if shape.statedID == nil { lastingID = chooseLastingID() }
     names = try chooseNames()
     let unnamed = records.filter { record in
       record.key == nil && record.count > 0
@@ -82,6 +86,9 @@ struct NestedSchema {
       role("id", id.map { [$0] } ?? []), role("name", names), role("children", children),
       TableLayout.summary(ofData: dataKeys.map { document.keys[$0].text }),
       role("`childrenKeys` would make nodes of", lists),
+      lastingID.map {
+        "if these ids differ from device to device, use `idColumn` \(document.keys[$0].text)"
+      },
     ]
     return parts.compactMap { $0 }.joined(separator: ", ")
   }
@@ -113,7 +120,7 @@ struct NestedSchema {
       }
     }
     findLevelName(in: records[start...].prefix(200))
-    if shape.statedChildren.isEmpty { try chooseChildren(among: lists) }
+    if shape.statedChildren.isEmpty { try chooseChildren(among: lists, of: records[start...]) }
     for list in lists where children.contains(where: { $0 == list.key }) {
       isNested = isNested || list.count > 0
       next += shape.children(in: list).filter(\.isContainer)
@@ -121,7 +128,7 @@ struct NestedSchema {
     return next
   }
 
-  private mutating func chooseChildren(among lists: [Value]) throws {
+  private mutating func chooseChildren(among lists: [Value], of level: ArraySlice<Value>) throws {
     var (known, ofRecords, ofText): (Set<Document.Key>, Set<Document.Key>, Set<Document.Key>) = (
       [], [], []
     )
@@ -144,8 +151,13 @@ struct NestedSchema {
       }
     }
     // Where each level has a key of its own, as with states and their cities, each must be found.
-    let isSettled = children.contains {
-      document.role(of: $0).childrenRank > 1 || levelsByKey[$0, default: 0] > 1
+    // A key that a higher level has too describes its records.
+    let areNew = !ofRecords.isEmpty && ofRecords.isDisjoint(with: listKeysAbove)
+    defer { listKeysAbove.formUnion(lists.compactMap(\.key)) }
+    let isSettled = children.contains { key in
+      let isGeneral = FieldName(document.keys[key].text).key.contains("child") || !areNew
+      return document.role(of: key).childrenRank > 1 && isGeneral
+        || levelsByKey[key, default: 0] > 1
     }
     if known.isEmpty, !isSettled {
       known = ofRecords.isEmpty ? ofText : ofRecords
@@ -159,7 +171,16 @@ struct NestedSchema {
         possibleChildren = known.min()
         return
       }
-      guard known.count <= 1, known.isEmpty || !ofRecords.isEmpty || isBare || isUsual else {
+      // Branches of one level may each have a key of their own.
+      let areAlternatives =
+        !ofRecords.isEmpty
+        && level.allSatisfy { record in
+          shape.members(of: record).count { $0.count > 0 && $0.key.map(known.contains) == true }
+            <= 1
+        }
+      guard known.count <= 1 || areAlternatives,
+        known.isEmpty || !ofRecords.isEmpty || isBare || isUsual
+      else {
         throw EspalierError(
           .invalidInput,
           "cannot tell whether the lists under \(known.sorted().prefix(6).map(title).joined(separator: " and ")) are children; "

@@ -10,8 +10,19 @@ extension DataObject {
       return json.bytes
     }
     for member in members {
+      guard member.isState else {
+        begin(member.keyText)
+        try member.write(to: &json)
+        continue
+      }
+      var rest = DataObject()
+      for item in member.items where item.stateTrait == nil {
+        rest.begin(item.keyText)
+        try item.write(to: &rest.json)
+      }
+      guard rest.json.count > 0 else { continue }
       begin(member.keyText)
-      try member.write(to: &json)
+      json.append(rest.finish())
     }
     return finish()
   }

@@ -54,6 +54,10 @@ final class RecordRows: TableRows {
   var line: Int { records[position].line }
   var fractionDone: Double { records[position].fractionDone }
 
+  var traits: SourceTraits { leftovers.reduce([]) { $0.union($1.value.stateTraits) } }
+
+  func indent(of column: Int) -> Int { reference(column)?.leadingSpace ?? 0 }
+
   /// The first rows, as text.
   func sample() throws -> TableSample {
     defer { position = records.startIndex - 1 }
@@ -62,7 +66,9 @@ final class RecordRows: TableRows {
       try next()
     {
       rows.append(
-        TableSample.Record(line: line, cells: header.indices.map { reference($0)?.text ?? "" }))
+        TableSample.Record(
+          line: line, cells: header.indices.map { reference($0)?.text ?? "" },
+          indents: header.indices.map(indent)))
     }
     return TableSample(header: header, rows: rows)
   }

@@ -74,6 +74,12 @@ struct RecordShape {
 
   func isRecord(_ value: Value) -> Bool {
     guard value.kind == .object else { return false }
+    if value.document.holdsOnlyRecords { return true }
+    if value.count == 1, statedName == nil, statedChildren.isEmpty,
+      value.document.namedByKey.contains(value.index)
+    {
+      return false
+    }
     var (texts, lists, children): (Int, Int, Value?) = (0, 0, nil)
     for member in value.items {
       // Among names as keys, one may end in "name" by chance.

@@ -61,9 +61,23 @@ struct Value {
   /// Nil unless it is a flag with a yes or a no.
   var trait: SourceTraits? {
     let role = role
-    guard role.isExpanded || role.isSelected, !isContainer, let isOn = FieldName.truth(text.text)
-    else { return nil }
-    return SourceTraits(isExpanded: isOn && role.isExpanded, isSelected: isOn && role.isSelected)
+    guard role.isExpanded || role.isSelected, !isContainer else { return nil }
+    return FieldName.traits(saying: text.text, ofSelection: role.isSelected)
+  }
+
+  /// Whether it is an object called `state` with flags in it, as tree widgets keep them.
+  var isState: Bool {
+    kind == .object && keyText.equals("state") && items.contains { $0.stateTrait != nil }
+  }
+
+  /// For a member of such an object.
+  var stateTrait: SourceTraits? {
+    kind == .bool && keyText.equals("opened")
+      ? FieldName.traits(saying: text.text, ofSelection: false) : trait
+  }
+
+  var stateTraits: SourceTraits {
+    isState ? items.reduce([]) { $0.union($1.stateTrait ?? []) } : []
   }
 
   /// Appends it as compact JSON.

@@ -6,6 +6,7 @@ struct ColumnChooser {
   let options: ShapeOptions
 
   private var levels: LevelColumns { LevelColumns(table: table) }
+  private var nesting: NestingColumns { NestingColumns(table: table, options: options) }
 
   func layout() throws -> TableLayout {
     if options.isFlat { return try flatLayout() }
@@ -17,6 +18,8 @@ struct ColumnChooser {
   /// Nil if nothing in the table says where its rows belong.
   func layoutIfClear() throws -> TableLayout? {
     if let stated = try statedStructure() { return try layout(stated) }
+    if let codes = try table.stated(options.codeColumn) { return try layout(codes: codes) }
+    if options.leftColumn != nil, options.parentColumn == nil { return try nestedSetLayout() }
     let found = Result { try ParentColumns(table: table, options: options).find() }
     // A column called "Manager" whose values are no row's id is data, if the rows have paths.
     var fits = options.parentColumn != nil
@@ -26,22 +29,31 @@ struct ColumnChooser {
     }
     if !fits {
       let path = pathColumn()
-      let namesPath = path.flatMap { table.holdsWords($0.columns[0]) ? $0 : nil }
+      let namesPath = path.flatMap { isOfWords($0.columns[0]) ? $0 : nil }
       if let named = namesPath ?? levels.byNames.map({ .levels($0) }) { return try layout(named) }
-      if let numbered = try depthLayout() { return numbered }
-      if let codes = path { return try layout(codes) }
+      if let placed = try nestedSetLayout() ?? depthLayout() { return placed }
+      if let codes = path { return try layout(codePaths: codes) }
     }
     if let pair = try found.get() { return try layout(pair) }
-    return try unnamedLevels()
+    if let names = nesting.indented { return try layout(indented: names) }
+    if let codes = try nesting.codes(namedSo: true) { return try layout(codes: codes) }
+    if let levels = try unnamedLevels() { return levels }
+    // Under a name that says nothing, codes must at least have titles of their own.
+    let coded = try nesting.codes(namedSo: false).map { try layout(codes: $0) }
+    return coded?.name.map { Set(table.values(in: $0)).count * 3 > table.rows.count } == true
+      ? coded : nil
   }
 
   var noStructure: EspalierError {
-    let chain = levels.byValues.map { table.header.isEmpty ? "\($0 + 1)" : table.header[$0] }
+    let chain = levels.byValues.map(table.reference)
+    let offer =
+      chain.isEmpty
+      ? "one for each level with `levelColumns`"
+      : "take a column for each level with `levelColumns` \(quoted(chain.joined(separator: ",")))"
     return EspalierError(
       .invalidInput,
-      "cannot tell where each row belongs; name the field of parents with `parentColumn`, that of paths "
-        + "with `pathColumn`, or one for each level with `levelColumns` "
-        + "\(chain.isEmpty ? "A,B,C" : quoted(chain.joined(separator: ","))), or make every row a top node with `isFlat` (\(table.columnList))"
+      "cannot tell where each row belongs; name the field of parents with `parentColumn`, that of paths with `pathColumn`, "
+        + "or that of codes which start with their parent's with `codeColumn`; or \(offer); or if no row is under another, say so with `isFlat` (\(table.columnList))"
     )
   }
 
@@ -86,7 +98,9 @@ struct ColumnChooser {
   }
 
   private func evidence(in column: Int) -> PathSyntax.Evidence? {
-    PathSyntax.detect(in: table.values(in: column), stated: options.pathSeparator)
+    PathSyntax.detect(
+      in: table.rows.filter { !$0[column].isEmpty && !($0[0].hasPrefix("#")) }.map { $0[column] },
+      stated: options.pathSeparator)
   }
 
   /// Dates and links look like paths too, but don't list their parents.
@@ -99,15 +113,31 @@ struct ColumnChooser {
       else { return nil }
       let isNamed =
         table.header.isEmpty
-        ? table.width == 2 && evidence.syntax.isUsual && table.holdsWords(column)
+        ? evidence.syntax.isUsual
+          && table.values(in: column).allSatisfy { $0.contains(where: \.isLetter) || $0 == "." }
+          && (table.width == 2
+            || table.examined.allSatisfy { $0 == column || table.holdsNumbers($0) })
         : table.fields[column].isPath
       let isArrow = evidence.syntax.separator.contains(">") && evidence.shared > 0
-      return evidence.isClosed || isArrow || (isNamed && evidence.shared > 0)
+      return evidence.isClosed || isArrow || (evidence.isLineage && !table.holdsNumbers(column))
+        || (isNamed && evidence.shared > 0)
         ? (column, evidence) : nil
     }
     // Paths of names make a better tree than paths of codes beside them.
-    let best = found.first { table.holdsWords($0.column) } ?? found.first
+    let best =
+      found.first { isOfWords($0.column) } ?? found.first { table.isUnique($0.column) }
+      ?? found.first
     return best.map { .path(column: $0.column, syntax: $0.evidence.syntax) }
+  }
+
+  /// Not for `see 1.2`, whose steps are a code's.
+  private func isOfWords(_ column: Int) -> Bool {
+    let values = table.values(in: column)
+    let coded = values.count { value in
+      value.lastIndex(of: ".").map { Int(value[$0...].dropFirst()) != nil } == true
+    }
+    return table.holdsWords(column)
+      && (coded * 2 <= values.count || !values.allSatisfy { $0.contains(" ") })
   }
 
   /// Rows that are sorted by their level never climb back up, and can't be placed by it.
@@ -124,6 +154,52 @@ struct ColumnChooser {
       try table.stated(options.nameColumn) ?? NameColumn(table: table, layout: layout).find(
         beside: layout.id ?? column, parent: nil) ?? layout.id
     return layout.name == nil ? nil : layout
+  }
+
+  private func nestedSetLayout() throws -> TableLayout? {
+    guard let order = try nesting.order() else { return nil }
+    var layout = blankLayout(.nestedSet(depth: table.fields.firstIndex(where: \.isDepth)))
+    (layout.order, layout.id) = (order, try ownID(in: layout))
+    let names = NameColumn(table: table, layout: layout)
+    layout.name =
+      try table.stated(options.nameColumn) ?? names.find(
+        beside: layout.id ?? order.left, parent: nil) ?? layout.id ?? names.anyText
+    guard layout.name != nil else { throw table.unsure("the name", option: "`nameColumn`") }
+    return layout
+  }
+
+  private func layout(indented names: Int) throws -> TableLayout {
+    var layout = blankLayout(.indent)
+    layout.name = names
+    layout.id = try table.header.isEmpty ? table.stated(options.idColumn) : ownID(in: layout)
+    return layout
+  }
+
+  private func layout(codes: Int, boundary: UInt8? = nil) throws -> TableLayout {
+    var layout = blankLayout(.codes(boundary: boundary))
+    layout.id = codes
+    let names = NameColumn(table: table, layout: layout)
+    layout.name =
+      try table.stated(options.nameColumn) ?? names.usual ?? names.firstTitle(after: codes)
+      ?? names.anyText
+    return layout
+  }
+
+  /// Codes such as `1.2.3` are paths, but none of them stands for a parent that has no row.
+  private func layout(codePaths structure: TableLayout.Structure) throws -> TableLayout {
+    let layout = try layout(structure)
+    guard case .path(let column, let syntax) = structure, syntax.separator == ".",
+      layout.pathsAreCodes, layout.id == nil,
+      case let codes = Set(table.allValues(in: column)),
+      codes.contains(where: { code in
+        code.dropLast().lastIndex(of: ".").map {
+          !codes.contains(String(code[..<$0])) && !codes.contains(String(code[...$0]))
+        } == true
+      })
+    else { return layout }
+    var coded = try self.layout(codes: column, boundary: UInt8(ascii: "."))
+    coded.name = layout.name
+    return coded
   }
 
   /// Columns in unknown words are levels only if no other column of words may be one too.
@@ -143,7 +219,7 @@ struct ColumnChooser {
       .parent(
         column: pair.parent,
         hasDecimals: table.hasDecimalParents(in: pair.parent, forIDsIn: pair.id)))
-    layout.id = pair.id
+    (layout.id, layout.order) = (pair.id, try nesting.order())
     layout.name =
       try table.stated(options.nameColumn)
       ?? NameColumn(table: table, layout: layout).find(beside: pair.id, parent: pair.parent)
@@ -153,6 +229,13 @@ struct ColumnChooser {
   private func layout(_ structure: TableLayout.Structure) throws -> TableLayout {
     var layout = blankLayout(structure)
     layout.id = try ownID(in: layout)
+    if case .levels(let columns) = structure { layout.skippedWhenBlank = levels.repeating(columns) }
+    if let leaves = try leavesUnderLineages(layout) {
+      (layout.id, layout.name, layout.pathsLeadToParents) = (
+        options.ignoresIDs ? nil : leaves, leaves, true
+      )
+      return layout
+    }
     let paths =
       switch structure {
       case .path(let column, let syntax): table.rows.map { syntax.names(in: $0[column]) }
@@ -169,7 +252,10 @@ struct ColumnChooser {
 
     layout.name =
       try table.stated(options.nameColumn)
-      ?? (areCodes ? names.find(beside: last, parent: nil) : names.usual)
+      ?? (areCodes
+        ? names.find(beside: last, parent: nil)
+          ?? (table.rows.allSatisfy { $0[last].first?.isNumber == true } ? names.anyText : nil)
+        : names.usual)
       ?? names.candidates.first { column in
         let isNext =
           column == last + 1 && structure.columns.count > 1 && !table.header.isEmpty
@@ -191,6 +277,27 @@ struct ColumnChooser {
     return layout
   }
 
+  /// Where lineages repeat beside distinct ids, the column of those. Each row is then a leaf.
+  private func leavesUnderLineages(_ layout: TableLayout) throws -> Int? {
+    let columns = layout.structure.columns
+    let areRanks =
+      columns.count > 1 && columns.allSatisfy { FieldName(layout.title($0)).isTaxonomicRank }
+    let isFirstAnID =
+      !columns.contains(0) && table.isUnique(0)
+      && !table.rows.contains { $0[0].contains(" ") || $0[0].isEmpty }
+    guard layout.isOfLineages || areRanks, options.nameColumn == nil,
+      NameColumn(table: table, layout: layout).usual == nil,
+      let id = layout.id
+        ?? (isFirstAnID && (!table.holdsNumbers(0) || table.fields.first?.idRank ?? 1 > 0)
+          ? 0 : nil)
+    else { return nil }
+    let lineages =
+      areRanks
+      ? table.rows.map { row in columns.map { row[$0] }.joined(separator: ";") }
+      : table.allValues(in: columns[0])
+    return Set(lineages).count < lineages.count ? id : nil
+  }
+
   private func blankLayout(_ structure: TableLayout.Structure) -> TableLayout {
     TableLayout(
       header: table.header, width: table.width, structure: structure,
@@ -201,8 +308,19 @@ struct ColumnChooser {
     guard options.idColumn == nil, !options.ignoresIDs else {
       return try table.stated(options.idColumn)
     }
+    var syntax: PathSyntax?
+    if case .path(let column, let found) = layout.structure {
+      if table.header.isEmpty, found.areSizes(table.rows.map { ($0[0], $0[column]) }) { return nil }
+      syntax = layout.isOfLineages ? found : nil
+    }
     let candidates = layout.dataColumns.map(\.column).filter { column in
-      (table.header.isEmpty
+      // The ids along a lineage are no one node's.
+      guard
+        syntax.map({ syntax in table.rows.contains { $0[column].contains(syntax.separator) } })
+          != true || column == 0
+      else { return false }
+      return
+        (table.header.isEmpty
         ? column == 0 && !table.rows.contains { $0[0].contains(" ") }
         : table.fields[column].isOwnID)
         && table.isUnique(column) && table.values(in: column).count == table.rows.count

@@ -33,8 +33,9 @@ final class DelimitedRows: TableRows {
   {
     intake.note(table.summary)
     let rows = try DelimitedRows(text, table: table, quotesStrictly: options.format == .csv)
-    var reader = TableReader(rows, layout: table.layout, options: options, intake: intake)
-    try reader.read()
+    try rows.read(as: table.layout, options: options, into: intake)
+    intake.settled = table.settling(
+      intake.settled, statedFormat: options.format, withColumns: intake.settlesColumns)
     intake.note(rows.skippedComments, "comment line", "skipped")
     if let line = rows.scanner.firstMultilineCell {
       intake.note("a quoted cell on line \(line) spans lines")
@@ -47,7 +48,7 @@ final class DelimitedRows: TableRows {
   func next() throws -> Bool {
     while try scanner.next() {
       guard !scanner.isBlank, !repeatsHeader, !scanner.isRule else { continue }
-      guard !scanner.isComment else {
+      guard !scanner.isComment, !isRemark else {
         skippedComments += 1
         continue
       }
@@ -58,7 +59,7 @@ final class DelimitedRows: TableRows {
         )
       }
       // Among paths or levels, a "Total" that has rows after it may be their top node.
-      if let footer, layout.parent != nil { throw footer }
+      if let footer, layout.linksByID { throw footer }
       return true
     }
     if let footer { throw footer }
@@ -68,6 +69,8 @@ final class DelimitedRows: TableRows {
   func cell(_ column: Int) -> Bytes {
     scanner.cell(column)
   }
+
+  func indent(of column: Int) -> Int { scanner.indent(of: column) }
 
   /// Empty cells are left out.
   func data() -> Bytes {
@@ -81,6 +84,12 @@ final class DelimitedRows: TableRows {
     return object.finish()
   }
 
+  /// Above a table's first row, and anywhere among lineages, a line that starts with # is no row.
+  private var isRemark: Bool {
+    scanner.cell(0).first == UInt8(ascii: "#")
+      && (layout.isOfLineages || line < table.sample.rows.first?.line ?? 0)
+  }
+
   /// As in files that were joined end to end.
   private var repeatsHeader: Bool { scanner.recordText.equals(headerText) }
 
@@ -90,7 +99,7 @@ final class DelimitedRows: TableRows {
       text.utf8.count < 16
         && ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(text).key)
     }
-    guard let parent = layout.parent else {
+    guard layout.linksByID else {
       let places = layout.structure.columns
       guard !places.isEmpty, places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
       let first = cell(places[0])
@@ -98,7 +107,7 @@ final class DelimitedRows: TableRows {
         ? first.text : nil
     }
     guard let name = layout.name, let id = layout.id, cell(name).isEmpty,
-      cell(parent).isEmpty, !scanner.isQuoted(name)
+      layout.parent.map(cell)?.isEmpty ?? true, !scanner.isQuoted(name)
     else { return nil }
     return isSum(cell(id).text) || cell(id).contains(0x20) ? cell(id).text : nil
   }
@@ -116,7 +125,9 @@ final class DelimitedRows: TableRows {
       )
     }
     // Only among short rows of levels or paths is a lone cell a row.
-    if count == 1, layout.parent == nil ? ![1, .max].contains(narrowestRow) : layout.name != nil {
+    if count == 1, scanner.separator != DelimitedScanner.sheetSeparator,
+      layout.parent == nil ? ![1, .max].contains(narrowestRow) : layout.name != nil
+    {
       throw malformed(
         "\(quoted(cell(0).text)) has no separator, so it is not a row; "
           + "remove it, or start it with # to make it a comment")

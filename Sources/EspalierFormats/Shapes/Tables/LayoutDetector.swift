@@ -1,23 +1,5 @@
 import Espalier
 
-/// Where the rows of delimited text start, and what its columns are.
-struct DelimitedTable {
-  let separator: UInt8
-  /// Nil if the table has no header.
-  let headerLine: Int?
-  let layout: TableLayout
-
-  var summary: String {
-    let format =
-      switch Unicode.Scalar(separator) {
-      case "\t": "TSV"
-      case ",": "CSV"
-      default: "CSV separated by \(quoted(Unicode.Scalar(separator)))"
-      }
-    return "\(format) with \(headerLine.map { "its header on line \($0)" } ?? "no header")"
-  }
-}
-
 /// Finds a table's separator and header row.
 struct LayoutDetector {
   private typealias Header = (separator: UInt8, record: TableSample.Record)
@@ -29,14 +11,17 @@ struct LayoutDetector {
   private let heads: [DelimitedSample]
 
   init(text: Bytes, options: ShapeOptions) {
-    let usual = Array(
-      (options.format == .tsv ? "\t" : options.format == .csv ? ",;|" : "\t,;|").utf8)
+    let usual =
+      options.format == .workbook
+      ? [DelimitedScanner.sheetSeparator]
+      : Array((options.format == .tsv ? "\t" : options.format == .csv ? ",;|" : "\t,;|").utf8)
     func heads(_ separators: [UInt8]) -> [DelimitedSample] {
       separators.map { DelimitedSample(text, separator: $0, limit: Self.headerSearch) }
     }
     var options = options
     // The separator is that of the cells if the first row has it, and else that of the paths.
-    let stated = options.pathColumn == nil ? heads(options.cellSeparators) : []
+    let stated =
+      options.pathColumn == nil && options.format != .workbook ? heads(options.cellSeparators) : []
     let others = heads(usual)
     let cutsCells =
       stated.contains { $0.records.first?.cells.count ?? 0 > 1 || usual.contains($0.separator) }
@@ -59,12 +44,13 @@ struct LayoutDetector {
         || header.cells.contains { FieldName($0).idRank > 1 || FieldName($0).nameRank > 2 })
   }
 
-  /// The separator that cuts nearly every line into the same number of cells, if one does.
-  var regularSeparator: UInt8? {
-    guard let head = widest, head.usualWidth > 1,
-      head.records.count(where: { $0.cells.count > 1 }) * 5 >= head.records.count * 4
+  /// The first records, if one separator cuts nearly all of them into cells.
+  var regularSample: DelimitedSample? {
+    guard let head = likeliest, head.usualWidth > 1,
+      head.isStaircase
+        || head.records.count(where: { $0.cells.count > 1 }) * 5 >= head.records.count * 4
     else { return nil }
-    return head.separator
+    return head
   }
 
   func detect() throws -> DelimitedTable {
@@ -79,7 +65,10 @@ struct LayoutDetector {
 
   private func find() throws -> DelimitedTable {
     if let (separator, header) = knownHeader { return try table(sample(separator), header: header) }
-    guard let head = widest, head.usualWidth > 1 || options.namesColumns else {
+    guard let head = likeliest,
+      head.usualWidth > 1 || options.namesColumns
+        || options.format == .workbook && head.usualWidth == 1
+    else {
       throw heads.lazy.compactMap(\.failure).first
         ?? EspalierError(
           .invalidInput,
@@ -91,10 +80,23 @@ struct LayoutDetector {
     return try tableWithoutKnownHeader(sample(head.separator))
   }
 
-  private var widest: DelimitedSample? { heads.max { $0.usualWidth < $1.usualWidth } }
+  /// The separator that gives the most cells, unless it only cuts up one cell of a regular table.
+  private var likeliest: DelimitedSample? {
+    let outer = heads.first { head in
+      guard head.isRegular else { return false }
+      let table = TableSample(header: [], rows: head.records)
+      return head.separator == 0x09
+        && table.values(in: 0).allSatisfy { !$0.contains(",") && !$0.contains(";") }
+        || table.examined.dropFirst(head.separator == 0x09 ? 0 : 1).prefix(30).contains {
+          PathSyntax.detect(in: table.values(in: $0), stated: nil)?.isLineage == true
+        }
+    }
+    return outer ?? heads.max { $0.usualWidth < $1.usualWidth }
+  }
 
   /// The best header is the widest: under a wrong separator, its cells run together.
   private var knownHeader: Header? {
+    guard !options.hasNoHeader else { return nil }
     let headers: [Header] = heads.compactMap { head in header(in: head).map { (head.separator, $0) }
     }
     return headers.first {
@@ -111,13 +113,13 @@ struct LayoutDetector {
 
   private func table(_ sample: DelimitedSample, header: TableSample.Record) throws -> DelimitedTable
   {
-    let table = TableSample(header: header.cells, rows: sample.rows(after: header.line))
+    let table = sample.table(header: header.cells, after: header.line)
     guard !table.rows.isEmpty else {
-      throw sample.failure ?? EspalierError(.invalidInput, "there are no nodes")
+      throw sample.failure ?? EspalierError.noNodes
     }
     return DelimitedTable(
       separator: sample.separator, headerLine: header.line,
-      layout: try ColumnChooser(table: table, options: options).layout())
+      layout: try ColumnChooser(table: table, options: options).layout(), sample: table)
   }
 
   /// The record that names the structure's columns and looks most like a header, not a title or a row.
@@ -151,23 +153,30 @@ struct LayoutDetector {
     }
     guard record.filledCount > 1 else { return false }
     let fields = record.cells.prefix(200).filter { $0.count <= 40 }.map(FieldName.init)
-    return fields.contains { $0.isParent || $0.key == "path" }
+    return fields.contains { $0.isParent || $0.key == "path" || $0.key == "lft" }
       || LevelColumns(table: TableSample(header: record.cells, rows: [])).byNames != nil
   }
 
   /// The first full row is either data, or a header in unknown words.
   private func tableWithoutKnownHeader(_ sample: DelimitedSample) throws -> DelimitedTable {
-    let rows = Array(sample.records.drop { $0.cells.count == 1 && sample.usualWidth > 1 })
-    guard let first = rows.first else {
-      throw sample.failure ?? EspalierError(.invalidInput, "there are no nodes")
+    let hasTitles = sample.usualWidth > 1 && !options.hasNoHeader && !sample.isStaircase
+    var rows = Array(sample.records.drop { hasTitles && $0.cells.count == 1 })
+    // Tools put remarks above a table, and then its header, each after a #.
+    let remarks = rows.prefix { $0[0].hasPrefix("#") && $0[0].dropFirst().first?.isNumber != true }
+    if let last = remarks.last, remarks.count * 2 < rows.count, !options.hasNoHeader {
+      if last.cells.count >= sample.usualWidth { return try table(sample, header: last) }
+      rows.removeFirst(remarks.count)
     }
+    guard let first = rows.first else { throw sample.failure ?? EspalierError.noNodes }
     let named = [options.idColumn, options.nameColumn] + options.structureColumns
-    let whole = TableSample(header: [], rows: rows)
-    if named.allSatisfy({ $0.map { Int($0) != nil } ?? true }),
-      let layout = try ColumnChooser(table: whole, options: options).layoutIfClear(),
-      isData(first, in: whole, layout: layout)
+    let whole = sample.table(header: [], after: first.line - 1)
+    let chooser = ColumnChooser(table: whole, options: options)
+    if options.hasNoHeader || named.allSatisfy({ $0.map { Int($0) != nil } ?? true }),
+      let layout = try options.hasNoHeader ? chooser.layout() : chooser.layoutIfClear(),
+      options.hasNoHeader || isData(first, in: whole, layout: layout)
     {
-      return DelimitedTable(separator: sample.separator, headerLine: nil, layout: layout)
+      return DelimitedTable(
+        separator: sample.separator, headerLine: nil, layout: layout, sample: whole)
     }
     let fullest = rows.prefix(Self.headerSearch).map(\.filledCount).max() ?? 0
     let header = rows.first { $0.filledCount >= min(fullest, 2) && $0.filledCount * 2 > fullest }
@@ -187,13 +196,28 @@ struct LayoutDetector {
     switch layout.structure {
     case .flat: return false
     case .parent, .depth: return true
+    case .nestedSet: return layout.order.flatMap { Int(first[$0.left]) } != nil
+    case .codes:
+      let code = first[layout.id ?? 0]
+      return !code.contains(" ")
+        && (code.contains(where: \.isNumber) && !FieldName(code).isCode
+          || rest.contains { $0[layout.id ?? 0].hasPrefix(code) })
+    case .indent:
+      // A header has words over the numbers, and nothing is indented under it.
+      let numbers = table.examined.filter { column in rest.allSatisfy { Double($0[column]) != nil }
+      }
+      let name = layout.name ?? 0
+      return numbers.isEmpty
+        ? rest.first?.indent(of: name) ?? 0 > first.indent(of: name)
+        : numbers.allSatisfy { Double(first[$0]) != nil }
     case .path(let column, let syntax):
       let names = syntax.names(in: first[column])
       return names.count > 1 || rest.contains { syntax.names(in: $0[column]).first == names.first }
     case .levels(let columns):
       let top = columns[0]
-      return !first[top].isEmpty
-        && (rest.first?[top] == "" || rest.contains { $0[top] == first[top] })
+      // Rows that repeat their levels leave none out, so the first column is an empty one.
+      let isStaircase = rest.first?[top] == "" && layout.skippedWhenBlank.isEmpty
+      return !first[top].isEmpty && (isStaircase || rest.contains { $0[top] == first[top] })
     }
   }
 }

@@ -29,6 +29,8 @@ struct LevelColumns {
   /// The first run of columns in which each divides the one before it. Empty if there is none.
   var byValues: [Int] {
     let all = table.examined.prefix(30).filter { !table.values(in: $0).isEmpty }
+    // With one cell in each row, the column is the level.
+    if all.count > 1, table.rows.allSatisfy({ $0.filledCount == 1 }) { return all }
     // Columns of codes may stand between those of names. Codes alone are levels only as a staircase.
     let words = chain(among: all.filter(table.holdsWords))
     let any = chain(among: all)
@@ -55,6 +57,24 @@ struct LevelColumns {
   /// Whether most rows leave the first level blank, for "as above".
   func isStaircase(_ columns: [Int]) -> Bool {
     table.values(in: columns[0]).count * 3 < table.rows.count * 2 + 1
+  }
+
+  /// The columns in which rows repeat the value above at least as often as they leave it out. There a
+  /// blank can't mean "as above".
+  func repeating(_ columns: [Int]) -> Set<Int> {
+    Set(
+      columns.dropLast().enumerated().filter { level, column in
+        var (last, repeats, blanks) = ("", 0, 0)
+        for row in table.rows {
+          let goesDeeper = columns.dropFirst(level + 1).contains { !row[$0].isEmpty }
+          if row[column].isEmpty {
+            blanks += goesDeeper && columns.prefix(level).allSatisfy { row[$0].isEmpty } ? 1 : 0
+          } else {
+            (last, repeats) = (row[column], repeats + (goesDeeper && row[column] == last ? 1 : 0))
+          }
+        }
+        return repeats > 0 && repeats >= blanks
+      }.map(\.element))
   }
 
   /// Each row's path, with leading blanks filled from the rows above.
@@ -93,7 +113,8 @@ struct LevelColumns {
     guard !table.holdsNumbers(next) || !table.holdsWords(columns[0]) else { return false }
     let before = Set(paths(columns)).count
     // A column that is nearly unique is not divided by the few rows that repeat in it.
-    return (Set(paths(columns + [next])).count - before) * 20 > before && isNested(filled)
+    return (Set(paths(columns + [next])).count - before) * 20 > min(before, filled.count * 10)
+      && isNested(filled)
   }
 
   /// Whether the last steps mostly have one parent each. A few names, such as "Other", may recur.

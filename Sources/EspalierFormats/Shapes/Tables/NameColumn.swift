@@ -14,6 +14,18 @@ struct NameColumn {
   /// A column that is called `name`, `title` or the like.
   var usual: Int? { candidates.filter { rank($0) > 2 }.max { rank($0) < rank($1) } }
 
+  /// The first column that nearly every row has text in, rather words than not.
+  var anyText: Int? {
+    let full = candidates.filter { isFull($0) && !table.holdsNumbers($0) }
+    return full.first(where: couldName) ?? full.first(where: table.holdsWords) ?? full.first
+  }
+
+  /// Of titles in several languages or lengths, the first.
+  func firstTitle(after codes: Int) -> Int? {
+    candidates.first { rank($0) == 2 && isFull($0) }
+      ?? candidates.first { $0 > codes && couldName($0) }
+  }
+
   /// For rows that are known by `codes`, which are ids or paths. Nil if those are the best names.
   func find(beside codes: Int, parent: Int?) throws -> Int? {
     guard !table.header.isEmpty else {

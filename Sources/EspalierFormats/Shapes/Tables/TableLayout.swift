@@ -10,6 +10,12 @@ struct TableLayout {
     case levels([Int])
     /// The rows are in tree order, each with the number of its level.
     case depth(column: Int)
+    /// The rows are in tree order, and their names are indented.
+    case indent
+    /// The ids nest by their starts. See ``CodeTree``.
+    case codes(boundary: UInt8?)
+    /// A row lies under those whose bounds enclose its own. A column of levels then says nothing more.
+    case nestedSet(depth: Int?)
     /// Every row is a top node.
     case flat
 
@@ -17,9 +23,17 @@ struct TableLayout {
       switch self {
       case .parent(let column, _), .path(let column, _), .depth(let column): [column]
       case .levels(let columns): columns
-      case .flat: []
+      case .nestedSet(let depth): depth.map { [$0] } ?? []
+      case .flat, .indent, .codes: []
       }
     }
+  }
+
+  /// The columns of a nested set, which give the order of the rows.
+  struct Order {
+    let left: Int
+    let right: Int
+    let tree: Int?
   }
 
   /// As they stand in the header, or empty.
@@ -35,6 +49,16 @@ struct TableLayout {
   var pathsLeadToParents: Bool = false
   /// Whether the paths are made of codes, which make better ids than a path of names would.
   var pathsAreCodes: Bool = false
+
+  var order: Order?
+  /// The level columns in which a blank is a level that the row skips, and not "as above".
+  var skippedWhenBlank: Set<Int> = []
+
+  var isOfLineages: Bool {
+    if case .path(_, let syntax) = structure { syntax.separatesLineages } else { false }
+  }
+  /// Whether each row has an id, by which others find it.
+  var linksByID: Bool { if case .codes = structure { true } else { parent != nil } }
 
   var parent: Int? { if case .parent(let column, _) = structure { column } else { nil } }
 
@@ -64,6 +88,9 @@ struct TableLayout {
       case .path(let column, let syntax):
         "path \(quoted(title(column))) separated by \(quoted(syntax.separator))"
       case .flat: "every row a top node"
+      case .indent: "nested by indent"
+      case .codes: "nested by the starts of the ids"
+      case .nestedSet: "a nested set"
       case .depth(let column): "level number \(quoted(title(column)))"
       case .levels(let columns):
         "levels " + columns.map { quoted(title($0)) }.joined(separator: " ")
@@ -72,7 +99,7 @@ struct TableLayout {
       role("id", id), place,
       role(
         pathsLeadToParents ? "under that a node named" : "name", name ?? (parent == nil ? nil : id)),
-      role("expanded", expanded), role("selected", selected),
+      role("in the order of", order?.left), role("expanded", expanded), role("selected", selected),
       Self.summary(ofData: dataColumns.map(\.key)),
     ]
     return parts.compactMap { $0 }.joined(separator: ", ")

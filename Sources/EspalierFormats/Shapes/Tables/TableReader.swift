@@ -1,20 +1,5 @@
 import Espalier
 
-/// The rows of a table, whatever kind of file holds it.
-protocol TableRows: AnyObject {
-  var line: Int { get }
-  var fractionDone: Double { get }
-
-  /// Moves to the next row, and returns false at the end.
-  func next() throws -> Bool
-
-  /// Valid until the next row, like the data.
-  func cell(_ column: Int) throws -> Bytes
-
-  /// The data columns as a JSON object, or nothing.
-  func data() throws -> Bytes
-}
-
 /// Makes a node of each row of a table.
 struct TableReader<Rows: TableRows> {
   private let rows: Rows
@@ -25,8 +10,11 @@ struct TableReader<Rows: TableRows> {
   /// The node that each level column named last, for the blanks that mean "as above".
   private var above: [Int?]
   private var skippedLevels: Int = 0
-  /// The last row and its ancestors, where rows give the number of their level.
-  private var lineage: [(depth: Int, node: Int)] = []
+  /// The last row and its ancestors, each with its level or its right bound.
+  private var lineage: [(mark: Int, node: Int)] = []
+  private var lastBounds: (tree: String, left: Int, line: Int)?
+  private let takesNA: [Bool]
+  var codes: CodeTree?
 
   init(_ rows: Rows, layout: TableLayout, options: ShapeOptions, intake: Intake) {
     self.rows = rows
@@ -36,6 +24,7 @@ struct TableReader<Rows: TableRows> {
     placer = PathPlacer(intake.draft)
     placer.dropsRepeatedData = options.levelColumns != nil || options.pathColumn != nil
     above = layout.structure.columns.map { _ in nil }
+    takesNA = layout.structure.columns.map { FieldName(layout.title($0)).isTaxonomicRank }
   }
 
   mutating func read() throws {
@@ -52,7 +41,14 @@ struct TableReader<Rows: TableRows> {
       case .flat:
         try intake.draft.add(content(code: .empty), under: Draft.top)
       case .depth(let column):
-        try addRow(depth: rows.cell(column).text)
+        try addRow(depth: number(in: column))
+      case .indent:
+        try addRow(depth: layout.name.map(rows.indent) ?? 0)
+      case .codes:
+        let parent = try cell(layout.id).flatMap { codes?.parent(of: $0) }
+        try addRow(parent: parent.flatMap { codes?[$0] } ?? .empty, hasDecimals: false)
+      case .nestedSet:
+        if let order = layout.order { try addRow(within: order) }
       case .levels(let columns):
         intake.draft.labelsAreCodes = layout.pathsAreCodes
         try addRow(at: follow(levels: columns), code: .empty)
@@ -60,7 +56,7 @@ struct TableReader<Rows: TableRows> {
       try intake.progress.step(rows.fractionDone)
     }
     placer.report(to: intake)
-    intake.note(skippedLevels, "blank level", "between filled ones skipped")
+    intake.note(skippedLevels, "blank level", "before a filled one skipped")
   }
 
   private func addRow(parent: Bytes, hasDecimals: Bool) throws {
@@ -71,14 +67,41 @@ struct TableReader<Rows: TableRows> {
       name: cell(layout.name) ?? id, data: rows.data(), traits: traits(), line: rows.line)
   }
 
-  private mutating func addRow(depth text: String) throws {
-    guard let depth = Int(text) else {
+  private mutating func addRow(depth: Int) throws {
+    while let last = lineage.last?.mark, last >= depth { lineage.removeLast() }
+    try addRow(marked: depth)
+  }
+
+  private mutating func addRow(within order: TableLayout.Order) throws {
+    let (tree, left, right) = try (
+      cell(order.tree)?.text ?? "", number(in: order.left), number(in: order.right)
+    )
+    if tree != lastBounds?.tree { (lineage, lastBounds) = ([], nil) }
+    while let last = lineage.last?.mark, last < left { lineage.removeLast() }
+    guard left < right, left != lastBounds?.left, right < lineage.last?.mark ?? .max else {
       throw EspalierError.malformed(
-        line: rows.line, "the level \(quoted(text)) is not a whole number")
+        line: rows.line,
+        "its bounds, \(left) and \(right), don't nest with those of \(lastBounds.map { "line \($0.line) and the rows over it" } ?? "a nested set"); renumber them, or read the parents with `parentColumn`"
+      )
     }
-    while let last = lineage.last?.depth, last >= depth { lineage.removeLast() }
-    lineage.append(
-      (depth, try intake.draft.add(content(code: .empty), under: lineage.last?.node ?? Draft.top)))
+    lastBounds = (tree, left, rows.line)
+    try addRow(marked: right)
+  }
+
+  private mutating func addRow(marked mark: Int) throws {
+    var content = try content(code: .empty)
+    if case .indent = layout.structure { content.name = content.name.trimmed }
+    lineage.append((mark, try intake.draft.add(content, under: lineage.last?.node ?? Draft.top)))
+  }
+
+  private func number(in column: Int) throws -> Int {
+    let text = try rows.cell(column).text
+    guard let number = Int(text) else {
+      throw EspalierError.malformed(
+        line: rows.line,
+        "\(quoted(layout.title(column))) is \(quoted(text)), which is not a whole number")
+    }
+    return number
   }
 
   private func content(code: Bytes) throws -> Draft.Content {
@@ -107,12 +130,15 @@ struct TableReader<Rows: TableRows> {
     var gaps = 0
     for (level, column) in columns.enumerated() {
       let label = try rows.cell(column)
-      guard !label.isEmpty, !label.equals("NULL"), !label.equals("-") else {
-        if node != nil { (above[level], gaps) = (nil, gaps + 1) }
+      let isUnknown =
+        takesNA[level] && (label.equals("NA") || label.equals("N/A") || label.equals("<NA>"))
+      guard !label.isEmpty, !isUnknown, !label.equals("NULL"), !label.equals("-") else {
+        guard node != nil || isUnknown || layout.skippedWhenBlank.contains(column) else { continue }
+        (above[level], gaps) = (nil, gaps + 1)
         continue
       }
       let parent = node ?? above[..<level].last { $0 != nil }.flatMap { $0 } ?? Draft.top
-      guard level == 0 || parent != Draft.top || areLevelsStated else {
+      guard gaps == level || parent != Draft.top || areLevelsStated else {
         throw EspalierError.malformed(
           line: rows.line,
           "no row above gives the levels that it leaves blank; list the level columns, from the top down, with `levelColumns`"
@@ -130,16 +156,17 @@ struct TableReader<Rows: TableRows> {
   }
 
   private func traits() throws -> SourceTraits {
-    SourceTraits(isExpanded: try isTrue(layout.expanded), isSelected: try isTrue(layout.selected))
+    try rows.traits.union(flag(in: layout.expanded, isSelection: false)).union(
+      flag(in: layout.selected, isSelection: true))
   }
 
-  private func isTrue(_ column: Int?) throws -> Bool {
-    guard let column else { return false }
+  private func flag(in column: Int?, isSelection: Bool) throws -> SourceTraits {
+    guard let column else { return [] }
     let text = try rows.cell(column).text
-    guard let truth = FieldName.truth(text) else {
+    guard let traits = FieldName.traits(saying: text, ofSelection: isSelection) else {
       throw EspalierError.malformed(
         line: rows.line, "\(quoted(layout.title(column))) is \(quoted(text)); write true or false")
     }
-    return truth
+    return traits
   }
 }

@@ -5,6 +5,10 @@ struct TableSample {
   struct Record {
     let line: Int
     let cells: [String]
+    /// The spaces before each cell's text, or nothing if no cell has any.
+    var indents: [Int] = []
+
+    func indent(of column: Int) -> Int { column < indents.count ? indents[column] : 0 }
 
     subscript(column: Int) -> String { column < cells.count ? cells[column] : "" }
 
@@ -19,7 +23,11 @@ struct TableSample {
   let rows: [Record]
   let width: Int
 
-  init(header: [String], rows: [Record]) {
+  /// Reads a column's values past the sample too, where the source can.
+  private let readColumn: ((Int) -> [String])?
+
+  init(header: [String], rows: [Record], readColumn: ((Int) -> [String])? = nil) {
+    self.readColumn = readColumn
     self.header = header
     self.rows = rows
     fields = header.map(FieldName.init)
@@ -56,6 +64,16 @@ struct TableSample {
 
   func values(in column: Int) -> [String] {
     rows.map { $0[column] }.filter { !$0.isEmpty }
+  }
+
+  /// For what shows only in the whole table.
+  func allValues(in column: Int) -> [String] { readColumn?(column) ?? values(in: column) }
+
+  /// How an option would name a column.
+  func reference(to column: Int) -> String {
+    let title = column < header.count ? header[column] : ""
+    return !title.isEmpty && !title.contains(",") && header.firstIndex(of: title) == column
+      ? title : "\(column + 1)"
   }
 
   func isUnique(_ column: Int) -> Bool {

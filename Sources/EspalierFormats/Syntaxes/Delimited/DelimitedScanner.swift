@@ -7,6 +7,9 @@ struct DelimitedScanner: ~Copyable {
   private static let quote: UInt8 = UInt8(ascii: "\"")
   private static let tab: UInt8 = UInt8(ascii: "\t")
 
+  /// Between the cells of a workbook's sheet, whose lines are counted by its rows.
+  static let sheetSeparator: UInt8 = 0x1F
+
   /// The number of columns, once the header has told it. It helps to read stray quotes in TSV.
   var width: Int?
   /// Whether a quote at the start of a cell may be plain text, as in most TSV.
@@ -16,12 +19,12 @@ struct DelimitedScanner: ~Copyable {
   private(set) var line: Int = 0
 
   private let text: Bytes
-  private let separator: UInt8
+  let separator: UInt8
   private(set) var position: Int = 0
   private var recordStart: Int = 0
   private var nextLine: Int = 1
   private var content: ByteBuffer = ByteBuffer()
-  private var cells: [(content: Range<Int>, isQuoted: Bool)] = []
+  private var cells: [(content: Range<Int>, isQuoted: Bool, start: Int)] = []
   private var recordEnd: Int = 0
 
   init(_ text: Bytes, separator: UInt8) {
@@ -52,7 +55,11 @@ struct DelimitedScanner: ~Copyable {
   /// A record that starts with `#` may also be a node with an id like `#1`. Database shells end a
   /// table with a count of its rows.
   var isComment: Bool {
-    if text[recordStart] == UInt8(ascii: "#") { return cellCount == 1 || cell(0).has("# ") }
+    if text[recordStart] == UInt8(ascii: "#")
+      || separator == Self.sheetSeparator && cell(0).has("# ")
+    {
+      return cellCount == 1 || cell(0).has("# ")
+    }
     guard cellCount == 1, cell(0).first == UInt8(ascii: "(") else { return false }
     return [" row)", " rows)"].contains(where: cell(0).text.hasSuffix)
   }
@@ -61,6 +68,13 @@ struct DelimitedScanner: ~Copyable {
   var isRule: Bool {
     separator == UInt8(ascii: "|") && content.count > 2
       && content.bytes.allSatisfy { $0.isOne(of: "-:+") }
+  }
+
+  /// The spaces before a cell's text, outside its quotes and inside them.
+  func indent(of column: Int) -> Int {
+    guard column < cells.count else { return 0 }
+    let (start, inside) = (cells[column].start, cell(column))
+    return skippingSpaces(from: start) - start + inside.leadingSpace
   }
 
   func isQuoted(_ column: Int) -> Bool {
@@ -75,9 +89,9 @@ struct DelimitedScanner: ~Copyable {
     (line, recordStart) = (nextLine, position)
 
     while true {
-      let start = content.count
+      let (start, offset) = (content.count, position)
       let isQuoted = try scanCell()
-      cells.append((start..<content.count, isQuoted))
+      cells.append((start..<content.count, isQuoted, offset))
       recordEnd = position
       guard cells.count <= Self.widest else {
         throw malformed("it has over \(Self.widest) cells, which is the limit")
@@ -123,7 +137,9 @@ struct DelimitedScanner: ~Copyable {
     try EspalierError.locating("line \(line)") { try InputLimit.line.check(closing - recordStart) }
     var index = opening + 1
     while index < closing {
-      if text[index].isLineEnd, startOfLine(after: index) == index + 1 {
+      if text[index].isLineEnd, separator != Self.sheetSeparator,
+        startOfLine(after: index) == index + 1
+      {
         firstMultilineCell = firstMultilineCell ?? nextLine
         nextLine += 1
       }

@@ -24,6 +24,12 @@ struct DataObject: ~Copyable {
     add(key.bytes, text: text)
   }
 
+  /// A number that JSON can't write, such as `.5`, is added as text.
+  mutating func add(_ key: StaticString, number: Bytes) {
+    begin(key.bytes)
+    if JSONScanner.isNumber(number) { json.append(number) } else { json.append(jsonString: number) }
+  }
+
   /// The object, or nothing if it has no members. Valid until the next change.
   mutating func finish() -> Bytes {
     if json.count > 0 { json.append(UInt8(ascii: "}")) }

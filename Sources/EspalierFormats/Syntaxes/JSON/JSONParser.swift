@@ -26,3 +26,12 @@ extension Document {
     close()
   }
 }
+
+extension Document {
+  /// A number that JSON can't write, such as `nan` or `0x1F`, stays as text.
+  package func add(number: String, line: Int) throws {
+    try number.withBytes {
+      try add(JSONScanner.isNumber($0) ? .number : .string, text: $0, line: line)
+    }
+  }
+}

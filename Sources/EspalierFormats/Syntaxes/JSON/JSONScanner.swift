@@ -39,6 +39,22 @@ struct JSONScanner: ~Copyable {
     } catch { return false }
   }
 
+  static func isValid(_ source: Bytes) -> Bool {
+    var scanner = JSONScanner(source, isLenient: true)
+    do {
+      while try scanner.next() != nil {}
+      return true
+    } catch {
+      return false
+    }
+  }
+
+  static func isNumber(_ source: Bytes) -> Bool {
+    guard source.allSatisfy({ $0.isDigit || $0.isOne(of: "+-.eE") }) else { return false }
+    var scanner = JSONScanner(source)
+    return (try? scanner.next()) == .number && scanner.position == source.count
+  }
+
   /// Nil at the end of the text.
   mutating func next() throws -> Token? {
     try skipSpace()

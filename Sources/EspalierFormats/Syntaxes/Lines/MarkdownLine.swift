@@ -10,17 +10,13 @@ struct MarkdownLine {
 
   private static let bullets: [StaticString] = ["-", "*", "+", "•", "◦", "▪"]
 
-  /// In columns, with a tab stop at every fourth.
-  let indent: Int
   private(set) var kind: Kind = .prose
   /// What follows the marker.
   private(set) var text: Bytes
+  /// In bytes.
+  private(set) var markerLength: Int = 0
 
   init(_ line: Bytes) {
-    // Of a no-break space, C2 A0, the first byte counts.
-    indent = zip(line, line.dropFirst()).prefix {
-      $0.isSpace || $0 == 0xA0 || ($0, $1) == (0xC2, 0xA0)
-    }.reduce(0) { $1.0 == 0x09 ? $0 + 4 - $0 % 4 : $1.0 == 0xA0 ? $0 : $0 + 1 }
     let whole = line.trimmed
     text = whole
     guard let first = whole.first else { return }
@@ -31,7 +27,7 @@ struct MarkdownLine {
       if first == UInt8(ascii: "~") || !whole.drop(while: { $0 == first }).contains(first) {
         kind = .fence
       }
-    } else if first.isOne(of: "-*_="), whole.allSatisfy({ $0 == first || $0.isSpace }),
+    } else if first.isOne(of: "-*_"), whole.allSatisfy({ $0 == first || $0.isSpace }),
       whole.count(where: { $0 == first }) > 2
     {
       kind = .rule
@@ -45,7 +41,7 @@ struct MarkdownLine {
     guard let (kind, length) = marker,
       length == whole.count || whole[length].isSpace || whole.has("\u{A0}", at: length)
     else { return }
-    self.kind = kind
+    (self.kind, markerLength) = (kind, length)
     text = whole.part(from: length).trimmed
   }
 

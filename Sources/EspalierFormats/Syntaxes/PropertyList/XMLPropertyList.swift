@@ -59,12 +59,4 @@ extension Document {
     }
   }
 
-  /// A number that JSON can't write, such as `nan` or `0x1F`, stays as text.
-  func add(number: String, line: Int) throws {
-    let isJSON =
-      number.utf8.first.map { $0.isDigit || $0 == UInt8(ascii: "-") } == true
-      && number.utf8.allSatisfy { $0.isDigit || $0.isOne(of: "+-.eE") }
-      && "{\"n\":\(number)}".withBytes(JSONScanner.isCompactObject)
-    try number.withBytes { try add(isJSON ? .number : .string, text: $0, line: line) }
-  }
 }

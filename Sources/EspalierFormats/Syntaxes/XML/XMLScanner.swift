@@ -32,11 +32,23 @@ struct XMLScanner: ~Copyable {
   var depth: Int { open.count }
   var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
 
+  /// The element's name without its namespace's prefix.
+  var localName: Bytes { Self.local(name) }
+
+  static func local(_ name: Bytes) -> Bytes {
+    name.part(from: name.lastIndex(of: UInt8(ascii: ":")).map { $0 + 1 } ?? 0)
+  }
+
+  /// The value of the attribute with this local name, until the next token.
+  func attribute(_ wanted: StaticString) -> Bytes? {
+    attributes.first { Self.local($0.name).equals(wanted) }.map { text.part($0.value) }
+  }
+
   /// The name of the outermost element.
   static func rootName(of source: Bytes) throws -> String {
     var scanner = XMLScanner(source)
     _ = try scanner.next()
-    return scanner.name.text.lowercased()
+    return scanner.localName.text.lowercased()
   }
 
   /// Nil after the outermost element.
@@ -89,10 +101,16 @@ struct XMLScanner: ~Copyable {
       decoded.append(text)
       return .text
     } else if source.has("<!", at: position) {
-      guard try take(from: 2, through: ">").offset(of: "[") == nil else {
-        throw malformed(
-          "the DOCTYPE has declarations of its own, such as entities, which are not read; remove it, and write their text out"
-        )
+      let start = position
+      if try take(from: 2, through: ">").offset(of: "[") != nil {
+        position = start
+        guard source.offset(of: "<!ENTITY", from: start) == nil else {
+          throw malformed(
+            "the DOCTYPE declares entities, which are not read; remove it, and write their text out"
+          )
+        }
+        _ = try take(from: 2, through: "]")
+        _ = try take(from: 0, through: ">")
       }
     } else {
       return try startTag()

@@ -1,0 +1,262 @@
+import Espalier
+
+/// How much of a text each way of reading it explains, from 0 to 1.
+///
+/// A reading explains a line if its format gives that line a part to play. It gets less for a line that
+/// it can only pass over or take for a name, when the line looks like something else.
+struct Evidence {
+  struct Candidate {
+    let format: SourceFormat
+    let share: Double
+    let fileExtensions: [String]
+    /// What it is, and the options that choose it.
+    let advice: String
+  }
+
+  private let options: ShapeOptions
+  private let fileExtension: String
+  private let detector: LayoutDetector
+  private let paths: PathListReader
+  /// The first lines that are not blank, without those inside a table's quoted cells.
+  private let lines: [Lines.Line]
+  /// Those that are not comments either.
+  private let content: [Lines.Line]
+  private let indents: [Indentation]
+  private let starts: [MarkdownLine]
+  private let table: DelimitedSample?
+  private let markdown: MarkdownSurvey
+
+  init(text: Bytes, options: ShapeOptions, fileExtension: String) {
+    (self.options, self.fileExtension) = (options, fileExtension)
+    detector = LayoutDetector(text: text, options: options)
+    table = detector.regularSample
+    let sample = Lines.sample(of: text)
+    var inCells: Set<Int> = []
+    if let table, table.isRegular {
+      for record in DelimitedSample(text, separator: table.separator, limit: Lines.sampleSize)
+        .records
+      {
+        inCells.formUnion(
+          record.line + 1..<record.line + 1
+            + record.cells.reduce(0) { $0 + $1.count(where: \.isNewline) })
+      }
+    }
+    lines = sample.filter { !inCells.contains($0.number) }
+    content = lines.filter { !$0.isComment }
+    indents = content.map { Indentation($0.bytes) }
+    starts = content.map { MarkdownLine($0.bytes) }
+    paths = PathListReader(sample: lines, options: options)
+    markdown = MarkdownSurvey(text, through: sample.last?.number ?? 0, skipping: inCells)
+  }
+
+  /// Best first. Of two that explain as much, the earlier gives the ids that marks may already hang on.
+  func candidates() throws -> [Candidate] {
+    guard !lines.isEmpty else { throw EspalierError(.invalidInput, "there are no nodes in it") }
+    let yaml = YAMLSurvey(lines: content)
+    let (org, table) = (orgShare, tableShare)
+    // What is typed like YAML may be meant as an outline, unless it shows a habit of YAML's own.
+    let isSurelyYAML =
+      yaml.hasFieldKeys || options.namesKeys
+      || yaml.share > 0.9 && ["yaml", "yml"].contains(fileExtension) && yaml.hasNestedValues
+    let yamlShare =
+      yaml.hasFieldKeys
+      ? 1
+      : yaml.share
+        * (yaml.hasNestedValues || isSurelyYAML
+          || yaml.headsLists && content.count < lines.count && !isTypedOutline ? 1 : 0.95)
+    let asYAML = Candidate(
+      format: .yaml, share: yamlShare, fileExtensions: ["yaml", "yml"],
+      advice: "YAML, with `format = .yaml`")
+    let asTable = Candidate(
+      format: .csv, share: table, fileExtensions: ["csv", "tsv"],
+      advice: "a table, with `format = .csv` or `format = .tsv`")
+    if isSurelyYAML && yamlShare > 0.5 && !(yaml.share < 0.9 && detector.hasKnownHeader)
+      || options.namesColumns && yamlShare > 0.9
+    {
+      return [asYAML]
+    }
+    if options.namesColumns || options.hasNoHeader || detector.hasKnownHeader {
+      return [asTable.explainingAll]
+    }
+    let asOrg = Candidate(
+      format: .org, share: org, fileExtensions: ["org"],
+      advice: "Org headings, with `format = .org`")
+    if org == 1 { return [asOrg] }
+    let asMarkdown = Candidate(
+      format: .markdown, share: markdownShare, fileExtensions: ["md", "markdown"],
+      advice: "Markdown, with `format = .markdown`")
+    if options.usesHeadings { return [asMarkdown.explainingAll] }
+    try refuseProgramCode()
+    let asOutline = Candidate(
+      format: .indentedText, share: outlineShare, fileExtensions: [],
+      advice: "indented text, with `format = .indentedText`")
+    let asPaths = Candidate(
+      format: .paths, share: pathShare * (table > 0 ? 0.8 : 1), fileExtensions: [],
+      advice: "a path on each line, with `format = .paths`")
+    return [asMarkdown, asOutline, asTable, asPaths, asYAML, asOrg].filter { $0.share > 0 }.sorted {
+      $0.share > $1.share
+    }
+  }
+
+  private func share(_ weight: (Int) -> Double) -> Double {
+    content.isEmpty
+      ? 0 : max(content.indices.reduce(0) { $0 + weight($1) }, 0) / Double(content.count)
+  }
+
+  private var arePaths: Bool { paths.evidence.map { $0.isConvincing || $0.isStated } ?? false }
+
+  /// Tabs between words make a table, and tabs before them an outline.
+  private func hasCells(_ line: Int) -> Bool { indents[line].name.contains(0x09) }
+
+  /// As an export writes them.
+  private var hasFlagsAfterPaths: Bool {
+    let rows = content.map { PathListReader.splitFlags($0.bytes) }
+    return rows.contains { !$0.traits.isEmpty } && !rows.contains { $0.path.contains(0x09) }
+  }
+
+  /// Whether each line is a code and a name, wherever it starts.
+  private var isCodedOutline: Bool {
+    Set(indents.map(\.tabs)).count > 1 && Set(indents.map { $0.name.count { $0 == 0x09 } }) == [1]
+      && indents[0].name.first?.isDigit == true
+  }
+
+  private var tableShare: Double {
+    guard let table, !indents.contains(where: \.isDrawn), !hasFlagsAfterPaths, !isCodedOutline
+    else { return 0 }
+    if table.isStaircase { return 1 }
+    let separator = table.separator
+    let isRagged = Set(table.records.map(\.cells.count)).count > 1
+    // A comma in a sentence has a space after it.
+    let isProse =
+      separator != UInt8(ascii: "|")
+      && content.allSatisfy { line in
+        zip(line.bytes, line.bytes.dropFirst()).allSatisfy { $0 != separator || $1 == 0x20 }
+      }
+      && (isRagged
+        || content.contains { $0.bytes[0].isSpace || $0.bytes.offset(of: " > ") != nil })
+    guard separator == 0x09 ? content.indices.contains(where: hasCells) : !isProse,
+      !(arePaths && paths.evidence?.syntax.separator.utf8.first == separator && isRagged)
+    else { return 0 }
+    let rows = table.records.drop { $0.cells.count == 1 }
+    return Double(rows.count { $0.cells.count > 1 }) / Double(rows.count)
+      * (starts.first?.kind == .item ? 0.8 : 1)
+  }
+
+  private var pathShare: Double {
+    if hasFlagsAfterPaths { return 1 }
+    guard arePaths, let evidence = paths.evidence,
+      paths.hasIDs || indents.count(where: \.isIndented) * 5 < content.count
+    else { return 0 }
+    let lines = share {
+      paths.hasIDs ? 1 : indents[$0].isIndented || starts[$0].kind == .item ? 0 : 1
+    }
+    return lines
+      * (evidence.isClosed || paths.hasIDs
+        ? 1 : max(0.7, Double(evidence.split) / Double(evidence.total)))
+  }
+
+  private var outlineShare: Double {
+    if isCodedOutline { return 1 }
+    if isTypedOutline {
+      // Among rows of cells, a line without a marker is their header.
+      return share {
+        table?.separator == 0x09 && hasCells($0) && OutlineMarker(indents[$0].name) == nil ? 0 : 1
+      }
+        * (tableShare > 0 && table?.separator != 0x09 && table?.isRegular == true
+          && starts[0].kind != .item ? 0.9 : 1)
+    }
+    guard indents.contains(where: \.isIndented) else { return 0 }
+    func isWrapped(_ line: Int) -> Bool {
+      guard line > 0, line < content.count, let first = indents[line].name.first else {
+        return false
+      }
+      let above = indents[line - 1].name
+      return first.isLetter && first == first.asciiLowercased && above.count { $0 == 0x20 } >= 8
+        && above.last?.isOne(of: ".:") != true
+    }
+    let lines = share { hasCells($0) ? -4 : isWrapped($0) || isWrapped($0 + 1) ? 0 : 1 }
+    let isRivalled =
+      pathShare > 0 || tableShare > 0 || markdown.isDocument || markdown.levels.count > 1
+      || markdown.items * 2 >= content.count
+    return min(lines, 1) * (markdown.swallowsItems ? 1 : isRivalled ? 0.6 : 1)
+  }
+
+  /// Whether it has markers, but also lines that Markdown would drop or join, and none of prose.
+  private var isTypedOutline: Bool {
+    let markers = indents.map { OutlineMarker($0.name) }
+    guard starts.allSatisfy({ $0.kind == .prose || $0.kind == .item }),
+      starts.contains(where: { $0.kind == .prose }),
+      markdown.headings == 0 || markdown.items == 0 || markdown.joinsLabels,
+      OutlineMarker.shape(markers),
+      !(paths.hasIDs && paths.evidence?.syntax.isUsual == true && arePaths)
+    else { return false }
+    return zip(indents, markers).allSatisfy { indent, marker in
+      guard marker == nil, let first = indent.name.first else { return true }
+      // A word in lower case goes on from the item above.
+      let goesOn =
+        first.isLetter && first == first.asciiLowercased
+        && (indent.isIndented || starts[0].kind == .item)
+      return indent.name.count < 80 && indent.name.last != UInt8(ascii: ".")
+        && !first.isOne(of: "[<!") && !goesOn
+    }
+  }
+
+  private var markdownShare: Double {
+    let isNamed = ["md", "markdown"].contains(fileExtension)
+    guard
+      markdown.items > 1
+        || markdown.items == 1 && (content.count <= 2 || markdown.headings > 0 && isNamed)
+        || markdown.levels.count > 1 || markdown.headings > 0 && isNamed
+    else { return 0 }
+    let prose =
+      markdown.isDocument || isNamed && (markdown.items > 0 || pathShare == 0)
+      ? 0.9 : markdown.items == 0 ? 0.52 : 0.4
+    return isTypedOutline ? min(markdown.share(prose: prose), 0.8) : markdown.share(prose: prose)
+  }
+
+  /// Stars alone may be bullets. It is Org if it has anything else of Org's, or text under stars that
+  /// count levels.
+  private var orgShare: Double {
+    let headings = lines.compactMap { OrgReader.Heading($0.bytes) }
+    guard !headings.isEmpty, !lines.contains(where: { $0.bytes.has("```") }) else { return 0 }
+    let body = lines.drop { OrgReader.Heading($0.bytes) == nil }.filter {
+      OrgReader.Heading($0.bytes) == nil
+    }
+    let hasOwnMarks =
+      headings.contains { !$0.tags.isEmpty }
+      || lines.contains { $0.bytes.trimmed.has("#+") || $0.bytes.trimmed.equals(":PROPERTIES:") }
+    let startsWithHeading = content.first.flatMap { OrgReader.Heading($0.bytes) } != nil
+    let isNamed = fileExtension == "org"
+    if hasOwnMarks
+      || !body.isEmpty && headings.contains(where: { $0.level > 1 })
+        && (startsWithHeading || isNamed && !isTypedOutline)
+    {
+      return 1
+    }
+    return isNamed && !isTypedOutline && markdown.headings == 0
+      && body.contains { MarkdownLine($0.bytes).kind == .prose } ? 1 : 0
+  }
+
+  /// It is indented, and would make a tree of its punctuation.
+  private func refuseProgramCode() throws {
+    let code = indents.count { line in
+      let text = line.name
+      return text.last?.isOne(of: "{}[];,") == true
+        && (text.count < 3 || text.offset(of: "\": ") != nil || text.offset(of: " = ") != nil
+          || text.last?.isOne(of: "{[") == true)
+    }
+    guard code * 3 > content.count, code > 1, markdown.fencedLines * 3 < content.count,
+      content.contains(where: { $0.bytes.contains { $0.isOne(of: "{[") } })
+    else { return }
+    throw EspalierError(
+      .invalidInput,
+      "it looks like program code, which can't be read; convert it to JSON, or if it is an outline, set `format = .indentedText`"
+    )
+  }
+}
+
+extension Evidence.Candidate {
+  fileprivate var explainingAll: Self {
+    Self(format: format, share: 1, fileExtensions: fileExtensions, advice: advice)
+  }
+}

@@ -1,0 +1,59 @@
+import Espalier
+
+/// Settles which format some text has: by its signature, or else by weighing the evidence.
+struct FormatChooser {
+  /// A reading that explains less is not taken.
+  private static let enough: Double = 0.5
+  /// A file's extension may choose a reading that is this close to the best.
+  private static let margin: Double = 0.15
+
+  let text: Bytes
+  let options: ShapeOptions
+  /// In lower case, or empty.
+  let fileExtension: String
+  /// Reads the text in a format, and gives a number that is equal for equal trees.
+  let fingerprint: (SourceFormat) throws -> Int
+
+  func format() throws -> SourceFormat {
+    if let signed = try TextSignature.format(of: text, fileExtension: fileExtension) {
+      return signed
+    }
+    try Lines.checkLengths(in: text)
+    let candidates = try Evidence(text: text, options: options, fileExtension: fileExtension)
+      .candidates()
+    guard let best = candidates.first, best.share >= Self.enough else {
+      throw EspalierError(
+        .invalidInput,
+        (candidates.isEmpty
+          ? "found no table, paths, indentation or list in it"
+          : "no reading explains enough of it: \(Self.list(candidates))")
+          + "; name its format with `format`, and what separates its cells or names with `separator` "
+          + "(if no line is under another, `format = .indentedText` takes it as a plain list)")
+    }
+    let rivals = candidates.dropFirst().filter {
+      $0.share >= max(best.share - Self.margin, Self.enough)
+    }
+    if best.fileExtensions.contains(fileExtension) { return best.format }
+    if let named = rivals.first(where: { $0.fileExtensions.contains(fileExtension) }) {
+      return differs(named, from: best) ? named.format : best.format
+    }
+    let tied = rivals.filter { $0.share == best.share && differs($0, from: best) }
+    guard tied.isEmpty else {
+      throw EspalierError(
+        .invalidInput,
+        "it can be read in several ways, which give different trees: \(Self.list([best] + tied))")
+    }
+    return best.format
+  }
+
+  /// A rival that can't be read is none, unless it is YAML: that may only lack its library, or have a slip.
+  private func differs(_ rival: Evidence.Candidate, from best: Evidence.Candidate) -> Bool {
+    guard let tree = try? fingerprint(rival.format) else { return rival.format == .yaml }
+    return tree != (try? fingerprint(best.format))
+  }
+
+  private static func list(_ candidates: [Evidence.Candidate]) -> String {
+    candidates.map { "as \($0.advice), which explains \(Int($0.share * 100))% of its lines" }
+      .joined(separator: "; or ")
+  }
+}

@@ -1,0 +1,99 @@
+import Espalier
+
+/// Recognises the text that says what it is, in its first lines or by its brackets.
+enum TextSignature {
+  private static let otherThings: [(starts: [StaticString], what: String)] = [
+    (
+      ["format-version:", "[Term]"],
+      "an OBO ontology, in which a term may have several parents, and not a tree"
+    ),
+    (
+      ["!HDR", "!ACCNT", "!CUST", "!INVITEM", "!CLASS", "!TRNS", "!VEND"],
+      "a QuickBooks list (IIF), and not a tree; export the list as CSV or .xlsx, and import that"
+    ),
+    (["@prefix ", "@base ", "PREFIX "], "an RDF graph, and not a tree"),
+    (["digraph ", "digraph{", "strict digraph", "graph {"], "a Graphviz graph, and not a tree"),
+    (["graph [", "graph\n[", "Creator \""], "a GML graph, and not a tree"),
+    (["#NEXUS", "#nexus"], "a NEXUS file; save its tree as Newick, and import that"),
+    (["0 HEAD"], "a GEDCOM file, in which a person has two parents, and not a tree"),
+  ]
+  private static let otherXML: [String: String] = [
+    "rdf": "an RDF graph", "ontology": "an OWL ontology, which is a graph",
+    "graphml": "a GraphML graph", "gexf": "a GEXF graph",
+    "svg": "a drawing", "rss": "a feed", "feed": "a feed",
+  ]
+
+  static func format(of text: Bytes, fileExtension: String) throws -> SourceFormat? {
+    let start = text.trimmed
+    if let (_, what) = otherThings.first(where: { $0.starts.contains { start.has($0) } }) {
+      throw EspalierError(.invalidInput, "it is \(what)")
+    }
+    if NewickScanner.startsTree(start)
+      || start.has("(") && start.contains(UInt8(ascii: ",")) && !start.contains(where: \.isLineEnd)
+    {
+      return .newick
+    }
+    if start.has("%YAML") { return .yaml }
+    if startsJSON(start) {
+      return ["yaml", "yml"].contains(fileExtension) && !JSONScanner.isValid(start) ? .yaml : .json
+    }
+    return try markup(text)
+  }
+
+  private static func markup(_ text: Bytes) throws -> SourceFormat? {
+    let start = text.trimmed
+    guard start.has("<") else { return nil }
+    let head = start.prefix(1 << 16).map(\.asciiLowercased)
+    func has(_ words: StaticString...) -> Bool {
+      head.withUnsafeBufferPointer { head in words.contains { head.offset(of: $0) != nil } }
+    }
+    let root = Result { try XMLScanner.rootName(of: text) }
+    let name = (try? root.get()) ?? ""
+    if name == "opml" { return .opml }
+    if ["plist", "dict", "array"].contains(name) { return .propertyList }
+    if has("<!doctype netscape-bookmark")
+      || has("<dt><h3", "<dt><a ") && ["html", "meta", "dl", "title", "h1", ""].contains(name)
+    {
+      return .bookmarks
+    }
+    let isDeclared = start.has("<?") || start.has("<!D") || start.has("<!d")
+    // Markdown may start with a comment or with HTML, and a line of an outline with a bracket.
+    let lines = isDeclared ? [] : Lines.sample(of: text).map { MarkdownLine($0.bytes) }
+    let isClosed =
+      "</\(name)>".withBytes { end in
+        start.suffix(end.count).map(\.asciiLowercased).elementsEqual(end)
+      } && !["div", "p", "details"].contains(name)
+    let isAllTags =
+      lines.allSatisfy { $0.text.has("<") }
+      && (start.offset(of: "</") ?? start.offset(of: "=")) != nil
+    guard
+      isDeclared || isClosed || isAllTags
+        || start.last == UInt8(ascii: ">") && !lines.contains(where: { $0.kind != .prose })
+    else { return nil }
+    if let what = name == "html" || has("<!doctype html")
+      ? "an HTML page without bookmarks" : otherXML[try root.get()]
+    {
+      throw EspalierError(.invalidInput, "it is \(what), and not a tree")
+    }
+    return .xml
+  }
+
+  /// A line of an outline may start with a bracket too.
+  private static func startsJSON(_ text: Bytes) -> Bool {
+    var start = text
+    while let end = start.has("//")
+      ? start.firstIndex(where: \.isLineEnd)
+      : start.has("/*") ? start.offset(of: "*/").map({ $0 + 2 }) : nil
+    {
+      start = start.part(from: end).trimmed
+    }
+    guard start.has("{") || start.has("[") else { return false }
+    let rest = start.part(from: 1).trimmed
+    guard let next = rest.first, !next.isOne(of: "{[\"'"), !start[1].isLineEnd,
+      !rest.has("//"), !rest.has("/*")
+    else { return true }
+    let word = rest.skipping(from: 0) { $0.isLetter || $0.isDigit || $0.isOne(of: "_$.-") }
+    if start.has("{") { return next == UInt8(ascii: "}") || rest.has(":", at: word) }
+    return rest.equals("]") || (rest.has(",", at: word) && (next.isDigit || rest.has("null")))
+  }
+}

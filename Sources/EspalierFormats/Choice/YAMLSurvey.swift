@@ -1,0 +1,62 @@
+import Espalier
+
+/// What some lines would be, as YAML. It needs no library, so that a build without one can name the format.
+struct YAMLSurvey {
+  /// The share of the lines that YAML explains. It is 0 unless some key leads to more lines.
+  private(set) var share: Double = 0
+  /// Whether most lines start with a key in lower case, as a program's fields do.
+  private(set) var hasFieldKeys: Bool = false
+  /// Whether a key with its value is indented under another line.
+  private(set) var hasNestedValues: Bool = false
+  /// Whether several keys each lead to a list.
+  private(set) var headsLists: Bool = false
+
+  init(lines: [Lines.Line]) {
+    var (explained, fields, heads, nests) = (0, 0, 0, false)
+    // Text that is indented past `scalar` goes on with a value. Nothing may be indented past `full`.
+    var (scalar, full): (Int?, Int?) = (nil, nil)
+    var wasKey = false
+    for line in lines {
+      var indent = line.bytes.skipping(from: 0) { $0 == 0x20 }
+      var text = line.bytes.part(from: indent).trimmed
+      if indent > scalar ?? .max || text.has("#") || text.has("---") || text.equals("...") {
+        explained += 1
+        continue
+      }
+      let (isItem, start) = (text.has("- ") || text.equals("-"), indent)
+      while text.has("- ") { (text, indent) = (text.part(from: 1).trimmed, indent + 2) }
+      let colon = text.offset(of: ": ") ?? (text.last == UInt8(ascii: ":") ? text.count - 1 : nil)
+      let value = colon.map { text.part(from: $0 + 1).trimmed } ?? text
+      let isTooDeep = start > full ?? .max || line.bytes.has("\t")
+      if !isTooDeep, isItem || colon != nil { explained += 1 }
+      if let colon, colon > 0,
+        text.prefix(colon).allSatisfy({
+          $0.isLetter && $0 == $0.asciiLowercased || $0.isOne(of: "_")
+        })
+      {
+        fields += 1
+      }
+      if isItem, wasKey { heads += 1 }
+      if colon != nil, !isItem, start > 0, !isTooDeep {
+        (nests, hasNestedValues) = (true, hasNestedValues || !value.isEmpty)
+      }
+      let leadsOn =
+        value.isEmpty || value.equals("-")
+        || value[0].isOne(of: "&!#") && (value[0] == UInt8(ascii: "#") || !value.contains(0x20))
+      wasKey = colon != nil && leadsOn
+      let wraps =
+        !leadsOn
+        && (value[0].isOne(of: "|>")
+          || value[0].isOne(of: "[{\"'") && value.last?.isOne(of: "]}\"'") != true
+          || value.count > 50)
+      (scalar, full) = (
+        wraps ? indent - (colon == nil ? 1 : 0) : nil,
+        leadsOn ? nil : indent - (colon == nil ? 1 : 0)
+      )
+    }
+    guard nests || heads > 0 else { return }
+    share = Double(explained) / Double(lines.count)
+    hasFieldKeys = fields * 2 > lines.count && lines.contains { $0.bytes[0].isSpace }
+    headsLists = heads > 1
+  }
+}

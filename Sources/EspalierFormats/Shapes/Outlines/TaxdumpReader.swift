@@ -1,0 +1,78 @@
+import Espalier
+import EspalierSystem
+
+/// Reads the NCBI Taxonomy from the two files of its dump that give parents, ranks and names.
+enum TaxdumpReader {
+  private static let files: (nodes: String, names: String) = ("nodes.dmp", "names.dmp")
+
+  static func isDump(_ folder: String) -> Bool {
+    [files.nodes, files.names].allSatisfy { access("\(folder)/\($0)", F_OK) == 0 }
+  }
+
+  static func read(_ folder: String, into intake: Intake) throws {
+    intake.note("an NCBI taxdump, with the scientific names, and the rank as data")
+    let names = SourceRecords()
+    try forEachRow(of: files.names, in: folder, width: 4) { cells, line in
+      if cells[3].equals("scientific name") {
+        try names.add(
+          id: cells[0], parent: .empty, name: cells[1], data: .empty, traits: [], line: line)
+      }
+      try intake.progress.step(0)
+    }
+    // Both files are usually in one order, and then need no index.
+    var (next, index): (Int, Interner?) = (0, nil)
+    var object = DataObject()
+    try forEachRow(of: files.nodes, in: folder, width: 3) { cells, line in
+      if next >= names.count || !names[next].id.equals(cells[0]) {
+        if index == nil { index = try Self.index(of: names) }
+        guard let found = index?.number(of: cells[0]) else {
+          throw EspalierError.malformed(
+            line: line,
+            "\(files.names) has no scientific name for \(quoted(cells[0].text)); it may be cut off")
+        }
+        next = found
+      }
+      object.removeAll()
+      object.add("rank", text: cells[2])
+      try intake.records.add(
+        id: cells[0], parent: cells[1], name: names[next].name, data: object.finish(), traits: [],
+        line: line)
+      next += 1
+      try intake.progress.step(Double(intake.records.count) / Double(names.count))
+    }
+    intake.note(names.count - intake.records.count, "name", "without a node skipped")
+  }
+
+  private static func index(of names: SourceRecords) throws -> Interner {
+    let index = Interner()
+    for number in 0..<names.count where try !index.add(names[number].id).isNew {
+      throw EspalierError(
+        .invalidInput,
+        "\(files.names) has a second scientific name for \(quoted(names[number].id.text)), on line \(names[number].line)"
+      )
+    }
+    return index
+  }
+
+  /// Passes on the first cells of each line. Each cell ends in a tab and a bar.
+  private static func forEachRow(
+    of file: String, in folder: String, width: Int, _ body: ([Bytes], Int) throws -> Void
+  ) throws {
+    var cells = [Bytes](repeating: .empty, count: width)
+    try EspalierError.locating(file) {
+      try UnicodeInput.forEachLine(
+        of: InputFile(path: "\(folder)/\(file)", limit: .source), limit: .line
+      ) { line, number in
+        var start = 0
+        for column in 0..<width {
+          guard let end = line.offset(of: "\t|", from: start) else {
+            throw EspalierError.malformed(
+              line: number, "it is not a row of a taxdump, or it is cut off")
+          }
+          (cells[column], start) = (line.part(start..<end).trimmed, end + 2)
+        }
+        try body(cells, number)
+      }
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import Espalier
+
+/// Turns XML into nested records. An element is a record, and its attributes and its children of plain
+/// text are the fields. The document element is only their list.
+struct XMLRecords {
+  private static let childrenKey: StaticString = "children"
+
+  private let xml: XMLElements
+  private let document: Document = Document()
+  /// By the number of a tag or an attribute.
+  private let roles: [KeyRole]
+  /// The tags of elements that hold others or have a name of their own, and those of fields.
+  private var recordTags: Set<Int> = []
+  private var textTags: Set<Int> = []
+  /// Whether a record without a name goes by its tag. If none has a name, that would hide a field that does.
+  private var namesByTag: Bool = false
+
+  init(_ xml: XMLElements, options: ShapeOptions) {
+    self.xml = xml
+    let stated = options.nameColumn.map { FieldName($0).key }
+    roles = (0..<xml.names.count).map { number in
+      let field = FieldName(xml.names[number].text)
+      return KeyRole(field.key == stated ? FieldName("name") : field)
+    }
+    for index in xml.elements.indices.dropFirst() {
+      let tag = xml.elements[index].tag
+      if xml.holdsElements(index) || xml.attributes(of: index).contains(where: { isLabel($0.name) })
+      {
+        if roles[tag].nameRank <= 2 || xml.holdsElements(index) { recordTags.insert(tag) }
+      } else if !xml.text(of: index).isEmpty {
+        textTags.insert(tag)
+      }
+    }
+    let records = xml.elements.indices.dropFirst().lazy.filter { [self] in !isField($0) }
+    namesByTag =
+      roles.indices.contains { isLabel($0) && !recordTags.contains($0) }
+      || Set(records.prefix(1_000).map { xml.elements[$0].tag }).count * 2
+        > min(records.count, 1_000)
+  }
+
+  func document(progress: ReadingProgress) throws -> Document {
+    document.holdsOnlyRecords = true
+    try document.open(.array, line: 1)
+    try document.open(.array, line: 1)
+    let children = xml.children(of: 0)
+    var pending: [Int?] =
+      (children.allSatisfy(isField) && Set(children.map { xml.elements[$0].tag }).count == 1
+      ? children : records(in: 0)).reversed()
+    // Nil stands for the end of a record's children.
+    while let next = pending.popLast() {
+      guard let index = next else {
+        document.close()
+        document.close()
+        continue
+      }
+      let line = xml.elements[index].line
+      try document.open(.object, line: line)
+      try addFields(of: index, line: line)
+      let records = records(in: index)
+      if records.isEmpty {
+        document.close()
+      } else {
+        try document.setKey(Self.childrenKey.bytes)
+        try document.open(.array, line: line)
+        pending += [nil] + records.reversed()
+      }
+      try progress.step(1 / 3 + Double(index) / Double(xml.elements.count) / 6)
+    }
+    document.close()
+    document.close()
+    return document
+  }
+
+  private func isLabel(_ name: Int) -> Bool { roles[name].nameRank > 1 || roles[name].idRank > 1 }
+
+  private func isField(_ index: Int) -> Bool {
+    let tag = xml.elements[index].tag
+    return textTags.contains(tag) && !recordTags.contains(tag)
+      || roles[tag].nameRank > 2 && !xml.holdsElements(index) && !xml.text(of: index).isEmpty
+      || roles[tag].isParent && !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
+  }
+
+  /// An element such as `<children>`, which says nothing itself, only gathers what is in it.
+  private func records(in parent: Int) -> [Int] {
+    xml.children(of: parent).flatMap { index -> [Int] in
+      guard !isField(index) else { return [] }
+      let inner = xml.children(of: index)
+      let tag = xml.tag(of: index)
+      let isPlural = inner.first.map { first in
+        let stem = xml.tag(of: first).dropLast()
+        return tag.count > stem.count + 1 && tag.starts(with: stem)
+          && inner.allSatisfy { xml.elements[$0].tag == xml.elements[first].tag }
+      }
+      let isList =
+        isPlural == true
+        || roles[xml.elements[index].tag].childrenRank > 1
+          && (tag.last == UInt8(ascii: "s") || tag.last == UInt8(ascii: "n"))
+      let saysNothing =
+        !xml.attributes(of: index).contains { isLabel($0.name) } && xml.text(of: index).isEmpty
+      return isList && saysNothing && (isPlural == true || !inner.contains(where: isField))
+        ? inner : [index]
+    }
+  }
+
+  /// A field that repeats is a list.
+  private func addFields(of index: Int, line: Int) throws {
+    let fields =
+      xml.attributes(of: index)
+      + xml.children(of: index).filter(isField).map { (xml.elements[$0].tag, xml.text(of: $0)) }
+      .filter { !$0.1.isEmpty }
+    var groups = Dictionary(grouping: fields, by: \.name)
+    for (name, _) in fields {
+      guard let group = groups.removeValue(forKey: name) else { continue }
+      try document.setKey(xml.names[name])
+      // Of names in several languages, the first is the name.
+      let values = roles[name].nameRank > 2 ? group.prefix(1) : group[...]
+      if values.count > 1 { try document.open(.array, line: line) }
+      for field in values { try document.add(.string, text: field.value, line: line) }
+      if values.count > 1 { document.close() }
+    }
+    let (text, hasName) = (xml.text(of: index), fields.contains { roles[$0.name].nameRank > 0 })
+    let goesByTag =
+      text.isEmpty && !fields.contains { isLabel($0.name) } && (namesByTag || fields.isEmpty)
+    guard !text.isEmpty || goesByTag && !hasName else { return }
+    try document.setKey((hasName ? "content" as StaticString : "name").bytes)
+    try document.add(.string, text: text.isEmpty ? xml.tag(of: index) : text, line: line)
+  }
+}

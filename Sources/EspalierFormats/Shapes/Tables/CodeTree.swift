@@ -1,0 +1,73 @@
+import Espalier
+
+/// Finds the parents of codes that nest by their starts, as `11`, `111` and `1111` do.
+final class CodeTree {
+  /// Each code is held against each range.
+  private static let rangeLimit: Int = 2_000
+
+  private let codes: Interner = Interner()
+  /// Such as `31-33`, narrowest first.
+  private var ranges: [(code: Int, low: [UInt8], high: [UInt8])] = []
+  /// If there is one, a parent ends only where this follows it, so that `1.1` is not over `1.10`.
+  private let boundary: UInt8?
+
+  /// The codes are numbered in their order, without repeats.
+  init(_ all: some Sequence<Bytes>, boundary: UInt8? = nil) throws {
+    self.boundary = boundary
+    for code in all { try codes.add(code) }
+    for number in 0..<codes.count {
+      let (code, half) = (codes[number], codes[number].count / 2)
+      guard code.count % 2 == 1, code[half] == UInt8(ascii: "-"),
+        code.prefix(half).lexicographicallyPrecedes(code.suffix(half))
+      else { continue }
+      ranges.append((number, Array(code.prefix(half)), Array(code.suffix(half))))
+    }
+    // Where none holds anything, `11-20` is a code under `11`.
+    if ranges.count > min(Self.rangeLimit, codes.count / 2) || ranges.allSatisfy(isEmpty) {
+      ranges = []
+    }
+    ranges.sort {
+      $0.low == $1.low
+        ? $0.high.lexicographicallyPrecedes($1.high) : $1.low.lexicographicallyPrecedes($0.low)
+    }
+  }
+
+  var count: Int { codes.count }
+
+  subscript(number: Int) -> Bytes { codes[number] }
+
+  /// The longest other code that starts it, or the narrowest range that holds such a start.
+  func parent(of code: Bytes) -> Int? {
+    let own = ranges.isEmpty ? nil : ranges.first { codes[$0.code].equals(code) }
+    let first = code.part(0..<(own?.low.count ?? code.count))
+    for length in stride(from: first.count, to: 0, by: -1) {
+      let start = first.part(0..<length)
+      let end = own.map { Array($0.high.prefix(length)) }
+      if length < first.count, end?.elementsEqual(start) ?? true,
+        boundary == nil || first[length] == boundary || start.last == boundary,
+        let found = codes.number(of: start)
+      {
+        return found
+      }
+      let holder = ranges.first { range in
+        range.low.count == length && range.code != own?.code
+          && !start.lexicographicallyPrecedes(range.low)
+          && !range.high.lexicographicallyPrecedes(end ?? Array(start))
+      }
+      if let holder { return holder.code }
+    }
+    return nil
+  }
+
+  /// Whether it holds no codes that a range would.
+  private func isEmpty(_ range: (code: Int, low: [UInt8], high: [UInt8])) -> Bool {
+    let length = range.low.count
+    return !(0..<min(codes.count, 100_000)).contains { number in
+      let (code, start) = (codes[number], codes[number].prefix(length))
+      let isMember =
+        code.count > length ? !code.has("-", at: length) : code.count == length && !code[0].isDigit
+      return isMember && !start.lexicographicallyPrecedes(range.low)
+        && !range.high.lexicographicallyPrecedes(start)
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import Espalier
+
+/// The rows of a table, whatever kind of file holds it.
+protocol TableRows: AnyObject {
+  var line: Int { get }
+  var fractionDone: Double { get }
+  /// The flags that the row gives apart from any column.
+  var traits: SourceTraits { get }
+
+  /// Moves to the next row, and returns false at the end.
+  func next() throws -> Bool
+
+  /// Valid until the next row, like the data.
+  func cell(_ column: Int) throws -> Bytes
+
+  /// The spaces before a cell's text.
+  func indent(of column: Int) -> Int
+
+  /// The data columns as a JSON object, or nothing.
+  func data() throws -> Bytes
+}
+
+extension TableRows {
+  var traits: SourceTraits { [] }
+
+  func indent(of column: Int) -> Int { 0 }
+
+  /// Makes a node of each row.
+  func read(as layout: TableLayout, options: ShapeOptions, into intake: Intake) throws {
+    guard layout.order != nil || layout.linksByID && layout.parent == nil else {
+      var reader = TableReader(self, layout: layout, options: options, intake: intake)
+      return try reader.read()
+    }
+    let order = layout.order
+    let used = [
+      layout.id, layout.name, layout.expanded, layout.selected, order?.left, order?.right,
+      order?.tree,
+    ]
+    let rows = try BufferedRows(
+      self, keeping: used.compactMap { $0 } + layout.structure.columns, progress: intake.progress)
+    try order.map(rows.sort)
+    var reader = TableReader(rows, layout: layout, options: options, intake: intake)
+    if case .codes(let boundary) = layout.structure, let id = layout.id {
+      reader.codes = try CodeTree(rows.cells(in: id), boundary: boundary)
+    }
+    try reader.read()
+  }
+}

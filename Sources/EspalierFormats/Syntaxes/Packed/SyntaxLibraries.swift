@@ -1,0 +1,25 @@
+import Espalier
+
+/// The syntaxes that are left to C libraries. `EspalierReaders` has them, so that this library links none.
+package protocol SyntaxLibraries: Sendable {
+  /// The packed bytes must outlive the result, here and for an archive.
+  func unpacking(gzip bytes: Bytes) throws -> InputFile.Fill
+  func archive(zip bytes: Bytes) throws -> any Archive
+
+  /// Adds each of the text's documents to the list that is open.
+  func parse(yaml text: Bytes, into document: Document, step: (Double) throws -> Void) throws
+}
+
+package protocol Archive: AnyObject {
+  /// Nil if there is no such file in it.
+  func file(named name: String) throws -> (size: Int, fill: InputFile.Fill)?
+}
+
+extension EspalierError {
+  static func needsLibraries(for what: String) -> EspalierError {
+    EspalierError(
+      .invalidInput,
+      "it is \(what), which takes the product EspalierReaders, built with the package trait Readers; Scripts/install builds espalier so, and an app starts from SourceReader.withLibraries()"
+    )
+  }
+}

@@ -1,0 +1,23 @@
+import EspalierFormats
+
+extension SourceReader {
+  /// A reader that also reads `.xlsx` workbooks, gzip files and YAML.
+  ///
+  /// It needs the package trait `Readers`, and libzip, zlib and libyaml, each only once it meets such
+  /// a file. Where one is missing, it refuses that file and says so.
+  ///
+  /// - Complexity: O(1)
+  public static func withLibraries() -> SourceReader {
+    var reader = SourceReader()
+    reader.libraries = builtLibraries
+    return reader
+  }
+
+  private static var builtLibraries: (any SyntaxLibraries)? {
+    #if Readers
+      Libraries()
+    #else
+      nil
+    #endif
+  }
+}
