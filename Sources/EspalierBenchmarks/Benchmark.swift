@@ -4,7 +4,8 @@ import Foundation
 /// Runs each group of measures on each tree, and prints the table.
 struct Benchmark {
   static let groups: [(name: String, measure: @Sendable (Subject) throws -> [Finding])] = [
-    ("import", ImportMeasures.run), ("window", WindowMeasures.run), ("toggle", ToggleMeasures.run),
+    ("import", ImportMeasures.run), ("packaging", PackagingMeasures.run),
+    ("window", WindowMeasures.run), ("toggle", ToggleMeasures.run),
     ("stream", StreamMeasures.run), ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run), ("sync", SyncMeasures.run),
     ("queries", QueryMeasures.run), ("browse", BrowseMeasures.run),

@@ -1,5 +1,6 @@
 import Espalier
 import EspalierFormats
+import EspalierReaders
 import Foundation
 
 /// Each takes any bytes. A refusal is fine; a trap, a hang or a bad memory access is a fault.
@@ -8,6 +9,9 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "paths": reading(.paths), "indent": reading(.indentedText), "markdown": reading(.markdown),
   "opml": reading(.opml), "plist": reading(.propertyList),
   "bplist": { try reading(.propertyList)(Array("bplist00".utf8) + $0.dropFirst(8)) },
+  "xml": reading(.xml), "html": reading(.bookmarks), "org": reading(.org),
+  "newick": reading(.newick),
+  "yaml": reading(.yaml), "sheet": readWorkbook, "taxdump": readTaxdump,
   "changes": { _ = try ChangeFile(bytes: $0) },
   "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
   "export": checkRoundTrip,
@@ -17,10 +21,26 @@ private let target = targets[ProcessInfo.processInfo.environment["ESPALIER_FUZZ"
 
 private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> Void {
   { bytes in
-    var reader = SourceReader()
+    var reader = SourceReader.withLibraries()
     reader.format = format
     _ = try reader.read(bytes: bytes)
   }
+}
+
+/// Changed bytes would only fail a zip archive's checksums, so the parts come unpacked.
+@Sendable private func readWorkbook(_ bytes: [UInt8]) throws {
+  var reader = SourceReader()
+  reader.libraries = UnpackedWorkbook(parts: bytes.split(separator: 0).map(Array.init))
+  _ = try reader.read(bytes: Array("PK".utf8) + [3, 4] + repeatElement(0, count: 30))
+}
+
+/// The bytes are both files, with a zero between them.
+@Sendable private func readTaxdump(_ bytes: [UInt8]) throws {
+  let parts = bytes.split(separator: 0, omittingEmptySubsequences: false) + [[]]
+  for (name, part) in zip(["nodes.dmp", "names.dmp"], parts) {
+    precondition(FileManager.default.createFile(atPath: "taxdump/\(name)", contents: Data(part)))
+  }
+  _ = try SourceReader().read(path: "taxdump")
 }
 
 /// Whatever is accepted must come back unchanged from each format that promises that.

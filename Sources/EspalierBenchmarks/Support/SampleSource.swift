@@ -5,10 +5,15 @@ struct SampleSource: Sendable {
   /// A node's number and those of its ancestors, from the top down.
   typealias Path = [Int]
 
+  static let table: SampleSource = SampleSource(
+    "Table of ids and parents", head: "id,parent,name\n"
+  ) {
+    "\($0.own),\($0.parent),\($0.name)\n"
+  }
+
   static let all: [SampleSource] = [
-    SampleSource("Table of ids and parents", head: "id,parent,name\n") {
-      "\($0.own),\($0.parent),\($0.name)\n"
-    }, SampleSource("Table of paths", head: "path,size\n") { "\($0.names("/")),\($0.own)\n" },
+    table,
+    SampleSource("Table of paths", head: "path,size\n") { "\($0.names("/")),\($0.own)\n" },
     SampleSource("Table of levels", head: "Level 1,Level 2,Level 3,Level 4\n") {
       $0.names(",") + "\n"
     },
@@ -22,7 +27,7 @@ struct SampleSource: Sendable {
       #""\#($0.name)":{"#
     }, SampleSource("Path list") { "\($0.own) - \($0.names(" > "))\n" },
     SampleSource("Indented text") { String(repeating: "\t", count: $0.count - 1) + $0.name + "\n" },
-    SampleSource("Markdown") { String(repeating: "  ", count: $0.count - 1) + "- \($0.name)\n" },
+    SampleSource("Markdown") { "\($0.indent)- \($0.name)\n" },
     SampleSource("OPML", head: "<opml><body>", close: "</outline>", tail: "</body></opml>") {
       "<outline text=\"\($0.name)\">\n"
     },
@@ -32,10 +37,56 @@ struct SampleSource: Sendable {
     ) { "<dict><key>name</key><string>\($0.name)</string><key>children</key><array>\n" },
     SampleSource(name: "Binary property list", fill: writeBinaryList),
     SampleSource(name: "Folder", fill: writeFolder),
+    SampleSource(name: "Workbook", fill: writeWorkbook),
+    SampleSource(name: "Table in gzip", fill: writeGzip),
+    SampleSource(name: "Taxdump", fill: writeTaxdump),
+    SampleSource("YAML") {
+      "\($0.indent)- name: \($0.name)\n" + ($0.count < 4 ? "\($0.indent)  children:\n" : "")
+    },
+    SampleSource("XML", head: "<taxa>", close: "</taxon>", tail: "</taxa>") {
+      "<taxon name=\"\($0.name)\">\n"
+    },
+    SampleSource("Mind map", head: "<map>", close: "</node>", tail: "</map>") {
+      "<node TEXT=\"\($0.name)\">\n"
+    },
+    SampleSource("Bookmarks", head: "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n", tail: "</DL>")
+    {
+      $0.count < 4
+        ? "<DT><H3>\($0.name)</H3>\n<DL><p>\n" : "<DT><A HREF=\"\($0.own)\">\($0.name)</A>\n"
+    } close: { path, _ in
+      path.count < 4 ? "</DL><p>\n" : ""
+    },
+    SampleSource("Org", head: "#+TITLE: Taxa\n") {
+      String(repeating: "*", count: $0.count) + " \($0.name)\n"
+    },
+    SampleSource("Newick", head: "(", tail: ");") {
+      ($0.own == 1 || $0.parent == String($0.own - 1) ? "" : ",") + ($0.count < 4 ? "(" : "")
+    } close: { path, _ in
+      (path.count < 4 ? ")" : "") + "'\(path.name)':0.1"
+    },
+    SampleSource("Lineages") {
+      $0.count < 4 ? "" : "s\($0.own)\t\(Array($0.dropLast()).names(";"))\n"
+    },
+    SampleSource("Table of codes", head: "code,name\n") {
+      $0.map { String(10_000_000 + $0) }.joined() + ",\($0.name)\n"
+    },
+    SampleSource("Nested set", head: "name,lft,rgt\n") { _ in
+      ""
+    } close: { path, last in
+      "\(path.name),\(2 * path.own - path.count),\(2 * last - path.count + 1)\n"
+    },
+    SampleSource("Table of indented names", head: "name,size\n") {
+      "\($0.indent)\($0.name),\($0.own)\n"
+    },
+    SampleSource("Size listing") { _ in
+      ""
+    } close: { path, last in
+      "\(last - path.own + 1)\t\(path.names("/"))\n"
+    },
   ]
 
   let name: String
-  private let fill: @Sendable (_ nodes: Int, _ path: String) throws -> Void
+  let fill: @Sendable (_ nodes: Int, _ path: String) throws -> Void
 
   func write(nodes: Int, in folder: URL) throws -> String {
     let path = folder.appending(path: "source-\(nodes)").path
@@ -44,7 +95,7 @@ struct SampleSource: Sendable {
   }
 
   /// Visits the nodes in tree order. Every branch has forty children, and there are four levels.
-  private static func forEachPath(nodes: Int, _ body: (Path) throws -> Void) rethrows {
+  static func forEachPath(nodes: Int, _ body: (Path) throws -> Void) rethrows {
     var path: Path = []
     var siblings: [Int] = []
     for node in 1...nodes {
@@ -56,47 +107,6 @@ struct SampleSource: Sendable {
     }
   }
 
-  /// A list of flat records, in which each has its own three values and shares its keys.
-  @Sendable private static func writeBinaryList(nodes: Int, path: String) throws {
-    var bytes = Array("bplist00".utf8)
-    var offsets: [Int] = []
-    func number(_ value: Int, size: Int = 4) -> [UInt8] {
-      (0..<size).reversed().map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
-    }
-    func add(_ object: [UInt8]) {
-      offsets.append(bytes.count)
-      bytes += object
-    }
-    func add(text: String) { add([0x5F, 0x10, UInt8(text.utf8.count)] + text.utf8) }
-    for key in ["id", "parent", "name"] { add(text: key) }
-    forEachPath(nodes: nodes) { node in
-      for text in [String(node.own), node.parent, node.name] { add(text: text) }
-      add(
-        [0xD3]
-          + [0, 1, 2, offsets.count - 3, offsets.count - 2, offsets.count - 1].flatMap {
-            number($0)
-          })
-    }
-    add([0xAF, 0x12] + number(nodes) + (0..<nodes).flatMap { number(4 * $0 + 6) })
-    let trailer = [0x0404, offsets.count, offsets.count - 1, bytes.count].flatMap {
-      number($0, size: 8)
-    }
-    try Data(bytes + offsets.flatMap { number($0) } + trailer).write(to: URL(filePath: path))
-  }
-
-  /// The files of a folder are links to one, since a disk may not have millions of inodes.
-  @Sendable private static func writeFolder(nodes: Int, path: String) throws {
-    var first: String?
-    try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: false)
-    try forEachPath(nodes: nodes) { node in
-      let entry = "\(path)/\(node.names("/"))"
-      let status =
-        node.count < 4
-        ? mkdir(entry, 0o700) : first.map { link($0, entry) } ?? close(creat(entry, 0o600))
-      guard status == 0 else { throw BenchmarkError("cannot make \(entry)") }
-      first = node.count < 4 ? nil : first ?? entry
-    }
-  }
 }
 
 extension SampleSource {
@@ -105,25 +115,42 @@ extension SampleSource {
     _ name: String, head: String = "", close: String = "", tail: String = "",
     open: @escaping @Sendable (Path) -> String
   ) {
+    self.init(name, head: head, tail: tail, open: open) { _, _ in close }
+  }
+
+  /// `close` is also given the number of the last node so far.
+  private init(
+    _ name: String, head: String = "", tail: String = "",
+    open: @escaping @Sendable (Path) -> String,
+    close: @escaping @Sendable (Path, _ last: Int) -> String
+  ) {
     self.init(name: name) { nodes, path in
       var text = head
-      var level = 0
-      Self.forEachPath(nodes: nodes) { node in
-        text += String(repeating: close, count: level + 1 - node.count) + open(node)
-        level = node.count
+      var last: Path = []
+      func closeLevels(from level: Int) {
+        for count in stride(from: last.count, through: level, by: -1) {
+          text += close(Array(last.prefix(count)), last.own)
+        }
       }
-      text += String(repeating: close, count: level) + tail
+      Self.forEachPath(nodes: nodes) { node in
+        closeLevels(from: node.count)
+        text += open(node)
+        last = node
+      }
+      closeLevels(from: 1)
+      text += tail
       try text.write(toFile: path, atomically: false, encoding: .utf8)
     }
   }
 }
 
 extension SampleSource.Path {
-  fileprivate var own: Int { self[count - 1] }
-  fileprivate var parent: String { count > 1 ? String(self[count - 2]) : "" }
-  fileprivate var name: String { "Taxon \(own)" }
+  var own: Int { self[count - 1] }
+  var parent: String { count > 1 ? String(self[count - 2]) : "" }
+  var indent: String { String(repeating: "  ", count: count - 1) }
+  var name: String { "Taxon \(own)" }
 
-  fileprivate func names(_ separator: String) -> String {
+  func names(_ separator: String) -> String {
     map { "Taxon \($0)" }.joined(separator: separator)
   }
 }

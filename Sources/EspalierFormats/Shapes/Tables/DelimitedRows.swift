@@ -106,8 +106,8 @@ final class DelimitedRows: TableRows {
       return first.has("Source:") || first.has("Note:") || (first.count < 16 && isSum(first.text))
         ? first.text : nil
     }
-    guard let name = layout.name, let id = layout.id, cell(name).isEmpty,
-      layout.parent.map(cell)?.isEmpty ?? true, !scanner.isQuoted(name)
+    guard let name = layout.name, let id = layout.id, cell(name).isEmpty, !scanner.isQuoted(name),
+      layout.structure.columns.allSatisfy({ cell($0).isEmpty })
     else { return nil }
     return isSum(cell(id).text) || cell(id).contains(0x20) ? cell(id).text : nil
   }

@@ -1,0 +1,1 @@
+<map version="1.0.1"><node ID="a" TEXT="Garden" FOLDED="true"><icon BUILTIN="idea"/><node ID="b"><richcontent TYPE="NODE"><html><body><p>Pears</p></body></html></richcontent><attribute NAME="k" VALUE="v"/></node></node></map>
