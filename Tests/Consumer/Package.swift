@@ -12,7 +12,9 @@ let package = Package(
   platforms: [.macOS(.v13)],
   dependencies: [.package(url: Context.environment["ESPALIER_URL"] ?? "", from: "1.0.0")],
   targets: [
-    .executableTarget(name: "Consumer", dependencies: libraries),
+    .executableTarget(
+      name: "Consumer",
+      dependencies: libraries + [.product(name: "EspalierReaders", package: "Espalier")]),
     .target(name: "ReleasedAPI", dependencies: libraries),
   ]
 )

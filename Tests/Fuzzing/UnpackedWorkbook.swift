@@ -1,4 +1,5 @@
 import Espalier
+import EspalierFormats
 import EspalierSystem
 
 /// Stands in for libzip, with a sheet, its shared strings and its styles.
@@ -26,15 +27,14 @@ final class UnpackedWorkbook: SyntaxLibraries, Archive {
   }
 
   func file(named name: String) -> (size: Int, fill: InputFile.Fill)? {
-    guard var rest = files[name]?[...] else { return nil }
-    return (
-      rest.count,
-      { target, room in
-        let count = UnsafeMutableBufferPointer(start: target, count: room).update(
-          fromContentsOf: rest.prefix(room))
-        rest = rest.dropFirst(count)
-        return count
-      }
-    )
+    guard let file = files[name] else { return nil }
+    var start = 0
+    func fill(_ target: UnsafeMutablePointer<UInt8>, room: Int) -> Int {
+      let count = min(room, file.count - start)
+      for offset in 0..<count { target[offset] = file[start + offset] }
+      start += count
+      return count
+    }
+    return (file.count, fill)
   }
 }

@@ -2,6 +2,7 @@
 import Espalier
 import EspalierFormats
 import EspalierHTTP
+import EspalierReaders
 import Foundation
 
 func require(_ holds: Bool, _ step: String) {
@@ -46,4 +47,11 @@ do {
   require(false, "refuse a URL that is no hub's")
 } catch let error as EspalierError {
   require(error.code == .invalidInput, "refuse a URL that is no hub's")
+}
+
+do {
+  _ = try SourceReader.withLibraries().read(bytes: [0x1F, 0x8B, 8, 0])
+  require(false, "name the trait that gzip needs")
+} catch let error as EspalierError {
+  require(error.description.contains("trait Readers"), "name the trait that gzip needs")
 }
