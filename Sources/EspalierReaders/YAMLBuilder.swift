@@ -106,6 +106,7 @@
       case nil:
         throw EspalierError(.invalidInput, "the alias \(quoted(name)) has no anchor before it")
       case .scalar(let text, let isPlain):
+        try document.countRepeat(values: 0, bytes: text.utf8.count)
         try text.withBytes { try add($0, isPlain: isPlain, line: line) }
       case .value where awaitsKey: throw Self.oddKey
       case .value(let value):

@@ -70,7 +70,8 @@ struct ImportCommandTests {
           + relation("t", "sharedStrings", "t.xml") + relation("s", "styles", "s.xml") + "</r>",
         "xl/t.xml":
           "<sst><si><t>Code</t></si><si><r><t>Ti</t></r><r><t>tle</t></r><rPh><t>no</t></rPh></si></sst>",
-        "xl/s.xml": #"<s><cellXfs><xf/><xf><alignment indent="1"/></xf></cellXfs></s>"#,
+        "xl/s.xml":
+          #"<s><numFmt numFmtId="9" formatCode="00"/><cellXfs><xf/><xf><alignment indent="1"/></xf><xf numFmtId="9"/></cellXfs></s>"#,
       ].merging(sheets.enumerated().map { ("xl/\($0).xml", "<w><sheetData>\($1)</sheetData></w>") })
       { $1 }
       for (name, text) in parts { try shell.sandbox.write(name, text) }
@@ -113,6 +114,22 @@ struct ImportCommandTests {
         ) == [
           "Assets", "Assets/Cash", "Debts", "Debts/Loan",
         ])
+    }
+
+    @Test func aSheetKeepsItsZerosAndShowsAFormulaThatHasNoValue() throws {
+      let shell = try Shell()
+      let rows = [
+        ["id", "name", "parent"].map { Self.text($0) }.joined(),
+        #"<c s="2"><v>1</v></c>"# + Self.text("A"),
+        Self.text("# 2") + Self.text("b") + "<c><f>A2</f><v/></c>",
+      ]
+      try workbook(
+        [rows.map { #"<row r="-9223372036854775808">\#($0)</row>"# }.joined()], in: shell)
+      #expect(
+        try shell.run("espalier import book.xlsx").errors.contains(##"the parent "=A2" of "# 2""##))
+      #expect(
+        try shell.lines("espalier import book.xlsx --orphans top >/dev/null; espalier children")
+          == ["01\tA", "# 2\tb"])
     }
 
     @Test func gzipMayWrapAnyFormatAndComeInPieces() throws {

@@ -55,27 +55,37 @@ struct Evidence {
     let yaml = YAMLSurvey(lines: content)
     let (org, table) = (orgShare, tableShare)
     // What is typed like YAML may be meant as an outline, unless it shows a habit of YAML's own.
+    let isNamedYAML = ["yaml", "yml"].contains(fileExtension)
     let isSurelyYAML =
       yaml.hasFieldKeys || options.namesKeys
-      || yaml.share > 0.9 && ["yaml", "yml"].contains(fileExtension) && yaml.hasNestedValues
+      || yaml.share > 0.9 && isNamedYAML && yaml.hasNestedValues
     let yamlShare =
       yaml.hasFieldKeys
       ? 1
-      : yaml.share
-        * (yaml.hasNestedValues || isSurelyYAML
-          || yaml.headsLists && content.count < lines.count && !isTypedOutline ? 1 : 0.95)
+      : !yaml.nests
+        && !(isNamedYAML
+          && starts.allSatisfy {
+            $0.kind == .item && !$0.text.has("[") && $0.text.first?.isPunctuation != true
+              || $0.text.has("\"")
+          })
+        ? 0
+        : yaml.share
+          * (yaml.hasNestedValues || isSurelyYAML
+            || yaml.headsLists && content.count < lines.count && !isTypedOutline ? 1 : 0.95)
     let asYAML = Candidate(
       format: .yaml, share: yamlShare, fileExtensions: ["yaml", "yml"],
       advice: "YAML, with `format = .yaml`")
+    let isInDocument =
+      (markdown.items > 1 || org == 1) && content.contains { $0.bytes.trimmed.has("|") }
     let asTable = Candidate(
-      format: .csv, share: table, fileExtensions: ["csv", "tsv"],
+      format: .csv, share: isInDocument ? table / 2 : table, fileExtensions: ["csv", "tsv"],
       advice: "a table, with `format = .csv` or `format = .tsv`")
     if isSurelyYAML && yamlShare > 0.5 && !(yaml.share < 0.9 && detector.hasKnownHeader)
       || options.namesColumns && yamlShare > 0.9
     {
       return [asYAML]
     }
-    if options.namesColumns || options.hasNoHeader || detector.hasKnownHeader {
+    if options.namesColumns || options.hasNoHeader || !isInDocument && detector.hasKnownHeader {
       return [asTable.explainingAll]
     }
     let asOrg = Candidate(
@@ -126,13 +136,10 @@ struct Evidence {
     if table.isStaircase { return 1 }
     let separator = table.separator
     let isRagged = Set(table.records.map(\.cells.count)).count > 1
-    // A comma in a sentence has a space after it.
     let isProse =
       separator != UInt8(ascii: "|")
-      && content.allSatisfy { line in
-        zip(line.bytes, line.bytes.dropFirst()).allSatisfy { $0 != separator || $1 == 0x20 }
-      }
-      && (isRagged
+      && content.allSatisfy { Self.isPunctuation(separator, in: $0.bytes) }
+      && (isRagged || OutlineMarker.shape(indents.map { OutlineMarker($0.name) })
         || content.contains { $0.bytes[0].isSpace || $0.bytes.offset(of: " > ") != nil })
     guard separator == 0x09 ? content.indices.contains(where: hasCells) : !isProse,
       !(arePaths && paths.evidence?.syntax.separator.utf8.first == separator && isRagged)
@@ -140,6 +147,17 @@ struct Evidence {
     let rows = table.records.drop { $0.cells.count == 1 }
     return Double(rows.count { $0.cells.count > 1 }) / Double(rows.count)
       * (starts.first?.kind == .item ? 0.8 : 1)
+  }
+
+  /// In a sentence it has a space after it, and in a number such as 1,200 three digits.
+  private static func isPunctuation(_ separator: UInt8, in line: Bytes) -> Bool {
+    line.indices.dropLast().allSatisfy { index in
+      guard line[index] == separator, line[index + 1] != 0x20 else { return true }
+      let digits = line[..<index].reversed().prefix(4).prefix(while: \.isDigit).count
+      return separator == UInt8(ascii: ",") && (1...3).contains(digits) && index > digits
+        && !line[index - digits - 1].isLetter
+        && line.skipping(from: index + 1, while: \.isDigit) == index + 4
+    }
   }
 
   private var pathShare: Double {
@@ -155,8 +173,18 @@ struct Evidence {
         ? 1 : max(0.7, Double(evidence.split) / Double(evidence.total)))
   }
 
+  /// Whether it is a list and nothing else, in which Markdown would not nest all that is indented.
+  private var isLooseList: Bool {
+    markdown.headings == 0 && starts.allSatisfy { $0.kind == .item }
+      && content.indices.dropFirst().contains { line in
+        indents[line].spaces >= indents[line - 1].spaces + 2
+          && markdown.depths[content[line].number] ?? 0 <= markdown.depths[content[line - 1].number]
+            ?? 0
+      }
+  }
+
   private var outlineShare: Double {
-    if isCodedOutline { return 1 }
+    if isCodedOutline || isLooseList { return 1 }
     if isTypedOutline {
       // Among rows of cells, a line without a marker is their header.
       return share {
@@ -211,20 +239,29 @@ struct Evidence {
     let prose =
       markdown.isDocument || isNamed && (markdown.items > 0 || pathShare == 0)
       ? 0.9 : markdown.items == 0 ? 0.52 : 0.4
-    return isTypedOutline ? min(markdown.share(prose: prose), 0.8) : markdown.share(prose: prose)
+    return min(markdown.share(prose: prose), isTypedOutline ? 0.8 : isLooseList ? 0.9 : 1)
   }
 
   /// Stars alone may be bullets. It is Org if it has anything else of Org's, or text under stars that
   /// count levels.
   private var orgShare: Double {
     let headings = lines.compactMap { OrgReader.Heading($0.bytes) }
-    guard !headings.isEmpty, !lines.contains(where: { $0.bytes.has("```") }) else { return 0 }
+    let hasKeywords = lines.contains {
+      $0.bytes.trimmed.has("#+") || $0.bytes.trimmed.equals(":PROPERTIES:")
+    }
+    guard !headings.isEmpty, hasKeywords || !lines.contains(where: { $0.bytes.has("```") }) else {
+      return 0
+    }
     let body = lines.drop { OrgReader.Heading($0.bytes) == nil }.filter {
       OrgReader.Heading($0.bytes) == nil
     }
+    // In a typed outline, a label is followed by the first level.
     let hasOwnMarks =
-      headings.contains { !$0.tags.isEmpty }
-      || lines.contains { $0.bytes.trimmed.has("#+") || $0.bytes.trimmed.equals(":PROPERTIES:") }
+      hasKeywords || headings.contains { !$0.tags.isEmpty }
+      || zip(lines, lines.dropFirst()).contains { above, line in
+        OutlineMarker(above.bytes.trimmed) == nil && !above.isComment && line.bytes.has("** ")
+          && headings[0].level == 1
+      }
     let startsWithHeading = content.first.flatMap { OrgReader.Heading($0.bytes) } != nil
     let isNamed = fileExtension == "org"
     if hasOwnMarks
@@ -233,8 +270,12 @@ struct Evidence {
     {
       return 1
     }
-    return isNamed && !isTypedOutline && markdown.headings == 0
-      && body.contains { MarkdownLine($0.bytes).kind == .prose } ? 1 : 0
+    guard isNamed, markdown.headings == 0 else { return 0 }
+    let first = lines.firstIndex { OrgReader.Heading($0.bytes) != nil } ?? 0
+    let hasPreamble = first > 0 && lines[first].number > lines[first - 1].number + 1 && body.isEmpty
+    let hasLists = startsWithHeading && body.contains { $0.bytes.has("- ") }
+    return hasPreamble || hasLists
+      || !isTypedOutline && body.contains { MarkdownLine($0.bytes).kind == .prose } ? 1 : 0
   }
 
   /// It is indented, and would make a tree of its punctuation.

@@ -6,6 +6,8 @@ struct MarkdownSurvey {
 
   private(set) var items: Int = 0
   private(set) var headings: Int = 0
+  /// The depth of the item on each line.
+  private(set) var depths: [Int: Int] = [:]
   private(set) var levels: Set<Int> = []
   private(set) var fencedLines: Int = 0
   /// Whether a label, which leads into a list, would be taken for the end of the item above.
@@ -22,7 +24,9 @@ struct MarkdownSurvey {
       guard line <= lastLine else { throw Enough() }
       guard !skipped.contains(line) else { return }
       switch block {
-      case .item: (items, explained) = (items + 1, explained + 1)
+      case .item(let depth):
+        (items, explained) = (items + 1, explained + 1)
+        depths[line] = depth
       case .heading(let level):
         (headings, explained) = (headings + 1, explained + 1)
         levels.insert(level)

@@ -20,20 +20,14 @@ struct SheetChooser {
     }
     var sheets = workbook.sheets.filter { !$0.isHidden }
     if sheets.count > 1 {
-      var filled: [(sheet: Workbook.Sheet, isTree: Bool)] = []
+      var filled: [(sheet: Workbook.Sheet, likelihood: Int)] = []
       for sheet in sheets {
         try read(sheet) { _, text in
-          guard !text.trimmed.isEmpty else { return }
-          // One that can't be told for a tree is still offered, if no other is one.
-          let layout = try? LayoutDetector(text: text, options: options).detect().layout
-          filled.append(
-            (
-              sheet,
-              layout.map { if case .flat = $0.structure { options.isFlat } else { true } } ?? false
-            ))
+          if !text.trimmed.isEmpty { filled.append((sheet, likelihood(of: text))) }
         }
       }
-      sheets = (filled.contains(where: \.isTree) ? filled.filter(\.isTree) : filled).map(\.sheet)
+      let best = filled.map(\.likelihood).max()
+      sheets = filled.filter { $0.likelihood == best }.map(\.sheet)
     }
     guard let only = sheets.first else { throw EspalierError.noNodes }
     guard sheets.count == 1 else {
@@ -43,6 +37,18 @@ struct SheetChooser {
       )
     }
     try read(only, body)
+  }
+
+  /// A sheet that can't be told for a tree is still offered, if no other is one. Many a list of notes
+  /// has columns that divide each other, so levels in unknown words count no more than a plain list.
+  private func likelihood(of text: Bytes) -> Int {
+    let detector = LayoutDetector(text: text, options: options)
+    switch try? detector.detect().layout.structure {
+    case nil: return 0
+    case .flat: return 1
+    case .levels: return detector.hasKnownHeader ? 2 : 1
+    default: return 2
+    }
   }
 
   private func read(_ sheet: Workbook.Sheet, _ body: (String, Bytes) throws -> Void) throws {

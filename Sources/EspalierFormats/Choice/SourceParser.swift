@@ -105,7 +105,7 @@ struct SourceParser {
     case .org: try OrgReader.read(text, into: intake)
     case .markdown: try MarkdownReader(options: options, intake: intake).read(text)
     case .indentedText:
-      var reader = IndentReader(sample: Lines.sample(of: text))
+      var reader = IndentReader(sample: Lines.sample(of: text), isStated: options.format != nil)
       try reader.read(text, into: intake)
     case .paths:
       try PathListReader(sample: Lines.sample(of: text), options: options).read(text, into: intake)
@@ -144,6 +144,9 @@ struct SourceParser {
   private func read(_ document: Document) throws {
     // The lists of values that are still to be visited.
     try LargeMemory.require(16 * document.slots.count)
+    var options = options
+    // The elements that it named have become records.
+    if document.holdsOnlyRecords { options.childrenKeys = nil }
     try DocumentReader(document: LabelledDocument(document), options: options, intake: intake)
       .read()
   }

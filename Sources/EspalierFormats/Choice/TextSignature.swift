@@ -2,20 +2,26 @@ import Espalier
 
 /// Recognises the text that says what it is, in its first lines or by its brackets.
 enum TextSignature {
-  private static let otherThings: [(starts: [StaticString], what: String)] = [
+  /// An outline may start with such a word too, so the first lines must also have a mark of the format.
+  private static let otherThings: [(starts: [StaticString], mark: StaticString, what: String)] = [
     (
-      ["format-version:", "[Term]"],
+      ["format-version:", "[Term]"], ":",
       "an OBO ontology, in which a term may have several parents, and not a tree"
     ),
     (
-      ["!HDR", "!ACCNT", "!CUST", "!INVITEM", "!CLASS", "!TRNS", "!VEND"],
+      ["!HDR", "!ACCNT", "!CUST", "!INVITEM", "!CLASS", "!TRNS", "!VEND"], "!",
       "a QuickBooks list (IIF), and not a tree; export the list as CSV or .xlsx, and import that"
     ),
-    (["@prefix ", "@base ", "PREFIX "], "an RDF graph, and not a tree"),
-    (["digraph ", "digraph{", "strict digraph", "graph {"], "a Graphviz graph, and not a tree"),
-    (["graph [", "graph\n[", "Creator \""], "a GML graph, and not a tree"),
-    (["#NEXUS", "#nexus"], "a NEXUS file; save its tree as Newick, and import that"),
-    (["0 HEAD"], "a GEDCOM file, in which a person has two parents, and not a tree"),
+    (["@prefix ", "@base ", "PREFIX "], "<", "an RDF graph, and not a tree"),
+    (
+      ["digraph ", "digraph{", "strict digraph", "graph {"], "{", "a Graphviz graph, and not a tree"
+    ),
+    (["graph [", "graph\n[", "Creator \""], "[", "a GML graph, and not a tree"),
+    (["#NEXUS", "#nexus"], ";", "a NEXUS file; save its tree as Newick, and import that"),
+    (
+      ["0 HEAD\n", "0 HEAD\r"], "1 ",
+      "a GEDCOM file, in which a person has two parents, and not a tree"
+    ),
   ]
   private static let otherXML: [String: String] = [
     "rdf": "an RDF graph", "ontology": "an OWL ontology, which is a graph",
@@ -25,10 +31,13 @@ enum TextSignature {
 
   static func format(of text: Bytes, fileExtension: String) throws -> SourceFormat? {
     let start = text.trimmed
-    if let (_, what) = otherThings.first(where: { $0.starts.contains { start.has($0) } }) {
-      throw EspalierError(.invalidInput, "it is \(what)")
+    let head = start.part(0..<min(start.count, 1 << 16))
+    for thing in otherThings
+    where thing.starts.contains(where: { start.has($0) }) && head.offset(of: thing.mark) != nil {
+      throw EspalierError(.invalidInput, "it is \(thing.what)")
     }
-    if NewickScanner.startsTree(start)
+    // A list in JSON could pass for a comment before a tree.
+    if NewickScanner.startsTree(start) && !startsJSON(start)
       || start.has("(") && start.contains(UInt8(ascii: ",")) && !start.contains(where: \.isLineEnd)
     {
       return .newick

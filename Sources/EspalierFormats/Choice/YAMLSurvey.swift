@@ -2,17 +2,19 @@ import Espalier
 
 /// What some lines would be, as YAML. It needs no library, so that a build without one can name the format.
 struct YAMLSurvey {
-  /// The share of the lines that YAML explains. It is 0 unless some key leads to more lines.
+  /// The share of the lines that YAML explains.
   private(set) var share: Double = 0
-  /// Whether most lines start with a key in lower case, as a program's fields do.
+  /// Whether some key leads to more lines or to brackets. If not, any list would pass for YAML.
+  private(set) var nests: Bool = false
+  /// Whether most lines start with a key that is usual or in lower case, as a program's fields do.
   private(set) var hasFieldKeys: Bool = false
   /// Whether a key with its value is indented under another line.
   private(set) var hasNestedValues: Bool = false
-  /// Whether several keys each lead to a list.
+  /// Whether several keys each lead to a list, or one to a list that is indented.
   private(set) var headsLists: Bool = false
 
   init(lines: [Lines.Line]) {
-    var (explained, fields, heads, nests) = (0, 0, 0, false)
+    var (explained, fields, heads, hasBrackets) = (0, 0, 0, false)
     // Text that is indented past `scalar` goes on with a value. Nothing may be indented past `full`.
     var (scalar, full): (Int?, Int?) = (nil, nil)
     var wasKey = false
@@ -25,18 +27,21 @@ struct YAMLSurvey {
       }
       let (isItem, start) = (text.has("- ") || text.equals("-"), indent)
       while text.has("- ") { (text, indent) = (text.part(from: 1).trimmed, indent + 2) }
+      if text.has("{"), text.last == UInt8(ascii: "}"), text.offset(of: ": ") != nil {
+        (text, hasBrackets) = (text.part(from: 1), true)
+      }
       let colon = text.offset(of: ": ") ?? (text.last == UInt8(ascii: ":") ? text.count - 1 : nil)
       let value = colon.map { text.part(from: $0 + 1).trimmed } ?? text
       let isTooDeep = start > full ?? .max || line.bytes.has("\t")
       if !isTooDeep, isItem || colon != nil { explained += 1 }
-      if let colon, colon > 0,
-        text.prefix(colon).allSatisfy({
-          $0.isLetter && $0 == $0.asciiLowercased || $0.isOne(of: "_")
-        })
+      if let colon, Self.isField(text.part(0..<colon)) { fields += 1 }
+      if colon != nil,
+        value.has("[") && value.last == UInt8(ascii: "]")
+          || value.has("{") && value.last == UInt8(ascii: "}")
       {
-        fields += 1
+        hasBrackets = true
       }
-      if isItem, wasKey { heads += 1 }
+      if isItem, wasKey { heads += start > 0 ? 2 : 1 }
       if colon != nil, !isItem, start > 0, !isTooDeep {
         (nests, hasNestedValues) = (true, hasNestedValues || !value.isEmpty)
       }
@@ -54,9 +59,17 @@ struct YAMLSurvey {
         leadsOn ? nil : indent - (colon == nil ? 1 : 0)
       )
     }
-    guard nests || heads > 0 else { return }
-    share = Double(explained) / Double(lines.count)
-    hasFieldKeys = fields * 2 > lines.count && lines.contains { $0.bytes[0].isSpace }
+    nests = nests || heads > 0 || hasBrackets
+    share = Double(explained) / Double(max(lines.count, 1))
+    hasFieldKeys =
+      nests && fields * 2 > lines.count && (hasBrackets || lines.contains { $0.bytes[0].isSpace })
+    hasNestedValues = hasNestedValues || hasBrackets
     headsLists = heads > 1
+  }
+
+  private static func isField(_ key: Bytes) -> Bool {
+    guard !key.isEmpty, key.allSatisfy({ $0.isLetter || $0.isOne(of: "_") }) else { return false }
+    return key.allSatisfy { $0 == $0.asciiLowercased }
+      || ["id", "name", "parent", "children"].contains(key.text.lowercased())
   }
 }

@@ -101,7 +101,7 @@ struct ShapeOptions {
         "`parentColumn`, `pathColumn`, `levelColumns`, `codeColumn`, `leftColumn` or `isFlat`",
         statesStructure, tables
       ),
-      ("`childrenKeys` or `wrapperKey`", namesKeys, documents),
+      ("`childrenKeys` or `wrapperKey`", namesKeys, documents + (wrapperKey == nil ? [.xml] : [])),
       ("`sheetName`", sheetName != nil, [.workbook]), ("`hasNoHeader`", hasNoHeader, sheets),
       ("`separator`", separator != nil, tables + [.paths]),
       ("`usesHeadings`", usesHeadings, [.markdown, .org]),

@@ -5,11 +5,15 @@ struct IndentReader {
   private let usesTabs: Bool
   private let isDrawn: Bool
   private let hasMarkers: Bool
+  private let keepsNumbers: Bool
   /// The usual number of spaces by which a child is indented.
   private let unit: Int
   private var path: [(column: Int, depth: Int, node: Int)] = []
 
-  init(sample: [Lines.Line]) {
+  /// In a list that might as well be Markdown, the numbers are data only if the format was stated.
+  init(sample: [Lines.Line], isStated: Bool) {
+    keepsNumbers =
+      isStated || sample.contains { !$0.isComment && MarkdownLine($0.bytes).kind != .item }
     let indents = sample.map { Indentation($0.bytes) }
     var steps: [Int: Int] = [:]
     for (above, below) in zip(indents, indents.dropFirst()) where below.spaces > above.spaces {
@@ -45,7 +49,9 @@ struct IndentReader {
       if hasMarkers {
         inline.read(marker?.name ?? indent.name)
         object.removeAll()
-        if let number = marker?.number, !number.isEmpty { object.add("number", text: number) }
+        if keepsNumbers, let number = marker?.number, !number.isEmpty {
+          object.add("number", text: number)
+        }
         if let link = inline.link { object.add("url", text: link) }
         (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
       }

@@ -20,11 +20,14 @@ enum MindMapReader {
     // A node is added once its name is known, which may be in the HTML that it holds.
     var waiting: (name: String, id: String, line: Int)?
     var richDepth: Int?
+    var isInStyle = false
     while let token = try scanner.next() {
       if let depth = richDepth {
+        if token != .text { isInStyle = token == .start && scanner.name.equals("style") }
         waiting?.name +=
           token == .text
-          ? scanner.text.text : ["p", "br", "li"].contains(scanner.name.text) ? " " : ""
+          ? (isInStyle ? "" : scanner.text.text)
+          : ["p", "br", "li"].contains(scanner.name.text) ? " " : ""
         guard scanner.depth < depth else { continue }
         let words = waiting?.name.split(whereSeparator: \.isWhitespace) ?? []
         waiting?.name = words.joined(separator: " ")

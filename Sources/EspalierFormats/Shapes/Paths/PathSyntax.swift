@@ -22,9 +22,13 @@ struct PathSyntax {
     var names: Int = 0
     var wandering: Int = 0
 
+    /// The paths that repeat another, and have three names or a lineage's own marks.
+    var repeated: Int = 0
+
     /// Whether they are lineages such as `Bacteria;Firmicutes`, which needn't list their parents.
     var isLineage: Bool {
-      syntax.separatesLineages && shared > 1 && split * 5 >= total * 4 && wandering * 10 <= names
+      syntax.separatesLineages && (shared > 1 || repeated > 0)
+        && (split + 2 * repeated) * 5 >= (total + 2 * repeated) * 4 && wandering * 10 <= names
     }
 
     /// Whether the parents are listed, which text that only happens to hold the separator lacks.
@@ -76,6 +80,12 @@ struct PathSyntax {
     }
     let best = found.lazy.map(\.shared).max() ?? 0
     var chosen = found.filter { $0.shared * 5 >= best * 4 }.max { $0.closed < $1.closed }
+    // A comma or a colon in every name makes many first names alike, but lists no parents.
+    if chosen?.syntax.isUsual == false, chosen?.isClosed == false {
+      chosen =
+        found.filter { $0.isClosed && $0.shared * 2 >= best }.max { $0.closed < $1.closed }
+        ?? chosen
+    }
     chosen?.isStated = stated != nil
     return chosen
   }
@@ -128,6 +138,11 @@ struct PathSyntax {
       }
     }
     if separatesLineages {
+      let sure = paths.filter {
+        names(in: $0).count
+          > ($0.hasSuffix(";") || $0.withBytes { $0.offset(of: "__") != nil } ? 1 : 2)
+      }
+      evidence.repeated = sure.count - Set(sure).count
       var levels: [NodeID: Set<Int>] = [:]
       for (level, name) in listed.flatMap({ $0.enumerated() }) {
         levels[name, default: []].insert(level)

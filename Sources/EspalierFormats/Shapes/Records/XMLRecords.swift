@@ -12,6 +12,9 @@ struct XMLRecords {
   /// The tags of elements that hold others or have a name of their own, and those of fields.
   private var recordTags: Set<Int> = []
   private var textTags: Set<Int> = []
+  /// The tags that some element holds several of, and those that occur more than once at all.
+  private var listTags: Set<Int> = []
+  private var commonTags: Set<Int> = []
   /// Whether a record without a name goes by its tag. If none has a name, that would hide a field that does.
   private var namesByTag: Bool = false
 
@@ -21,6 +24,19 @@ struct XMLRecords {
     roles = (0..<xml.names.count).map { number in
       let field = FieldName(xml.names[number].text)
       return KeyRole(field.key == stated ? FieldName("name") : field)
+    }
+    let childKeys = Set(options.childrenKeys?.map { FieldName($0).key } ?? [])
+    recordTags = Set(
+      roles.indices.filter {
+        !childKeys.isEmpty && childKeys.contains(FieldName(xml.names[$0].text).key)
+      })
+    var lastParents = [Int?](repeating: nil, count: roles.count)
+    for parent in xml.elements.indices where xml.holdsElements(parent) {
+      for tag in xml.children(of: parent).map({ xml.elements[$0].tag }) {
+        if lastParents[tag] == parent { listTags.insert(tag) }
+        if lastParents[tag] != nil { commonTags.insert(tag) }
+        lastParents[tag] = parent
+      }
     }
     for index in xml.elements.indices.dropFirst() {
       let tag = xml.elements[index].tag
@@ -80,10 +96,19 @@ struct XMLRecords {
       || roles[tag].isParent && !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
   }
 
+  /// As `<note/>` is, in a record that has a name of its own.
+  private func isBlank(_ index: Int, in parent: Int) -> Bool {
+    !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
+      && xml.text(of: index).isEmpty
+      && commonTags.contains(xml.elements[index].tag) && !listTags.contains(xml.elements[index].tag)
+      && (xml.attributes(of: parent).contains { isLabel($0.name) }
+        || xml.children(of: parent).contains { isLabel(xml.elements[$0].tag) && isField($0) })
+  }
+
   /// An element such as `<children>`, which says nothing itself, only gathers what is in it.
   private func records(in parent: Int) -> [Int] {
     xml.children(of: parent).flatMap { index -> [Int] in
-      guard !isField(index) else { return [] }
+      guard !isField(index), !isBlank(index, in: parent) else { return [] }
       let inner = xml.children(of: index)
       let tag = xml.tag(of: index)
       let isPlural = inner.first.map { first in
@@ -102,7 +127,7 @@ struct XMLRecords {
     }
   }
 
-  /// A field that repeats is a list.
+  /// A field that repeats in any record is a list.
   private func addFields(of index: Int, line: Int) throws {
     let fields =
       xml.attributes(of: index)
@@ -114,9 +139,10 @@ struct XMLRecords {
       try document.setKey(xml.names[name])
       // Of names in several languages, the first is the name.
       let values = roles[name].nameRank > 2 ? group.prefix(1) : group[...]
-      if values.count > 1 { try document.open(.array, line: line) }
+      let isList = values.count > 1 || roles[name].nameRank <= 2 && listTags.contains(name)
+      if isList { try document.open(.array, line: line) }
       for field in values { try document.add(.string, text: field.value, line: line) }
-      if values.count > 1 { document.close() }
+      if isList { document.close() }
     }
     let (text, hasName) = (xml.text(of: index), fields.contains { roles[$0.name].nameRank > 0 })
     let goesByTag =

@@ -13,8 +13,8 @@ final class CodeTree {
 
   /// The codes are numbered in their order, without repeats.
   init(_ all: some Sequence<Bytes>, boundary: UInt8? = nil) throws {
-    self.boundary = boundary
     for code in all { try codes.add(code) }
+    self.boundary = boundary ?? (Self.areSectionNumbers(codes) ? UInt8(ascii: ".") : nil)
     for number in 0..<codes.count {
       let (code, half) = (codes[number], codes[number].count / 2)
       guard code.count % 2 == 1, code[half] == UInt8(ascii: "-"),
@@ -57,6 +57,23 @@ final class CodeTree {
       if let holder { return holder.code }
     }
     return nil
+  }
+
+  /// As in 1, 1.1 and 1.10, where each step counts up. A classification pads its steps, as in 01.1, or
+  /// goes on from 1.1 to 1.11.
+  private static func areSectionNumbers(_ codes: Interner) -> Bool {
+    let all = (0..<min(codes.count, 5_000)).map { codes[$0].text }
+    guard all.contains(where: { $0.dropFirst().hasPrefix(".") && $0.count > 2 }) else {
+      return false
+    }
+    return all.allSatisfy { code in
+      let steps = code.split(separator: ".")
+      guard steps.allSatisfy({ UInt16($0) != nil && ($0.count == 1 || !$0.hasPrefix("0")) }) else {
+        return false
+      }
+      return steps.count < 2 || steps.last != "11"
+        || String(code.dropLast() + "0").withBytes({ codes.number(of: $0) }) != nil
+    }
   }
 
   /// Whether it holds no codes that a range would.

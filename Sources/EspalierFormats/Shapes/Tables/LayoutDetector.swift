@@ -91,7 +91,14 @@ struct LayoutDetector {
           PathSyntax.detect(in: table.values(in: $0), stated: nil)?.isLineage == true
         }
     }
-    return outer ?? heads.max { $0.usualWidth < $1.usualWidth }
+    // A comma that is in every row but the header is part of a name or a number.
+    func rank(_ head: DelimitedSample) -> (Int, Int) {
+      (
+        head.usualWidth > 1 && head.records.allSatisfy { $0.cells.count > 1 } ? 1 : 0,
+        head.usualWidth
+      )
+    }
+    return outer ?? heads.max { rank($0) < rank($1) }
   }
 
   /// The best header is the widest: under a wrong separator, its cells run together.
@@ -167,6 +174,9 @@ struct LayoutDetector {
       if last.cells.count >= sample.usualWidth { return try table(sample, header: last) }
       rows.removeFirst(remarks.count)
     }
+    if hasTitles, let header = Self.headerUnderTitles(in: rows) {
+      return try table(sample, header: header)
+    }
     guard let first = rows.first else { throw sample.failure ?? EspalierError.noNodes }
     let named = [options.idColumn, options.nameColumn] + options.structureColumns
     let whole = sample.table(header: [], after: first.line - 1)
@@ -188,6 +198,20 @@ struct LayoutDetector {
     return try table(sample, header: usual ?? header ?? first)
   }
 
+  /// Titles such as "Exported:, May" have fewer cells than the header, and a colon or a blank row after them.
+  private static func headerUnderTitles(in rows: [TableSample.Record]) -> TableSample.Record? {
+    let fullest = rows.prefix(headerSearch).map(\.filledCount).max() ?? 0
+    guard let index = rows.prefix(8).firstIndex(where: { $0.filledCount == fullest }), index > 0,
+      rows[..<index].contains(where: { $0.filledCount > 1 }),
+      rows[index].line > rows[index - 1].line + 1 || rows[index - 1][0].hasSuffix(":"),
+      rows[...index].allSatisfy({ row in !row[0].isEmpty && rows.count { $0[0] == row[0] } == 1 }),
+      !rows[..<index].contains(where: { row in
+        row.cells.contains { FieldName($0).idRank > 1 || FieldName($0).nameRank > 2 }
+      })
+    else { return nil }
+    return rows[index]
+  }
+
   /// Whether a first row is tied to the rows after it, as a header would not be.
   private func isData(_ first: TableSample.Record, in table: TableSample, layout: TableLayout)
     -> Bool
@@ -203,11 +227,12 @@ struct LayoutDetector {
         && (code.contains(where: \.isNumber) && !FieldName(code).isCode
           || rest.contains { $0[layout.id ?? 0].hasPrefix(code) })
     case .indent:
-      // A header has words over the numbers, and nothing is indented under it.
+      // A header has words or years over the numbers, and nothing is indented under it.
       let numbers = table.examined.filter { column in rest.allSatisfy { Double($0[column]) != nil }
       }
       let name = layout.name ?? 0
-      return numbers.isEmpty
+      let areYears = numbers.allSatisfy { (1900...2100).contains(Int(first[$0]) ?? 0) }
+      return areYears
         ? rest.first?.indent(of: name) ?? 0 > first.indent(of: name)
         : numbers.allSatisfy { Double(first[$0]) != nil }
     case .path(let column, let syntax):

@@ -59,18 +59,19 @@ struct LevelColumns {
     table.values(in: columns[0]).count * 3 < table.rows.count * 2 + 1
   }
 
-  /// The columns in which rows repeat the value above at least as often as they leave it out. There a
+  /// The columns in which rows repeat the value above at least as often as they start to leave it out. There a
   /// blank can't mean "as above".
   func repeating(_ columns: [Int]) -> Set<Int> {
     Set(
       columns.dropLast().enumerated().filter { level, column in
-        var (last, repeats, blanks) = ("", 0, 0)
+        var (last, repeats, blanks, wasBlank) = ("", 0, 0, false)
         for row in table.rows {
           let goesDeeper = columns.dropFirst(level + 1).contains { !row[$0].isEmpty }
-          if row[column].isEmpty {
-            blanks += goesDeeper && columns.prefix(level).allSatisfy { row[$0].isEmpty } ? 1 : 0
-          } else {
+          if !row[column].isEmpty {
             (last, repeats) = (row[column], repeats + (goesDeeper && row[column] == last ? 1 : 0))
+            wasBlank = false
+          } else if !wasBlank, goesDeeper, columns.prefix(level).allSatisfy({ row[$0].isEmpty }) {
+            (blanks, wasBlank) = (blanks + 1, true)
           }
         }
         return repeats > 0 && repeats >= blanks

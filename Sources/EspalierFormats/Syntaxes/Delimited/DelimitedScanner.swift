@@ -55,11 +55,8 @@ struct DelimitedScanner: ~Copyable {
   /// A record that starts with `#` may also be a node with an id like `#1`. Database shells end a
   /// table with a count of its rows.
   var isComment: Bool {
-    if text[recordStart] == UInt8(ascii: "#")
-      || separator == Self.sheetSeparator && cell(0).has("# ")
-    {
-      return cellCount == 1 || cell(0).has("# ")
-    }
+    if separator == Self.sheetSeparator, cell(0).has("# ") { return cellCount == 1 }
+    if text[recordStart] == UInt8(ascii: "#") { return cellCount == 1 || cell(0).has("# ") }
     guard cellCount == 1, cell(0).first == UInt8(ascii: "(") else { return false }
     return [" row)", " rows)"].contains(where: cell(0).text.hasSuffix)
   }

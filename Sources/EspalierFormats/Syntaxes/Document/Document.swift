@@ -30,6 +30,7 @@ package final class Document {
   private var text: ByteBuffer = ByteBuffer()
   private var containers: [Int] = []
   private var repeats: Int = 0
+  private var repeatedSlots: Int = 0
   private var nextKey: Int32 = -1
 
   init(unit: String = "line") {
@@ -98,15 +99,23 @@ package final class Document {
     }
   }
 
-  private func copy(_ index: Int) throws {
-    let (start, range) = (slots.count, index..<end(of: index))
-    repeats += range.count
-    guard repeats <= 1_000_000 + 10 * (start + range.count - repeats) else {
+  /// Counts values that an alias repeats. Every 16 bytes of their text count as one more.
+  package func countRepeat(values: Int, bytes: Int) throws {
+    repeats += values + bytes / 16
+    guard repeats <= 1_000_000 + 10 * (slots.count - repeatedSlots) else {
       throw EspalierError(
         .limitExceeded,
         "its aliases multiply its values past the limit, of ten times their number and a million more"
       )
     }
+    repeatedSlots += values
+  }
+
+  private func copy(_ index: Int) throws {
+    let (start, range) = (slots.count, index..<end(of: index))
+    try countRepeat(
+      values: range.count,
+      bytes: slots[range].reduce(0) { $0 + ($1.kind == .string ? Int($1.count) : 0) })
     for old in range {
       var slot = slots[old]
       if old == index { slot.key = nextKey }

@@ -1,12 +1,18 @@
 import Espalier
 
 /// The sheets of an `.xlsx` file, each of which it turns into delimited text. A formula gives the
-/// value that was stored with it.
+/// value that was stored with it, or without one its own text.
 final class Workbook {
   struct Sheet {
     let name: String
     let isHidden: Bool
     fileprivate let path: String
+  }
+
+  private struct CellStyle {
+    var indent: Int = 0
+    /// To how many digits a whole number is filled with zeros, as a code is.
+    var digits: Int = 0
   }
 
   private(set) var sheets: [Sheet] = []
@@ -15,8 +21,7 @@ final class Workbook {
   private var unpackedSize: Int = 0
   private var sharedText: ByteBuffer = ByteBuffer()
   private var sharedEnds: [Int] = [0]
-  /// For each style, by how many steps it indents a cell.
-  private var indents: [Int] = []
+  private var styles: [CellStyle] = []
 
   init(_ archive: any Archive, packedSize: Int) throws {
     (self.archive, self.packedSize) = (archive, packedSize)
@@ -42,7 +47,7 @@ final class Workbook {
     for part in parts.values where part.type.hasSuffix("/sharedStrings") {
       try readShared(part.path)
     }
-    for part in parts.values where part.type.hasSuffix("/styles") { try readIndents(part.path) }
+    for part in parts.values where part.type.hasSuffix("/styles") { try readStyles(part.path) }
   }
 
   /// The rows stand on the lines of their numbers, with ``DelimitedScanner/sheetSeparator`` between cells.
@@ -50,7 +55,7 @@ final class Workbook {
     var text = ByteBuffer()
     var value = RichText()
     var (row, column) = (1, 0)
-    var cell = (column: 0, type: "", indent: 0)
+    var cell = (column: 0, type: "", style: CellStyle())
     try scan(sheet.path, isNeeded: true) { token, xml in
       try value.take(token, from: xml)
       let name = xml.localName
@@ -67,18 +72,26 @@ final class Workbook {
         let style = xml.attribute("s").flatMap(Self.number) ?? 0
         cell = (
           letters.map { $0.reduce(0) { $0 * 26 + Int($1 & 0x1F) } - 1 } ?? cell.column + 1,
-          xml.attribute("t")?.text ?? "n", indents.indices.contains(style) ? indents[style] : 0
+          xml.attribute("t")?.text ?? "n",
+          styles.indices.contains(style) ? styles[style] : CellStyle()
         )
         value.text.removeAll()
-      } else if token == .end, name.equals("c"), value.text.count > 0 {
-        try withContent(of: value.text.bytes, type: cell.type) { content in
+        value.formula = ""
+      } else if token == .end, name.equals("c") {
+        // Blank would pass for "no parent". A formula whose result is an empty text has that type.
+        if value.text.count == 0, !value.formula.isEmpty, cell.type != "str" {
+          value.text.append("=" + value.formula)
+        }
+        guard value.text.count > 0 else { return }
+        try withContent(of: value.text.bytes, type: cell.type, digits: cell.style.digits) {
+          content in
           try InputLimit(unpacking: packedSize).check(text.count)
           try text.makeRoom(for: 2 * content.count + 20_000)
           while column < cell.column {
             text.append(DelimitedScanner.sheetSeparator)
             column += 1
           }
-          Self.append(content, indent: cell.indent, to: &text)
+          Self.append(content, indent: cell.style.indent, to: &text)
         }
       }
     }
@@ -90,7 +103,7 @@ final class Workbook {
     return row + 1
   }
 
-  private static func number(_ digits: Bytes) -> Int? { Int(digits.text) }
+  private static func number(_ digits: Bytes) -> Int? { UInt32(digits.text).map(Int.init) }
 
   /// What indents the cell stays outside its quotes.
   private static func append(_ content: Bytes, indent: Int, to text: inout ByteBuffer) {
@@ -105,20 +118,24 @@ final class Workbook {
     text.append(UInt8(ascii: "\""))
   }
 
-  private func withContent(of value: Bytes, type: String, _ body: (Bytes) throws -> Void) throws {
+  private func withContent(
+    of value: Bytes, type: String, digits: Int, _ body: (Bytes) throws -> Void
+  ) throws {
     switch type {
-    case "s":
+    case "s" where !value.has("="):
       guard let index = Self.number(value.trimmed), (0..<sharedEnds.count - 1).contains(index)
       else {
         throw EspalierError(.invalidInput, "the workbook is damaged: a cell's text is missing")
       }
       try body(sharedText.bytes.part(sharedEnds[index]..<sharedEnds[index + 1]))
-    case "b":
+    case "b" where !value.has("="):
       try (value.equals("0") ? "FALSE" : "TRUE").withBytes(body)
     case "n" where !value.allSatisfy(\.isDigit):
       // 1.1 may be stored as 1.1000000000000001.
       guard let number = Double(value.text) else { return try body(value) }
       try (Int(exactly: number).map(String.init) ?? String(number)).withBytes(body)
+    case "n" where value.count < digits:
+      try (String(repeating: "0", count: digits - value.count) + value.text).withBytes(body)
     default:
       try body(value)
     }
@@ -137,14 +154,22 @@ final class Workbook {
     }
   }
 
-  private func readIndents(_ path: String) throws {
+  private func readStyles(_ path: String) throws {
     var isInCellStyles = false
+    var widths: [Int?: Int] = [:]
     try scan(path) { token, xml in
       if token != .text, xml.localName.equals("cellXfs") { isInCellStyles = token == .start }
-      guard isInCellStyles, token == .start else { return }
-      if xml.localName.equals("xf") { indents.append(0) }
-      if !indents.isEmpty, let indent = xml.attribute("indent").flatMap(Self.number) {
-        indents[indents.count - 1] = min(max(indent, 0), 250)
+      guard token == .start else { return }
+      let format = xml.attribute("numFmtId").flatMap(Self.number)
+      if let code = xml.attribute("formatCode"), code.count < 30,
+        code.allSatisfy({ $0.isOne(of: "0") })
+      {
+        widths[format] = code.count
+      }
+      guard isInCellStyles else { return }
+      if xml.localName.equals("xf") { styles.append(CellStyle(digits: widths[format] ?? 0)) }
+      if !styles.isEmpty, let indent = xml.attribute("indent").flatMap(Self.number) {
+        styles[styles.count - 1].indent = min(indent, 250)
       }
     }
   }
@@ -184,35 +209,5 @@ final class Workbook {
       while let token = try scanner.next() { try body(token, scanner) }
     }
     _ = consume decoded
-  }
-}
-
-/// Gathers a cell's value, or the runs of a text, without their phonetic guides.
-private struct RichText: ~Copyable {
-  var text: ByteBuffer = ByteBuffer()
-  private var isInValue: Bool = false
-  private var isInGuide: Bool = false
-
-  mutating func take(_ token: XMLScanner.Token, from xml: borrowing XMLScanner) throws {
-    guard token == .text else {
-      let name = xml.localName
-      if name.equals("rPh") { isInGuide = token == .start }
-      isInValue = token == .start && !isInGuide && (name.equals("v") || name.equals("t"))
-      return
-    }
-    guard isInValue else { return }
-    var rest = xml.text
-    try text.makeRoom(for: rest.count)
-    // What XML can't hold is written as _x000D_.
-    while let start = rest.offset(of: "_x") {
-      let code =
-        rest.has("_", at: start + 6)
-        ? UInt32(rest.part(start + 2..<start + 6).text, radix: 16) : nil
-      let scalar = code.flatMap { Unicode.Scalar($0) }
-      text.append(rest.part(0..<start + (scalar == nil ? 2 : 0)))
-      if let scalar { text.append(scalar: scalar) }
-      rest = rest.part(from: start + (scalar == nil ? 2 : 7))
-    }
-    text.append(rest)
   }
 }

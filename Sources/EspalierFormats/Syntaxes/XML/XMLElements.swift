@@ -13,6 +13,10 @@ final class XMLElements {
     var end: Int = 0
   }
 
+  private static let inlineTags: [StaticString] = [
+    "b", "i", "u", "a", "em", "strong", "br", "span", "code", "sub", "sup",
+  ]
+
   let names: Interner = Interner()
   private(set) var elements: [Element] = []
   private var attributes: [(name: Int, value: Range<Int>)] = []
@@ -23,6 +27,8 @@ final class XMLElements {
     var open: [Int] = []
     while let token = try scanner.next() {
       switch token {
+      case .start where open.last == elements.count - 1 && isMarkup(scanner.localName):
+        open.append(elements.count - 1)
       case .start:
         let first = attributes.count
         for (name, value) in scanner.attributes where !name.has("xmlns") && !name.has("xsi:") {
@@ -66,6 +72,12 @@ final class XMLElements {
       next = elements[next].end
     }
     return children
+  }
+
+  /// Such as `<b>` in the midst of a field's text.
+  private func isMarkup(_ tag: Bytes) -> Bool {
+    elements.last.map { !$0.text.isEmpty && $0.attributes.isEmpty } == true
+      && Self.inlineTags.contains { tag.equals($0) }
   }
 
   private func store(_ text: Bytes) throws -> Range<Int> {
