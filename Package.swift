@@ -10,6 +10,13 @@ let privacyManifest: String = "PrivacyInfo.xcprivacy"
   let privacy: (exclude: [String], resources: [Resource]) = ([privacyManifest], [])
 #endif
 
+// Without package access, they can use only what an app could.
+let examples: [Target] = ["FileBrowser", "Outliner", "Picker"].map {
+  .executableTarget(
+    name: "\($0)Example", dependencies: ["EspalierKit"], path: "docs/examples/\($0)",
+    exclude: ["output.txt"], packageAccess: false)
+}
+
 let package: Package = Package(
   name: "Espalier",
   platforms: [.macOS(.v13), .iOS(.v16)],
@@ -17,6 +24,7 @@ let package: Package = Package(
     .library(name: "Espalier", targets: ["Espalier"]),
     .library(name: "EspalierFormats", targets: ["EspalierFormats"]),
     .library(name: "EspalierHTTP", targets: ["EspalierHTTP"]),
+    .library(name: "EspalierKit", targets: ["EspalierKit"]),
     .library(name: "EspalierReaders", targets: ["EspalierReaders"]),
     .executable(name: "espalier", targets: ["EspalierCLI"]),
     .executable(name: "espalier-hub", targets: ["EspalierHub"]),
@@ -33,7 +41,7 @@ let package: Package = Package(
     .target(
       name: "EspalierMigrations",
       path: "Migrations",
-      resources: [.embedInCode("0001_initial.sql")]
+      resources: [.embedInCode("0001_initial.sql"), .embedInCode("0002_live_trees.sql")]
     ),
     .target(name: "EspalierSystem"),
     .target(name: "EspalierBase", dependencies: ["EspalierSystem"]),
@@ -55,6 +63,7 @@ let package: Package = Package(
       dependencies: [
         "EspalierFormats", .target(name: "CEspalierReaders", condition: .when(traits: ["Readers"])),
       ]),
+    .target(name: "EspalierKit", dependencies: ["Espalier"]),
     .systemLibrary(name: "CEspalierCurl"),
     .target(
       name: "EspalierHTTP",
@@ -81,7 +90,7 @@ let package: Package = Package(
       ]),
     .executableTarget(
       name: "EspalierBenchmarks",
-      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierSQLite"]
+      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierKit", "EspalierSQLite"]
     ),
     .target(
       name: "TestSupport", dependencies: ["CSQLite", "Espalier", "EspalierSQLite"],
@@ -97,6 +106,10 @@ let package: Package = Package(
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierReaders", "TestSupport"]),
     .testTarget(name: "EspalierHubTests", dependencies: ["EspalierHubSQLite", "TestSupport"]),
+    .testTarget(name: "EspalierKitTests", dependencies: ["EspalierKit", "TestSupport"]),
+    .testTarget(
+      name: "GuideTests",
+      dependencies: ["EspalierHTTP", "EspalierKit", "EspalierReaders", "TestSupport"]),
     .testTarget(name: "SourceRuleTests", dependencies: ["TestSupport"]),
     .testTarget(
       name: "EspalierCLITests",
@@ -104,6 +117,6 @@ let package: Package = Package(
         "EspalierCLI", "EspalierCommandLine", "EspalierHub", "EspalierHTTP", "FaultRig",
         "TestSupport",
       ]),
-  ],
+  ] + examples,
   swiftLanguageModes: [.v6]
 )

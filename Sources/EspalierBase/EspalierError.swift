@@ -49,6 +49,10 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let batchTooLarge: Code = Code(description: "batchTooLarge")
     /// A hub holds as much for the user as it will.
     public static let quotaExceeded: Code = Code(description: "quotaExceeded")
+    /// The store is suspended. The call may be made again once it has been resumed.
+    public static let suspended: Code = Code(description: "suspended")
+    /// The store has been closed.
+    public static let closed: Code = Code(description: "closed")
   }
 
   /// The kind of error, for programs.

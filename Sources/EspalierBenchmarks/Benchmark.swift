@@ -3,14 +3,14 @@ import Foundation
 
 /// Runs each group of measures on each tree, and prints the table.
 struct Benchmark {
-  static let groups: [(name: String, measure: @Sendable (Subject) throws -> [Finding])] = [
+  static let groups: [(name: String, measure: @Sendable (Subject) async throws -> [Finding])] = [
     ("import", ImportMeasures.run), ("packaging", PackagingMeasures.run),
     ("window", WindowMeasures.run), ("toggle", ToggleMeasures.run),
     ("stream", StreamMeasures.run), ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run), ("sync", SyncMeasures.run),
-    ("queries", QueryMeasures.run), ("browse", BrowseMeasures.run),
-    // Last, because it changes the tree.
-    ("edits", EditMeasures.run),
+    ("queries", QueryMeasures.run), ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
+    // Last, because they change the tree.
+    ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
   ]
 
   static let groupNames: [String] = groups.map(\.name) + ["shapes", "scale", "readers", "hub"]
@@ -53,7 +53,7 @@ struct Benchmark {
       )
       print(Finding.header)
       for group in Self.groups where settings.groups.contains(group.name) {
-        for finding in try group.measure(subject) { report(finding) }
+        for finding in try await group.measure(subject) { report(finding) }
       }
     }
     if settings.groups.contains("shapes") {

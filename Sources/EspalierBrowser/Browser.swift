@@ -49,8 +49,9 @@ public struct Browser: Sendable {
       do { try errands.finish() } catch { warn("the place was not saved: \(error)") }
       if let outcome = try ending.get() { return outcome }
       // A stopped process would keep the store's log from ever starting again.
-      do { try store.releaseResources() } catch { warn("\(error)") }
+      do { try store.suspend() } catch { warn("\(error)") }
       terminal.suspend()
+      try store.resume()
       guard try RawTerminal.awaitForeground(on: descriptor, until: stop) else { return .cancelled }
       try terminal.resume()
       model.resize(to: terminal.size)

@@ -11,7 +11,14 @@ extension Program {
           .show, .count, .index, .expand, .collapse, .toggle, .reveal, .select, .deselect,
           .selected, .config, .browse,
         ]
-      ), ("Tree", [.initialize, .importSource, .export, .add, .rename, .setData, .move, .remove]),
+      ),
+      (
+        "Tree",
+        [
+          .initialize, .importSource, .export, .add, .rename, .setData, .move, .remove, .sort,
+          .unload,
+        ]
+      ),
       ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
       ("Sync", [.sync, .changes, .apply]), ("Care", [.check, .backup, .tree, .user, .completions]),
     ])

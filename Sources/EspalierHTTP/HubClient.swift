@@ -4,7 +4,7 @@ import Foundation
 /// The way to a hub, for one token.
 ///
 /// Failures are thrown as `EspalierError`. Those with the code `unreachable` are worth another try.
-public struct HubClient: SyncTransport {
+public struct HubClient: LiveSyncTransport {
   /// How a client behaves.
   public struct Options: Sendable {
     /// Whether the token may travel over plain HTTP to another machine, where others could read it.
@@ -70,7 +70,13 @@ public struct HubClient: SyncTransport {
     try await call(HubAPI.syncPath, body: JSONEncoder().encode(request), timeout: options.timeout)
   }
 
-  /// Returns when the hub's log no longer ends at `cursor`, or after a while.
+  /// Returns when the hub's log no longer ends at `cursor`, or after a while, with its end.
+  ///
+  /// - Complexity: One HTTP request.
+  public func waitForChanges(user: String, after cursor: String) async throws -> String? {
+    try await wait(user: user, cursor: cursor).cursor
+  }
+
   func wait(user: String, cursor: String) async throws -> HubAPI.LogEnd {
     let plain = CharacterSet(charactersIn: "a"..."z").union(CharacterSet(charactersIn: "0"..."9"))
     let values = [user, cursor].map { $0.addingPercentEncoding(withAllowedCharacters: plain) ?? "" }

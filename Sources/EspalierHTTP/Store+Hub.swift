@@ -1,21 +1,18 @@
 import Espalier
 
-/// Something that happened while a store was being kept in sync.
-public struct SyncEvent: Sendable {
-  /// What a sync transferred, or why there was none.
-  public let result: Result<SyncSummary, EspalierError>
-  /// After a failure, the pause before the next try.
-  public let retryDelay: Duration?
-}
+// It was released under this module's name.
+@_exported import struct EspalierReplication.SyncEvent
 
 extension Store {
+  /// The hub writes for all its users in turn, so one turn should be short.
+  private static let hubBatchSize: Int = 5_000
+
   /// Exchanges a user's marks with a hub once, in both directions.
   ///
   /// - Complexity: O(marks transferred × depth)
   @discardableResult
   public func sync(user: String = "default", with hub: HubClient) async throws -> SyncSummary {
-    // The hub writes for all its users in turn, so one turn should be short.
-    try await sync(user: user, through: hub, peer: hub.base, batchSize: 5_000)
+    try await sync(user: user, through: hub, peer: hub.base, batchSize: Self.hubBatchSize)
   }
 
   /// Passes a user's changes to and from a hub as they happen, until the task is cancelled.
@@ -35,21 +32,27 @@ extension Store {
     user: String = "default", with hub: HubClient,
     onEvent: (SyncEvent) async throws -> Void = { _ in }
   ) async throws -> Never {
-    var backoff = Backoff()
-    while true {
-      let start: ContinuousClock.Instant = .now
-      var link = HubLink(store: self, user: user, hub: hub)
-      do {
-        try await link.run { try await onEvent(SyncEvent(result: .success($0), retryDelay: nil)) }
-      } catch let error as EspalierError where error.code == .unreachable || error.code == .busy {
-        // A hub that syncs but can't hold a wait would otherwise be asked at the fastest pace for ever.
-        if link.hasSynced, link.hasWaited || start.duration(to: .now) > .seconds(5) {
-          backoff = Backoff()
-        }
-        let delay = backoff.next(atLeast: error.retryAfter)
-        try await onEvent(SyncEvent(result: .failure(error), retryDelay: delay))
-        try await Task.sleep(for: delay)
-      }
-    }
+    try await keepInSync(
+      user: user, through: hub, peer: hub.base, batchSize: Self.hubBatchSize, onEvent: onEvent)
+  }
+}
+
+extension UserStore {
+  /// Exchanges this user's marks with a hub once, in both directions.
+  ///
+  /// - Complexity: O(marks transferred × depth)
+  @discardableResult
+  public func sync(with hub: HubClient) async throws -> SyncSummary {
+    try await store.sync(user: name, with: hub)
+  }
+
+  /// Passes this user's changes to and from a hub as they happen, until the task is cancelled. It
+  /// behaves as the store's own `keepInSync(user:with:onEvent:)` does.
+  ///
+  /// - Complexity: One open request while idle.
+  public func keepInSync(with hub: HubClient, onEvent: (SyncEvent) async throws -> Void = { _ in })
+    async throws -> Never
+  {
+    try await store.keepInSync(user: name, with: hub, onEvent: onEvent)
   }
 }

@@ -45,6 +45,8 @@ package struct MergeOutcome {
   package var sequences: [Int64] = []
   /// How many of the changes name a node that the store lacks.
   package var withoutNode: Int = 0
+  /// How many are of a flag that the store leaves out of sync.
+  package var leftOut: Int = 0
 
   package init() {}
 }

@@ -64,3 +64,18 @@ public protocol SyncTransport: Sendable {
   /// - Complexity: The transport's own.
   func response(to request: SyncRequest) async throws -> SyncResponse
 }
+
+/// A transport that can also wait for the peer to have news, so that a store can be kept in sync
+/// through it. A `Store` is one, which a server can forward both calls to.
+public protocol LiveSyncTransport: SyncTransport {
+  /// Returns when the peer may have changes for a user that lie past a cursor. It may return sooner,
+  /// and should throw if its task is cancelled or its connection is lost.
+  ///
+  /// - Parameters:
+  ///   - user: Whose marks are being synced.
+  ///   - cursor: How much of the peer's log this side has.
+  /// - Returns: What the peer's store returned, or nil if that is not known, as after a push
+  ///   notification. With nil, a sync finds out.
+  /// - Complexity: The transport's own.
+  func waitForChanges(user: String, after cursor: String) async throws -> String?
+}

@@ -12,10 +12,15 @@ public struct SyncSummary: Hashable, Sendable {
   /// How far the peer's clock is behind this store's.
   public private(set) var clockLag: Duration = .zero
 
-  package init() {}
+  /// A summary with these counts, for a preview or a test.
+  ///
+  /// - Complexity: O(1)
+  public init(sent: Int = 0, received: Int = 0) {
+    (self.sent, self.received) = (sent, received)
+  }
 
   package mutating func add(_ outcome: MergeOutcome, received count: Int) {
-    received += count
+    received += count - outcome.leftOut
     receivedWithoutNode += outcome.withoutNode
   }
 

@@ -5,6 +5,8 @@ import CSQLite
 final class BusyWait {
   /// Told how long the wait has lasted, before each pause. It returns false to give up.
   var observer: (@Sendable (Duration) -> Bool)?
+  /// Asked before each pause too, on behalf of the connection's owner.
+  var isAbandoned: @Sendable () -> Bool = { false }
   private let timeout: Duration
   private var start: ContinuousClock.Instant = .now
 
@@ -41,7 +43,7 @@ final class BusyWait {
   /// Sleeps briefly, or returns false if the wait is over.
   private func pause(since began: ContinuousClock.Instant) -> Bool {
     let waited = began.duration(to: .now)
-    guard waited < timeout, observer?(waited) ?? true else { return false }
+    guard waited < timeout, !isAbandoned(), observer?(waited) ?? true else { return false }
     sqlite3_sleep(Int32.random(in: 1...4))
     return true
   }

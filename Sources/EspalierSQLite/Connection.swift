@@ -18,6 +18,7 @@ package final class Connection {
   let checkpointer: Checkpointer
   private(set) var sealCheck: SealCheck?
   private var statements: [SQL: Statement] = [:]
+  private var didClose: @Sendable () -> Void = {}
 
   /// Opens the file at an absolute path.
   package init(path: String, mode: Mode, busyTimeout: Duration) throws {
@@ -51,6 +52,7 @@ package final class Connection {
     // Only the last connection to close folds the log into the file.
     checkpointer.dismissEscort()
     sqlite3_close_v2(handle)
+    didClose()
   }
 
   package static var libraryVersion: String { String(cString: sqlite3_libversion()) }
@@ -70,6 +72,18 @@ package final class Connection {
   /// Has `observer` told how long each wait for a lock has lasted. It returns false to give up.
   package func observeWaits(_ observer: (@Sendable (Duration) -> Bool)?) {
     busyWait.observer = observer
+  }
+
+  /// Lets its owner end its waits for locks, and learn when it has let go of the file.
+  package func supervise(
+    isAbandoned: @escaping @Sendable () -> Bool, didClose: @escaping @Sendable () -> Void
+  ) {
+    (busyWait.isAbandoned, self.didClose) = (isAbandoned, didClose)
+  }
+
+  /// Makes the statement that is running fail. Any thread may call it.
+  package func interrupt() {
+    sqlite3_interrupt(handle)
   }
 
   /// It must be set before the first statement.

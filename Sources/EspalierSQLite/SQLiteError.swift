@@ -5,7 +5,7 @@ package struct SQLiteError: Error, CustomStringConvertible {
   /// The causes that callers tell apart.
   package enum Kind {
     case busy, readOnly, needsRecovery, cannotOpen, notADatabase, corrupt, full, inputOutput
-    case outOfMemory, other
+    case outOfMemory, interrupted, other
   }
 
   package let extendedCode: Int32
@@ -32,6 +32,7 @@ package struct SQLiteError: Error, CustomStringConvertible {
     case SQLITE_FULL: .full
     case SQLITE_IOERR: .inputOutput
     case SQLITE_NOMEM: .outOfMemory
+    case SQLITE_INTERRUPT: .interrupted
     default: .other
     }
   }

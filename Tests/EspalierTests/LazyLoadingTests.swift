@@ -143,9 +143,9 @@ struct LazyLoadingTests {
         && tree.loadError(of: "A") == nil)
   }
 
-  @Test func aPageWithATakenIDIsRefusedWhole() async throws {
+  @Test func aPageThatListsAnIDTwiceIsRefusedWhole() async throws {
     let load = Task { [tree] in try await tree.loadChildren(of: "A") }
-    await provider.answer(["a", "Z"])
+    await provider.answer(["a", "Z", "a"])
     let error = await #expect(throws: EspalierError.self) { try await load.value }
     #expect(try error?.code == .duplicateID && tree.node("a") == nil)
   }

@@ -24,7 +24,7 @@ extension Outline {
   public func collapse(_ ids: [NodeID], recursively: Bool = false) throws -> RowChanges {
     try announce { try $0.collapsing(ids) }
     return try perform(.open) { planner in
-      try planner.actions(on: ids) { planner.collapse($0, recursively: recursively) }
+      try planner.actions(on: ids) { try planner.collapse($0, recursively: recursively) }
     }
   }
 
@@ -64,7 +64,7 @@ extension Outline {
   @discardableResult
   public func reveal(_ id: NodeID) throws -> RowChanges {
     try announce { try $0.revealing(id) }
-    return try perform(.open) { [try $0.reveal($0.node(id))] }
+    return try perform(.open) { [try $0.reveal($0.node(id).node.key)] }
   }
 
   /// Opens every branch, with a single mark. An accordion refuses this.
@@ -113,7 +113,7 @@ extension Outline {
       (key, effect) = (node.node.key, try decided ?? planner.toggleEffect(on: node))
       switch effect {
       case .activated: return []
-      case .collapsed: return [planner.collapse(node)]
+      case .collapsed: return [try planner.collapse(node)]
       case .expanded:
         session.loader?.forgetFailures(of: [id])
         return [try planner.expand(node)]
@@ -130,7 +130,7 @@ extension Outline {
     let branches = try withSession { session in
       try session.database.requireWritable()
       return try preview(
-        HookPreview(snapshot: asShown ? session.current() : session.snapshot.successor()))
+        HookPreview(snapshot: asShown ? session.current() : session.newest()))
     }
     for id in branches.closing { willCollapse?(id) }
     for id in branches.opening { willExpand?(id) }

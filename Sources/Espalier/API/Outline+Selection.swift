@@ -37,10 +37,11 @@ extension Outline {
 
   /// What a node's checkbox shows, whether the node is visible or not.
   ///
-  /// - Complexity: O(*d*)
+  /// - Complexity: O(*d*), plus the marks in force on lazy nodes under it.
   public func check(of id: NodeID) throws -> Row.Check {
     try reading {
-      try $0.state(of: id, in: $0.reader(.selected)).check(in: $0.version.settings.selection)
+      let reader = $0.reader(.selected)
+      return try reader.check(of: $0.state(of: id, in: reader), in: $0.version.settings.selection)
     }
   }
 
@@ -72,7 +73,9 @@ extension Outline {
 
   private func setSelected(_ isOn: Bool, _ ids: [NodeID], recursively: Bool) throws -> RowChanges {
     try perform(.selected) { planner in
-      try planner.actions(on: ids) { try planner.setSelected(isOn, $0, recursively: recursively) }
+      try planner.actions(on: ids) {
+        try planner.setSelected(isOn, $0.node.key, recursively: recursively)
+      }
     }
   }
 }

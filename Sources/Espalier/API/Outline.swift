@@ -44,7 +44,7 @@ public final class Outline {
   ///
   /// - Complexity: O(1)
   public var settings: OutlineSettings {
-    session.lock.withLock { session.snapshot.version.settings }
+    session.lock.withLock { session.version.settings }
   }
 
   /// The row at an index.
@@ -128,7 +128,10 @@ public final class Outline {
   ) throws -> RowChanges { try changing { try $0.perform(flag, thenLocating: locate, plan: plan) } }
 
   func withSession<Value>(_ body: (OutlineSession) throws -> Value) throws -> Value {
-    try session.lock.withLock { try session.database.translatingErrors { try body(session) } }
+    try session.database.gate.requireOpen()
+    return try session.lock.withLock {
+      try session.database.translatingErrors { try body(session) }
+    }
   }
 
   func changing(_ body: (OutlineSession) throws -> RowChanges) throws -> RowChanges {

@@ -22,12 +22,39 @@ extension Store {
   package func sync(
     user: String, through transport: some SyncTransport, peer name: String, batchSize: Int
   ) async throws -> SyncSummary {
-    let replica = replica(of: user)
-    let exchange = try await replica.offload {
-      try replica.exchange(with: name, batchSize: batchSize)
-    }
-    var run = SyncRun(exchange, through: transport)
-    return try await run.run()
+    try await replica(of: user).sync(through: transport, peer: name, batchSize: batchSize)
+  }
+
+  /// Passes a user's changes to and from a peer as they happen, until the task is cancelled.
+  ///
+  /// It syncs what any process commits to the store, and waits while the store is suspended. If the
+  /// transport throws an error of its own, or ``EspalierError/Code/unreachable``, it tries again with
+  /// growing pauses of up to half a minute.
+  ///
+  /// - Parameters:
+  ///   - user: Whose marks to exchange.
+  ///   - transport: The way to the peer.
+  ///   - name: The name under which this store remembers how far it has come with that peer.
+  ///   - onEvent: Told of each sync that connects or transfers something, and of each failure that
+  ///     is waited out. It may throw to stop.
+  /// - Throws: `CancellationError`, or an ``EspalierError`` that no retry would mend.
+  /// - Complexity: One wait on the transport while idle.
+  public func keepInSync(
+    user: String = "default", through transport: some LiveSyncTransport, peer name: String,
+    onEvent: (SyncEvent) async throws -> Void = { _ in }
+  ) async throws -> Never {
+    try await keepInSync(
+      user: user, through: ForgivingTransport(base: transport), peer: name, batchSize: .max,
+      onEvent: onEvent)
+  }
+
+  package func keepInSync(
+    user: String, through transport: some LiveSyncTransport, peer name: String, batchSize: Int,
+    onEvent: (SyncEvent) async throws -> Void
+  ) async throws -> Never {
+    try await SyncLink(
+      database: database, user: user, transport: transport, peer: name, batchSize: batchSize
+    ).keepRunning(onEvent: onEvent)
   }
 
   /// Syncs with another store on this device, which it remembers by its path. See
@@ -56,7 +83,22 @@ extension Store {
   }
 }
 
-extension Store: SyncTransport {
+extension Store: LiveSyncTransport {
+  /// Returns the end of a user's change log, as a peer, once that is no longer at `cursor`.
+  ///
+  /// - Complexity: O(1) reads for each commit meanwhile.
+  public func waitForChanges(user: String, after cursor: String) async throws -> String? {
+    var commits = commitSignals().makeAsyncIterator()
+    repeat {
+      let end = try await database.offload {
+        try self.replica(of: user).read { try $0.end().description }
+      }
+      if end != cursor { return end }
+    } while await commits.next() != nil
+    try database.gate.requireOpen()
+    throw CancellationError()
+  }
+
   /// Answers one round of a sync, as a peer. What it takes is durable once it returns.
   ///
   /// - Complexity: O(changes in and out × depth)

@@ -1,7 +1,7 @@
 /// One SQLite file that holds any number of trees, and what each user has opened in them.
 ///
 /// A store may be used from any thread, and any number of processes may open the same file.
-/// It closes when the last reference to it, its trees and its outlines is gone.
+/// It closes with ``close()``, or when the last reference to it, its trees and its outlines is gone.
 public final class Store: Sendable {
   /// How a store is opened.
   public struct Options: Sendable {
@@ -46,20 +46,19 @@ public final class Store: Sendable {
     database = try Database(file: StoreFile(path: path, name: path, options: options.storage))
   }
 
-  init(file: StoreFile) throws {
-    database = try Database(file: file)
+  init(file: StoreFile, in folder: TemporaryFolder? = nil) throws {
+    database = try Database(file: file, in: folder)
   }
 
-  /// Lets go of what the store holds between calls, before the process ends or is stopped.
+  /// A new, empty store for a preview or a test. Its file is removed with the last reference to it,
+  /// its trees and its outlines.
   ///
-  /// It closes the idle connections, stops watching for commits, has the outlines give up their
-  /// snapshots, and moves the commits from the `-wal` file into the store's own. The next use of
-  /// the store takes all that up again. Refresh an outline before you read it, and start any
-  /// live sync anew.
-  ///
-  /// - Complexity: O(size of the `-wal` file)
-  public func releaseResources() throws {
-    try database.releaseResources()
+  /// - Complexity: O(1)
+  public static func temporary(options: Options = Options()) throws -> Store {
+    let folder = try TemporaryFolder()
+    return try Store(
+      file: StoreFile(
+        path: folder.storePath, name: "the temporary store", options: options.storage), in: folder)
   }
 
   /// The tree with this name. A tree that has never been written to is empty.
@@ -71,7 +70,25 @@ public final class Store: Sendable {
   public func tree(named name: String = "main", childProvider: (any ChildProvider)? = nil) -> Tree {
     Tree(
       name: name, database: database,
-      loader: childProvider.map { ChildLoader(provider: $0, treeName: name, database: database) })
+      loader: childProvider.map {
+        ChildLoader(provider: $0, loadsTopNodes: false, treeName: name, database: database)
+      })
+  }
+
+  /// The tree with this name, whose top nodes may come from its provider too.
+  ///
+  /// - Parameters:
+  ///   - name: The tree's name.
+  ///   - childProvider: Loads the children of lazy nodes for the outlines of the returned value.
+  ///   - loadsTopNodes: Whether it is also asked for the top nodes, with a ``ChildRequest/parentID`` of nil.
+  /// - Complexity: O(1)
+  public func tree(
+    named name: String = "main", childProvider: any ChildProvider, loadsTopNodes: Bool
+  ) -> Tree {
+    Tree(
+      name: name, database: database,
+      loader: ChildLoader(
+        provider: childProvider, loadsTopNodes: loadsTopNodes, treeName: name, database: database))
   }
 
   /// The names of the trees that have nodes, in byte order.

@@ -12,13 +12,20 @@ extension Tree {
   public func edit<Value>(
     user: String = "default", _ edits: (inout TreeEditor) throws -> Value
   ) throws -> Value {
+    try edit(user: user, recordsUndo: false, edits).value
+  }
+
+  func edit<Value>(user: String, recordsUndo: Bool, _ edits: (inout TreeEditor) throws -> Value)
+    throws -> (value: Value, undo: TreeUndo)
+  {
     try Limits.checkNames(tree: name, user: user)
     // A node whose load failed may be replaced by another with its id.
     defer { loader?.forgetFailures(of: nil) }
     return try database.write { connection in
-      try TreeEditor.run(
-        edits,
-        in: EditSession(treeName: name, user: user, database: database, connection: connection))
+      let session = try EditSession(
+        treeName: name, user: user, recordsUndo: recordsUndo, database: database,
+        connection: connection)
+      return (try TreeEditor.run(edits, in: session), session.undo)
     }
   }
 }

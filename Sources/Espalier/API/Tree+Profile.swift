@@ -18,22 +18,7 @@ extension Tree {
     try writeProfile(of: user) { try $0.setBookmark(id, of: $1) }
   }
 
-  /// Reads, and with `update` changes, a user's settings without opening an outline, which under a
-  /// max level would list its rows.
-  package func settings(user: String, update: ((inout OutlineSettings) -> Void)?) throws
-    -> OutlineSettings
-  {
-    guard let update else {
-      return try database.read { connection in
-        return try connection.trees.find(name).flatMap {
-          try connection.profiles.find(user: user, tree: $0.key)
-        }.map(connection.profiles.settings(of:)) ?? OutlineSettings()
-      }
-    }
-    return try writeProfile(of: user) { try $0.updateSettings(of: $1, update) }
-  }
-
-  private func writeProfile<Value>(
+  func writeProfile<Value>(
     of user: String, _ body: (ProfileRepository, Profile) throws -> Value
   ) throws -> Value {
     try database.write { connection in

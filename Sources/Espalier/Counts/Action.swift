@@ -1,16 +1,16 @@
 import EspalierSQLite
 
-/// The marks that one action writes, which share a stamp.
-struct Action {
+/// The marks that one action writes, which share a stamp. It names their nodes by key or by id.
+struct Marking<Target> {
   struct Mark {
-    let node: Int64
+    let node: Target
     let reach: Reach
     let isOn: Bool
   }
 
   var marks: [Mark] = []
 
-  mutating func set(_ reach: Reach, _ isOn: Bool, at node: Int64) {
+  mutating func set(_ reach: Reach, _ isOn: Bool, at node: Target) {
     marks.append(Mark(node: node, reach: reach, isOn: isOn))
   }
 
@@ -18,7 +18,8 @@ struct Action {
   ///
   /// - Returns: A reader of the new state. `reader` goes on giving the old one.
   static func commit(
-    _ actions: [Action], for profile: Profile, after reader: FlagReader, in database: Database
+    _ actions: [Self], for profile: Profile, after reader: FlagReader, in database: Database,
+    finding find: (Target) throws -> (id: NodeID, key: Int64?)
   ) throws -> FlagReader {
     let now = database.options.clock()
     var written: [Int64: MarkPair] = [:]
@@ -27,13 +28,25 @@ struct Action {
         let stamp = try log.nextStamp(now: now)
         for mark in action.marks {
           let value = MarkValue(stamp: stamp, isOn: mark.isOn)
-          let id = try reader.connection.nodes.id(of: mark.node)
+          let (id, key) = try find(mark.node)
           try reader.connection.marks.merge(
             MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value, into: &log)
-          written[mark.node, default: MarkPair()].merge(value, reach: mark.reach)
+          if let key { written[key, default: MarkPair()].merge(value, reach: mark.reach) }
         }
       }
     }
     return try Recount.apply(written, after: reader)
+  }
+}
+
+typealias Action = Marking<Int64>
+
+extension Action {
+  static func commit(
+    _ actions: [Action], for profile: Profile, after reader: FlagReader, in database: Database
+  ) throws -> FlagReader {
+    try commit(actions, for: profile, after: reader, in: database) {
+      (try reader.connection.nodes.id(of: $0), $0)
+    }
   }
 }

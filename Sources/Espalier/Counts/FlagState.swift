@@ -33,12 +33,6 @@ struct FlagState {
     return (passedDown.isOn ? node.subtree.tips : 0) + liveNested
   }
 
-  /// For `selected`: what the node's checkbox shows.
-  func check(in mode: SelectionMode) -> Row.Check {
-    guard mode == .cascade else { return isOn ? .on : .off }
-    return selectedTips == 0 ? .off : selectedTips == node.subtree.tips ? .on : .mixed
-  }
-
   /// The delta that follows from the marks and `nested`.
   func computedDelta(for flag: Flag) -> Int {
     switch flag {

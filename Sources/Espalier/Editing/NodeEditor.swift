@@ -39,13 +39,13 @@ struct NodeEditor {
       text, isLazy: isLazy, tree: tree.key, parent: target.parent, position: position)
     try attach(key)
     try applyWaitingMarks(to: [(text.id, key)])
-    try journal.record(.reshaped, key)
+    try journal.record(.reshaped, key, as: .added)
     return key
   }
 
   func setText(_ text: NodeText, key: Int64) throws {
     try writer.save(text, key: key)
-    try journal.record(.edited, key)
+    try journal.record(.edited, key, as: .changed)
   }
 
   func move(_ key: Int64, to target: Target) throws {
@@ -54,31 +54,67 @@ struct NodeEditor {
     let carried = try detach(key, recounting: changesSizes)
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
     try attach(key, carrying: carried, recounting: changesSizes)
-    try journal.record(.reshaped, key)
+    try journal.record(.reshaped, key, as: .moved)
   }
 
   func remove(_ key: Int64) throws {
-    for set in try detach(key).keys {
-      try TallyRepository(connection: connection, set: set).removeAll(under: key)
-    }
+    try journal.record(.reshaped, key, as: .removed)
+    try detachForGood(key)
     try writer.removeSubtree(key: key)
-    try journal.record(.reshaped, key)
   }
 
-  func setLazy(_ isLazy: Bool, nextPage: String? = nil, key: Int64) throws {
-    try expect(Brood(), under: key, at: 0, staysLazy: isLazy, nextPage: nextPage)
+  /// Removes all that is under a node, which is no anchor.
+  func clear(_ key: Int64, leaving loading: Loading) throws {
+    let (node, id) = (try nodes.record(key: key), try nodes.id(of: key))
+    try journal.recording(node.subtree.children, under: key) {
+      for child in try nodes.children(of: key) {
+        try journal.record(.reshaped, child.key, as: .removed)
+      }
+      try journal.record(.extended, key, as: .changed)
+    }
+    try detachForGood(key)
+    try writer.removeSubtree(key: key, keepingTop: true)
+    try writer.saveCounts(
+      Subtree(isLazy: loading.columns(isAnchor: false).lazy), tiers: 0, key: key)
+    try writer.save(loading, key: key)
+    try writer.savePlace(parent: node.parent, position: node.position, key: key)
+    try attach(key)
+    try applyWaitingMarks(to: [(id, key)])
+    try connection.unlisted(in: tree).set([], of: id)
+  }
+
+  /// Puts some of a node's children, given in their new order, in the places that they take up.
+  func reorder(_ children: [NodeRecord]) throws {
+    let kept = Set(children.map(\.position).longestRise())
+    guard kept.count < children.count else { return }
+    try lists.reorder(children)
+    for index in children.indices where !kept.contains(index) {
+      try journal.record(.reshaped, children[index].key, as: .moved)
+    }
+  }
+
+  func set(_ loading: Loading, key: Int64) throws {
+    try expect(Brood(), under: key, at: 0, then: loading)
+    try journal.record(.extended, key, as: key == tree.anchor ? nil : .changed)
+  }
+
+  /// For a node whose laziness is right already.
+  func restoreToken(_ loading: Loading, key: Int64) throws {
+    try writer.save(loading, key: key)
   }
 
   /// Counts in children that are about to be written after a node's others, and returns the node.
   @discardableResult
-  func expect(
-    _ brood: Brood, under key: Int64, at position: Int64, staysLazy: Bool, nextPage: String?
-  ) throws -> NodeRecord {
+  func expect(_ brood: Brood, under key: Int64, at position: Int64, then loading: Loading) throws
+    -> NodeRecord
+  {
+    let isAnchor = key == tree.anchor
     let path = try CountAdjuster(connection: connection)
-      .adjust(under: key, at: position, from: Brood(), to: brood, makingLazy: staysLazy)
-    try writer.saveLoading(isLazy: staysLazy, pageToken: nextPage, key: key)
+      .adjust(
+        under: key, at: position, from: Brood(), to: brood,
+        makingLazy: loading.columns(isAnchor: isAnchor).lazy)
+    try writer.save(loading, key: key, isAnchor: isAnchor)
     try recount(along: path)
-    try journal.record(.extended, key)
     return try NodeRepository.existing(path.last)
   }
 
@@ -130,6 +166,12 @@ struct NodeEditor {
     return carried
   }
 
+  private func detachForGood(_ key: Int64) throws {
+    for set in try detach(key).keys {
+      try TallyRepository(connection: connection, set: set).removeAll(under: key)
+    }
+  }
+
   private func attach(
     _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], recounting: Bool = true
   ) throws {
@@ -168,7 +210,7 @@ struct NodeEditor {
     }
   }
 
-  private func neighbours(at target: Target) throws -> (previous: NodeRecord?, next: NodeRecord?) {
+  func neighbours(at target: Target) throws -> (previous: NodeRecord?, next: NodeRecord?) {
     switch target.relation {
     case .firstChild:
       return (nil, try nodes.child(of: target.parent, after: .min))

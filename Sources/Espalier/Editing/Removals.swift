@@ -9,8 +9,9 @@ struct Removals {
       try connection.nodes.record(key: tree.anchor).subtree.children > 0
     else { throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))") }
     try NodeWriter(connection: connection).removeAll(in: tree)
+    try connection.unlisted(in: tree).removeAll()
     try Recount.rebuild(tree: tree.key, on: connection)
-    try connection.journal.record(.everything, tree: tree.key)
+    try connection.journal.record(.everything, as: .replaced, tree: tree.key)
   }
 
   func removeUser(named name: String) throws {

@@ -46,6 +46,20 @@ struct SiblingLists {
     try recut(parent)
   }
 
+  /// Gives some siblings each other's positions, so that they stand in this order.
+  func reorder(_ siblings: [NodeRecord]) throws {
+    guard let parent = siblings.first?.parent else { return }
+    var moves: [Int64: Int64] = [:]
+    for (node, position) in zip(siblings, siblings.map(\.position).sorted())
+    where node.position != position {
+      try NodeWriter(connection: connection).savePlace(
+        parent: parent, position: position, key: node.key)
+      moves[node.position] = position
+    }
+    try moveTallies(in: SiblingRange(parent: parent, tier: 0)) { moves[$0] ?? $0 }
+    try recut(connection.nodes.record(key: parent))
+  }
+
   /// How many children a block is cut to hold.
   private func capacity(ofTier tier: Int) -> Int {
     (0..<tier).reduce(1) { capacity, _ in min(capacity * blockSize, 1 << 40) }
@@ -58,12 +72,16 @@ struct SiblingLists {
       ? range.start : range.end == .max ? 0 : range.end &- gap &* Int64(old.count)
     let new = old.indices.map { first &+ gap &* Int64($0) }
     try NodeWriter(connection: connection).reposition(in: range, to: new)
+    try moveTallies(in: range) { new[Self.index(holding: $0, in: old)] }
+  }
+
+  private func moveTallies(in range: SiblingRange, to newPosition: (Int64) -> Int64) throws {
     let moved = try tallies.all(in: range)
     try tallies.remove(in: range)
     for (set, entries) in moved {
       for (position, tally) in entries {
         try TallyRepository(connection: connection, set: set)
-          .save(tally, parent: range.parent, position: new[Self.index(holding: position, in: old)])
+          .save(tally, parent: range.parent, position: newPosition(position))
       }
     }
   }

@@ -2,8 +2,8 @@ extension BulkLoader {
   /// Makes the tree like the source: it writes the rows that differ, and then recounts every user.
   func replace(as comparison: SourceComparison, progress: (Double) throws -> Void) throws {
     for (key, _) in comparison.removed {
+      try editor.journal.record(.reshaped, key, as: .removed)
       try writer.remove(key: key)
-      try editor.journal.record(.reshaped, key)
     }
     var addedKeys: [Int: Int64] = [:]
     for rank in comparison.matches.indices {
@@ -25,8 +25,8 @@ extension BulkLoader {
     let key = addedKeys.removeValue(forKey: rank) ?? comparison.matches[rank].key
     if differences.contains(.text) { try editor.setText(source.text(rank: rank), key: key) }
     if differences.contains(.laziness) {
-      try writer.saveLoading(isLazy: source.isLazy(rank: rank), pageToken: nil, key: key)
-      try editor.journal.record(.extended, key)
+      try writer.save(Loading(isLazy: source.isLazy(rank: rank)), key: key)
+      try editor.journal.record(.extended, key, as: .changed)
     }
     let childrenDiffer =
       subtree.children > 0
@@ -46,7 +46,8 @@ extension BulkLoader {
         try writer.savePlace(parent: key, position: position, key: match.key)
       }
       guard comparison.differences[child].contains(.place) else { continue }
-      try editor.journal.record(.reshaped, addedKeys[child] ?? match.key)
+      try editor.journal.record(
+        .reshaped, addedKeys[child] ?? match.key, as: match.key == 0 ? .added : .moved)
     }
     let tiers = tiers(of: subtree)
     try writer.saveCounts(subtree, tiers: tiers, key: key)

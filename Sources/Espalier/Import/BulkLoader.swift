@@ -48,12 +48,12 @@ struct BulkLoader {
     }
   }
 
-  /// Adds the source after a node's children. The node stops being lazy, unless there is a next page.
-  func append(under key: Int64, nextPage: String?, progress: (Double) throws -> Void = { _ in })
+  /// Adds the source after a node's children.
+  func append(under key: Int64, then loading: Loading, progress: (Double) throws -> Void = { _ in })
     throws
   {
     guard source.records.count > 0 else {
-      return try editor.setLazy(nextPage != nil, nextPage: nextPage, key: key)
+      return try editor.set(loading, key: key)
     }
     let last = try connection.nodes.child(of: key)
     let site = Site(
@@ -62,7 +62,9 @@ struct BulkLoader {
     // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
     let parent = try editor.expect(
       Brood(childrenOf: source.shape.slots[0].subtree), under: key, at: site.firstPosition,
-      staysLazy: nextPage != nil, nextPage: nextPage)
+      then: loading)
+    let ids = PackedIDs(source.shape.children(of: 0).lazy.map { source.record(rank: $0).id })
+    try editor.journal.record(.extended, key, as: ids == nil ? .replaced : .added, children: ids)
     if last == nil {
       try NodeWriter(connection: connection).saveCounts(
         parent.subtree, tiers: tiers(of: parent.subtree), key: key)

@@ -17,6 +17,15 @@ public struct ImportOptions: Sendable {
     public static func under(_ parent: NodeID) -> Mode {
       Mode(replaces: false, parent: parent)
     }
+
+    /// Reloads a node: makes what is under it like the source, comparing by id, and writes only
+    /// what differs. A listed node that is elsewhere in the tree moves here, and one that is listed
+    /// as lazy keeps what is loaded under it.
+    ///
+    /// - Complexity: O(1)
+    public static func replacing(under parent: NodeID) -> Mode {
+      Mode(replaces: true, parent: parent)
+    }
   }
 
   /// What the source does to the nodes that are there. The default is ``Mode/fill``.
@@ -50,7 +59,10 @@ public struct ImportSummary: Hashable, Sendable {
   /// Nodes with a new name, data, parent or place.
   public let changed: Int
 
-  package init(added: Int, removed: Int = 0, changed: Int = 0) {
+  /// A summary with these parts, for a preview or a test.
+  ///
+  /// - Complexity: O(1)
+  public init(added: Int, removed: Int = 0, changed: Int = 0) {
     self.added = added
     self.removed = removed
     self.changed = changed

@@ -6,6 +6,7 @@ struct Importer {
     /// With nil, under the anchor.
     case graft(parent: Int64?)
     case replace(SourceComparison)
+    case reload(Reload)
   }
 
   let source: TreeSource
@@ -31,7 +32,10 @@ struct Importer {
     switch plan {
     case .graft(let parent):
       try BulkLoader(editor: editor, source: source).append(
-        under: parent ?? tree.anchor, nextPage: nil, progress: progress)
+        under: parent ?? tree.anchor, then: parent == nil ? .plain : .listed, progress: progress)
+    case .reload(let reload):
+      try reload.run(
+        with: editor, freeCost: database.options.tuning.freePatchCost, progress: progress)
     case .replace(let comparison):
       if var patcher = try Patcher(
         editor: editor, comparison: comparison, freeCost: database.options.tuning.freePatchCost)
@@ -42,6 +46,7 @@ struct Importer {
           as: comparison, progress: progress)
       }
     }
+    if let parent = options.mode.parent { try connection.unlisted(in: tree).set([], of: parent) }
     try Defaults(source: source, options: options, tree: tree, connection: connection).replace()
     try progress(1)
     return summary(of: plan)
@@ -53,6 +58,10 @@ struct Importer {
     if let id = options.mode.parent {
       guard let tree, let parent = try nodes.key(of: id, tree: tree.key) else {
         throw EspalierError.noNode(id, tree: treeName)
+      }
+      guard !options.mode.replaces else {
+        return .reload(
+          try Reload(source: source, under: parent, then: .listed, tree: tree, nodes: nodes))
       }
       try BulkLoader.check(source, under: parent, tree: tree, nodes: nodes)
       return .graft(parent: parent)
@@ -75,6 +84,7 @@ struct Importer {
     switch plan {
     case .graft: ImportSummary(added: source.records.count)
     case .replace(let comparison): comparison.summary
+    case .reload(let reload): reload.comparison.summary
     }
   }
 }

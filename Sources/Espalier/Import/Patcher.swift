@@ -29,8 +29,8 @@ struct Patcher {
     let moves = comparison.matches.indices.contains {
       comparison.differences[$0].contains(.place) && comparison.matches[$0].key != 0
     }
-    guard !moves || height + source.depth <= Limits.depth else { return nil }
-    let cost = edits * (Self.editCost + max(height, source.depth))
+    guard !moves || height + comparison.depth <= Limits.depth else { return nil }
+    let cost = edits * (Self.editCost + max(height, comparison.depth))
     guard edits > 1, cost > freeCost else { return }
     // The loader recounts every tally. An edit recounts a path, for perhaps a tenth of the users.
     let users = try editor.connection.profiles.all(tree: editor.tree.key).count
@@ -51,7 +51,9 @@ struct Patcher {
   private func update(_ rank: Int) throws {
     let (differences, key) = (comparison.differences[rank], comparison.matches[rank].key)
     if differences.contains(.text) { try editor.setText(source.text(rank: rank), key: key) }
-    if differences.contains(.laziness) { try editor.setLazy(source.isLazy(rank: rank), key: key) }
+    if differences.contains(.laziness) {
+      try editor.set(Loading(isLazy: source.isLazy(rank: rank)), key: key)
+    }
   }
 
   private mutating func placeChildren(of rank: Int) throws {

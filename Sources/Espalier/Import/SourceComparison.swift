@@ -19,22 +19,22 @@ struct SourceComparison {
   }
 
   let source: TreeSource
+  /// The level that the source's deepest nodes will have.
+  let depth: Int
   /// By rank in the source, as are the differences.
-  private(set) var matches: [Match]
-  private(set) var differences: [Differences]
-  private(set) var removed: [(key: Int64, parent: Int64)] = []
+  var matches: [Match]
+  var differences: [Differences]
+  var removed: [(key: Int64, parent: Int64)] = []
 
   init(source: TreeSource, tree: TreeRecord, nodes: NodeRepository) throws {
-    self.source = source
+    (self.source, depth) = (source, source.depth)
     // The matches, an index of ids, and the nodes that may go.
     let stored = try nodes.record(key: tree.anchor).subtree.size
     try LargeMemory.require(60 * source.records.count + 16 * stored)
     matches = [Match](repeating: Match(), count: source.shape.slots.count)
     differences = [Differences](repeating: [], count: matches.count)
     try match(tree, nodes: nodes)
-    for rank in matches.indices where source.shape.slots[rank].subtree.children > 0 {
-      findMoves(under: rank)
-    }
+    findMoves()
   }
 
   var summary: ImportSummary {
@@ -80,6 +80,12 @@ struct SourceComparison {
     }
   }
 
+  mutating func findMoves() {
+    for rank in matches.indices where source.shape.slots[rank].subtree.children > 0 {
+      findMoves(under: rank)
+    }
+  }
+
   private mutating func findMoves(under rank: Int) {
     var stayers: [Int] = []
     for child in source.shape.children(of: rank) {
@@ -88,23 +94,11 @@ struct SourceComparison {
         stayers.append(child)
       }
     }
-    for index in Self.longestRise(stayers.map { matches[$0].position }) {
+    for index in stayers.map({ matches[$0].position }).longestRise() {
       differences[stayers[index]].remove(.place)
     }
   }
 
-  /// The indexes of a longest increasing subsequence: the most siblings that can stay put.
-  private static func longestRise(_ values: [Int64]) -> [Int] {
-    guard zip(values, values.dropFirst()).contains(where: >=) else { return Array(values.indices) }
-    var tails: [Int] = []
-    var previous: [Int?] = []
-    for (index, value) in values.enumerated() {
-      let length = tails.partitionIndex { values[$0] >= value }
-      previous.append(length > 0 ? tails[length - 1] : nil)
-      if length == tails.count { tails.append(index) } else { tails[length] = index }
-    }
-    return Array(sequence(first: tails[tails.count - 1]) { previous[$0] })
-  }
 }
 
 /// Finds a source's nodes by id. Stored nodes mostly come in the source's own order, so it tries

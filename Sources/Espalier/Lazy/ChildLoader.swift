@@ -1,12 +1,19 @@
 /// Runs the loads of one tree's lazy nodes: one for each node, and a few at a time. Its lock guards
 /// all its state.
 final class ChildLoader: @unchecked Sendable {
+  private struct Waiter {
+    let continuation: CheckedContinuation<Void, any Error>
+    let wantsReload: Bool
+  }
+
   /// Guarded by the loader's lock.
   private final class Load: @unchecked Sendable {
     let id: NodeID
     /// Nil while it waits for its turn.
     var task: Task<Void, Never>?
-    var waiters: [Int: CheckedContinuation<Void, any Error>] = [:]
+    var waiters: [Int: Waiter] = [:]
+    /// The waiters that were there when the fetch began, if it is a reload. Later ones need another.
+    var reloadingFor: Set<Int>?
     var isWantedByRows: Bool = false
     /// How many children the rows showed that last asked for more, since a page was last begun.
     var shownChildren: Int?
@@ -14,34 +21,41 @@ final class ChildLoader: @unchecked Sendable {
     init(id: NodeID) {
       self.id = id
     }
+
+    var isReload: Bool { reloadingFor != nil || waiters.values.contains(where: \.wantsReload) }
   }
 
-  private struct Ask {
-    /// A page is wanted only if the node has this many children, or with nil in any case.
-    let shownChildren: Int?
+  private enum Ask {
+    /// It is wanted only if the node has this many children, or with nil in any case.
+    case page(shownChildren: Int?)
+    case reload
   }
 
   private static let concurrencyLimit: Int = 8
 
-  private let provider: any ChildProvider
-  private let pages: PageStore
+  let loadsTopNodes: Bool
+  let fetcher: PageFetcher
   private let lock: RecursiveLock = RecursiveLock()
   private var loads: [NodeID: Load] = [:]
   private var queued: ArraySlice<Load> = []
   private var runningCount: Int = 0
   /// Kept, so that reading a row again doesn't retry without end.
-  private var failures: [NodeID: any Error] = [:]
+  private var failures: [NodeID: (error: any Error, wasReload: Bool)] = [:]
 
-  init(provider: any ChildProvider, treeName: String, database: Database) {
-    self.provider = provider
-    pages = PageStore(treeName: treeName, database: database)
+  init(provider: any ChildProvider, loadsTopNodes: Bool, treeName: String, database: Database) {
+    self.loadsTopNodes = loadsTopNodes
+    fetcher = PageFetcher(
+      provider: provider, pages: PageStore(treeName: treeName, database: database))
   }
 
-  var states: [NodeID: Row.LoadState] {
+  var states: Loads {
     lock.withLock {
-      failures.mapValues { _ in .failed }.merging(loads.mapValues { _ in .loading }) { $1 }
+      failures.mapValues { LoadStatus(state: .failed, isReload: $0.wasReload) }
+        .merging(loads.mapValues { LoadStatus(state: .loading, isReload: $0.isReload) }) { $1 }
     }
   }
+
+  private var watcher: CommitWatcher { fetcher.pages.database.watcher }
 
   /// For a row that was read. Its snapshot may be older than the last page, or already show the
   /// page of a load that has not ended yet.
@@ -57,16 +71,24 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   /// Cancelling the caller cancels the load only if nobody else wants it.
-  func loadNextPage(of id: NodeID) async throws {
+  func load(_ id: NodeID, reloading: Bool) async throws {
     let waiter: Int = .random(in: .min ... .max)
     try await withTaskCancellationHandler {
       try await withCheckedThrowingContinuation {
         (continuation: CheckedContinuation<Void, any Error>) in
-        lock.withLock {
-          guard !Task.isCancelled else { return continuation.resume(throwing: CancellationError()) }
-          load(for: id).waiters[waiter] = continuation
+        let replaced: Task<Void, Never>? = lock.withLock {
+          guard !Task.isCancelled else {
+            continuation.resume(throwing: CancellationError())
+            return nil
+          }
+          let wantsReload = reloading || failures[id]?.wasReload == true
+          let replaced = wantsReload ? replacePageLoad(of: id) : nil
+          load(for: id).waiters[waiter] = Waiter(
+            continuation: continuation, wantsReload: wantsReload)
           startQueued()
+          return replaced
         }
+        replaced?.cancel()
       }
     } onCancel: {
       // Not here: a handler runs under its task's lock, which resuming the task takes too.
@@ -79,7 +101,7 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   func failure(of id: NodeID) -> (any Error)? {
-    lock.withLock { failures[id] }
+    lock.withLock { failures[id]?.error }
   }
 
   /// Lets these nodes, or with nil all nodes, load again when their rows are read.
@@ -87,7 +109,7 @@ final class ChildLoader: @unchecked Sendable {
     lock.withLock {
       guard !failures.isEmpty else { return }
       for id in ids ?? Array(failures.keys) { failures[id] = nil }
-      pages.database.watcher.poke()
+      watcher.poke()
     }
   }
 
@@ -95,7 +117,7 @@ final class ChildLoader: @unchecked Sendable {
     cancel(id) { load in
       guard load.waiters[waiter] != nil else { return false }
       if load.waiters.count == 1, !load.isWantedByRows { return true }
-      load.waiters.removeValue(forKey: waiter)?.resume(throwing: CancellationError())
+      load.waiters.removeValue(forKey: waiter)?.continuation.resume(throwing: CancellationError())
       return false
     }
   }
@@ -110,12 +132,21 @@ final class ChildLoader: @unchecked Sendable {
     task?.cancel()
   }
 
+  /// A reload doesn't wait for a page, which may hang or be refused. Returns the task to cancel.
+  private func replacePageLoad(of id: NodeID) -> Task<Void, Never>? {
+    guard let old = loads[id], let task = old.task, old.reloadingFor == nil else { return nil }
+    (loads[id], runningCount) = (nil, runningCount - 1)
+    let new = load(for: id)
+    (new.waiters, new.isWantedByRows) = (old.waiters, old.isWantedByRows)
+    return task
+  }
+
   private func load(for id: NodeID) -> Load {
     if let load = loads[id] { return load }
     let load = Load(id: id)
     (loads[id], failures[id]) = (load, nil)
     queued.append(load)
-    pages.database.watcher.poke()
+    watcher.poke()
     return load
   }
 
@@ -127,7 +158,13 @@ final class ChildLoader: @unchecked Sendable {
         do {
           var isAnswered = false
           while let ask = nextAsk(of: load, isAnswered: isAnswered) {
-            isAnswered = try await fetchPage(of: load.id, shownChildren: ask.shownChildren)
+            switch ask {
+            case .page(let shown):
+              isAnswered = try await fetcher.fetchNextPage(of: load.id, shownChildren: shown)
+            case .reload:
+              try await fetcher.reload(load.id)
+              isAnswered = true
+            }
           }
         } catch { lock.withLock { finish(load, with: error) } }
       }
@@ -138,50 +175,31 @@ final class ChildLoader: @unchecked Sendable {
   private func nextAsk(of load: Load, isAnswered: Bool) -> Ask? {
     lock.withLock {
       guard loads[load.id] === load else { return nil }
-      let served = isAnswered ? Array(load.waiters.values) : []
-      if isAnswered { load.waiters = [:] }
-      defer {
-        load.shownChildren = nil
-        for waiter in served { waiter.resume() }
+      let served = load.waiters.filter {
+        isAnswered && (!$1.wantsReload || load.reloadingFor?.contains($0) == true)
       }
-      if !load.waiters.isEmpty { return Ask(shownChildren: nil) }
+      for number in served.keys { load.waiters[number] = nil }
+      load.reloadingFor =
+        load.waiters.values.contains(where: \.wantsReload) ? Set(load.waiters.keys) : nil
+      defer { for waiter in served.values { waiter.continuation.resume() } }
+      guard load.reloadingFor == nil else { return .reload }
+      defer { load.shownChildren = nil }
+      if !load.waiters.isEmpty { return .page(shownChildren: nil) }
       if load.shownChildren == nil { finish(load, with: nil) }
-      return load.shownChildren.map { Ask(shownChildren: $0) }
+      return load.shownChildren.map { .page(shownChildren: $0) }
     }
   }
 
   /// A cancelled load may get here again, after its retry has begun.
   private func finish(_ load: Load, with error: (any Error)?) {
     guard loads[load.id] === load else { return }
-    (loads[load.id], failures[load.id]) = (nil, error)
+    (loads[load.id], failures[load.id]) = (nil, error.map { ($0, load.isReload) })
     for waiter in load.waiters.values {
-      waiter.resume(with: error.map { .failure($0) } ?? .success(()))
+      waiter.continuation.resume(with: error.map { .failure($0) } ?? .success(()))
     }
     if load.task != nil { runningCount -= 1 }
     startQueued()
-    pages.database.watcher.poke()
+    watcher.poke()
   }
 
-  /// It goes on past an empty page, which would change no row whose reading could ask for more.
-  /// Returns false if the rows that asked were out of date, so that nothing was fetched.
-  private func fetchPage(of id: NodeID, shownChildren: Int?) async throws -> Bool {
-    let pages = pages
-    var needsMore = true
-    var tokens: Set<String> = []
-    while needsMore, let request = try await pages.database.offload({ try pages.request(for: id) })
-    {
-      guard request.parent.childCount == shownChildren ?? request.parent.childCount else {
-        return false
-      }
-      try Task.checkCancellation()
-      let page = try await provider.children(for: request)
-      try Task.checkCancellation()
-      if let token = request.pageToken { tokens.insert(token) }
-      guard page.nextPageToken.map(tokens.contains) != true else {
-        throw EspalierError(.invalidInput, "the pages of \(quoted(id)) go round in a circle")
-      }
-      needsMore = try await pages.database.offload { try pages.save(page, answering: request) == 0 }
-    }
-    return true
-  }
 }

@@ -69,6 +69,11 @@ struct ChangeLog {
     try RunRepository(connection: connection, user: user).replaceAll()
   }
 
+  /// Moves the log's end on, without an entry.
+  mutating func skipEntry() {
+    lastSequence &+= 1
+  }
+
   /// Logs that a mark has changed, in place of its last entry. Returns the new entry's number.
   mutating func append(_ key: MarkKey, replacing old: Int64?) throws -> Int64 {
     if let old { try Self.remove([old], of: user, on: connection) }

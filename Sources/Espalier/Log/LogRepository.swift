@@ -21,8 +21,10 @@ struct LogRepository {
     LEFT JOIN mark AS whole ON whole.profile = log.profile AND whole.flag = log.flag
       AND whole.node = '' AND whole.reach = 1
     WHERE log.user = ?1 AND log.sequence > ?2 AND mark.value >> 1 >= ifnull(whole.value, 0) >> 1
-    ORDER BY log.sequence
     """
+  private static let inFirstFormat: SQL = "\(liveEntries) ORDER BY log.sequence"
+  private static let syncedEntries: SQL =
+    "\(liveEntries) AND (profile.unsynced >> log.flag) & 1 = 0 ORDER BY log.sequence"
 
   let connection: Connection
   /// 0, which matches no row, for a user whom the store doesn't know.
@@ -32,9 +34,11 @@ struct LogRepository {
     try connection.integer("SELECT last_sequence FROM user WHERE key = ?", user)
   }
 
-  /// Visits the changes after `sequence` while `body` returns true.
+  /// Visits the changes that sync, after `sequence` while `body` returns true.
   func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws {
-    try connection.scan(Self.liveEntries, user, sequence) { row in
+    try connection.scan(
+      connection.hasFirstFormat() ? Self.inFirstFormat : Self.syncedEntries, user, sequence
+    ) { row in
       try body(
         row.int64(0),
         Change(

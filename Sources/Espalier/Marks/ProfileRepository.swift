@@ -23,6 +23,10 @@ struct ProfileRepository {
     ) { Profile(key: $0.int64(0), user: $0.int64(1), tree: tree) }
   }
 
+  func find(user: String, treeNamed name: String) throws -> Profile? {
+    try connection.trees.find(name).flatMap { try find(user: user, tree: $0.key) }
+  }
+
   func findOrCreate(user name: String, tree: Int64) throws -> Profile {
     if let profile = try find(user: name, tree: tree) { return profile }
     let user = try findOrCreateUser(named: name)
@@ -85,6 +89,24 @@ struct ProfileRepository {
       settings.expansion.description, settings.selection.description, settings.maxLevel, profile.key
     )
     return settings
+  }
+
+  func syncedFlags(of profile: Profile) throws -> SyncedFlags {
+    guard try !connection.hasFirstFormat() else { return .both }
+    return SyncedFlags(
+      rawValue: Int(
+        try connection.integer("SELECT ~unsynced FROM profile WHERE key = ?", profile.key)))
+  }
+
+  func setSyncedFlags(_ flags: SyncedFlags, of profile: Profile, in database: Database) throws {
+    let old = try syncedFlags(of: profile)
+    guard flags != old else { return }
+    try connection.execute(
+      "UPDATE profile SET unsynced = ? WHERE key = ?", SyncedFlags.both.subtracting(flags).rawValue,
+      profile.key)
+    // The cursor of an empty log fits any log, so a peer that held it would never start over.
+    try ChangeLog.writing(user: profile.user, on: connection, in: database) { $0.skipEntry() }
+    if !flags.isSubset(of: old) { try ChangeLog.forgetPeers(of: profile.user, on: connection) }
   }
 
   func bookmark(user: String, tree: Int64) throws -> NodeID? {

@@ -148,6 +148,20 @@ struct BlockRepository {
       ) { $0.add($1) }
     }
   }
+
+  /// The position of a node's child at an index, which must be less than their number.
+  func position(ofChild index: Int, in parent: NodeRecord) throws -> Int64 {
+    var (range, remaining) = (SiblingRange(parent: parent.key, tier: parent.tiers), index)
+    for tier in (0...parent.tiers).reversed() {
+      try scan(range.inTier(tier)) { block in
+        range.start = block.position
+        guard remaining >= block.children else { return false }
+        remaining -= block.children
+        return true
+      }
+    }
+    return range.start
+  }
 }
 
 extension Connection {

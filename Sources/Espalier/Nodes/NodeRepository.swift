@@ -4,6 +4,8 @@ import EspalierSQLite
 struct NodeRepository {
   private static let byKey: SQL = "SELECT \(NodeRecord.columns) FROM node WHERE key = ?"
 
+  private static let inFull: SQL = "SELECT \(NodeRecord.columns), id, name, data, page FROM node"
+
   let connection: Connection
 
   func record(key: Int64) throws -> NodeRecord {
@@ -48,8 +50,40 @@ struct NodeRepository {
     ) { NodeText(id: NodeID($0.string(0)), name: $0.string(1), data: $0.optionalString(2)) }
   }
 
-  func pageToken(of key: Int64) throws -> String? {
-    try connection.first("SELECT page FROM node WHERE key = ?", key) { $0.optionalString(0) } ?? nil
+  func loading(of node: NodeRecord) throws -> Loading {
+    Loading(
+      of: node,
+      page: try connection.first("SELECT page FROM node WHERE key = ?", node.key) {
+        $0.optionalString(0)
+      } ?? nil)
+  }
+
+  func stored(_ id: NodeID, tree: Int64) throws -> StoredNode? {
+    try connection.first(
+      "\(Self.inFull) WHERE tree = ? AND id = ? AND id <> ''", tree, id, decode: StoredNode.init)
+  }
+
+  func storedChildren(of parent: Int64) throws -> [StoredNode] {
+    try connection.all(
+      "\(Self.inFull) WHERE parent = ? ORDER BY position", parent, decode: StoredNode.init)
+  }
+
+  /// In their order.
+  func children(of parent: Int64) throws -> [NodeRecord] {
+    try connection.all(
+      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? ORDER BY position", parent,
+      decode: NodeRecord.init)
+  }
+
+  /// Visits a tree's nodes with their parents' ids, and siblings in their order.
+  func scanFamilies(tree: Int64, body: (StoredNode, _ parent: Bytes) throws -> Void) throws {
+    try connection.each(
+      """
+      SELECT \(NodeRecord.columns), node.id, node.name, node.data, node.page, above.id
+      FROM node CROSS JOIN node AS above ON above.key = node.parent
+      WHERE +node.tree = ? ORDER BY node.parent, node.position
+      """, tree
+    ) { try body(StoredNode($0), $0.bytes(NodeRecord.columnCount + 4)) }
   }
 
   /// The lazy nodes that have some of their children.
@@ -138,6 +172,18 @@ extension Node {
       parent: row.optionalString(2).map { NodeID($0) },
       level: row.int(3), childCount: try row.count(4), descendantCount: try row.count(5) - 1,
       data: row.optionalString(6), isLazy: row.bool(7))
+  }
+}
+
+extension StoredNode {
+  fileprivate init(_ row: Statement) throws {
+    let (record, first) = (try NodeRecord(row), NodeRecord.columnCount)
+    self.init(
+      record: record,
+      text: NodeText(
+        id: NodeID(row.string(first)), name: row.string(first + 1),
+        data: row.optionalString(first + 2)),
+      loading: Loading(of: record, page: row.optionalString(first + 3)))
   }
 }
 

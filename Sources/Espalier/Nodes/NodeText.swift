@@ -4,4 +4,26 @@ struct NodeText {
   var name: String
   /// Compact JSON.
   var data: String?
+
+  /// Byte for byte.
+  func saysTheSame(as other: NodeText) -> Bool {
+    name.utf8.elementsEqual(other.name.utf8)
+      && (data ?? "").utf8.elementsEqual((other.data ?? "").utf8)
+  }
+}
+
+/// All that is stored of a node.
+struct StoredNode {
+  let record: NodeRecord
+  let text: NodeText
+  let loading: Loading
+
+  var isPlainLeaf: Bool { loading == .plain && record.subtree.children == 0 }
+
+  func node(under parent: Node?) -> Node {
+    Node(
+      id: text.id, name: text.name, parent: parent?.id, level: (parent?.level ?? 0) + 1,
+      childCount: record.subtree.children,
+      descendantCount: record.subtree.size - 1, data: text.data, isLazy: record.isLazy)
+  }
 }

@@ -54,9 +54,9 @@ struct NodeWriter {
       "UPDATE node SET name = ?, data = ? WHERE key = ?", text.name, text.data, key)
   }
 
-  func saveLoading(isLazy: Bool, pageToken: String?, key: Int64) throws {
-    try connection.execute(
-      "UPDATE node SET lazy = ?, page = ? WHERE key = ?", isLazy, pageToken, key)
+  func save(_ loading: Loading, key: Int64, isAnchor: Bool = false) throws {
+    let (isLazy, page) = loading.columns(isAnchor: isAnchor)
+    try connection.execute("UPDATE node SET lazy = ?, page = ? WHERE key = ?", isLazy, page, key)
   }
 
   /// Gives the children in a range new positions, in their order.
@@ -76,12 +76,13 @@ struct NodeWriter {
     try connection.execute("DELETE FROM node WHERE key = ?", key)
   }
 
-  func removeSubtree(key: Int64) throws {
+  func removeSubtree(key: Int64, keepingTop: Bool = false) throws {
     try connection.execute(
       "\(Self.subtree) DELETE FROM block WHERE parent IN (SELECT key FROM subtree WHERE size > 1)",
       key)
     try connection.execute(
-      "\(Self.subtree) DELETE FROM node WHERE key IN (SELECT key FROM subtree)", key)
+      "\(Self.subtree) DELETE FROM node WHERE key IN (SELECT key FROM subtree) AND key <> ?", key,
+      keepingTop ? key : 0)
   }
 
   func removeAll(in tree: TreeRecord) throws {
@@ -89,5 +90,6 @@ struct NodeWriter {
       "DELETE FROM block WHERE (SELECT tree FROM node WHERE key = block.parent) = ?", tree.key)
     try connection.execute("DELETE FROM node WHERE tree = ? AND key <> ?", tree.key, tree.anchor)
     try saveCounts(Subtree(), tiers: 0, key: tree.anchor)
+    try save(.plain, key: tree.anchor)
   }
 }

@@ -5,7 +5,7 @@ extension OutlineSession: SnapshotHolder {
   private static let grace: Duration = .milliseconds(250)
 
   func letGoIfIdle() {
-    lock.withLockIfFree { snapshot.unpin() }
+    lock.withLockIfFree { letGo() }
   }
 
   func inspect(commitsSince: ContinuousClock.Instant?) -> Bool {
@@ -13,7 +13,7 @@ extension OutlineSession: SnapshotHolder {
       // The refresh that this asks for will meet the same error, and can throw it.
       (try? inspectStore(commitsSince: commitsSince)) ?? true
     }
-    if isDue == true { signals.send() }
+    if isDue == true, database.gate.isOpen { signals.send() }
     return isDue != nil
   }
 
@@ -22,12 +22,12 @@ extension OutlineSession: SnapshotHolder {
     guard try behindSince == nil && advanceIfUntouched() else {
       let since = behindSince ?? .now
       behindSince = since
-      if isPressed, since.duration(to: .now) > Self.grace { snapshot.unpin() }
+      if isPressed, since.duration(to: .now) > Self.grace { pinned?.unpin() }
       return true
     }
     // While others write without a pause, any pin at all keeps the log from starting again. An
     // outline that is up to date can do without one until it is next used.
-    if isPressed, commitsSince?.duration(to: .now) ?? .zero > Self.grace { snapshot.unpin() }
+    if isPressed, commitsSince?.duration(to: .now) ?? .zero > Self.grace { pinned?.unpin() }
     if commitsSince == nil { try restartLogIfLong() }
     return loads != loader?.states ?? [:]
   }

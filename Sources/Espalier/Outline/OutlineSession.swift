@@ -11,26 +11,43 @@ final class OutlineSession: @unchecked Sendable {
   let signals: Signals = Signals()
   let database: Database
   let loader: ChildLoader?
-  private(set) var snapshot: Snapshot
+  let scope: OutlineScope
+  /// Nil once it has been let go, with its connection.
+  private var snapshot: Snapshot?
+  private var lastVersion: Snapshot.Version = Snapshot.Version()
   private(set) var count: Int
   /// The loads that the rows show, which lag behind the loader's until the next change.
-  private(set) var loads: [NodeID: Row.LoadState] = [:]
+  private(set) var loads: Loads = [:]
   /// When the watcher first saw commits that the outline has not taken in.
   var behindSince: ContinuousClock.Instant?
 
   init(scope: OutlineScope, database: Database, loader: ChildLoader?) throws {
     self.database = database
     self.loader = loader
-    snapshot = try Snapshot(scope: scope, database: database)
+    self.scope = scope
+    let snapshot = try Snapshot(scope: scope, database: database)
+    self.snapshot = snapshot
     if scope.root != nil { _ = try snapshot.requireRoot() }
     let locator = try snapshot.locator()
     count = locator?.count ?? 0
-    startLoadingRoot(of: locator)
+    try startLoadingRoot(of: locator)
+  }
+
+  var version: Snapshot.Version { snapshot?.version ?? lastVersion }
+  var pinned: Snapshot? { snapshot?.isPinned == true ? snapshot : nil }
+
+  func newest(writing: Bool = false) throws -> Snapshot {
+    try snapshot?.successor(writing: writing)
+      ?? Snapshot(scope: scope, database: database, writing: writing)
+  }
+
+  func letGo() {
+    (lastVersion, snapshot) = (version, nil)
   }
 
   /// The snapshot that the rows come from.
   func current() throws -> Snapshot {
-    guard try snapshot.isPinned || advanceIfUntouched() else {
+    guard try pinned != nil || advanceIfUntouched(), let snapshot else {
       throw EspalierError(
         .outlineExpired, "the outline has fallen too far behind its store; refresh it")
     }
@@ -46,6 +63,7 @@ final class OutlineSession: @unchecked Sendable {
     var reader = RowReader(snapshot: snapshot, locator: locator, loads: loads)
     try reader.read(range, body: body)
     guard let loader else { return }
+    if range.upperBound == locator.count { try startLoadingTop(of: locator) }
     for key in reader.lazyNodes
     where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
       let state = try locator.open.state(of: key)
@@ -53,8 +71,18 @@ final class OutlineSession: @unchecked Sendable {
     }
   }
 
+  func rootLoadState(in snapshot: Snapshot) throws -> Row.LoadState {
+    let root = try version.root.map(snapshot.connection.nodes.record)
+    guard scope.root == nil else {
+      return loads.state(of: scope.root ?? .anchor, isLazy: root?.isLazy == true)
+    }
+    let isPending =
+      try loader?.loadsTopNodes == true && root.map(snapshot.connection.nodes.loading) != .listed
+    return loads.state(of: .anchor, isLazy: isPending)
+  }
+
   func refresh(thenLocating locate: Locate = { _, _ in }) throws -> RowChanges {
-    try advance(to: snapshot.successor(), thenLocating: locate) { _ in Touches() }
+    try advance(to: newest(), thenLocating: locate) { _ in Touches() }
   }
 
   /// Plans actions on the newest state and commits them. The changes include other connections'.
@@ -63,12 +91,12 @@ final class OutlineSession: @unchecked Sendable {
     try database.requireWritable()
     defer { database.watcher.poke() }
     try restartLogIfLong()
-    if snapshot.isPinned, snapshot.version.profile != nil,
+    if let snapshot = pinned, snapshot.version.profile != nil,
       try snapshot.connection.beginWriteIfCurrent()
     {
-      return try performInPlace(flag, thenLocating: locate, plan: plan)
+      return try perform(flag, in: snapshot, thenLocating: locate, plan: plan)
     }
-    return try advance(to: snapshot.successor(writing: true), thenLocating: locate) { next in
+    return try advance(to: newest(writing: true), thenLocating: locate) { next in
       // The marks of an action on everything need a tree to belong to, even an empty one.
       if next.version.tree == nil { try next.createProfile() }
       return try write(plan, on: next, after: next.reader(flag)).touches
@@ -78,7 +106,7 @@ final class OutlineSession: @unchecked Sendable {
   func updateSettings(_ update: (inout OutlineSettings) -> Void) throws -> RowChanges {
     try database.requireWritable()
     defer { database.watcher.poke() }
-    return try advance(to: snapshot.successor(writing: true)) { next in
+    return try advance(to: newest(writing: true)) { next in
       let before = next.version
       _ = try database.markingWriter {
         try next.connection.profiles.updateSettings(of: next.createProfile(), update)
@@ -90,17 +118,16 @@ final class OutlineSession: @unchecked Sendable {
 
   /// Moves to the newest snapshot if its rows are the same. Returns whether they are.
   func advanceIfUntouched() throws -> Bool {
-    let next = try snapshot.successor()
-    guard try Touches.since(snapshot.version, in: next)?.isEmpty == true else { return false }
+    let next = try newest()
+    guard try Touches.since(version, in: next)?.isEmpty == true else { return false }
     // The connection that it has is the one with the warm cache.
-    if !snapshot.isPinned || next.version != snapshot.version { snapshot = next }
+    if pinned == nil || next.version != version { snapshot = next }
     return true
   }
 
   /// A pinned connection cannot checkpoint, so the pin is lifted while another holds the place.
   func restartLogIfLong() throws {
-    guard snapshot.isPinned, try database.file.logSize() > StoreFile.logLimit else { return }
-    let lifted = snapshot
+    guard let lifted = pinned, try database.file.logSize() > StoreFile.logLimit else { return }
     let standIn = try lifted.successor()
     guard standIn.version == lifted.version else { return }
     snapshot = standIn
@@ -110,7 +137,8 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   /// Nobody else has written, so one connection and one warm cache serve for both states.
-  private func performInPlace(_ flag: Flag, thenLocating locate: Locate, plan: Plan) throws
+  private func perform(_ flag: Flag, in snapshot: Snapshot, thenLocating locate: Locate, plan: Plan)
+    throws
     -> RowChanges
   {
     let (version, rowList) = (snapshot.version, snapshot.rowList)
@@ -139,16 +167,16 @@ final class OutlineSession: @unchecked Sendable {
   ) throws -> RowChanges {
     let loads = loader?.states ?? [:]
     func work() throws -> RowChanges {
-      let earlier = try Touches.since(snapshot.version, in: next)
+      let earlier = try Touches.since(version, in: next)
       // A snapshot that was let go can't be compared with, unless a new one is just like it.
-      if !snapshot.isPinned, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
-      var touches = snapshot.isPinned ? earlier : nil
+      if pinned == nil, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
+      var touches = pinned == nil ? nil : earlier
       if let own = try write(next) { touches?.formUnion(own) } else { touches = nil }
-      if touches?.keepsRowOrder == true { next.rowList = snapshot.rowList }
+      if touches?.keepsRowOrder == true { next.rowList = snapshot?.rowList }
       let new = try next.locator()
       try new.map { try locate($0, next) }
       return try diff(
-        from: touches == nil ? nil : snapshot.locator(), to: new, touches, loads: loads, in: next)
+        from: touches == nil ? nil : snapshot?.locator(), to: new, touches, loads: loads, in: next)
     }
     let changes =
       next.connection.isInTransaction ? try next.connection.commit(after: work) : try work()
@@ -180,10 +208,10 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   private func diff(
-    from old: RowLocator?, to new: RowLocator?, _ touches: Touches?, loads: [NodeID: Row.LoadState],
+    from old: RowLocator?, to new: RowLocator?, _ touches: Touches?, loads: Loads,
     in next: Snapshot
   ) throws -> RowChanges {
-    startLoadingRoot(of: new)
+    try startLoadingRoot(of: new)
     guard let old, let new, var touches else {
       return RowChanges(replacing: count, with: new?.count ?? 0)
     }
@@ -193,16 +221,22 @@ final class OutlineSession: @unchecked Sendable {
     return try OutlineDiff.changes(from: old, to: new, touches: touches)
   }
 
-  private func finish(_ changes: RowChanges, loads: [NodeID: Row.LoadState]) -> RowChanges {
+  private func finish(_ changes: RowChanges, loads: Loads) -> RowChanges {
     (count, self.loads, behindSince) = (changes.count, loads, nil)
     return changes
   }
 
   /// A lazy root without children has no row whose reading could start its load.
-  private func startLoadingRoot(of locator: RowLocator?) {
-    guard let node = locator?.root.node, node.isLazy, node.subtree.children == 0,
-      let root = snapshot.scope.root
+  private func startLoadingRoot(of locator: RowLocator?) throws {
+    guard locator?.root.node.subtree.children ?? 0 == 0 else { return }
+    guard let root = scope.root else { return try startLoadingTop(of: locator) }
+    if locator?.root.node.isLazy == true { loader?.request(root, shownChildren: 0) }
+  }
+
+  private func startLoadingTop(of locator: RowLocator?) throws {
+    guard let loader, loader.loadsTopNodes, scope.root == nil,
+      try locator.map({ try $0.open.connection.nodes.loading(of: $0.root.node) }) != .listed
     else { return }
-    loader?.request(root, shownChildren: 0)
+    loader.request(.anchor, shownChildren: locator?.root.node.subtree.children ?? 0)
   }
 }

@@ -47,7 +47,7 @@ package struct Listing {
 /// One user's two flags along the path of a walk.
 private struct WalkedFlags {
   private let open: TallyRepository
-  private let selected: TallyRepository
+  private let selected: FlagReader
   private let mode: SelectionMode
   private var path: [(open: FlagState, selected: FlagState)]
 
@@ -57,7 +57,7 @@ private struct WalkedFlags {
     let readers = [Flag.open, .selected].map {
       FlagReader(connection: queries.connection, set: profile.set($0))
     }
-    (open, selected) = (readers[0].tallies, readers[1].tallies)
+    (open, selected) = (readers[0].tallies, readers[1])
     mode = try queries.connection.profiles.settings(of: profile).selection
     path = [(try readers[0].state(of: root), try readers[1].state(of: root))]
   }
@@ -67,9 +67,10 @@ private struct WalkedFlags {
     let found = try open.entry(key: key)
     let parent = path[path.count - 1]
     let opening = parent.open.child(found.node, tally: found.tally)
-    let selection = parent.selected.child(found.node, tally: try selected.entry(key: key).tally)
+    let selection = parent.selected.child(
+      found.node, tally: try selected.tallies.entry(key: key).tally)
     entry.isExpanded = found.node.isBranch && opening.isOn
-    entry.isSelected = selection.check(in: mode) == .on
+    entry.isSelected = try selected.check(of: selection, in: mode) == .on
     path.append((opening, selection))
   }
 }

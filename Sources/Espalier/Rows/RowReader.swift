@@ -7,6 +7,7 @@ struct RowReader {
     let id: NodeID?
     /// The selection mark that its children inherit.
     let selection: MarkValue
+    var mayBeMixed: Bool = true
   }
 
   /// The plain walk is the faster one for reading a whole outline of more rows than this.
@@ -20,12 +21,12 @@ struct RowReader {
   private let walks: WalkRepository
   private let mode: SelectionMode
   private let maxLevel: Int
-  private let loads: [NodeID: Row.LoadState]
+  private let loads: Loads
   private var nextIndex: Int = 0
   /// The ancestors of the next row, from the one that the current walk started under.
   private var parents: [Parent] = []
 
-  init(snapshot: Snapshot, locator: RowLocator, loads: [NodeID: Row.LoadState]) {
+  init(snapshot: Snapshot, locator: RowLocator, loads: Loads) {
     self.locator = locator
     self.loads = loads
     selection = snapshot.reader(.selected)
@@ -85,17 +86,20 @@ struct RowReader {
     if visit.newestSelection > parent.selection {
       let entry = try selection.tallies.entry(key: visit.key)
       let state = FlagState(node: entry.node, tally: entry.tally, inherited: passedDown, level: 0)
-      (check, passedDown) = (state.check(in: mode), state.passedDown)
+      check = try selection.check(of: state, in: mode, mayBeMixed: parent.mayBeMixed)
+      passedDown = state.passedDown
     }
     let level = top.level - locator.root.level + visit.depth
     let isLeaf = level == maxLevel || (visit.children == 0 && !visit.isLazy)
     let isExpanded = visit.isOpen && !isLeaf
-    if isExpanded { parents.append(Parent(id: visit.id, selection: passedDown)) }
+    if isExpanded {
+      parents.append(Parent(id: visit.id, selection: passedDown, mayBeMixed: check == .mixed))
+    }
     if isExpanded, visit.isLazy { lazyNodes.append(visit.key) }
     defer { nextIndex += 1 }
     return Row(
       index: nextIndex, id: visit.id, name: visit.name, parent: parent.id, level: level,
       isLeaf: isLeaf, isExpanded: isExpanded, check: check, childCount: visit.children,
-      data: visit.data, loadState: visit.isLazy ? loads[visit.id] ?? .unloaded : .loaded)
+      data: visit.data, loadState: loads.state(of: visit.id, isLazy: visit.isLazy))
   }
 }

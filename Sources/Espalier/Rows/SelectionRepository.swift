@@ -12,12 +12,12 @@ struct SelectionRepository {
   private static let passedDown: SQL = "max(walk.passed_down, ifnull(below, 0))"
   private static let ownFlag: SQL = "max(walk.passed_down, ifnull(own, 0)) & 1"
 
-  /// `FlagState.check` in SQL. Parameter 4 is whether selection cascades.
+  /// `FlagReader.check` in SQL. Parameter 4 is whether selection cascades, and 6 is `mixedByLazyNodes`.
   private static let step: SQL = """
     depth + 1, node.position, node.key, \(passedDown),
     iif(?4 AND node.children > 0,
       (\(passedDown) & 1) * (leaves + lazies) + iif(inside > \(passedDown), nested, 0) = leaves + lazies,
-      \(ownFlag))
+      \(ownFlag)) AND NOT (?5 AND node.lazies > 0 AND node.key IN (SELECT value FROM json_each(?6)))
     """
 
   /// Parameter 5 is whether to stop at the highest nodes that are on.
@@ -56,11 +56,12 @@ struct SelectionRepository {
     try connection.each(
       """
       \(Self.walk)
-      SELECT node.id, node.name, nullif(above.id, ''), ?6 + depth, node.children, node.size,
+      SELECT node.id, node.name, nullif(above.id, ''), ?7 + depth, node.children, node.size,
         node.data, node.lazy
       FROM walk CROSS JOIN node ON node.key = walk.key CROSS JOIN node AS above ON above.key = node.parent
       WHERE is_on AND (?5 OR NOT ?4 OR node.children = 0)
-      """, profile, root.node.key, root.passedDown, cascades, topmost, root.level
+      """, profile, root.node.key, root.passedDown, cascades, topmost,
+      topmost ? mixedByLazyNodes() : "[]", root.level
     ) { try body(Node($0)) }
   }
 
@@ -72,7 +73,17 @@ struct SelectionRepository {
     return Int(
       try connection.integer(
         "\(Self.walk) SELECT sum(is_on) FROM walk", profile, root.node.key, root.passedDown,
-        cascades, true))
+        cascades, true, mixedByLazyNodes()))
+  }
+
+  /// The keys of the mixed lazy nodes and of their ancestors, as JSON.
+  private func mixedByLazyNodes() throws -> String {
+    var keys: Set<Int64> = []
+    for key in cascades ? try reader.mixedLazyNodes(under: root) : [] {
+      _ = try climb(
+        from: key, until: { !keys.insert($0).inserted }, reading: connection.nodes.record)
+    }
+    return Array(keys).description
   }
 
   /// The unloaded rest of a partly loaded node counts for its check, but is no node.

@@ -14,7 +14,8 @@ extension Snapshot {
         Row(
           index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
           level: Int(entry.level), isLeaf: !state.node.isBranch,
-          isExpanded: filter.leadsOn(at: index), check: state.check(in: version.settings.selection),
+          isExpanded: filter.leadsOn(at: index),
+          check: selection.check(of: state, in: version.settings.selection),
           childCount: state.node.subtree.children, data: text.data,
           loadState: state.node.isLazy ? .unloaded : .loaded))
     }

@@ -8,19 +8,20 @@ struct ParentResolver {
     let index = try SourceIndex(records)
     var parents = [Int32](repeating: Int32(records.count), count: records.count)
     var orphans: [Int] = []
-    var hasTopNode = false
+    let guesses = !records.hasExactIDs
+    var hasTopNode = !guesses
     // Siblings often stand together.
     var last: (id: Bytes, index: Int) = (.empty, 0)
     for child in 0..<records.count {
       let record = records[child]
-      if record.parent.isEmpty || record.parent.equals(record.id) {
+      if record.parent.isEmpty || guesses && record.parent.equals(record.id) {
         hasTopNode = true
       } else if let parent = record.parent.equals(last.id)
         ? last.index : index.index(of: record.parent)
       {
         parents[child] = Int32(parent)
         last = (record.parent, parent)
-      } else if TreeSource.isPlaceholder(parent: record.parent.text) {
+      } else if guesses, TreeSource.isPlaceholder(parent: record.parent.text) {
         hasTopNode = true
       } else {
         orphans.append(child)
@@ -35,7 +36,7 @@ struct ParentResolver {
     // An export of one subtree names a single parent that it does not hold.
     if !hasTopNode, orphans.allSatisfy({ records[$0].parent.equals(first.parent) }) { return }
     // Making such a row a top node would hide the mistake, so this is not the code that invites it.
-    if let (orphan, id, difference) = nearMatch(among: orphans) {
+    if !records.hasExactIDs, let (orphan, id, difference) = nearMatch(among: orphans) {
       throw EspalierError(
         .invalidInput,
         "\(records.place(orphan.line)): the parent \(quoted(orphan.parent.text)) of \(quoted(orphan.id.text)) differs from the id "

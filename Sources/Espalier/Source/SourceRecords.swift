@@ -50,6 +50,9 @@ package final class SourceRecords: @unchecked Sendable {
   /// Whether a node without the trait is known not to be lazy. A file has no way to say.
   package var tellsLaziness: Bool = true
 
+  /// Whether only an empty parent stands for the top.
+  var hasExactIDs: Bool = false
+
   private let requiresIDs: Bool
 
   package init(requiresIDs: Bool = true) {
@@ -81,6 +84,18 @@ package final class SourceRecords: @unchecked Sendable {
     }
     try starts.requireRoomToAppend()
     try append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+  }
+
+  func add(_ text: NodeText, under parent: NodeID, traits: SourceTraits, line: Int) throws {
+    try text.id.text.withBytes { id in
+      try parent.text.withBytes { parent in
+        try text.name.withBytes { name in
+          try (text.data ?? "").withBytes { data in
+            try add(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+          }
+        }
+      }
+    }
   }
 
   private func append(

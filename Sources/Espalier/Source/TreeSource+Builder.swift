@@ -6,10 +6,25 @@ extension TreeSource {
     private let records: SourceRecords = SourceRecords()
     private var dataChecker: NodeData?
 
-    /// An empty builder.
+    /// An empty builder, which finds the top nodes as an import of a file does.
     ///
     /// - Complexity: O(1)
     public init() {}
+
+    /// An empty builder.
+    ///
+    /// - Parameter exactIDs: Whether ids are taken as they are. Only a parent of nil then makes a top
+    ///   node, so a missing parent called `0` or `null` is refused like any other. The source may
+    ///   also be empty, as a listing for a reload may.
+    /// - Complexity: O(1)
+    public init(exactIDs: Bool) {
+      records.hasExactIDs = exactIDs
+    }
+
+    /// With exact ids, and messages that count its nodes as `unit`.
+    init(unit: String) {
+      (records.hasExactIDs, records.unit) = (true, unit)
+    }
 
     /// Adds a node.
     ///
@@ -28,32 +43,31 @@ extension TreeSource {
       isLazy: Bool = false, isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil
     ) throws {
       let line = line ?? records.count + 1
-      let data = try data.flatMap { try compact($0, line: line) } ?? ""
+      let data = try data.flatMap { try compact($0, line: line) }
       let traits = SourceTraits(isExpanded: isExpanded, isSelected: isSelected).union(
         isLazy ? .lazy : [])
-      try id.text.withBytes { id in
-        try (parent?.text ?? "").withBytes { parent in
-          try name.withBytes { name in
-            try data.withBytes { data in
-              try records.add(
-                id: id, parent: parent, name: name, data: data, traits: traits, line: line)
-            }
-          }
+      if records.hasExactIDs, let parent {
+        try EspalierError.locating(records.place(line)) {
+          try Limits.checkIdentifier("the parent's id", bytes: parent.text.utf8.count)
         }
       }
+      try records.add(
+        NodeText(id: id, name: name, data: data), under: parent ?? .anchor, traits: traits,
+        line: line)
     }
 
     /// Links the nodes, refusing a duplicate id, a cycle, a missing parent or an empty source.
     ///
-    /// A node is a top node if its parent is nil, empty or itself, or is `null`, `none`, `0`, `-1`
-    /// or `#` and no node has that id. If that gives no top node and all the missing parents are
+    /// Without `exactIDs`, a node is a top node if its parent is nil, empty or itself, or is `null`,
+    /// `none`, `0`, `-1` or `#` and no node has that id. If that gives no top node and all the missing parents are
     /// one id, that id stands for the top.
     ///
     /// - Parameter adoptingOrphans: Whether any other node with a missing parent becomes a top node.
     /// - Complexity: O(nodes)
     public consuming func build(adoptingOrphans: Bool = false) throws -> TreeSource {
       do {
-        return try TreeSource(records, adoptingOrphans: adoptingOrphans)
+        return try TreeSource(
+          records, adoptingOrphans: adoptingOrphans, allowingEmpty: records.hasExactIDs)
       } catch let error as EspalierError where error.code == .missingParent {
         throw EspalierError(
           error.code, "\(error), or make such nodes top nodes with adoptingOrphans")

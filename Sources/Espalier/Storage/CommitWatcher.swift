@@ -29,6 +29,7 @@ final class CommitWatcher: @unchecked Sendable {
   private static let settlingTicks: Int = 3
 
   private let file: StoreFile
+  private let gate: Gate
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.CommitWatcher")
   private let commits: Signals = Signals()
 
@@ -48,8 +49,8 @@ final class CommitWatcher: @unchecked Sendable {
   private var visitsOwed: Int = 0
   private var commitsSince: ContinuousClock.Instant?
 
-  init(file: StoreFile) {
-    self.file = file
+  init(file: StoreFile, gate: Gate) {
+    (self.file, self.gate) = (file, gate)
   }
 
   deinit {
@@ -57,12 +58,12 @@ final class CommitWatcher: @unchecked Sendable {
   }
 
   func watch(_ holder: some SnapshotHolder) {
-    guard file.options.tuning.watchesForCommits else { return }
     lock.withLock {
+      watched.removeAll { $0.holder == nil }
       watched.append(
         Watched(holder: holder) { [weak signals = holder.signals] in signals?.hasListeners ?? false
         })
-      startTicking()
+      if file.options.tuning.watchesForCommits { startTicking() }
     }
   }
 
@@ -88,7 +89,8 @@ final class CommitWatcher: @unchecked Sendable {
     queue.sync {
       let outlines = lock.withLock {
         timer?.cancel()
-        (timer, isPaused) = (nil, !watched.isEmpty || commits.hasListeners)
+        let isWatching = file.options.tuning.watchesForCommits && !watched.isEmpty
+        (timer, isPaused) = (nil, isWatching || commits.hasListeners)
         return watched
       }
       (connection, notifier, dataVersion) = (nil, nil, nil)
@@ -99,8 +101,12 @@ final class CommitWatcher: @unchecked Sendable {
   func resume() {
     lock.withLock {
       if isPaused { startTicking() }
-      isPaused = false
     }
+  }
+
+  func endSignals() {
+    commits.end()
+    for outline in lock.withLock({ watched }) { outline.holder?.signals.end() }
   }
 
   private var hasListeners: Bool {
@@ -108,7 +114,8 @@ final class CommitWatcher: @unchecked Sendable {
   }
 
   private func startTicking() {
-    guard timer == nil else { return }
+    isPaused = !gate.isOpen
+    guard timer == nil, !isPaused else { return }
     let timer = DispatchSource.makeTimerSource(queue: queue)
     timer.setEventHandler { [weak self] in self?.visit() }
     timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick, leeway: .milliseconds(10))

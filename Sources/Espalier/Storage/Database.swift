@@ -6,6 +6,7 @@ package final class Database: Sendable {
   private static let idleLimit: Int = 4
 
   let file: StoreFile
+  let gate: Gate
   let watcher: CommitWatcher
   /// Where this store last left each user's change log.
   let logEnds: Locked<[Int64: Cursor]> = Locked([:])
@@ -14,30 +15,36 @@ package final class Database: Sendable {
   private let writeLock: RecursiveLock = RecursiveLock()
   private let isWriting: Locked<Bool> = Locked(false)
   private let inode: UInt64?
+  private let folder: TemporaryFolder?
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
 
-  init(file unopened: StoreFile) throws {
+  init(file unopened: StoreFile, in folder: TemporaryFolder? = nil) throws {
     var file = unopened
-    do { idle = Locked([try file.open()]) } catch let error as SQLiteError {
+    let first: Connection
+    do { first = try file.open() } catch let error as SQLiteError {
       throw EspalierError(error, path: file.name)
     }
-    self.file = file
-    watcher = CommitWatcher(file: file)
+    (self.file, self.folder, idle, gate) = (file, folder, Locked([first]), Gate(name: file.name))
+    try gate.admit(first)
+    watcher = CommitWatcher(file: file, gate: gate)
     inode = try Platform.status(of: file.path)?.inode
   }
 
   package var options: StorageOptions { file.options }
 
   package func borrow() throws -> Connection {
+    try gate.requireOpen()
     watcher.resume()
     while let connection = idle.withLock({ $0.popLast() }) {
       if connection.seal?.isCurrent ?? true { return connection }
     }
-    return try file.connect()
+    let connection = try file.connect()
+    try gate.admit(connection)
+    return connection
   }
 
   func giveBack(_ connection: Connection) {
-    guard !connection.isInTransaction else { return }
+    guard !connection.isInTransaction, gate.isOpen else { return }
     idle.withLock { if $0.count < Self.idleLimit { $0.append(connection) } }
   }
 
@@ -60,12 +67,18 @@ package final class Database: Sendable {
     }
   }
 
-  func releaseResources() throws {
+  /// The next use of the store takes them up again.
+  func dropIdleConnections() {
     watcher.pause()
     idle.withLock { $0 = [] }
-    // The last connection to close has done this, unless another program has the store open.
+  }
+
+  /// The last connection to close has done this, unless another program has the store open.
+  func foldLog() throws {
     guard file.isWritable, try file.logSize() > 0 else { return }
-    try translatingErrors { try file.connect().checkpoint() }
+    do { try file.connect().checkpoint() } catch let error as SQLiteError {
+      throw EspalierError(error, path: file.name)
+    }
     try flushDrive()
   }
 
@@ -99,6 +112,7 @@ package final class Database: Sendable {
 
   package func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
     do { return try body() } catch let error as SQLiteError {
+      if error.kind == .busy || error.kind == .interrupted { try gate.requireOpen() }
       throw EspalierError(error, path: file.name)
     }
   }

@@ -28,6 +28,8 @@ extension EspalierError {
           + "check its disk for faults and free space")
     case .outOfMemory:
       self.init(.limitExceeded, "the work on \(path) is past the limit of the memory that is left")
+    case .interrupted:
+      self = .suspended(path)
     case .other:
       self.init(.storage, "cannot use \(path): \(error); `Store.check()` looks for damage")
     }
@@ -36,6 +38,10 @@ extension EspalierError {
   static func readOnly(_ path: String) -> EspalierError {
     EspalierError(
       .readOnly, "\(path) is read-only; it and its folder must be writable to change it")
+  }
+
+  static func suspended(_ path: String) -> EspalierError {
+    EspalierError(.suspended, "\(path) is suspended; call `Store.resume()` first")
   }
 
   static func notADatabase(_ path: String) -> EspalierError {

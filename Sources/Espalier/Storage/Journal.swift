@@ -27,40 +27,58 @@ struct Journal {
     try connection.integer("SELECT max(revision) FROM journal WHERE tree = ?", tree)
   }
 
-  func record(_ kind: Kind, subject: Int64? = nil, tree: Int64) throws {
+  /// `change` is what it means for the nodes, if anything. The subject must still be there.
+  func record(
+    _ kind: Kind, subject: Int64? = nil, as change: NodeChange.Kind? = nil,
+    children: PackedIDs? = nil, tree: Int64
+  ) throws {
     let revision = try revision(tree: tree) &+ 1
     try connection.execute(
-      "INSERT INTO journal (tree, revision, kind, subject) VALUES (?, ?, ?, ?)", tree, revision,
-      kind, subject)
+      """
+      INSERT INTO journal (tree, revision, kind, subject, change, node, children)
+      VALUES (?, ?, ?, ?4, ?5, (SELECT id FROM node WHERE key = ?4), ?6)
+      """, tree, revision, kind, subject, change.flatMap(NodeChange.Kind.stored.firstIndex),
+      children?.text)
     try connection.execute(
       "DELETE FROM journal WHERE tree = ? AND revision <= ? - ?", tree, revision, Self.length)
   }
 
   /// The tree's entries after `revision`, or nil if some have been dropped.
   func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
-    let oldest = try connection.integer("SELECT min(revision) FROM journal WHERE tree = ?", tree)
-    guard oldest &- 1 <= revision else { return nil }
+    guard try reaches(revision, tree: tree) else { return nil }
     return try connection.all(
       "SELECT kind, subject FROM journal WHERE revision > ? AND tree = ?", revision, tree
     ) { Entry(kind: Kind(rawValue: $0.int(0)) ?? .everything, subject: $0.int64(1)) }
   }
-}
 
-/// Journals the edits of one transaction. Once they would push each other out, one entry stands
-/// for them all.
-final class EditJournal {
-  private let journal: Journal
-  private let tree: Int64
-  private var count: Int = 0
-
-  init(connection: Connection, tree: Int64) {
-    (journal, self.tree) = (connection.journal, tree)
+  func nodeChanges(after start: Int64, tree: Int64) throws -> NodeChanges {
+    let end = try revision(tree: tree)
+    // A revision that lies ahead is from before a restore.
+    guard
+      try start == end || start < end && reaches(start, tree: tree) && !connection.hasFirstFormat()
+    else {
+      return NodeChanges(changes: [NodeChange(.replaced, nil)], revision: end)
+    }
+    guard start < end else { return NodeChanges(changes: [], revision: end) }
+    let changes = try connection.all(
+      """
+      SELECT change, nullif(node, ''), children FROM journal
+      WHERE tree = ? AND revision > ? AND (change NOTNULL OR node ISNULL AND subject NOTNULL)
+      """, tree, start
+    ) { row in
+      // An entry from before the upgrade has only a key.
+      let isKnown = !row.isNull(0) && NodeChange.Kind.stored.indices.contains(row.int(0))
+      let kind = isKnown ? NodeChange.Kind.stored[row.int(0)] : .replaced
+      let ids: [NodeID?] =
+        row.isNull(2) ? [row.optionalString(1).map { NodeID($0) }] : PackedIDs.unpack(row.bytes(2))
+      return ids.map { NodeChange(kind, $0) }
+    }
+    return NodeChanges(changes: changes.flatMap { $0 }, revision: end)
   }
 
-  func record(_ kind: Journal.Kind, _ key: Int64) throws {
-    count += 1
-    if count <= Journal.length { try journal.record(kind, subject: key, tree: tree) }
-    if count == Journal.length + 1 { try journal.record(.everything, tree: tree) }
+  private func reaches(_ revision: Int64, tree: Int64) throws -> Bool {
+    try connection.integer("SELECT min(revision) FROM journal WHERE tree = ?", tree) &- 1
+      <= revision
   }
 }
 

@@ -58,3 +58,10 @@ struct Migrator {
     return version
   }
 }
+
+extension Connection {
+  /// Whether the store lacks all that later migrations add, as one that can't be written to may.
+  func hasFirstFormat() throws -> Bool {
+    try integer("PRAGMA user_version") < 2
+  }
+}

@@ -18,7 +18,9 @@ struct Merger {
       for (name, changes) in Dictionary(grouping: changes, by: { NodeID($0.tree) }) {
         let tree = try connection.trees.findOrCreate(name.text)
         let profile = try connection.profiles.findOrCreate(user: userName, tree: tree.key)
-        for flag in Flag.allCases {
+        let synced = try connection.profiles.syncedFlags(of: profile)
+        outcome.leftOut += changes.count { !synced.contains(flag: $0.flag) }
+        for flag in Flag.allCases where synced.contains(flag: flag) {
           try merge(
             changes.filter { $0.flag == flag }, into: profile.set(flag), tree: tree, log: &log,
             outcome: &outcome)

@@ -39,6 +39,14 @@ package struct StoredReplica: Replica {
       batchSize: min(batchSize, database.options.syncBatchSize))
   }
 
+  func sync(through transport: some SyncTransport, peer: String, batchSize: Int) async throws
+    -> SyncSummary
+  {
+    var run = SyncRun(
+      try await offload { try exchange(with: peer, batchSize: batchSize) }, through: transport)
+    return try await run.run()
+  }
+
   func answer(_ request: SyncRequest) throws -> SyncResponse {
     try request.check()
     func answer(_ log: any DeviceLog) throws -> SyncResponse { try log.answer(request, now: now) }

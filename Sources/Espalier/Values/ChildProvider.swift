@@ -5,16 +5,28 @@ public protocol ChildProvider: Sendable {
   ///
   /// - Complexity: The provider's own.
   func children(for request: ChildRequest) async throws -> ChildPage
+
+  /// How long one call may take. After that it is cancelled, and its node shows a failure. The
+  /// default is a minute.
+  var timeout: Duration { get }
+}
+
+extension ChildProvider {
+  /// A minute.
+  public var timeout: Duration { .seconds(60) }
 }
 
 /// What a ``ChildProvider`` is asked for.
 public struct ChildRequest: Hashable, Sendable {
   /// The tree's name.
   public let tree: String
-  /// The lazy node.
+  /// The lazy node. For the top nodes it is a stand-in at level 0, whose id is empty.
   public let parent: Node
   /// Nil for the first page, and after that the last page's ``ChildPage/nextPageToken``.
   public let pageToken: String?
+
+  /// The lazy node's id, or nil if the top nodes are asked for.
+  public var parentID: NodeID? { parent.id == .anchor ? nil : parent.id }
 
   /// A request with these parts, to test a provider with.
   ///
@@ -30,7 +42,8 @@ public struct ChildRequest: Hashable, Sendable {
 public struct ChildPage: Hashable, Sendable {
   /// One child.
   public struct Child: Hashable, Sendable {
-    /// Unique in the tree. A child that its parent has already is skipped.
+    /// Unique in the tree. A child that an earlier page listed is skipped, and one that is elsewhere
+    /// in the tree moves here.
     public var id: NodeID
     /// Its name.
     public var name: String

@@ -39,4 +39,14 @@ public struct OutlineSettings: Hashable, Sendable {
   /// If set, deeper levels are hidden, and the nodes at this one are shown as leaves. Opening
   /// such an outline, and each change of its rows, then costs O(visible rows).
   public var maxLevel: Int?
+
+  /// Settings with these parts.
+  ///
+  /// - Complexity: O(1)
+  public init(
+    expansion: ExpansionPolicy = .remember, selection: SelectionMode = .cascade,
+    maxLevel: Int? = nil
+  ) {
+    (self.expansion, self.selection, self.maxLevel) = (expansion, selection, maxLevel)
+  }
 }

@@ -16,7 +16,7 @@ public struct Row: Hashable, Sendable, Identifiable {
     case loaded
     /// It is lazy: some or all of its children are still to be loaded.
     case unloaded
-    /// A page of its children is on its way.
+    /// A page of its children is on its way, or they are being reloaded.
     case loading
     /// The last load failed or was cancelled. Expanding the node again retries it, and so does
     /// ``Tree/loadChildren(of:)``.
@@ -46,4 +46,17 @@ public struct Row: Hashable, Sendable, Identifiable {
 
   /// How far the node's children are loaded.
   public let loadState: LoadState
+
+  /// A row that is in no outline, for a preview or a test.
+  ///
+  /// - Complexity: O(1)
+  public init(
+    index: Int = 0, id: NodeID, name: String, parent: NodeID? = nil, level: Int = 1,
+    isLeaf: Bool = true, isExpanded: Bool = false,
+    check: Check = .off, childCount: Int = 0, data: String? = nil, loadState: LoadState = .loaded
+  ) {
+    (self.index, self.id, self.name, self.parent, self.level) = (index, id, name, parent, level)
+    (self.isLeaf, self.isExpanded, self.check) = (isLeaf, isExpanded, check)
+    (self.childCount, self.data, self.loadState) = (childCount, data, loadState)
+  }
 }

@@ -18,14 +18,26 @@ public struct RowChanges: Hashable, Sendable {
   /// - Complexity: O(1)
   public var isEmpty: Bool { removed.isEmpty && inserted.isEmpty && updated.isEmpty }
 
-  /// Takes ranges in any order, which may overlap.
-  init(
+  /// Changes with these parts. The ranges may come in any order, and overlap.
+  ///
+  /// - Complexity: O(*n* log *n*) for *n* ranges.
+  public init(
     removed: [Range<Int>] = [], inserted: [Range<Int>] = [], updated: [Range<Int>] = [], count: Int
   ) {
     self.removed = Self.merge(removed)
     self.inserted = Self.merge(inserted)
     self.updated = Self.subtract(self.inserted, from: Self.merge(updated))
     self.count = count
+  }
+
+  /// The new index of a row that has stayed, or nil if it was removed. A view keeps its scroll position
+  /// by following its first visible row in this way.
+  ///
+  /// - Complexity: O(ranges)
+  public func newIndex(ofRowAt index: Int) -> Int? {
+    guard !removed.contains(where: { $0.contains(index) }) else { return nil }
+    let kept = removed.reduce(index) { $1.lowerBound < index ? $0 - $1.count : $0 }
+    return inserted.reduce(kept) { $1.lowerBound <= $0 ? $0 + $1.count : $0 }
   }
 
   init(replacing oldCount: Int, with count: Int) {

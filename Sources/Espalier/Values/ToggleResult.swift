@@ -18,4 +18,11 @@ public struct ToggleResult: Hashable, Sendable {
   public let changes: RowChanges
   /// The node's row afterwards, which an accordion may have shifted, or nil if it is hidden.
   public let rowToScrollTo: Int?
+
+  /// A result with these parts, for a test.
+  ///
+  /// - Complexity: O(1)
+  public init(id: NodeID, effect: Effect, changes: RowChanges, rowToScrollTo: Int? = nil) {
+    (self.id, self.effect, self.changes, self.rowToScrollTo) = (id, effect, changes, rowToScrollTo)
+  }
 }

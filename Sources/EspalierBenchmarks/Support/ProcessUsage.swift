@@ -8,6 +8,10 @@ struct ProcessUsage {
     try number(after: words(in: "status").drop { $0 != "VmHWM:" }, skipping: 1) * 1_024 / 1e6
   }
 
+  func residentMegabytes() throws -> Double {
+    try number(after: words(in: "status").drop { $0 != "VmRSS:" }, skipping: 1) * 1_024 / 1e6
+  }
+
   func processorSeconds() throws -> Double {
     let fields = try words(in: "stat")
     return try (number(after: fields, skipping: 13) + number(after: fields, skipping: 14))

@@ -4,6 +4,10 @@ import EspalierCommandLine
 private enum Setting: String, CaseIterable, CustomStringConvertible {
   case expansion, selection
   case maxLevel = "max-level"
+  case sync
+
+  /// By the flags' raw values.
+  static let syncWords: [String] = ["none", "open", "selected", "both"]
 
   var description: String { rawValue }
 
@@ -12,32 +16,39 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
     case .expansion: ExpansionPolicy.allCases.map(\.description)
     case .selection: SelectionMode.allCases.map(\.description)
     case .maxLevel: ["none"]
+    case .sync: Self.syncWords.reversed()
     }
   }
 
-  func json(in settings: OutlineSettings) -> String {
+  func json(in settings: OutlineSettings, synced: SyncedFlags) -> String {
     let value =
       switch self {
       case .expansion: "\"\(settings.expansion)\""
       case .selection: "\"\(settings.selection)\""
       case .maxLevel: settings.maxLevel.map(String.init) ?? "\"none\""
+      case .sync: "\"\(Self.syncWords[synced.rawValue])\""
       }
     return "\"\(self)\":\(value)"
   }
 
-  func update(to text: String, arguments: Arguments) throws -> (inout OutlineSettings) -> Void {
+  func update(to text: String, arguments: Arguments) throws -> (UserTree) throws -> Void {
     switch self {
     case .expansion:
       let policy = try arguments.choice(text, for: rawValue, of: ExpansionPolicy.allCases)
-      return { $0.expansion = policy }
+      return { try $0.updateSettings { $0.expansion = policy } }
     case .selection:
       let mode = try arguments.choice(text, for: rawValue, of: SelectionMode.allCases)
-      return { $0.selection = mode }
+      return { try $0.updateSettings { $0.selection = mode } }
     case .maxLevel:
       guard text == "none" || Int(text) ?? 0 >= 1 else {
         throw arguments.misuse("max-level takes a whole number from 1, or none")
       }
-      return { $0.maxLevel = Int(text) }
+      return { try $0.updateSettings { $0.maxLevel = Int(text) } }
+    case .sync:
+      let word = try arguments.choice(text, for: rawValue, of: values)
+      return {
+        try $0.setSyncedFlags(SyncedFlags(rawValue: Self.syncWords.firstIndex(of: word) ?? 0))
+      }
     }
   }
 }
@@ -49,6 +60,7 @@ extension Command {
         expansion   remember (the default), forget or accordion
         selection   cascade (the default), multiple or single
         max-level   the deepest level to show, or none (the default)
+        sync        the flags that sync: both (the default), open, selected or none
       """,
     operands: Operands(
       usage: "[KEY [VALUE]]", count: 0...2,
@@ -62,9 +74,11 @@ extension Command {
     let update =
       arguments.operands.count == 2
       ? try setting?.update(to: arguments.operands[1], arguments: arguments) : nil
-    let settings = try invocation.tree(update == nil ? .read : .write).settings(
-      user: invocation.user, update: update)
-    let members = (setting.map { [$0] } ?? Setting.allCases).map { $0.json(in: settings) }
+    let tree = UserTree(try invocation.tree(update == nil ? .read : .write), user: invocation.user)
+    try update?(tree)
+    let (settings, synced) = (try tree.settings(), try tree.syncedFlags())
+    let listed = setting.map { [$0] } ?? Setting.allCases.filter { $0 != .sync || synced != .both }
+    let members = listed.map { $0.json(in: settings, synced: synced) }
     try invocation.output.line("{\(members.joined(separator: ","))}")
   }
 }

@@ -19,6 +19,10 @@ extension Option {
     help: "Its data, a JSON object, or - to read it from standard input")
   fileprivate static let lazy: Option = Option(
     name: "lazy", help: "It has children that are not loaded yet")
+  fileprivate static let by: Option = Option(
+    name: "by", value: "name|data.KEY", help: "What to compare; the default is the name")
+  fileprivate static let descending: Option = Option(
+    name: "descending", help: "Put the greatest first")
 }
 
 extension Command {
@@ -79,6 +83,34 @@ extension Command {
     try invocation.edit { try $0.remove($1, recursively: invocation.arguments.has(.recursive)) }
   }
 
+  static let unload: Command = Command(
+    name: "unload", summary: "Remove what is under a node, and make it lazy",
+    details: "What has been opened and selected there applies again when the nodes come back.",
+    operands: Operands(usage: "ID", count: 1...1), example: "espalier unload 11"
+  ) { invocation in try invocation.edit { try $0.unloadChildren(of: $1) } }
+
+  static let sort: Command = Command(
+    name: "sort", summary: "Put a node's children, or the top nodes, in order",
+    details: """
+      Letter case plays no part, numbers go by their value (a2 before a10), and nodes that compare equal
+      keep their order. Those that lack the data key come last.
+      """,
+    operands: Operands(usage: "[ID]", count: 0...1), options: [.by, .descending, .recursive],
+    example: "espalier sort 11 --by data.size --descending"
+  ) { invocation in
+    let arguments = invocation.arguments
+    let by = arguments.value(.by) ?? "name"
+    guard by == "name" || by.hasPrefix("data.") && by != "data." else {
+      throw arguments.misuse("--by takes name, or data. and a key")
+    }
+    try invocation.edit { editor, id in
+      try editor.sortChildren(
+        of: arguments.operands.isEmpty ? nil : id,
+        by: by == "name" ? .name : .data(String(by.unicodeScalars.dropFirst(5))),
+        descending: arguments.has(.descending), recursively: arguments.has(.recursive))
+    }
+  }
+
   /// The system lets an argument hold far less than a node's data may.
   private static func json(_ argument: String) throws -> String {
     guard argument == "-" else { return argument }
@@ -103,7 +135,7 @@ extension Invocation {
   fileprivate func edit(_ change: (inout TreeEditor, NodeID) throws -> Void) throws {
     let tree = try tree(.write)
     let outline = try tree.outline(user: user)
-    try edit(tree) { try change(&$0, NodeID(arguments.operands[0])) }
+    try edit(tree) { try change(&$0, NodeID(arguments.operands.first ?? "")) }
     try printer.changes(outline.refresh())
   }
 

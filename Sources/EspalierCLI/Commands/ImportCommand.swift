@@ -6,7 +6,8 @@ extension Option {
   fileprivate static let expanded: Option = Option(
     name: "expanded", help: "Open every branch by default")
   fileprivate static let replace: Option = Option(
-    name: "replace", help: "Make a tree that has nodes like the source, comparing by id")
+    name: "replace",
+    help: "Make the tree, or what is --under a node, like the source, comparing by id")
   fileprivate static let importUnder: Option = Option(
     name: "under", value: "ID", help: "Add the source's top nodes under this node")
   fileprivate static let preview: Option = Option(
@@ -27,9 +28,6 @@ extension Command {
     options: Option.ofReader + [.replace, .importUnder, .expanded, .preview, .dryRun],
     example: "espalier import staff.csv --parent reportsTo --name lastName"
   ) { invocation in
-    guard !invocation.arguments.has(.replace) || !invocation.arguments.has(.importUnder) else {
-      throw invocation.arguments.misuse("give either --replace or --under")
-    }
     let reading = try invocation.readSource()
     guard !invocation.arguments.has(.preview) else { return try invocation.preview(reading) }
     Terminal.note("read as \(reading.summary); that gives \(reading.shape)")
@@ -95,7 +93,9 @@ extension Invocation {
     var options = ImportOptions()
     options.user = user
     let parent = arguments.value(.importUnder).map { NodeID($0) }
-    options.mode = parent.map { .under($0) } ?? (arguments.has(.replace) ? .replace : .fill)
+    let replaces = arguments.has(.replace)
+    options.mode =
+      parent.map { replaces ? .replacing(under: $0) : .under($0) } ?? (replaces ? .replace : .fill)
     options.locksOutReadersPast = 20_000
     options.expandsAll = arguments.has(.expanded)
     options.isDryRun = arguments.has(.dryRun)
@@ -111,9 +111,14 @@ extension Invocation {
       where options.isDryRun && parent == nil && error.code == .storeNotFound
     {
       return ImportSummary(added: source.statistics.nodeCount)
-    } catch let error as EspalierError where [.duplicateID, .limitExceeded].contains(error.code) {
+    } catch let error as EspalierError
+      where [.duplicateID, .limitExceeded, .cycle].contains(error.code)
+    {
       let path = arguments.operands[0]
-      throw Failure("\(path == "-" ? "standard input" : path): \(error)")
+      throw Failure(
+        "\(path == "-" ? "standard input" : path): \(error)"
+          + (error.code == .duplicateID && !replaces
+            ? "; or reload the node with --replace, which moves it there" : ""))
     }
   }
 }

@@ -4,6 +4,9 @@ import EspalierCommandLine
 extension Option {
   fileprivate static let topmost: Option = Option(
     name: "top", help: "Only the highest nodes whose check is on")
+  fileprivate static let rules: Option = Option(
+    name: "rules",
+    help: "Print steps to replay in order, which also cover nodes that are not loaded")
   static let count: Option = Option(name: "count", help: "Print only how many there are")
 }
 
@@ -30,8 +33,15 @@ extension Command {
   static let selected: Command = Command(
     name: "selected", summary: "Print the selected nodes, in tree order",
     details: "In cascade mode those are the selected nodes without children.",
-    options: [.topmost, .count, .root], example: "espalier selected --top"
+    options: [.topmost, .count, .root, .rules], example: "espalier selected --top"
   ) { invocation in
+    guard !invocation.arguments.has(.rules) else {
+      guard ![.topmost, .count, .root].contains(where: invocation.arguments.has) else {
+        throw invocation.arguments.misuse("--rules goes with none of --top, --count and --root")
+      }
+      return try UserTree(invocation.tree(.read), user: invocation.user).forEachSelectionRule(
+        invocation.printer.rule)
+    }
     let outline = try invocation.outline(.read).outline
     let topmost = invocation.arguments.has(.topmost)
     if invocation.arguments.has(.count) {

@@ -20,6 +20,15 @@ package struct Printer {
     try self.node(node, of: nil)
   }
 
+  /// As JSON in any case, since it is for a program to replay.
+  package func rule(_ rule: SelectionRule) throws {
+    try output.line { line in
+      line.append(#"{"id":"#)
+      if let id = rule.id { line.append(jsonString: id.text) } else { line.append("null") }
+      line.append(#","reach":"\#(rule.reach.rawValue)","selected":\#(rule.isSelected)}"#)
+    }
+  }
+
   /// A node that is in no outline, drawn as a row would be.
   package func drawing(_ node: Node) throws {
     guard !usesJSON else { return try self.node(node) }

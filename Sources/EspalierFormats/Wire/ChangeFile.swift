@@ -9,7 +9,7 @@ public struct ChangeFile: Sendable {
   /// What a change takes, here and while it is merged, apart from its text.
   private static let bytesPerChange: Int = 320
 
-  /// The changes, for ``Store/apply(_:user:)``.
+  /// The changes, for `Store.apply(_:user:)`.
   public private(set) var changes: [Change] = []
   /// How many lines hold kinds of change that this version doesn't know, and were skipped.
   public private(set) var skippedCount: Int = 0

@@ -47,7 +47,9 @@ struct ModelUser {
     for (id, _) in tree.walk().reversed() {
       let children = tree[childrenOf: id]
       guard mode == .cascade, !children.isEmpty else {
-        tips[id] = [selected.isOn(id, in: tree)]
+        let isUnloaded = mode == .cascade && tree.nodes[id]?.isLazy == true
+        tips[id] = Set(
+          [selected.isOn(id, in: tree)] + (isUnloaded ? [selected.isOn(below: id, in: tree)] : []))
         continue
       }
       let rest = tree.nodes[id]?.isLazy == true ? [selected.isOn(below: id, in: tree)] : []
@@ -59,7 +61,9 @@ struct ModelUser {
   func selection(under root: NodeID, topmost: Bool, in tree: ModelTree) -> [NodeID] {
     let checks = checks(in: tree)
     return tree.walk(under: root) { id, _ in !topmost || checks[id] != .on }.map(\.id).filter {
-      checks[$0] == .on && (topmost || mode != .cascade || tree[childrenOf: $0].isEmpty)
+      topmost
+        ? checks[$0] == .on
+        : selected.isOn($0, in: tree) && (mode != .cascade || tree[childrenOf: $0].isEmpty)
     }
   }
 

@@ -6,7 +6,9 @@ extension Simulation {
   /// Changes the tree at random, in both the store and the model.
   func edit() throws {
     let user = random.pick(["ana", "bo"])
-    switch tree.nodes.isEmpty ? 9 : random.below(10) {
+    switch tree.nodes.isEmpty ? 9 : random.below(14) {
+    case 10, 11: try reload()
+    case 12, 13: try undoAndPerhapsRedo()
     case 0: try reimport()
     case 1: try graft()
     case 2...4: try moveKeepingFlags(of: user)
@@ -36,14 +38,37 @@ extension Simulation {
     let index = random.below(siblings.count + 1)
     let named: NodeID? = parent == ModelTree.top ? nil : parent
     let place: TreeEditor.Place =
-      random.oneIn(2)
-      ? (index == 0 ? .first(under: named) : .after(siblings[index - 1]))
-      : (index == siblings.count ? .under(named) : .before(siblings[index]))
+      random.oneIn(3)
+      ? .at(index, under: named)
+      : random.oneIn(2)
+        ? (index == 0 ? .first(under: named) : .after(siblings[index - 1]))
+        : (index == siblings.count ? .under(named) : .before(siblings[index]))
     return (place, parent, index)
   }
 
   private func editOnce(_ editor: inout TreeEditor) throws {
-    switch tree.nodes.isEmpty ? 9 : random.below(8) {
+    switch tree.nodes.isEmpty ? 12 : random.below(12) {
+    case 8:
+      let id = randomNode()
+      guard tree.walk(under: id).count < 8 || random.oneIn(5) else { return }
+      for child in tree[childrenOf: id] { tree.remove(child) }
+      tree.nodes[id]?.isLazy = true
+      try editor.unloadChildren(of: id)
+    case 9, 10:
+      let (top, isRecursive, isDescending) = (
+        randomPlace().parent, random.oneIn(2), random.oneIn(2)
+      )
+      for parent in [top] + (isRecursive ? tree.walk(under: top).map(\.id) : []) {
+        tree.children[parent] = tree[childrenOf: parent].sorted { [nodes = tree.nodes] in
+          let keys = (isDescending ? [$1, $0] : [$0, $1]).map { id in
+            let words = (nodes[id]?.name ?? "").lowercased().split(separator: " ")
+            return (words[0], words.dropFirst().first.flatMap { UInt64($0) } ?? 0)
+          }
+          return keys[0] < keys[1]
+        }
+      }
+      try editor.sortChildren(
+        of: top == ModelTree.top ? nil : top, descending: isDescending, recursively: isRecursive)
     case 0:
       let (id, name) = (randomNode(), "Name \(random.next())")
       tree.nodes[id]?.name = name
@@ -110,6 +135,57 @@ extension Simulation {
     users[name]?.open = stored[0]
     users[name]?.selected = stored[1]
     try #require(flags() == before)
+  }
+
+  /// A user without flags, for whom a move writes no marks.
+  private func undoAndPerhapsRedo() throws {
+    let (editing, before) = (store.user(named: "editor").tree(), tree)
+    let undo = try editing.undoableEdit { editor in
+      for _ in 0...random.below(4) {
+        if random.oneIn(3), !tree.nodes.isEmpty {
+          let id = randomNode()
+          try editor.move(id, to: moveInModel(id))
+        } else {
+          try editOnce(&editor)
+        }
+      }
+    }.undo
+    let redo = try editing.undo(undo)
+    if random.oneIn(2) { try editing.undo(redo) } else { tree = before }
+  }
+
+  /// Lists new nodes, old ones and ones from elsewhere, on up to several levels.
+  private func reload() throws {
+    let (parent, old) = (randomNode(), tree)
+    let allowed = old.walk().map(\.id).filter {
+      $0 != parent && !old.ancestors(of: parent).contains($0)
+    }
+    var ids = old[childrenOf: parent].filter { _ in !random.oneIn(4) }
+    for _ in 0..<random.below(5) {
+      let id = allowed.isEmpty || random.oneIn(2) ? unusedID() : random.pick(allowed)
+      if !ids.contains(id) { ids.insert(id, at: random.below(ids.count + 1)) }
+    }
+    var builder = TreeSource.Builder(exactIDs: true)
+    var listedInFull = [parent]
+    for id in ids {
+      let (under, isLazy) = (
+        random.oneIn(4) ? random.pick(listedInFull) : parent, old.isBranch(id) && !random.oneIn(4)
+      )
+      var node = tree.unlink(id) ?? ModelTree.Node(name: "Listed", parent: under)
+      if random.oneIn(5) { node.name = "Relisted \(random.next())" }
+      (node.parent, node.isLazy) = (under, isLazy && node.isLazy)
+      tree.insert(id, node, at: tree[childrenOf: under].count)
+      try builder.add(
+        id, under: under == parent ? nil : under, name: node.name, data: node.data, isLazy: isLazy)
+      if !isLazy { listedInFull.append(id) }
+    }
+    for id in listedInFull.flatMap({ tree[childrenOf: $0] }) where !ids.contains(id) {
+      tree.remove(id)
+    }
+    tree.nodes[parent]?.isLazy = false
+    let summary = try store.tree().import(
+      builder.build(), options: .with(.replacing(under: parent)))
+    try #require(summary.removed == Set(old.nodes.keys).subtracting(tree.nodes.keys).count)
   }
 
   private func graft() throws {

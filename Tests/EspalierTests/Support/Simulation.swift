@@ -75,6 +75,7 @@ final class Simulation {
       try update(bystander, bystander.outline.refresh)
     }
     try #require(try store.check() == [])
+    try #require(try store.tree().descendants(of: nil).map(\.id) == tree.walk().map(\.id))
   }
 
   private func update(_ client: Client, _ action: () throws -> RowChanges) throws {
@@ -98,6 +99,16 @@ final class Simulation {
     let selection = user.selection(under: client.root, topmost: topmost, in: tree)
     try #require(try outline.selectedNodes(topmost: topmost).map(\.id) == selection)
     try #require(try outline.selectedCount(topmost: topmost) == selection.count)
+    var replayed = ModelFlag()
+    for rule in try store.user(named: client.user).tree().selectionRules() {
+      replayed.beginAction()
+      replayed.set(
+        rule.id ?? ModelTree.top, own: rule.reach == .node ? rule.isSelected : nil,
+        below: rule.reach == .below ? rule.isSelected : nil)
+    }
+    try #require(
+      tree.nodes.keys.allSatisfy { replayed.isOn($0, in: tree) == user.selected.isOn($0, in: tree) }
+    )
     guard !rows.isEmpty else { return }
     let start = random.below(rows.count)
     let window = start..<start + random.below(12)

@@ -4,6 +4,8 @@ extension TreeEditor {
     let relation: NodeEditor.Relation
     /// Nil stands for the top.
     let node: NodeID?
+    /// If set, it takes the place of the relation.
+    var index: Int?
 
     /// As the last top node.
     public static let top: Place = Place(relation: .lastChild, node: nil)
@@ -20,6 +22,14 @@ extension TreeEditor {
     /// - Complexity: O(1)
     public static func first(under parent: NodeID?) -> Place {
       Place(relation: .firstChild, node: parent)
+    }
+
+    /// As the child of a node, or with nil as the top node, that has this index afterwards. The first
+    /// is 0.
+    ///
+    /// - Complexity: O(1)
+    public static func at(_ index: Int, under parent: NodeID?) -> Place {
+      Place(relation: .lastChild, node: parent, index: index)
     }
 
     /// Just before a node, under the same parent.

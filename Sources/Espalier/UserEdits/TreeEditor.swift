@@ -21,6 +21,13 @@ public struct TreeEditor: ~Copyable {
     try session.node(id)
   }
 
+  /// A node's children in their order, or for nil the top nodes, as the edits so far have left them.
+  ///
+  /// - Complexity: O(*d* + *s*)
+  public func children(of id: NodeID?) throws -> [Node] {
+    try session.children(of: id)
+  }
+
   /// Adds a node, which takes the flags of its place, and any marks that await its id.
   ///
   /// - Parameters:
@@ -43,14 +50,14 @@ public struct TreeEditor: ~Copyable {
   ///
   /// - Complexity: O(1) reads and writes.
   public mutating func rename(_ id: NodeID, to name: String) throws {
-    try session.setText(of: id) { $0.name = name }
+    try session.rename(id, to: name)
   }
 
   /// Replaces a node's data with the text of a JSON object, or with none.
   ///
   /// - Complexity: O(1) reads and writes.
   public mutating func setData(of id: NodeID, to data: String?) throws {
-    try session.setText(of: id) { $0.data = data }
+    try session.setData(of: id, to: data)
   }
 
   /// Moves a node with its subtree to another parent, or to another place among its siblings.
@@ -72,6 +79,45 @@ public struct TreeEditor: ~Copyable {
   /// - Complexity: O(*u* *d* log *s*), plus the size of the subtree.
   public mutating func remove(_ id: NodeID, recursively: Bool = false) throws {
     try session.remove(id, recursively: recursively)
+  }
+
+  /// Removes what is under a node and makes it lazy. Marks stay.
+  ///
+  /// - Complexity: As ``remove(_:recursively:)``.
+  public mutating func unloadChildren(of id: NodeID) throws {
+    try session.unloadChildren(of: id)
+  }
+
+  /// Puts a node's children in order. Those that compare equal keep theirs.
+  ///
+  /// - Parameters:
+  ///   - id: The node, or nil for the top nodes.
+  ///   - key: What to compare.
+  ///   - descending: Whether the greatest comes first.
+  ///   - recursively: Whether every list of siblings further down is sorted too.
+  /// - Complexity: O(*s* log *s*) for each list, plus the marks in it.
+  public mutating func sortChildren(
+    of id: NodeID?, by key: SortKey = .name, descending: Bool = false, recursively: Bool = false
+  ) throws {
+    try session.sort(under: id, by: key, descending: descending, recursively: recursively)
+  }
+
+  /// Puts a node's children in an order of your own, such as a language's, or with folders first.
+  ///
+  /// - Complexity: O(*s* log *s*) for each list, plus the marks in it.
+  public mutating func sortChildren(
+    of id: NodeID?, recursively: Bool = false, by areInIncreasingOrder: (Node, Node) throws -> Bool
+  ) throws {
+    try session.sort(under: id, recursively: recursively, by: areInIncreasingOrder)
+  }
+
+  /// Reverses an earlier edit. If that is refused halfway, the whole transaction is.
+  ///
+  /// - Throws: If later changes have left it no sense: a node or its parent is gone, an id is taken,
+  ///   or a node that it would remove has been given children.
+  /// - Complexity: That of the edits that it makes.
+  public mutating func undo(_ undo: TreeUndo) throws {
+    try session.revert(undo)
   }
 }
 

@@ -21,6 +21,8 @@ extension IndexPath {
   enum RowAnimation { case automatic }
 
   weak var source: UITableViewController?
+  var window: UILabel? = UILabel()
+  private(set) var batchCount = 0
   private(set) var cells: [UITableViewCell] = []
 
   var indexPathsForVisibleRows: [IndexPath]? {
@@ -33,7 +35,10 @@ extension IndexPath {
     UITableViewCell()
   }
 
-  func performBatchUpdates(_ updates: () -> Void) { updates() }
+  func performBatchUpdates(_ updates: () -> Void) {
+    batchCount += 1
+    updates()
+  }
 
   func reloadData() {
     cells = (0..<(source?.tableView(self, numberOfRowsInSection: 0) ?? 0)).map {

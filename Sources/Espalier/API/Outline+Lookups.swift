@@ -1,0 +1,54 @@
+extension Outline {
+  /// How far the nodes of level 1 are loaded. The root has no row that could show that.
+  ///
+  /// - Complexity: O(depth of the root)
+  public func rootLoadState() throws -> Row.LoadState {
+    try reading { try session.rootLoadState(in: $0) }
+  }
+
+  /// A node's row, or nil if it is hidden by a closed branch or by the max level.
+  ///
+  /// - Throws: ``EspalierError/Code/nodeNotFound`` if the node is not in this outline at all.
+  /// - Complexity: O(*d* log *s*)
+  public func row(for id: NodeID) throws -> Row? {
+    try index(of: id).map(row(at:))
+  }
+
+  /// Whether a node is an open branch, whether it is visible or not.
+  ///
+  /// - Complexity: O(*d*)
+  public func isExpanded(_ id: NodeID) throws -> Bool {
+    try reading { snapshot in
+      let planner = ActionPlanner(snapshot: snapshot, reader: snapshot.reader(.open))
+      return try planner.toggleEffect(on: planner.node(id)) == .collapsed
+    }
+  }
+
+  /// Where a node belongs that is dropped between two rows.
+  ///
+  /// - Parameters:
+  ///   - index: The row that it is dropped before, or ``count`` for the end.
+  ///   - level: How far it is indented. A level that is not possible there gives the nearest that is.
+  ///     One deeper than the row above makes it that row's child.
+  ///   - dragged: The node, if it is being moved, so that it is not dropped into itself.
+  /// - Complexity: O(*d* log *s*)
+  public func place(forDropAt index: Int, level: Int, dragging dragged: NodeID? = nil) throws
+    -> TreeEditor.Place
+  {
+    try reading { try $0.place(forDropAt: index, level: level, dragging: dragged) }
+  }
+
+  /// The tree's revision, as the rows show it.
+  package var revision: Int64 { session.lock.withLock { session.version.revision } }
+
+  /// A node's flag, even if it is a leaf.
+  package func isFlaggedOpen(_ id: NodeID) throws -> Bool {
+    try reading { try $0.state(of: id, in: $0.reader(.open)).isOn }
+  }
+
+  /// Opens or closes a node, even if it is a leaf.
+  package func flagOpen(_ isOn: Bool, _ id: NodeID) throws {
+    if isOn { session.loader?.forgetFailures(of: [id]) }
+    _ = try perform(.open) { [try $0.setOpen(isOn, $0.node(id).node.key, recursively: false)] }
+  }
+}

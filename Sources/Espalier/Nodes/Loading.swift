@@ -1,0 +1,39 @@
+/// How far a provider has listed a node's children. It is stored in the columns `lazy` and `page`.
+///
+/// An anchor is never lazy, since it is counted as no node. Its `page` alone tells the three apart.
+enum Loading: Equatable {
+  /// It has the children that it was given.
+  case plain
+  /// With the token for the next page, or nil for the first.
+  case pending(page: String?)
+  /// Its last page has come. Without children it is a leaf, but not one that was listed as such.
+  case listed
+
+  init(isLazy: Bool) {
+    self = isLazy ? .pending(page: nil) : .plain
+  }
+
+  init(of node: NodeRecord, page: String?) {
+    if node.isAnchor {
+      self =
+        page == ""
+        ? .listed
+        : .pending(page: page.map { String(decoding: $0.utf8.dropFirst(), as: UTF8.self) })
+    } else {
+      self = node.isLazy ? .pending(page: page) : page == nil ? .plain : .listed
+    }
+  }
+
+  /// After a page.
+  init(nextPage: String?) {
+    self = nextPage.map { .pending(page: $0) } ?? .listed
+  }
+
+  func columns(isAnchor: Bool) -> (lazy: Bool, page: String?) {
+    switch self {
+    case .plain: (false, nil)
+    case .listed: (false, "")
+    case .pending(let page): isAnchor ? (false, page.map { ">" + $0 }) : (true, page)
+    }
+  }
+}

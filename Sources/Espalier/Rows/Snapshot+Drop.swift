@@ -1,0 +1,21 @@
+extension Snapshot {
+  func place(forDropAt index: Int, level: Int, dragging dragged: NodeID?) throws -> TreeEditor.Place
+  {
+    let locator = try locator()
+    guard (0...(locator?.count ?? 0)).contains(index) else { throw EspalierError.noRow(index) }
+    guard let locator else { return .first(under: scope.root) }
+    // The dragged rows are as good as gone, so the rows around them are the drop's neighbours.
+    let extent = try dragged.flatMap(key(of:)).flatMap(locator.extent(of:))
+    let gap =
+      extent.flatMap { ($0.lowerBound...$0.upperBound).contains(index) ? $0 : nil } ?? index..<index
+    guard gap.lowerBound > 0 else { return .first(under: scope.root) }
+    let above = try locator.path(toRow: gap.lowerBound - 1)
+    let least =
+      gap.upperBound < locator.count ? try locator.path(toRow: gap.upperBound).count - 1 : 1
+    let level = min(max(level, least), above.count)
+    guard level == above.count else { return .after(try id(of: above[level])) }
+    let parent = above[level - 1]
+    let showsChildren = try locator.rows(under: parent.node.key)?.isEmpty == false
+    return showsChildren ? .first(under: try id(of: parent)) : .under(try id(of: parent))
+  }
+}

@@ -1,0 +1,47 @@
+import EspalierSystem
+
+extension Database {
+  /// Short work ends by itself within this time, and longer work is then interrupted.
+  private static let grace: Duration = .milliseconds(100)
+  private static let patience: Duration = .seconds(5)
+
+  /// Returns once no connection of this store has the file open.
+  func shut(as state: Gate.State) throws {
+    gate.set(state)
+    defer { if state == .closed { watcher.endSignals() } }
+    let start = ContinuousClock.now
+    dropIdleConnections()
+    while !gate.isClear, !gate.isOpen {
+      let waited = start.duration(to: .now)
+      guard waited < Self.patience else {
+        throw EspalierError(
+          .busy,
+          "\(file.name) is still held by a closure that was passed to it; let that return first")
+      }
+      if waited > Self.grace { gate.interruptAll() }
+      usleep(1_000)
+      dropIdleConnections()
+    }
+    try foldLog()
+  }
+
+  func resume() throws {
+    gate.set(.open)
+    try gate.requireOpen()
+    watcher.resume()
+    watcher.poke()
+  }
+
+  /// As `offload`, but work that a suspension refuses or interrupts is done once that is over.
+  func offloadOnceResumed<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value)
+    async throws -> Value
+  {
+    while true {
+      do { return try await offload(work) } catch let error as EspalierError
+        where error.code == .suspended
+      {
+        try await gate.waitWhileSuspended()
+      }
+    }
+  }
+}

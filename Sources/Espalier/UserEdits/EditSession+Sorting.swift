@@ -1,0 +1,65 @@
+extension EditSession {
+  /// `arrange` gives each list of siblings in its new order.
+  func sort(
+    under id: NodeID?, recursively: Bool,
+    arrange: (_ parent: Int64, [StoredNode]) throws -> [StoredNode]
+  ) throws {
+    try guarded {
+      let top = try key(of: id)
+      var lists: [(parent: NodeID, children: [StoredNode])] = []
+      var moves = 0
+      // Orders are kept only until they are too many for the journal, so that memory stays bounded.
+      var pending = [(key: top, id: id ?? .anchor)]
+      func arrangeNext() throws -> Bool {
+        guard let (key, id) = pending.popLast() else { return false }
+        let children = try nodes.storedChildren(of: key)
+        if recursively {
+          pending += children.filter { $0.record.subtree.size > 2 }.map {
+            ($0.record.key, $0.text.id)
+          }
+        }
+        let sorted = try arrange(key, children)
+        let count = sorted.count - sorted.map(\.record.position).longestRise().count
+        if count > 0 { lists.append((id, sorted)) }
+        moves += count
+        return true
+      }
+      while moves <= EditJournal.detailLimit, try arrangeNext() {}
+      try editor.journal.recording(moves, under: top) {
+        repeat {
+          while let (parent, children) = lists.popLast() { try reorder(children, under: parent) }
+        } while try arrangeNext()
+      }
+    }
+  }
+
+  func sort(under id: NodeID?, by key: SortKey, descending: Bool, recursively: Bool) throws {
+    try sort(under: id, recursively: recursively) { _, children in
+      let texts = try children.map { child in
+        try key.dataKey.map {
+          try NodeData(connection: editor.connection).text(for: $0, in: child.text.data)
+        } ?? child.text.name
+      }
+      return SortValue.order(texts, areNames: key.dataKey == nil, descending: descending).map {
+        children[$0]
+      }
+    }
+  }
+
+  func sort(under id: NodeID?, recursively: Bool, by areInOrder: (Node, Node) throws -> Bool) throws
+  {
+    try sort(under: id, recursively: recursively) { key, children in
+      let parent = key == editor.tree.anchor ? nil : try nodes.node(key: key)
+      return try children.map { ($0, $0.node(under: parent)) }.sorted { try areInOrder($0.1, $1.1) }
+        .map(\.0)
+    }
+  }
+
+  func reorder(_ children: [StoredNode], under parent: NodeID) throws {
+    note {
+      .reorder(
+        parent: parent, children.sorted { $0.record.position < $1.record.position }.map(\.text.id))
+    }
+    try editor.reorder(children.map(\.record))
+  }
+}

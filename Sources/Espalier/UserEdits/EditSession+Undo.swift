@@ -1,0 +1,112 @@
+extension EditSession {
+  typealias SavedNode = TreeUndo.SavedNode
+
+  func revert(_ undo: TreeUndo) throws {
+    try guarded {
+      guard NodeID(undo.tree) == NodeID(treeName) else {
+        throw EspalierError(
+          .invalidInput,
+          "this undoes an edit of the tree \(quoted(undo.tree)), and not of \(quoted(treeName))")
+      }
+      try EspalierError.locating("the edit can no longer be undone") {
+        for step in undo.steps.reversed() { try take(step) }
+      }
+    }
+  }
+
+  func spot(of node: NodeRecord) throws -> TreeUndo.Spot {
+    TreeUndo.Spot(
+      parent: try nodes.id(of: node.parent),
+      previous: try nodes.child(of: node.parent, before: node.position).map {
+        try nodes.id(of: $0.key)
+      },
+      next: try nodes.child(of: node.parent, after: node.position).map { try nodes.id(of: $0.key) })
+  }
+
+  /// A node, and then all that is under it in tree order.
+  func subtree(of id: NodeID) throws -> [SavedNode] {
+    let top = try stored(id)
+    try LargeMemory.require(200 * top.record.subtree.size)
+    var saved: [SavedNode] = []
+    var pending = [(node: top, parent: NodeID.anchor)]
+    while let (node, parent) = pending.popLast() {
+      guard saved.count < top.record.subtree.size else { throw EspalierError.cyclicStore }
+      saved.append(SavedNode(text: node.text, parent: parent, loading: node.loading))
+      guard node.record.subtree.children > 0 else { continue }
+      pending += try nodes.storedChildren(of: node.record.key).reversed().map { ($0, node.text.id) }
+    }
+    return saved
+  }
+
+  private func take(_ step: TreeUndo.Step) throws {
+    switch step {
+    case .rename(let id, let name): try rename(id, to: name)
+    case .setData(let id, let data): try setData(of: id, to: data)
+    case .move(let id, let spot): try move(id, to: place(at: spot))
+    case .remove(let id, let contents):
+      try refuseLoss(under: id, beyond: contents)
+      try remove(id, recursively: true)
+    case .restore(let saved, let spot):
+      let top = saved[0].text
+      try notingInstead(.remove(top.id, TreeUndo.Contents(saved))) {
+        _ = try add(top.name, id: top.id, at: place(at: spot), data: top.data, isLazy: false)
+        try fill(saved)
+      }
+    case .refill(let saved, let contents):
+      let id = saved[0].text.id
+      try refuseLoss(under: id, beyond: contents)
+      try note { .refill(try subtree(of: id), replacing: TreeUndo.Contents(saved)) }
+      try editor.clear(stored(id).record.key, leaving: .plain)
+      try fill(saved)
+    case .reorder(let parent, let order):
+      let children = try nodes.storedChildren(of: key(of: parent == .anchor ? nil : parent))
+      let byID = Dictionary(children.map { ($0.text.id, $0) }) { first, _ in first }
+      try reorder(order.compactMap { byID[$0] }, under: parent)
+    }
+  }
+
+  /// Writes what is under a subtree's top, which has no children now.
+  private func fill(_ saved: [SavedNode]) throws {
+    let top = try stored(saved[0].text.id).record.key
+    let records = SourceRecords()
+    records.unit = "node"
+    for (line, node) in saved.enumerated().dropFirst() {
+      let isLazy = node.loading.columns(isAnchor: false).lazy
+      try records.add(
+        node.text, under: node.parent == saved[0].text.id ? .anchor : node.parent,
+        traits: isLazy ? .lazy : [], line: line)
+    }
+    let source = try TreeSource(records, adoptingOrphans: false, allowingEmpty: true)
+    try BulkLoader.check(source, under: top, tree: editor.tree, nodes: nodes)
+    if saved.count > 1 || saved[0].loading != .plain {
+      try BulkLoader(editor: editor, source: source).append(under: top, then: saved[0].loading)
+    }
+    for node in saved.dropFirst()
+    where node.loading != .plain && node.loading != .pending(page: nil) {
+      try editor.restoreToken(node.loading, key: stored(node.text.id).record.key)
+    }
+  }
+
+  private func refuseLoss(under id: NodeID, beyond contents: TreeUndo.Contents) throws {
+    var loadable = contents.lazyIDs
+    for node in try subtree(of: id) where !contents.ids.contains(node.text.id) {
+      guard loadable.contains(node.parent) else {
+        throw EspalierError(
+          .hasChildren,
+          "\(quoted(node.text.id)) has come under \(quoted(id)) since, and would be lost")
+      }
+      loadable.insert(node.text.id)
+    }
+  }
+
+  private func place(at spot: TreeUndo.Spot) throws -> Place {
+    let parent = spot.parent == .anchor ? nil : spot.parent
+    let parentKey = try key(of: parent)
+    func isThere(_ sibling: NodeID) throws -> Bool {
+      try nodes.stored(sibling, tree: editor.tree.key)?.record.parent == parentKey
+    }
+    if let previous = spot.previous, try isThere(previous) { return .after(previous) }
+    if let next = spot.next, try isThere(next) { return .before(next) }
+    return spot.previous == nil ? .first(under: parent) : .under(parent)
+  }
+}

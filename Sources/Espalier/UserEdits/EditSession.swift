@@ -1,0 +1,218 @@
+import EspalierSQLite
+
+/// Checks each edit of a transaction before it writes anything, and then carries it out.
+final class EditSession {
+  typealias Place = TreeEditor.Place
+
+  /// An error in the middle of a write. The transaction is lost, even if the caller catches it.
+  private(set) var failure: (any Error)?
+
+  let treeName: String
+  let editor: NodeEditor
+  let nodes: NodeRepository
+  private let user: String
+  private let database: Database
+  private let connection: Connection
+  /// What would reverse the edits so far, or nil if that is not wanted.
+  private var steps: [TreeUndo.Step]?
+
+  init(
+    treeName: String, user: String, recordsUndo: Bool, database: Database, connection: Connection
+  ) throws {
+    (self.treeName, self.user, self.database, self.connection) = (
+      treeName, user, database, connection
+    )
+    (nodes, steps) = (connection.nodes, recordsUndo ? [] : nil)
+    editor = NodeEditor(
+      connection: connection, tree: try connection.trees.findOrCreate(treeName),
+      blockSize: database.options.tuning.blockSize)
+  }
+
+  var undo: TreeUndo { TreeUndo(tree: treeName, steps: steps ?? []) }
+
+  func children(of id: NodeID?) throws -> [Node] {
+    try guarded {
+      let key = try key(of: id)
+      let parent = id == nil ? nil : try nodes.node(key: key)
+      return try nodes.storedChildren(of: key).map { $0.node(under: parent) }
+    }
+  }
+
+  func node(_ id: NodeID) throws -> Node? {
+    try guarded { try nodes.key(of: id, tree: editor.tree.key).map(nodes.node(key:)) }
+  }
+
+  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool) throws
+    -> NodeID
+  {
+    try guarded {
+      let text = try checked(NodeText(id: id, name: name, data: data))
+      guard try nodes.key(of: id, tree: editor.tree.key) == nil else {
+        throw EspalierError(
+          .duplicateID, "there is a node with the id \(quoted(id)) already; choose another")
+      }
+      let target = try target(place)
+      try Limits.checkDepth(nodes.path(to: target.parent).count)
+      _ = try editor.add(text, isLazy: isLazy, at: target)
+      note {
+        .remove(
+          id,
+          TreeUndo.Contents([
+            SavedNode(text: text, parent: .anchor, loading: Loading(isLazy: isLazy))
+          ]))
+      }
+      return id
+    }
+  }
+
+  func rename(_ id: NodeID, to name: String) throws {
+    try setText(of: id) { text in
+      defer { text.name = name }
+      return .rename(id, text.name)
+    }
+  }
+
+  func setData(of id: NodeID, to data: String?) throws {
+    try setText(of: id) { text in
+      defer { text.data = data }
+      return .setData(id, text.data)
+    }
+  }
+
+  func move(_ id: NodeID, to place: Place) throws {
+    try guarded {
+      let node = try record(id)
+      let target = try target(place, moving: node)
+      let path = try nodes.path(to: target.parent)
+      guard !path.contains(where: { $0.key == node.key }) else {
+        throw EspalierError(
+          .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
+      }
+      try Limits.checkDepth(path.count + node.subtree.height)
+      guard try !editor.isAlready(node, at: target) else { return }
+      try note { .move(id, try spot(of: node)) }
+      try FlagKeeper(user: user, tree: editor.tree, connection: connection).keepingFlags(
+        of: node.key, in: database
+      ) { try editor.move(node.key, to: target) }
+    }
+  }
+
+  func remove(_ id: NodeID, recursively: Bool) throws {
+    try guarded {
+      let node = try record(id)
+      guard recursively || node.subtree.children == 0 else {
+        throw EspalierError(
+          .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it")
+      }
+      try note { .restore(try subtree(of: id), try spot(of: node)) }
+      try editor.remove(node.key)
+    }
+  }
+
+  func unloadChildren(of id: NodeID) throws {
+    try guarded {
+      let node = try stored(id)
+      let unloaded = Loading.pending(page: nil)
+      guard node.loading != unloaded || node.record.subtree.children > 0 else { return }
+      try note {
+        .refill(
+          try subtree(of: id),
+          replacing: TreeUndo.Contents([
+            SavedNode(text: node.text, parent: .anchor, loading: unloaded)
+          ]))
+      }
+      try editor.clear(node.record.key, leaving: unloaded)
+    }
+  }
+
+  func note(_ step: () throws -> TreeUndo.Step) rethrows {
+    guard steps != nil else { return }
+    let step = try step()
+    steps?.append(step)
+  }
+
+  /// Runs edits that one step reverses.
+  func notingInstead(_ step: TreeUndo.Step, _ edits: () throws -> Void) rethrows {
+    let count = steps?.count ?? 0
+    try edits()
+    steps?.replaceSubrange(count..., with: [step])
+  }
+
+  func stored(_ id: NodeID) throws -> StoredNode {
+    guard let node = try nodes.stored(id, tree: editor.tree.key) else {
+      throw EspalierError.noNode(id, tree: treeName)
+    }
+    return node
+  }
+
+  /// With nil, the anchor's.
+  func key(of id: NodeID?) throws -> Int64 {
+    try id.map(record)?.key ?? editor.tree.anchor
+  }
+
+  /// `change` returns what reverses it.
+  private func setText(of id: NodeID, _ change: (inout NodeText) -> TreeUndo.Step) throws {
+    try guarded {
+      let node = try stored(id)
+      var text = node.text
+      let step = change(&text)
+      try editor.setText(checked(text), key: node.record.key)
+      note { step }
+    }
+  }
+
+  private func checked(_ text: NodeText) throws -> NodeText {
+    let data = try NodeData(connection: connection).compact(text.data)
+    try Limits.checkNode(
+      idBytes: text.id.text.utf8.count, nameBytes: text.name.utf8.count,
+      dataBytes: data?.utf8.count ?? 0)
+    return NodeText(id: text.id, name: text.name, data: data)
+  }
+
+  private func record(_ id: NodeID) throws -> NodeRecord {
+    guard let key = try nodes.key(of: id, tree: editor.tree.key) else {
+      throw EspalierError.noNode(id, tree: treeName)
+    }
+    return try nodes.record(key: key)
+  }
+
+  private func target(_ place: Place, moving moved: NodeRecord? = nil) throws -> NodeEditor.Target {
+    let node = try place.node.map(record) ?? nodes.record(key: editor.tree.anchor)
+    if let index = place.index {
+      return try target(at: index, in: node, moving: moved?.parent == node.key ? moved : nil)
+    }
+    let isSibling = place.relation == .before || place.relation == .after
+    return NodeEditor.Target(
+      parent: isSibling ? node.parent : node.key, relation: place.relation, node: node.key)
+  }
+
+  /// `moved` is one of the parent's children.
+  private func target(at index: Int, in parent: NodeRecord, moving moved: NodeRecord?) throws
+    -> NodeEditor.Target
+  {
+    let last = parent.subtree.children - (moved == nil ? 0 : 1)
+    guard (0...last).contains(index) else {
+      throw EspalierError(
+        .invalidInput, "there is no place \(index) among those siblings; they go from 0 to \(last)")
+    }
+    guard index < last else {
+      return NodeEditor.Target(parent: parent.key, relation: .lastChild, node: parent.key)
+    }
+    let position = try connection.blocks.position(ofChild: index, in: parent)
+    let there = try NodeRepository.existing(nodes.child(of: parent.key, before: position &+ 1))
+    return NodeEditor.Target(
+      parent: parent.key, relation: moved?.position ?? .max < position ? .after : .before,
+      node: there.key)
+  }
+
+  /// Tells a refusal, which leaves the transaction good, from an error that doesn't.
+  func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
+    if let failure { throw failure }
+    let (changesBefore, stepCount) = (connection.totalChanges, steps?.count ?? 0)
+    do { return try database.translatingErrors(edit) } catch {
+      if connection.totalChanges != changesBefore || !connection.isInTransaction { failure = error }
+      steps?.removeSubrange(stepCount...)
+      throw error
+    }
+  }
+}

@@ -1,0 +1,50 @@
+/// The edit that reverses an earlier one. It puts back ids, places, names, data and laziness.
+///
+/// It is a plain value, which holds the nodes that were removed. Pass it to ``UserTree/undo(_:)``,
+/// which returns the value that redoes the edit.
+public struct TreeUndo: Sendable {
+  /// Where a node stood, in terms that outlast changes among its siblings.
+  struct Spot {
+    let parent: NodeID
+    let previous: NodeID?
+    let next: NodeID?
+  }
+
+  struct SavedNode {
+    var text: NodeText
+    let parent: NodeID
+    let loading: Loading
+  }
+
+  /// The nodes that an edit put in a subtree. Any that have come since, unless by loading, are somebody's work.
+  struct Contents {
+    let ids: Set<NodeID>
+    let lazyIDs: Set<NodeID>
+
+    init(_ nodes: [SavedNode]) {
+      ids = Set(nodes.map(\.text.id))
+      lazyIDs = Set(nodes.filter { $0.loading != .plain }.map(\.text.id))
+    }
+  }
+
+  enum Step {
+    case rename(NodeID, String)
+    case setData(NodeID, String?)
+    case move(NodeID, Spot)
+    case remove(NodeID, Contents)
+    /// A subtree in tree order, as are the next's.
+    case restore([SavedNode], Spot)
+    /// Its top stays where it is.
+    case refill([SavedNode], replacing: Contents)
+    case reorder(parent: NodeID, [NodeID])
+  }
+
+  let tree: String
+  /// In the order of the edits that they reverse.
+  let steps: [Step]
+
+  /// Whether the edit changed nothing, so that there is nothing to undo.
+  ///
+  /// - Complexity: O(1)
+  public var isEmpty: Bool { steps.isEmpty }
+}

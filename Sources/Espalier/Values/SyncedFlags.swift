@@ -1,0 +1,23 @@
+/// Which of a user's two flags in a tree a store sends and takes in a sync.
+public struct SyncedFlags: OptionSet, Hashable, Sendable {
+  /// A bit for each flag.
+  public let rawValue: Int
+
+  /// What is open.
+  public static let open: SyncedFlags = SyncedFlags(rawValue: 1)
+  /// What is selected.
+  public static let selected: SyncedFlags = SyncedFlags(rawValue: 2)
+  /// Both, which is the default.
+  public static let both: SyncedFlags = [.open, .selected]
+
+  /// The flags with these bits.
+  ///
+  /// - Complexity: O(1)
+  public init(rawValue: Int) {
+    self.rawValue = rawValue & 3
+  }
+
+  func contains(flag: Flag) -> Bool {
+    contains(flag == .open ? .open : .selected)
+  }
+}

@@ -1,0 +1,199 @@
+import Espalier
+import EspalierFormats
+import EspalierHTTP
+import EspalierKit
+import Foundation
+import TestSupport
+import Testing
+
+struct FolderProvider: ChildProvider {
+  let folder: URL
+
+  func children(for request: ChildRequest) async throws -> ChildPage {
+    let prefix = request.parentID.map { "\($0)/" } ?? ""
+    let entries = try FileManager.default.contentsOfDirectory(
+      at: folder.appending(path: prefix), includingPropertiesForKeys: nil)
+    return ChildPage(
+      children: entries.sorted { $0.path < $1.path }.map {
+        let name = $0.lastPathComponent
+        return ChildPage.Child(id: NodeID(prefix + name), name: name, isLazy: $0.hasDirectoryPath)
+      })
+  }
+}
+
+struct MyTransport: LiveSyncTransport {
+  let post: @Sendable (_ route: String, _ body: Data) async throws -> Data
+
+  func response(to request: SyncRequest) async throws -> SyncResponse {
+    let reply = try await post("sync", JSONEncoder().encode(request))
+    return try JSONDecoder().decode(SyncResponse.self, from: reply)
+  }
+
+  func waitForChanges(user: String, after cursor: String) async throws -> String? {
+    String(data: try await post("wait", Data(cursor.utf8)), encoding: .utf8)
+  }
+}
+
+/// It needs a hub, so it is only compiled.
+func syncWithAHub(_ ana: UserStore, url: URL, token: String) async throws {
+  let hub = try HubClient(url: url, token: token)
+  try await ana.sync(with: hub)
+
+  // Until the task is cancelled
+  try await ana.keepInSync(with: hub) { event in print(event.result) }
+}
+
+@Suite(.timeLimit(.minutes(3)))
+struct LibrarySamples {
+  let sandbox: Sandbox
+  let orchard = Sandbox.projectRoot.appending(path: "docs/examples/orchard.csv").path
+
+  init() throws {
+    sandbox = try Sandbox()
+  }
+
+  func fruit() throws -> UserTree {
+    let tree = try sandbox.store().user(named: "ana").tree()
+    try tree.import(SourceReader().read(path: orchard).source)
+    return tree
+  }
+
+  @Test func theReadme() throws {
+    let path = sandbox.storePath
+    let tree = try Store(path: path).user(named: "ana").tree()
+    if try tree.nodes.statistics().nodeCount == 0 {
+      try tree.import(SourceReader().read(path: orchard).source)
+    }
+
+    let outline = try tree.outline()
+    let changes = try outline.toggle("pome").changes  // inserted: [1..<4]
+    try outline.select(["apple"])  // ticks all that is under it
+    let window = try outline.rows(in: 0..<50)
+
+    try tree.edit { try $0.add("Medlar", at: .after("quince")) }
+    let more = try outline.refresh()  // inserted: [4..<5]
+    #expect(changes.inserted == [1..<4] && window.count == 6 && more.inserted == [4..<5])
+  }
+
+  @Test func gettingStarted() throws {
+    let path = sandbox.storePath
+    let store = try Store(path: path)
+    let tree = store.user(named: "ana").tree(named: "fruit")
+    var builder = TreeSource.Builder(exactIDs: true)
+    try builder.add("apple", name: "Apples")
+    try builder.add("cox", under: "apple", name: "Cox", data: #"{"harvest":"September"}"#)
+    try builder.add("pear", name: "Pears")
+    var options = ImportOptions()
+    options.mode = .replace
+    try tree.import(builder.build(), options: options)
+    let outline = try tree.outline()
+    let changes = try outline.expand(["apple"])  // inserted: [1..<2]
+    let names = try outline.rows(in: 0..<50).map(\.name)  // Apples, Cox, Pears
+    #expect(changes.inserted == [1..<2] && names == ["Apples", "Cox", "Pears"])
+  }
+
+  @Test func editing() async throws {
+    let tree = try fruit()
+    let outline = try tree.outline()
+    let feed = try tree.nodes.nodeFeed()
+    try tree.edit { editor in
+      let id = try editor.add("Berries", at: .before("stone"))
+      try editor.move("fig", to: .at(0, under: id))
+      try editor.remove("other")
+      try editor.sortChildren(of: "apple")
+    }
+    let undo = try tree.undoableEdit { try $0.remove("pear", recursively: true) }.undo
+    let redo = try tree.undo(undo)
+    try outline.refresh()
+    let place = try outline.place(forDropAt: 2, level: 2, dragging: "quince")
+    try tree.edit { try $0.move("quince", to: place) }
+    #expect(try !redo.isEmpty && tree.nodes.ancestors(of: "quince").map(\.name) == ["Berries"])
+    let stale = Locked<[NodeID?]>([])
+    @Sendable func reindex(_ id: NodeID?) { stale.withLock { $0.append(id) } }
+    let indexing = Task {
+      for try await batch in feed {
+        for change in batch.changes { reindex(change.id) }
+      }
+    }
+    try await eventually { stale.withLock { $0.contains("other") } }
+    indexing.cancel()
+  }
+
+  @Test func rules() throws {
+    let tree = try fruit()
+    let outline = try tree.outline()
+    try outline.select(["pome"])
+    try outline.deselect(["quince"])
+    let body = try JSONEncoder().encode(tree.selectionRules())
+    #expect(
+      try JSONDecoder().decode([SelectionRule].self, from: body).first
+        == SelectionRule(id: "pome", reach: .below, isSelected: true))
+  }
+
+  @Test func lazyFolders() async throws {
+    let (ana, documents) = (
+      try sandbox.store().user(named: "ana"), Sandbox.projectRoot.appending(path: "docs")
+    )
+    let provider = FolderProvider(folder: documents)
+    let tree = ana.tree(named: "files", childProvider: provider, loadsTopNodes: true)
+    try await tree.nodes.reloadChildren(of: nil, recursively: true)
+    try await tree.nodes.loadChildren(of: "examples")
+    #expect(try tree.nodes.node("examples/orchard.csv")?.level == 2)
+  }
+
+  @Test func stateAlone() throws {
+    let store = try sandbox.store()
+    let state = store.user(named: "ana").tree(named: "mail").state
+    try state.setExpanded(true, "inbox", under: ["work"])
+    try state.setSelected(true, "work", under: [])
+    let isTicked = try state.isSelected("inbox", under: ["work"])  // true
+    #expect(isTicked)
+  }
+
+  @Test func aPhone() async throws {
+    let (store, server) = (try sandbox.store(), try Store.temporary())
+    let ana = store.user(named: "ana")
+    func sceneDidEnter(_ phase: ScenePhase) throws {
+      try phase == .background ? store.suspend() : store.resume()
+    }
+    try sceneDidEnter(.background)
+    try sceneDidEnter(.active)
+    try ana.tree().setSyncedFlags(.selected)
+    let sceneID = "2"
+    let second = store.user(named: "ana/window \(sceneID)").tree()
+    try second.state.setAllExpanded(true)
+    #expect(try !ana.tree().state.isExpanded("A", under: []))
+    let transport = MyTransport { route, body in
+      guard route == "wait" else {
+        return try await JSONEncoder().encode(
+          server.response(to: JSONDecoder().decode(SyncRequest.self, from: body)))
+      }
+      return try await Data(
+        (server.waitForChanges(user: "ana", after: String(decoding: body, as: UTF8.self)) ?? "")
+          .utf8)
+    }
+    let link = Task {
+      try await ana.sync(through: transport, peer: "my server")
+
+      // Until the task is cancelled
+      try await ana.keepInSync(through: transport, peer: "my server")
+    }
+    try server.user(named: "ana").tree().state.setAllSelected(true)
+    try await eventually { try ana.tree().state.isSelected("A", under: []) }
+    link.cancel()
+  }
+
+  @Test func filesAndData() throws {
+    let tree = try sandbox.store().tree()
+    var reader = SourceReader()  // finds out whatever is left unset
+    reader.nameColumn = "name"
+    let reading = try reader.read(path: orchard)
+    try tree.import(reading.source)
+    var file = Data()
+    try TreeWriter(format: .opml).write(tree) { bytes in file.append(contentsOf: bytes) }
+    struct Fruit: Codable { var harvest: String }
+    try tree.edit { try $0.setData(of: "cox", encoding: Fruit(harvest: "October")) }
+    let fruit = try tree.node("cox")?.decodedData(as: Fruit.self)
+    #expect(file.starts(with: "<?xml".utf8) && fruit?.harvest == "October")
+  }
+}
