@@ -34,7 +34,7 @@ require_packages() {
 
 # Builds the named products for release, and prints the folder that holds them.
 build_release() {
-  local product options=(--package-path "$root" --configuration release --traits Hub,Readers)
+  local product options=(--package-path "$root" --configuration release --traits "Hub,Readers")
   # With the Swift runtime linked in, a binary starts sooner and needs no toolchain.
   [[ $(uname) != Linux ]] || options+=(--static-swift-stdlib)
   for product in "$@"; do
