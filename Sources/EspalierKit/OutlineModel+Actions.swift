@@ -60,7 +60,7 @@ extension OutlineModel {
   public func reload(_ id: NodeID? = nil, recursively: Bool = false) async {
     do { try await tree.nodes.reloadChildren(of: id ?? root, recursively: recursively) } catch {
       // The row shows a provider's failure.
-      if !(error is CancellationError), loadError(of: id) == nil { self.error = error }
+      if !(error is CancellationError), id == nil || loadError(of: id) == nil { self.error = error }
     }
     refresh()
   }

@@ -38,6 +38,9 @@ public final class OutlineModel {
   let outline: Outline
   let isFolder: ((Row) -> Bool)?
   @ObservationIgnored var lastAction: (number: Int, task: Task<Void, Never>?) = (0, nil)
+  @ObservationIgnored private var shown: (moment: Outline.Moment?, rootState: Row.LoadState) = (
+    nil, .unloaded
+  )
   @ObservationIgnored private var search: Task<Void, Never>?
   @ObservationIgnored private(set) var found: (filter: TreeFilter, revision: Int64)?
 
@@ -53,7 +56,7 @@ public final class OutlineModel {
     (self.tree, self.root, self.isFolder) = (tree, root, isFolder)
     outline = try tree.outline(root: root)
     rows = OutlineRows(windows: RowWindows(count: 0, read: nil) { _ in })
-    publish()
+    refresh()
     Task { [weak self, signals = outline.refreshSignals()] in
       for await _ in signals { self?.refresh() }
     }
@@ -81,9 +84,15 @@ public final class OutlineModel {
   /// It only reads, so it never waits for a writer.
   func refresh() {
     do {
-      try outline.refresh()
-      publish()
-      if search == nil, let found, found.revision != outline.revision { startSearch() }
+      let changes = try outline.refresh()
+      let rootState = try outline.rootLoadState()
+      // Level 1 has no row that could show its failure.
+      if rootState == .failed, shown.rootState != .failed { error = loadError(of: nil) }
+      if !changes.isEmpty || rows.windows.isRetired || shown != (outline.moment, rootState) {
+        publish()
+      }
+      shown = (outline.moment, rootState)
+      if search == nil, let found, found.revision != outline.moment.revision { startSearch() }
     } catch { recover(from: error) }
   }
 
@@ -130,12 +139,13 @@ public final class OutlineModel {
   }
 
   private func startSearch() {
-    let revision = outline.revision
+    let revision = outline.moment.revision
     search = Task { [weak self, tree, searchText, root] in
       do {
         let filter = try await Self.filter(tree, matching: searchText, under: root)
         guard let self, !Task.isCancelled else { return }
         (found, search, isSearching) = ((filter, revision), nil, false)
+        rows.windows.retire()
         refresh()
       } catch {
         guard let self, !Task.isCancelled else { return }

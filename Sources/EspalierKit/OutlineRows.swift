@@ -39,6 +39,8 @@ final class RowWindows {
     (self.count, self.read, self.report) = (count, read, report)
   }
 
+  var isRetired: Bool { read == nil }
+
   func retire() {
     read = nil
   }

@@ -36,7 +36,11 @@ struct TypedFileTests {
     ("s1\tA;B;c\ns2\tA;B;c\ns3\tE;F;g\n", "A(B(c(s1, s2))), E(F(g(s3)))"),
     (#"[{"name":"[x] (a,b);"}]"#, "[x] (a,b);"),
     ("A: x\nA: x > b\nA: x > c\nD: y\nD: y > e\n", "A: x(b, c), D: y(e)"),
- ("Intro\n* A\ntext\n** b\n* C\n", "A(b), C"),
+    ("Code,Title\n11.0,A\n111.0,a\n112.0,b\n21.0,B\n211.0,c\n", "A(a, b), B(c)"),
+    (
+      "Account, Amount\nAssets, 10\n  Cash, 4\nDebts, 3\n  Loans, 3\n", "Assets(Cash), Debts(Loans)"
+    ),
+    ("Intro\n* A\ntext\n** b\n* C\n", "A(b), C"),
     ("#+TITLE: T\n* A\n| name | path |\n|---+---|\n| x | a/b |\n| y | a/c |\n** b\n", "A(b)"),
     ("# T\n\n- A\n  - b\n\n| id | parent |\n|---|---|\n| 1 | |\n| 2 | 1 |\n| 3 | 1 |\n", "A(b)"),
     (
@@ -63,6 +67,11 @@ struct TypedFileTests {
   ])
   func theExtensionSettlesIt(name: String, text: String, names: String) throws {
     #expect(try readNames(text, named: name) == names)
+  }
+
+  @Test func aRefusalNamesTheCause() {
+    expectRefusal(of: "```csv\nA,1\n  b,2\n```\n", saying: "code fence")
+    expectRefusal(of: "name,lft,rgt\nA,1,4\nb,NaN,3\n", saying: "line 3: the bounds")
   }
 
   @Test func aListOfPlainElementsCanBeNamedAsTheChildren() throws {

@@ -100,6 +100,19 @@ struct OutlineModelTests {
     }
   }
 
+  @Test func aFailureOfTheTopNodesIsAnError() async throws {
+    let listings = Listings([:])
+    let model = try OutlineModel(
+      store.user(named: "ana").tree(named: "far", childProvider: listings, loadsTopNodes: true))
+    await model.settle()
+    #expect(model.error is Listings.Offline && model.rootLoadState == .failed)
+    await listings.list(["a"], under: nil)
+    await model.reload()
+    let rows = model.rows
+    await model.settle()
+    #expect(rows.map(\.name) == ["a"])
+  }
+
   @Test func dataIsCodable() throws {
     struct Fruit: Codable, Equatable {
       var harvest = "May"

@@ -38,6 +38,23 @@ struct OutlinerTests {
     #expect(try tree.nodes.descendants(of: nil) == before)
   }
 
+  @Test func anUndoTakesWhatWasLoadedSinceButNothingThatSomebodyPlaced() async throws {
+    let lazy = store.user(named: "ana").tree(childProvider: Listings(["B": ["loaded"]]))
+    let undo = try lazy.undoableEdit { try $0.unloadChildren(of: "B") }.undo
+    try await lazy.nodes.loadChildren(of: "B")
+    try tree.edit { try $0.move("C", to: .under("B")) }
+    #expect(refusal { try tree.undo(undo) }?.code == .hasChildren)
+    try tree.edit { try $0.move("C", to: .top) }
+    try tree.undo(undo)
+    #expect(try tree.nodes.notation() == "A(a, B(b)), C")
+  }
+
+  @Test func aNodeThatIsOutdentedFromAmongItsSiblingsGoesAfterItsParent() throws {
+    let place = try tree.outline().place(forDropAt: 1, level: 1, dragging: "a")
+    try tree.edit { try $0.move("a", to: place) }
+    #expect(try tree.nodes.notation() == "A(B(b)), a, C")
+  }
+
   @Test func anUndoFindsItsPlaceAmongOtherSiblingsAndKeepsAPageToken() async throws {
     let lazy = store.user(named: "ana").tree(
       childProvider: Listings(["L": ["x", "y"]], pageSize: 1))
@@ -81,7 +98,7 @@ struct OutlinerTests {
 
   @Test(arguments: [
     ("a10 A2 a02 b 10 2a", false, "2a 10 A2 a02 a10 b"), ("a10 A2 a02 b", true, "b a10 A2 a02"),
-    ("1.5 -3 1.25 1e1", false, "-3 1.25 1.5 1e1"),
+    ("1.10 1.2 1.9", false, "1.2 1.9 1.10"),
     ("ΩΜΕΓΑ2 ωμεγα1 Straße STRASSD", false, "STRASSD Straße ωμεγα1 ΩΜΕΓΑ2"),
     ("90071992547409931 90071992547409930", false, "90071992547409930 90071992547409931"),
   ])

@@ -92,6 +92,57 @@ struct ReloadTests {
     #expect(try outline.ids() == "T A b" && outline.row(for: "A")?.loadState == .loaded)
   }
 
+  @Test func aRecursiveReloadGetsPastAFailureAndAFolderThatBecameAFile() async throws {
+    let listings = Listings([nil: ["A", "B", "C", "D"], "A": ["a"], "B": ["b"], "C": ["c"]])
+    let tree = try await tree(listings, loading: ["A", "B", "C"])
+    await #expect(throws: Listings.Offline.self) { try await tree.loadChildren(of: "D") }
+    await listings.list(["z"], under: "C")
+    await listings.list(["d"], under: "D")
+    await listings.fail { request in
+      guard request.parentID != "B" else { throw Listings.Offline() }
+      guard request.parentID == nil else { return nil }
+      return ChildPage(
+        children: ["A", "B", "C", "D"].map {
+          ChildPage.Child(id: $0, name: $0.text, isLazy: $0 != "A")
+        })
+    }
+    let revision = try tree.revision()
+    await #expect(throws: Listings.Offline.self) {
+      try await tree.reloadChildren(of: nil, recursively: true)
+    }
+    #expect(try tree.notation() == "A, B(b), C(z), D(d)" && tree.loadError(of: "B") != nil)
+    #expect(try tree.nodeChanges(after: revision).changes.contains(NodeChange(.changed, "D")))
+  }
+
+  @Test func aReloadThatItsCallerGivesUpIsNoFailure() async throws {
+    let listings = Listings([nil: ["A"], "A": ["a"]])
+    let tree = try await tree(listings, loading: ["A"])
+    let (asked, ask) = AsyncStream<Void>.makeStream()
+    await listings.fail { _ in
+      ask.finish()
+      return await withUnsafeContinuation { _ in }
+    }
+    let reload = Task { try await tree.reloadChildren(of: "A") }
+    for await _ in asked {}
+    reload.cancel()
+    await #expect(throws: CancellationError.self) { try await reload.value }
+    #expect(tree.loadError(of: "A") == nil)
+  }
+
+  @Test(arguments: [2, 40])
+  func pagesAfterAReloadKeepTheirOrderBeforeAChildThatIsGone(pageSize: Int) async throws {
+    let names = (0..<4 * pageSize).map { "a\($0)" }
+    let listings = Listings([nil: ["A"], "A": ["gone"] + names], pageSize: pageSize)
+    let tree = try await tree(listings, loading: ["A"])
+    await listings.list(names, under: "A")
+    try await tree.reloadChildren(of: "A")
+    for _ in 1...3 {
+      #expect(try tree.children(of: "A").last?.id == "gone")
+      try await tree.loadChildren(of: "A")
+    }
+    #expect(try tree.children(of: "A").map(\.name) == names && sandbox.store().check() == [])
+  }
+
   @Test func aReloadDoesNotWaitForAPageThatHangs() async throws {
     let listings = Listings([nil: ["A"], "A": ["a", "b"]], pageSize: 1, timeout: .seconds(600))
     let tree = try await tree(listings, loading: ["A"])

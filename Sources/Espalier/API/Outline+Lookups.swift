@@ -38,8 +38,18 @@ extension Outline {
     try reading { try $0.place(forDropAt: index, level: level, dragging: dragged) }
   }
 
-  /// The tree's revision, as the rows show it.
-  package var revision: Int64 { session.lock.withLock { session.version.revision } }
+  /// What can change without a row change: hidden nodes, their flags, and the settings.
+  package struct Moment: Equatable {
+    package let revision: Int64
+    fileprivate let sequence: Int64
+    fileprivate let settings: OutlineSettings
+  }
+
+  package var moment: Moment {
+    let version = session.lock.withLock { session.version }
+    return Moment(
+      revision: version.revision, sequence: version.sequence, settings: version.settings)
+  }
 
   /// A node's flag, even if it is a leaf.
   package func isFlaggedOpen(_ id: NodeID) throws -> Bool {

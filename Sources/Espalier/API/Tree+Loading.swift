@@ -27,19 +27,29 @@ extension Tree {
   ///
   /// - Parameters:
   ///   - id: Any node, or nil for the top nodes.
-  ///   - recursively: Whether the nodes under it that have been loaded are then reloaded too, one by one.
+  ///   - recursively: Whether the nodes under it that have been loaded or have failed to load are then
+  ///     reloaded too, one by one. One that fails holds up no other. If the provider does not list the top
+  ///     nodes, nil starts from those that are stored.
   /// - Throws: As ``loadChildren(of:)``.
   /// - Complexity: The provider's, plus O(children + changes × depth), whatever the tree's size.
   public func reloadChildren(of id: NodeID?, recursively: Bool = false) async throws {
-    let loader = try requireLoader(for: id)
+    let loader = try requireLoader(for: id, unless: recursively)
     var pending = [id ?? .anchor]
+    var failure: (any Error)?
     while let next = pending.popLast() {
-      try await loader.load(next, reloading: true)
-      guard recursively else { return }
-      pending += try await database.offloadOnceResumed {
-        try loader.fetcher.pages.loadedChildren(of: next)
-      }.reversed()
+      do {
+        if next != .anchor || loader.loadsTopNodes { try await loader.load(next, reloading: true) }
+        guard recursively else { return }
+        let failed = Set(loader.states.filter { $0.value.state == .failed }.keys)
+        pending += try await database.offloadOnceResumed {
+          try loader.fetcher.pages.loadedChildren(of: next, or: failed)
+        }.reversed()
+      } catch {
+        try Task.checkCancellation()
+        failure = failure ?? error
+      }
     }
+    if let failure { throw failure }
   }
 
   /// Removes what is under a node and makes it lazy, so that it is loaded again when it is next shown
@@ -71,12 +81,13 @@ extension Tree {
 
   package var isLoading: Bool { loader?.states.values.contains { $0.state == .loading } ?? false }
 
-  private func requireLoader(for id: NodeID?) throws -> ChildLoader {
+  private func requireLoader(for id: NodeID?, unless passesTop: Bool = false) throws -> ChildLoader
+  {
     guard id != .anchor else { throw EspalierError.noNode(.anchor, tree: name) }
-    guard let loader, id != nil || loader.loadsTopNodes else {
+    guard let loader, id != nil || loader.loadsTopNodes || passesTop else {
       throw EspalierError(
         .notAllowed,
-        "the tree \(quoted(name)) was opened without \(id == nil ? "`loadsTopNodes`" : "a child provider")"
+        "the tree \(quoted(name)) was opened without \(loader != nil ? "`loadsTopNodes`" : "a child provider")"
       )
     }
     return loader

@@ -139,7 +139,8 @@ public struct UserTree: Sendable {
     async throws -> Value
   {
     while true {
-      do { return try await nodes.database.offloadOnceResumed(work) } catch let error
+      do { return try await nodes.database.offloadOnceResumed(patiently: true, work) } catch let
+        error
         as EspalierError where error.code == .busy
       {
         try await Task.sleep(for: .milliseconds(50))

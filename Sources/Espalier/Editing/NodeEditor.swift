@@ -75,7 +75,7 @@ struct NodeEditor {
     try detachForGood(key)
     try writer.removeSubtree(key: key, keepingTop: true)
     try writer.saveCounts(
-      Subtree(isLazy: loading.columns(isAnchor: false).lazy), tiers: 0, key: key)
+      Subtree(isLazy: loading.isPending), tiers: 0, key: key)
     try writer.save(loading, key: key)
     try writer.savePlace(parent: node.parent, position: node.position, key: key)
     try attach(key)

@@ -59,6 +59,10 @@ struct BulkLoader {
     let site = Site(
       parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,
       lastKey: try connection.nodes.lastKey())
+    if try connection.nodes.record(key: key).isLazy != loading.isPending, key != editor.tree.anchor
+    {
+      try editor.journal.record(.edited, key, as: .changed)
+    }
     // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
     let parent = try editor.expect(
       Brood(childrenOf: source.shape.slots[0].subtree), under: key, at: site.firstPosition,

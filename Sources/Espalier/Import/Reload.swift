@@ -4,15 +4,20 @@ import EspalierSQLite
 struct Reload {
   let comparison: SourceComparison
   private let parent: NodeRecord
+  /// The position from which the listing covers its children. If there are any before it, the listing
+  /// starts with the child that is there.
+  private let start: Int64
   /// Nil if the node's is right as it is.
   private let loading: Loading?
 
   init(
-    source: TreeSource, under key: Int64, then loading: Loading, tree: TreeRecord,
+    source: TreeSource, under key: Int64, from start: Int64 = Block.start, then loading: Loading,
+    tree: TreeRecord,
     nodes: NodeRepository
   ) throws {
-    comparison = try SourceComparison(source: source, under: key, tree: tree, nodes: nodes)
-    parent = try nodes.record(key: key)
+    comparison = try SourceComparison(
+      source: source, under: key, from: start, tree: tree, nodes: nodes)
+    (parent, self.start) = (try nodes.record(key: key), start)
     let stored = try nodes.loading(of: parent)
     let isRight =
       stored == loading || stored == .plain && loading == .listed && source.records.count > 0
@@ -37,7 +42,9 @@ struct Reload {
     }
     if editCount > EditJournal.detailLimit { try journalArrivals(with: editor) }
     try editor.journal.recording(editCount, under: parent.key) {
-      if editCount > 0 { try write(with: editor, freeCost: freeCost, progress: progress) }
+      guard editCount > 0 else { return }
+      try write(with: editor, freeCost: freeCost, progress: progress)
+      try settleLaziness(with: editor)
     }
     if let loading { try editor.set(loading, key: parent.key) }
   }
@@ -59,6 +66,22 @@ struct Reload {
         as: SourceComparison(source: whole, tree: editor.tree, nodes: nodes), progress: progress)
   }
 
+  /// A folder whose children have all moved out is still a folder, and one that is listed as a leaf is none.
+  private func settleLaziness(with editor: NodeEditor) throws {
+    for (rank, match) in comparison.matches.enumerated().dropFirst()
+    where match.key != 0
+      && (source.isLazy(rank: rank) || comparison.differences[rank].contains(.laziness))
+    {
+      let node = try editor.connection.nodes.record(key: match.key)
+      let (loading, isLazy) = (
+        try editor.connection.nodes.loading(of: node), source.isLazy(rank: rank)
+      )
+      if isLazy ? loading == .plain && node.subtree.children == 0 : loading != .plain {
+        try editor.set(Loading(isLazy: isLazy), key: node.key)
+      }
+    }
+  }
+
   /// An entry for the whole subtree would not say where these nodes have left.
   private func journalArrivals(with editor: NodeEditor) throws {
     var known: [Int64: Bool] = [:]
@@ -75,6 +98,10 @@ struct Reload {
   private func wholeTree(_ tree: TreeRecord, nodes: NodeRepository) throws -> TreeSource {
     let records = SourceRecords()
     let top = try nodes.id(of: parent.key)
+    let earlier = try nodes.storedChildren(of: parent.key).prefix { $0.record.position < start }
+    for node in earlier {
+      try records.add(node.text, under: top, traits: node.record.isLazy ? .lazy : [], line: 0)
+    }
     for (rank, match) in comparison.matches.enumerated().dropFirst() {
       let above = Int(source.shape.slots[rank].parentRank)
       let isLazy =
@@ -85,7 +112,9 @@ struct Reload {
         under: above == 0 ? top : NodeID(source.record(rank: above).id.text),
         traits: isLazy ? .lazy : [], line: source.record(rank: rank).line)
     }
-    let settled = Set(comparison.matches.map(\.key) + comparison.removed.map(\.key)).subtracting([
+    let settled = Set(
+      comparison.matches.map(\.key) + comparison.removed.map(\.key) + earlier.map(\.record.key)
+    ).subtracting([
       parent.key
     ])
     try nodes.scanFamilies(tree: tree.key) { node, above in

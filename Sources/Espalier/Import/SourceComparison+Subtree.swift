@@ -1,7 +1,11 @@
 extension SourceComparison {
   /// Compares what is under one node, and reads no more of the tree. A listed node may be anywhere
-  /// in it, and one that is listed as lazy keeps what it has.
-  init(source: TreeSource, under parent: Int64, tree: TreeRecord, nodes: NodeRepository) throws {
+  /// in it, and one that is listed as lazy keeps what it has. The children at positions before `start`
+  /// play no part.
+  init(
+    source: TreeSource, under parent: Int64, from start: Int64, tree: TreeRecord,
+    nodes: NodeRepository
+  ) throws {
     let path = try nodes.path(to: parent)
     (self.source, depth) = (source, path.count - 1 + source.depth)
     try Limits.checkDepth(depth)
@@ -28,7 +32,8 @@ extension SourceComparison {
     }
     let listed = Set(matches.map(\.key))
     while let key = listedInFull.popLast() {
-      for child in try nodes.children(of: key) where !listed.contains(child.key) {
+      for child in try nodes.children(of: key, from: key == parent ? start : Block.start)
+      where !listed.contains(child.key) {
         removed.append((child.key, key))
         if child.subtree.children > 0 { listedInFull.append(child.key) }
       }
@@ -38,8 +43,8 @@ extension SourceComparison {
 
   private func changesLaziness(of stored: StoredNode, rank: Int) -> Bool {
     guard !source.isLazy(rank: rank) else { return stored.isPlainLeaf }
-    let isChildless =
-      source.shape.slots[rank].subtree.children + stored.record.subtree.children == 0
-    return stored.record.isLazy && (source.records.tellsLaziness || !isChildless)
+    let isListedBare = source.shape.slots[rank].subtree.children == 0
+    if isListedBare, source.records.tellsLaziness { return stored.loading != .plain }
+    return stored.record.isLazy && (!isListedBare || stored.record.subtree.children > 0)
   }
 }

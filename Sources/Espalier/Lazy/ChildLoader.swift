@@ -114,7 +114,7 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   private func abandon(_ id: NodeID, waiter: Int) {
-    cancel(id) { load in
+    cancel(id, byCaller: true) { load in
       guard load.waiters[waiter] != nil else { return false }
       if load.waiters.count == 1, !load.isWantedByRows { return true }
       load.waiters.removeValue(forKey: waiter)?.continuation.resume(throwing: CancellationError())
@@ -122,10 +122,12 @@ final class ChildLoader: @unchecked Sendable {
     }
   }
 
-  private func cancel(_ id: NodeID, if isUnwanted: (Load) -> Bool) {
+  private func cancel(_ id: NodeID, byCaller: Bool = false, if isUnwanted: (Load) -> Bool) {
     let task: Task<Void, Never>? = lock.withLock {
       guard let load = loads[id], isUnwanted(load) else { return nil }
       finish(load, with: CancellationError())
+      // A reload that its caller gives up leaves the node as it was.
+      if byCaller, load.isReload { failures[id] = nil }
       return load.task
     }
     // Outside the lock, since it runs the provider's cancellation handlers.

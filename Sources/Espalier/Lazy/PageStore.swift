@@ -30,11 +30,14 @@ struct PageStore: Sendable {
     }
   }
 
-  /// The children that have been loaded themselves, wholly or in part.
-  func loadedChildren(of id: NodeID) throws -> [NodeID] {
+  /// The children that have been loaded themselves, wholly or in part, and those among `failed`.
+  func loadedChildren(of id: NodeID, or failed: Set<NodeID>) throws -> [NodeID] {
     try database.read { connection in
       try find(id, on: connection).map { try connection.nodes.storedChildren(of: $0.node.key) }?
-        .filter { $0.record.subtree.children > 0 || $0.loading == .listed }.map(\.text.id) ?? []
+        .filter {
+          $0.record.subtree.children > 0 || $0.loading == .listed
+            || $0.record.isLazy && failed.contains($0.text.id)
+        }.map(\.text.id) ?? []
     }
   }
 
@@ -56,14 +59,18 @@ struct PageStore: Sendable {
         try BulkLoader(editor: editor, source: source).append(
           under: parent.key, then: Loading(nextPage: page.nextPageToken))
       } else {
-        let earlier = try nodes.storedChildren(of: parent.key).filter {
+        // The earlier pages' children stay out of it, but for the last, after which the others are placed.
+        let first = try unlisted.compactMap { try nodes.stored($0, tree: editor.tree.key)?.record }
+          .filter { $0.parent == parent.key }.map(\.position).min()
+        let start = try nodes.child(of: parent.key, before: first ?? .max)?.position ?? Block.start
+        let earlier = try nodes.storedChildren(of: parent.key, from: start).filter {
           !unlisted.contains($0.text.id)
         }
         try relist(
           id,
           as: ChildPage(
             children: earlier.map(Self.kept) + fresh.map(\.0), nextPageToken: page.nextPageToken),
-          with: editor, parent: parent)
+          from: start, with: editor, parent: parent)
       }
       return try nodes.record(key: parent.key).subtree.children > parent.subtree.children
     }
@@ -81,28 +88,33 @@ struct PageStore: Sendable {
   }
 
   private func relist(
-    _ id: NodeID, as pages: ChildPage, with editor: NodeEditor, parent: NodeRecord
+    _ id: NodeID, as pages: ChildPage, from start: Int64 = Block.start, with editor: NodeEditor,
+    parent: NodeRecord
   ) throws {
     let (reload, unlisted) = try plan(
-      id, as: pages, parent: parent, tree: editor.tree, on: editor.connection)
+      id, as: pages, from: start, parent: parent, tree: editor.tree, on: editor.connection)
     try reload.run(with: editor, freeCost: database.options.tuning.freePatchCost)
     try editor.connection.unlisted(in: editor.tree).set(unlisted, of: id)
   }
 
   /// Until the last page has come, the children that are not listed stay, after the others.
   private func plan(
-    _ id: NodeID, as pages: ChildPage, parent: NodeRecord, tree: TreeRecord,
+    _ id: NodeID, as pages: ChildPage, from start: Int64 = Block.start, parent: NodeRecord,
+    tree: TreeRecord,
     on connection: Connection
   ) throws -> (Reload, unlisted: [NodeID]) {
     let listed = Set(pages.children.map(\.id))
     let unlisted =
       pages.nextPageToken == nil
       ? []
-      : try connection.nodes.storedChildren(of: parent.key).filter { !listed.contains($0.text.id) }
+      : try connection.nodes.storedChildren(of: parent.key, from: start).filter {
+        !listed.contains($0.text.id)
+      }
     let source = try Self.source(of: pages.children + unlisted.map(Self.kept), under: id)
     let reload = try EspalierError.locating(Self.listing(of: id)) {
       try Reload(
-        source: source, under: parent.key, then: Loading(nextPage: pages.nextPageToken), tree: tree,
+        source: source, under: parent.key, from: start,
+        then: Loading(nextPage: pages.nextPageToken), tree: tree,
         nodes: connection.nodes)
     }
     return (reload, unlisted.map(\.text.id))
@@ -115,7 +127,7 @@ struct PageStore: Sendable {
   /// How to list a node so that it stays as it is.
   private static func kept(_ node: StoredNode) -> Child {
     Child(
-      id: node.text.id, name: node.text.name, data: node.text.data, isLazy: node.record.isBranch)
+      id: node.text.id, name: node.text.name, data: node.text.data, isLazy: !node.isPlainLeaf)
   }
 
   private static func source(of children: [Child], under id: NodeID) throws -> TreeSource {

@@ -29,6 +29,8 @@ enum Loading: Equatable {
     self = nextPage.map { .pending(page: $0) } ?? .listed
   }
 
+  var isPending: Bool { if case .pending = self { true } else { false } }
+
   func columns(isAnchor: Bool) -> (lazy: Bool, page: String?) {
     switch self {
     case .plain: (false, nil)

@@ -63,15 +63,17 @@ struct NodeRepository {
       "\(Self.inFull) WHERE tree = ? AND id = ? AND id <> ''", tree, id, decode: StoredNode.init)
   }
 
-  func storedChildren(of parent: Int64) throws -> [StoredNode] {
+  func storedChildren(of parent: Int64, from start: Int64 = Block.start) throws -> [StoredNode] {
     try connection.all(
-      "\(Self.inFull) WHERE parent = ? ORDER BY position", parent, decode: StoredNode.init)
+      "\(Self.inFull) WHERE parent = ? AND position >= ? ORDER BY position", parent, start,
+      decode: StoredNode.init)
   }
 
   /// In their order.
-  func children(of parent: Int64) throws -> [NodeRecord] {
+  func children(of parent: Int64, from start: Int64 = Block.start) throws -> [NodeRecord] {
     try connection.all(
-      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? ORDER BY position", parent,
+      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position >= ? ORDER BY position",
+      parent, start,
       decode: NodeRecord.init)
   }
 

@@ -26,7 +26,7 @@ final class OutlineSession: @unchecked Sendable {
     self.loader = loader
     self.scope = scope
     let snapshot = try Snapshot(scope: scope, database: database)
-    self.snapshot = snapshot
+    (self.snapshot, loads) = (snapshot, loader?.states ?? [:])
     if scope.root != nil { _ = try snapshot.requireRoot() }
     let locator = try snapshot.locator()
     count = locator?.count ?? 0

@@ -10,8 +10,10 @@ extension Snapshot {
       extent.flatMap { ($0.lowerBound...$0.upperBound).contains(index) ? $0 : nil } ?? index..<index
     guard gap.lowerBound > 0 else { return .first(under: scope.root) }
     let above = try locator.path(toRow: gap.lowerBound - 1)
+    // A node that is outdented where it stands goes after its parent's other children.
     let least =
-      gap.upperBound < locator.count ? try locator.path(toRow: gap.upperBound).count - 1 : 1
+      gap.isEmpty && gap.upperBound < locator.count
+      ? try locator.path(toRow: gap.upperBound).count - 1 : 1
     let level = min(max(level, least), above.count)
     guard level == above.count else { return .after(try id(of: above[level])) }
     let parent = above[level - 1]

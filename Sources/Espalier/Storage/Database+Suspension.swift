@@ -33,11 +33,13 @@ extension Database {
   }
 
   /// As `offload`, but work that a suspension refuses or interrupts is done once that is over.
-  func offloadOnceResumed<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value)
+  func offloadOnceResumed<Value: Sendable>(
+    patiently: Bool = false, _ work: @escaping @Sendable () throws -> Value
+  )
     async throws -> Value
   {
     while true {
-      do { return try await offload(work) } catch let error as EspalierError
+      do { return try await offload(patiently: patiently, work) } catch let error as EspalierError
         where error.code == .suspended
       {
         try await gate.waitWhileSuspended()

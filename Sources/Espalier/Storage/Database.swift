@@ -17,6 +17,8 @@ package final class Database: Sendable {
   private let inode: UInt64?
   private let folder: TemporaryFolder?
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
+  /// For work that may wait very long for a lock, and must not hold up reads meanwhile.
+  private let patientQueue: DispatchQueue = DispatchQueue(label: "Espalier.Database.patient")
 
   init(file unopened: StoreFile, in folder: TemporaryFolder? = nil) throws {
     var file = unopened
@@ -87,11 +89,13 @@ package final class Database: Sendable {
   }
 
   /// Runs work for an async caller. It waits for locks and the disk, which a task's thread must not.
-  func offload<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws
+  func offload<Value: Sendable>(
+    patiently: Bool = false, _ work: @escaping @Sendable () throws -> Value
+  ) async throws
     -> Value
   {
     try await withCheckedThrowingContinuation { continuation in
-      queue.async { continuation.resume(with: Result(catching: work)) }
+      (patiently ? patientQueue : queue).async { continuation.resume(with: Result(catching: work)) }
     }
   }
 

@@ -76,6 +76,18 @@ struct Journal {
     return NodeChanges(changes: changes.flatMap { $0 }, revision: end)
   }
 
+  /// The nodes that are known to have come in a listing, and not to have been placed by anyone since.
+  func loadedIDs(tree: Int64) throws -> Set<NodeID> {
+    var ids: Set<NodeID> = []
+    try connection.each(
+      "SELECT kind, node, children FROM journal WHERE tree = ? ORDER BY revision", tree
+    ) { row in
+      if row.int(0) == Kind.reshaped.rawValue { ids.remove(NodeID(row.string(1))) }
+      ids.formUnion(PackedIDs.unpack(row.bytes(2)))
+    }
+    return ids
+  }
+
   private func reaches(_ revision: Int64, tree: Int64) throws -> Bool {
     try connection.integer("SELECT min(revision) FROM journal WHERE tree = ?", tree) &- 1
       <= revision

@@ -71,7 +71,7 @@ extension EditSession {
     let records = SourceRecords()
     records.unit = "node"
     for (line, node) in saved.enumerated().dropFirst() {
-      let isLazy = node.loading.columns(isAnchor: false).lazy
+      let isLazy = node.loading.isPending
       try records.add(
         node.text, under: node.parent == saved[0].text.id ? .anchor : node.parent,
         traits: isLazy ? .lazy : [], line: line)
@@ -89,8 +89,11 @@ extension EditSession {
 
   private func refuseLoss(under id: NodeID, beyond contents: TreeUndo.Contents) throws {
     var loadable = contents.lazyIDs
-    for node in try subtree(of: id) where !contents.ids.contains(node.text.id) {
-      guard loadable.contains(node.parent) else {
+    let newcomers = try subtree(of: id).filter { !contents.ids.contains($0.text.id) }
+    let loaded =
+      newcomers.isEmpty ? [] : try editor.connection.journal.loadedIDs(tree: editor.tree.key)
+    for node in newcomers {
+      guard loadable.contains(node.parent), loaded.contains(node.text.id) else {
         throw EspalierError(
           .hasChildren,
           "\(quoted(node.text.id)) has come under \(quoted(id)) since, and would be lost")

@@ -156,8 +156,9 @@ final class EditSession {
       let node = try stored(id)
       var text = node.text
       let step = change(&text)
-      try editor.setText(checked(text), key: node.record.key)
-      note { step }
+      text = try checked(text)
+      try editor.setText(text, key: node.record.key)
+      if !text.saysTheSame(as: node.text) { note { step } }
     }
   }
 

@@ -24,25 +24,20 @@ struct SortValue: Comparable {
 
   /// The indexes of some texts in their order. Equal ones keep theirs.
   static func order(_ texts: [String?], areNames: Bool, descending: Bool) -> [Int] {
-    var values = texts.map { $0.map(SortValue.init) }
-    // Among other names, 10 belongs after 2a.
-    if areNames, values.contains(where: { $0?.number == .infinity }) {
-      for index in values.indices { values[index]?.number = .infinity }
-    }
-    // Their digits decide only between numbers that are too long to be told apart.
-    for index in values.indices where values[index]?.number.magnitude ?? 0 < 1e15 {
-      values[index]?.bytes = []
-    }
+    let values = texts.map { $0.map { SortValue($0, isName: areNames) } }
     return values.indices.sorted { left, right in
       guard let first = values[left], let second = values[right] else { return values[left] != nil }
       return descending ? second < first : first < second
     }
   }
 
-  private init(_ text: String) {
-    let isDecimal = text.utf8.allSatisfy { "0123456789+-.eE".utf8.contains($0) }
+  /// In a name, 1.10 comes after 1.9.
+  private init(_ text: String, isName: Bool) {
+    let isDecimal = !isName && text.utf8.allSatisfy { "0123456789+-.eE".utf8.contains($0) }
     number = (isDecimal ? Double(text) : nil) ?? .infinity
 
+    // Digits decide only between numbers that are too long to be told apart.
+    guard number.magnitude >= 1e15 else { return }
     let isASCII = text.utf8.allSatisfy { $0 < 0x80 }
     bytes = Self.key(for: isASCII ? text.lowercased() : text.lowercased().uppercased().lowercased())
   }

@@ -23,7 +23,7 @@ public struct TreeUndo: Sendable {
 
     init(_ nodes: [SavedNode]) {
       ids = Set(nodes.map(\.text.id))
-      lazyIDs = Set(nodes.filter { $0.loading != .plain }.map(\.text.id))
+      lazyIDs = Set(nodes.filter { $0.loading.isPending }.map(\.text.id))
     }
   }
 

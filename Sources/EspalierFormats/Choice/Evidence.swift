@@ -136,8 +136,12 @@ struct Evidence {
     if table.isStaircase { return 1 }
     let separator = table.separator
     let isRagged = Set(table.records.map(\.cells.count)).count > 1
+    let amounts = table.records.map { $0.cells.count > 1 && Double($0.cells.last ?? "") != nil }
+    let hasAmounts =
+      amounts.count > 2 && !amounts[0] && !amounts.dropFirst().contains(false)
+      && table.records[0].cells.count > 1
     let isProse =
-      separator != UInt8(ascii: "|")
+      separator != UInt8(ascii: "|") && !hasAmounts
       && content.allSatisfy { Self.isPunctuation(separator, in: $0.bytes) }
       && (isRagged || OutlineMarker.shape(indents.map { OutlineMarker($0.name) })
         || content.contains { $0.bytes[0].isSpace || $0.bytes.offset(of: " > ") != nil })

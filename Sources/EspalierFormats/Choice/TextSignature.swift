@@ -36,6 +36,10 @@ enum TextSignature {
     where thing.starts.contains(where: { start.has($0) }) && head.offset(of: thing.mark) != nil {
       throw EspalierError(.invalidInput, "it is \(thing.what)")
     }
+    if start.has("```"), start.offset(of: "```", from: 3) == start.count - 3 {
+      throw EspalierError(
+        .invalidInput, "all of it is inside a Markdown code fence; remove its first and last lines")
+    }
     // A list in JSON could pass for a comment before a tree.
     if NewickScanner.startsTree(start) && !startsJSON(start)
       || start.has("(") && start.contains(UInt8(ascii: ",")) && !start.contains(where: \.isLineEnd)

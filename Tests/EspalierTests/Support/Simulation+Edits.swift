@@ -183,6 +183,11 @@ extension Simulation {
       tree.remove(id)
     }
     tree.nodes[parent]?.isLazy = false
+    // Listed as lazy and emptied by the listing, it is a leaf if a listing has loaded it, and else lazy.
+    let emptied = ids.filter { !listedInFull.contains($0) && !tree.isBranch($0) }
+    defer {
+      for id in emptied { tree.nodes[id]?.isLazy = (try? store.tree().node(id))?.isLazy == true }
+    }
     let summary = try store.tree().import(
       builder.build(), options: .with(.replacing(under: parent)))
     try #require(summary.removed == Set(old.nodes.keys).subtracting(tree.nodes.keys).count)

@@ -10,10 +10,15 @@ final class CodeTree {
   private var ranges: [(code: Int, low: [UInt8], high: [UInt8])] = []
   /// If there is one, a parent ends only where this follows it, so that `1.1` is not over `1.10`.
   private let boundary: UInt8?
+  /// Whether every code ends in `.0`, as a data frame saves whole numbers.
+  private let hasDecimals: Bool
 
   /// The codes are numbered in their order, without repeats.
   init(_ all: some Sequence<Bytes>, boundary: UInt8? = nil) throws {
     for code in all { try codes.add(code) }
+    hasDecimals = (0..<codes.count).allSatisfy { [codes] in
+      codes[$0].suffix(2).elementsEqual(".0".utf8)
+    }
     self.boundary = boundary ?? (Self.areSectionNumbers(codes) ? UInt8(ascii: ".") : nil)
     for number in 0..<codes.count {
       let (code, half) = (codes[number], codes[number].count / 2)
@@ -38,6 +43,11 @@ final class CodeTree {
 
   /// The longest other code that starts it, or the narrowest range that holds such a start.
   func parent(of code: Bytes) -> Int? {
+    if hasDecimals {
+      return (1..<max(code.count - 2, 1)).reversed().lazy.compactMap { length in
+        (code.part(0..<length).text + ".0").withBytes { self.codes.number(of: $0) }
+      }.first
+    }
     let own = ranges.isEmpty ? nil : ranges.first { codes[$0.code].equals(code) }
     let first = code.part(0..<(own?.low.count ?? code.count))
     for length in stride(from: first.count, to: 0, by: -1) {

@@ -11,7 +11,7 @@ struct ColumnChooser {
   func layout() throws -> TableLayout {
     if options.isFlat { return try flatLayout() }
     if let layout = try layoutIfClear() { return layout }
-    guard isPlainList else { throw noStructure }
+    guard isPlainList else { throw nesting.faultOfBounds ?? noStructure }
     return try flatLayout()
   }
 

@@ -14,14 +14,30 @@ struct NestingColumns {
     let order = TableLayout.Order(
       left: left, right: right, tree: fields.firstIndex(where: \.isTreeNumber))
     guard options.leftColumn == nil else { return order }
-    let areBounds = table.rows.allSatisfy { row in
-      Int(row[left]).flatMap { low in Int(row[right]).map { low < $0 } } == true
-    }
+    let areBounds = firstRow(withoutBoundsIn: left, right) == nil
     // A box has a left and a right too, but boxes share them.
     let bounds = Set(
       table.rows.flatMap { row in [left, right].map { [order.tree.map { row[$0] }, row[$0]] } })
     return areBounds && (fields[left].key != "left" || bounds.count == 2 * table.rows.count)
       ? order : nil
+  }
+
+  /// Why the columns of a nested set, if it has them, can't be used.
+  var faultOfBounds: EspalierError? {
+    guard let left = table.fields.firstIndex(where: { $0.key == "lft" }),
+      let right = table.fields.firstIndex(where: \.isRight),
+      let row = firstRow(withoutBoundsIn: left, right)
+    else { return nil }
+    return .malformed(
+      line: row.line,
+      "the bounds of a nested set are whole numbers, with the left one less, and not \(quoted(row[left])) and \(quoted(row[right]))"
+    )
+  }
+
+  private func firstRow(withoutBoundsIn left: Int, _ right: Int) -> TableSample.Record? {
+    table.rows.first { row in
+      Int(row[left]).flatMap { low in Int(row[right]).map { low < $0 } } != true
+    }
   }
 
   /// A column of names that are indented, by one step at a time, under the rows above.
