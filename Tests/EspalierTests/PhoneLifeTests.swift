@@ -86,7 +86,9 @@ struct PhoneLifeTests {
   @Test func aLiveSyncRunsOverAnAppsTransportAndWaitsOutASuspension() async throws {
     let server = try Store.temporary()
     let (here, there) = (store.user(named: "ana"), server.user(named: "ana").tree().state)
-    let link = Task { try await here.keepInSync(through: Push(server: server), peer: "mine") }
+    let link = Task<Void, any Error> {
+      try await here.keepInSync(through: Push(server: server), peer: "mine")
+    }
     try here.tree().outline().expand(["A"])
     try await eventually { try there.isExpanded("A", under: []) }
     try store.suspend()
@@ -96,7 +98,8 @@ struct PhoneLifeTests {
     try store.resume()
     try await eventually { try here.tree().outline().check(of: "c") == .on }
     try store.close()
-    #expect(await #expect(throws: EspalierError.self) { try await link.value }?.code == .closed)
+    let ending = await link.result
+    #expect(refusal { try ending.get() }?.code == .closed)
   }
 
   @Test(arguments: [false, true])
