@@ -11,7 +11,7 @@ struct UsageTests {
     "--all show", "show --json=1", "show -x", "toggle", "expand", "expand 1 --all",
     "expand --all --recursive", "expand --to-level 0", "import", "import zoo.csv --format xls",
     "import zoo.csv --orphans drop", "count --db ''", "import zoo.csv --levels a,a",
-    "import zoo.csv --encoding nope", "import zoo.csv --replace --under 1", "config colour",
+    "import zoo.csv --encoding nope", "selected --rules --top", "config colour",
     "config expansion sometimes", "config max-level 0", "move 1", "add A --top --under 1", "tree",
     "user remove", "select",
   ])

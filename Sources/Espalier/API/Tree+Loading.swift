@@ -87,7 +87,7 @@ extension Tree {
     guard let loader, id != nil || loader.loadsTopNodes || passesTop else {
       throw EspalierError(
         .notAllowed,
-        "the tree \(quoted(name)) was opened without \(loader != nil ? "`loadsTopNodes`" : "a child provider")"
+        "the tree \(quoted(name)) was opened without \(loader != nil ? "a provider of its top nodes" : "a child provider")"
       )
     }
     return loader

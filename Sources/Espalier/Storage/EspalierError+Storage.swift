@@ -41,7 +41,7 @@ extension EspalierError {
   }
 
   static func suspended(_ path: String) -> EspalierError {
-    EspalierError(.suspended, "\(path) is suspended; call `Store.resume()` first")
+    EspalierError(.suspended, "\(path) is suspended; resume it first")
   }
 
   static func notADatabase(_ path: String) -> EspalierError {
