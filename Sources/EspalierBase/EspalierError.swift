@@ -13,7 +13,7 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let newerFormat: Code = Code(description: "newerFormat")
     /// The store's contents are inconsistent. See ``Store/check()``.
     public static let damaged: Code = Code(description: "damaged")
-    /// The store cannot be written to.
+    /// The store cannot be written to, or the user may only read a shared tree.
     public static let readOnly: Code = Code(description: "readOnly")
     /// Another connection held the write lock for the whole busy timeout.
     public static let busy: Code = Code(description: "busy")
@@ -53,6 +53,14 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let suspended: Code = Code(description: "suspended")
     /// The store has been closed.
     public static let closed: Code = Code(description: "closed")
+    /// A synced tree was to be loaded by a provider, or unloaded.
+    public static let treeIsSynced: Code = Code(description: "treeIsSynced")
+    /// Two trees did not start from the same nodes, or one of them is not synced, so they can't merge.
+    public static let otherOrigin: Code = Code(description: "otherOrigin")
+    /// A peer has no such synced tree, or does not let this user do that with it.
+    public static let noAccess: Code = Code(description: "noAccess")
+    /// A peer, or the transport to it, syncs marks but no trees.
+    public static let oldPeer: Code = Code(description: "oldPeer")
   }
 
   /// The kind of error, for programs.

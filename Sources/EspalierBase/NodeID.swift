@@ -45,6 +45,11 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
     hasher.combine(0xFF as UInt8)
   }
 
+  /// In the order of their bytes.
+  package func precedes(_ other: NodeID) -> Bool {
+    text.utf8.lexicographicallyPrecedes(other.text.utf8)
+  }
+
   /// The id of the row above a tree's top nodes. No node may have it.
   package static let anchor: NodeID = ""
 }

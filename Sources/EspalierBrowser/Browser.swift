@@ -37,9 +37,7 @@ public struct Browser: Sendable {
     let terminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model = try BrowserModel(
-      outline: tree.outline(user: user, root: root),
-      title: root.flatMap(tree.node)?.name ?? tree.name, start: tree.bookmark(user: user),
-      size: terminal.size, isPicking: isPicking)
+      tree: UserTree(tree, user: user), root: root, size: terminal.size, isPicking: isPicking)
     while true {
       let errands = Errands(browser: self, model: model, mailbox: mailbox)
       let ending = Result {

@@ -20,6 +20,7 @@ extension Program {
         ]
       ),
       ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
-      ("Sync", [.sync, .changes, .apply]), ("Care", [.check, .backup, .tree, .user, .completions]),
+      ("Sync", [.sync, .changes, .apply, .conflicts, .share]),
+      ("Care", [.check, .backup, .tree, .user, .completions]),
     ])
 }

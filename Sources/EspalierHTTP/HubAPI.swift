@@ -1,3 +1,5 @@
+import Espalier
+
 /// What the hub and its clients agree on, beyond the sync messages.
 package enum HubAPI {
   package static let healthPath: String = "/health"
@@ -8,6 +10,10 @@ package enum HubAPI {
 
   /// Released commands show a hub's advice as it comes. The library puts its own term in its place.
   package static let userFlag: String = "--user"
+
+  package static func path(of action: TreeRequest.Action) -> String {
+    "/v1/trees/\(action.rawValue)"
+  }
 
   /// The body of any response but 200.
   package struct Refusal: Codable {

@@ -4,7 +4,7 @@ import Foundation
 /// The way to a hub, for one token.
 ///
 /// Failures are thrown as `EspalierError`. Those with the code `unreachable` are worth another try.
-public struct HubClient: LiveSyncTransport {
+public struct HubClient: LiveSyncTransport, TreeSyncTransport {
   /// How a client behaves.
   public struct Options: Sendable {
     /// Whether the token may travel over plain HTTP to another machine, where others could read it.
@@ -70,6 +70,26 @@ public struct HubClient: LiveSyncTransport {
     try await call(HubAPI.syncPath, body: JSONEncoder().encode(request), timeout: options.timeout)
   }
 
+  /// The hub's response to one round of a tree's sync.
+  ///
+  /// - Complexity: One HTTP request.
+  public func response(to request: TreeRequest) async throws -> TreeResponse {
+    let wait: Duration = .seconds(request.action == .wait ? HubAPI.usualWait : 0)
+    return try await call(
+      HubAPI.path(of: request.action), body: JSONEncoder().encode(request),
+      timeout: options.timeout + wait
+    ) { body in
+      if let response = try? JSONDecoder().decode(TreeResponse.self, from: body),
+        response.error != nil
+      {
+        return response
+      }
+      let lacksRoute =
+        (try? JSONDecoder().decode(HubAPI.Refusal.self, from: body))?.error == "notFound"
+      return lacksRoute ? TreeResponse(refusing: request, for: .oldHub) : nil
+    }
+  }
+
   /// Returns when the hub's log no longer ends at `cursor`, or after a while, with its end.
   ///
   /// - Complexity: One HTTP request.
@@ -96,8 +116,10 @@ public struct HubClient: LiveSyncTransport {
         && numbers.allSatisfy { UInt8($0).map(String.init) == String($0) })
   }
 
+  /// `accept` may find an answer in the body of a refusal.
   private func call<Answer: Decodable>(
-    _ route: String, body: Data?, timeout: Duration, retries: Int = 2
+    _ route: String, body: Data?, timeout: Duration, retries: Int = 2,
+    accept: (Data) -> Answer? = { _ in nil }
   ) async throws -> Answer {
     guard let url = URL(string: base + route) else {
       throw EspalierError(.invalidInput, "\(base) is not a URL")
@@ -114,12 +136,14 @@ public struct HubClient: LiveSyncTransport {
         .unreachable, "cannot reach the hub at \(base): \(error.localizedDescription)")
     }
     guard reply.status == 200 else {
+      if let answer = accept(reply.body) { return answer }
       let refusal = EspalierError(refusal: reply, from: base)
       // A short pause is taken here, so that a sync of many requests gets on under a rate limit.
       guard reply.status == 429, retries > 0, let pause = refusal.retryAfter, pause <= .seconds(5)
       else { throw refusal }
       try await Task.sleep(for: pause + .milliseconds(.random(in: 0...250)))
-      return try await self.call(route, body: body, timeout: timeout, retries: retries - 1)
+      return try await self.call(
+        route, body: body, timeout: timeout, retries: retries - 1, accept: accept)
     }
     do { return try JSONDecoder().decode(Answer.self, from: reply.body) } catch is DecodingError {
       // As the login page of a hotel's network does.

@@ -7,7 +7,7 @@ extension Store {
   /// The hub writes for all its users in turn, so one turn should be short.
   private static let hubBatchSize: Int = 5_000
 
-  /// Exchanges a user's marks with a hub once, in both directions.
+  /// Exchanges a user's marks and synced trees with a hub once, in both directions.
   ///
   /// - Complexity: O(marks transferred × depth)
   @discardableResult
@@ -38,7 +38,7 @@ extension Store {
 }
 
 extension UserStore {
-  /// Exchanges this user's marks with a hub once, in both directions.
+  /// Exchanges this user's marks and synced trees with a hub once, in both directions.
   ///
   /// - Complexity: O(marks transferred × depth)
   @discardableResult

@@ -13,5 +13,7 @@ Program(
   summary: serverCommands.isEmpty
     ? "the client of a hub; `swift build --traits Hub` builds its server too"
     : "the server that a person's devices sync through", example: example,
-  groups: serverCommands + [("Client", [.syncWithHub]), ("Care", [.completions])]
+  groups: serverCommands + [
+    ("Client", [.syncWithHub, .joinFromHub, .shareOnHub]), ("Care", [.completions]),
+  ]
 ).runAndExit()

@@ -1,6 +1,6 @@
 import EspalierReplication
 
-/// Where a hub keeps its tokens and its users' logs. Any thread may call it. Names and ids are told
+/// Where a hub keeps its tokens, its users' logs and their trees. Any thread may call it. Names and ids are told
 /// apart by their bytes. `HubStorageContract`, in the tests, checks a back end by this.
 package protocol HubStorage: Sendable {
   /// The hub's clock, in milliseconds since 1970.
@@ -21,6 +21,9 @@ package protocol HubStorage: Sendable {
   /// Lends a user's log as it is at one moment. An unknown user's is empty.
   func read<Value>(user: String, _ body: (any MarkLog) throws -> Value) throws -> Value
 
+  /// Lends an owner's trees as they are at one moment.
+  func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws -> Value
+
   func makeWriter() throws -> any HubWriter
 }
 
@@ -31,6 +34,10 @@ package protocol HubWriter {
 
   /// Lends a user's log inside a commit. If `body` throws, only what it wrote is undone.
   func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value
+
+  /// The same for an owner's trees.
+  func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
+    -> Value
 
   /// Whether anything but this writer has written since the last call. The first call says so too.
   func hasOtherCommits() throws -> Bool

@@ -7,8 +7,13 @@ package final class Relay {
   private let storage: any HubStorage
   private let writer: any HubWriter
   private var quota: Quota
+  private let treeLimit: Int
+  private let treeByteLimit: Int
 
-  package init(storage: any HubStorage, markLimit: Int, treeLimit: Int) throws {
+  package init(storage: any HubStorage, markLimit: Int, treeLimit: Int, treeByteLimit: Int = .max)
+    throws
+  {
+    (self.treeLimit, self.treeByteLimit) = (treeLimit, treeByteLimit)
     (self.storage, writer) = (storage, try storage.makeWriter())
     quota = Quota(markLimit: markLimit, treeLimit: treeLimit)
   }
@@ -19,6 +24,11 @@ package final class Relay {
       quota.forgetAll()
       throw error
     }
+  }
+
+  /// The same for requests about trees.
+  package func answer(_ requests: [TreeRequest]) throws -> [Result<TreeResponse, EspalierError>] {
+    try writer.commit { try requests.map(answer) }
   }
 
   /// Whether anything else has written to the storage since the last call.
@@ -37,6 +47,23 @@ package final class Relay {
         })
     } catch let error as EspalierError {
       quota.forget(user: request.user)
+      return .failure(error)
+    }
+  }
+
+  private func answer(_ request: TreeRequest) throws -> Result<TreeResponse, EspalierError> {
+    do {
+      try request.check()
+      return .success(
+        try writer.attempt(treesOf: request.address.owner.text) {
+          try TreeKeeper(
+            request: request, owned: $0, now: storage.now, byteLimit: treeByteLimit,
+            treeLimit: treeLimit
+          ).answer()
+        })
+    } catch let refusal as TreeKeeper.NoRoom {
+      return .success(TreeResponse(refusing: request, for: .quota, refusal.message))
+    } catch let error as EspalierError {
       return .failure(error)
     }
   }

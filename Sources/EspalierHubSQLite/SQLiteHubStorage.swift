@@ -52,6 +52,12 @@ package struct SQLiteHubStorage: HubStorage {
     try StoredReplica(user: user, in: database).read(body)
   }
 
+  package func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
+    -> Value
+  {
+    try database.read { try body(TreeLogRepository(owner: owner, on: $0, in: database)) }
+  }
+
   package func makeWriter() throws -> any HubWriter {
     try SQLiteHubWriter(database: database)
   }

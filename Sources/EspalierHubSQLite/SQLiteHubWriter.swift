@@ -34,25 +34,37 @@ final class SQLiteHubWriter: HubWriter {
     }
   }
 
-  /// An error of SQLite's own may have ended the transaction, so it is left to fail the commit.
   func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value {
-    try connection.execute("SAVEPOINT attempt")
-    do {
+    try attempt {
       let log = try StoredLog(user: user, on: connection, in: database)
       try log.restampIfNeeded()
-      let value = try body(log)
-      try connection.execute("RELEASE attempt")
-      return value
-    } catch let error where !(error is SQLiteError) {
-      try connection.execute(script: "ROLLBACK TO attempt; RELEASE attempt")
-      throw error
+      return try body(log)
     }
+  }
+
+  func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
+    -> Value
+  {
+    try attempt { try body(TreeLogRepository(owner: owner, on: connection, in: database)) }
   }
 
   func hasOtherCommits() throws -> Bool {
     let version = try database.translatingErrors { try connection.integer("PRAGMA data_version") }
     defer { dataVersion = version }
     return version != dataVersion
+  }
+
+  /// An error of SQLite's own may have ended the transaction, so it is left to fail the commit.
+  private func attempt<Value>(_ body: () throws -> Value) throws -> Value {
+    try connection.execute("SAVEPOINT attempt")
+    do {
+      let value = try body()
+      try connection.execute("RELEASE attempt")
+      return value
+    } catch let error where !(error is SQLiteError) {
+      try connection.execute(script: "ROLLBACK TO attempt; RELEASE attempt")
+      throw error
+    }
   }
 }
 

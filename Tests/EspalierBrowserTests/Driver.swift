@@ -16,8 +16,8 @@ final class Driver {
     sandbox = try Sandbox()
     tree = try sandbox.tree(source)
     model = try BrowserModel(
-      outline: tree.outline(root: root), title: "main", start: nil,
-      size: Size(columns: columns, lines: lines), isPicking: isPicking)
+      tree: UserTree(tree, user: "default"), root: root, size: Size(columns: columns, lines: lines),
+      isPicking: isPicking)
   }
 
   convenience init(_ notation: String) throws {

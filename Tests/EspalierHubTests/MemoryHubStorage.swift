@@ -13,6 +13,7 @@ final class MemoryHubStorage: HubStorage {
   struct Contents {
     var tokens: [TokenRecord] = []
     var logs: [NodeID: Log] = [:]
+    var trees: [NodeID: [MemoryTrees.Tree]] = [:]
     var commits = 0
   }
 
@@ -51,12 +52,18 @@ final class MemoryHubStorage: HubStorage {
     try body(MemoryLog(contents.withLock { $0.logs[NodeID(user)] }, of: self))
   }
 
+  func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws -> Value
+  {
+    try body(MemoryTrees(contents.withLock { $0.trees[NodeID(owner)] }, run: run))
+  }
+
   func makeWriter() -> any HubWriter { MemoryWriter(storage: self) }
 }
 
 private final class MemoryWriter: HubWriter {
   let storage: MemoryHubStorage
   var logs: [NodeID: MemoryHubStorage.Log] = [:]
+  var trees: [NodeID: [MemoryTrees.Tree]] = [:]
   var knownCommits: Int?
 
   init(storage: MemoryHubStorage) {
@@ -64,9 +71,9 @@ private final class MemoryWriter: HubWriter {
   }
 
   func commit<Value>(_ body: () throws -> Value) throws -> Value {
-    logs = storage.contents.withLock { $0.logs }
+    (logs, trees) = storage.contents.withLock { ($0.logs, $0.trees) }
     let value = try body()
-    storage.contents.withLock { ($0.logs, $0.commits) = (logs, $0.commits + 1) }
+    storage.contents.withLock { ($0.logs, $0.trees, $0.commits) = (logs, trees, $0.commits + 1) }
     knownCommits? += 1
     return value
   }
@@ -75,6 +82,15 @@ private final class MemoryWriter: HubWriter {
     let log = MemoryLog(logs[NodeID(user)], of: storage)
     let value = try body(log)
     logs[NodeID(user)] = log.state
+    return value
+  }
+
+  func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
+    -> Value
+  {
+    let owned = MemoryTrees(trees[NodeID(owner)], run: storage.run)
+    let value = try body(owned)
+    trees[NodeID(owner)] = owned.all
     return value
   }
 

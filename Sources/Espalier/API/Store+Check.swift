@@ -29,4 +29,13 @@ extension Store {
         .damaged, "\(database.file.name) is damaged beyond its caches; restore it from a backup")
     }
   }
+
+  /// The part of a check that is about nodes and counts, for a simulation to run after every step.
+  package func faultsOfTrees() throws -> [String] {
+    let faults = FaultList()
+    _ = try database.read {
+      try StoreAudit(connection: $0, database: database).checkTrees(into: faults)
+    }
+    return faults.faults.map(\.description)
+  }
 }

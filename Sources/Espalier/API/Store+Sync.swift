@@ -1,5 +1,7 @@
 extension Store {
-  /// Exchanges a user's marks, for all trees, in both directions. Nodes are not synced.
+  /// Exchanges a user's marks, for all trees, in both directions. Then it does the same for the nodes of
+  /// each tree that the user syncs. A tree that the peer refuses holds up nothing else, and has its
+  /// `refusal` in the summary.
   ///
   /// Each batch is stored whole, so a sync that fails or is cancelled loses nothing, and the next
   /// one resumes. Open outlines take the marks in at their next refresh.
@@ -63,14 +65,13 @@ extension Store {
   /// - Complexity: O(marks transferred × depth)
   @discardableResult
   public func sync(user: String = "default", with other: Store) throws -> SyncSummary {
-    let path = try Platform.absolutePath(other.database.file.path)
-    guard try path != Platform.absolutePath(database.file.path) else {
-      throw EspalierError(
-        .invalidInput, "\(other.database.file.name) is this store itself; name another")
-    }
+    let path = try database.peerName(of: other.database)
     var exchange = try replica(of: user).exchange(with: path)
     while let request = exchange.request { try exchange.receive(other.answer(request)) }
-    return exchange.summary
+    var summary = exchange.summary
+    try SyncedTrees(user: user, database: database).sync(
+      with: other.database, peer: path, adding: &summary)
+    return summary
   }
 
   package func replica(of user: String) -> StoredReplica {
@@ -80,33 +81,5 @@ extension Store {
   /// Gives a value soon after each commit, by any process.
   package func commitSignals() -> AsyncStream<Void> {
     database.watcher.commitSignals()
-  }
-}
-
-extension Store: LiveSyncTransport {
-  /// Returns the end of a user's change log, as a peer, once that is no longer at `cursor`.
-  ///
-  /// - Complexity: O(1) reads for each commit meanwhile.
-  public func waitForChanges(user: String, after cursor: String) async throws -> String? {
-    var commits = commitSignals().makeAsyncIterator()
-    repeat {
-      let end = try await database.offload {
-        try self.replica(of: user).read { try $0.end().description }
-      }
-      if end != cursor { return end }
-    } while await commits.next() != nil
-    try database.gate.requireOpen()
-    throw CancellationError()
-  }
-
-  /// Answers one round of a sync, as a peer. What it takes is durable once it returns.
-  ///
-  /// - Complexity: O(changes in and out × depth)
-  public func response(to request: SyncRequest) async throws -> SyncResponse {
-    try await database.offload { try self.answer(request) }
-  }
-
-  package func answer(_ request: SyncRequest) throws -> SyncResponse {
-    try replica(of: request.user).answer(request)
   }
 }

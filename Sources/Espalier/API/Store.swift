@@ -98,11 +98,12 @@ public final class Store: Sendable {
     try database.read { try $0.trees.names() }
   }
 
-  /// Removes all of a tree's nodes. Its users' marks stay, and apply again if the nodes come back.
+  /// Removes all of a tree's nodes. Its users' marks stay, and apply again if the nodes come back. A
+  /// synced tree stops being one, so its peers keep theirs.
   ///
   /// - Complexity: O(nodes in the store)
   public func removeTree(named name: String) throws {
-    try database.write { try Removals(connection: $0).removeTree(named: name) }
+    try database.write { try Removals(connection: $0, database: database).removeTree(named: name) }
   }
 
   /// The names of the users who have written marks or settings, in byte order.
@@ -116,7 +117,7 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(the user's marks)
   public func removeUser(named name: String) throws {
-    try database.write { try Removals(connection: $0).removeUser(named: name) }
+    try database.write { try Removals(connection: $0, database: database).removeUser(named: name) }
   }
 
   /// Copies the store, as it is at one moment, to a new file. Others may write meanwhile.

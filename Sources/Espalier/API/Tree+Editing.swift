@@ -22,10 +22,11 @@ extension Tree {
     // A node whose load failed may be replaced by another with its id.
     defer { loader?.forgetFailures(of: nil) }
     return try database.write { connection in
-      let session = try EditSession(
-        treeName: name, user: user, recordsUndo: recordsUndo, database: database,
-        connection: connection)
-      return (try TreeEditor.run(edits, in: session), session.undo)
+      try NodeEditor.editing(name, user: user, on: connection, in: database) { editor in
+        let session = EditSession(
+          treeName: name, user: user, recordsUndo: recordsUndo, database: database, editor: editor)
+        return (try TreeEditor.run(edits, in: session), session.undo)
+      }
     }
   }
 }

@@ -19,6 +19,12 @@ struct StoreAudit {
     try file.checkData()
     try file.checkChangeLog()
     try file.checkStamps(now: database.options.clock())
+    try file.checkNodeCount(reached: checkTrees(into: faults))
+    return faults
+  }
+
+  /// Returns the number of nodes that it has reached.
+  func checkTrees(into faults: FaultList) throws -> Int {
     var reached = 0
     for (name, tree) in try connection.trees.all() {
       let known = faults.faults.count
@@ -26,6 +32,9 @@ struct StoreAudit {
       reached += try shape.check(into: faults)
       // Tallies are computed from the shape, so a wrong shape would fault all of them.
       guard faults.faults.count == known else { continue }
+      if let synced = try SyncedTree(named: name, on: connection, in: database) {
+        try RuleAudit(synced: synced, faults: faults).check()
+      }
       for profile in try connection.profiles.all(tree: tree.key) {
         do {
           _ = try connection.profiles.settings(of: profile)
@@ -39,8 +48,7 @@ struct StoreAudit {
         }
       }
     }
-    try file.checkNodeCount(reached: reached)
-    return faults
+    return reached
   }
 
   func repair() throws {
@@ -53,6 +61,8 @@ struct StoreAudit {
         .repair(blockSize: database.options.tuning.blockSize)
       try Recount.rebuild(tree: tree.key, on: connection)
       try connection.journal.record(.everything, tree: tree.key)
+      try SyncedTree(named: name, on: connection, in: database).map(TreeReplica.init)?
+        .restampIfNeeded()
     }
     for user in try connection.profiles.userNames() {
       try StoredLog(user: user, on: connection, in: database).restampIfNeeded()

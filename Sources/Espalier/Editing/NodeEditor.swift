@@ -1,7 +1,7 @@
 import EspalierSQLite
 
 /// The way to write a tree's nodes. With each edit it keeps the cached counts of the tree and of
-/// every user, and the journal. `BulkLoader` is its fast path for whole sources.
+/// every user, the journal, and a synced tree's log. `BulkLoader` is its fast path for whole sources.
 struct NodeEditor {
   enum Relation { case firstChild, lastChild, before, after }
 
@@ -20,10 +20,29 @@ struct NodeEditor {
   let tree: TreeRecord
   let blockSize: Int
   let journal: EditJournal
+  /// Nil unless the edits are made here, to a synced tree.
+  let recorder: EditRecorder?
 
-  init(connection: Connection, tree: TreeRecord, blockSize: Int) {
-    (self.connection, self.tree, self.blockSize) = (connection, tree, blockSize)
+  init(connection: Connection, tree: TreeRecord, blockSize: Int, recorder: EditRecorder? = nil) {
+    (self.connection, self.tree, self.blockSize, self.recorder) = (
+      connection, tree, blockSize, recorder
+    )
     journal = EditJournal(connection: connection, tree: tree.key)
+  }
+
+  /// Lends the editor for a user's edits, which are recorded if the tree is synced.
+  static func editing<Value>(
+    _ name: String, user: String, on connection: Connection, in database: Database,
+    _ edits: (NodeEditor) throws -> Value
+  ) throws -> Value {
+    let synced = try SyncedTree(named: name, on: connection, in: database)
+    let value = try edits(
+      NodeEditor(
+        connection: connection, tree: synced?.tree ?? connection.trees.findOrCreate(name),
+        blockSize: database.options.tuning.blockSize,
+        recorder: synced.map { try EditRecorder($0, user: user) }))
+    try synced?.log.save()
+    return value
   }
 
   var lists: SiblingLists {
@@ -34,6 +53,13 @@ struct NodeEditor {
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
   func add(_ text: NodeText, isLazy: Bool, at target: Target) throws -> Int64 {
+    var text = text
+    if let recorder {
+      let (previous, next) = try neighbours(at: target)
+      text = try recorder.add(
+        text, isLazy: isLazy, under: nodes.id(of: target.parent),
+        at: recorder.orders(for: 1, after: previous, before: next)[0])
+    }
     let position = try freePosition(at: target)
     let key = try writer.insert(
       text, isLazy: isLazy, tree: tree.key, parent: target.parent, position: position)
@@ -43,28 +69,35 @@ struct NodeEditor {
     return key
   }
 
-  func setText(_ text: NodeText, key: Int64) throws {
-    try writer.save(text, key: key)
+  /// With `renaming`, a synced tree logs the name even if it is the same.
+  func setText(_ text: NodeText, key: Int64, renaming: Bool = false) throws {
+    try writer.save(recorder?.set(text, renaming: renaming) ?? text, key: key)
     try journal.record(.edited, key, as: .changed)
   }
 
   func move(_ key: Int64, to target: Target) throws {
     // Among its siblings, it changes nothing for users who have no marks in it.
     let changesSizes = try nodes.record(key: key).parent != target.parent
+    if let recorder { try recorder.synced.track(nodes.id(of: key)) }
     let carried = try detach(key, recounting: changesSizes)
+    try recorder?.move(key, under: target.parent, between: neighbours(at: target))
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
     try attach(key, carrying: carried, recounting: changesSizes)
     try journal.record(.reshaped, key, as: .moved)
   }
 
   func remove(_ key: Int64) throws {
-    try journal.record(.reshaped, key, as: .removed)
-    try detachForGood(key)
-    try writer.removeSubtree(key: key)
+    func remove() throws {
+      try journal.record(.reshaped, key, as: .removed)
+      try detachForGood(key)
+      try writer.removeSubtree(key: key)
+    }
+    try recorder?.remove(key, remove) ?? remove()
   }
 
   /// Removes all that is under a node, which is no anchor.
   func clear(_ key: Int64, leaving loading: Loading) throws {
+    try refuseIfSynced()
     let (node, id) = (try nodes.record(key: key), try nodes.id(of: key))
     try journal.recording(node.subtree.children, under: key) {
       for child in try nodes.children(of: key) {
@@ -83,11 +116,16 @@ struct NodeEditor {
     try connection.unlisted(in: tree).set([], of: id)
   }
 
+  func refuseIfSynced() throws {
+    if let recorder { throw EspalierError.isSynced(tree: recorder.log.name) }
+  }
+
   /// Puts some of a node's children, given in their new order, in the places that they take up.
   func reorder(_ children: [NodeRecord]) throws {
     let kept = Set(children.map(\.position).longestRise())
     guard kept.count < children.count else { return }
-    try lists.reorder(children)
+    try recorder?.reorder(under: children[0].parent) { try lists.reorder(children) }
+      ?? lists.reorder(children)
     for index in children.indices where !kept.contains(index) {
       try journal.record(.reshaped, children[index].key, as: .moved)
     }
@@ -109,6 +147,7 @@ struct NodeEditor {
     -> NodeRecord
   {
     let isAnchor = key == tree.anchor
+    if !isAnchor { try recorder?.set(isLazy: loading.isPending, key: key) }
     let path = try CountAdjuster(connection: connection)
       .adjust(
         under: key, at: position, from: Brood(), to: brood,

@@ -19,16 +19,18 @@ struct Importer {
     let bypassesLog =
       try source.records.count > options.locksOutReadersPast
       && database.read { try $0.trees.names().isEmpty }
-    return try database.write(bypassingLog: bypassesLog) { try run(on: $0, progress: progress) }
+    return try database.write(bypassingLog: bypassesLog) { connection in
+      try NodeEditor.editing(treeName, user: options.user, on: connection, in: database) {
+        try run(with: $0, progress: progress)
+      }
+    }
   }
 
-  private func run(on connection: Connection, progress: (Double) throws -> Void) throws
+  private func run(with editor: NodeEditor, progress: (Double) throws -> Void) throws
     -> ImportSummary
   {
+    let (connection, tree) = (editor.connection, editor.tree)
     let plan = try plan(on: connection)
-    let tree = try connection.trees.findOrCreate(treeName)
-    let editor = NodeEditor(
-      connection: connection, tree: tree, blockSize: database.options.tuning.blockSize)
     switch plan {
     case .graft(let parent):
       try BulkLoader(editor: editor, source: source).append(
@@ -55,13 +57,16 @@ struct Importer {
   private func plan(on connection: Connection) throws -> Plan {
     let nodes = connection.nodes
     let tree = try connection.trees.find(treeName)
+    let isSynced = try TreeLogRepository(on: connection, in: database).find(treeName) != nil
     if let id = options.mode.parent {
       guard let tree, let parent = try nodes.key(of: id, tree: tree.key) else {
         throw EspalierError.noNode(id, tree: treeName)
       }
       guard !options.mode.replaces else {
-        return .reload(
-          try Reload(source: source, under: parent, then: .listed, tree: tree, nodes: nodes))
+        var reload = try Reload(
+          source: source, under: parent, then: .listed, tree: tree, nodes: nodes)
+        if isSynced { try reload.comparison.ignoreOrderOfDataKeys(nodes: nodes) }
+        return .reload(reload)
       }
       try BulkLoader.check(source, under: parent, tree: tree, nodes: nodes)
       return .graft(parent: parent)
@@ -77,7 +82,9 @@ struct Importer {
       try !source.records.tellsLaziness && nodes.record(key: tree.anchor).subtree.lazies > 0
     let source =
       mayLoseLaziness ? source.keepingLazy(Set(try nodes.unloaded(tree: tree.key))) : source
-    return .replace(try SourceComparison(source: source, tree: tree, nodes: nodes))
+    var comparison = try SourceComparison(source: source, tree: tree, nodes: nodes)
+    if isSynced { try comparison.ignoreOrderOfDataKeys(nodes: nodes) }
+    return .replace(comparison)
   }
 
   private func summary(of plan: Plan) -> ImportSummary {

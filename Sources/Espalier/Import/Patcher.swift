@@ -11,10 +11,13 @@ struct Patcher {
   private let removed: [Int64]
   /// The keys of the nodes that it has added, by rank.
   private var addedKeys: [Int: Int64] = [:]
+  /// Whether the nodes that move go to the top first, where no subtree can hang too deep.
+  private var movesByWayOfTop: Bool = false
 
   private var source: TreeSource { comparison.source }
 
-  /// Nil if the `BulkLoader` suits better, which it never does for one edit, or up to `freeCost`.
+  /// Nil if the `BulkLoader` suits better, which it never does for one edit, up to `freeCost`, or for a
+  /// synced tree, whose edits are each recorded.
   init?(editor: NodeEditor, comparison: SourceComparison, freeCost: Int) throws {
     (self.editor, self.comparison) = (editor, comparison)
     let gone = comparison.removed.sorted { $0.key < $1.key }
@@ -29,7 +32,9 @@ struct Patcher {
     let moves = comparison.matches.indices.contains {
       comparison.differences[$0].contains(.place) && comparison.matches[$0].key != 0
     }
-    guard !moves || height + comparison.depth <= Limits.depth else { return nil }
+    movesByWayOfTop = moves && height + comparison.depth > Limits.depth
+    guard editor.recorder == nil else { return }
+    guard !movesByWayOfTop else { return nil }
     let cost = edits * (Self.editCost + max(height, comparison.depth))
     guard edits > 1, cost > freeCost else { return }
     // The loader recounts every tally. An edit recounts a path, for perhaps a tenth of the users.
@@ -40,12 +45,21 @@ struct Patcher {
 
   /// Parents come first, so a node's new ancestors are in place before it moves under them.
   mutating func run(progress: (Double) throws -> Void) throws {
+    if movesByWayOfTop {
+      let top = editor.tree.anchor
+      for (match, differences) in zip(comparison.matches, comparison.differences)
+      where match.key != 0 && differences.contains(.place) {
+        try editor.move(
+          match.key, to: NodeEditor.Target(parent: top, relation: .lastChild, node: top))
+      }
+      for key in removed { try editor.remove(key) }
+    }
     for rank in comparison.matches.indices {
       try update(rank)
       if source.shape.slots[rank].subtree.children > 0 { try placeChildren(of: rank) }
       if rank % 16_384 == 0 { try progress(Double(rank) / Double(comparison.matches.count)) }
     }
-    for key in removed { try editor.remove(key) }
+    for key in removed where !movesByWayOfTop { try editor.remove(key) }
   }
 
   private func update(_ rank: Int) throws {

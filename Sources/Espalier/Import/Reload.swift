@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// Makes what is under one node like a listing, and writes only what differs.
 struct Reload {
-  let comparison: SourceComparison
+  var comparison: SourceComparison
   private let parent: NodeRecord
   /// The position from which the listing covers its children. If there are any before it, the listing
   /// starts with the child that is there.

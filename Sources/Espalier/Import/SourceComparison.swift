@@ -80,6 +80,18 @@ struct SourceComparison {
     }
   }
 
+  /// A synced tree has its own order for them.
+  mutating func ignoreOrderOfDataKeys(nodes: NodeRepository) throws {
+    for rank in differences.indices where differences[rank].contains(.text) {
+      let (stored, listed) = (try nodes.text(of: matches[rank].key), source.text(rank: rank))
+      if NodeID(stored.name) == NodeID(listed.name),
+        NodeContents(baseData: stored.data).changes(toDataOf: listed).isEmpty
+      {
+        differences[rank].remove(.text)
+      }
+    }
+  }
+
   mutating func findMoves() {
     for rank in matches.indices where source.shape.slots[rank].subtree.children > 0 {
       findMoves(under: rank)

@@ -17,6 +17,7 @@ struct PageStore: Sendable {
   func state(of id: NodeID) throws -> (node: Node, loading: Loading) {
     try database.requireWritable()
     return try database.read { connection in
+      try refuseIfSynced(on: connection)
       guard let record = try find(id, on: connection)?.node else {
         return (Node(id: .anchor, name: treeName, level: 0), .pending(page: nil))
       }
@@ -144,6 +145,7 @@ struct PageStore: Sendable {
     -> Value
   {
     try database.write { connection in
+      try refuseIfSynced(on: connection)
       if id == .anchor { _ = try connection.trees.findOrCreate(treeName) }
       let (tree, parent) = try NodeRepository.existing(find(id, on: connection))
       return try body(
@@ -164,5 +166,10 @@ struct PageStore: Sendable {
       throw EspalierError.noNode(id, tree: treeName)
     }
     return (tree, try connection.nodes.record(key: key))
+  }
+
+  private func refuseIfSynced(on connection: Connection) throws {
+    guard try TreeLogRepository(on: connection, in: database).find(treeName) != nil else { return }
+    throw EspalierError.isSynced(tree: treeName)
   }
 }

@@ -1,40 +1,64 @@
 import EspalierSQLite
 
-/// The runs of one user's change log.
+/// The runs of one log.
 struct RunRepository {
+  /// The statements for the table that holds them.
+  private final class Table: Sendable {
+    static let ofUsers: Table = Table("run", owner: "user")
+    static let ofTrees: Table = Table("tree_run", owner: "log")
+
+    let find: SQL
+    let prune: SQL
+    let removeAll: SQL
+    let start: SQL
+
+    init(_ table: SQL, owner: SQL) {
+      let runs: SQL = "FROM \(table) WHERE \(owner) = ?1"
+      find = "SELECT id \(runs) AND first_sequence <= ?2 ORDER BY first_sequence DESC LIMIT 1"
+      prune = """
+        DELETE \(runs) AND first_sequence > 1 AND first_sequence <= (
+          SELECT first_sequence \(runs) ORDER BY first_sequence DESC LIMIT 1 OFFSET ?2)
+        """
+      removeAll = "DELETE \(runs)"
+      start = "INSERT OR REPLACE INTO \(table) (\(owner), first_sequence, id) VALUES (?, ?, ?)"
+    }
+  }
+
   /// A peer whose cursor is in an older run than these starts over.
   private static let runsKept: Int = 10_000
 
-  let connection: Connection
-  let user: Int64
+  private let connection: Connection
+  private let table: Table
+  private let owner: Int64
+
+  init(connection: Connection, user: Int64) {
+    (self.connection, table, owner) = (connection, .ofUsers, user)
+  }
+
+  init(connection: Connection, treeLog: Int64) {
+    (self.connection, table, owner) = (connection, .ofTrees, treeLog)
+  }
 
   func cursor(at sequence: Int64) throws -> Cursor {
-    let run = try connection.integer(
-      "SELECT id FROM run WHERE user = ? AND first_sequence <= ? ORDER BY first_sequence DESC LIMIT 1",
-      user, sequence)
-    return Cursor(run: run, sequence: sequence)
+    Cursor(run: try connection.integer(table.find, owner, sequence), sequence: sequence)
   }
 
   /// Records that the entries after `oldEnd`, through `newEnd`, were just written. The run goes on
   /// if the log ended where this store, since it was opened, last left it.
   func extend(from oldEnd: Int64, to newEnd: Int64, ends: Locked<[Int64: Cursor]>) throws {
-    let left = ends.withLock { $0[user] }
+    let left = ends.withLock { $0[owner] }
     var run = left?.run ?? 0
     if try left != cursor(at: oldEnd) {
       run = try start(at: oldEnd &+ 1)
       if run % 128 == 0 { try prune(keeping: Self.runsKept) }
     }
-    ends.withLock { $0[user] = Cursor(run: run, sequence: newEnd) }
+    ends.withLock { $0[owner] = Cursor(run: run, sequence: newEnd) }
   }
 
   /// The old runs become one with a new id. No cursor from before fits it, and later ones can.
   func prune(keeping count: Int) throws {
     let before = connection.totalChanges
-    try connection.execute(
-      """
-      DELETE FROM run WHERE user = ?1 AND first_sequence > 1 AND first_sequence <= (
-        SELECT first_sequence FROM run WHERE user = ?1 ORDER BY first_sequence DESC LIMIT 1 OFFSET ?2)
-      """, user, count)
+    try connection.execute(table.prune, owner, count)
     if connection.totalChanges != before { try start(at: 1) }
   }
 
@@ -45,14 +69,13 @@ struct RunRepository {
   }
 
   func removeAll() throws {
-    try connection.execute("DELETE FROM run WHERE user = ?", user)
+    try connection.execute(table.removeAll, owner)
   }
 
   @discardableResult
   private func start(at sequence: Int64) throws -> Int64 {
     let run = Int64.random(in: 1...Int64.max)
-    try connection.execute(
-      "INSERT OR REPLACE INTO run (user, first_sequence, id) VALUES (?, ?, ?)", user, sequence, run)
+    try connection.execute(table.start, owner, sequence, run)
     return run
   }
 }

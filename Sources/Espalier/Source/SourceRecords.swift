@@ -52,6 +52,8 @@ package final class SourceRecords: @unchecked Sendable {
 
   /// Whether only an empty parent stands for the top.
   var hasExactIDs: Bool = false
+  /// Whether data may be past its limit, as that of several devices together may.
+  var holdsMergedData: Bool = false
 
   private let requiresIDs: Bool
 
@@ -76,7 +78,7 @@ package final class SourceRecords: @unchecked Sendable {
     try EspalierError.locating(place(line)) {
       try Limits.checkNode(
         idBytes: requiresIDs ? id.count : max(id.count, 1), nameBytes: name.count,
-        dataBytes: data.count)
+        dataBytes: holdsMergedData ? 0 : data.count)
       try Limits.check("the parent's id", bytes: parent.count, limit: Limits.idBytes)
       guard count < Int32.max - 1 else {
         throw EspalierError(.limitExceeded, "one source holds at most \(count) nodes")

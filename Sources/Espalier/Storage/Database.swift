@@ -10,6 +10,8 @@ package final class Database: Sendable {
   let watcher: CommitWatcher
   /// Where this store last left each user's change log.
   let logEnds: Locked<[Int64: Cursor]> = Locked([:])
+  /// The same for each synced tree's.
+  let treeLogEnds: Locked<[Int64: Cursor]> = Locked([:])
   private let idle: Locked<[Connection]>
   /// Held inside a write, so that only the writing thread can find `isWriting` true.
   private let writeLock: RecursiveLock = RecursiveLock()

@@ -23,6 +23,8 @@ package struct Tuning: Sendable {
   package var blockSize: Int = 64
   /// Up to what cost a re-import is always made edit by edit. Tests vary it.
   package var freePatchCost: Int = 400
+  /// The level past which a merge puts a node at the top. Tests make it tiny.
+  package var mergeDepth: Int = Limits.depth
   /// The scripts that make the schema. Tests add one, to stand for a later version.
   package var migrations: [String] = Migrations.scripts
 }

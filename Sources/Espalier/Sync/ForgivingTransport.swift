@@ -1,9 +1,13 @@
 /// Takes whatever an app's transport throws, other than Espalier's refusals, for a peer that is out of reach.
-struct ForgivingTransport<Base: LiveSyncTransport>: LiveSyncTransport {
+struct ForgivingTransport<Base: LiveSyncTransport>: LiveSyncTransport, TreeSyncTransport {
   let base: Base
 
   func response(to request: SyncRequest) async throws -> SyncResponse {
     try await translating { try await base.response(to: request) }
+  }
+
+  func response(to request: TreeRequest) async throws -> TreeResponse {
+    try await translating { try await base.treeResponse(to: request) }
   }
 
   func waitForChanges(user: String, after cursor: String) async throws -> String? {

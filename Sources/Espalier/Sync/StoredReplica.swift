@@ -44,7 +44,17 @@ package struct StoredReplica: Replica {
   {
     var run = SyncRun(
       try await offload { try exchange(with: peer, batchSize: batchSize) }, through: transport)
-    return try await run.run()
+    var (summary, refusal): (SyncSummary, EspalierError?) = (SyncSummary(), nil)
+    // No room for marks is no reason to hold the trees back.
+    do { summary = try await run.run() } catch let error as EspalierError
+      where error.code == .quotaExceeded
+    {
+      refusal = error
+    }
+    try await SyncedTrees(user: user, database: database)
+      .sync(through: transport, peer: peer, batchSize: batchSize, adding: &summary)
+    if let refusal { throw refusal }
+    return summary
   }
 
   func answer(_ request: SyncRequest) throws -> SyncResponse {

@@ -1,9 +1,12 @@
-/// One unbroken connection to a peer. It syncs whenever the store has something unsent, or the peer's
-/// log ends elsewhere than the store's cursor.
+/// One unbroken connection to a peer. It syncs whenever the store has something unsent, or one of the
+/// peer's logs ends elsewhere than the store's cursor.
 struct SyncLink<Transport: LiveSyncTransport> {
+  private typealias Ends = (marks: String?, trees: [TreePosition])
+
   private enum Signal {
     case commit
-    case waited(Result<String?, any Error>)
+    /// With the number of the wait, since one that was cancelled may still answer.
+    case waited(Result<Ends, any Error>, Int)
   }
 
   let database: Database
@@ -13,6 +16,7 @@ struct SyncLink<Transport: LiveSyncTransport> {
   let batchSize: Int
   private var hasSynced: Bool = false
   private var hasWaited: Bool = false
+  private var trees: TreeWatch = TreeWatch()
 
   init(database: Database, user: String, transport: Transport, peer: String, batchSize: Int) {
     (self.database, self.user, self.transport, self.peer, self.batchSize) = (
@@ -56,45 +60,76 @@ struct SyncLink<Transport: LiveSyncTransport> {
       forwarding.cancel()
       waiting?.cancel()
     }
-    try await report(sync())
+    try await report(sync().summary)
     hasSynced = true
     var cursor = try await replica.progress(with: peer).cursor
-    var falseAlarms = 0
+    var (falseAlarms, waits) = (0, 0)
     sink.yield(.commit)
     for await signal in signals {
       let (stored, hasUnsent) = try await replica.progress(with: peer)
+      var states = try await treeStates()
       var hasNews = false
-      if case .waited(let result) = signal {
-        (hasNews, waiting, hasWaited) = (try result.get() != stored, nil, true)
+      if case .waited(let result, waits) = signal {
+        let ends = try result.get()
+        (hasNews, waiting, hasWaited) = (
+          trees.hear(ends.trees, at: states) || ends.marks != stored, nil, true
+        )
+      }
+      if trees.hasOtherTrees(states) {
+        waiting?.cancel()
+        (waiting, waits) = (nil, waits + 1)
       }
       // A cursor that changed by itself means that the store was reset, or that another syncs it too.
-      if hasUnsent || hasNews || stored != cursor {
-        let summary = try await sync()
-        if summary.sent + summary.received > 0 { try await report(summary) }
-        cursor = try await replica.progress(with: peer).cursor
-        falseAlarms = hasNews && summary.sent + summary.received == 0 ? falseAlarms + 1 : 0
+      if hasUnsent || hasNews || stored != cursor || trees.hasOtherTrees(states)
+        || trees.hasUnsent(states)
+      {
+        let (summary, isNews) = try await sync()
+        if isNews { try await report(summary) }
+        (cursor, states) = try await (replica.progress(with: peer).cursor, treeStates())
+        falseAlarms = hasNews && !isNews ? falseAlarms + 1 : 0
       }
-      if waiting == nil { waiting = wait(from: cursor, pausing: falseAlarms > 3, into: sink) }
+      if waiting == nil {
+        waiting = wait(from: (cursor, trees.positions(of: states)), pausing: falseAlarms > 3) {
+          [waits] in
+          sink.yield(.waited($0, waits))
+        }
+      }
     }
     throw CancellationError()
   }
 
-  private func sync() async throws -> SyncSummary {
-    try await replica.sync(through: transport, peer: peer, batchSize: batchSize)
+  private func treeStates() async throws -> [SyncedTrees.State] {
+    let (trees, peer) = (SyncedTrees(user: user, database: database), peer)
+    return try await database.offload { try trees.states(with: peer) }
+  }
+
+  private mutating func sync() async throws -> (summary: SyncSummary, isNews: Bool) {
+    let states = try await treeStates()
+    let summary = try await replica.sync(through: transport, peer: peer, batchSize: batchSize)
+    return (summary, trees.note(summary, from: states) || summary.hasTransfers)
   }
 
   /// The pauses keep a peer or a cache that answers at once from being asked in a tight loop.
-  private func wait(from cursor: String, pausing: Bool, into sink: AsyncStream<Signal>.Continuation)
-    -> Task<Void, Never>
-  {
+  private func wait(
+    from known: Ends, pausing: Bool,
+    then finish: @escaping @Sendable (Result<Ends, any Error>) -> Void
+  ) -> Task<Void, Never> {
     Task { [transport, user] in
       do {
         let start: ContinuousClock.Instant = .now
         if pausing { try await Task.sleep(for: .seconds(1)) }
-        let end = try await transport.waitForChanges(user: user, after: cursor)
-        if end == cursor { try await Task.sleep(until: start + .seconds(1)) }
-        sink.yield(.waited(.success(end)))
-      } catch { sink.yield(.waited(.failure(error))) }
+        var ends: Ends = (nil, [])
+        if known.trees.isEmpty {
+          ends.marks = try await transport.waitForChanges(user: user, after: known.marks ?? "")
+        } else {
+          var request = TreeRequest(.wait, user: user, tree: nil)
+          (request.cursor, request.trees) = known
+          let response = try await transport.treeResponse(to: request)
+          ends = (response.cursor, response.trees ?? [])
+        }
+        if ends == known { try await Task.sleep(until: start + .seconds(1)) }
+        finish(.success(ends))
+      } catch { finish(.failure(error)) }
     }
   }
 }

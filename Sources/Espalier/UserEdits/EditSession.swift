@@ -16,16 +16,11 @@ final class EditSession {
   /// What would reverse the edits so far, or nil if that is not wanted.
   private var steps: [TreeUndo.Step]?
 
-  init(
-    treeName: String, user: String, recordsUndo: Bool, database: Database, connection: Connection
-  ) throws {
-    (self.treeName, self.user, self.database, self.connection) = (
-      treeName, user, database, connection
+  init(treeName: String, user: String, recordsUndo: Bool, database: Database, editor: NodeEditor) {
+    (self.treeName, self.user, self.database, self.editor) = (treeName, user, database, editor)
+    (connection, nodes, steps) = (
+      editor.connection, editor.connection.nodes, recordsUndo ? [] : nil
     )
-    (nodes, steps) = (connection.nodes, recordsUndo ? [] : nil)
-    editor = NodeEditor(
-      connection: connection, tree: try connection.trees.findOrCreate(treeName),
-      blockSize: database.options.tuning.blockSize)
   }
 
   var undo: TreeUndo { TreeUndo(tree: treeName, steps: steps ?? []) }
@@ -66,7 +61,7 @@ final class EditSession {
   }
 
   func rename(_ id: NodeID, to name: String) throws {
-    try setText(of: id) { text in
+    try setText(of: id, renaming: true) { text in
       defer { text.name = name }
       return .rename(id, text.name)
     }
@@ -89,7 +84,10 @@ final class EditSession {
           .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
       }
       try Limits.checkDepth(path.count + node.subtree.height)
-      guard try !editor.isAlready(node, at: target) else { return }
+      guard try !editor.isAlready(node, at: target) else {
+        try editor.recorder?.confirmPlace(of: id)
+        return
+      }
       try note { .move(id, try spot(of: node)) }
       try FlagKeeper(user: user, tree: editor.tree, connection: connection).keepingFlags(
         of: node.key, in: database
@@ -111,6 +109,7 @@ final class EditSession {
 
   func unloadChildren(of id: NodeID) throws {
     try guarded {
+      try editor.refuseIfSynced()
       let node = try stored(id)
       let unloaded = Loading.pending(page: nil)
       guard node.loading != unloaded || node.record.subtree.children > 0 else { return }
@@ -151,13 +150,18 @@ final class EditSession {
   }
 
   /// `change` returns what reverses it.
-  private func setText(of id: NodeID, _ change: (inout NodeText) -> TreeUndo.Step) throws {
+  private func setText(
+    of id: NodeID, renaming: Bool = false, _ change: (inout NodeText) -> TreeUndo.Step
+  ) throws {
     try guarded {
       let node = try stored(id)
       var text = node.text
       let step = change(&text)
-      text = try checked(text)
-      try editor.setText(text, key: node.record.key)
+      // A merge may have left more data than an edit could.
+      let data = text.data
+      text = try checked(NodeText(id: id, name: text.name, data: renaming ? nil : data))
+      if renaming { text.data = data }
+      try editor.setText(text, key: node.record.key, renaming: renaming)
       if !text.saysTheSame(as: node.text) { note { step } }
     }
   }

@@ -3,7 +3,7 @@ enum Key: Hashable {
   case character(Unicode.Scalar)
   case control(Unicode.Scalar)
   case up, down, left, right, pageUp, pageDown, home, end
-  case enter, escape, backspace, tab
+  case enter, escape, backspace, delete, tab
   case click(column: Int, line: Int)
   case wheel(down: Bool)
   /// The start or the end of pasted text.
@@ -19,7 +19,8 @@ struct KeyDecoder {
     "A": .up, "B": .down, "C": .right, "D": .left, "H": .home, "F": .end,
   ]
   private static let numbers: [Int: Key] = [
-    1: .home, 7: .home, 4: .end, 8: .end, 5: .pageUp, 6: .pageDown, 200: .paste(isStart: true),
+    1: .home, 7: .home, 3: .delete, 4: .end, 8: .end, 5: .pageUp, 6: .pageDown,
+    200: .paste(isStart: true),
     201: .paste(isStart: false),
   ]
 

@@ -6,7 +6,21 @@ enum Intent: Equatable {
   case expand(toLevel: Int)
   case search, nextMatch, previousMatch, filter, cancel
   case details, policy, mode, help, quit
+  case edit(EditIntent)
+  case nextConflict, dismissConflicts
 }
+
+enum EditIntent: Equatable {
+  case add(Spot)
+  case rename, remove
+  case raise, lower, indent, outdent
+  case pickUp
+  case put(Spot)
+  case undo, redo
+}
+
+/// Where a node goes, by the highlighted row.
+enum Spot { case above, below, inside }
 
 /// The keys, declared once for both their effect and the help page.
 enum Keymap {
@@ -48,7 +62,41 @@ enum Keymap {
       "n N", "Next or previous match",
       [.character("n"): .nextMatch, .character("N"): .previousMatch]
     ), ("f", "Show only the matches, or all again", [.character("f"): .filter]),
-    ("Esc", "End the search or the filter", [.escape: .cancel]),
+    ("Esc", "End the search, the filter or a move", [.escape: .cancel]),
+    (
+      "o O i", "Add a node below, above or inside",
+      [
+        .character("o"): .edit(.add(.below)), .character("O"): .edit(.add(.above)),
+        .character("i"): .edit(.add(.inside)),
+      ]
+    ),
+    ("r", "Rename", [.character("r"): .edit(.rename)]),
+    (
+      "x Delete", "Remove, with all that is under it",
+      [.character("x"): .edit(.remove), .delete: .edit(.remove)]
+    ),
+    (
+      "K J", "Move up or down among its siblings",
+      [.character("K"): .edit(.raise), .character("J"): .edit(.lower)]
+    ),
+    (
+      "> <", "Indent or outdent",
+      [.character(">"): .edit(.indent), .character("<"): .edit(.outdent)]
+    ),
+    (
+      "X v V", "Pick up; put below, or inside, another row",
+      [
+        .character("X"): .edit(.pickUp), .character("v"): .edit(.put(.below)),
+        .character("V"): .edit(.put(.inside)),
+      ]
+    ),
+    (
+      "u U", "Undo or redo an edit", [.character("u"): .edit(.undo), .character("U"): .edit(.redo)]
+    ),
+    (
+      "c D", "Next conflict; dismiss this row's",
+      [.character("c"): .nextConflict, .character("D"): .dismissConflicts]
+    ),
     ("d Tab", "Details: larger, hidden, small", [.character("d"): .details, .tab: .details]),
     (
       "p m", "Next expansion policy, or selection mode",

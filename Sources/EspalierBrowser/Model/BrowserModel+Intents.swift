@@ -23,7 +23,9 @@ extension BrowserModel {
     case .mode: try act { try outline.updateSettings { $0.selection = $0.selection.next } }
     case .help: showHelp()
     case .quit: outcome = .finished
-    case .inward, .outward, .activate, .tick, .expandSubtree, .collapseSubtree:
+    case .edit(let edit): try perform(edit)
+    case .nextConflict: try showNextConflict()
+    case .inward, .outward, .activate, .tick, .expandSubtree, .collapseSubtree, .dismissConflicts:
       if let row = current { try perform(intent, on: row) }
     }
   }
@@ -53,6 +55,8 @@ extension BrowserModel {
       {
         viewport.move(to: index)
       }
+    case .dismissConflicts:
+      try dismissConflicts(of: row)
     case .expandSubtree:
       try reshape { try outline.expand([row.id], recursively: true) }
     default:
@@ -70,6 +74,7 @@ extension BrowserModel {
   /// An action's changes may include other processes', so the highlight goes by its node.
   private func act(_ action: () throws -> RowChanges) throws {
     _ = try action()
+    try readConflicts()
     try follow(current?.id)
   }
 

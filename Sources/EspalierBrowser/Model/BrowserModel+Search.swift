@@ -2,18 +2,23 @@ import Espalier
 
 extension BrowserModel {
   func beginTyping() {
-    (search.text, search.isTyping, search.origin) = ("", true, current?.id)
+    (search.field, search.isTyping, search.origin) = (TextField(), true, current?.id)
     search.ask(nil)
   }
 
   /// Whether a key must wait for the search's result. One that moves the highlight ends the search instead.
   func holdsBack(_ key: Key) -> Bool {
-    guard search.request != nil, !search.renewal.isRunning, !search.isTyping else { return false }
+    guard search.request != nil, !search.renewal.isRunning, !search.isTyping,
+      editing.question == nil
+    else { return false }
     let intent = Keymap.intent(of: key)
-    let actsOnRow = [
-      .activate, .tick, .inward, .outward, .expandSubtree, .collapseSubtree, .nextMatch,
-      .previousMatch,
-    ].contains(intent)
+    let actsOnRow =
+      switch intent {
+      case .activate, .tick, .inward, .outward, .expandSubtree, .collapseSubtree, .nextMatch,
+        .previousMatch, .edit, .nextConflict, .dismissConflicts:
+        true
+      default: false
+      }
     guard intent == .cancel || !(actsOnRow || !search.heldKeys.isEmpty) else {
       search.heldKeys.append(key)
       return true
@@ -76,6 +81,7 @@ extension BrowserModel {
   }
 
   func cancel() throws {
+    editing.carried = nil
     if isPicking, search.text.isEmpty, !search.wantsFilter { outcome = .cancelled }
     try endSearch()
   }
@@ -120,7 +126,7 @@ extension BrowserModel {
   }
 
   private func endSearch() throws {
-    (search.text, search.isTyping, search.last) = ("", false, nil)
+    (search.field, search.isTyping, search.last) = (TextField(), false, nil)
     try leaveFilter()
   }
 
@@ -137,7 +143,7 @@ extension BrowserModel {
   }
 
   /// A node that is visible already is left alone, since in an accordion a reveal closes others.
-  private func show(_ id: NodeID) throws {
+  func show(_ id: NodeID) throws {
     var obstacle = "past the max level"
     do {
       if filter == nil, try outline.index(of: id) == nil { try outline.reveal(id) }

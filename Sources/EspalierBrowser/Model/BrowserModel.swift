@@ -2,11 +2,17 @@ import Espalier
 
 /// The browser's state, and what keys do to it. It knows no terminal, clock or thread.
 final class BrowserModel {
+  let tree: UserTree
   let outline: Outline
   let isPicking: Bool
   var viewport: Viewport = Viewport()
   var search: Search = Search()
   var filter: TreeFilter?
+  var editing: Editing = Editing()
+  /// Those of the nodes under the outline's root.
+  var conflicts: [Conflict] = []
+  /// The last one that was gone to, and the row that stands for it.
+  var shownConflict: (node: NodeID, shownAs: NodeID?)?
   /// Shown until the next key.
   var message: String?
   /// Set once the browser should end.
@@ -20,12 +26,13 @@ final class BrowserModel {
   private var selectedCount: Int = 0
   private var isPasting: Bool = false
 
-  init(outline: Outline, title: String, start: NodeID?, size: Size, isPicking: Bool = false) throws
-  {
-    (self.outline, self.title, self.isPicking) = (outline, title, isPicking)
+  init(tree: UserTree, root: NodeID?, size: Size, isPicking: Bool = false) throws {
+    (self.tree, outline, self.isPicking) = (tree, try tree.outline(root: root), isPicking)
+    title = try root.flatMap(tree.nodes.node)?.name ?? tree.nodes.name
     layout = Layout(size: size)
     viewport.resize(height: layout.list.count)
-    try follow(start, onLine: layout.list.count / 2)
+    try readConflicts()
+    try follow(tree.bookmark(), onLine: layout.list.count / 2)
     viewport.fill()
   }
 
@@ -38,6 +45,7 @@ final class BrowserModel {
   func refresh() throws {
     try outline.refresh()
     renewFilter()
+    try readConflicts()
     try follow(current?.id)
   }
 
@@ -46,7 +54,8 @@ final class BrowserModel {
   func handle(_ key: Key) throws -> Bool {
     if case .paste(let isStart) = key { isPasting = isStart }
     // Pasted text is no series of commands.
-    guard !isPasting || (search.isTyping && key.isCharacter), key != .paste(isStart: false),
+    guard !isPasting || ((search.isTyping || editing.takesText) && key.isCharacter),
+      key != .paste(isStart: false),
       !holdsBack(key)
     else { return true }
     message = nil
@@ -58,6 +67,8 @@ final class BrowserModel {
           !isScrolling
           ? nil
           : min(max(offset + (Keymap.intent(of: key) == .up ? -1 : 1), 0), Keymap.help.count - 1)
+      } else if let question = editing.question {
+        try answer(question, with: key)
       } else if case .click(let column, let line) = key {
         try click(column: column, line: line)
       } else if case .wheel(let isDown) = key {
@@ -75,10 +86,10 @@ final class BrowserModel {
       Scene(
         layout: layout, title: title, rows: try rows(in: viewport.window), current: current,
         count: viewport.count, path: try current.map { try ancestors(of: $0).map(\.name) } ?? [],
-        selectedCount: selectedCount, settings: outline.settings, searchText: search.text,
+        selectedCount: selectedCount, settings: outline.settings, searchField: search.field,
         isTyping: search.isTyping, isSearching: search.request != nil,
         matchCount: filter?.matchCount, message: message, isPicking: isPicking,
-        helpOffset: helpOffset)
+        helpOffset: helpOffset, editing: editing, conflicts: conflicts)
     }
   }
 

@@ -14,7 +14,7 @@ struct Search {
     case failure(String)
   }
 
-  var text: String = ""
+  var field: TextField = TextField()
   var isTyping: Bool = false
   var wantsFilter: Bool = false
   /// Where the highlight was when typing began.
@@ -37,18 +37,12 @@ struct Search {
     ticket += 1
   }
 
+  var text: String { field.text }
+
   /// Returns whether the key changed the text.
   mutating func edit(with key: Key) -> Bool {
     let before = text
-    switch key {
-    case .character(let scalar) where text.utf8.count < 1_000: text.unicodeScalars.append(scalar)
-    case .backspace: text = String(text.dropLast())
-    case .control("u"): text = ""
-    case .control("w"):
-      text = String(
-        text.reversed().drop(while: \.isWhitespace).drop { !$0.isWhitespace }.reversed())
-    default: break
-    }
+    if !key.isCharacter || before.utf8.count < 1_000 { field.edit(with: key) }
     return text != before
   }
 }

@@ -2,7 +2,7 @@ import Espalier
 
 /// A line of the screen, in pieces that each have one style.
 struct Line: Equatable {
-  enum Style { case plain, strong, faint, accent }
+  enum Style { case plain, strong, faint, accent, cursor }
 
   struct Span: Equatable {
     let text: String
@@ -27,9 +27,9 @@ struct Painter {
   let scene: Scene
   let isASCII: Bool
 
-  private var columns: Int { scene.layout.size.columns }
-  private var ellipsis: String { isASCII ? "..." : "…" }
-  private var dot: String { isASCII ? " | " : " · " }
+  var columns: Int { scene.layout.size.columns }
+  var ellipsis: String { isASCII ? "..." : "…" }
+  var dot: String { isASCII ? " | " : " · " }
 
   func lines() -> [Line] {
     let layout = scene.layout
@@ -41,7 +41,8 @@ struct Painter {
         line(
           (
             scene.matchCount == nil
-              ? "There are no nodes in \(scene.title)." : "Nothing matches.", .faint
+              ? "There are no nodes in \(scene.title)." + (scene.isPicking ? "" : " o adds one.")
+              : "Nothing matches.", .faint
           ))
       ]
     }
@@ -80,13 +81,19 @@ struct Painter {
       row.loadState != .loaded
       ? " \(ellipsis)"
       : row.isExpanded || row.childCount == 0 ? "" : " (\(grouped(row.childCount)))"
+    let kinds = Set(conflicts(of: row).map(\.kind.description)).sorted()
     var line = line(
       (level + String(repeating: " ", count: geometry.indent(of: row)), .faint),
       (marker + " ", .plain),
       row.check == .off ? ("[ ] ", .faint) : (row.check == .on ? "[x] " : "[-] ", .accent),
-      (row.name, .plain), (hidden, .faint))
+      (kinds.isEmpty ? "" : "! ", .accent), (row.name, .plain), (hidden, .faint),
+      (kinds.isEmpty ? "" : "  " + kinds.joined(separator: ", "), .accent))
     line.isHighlighted = row.index == scene.current?.index
     return line
+  }
+
+  private func conflicts(of row: Row) -> [Conflict] {
+    scene.conflicts.filter { $0.node == row.id }
   }
 
   private var details: [Line] {
@@ -94,7 +101,8 @@ struct Painter {
     guard height > 0 else { return [] }
     var fields: [String] = []
     if let row = scene.current {
-      fields = ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
+      fields =
+        conflicts(of: row).map { "! \($0)" } + ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
       if scene.layout.details == .large { fields.append("name: \(row.name)") }
     }
     // One on each line where they fit, and else run together.
@@ -104,46 +112,6 @@ struct Painter {
     return padded(
       [line((String(repeating: isASCII ? "-" : "─", count: columns), .faint))]
         + text.map { line(($0, .plain)) }, to: height)
-  }
-
-  private var status: Line {
-    let searching = scene.isSearching ? "searching\(ellipsis)" : ""
-    guard !scene.isTyping else {
-      let note =
-        scene.message ?? scene.matchCount.map { "\(grouped($0)) found" }
-        ?? "Enter keeps, Esc cancels, Tab filters"
-      var line = Line()
-      line.add(
-        cells("/\(scene.searchText)_").cut(to: columns, ellipsis: ellipsis, keepingEnd: true),
-        .strong)
-      line.add(
-        cells("  " + (scene.isSearching ? searching : note)).cut(
-          to: columns - line.width, ellipsis: ellipsis), .faint)
-      return line
-    }
-    if let message = scene.message { return line((message, .accent)) }
-    let search =
-      scene.isSearching
-      ? searching
-      : scene.matchCount.map { "filter \"\(scene.searchText)\": \(grouped($0)) found" }
-        ?? (scene.searchText.isEmpty ? "" : "/\(scene.searchText)")
-    let parts = [
-      "\(grouped((scene.current?.index ?? -1) + 1)) of \(grouped(scene.count))",
-      "\(grouped(scene.selectedCount)) selected",
-      "\(scene.settings.expansion), \(scene.settings.selection)",
-      scene.settings.maxLevel.map { "max level \($0)" } ?? "", search,
-    ]
-    let figures = parts.filter { !$0.isEmpty }.joined(separator: dot)
-    let hints =
-      (scene.isPicking ? ["Enter: this leaf, q: the selection", "Enter: leaf, q: ticked"] : []) + [
-        "? keys"
-      ]
-    let room = columns - cells(figures).width
-    let hint =
-      hints.first { $0.count + 2 <= room }.map {
-        String(repeating: " ", count: room - $0.count) + $0
-      } ?? ""
-    return line((figures, .strong), (hint, .faint))
   }
 
   private func help(from offset: Int) -> [Line] {
@@ -163,7 +131,7 @@ struct Painter {
   }
 
   /// Later pieces are cut first.
-  private func line(_ pieces: (text: String, style: Line.Style)...) -> Line {
+  func line(_ pieces: (text: String, style: Line.Style)...) -> Line {
     var line = Line()
     for piece in pieces where !piece.text.isEmpty && line.width < columns {
       line.add(cells(piece.text).cut(to: columns - line.width, ellipsis: ellipsis), piece.style)
@@ -171,7 +139,7 @@ struct Painter {
     return line
   }
 
-  private func cells(_ text: String) -> Cells {
+  func cells(_ text: String) -> Cells {
     Cells(text, isASCII: isASCII)
   }
 
@@ -179,7 +147,7 @@ struct Painter {
     lines.prefix(height) + [Line](repeating: Line(), count: max(height - lines.count, 0))
   }
 
-  private func grouped(_ number: Int) -> String {
+  func grouped(_ number: Int) -> String {
     let digits = Array(String(number))
     return digits.indices.map {
       ($0 > 0 && (digits.count - $0) % 3 == 0 ? "," : "") + String(digits[$0])

@@ -31,7 +31,7 @@ struct Scene {
   let path: [String]
   let selectedCount: Int
   let settings: OutlineSettings
-  let searchText: String
+  let searchField: TextField
   let isTyping: Bool
   let isSearching: Bool
   /// Nil unless the rows are a filter's.
@@ -40,6 +40,8 @@ struct Scene {
   let isPicking: Bool
   /// Nil unless the keys are shown.
   let helpOffset: Int?
+  let editing: Editing
+  let conflicts: [Conflict]
 }
 
 /// Where the parts of the rows on the screen stand.

@@ -36,6 +36,7 @@ struct ScreenWriter {
       case .strong: 1
       case .faint: usesColor ? 2 : nil
       case .accent: usesColor ? 36 : 1
+      case .cursor: 7
       }
     return code.map { "\u{1B}[\($0)m\(span.text)\u{1B}[0m" } ?? span.text
   }

@@ -12,7 +12,7 @@ extension Option {
 
 extension Command {
   static let browse: Command = Command(
-    name: "browse", summary: "Look through the outline in the terminal",
+    name: "browse", summary: "Look through the outline in the terminal, and edit it",
     details:
       "? shows the keys. Every action is stored at once, and changes from elsewhere appear by themselves.",
     options: [.pick, .ascii, .root], example: "espalier ancestors \"$(espalier browse --pick)\""

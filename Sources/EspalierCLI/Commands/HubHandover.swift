@@ -20,7 +20,7 @@ enum HubHandover {
     }
     execvp(helper, arguments)
     throw Failure(
-      "a sync with a hub needs \(helper) beside espalier or on the PATH (\(String(cString: strerror(errno)))); `Scripts/install` puts it there"
+      "to reach a hub, it needs \(helper) beside espalier or on the PATH (\(String(cString: strerror(errno)))); `Scripts/install` puts it there"
     )
   }
 }

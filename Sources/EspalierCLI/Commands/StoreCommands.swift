@@ -18,14 +18,19 @@ extension Command {
       invocation.storePath + (invocation.printer.usesJSON ? "" : " is ready"), key: "store")
   }
 
-  static let tree: Command = listing(
-    "tree", summary: "List the trees, or remove one's nodes",
-    details: "Users' marks outlive a removed tree, and apply again if its nodes come back.",
-    list: { try $0.treeNames() }, remove: { try $0.removeTree(named: $1) })
-
-  static let user: Command = listing(
-    "user", summary: "List the users, or remove one's marks and settings",
-    list: { try $0.userNames() }, remove: { try $0.removeUser(named: $1) })
+  static let user: Command = Command(
+    name: "user", summary: "List the users, or remove one's marks and settings",
+    operands: Operands(
+      usage: "list | remove NAME", count: 1...2, offering: .words(["list", "remove"])),
+    example: "espalier user list"
+  ) { invocation in
+    guard
+      try invocation.listOrRemove(
+        list: { try $0.userNames() }, remove: { try $0.removeUser(named: $1) })
+    else {
+      throw invocation.arguments.misuse("user needs list, or remove NAME")
+    }
+  }
 
   static let check: Command = Command(
     name: "check", summary: "Verify the file, the trees and every cached count",
@@ -73,30 +78,22 @@ extension Command {
       (invocation.printer.usesJSON ? "" : "copied to ") + path, key: "backup")
   }
 
-  private static func listing(
-    _ name: String, summary: String, details: String = "",
-    list: @escaping @Sendable (Store) throws -> [String],
-    remove: @escaping @Sendable (Store, String) throws -> Void
-  ) -> Command {
-    Command(
-      name: name, summary: summary, details: details,
-      operands: Operands(
-        usage: "list | remove NAME", count: 1...2, offering: .words(["list", "remove"])),
-      example: "espalier \(name) list"
-    ) { invocation in
-      let operands = invocation.arguments.operands
-      switch (operands[0], operands.count) {
-      case ("list", 1):
-        for entry in try list(invocation.store(.read)) {
-          try invocation.printer.text(entry, key: "name")
-        }
-      case ("remove", 2):
-        try remove(invocation.store(.write), operands[1])
-        try invocation.printer.text(
-          (invocation.printer.usesJSON ? "" : "removed ") + operands[1], key: "removed")
-      default:
-        throw invocation.arguments.misuse("\(name) needs list, or remove NAME")
-      }
+}
+
+extension Invocation {
+  /// Returns false if the operands ask for neither.
+  func listOrRemove(list: (Store) throws -> [String], remove: (Store, String) throws -> Void) throws
+    -> Bool
+  {
+    switch (arguments.operands[0], arguments.operands.count) {
+    case ("list", 1):
+      for entry in try list(store(.read)) { try printer.text(entry, key: "name") }
+    case ("remove", 2):
+      try remove(store(.write), arguments.operands[1])
+      try printer.text((printer.usesJSON ? "" : "removed ") + arguments.operands[1], key: "removed")
+    default:
+      return false
     }
+    return true
   }
 }

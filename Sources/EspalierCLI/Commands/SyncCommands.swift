@@ -5,22 +5,21 @@ import EspalierFormats
 extension Option {
   fileprivate static let since: Option = Option(
     name: "since", value: "CURSOR", help: "Only what has changed since an earlier file's cursor")
+  fileprivate static let nodes: Option = Option(
+    name: "nodes", help: "The log of a synced tree's nodes, in place of the marks")
 }
 
 extension Command {
   static let sync: Command = syncing(takesPaths: true) { invocation in
-    if HubHandover.isURL(invocation.arguments.operands[0]) { try HubHandover.run() }
-    guard !Option.hubOptions.contains(where: invocation.arguments.has) else {
-      throw invocation.arguments.misuse(
-        "--token-file, --allow-http and --ca-file are for a hub, whose URL starts with https:// or http://"
-      )
+    try invocation.handOverIfHub(invocation.arguments.operands[0])
+    guard invocation.arguments.has(.watch) else {
+      return try invocation.report(invocation.syncOnce())
     }
-    let watches = invocation.arguments.has(.watch)
-    if watches { try Interruption.expect() }
+    try Interruption.expect()
     var reporter = WatchReporter(invocation)
     try reporter.report(.success(invocation.syncOnce()))
     // A failure is waited out: a peer on a removable disk comes and goes.
-    while watches {
+    while true {
       Interruption.wait(milliseconds: 200)
       guard !Interruption.hasCome else { return }
       try reporter.report(Result(catching: invocation.syncOnce))
@@ -29,12 +28,17 @@ extension Command {
 
   static let changes: Command = Command(
     name: "changes", summary: "Write the user's change log as JSON Lines",
-    details: "The last line holds the cursor for next time.", options: [.since],
+    details: "The last line holds the cursor for next time.", options: [.since, .nodes],
     example: "espalier changes > laptop.jsonl"
   ) { invocation in
-    let end = try ChangeFile.write(
-      from: invocation.store(.read), user: invocation.user,
-      since: invocation.arguments.value(.since), writeLine: invocation.output.line)
+    let (since, writeLine) = (
+      invocation.arguments.value(.since), invocation.output.line as (String) throws -> Void
+    )
+    let end =
+      try invocation.arguments.has(.nodes)
+      ? ChangeFile.write(nodesOf: invocation.tree(.read), since: since, writeLine: writeLine)
+      : ChangeFile.write(
+        from: invocation.store(.read), user: invocation.user, since: since, writeLine: writeLine)
     if end.didRestart {
       Terminal.note("the cursor doesn't fit this store's log, so everything was written")
     }
@@ -42,14 +46,16 @@ extension Command {
 
   static let apply: Command = Command(
     name: "apply",
-    summary: "Merge a file from `changes`, or - for standard input, into the user's marks",
+    summary:
+      "Merge a file from `changes`, or - for standard input, into the user's marks or the tree",
     operands: Operands(usage: "FILE", count: 1...1, offering: .files),
     example: "espalier apply laptop.jsonl"
   ) { invocation in
     let path = invocation.arguments.operands[0]
     let file = try ChangeFile(pathOrStandardInput: path == "-" ? nil : path)
     try invocation.report(
-      invocation.store(.write).apply(file.changes, user: invocation.user), countsSent: false)
+      file.origin.map { try invocation.apply(file.treeChanges, origin: $0) }
+        ?? invocation.store(.write).apply(file.changes, user: invocation.user), countsSent: false)
     if file.skippedCount > 0 {
       Terminal.note(
         "skipped \(counted(file.skippedCount, "change")) of kinds that this version doesn't know")
@@ -58,13 +64,41 @@ extension Command {
 }
 
 extension Invocation {
+  func handOverIfHub(_ peer: String) throws {
+    if HubHandover.isURL(peer) { try HubHandover.run() }
+    guard !Option.hubOptions.contains(where: arguments.has) else {
+      throw arguments.misuse(
+        "--token-file, --allow-http and --ca-file are for a hub, whose URL starts with https:// or http://"
+      )
+    }
+  }
+
+  func peerStore(_ access: Access, at path: String) throws -> Store {
+    do { return try store(access, at: path) } catch let error as EspalierError
+      where error.code == .storeNotFound
+    {
+      throw Failure(
+        "\(error)"
+          + (access == .read
+            ? "" : "; create it with `espalier init --db PATH`, or copy this store there"))
+    }
+  }
+
   /// Both files are opened for each sync, since either may be replaced while it watches.
   fileprivate func syncOnce() throws -> SyncSummary {
-    let store = try store(.write)
-    do {
-      return try store.sync(user: user, with: self.store(.write, at: arguments.operands[0]))
-    } catch let error as EspalierError where error.code == .storeNotFound {
-      throw Failure("\(error); create it with `espalier init --db PATH`, or copy this store there")
+    try store(.write).sync(user: user, with: peerStore(.write, at: arguments.operands[0]))
+  }
+
+  fileprivate func apply(_ changes: [TreeChange], origin: String) throws -> SyncSummary {
+    var summary = SyncSummary()
+    summary.trees = [TreeSyncSummary(tree: treeName, received: changes.count)]
+    do { try tree(.write).apply(changes, origin: origin) } catch let error as EspalierError
+      where error.code == .otherOrigin
+    {
+      (summary.trees[0].received, summary.trees[0].reason, summary.trees[0].detail) = (
+        0, .origin, error.description
+      )
     }
+    return summary
   }
 }

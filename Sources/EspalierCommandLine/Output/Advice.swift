@@ -17,7 +17,10 @@ package enum Advice {
     "orphans = .adopt": "--orphans top", "orphans = .addParents": "--orphans parents",
     "allowsPlainHTTP": "--allow-http", "certificateAuthorities": "--ca-file", "user": "--user",
     "Store.check()": "`espalier check`", "Store.repair()": "`espalier check --repair`",
-    "ChangeFile.write": "`espalier changes`",
+    "ChangeFile.write": "`espalier changes`", "join": "`espalier tree join PEER`",
+    "JoinMode.replace": "--replace",
+    "JoinMode.merge": "--merge", "startSyncing": "`espalier tree sync on`",
+    "stopSyncing": "`espalier tree sync off`",
   ]
 
   static func message(for error: any Error) -> String {

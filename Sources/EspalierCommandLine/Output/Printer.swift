@@ -29,6 +29,30 @@ package struct Printer {
     }
   }
 
+  package func conflict(_ conflict: Conflict) throws {
+    guard usesJSON else {
+      return try record([
+        "kind": conflict.kind.description, "node": conflict.node.text,
+        "cause": conflict.description,
+      ])
+    }
+    try output.line { line in
+      line.append(#"{"kind":"\#(conflict.kind)","node":"#)
+      line.append(jsonString: conflict.node.text)
+      if let field = conflict.field {
+        line.append(#","field":"#)
+        line.append(jsonString: field)
+        line.append(#","value":"#)
+        if let text = conflict.value, field == "name" || field == "place" {
+          line.append(jsonString: text)
+        } else {
+          line.append(conflict.value ?? "null")
+        }
+      }
+      line.append("}")
+    }
+  }
+
   /// A node that is in no outline, drawn as a row would be.
   package func drawing(_ node: Node) throws {
     guard !usesJSON else { return try self.node(node) }

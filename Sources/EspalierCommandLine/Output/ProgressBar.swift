@@ -1,3 +1,5 @@
+import Espalier
+
 /// One line of progress on a terminal, and nothing anywhere else.
 package struct ProgressBar {
   private static let width: Int = 30
@@ -7,13 +9,15 @@ package struct ProgressBar {
   private var percent: Int = -1
 
   /// Runs `work` with a bar, which is gone afterwards, whatever the outcome.
-  package static func run<Value>(_ label: String, _ work: ((Double) -> Void) throws -> Value)
+  package static func run<Value>(
+    _ label: String, _ work: (@escaping @Sendable (Double) -> Void) throws -> Value
+  )
     rethrows -> Value
   {
-    var bar = ProgressBar(label: label)
-    defer { if bar.isShown { Terminal.status("") } }
-    bar.update(0)
-    return try work { bar.update($0) }
+    let bar = Locked(ProgressBar(label: label))
+    defer { if Terminal.showsProgress { Terminal.status("") } }
+    bar.withLock { $0.update(0) }
+    return try work { fraction in bar.withLock { $0.update(fraction) } }
   }
 
   private mutating func update(_ fraction: Double) {

@@ -21,10 +21,10 @@ extension Command {
     Command(
       name: "sync",
       summary:
-        "Exchange the user's marks with \(takesPaths ? "another store or " : "")a hub, in both directions",
+        "Exchange the user's marks and synced trees with \(takesPaths ? "another store or " : "")a hub, in both directions",
       details: (takesPaths ? "PEER is a store's path, or a hub's URL.\n" : "") + """
-        What is open and selected is synced, for all trees. The nodes are not: import the same source
-        on each device, or start from a copy of the file.
+        What is open and selected is synced, for all trees. So are the nodes of each tree that the user has
+        turned on with `espalier tree sync on`, or fetched with `espalier tree join`.
         """,
       operands: Operands(
         usage: takesPaths ? "PEER" : "URL", count: 1...1, offering: takesPaths ? .files : .nothing),
@@ -36,21 +36,53 @@ extension Command {
 }
 
 extension Invocation {
-  package func report(_ summary: SyncSummary, countsSent: Bool = true, warns: Bool = true) throws {
-    try printer.figures(
-      countsSent
-        ? ["sent": summary.sent, "received": summary.received] : ["received": summary.received],
-      separator: ", ")
+  /// Fails after printing if a tree was refused.
+  package func report(_ summary: SyncSummary, countsSent: Bool = true) throws {
+    try print(summary, countsSent: countsSent)
+    for note in summary.notes + [summary.clockWarning].compactMap({ $0 }) { Terminal.note(note) }
+    guard summary.refusals.isEmpty else {
+      throw Failure(summary.refusals.joined(separator: "; and "))
+    }
+  }
+
+  func print(_ summary: SyncSummary, countsSent: Bool = true) throws {
+    try output.line { line in
+      let sent =
+        !countsSent
+        ? "" : printer.usesJSON ? #""sent":\#(summary.sent),"# : "sent: \(summary.sent), "
+      guard printer.usesJSON else { return line.append(sent + "received: \(summary.received)") }
+      line.append(#"{\#(sent)"received":\#(summary.received)"#)
+      for (index, tree) in summary.trees.enumerated() {
+        line.append(index == 0 ? #","trees":[{"tree":"# : #",{"tree":"#)
+        line.append(jsonString: tree.tree)
+        line.append(#","sent":\#(tree.sent),"received":\#(tree.received)"#)
+        line.append(tree.reason.map { #","refused":"\#($0.rawValue)"}"# } ?? "}")
+      }
+      line.append(summary.trees.isEmpty ? "}" : "]}")
+    }
+    for tree in summary.trees where !printer.usesJSON {
+      try printer.text(
+        "nodes of \(tree.tree): \(countsSent ? "sent: \(tree.sent), " : "")received: \(tree.received)"
+          + (tree.reason.map { ", refused: \($0.rawValue)" } ?? ""), key: "tree")
+    }
     if summary.receivedWithoutNode > 0, !printer.usesJSON {
       try output.line(
         "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
       )
     }
-    if warns, let warning = summary.clockWarning { Terminal.note(warning) }
+
   }
 }
 
 extension SyncSummary {
+  var refusals: [String] { trees.compactMap { $0.refusal?.description } }
+
+  var notes: [String] {
+    skippedTrees.map {
+      "the nodes of the tree \(quoted($0)) were skipped, since only one of the stores syncs it; the other can fetch it with `join`"
+    }
+  }
+
   var clockWarning: String? {
     let days = max(clockLead, clockLag) / .seconds(86_400)
     guard days > 1 else { return nil }

@@ -1,11 +1,12 @@
 import Espalier
 
-/// Prints the syncs of a watch. A failure or a wrong clock is told once, and not at every try.
+/// Prints the syncs of a watch. A failure, a refusal or a wrong clock is told once, and not at every try.
 package struct WatchReporter {
   private let invocation: Invocation
   private var hasReported: Bool = false
   private var hasWarned: Bool = false
   private var lastFailure: String?
+  private var lastNotes: [String] = []
 
   package init(_ invocation: Invocation) {
     self.invocation = invocation
@@ -21,9 +22,13 @@ package struct WatchReporter {
     case .success(let summary):
       if lastFailure != nil { Terminal.note("in sync again") }
       lastFailure = nil
-      guard !hasReported || summary.sent + summary.received > 0 else { return }
-      try invocation.report(summary, warns: !hasWarned)
+      let notes = summary.notes + summary.refusals
+      guard !hasReported || summary.hasTransfers || notes != lastNotes else { return }
+      try invocation.print(summary)
       try invocation.output.flush()
+      for note in notes where !lastNotes.contains(note) { Terminal.note(note) }
+      if !hasWarned, let warning = summary.clockWarning { Terminal.note(warning) }
+      lastNotes = notes
       (hasReported, hasWarned) = (true, hasWarned || summary.clockWarning != nil)
     }
   }

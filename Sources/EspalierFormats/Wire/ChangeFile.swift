@@ -11,6 +11,10 @@ public struct ChangeFile: Sendable {
 
   /// The changes, for `Store.apply(_:user:)`.
   public private(set) var changes: [Change] = []
+  /// The changes of a synced tree's nodes, for `Tree.apply(_:origin:)`.
+  public private(set) var treeChanges: [TreeChange] = []
+  /// The origin of that tree, or nil for a file of marks.
+  public private(set) var origin: String?
   /// How many lines hold kinds of change that this version doesn't know, and were skipped.
   public private(set) var skippedCount: Int = 0
 
@@ -54,6 +58,26 @@ public struct ChangeFile: Sendable {
     return end
   }
 
+  /// Writes a synced tree's log in the same way, with its origin but not its base.
+  ///
+  /// - Complexity: O(log entries past the cursor), in constant memory.
+  @discardableResult
+  public static func write(
+    nodesOf tree: Tree, since cursor: String? = nil, writeLine: (String) throws -> Void
+  ) throws -> LogPosition {
+    var count = 0
+    let (end, origin) = try tree.forEachChange(since: cursor) { change in
+      count += 1
+      var line = ByteBuffer()
+      line.append(json: change)
+      try writeLine(line.bytes.text)
+    }
+    try writeLine(
+      #"{"version":\#(SyncFormat.version),"count":\#(count),"cursor":"\#(end.cursor)","origin":"\#(origin)"}"#
+    )
+    return end
+  }
+
   private mutating func read(_ file: InputFile) throws {
     // A line is held back until another shows that it is not the last.
     var held = ByteBuffer()
@@ -70,7 +94,8 @@ public struct ChangeFile: Sendable {
       }
       unreservedBytes += line.count
       if unreservedBytes > 1 << 20 {
-        try LargeMemory.require(max(changes.count * Self.bytesPerChange, 4 * unreservedBytes))
+        try LargeMemory.require(
+          max((changes.count + 3 * treeChanges.count) * Self.bytesPerChange, 4 * unreservedBytes))
         unreservedBytes = 0
       }
       held.removeAll()
@@ -79,14 +104,23 @@ public struct ChangeFile: Sendable {
     }
     guard count > 0 else { throw Self.cutOff }
     try EspalierError.locating("line \(heldNumber), the last") {
-      try Self.check(closing: JSONMembers(held.bytes), after: count - 1)
+      let closing = try JSONMembers(held.bytes)
+      try Self.check(closing: closing, after: count - 1)
+      origin = closing.has("origin") ? try closing.string("origin") : nil
+      guard origin == nil ? treeChanges.isEmpty : changes.isEmpty else {
+        throw EspalierError(
+          .invalidInput, "a file holds either marks, or the changes of one tree with its origin")
+      }
     }
     if let fault { throw fault.error }
   }
 
   private mutating func add(_ members: JSONMembers) throws {
-    if try members.string("kind") == Change.markKind {
+    let kind = try members.string("kind")
+    if kind == Change.markKind {
       changes.append(try Change(members))
+    } else if TreeChange.kinds.contains(kind) {
+      treeChanges.append(try TreeChange(members))
     } else {
       skippedCount += 1
     }

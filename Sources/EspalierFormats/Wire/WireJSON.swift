@@ -13,6 +13,19 @@ extension Change {
   }
 }
 
+extension TreeChange {
+  init(_ members: JSONMembers) throws {
+    try self.init(
+      Fields(
+        kind: members.string("kind"), node: members.string("node"),
+        field: members.hasValue("field") ? members.string("field") : nil,
+        value: members.hasValue("value") ? members.string("value") : nil,
+        order: members.hasValue("order") ? members.integers("order") : nil,
+        stamp: members.string("stamp"),
+        stamps: members.strings("stamps")))
+  }
+}
+
 extension SyncRequest {
   package init(json text: Bytes) throws {
     guard UTF8Survey(text).firstInvalid == nil else {
@@ -38,6 +51,22 @@ extension ByteBuffer {
     append(
       #","flag":"\#(fields.flag)","reach":"\#(fields.reach)","on":\#(fields.on),"stamp":"\#(fields.stamp)"}"#
     )
+  }
+
+  mutating func append(json change: TreeChange) {
+    let fields = change.fields
+    append(#"{"kind":"\#(fields.kind)""#)
+    for case (let key, let text?) in [
+      ("node", fields.node), ("field", fields.field), ("value", fields.value),
+    ] {
+      append(#","\#(key)":"#)
+      append(jsonString: text)
+    }
+    if let order = fields.order {
+      append(#","order":[\#(order.map { String($0) }.joined(separator: ","))]"#)
+    }
+    let stamps = fields.stamps.map { #""\#($0)""# }.joined(separator: ",")
+    append(#","stamp":"\#(fields.stamp)","stamps":[\#(stamps)]}"#)
   }
 
   package mutating func append(json response: SyncResponse) {

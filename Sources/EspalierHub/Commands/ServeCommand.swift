@@ -12,7 +12,7 @@
 
   extension Command {
     static let serve: Command = Command(
-      name: "serve", summary: "Relay marks between devices over HTTP, until SIGTERM",
+      name: "serve", summary: "Relay marks and trees between devices over HTTP, until SIGTERM",
       details: "It prints its URL, and then logs a line for each request on standard error.",
       options: [.listen] + HubLimits.options, example: "espalier-hub serve --db hub.db"
     ) { invocation in

@@ -19,7 +19,8 @@
         "max-rate", \.requestsPerSecond,
         "Requests a second for each user, with bursts of five seconds' worth"
       ), ("max-marks", \.marks, "Marks for each user"),
-      ("max-trees", \.trees, "Trees for each user"),
+      ("max-trees", \.trees, "Trees that each user has marks in, and synced trees that each owns"),
+      ("max-tree-bytes", \.treeBytes, "Bytes of synced trees for each owner"),
     ]
 
     static let options: [Option] = settings.map {
@@ -35,6 +36,7 @@
     var requestsPerSecond: Int = 500
     var marks: Int = 1_000_000
     var trees: Int = 1_000
+    var treeBytes: Int = 1 << 30
   }
 
   extension HubLimits {
@@ -42,8 +44,9 @@
       self.init()
       for (setting, option) in zip(Self.settings, Self.options) {
         guard let number = try arguments.number(option, atLeast: 1) else { continue }
-        guard number <= 1 << 30 else {
-          throw arguments.misuse("--\(option.name) takes at most \(1 << 30)")
+        let most = setting.field == \.treeBytes ? 1 << 50 : 1 << 30
+        guard number <= most else {
+          throw arguments.misuse("--\(option.name) takes at most \(most)")
         }
         self[keyPath: setting.field] = number
       }

@@ -52,6 +52,18 @@
       (status, headers, body) = (200, [:], Data(buffer: text.bytes))
     }
 
+    init(_ response: TreeResponse) {
+      let status =
+        switch response.error {
+        case nil: 200
+        case .readOnly: 403
+        case .origin: 409
+        case .quota: 507
+        default: 404
+        }
+      self.init(json: response, status: status)
+    }
+
     var reason: String {
       switch status {
       case 200: "OK"
@@ -61,6 +73,7 @@
       case 404: "Not Found"
       case 405: "Method Not Allowed"
       case 408: "Request Timeout"
+      case 409: "Conflict"
       case 413: "Content Too Large"
       case 429: "Too Many Requests"
       case 503: "Service Unavailable"

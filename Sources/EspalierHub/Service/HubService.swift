@@ -9,22 +9,26 @@
   final class HubService: Sendable {
     private static let methods: [String: [String]] = [
       HubAPI.healthPath: ["GET", "HEAD"], HubAPI.syncPath: ["POST"], HubAPI.waitPath: ["GET"],
-    ]
+    ].merging(TreeRequest.Action.allCases.map { (HubAPI.path(of: $0), ["POST"]) }) { first, _ in
+      first
+    }
     private static let tick: DispatchTimeInterval = .milliseconds(250)
 
-    private let storage: any HubStorage
-    private let limits: HubLimits
-    private let committer: Committer
+    let storage: any HubStorage
+    let limits: HubLimits
+    let writers: Writers
     private let rates: RateLimiter
-    private let workers: WorkerPool = WorkerPool()
-    private let room: WaitingRoom = WaitingRoom()
+    let workers: WorkerPool = WorkerPool()
+    let room: WaitingRoom = WaitingRoom()
     private nonisolated(unsafe) let timer: any DispatchSourceTimer =
       DispatchSource.makeTimerSource()
 
     init(storage: any HubStorage, limits: HubLimits) throws {
       (self.storage, self.limits) = (storage, limits)
-      committer = Committer(
-        relay: try Relay(storage: storage, markLimit: limits.marks, treeLimit: limits.trees))
+      writers = Writers(
+        relay: try Relay(
+          storage: storage, markLimit: limits.marks, treeLimit: limits.trees,
+          treeByteLimit: limits.treeBytes))
       rates = RateLimiter(perSecond: limits.requestsPerSecond)
       timer.setEventHandler { [weak self] in self?.sweep() }
       timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick)
@@ -47,7 +51,7 @@
     func close() {
       timer.cancel()
       workers.drain()
-      committer.drain()
+      writers.drain()
       workers.drain()
     }
 
@@ -68,15 +72,16 @@
       switch request.path {
       case HubAPI.syncPath: try sync(exchange)
       case HubAPI.waitPath: try wait(exchange)
-      default:
+      case HubAPI.healthPath:
         try storage.requireInPlace()
         // Any read shows whether the store can be used.
         _ = try storage.user(forTokenHash: "")
         exchange.respond(HTTPResponse(json: ["status": "ok"]))
+      default: try serveTree(exchange)
       }
     }
 
-    private func authenticate(_ exchange: HTTPExchange) throws -> (
+    func authenticate(_ exchange: HTTPExchange) throws -> (
       user: UserName, tokenHash: String
     ) {
       let words =
@@ -99,7 +104,7 @@
       return (user, hash)
     }
 
-    private func require(_ claimed: String, toBe user: UserName) throws {
+    func require(_ claimed: String, toBe user: UserName) throws {
       guard UserName(claimed) != user else { return }
       throw HTTPError(
         403, "wrongUser",
@@ -125,7 +130,7 @@
       guard !request.changes.isEmpty else {
         return exchange.respond(HTTPResponse(try storage.answer(pull: request)))
       }
-      committer.submit(request) { [self] result in
+      writers.marks.submit(request, size: request.changes.count) { [self] result in
         switch result {
         case .failure(let error):
           refuse(exchange, for: error)
@@ -157,13 +162,25 @@
           400, seconds < 0 ? "badRequest" : "waitTooLong",
           "timeout must be a whole number of seconds, from 0 to \(limits.waitSeconds)")
       }
-      let waiter = WaitingRoom.Waiter(
-        exchange: exchange, user: user, tokenHash: tokenHash, cursor: cursor,
-        deadline: .now + .seconds(seconds))
-      // It joins before the store is read, so that no commit or revocation falls between the two.
+      try admit(
+        WaitingRoom.Waiter(
+          exchange: exchange, user: user, tokenHash: tokenHash, cursor: cursor,
+          deadline: .now + .seconds(seconds)))
+    }
+
+    /// It joins before the store is read, so that no commit or revocation falls between the two.
+    func admit(_ waiter: WaitingRoom.Waiter) throws {
       try room.add(waiter)
-      exchange.endIfAbandoned()
+      waiter.exchange.endIfAbandoned()
       try recheck(waiter)
+    }
+
+    func recheck(_ waiters: [WaitingRoom.Waiter]) {
+      workers.run(weight: waiters.count * 1_000) { [self] in
+        for waiter in waiters {
+          do { try recheck(waiter) } catch { refuse(waiter.exchange, for: error) }
+        }
+      }
     }
 
     private func recheck(_ waiter: WaitingRoom.Waiter) throws {
@@ -171,25 +188,24 @@
         throw HTTPError.badToken
       }
       let end = try storage.read(user: waiter.user.text) { try $0.end().description }
-      if end != waiter.cursor || waiter.deadline <= .now { waiter.finish(at: end) }
+      let trees = try waiter.request?.trees?.map {
+        try storage.position(of: $0.tree, for: waiter.user.text)
+      }
+      if end != waiter.cursor || trees != waiter.request?.trees || waiter.deadline <= .now {
+        waiter.finish(at: end, trees: trees)
+      }
     }
 
     /// Another program may have revoked a token, or synced with the hub's file.
     private func sweep() {
       room.sweep()
-      committer.checkForOtherWriters { [self] hasWritten in
-        guard hasWritten else { return }
-        let waiters = room.all
-        workers.run(weight: waiters.count * 1_000) { [self] in
-          for waiter in waiters {
-            do { try recheck(waiter) } catch { refuse(waiter.exchange, for: error) }
-          }
-        }
+      writers.checkForOthers { [self] hasWritten in
+        if hasWritten { recheck(room.all) }
       }
     }
 
     /// The cause of a fault of the hub's own goes to the log, and not to the client.
-    private func refuse(_ exchange: HTTPExchange, for error: any Error) {
+    func refuse(_ exchange: HTTPExchange, for error: any Error) {
       let refusal = HTTPError(error)
       if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {
         exchange.note(fault: "\(error)")

@@ -1,4 +1,5 @@
 import Foundation
+import TestSupport
 import Testing
 
 struct SyncSimulationTests {
@@ -8,7 +9,7 @@ struct SyncSimulationTests {
     func setting(_ name: String) -> Int? {
       ProcessInfo.processInfo.environment[name].flatMap { Int($0) }
     }
-    let disks = try [1, 1, 2, 2, 5, 5, 100, 100].map(SimulatedDisk.init)
+    let disks = try [1, 1, 2, 2, 5, 5, 100, 100].map { try SimulatedDisk(batchSize: $0) }
     for seed in ((setting("ESPALIER_FIRST_HISTORY") ?? 0)...).prefix(
       setting("ESPALIER_HISTORIES") ?? 300)
     {

@@ -29,6 +29,11 @@ struct JSONMembers {
     tokens[key] != nil
   }
 
+  /// Whether it is there, and not null.
+  func hasValue(_ key: String) -> Bool {
+    tokens[key].map { $0.kind != .null } ?? false
+  }
+
   func string(_ key: String) throws -> String {
     guard case (.string, let text)? = tokens[key] else { throw Self.wrong(key, "a string") }
     return text
@@ -52,6 +57,15 @@ struct JSONMembers {
 
   func strings(_ key: String) throws -> [String] {
     try items(key, of: .string, called: "strings") { $0.text.text }
+  }
+
+  func integers(_ key: String) throws -> [Int64] {
+    try items(key, of: .number, called: "whole numbers") { scanner in
+      guard let number = Int64(scanner.text.text) else {
+        throw Self.wrong(key, "a list of whole numbers")
+      }
+      return number
+    }
   }
 
   func objects<Item>(_ key: String, as item: (JSONMembers) throws -> Item) throws -> [Item] {

@@ -79,3 +79,14 @@ public protocol LiveSyncTransport: SyncTransport {
   /// - Complexity: The transport's own.
   func waitForChanges(user: String, after cursor: String) async throws -> String?
 }
+
+/// A transport that carries synced trees too. A `Store` is one, which a server can forward to.
+public protocol TreeSyncTransport: SyncTransport {
+  /// The peer's response. A request may safely be delivered more than once.
+  ///
+  /// While a store is kept in sync, a request without a tree takes the place of
+  /// ``LiveSyncTransport/waitForChanges(user:after:)``. The peer answers it only once it has news.
+  ///
+  /// - Complexity: The transport's own.
+  func response(to request: TreeRequest) async throws -> TreeResponse
+}

@@ -12,11 +12,20 @@ public struct SyncSummary: Hashable, Sendable {
   /// How far the peer's clock is behind this store's.
   public private(set) var clockLag: Duration = .zero
 
+  /// Each synced tree that took part, or was refused.
+  public package(set) var trees: [TreeSyncSummary] = []
+  /// The trees that were left out, because only one of two stores syncs them.
+  public package(set) var skippedTrees: [String] = []
+
   /// A summary with these counts, for a preview or a test.
   ///
   /// - Complexity: O(1)
   public init(sent: Int = 0, received: Int = 0) {
     (self.sent, self.received) = (sent, received)
+  }
+
+  package var hasTransfers: Bool {
+    sent + received > 0 || trees.contains { $0.sent + $0.received > 0 }
   }
 
   package mutating func add(_ outcome: MergeOutcome, received count: Int) {

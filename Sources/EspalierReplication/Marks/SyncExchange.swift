@@ -2,9 +2,6 @@ import EspalierBase
 
 /// One sync, from the side that starts it, a round at a time. It knows no transport, and no SQL.
 package struct SyncExchange: Sendable {
-  /// More restarts than this mean a peer that is being replaced again and again, or is broken.
-  private static let restartLimit: Int = 5
-
   /// What to send next, or nil when both sides have everything.
   package private(set) var request: SyncRequest?
   package private(set) var summary: SyncSummary = SyncSummary()
@@ -37,21 +34,15 @@ package struct SyncExchange: Sendable {
   package mutating func receive(_ response: SyncResponse) throws {
     try SyncFormat.check(version: response.version)
     try SyncFormat.check(batch: response.changes)
-    guard let request, response.id == request.id else {
-      throw EspalierError(
-        .invalidInput, "the peer answered another request than the one sent; sync again")
-    }
+    guard let request else { return }
+    try SyncFormat.check(answered: response.id, sent: request.id)
     try Limits.checkIdentifier("the peer's cursor", bytes: response.cursor.utf8.count)
     guard response.kinds.contains(Change.markKind) else {
       throw EspalierError(.invalidInput, "the peer doesn't take marks; sync with one that does")
     }
     if response.restarted { restarts += 1 }
-    guard restarts <= Self.restartLimit,
-      !response.more || response.restarted || response.cursor != request.cursor
-    else {
-      throw EspalierError(
-        .invalidInput, "the sync is making no progress: the peer keeps going back in its log")
-    }
+    try SyncFormat.requireProgress(
+      !response.more || response.restarted || response.cursor != request.cursor, restarts: restarts)
     summary.compareClocks(peer: response.time, own: replica.now)
     if isIdle(response) {
       self.request = nil
@@ -142,7 +133,7 @@ package struct SyncExchange: Sendable {
       : Batch(end: sent)
     (sending, logEnd) = (batch.end, try log.end())
     request = SyncRequest(
-      id: String(UInt64.random(in: 0...UInt64.max), radix: 16), user: user, kinds: SyncFormat.kinds,
+      id: SyncFormat.makeRequestID(), user: user, kinds: SyncFormat.kinds,
       cursor: progress.cursor, limit: batchSize, changes: batch.changes)
   }
 }

@@ -1,28 +1,29 @@
 import Espalier
 import EspalierSQLite
 import Foundation
-import TestSupport
 
 /// A device's store and clock, whose contents can be saved and put back.
 ///
 /// Opening stores is most of a history's time, so disks are reused, and an image is usually put
 /// back row by row under the open store, as SQLite's own restore does. With `copiesFiles` the
 /// store is closed and its file replaced.
-final class SimulatedDisk: @unchecked Sendable {
-  enum Image {
+package final class SimulatedDisk: @unchecked Sendable {
+  package enum Image {
     case file(Data)
     /// Each table's rows, as JSON.
     case rows([String])
   }
 
-  var now: Int64 = 0
-  var copiesFiles = false
+  package var now: Int64 = 0
+  package var copiesFiles = false
+  package let mergeDepth: Int
   private let sandbox: Sandbox
   private let batchSize: Int
   private var opened: (store: Store, raw: Connection)?
   private var tables: [(save: SQL, clear: SQL, fill: SQL)] = []
 
-  init(batchSize: Int) throws {
+  package init(batchSize: Int, mergeDepth: Int = Limits.depth) throws {
+    self.mergeDepth = mergeDepth
     sandbox = try Sandbox()
     self.batchSize = batchSize
     let raw = try open().raw
@@ -40,11 +41,11 @@ final class SimulatedDisk: @unchecked Sendable {
     }
   }
 
-  var store: Store {
+  package var store: Store {
     get throws { try open().store }
   }
 
-  func image() throws -> Image {
+  package func image() throws -> Image {
     guard copiesFiles else {
       let raw = try open().raw
       return .rows(try tables.flatMap { try raw.all($0.save) { $0.string(0) } })
@@ -53,7 +54,7 @@ final class SimulatedDisk: @unchecked Sendable {
     return .file(try Data(contentsOf: URL(filePath: sandbox.storePath)))
   }
 
-  func restore(_ image: Image) throws {
+  package func restore(_ image: Image) throws {
     switch image {
     case .file(let data):
       opened = nil
@@ -71,6 +72,7 @@ final class SimulatedDisk: @unchecked Sendable {
     if let opened { return opened }
     let store = try sandbox.store {
       ($0.tuning.blockSize, $0.syncBatchSize, $0.tuning.watchesForCommits) = (2, batchSize, false)
+      $0.tuning.mergeDepth = mergeDepth
       $0.clock = { [unowned self] in now }
     }
     let pair = (store, try sandbox.connection())

@@ -65,10 +65,7 @@ extension Change {
     try require(
       fields.node != nil || fields.reach == "below",
       #"a mark without a node must have the reach "below""#)
-    let stamp = fields.stamp.utf8.first == UInt8(ascii: "+") ? 0 : Int64(fields.stamp) ?? 0
-    try require(
-      stamp > 0 && stamp < 1 << 62,
-      "the stamp \(quoted(fields.stamp)) is not a number from 1 to 2^62 - 1")
+    let stamp = try SyncFormat.stamp(fields.stamp)
     try Limits.checkIdentifier("the tree's name", bytes: fields.tree.utf8.count)
     if let node = fields.node { try Limits.checkIdentifier("the id", bytes: node.utf8.count) }
     self.init(

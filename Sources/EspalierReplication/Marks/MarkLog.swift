@@ -1,14 +1,8 @@
 import EspalierBase
 
-/// One user's change log, as one transaction sees it. Its entries are numbered from 1, and a mark
-/// has only the entry of its last change.
-package protocol MarkLog {
-  /// The number of the newest entry that was ever written, or 0.
-  func lastSequence() throws -> Int64
-
-  /// The cursor of a peer that has the entries through `sequence`.
-  func cursor(at sequence: Int64) throws -> Cursor
-
+/// One user's change log, as one transaction sees it. A mark has only the entry of its last
+/// change.
+package protocol MarkLog: NumberedLog {
   /// Visits the entries after `sequence` in order, while `body` returns true. It leaves out the
   /// marks that a newer mark on their whole tree has replaced.
   func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws
@@ -60,21 +54,6 @@ struct Batch {
 }
 
 extension MarkLog {
-  package func end() throws -> Cursor {
-    try cursor(at: lastSequence())
-  }
-
-  /// The sequence number of a cursor, or nil if it is no cursor of this log.
-  package func sequence(of text: String?) throws -> Int64? {
-    guard let cursor = text.map(Cursor.init) ?? .start, try fits(cursor) else { return nil }
-    return cursor.sequence
-  }
-
-  /// Whether this log, up to the cursor, is the one that the cursor was made from.
-  func fits(_ cursor: Cursor) throws -> Bool {
-    try cursor == .start
-      || (cursor.sequence <= lastSequence() && self.cursor(at: cursor.sequence) == cursor)
-  }
 
   func batch(
     after start: Int64, in part: LogPart? = nil, skipping known: Set<Int64> = [], limit: Int

@@ -1,0 +1,61 @@
+extension Store: LiveSyncTransport {
+  /// Returns the end of a user's change log, as a peer, once that is no longer at `cursor`.
+  ///
+  /// - Complexity: O(1) reads for each commit meanwhile.
+  public func waitForChanges(user: String, after cursor: String) async throws -> String? {
+    try await firstAfterCommit {
+      let end = try self.replica(of: user).read { try $0.end().description }
+      return end != cursor ? end : nil
+    }
+  }
+
+  /// Answers one round of a sync, as a peer. What it takes is durable once it returns.
+  ///
+  /// - Complexity: O(changes in and out × depth)
+  public func response(to request: SyncRequest) async throws -> SyncResponse {
+    try await database.offload { try self.answer(request) }
+  }
+
+  package func answer(_ request: SyncRequest) throws -> SyncResponse {
+    try replica(of: request.user).answer(request)
+  }
+}
+
+extension Store: TreeSyncTransport {
+  /// Answers one round of a tree's sync, as a peer. It serves every tree that it syncs to whoever asks,
+  /// so a server checks the request's `user`, `tree` and `writes` first.
+  ///
+  /// - Complexity: O(changes in and out × depth), plus the nodes that they show or hide.
+  public func response(to request: TreeRequest) async throws -> TreeResponse {
+    guard request.action == .wait else {
+      return try await database.offload { try self.database.answer(request) }
+    }
+    try request.check()
+    return try await firstAfterCommit { [self] in
+      var response = TreeResponse(to: request)
+      response.cursor = try replica(of: request.user).read { try $0.end().description }
+      response.trees = try request.trees?.map { known in
+        let end = try database.withReplica(of: known.tree, writing: false) {
+          try $0?.end().description
+        }
+        return TreePosition(tree: known.tree, cursor: end, role: nil)
+      }
+      let hasNews =
+        response.cursor != request.cursor
+        || response.trees?.map(\.cursor) != request.trees?.map(\.cursor)
+      return hasNews ? response : nil
+    }
+  }
+
+  /// Looks now and after each commit, until `look` finds something.
+  private func firstAfterCommit<Value: Sendable>(_ look: @escaping @Sendable () throws -> Value?)
+    async throws -> Value
+  {
+    var commits = commitSignals().makeAsyncIterator()
+    repeat {
+      if let value = try await database.offload(look) { return value }
+    } while await commits.next() != nil
+    try database.gate.requireOpen()
+    throw CancellationError()
+  }
+}

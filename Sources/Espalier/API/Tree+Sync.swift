@@ -1,0 +1,87 @@
+import EspalierSQLite
+
+extension Tree {
+  /// The hash of the nodes that a synced tree started from, or nil if it is not synced.
+  ///
+  /// - Complexity: O(1) reads.
+  public func origin() throws -> String? {
+    try database.read { try synced(on: $0)?.log.origin }
+  }
+
+  /// Leaves the nodes that are shown as a plain tree, for all users of this store. It sends nothing.
+  ///
+  /// - Complexity: O(changes and hidden nodes)
+  public func stopSyncing() throws {
+    _ = try database.write { try TreeLogRepository(on: $0, in: database).removeAll(named: name) }
+  }
+
+  /// What merges have decided that a person may want to look at. The list stays on this device.
+  ///
+  /// - Complexity: O(conflicts)
+  public func conflicts() throws -> [Conflict] {
+    try database.read { try synced(on: $0).map { try ConflictRepository(synced: $0).all() } ?? [] }
+  }
+
+  /// Drops the conflicts that are listed now, and changes no node.
+  ///
+  /// - Parameter id: A node, to drop only its conflicts.
+  /// - Returns: Those that it has dropped.
+  /// - Complexity: O(conflicts)
+  @discardableResult
+  public func clearConflicts(of id: NodeID? = nil) throws -> [Conflict] {
+    try database.write {
+      try synced(on: $0).map { try ConflictRepository(synced: $0).clear(of: id) } ?? []
+    }
+  }
+
+  /// Passes a synced tree's log to `body`, for a peer that can only be reached one way.
+  ///
+  /// - Parameters:
+  ///   - cursor: What an earlier call returned, to give only what has changed since.
+  ///   - body: Called with each change.
+  /// - Returns: Where the log ended, and the origin that the peer needs to apply the changes.
+  /// - Complexity: O(log entries past the cursor)
+  @discardableResult
+  public func forEachChange(since cursor: String? = nil, _ body: (TreeChange) throws -> Void) throws
+    -> (end: LogPosition, origin: String)
+  {
+    try database.withReplica(of: name, writing: false) { replica in
+      guard let replica else {
+        throw EspalierError(
+          .otherOrigin,
+          "the tree \(quoted(name)) is not synced, so it has no log; `startSyncing` starts one")
+      }
+      let start = try replica.sequence(of: cursor)
+      try replica.scan(after: start ?? 0) { _, change in
+        try body(change)
+        return true
+      }
+      return (
+        LogPosition(cursor: try replica.end().description, didRestart: start == nil), replica.origin
+      )
+    }
+  }
+
+  /// Merges changes into a synced tree, in one durable transaction. Repeats and any order are harmless.
+  ///
+  /// - Parameters:
+  ///   - changes: From another store's ``forEachChange(since:_:)``.
+  ///   - origin: That of the tree that they are from.
+  /// - Throws: ``EspalierError/Code/otherOrigin`` unless this tree is synced, and has that origin.
+  /// - Complexity: O(changes × depth), plus the nodes that they show or hide.
+  public func apply(_ changes: [TreeChange], origin: String) throws {
+    try database.withReplica(of: name, writing: true) { replica in
+      guard let replica, replica.origin == origin else {
+        throw EspalierError(
+          .otherOrigin,
+          "the changes are for a synced tree that started from other nodes than \(quoted(name)) here\(replica == nil ? ", which is not synced" : ""); fetch that tree first, with `join`"
+        )
+      }
+      try replica.merge(changes)
+    }
+  }
+
+  func synced(on connection: Connection) throws -> SyncedTree? {
+    try SyncedTree(named: name, on: connection, in: database)
+  }
+}

@@ -1,0 +1,68 @@
+extension UserTree {
+  /// Makes it a synced tree, whose nodes travel with this user's syncs from now on. The nodes that are
+  /// there become its base. For a tree that is synced already, it only adds the user.
+  ///
+  /// - Parameter progress: Called now and then with the fraction done. If it throws, nothing is changed.
+  /// - Returns: The tree's origin, which is the same for all trees that start from the same nodes.
+  /// - Complexity: O(*n* log *n*) for *n* nodes.
+  @discardableResult
+  public func startSyncing(progress: (Double) throws -> Void = { _ in }) throws -> String {
+    try Limits.checkNames(tree: nodes.name, user: user)
+    guard !nodes.name.utf8.contains(UInt8(ascii: "/")) else {
+      throw EspalierError(
+        .invalidInput,
+        "a name with a / stands for another user's tree, which `join` fetches; give your own a name without one"
+      )
+    }
+    return try nodes.database.write { connection in
+      let log = try SyncSwitch(name: nodes.name, connection: connection, database: nodes.database)
+        .turnOn(progress: progress).log
+      try log.add(member: user, role: nil)
+      return log.origin
+    }
+  }
+
+  /// Fetches the tree's nodes from a peer that syncs it, without marks, and makes it a synced tree here.
+  ///
+  /// A join that is cut off resumes when it is called again. What is here stays until all has come.
+  ///
+  /// - Parameters:
+  ///   - transport: The way to the peer.
+  ///   - peer: The name under which this store remembers that peer, as in a sync.
+  ///   - mode: What to do with the nodes that are here.
+  ///   - progress: Called now and then with the fraction done, on another thread. It may throw to stop.
+  /// - Returns: The tree's origin.
+  /// - Complexity: That of an import, plus a merge of the tree's log.
+  @discardableResult
+  public func join(
+    through transport: some TreeSyncTransport, peer: String, mode: JoinMode = .keep,
+    progress: @escaping @Sendable (Double) throws -> Void = { _ in }
+  ) async throws -> String {
+    var join = try TreeJoin(
+      tree: nodes.name, user: user, peer: peer, mode: mode, in: nodes.database, progress: progress)
+    try await join.run(through: transport, in: nodes.database)
+    return join.origin
+  }
+
+  /// Fetches the tree from another store on this device. See ``join(through:peer:mode:progress:)``.
+  ///
+  /// - Complexity: That of an import, plus a merge of the tree's log.
+  @discardableResult
+  public func join(
+    from other: Store, mode: JoinMode = .keep,
+    progress: @escaping @Sendable (Double) throws -> Void = { _ in }
+  ) throws -> String {
+    var join = try TreeJoin(
+      tree: nodes.name, user: user, peer: nodes.database.peerName(of: other.database), mode: mode,
+      in: nodes.database, progress: progress)
+    try join.run(with: other.database)
+    return join.origin
+  }
+
+  /// The user's role in the tree, as a hub last told of it. A reader's edits are refused.
+  ///
+  /// - Complexity: O(1) reads.
+  public func role() throws -> TreeRole? {
+    try nodes.database.read { try nodes.synced(on: $0)?.log.role(of: user) }
+  }
+}

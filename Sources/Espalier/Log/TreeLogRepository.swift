@@ -1,0 +1,78 @@
+import EspalierSQLite
+
+/// Finds, makes and removes the logs of one owner's trees.
+package struct TreeLogRepository {
+  private static let selection: SQL =
+    "SELECT \(StoredTreeLog.columns) FROM tree_log WHERE owner = ?"
+  private static let dependents: [SQL] = [
+    "tree_member", "tree_change", "struck", "tree_run", "tree_peer", "base_chunk", "base_span",
+    "tracked_node", "lost_value",
+  ]
+
+  private let connection: Connection
+  private let database: Database
+  private let owner: String
+
+  /// `owner` is one of a hub's users, or empty for the store's own trees.
+  package init(owner: String = "", on connection: Connection, in database: Database) {
+    (self.owner, self.connection, self.database) = (owner, connection, database)
+  }
+
+  /// Nil until its base is whole.
+  package func find(_ name: String) throws -> StoredTreeLog? {
+    guard try !connection.hasFirstFormat() else { return nil }
+    return try connection.first(
+      "\(Self.selection) AND name = ? AND is_whole", owner, name, decode: log)
+  }
+
+  /// The whole ones, by name.
+  package func all() throws -> [StoredTreeLog] {
+    guard try !connection.hasFirstFormat() else { return [] }
+    return try connection.all("\(Self.selection) AND is_whole ORDER BY name", owner, decode: log)
+  }
+
+  /// Those whose base is still arriving, oldest first. With a name, only that tree's.
+  package func partial(named name: String? = nil) throws -> [StoredTreeLog] {
+    try connection.all(
+      "\(Self.selection) AND NOT is_whole AND name = ifnull(?, name) ORDER BY key", owner, name,
+      decode: log)
+  }
+
+  /// A log whose base has yet to arrive.
+  package func create(_ name: String, base: BaseManifest) throws -> StoredTreeLog {
+    try connection.execute(
+      "INSERT INTO tree_log (owner, name, origin, base_bytes) VALUES (?, ?, '', 0)", owner, name)
+    let log = try connection.first(
+      "\(Self.selection) AND key = ?", owner, connection.lastInsertedKey, decode: log)
+    guard let log else { throw EspalierError.damaged("a tree's log is missing") }
+    try log.setBase(base)
+    return log
+  }
+
+  /// Makes it its tree's one log.
+  package func complete(key: Int64, name: String) throws {
+    try removeAll(named: name, except: key)
+    try connection.execute("UPDATE tree_log SET is_whole = 1 WHERE key = ? AND NOT is_whole", key)
+  }
+
+  /// Whole or not. Returns whether there was any.
+  @discardableResult
+  package func removeAll(named name: String, except kept: Int64 = 0) throws -> Bool {
+    let keys = try connection.all(
+      "SELECT key FROM tree_log WHERE owner = ? AND name = ? AND key <> ?", owner, name, kept
+    ) { $0.int64(0) }
+    try keys.forEach(remove)
+    return !keys.isEmpty
+  }
+
+  package func remove(key: Int64) throws {
+    for table in Self.dependents {
+      try connection.execute("DELETE FROM \(table) WHERE log = ?", key)
+    }
+    try connection.execute("DELETE FROM tree_log WHERE key = ?", key)
+  }
+
+  private func log(_ row: Statement) -> StoredTreeLog {
+    StoredTreeLog(row, on: connection, in: database)
+  }
+}

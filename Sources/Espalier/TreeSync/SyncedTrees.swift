@@ -1,0 +1,67 @@
+/// The trees that one user syncs from a store.
+struct SyncedTrees: Sendable {
+  /// Where one tree stands with a peer.
+  struct State: Sendable {
+    let position: TreePosition
+    let origin: String
+    let logEnd: Int64
+    let hasUnsent: Bool
+  }
+
+  let user: String
+  let database: Database
+
+  func names() throws -> [String] {
+    try read(\.name)
+  }
+
+  func states(with peer: String) throws -> [State] {
+    try read { log in
+      let progress = try log.progress(of: user, with: peer)
+      return State(
+        position: TreePosition(
+          tree: log.name, cursor: progress.cursor, role: try log.role(of: user)),
+        origin: log.origin, logEnd: log.lastSequence(),
+        hasUnsent: progress.sent != log.lastSequence())
+    }
+  }
+
+  func sync(with other: Database, peer: String, adding summary: inout SyncSummary) throws {
+    let own = try names()
+    for name in own {
+      var exchange = try TreeExchange(
+        tree: name, user: user, peer: peer, batchSize: .max, in: database)
+      try exchange.run(with: other)
+      summary.add(exchange.summary)
+    }
+    summary.skippedTrees += try SyncedTrees(user: user, database: other).names().filter { name in
+      !own.contains { NodeID($0) == NodeID(name) }
+    }
+  }
+
+  func sync(
+    through transport: some SyncTransport, peer: String, batchSize: Int,
+    adding summary: inout SyncSummary
+  ) async throws {
+    for name in try await database.offload(names) {
+      var exchange = try await database.offload {
+        try TreeExchange(tree: name, user: user, peer: peer, batchSize: batchSize, in: database)
+      }
+      try await exchange.run(through: transport, in: database)
+      summary.add(exchange.summary)
+    }
+  }
+
+  private func read<Value>(_ value: (StoredTreeLog) throws -> Value) throws -> [Value] {
+    try database.read {
+      try TreeLogRepository(on: $0, in: database).all().filter { try $0.isSynced(by: user) }.map(
+        value)
+    }
+  }
+}
+
+extension SyncSummary {
+  fileprivate mutating func add(_ tree: TreeSyncSummary) {
+    if tree.reason == .notSynced { skippedTrees.append(tree.tree) } else { trees.append(tree) }
+  }
+}

@@ -1,0 +1,141 @@
+import EspalierSQLite
+
+/// Fetches a tree from a peer. Its base and its log wait in a partial log, so that a join that is cut
+/// off resumes, and the nodes that are here stay until all has come.
+struct TreeJoin: TreeDialogue {
+  /// The part of the work that fetching is.
+  private static let fetchShare: Double = 0.4
+
+  private(set) var request: TreeRequest?
+  private(set) var origin: String = ""
+
+  private let tree: String
+  private let user: String
+  private let peer: String
+  private let mode: JoinMode
+  private let database: Database
+  private let report: @Sendable (Double) throws -> Void
+  private var chunkCount: Int = 0
+  private var restarts: Int = 0
+
+  init(
+    tree: String, user: String, peer: String, mode: JoinMode, in database: Database,
+    progress: @escaping @Sendable (Double) throws -> Void
+  ) throws {
+    try Limits.checkNames(tree: tree, user: user)
+    try database.requireWritable()
+    (self.tree, self.user, self.peer, self.mode) = (tree, user, peer, mode)
+    (self.database, report, request) = (
+      database, progress, TreeRequest(.fetch, user: user, tree: tree)
+    )
+  }
+
+  /// No request of a join holds changes.
+  func halveBatch() {}
+
+  mutating func receive(_ response: TreeResponse) throws {
+    guard let request else { return }
+    try response.accepted(for: request)
+    let database = database
+    try database.write { connection in
+      let local = SyncSwitch(name: tree, connection: connection, database: database)
+      guard request.origin != nil else { return try begin(response, with: local) }
+      guard
+        let log = try local.logs.partial(named: tree).first(where: { $0.origin == origin })
+          ?? kept(by: local)?.log
+      else {
+        throw EspalierError(
+          .notAllowed,
+          "the tree \(quoted(tree)) was changed while it was being joined; join it again")
+      }
+      if let number = request.chunk {
+        try log.add(chunk: SyncFormat.required(response.text, "text"), number: number)
+        try report(Self.fetchShare * Double(number + 1) / Double(chunkCount))
+        try prepareRequest(for: log, isWhole: false)
+      } else {
+        try store(response, to: request, in: log, with: local)
+      }
+    }
+  }
+
+  /// The tree that is here, if it is to stay.
+  private func kept(by local: SyncSwitch) throws -> SyncedTree? {
+    guard !mode.dropsNodes,
+      let synced = try SyncedTree(named: tree, on: local.connection, in: database),
+      synced.log.origin == origin
+    else { return nil }
+    return synced
+  }
+
+  private mutating func begin(_ response: TreeResponse, with local: SyncSwitch) throws {
+    let base = try SyncFormat.required(response.base, "base")
+    (origin, chunkCount) = (base.origin, base.hashes.count)
+    try base.check(origin: origin)
+    guard response.role != .reader || !mode.addsUnknownNodes else {
+      throw EspalierError(
+        .readOnly,
+        "you may only read the tree \(quoted(tree)), so nothing can be added to it; join it with `JoinMode.replace`"
+      )
+    }
+    if !mode.dropsNodes, try local.hasNodes, try local.turnOn().log.origin != origin {
+      throw TreeRefusal.origin.error(tree: tree)
+    }
+    if let synced = try kept(by: local) {
+      try local.logs.complete(key: synced.log.key, name: synced.log.name)
+      try synced.log.add(member: user, role: response.role)
+      return try prepareRequest(for: synced.log, isWhole: true)
+    }
+    let partial = try local.logs.partial(named: tree)
+    for log in partial where log.origin != origin { try local.logs.remove(key: log.key) }
+    let log = try partial.first { $0.origin == origin } ?? local.logs.create(tree, base: base)
+    if try log.progress(of: user, with: peer).cursor == nil { try log.clear() }
+    try prepareRequest(for: log, isWhole: false)
+  }
+
+  private mutating func store(
+    _ response: TreeResponse, to sent: TreeRequest, in log: StoredTreeLog, with local: SyncSwitch
+  ) throws {
+    let (cursor, changes) = try (
+      SyncFormat.required(response.cursor, "cursor"),
+      SyncFormat.required(response.changes, "changes")
+    )
+    let synced = try kept(by: local).flatMap { $0.log.key == log.key ? $0 : nil }
+    var progress = try log.progress(of: user, with: peer)
+    guard progress.cursor == sent.cursor else {
+      return try prepareRequest(for: log, isWhole: synced != nil)
+    }
+    let (restarted, more) = (response.restarted == true, response.more == true)
+    restarts += restarted ? 1 : 0
+    try SyncFormat.requireProgress(!more || restarted || cursor != sent.cursor, restarts: restarts)
+    if restarted, synced == nil { try log.clear() }
+    if restarted || progress.source == 0 { progress.startOver() }
+    progress.cursor = cursor
+    if let synced {
+      try TreeReplica(synced: synced).merge(changes, source: progress.source)
+    } else {
+      try log.merge(changes)
+    }
+    try log.save(progress, of: user, with: peer)
+    guard !more else { return try prepareRequest(for: log, isWhole: synced != nil) }
+    request = nil
+    guard synced == nil else { return try report(1) }
+    guard try mode.dropsNodes || !local.hasNodes else { throw TreeRefusal.origin.error(tree: tree) }
+    let installed = try TreeInstaller(arrived: log, local: local).install(
+      source: progress.source, addingUnknownNodes: mode.addsUnknownNodes
+    ) { [report] in try report(Self.fetchShare + (1 - Self.fetchShare) * $0) }
+    try installed.save(progress, of: user, with: peer)
+    try installed.add(member: user, role: response.role)
+  }
+
+  private mutating func prepareRequest(for log: StoredTreeLog, isWhole: Bool) throws {
+    let chunk = isWhole ? nil : try log.missingChunk()
+    var next = TreeRequest(chunk == nil ? .sync : .fetch, user: user, tree: tree, origin: origin)
+    if chunk == nil {
+      (next.cursor, next.limit) = (
+        try log.progress(of: user, with: peer).cursor, database.options.syncBatchSize
+      )
+    }
+    next.chunk = chunk
+    request = next
+  }
+}

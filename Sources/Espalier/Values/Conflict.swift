@@ -1,0 +1,53 @@
+/// Something that a merge of a synced tree decided, and that a person may want to look at.
+public struct Conflict: Hashable, Sendable, CustomStringConvertible {
+  /// What happened. Later versions may add kinds.
+  public struct Kind: Hashable, Sendable, CustomStringConvertible {
+    /// A stable name for the kind.
+    public let description: String
+
+    /// A name, parent or data value was replaced by another, whose author had not seen it.
+    public static let lost: Kind = Kind(description: "lost")
+    /// The node is at the top, because its parent has not arrived.
+    public static let orphan: Kind = Kind(description: "orphan")
+    /// The node is at the top, because two moves would have put it under itself.
+    public static let cycle: Kind = Kind(description: "cycle")
+    /// The node is at the top, because two edits would have put it past the depth limit.
+    public static let depth: Kind = Kind(description: "depth")
+    /// The node was removed, but stays for work in it that the remover had not seen.
+    public static let kept: Kind = Kind(description: "kept")
+  }
+
+  /// What happened.
+  public let kind: Kind
+  /// The node that it happened to.
+  public let node: NodeID
+  /// For a lost value: `name`, `place`, or `data.` and a key.
+  public let field: String?
+  /// The lost name, the lost parent's id, or the lost value as JSON. It is nil if what was lost is a
+  /// place at the top, or the removal of a key.
+  public let value: String?
+
+  /// A conflict with these parts, for a preview or a test.
+  ///
+  /// - Complexity: O(1)
+  public init(_ kind: Kind, node: NodeID, field: String? = nil, value: String? = nil) {
+    (self.kind, self.node, self.field, self.value) = (kind, node, field, value)
+  }
+
+  /// What happened to the node, for people.
+  ///
+  /// - Complexity: O(length of its text)
+  public var description: String {
+    switch (kind, field) {
+    case (.orphan, _): "it is at the top until its parent arrives"
+    case (.cycle, _): "it is at the top, since two moves would have put it under itself"
+    case (.depth, _): "it is at the top, since it would have been too deep"
+    case (.kept, _): "it was removed, but stays for work that the remover had not seen"
+    case (_, "name"): "another rename replaced the name \(quoted(value ?? ""))"
+    case (_, "place"):
+      "another move took it from \(value.map { "under \(quoted($0))" } ?? "the top")"
+    default:
+      "another edit replaced \(value.map { "the value \($0)" } ?? "the removal") of \(field ?? "its data")"
+    }
+  }
+}

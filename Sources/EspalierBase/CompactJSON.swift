@@ -1,0 +1,122 @@
+/// JSON without white space, as a node's data is. It is checked and cut up here without SQLite,
+/// which a hub may not have.
+package struct CompactJSON {
+  private let text: Bytes
+
+  package init(_ text: Bytes) {
+    self.text = text
+  }
+
+  /// Whether it could be a node's data.
+  package var isObject: Bool {
+    self[0] == "{" && text.count > 2 && endOfValue(at: 0, depth: Limits.dataDepth) == text.count
+  }
+
+  /// Whether it could be the value of a key in a node's data.
+  package var isValue: Bool { endOfValue(at: 0, depth: Limits.dataDepth - 1) == text.count }
+
+  /// An object's keys, with the text of their values. Of a key that repeats, the first counts.
+  package var members: [(key: NodeID, value: String)] {
+    var (members, keys): ([(NodeID, String)], Set<NodeID>) = ([], [])
+    var start = 1
+    while let colon = endOfString(at: start),
+      let end = endOfValue(at: colon + 1, depth: Limits.dataDepth)
+    {
+      let key = NodeID(unescaped(start + 1..<colon - 1))
+      if keys.insert(key).inserted {
+        members.append((key, Bytes(rebasing: text[colon + 1..<end]).text))
+      }
+      start = end + 1
+    }
+    return members
+  }
+
+  /// The object with these members, or nil if there are none.
+  package static func object(of members: [(key: NodeID, value: String)]) -> String? {
+    var json: [UInt8] = []
+    for (key, value) in members {
+      json += (json.isEmpty ? #"{""# : #",""#).utf8
+      for byte in key.text.utf8 {
+        if let escape = CanonicalJSON.escape(byte) {
+          json += escape.utf8
+        } else {
+          json.append(byte)
+        }
+      }
+      json += #"":"#.utf8
+      json += value.utf8
+    }
+    return json.isEmpty ? nil : String(decoding: json + "}".utf8, as: UTF8.self)
+  }
+
+  /// NUL past the end.
+  private subscript(index: Int) -> Unicode.Scalar {
+    Unicode.Scalar(index < text.count ? text[index] : 0)
+  }
+
+  private func endOfValue(at start: Int, depth: Int) -> Int? {
+    var (index, closers): (Int, [Unicode.Scalar]) = (start, [])
+    while true {
+      if closers.last == "}" {
+        guard let colon = endOfString(at: index), self[colon] == ":" else { return nil }
+        index = colon + 1
+      }
+      if self[index] == "{" || self[index] == "[" {
+        guard closers.count < depth else { return nil }
+        closers.append(self[index] == "{" ? "}" : "]")
+        index += 1
+        if self[index] != closers.last { continue }
+      } else {
+        guard let end = endOfString(at: index) ?? endOfNumber(at: index) ?? endOfWord(at: index)
+        else { return nil }
+        index = end
+      }
+      while self[index] == closers.last {
+        closers.removeLast()
+        index += 1
+      }
+      if closers.isEmpty { return index }
+      guard self[index] == "," else { return nil }
+      index += 1
+    }
+  }
+
+  private func endOfString(at start: Int) -> Int? {
+    guard self[start] == "\"" else { return nil }
+    var index = start + 1
+    while self[index] != "\"" {
+      guard self[index] >= " ",
+        let length = self[index] == "\\" ? CanonicalJSON.unescape(text, at: index)?.1 : 1
+      else { return nil }
+      index += length
+    }
+    return index + 1
+  }
+
+  private func endOfNumber(at start: Int) -> Int? {
+    func endOfDigits(at first: Int) -> Int? {
+      (first...).first { self[$0] < "0" || self[$0] > "9" }.flatMap { $0 > first ? $0 : nil }
+    }
+    let first = self[start] == "-" ? start + 1 : start
+    var end = self[first] == "0" ? first + 1 : endOfDigits(at: first)
+    if let point = end, self[point] == "." { end = endOfDigits(at: point + 1) }
+    guard let letter = end, self[letter] == "e" || self[letter] == "E" else { return end }
+    return endOfDigits(
+      at: self[letter + 1] == "+" || self[letter + 1] == "-" ? letter + 2 : letter + 1)
+  }
+
+  private func endOfWord(at start: Int) -> Int? {
+    ["true", "false", "null"].first { text.dropFirst(start).starts(with: $0.utf8) }
+      .map { start + $0.utf8.count }
+  }
+
+  private func unescaped(_ range: Range<Int>) -> String {
+    var (bytes, index): ([UInt8], Int) = ([], range.lowerBound)
+    while index < range.upperBound {
+      let escape = self[index] == "\\" ? CanonicalJSON.unescape(text, at: index) : nil
+      if let escape { bytes += escape.0.utf8 } else { bytes.append(text[index]) }
+      index += escape?.1 ?? 1
+    }
+    return String(decoding: bytes, as: UTF8.self)
+  }
+}

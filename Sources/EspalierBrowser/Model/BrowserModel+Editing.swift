@@ -1,0 +1,141 @@
+import Espalier
+
+extension BrowserModel {
+  func perform(_ edit: EditIntent) throws {
+    guard !isPicking, filter == nil else {
+      message =
+        isPicking ? "--pick changes no nodes" : "a filter can't be edited; f shows all rows again"
+      return
+    }
+    switch edit {
+    case .add(let spot): try ask(.add(spot))
+    case .undo: try reverse(\.undos, into: \.redos, as: "undo")
+    case .redo: try reverse(\.redos, into: \.undos, as: "redo")
+    case .put(let spot): try putCarried(spot)
+    case .rename: if let row = current { try ask(.rename(row.id), offering: row.name) }
+    case .remove: if let id = current?.id { try ask(.remove(tree.nodes.nodes([id])[0])) }
+    case .pickUp: editing.carried = current.map { ($0.id, $0.name) }
+    case .raise, .lower, .indent, .outdent: if let row = current { try move(row, by: edit) }
+    }
+  }
+
+  /// A name that is refused stays in the field, so that no typing is lost.
+  func answer(_ question: Editing.Question, with key: Key) throws {
+    let name = editing.answer.text
+    switch (question, key) {
+    case (.remove(let node), .character("y")), (.remove(let node), .character("Y")):
+      editing.question = nil
+      try edit {
+        try $0.remove(node.id, recursively: true)
+        return node.id
+      }
+      message = "removed \(node.name); u brings it back"
+    case (.remove, _), (_, .escape):
+      break
+    case (_, .enter) where name.allSatisfy(\.isWhitespace):
+      break
+    case (.add(let spot), .enter):
+      let place = place(spot)
+      try edit { try $0.add(name, at: place) }
+    case (.rename(let id), .enter):
+      // Writing the same name again could overrule another's rename.
+      guard name != editing.offered else { break }
+      try edit {
+        try $0.rename(id, to: name)
+        return id
+      }
+    default:
+      return editing.answer.edit(with: key)
+    }
+    editing.question = nil
+  }
+
+  private func ask(_ question: Editing.Question, offering text: String = "") throws {
+    // Someone who may only read hears so before typing.
+    try tree.edit { _ in }
+    (editing.question, editing.answer, editing.offered) = (question, TextField(text), text)
+  }
+
+  private func place(_ spot: Spot) -> TreeEditor.Place {
+    guard let id = current?.id else { return .under(outline.root) }
+    return switch spot {
+    case .above: .before(id)
+    case .below: .after(id)
+    case .inside: .under(id)
+    }
+  }
+
+  private func move(_ row: Row, by edit: EditIntent) throws {
+    let path = try outline.path(ofRowAt: row.index)
+    func sibling(_ step: Int) throws -> NodeID? {
+      let (parent, index) = (TreePath(path.dropLast()), path[path.count - 1] + step)
+      return try (0..<outline.childCount(at: parent)).contains(index)
+        ? outline.id(at: parent + [index]) : nil
+    }
+    let place: TreeEditor.Place? =
+      switch edit {
+      case .raise: try sibling(-1).map { .before($0) }
+      case .lower: try sibling(1).map { .after($0) }
+      case .indent: try sibling(-1).map { .under($0) }
+      default: row.level > 1 ? row.parent.map { .after($0) } : nil
+      }
+    guard let place else {
+      message =
+        edit == .outdent
+        ? "it is at the top level already"
+        : "it is the \(edit == .lower ? "last" : "first") of its siblings"
+      return
+    }
+    try move(row.id, to: place)
+  }
+
+  private func putCarried(_ spot: Spot) throws {
+    guard let id = editing.carried?.id else {
+      message = "nothing is picked up; X picks up a row"
+      return
+    }
+    if id != current?.id || spot == .inside { try move(id, to: place(spot)) }
+    editing.carried = nil
+  }
+
+  private func move(_ id: NodeID, to place: TreeEditor.Place) throws {
+    try edit {
+      try $0.move(id, to: place)
+      return id
+    }
+  }
+
+  /// `edits` returns the node that it is about.
+  private func edit(_ edits: (inout TreeEditor) throws -> NodeID) throws {
+    let (id, undo) = try tree.undoableEdit(edits)
+    editing.record(Editing.Step(undo: undo, node: id))
+    try showEdited(id)
+  }
+
+  private func reverse(
+    _ steps: WritableKeyPath<Editing, [Editing.Step]>,
+    into opposite: WritableKeyPath<Editing, [Editing.Step]>, as verb: String
+  ) throws {
+    guard let step = editing[keyPath: steps].last else {
+      message = "there is nothing to \(verb)"
+      return
+    }
+    do {
+      editing[keyPath: opposite].append(
+        Editing.Step(undo: try tree.undo(step.undo), node: step.node))
+    } catch let error as EspalierError
+      where ![.busy, .readOnly, .storage, .damaged].contains(error.code)
+    {
+      // Others' edits have left it no sense, and it would block the steps before it for good.
+      message = "that \(verb) is skipped: \(error)"
+    }
+    editing[keyPath: steps].removeLast()
+    try showEdited(step.node)
+  }
+
+  private func showEdited(_ id: NodeID) throws {
+    try refresh()
+    if try outline.index(nearest: id) != nil { try show(id) }
+    viewport.fill()
+  }
+}

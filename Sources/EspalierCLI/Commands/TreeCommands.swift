@@ -1,0 +1,74 @@
+import Espalier
+import EspalierCommandLine
+
+extension Option {
+  fileprivate static let clear: Option = Option(name: "clear", help: "Drop those that it prints")
+}
+
+extension Command {
+  static let tree: Command = Command(
+    name: "tree", summary: "List the trees, remove one's nodes, or sync them",
+    details: """
+      Users' marks outlive a removed tree, and apply again if its nodes come back.
+      After `sync on`, the nodes of --tree travel with the user's syncs. `join` fetches such a tree from a
+      store's path or a hub's URL, and resumes if it was cut off. Another user's is named OWNER/NAME.
+      """,
+    operands: Operands(
+      usage: "list | remove NAME | sync on|off | join PEER", count: 1...2,
+      offering: .words(["list", "remove", "sync", "join"])), options: Option.ofJoin,
+    example: "espalier tree join laptop.db --db phone.db"
+  ) { invocation in
+    let arguments = invocation.arguments
+    if arguments.operands[0] == "join", arguments.operands.count == 2 {
+      return try invocation.join(arguments.operands[1])
+    }
+    if let stray = Option.ofJoin.first(where: arguments.has) {
+      throw arguments.misuse("--\(stray.name) is for `tree join PEER`")
+    }
+    switch arguments.operands {
+    case ["sync", "on"]:
+      try invocation.report(
+        origin: invocation.creatingStore { store in
+          try ProgressBar.run("Hashing") {
+            try store.user(named: invocation.user).tree(named: invocation.treeName).startSyncing(
+              progress: $0)
+          }
+        })
+    case ["sync", "off"]:
+      try invocation.tree(.write).stopSyncing()
+      try invocation.printer.text(
+        invocation.treeName + (invocation.printer.usesJSON ? "" : " is not synced"), key: "tree")
+    default:
+      guard
+        try invocation.listOrRemove(
+          list: { try $0.treeNames() }, remove: { try $0.removeTree(named: $1) })
+      else {
+        throw arguments.misuse("tree needs list, remove NAME, sync on, sync off, or join PEER")
+      }
+    }
+  }
+
+  static let conflicts: Command = Command(
+    name: "conflicts", summary: "List what merges of a synced tree have decided",
+    details: """
+      The kinds are lost, for a value that another edit replaced; kept, for a removed node that holds newer
+      work; and orphan, cycle and depth, for a node that was put at the top. The list stays on this device.
+      """, options: [.clear], example: "espalier conflicts --clear"
+  ) { invocation in
+    let clears = invocation.arguments.has(.clear)
+    let tree = try invocation.tree(clears ? .write : .read)
+    for conflict in try clears ? tree.clearConflicts() : tree.conflicts() {
+      try invocation.printer.conflict(conflict)
+    }
+  }
+
+  static let share: Command = sharing { _ in try HubHandover.run() }
+}
+
+extension Invocation {
+  fileprivate func join(_ peer: String) throws {
+    try handOverIfHub(peer)
+    let other = try peerStore(.read, at: peer)
+    try join(asking: other.database.answer) { try $0.join(from: other, mode: $1, progress: $2) }
+  }
+}

@@ -1,0 +1,56 @@
+import Espalier
+
+extension Option {
+  package static let joinReplacing: Option = Option(
+    name: "replace",
+    help: "For join: drop the nodes that are here, with any edits that were not sent")
+  package static let joinMerging: Option = Option(
+    name: "merge",
+    help: "For join: drop them, and then add those whose ids the peer's tree never had")
+  package static let ofJoin: [Option] = [joinReplacing, joinMerging] + hubOptions
+}
+
+extension Command {
+  /// `share`, which both programs have: `espalier` hands it over to `espalier-hub`.
+  package static func sharing(_ run: @escaping @Sendable (Invocation) throws -> Void) -> Command {
+    Command(
+      name: "share", summary: "Give a user a role in a synced tree on a hub, or list its members",
+      details: """
+        A writer sends and receives changes, and a reader only receives them. Only the owner sets roles,
+        once a sync has brought the tree to the hub. Others then join it as OWNER/NAME.
+        """,
+      operands: Operands(usage: "URL [USER reader|writer|none]", count: 1...3),
+      options: Option.hubOptions,
+      example: "espalier share https://hub.example.org bo writer --user ana --token-file token",
+      run: run)
+  }
+}
+
+extension Invocation {
+  /// Runs a join on the store, which is created if need be, and prints the outcome.
+  ///
+  /// `answer` asks the peer first, so that a refusal leaves no new store behind. After that the store must
+  /// stay, for a join that is cut off to resume.
+  package func join(
+    asking answer: (TreeRequest) throws -> TreeResponse,
+    _ join: (UserTree, JoinMode, @escaping @Sendable (Double) -> Void) throws -> String
+  ) throws {
+    guard !arguments.has(.joinReplacing) || !arguments.has(.joinMerging) else {
+      throw arguments.misuse("give only one of --replace and --merge")
+    }
+    let mode: JoinMode =
+      arguments.has(.joinMerging) ? .merge : arguments.has(.joinReplacing) ? .replace : .keep
+    let request = TreeRequest(.fetch, user: user, tree: treeName)
+    try answer(request).accepted(for: request)
+    try creatingStore { _ in }
+    let tree = try store(.write).user(named: user).tree(named: treeName)
+    try report(origin: ProgressBar.run("Joining") { try join(tree, mode, $0) })
+  }
+
+  package func report(origin: String) throws {
+    guard !printer.usesJSON else {
+      return try printer.record(["tree": treeName, "origin": origin])
+    }
+    try printer.text("\(treeName) is synced, with the origin \(origin)", key: "tree")
+  }
+}

@@ -1,0 +1,132 @@
+import EspalierBase
+
+/// One round of a tree's sync, from the side that started it. Encode it, carry it to the peer any way
+/// you like, and hand it to `Store.response(to:)` there.
+public struct TreeRequest: Codable, Hashable, Sendable {
+  package enum Action: String, CaseIterable, Codable, Sendable {
+    /// Changes in both directions.
+    case sync
+    /// The base's manifest, or one chunk.
+    case fetch
+    /// The same, to a hub.
+    case upload
+    /// The members, after any change of one's role.
+    case share
+    /// Answered once a log is no longer at its position.
+    case wait
+  }
+
+  package var version: Int = SyncFormat.version
+  package var id: String = SyncFormat.makeRequestID()
+  package let action: Action
+  /// Who is asking. A server checks this against whoever sent the request.
+  public let user: String
+  /// The tree's name. It is nil for a wait, whose answer tells only whether trees have changed.
+  public let tree: String?
+  package var origin: String?
+  /// How much the sender has of the tree's log, or in a wait, of its user's marks.
+  package var cursor: String?
+  /// The most changes to send back.
+  package var limit: Int?
+  package var changes: [TreeChange]?
+  package var base: BaseManifest?
+  /// A chunk's number, from 0.
+  package var chunk: Int?
+  package var text: String?
+  package var member: String?
+  /// The member's new role, or nil for none.
+  package var role: TreeRole?
+  package var trees: [TreePosition]?
+
+  package init(_ action: Action, user: String, tree: String?, origin: String? = nil) {
+    (self.action, self.user, self.tree, self.origin) = (action, user, tree, origin)
+  }
+
+  /// Whether it would change the tree at the peer. A server refuses that to those who may only read.
+  ///
+  /// - Complexity: O(1)
+  public var writes: Bool {
+    action == .upload || member != nil || changes?.isEmpty == false
+  }
+
+  package func check() throws {
+    try SyncFormat.check(version: version)
+    try SyncFormat.check(batch: changes ?? [])
+    guard limit ?? 1 >= 1, trees?.count ?? 0 <= TreePosition.waitLimit else {
+      throw EspalierError(
+        .invalidInput,
+        "a request's limit must be at least 1, and a wait has at most \(TreePosition.waitLimit) trees"
+      )
+    }
+    if action != .wait { try Limits.checkNames(tree: tree ?? "", user: user) }
+  }
+}
+
+/// A peer's answer to a ``TreeRequest``. Its members mean what those of a ``SyncResponse`` do.
+public struct TreeResponse: Codable, Hashable, Sendable {
+  package var version: Int = SyncFormat.version
+  package let id: String
+  package var error: TreeRefusal?
+  package var message: String?
+  /// The sender's, if the peer is a hub.
+  package var role: TreeRole?
+  package var restarted: Bool?
+  package var more: Bool?
+  package var cursor: String?
+  package var changes: [TreeChange]?
+  package var base: BaseManifest?
+  /// The chunk that an upload needs next, or nil once it is whole.
+  package var chunk: Int?
+  package var text: String?
+  package var members: [TreeMember]?
+  package var trees: [TreePosition]?
+
+  package init(to request: TreeRequest) {
+    id = request.id
+  }
+
+  package init(refusing request: TreeRequest, for reason: TreeRefusal, _ message: String? = nil) {
+    (id, error, self.message) = (request.id, reason, message)
+  }
+
+  /// Throws if it is a refusal.
+  @discardableResult
+  package func accepted(for request: TreeRequest) throws -> TreeResponse {
+    try check(answers: request)
+    if let error { throw error.error(tree: request.tree ?? "", detail: message) }
+    return self
+  }
+
+  package func check(answers request: TreeRequest?) throws {
+    try SyncFormat.check(version: version)
+    try SyncFormat.check(answered: id, sent: request?.id)
+    try SyncFormat.check(batch: changes ?? [])
+    try Limits.check("the peer's cursor", bytes: cursor?.utf8.count ?? 0, limit: Limits.idBytes)
+  }
+}
+
+/// Where a tree's log ends at a peer, and the user's role there. Both are nil without access.
+package struct TreePosition: Codable, Hashable, Sendable {
+  /// The most trees in one wait.
+  package static let waitLimit: Int = 1_000
+
+  package let tree: String
+  package let cursor: String?
+  package let role: TreeRole?
+
+  package init(tree: String, cursor: String?, role: TreeRole?) {
+    (self.tree, self.cursor, self.role) = (tree, cursor, role)
+  }
+}
+
+extension SyncFormat {
+  package static func check(batch: [TreeChange]) throws {
+    try checkBatch(count: batch.count, bytes: batch.reduce(0) { $0 + $1.bytes })
+  }
+
+  /// A member that a message of its kind must have.
+  package static func required<Value>(_ value: Value?, _ name: String) throws -> Value {
+    guard let value else { throw EspalierError(.invalidInput, "the message lacks \(quoted(name))") }
+    return value
+  }
+}

@@ -1,0 +1,29 @@
+import EspalierBase
+
+/// What a sync did for one synced tree.
+public struct TreeSyncSummary: Hashable, Sendable {
+  /// The tree's name.
+  public let tree: String
+  /// The changes that went to the peer, whether or not they won there.
+  public package(set) var sent: Int
+  /// The changes that came from the peer, whether or not they won here.
+  public package(set) var received: Int
+  package var reason: TreeRefusal?
+  /// The peer's own words for it.
+  package var detail: String?
+
+  /// A summary with these parts, for a preview or a test.
+  ///
+  /// - Complexity: O(1)
+  public init(tree: String, sent: Int = 0, received: Int = 0) {
+    (self.tree, self.sent, self.received) = (tree, sent, received)
+  }
+
+  /// Why the tree is not in step with the peer, if it is not.
+  ///
+  /// With the codes `readOnly` and `quotaExceeded`, the peer's changes have still come. With
+  /// `otherOrigin`, `noAccess` and `oldPeer`, nothing was exchanged.
+  ///
+  /// - Complexity: O(1)
+  public var refusal: EspalierError? { reason?.error(tree: tree, detail: detail) }
+}

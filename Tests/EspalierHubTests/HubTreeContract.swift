@@ -1,0 +1,132 @@
+import EspalierBase
+import EspalierHubCore
+import EspalierReplication
+import TestSupport
+import Testing
+
+/// What every back end of a hub must do for trees.
+struct HubTreeContract {
+  private final class Hub {
+    static let chunks = ["A\t\tA\t0\t\n", "b\tA\tb\t0\t\n"]
+    static let base = BaseManifest(hashes: chunks.map { SHA256.hex(of: $0) }, bytes: 17)
+
+    let sandbox: Sandbox
+    let storage: any HubStorage
+    let relay: Relay
+
+    init(_ backEnd: BackEnd, bytes: Int = .max, trees: Int = 9) throws {
+      sandbox = try Sandbox()
+      storage = try backEnd.storage(in: sandbox)
+      relay = try Relay(storage: storage, markLimit: 9, treeLimit: trees, treeByteLimit: bytes)
+    }
+
+    @discardableResult
+    func ask(
+      _ action: TreeRequest.Action, as user: String = "ana", tree: String = "ana/main",
+      _ fill: (inout TreeRequest) -> Void = { _ in }
+    )
+      throws -> TreeResponse
+    {
+      var request = TreeRequest(action, user: user, tree: tree, origin: Self.base.origin)
+      fill(&request)
+      return try request.writes ? relay.answer([request])[0].get() : storage.answer(pull: request)
+    }
+
+    func upload(_ tree: String = "main") throws -> TreeRefusal? {
+      if let error = try ask(.upload, tree: tree, { $0.base = Self.base }).error { return error }
+      for (number, text) in Self.chunks.enumerated() {
+        try ask(.upload, tree: tree) { ($0.chunk, $0.text) = (number, text) }
+      }
+      return nil
+    }
+
+    func rename(to name: String, at stamp: Int64, as user: String = "ana") throws -> TreeRefusal? {
+      try ask(.sync, as: user) {
+        $0.changes = [TreeChange(node: "A", field: .name, value: name, stamp: stamp)]
+      }.error
+    }
+
+    func names() throws -> [String?]? { try ask(.sync).changes?.map(\.value) }
+  }
+
+  @Test(arguments: BackEnd.allCases) func aBaseCountsOnceItIsWholeAndItsUploadResumes(
+    backEnd: BackEnd
+  ) throws {
+    let hub = try Hub(backEnd)
+    #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 0)
+    #expect(
+      refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[1]) } }?.code
+        == .invalidInput)
+    #expect(
+      refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (2, Hub.chunks[1]) } }?.code
+        == .invalidInput)
+    #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) }.chunk == 1)
+    #expect(try hub.ask(.fetch).error == .absent)
+    #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 1)
+    #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (1, Hub.chunks[1]) }.chunk == nil)
+    #expect(
+      try hub.ask(.fetch).base == Hub.base && hub.ask(.fetch) { $0.chunk = 1 }.text == Hub.chunks[1]
+    )
+    #expect(try hub.ask(.sync) { $0.origin = "other" }.error == .origin)
+  }
+
+  @Test(arguments: BackEnd.allCases) func aBaseMayNotUnderstateItsSize(backEnd: BackEnd) throws {
+    let hub = try Hub(backEnd)
+    try hub.ask(.upload) { $0.base = BaseManifest(hashes: Hub.base.hashes, bytes: 1) }
+    #expect(
+      refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) } }?.code
+        == .invalidInput)
+  }
+
+  @Test(arguments: BackEnd.allCases) func aLogKeepsEachRegistersBestValue(backEnd: BackEnd) throws {
+    let hub = try Hub(backEnd)
+    _ = try hub.upload()
+    for (name, stamp) in [("x", 5), ("old", 4), ("y", 5), ("w", 5)] {
+      let cursor = try hub.ask(.sync).cursor
+      try hub.ask(.sync) {
+        ($0.cursor, $0.changes) = (
+          cursor, [TreeChange(node: "A", field: .name, value: name, stamp: Int64(stamp))]
+        )
+      }
+    }
+    #expect(try hub.names() == ["y"])
+  }
+
+  @Test(arguments: BackEnd.allCases) func aRoleHoldsFromTheNextRequest(backEnd: BackEnd) throws {
+    let hub = try Hub(backEnd)
+    _ = try hub.upload()
+    func give(_ role: TreeRole?, as user: String = "ana", to member: String = "bo") throws
+      -> TreeRefusal?
+    {
+      try hub.ask(.share, as: user) { ($0.member, $0.role) = (member, role) }.error
+    }
+    #expect(
+      try hub.ask(.fetch, as: "bo").error == .noAccess
+        && hub.ask(.fetch, as: "bo", tree: "ana/none").error == .noAccess)
+    #expect(try give(.reader) == nil && hub.ask(.fetch, as: "bo").role == .reader)
+    #expect(try hub.rename(to: "x", at: 1, as: "bo") == .readOnly && hub.names() == [])
+    #expect(
+      try give(.writer) == nil && hub.rename(to: "y", at: 1, as: "bo") == nil
+        && hub.names() == ["y"])
+    #expect(
+      try give(.writer, as: "bo", to: "cy") == .noAccess && give(.reader, to: "ana") == .noAccess)
+    #expect(
+      try hub.ask(.share, as: "bo").members == [
+        TreeMember(user: "ana", role: .owner), TreeMember(user: "bo", role: .writer),
+      ])
+    #expect(
+      try give(nil) == nil && hub.ask(.sync, as: "bo").error == .noAccess && hub.names() == ["y"])
+    #expect(try hub.storage.position(of: "ana/main", for: "bo").cursor == nil)
+    #expect(
+      try hub.ask(.upload, as: "bo", tree: "ana/new") { $0.base = Hub.base }.error == .noAccess)
+  }
+
+  @Test(arguments: BackEnd.allCases) func whatIsPastTheQuotaIsRefusedWhole(backEnd: BackEnd) throws
+  {
+    let hub = try Hub(backEnd, bytes: 80, trees: 2)
+    #expect(try hub.upload() == nil && hub.upload("second") == nil && hub.upload("third") == .quota)
+    #expect(
+      try hub.rename(to: String(repeating: "x", count: 30), at: 1) == .quota && hub.names() == [])
+    #expect(try hub.rename(to: "x", at: 1) == nil && hub.names() == ["x"])
+  }
+}
