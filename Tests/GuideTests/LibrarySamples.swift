@@ -34,6 +34,27 @@ struct MyTransport: LiveSyncTransport {
   }
 }
 
+extension MyTransport: TreeSyncTransport {
+  func response(to request: TreeRequest) async throws -> TreeResponse {
+    let reply = try await post("trees", JSONEncoder().encode(request))
+    return try JSONDecoder().decode(TreeResponse.self, from: reply)
+  }
+}
+
+/// It needs a hub, so it is only compiled.
+func shareThroughAHub(_ ana: UserStore, _ bo: UserStore, hub: HubClient, bosHub: HubClient)
+  async throws -> Bool
+{
+  try await ana.sync(with: hub)
+  try await ana.tree().setRole(.writer, of: "bo", on: hub)
+
+  // On Bo's device
+  let shared = bo.tree(named: "ana/main")
+  try await shared.join(from: bosHub)
+  let canEdit = try shared.role() != .reader
+  return canEdit
+}
+
 /// It needs a hub, so it is only compiled.
 func syncWithAHub(_ ana: UserStore, url: URL, token: String) async throws {
   let hub = try HubClient(url: url, token: token)
@@ -181,6 +202,43 @@ struct LibrarySamples {
     try server.user(named: "ana").tree().state.setAllSelected(true)
     try await eventually { try ana.tree().state.isSelected("A", under: []) }
     link.cancel()
+  }
+
+  @Test func syncedTrees() async throws {
+    let (laptop, phone) = (try sandbox.store(), try Store.temporary())
+    try laptop.tree().import(SourceReader().read(path: orchard).source)
+    let tree = laptop.user(named: "ana").tree()
+    let origin = try tree.startSyncing()
+    let transport = MyTransport { route, body in
+      guard route == "trees" else {
+        return try await JSONEncoder().encode(
+          laptop.response(to: JSONDecoder().decode(SyncRequest.self, from: body)))
+      }
+      return try await JSONEncoder().encode(
+        laptop.response(to: JSONDecoder().decode(TreeRequest.self, from: body)))
+    }
+    @Sendable func showProgress(_ fraction: Double) {}
+    func showWarning(_ text: String) { Issue.record("\(text)") }
+    let ana = phone.user(named: "ana")
+    try await ana.tree().join(through: transport, peer: "my server") { fraction in
+      showProgress(fraction)
+    }
+    #expect(try phone.tree().origin() == origin)
+
+    try tree.edit { try $0.rename("cox", to: "Cox") }
+    try await Task.sleep(for: .milliseconds(20))
+    try ana.tree().edit { try $0.rename("cox", to: "Pippin") }
+    let summary = try await ana.sync(through: transport, peer: "my server")
+    for entry in summary.trees {
+      if let refusal = entry.refusal { showWarning("\(entry.tree): \(refusal)") }
+    }
+    #expect(try tree.nodes.node("cox")?.name == "Pippin")
+    for conflict in try tree.nodes.conflicts() where conflict.field == "name" {
+      try tree.edit { try $0.rename(conflict.node, to: conflict.value ?? "") }
+      try tree.nodes.clearConflicts(of: conflict.node)
+    }
+    #expect(try tree.nodes.node("cox")?.name == "Cox")
+    #expect(try tree.nodes.conflicts().isEmpty)
   }
 
   @Test func filesAndData() throws {
