@@ -9,6 +9,7 @@ struct Benchmark {
     ("stream", StreamMeasures.run), ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run), ("sync", SyncMeasures.run),
     ("queries", QueryMeasures.run), ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
+    ("treesync", TreeSyncMeasures.run),
     // Last, because they change the tree.
     ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
   ]

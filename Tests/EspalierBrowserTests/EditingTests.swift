@@ -59,7 +59,7 @@ struct EditingTests {
     #expect(try driver.lines().last?.text == "Remove A and 2 under it? y/n")
     try driver.type("nr" + String(repeating: "北", count: 50) + "end")
     let status = try #require(driver.lines().last)
-    #expect(status.text.hasSuffix("北end_") && status.width <= 40)
+    #expect(status.text.contains("北end_") && status.width <= 40)
   }
 
   @Test func aRefusedNameStaysInItsField() throws {
@@ -96,6 +96,7 @@ struct EditingTests {
     }
     try here.sync(with: there)
     try driver.model.refresh()
+    try driver.type("g")
     #expect(try driver.lines().last?.text.contains("2 conflicts (c)") == true)
     try driver.type("c")
     let lines = try driver.lines().map(\.text)

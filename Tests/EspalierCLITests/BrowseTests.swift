@@ -123,4 +123,18 @@ import Testing
       )
     }
   }
+
+  @Test func editsInTheBrowserAndElsewhereMeet() throws {
+    _ = try shell.lines("espalier tree sync on; espalier tree join espalier.db --db q.db")
+    try type(
+      "'espalier sync q.db --watch >/dev/null & espalier browse; kill %1' Enter", until: "1 of 2")
+    try type("o Fungi Enter '>'", until: "main › Animals › Fungi")
+    try waitUntil { try shell.run("espalier ancestors Fungi --db q.db").output.contains("Animals") }
+    _ = try shell.lines(
+      "espalier rename $(espalier get Fungi --json | cut -d '\"' -f 4) Yeasts --db q.db")
+    try type("", until: "main › Animals › Yeasts")
+    try type("x y", until: "removed Yeasts")
+    try waitUntil { try shell.run("espalier get Yeasts --db q.db").status == 1 }
+    try type("q", until: "ready")
+  }
 }

@@ -1,6 +1,7 @@
 import Espalier
 import EspalierFormats
 import EspalierReaders
+import EspalierReplication
 import Foundation
 
 /// Each takes any bytes. A refusal is fine; a trap, a hang or a bad memory access is a fault.
@@ -12,7 +13,9 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "xml": reading(.xml), "html": reading(.bookmarks), "org": reading(.org),
   "newick": reading(.newick),
   "yaml": reading(.yaml), "sheet": readWorkbook, "taxdump": readTaxdump,
-  "changes": { _ = try ChangeFile(bytes: $0) },
+  "changes": { _ = try ChangeFile(bytes: $0) }, "merge": checkMerge,
+  "chunk": { try $0.withUnsafeBufferPointer { try BaseChunk.read($0) { _ in } } },
+  "treeRequest": { try (try? JSONDecoder().decode(TreeRequest.self, from: Data($0)))?.check() },
   "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
   "export": checkRoundTrip,
 ]
@@ -60,6 +63,27 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
       (try? summary.get()) == ImportSummary(added: 0),
       "\(format): \(summary)\n\(text)")
   }
+}
+
+/// Whatever changes are accepted, the store must follow the rules of a merge, with right counts.
+@Sendable private func checkMerge(_ bytes: [UInt8]) throws {
+  let changes = try bytes.split(separator: 0x0A).flatMap { line in
+    try ChangeFile(
+      bytes: line + Array(#"\#n{"version":1,"count":1,"cursor":"0-0","origin":""}"#.utf8)
+    ).treeChanges
+  }
+  guard !changes.isEmpty else { return }
+  let store = try Store(path: "merge.db")
+  try store.tree().stopSyncing()
+  var options = ImportOptions()
+  options.mode = .replace
+  try store.tree().import(
+    SourceReader().read(bytes: "id,parent,name\na,,A\nb,a,B\nc,b,C\nd,,D".utf8).source,
+    options: options)
+  let origin = try store.user(named: "default").tree().startSyncing()
+  for change in changes { try store.tree().apply([change], origin: origin) }
+  let faults = try store.check()
+  precondition(faults.isEmpty, "\(faults)")
 }
 
 /// What libFuzzer calls with each input.

@@ -3,6 +3,7 @@ import Espalier
 /// A write that the fault tests interrupt, on the stores of a folder.
 package enum FaultScenario: String, CaseIterable, Sendable {
   case creation, upgrade, firstImport, exclusiveImport, reimport, edit, action, sync, repair
+  case startSyncing, join, merge
 
   package static let storeNames = ["espalier.db", "peer.db"]
   private static let laterMigration =
@@ -11,6 +12,8 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   /// Whether it has reached the disk once it returns.
   package var isDurable: Bool { self != .action && self != .creation }
 
+  private var usesPeer: Bool { [.sync, .join, .merge].contains(self) }
+
   package func prepare(in folder: String) throws {
     guard self != .creation else { return }
     let store = try Self.open("espalier.db", in: folder)
@@ -18,10 +21,21 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.tree().import(Self.source(fanOut: 5))
     try store.tree().outline().expand(["0", "2"])
     try store.tree().outline().select(["3"])
-    guard self == .sync else { return }
+    guard usesPeer else { return }
     let peer = try Self.open("peer.db", in: folder)
     try peer.tree().import(Self.source(fanOut: 5))
-    try peer.tree().outline().expand(["1", "4"])
+    guard self != .sync else {
+      try peer.tree().outline().expand(["1", "4"])
+      return
+    }
+    let trees = [store, peer].map { $0.user(named: "default").tree() }
+    try trees[1].startSyncing()
+    try Self.edit(trees[1].nodes)
+    if self == .merge { try trees[0].startSyncing() }
+    try trees[0].edit {
+      try $0.add("Kept", id: "kept", at: .under("6"))
+      try $0.move("2", to: .under("3"))
+    }
   }
 
   /// Returns the stores, still open.
@@ -34,12 +48,20 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     case .firstImport, .exclusiveImport, .reimport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
       try store.tree().import(Self.source(fanOut: 7), options: options)
-    case .edit:
-      try store.tree().edit {
-        try $0.add("New", id: "new", at: .first(under: "2"))
-        try $0.move("3", to: .under("new"))
-        try $0.remove("1", recursively: true)
+    case .edit: try Self.edit(store.tree())
+    case .startSyncing: try store.user(named: "default").tree().startSyncing()
+    case .join, .merge:
+      let (peer, tree) = (
+        try Self.open("peer.db", in: folder), store.user(named: "default").tree()
+      )
+      if self == .join {
+        try tree.join(from: peer, mode: .merge)
+      } else {
+        var changes: [TreeChange] = []
+        let origin = try peer.tree().forEachChange { changes.append($0) }.origin
+        try tree.nodes.apply(changes, origin: origin)
       }
+      return [store, peer]
     case .action: try store.tree().outline().expand(["1", "4", "9"])
     case .repair: try store.repair()
     case .sync:
@@ -63,8 +85,18 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     }
   }
 
+  private static func edit(_ tree: Tree) throws {
+    try tree.edit {
+      try $0.add("New", id: "new", at: .first(under: "2"))
+      try $0.move("3", to: .under("new"))
+      try $0.remove("1", recursively: true)
+    }
+  }
+
   private static func state(of store: Store) throws -> String {
     var lines = try store.check().map(\.description)
+    lines += try store.tree().origin().map { [$0] } ?? []
+    lines += try store.tree().conflicts().map(\.description)
     lines += try store.tree().descendants(of: nil).map { "\($0.id) \($0.level) \($0.name)" }
     lines += try store.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
     try store.forEachChange { lines.append("\($0.fields.node ?? "") \($0.fields.flag)") }

@@ -91,11 +91,13 @@ public final class Store: Sendable {
         provider: childProvider, loadsTopNodes: loadsTopNodes, treeName: name, database: database))
   }
 
-  /// The names of the trees that have nodes, in byte order.
+  /// The names of the trees that have nodes, in byte order. Those that a hub keeps are `OWNER/NAME`.
   ///
   /// - Complexity: O(trees)
   public func treeNames() throws -> [String] {
-    try database.read { try $0.trees.names() }
+    try database.read {
+      try Self.inByteOrder($0.trees.names() + TreeLogRepository(on: $0, in: database).namesOnHub())
+    }
   }
 
   /// Removes all of a tree's nodes. Its users' marks stay, and apply again if the nodes come back. A
@@ -110,10 +112,14 @@ public final class Store: Sendable {
   ///
   /// - Complexity: O(users)
   public func userNames() throws -> [String] {
-    try database.read { try $0.profiles.userNames() }
+    try database.read {
+      try Self.inByteOrder(
+        $0.profiles.userNames() + TreeLogRepository(on: $0, in: database).userNames())
+    }
   }
 
-  /// Drops a user's marks, settings and sync cursors, for all trees, from this store.
+  /// Drops a user's marks, settings and sync cursors, for all trees, from this store. On a hub, the
+  /// user's roles and own synced trees go too.
   ///
   /// - Complexity: O(the user's marks)
   public func removeUser(named name: String) throws {
@@ -129,5 +135,9 @@ public final class Store: Sendable {
   /// - Complexity: O(size of the store)
   public func backUp(to path: String) throws {
     try database.backUp(to: path)
+  }
+
+  private static func inByteOrder(_ names: [String]) -> [String] {
+    Set(names.map { NodeID($0) }).sorted { $0.precedes($1) }.map(\.text)
   }
 }

@@ -10,7 +10,7 @@ struct Removals {
   func removeTree(named name: String) throws {
     let wasSynced = try logs.removeAll(named: name)
     let hadNodes = try connection.trees.find(name).map(removeNodes) ?? false
-    guard wasSynced || hadNodes else {
+    guard try wasSynced || hadNodes || logs.removeFromHub(name) else {
       throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))")
     }
   }
@@ -27,10 +27,10 @@ struct Removals {
   }
 
   func removeUser(named name: String) throws {
-    guard let trees = try connection.profiles.removeUser(named: name) else {
+    let trees = try connection.profiles.removeUser(named: name)
+    guard try logs.removeUser(named: name) || trees != nil else {
       throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
     }
-    for log in try logs.all() { try log.remove(member: name) }
-    for tree in trees { try connection.journal.record(.everything, tree: tree) }
+    for tree in trees ?? [] { try connection.journal.record(.everything, tree: tree) }
   }
 }

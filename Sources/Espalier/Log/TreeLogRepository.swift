@@ -75,4 +75,42 @@ package struct TreeLogRepository {
   private func log(_ row: Statement) -> StoredTreeLog {
     StoredTreeLog(row, on: connection, in: database)
   }
+
+  /// The whole trees that a hub keeps for any of its users, as `OWNER/NAME`.
+  func namesOnHub() throws -> [String] {
+    guard try !connection.hasFirstFormat() else { return [] }
+    return try connection.all(
+      "SELECT owner || '/' || name FROM tree_log WHERE owner <> '' AND is_whole"
+    ) { $0.string(0) }
+  }
+
+  /// Returns whether there was one by that `OWNER/NAME`.
+  func removeFromHub(_ name: String) throws -> Bool {
+    try removeAll(where: "owner <> '' AND owner || '/' || name = ?", name)
+  }
+
+  /// Those who own or sync a tree, or have a role in one, whoever its owner is.
+  func userNames() throws -> [String] {
+    guard try !connection.hasFirstFormat() else { return [] }
+    return try connection.all(
+      "SELECT owner FROM tree_log WHERE owner <> '' UNION SELECT user FROM tree_member"
+    ) { $0.string(0) }
+  }
+
+  /// Drops a user's roles and own trees, which whoever gets the name next must not inherit. Returns whether there were any.
+  func removeUser(named name: String) throws -> Bool {
+    let before = connection.totalChanges
+    try connection.execute("DELETE FROM tree_member WHERE user = ?", name)
+    try connection.execute("DELETE FROM tree_peer WHERE user = ?", name)
+    return try removeAll(where: "owner <> '' AND owner = ?", name)
+      || connection.totalChanges != before
+  }
+
+  private func removeAll(where condition: SQL, _ name: String) throws -> Bool {
+    let keys = try connection.all("SELECT key FROM tree_log WHERE \(condition)", name) {
+      $0.int64(0)
+    }
+    try keys.forEach(remove)
+    return !keys.isEmpty
+  }
 }

@@ -69,6 +69,8 @@ struct SyncedBase {
     guard let (hash, start, end) = found else { return nil }
     var chunk = BaseChunk()
     try forEachNode(ranked: start + 1..<max(start, end) + 1) { chunk.append($0) }
+    // Its pages are read once, and a join in this process needs the memory.
+    try connection.execute("PRAGMA shrink_memory")
     guard chunk.bytes.withUnsafeBufferPointer(SHA256.hex) == hash else {
       throw EspalierError.damaged(
         "the synced tree \(quoted(synced.log.name)) no longer gives its base")

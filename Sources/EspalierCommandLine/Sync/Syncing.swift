@@ -46,11 +46,17 @@ extension Invocation {
   }
 
   func print(_ summary: SyncSummary, countsSent: Bool = true) throws {
+    guard printer.usesJSON || countsSent || summary.trees.isEmpty else {
+      return try printTrees(of: summary, countsSent: false)
+    }
     try output.line { line in
       let sent =
         !countsSent
         ? "" : printer.usesJSON ? #""sent":\#(summary.sent),"# : "sent: \(summary.sent), "
-      guard printer.usesJSON else { return line.append(sent + "received: \(summary.received)") }
+      guard printer.usesJSON else {
+        return line.append(
+          (summary.trees.isEmpty ? "" : "marks: ") + sent + "received: \(summary.received)")
+      }
       line.append(#"{\#(sent)"received":\#(summary.received)"#)
       for (index, tree) in summary.trees.enumerated() {
         line.append(index == 0 ? #","trees":[{"tree":"# : #",{"tree":"#)
@@ -60,17 +66,21 @@ extension Invocation {
       }
       line.append(summary.trees.isEmpty ? "}" : "]}")
     }
-    for tree in summary.trees where !printer.usesJSON {
-      try printer.text(
-        "nodes of \(tree.tree): \(countsSent ? "sent: \(tree.sent), " : "")received: \(tree.received)"
-          + (tree.reason.map { ", refused: \($0.rawValue)" } ?? ""), key: "tree")
-    }
+    if !printer.usesJSON { try printTrees(of: summary, countsSent: countsSent) }
     if summary.receivedWithoutNode > 0, !printer.usesJSON {
       try output.line(
         "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
       )
     }
 
+  }
+
+  private func printTrees(of summary: SyncSummary, countsSent: Bool) throws {
+    for tree in summary.trees {
+      try printer.text(
+        "nodes of \(tree.tree): \(countsSent ? "sent: \(tree.sent), " : "")received: \(tree.received)"
+          + (tree.reason.map { ", refused: \($0.rawValue)" } ?? ""), key: "tree")
+    }
   }
 }
 

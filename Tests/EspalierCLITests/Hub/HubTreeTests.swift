@@ -1,0 +1,168 @@
+#if Hub
+  import Espalier
+  import EspalierHTTP
+  import Foundation
+  import TestSupport
+  import Testing
+
+  /// Ana owns the zoo, and Bob is who she shares it with.
+  struct HubTreeTests {
+    private func start(_ options: String = "") throws -> RunningHub {
+      let hub = try RunningHub(options)
+      _ = try hub.shell.lines(
+        "espalier import zoo.csv --db ana.db; espalier tree sync on --db ana.db --user ana; \(hub.syncCommand("ana"))"
+      )
+      return hub
+    }
+
+    @discardableResult
+    private func run(_ command: String, as user: String, on hub: RunningHub) throws -> Shell.Outcome
+    {
+      try hub.shell.run(
+        """
+        export ESPALIER_DB=\(user).db ESPALIER_USER=\(user) ESPALIER_TOKEN=$(cat \(user).token) ESPALIER_TREE=\(user == "ana" ? "" : "ana/")main
+        espalier \(command.replacing("URL", with: hub.url)) --json
+        """)
+    }
+
+    private func names(of user: String, on hub: RunningHub) throws -> String {
+      try Store(path: hub.shell.sandbox.path("\(user).db")).tree(
+        named: user == "ana" ? "main" : "ana/main"
+      ).descendants(of: nil).map(\.name).joined(separator: " ")
+    }
+
+    @Test func rolesDecideWhoSendsAndWhoReceives() throws {
+      let hub = try start()
+      #expect(try run("tree join URL", as: "bob", on: hub).status == 1)
+      try run("share URL bob writer", as: "ana", on: hub)
+      #expect(try run("tree join URL", as: "bob", on: hub).status == 0)
+      #expect(
+        try run("share URL", as: "bob", on: hub).output
+          == #"{"user":"ana","role":"owner"}\#n{"user":"bob","role":"writer"}\#n"#)
+      #expect(try run("share URL ana none", as: "bob", on: hub).status == 1)
+      for command in ["rename 21 Fern", "select 21", "sync URL", "rename 12 Cod"] {
+        try run(command, as: "bob", on: hub)
+      }
+      for command in ["share URL bob reader", "rename 111 Wren", "sync URL"] {
+        try run(command, as: "ana", on: hub)
+      }
+      #expect(try run("selected --count", as: "ana", on: hub).output.contains("0"))
+
+      for _ in 0..<2 {
+        let refused = try run("sync URL", as: "bob", on: hub)
+        #expect(
+          refused.status == 1 && refused.output.contains(#""refused":"readOnly""#)
+            && refused.errors.contains("--replace"))
+      }
+      #expect(try names(of: "bob", on: hub) == "Animals Birds Wren Cod Plants Fern")
+      #expect(
+        try run("add Oak", as: "bob", on: hub).status == 1
+          && run("toggle 1", as: "bob", on: hub).status == 0)
+      try run("tree join URL --replace", as: "bob", on: hub)
+      #expect(try run("sync URL", as: "bob", on: hub).status == 0)
+      #expect(
+        try [names(of: "ana", on: hub), names(of: "bob", on: hub)].allSatisfy {
+          $0 == "Animals Birds Wren Fish Plants Fern"
+        })
+
+      try run("share URL bob none", as: "ana", on: hub)
+      #expect(try run("sync URL", as: "bob", on: hub).output.contains(#""refused":"noAccess""#))
+      try run("tree sync off", as: "bob", on: hub)
+      #expect(
+        try run("sync URL", as: "bob", on: hub).status == 0
+          && run("add Oak", as: "bob", on: hub).status == 0)
+    }
+
+    @Test func aHubThatHasLostATreeGetsItAgainAndDeletesNothing() throws {
+      let hub = try start()
+      for command in ["add Oak", "sync URL"] { try run(command, as: "ana", on: hub) }
+      hub.stop()
+      _ = try hub.shell.lines("rm hub.db*")
+      for user in ["ana", "bob"] { try hub.createToken(for: user) }
+      try hub.start()
+      for command in ["sync URL", "share URL bob reader"] { try run(command, as: "ana", on: hub) }
+      try run("tree join URL", as: "bob", on: hub)
+      #expect(try names(of: "bob", on: hub) == "Animals Birds Robin Fish Plants Moss Oak")
+    }
+
+    @Test func aFullHubRefusesTheTreeAndTakesTheMarks() throws {
+      let hub = try start("--max-tree-bytes 300")
+      for command in ["add \(String(repeating: "x", count: 300))", "toggle 1"] {
+        try run(command, as: "ana", on: hub)
+      }
+      let outcome = try run("sync URL", as: "ana", on: hub)
+      #expect(
+        outcome.status == 1 && outcome.output.hasPrefix(#"{"sent":1,"#)
+          && outcome.output.contains(#""refused":"quota""#))
+    }
+
+    @Test func watchesPassEditsBothWaysAndHearOfARole() async throws {
+      let hub = try start()
+      try run("share URL bob reader", as: "ana", on: hub)
+      let (store, client) = (
+        try Store(path: hub.shell.sandbox.path("bob.db")), try hub.client("bob")
+      )
+      let tree = store.user(named: "bob").tree(named: "ana/main")
+      try await tree.join(from: client)
+      let (watch, link) = (
+        try hub.shell.start(hub.syncCommand("ana") + " --watch >/dev/null"),
+        Task { try await store.keepInSync(user: "bob", with: client) }
+      )
+      defer {
+        watch.end(with: SIGTERM)
+        link.cancel()
+      }
+      try run("rename 21 Fern", as: "ana", on: hub)
+      try await eventually { try tree.nodes.node("21")?.name == "Fern" }
+      try run("share URL bob writer", as: "ana", on: hub)
+      try await eventually { try tree.role() == .writer }
+      try tree.edit { try $0.remove("1", recursively: true) }
+      try await eventually { try names(of: "ana", on: hub) == "Plants Fern" }
+    }
+
+    @Test(arguments: [
+      (
+        "ana",
+        #""changes":[{"kind":"register","node":"1","field":"name","stamp":"7","stamps":[]}]}"#,
+        "400"
+      ),
+      ("ana", #""changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]}"#, "400"),
+      (
+        "ana",
+        #""changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]},{"kind":"removal","node":"2","stamp":"4611686018427387903","stamps":[]}]}"#,
+        "400"
+      ),
+      ("bob", #""changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]}]}"#, "403"),
+    ])
+    func aBadRequestStoresNothing(user: String, rest: String, status: String) throws {
+      let hub = try start()
+      try run("share URL bob reader", as: "ana", on: hub)
+      let origin = try #require(try Store(path: hub.shell.sandbox.path("ana.db")).tree().origin())
+      let body =
+        #"{"version":1,"id":"x","action":"sync","user":"\#(user)","tree":"ana/main","origin":"\#(origin)","cursor":"0-0",\#(rest)"#
+      #expect(
+        try hub.send("POST /v1/trees/sync", body: body, token: hub.token(user)).receive().outcome
+          .hasPrefix(status))
+      #expect(
+        try run("sync URL", as: "ana", on: hub).output.contains(
+          #"{"tree":"main","sent":0,"received":0}"#))
+    }
+
+    @Test func anOperatorRemovesATreeOrAUserWithAllThatIsTheirs() throws {
+      let hub = try start()
+      try run("share URL bob writer", as: "ana", on: hub)
+      #expect(
+        try hub.shell.lines("espalier tree list --db hub.db | cut -d '\"' -f 4") == ["ana/main"])
+      _ = try hub.shell.lines("espalier user remove bob --db hub.db")
+      #expect(try run("tree join URL", as: "bob", on: hub).status == 1)
+      _ = try hub.shell.lines("espalier tree remove ana/main --db hub.db")
+      for command in ["tree sync off", "add Oak", "tree sync on"] {
+        try run(command, as: "ana", on: hub)
+      }
+      #expect(try run("sync URL", as: "ana", on: hub).status == 0)
+      #expect(
+        try hub.shell.lines(
+          "espalier user remove ana --db hub.db >/dev/null; espalier tree list --db hub.db") == [])
+    }
+  }
+#endif
