@@ -9,8 +9,9 @@ struct Reshaper {
   private let editor: NodeEditor
   /// The key of each entry that is in the table.
   private var keys: [Int64?]
-  /// The order keys by which nodes still stand where they are, until they are moved.
-  private var formerOrders: [Int64: OrderKey] = [:]
+  /// The order keys by which nodes still stand where they are, until they are moved. They go by id,
+  /// since a new node may get the key of one that has just been hidden.
+  private var formerOrders: [NodeID: OrderKey] = [:]
   /// For each entry, and for the top under nil, the shown children that are new, with nothing but new nodes under them.
   private var newChildren: [Int?: [Int]] = [:]
   private var newSizes: [Int: Int] = [:]
@@ -26,9 +27,7 @@ struct Reshaper {
     keys = resolution.entries.map(\.node.record?.key)
     var holdsOldNodes: Set<Int?> = []
     for (index, entry) in resolution.entries.enumerated().reversed() {
-      if let key = keys[index], let former = formerPlaces[entry.id] {
-        formerOrders[key] = former.order
-      }
+      if keys[index] != nil { formerOrders[entry.id] = formerPlaces[entry.id]?.order }
       guard entry.isShown else { continue }
       guard keys[index] == nil, !holdsOldNodes.contains(index) else {
         holdsOldNodes.insert(entry.shownParent)
@@ -82,10 +81,10 @@ struct Reshaper {
 
   private mutating func place(_ index: Int) throws {
     let (entry, parent) = (entries[index], try key(of: entries[index].shownParent))
-    if let record = entry.node.record {
-      guard formerOrders[record.key] != nil || resolution.changesParent(entry) else { return }
+    if entry.node.record != nil {
+      guard formerOrders[entry.id] != nil || resolution.changesParent(entry) else { return }
       try move(index, under: parent, to: order(of: index))
-      formerOrders[record.key] = nil
+      formerOrders[entry.id] = nil
     } else if keys[index] == nil {
       let contents = try synced.contents(of: entry.id)
       keys[index] = try editor.add(
@@ -96,9 +95,9 @@ struct Reshaper {
 
   /// Without an order key, it goes by the one that it stands by now.
   private func move(_ index: Int, under parent: Int64, to order: OrderKey? = nil) throws {
-    let node = try nodes.record(key: key(of: index))
+    let (id, node) = (entries[index].id, try nodes.record(key: key(of: index)))
     let target = try target(
-      for: entries[index].id, at: order ?? formerOrders[node.key] ?? self.order(of: index),
+      for: id, at: order ?? formerOrders[id] ?? self.order(of: index),
       under: parent)
     if try !editor.isAlready(node, at: target) { try editor.move(node.key, to: target) }
   }
@@ -145,7 +144,7 @@ struct Reshaper {
 
   private func precedes(_ sibling: NodeRecord, _ id: NodeID, at order: OrderKey) throws -> Bool {
     let found = try synced.order(of: sibling.key)
-    return Self.isBefore((formerOrders[sibling.key] ?? found.neighbour.key, found.id), (order, id))
+    return Self.isBefore((formerOrders[found.id] ?? found.neighbour.key, found.id), (order, id))
   }
 
   private static func isBefore(_ left: (OrderKey, NodeID), _ right: (OrderKey, NodeID)) -> Bool {
