@@ -61,6 +61,8 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let noAccess: Code = Code(description: "noAccess")
     /// A peer, or the transport to it, syncs marks but no trees.
     public static let oldPeer: Code = Code(description: "oldPeer")
+    /// A later change stands in the way: an undo would overwrite it, or it has overtaken a join.
+    public static let changedSince: Code = Code(description: "changedSince")
   }
 
   /// The kind of error, for programs.

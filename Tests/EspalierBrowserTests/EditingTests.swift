@@ -71,6 +71,23 @@ struct EditingTests {
     #expect(driver.model.message != nil)
   }
 
+  @Test func anAnswerIsAskedForAgainIfItsRowHasChanged() throws {
+    let driver = try Driver(Self.zoo)
+    try driver.type("jinew")
+    try driver.tree.edit { try $0.remove("D") }
+    try driver.model.refresh()
+    try driver.type("\r")
+    #expect(try result(of: driver) == "A(b, c), E @E" && driver.model.message != nil)
+    try driver.type("\rx")
+    try driver.tree.edit {
+      try $0.add("theirs", id: "theirs", at: .under(driver.model.current?.id))
+    }
+    try driver.type("y")
+    #expect(try driver.lines().last?.text == "Remove new and 1 under it? y/n")
+    try driver.type("y")
+    #expect(try driver.tree.notation() == "A(b, c), E")
+  }
+
   @Test func anUndoThatOthersHaveOvertakenIsSkipped() throws {
     let driver = try Driver(Self.zoo)
     try driver.type("Jonew\r")

@@ -15,19 +15,26 @@ struct OutlinerTests {
     try tree.outline().expandAll()
   }
 
-  @Test(arguments: ["parent gone", "id taken", "children added", "cycle"])
+  @Test(arguments: [
+    "parent gone", "id taken", "children added", "cycle", "renamed", "moved", "named", "data set",
+  ])
   func anUndoThatHasLostItsSenseIsRefusedWhole(cause: String) throws {
     let undo = try tree.undoableEdit { editor in
       try editor.remove("b")
       try editor.add("N", id: "N")
       try editor.move("a", to: .top)
       try editor.rename("C", to: "Renamed")
+      try editor.setData(of: "B", to: #"{"n":1}"#)
     }.undo
     try tree.edit { editor in
       switch cause {
       case "parent gone": try editor.remove("B")
       case "id taken": try editor.add("b", id: "b")
       case "children added": try editor.add("n", at: .under("N"))
+      case "renamed": try editor.rename("C", to: "Later")
+      case "moved": try editor.move("a", to: .under("C"))
+      case "named": try editor.rename("N", to: "Later")
+      case "data set": try editor.setData(of: "B", to: #"{"n":2}"#)
       default: try editor.move("A", to: .under("a"))
       }
     }

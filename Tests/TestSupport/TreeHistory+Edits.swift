@@ -65,7 +65,7 @@ extension TreeHistory {
     } catch is TooDeep {
       note("which is too deep")
     } catch let error as EspalierError
-      where [.cycle, .nodeNotFound, .duplicateID, .hasChildren].contains(error.code)
+      where [.cycle, .nodeNotFound, .duplicateID, .hasChildren, .changedSince].contains(error.code)
     {
       note("which is refused")
     }

@@ -91,12 +91,13 @@ public final class Store: Sendable {
         provider: childProvider, loadsTopNodes: loadsTopNodes, treeName: name, database: database))
   }
 
-  /// The names of the trees that have nodes, in byte order. Those that a hub keeps are `OWNER/NAME`.
+  /// The names of the trees that have nodes or are synced, in byte order. Those that a hub keeps are `OWNER/NAME`.
   ///
   /// - Complexity: O(trees)
   public func treeNames() throws -> [String] {
     try database.read {
-      try Self.inByteOrder($0.trees.names() + TreeLogRepository(on: $0, in: database).namesOnHub())
+      let logs = TreeLogRepository(on: $0, in: database)
+      return try Self.inByteOrder($0.trees.names() + logs.all().map(\.name) + logs.namesOnHub())
     }
   }
 

@@ -77,6 +77,9 @@ extension Tree {
           "the changes are for a synced tree that started from other nodes than \(quoted(name)) here\(replica == nil ? ", which is not synced" : ""); fetch that tree first, with `join`"
         )
       }
+      // No peer has checked these stamps, so they get no leeway.
+      try StampClock.check(
+        received: changes.lazy.map(\.newestStamp).max() ?? 0, now: replica.log.now)
       try replica.merge(changes)
     }
   }

@@ -12,7 +12,7 @@ struct Reshaper {
   /// The order keys by which nodes still stand where they are, until they are moved. They go by id,
   /// since a new node may get the key of one that has just been hidden.
   private var formerOrders: [NodeID: OrderKey] = [:]
-  /// For each entry, and for the top under nil, the shown children that are new, with nothing but new nodes under them.
+  /// For each entry, and for the top under nil, the shown children that are not in the table yet.
   private var newChildren: [Int?: [Int]] = [:]
   private var newSizes: [Int: Int] = [:]
 
@@ -25,14 +25,9 @@ struct Reshaper {
   ) {
     (self.resolution, self.editor) = (resolution, editor)
     keys = resolution.entries.map(\.node.record?.key)
-    var holdsOldNodes: Set<Int?> = []
     for (index, entry) in resolution.entries.enumerated().reversed() {
       if keys[index] != nil { formerOrders[entry.id] = formerPlaces[entry.id]?.order }
-      guard entry.isShown else { continue }
-      guard keys[index] == nil, !holdsOldNodes.contains(index) else {
-        holdsOldNodes.insert(entry.shownParent)
-        continue
-      }
+      guard entry.isShown, keys[index] == nil else { continue }
       newSizes[index] = newChildren[index, default: []].reduce(1) { $0 + (newSizes[$1] ?? 0) }
       newChildren[entry.shownParent, default: []].append(index)
     }

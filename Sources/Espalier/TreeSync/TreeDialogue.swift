@@ -21,10 +21,10 @@ extension TreeDialogue {
       let response: TreeResponse?
       do {
         response = try await transport.treeResponse(to: request)
-      } catch let error as EspalierError
-        where error.code == .batchTooLarge && request.changes?.count ?? 0 > 1
-      {
-        response = nil
+      } catch let error as EspalierError where error.code == .batchTooLarge {
+        response =
+          request.changes?.count ?? 0 > 1
+          ? nil : TreeResponse(refusing: request, for: .quota, error.description)
       }
       self = try await database.offload { [self] in
         var next = self

@@ -45,7 +45,7 @@ struct TreeJoin: TreeDialogue {
           ?? kept(by: local)?.log
       else {
         throw EspalierError(
-          .notAllowed,
+          .changedSince,
           "the tree \(quoted(tree)) was changed while it was being joined; join it again")
       }
       if let number = request.chunk {

@@ -40,18 +40,21 @@ extension EditSession {
 
   private func take(_ step: TreeUndo.Step) throws {
     switch step {
-    case .rename(let id, let name): try rename(id, to: name)
-    case .setData(let id, let data): try setData(of: id, to: data)
-    case .move(let id, let spot): try move(id, to: place(at: spot))
+    case .rename(let id, let name, let written):
+      try refuseIfChanged("the name", of: id, from: written, to: stored(id).text.name)
+      try rename(id, to: name)
+    case .setData(let id, let data, let written):
+      let node = try stored(id)
+      try refuseIfChanged("the data", of: id, from: written, to: node.text.data)
+      try setData(of: node, to: data)
+    case .move(let id, let spot, let parent):
+      try refuseIfChanged("the parent", of: id, from: parent.text, to: parentID(of: id).text)
+      try move(id, to: place(at: spot))
     case .remove(let id, let contents):
+      try refuseIfChanged("the name", of: id, from: contents.topName, to: stored(id).text.name)
       try refuseLoss(under: id, beyond: contents)
       try remove(id, recursively: true)
-    case .restore(let saved, let spot):
-      let top = saved[0].text
-      try notingInstead(.remove(top.id, TreeUndo.Contents(saved))) {
-        _ = try add(top.name, id: top.id, at: place(at: spot), data: top.data, isLazy: false)
-        try fill(saved)
-      }
+    case .restore(let saved, let spot): try restore(saved, at: spot)
     case .refill(let saved, let contents):
       let id = saved[0].text.id
       try refuseLoss(under: id, beyond: contents)
@@ -65,26 +68,26 @@ extension EditSession {
     }
   }
 
-  /// Writes what is under a subtree's top, which has no children now.
-  private func fill(_ saved: [SavedNode]) throws {
-    let top = try stored(saved[0].text.id).record.key
-    let records = SourceRecords()
-    records.unit = "node"
-    for (line, node) in saved.enumerated().dropFirst() {
-      let isLazy = node.loading.isPending
-      try records.add(
-        node.text, under: node.parent == saved[0].text.id ? .anchor : node.parent,
-        traits: isLazy ? .lazy : [], line: line)
+  func place(at spot: TreeUndo.Spot) throws -> Place {
+    let parent = spot.parent == .anchor ? nil : spot.parent
+    let parentKey = try key(of: parent)
+    func isThere(_ sibling: NodeID) throws -> Bool {
+      try nodes.stored(sibling, tree: editor.tree.key)?.record.parent == parentKey
     }
-    let source = try TreeSource(records, adoptingOrphans: false, allowingEmpty: true)
-    try BulkLoader.check(source, under: top, tree: editor.tree, nodes: nodes)
-    if saved.count > 1 || saved[0].loading != .plain {
-      try BulkLoader(editor: editor, source: source).append(under: top, then: saved[0].loading)
-    }
-    for node in saved.dropFirst()
-    where node.loading != .plain && node.loading != .pending(page: nil) {
-      try editor.restoreToken(node.loading, key: stored(node.text.id).record.key)
-    }
+    if let previous = spot.previous, try isThere(previous) { return .after(previous) }
+    if let next = spot.next, try isThere(next) { return .before(next) }
+    return spot.previous == nil ? .first(under: parent) : .under(parent)
+  }
+
+  func parentID(of id: NodeID) throws -> NodeID {
+    try nodes.id(of: stored(id).record.parent)
+  }
+
+  private func refuseIfChanged(
+    _ part: String, of id: NodeID, from written: String?, to now: String?
+  ) throws {
+    guard !(written ?? "").utf8.elementsEqual((now ?? "").utf8) else { return }
+    throw EspalierError(.changedSince, "\(part) of \(quoted(id)) has been changed since")
   }
 
   private func refuseLoss(under id: NodeID, beyond contents: TreeUndo.Contents) throws {
@@ -102,14 +105,4 @@ extension EditSession {
     }
   }
 
-  private func place(at spot: TreeUndo.Spot) throws -> Place {
-    let parent = spot.parent == .anchor ? nil : spot.parent
-    let parentKey = try key(of: parent)
-    func isThere(_ sibling: NodeID) throws -> Bool {
-      try nodes.stored(sibling, tree: editor.tree.key)?.record.parent == parentKey
-    }
-    if let previous = spot.previous, try isThere(previous) { return .after(previous) }
-    if let next = spot.next, try isThere(next) { return .before(next) }
-    return spot.previous == nil ? .first(under: parent) : .under(parent)
-  }
 }

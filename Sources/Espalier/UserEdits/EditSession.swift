@@ -41,36 +41,26 @@ final class EditSession {
     -> NodeID
   {
     try guarded {
-      let text = try checked(NodeText(id: id, name: name, data: data))
-      guard try nodes.key(of: id, tree: editor.tree.key) == nil else {
-        throw EspalierError(
-          .duplicateID, "there is a node with the id \(quoted(id)) already; choose another")
-      }
-      let target = try target(place)
-      try Limits.checkDepth(nodes.path(to: target.parent).count)
-      _ = try editor.add(text, isLazy: isLazy, at: target)
-      note {
-        .remove(
-          id,
-          TreeUndo.Contents([
-            SavedNode(text: text, parent: .anchor, loading: Loading(isLazy: isLazy))
-          ]))
-      }
+      try add(checked(NodeText(id: id, name: name, data: data)), at: place, isLazy: isLazy)
       return id
     }
   }
 
   func rename(_ id: NodeID, to name: String) throws {
-    try setText(of: id, renaming: true) { text in
-      defer { text.name = name }
-      return .rename(id, text.name)
+    try guarded {
+      let node = try stored(id)
+      // The data goes unchecked, since a merge may have left more than an edit could.
+      var text = try checked(NodeText(id: id, name: name))
+      text.data = node.text.data
+      try editor.setText(text, key: node.record.key, renaming: true)
+      if !text.saysTheSame(as: node.text) { note { .rename(id, node.text.name, from: name) } }
     }
   }
 
   func setData(of id: NodeID, to data: String?) throws {
-    try setText(of: id) { text in
-      defer { text.data = data }
-      return .setData(id, text.data)
+    try guarded {
+      let node = try stored(id)
+      try setData(of: node, to: checked(NodeText(id: id, name: node.text.name, data: data)).data)
     }
   }
 
@@ -88,7 +78,7 @@ final class EditSession {
         try editor.recorder?.confirmPlace(of: id)
         return
       }
-      try note { .move(id, try spot(of: node)) }
+      try note { .move(id, try spot(of: node), from: try nodes.id(of: target.parent)) }
       try FlagKeeper(user: user, tree: editor.tree, connection: connection).keepingFlags(
         of: node.key, in: database
       ) { try editor.move(node.key, to: target) }
@@ -149,20 +139,28 @@ final class EditSession {
     try id.map(record)?.key ?? editor.tree.anchor
   }
 
-  /// `change` returns what reverses it.
-  private func setText(
-    of id: NodeID, renaming: Bool = false, _ change: (inout NodeText) -> TreeUndo.Step
-  ) throws {
-    try guarded {
-      let node = try stored(id)
-      var text = node.text
-      let step = change(&text)
-      // A merge may have left more data than an edit could.
-      let data = text.data
-      text = try checked(NodeText(id: id, name: text.name, data: renaming ? nil : data))
-      if renaming { text.data = data }
-      try editor.setText(text, key: node.record.key, renaming: renaming)
-      if !text.saysTheSame(as: node.text) { note { step } }
+  /// The text must be within the limits, or have been stored before.
+  func add(_ text: NodeText, at place: Place, isLazy: Bool) throws {
+    guard try nodes.key(of: text.id, tree: editor.tree.key) == nil else {
+      throw EspalierError(
+        .duplicateID, "there is a node with the id \(quoted(text.id)) already; choose another")
+    }
+    let target = try target(place)
+    try Limits.checkDepth(nodes.path(to: target.parent).count)
+    _ = try editor.add(text, isLazy: isLazy, at: target)
+    let saved = SavedNode(text: text, parent: .anchor, loading: Loading(isLazy: isLazy))
+    note { .remove(text.id, TreeUndo.Contents([saved])) }
+  }
+
+  /// The data must be within the limits, or have been stored before.
+  func setData(of node: StoredNode, to data: String?) throws {
+    let id = node.text.id
+    try editor.setText(NodeText(id: id, name: node.text.name, data: data), key: node.record.key)
+    guard steps != nil else { return }
+    // A synced tree puts the keys in its own order.
+    let written = try stored(id).text
+    if !written.saysTheSame(as: node.text) {
+      note { .setData(id, node.text.data, from: written.data) }
     }
   }
 

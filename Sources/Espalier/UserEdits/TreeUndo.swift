@@ -18,19 +18,22 @@ public struct TreeUndo: Sendable {
 
   /// The nodes that an edit put in a subtree. Any that have come since, unless by loading, are somebody's work.
   struct Contents {
+    let topName: String
     let ids: Set<NodeID>
     let lazyIDs: Set<NodeID>
 
     init(_ nodes: [SavedNode]) {
+      topName = nodes[0].text.name
       ids = Set(nodes.map(\.text.id))
       lazyIDs = Set(nodes.filter { $0.loading.isPending }.map(\.text.id))
     }
   }
 
+  /// `from` is what the edit wrote. If the node says otherwise by now, that is somebody's later work.
   enum Step {
-    case rename(NodeID, String)
-    case setData(NodeID, String?)
-    case move(NodeID, Spot)
+    case rename(NodeID, String, from: String)
+    case setData(NodeID, String?, from: String?)
+    case move(NodeID, Spot, from: NodeID)
     case remove(NodeID, Contents)
     /// A subtree in tree order, as are the next's.
     case restore([SavedNode], Spot)

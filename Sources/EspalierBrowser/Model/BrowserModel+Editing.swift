@@ -25,6 +25,9 @@ extension BrowserModel {
     switch (question, key) {
     case (.remove(let node), .character("y")), (.remove(let node), .character("Y")):
       editing.question = nil
+      let now = try tree.nodes.nodes([node.id])[0]
+      // The answer was not about what has come under it since.
+      guard now.descendantCount <= node.descendantCount else { return try ask(.remove(now)) }
       try edit {
         try $0.remove(node.id, recursively: true)
         return node.id
@@ -34,6 +37,10 @@ extension BrowserModel {
       break
     case (_, .enter) where name.allSatisfy(\.isWhitespace):
       break
+    case (.add, .enter) where editing.askedAt != current?.id:
+      editing.askedAt = current?.id
+      message = "that row is gone; Enter adds at this one"
+      return
     case (.add(let spot), .enter):
       let place = place(spot)
       try edit { try $0.add(name, at: place) }
@@ -54,6 +61,7 @@ extension BrowserModel {
     // Someone who may only read hears so before typing.
     try tree.edit { _ in }
     (editing.question, editing.answer, editing.offered) = (question, TextField(text), text)
+    editing.askedAt = current?.id
   }
 
   private func place(_ spot: Spot) -> TreeEditor.Place {

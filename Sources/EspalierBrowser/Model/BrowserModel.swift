@@ -47,6 +47,7 @@ final class BrowserModel {
     renewFilter()
     try readConflicts()
     try follow(current?.id)
+    if viewport.count <= viewport.height { viewport.fill() }
   }
 
   /// Returns false if the key was refused.

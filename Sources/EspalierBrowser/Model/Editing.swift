@@ -23,6 +23,8 @@ struct Editing {
   var answer: TextField = TextField()
   /// What the field held when the question was asked.
   var offered: String = ""
+  /// The node that was highlighted then. Somebody else may remove it before the answer.
+  var askedAt: NodeID?
   /// The node that has been picked up, to be put elsewhere.
   var carried: (id: NodeID, name: String)?
   var undos: [Step] = []

@@ -17,10 +17,10 @@ package enum Advice {
     "orphans = .adopt": "--orphans top", "orphans = .addParents": "--orphans parents",
     "allowsPlainHTTP": "--allow-http", "certificateAuthorities": "--ca-file", "user": "--user",
     "Store.check()": "`espalier check`", "Store.repair()": "`espalier check --repair`",
-    "ChangeFile.write": "`espalier changes`", "join": "`espalier tree join PEER`",
+    "ChangeFile.write": "`espalier changes`", "join": "`espalier tree join PEER --tree NAME`",
     "JoinMode.replace": "--replace",
-    "JoinMode.merge": "--merge", "startSyncing": "`espalier tree sync on`",
-    "stopSyncing": "`espalier tree sync off`",
+    "JoinMode.merge": "--merge", "startSyncing": "`espalier tree sync on --tree NAME`",
+    "stopSyncing": "`espalier tree sync off --tree NAME`",
   ]
 
   static func message(for error: any Error) -> String {

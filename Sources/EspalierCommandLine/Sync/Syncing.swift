@@ -89,7 +89,7 @@ extension SyncSummary {
 
   var notes: [String] {
     skippedTrees.map {
-      "the nodes of the tree \(quoted($0)) were skipped, since only one of the stores syncs it; the other can fetch it with `join`"
+      "the nodes of the tree \(quoted($0)) were skipped, since this user syncs it in only one of the stores; the other can fetch it with `join`, or turn it on with `startSyncing` if it has the tree"
     }
   }
 

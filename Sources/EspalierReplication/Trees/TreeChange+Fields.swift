@@ -67,7 +67,8 @@ extension TreeChange {
       try Limits.check("the data", bytes: key.text.utf8.count + size, limit: Limits.dataBytes)
       try Self.require(
         value?.withBytes { CompactJSON($0).isValue } ?? true,
-        "the value of \(quoted(field.name)) is not JSON without white space")
+        "the value of \(quoted(field.name)) is not JSON without white space, with valid escapes and within \(Limits.dataDepth) levels"
+      )
     }
   }
 

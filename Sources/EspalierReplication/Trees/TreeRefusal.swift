@@ -28,7 +28,7 @@ package enum TreeRefusal: String, Codable, Sendable {
       EspalierError(
         .noAccess,
         detail.map { "\(name): \($0)" }
-          ?? "the hub lacks \(name), or you have no role in it; ask its owner, or keep a copy to yourself with `stopSyncing`"
+          ?? "the hub lacks \(name), or you have no role in it; ask its owner, or keep any copy that you have to yourself with `stopSyncing`"
       )
     case .quota:
       EspalierError(

@@ -144,6 +144,55 @@ struct TreeMergeTests {
     #expect(try both.sync() == "F(a, b, c), H" && both.q.conflicts() == [])
   }
 
+  @Test(arguments: [
+    ("add", "F(B(n)), H", "F(a, B(b, n), c(d)), H"),
+    ("rename", "F(B(b)), H", "F(a, B(b), c(d)), H"),
+    ("move out", "H(B(b))", "F(a, c(d)), H(B(b))"),
+  ])
+  func aRemovalIsUndoneAroundWhatAMergeKept(work: String, merged: String, restored: String) throws {
+    let both = try Devices("F(a, B(b), c(d)), H")
+    let undo = try both.p.undoableEdit { try $0.remove("F", recursively: true) }.undo
+    switch work {
+    case "add": try both.q.add("n", under: "B")
+    case "rename": try both.q.rename("b", to: "theirs")
+    default: try both.q.edit { try $0.move("B", to: .under("H")) }
+    }
+    #expect(try both.sync() == merged)
+    let redo = try both.p.undo(undo)
+    #expect(try both.sync() == restored && both.p.conflicts() == [] && both.q.conflicts() == [])
+    #expect(try both.p.nodes.nodes(["b"])[0].name == (work == "rename" ? "theirs" : "b"))
+    try both.p.undo(redo)
+    #expect(try both.sync() == merged)
+  }
+
+  @Test func anUndoBringsBackMoreDataThanAnEditCouldWrite() throws {
+    let both = try Devices("F(a)")
+    let value = String(repeating: "x", count: 600_000)
+    try both.p.edit { try $0.setData(of: "a", to: #"{"p":"\#(value)"}"#) }
+    try both.q.edit { try $0.setData(of: "a", to: #"{"q":"\#(value)"}"#) }
+    try both.sync()
+    let merged = try both.p.nodes.nodes(["a"])
+    let edits: [(inout TreeEditor) throws -> Void] = [
+      { try $0.setData(of: "a", to: nil) }, { try $0.remove("a") },
+      { try $0.remove("F", recursively: true) },
+    ]
+    for edit in edits {
+      try both.p.undo(both.p.undoableEdit(edit).undo)
+      try both.sync()
+      #expect(try both.q.nodes.nodes(["a"]) == merged)
+    }
+  }
+
+  @Test func manyNewNodesArriveAboveAnOldOne() throws {
+    let both = try Devices("F, H(h)")
+    let ids = (0..<20).map { NodeID("n\($0)") }
+    for (id, parent) in zip(ids, ["F"] + ids) { try both.p.add(id, under: parent) }
+    try both.p.add("last", under: "n19")
+    try both.p.edit { try $0.move("H", to: .first(under: "n19")) }
+    let expected = try both.p.nodes.notation()
+    #expect(try both.sync() == expected && expected.contains("n19(H(h), last)"))
+  }
+
   @Test func anOutlineKeepsItsFlagsThroughAMerge() throws {
     let both = try Devices("F(a, b), H")
     let outline = try both.q.nodes.outline(user: "bo")
