@@ -19,11 +19,12 @@ package final class SimulatedDisk: @unchecked Sendable {
   package let mergeDepth: Int
   private let sandbox: Sandbox
   private let batchSize: Int
+  private let mergeBulk: Int
   private var opened: (store: Store, raw: Connection)?
   private var tables: [(save: SQL, clear: SQL, fill: SQL)] = []
 
-  package init(batchSize: Int, mergeDepth: Int = Limits.depth) throws {
-    self.mergeDepth = mergeDepth
+  package init(batchSize: Int, mergeDepth: Int = Limits.depth, mergeBulk: Int = 16) throws {
+    (self.mergeDepth, self.mergeBulk) = (mergeDepth, mergeBulk)
     sandbox = try Sandbox()
     self.batchSize = batchSize
     let raw = try open().raw
@@ -72,7 +73,7 @@ package final class SimulatedDisk: @unchecked Sendable {
     if let opened { return opened }
     let store = try sandbox.store {
       ($0.tuning.blockSize, $0.syncBatchSize, $0.tuning.watchesForCommits) = (2, batchSize, false)
-      $0.tuning.mergeDepth = mergeDepth
+      ($0.tuning.mergeDepth, $0.tuning.mergeBulk) = (mergeDepth, mergeBulk)
       $0.clock = { [unowned self] in now }
     }
     let pair = (store, try sandbox.connection())

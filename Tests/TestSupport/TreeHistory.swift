@@ -16,8 +16,8 @@ package final class TreeHistory {
 
     package init() throws {
       sets = try [Limits.depth, 4].map { depth in
-        try [100, 2, 100, 1, 5, 100, 3, 100].map {
-          try SimulatedDisk(batchSize: $0, mergeDepth: depth)
+        try zip([100, 2, 100, 1, 5, 100, 3, 100], [1, 16, 16, 1, 2, 3, 1, 16]).map {
+          try SimulatedDisk(batchSize: $0, mergeDepth: depth, mergeBulk: $1)
         }
       }
       empty = try sets[0][0].image()

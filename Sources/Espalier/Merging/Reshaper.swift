@@ -2,9 +2,6 @@
 ///
 /// It goes from the top down, so a node's new ancestors are in place before it moves under them.
 struct Reshaper {
-  /// From so many new nodes at the end of one list, they are written as an import is.
-  private static let bulkLimit: Int = 16
-
   private let resolution: Resolution
   private let editor: NodeEditor
   /// The key of each entry that is in the table.
@@ -149,7 +146,9 @@ struct Reshaper {
   /// Writes at once the new subtrees that follow all of a node's children, if they are many.
   private mutating func appendNewChildren(of parent: Int?) throws {
     func size(_ tops: [Int]) -> Int { tops.reduce(0) { $0 + (newSizes[$1] ?? 0) } }
-    guard size(newChildren[parent] ?? []) >= Self.bulkLimit else { return }
+    guard size(newChildren[parent] ?? []) >= synced.log.database.options.tuning.mergeBulk else {
+      return
+    }
     let node = try nodes.record(key: key(of: parent))
     let last = try nodes.child(of: node.key)
     let tops = try takeNewChildren(of: parent).filter { index in

@@ -25,6 +25,8 @@ package struct Tuning: Sendable {
   package var freePatchCost: Int = 400
   /// The level past which a merge puts a node at the top. Tests make it tiny.
   package var mergeDepth: Int = Limits.depth
+  /// From so many new nodes at the end of one list, a merge writes them as an import does. Tests vary it.
+  package var mergeBulk: Int = 16
   /// The scripts that make the schema. Tests add one, to stand for a later version.
   package var migrations: [String] = Migrations.scripts
 }
