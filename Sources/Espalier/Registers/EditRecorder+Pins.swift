@@ -72,7 +72,6 @@ extension EditRecorder {
 
   /// A doomed node would be hidden for losing its last shown child.
   func keepParent(leftBy child: SyncedNode) throws {
-
     guard child.record != nil, child.standing.isDisjoint(with: [.orphan, .cycle]),
       let id = child.place?.parent, id != .anchor
     else { return }

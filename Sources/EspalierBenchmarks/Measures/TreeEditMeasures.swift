@@ -68,12 +68,12 @@ struct TreeEditMeasures {
       if !changes.isEmpty { pending.append(changes) }
     }
     return [
-      Timing.Contender(repeats: 100, prepare: { _ in try collect() }) { turn in
-        try trees[0].edit { try edit(kind, turn: turn, with: &$0) }
-      },
-      Timing.Contender(repeats: 100, prepare: { _ in try collect() }) {
-        try trees[1].apply(pending[$0], origin: origin)
-      },
+      Timing.Contender(
+        repeats: 100, prepare: { _ in try collect() },
+        work: { turn in try trees[0].edit { try edit(kind, turn: turn, with: &$0) } }),
+      Timing.Contender(
+        repeats: 100, prepare: { _ in try collect() },
+        work: { try trees[1].apply(pending[$0], origin: origin) }),
     ]
   }
 

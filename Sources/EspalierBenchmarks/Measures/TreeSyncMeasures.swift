@@ -51,14 +51,16 @@ enum TreeSyncMeasures {
   private static func start(_ subject: Subject, paths: [String]) throws -> [Finding] {
     var (peaks, sizes): ([Double], [Double]) = ([0, 0, 0], [0, 0, 0])
     func contender(_ index: Int, _ words: String..., on path: String) -> Timing.Contender {
-      Timing.Contender(prepare: { _ in
-        if index != 1 { _ = try subject.scratchPath(URL(filePath: path).lastPathComponent) }
-      }) { _ in
-        peaks[index] = try Shell.peakMegabytes(
-          [subject.espalier, "--db", path] + words, scratch: subject.folder)
-        sizes[index] =
-          Double(try FileManager.default.attributesOfItem(atPath: path)[.size] as? Int ?? 0) / 1e6
-      }
+      Timing.Contender(
+        prepare: { _ in
+          if index != 1 { _ = try subject.scratchPath(URL(filePath: path).lastPathComponent) }
+        },
+        work: { _ in
+          peaks[index] = try Shell.peakMegabytes(
+            [subject.espalier, "--db", path] + words, scratch: subject.folder)
+          sizes[index] =
+            Double(try FileManager.default.attributesOfItem(atPath: path)[.size] as? Int ?? 0) / 1e6
+        })
     }
     let times = try Timing.race(
       rounds: 3, contender(0, "import", subject.source, on: paths[0]),
