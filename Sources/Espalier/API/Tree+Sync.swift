@@ -78,9 +78,7 @@ extension Tree {
         )
       }
       // No peer has checked these stamps, so they get no leeway.
-      try StampClock.check(
-        received: changes.lazy.map(\.newestStamp).max() ?? 0, now: replica.log.now)
-      try replica.merge(changes)
+      try replica.merge(changes, source: 0, leeway: 0)
     }
   }
 

@@ -31,9 +31,9 @@ struct TreeReplica: TreeLog {
     try merge(changes, source: 0)
   }
 
-  func merge(_ changes: [TreeChange], source: Int64) throws {
+  func merge(_ changes: [TreeChange], source: Int64, leeway: Int64 = Self.leeway) throws {
     try StampClock.check(
-      received: changes.lazy.map(\.newestStamp).max() ?? 0, now: log.now + Self.leeway)
+      received: changes.lazy.map(\.newestStamp).max() ?? 0, now: log.now + leeway)
     try TreeMerger.merge(changes, source: source, into: synced)
   }
 

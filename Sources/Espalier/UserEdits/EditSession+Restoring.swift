@@ -2,12 +2,8 @@
 extension EditSession {
   /// On a synced tree, a merge may have kept some of them for others' work. Those stay as they are.
   func restore(_ saved: [SavedNode], at spot: TreeUndo.Spot) throws {
-    let shown =
-      try editor.recorder == nil
-      ? []
-      : saved.lazy.map(\.text.id).reduce(into: Set<NodeID>()) {
-        if try nodes.key(of: $1, tree: editor.tree.key) != nil { $0.insert($1) }
-      }
+    let candidates = editor.recorder == nil ? [] : saved.map(\.text.id)
+    let shown = Set(try candidates.filter { try nodes.key(of: $0, tree: editor.tree.key) != nil })
     guard !shown.isEmpty else { return try restoreWhole(saved, at: spot) }
     var (sizes, holdingShown) = ([NodeID: Int](), shown)
     for node in saved.reversed() {
