@@ -31,7 +31,9 @@ let package: Package = Package(
   ],
   traits: [
     .trait(
-      name: "Hub", description: "The server in espalier-hub, which needs libevent and libsodium"),
+      name: "Hub",
+      description:
+        "The server in espalier-hub, which needs libevent, http-parser, zlib, libsodium and libpq"),
     .trait(
       name: "Readers", description: "Workbooks, gzip and YAML, which need libzip, zlib and libyaml"),
   ],
@@ -40,9 +42,12 @@ let package: Package = Package(
     .target(name: "EspalierSQLite", dependencies: ["CSQLite"]),
     .target(
       name: "EspalierMigrations",
-      path: "Migrations",
+      path: "Migrations", exclude: ["PostgreSQL"],
       resources: [.embedInCode("0001_initial.sql"), .embedInCode("0002_live_trees.sql")]
     ),
+    .target(
+      name: "EspalierPostgresMigrations", path: "Migrations/PostgreSQL",
+      resources: [.embedInCode("0001_hub.sql")]),
     .target(name: "EspalierSystem"),
     .target(name: "EspalierBase", dependencies: ["EspalierSystem"]),
     .target(name: "EspalierReplication", dependencies: ["EspalierBase"]),
@@ -79,13 +84,21 @@ let package: Package = Package(
       dependencies: ["EspalierCommandLine", "EspalierBrowser", "EspalierReaders"]),
     .target(name: "EspalierHubCore", dependencies: ["EspalierReplication"]),
     .target(name: "EspalierHubSQLite", dependencies: ["Espalier", "EspalierHubCore"]),
-    .systemLibrary(name: "CEvent"),
+    .systemLibrary(name: "CPostgres"),
     .systemLibrary(name: "CSodium"),
+    .target(
+      name: "EspalierHubPostgres",
+      dependencies: [
+        "EspalierHubCore", "EspalierPostgresMigrations",
+        .target(name: "CPostgres", condition: .when(traits: ["Hub"])),
+        .target(name: "CSodium", condition: .when(traits: ["Hub"])),
+      ]),
+    .systemLibrary(name: "CEspalierServer"),
     .executableTarget(
       name: "EspalierHub",
       dependencies: [
-        "EspalierCommandLine", "EspalierHTTP", "EspalierHubSQLite",
-        .target(name: "CEvent", condition: .when(traits: ["Hub"])),
+        "EspalierCommandLine", "EspalierHTTP", "EspalierHubPostgres", "EspalierHubSQLite",
+        .target(name: "CEspalierServer", condition: .when(traits: ["Hub"])),
         .target(name: "CSodium", condition: .when(traits: ["Hub"])),
       ]),
     .executableTarget(
@@ -105,7 +118,9 @@ let package: Package = Package(
     .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierReaders", "TestSupport"]),
-    .testTarget(name: "EspalierHubTests", dependencies: ["EspalierHubSQLite", "TestSupport"]),
+    .testTarget(
+      name: "EspalierHubTests",
+      dependencies: ["EspalierHubPostgres", "EspalierHubSQLite", "TestSupport"]),
     .testTarget(name: "EspalierKitTests", dependencies: ["EspalierKit", "TestSupport"]),
     .testTarget(
       name: "GuideTests",

@@ -14,7 +14,8 @@ struct Benchmark {
     ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
   ]
 
-  static let groupNames: [String] = groups.map(\.name) + ["shapes", "scale", "readers", "hub"]
+  static let groupNames: [String] =
+    groups.map(\.name) + ["shapes", "scale", "readers", "hub", "postgres"]
 
   let settings: Settings
 
@@ -73,11 +74,12 @@ struct Benchmark {
       try ReaderMeasures.run(
         nodes: nodes, folder: folder, espalier: settings.espalier, report: report)
     }
-    if settings.groups.contains("hub") {
-      print("\nhub\n\n\(Finding.header)")
-      for finding in try await HubMeasures.run(folder: folder, espalier: settings.espalier) {
-        report(finding)
-      }
+    for (name, measure) in [("hub", HubMeasures.onFile), ("postgres", HubMeasures.onPostgres)]
+    where settings.groups.contains(name) {
+      print("\n\(name)\n\n\(Finding.header)")
+      let own = folder.appending(path: name)
+      try FileManager.default.createDirectory(at: own, withIntermediateDirectories: false)
+      for finding in try await measure(own, settings.espalier) { report(finding) }
     }
     return meetsEveryNeed
   }

@@ -118,7 +118,12 @@
       set(CURLOPT_HTTPHEADER, UnsafeRawPointer(headers))
       set(CURLOPT_ERRORBUFFER, cause)
       // Through a proxy, what is meant for this machine would leave it.
-      if HubClient.isLoopback(call.url.host ?? "") { set(CURLOPT_NOPROXY, "*") }
+      if HubClient.isLoopback(call.url.host ?? "") {
+        set(CURLOPT_NOPROXY, "*")
+      } else {
+        // The limit on a reply counts what this unpacks to.
+        set(CURLOPT_ACCEPT_ENCODING, "gzip")
+      }
       for option in [CURLOPT_NOSIGNAL, CURLOPT_LOW_SPEED_LIMIT] { set(option, number: 1) }
       for option in [CURLOPT_CONNECTTIMEOUT, CURLOPT_LOW_SPEED_TIME] {
         set(option, number: call.timeout)

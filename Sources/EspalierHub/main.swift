@@ -1,19 +1,18 @@
 import EspalierCommandLine
 
 #if Hub
-  let serverCommands: [(title: String, commands: [Command])] = [("Hub", [.serve, .token])]
-  let example: String =
-    "espalier-hub token create ana --db hub.db && espalier-hub serve --db hub.db"
+  let program: Program = Program(
+    summary: "the server that a person's devices sync through",
+    example: "espalier-hub token create ana --db hub.db && espalier-hub serve --db hub.db",
+    groups: [
+      ("Hub", [.serve, .token, .user, .tree, .copy]), ("Client", [.syncWithHub, .shareOnHub]),
+      ("Care", [.completions]),
+    ])
 #else
-  let serverCommands: [(title: String, commands: [Command])] = []
-  let example: String = "espalier-hub sync https://hub.example.org --token-file token"
+  let program: Program = Program(
+    summary: "the client of a hub; `swift build --traits Hub` builds its server too",
+    example: "espalier-hub sync https://hub.example.org --token-file token",
+    groups: [("Client", [.syncWithHub, .joinFromHub, .shareOnHub]), ("Care", [.completions])])
 #endif
 
-Program(
-  summary: serverCommands.isEmpty
-    ? "the client of a hub; `swift build --traits Hub` builds its server too"
-    : "the server that a person's devices sync through", example: example,
-  groups: serverCommands + [
-    ("Client", [.syncWithHub, .joinFromHub, .shareOnHub]), ("Care", [.completions]),
-  ]
-).runAndExit()
+program.runAndExit()

@@ -1,3 +1,4 @@
+import Dispatch
 import EspalierReplication
 
 /// Where a hub keeps its tokens, its users' logs and their trees. Any thread may call it. Names and ids are told
@@ -6,11 +7,10 @@ package protocol HubStorage: Sendable {
   /// The hub's clock, in milliseconds since 1970.
   var now: Int64 { get }
 
-  /// Throws if what is written now would be lost.
-  func requireInPlace() throws
+  /// The user of each token, or nil. It also throws if what is written now would be lost.
+  func users(forTokenHashes hashes: [String]) throws -> [String?]
 
-  func add(_ token: TokenRecord) throws
-  func user(forTokenHash hash: String) throws -> String?
+  func hasTokens() throws -> Bool
 
   /// By user, and then oldest first.
   func tokens() throws -> [TokenRecord]
@@ -18,19 +18,54 @@ package protocol HubStorage: Sendable {
   /// Removes those of a user's tokens whose hash starts so, and returns their number.
   func removeTokens(of user: String, hashPrefix: String) throws -> Int
 
+  /// Those who have marks, trees or roles, in the order of their bytes.
+  func userNames() throws -> [String]
+
+  /// Drops a user's marks, roles and own trees. Returns whether there were any.
+  func remove(user: String) throws -> Bool
+
   /// Lends a user's log as it is at one moment. An unknown user's is empty.
   func read<Value>(user: String, _ body: (any MarkLog) throws -> Value) throws -> Value
 
   /// Lends an owner's trees as they are at one moment.
   func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws -> Value
 
+  /// Where each user's log ends.
+  func ends(of users: [String]) throws -> [Cursor]
+
+  /// A tree that the user has no role in is like one that does not exist.
+  func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition]
+
   func makeWriter() throws -> any HubWriter
+}
+
+extension HubStorage {
+  package func add(_ token: TokenRecord) throws {
+    let writer = try makeWriter()
+    try writer.commit { try writer.add(token) }
+  }
+
+  /// Returns whether there was such a tree.
+  package func remove(treeAt address: TreeAddress) throws -> Bool {
+    let writer = try makeWriter()
+    return try writer.commit {
+      try writer.attempt(treesOf: address.owner.text) { owned in
+        try owned.tree(named: address.name.text).map(owned.remove) != nil
+      }
+    }
+  }
 }
 
 /// Writes the logs. Only one thread may use it at a time.
 package protocol HubWriter {
   /// All that `body` writes is durable once this returns, and none of it if this throws.
   func commit<Value>(_ body: () throws -> Value) throws -> Value
+
+  /// Says, first thing in a commit, whose logs or trees it will lend and what it will merge. A back
+  /// end that has other writers takes its locks here, and reads what it needs all at once.
+  func prepare(for pushes: [(user: String, changes: [Change])]) throws
+
+  func add(_ token: TokenRecord) throws
 
   /// Lends a user's log inside a commit. If `body` throws, only what it wrote is undone.
   func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value
@@ -39,8 +74,10 @@ package protocol HubWriter {
   func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
     -> Value
 
-  /// Whether anything but this writer has written since the last call. The first call says so too.
-  func hasOtherCommits() throws -> Bool
+  /// Has `hear` told, on any thread, of what others write from now on, until the follower is
+  /// stopped. The writer must be used only on `queue` meanwhile.
+  func follow(on queue: DispatchQueue, _ hear: @escaping @Sendable (HubNews) -> Void)
+    -> any Follower
 }
 
 /// A log, with the counts that a quota goes by.

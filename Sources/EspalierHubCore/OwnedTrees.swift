@@ -6,6 +6,10 @@ package struct TreeAddress: Hashable, Sendable {
   package let owner: NodeID
   package let name: NodeID
 
+  package init(owner: String, name: String) {
+    (self.owner, self.name) = (NodeID(owner), NodeID(name))
+  }
+
   /// A name without a slash is the user's own. Any other is `OWNER/NAME`.
   package init(tree: String, user: String) {
     let parts = tree.utf8.split(
@@ -57,4 +61,10 @@ package protocol HubTree: TreeLog {
 
   /// Refuses a chunk that the manifest does not list with that number, or that is past its size.
   func add(chunk text: String, number: Int) throws
+}
+
+extension HubTree {
+  package func role(of user: String, at address: TreeAddress) throws -> TreeRole? {
+    try address.owner == NodeID(user) ? .owner : role(of: user)
+  }
 }

@@ -53,7 +53,8 @@ struct Quota {
   /// An upper bound. It is exact if with so many more the marks could be past the limit.
   private mutating func marks(of user: NodeID, in log: any HubLog, adding more: Int) throws -> Int {
     let (known, end) = (counts[user] ?? (0, 0), try log.lastSequence())
-    let bound = known.marks + end - known.logEnd
+    // A log that has gone back was restored.
+    let bound = end < known.logEnd ? end : known.marks + end - known.logEnd
     guard bound + Int64(more) > markLimit else { return Int(bound) }
     let exact = try log.markCount()
     counts[user] = (Int64(exact), end)

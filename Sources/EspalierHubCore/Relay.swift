@@ -1,3 +1,4 @@
+import Dispatch
 import EspalierBase
 import EspalierReplication
 
@@ -20,7 +21,12 @@ package final class Relay {
 
   /// A request that is refused leaves the others alone. If it throws, nothing was stored.
   package func answer(_ requests: [SyncRequest]) throws -> [Result<SyncResponse, EspalierError>] {
-    do { return try writer.commit { try requests.map(answer) } } catch {
+    do {
+      return try writer.commit {
+        try writer.prepare(for: requests.map { ($0.user, $0.changes) })
+        return try requests.map(answer)
+      }
+    } catch {
       quota.forgetAll()
       throw error
     }
@@ -28,14 +34,22 @@ package final class Relay {
 
   /// The same for requests about trees.
   package func answer(_ requests: [TreeRequest]) throws -> [Result<TreeResponse, EspalierError>] {
-    try writer.commit { try requests.map(answer) }
+    try writer.commit {
+      try writer.prepare(for: requests.map { ($0.address.owner.text, []) })
+      return try requests.map(answer)
+    }
   }
 
-  /// Whether anything else has written to the storage since the last call.
-  package func hasOtherCommits() throws -> Bool {
-    guard try writer.hasOtherCommits() else { return false }
+  /// Has `hear` told of other programs' writes. The relay must be used only on `queue` meanwhile.
+  package func follow(on queue: DispatchQueue, _ hear: @escaping @Sendable (HubNews) -> Void)
+    -> any Follower
+  {
+    writer.follow(on: queue, hear)
+  }
+
+  /// For when another program may have done more than add to the logs.
+  package func forgetCounts() {
     quota.forgetAll()
-    return true
   }
 
   private func answer(_ request: SyncRequest) throws -> Result<SyncResponse, EspalierError> {

@@ -122,12 +122,6 @@ extension TreeRequest {
   package var address: TreeAddress { TreeAddress(tree: tree ?? "", user: user) }
 }
 
-extension HubTree {
-  fileprivate func role(of user: String, at address: TreeAddress) throws -> TreeRole? {
-    try address.owner == NodeID(user) ? .owner : role(of: user)
-  }
-}
-
 extension HubStorage {
   /// Answers a request that writes nothing, and so needs no writer.
   package func answer(pull request: TreeRequest) throws -> TreeResponse {
@@ -137,14 +131,4 @@ extension HubStorage {
     }
   }
 
-  /// A tree that the user has no role in is like one that does not exist.
-  package func position(of name: String, for user: String) throws -> TreePosition {
-    let address = TreeAddress(tree: name, user: user)
-    return try read(treesOf: address.owner.text) { owned in
-      let tree = try owned.tree(named: address.name.text)
-      let role = try tree?.role(of: user, at: address)
-      return TreePosition(
-        tree: name, cursor: role == nil ? nil : try tree?.end().description, role: role)
-    }
-  }
 }

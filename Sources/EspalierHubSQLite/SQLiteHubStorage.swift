@@ -4,30 +4,27 @@ import EspalierSQLite
 
 /// A hub in one file, which is an ordinary store with tokens.
 package struct SQLiteHubStorage: HubStorage {
-  private let database: Database
+  private let store: Store
 
   package init(store: Store) {
-    database = store.database
+    self.store = store
   }
+
+  private var database: Database { store.database }
 
   package var now: Int64 { database.options.clock() }
 
-  package func requireInPlace() throws {
+  package func users(forTokenHashes hashes: [String]) throws -> [String?] {
     try database.requireFileInPlace()
-  }
-
-  package func add(_ token: TokenRecord) throws {
-    try database.write {
-      try $0.execute(
-        "INSERT INTO token (hash, user, label, created) VALUES (?, ?, ?, ?)", token.hash,
-        token.user, token.label, token.created)
+    return try database.read { connection in
+      try hashes.map {
+        try connection.first("SELECT user FROM token WHERE hash = ?", $0) { $0.string(0) }
+      }
     }
   }
 
-  package func user(forTokenHash hash: String) throws -> String? {
-    try database.read {
-      try $0.first("SELECT user FROM token WHERE hash = ?", hash) { $0.string(0) }
-    }
+  package func hasTokens() throws -> Bool {
+    try database.read { try $0.integer("SELECT EXISTS (SELECT 1 FROM token)") == 1 }
   }
 
   package func tokens() throws -> [TokenRecord] {
@@ -48,6 +45,19 @@ package struct SQLiteHubStorage: HubStorage {
     }
   }
 
+  package func userNames() throws -> [String] {
+    try store.userNames()
+  }
+
+  package func remove(user: String) throws -> Bool {
+    do { try store.removeUser(named: user) } catch let error as EspalierError
+      where error.code == .nameNotFound
+    {
+      return false
+    }
+    return true
+  }
+
   package func read<Value>(user: String, _ body: (any MarkLog) throws -> Value) throws -> Value {
     try StoredReplica(user: user, in: database).read(body)
   }
@@ -56,6 +66,22 @@ package struct SQLiteHubStorage: HubStorage {
     -> Value
   {
     try database.read { try body(TreeLogRepository(owner: owner, on: $0, in: database)) }
+  }
+
+  package func ends(of users: [String]) throws -> [Cursor] {
+    try users.map { try read(user: $0) { try $0.end() } }
+  }
+
+  package func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition] {
+    try trees.map { name, user in
+      let address = TreeAddress(tree: name, user: user)
+      return try read(treesOf: address.owner.text) { owned in
+        let tree = try owned.tree(named: address.name.text)
+        let role = try tree?.role(of: user, at: address)
+        return TreePosition(
+          tree: name, cursor: role == nil ? nil : try tree?.end().description, role: role)
+      }
+    }
   }
 
   package func makeWriter() throws -> any HubWriter {

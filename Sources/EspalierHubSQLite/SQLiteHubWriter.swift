@@ -1,3 +1,4 @@
+import Dispatch
 import Espalier
 import EspalierHubCore
 import EspalierSQLite
@@ -6,7 +7,6 @@ import EspalierSQLite
 final class SQLiteHubWriter: HubWriter {
   private let database: Database
   private let connection: Connection
-  private var dataVersion: Int64?
 
   init(database: Database) throws {
     try database.requireWritable()
@@ -34,6 +34,15 @@ final class SQLiteHubWriter: HubWriter {
     }
   }
 
+  /// The commit has locked the whole file.
+  func prepare(for pushes: [(user: String, changes: [Change])]) {}
+
+  func add(_ token: TokenRecord) throws {
+    try connection.execute(
+      "INSERT INTO token (hash, user, label, created) VALUES (?, ?, ?, ?)", token.hash,
+      token.user, token.label, token.created)
+  }
+
   func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value {
     try attempt {
       let log = try StoredLog(user: user, on: connection, in: database)
@@ -48,10 +57,10 @@ final class SQLiteHubWriter: HubWriter {
     try attempt { try body(TreeLogRepository(owner: owner, on: connection, in: database)) }
   }
 
-  func hasOtherCommits() throws -> Bool {
-    let version = try database.translatingErrors { try connection.integer("PRAGMA data_version") }
-    defer { dataVersion = version }
-    return version != dataVersion
+  func follow(on queue: DispatchQueue, _ hear: @escaping @Sendable (HubNews) -> Void)
+    -> any Follower
+  {
+    FileFollower(connection, on: queue, hear)
   }
 
   /// An error of SQLite's own may have ended the transaction, so it is left to fail the commit.

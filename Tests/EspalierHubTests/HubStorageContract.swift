@@ -1,21 +1,23 @@
+import Dispatch
 import Espalier
 import EspalierHubCore
+import EspalierHubPostgres
 import EspalierHubSQLite
 import TestSupport
 import Testing
 
-/// What every back end of a hub must do. A new one adds a case here.
-enum BackEnd: CaseIterable {
-  case sqlite, memory
-
+extension BackEnd {
   func storage(in sandbox: Sandbox) throws -> any HubStorage {
-    switch self {
-    case .sqlite: SQLiteHubStorage(store: try sandbox.store())
-    case .memory: MemoryHubStorage()
-    }
+    #if Hub
+      if self == .postgres {
+        return try PostgresHubStorage(url: PostgresURL(newLocation(in: sandbox)))
+      }
+    #endif
+    return SQLiteHubStorage(store: try sandbox.store())
   }
 }
 
+/// What every back end of a hub must do.
 final class HubStorageContract {
   private struct Stop: Error {}
 
@@ -54,10 +56,12 @@ final class HubStorageContract {
     let tokens = [("c1", "bo", 1), ("b2", "ana", 3), ("a3", "ana", 2)].map {
       TokenRecord(hash: $0, user: $1, label: "for \($1)", created: $2)
     }
+    #expect(try !storage.hasTokens())
     for token in tokens { try storage.add(token) }
+    #expect(try storage.hasTokens())
     #expect(try storage.tokens() == [tokens[2], tokens[1], tokens[0]])
-    #expect(try storage.user(forTokenHash: "c1") == "bo")
-    #expect(try storage.user(forTokenHash: "c") == nil)
+    #expect(
+      try storage.users(forTokenHashes: ["c1", "c", "a3", "c1"]) == ["bo", nil, "ana", "bo"])
     #expect(try storage.removeTokens(of: "ana", hashPrefix: "c") == 0)
     #expect(try storage.removeTokens(of: "ana", hashPrefix: "%") == 0)
     #expect(try storage.removeTokens(of: "ana", hashPrefix: "b") == 1)
@@ -143,16 +147,108 @@ final class HubStorageContract {
     withExtendedLifetime(elsewhere) {}
   }
 
-  @Test(arguments: BackEnd.allCases) func aWriterHearsOnlyOfOthers(backEnd: BackEnd) throws {
+  @Test(arguments: BackEnd.allCases) func aWriterHearsOfOthers(backEnd: BackEnd) async throws {
+    let storage = try backEnd.storage(in: sandbox)
+    let (writer, heard) = (try storage.makeWriter(), Locked([HubNews]()))
+    let follower = writer.follow(on: DispatchQueue(label: "")) { news in
+      heard.withLock { $0.append(news) }
+    }
+    defer { follower.stop() }
+    // A follower says so when it starts to hear.
+    try await eventually { backEnd == .sqlite || heard.withLock { $0.popLast() } == .anything }
+    try push([mark("b", at: 1)], to: storage.makeWriter())
+    try await eventually {
+      heard.withLock { $0.popLast() }
+        == (backEnd == .sqlite ? .anything : .changed([Topic(marksOf: "ana")]))
+    }
+    _ = try storage.removeTokens(of: "ana", hashPrefix: "")
+    #expect(try storage.remove(user: "ana"))
+    try await eventually { heard.withLock { $0.popLast() } == .anything }
+    withExtendedLifetime(writer) {}
+  }
+
+  @Test(arguments: BackEnd.allCases) func cursorsOutlastTurnsOfWriters(backEnd: BackEnd) throws {
+    let storage = try backEnd.storage(in: sandbox)
+    let writers = try [storage.makeWriter(), storage.makeWriter()]
+    let cursors = try (0..<8).map { turn in
+      try push([mark("\(turn)", at: 1)], to: writers[turn % 3 % 2])
+      return try storage.ends(of: ["bo", "ana"])[1].description
+    }
+    #expect(
+      try cursors.map { try storage.answer(pull: request(from: $0)).changes.count } == [
+        7, 6, 5, 4, 3, 2, 1, 0,
+      ])
+  }
+
+  @Test(arguments: BackEnd.allCases) func aRemovedUsersCursorsNeverFitAgain(backEnd: BackEnd) throws
+  {
     let storage = try backEnd.storage(in: sandbox)
     let writer = try storage.makeWriter()
-    #expect(try writer.hasOtherCommits())
-    try push([mark("a", at: 1)], to: writer)
-    #expect(try !writer.hasOtherCommits())
-    try push([mark("b", at: 1)], to: storage.makeWriter())
-    #expect(try writer.hasOtherCommits())
-    try storage.add(TokenRecord(hash: "h", user: "ana", label: "", created: 0))
-    #expect(try writer.hasOtherCommits())
+    for user in ["ana", "bo"] { try push([mark("a", at: 1)], by: user, to: writer) }
+    let cursor = try storage.answer(pull: request()).cursor
+    #expect(
+      try storage.remove(user: "ana") && !storage.remove(user: "ana")
+        && storage.userNames() == ["bo"])
+    try push([mark("b", at: 1)], to: writer)
+    let response = try storage.answer(pull: request(from: cursor))
+    #expect(response.restarted && response.changes == [mark("b", at: 1)])
+  }
+
+  @Test(arguments: BackEnd.allCases) func theLongestNamesFit(backEnd: BackEnd) throws {
+    let storage = try backEnd.storage(in: sandbox)
+    // An index would compress a name that repeats itself.
+    let name = (0..<64).map { SHA256.hex(of: "\($0)") }.joined()
+    let changes = [
+      mark(NodeID(name), at: 1, tree: name), mark(NodeID(name.dropLast() + "!"), at: 1, tree: name),
+    ]
+    try storage.add(TokenRecord(hash: "h", user: name, label: name, created: 0))
+    try push(changes, by: name, to: storage.makeWriter())
+    #expect(try Set(log(of: name, in: storage)) == Set(changes))
+  }
+
+  /// Groups hold several pushes of one user, some of them behind or past the quota, through two relays.
+  @Test(arguments: BackEnd.allCases, 0..<3) func groupsLeaveWhatWasAcknowledged(
+    backEnd: BackEnd, seed: Int
+  ) throws {
+    let storage = try backEnd.storage(in: sandbox)
+    let relays = try (0..<2).map { _ in try Relay(storage: storage, markLimit: 7, treeLimit: 2) }
+    var random = SeededRandom(seed: seed)
+    var (taken, refusals): ([String: [Change]], Int) = ([:], 0)
+    for round in 1...Int64(80) {
+      let requests = try (0..<5).map { _ in
+        let user = "\(random.below(3))"
+        let changes = (0...random.below(3)).map { _ in
+          mark(
+            random.below(7) == 0 ? .anchor : "\(random.below(9))",
+            at: round + Int64(random.below(9)), isOn: random.below(2) == 0,
+            tree: "\(random.below(3))")
+        }
+        return request(
+          changes, by: user,
+          from: random.below(4) == 0 ? nil : try storage.ends(of: [user])[0].description)
+      }
+      for (request, result) in zip(requests, try relays[random.below(2)].answer(requests)) {
+        guard case .success(let response) = result else {
+          refusals += 1
+          continue
+        }
+        #expect(!response.restarted)
+        if !response.more { taken[request.user, default: []] += request.changes }
+      }
+    }
+    #expect(refusals > 0 && taken.count == 3)
+    for (user, changes) in taken {
+      let live = changes.filter { change in
+        !changes.contains {
+          $0.tree == change.tree
+            && ($0.node == change.node
+              ? $0.value > change.value : $0.node == .anchor && $0.value.stamp > change.value.stamp)
+        }
+      }
+      var everything = request(by: user)
+      everything.limit = 99
+      #expect(try Set(storage.answer(pull: everything).changes) == Set(live))
+    }
   }
 
   @Test(arguments: BackEnd.allCases) func aRefusalSparesItsGroup(backEnd: BackEnd) throws {

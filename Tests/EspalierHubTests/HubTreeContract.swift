@@ -61,6 +61,7 @@ struct HubTreeContract {
       refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (2, Hub.chunks[1]) } }?.code
         == .invalidInput)
     #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) }.chunk == 1)
+    #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) }.chunk == 1)
     #expect(try hub.ask(.fetch).error == .absent)
     #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 1)
     #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (1, Hub.chunks[1]) }.chunk == nil)
@@ -116,7 +117,9 @@ struct HubTreeContract {
       ])
     #expect(
       try give(nil) == nil && hub.ask(.sync, as: "bo").error == .noAccess && hub.names() == ["y"])
-    #expect(try hub.storage.position(of: "ana/main", for: "bo").cursor == nil)
+    #expect(
+      try hub.storage.positions(of: [("ana/main", "bo"), ("main", "ana"), ("none", "ana")]).map(
+        \.cursor) == [nil, hub.ask(.sync).cursor, nil])
     #expect(
       try hub.ask(.upload, as: "bo", tree: "ana/new") { $0.base = Hub.base }.error == .noAccess)
   }
@@ -128,5 +131,45 @@ struct HubTreeContract {
     #expect(
       try hub.rename(to: String(repeating: "x", count: 30), at: 1) == .quota && hub.names() == [])
     #expect(try hub.rename(to: "x", at: 1) == nil && hub.names() == ["x"])
+  }
+
+  @Test(arguments: BackEnd.allCases) func aTieGoesByTheWholeValueAndALongLogComesInParts(
+    backEnd: BackEnd
+  ) throws {
+    let hub = try Hub(backEnd)
+    _ = try hub.upload()
+    var cursor: String?
+    func push(_ changes: [TreeChange]) throws {
+      cursor = try hub.ask(.sync) { ($0.cursor, $0.changes) = (cursor, changes) }.cursor
+    }
+    for name in ["aé🌳🌳", "a", "aé", "aé🌳"] {
+      try push([TreeChange(node: "A", field: .name, value: name, stamp: 1)])
+    }
+    #expect(try hub.names() == ["aé🌳🌳"])
+    let large = (0..<7).map {
+      TreeChange(
+        node: "A", field: .data("\($0)"), value: String(repeating: "1", count: 900_000), stamp: 2)
+    }
+    let small = (1...1_500).map {
+      TreeChange(
+        node: "\($0)", field: .place, order: OrderKey([-1, $0]), stamp: 3, stamps: [2, 1])
+    }
+    for batch in large.map({ [$0] }) + [small] { try push(batch) }
+    var (response, received) = (TreeResponse?.none, [TreeChange]())
+    while response?.more != false {
+      response = try hub.ask(.sync) { $0.cursor = response?.cursor }
+      received += response?.changes ?? []
+    }
+    #expect(Array(received.dropFirst()) == large + small)
+  }
+
+  @Test(arguments: BackEnd.allCases) func aRemovedTreesCursorsNeverFitAgain(backEnd: BackEnd) throws
+  {
+    let hub = try Hub(backEnd)
+    #expect(try hub.upload() == nil && hub.rename(to: "x", at: 1) == nil)
+    let (cursor, address) = (try hub.ask(.sync).cursor, TreeAddress(owner: "ana", name: "main"))
+    #expect(try hub.storage.remove(treeAt: address) && !hub.storage.remove(treeAt: address))
+    #expect(try hub.upload() == nil && hub.rename(to: "y", at: 1) == nil)
+    #expect(try hub.ask(.sync) { $0.cursor = cursor }.restarted == true)
   }
 }

@@ -24,17 +24,18 @@ extension StoredTreeLog {
 
   /// Refuses a chunk that the manifest does not list with that number.
   package func add(chunk text: String, number: Int) throws {
-    let hash = try connection.first(
-      "SELECT hash FROM base_chunk WHERE log = ? AND number = ?", key, number
-    ) { $0.string(0) }
-    try BaseManifest.check(chunk: text, hash: hash ?? "")
+    let slot = try connection.first(
+      "SELECT hash, typeof(text) = 'null' FROM base_chunk WHERE log = ? AND number = ?", key, number
+    ) { (hash: $0.string(0), isMissing: $0.bool(1)) }
+    try BaseManifest.check(chunk: text, hash: slot?.hash ?? "")
+    // One that is sent again must not count twice.
+    guard slot?.isMissing == true else { return }
     try connection.execute(
       "UPDATE base_chunk SET text = ? WHERE log = ? AND number = ?", text, key, number)
     try connection.execute(
       "UPDATE tree_log SET arrived_bytes = arrived_bytes + ? WHERE key = ?", text.utf8.count, key)
-    // A quota goes by the size that the manifest states.
-    guard
-      try connection.integer("SELECT arrived_bytes FROM tree_log WHERE key = ?", key) <= baseBytes
-    else { throw EspalierError(.invalidInput, "the base is larger than its manifest says") }
+    try BaseManifest.check(
+      arrived: connection.integer("SELECT arrived_bytes FROM tree_log WHERE key = ?", key),
+      stated: baseBytes)
   }
 }

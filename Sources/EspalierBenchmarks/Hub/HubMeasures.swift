@@ -2,60 +2,101 @@ import Espalier
 import EspalierHTTP
 import Foundation
 
-/// The hub on loopback, while 2,000 devices of 100 users wait for changes that never come.
+/// Hubs on loopback, while 2,000 devices of 100 users wait for changes that never come.
 struct HubMeasures {
   private static let toggles: Int = 1_000
   private static let pushers: Range<Int> = 100..<164
+  private static let pushes: Int = 4_000
 
   private let subject: Subject
-  private let hub: HubProcess
+  /// Devices take turns at them.
+  private let hubs: [HubProcess]
   private let commit: UpsertBaseline
 
-  static func run(folder: URL, espalier: String) async throws -> [Finding] {
+  static func onFile(folder: URL, espalier: String) async throws -> [Finding] {
+    let measures = try HubMeasures(
+      hubs: 1, on: folder.appending(path: "hub.db").path, folder: folder, espalier: espalier)
+    defer { measures.stop() }
+    let findings = try await measures.whileDevicesWait { load in
+      let times = try Timing.race(
+        rounds: 5, Timing.Contender { _ in try load.push(pushes) },
+        Timing.Contender(repeats: pushes, work: measures.commit.commit))
+      return Finding(
+        "A push, from 64 clients / a durable commit", times[0] / pushes, atLeast: 1,
+        fasterThan: times[1])
+    }
+    return findings + [
+      Finding(
+        "Peak memory, with 2,000 devices waiting", try measures.hubs[0].peakMegabytes(),
+        atMost: 150, unit: "MB")
+    ]
+  }
+
+  static func onPostgres(folder: URL, espalier: String) async throws -> [Finding] {
+    let server = try PostgresProcess(in: folder)
+    defer { server.stop() }
+    let measures = try HubMeasures(hubs: 2, on: server.url, folder: folder, espalier: espalier)
+    defer { measures.stop() }
+    let findings = try await measures.whileDevicesWait { load in
+      let rounds = try (0..<5).map { _ in
+        (
+          push: try ContinuousClock().measure { try load.push(4 * pushes) } / (4 * pushes),
+          upsert: try server.timeOfUpsert(clients: pushers.count, each: 4 * pushes / pushers.count)
+        )
+      }
+      return Finding(
+        "A push, from 64 clients through two hubs / an upsert in pgbench from as many",
+        rounds.map(\.push).sorted()[2], atMost: 2, times: rounds.map(\.upsert).sorted()[2])
+    }
+    let waiting = try measures.hubs[0].waitingDevices(10_000, users: pushers.lowerBound)
+    let (memory, connections) = try (measures.hubs[0].peakMegabytes(), server.connectionsOfHubs())
+    try RawClient.requireSilence(of: waiting)
+    return findings + [
+      Finding("Peak memory of a hub, with 10,000 devices waiting", memory, atMost: 150, unit: "MB"),
+      Finding(
+        "Its connections to the database then, and the other hub's", connections, atMost: 16,
+        unit: "in all"),
+    ]
+  }
+
+  private init(hubs count: Int, on database: String, folder: URL, espalier: String) throws {
     #if os(Linux)
       var files = rlimit()
       getrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
       files.rlim_cur = files.rlim_max
       setrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
     #endif
-    let subject = try Subject(
+    subject = try Subject(
       source: SyntheticTree.bushy.write(nodes: 10_000, in: folder), folder: folder,
       espalier: espalier)
-    let hub = try HubProcess(espalier: espalier, folder: folder, users: pushers.upperBound + 2)
-    defer { hub.stop() }
-    let measures = HubMeasures(
-      subject: subject, hub: hub, commit: try UpsertBaseline(beside: subject, synchronous: "FULL"))
-    let waiting = try (0..<2_000).map { try RawClient(of: hub, user: $0 % pushers.lowerBound) }
-    for client in waiting { try client.send("GET /v1/wait?cursor=0-0&timeout=120") }
-    let findings = [
-      try await measures.latency(user: pushers.upperBound, throughCommands: false),
-      try await measures.latency(user: pushers.upperBound + 1, throughCommands: true),
-      try measures.throughput(),
-    ]
-    guard RawClient.ready(among: waiting, within: 0).isEmpty else {
-      throw BenchmarkError("some devices did not keep waiting")
-    }
-    return findings + [
-      Finding(
-        "Peak memory, with 2,000 devices waiting", try hub.peakMegabytes(), atMost: 150, unit: "MB")
-    ]
+    commit = try UpsertBaseline(beside: subject, synchronous: "FULL")
+    hubs = try HubProcess.start(
+      count, on: database, users: Self.pushers.upperBound + 2, espalier: espalier, folder: folder)
   }
 
-  private func throughput() throws -> Finding {
-    let load = PushLoad(clients: try Self.pushers.map { try RawClient(of: hub, user: $0) })
-    let count = 4_000
-    let times = try Timing.race(
-      rounds: 5, Timing.Contender { _ in try load.push(count) },
-      Timing.Contender(repeats: count, work: commit.commit))
-    return Finding(
-      "A push, from 64 clients / a durable commit", times[0] / count, atLeast: 1,
-      fasterThan: times[1])
+  private func stop() {
+    for hub in hubs { hub.stop() }
+  }
+
+  private func whileDevicesWait(throughput: (PushLoad) throws -> Finding) async throws -> [Finding]
+  {
+    let waiting = try hubs.flatMap {
+      try $0.waitingDevices(2_000 / hubs.count, users: Self.pushers.lowerBound)
+    }
+    let findings = [
+      try await latency(user: Self.pushers.upperBound, throughCommands: false),
+      try await latency(user: Self.pushers.upperBound + 1, throughCommands: true),
+      try throughput(
+        PushLoad(clients: Self.pushers.map { try RawClient(of: hubs[$0 % hubs.count], user: $0) })),
+    ]
+    try RawClient.requireSilence(of: waiting)
+    return findings
   }
 
   /// From before a toggle on one device until the other's outline has its row changes.
   private func latency(user number: Int, throughCommands: Bool) async throws -> Finding {
     let user = "user\(number)"
-    let client = try HubClient(url: hub.url, token: hub.tokens[number])
+    let clients = try hubs.map { try HubClient(url: $0.url, token: $0.tokens[number]) }
     var (outlines, watches, commands): ([Outline], [Task<Void, any Error>], [Process]) = (
       [], [], []
     )
@@ -64,6 +105,7 @@ struct HubMeasures {
       for command in commands { kill(command.processIdentifier, SIGKILL) }
     }
     for device in 0..<2 {
+      let (hub, client) = (hubs[device % hubs.count], clients[device % hubs.count])
       let path = try subject.scratchPath("\(user)-\(device).db")
       try Store(path: subject.storePath).backUp(to: path)
       let store = try Store(path: path)
@@ -90,7 +132,7 @@ struct HubMeasures {
       if turn >= 0 { latencies.append(start.duration(to: .now)) }
       try await Task.sleep(for: .milliseconds(10))
       start = .now
-      try await client.checkHealth()
+      try await clients[0].checkHealth()
       try commit.commit(turn: turn + 20)
       baselines.append(start.duration(to: .now))
     }

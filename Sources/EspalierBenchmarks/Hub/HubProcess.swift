@@ -8,25 +8,43 @@ final class HubProcess {
 
   private let process: Process
 
-  init(espalier: String, folder: URL, users: Int) throws {
-    let store = ["--db", folder.appending(path: "hub.db").path]
-    func firstLine(of words: [String]) throws -> (process: Process, line: String) {
-      let (process, output) = (Process(), Pipe())
-      process.executableURL = URL(filePath: espalier + "-hub")
-      (process.arguments, process.standardOutput) = (words + store, output)
-      let log = folder.appending(path: "hub.log")
-      try Data().write(to: log)
-      process.standardError = try FileHandle(forWritingTo: log)
-      try process.run()
-      let text = String(decoding: output.fileHandleForReading.availableData, as: UTF8.self)
-      return (process, text.trimmingCharacters(in: .newlines))
+  /// `database` is a path or a URL.
+  static func start(_ count: Int, on database: String, users: Int, espalier: String, folder: URL)
+    throws -> [HubProcess]
+  {
+    let tokens = try (0..<users).map {
+      try Shell.output(of: [espalier + "-hub", "token", "create", "user\($0)", "--db", database])
     }
-    tokens = try (0..<users).map { try firstLine(of: ["token", "create", "user\($0)"]).line }
-    let (process, line) = try firstLine(of: ["serve", "--listen", "127.0.0.1:0"])
+    return try (0..<count).map {
+      try HubProcess(
+        espalier + "-hub", on: database, tokens: tokens,
+        log: folder.appending(path: "hub-\($0).log"))
+    }
+  }
+
+  private init(_ program: String, on database: String, tokens: [String], log: URL) throws {
+    let (process, output) = (Process(), Pipe())
+    process.executableURL = URL(filePath: program)
+    process.arguments = ["serve", "--listen", "127.0.0.1:0", "--db", database]
+    try Data().write(to: log)
+    (process.standardOutput, process.standardError) = (output, try FileHandle(forWritingTo: log))
+    try process.run()
+    let line = String(decoding: output.fileHandleForReading.availableData.dropLast(), as: UTF8.self)
     guard let url = line.split(separator: " ").last.flatMap({ URL(string: String($0)) }) else {
       throw BenchmarkError("the hub did not start")
     }
-    (self.process, self.url) = (process, url)
+    (self.process, self.url, self.tokens) = (process, url, tokens)
+  }
+
+  /// Devices of some users, which wait for changes that never come. Each has been answered before.
+  func waitingDevices(_ count: Int, users: Int) throws -> [RawClient] {
+    try (0..<count).map {
+      let client = try RawClient(of: self, user: $0 % users)
+      try client.send("GET /v1/wait?cursor=0-0&timeout=0")
+      while try client.receive() == nil {}
+      try client.send("GET /v1/wait?cursor=0-0&timeout=120")
+      return client
+    }
   }
 
   func stop() {

@@ -53,6 +53,12 @@ final class RawClient {
     return String(decoding: received, as: UTF8.self)
   }
 
+  static func requireSilence(of clients: [RawClient]) throws {
+    guard ready(among: clients, within: 0).isEmpty else {
+      throw BenchmarkError("some devices did not keep waiting")
+    }
+  }
+
   /// Those that have something to read within some milliseconds.
   static func ready(among clients: [RawClient], within timeout: Int32) -> [Int] {
     var watches = clients.map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }

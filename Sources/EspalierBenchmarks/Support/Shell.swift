@@ -10,6 +10,20 @@ enum Shell {
     }
   }
 
+  /// What a command prints, without its last line break.
+  static func output(of words: [String]) throws -> String {
+    let (process, pipe) = (Process(), Pipe())
+    process.executableURL = URL(filePath: "/usr/bin/env")
+    (process.arguments, process.standardOutput) = (words, pipe)
+    try process.run()
+    let text = String(decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
+    process.waitUntilExit()
+    guard process.terminationStatus == 0 else {
+      throw BenchmarkError("this failed: \(words.joined(separator: " "))")
+    }
+    return text.trimmingCharacters(in: .newlines)
+  }
+
   /// Spawned directly: `Process` adds more time than the shortest commands take. In a session of its
   /// own, a terminal that it opens becomes its controlling one.
   static func spawn(_ words: [String], input: String, output: String, inOwnSession: Bool) throws

@@ -16,7 +16,7 @@ package struct Arguments {
   package private(set) var command: Command?
   package private(set) var operands: [String] = []
   /// A switch has an empty value.
-  private var values: [String: String] = [:]
+  private var values: [String: [String]] = [:]
 
   private let commands: [Command]
 
@@ -40,8 +40,13 @@ package struct Arguments {
     values[option.name] != nil
   }
 
+  /// The last, if it was given several times.
   package func value(_ option: Option) -> String? {
-    values[option.name]
+    values[option.name]?.last
+  }
+
+  package func all(_ option: Option) -> [String] {
+    values[option.name] ?? []
   }
 
   package func list(_ option: Option) -> [String]? {
@@ -86,7 +91,7 @@ package struct Arguments {
     if command != nil {
       operands.append(word)
     } else if word == "help" {
-      values[Option.help.name] = ""
+      values[Option.help.name] = [""]
     } else if let named = commands.first(where: { $0.name == word }) {
       command = named
     } else {
@@ -106,13 +111,13 @@ package struct Arguments {
     }
     guard let valueName = option.value else {
       guard parts.count == 1 else { throw misuse("--\(option.name) takes no value") }
-      values[option.name] = ""
+      values[option.name] = [""]
       return
     }
     guard let value = parts.count > 1 ? parts[1] : words.popFirst(), !value.isEmpty else {
       throw misuse("--\(option.name) needs a value: --\(option.name) \(valueName)")
     }
-    values[option.name] = value
+    values[option.name, default: []].append(value)
   }
 
   private func validate() throws {

@@ -25,9 +25,11 @@ package struct Invocation {
   }
 
   /// Runs `fill` on the store. One that has to be created appears only if `fill` succeeds.
-  package func creatingStore<Value>(_ fill: (Store) throws -> Value) throws -> Value {
+  package func creatingStore<Value>(at path: String? = nil, _ fill: (Store) throws -> Value) throws
+    -> Value
+  {
     try Store.filling(
-      path: storePath, options: options(.create, for: storePath),
+      path: path ?? storePath, options: options(.create, for: path ?? storePath),
       willCreate: Interruption.discardOnSignal, fill)
   }
 
@@ -65,6 +67,10 @@ package struct Invocation {
 
   private func options(_ access: Access, for path: String) throws -> Store.Options {
     try Limits.checkNames(tree: treeName, user: user)
+    guard !Secrets.isDatabaseURL(path) else {
+      throw Failure(
+        "a store is a file; only a hub can lie in PostgreSQL, and `espalier-hub` looks after that")
+    }
     if access != .read { output.followsChange = true }
     var options = Store.Options()
     options.tuning.watchesForCommits = access == .interactive

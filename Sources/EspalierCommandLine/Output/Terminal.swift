@@ -14,14 +14,7 @@ package enum Terminal {
   package static func note(_ message: String) {
     var line = ByteBuffer()
     line.append("\(ThisProcess.name): ")
-    // A token that was given in the wrong place must not end up in a log.
-    line.append(
-      escaping: Advice.translate(message).split(separator: " ", omittingEmptySubsequences: false)
-        .map { word in
-          let token = word.drop { !$0.isLetter }
-          return token.hasPrefix("esp_")
-            && token.dropFirst(4).prefix(while: \.isHexDigit).count >= 32 ? "(a token)" : word
-        }.joined(separator: " "))
+    line.append(escaping: Secrets.hidden(in: Advice.translate(message)))
     line.append(UInt8(ascii: "\n"))
     // There is nowhere left to report a failure of standard error.
     _ = write(line.bytes, to: STDERR_FILENO)

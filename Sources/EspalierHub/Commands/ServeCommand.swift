@@ -8,46 +8,107 @@
     fileprivate static let listen: Option = Option(
       name: "listen", value: "HOST:PORT",
       help: "Where to listen (127.0.0.1:7420); port 0 takes any that is free")
+    fileprivate static let metrics: Option = Option(
+      name: "metrics", value: "HOST:PORT", help: "Also serve Prometheus metrics there, at /metrics")
+    fileprivate static let allowOrigin: Option = Option(
+      name: "allow-origin", value: "ORIGIN",
+      help: "Let pages from there call the hub; may be repeated")
   }
 
   extension Command {
     static let serve: Command = Command(
       name: "serve", summary: "Relay marks and trees between devices over HTTP, until SIGTERM",
-      details: "It prints its URL, and then logs a line for each request on standard error.",
-      options: [.listen] + HubLimits.options, example: "espalier-hub serve --db hub.db"
+      details: """
+        It prints its URL, and then logs a line for each request on standard error. --db is a file, or a
+        postgresql:// URL, which any number of hubs may share.
+        """,
+      options: [.listen, .metrics, .allowOrigin, .notifyDB] + HubLimits.options,
+      example: "espalier-hub serve --db hub.db"
     ) { invocation in
-      let limits = try HubLimits(invocation.arguments)
-      let (host, port) = try invocation.arguments.address()
-      let log = RequestLog()
-      defer { log.finish() }
-      // The port is taken first, so that a hub that can't start leaves no store behind.
-      let server = try HTTPServer(host: host, port: port, limits: limits, log: log)
-      let service = try HubService(storage: invocation.hubStorage(.serve), limits: limits)
-      if try !service.hasTokens() {
-        Terminal.note(
-          "\(invocation.storePath) has no tokens, so no device can sync; `espalier-hub token create` makes one"
-        )
+      let arguments = invocation.arguments
+      let (limits, origins, loop) = try (HubLimits(arguments), arguments.origins(), EventLoop())
+      let address =
+        try arguments.address(.listen)
+        ?? Listener.Address(host: "127.0.0.1", port: 7_420, option: .listen)
+      // The ports are taken first, so that a hub that can't start leaves no store behind.
+      let server = try HTTPServer(at: address, limits: limits, on: loop)
+      let monitor = try arguments.address(.metrics).map {
+        try HTTPServer(at: $0, limits: .ofMetrics, on: loop)
       }
-      if !HubClient.isLoopback(host) {
+      let storage = try invocation.hubStorage(.serve)
+      if try !storage.hasTokens() {
+        Terminal.note(
+          "the hub has no tokens, so no device can sync; `espalier-hub token create` makes one")
+      }
+      if !HubClient.isLoopback(address.host) {
         Terminal.note(
           "other machines can reach this hub over plain HTTP; put a TLS proxy before it")
       }
-      let url = "http://\(host.contains(":") ? "[\(host)]" : host):\(server.port)"
-      try invocation.printer.text(
-        (invocation.printer.usesJSON ? "" : "listening on ") + url, key: "url")
-      try invocation.output.flush()
+      let log = RequestLog()
+      defer { log.finish() }
+      let service = try HubService(storage: storage, limits: limits, origins: origins)
       defer { service.close() }
-      try server.run(handle: service.handle, onStop: service.stop)
+      // The service must go when this returns: closing the store folds its log into the file.
+      server.origins = origins
+      server.handle = { [unowned service] in service.handle($0) }
+      server.report = { [metrics = service.metrics] entry, status in
+        log.add(entry, status: status)
+        metrics.add(entry, status: status)
+      }
+      monitor?.handle = { [unowned service] in
+        service.serveMetrics($0, connections: server.admitted)
+      }
+      let grace = Event(on: loop, action: loop.stop)
+      let signals = loop.onEndingSignals { [unowned service] in
+        guard !server.isStopping else { return }
+        service.room.close()
+        grace.add(after: .seconds(10))
+        server.stop()
+      }
+      try invocation.announce(
+        server.address.url, metrics: monitor.map { $0.address.url + "/metrics" })
+      try withExtendedLifetime((signals, monitor), loop.run)
+    }
+  }
+
+  extension HubLimits {
+    fileprivate static let ofMetrics: HubLimits = HubLimits(bodyBytes: 1 << 10, connections: 32)
+  }
+
+  extension Invocation {
+    fileprivate func announce(_ url: String, metrics: String?) throws {
+      if printer.usesJSON, let metrics {
+        try printer.record(["url": url, "metrics": metrics])
+      } else {
+        try printer.text((printer.usesJSON ? "" : "listening on ") + url, key: "url")
+        if let metrics { try output.line("metrics at \(metrics)") }
+      }
+      try output.flush()
     }
   }
 
   extension Arguments {
-    fileprivate func address() throws -> (host: String, port: UInt16) {
-      let text = value(.listen) ?? "127.0.0.1:7420"
+    fileprivate func address(_ option: Option) throws -> Listener.Address? {
+      guard let text = value(option) else { return nil }
       guard let colon = text.lastIndex(of: ":"), colon != text.startIndex,
         let port = UInt16(text[colon...].dropFirst())
-      else { throw misuse("--listen takes HOST:PORT, such as 127.0.0.1:7420, not \(quoted(text))") }
-      return (text[..<colon].trimmingCharacters(in: CharacterSet(charactersIn: "[]")), port)
+      else {
+        throw misuse(
+          "--\(option.name) takes HOST:PORT, such as 127.0.0.1:7420, not \(quoted(text))")
+      }
+      return Listener.Address(
+        host: text[..<colon].trimmingCharacters(in: CharacterSet(charactersIn: "[]")), port: port,
+        option: option)
+    }
+
+    fileprivate func origins() throws -> AllowedOrigins {
+      var origins = AllowedOrigins()
+      for text in all(.allowOrigin) where !origins.insert(text) {
+        throw misuse(
+          "--allow-origin takes one scheme and host with no path, such as https://app.example.org, or *; not \(quoted(text))"
+        )
+      }
+      return origins
     }
   }
 #endif

@@ -1,6 +1,6 @@
 #if Hub
   import EspalierHubCore
-  import EspalierHubSQLite
+
   import Espalier
   import EspalierCommandLine
   import EspalierFormats
@@ -37,32 +37,16 @@
   }
 
   extension Invocation {
-    /// Only its owner may read a new one. The path has no default, since that is a device's store.
-    private func prepareForHubStore() throws {
-      guard arguments.has(.db) || ThisProcess.environment("ESPALIER_DB") != nil else {
-        throw arguments.misuse("name the hub's store with --db")
-      }
-      umask(0o077)
-    }
-
-    func hubStorage(_ access: Access) throws -> any HubStorage {
-      try prepareForHubStore()
-      do {
-        return SQLiteHubStorage(store: try store(access))
-      } catch let error as EspalierError where error.code == .storeNotFound {
-        throw Failure("\(error); `espalier-hub token create` makes one")
-      }
-    }
 
     fileprivate func createToken(for user: String) throws {
       try Limits.checkNames(tree: treeName, user: user)
       let token = try Token.random()
-      try prepareForHubStore()
+
       let record = TokenRecord(
         hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "",
         created: WallClock.millisecondsSince1970())
       try record.check()
-      try creatingStore { try SQLiteHubStorage(store: $0).add(record) }
+      try creatingHub { try $0.add(record) }
       try printer.text(token, key: "token")
     }
 

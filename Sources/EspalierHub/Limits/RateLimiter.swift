@@ -14,6 +14,12 @@
       interval = .seconds(1) / perSecond
     }
 
+    /// Forgets the users who owe nothing.
+    func sweep() {
+      let now: ContinuousClock.Instant = .now
+      paidUntil.withLock { $0 = $0.filter { $0.value > now } }
+    }
+
     /// Nil if the request may go ahead, and else how long until one may.
     func delay(for user: UserName) -> Duration? {
       paidUntil.withLock { paidUntil in

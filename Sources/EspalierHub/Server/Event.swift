@@ -1,5 +1,5 @@
 #if Hub
-  import CEvent
+  import CEspalierServer
   import Foundation
 
   /// A timer, a signal or a descriptor's event. It ends with its last reference.
@@ -33,10 +33,6 @@
         tv_sec: Int(delay.components.seconds),
         tv_usec: .init(delay.components.attoseconds / 1_000_000_000_000))
       event_add(handle, &time)
-    }
-
-    func activate() {
-      event_active(handle, EV_TIMEOUT, 0)
     }
 
     func remove() {

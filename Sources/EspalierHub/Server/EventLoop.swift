@@ -1,5 +1,5 @@
 #if Hub
-  import CEvent
+  import CEspalierServer
   import EspalierCommandLine
   import Foundation
 
@@ -14,6 +14,8 @@
     private var ringing: Event?
 
     init() throws {
+      // Failures that matter are reported with their cause.
+      event_set_log_callback { _, _ in }
       guard let base = event_base_new(), pipe(&doorbell) == 0 else {
         throw Failure("cannot start the event loop: \(String(cString: strerror(errno)))")
       }
@@ -29,6 +31,20 @@
       guard event_base_dispatch(base) == 0 else { throw Failure("the event loop failed") }
     }
 
+    /// Calls `action` on SIGTERM, SIGINT or SIGHUP, for as long as the events are kept.
+    func onEndingSignals(_ action: @escaping () -> Void) -> [Event] {
+      var signals = sigset_t()
+      sigemptyset(&signals)
+      // Whoever started the hub may have had them blocked.
+      defer { pthread_sigmask(SIG_UNBLOCK, &signals, nil) }
+      return Interruption.endingSignals.map { signal in
+        sigaddset(&signals, signal)
+        let event = Event(on: self, descriptor: signal, for: EV_SIGNAL | EV_PERSIST, action: action)
+        event.add()
+        return event
+      }
+    }
+
     func stop() {
       event_base_loopbreak(base)
     }
@@ -40,38 +56,6 @@
       }
       // The pipe can only be full if the bell is ringing already.
       while isFirst, write(doorbell[1], "!", 1) < 0, errno == EINTR {}
-    }
-
-    /// Runs work once the current callback has returned, before any further input is read.
-    func soon(_ work: @escaping () -> Void) {
-      var event: Event?
-      event = Event(on: self) {
-        event = nil
-        work()
-      }
-      event?.activate()
-    }
-
-    /// Reads a socket until its peer closes it, and then closes it. To close it with input unread would
-    /// reset the connection, and the peer might never see the last answer.
-    func discardInput(of socket: Int32, for limit: Duration) {
-      guard socket >= 0 else { return }
-      var events: [Event] = []
-      func finish() {
-        events = []
-        close(socket)
-      }
-      events = [
-        Event(on: self, action: finish),
-        Event(on: self, descriptor: socket, for: EV_READ | EV_PERSIST) {
-          let count = withUnsafeTemporaryAllocation(byteCount: 1 << 16, alignment: 1) {
-            read(socket, $0.baseAddress, $0.count)
-          }
-          if count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR) { finish() }
-        },
-      ]
-      events[0].add(after: limit)
-      events[1].add()
     }
 
     private func runPosted() {

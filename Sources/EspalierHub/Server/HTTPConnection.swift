@@ -1,62 +1,56 @@
 #if Hub
-  import CEvent
+  import CEspalierServer
   import Foundation
 
-  /// One client's connection, confined to the event loop. It adds what libevent 2.1 lacks: a deadline
-  /// for a whole request, and refusals in JSON.
+  /// One client's connection, confined to the event loop. It takes one request at a time.
   final class HTTPConnection {
     private enum State {
-      case receiving, refused, closed
-      case answering(request: OpaquePointer)
-      case sending
+      case receiving, answering
+      case sending(keepsAlive: Bool)
+      /// To close it with input unread would reset it, and the peer might never see the last answer.
+      case lingering
+      case closed
     }
 
     /// A message gets a further second for this many bytes, so that a slow line can finish a large one.
     private static let slowestBytesPerSecond: Int = 4_000
-    /// Past this many bytes of requests in all, large ones are turned away.
-    private static let heldBytesLimit: Int = 256 << 20
-
-    private static let smallRequest: Int = 1 << 16
-    private static let backlogged: HTTPError = HTTPError(
-      503, "busy", "the hub holds too many answers that have not been read",
-      headers: ["Retry-After": "5"])
+    /// Once so much has come ahead of an answer, the rest is left in the socket.
+    private static let aheadLimit: Int = 1 << 12
 
     let peer: String
-    /// Whether it came when the hub had its limit of connections.
-    let isSurplus: Bool
 
     private let server: HTTPServer
-    private let handle: OpaquePointer
-    private let buffers: OpaquePointer?
     private let descriptor: Int32
+    /// False if it came when the hub had its limit of connections.
+    private var isAdmitted: Bool
     private var state: State = .receiving
-    private var receivedBytes: Int = 0
+    private var parser: RequestParser?
+    private var ahead: [UInt8] = []
+    private var unsent: ArraySlice<UInt8> = []
+    private var heldBytes: Int = 0
     private var unread: Backlog.Share?
-    private var idleSince: ContinuousClock.Instant = .now
+    /// When the message that is under way began, and how many of its bytes have moved.
+    private var progress: (since: ContinuousClock.Instant, bytes: Int) = (.now, 0)
+    private var hasPeerFinished: Bool = false
+    private var hangUp: (() -> Void)?
+    private var reader: Event?
+    private var writer: Event?
     private var deadline: Event?
-    private var hangUp: Event?
-    private var observers: [(buffer: OpaquePointer?, entry: OpaquePointer?)] = []
 
-    init(_ handle: OpaquePointer, server: HTTPServer, isSurplus: Bool) {
-      (self.handle, self.server, self.isSurplus) = (handle, server, isSurplus)
-      buffers = evhttp_connection_get_bufferevent(handle)
-      descriptor = bufferevent_getfd(buffers)
-      var (address, port, on): (UnsafeMutablePointer<CChar>?, UInt16, Int32) = (nil, 0, 1)
-      evhttp_connection_get_peer(handle, &address, &port)
-      peer = address.map { String(cString: $0) } ?? "-"
+    init(_ descriptor: Int32, from peer: String, server: HTTPServer) {
+      (self.descriptor, self.peer, self.server) = (descriptor, peer, server)
+      isAdmitted = server.admitted < server.limits.connections
+      if isAdmitted { server.admitted += 1 }
       // Otherwise a small response waits 40 ms for an acknowledgement.
+      var on: Int32 = 1
       setsockopt(
         descriptor, Int32(IPPROTO_TCP), TCP_NODELAY, &on, socklen_t(MemoryLayout<Int32>.size))
-      evhttp_connection_set_closecb(
-        handle, { _, context in HTTPConnection.from(context)?.didClose() }, context)
-      observe(bufferevent_get_input(buffers)) { _, change, context in
-        HTTPConnection.from(context)?.didReceive(change?.pointee.n_added ?? 0)
+      reader = Event(on: server.loop, descriptor: descriptor, for: EV_READ | EV_PERSIST) { [self] in
+        read()
       }
-      observe(bufferevent_get_output(buffers)) { output, _, context in
-        HTTPConnection.from(context)?.inspect(output)
-      }
-      deadline = Event(on: server.loop) { [unowned self] in checkDeadline() }
-      deadline?.add(after: patience)
+      deadline = Event(on: server.loop) { [self] in timeOut() }
+      reader?.add()
+      enter(.receiving)
     }
 
     var isBusy: Bool {
@@ -66,140 +60,158 @@
       }
     }
 
-    func begin(_ request: OpaquePointer) -> HTTPExchange {
-      state = .answering(request: request)
-      deadline?.remove()
-      return HTTPExchange(HTTPRequest(request), on: self, loop: server.loop)
-    }
-
     func onHangUp(_ action: @escaping () -> Void) {
       guard case .answering = state else { return }
-      hangUp = Event(on: server.loop, descriptor: descriptor, for: EV_CLOSED, action: action)
-      hangUp?.add()
+      if hasPeerFinished { action() } else { hangUp = action }
     }
 
-    func send(_ answer: HTTPResponse, logging entry: RequestLog.Entry) {
-      guard case .answering(let request) = state else {
-        return server.log.add(entry, status: answer.status)
-      }
-      (state, hangUp, unread) = (
-        .sending, nil, server.backlog.take(answer.body.count, for: entry.user)
-      )
-      let response = unread == nil ? Self.backlogged.response : answer
-      server.log.add(entry, status: response.status)
-      deadline?.add(after: patience + .seconds(response.body.count / Self.slowestBytesPerSecond))
-      let closing = isSurplus || server.isStopping ? ["Connection": "close"] : [:]
-      for (name, value) in [HTTPResponse.commonHeaders, response.headers, closing].joined() {
-        evhttp_add_header(evhttp_request_get_output_headers(request), name, value)
-      }
-      if evhttp_request_get_command(request) != EVHTTP_REQ_HEAD {
-        _ = response.body.withUnsafeBytes {
-          evbuffer_add(evhttp_request_get_output_buffer(request), $0.baseAddress, $0.count)
-        }
-      }
-      evhttp_request_set_on_complete_cb(
-        request, { _, context in HTTPConnection.from(context)?.didSend() }, context)
-      evhttp_send_reply(request, Int32(response.status), response.reason, nil)
-    }
-
-    private var context: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
-    private var patience: Duration { .seconds(isSurplus ? 1 : server.limits.idleSeconds) }
-
-    private var unparsedBytes: Int { evbuffer_get_length(bufferevent_get_input(buffers)) }
-
-    private var tooLarge: HTTPError {
-      HTTPError(
-        413, "bodyTooLarge",
-        "a request's body may have \(server.limits.bodyBytes) bytes, in chunks that have no extensions"
-      )
-    }
-
-    private static func from(_ context: UnsafeMutableRawPointer?) -> HTTPConnection? {
-      context.map { Unmanaged<HTTPConnection>.fromOpaque($0).takeUnretainedValue() }
-    }
-
-    private func observe(_ buffer: OpaquePointer?, _ callback: evbuffer_cb_func) {
-      observers.append((buffer, evbuffer_add_cb(buffer, callback, context)))
-    }
-
-    private func didReceive(_ count: Int) {
-      receivedBytes += count
-      server.heldBytes += count
-      guard receivedBytes > Self.smallRequest else { return }
-      if unparsedBytes > server.limits.bodyBytes + Self.smallRequest {
-        refuse(tooLarge)
-      } else if server.heldBytes > max(Self.heldBytesLimit, 2 * server.limits.bodyBytes) {
-        refuse(
+    func send(_ answer: HTTPResponse, to sent: HTTPRequest, logging entry: RequestLog.Entry) {
+      guard case .answering = state else { return server.report(entry, answer.status) }
+      (hangUp, unread) = (nil, server.backlog.take(answer.body.count, for: entry.user))
+      var (request, response) = (sent, answer)
+      if unread == nil {
+        response =
           HTTPError(
-            503, "busy", "the hub is taking in too many large requests",
-            headers: ["Retry-After": "5"]))
+            503, "busy", "the hub holds too many answers that have not been read", retryAfter: 5
+          ).response
       }
+      request.keepsAlive = request.keepsAlive && isAdmitted && !server.isStopping
+      server.origins.label(&response, for: request)
+      server.report(entry, response.status)
+      unsent = response.bytes(for: request, date: server.date)[...]
+      enter(.sending(keepsAlive: request.keepsAlive))
+      write()
+    }
+
+    private func enter(_ next: State) {
+      (state, progress) = (next, (.now, 0))
+      switch next {
+      case .receiving: extendDeadline(by: 0)
+      case .lingering: deadline?.add(after: .seconds(5))
+      default: deadline?.remove()
+      }
+    }
+
+    /// However much has moved, a message may not stand still for long.
+    private func extendDeadline(by bytes: Int) {
+      progress.bytes += bytes
+      let patience: Duration = .seconds(isAdmitted ? server.limits.idleSeconds : 1)
+      let due = progress.since + patience + .seconds(progress.bytes / Self.slowestBytesPerSecond)
+      deadline?.add(
+        after: max(min(ContinuousClock.now.duration(to: due), patience + .seconds(5)), .zero))
+    }
+
+    private func timeOut() {
+      guard case .receiving = state, parser != nil else { return close() }
+      refuse(
+        HTTPError(
+          408, "requestTimeout", "a request must arrive whole within \(server.limits.idleSeconds) s"
+        ))
+    }
+
+    private func read() {
+      let count = recv(descriptor, server.buffer.baseAddress, server.buffer.count, 0)
+      guard count >= 0 || (errno != EAGAIN && errno != EINTR) else { return }
+      guard count > 0 else { return peerFinished() }
+      let bytes = UnsafeRawBufferPointer(rebasing: server.buffer[..<count])
+      if case .receiving = state {
+        parse(bytes)
+      } else if isBusy {
+        ahead += bytes
+        if ahead.count >= Self.aheadLimit { reader?.remove() }
+      }
+    }
+
+    /// A client may close its side and still read the answer.
+    private func peerFinished() {
+      guard isBusy else { return close() }
+      hasPeerFinished = true
+      reader?.remove()
+      hangUp?()
+    }
+
+    private func parse(_ bytes: UnsafeRawBufferPointer) {
+      let parser = parser ?? RequestParser(bodyLimit: server.limits.bodyBytes)
+      self.parser = parser
+      do throws(HTTPError) {
+        let before = parser.request.body.count
+        let used = try parser.parse(bytes)
+        let kept = parser.request.body.count - before
+        guard server.requestBytes.take(kept, adding: &heldBytes) else { throw .overloaded }
+        guard parser.isWhole else {
+          if parser.expectsContinue { sendContinue() }
+          parser.expectsContinue = false
+          return extendDeadline(by: kept)
+        }
+        ahead = Array(bytes[used...])
+        if server.isStopping { throw .stopping }
+        guard isAdmitted else {
+          throw HTTPError(
+            503, "tooManyConnections",
+            "the hub has its limit of \(server.limits.connections) connections", retryAfter: 5)
+        }
+        server.handle(begin(parser.request))
+      } catch { refuse(error) }
+    }
+
+    private func sendContinue() {
+      let line = "HTTP/1.1 100 Continue\r\n\r\n"
+      if Foundation.send(descriptor, line, line.utf8.count, 0) != line.utf8.count { close() }
+    }
+
+    private func begin(_ request: HTTPRequest) -> HTTPExchange {
+      parser = nil
+      enter(.answering)
+      return HTTPExchange(request, on: self, of: server)
+    }
+
+    private func refuse(_ error: HTTPError) {
+      var request = parser?.request ?? HTTPRequest()
+      (request.keepsAlive, request.body) = (false, [])
+      begin(request).respond(error.response)
+    }
+
+    private func write() {
+      let count = unsent.withUnsafeBytes {
+        Foundation.send(descriptor, $0.baseAddress, $0.count, 0)
+      }
+      guard count >= 0 || errno == EAGAIN || errno == EINTR else { return close() }
+      unsent = unsent.dropFirst(max(count, 0))
+      guard !unsent.isEmpty else { return didSend() }
+      writer =
+        writer
+        ?? Event(on: server.loop, descriptor: descriptor, for: EV_WRITE) { [self] in write() }
+      writer?.add()
+      extendDeadline(by: max(count, 0))
     }
 
     private func didSend() {
-      server.heldBytes -= receivedBytes - unparsedBytes
-      server.backlog.giveBack(unread)
-      (state, receivedBytes, idleSince, unread) = (.receiving, unparsedBytes, .now, nil)
-      deadline?.add(after: patience)
-      // libevent reads on while it works through requests that were sent without waiting.
-      if receivedBytes > Self.smallRequest {
-        refuse(HTTPError(400, "badRequest", "too many requests were sent ahead of their answers"))
+      let next = ahead
+      release()
+      reader?.add()
+      if case .sending(keepsAlive: true) = state {
+        enter(.receiving)
+        if !next.isEmpty { next.withUnsafeBytes(parse) }
+      } else {
+        shutdown(descriptor, Int32(SHUT_WR))
+        enter(.lingering)
       }
       server.finishIfDone()
     }
 
-    private func didClose() {
-      for (buffer, entry) in observers { evbuffer_remove_cb_entry(buffer, entry) }
-      server.heldBytes -= receivedBytes
+    private func release() {
+      server.requestBytes.giveBack(&heldBytes)
       server.backlog.giveBack(unread)
-      (state, deadline, hangUp, unread) = (.closed, nil, nil, nil)
-      server.connectionClosed(handle)
+      (unread, unsent, ahead) = (nil, [], [])
     }
 
-    /// libevent answers a malformed or oversized request itself, with a page of HTML.
-    private func inspect(_ output: OpaquePointer?) {
-      guard case .receiving = state, evbuffer_get_length(output) >= 12 else { return }
-      var vector = iovec()
-      guard evbuffer_peek(output, 12, nil, &vector, 1) == 1, vector.iov_len >= 12 else { return }
-      let line = UnsafeRawBufferPointer(start: vector.iov_base, count: 12)
-      guard line.starts(with: "HTTP/".utf8),
-        let status = Int(String(decoding: line[9...], as: UTF8.self)), status >= 400
-      else { return }
-      refuse(
-        status == 413
-          ? tooLarge
-          : HTTPError(400, "badRequest", "this is not valid HTTP, or its head is over 32 KiB"))
-    }
-
-    private func checkDeadline() {
-      guard case .receiving = state else { return close() }
-      let due = idleSince + patience + .seconds(receivedBytes / Self.slowestBytesPerSecond)
-      if due > .now + .milliseconds(10) {
-        deadline?.add(after: min(ContinuousClock.now.duration(to: due), patience))
-      } else if receivedBytes == 0 {
-        close()
-      } else {
-        refuse(
-          HTTPError(
-            408, "requestTimeout",
-            "a request must arrive whole within \(server.limits.idleSeconds) s"))
-      }
-    }
-
-    /// Answers past libevent, whose own writes then fail. The socket's buffer is empty, so it takes all.
-    private func refuse(_ error: HTTPError) {
-      guard case .receiving = state else { return }
-      state = .refused
-      server.log.add(RequestLog.Entry(peer: peer, method: "-"), status: error.status)
-      _ = error.response.lastWords.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
-      shutdown(descriptor, Int32(SHUT_WR))
-      server.loop.discardInput(of: dup(descriptor), for: .seconds(5))
-      deadline?.activate()
-    }
-
+    /// Its events hold it, so dropping them frees it.
     private func close() {
-      withExtendedLifetime(self) { evhttp_connection_free(handle) }
+      release()
+      if isAdmitted { server.admitted -= 1 }
+      (state, isAdmitted, reader, writer, deadline, hangUp) = (.closed, false, nil, nil, nil, nil)
+      Foundation.close(descriptor)
+      server.remove(descriptor)
     }
   }
-
 #endif

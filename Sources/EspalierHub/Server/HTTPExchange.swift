@@ -2,19 +2,26 @@
   import Foundation
 
   /// A request that awaits its response. Any thread may answer it, and the first answer counts.
-  /// Its lock guards the entry and the answer.
+  /// Its lock guards the entry, the unpacked bytes and the answer.
   final class HTTPExchange: @unchecked Sendable {
+    private static let codings: Set<Substring> = [
+      "gzip", "x-gzip", "deflate", "br", "zstd", "compress",
+    ]
+
     let request: HTTPRequest
 
     private let loop: EventLoop
+    private let requestBytes: RequestBytes
     /// Confined to the loop.
     private let connection: HTTPConnection
     private let lock: NSLock = NSLock()
     private var entry: RequestLog.Entry
+    private var unpackedBytes: Int = 0
     private var hasAnswer: Bool = false
 
-    init(_ request: HTTPRequest, on connection: HTTPConnection, loop: EventLoop) {
-      (self.request, self.connection, self.loop) = (request, connection, loop)
+    init(_ request: HTTPRequest, on connection: HTTPConnection, of server: HTTPServer) {
+      (self.request, self.connection) = (request, connection)
+      (loop, requestBytes) = (server.loop, server.requestBytes)
       entry = RequestLog.Entry(peer: connection.peer, method: request.method)
     }
 
@@ -25,13 +32,33 @@
     func note(user: String) { lock.withLock { entry.user = user } }
     func note(fault: String) { lock.withLock { entry.fault = fault } }
 
-    func respond(_ response: HTTPResponse) {
+    /// What it unpacks to counts among the bytes of requests, until it is answered.
+    func unpackedBody(limit: Int) throws -> [UInt8] {
+      // Some clients put a character set in this header, which has always been ignored.
+      let codings = request.list(.contentEncoding).filter(Self.codings.contains)
+      guard let coding = codings.first else { return request.body }
+      guard codings.count == 1, coding.hasSuffix("gzip") else {
+        throw HTTPError(
+          415, "unknownEncoding", "a body may be plain, or packed once with gzip",
+          headers: ["Accept-Encoding": "gzip"])
+      }
+      let body = try Gzip.unpack(request.body, limit: limit)
+      guard lock.withLock({ requestBytes.take(body.count, adding: &unpackedBytes) }) else {
+        throw HTTPError.overloaded
+      }
+      return body
+    }
+
+    func respond(_ answer: HTTPResponse) {
       let first = lock.withLock {
         defer { hasAnswer = true }
+        requestBytes.giveBack(&unpackedBytes)
         return hasAnswer ? nil : entry
       }
       guard let entry = first else { return }
-      loop.post { self.connection.send(response, logging: entry) }
+      var response = answer
+      response.pack(for: request)
+      loop.post { [response] in self.connection.send(response, to: self.request, logging: entry) }
     }
 
     /// For a request that may take long: frees its connection as soon as the client hangs up.

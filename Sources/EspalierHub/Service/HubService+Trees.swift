@@ -5,13 +5,14 @@
   import Foundation
 
   extension HubService {
-    func serveTree(_ exchange: HTTPExchange) throws {
-      let (user, tokenHash) = try authenticate(exchange)
-      var request = try EspalierError.locating("this is not a request for \(exchange.request.path)")
-      {
-        try Self.decode(exchange.request)
+    func serveTree(_ exchange: HTTPExchange, for caller: Gatekeeper.Caller) throws {
+      let (body, path) = (
+        Data(try exchange.unpackedBody(limit: limits.bodyBytes)), exchange.request.path
+      )
+      var request = try EspalierError.locating("this is not a request for \(path)") {
+        try Self.decode(body, at: path)
       }
-      try require(request.user, toBe: user)
+      try caller.require(toBe: request.user)
       let changes = request.changes ?? []
       guard changes.count <= limits.batchChanges, (try? SyncFormat.check(batch: changes)) != nil
       else {
@@ -23,41 +24,42 @@
       request.limit = min(request.limit ?? .max, limits.batchChanges)
       try request.check()
       if request.action == .wait {
-        return try admit(
-          WaitingRoom.Waiter(
-            exchange: exchange, user: user, tokenHash: tokenHash,
-            cursor: SyncFormat.required(request.cursor, "cursor"),
-            deadline: .now + .seconds(min(HubAPI.usualWait, limits.waitSeconds)), request: request))
+        return try room.admit(
+          Waiter(
+            exchange, of: caller, cursor: SyncFormat.required(request.cursor, "cursor"),
+            seconds: min(HubAPI.usualWait, limits.waitSeconds), request: request))
       }
-      guard request.writes else {
-        return exchange.respond(HTTPResponse(try storage.answer(pull: request)))
-      }
-      let address = request.address
-      writers.trees.submit(request, size: changes.count + exchange.request.body.count / 1_000) {
-        [self] result in
-        switch result {
-        case .failure(let error): refuse(exchange, for: error)
-        case .success(let response):
+      guard request.writes else { return send(try storage.answer(pull: request), in: exchange) }
+      let (topic, count) = (Topic(request.address), changes.count)
+      writers.trees.submit(request, size: count + body.count / 1_000) { [self] result in
+        exchange.refusingOnError {
+          let response = try result.get()
           // The writer is kept from long encodings.
-          workers.run(weight: 100 * (response.changes?.count ?? 0)) {
-            exchange.respond(HTTPResponse(response))
+          work(on: exchange, weight: 100 * (response.changes?.count ?? 0)) {
+            self.send(response, in: exchange, offered: count)
           }
-          if response.error == nil, response.chunk == nil { recheck(room.audience(of: address)) }
+          if response.error == nil, response.chunk == nil { room.hear(.changed([topic])) }
         }
       }
     }
 
-    private static func decode(_ http: HTTPRequest) throws -> TreeRequest {
+    private func send(_ response: TreeResponse, in exchange: HTTPExchange, offered: Int = 0) {
+      let isTaken = response.more == false && response.restarted == false
+      metrics.addChanges(received: isTaken ? offered : 0, sent: response.changes?.count ?? 0)
+      exchange.respond(HTTPResponse(response))
+    }
+
+    private static func decode(_ body: Data, at path: String) throws -> TreeRequest {
       struct Header: Decodable { let version: Int }
       do {
-        let request = try JSONDecoder().decode(TreeRequest.self, from: http.body)
-        guard HubAPI.path(of: request.action) == http.path else {
+        let request = try JSONDecoder().decode(TreeRequest.self, from: body)
+        guard HubAPI.path(of: request.action) == path else {
           throw EspalierError(.invalidInput, "its action is \(quoted(request.action.rawValue))")
         }
         return request
       } catch {
         // Another version's request may look malformed.
-        try (try? JSONDecoder().decode(Header.self, from: http.body)).map {
+        try (try? JSONDecoder().decode(Header.self, from: body)).map {
           try SyncFormat.check(version: $0.version)
         }
         throw (error as? DecodingError).map { EspalierError(.invalidInput, $0.cause) } ?? error

@@ -1,8 +1,7 @@
 #if Hub
-  import EspalierHubCore
   import Espalier
-  import EspalierFormats
   import EspalierHTTP
+  import EspalierHubCore
   import Foundation
 
   /// The hub's routes. It is called on the event loop, and does all its work elsewhere.
@@ -16,43 +15,58 @@
 
     let storage: any HubStorage
     let limits: HubLimits
+    let metrics: Metrics = Metrics()
     let writers: Writers
-    private let rates: RateLimiter
     let workers: WorkerPool = WorkerPool()
-    let room: WaitingRoom = WaitingRoom()
-    private nonisolated(unsafe) let timer: any DispatchSourceTimer =
-      DispatchSource.makeTimerSource()
+    let room: WaitingRoom
+    private let origins: AllowedOrigins
+    private let gatekeeper: Gatekeeper
+    private let sweeper: DispatchQueue = DispatchQueue(label: "Hub.Sweeper")
+    private nonisolated(unsafe) let timer: any DispatchSourceTimer
 
-    init(storage: any HubStorage, limits: HubLimits) throws {
-      (self.storage, self.limits) = (storage, limits)
-      writers = Writers(
-        relay: try Relay(
-          storage: storage, markLimit: limits.marks, treeLimit: limits.trees,
-          treeByteLimit: limits.treeBytes))
-      rates = RateLimiter(perSecond: limits.requestsPerSecond)
-      timer.setEventHandler { [weak self] in self?.sweep() }
+    init(storage: any HubStorage, limits: HubLimits, origins: AllowedOrigins) throws {
+      (self.storage, self.limits, self.origins) = (storage, limits, origins)
+      (room, gatekeeper) = (
+        WaitingRoom(storage: storage), Gatekeeper(storage: storage, limits: limits)
+      )
+      writers = try Writers(storage: storage, limits: limits, metrics: metrics) { [room] in
+        room.hear($0)
+      }
+      timer = DispatchSource.makeTimerSource(queue: sweeper)
+      timer.setEventHandler { [weak self] in
+        self?.room.sweep()
+        self?.gatekeeper.rates.sweep()
+      }
       timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick)
       timer.activate()
     }
 
-    func hasTokens() throws -> Bool { try !storage.tokens().isEmpty }
-
     func handle(_ exchange: HTTPExchange) {
-      workers.run(weight: exchange.request.body.count) { [self] in
-        do { try route(exchange) } catch { refuse(exchange, for: error) }
-      }
+      exchange.refusingOnError { try route(exchange) }
     }
 
-    /// Sends the waiting requests away. Others are still answered.
-    func stop() {
-      room.close()
+    /// The one route of the address for metrics.
+    func serveMetrics(_ exchange: HTTPExchange, connections: Int) {
+      guard exchange.request.path == "/metrics", ["GET", "HEAD"].contains(exchange.request.method)
+      else {
+        return exchange.refuse(
+          for: HTTPError(404, "notFound", "this address has only GET /metrics"))
+      }
+      gatekeeper.probe { [self] result in
+        let isUp = if case .success = result { true } else { false }
+        let text = metrics.text(connections: connections, waits: room.count, isDatabaseUp: isUp)
+        exchange.respond(HTTPResponse(text: text, type: "text/plain; version=0.0.4; charset=utf-8"))
+      }
     }
 
     func close() {
       timer.cancel()
+      sweeper.sync {}
+      gatekeeper.drain()
       workers.drain()
-      writers.drain()
+      writers.close()
       workers.drain()
+      room.drain()
     }
 
     private func route(_ exchange: HTTPExchange) throws {
@@ -64,153 +78,39 @@
         )
       }
       exchange.note(route: request.path)
+      if let answer = try origins.preflight(request, methods: allowed) {
+        return exchange.respond(answer)
+      }
       guard allowed.contains(request.method) else {
         throw HTTPError(
           405, "wrongMethod", "\(request.path) takes \(allowed[0])",
           headers: ["Allow": allowed.joined(separator: ", ")])
       }
-      switch request.path {
-      case HubAPI.syncPath: try sync(exchange)
-      case HubAPI.waitPath: try wait(exchange)
-      case HubAPI.healthPath:
-        try storage.requireInPlace()
-        // Any read shows whether the store can be used.
-        _ = try storage.user(forTokenHash: "")
-        exchange.respond(HTTPResponse(json: ["status": "ok"]))
-      default: try serveTree(exchange)
-      }
-    }
-
-    func authenticate(_ exchange: HTTPExchange) throws -> (
-      user: UserName, tokenHash: String
-    ) {
-      let words =
-        exchange.request.authorization?.utf8.split(separator: UInt8(ascii: " ")).map(Substring.init)
-        ?? []
-      guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
-      try storage.requireInPlace()
-      let hash = Token.hash(String(words[1]))
-      guard let user = try storage.user(forTokenHash: hash).map({ UserName($0) }) else {
-        throw HTTPError.badToken
-      }
-      exchange.note(user: user.text)
-      if let delay = rates.delay(for: user) {
-        let seconds = delay.components.seconds + 1
-        throw HTTPError(
-          429, "tooManyRequests",
-          "one user may make \(counted(limits.requestsPerSecond, "request")) a second; try again in \(seconds) s",
-          headers: ["Retry-After": String(seconds)])
-      }
-      return (user, hash)
-    }
-
-    func require(_ claimed: String, toBe user: UserName) throws {
-      guard UserName(claimed) != user else { return }
-      throw HTTPError(
-        403, "wrongUser",
-        "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass \(HubAPI.userFlag) \(quoted(user)), or use a token of \(quoted(claimed))"
-      )
-    }
-
-    private func sync(_ exchange: HTTPExchange) throws {
-      let user = try authenticate(exchange).user
-      var request = try EspalierError.locating("this is not a sync request") {
-        try exchange.request.body.withUnsafeBytes {
-          try SyncRequest(json: $0.bindMemory(to: UInt8.self))
-        }
-      }
-      try require(request.user, toBe: user)
-      guard request.changes.count <= limits.batchChanges, request.fitsInBatch else {
-        throw HTTPError(
-          413, "batchTooLarge",
-          "a request may hold \(counted(limits.batchChanges, "change")), with \(SyncFormat.batchBytes) bytes of ids and tree names; send fewer"
-        )
-      }
-      request.limit = min(request.limit, limits.batchChanges)
-      guard !request.changes.isEmpty else {
-        return exchange.respond(HTTPResponse(try storage.answer(pull: request)))
-      }
-      writers.marks.submit(request, size: request.changes.count) { [self] result in
-        switch result {
-        case .failure(let error):
-          refuse(exchange, for: error)
-        case .success(let response):
-          // The writer is kept from long encodings.
-          if response.changes.count < 50 {
-            exchange.respond(HTTPResponse(response))
-          } else {
-            workers.run(weight: response.changes.count * 100) {
-              exchange.respond(HTTPResponse(response))
-            }
+      guard request.path != HubAPI.healthPath else {
+        return gatekeeper.probe { result in
+          exchange.refusingOnError {
+            exchange.respond(try result.map { _ in HTTPResponse(json: ["status": "ok"]) }.get())
           }
-          if !response.more { room.announce(end: response.cursor, to: user) }
+        }
+      }
+      try gatekeeper.admit(exchange) { [self] caller in
+        switch request.path {
+        case HubAPI.waitPath: try wait(exchange, for: caller)
+        // To hand a small push to a worker would cost more than reading it.
+        case HubAPI.syncPath
+        where request.body.count < 2_000 && request.headers[.contentEncoding] == nil:
+          try sync(exchange, for: caller)
+        case HubAPI.syncPath: work(on: exchange) { try self.sync(exchange, for: caller) }
+        default: work(on: exchange) { try self.serveTree(exchange, for: caller) }
         }
       }
     }
 
-    private func wait(_ exchange: HTTPExchange) throws {
-      let (user, tokenHash) = try authenticate(exchange)
-      let query = try exchange.request.queryItems()
-      try require(query["user"] ?? user.text, toBe: user)
-      guard let cursor = query["cursor"] else {
-        throw HTTPError(400, "badRequest", "a wait needs the cursor of the last sync, as ?cursor=…")
-      }
-      let seconds =
-        query["timeout"].map { Int($0) ?? -1 } ?? min(HubAPI.usualWait, limits.waitSeconds)
-      guard (0...limits.waitSeconds).contains(seconds) else {
-        throw HTTPError(
-          400, seconds < 0 ? "badRequest" : "waitTooLong",
-          "timeout must be a whole number of seconds, from 0 to \(limits.waitSeconds)")
-      }
-      try admit(
-        WaitingRoom.Waiter(
-          exchange: exchange, user: user, tokenHash: tokenHash, cursor: cursor,
-          deadline: .now + .seconds(seconds)))
-    }
-
-    /// It joins before the store is read, so that no commit or revocation falls between the two.
-    func admit(_ waiter: WaitingRoom.Waiter) throws {
-      try room.add(waiter)
-      waiter.exchange.endIfAbandoned()
-      try recheck(waiter)
-    }
-
-    func recheck(_ waiters: [WaitingRoom.Waiter]) {
-      workers.run(weight: waiters.count * 1_000) { [self] in
-        for waiter in waiters {
-          do { try recheck(waiter) } catch { refuse(waiter.exchange, for: error) }
-        }
-      }
-    }
-
-    private func recheck(_ waiter: WaitingRoom.Waiter) throws {
-      guard try storage.user(forTokenHash: waiter.tokenHash) != nil else {
-        throw HTTPError.badToken
-      }
-      let end = try storage.read(user: waiter.user.text) { try $0.end().description }
-      let trees = try waiter.request?.trees?.map {
-        try storage.position(of: $0.tree, for: waiter.user.text)
-      }
-      if end != waiter.cursor || trees != waiter.request?.trees || waiter.deadline <= .now {
-        waiter.finish(at: end, trees: trees)
-      }
-    }
-
-    /// Another program may have revoked a token, or synced with the hub's file.
-    private func sweep() {
-      room.sweep()
-      writers.checkForOthers { [self] hasWritten in
-        if hasWritten { recheck(room.all) }
-      }
-    }
-
-    /// The cause of a fault of the hub's own goes to the log, and not to the client.
-    func refuse(_ exchange: HTTPExchange, for error: any Error) {
-      let refusal = HTTPError(error)
-      if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {
-        exchange.note(fault: "\(error)")
-      }
-      exchange.respond(refusal.response)
+    /// `weight` is what there is to do besides reading the request, in bytes.
+    func work(
+      on exchange: HTTPExchange, weight: Int = 0, _ job: @escaping @Sendable () throws -> Void
+    ) {
+      workers.run(weight: exchange.request.body.count + weight) { exchange.refusingOnError(job) }
     }
   }
 #endif

@@ -19,10 +19,26 @@
       case .invalidInput?, .limitExceeded?: self.init(400, "badRequest", "\(error)")
       case .newerFormat?: self.init(400, "unknownVersion", "\(error)")
       case .quotaExceeded?: self.init(507, "quotaExceeded", "\(error)")
-      case .busy?: self.init(503, "busy", "the hub's store is busy", headers: ["Retry-After": "1"])
+      case .busy?: self.init(503, "busy", "the hub's store is busy", retryAfter: 1)
+      case .unreachable?:
+        self.init(503, "unavailable", "the hub cannot reach its database", retryAfter: 1)
       default: self.init(500, "storeFailed", "the hub cannot use its store; its log has the cause")
       }
     }
   }
 
+  extension HTTPExchange {
+    /// The cause of a fault of the hub's own goes to the log, and not to the client.
+    func refuse(for error: any Error) {
+      let refusal = HTTPError(error)
+      if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {
+        note(fault: "\(error)")
+      }
+      respond(refusal.response)
+    }
+
+    func refusingOnError(_ work: () throws -> Void) {
+      do { try work() } catch { refuse(for: error) }
+    }
+  }
 #endif

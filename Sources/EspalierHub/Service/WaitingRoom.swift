@@ -1,95 +1,107 @@
 #if Hub
   import Espalier
-  import EspalierHTTP
   import EspalierHubCore
   import Foundation
 
-  /// The requests that are waiting for their user's log, or a tree's, to change. Its lock guards all
-  /// its state.
-  final class WaitingRoom: @unchecked Sendable {
-    struct Waiter {
-      let exchange: HTTPExchange
-      let user: UserName
-      let tokenHash: String
-      let cursor: String
-      let deadline: ContinuousClock.Instant
-      /// If it waits for trees too.
-      var request: TreeRequest?
+  /// The requests that are waiting. They hold no thread and no connection to the storage.
+  final class WaitingRoom: Sendable {
+    private struct State {
+      var waiters: [ObjectIdentifier: Waiter] = [:]
+      var audiences: [Topic: Set<ObjectIdentifier>] = [:]
+      var isClosed: Bool = false
 
-      var addresses: [TreeAddress] {
-        request?.trees?.map { TreeAddress(tree: $0.tree, user: user.text) } ?? []
-      }
-
-      /// Without positions, the trees are as it knows them.
-      func finish(at end: String, trees: [TreePosition]? = nil) {
-        guard let request else {
-          return exchange.respond(
-            HTTPResponse(json: HubAPI.LogEnd(cursor: end, changed: end != cursor)))
-        }
-        var response = TreeResponse(to: request)
-        (response.cursor, response.trees) = (end, trees ?? request.trees)
-        exchange.respond(HTTPResponse(response))
+      func audience(of topic: Topic) -> [Waiter] {
+        audiences[topic]?.compactMap { waiters[$0] } ?? []
       }
     }
 
-    private let lock: NSLock = NSLock()
-    private var waiters: [UserName: [Waiter]] = [:]
-    /// The users who are waiting for each tree.
-    private var audiences: [TreeAddress: Set<UserName>] = [:]
-    private var isClosed: Bool = false
+    /// How many logs one look at the storage takes in.
+    private static let logsPerCheck: Int = 1_000
 
-    var all: [Waiter] { lock.withLock { waiters.values.flatMap { $0 } } }
+    private let state: Locked<State> = Locked(State())
+    private let checks: Batcher<Waiter>
 
-    func add(_ waiter: Waiter) throws {
-      let addresses = waiter.addresses
-      try lock.withLock {
-        guard !isClosed else { throw HTTPError.stopping }
-        waiters[waiter.user, default: []].append(waiter)
-        for address in addresses { audiences[address, default: []].insert(waiter.user) }
-      }
+    init(storage: any HubStorage) {
+      checks = Batcher(on: DispatchQueue(label: "Hub.Waits")) { Self.check($0, in: storage) }
     }
 
-    /// Answers those of a user's requests whose cursor is not the log's end.
+    var count: Int { all.count { !$0.exchange.isAnswered } }
+
+    private var all: [Waiter] { state.withLock { Array($0.waiters.values) } }
+
+    /// It joins before the storage is read, so that no commit or revocation falls between the two.
+    func admit(_ waiter: Waiter) throws {
+      let (id, topics) = (ObjectIdentifier(waiter), waiter.topics)
+      try state.withLock { state in
+        guard !state.isClosed else { throw HTTPError.stopping }
+        state.waiters[id] = waiter
+        for topic in topics { state.audiences[topic, default: []].insert(id) }
+      }
+      waiter.exchange.endIfAbandoned()
+      checks.submit([waiter])
+    }
+
+    /// Answers those of a user's requests whose cursor is not the log's end, without a read.
     func announce(end: String, to user: UserName) {
-      for waiter in lock.withLock({ remove(of: user) { $0.cursor != end } }) {
+      for waiter in state.withLock({ $0.audience(of: Topic(marksOf: user.text)) })
+      where waiter.caller.user == user && waiter.cursor != end && !waiter.exchange.isAnswered {
         waiter.finish(at: end)
       }
     }
 
-    /// Those that may be waiting for a tree.
-    func audience(of address: TreeAddress) -> [Waiter] {
-      lock.withLock { audiences[address, default: []].flatMap { waiters[$0] ?? [] } }
-        .filter { $0.request != nil && !$0.exchange.isAnswered }
+    func hear(_ news: HubNews) {
+      guard case .changed(let topics) = news else { return checks.submit(all) }
+      checks.submit(state.withLock { topics.flatMap($0.audience) })
     }
 
-    /// Answers those whose time is up, and forgets those that have had another answer.
+    /// Has those whose time is up answered, and forgets those that have had an answer.
     func sweep() {
-      let now: ContinuousClock.Instant = .now
-      let isOver: (Waiter) -> Bool = { $0.deadline <= now || $0.exchange.isAnswered }
-      let over = lock.withLock {
-        waiters.filter { $0.value.contains(where: isOver) }.keys.flatMap {
-          remove(of: $0, where: isOver)
+      let now = ContinuousClock.now
+      var over: [Waiter] = []
+      for waiter in all {
+        if waiter.exchange.isAnswered {
+          remove(waiter)
+        } else if waiter.deadline <= now {
+          over.append(waiter)
         }
       }
-      for waiter in over { waiter.finish(at: waiter.cursor) }
+      checks.submit(over)
     }
 
     func close() {
-      lock.withLock { isClosed = true }
+      state.withLock { $0.isClosed = true }
       for waiter in all { waiter.exchange.respond(HTTPError.stopping.response) }
     }
 
-    private func remove(of user: UserName, where isOver: (Waiter) -> Bool) -> [Waiter] {
-      guard var list = waiters.removeValue(forKey: user) else { return [] }
-      let start = list.partition(by: isOver)
-      if start > 0 { waiters[user] = Array(list[..<start]) }
-      for address in Set(list[start...].flatMap(\.addresses)).subtracting(
-        list[..<start].flatMap(\.addresses))
-      {
-        audiences[address]?.remove(user)
-        if audiences[address]?.isEmpty == true { audiences[address] = nil }
+    func drain() {
+      checks.drain()
+    }
+
+    private func remove(_ waiter: Waiter) {
+      let (id, topics) = (ObjectIdentifier(waiter), waiter.topics)
+      state.withLock { state in
+        state.waiters[id] = nil
+        for topic in topics {
+          state.audiences[topic]?.remove(id)
+          if state.audiences[topic]?.isEmpty == true { state.audiences[topic] = nil }
+        }
       }
-      return Array(list[start...])
+    }
+
+    private static func check(_ waiters: [Waiter], in storage: any HubStorage) {
+      var seen: Set<ObjectIdentifier> = []
+      var rest = waiters.filter {
+        seen.insert(ObjectIdentifier($0)).inserted && !$0.exchange.isAnswered
+      }[...]
+      do {
+        while !rest.isEmpty {
+          let group = rest.prefix(weighing: logsPerCheck) { 1 + $0.trees.count }
+          try Waiter.check(Array(group), in: storage)
+          rest = rest.dropFirst(group.count)
+        }
+      } catch {
+        for waiter in rest { waiter.exchange.refuse(for: error) }
+      }
     }
   }
 #endif

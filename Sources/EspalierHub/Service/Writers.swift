@@ -1,30 +1,34 @@
 #if Hub
-  import EspalierHubCore
   import Espalier
+  import EspalierHubCore
   import Foundation
 
   /// The way to a hub's one writer. Its queue guards the relay.
-  final class Writers: @unchecked Sendable {
+  final class Writers: Sendable {
     let marks: Committer<SyncRequest, SyncResponse>
     let trees: Committer<TreeRequest, TreeResponse>
 
     private let queue: DispatchQueue = DispatchQueue(label: "Hub.Committer")
-    private let relay: Relay
+    private let follower: any Follower
 
-    init(relay: Relay) {
-      self.relay = relay
-      (marks, trees) = (
-        Committer(on: queue, answer: relay.answer), Committer(on: queue, answer: relay.answer)
-      )
+    /// `hear` is told what other programs write.
+    init(
+      storage: any HubStorage, limits: HubLimits, metrics: Metrics,
+      hear: @escaping @Sendable (HubNews) -> Void
+    ) throws {
+      nonisolated(unsafe) let relay = try Relay(
+        storage: storage, markLimit: limits.marks, treeLimit: limits.trees,
+        treeByteLimit: limits.treeBytes)
+      marks = Committer(on: queue, metrics: metrics) { try relay.answer($0) }
+      trees = Committer(on: queue, metrics: metrics) { try relay.answer($0) }
+      follower = relay.follow(on: queue) { [queue] news in
+        if news == .anything { queue.async { relay.forgetCounts() } }
+        hear(news)
+      }
     }
 
-    /// Passes on whether another program has written to the store since the last call.
-    func checkForOthers(_ completion: @escaping @Sendable (Bool) -> Void) {
-      // If the store can't be read, those who look into it next will meet the error and report it.
-      queue.async { completion((try? self.relay.hasOtherCommits()) ?? true) }
-    }
-
-    func drain() {
+    func close() {
+      follower.stop()
       queue.sync {}
     }
   }

@@ -5,6 +5,9 @@ package protocol NumberedLog {
 
   /// The cursor of a peer that has the entries through `sequence`.
   func cursor(at sequence: Int64) throws -> Cursor
+
+  /// Whether this log, up to the cursor, is the one that the cursor was made from.
+  func fits(_ cursor: Cursor) throws -> Bool
 }
 
 extension NumberedLog {
@@ -18,7 +21,7 @@ extension NumberedLog {
     return cursor.sequence
   }
 
-  /// Whether this log, up to the cursor, is the one that the cursor was made from.
+  /// For a log in which each entry has one cursor.
   package func fits(_ cursor: Cursor) throws -> Bool {
     try cursor == .start
       || (cursor.sequence <= lastSequence() && self.cursor(at: cursor.sequence) == cursor)

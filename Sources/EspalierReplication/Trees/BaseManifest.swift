@@ -32,6 +32,13 @@ package struct BaseManifest: Codable, Hashable, Sendable {
     }
   }
 
+  /// A quota goes by the size that the manifest states.
+  package static func check(arrived: Int64, stated: Int) throws {
+    guard arrived <= stated else {
+      throw EspalierError(.invalidInput, "the base is larger than its manifest says")
+    }
+  }
+
   package static func check(chunk text: String, hash: String) throws {
     try Limits.check("a chunk", bytes: text.utf8.count, limit: largestChunk)
     guard SHA256.hex(of: text) == hash else {

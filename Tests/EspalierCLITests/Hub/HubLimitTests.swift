@@ -5,8 +5,10 @@
   import Testing
 
   @Suite(.serialized) struct HubLimitTests {
-    @Test func eachBadRequestGetsItsStatusAndAJSONError() throws {
-      let hub = try RunningHub("--max-body 2000 --max-batch 3 --max-wait 5")
+    @Test(arguments: BackEnd.allCases) func eachBadRequestGetsItsStatusAndAJSONError(
+      backEnd: BackEnd
+    ) throws {
+      let hub = try RunningHub("--max-body 2000 --max-batch 3 --max-wait 5", on: backEnd)
       let push = RunningHub.push(["a"])
       let cases = [
         ("GET /health", "", "200"), ("GET /v1/sync", "", "405 wrongMethod"),
@@ -35,14 +37,16 @@
         #expect(
           try hub.send(line, body: body).receive().outcome == outcome, "\(line) \(body.prefix(80))")
       }
-      #expect(try hub.shell.lines("espalier changes --db hub.db --user ana").count == 1)
+      #expect(try hub.inspect("espalier changes --db hub.db --user ana").count == 1)
       let largest = RunningHub.push(["a", "b", "c"]).padding(
         toLength: 2_000, withPad: " ", startingAt: 0)
       #expect(try hub.send("POST /v1/sync", body: largest).receive().outcome == "200")
     }
 
-    @Test func quotasRefuseOnlyWhatWouldGrowPastThem() throws {
-      let hub = try RunningHub("--max-marks 3 --max-trees 1")
+    @Test(arguments: BackEnd.allCases) func quotasRefuseOnlyWhatWouldGrowPastThem(backEnd: BackEnd)
+      throws
+    {
+      let hub = try RunningHub("--max-marks 3 --max-trees 1", on: backEnd)
       let everything = RunningHub.push(["x"]).replacing("\"x\",\"flag", with: "null,\"flag")
         .replacing("self", with: "below").replacing("\"7\"", with: "\"9\"")
       let outcomes = try [
@@ -55,8 +59,8 @@
         outcomes == ["200", "507 quotaExceeded", "200", "507 quotaExceeded", "200", "200", "200"])
     }
 
-    @Test func oneUsersRateLeavesOthersAlone() throws {
-      let hub = try RunningHub("--max-rate 1")
+    @Test(arguments: BackEnd.allCases) func oneUsersRateLeavesOthersAlone(backEnd: BackEnd) throws {
+      let hub = try RunningHub("--max-rate 1", on: backEnd)
       var response = ""
       try waitUntil {
         response = try hub.send("GET /v1/wait?cursor=x").receive()

@@ -23,8 +23,10 @@
       return { try hub.shell.run(prelude + $0) }
     }
 
-    @Test func aDeviceWithTooManyMarksStillReceivesAndTheAdviceWorks() throws {
-      let run = try devices(of: RunningHub("--max-marks 10"))
+    @Test(arguments: BackEnd.allCases) func aDeviceWithTooManyMarksStillReceivesAndTheAdviceWorks(
+      backEnd: BackEnd
+    ) throws {
+      let run = try devices(of: RunningHub("--max-marks 10", on: backEnd))
       let refused = try run(
         """
         p expand b30; syncs p; p expand $(seq -f b%g 20); q expand b21; syncs q
@@ -41,8 +43,10 @@
       #expect(mended.output == "31\n", "\(mended)")
     }
 
-    @Test func aMistypedTreeGivesUpItsPlaceAndTheOthersSyncMeanwhile() throws {
-      let run = try devices(of: RunningHub("--max-trees 2"))
+    @Test(arguments: BackEnd.allCases) func aMistypedTreeGivesUpItsPlaceAndTheOthersSyncMeanwhile(
+      backEnd: BackEnd
+    ) throws {
+      let run = try devices(of: RunningHub("--max-trees 2", on: backEnd))
       let refused = try run(
         """
         p expand b1; p expand --all --tree wrok 2>/dev/null; syncs p
@@ -81,8 +85,10 @@
         try hub.shell.lines("espalier changes --db hub.db --user ana | grep -c mark") == ["100"])
     }
 
-    @Test func roomIsMadeEvenByMarksThatComeInALaterBatch() async throws {
-      let hub = try RunningHub("--max-marks 4")
+    @Test(arguments: BackEnd.allCases) func roomIsMadeEvenByMarksThatComeInALaterBatch(
+      backEnd: BackEnd
+    ) async throws {
+      let hub = try RunningHub("--max-marks 4", on: backEnd)
       let store = try hub.shell.sandbox.store { $0.syncBatchSize = 2 }
       func outline(_ tree: String) throws -> Outline {
         try store.tree(named: tree).outline(user: "ana")
@@ -95,7 +101,7 @@
       try outline("new").expand(["A", "B", "C", "D"])
       try outline("old").collapseAll()
       #expect(try await store.sync(user: "ana", with: hub.client()).sent == 5)
-      #expect(try hub.shell.lines("espalier changes --db hub.db --user ana | grep -c new") == ["4"])
+      #expect(try hub.inspect("espalier changes --db hub.db --user ana | grep -c new") == ["4"])
     }
   }
 #endif

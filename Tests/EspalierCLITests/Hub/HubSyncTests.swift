@@ -6,8 +6,10 @@
   import Testing
 
   @Suite(.serialized) struct HubSyncTests {
-    @Test func devicesMeetAtTheHubAndUsersStayApart() throws {
-      let hub = try RunningHub()
+    @Test(arguments: BackEnd.allCases) func devicesMeetAtTheHubAndUsersStayApart(backEnd: BackEnd)
+      throws
+    {
+      let hub = try RunningHub(on: backEnd)
       let lines = try hub.shell.lines(
         """
         for device in p q; do espalier import zoo.csv --db $device.db >/dev/null; done
@@ -63,12 +65,12 @@
         ])
     }
 
-    @Test func oneOfAUsersTokensCanBeRevoked() throws {
-      let hub = try RunningHub()
+    @Test(arguments: BackEnd.allCases) func oneOfAUsersTokensCanBeRevoked(backEnd: BackEnd) throws {
+      let hub = try RunningHub(on: backEnd)
       let first = hub.token()
       try hub.createToken(for: "ana")
       _ = try hub.shell.lines(
-        "espalier-hub token revoke ana --db hub.db --id $(printf %s \(first) | sha256sum | head -c 8)"
+        "espalier-hub token revoke ana --db '\(hub.database)' --id $(printf %s \(first) | sha256sum | head -c 8)"
       )
       #expect(
         try [first, hub.token()].map {
@@ -76,8 +78,10 @@
         } == ["401 badToken", "200"])
     }
 
-    @Test func watchersFollowEachOtherAcrossARestartAndStopWhenRevoked() throws {
-      let hub = try RunningHub()
+    @Test(arguments: BackEnd.allCases) func watchersFollowEachOtherAcrossARestartAndStopWhenRevoked(
+      backEnd: BackEnd
+    ) throws {
+      let hub = try RunningHub(on: backEnd)
       let outlines = try ["p", "q"].map { try hub.device($0).tree().outline(user: "ana") }
       let watchers = try ["p", "q"].map {
         try hub.shell.start("\(hub.syncCommand($0)) --watch >$$.out 2>\($0).err")
@@ -92,7 +96,7 @@
       try hub.start()
       try waitUntil { try outlines[0].refresh().count == 5 }
 
-      _ = try hub.shell.lines("espalier-hub token revoke ana --db hub.db")
+      _ = try hub.shell.lines("espalier-hub token revoke ana --db '\(hub.database)'")
       try waitUntil { !watchers.contains(where: \.isRunning) }
       #expect(
         watchers.map(\.terminationStatus) == [1, 1]
@@ -122,12 +126,13 @@
       }
     }
 
-    @Test func nothingThatWasAcknowledgedIsLostToAKill() throws {
-      let hub = try RunningHub("--max-rate 100000")
+    @Test(arguments: BackEnd.allCases) func nothingThatWasAcknowledgedIsLostToAKill(
+      backEnd: BackEnd
+    ) throws {
+      let hub = try RunningHub("--max-rate 100000", on: backEnd)
       var acknowledged: [String] = []
       for round in 0..<4 {
-        let cursor = try hub.shell.lines(
-          "espalier changes --db hub.db --user ana | tail -1 | cut -d'\"' -f8")[0]
+        let cursor = try hub.end()
         let nodes = (0..<40).map { "n\(round)-\($0)" }
         let sockets = try nodes.map {
           try hub.send("POST /v1/sync", body: RunningHub.push([$0], cursor: cursor))
@@ -142,7 +147,7 @@
       }
       let stored = try hub.send("POST /v1/sync", body: RunningHub.push([])).receive()
       #expect(acknowledged.count >= 4 && acknowledged.allSatisfy { stored.contains("\"\($0)\"") })
-      #expect(try hub.shell.lines("espalier check --db hub.db") == ["ok"])
+      #expect(try hub.inspect("espalier check --db hub.db") == ["ok"])
     }
 
     @Test(arguments: [true, false])

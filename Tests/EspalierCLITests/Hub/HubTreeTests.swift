@@ -7,8 +7,8 @@
 
   /// Ana owns the zoo, and Bob is who she shares it with.
   struct HubTreeTests {
-    private func start(_ options: String = "") throws -> RunningHub {
-      let hub = try RunningHub(options)
+    private func start(_ options: String = "", on backEnd: BackEnd = .sqlite) throws -> RunningHub {
+      let hub = try RunningHub(options, on: backEnd)
       _ = try hub.shell.lines(
         "espalier import zoo.csv --db ana.db; espalier tree sync on --db ana.db --user ana; \(hub.syncCommand("ana"))"
       )
@@ -31,8 +31,10 @@
       ).descendants(of: nil).map(\.name).joined(separator: " ")
     }
 
-    @Test func rolesDecideWhoSendsAndWhoReceives() throws {
-      let hub = try start()
+    @Test(arguments: BackEnd.allCases) func rolesDecideWhoSendsAndWhoReceives(backEnd: BackEnd)
+      throws
+    {
+      let hub = try start(on: backEnd)
       #expect(try run("tree join URL", as: "bob", on: hub).status == 1)
       try run("share URL bob writer", as: "ana", on: hub)
       #expect(try run("tree join URL", as: "bob", on: hub).status == 0)
@@ -85,8 +87,10 @@
       #expect(try names(of: "bob", on: hub) == "Animals Birds Robin Fish Plants Moss Oak")
     }
 
-    @Test func aFullHubRefusesTheTreeAndTakesTheMarks() throws {
-      let hub = try start("--max-tree-bytes 300")
+    @Test(arguments: BackEnd.allCases) func aFullHubRefusesTheTreeAndTakesTheMarks(backEnd: BackEnd)
+      throws
+    {
+      let hub = try start("--max-tree-bytes 300", on: backEnd)
       for command in ["add \(String(repeating: "x", count: 300))", "toggle 1"] {
         try run(command, as: "ana", on: hub)
       }
@@ -96,8 +100,10 @@
           && outcome.output.contains(#""refused":"quota""#))
     }
 
-    @Test func watchesPassEditsBothWaysAndHearOfARole() async throws {
-      let hub = try start()
+    @Test(arguments: BackEnd.allCases) func watchesPassEditsBothWaysAndHearOfARole(backEnd: BackEnd)
+      async throws
+    {
+      let hub = try start(on: backEnd)
       try run("share URL bob reader", as: "ana", on: hub)
       let (store, client) = (
         try Store(path: hub.shell.sandbox.path("bob.db")), try hub.client("bob")
@@ -146,6 +152,49 @@
       #expect(
         try run("sync URL", as: "ana", on: hub).output.contains(
           #"{"tree":"main","sent":0,"received":0}"#))
+    }
+
+    @Test(arguments: BackEnd.allCases) func theHubsOwnCommandsRemoveThemToo(backEnd: BackEnd) throws
+    {
+      let hub = try start(on: backEnd)
+      try run("share URL bob writer", as: "ana", on: hub)
+      let lines = try hub.shell.lines(
+        """
+        hub() { espalier-hub "$@" --db '\(hub.database)' 2>/dev/null || echo refused; }
+        hub tree list; hub user list; hub user remove bob; hub user remove bob; hub tree remove main
+        \(hub.syncCommand("ana").replacing("sync", with: "share"))
+        hub tree remove ana/main; hub tree list; hub user list
+        """)
+      #expect(lines == ["ana/main", "ana", "bob", "refused", "refused", "ana\towner", "ana"])
+    }
+
+    @Test(.enabled(if: BackEnd.server != nil)) func aCopyThereAndBackKeepsTokensMarksTreesAndRoles()
+      throws
+    {
+      let file = try start()
+      for command in ["add Oak", "expand 1", "sync URL", "share URL bob reader"] {
+        try run(command, as: "ana", on: file)
+      }
+      let url = try BackEnd.postgres.newLocation(in: file.shell.sandbox)
+      #expect(
+        try file.shell.run("espalier-hub copy --from \(url) --to none.db || ls none.db").status == 2
+      )
+      let copied = try file.shell.lines(
+        "espalier-hub copy --from hub.db --to \(url); espalier-hub copy --from \(url) --to back.db")
+      #expect(copied == Array(repeating: "tokens: 2, users: 2, marks: 1, trees: 1", count: 2))
+      for target in [url, "back.db"] {
+        #expect(
+          try file.shell.run("espalier-hub copy --from hub.db --to \(target)").errors.contains(
+            "name an empty one"))
+        let hub = try RunningHub(database: target, in: file.shell)
+        try run("tree join URL --replace", as: "bob", on: hub)
+        #expect(
+          try names(of: "bob", on: hub).hasSuffix("Moss Oak")
+            && run("add Elm", as: "bob", on: hub).status == 1)
+        #expect(
+          try hub.send("POST /v1/sync", body: RunningHub.push([])).receive().contains(
+            #""node":"1""#))
+      }
     }
 
     @Test func anOperatorRemovesATreeOrAUserWithAllThatIsTheirs() throws {

@@ -7,14 +7,23 @@ import Testing
 /// The real `espalier-hub`, serving on loopback from a shell's folder.
 final class RunningHub: @unchecked Sendable {
   let shell: Shell
+  /// What `--db` is given.
+  let database: String
   private(set) var port = 0
   private let options: String
+  private let name: String
   private var process: Process?
 
-  init(_ options: String = "") throws {
-    shell = try Shell()
-    self.options = options
-    for user in ["ana", "bob"] { try createToken(for: user) }
+  convenience init(_ options: String = "", on backEnd: BackEnd = .sqlite) throws {
+    let shell = try Shell()
+    try self.init(options, database: backEnd.newLocation(in: shell.sandbox), in: shell)
+  }
+
+  /// A second hub in a folder has the first one's tokens.
+  init(_ options: String = "", database: String, in shell: Shell) throws {
+    (self.shell, self.database, self.options) = (shell, database, options)
+    name = shell.text(of: "hub.out").isEmpty ? "hub" : "hub-\(UUID())"
+    for user in ["ana", "bob"] where name == "hub" { try createToken(for: user) }
     try start()
   }
 
@@ -23,10 +32,21 @@ final class RunningHub: @unchecked Sendable {
   }
 
   var url: String { "http://127.0.0.1:\(port)" }
-  var log: String { shell.text(of: "hub.log") }
+  var log: String { shell.text(of: "\(name).log") }
+  var output: String { shell.text(of: "\(name).out") }
+
+  func twin(_ options: String = "") throws -> RunningHub {
+    try RunningHub(options, database: database, in: shell)
+  }
+
+  /// The lines of a script that reads `hub.db`, which for a hub on PostgreSQL is a copy.
+  func inspect(_ script: String) throws -> [String] {
+    let copy = "rm -f hub.db*; espalier-hub copy --from '\(database)' --to hub.db >/dev/null; "
+    return try shell.lines((database.hasSuffix(".db") ? "" : copy) + script)
+  }
 
   func createToken(for user: String) throws {
-    _ = try shell.lines("espalier-hub token create \(user) --db hub.db > \(user).token")
+    _ = try shell.lines("espalier-hub token create \(user) --db '\(database)' > \(user).token")
   }
 
   func token(_ user: String = "ana") -> String {
@@ -49,11 +69,12 @@ final class RunningHub: @unchecked Sendable {
 
   /// On the same port as before, if it ran before.
   func start() throws {
-    try shell.sandbox.write("hub.out", "")
+    try shell.sandbox.write("\(name).out", "")
     process = try shell.start(
-      "espalier-hub serve --db hub.db --listen 127.0.0.1:\(port) \(options) >hub.out 2>>hub.log")
-    try waitUntil { shell.text(of: "hub.out").hasSuffix("\n") }
-    port = try #require(Int(shell.text(of: "hub.out").dropLast().split(separator: ":").last ?? ""))
+      "espalier-hub serve --db '\(database)' --listen 127.0.0.1:\(port) \(options) >\(name).out 2>>\(name).log"
+    )
+    try waitUntil { output.hasSuffix("\n") }
+    port = try #require(Int(output.split(separator: "\n")[0].split(separator: ":").last ?? ""))
   }
 
   /// Returns its exit status.
@@ -61,6 +82,12 @@ final class RunningHub: @unchecked Sendable {
   func stop(_ signal: Int32 = SIGTERM) -> Int32? {
     defer { process = nil }
     return process?.end(with: signal)
+  }
+
+  /// Where Ana's log ends.
+  func end() throws -> String {
+    String(
+      try #require(send("GET /v1/wait?cursor=x").receive().firstMatch(of: /"cursor":"(.+)"/)).1)
   }
 
   /// Sends a request, and returns the connection that its response comes on.
@@ -108,13 +135,13 @@ extension Process {
   }
 }
 
-struct NeverHappened: Error {}
+struct NeverHappened: Error { let line: Int }
 
 /// The deadline is only there to end a test that has failed.
-func waitUntil(_ condition: () throws -> Bool) throws {
+func waitUntil(line: Int = #line, _ condition: () throws -> Bool) throws {
   let deadline = ContinuousClock.now + .seconds(40)
   while try !condition() {
-    guard .now < deadline else { throw NeverHappened() }
+    guard .now < deadline else { throw NeverHappened(line: line) }
     usleep(10_000)
   }
 }

@@ -1,0 +1,68 @@
+#if Hub
+  import Espalier
+  import EspalierCommandLine
+  import EspalierHubCore
+
+  extension Command {
+    static let user: Command = Command(
+      name: "user", summary: "List the hub's users, or remove one",
+      details:
+        "A user is removed with their tokens, marks, roles and own trees. Their devices keep what they have.",
+      operands: Operands(
+        usage: "list | remove USER", count: 1...2, offering: .words(["list", "remove"])),
+      example: "espalier-hub user remove ana --db hub.db"
+    ) { invocation in
+      let operands = invocation.arguments.operands
+      switch (operands[0], operands.count) {
+      case ("list", 1):
+        let storage = try invocation.hubStorage(.read)
+        let names = try Set(
+          (storage.userNames() + storage.tokens().map(\.user)).map { UserName($0) })
+        for name in names.sorted(by: { $0.precedes($1) }) {
+          try invocation.printer.text(name.text, key: "user")
+        }
+      case ("remove", 2):
+        let storage = try invocation.hubStorage(.write)
+        // The tokens go first, or a device would send everything again.
+        let tokens = try storage.removeTokens(of: operands[1], hashPrefix: "")
+        guard try storage.remove(user: operands[1]) || tokens > 0 else {
+          throw Failure("there is no user \(quoted(operands[1])); see `espalier-hub user list`")
+        }
+      default: throw invocation.arguments.misuse("user needs list, or remove USER")
+      }
+    }
+
+    /// An operator's commands for trees, beside the client's.
+    static let tree: Command = Command(
+      name: "tree", summary: "List the hub's synced trees, remove one, or fetch one from a hub",
+      operands: Operands(
+        usage: "list | remove OWNER/NAME | join URL", count: 1...2,
+        offering: .words(["list", "remove", "join"])),
+      options: Option.ofJoin, example: "espalier-hub tree remove ana/main --db hub.db"
+    ) { invocation in
+      let operands = invocation.arguments.operands
+      switch (operands[0], operands.count) {
+      case ("join", 2): try joinFromHub.run(invocation)
+      case ("list", 1):
+        let storage = try invocation.hubStorage(.read)
+        for owner in try storage.userNames() {
+          for name in try storage.read(treesOf: owner, { try $0.trees().map(\.name) }) {
+            try invocation.printer.text("\(owner)/\(name)", key: "tree")
+          }
+        }
+      case ("remove", 2):
+        // An owner's name may have a slash, and a tree's may not.
+        let text = operands[1].utf8
+        let slash = text.lastIndex(of: UInt8(ascii: "/")) ?? text.startIndex
+        let address = TreeAddress(
+          owner: String(decoding: text[..<slash], as: UTF8.self),
+          name: String(decoding: text[slash...].dropFirst(), as: UTF8.self))
+        guard !address.owner.text.isEmpty, try invocation.hubStorage(.write).remove(treeAt: address)
+        else {
+          throw Failure("there is no tree \(quoted(operands[1])); see `espalier-hub tree list`")
+        }
+      default: throw invocation.arguments.misuse("tree needs list, remove OWNER/NAME, or join URL")
+      }
+    }
+  }
+#endif

@@ -1,0 +1,85 @@
+#if Hub
+  import Espalier
+  import EspalierHTTP
+  import EspalierHubCore
+  import Foundation
+
+  /// Finds out who sent each request, and holds them to their rate. It keeps no token in memory, so one
+  /// that is revoked is refused at once by every hub.
+  final class Gatekeeper: Sendable {
+    struct Caller: Sendable {
+      let user: UserName
+      let tokenHash: String
+
+      func require(toBe claimed: String) throws {
+        guard UserName(claimed) != user else { return }
+        throw HTTPError(
+          403, "wrongUser",
+          "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass \(HubAPI.userFlag) \(quoted(user)), or use a token of \(quoted(claimed))"
+        )
+      }
+    }
+
+    private typealias Lookup = (
+      token: Substring, completion: @Sendable (Result<Caller?, any Error>) -> Void
+    )
+
+    let rates: RateLimiter
+    private let perSecond: Int
+    private let lookups: Batcher<Lookup>
+
+    init(storage: any HubStorage, limits: HubLimits) {
+      (perSecond, rates) = (
+        limits.requestsPerSecond, RateLimiter(perSecond: limits.requestsPerSecond)
+      )
+      lookups = Batcher(on: DispatchQueue(label: "Hub.Gatekeeper")) { lookups in
+        let hashes = lookups.map { Token.hash(String($0.token)) }
+        let users = Result { try storage.users(forTokenHashes: hashes) }
+        for (index, lookup) in lookups.enumerated() {
+          lookup.completion(
+            users.map { $0[index].map { Caller(user: UserName($0), tokenHash: hashes[index]) } })
+        }
+      }
+    }
+
+    /// Refuses the request, or calls `next`, which must be quick.
+    func admit(_ exchange: HTTPExchange, then next: @escaping @Sendable (Caller) throws -> Void)
+      throws
+    {
+      let words =
+        exchange.request.headers[.authorization]?.utf8.split(separator: UInt8(ascii: " ")).map(
+          Substring.init) ?? []
+      guard words.count == 2, words[0].lowercased() == "bearer" else { throw HTTPError.noToken }
+      let lookup: Lookup = (
+        words[1],
+        { [self] result in
+          exchange.refusingOnError {
+            guard let caller = try result.get() else { throw HTTPError.badToken }
+            exchange.note(user: caller.user.text)
+            try requireRate(of: caller.user)
+            try next(caller)
+          }
+        }
+      )
+      lookups.submit([lookup])
+    }
+
+    /// Any read shows whether the storage can be used.
+    func probe(_ completion: @escaping @Sendable (Result<Caller?, any Error>) -> Void) {
+      lookups.submit([("", completion)])
+    }
+
+    func drain() {
+      lookups.drain()
+    }
+
+    private func requireRate(of user: UserName) throws {
+      guard let delay = rates.delay(for: user) else { return }
+      let seconds = Int(delay.components.seconds) + 1
+      throw HTTPError(
+        429, "tooManyRequests",
+        "one user may make \(counted(perSecond, "request")) a second; try again in \(seconds) s",
+        retryAfter: seconds)
+    }
+  }
+#endif

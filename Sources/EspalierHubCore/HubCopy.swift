@@ -1,0 +1,70 @@
+import EspalierBase
+import EspalierReplication
+
+/// Copies one hub into an empty one, in one commit. The logs are numbered afresh, so each device
+/// exchanges everything once more.
+package struct HubCopy {
+  private static let batchSize: Int = 5_000
+
+  package private(set) var tokens: Int = 0
+  package private(set) var users: Int = 0
+  package private(set) var marks: Int = 0
+  package private(set) var trees: Int = 0
+
+  package init(from source: any HubStorage, to target: any HubStorage) throws {
+    let writer = try target.makeWriter()
+    try writer.commit {
+      guard try !target.hasTokens(), try target.userNames().isEmpty else {
+        throw EspalierError(
+          .invalidInput, "the hub to copy into has tokens or users already; name an empty one")
+      }
+      let (records, names) = try (source.tokens(), source.userNames())
+      try records.forEach(writer.add)
+      (tokens, users) = (records.count, Set((names + records.map(\.user)).map { NodeID($0) }).count)
+      for user in names {
+        marks += try source.read(user: user) { try Self.copy($0, of: user, to: writer) }
+        try source.read(treesOf: user) { owned in
+          for tree in try owned.trees() {
+            try writer.attempt(treesOf: user) { try Self.copy(tree, to: $0) }
+            trees += 1
+          }
+        }
+      }
+    }
+  }
+
+  private static func copy(_ log: any MarkLog, of user: String, to writer: any HubWriter) throws
+    -> Int
+  {
+    var (batch, count): ([Change], Int) = ([], 0)
+    func merge() throws {
+      _ = try writer.attempt(user: user) { try $0.merge(batch) }
+      (batch, count) = ([], count + batch.count)
+    }
+    try log.scan(after: 0) { _, change in
+      batch.append(change)
+      if batch.count == batchSize { try merge() }
+      return true
+    }
+    if !batch.isEmpty { try merge() }
+    return count
+  }
+
+  private static func copy(_ tree: any HubTree, to owned: any OwnedTrees) throws {
+    let base = try tree.manifest()
+    let copy = try owned.beginUpload(named: tree.name, base: base)
+    for number in base.hashes.indices {
+      try copy.add(chunk: tree.chunk(number) ?? "", number: number)
+    }
+    try owned.complete(copy)
+    for member in try tree.roles() { try copy.set(member.role, of: member.user) }
+    let end = try tree.lastSequence()
+    var start: Int64 = 0
+    while start < end {
+      var batch = TreeBatch(logEnd: end, limit: batchSize)
+      try tree.scan(after: start) { batch.add($0, $1) }
+      try copy.merge(batch.changes)
+      start = batch.end
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import EspalierBase
+
+/// What a hub hears of other programs' writes.
+package enum HubNews: Equatable, Sendable {
+  case changed(Set<Topic>)
+  /// Anything may have changed, tokens too.
+  case anything
+}
+
+package protocol Follower: Sendable {
+  /// Nothing is heard once this has returned.
+  func stop()
+}
+
+/// A short name for what devices wait for: a user's marks, or a tree's log and roles. Two may share
+/// one, which costs a needless look at the storage.
+package struct Topic: RawRepresentable, Hashable, Sendable {
+  package let rawValue: UInt64
+
+  package init(rawValue: UInt64) {
+    self.rawValue = rawValue
+  }
+
+  package init(marksOf user: String) {
+    self.init(hashing: user.utf8)
+  }
+
+  package init(_ address: TreeAddress) {
+    self.init(hashing: "\(address.owner)/\(address.name)".utf8)
+  }
+
+  /// FNV-1a. Swift's own hash differs from one process to the next.
+  private init(hashing bytes: String.UTF8View) {
+    rawValue = bytes.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+  }
+}

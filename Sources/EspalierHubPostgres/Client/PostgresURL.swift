@@ -1,0 +1,36 @@
+#if Hub
+  import CPostgres
+  import EspalierBase
+
+  /// A libpq URL. It may hold a password, so no message repeats it or any part that could be one.
+  package struct PostgresURL: Sendable, CustomStringConvertible {
+    let text: String
+    /// What the database is called in messages.
+    package let description: String
+
+    package init(_ text: String) throws {
+      // libpq's own complaint would quote the URL.
+      guard ["postgresql://", "postgres://"].contains(where: text.hasPrefix),
+        let options = PQconninfoParse(text, nil)
+      else { throw Self.malformed }
+      defer { PQconninfoFree(options) }
+      var (settings, option): ([String: String], _) = ([:], options)
+      while let keyword = option.pointee.keyword {
+        settings[String(cString: keyword)] = option.pointee.val.map { String(cString: $0) }
+        option += 1
+      }
+      // An @ or a / in a password ends it early, and the rest turns up in one of these.
+      let (host, port, name) = (settings["host"], settings["port"], settings["dbname"])
+      guard !"\(host?.dropFirst() ?? "")\(name ?? "")".contains("@"),
+        port?.allSatisfy({ $0.isNumber || $0 == "," }) ?? true
+      else { throw Self.malformed }
+      self.text = text
+      description = "the database" + (name.map { " \(quoted($0))" } ?? "")
+    }
+
+    private static let malformed: EspalierError = EspalierError(
+      .invalidInput,
+      "a database's URL starts with postgresql://, followed by USER:PASSWORD@HOST:PORT/NAME and any of libpq's parameters; in a password, write @ as %40, / as %2F and % as %25"
+    )
+  }
+#endif

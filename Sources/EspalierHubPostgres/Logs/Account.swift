@@ -1,0 +1,82 @@
+#if Hub
+  import EspalierBase
+  import EspalierReplication
+
+  /// What a transaction knows of one user's marks, with what it has yet to write. Merging needs no
+  /// round trip, so that a group of pushes costs the database about as many statements as one.
+  struct Account {
+    struct Profile {
+      let key: Key
+      let number: Int64
+      let tree: String
+      /// By flag, the value of the mark on the whole tree.
+      var wholes: [MarkValue] = [.absent, .absent]
+      var isSaved: Bool = false
+      /// Those whose mark on the whole tree has replaced others that are still stored.
+      var flagsToCollect: Set<Flag> = []
+    }
+
+    /// Which of the user's marks a change is for.
+    struct Place: Hashable {
+      let tree: NodeID
+      let node: NodeID
+      let flag: Flag
+      let reach: Reach
+
+      init(of change: Change) {
+        (tree, node, flag, reach) = (NodeID(change.tree), change.node, change.flag, change.reach)
+      }
+    }
+
+    struct Mark {
+      let profile: Key
+      let slot: Key
+      var value: MarkValue
+      /// Its new entry, until that is saved.
+      var sequence: Int64?
+    }
+
+    let name: String
+    let key: Key
+    var head: LogHead
+    var profileCount: Int64 = 0
+    /// These two hold only what has been looked up.
+    var profiles: [NodeID: Profile] = [:]
+    var marks: [Place: Mark] = [:]
+
+    init(name: String) {
+      (self.name, key) = (name, Key(name))
+      head = LogHead(emptyLog: key)
+    }
+
+    /// From `key`, `salt`, `run`, `last_sequence` and `profiles`.
+    mutating func read(_ row: Rows.Row) {
+      (head, profileCount) = (LogHead(row), row.int64(4))
+    }
+
+    /// The change's mark must have been looked up.
+    mutating func merge(_ change: Change, in run: Int64) {
+      let (place, flag) = (Place(of: change), change.flag.rawValue)
+      guard var mark = marks[place], change.value > mark.value else { return }
+      var profile = profiles[place.tree] ?? newProfile(key: mark.profile, tree: change.tree)
+      guard change.value.stamp >= profile.wholes[flag].stamp else { return }
+      if change.node == .anchor {
+        (profile.wholes[flag], profile.isSaved) = (change.value, false)
+        profile.flagsToCollect.insert(change.flag)
+      }
+      (mark.value, mark.sequence) = (change.value, head.advance(in: run))
+      (marks[place], profiles[place.tree]) = (mark, profile)
+    }
+
+    /// What was looked up is forgotten too, so that a long transaction stays small.
+    mutating func markSaved() {
+      head.markSaved()
+      (profiles, marks) = ([:], [:])
+    }
+
+    private mutating func newProfile(key: Key, tree: String) -> Profile {
+      profileCount += 1
+      return Profile(key: key, number: profileCount, tree: tree)
+    }
+  }
+#endif

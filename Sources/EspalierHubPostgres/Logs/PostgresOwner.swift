@@ -1,0 +1,74 @@
+#if Hub
+  import EspalierHubCore
+  import EspalierReplication
+
+  /// One owner's trees, for the length of a read or an attempt.
+  final class PostgresOwner: OwnedTrees {
+    let connection: PostgresConnection
+    let run: Int64
+    /// The trees whose log or roles it has changed.
+    private(set) var topics: Set<Topic> = []
+    private let owner: String
+
+    init(_ owner: String, on connection: PostgresConnection, run: Int64 = 0) {
+      (self.owner, self.connection, self.run) = (owner, connection, run)
+    }
+
+    func tree(named name: String) throws -> (any HubTree)? {
+      try find(whole: true, at: Key(owner, name)).first
+    }
+
+    func trees() throws -> [any HubTree] { try find(whole: true) }
+
+    func uploads() throws -> [any HubTree] { try find(whole: false) }
+
+    func beginUpload(named name: String, base: BaseManifest) throws -> any HubTree {
+      let rows = try connection.run(
+        """
+        INSERT INTO espalier.tree (owner, address, name, origin, base_bytes) VALUES ($1, $2, $3, $4, $5)
+        RETURNING log, salt, run, last_sequence, key, name, origin, base_bytes, log_bytes
+        """, Key(owner), Key(owner, name), name, PlainText(base.origin), Int64(base.bytes))
+      let tree = PostgresTree(rows[0], of: self)
+      try connection.queue(
+        """
+        INSERT INTO espalier.chunk (tree, number, hash)
+        SELECT $1, position - 1, hash FROM unnest($2) WITH ORDINALITY AS listed (hash, position)
+        """, tree.key, base.hashes)
+      return tree
+    }
+
+    func complete(_ upload: any HubTree) throws {
+      for other in try trees(named: upload.name) where other.key != upload.key { try remove(other) }
+      try connection.queue("UPDATE espalier.tree SET is_whole = true WHERE key = $1", upload.key)
+      noteChange(of: upload.name)
+    }
+
+    func remove(_ tree: any HubTree) throws {
+      try connection.queue(
+        """
+        WITH gone AS (DELETE FROM espalier.tree WHERE key = $1 RETURNING log)
+        DELETE FROM espalier.run WHERE log = (SELECT log FROM gone)
+        """, tree.key)
+      noteChange(of: tree.name)
+    }
+
+    func noteChange(of tree: String) {
+      topics.insert(Topic(TreeAddress(owner: owner, name: tree)))
+    }
+
+    private func trees(named name: String) throws -> [PostgresTree] {
+      try [true, false].flatMap { try find(whole: $0, at: Key(owner, name)) }
+    }
+
+    /// Whole ones by name, and others oldest first.
+    private func find(whole isWhole: Bool, at address: Key? = nil) throws -> [PostgresTree] {
+      try connection.run(
+        """
+        SELECT log, salt, run, last_sequence, key, name, origin, base_bytes, log_bytes FROM espalier.tree
+        WHERE owner = $1 AND is_whole = ($2 = 1) AND ($3 ISNULL OR address = $3)
+        ORDER BY CASE WHEN is_whole THEN name END, key
+        """, Key(owner), Int64(isWhole ? 1 : 0), address
+      ).map { PostgresTree($0, of: self) }
+    }
+  }
+#endif

@@ -1,0 +1,183 @@
+#if Hub
+  import EspalierBase
+  import EspalierHubCore
+  import EspalierReplication
+
+  /// A hub in a PostgreSQL database, which any number of hubs may serve at once.
+  package struct PostgresHubStorage: HubStorage {
+    package struct Options: Sendable {
+      /// Whether it would rather refuse a request than wait long for the database.
+      package var isServing: Bool = false
+      /// It may then be a standby, and must have its tables already.
+      package var isReadOnly: Bool = false
+      /// Where to listen for other hubs' news, if the database's own URL is a pooler's.
+      package var notifications: PostgresURL?
+      package var warn: @Sendable (String) -> Void = { _ in }
+
+      package init() {}
+    }
+
+    private let database: PostgresDatabase
+    private let options: Options
+
+    /// Makes the tables, or brings them up to date.
+    package init(url: PostgresURL, options: Options = Options()) throws {
+      (database, self.options) = (
+        PostgresDatabase(url: url, isReadOnly: options.isReadOnly), options
+      )
+      try database.using(patience: .seconds(60)) { connection in
+        let schema = PostgresSchema(connection: connection)
+        guard options.isReadOnly else { return try schema.migrate() }
+        guard try schema.version() > 0 else {
+          throw EspalierError(.notAStore, "\(url) has no hub in it")
+        }
+      }
+    }
+
+    package var now: Int64 { WallClock.millisecondsSince1970() }
+
+    package func users(forTokenHashes hashes: [String]) throws -> [String?] {
+      try using {
+        try $0.run(
+          """
+          SELECT (SELECT account FROM espalier.token WHERE hash = wanted.hash)
+          FROM unnest($1) WITH ORDINALITY AS wanted (hash, position) ORDER BY position
+          """, hashes.map(PlainText.init)
+        ).map { $0.optionalString(0) }
+      }
+    }
+
+    package func hasTokens() throws -> Bool {
+      try using { try !$0.run("SELECT FROM espalier.token LIMIT 1").isEmpty }
+    }
+
+    package func tokens() throws -> [TokenRecord] {
+      try using {
+        try $0.run(
+          "SELECT hash, account, label, created FROM espalier.token ORDER BY account, created"
+        ).map {
+          TokenRecord(
+            hash: $0.string(0), user: $0.string(1), label: $0.string(2), created: $0.int64(3))
+        }
+      }
+    }
+
+    package func removeTokens(of user: String, hashPrefix: String) throws -> Int {
+      try removing {
+        try $0.run(
+          "DELETE FROM espalier.token WHERE account = $1 AND starts_with(hash, $2) RETURNING 1",
+          user,
+          PlainText(hashPrefix)
+        ).count
+      }
+    }
+
+    package func userNames() throws -> [String] {
+      try using {
+        try $0.run(
+          """
+          SELECT name FROM espalier.account
+          WHERE profiles > 0 OR EXISTS (SELECT FROM espalier.tree WHERE owner = account.key)
+          UNION SELECT name FROM espalier.member ORDER BY 1
+          """
+        ).map { $0.string(0) }
+      }
+    }
+
+    package func remove(user: String) throws -> Bool {
+      let key = Key(user)
+      return try removing { connection in
+        let account = try connection.queue(
+          "DELETE FROM espalier.account WHERE key = $1 RETURNING profiles", key)
+        let roles = try connection.queue(
+          "DELETE FROM espalier.member WHERE account = $1 RETURNING 1", key)
+        try connection.queue("DELETE FROM espalier.run WHERE log = $1", key)
+        try connection.queue("DELETE FROM espalier.profile WHERE account = $1", key)
+        try connection.queue("DELETE FROM espalier.mark WHERE account = $1", key)
+        let owned = PostgresOwner(user, on: connection)
+        let trees = try owned.trees() + owned.uploads()
+        try trees.forEach(owned.remove)
+        return account.contains { $0.int64(0) > 0 } || !roles.isEmpty || !trees.isEmpty
+      }
+    }
+
+    package func read<Value>(user: String, _ body: (any MarkLog) throws -> Value) throws -> Value {
+      try inSnapshot { connection in
+        var account = Account(name: user)
+        let rows = try connection.run(
+          "SELECT key, salt, run, last_sequence, profiles FROM espalier.account WHERE key = $1",
+          account.key)
+        if let row = rows.first { account.read(row) }
+        return try body(PostgresLog(account, on: connection))
+      }
+    }
+
+    package func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
+      -> Value
+    {
+      try inSnapshot { try body(PostgresOwner(owner, on: $0)) }
+    }
+
+    package func ends(of users: [String]) throws -> [Cursor] {
+      try using {
+        try $0.run(
+          """
+          SELECT found.* FROM unnest($1) WITH ORDINALITY AS wanted (key, position)
+          LEFT JOIN LATERAL (
+            SELECT run, last_sequence FROM espalier.account WHERE key = wanted.key LIMIT 1) AS found ON true
+          ORDER BY position
+          """, users.map { Key($0) }
+        ).map { Cursor(run: $0.int64(0), sequence: $0.int64(1)) }
+      }
+    }
+
+    package func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition] {
+      let addresses = trees.map { TreeAddress(tree: $0.name, user: $0.user) }
+      let rows = try using {
+        try $0.run(
+          """
+          SELECT found.* FROM unnest($1, $2) WITH ORDINALITY AS wanted (address, account, position)
+          LEFT JOIN LATERAL (
+            SELECT run, last_sequence, CASE WHEN owner = wanted.account THEN 'owner' ELSE (
+              SELECT role FROM espalier.member WHERE member.tree = tree.key AND account = wanted.account) END
+            FROM espalier.tree WHERE address = wanted.address AND is_whole LIMIT 1) AS found ON true
+          ORDER BY position
+          """, addresses.map { Key($0.owner.text, $0.name.text) }, trees.map { Key($0.user) })
+      }
+      return zip(trees, rows).map { tree, row in
+        let role = row.optionalString(2).map(TreeRole.init)
+        let end = Cursor(run: row.int64(0), sequence: row.int64(1))
+        return TreePosition(
+          tree: tree.name, cursor: role == nil ? nil : end.description, role: role)
+      }
+    }
+
+    package func makeWriter() -> any HubWriter {
+      PostgresHubWriter(database: database, options: options)
+    }
+
+    private func using<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
+      try database.using(patience: options.isServing ? .seconds(5) : nil, body)
+    }
+
+    private func inSnapshot<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
+      try using { connection in
+        try connection.queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        let value = try body(connection)
+        try connection.run("COMMIT")
+        return value
+      }
+    }
+
+    /// Running hubs then look at all their waits again.
+    private func removing<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
+      try using { connection in
+        try connection.queueBegin(isServing: false)
+        let value = try body(connection)
+        try Announcement(.anything).queue(on: connection)
+        try connection.run("COMMIT")
+        return value
+      }
+    }
+  }
+#endif

@@ -1,0 +1,170 @@
+#if Hub
+  import Dispatch
+  import EspalierBase
+  import EspalierHubCore
+  import EspalierReplication
+
+  /// One of any number of writers. It numbers a log only under its account's lock, which it holds
+  /// until it commits, so entries become visible in their order and a reader skips none.
+  final class PostgresHubWriter: HubWriter {
+    private final class Transaction {
+      let connection: PostgresConnection
+      /// The writer's own row, until it has been checked that there is one.
+      var count: Rows?
+      /// Those that are locked.
+      var accounts: [NodeID: Account] = [:]
+      var topics: Set<Topic> = []
+
+      init(on connection: PostgresConnection) {
+        self.connection = connection
+      }
+    }
+
+    private let database: PostgresDatabase
+    private let options: PostgresHubStorage.Options
+    private let sender: UInt64 = .random(in: 1...UInt64.max)
+    private var run: Int64 = 0
+    private var commits: Int64 = 0
+    private var current: Transaction?
+
+    init(database: PostgresDatabase, options: PostgresHubStorage.Options) {
+      (self.database, self.options) = (database, options)
+    }
+
+    func commit<Value>(_ body: () throws -> Value) throws -> Value {
+      defer { current = nil }
+      return try database.using(patience: options.isServing ? .seconds(20) : nil) { connection in
+        let transaction = Transaction(on: connection)
+        current = transaction
+        try connection.queueBegin(isServing: options.isServing)
+        transaction.count = try connection.queue(
+          "UPDATE espalier.writer SET commits = $2 + 1, seen = now() WHERE run = $1 AND commits = $2 RETURNING 1",
+          run, commits)
+        let value = try body()
+        try settleRun(in: transaction)
+        try connection.queueSave(of: Array(transaction.accounts.values))
+        if !transaction.topics.isEmpty {
+          try Announcement(sender: sender, .changed(transaction.topics)).queue(on: connection)
+        }
+        try connection.run("COMMIT")
+        commits += 1
+        return value
+      }
+    }
+
+    func prepare(for pushes: [(user: String, changes: [Change])]) throws {
+      let transaction = try transaction()
+      let connection = transaction.connection
+      try connection.queueSave(of: Array(transaction.accounts.values))
+      let byUser = Dictionary(pushes.map { (NodeID($0.user), $0.changes) }, uniquingKeysWith: +)
+      var accounts = byUser.keys.map { Account(name: $0.text) }
+      let locked = try connection.queueLock(of: accounts)
+      try connection.lookUp(Array(byUser.values), for: &accounts)
+      let rows = Dictionary(locked.map { ($0.key(0), $0) }) { first, _ in first }
+      transaction.accounts = [:]
+      for var account in accounts {
+        guard let row = rows[account.key] else {
+          throw PostgresError(state: "40001", "a user was removed during a push")
+        }
+        account.read(row)
+        transaction.accounts[NodeID(account.name)] = account
+      }
+      try settleRun(in: transaction)
+    }
+
+    func add(_ token: TokenRecord) throws {
+      try transaction().connection.run(
+        "INSERT INTO espalier.token (hash, account, label, created) VALUES ($1, $2, $3, $4)",
+        PlainText(token.hash), token.user, token.label, token.created)
+    }
+
+    func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value {
+      let (transaction, account) = try locking(user)
+      let log = PostgresLog(account, on: transaction.connection, run: run)
+      let value = try transaction.connection.attempt(hasSavepoint: log.hasSavepoint) {
+        try body(log)
+      }
+      transaction.accounts[NodeID(user)] = log.account
+      if log.head.end != account.head.end { transaction.topics.insert(Topic(marksOf: user)) }
+      return value
+    }
+
+    func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
+      -> Value
+    {
+      let transaction = try locking(owner).transaction
+      let owned = PostgresOwner(owner, on: transaction.connection, run: run)
+      try transaction.connection.queue("SAVEPOINT attempt")
+      let value = try transaction.connection.attempt(hasSavepoint: true) { try body(owned) }
+      transaction.topics.formUnion(owned.topics)
+      return value
+    }
+
+    func follow(on queue: DispatchQueue, _ hear: @escaping @Sendable (HubNews) -> Void)
+      -> any Follower
+    {
+      PostgresFollower(
+        of: database, at: options.notifications ?? database.url, ignoring: sender,
+        warn: options.warn, hear)
+    }
+
+    private func transaction() throws -> Transaction {
+      guard let current else {
+        throw PostgresError(state: "25P01", "a write was made outside a commit")
+      }
+      return current
+    }
+
+    private func locking(_ user: String) throws -> (transaction: Transaction, account: Account) {
+      let transaction = try transaction()
+      if let account = transaction.accounts[NodeID(user)] {
+        return (transaction, account)
+      }
+      try prepare(for: [(user, [])])
+      return try locking(user)
+    }
+
+    /// Begins a new run unless the database has all of this one's commits, and no more.
+    private func settleRun(in transaction: Transaction) throws {
+      guard let count = transaction.count else { return }
+      let connection = transaction.connection
+      transaction.count = nil
+      try connection.flush()
+      guard count.isEmpty else { return }
+
+      try connection.queue(
+        """
+        DELETE FROM espalier.writer WHERE run IN (
+          SELECT run FROM espalier.writer WHERE run = $1 OR seen < now() - interval '30 days'
+          FOR UPDATE SKIP LOCKED)
+        """, run)
+      (run, commits) = (.random(in: 1...Int64.max), 0)
+      try connection.queue("INSERT INTO espalier.writer (run, commits) VALUES ($1, 1)", run)
+    }
+  }
+
+  extension PostgresConnection {
+    /// A commit is on the disk whatever the server's default. A hub that serves waits only so long for
+    /// a lock, and loses its own if it freezes.
+    func queueBegin(isServing: Bool) throws {
+      try queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+      try queue(
+        """
+        SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
+          CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END
+        """, PlainText(isServing ? "5s" : "60s"), PlainText(isServing ? "10s" : "0"))
+    }
+
+    /// An error of the database's own has ended the transaction, so it is left to fail the commit.
+    fileprivate func attempt<Value>(
+      hasSavepoint: @autoclosure () -> Bool, _ body: () throws -> Value
+    ) throws -> Value {
+      let result = Result(catching: body)
+      if case .failure(let error as PostgresError) = result { throw error }
+      guard hasSavepoint() else { return try result.get() }
+      if case .failure = result { try queue("ROLLBACK TO attempt") }
+      try queue("RELEASE attempt")
+      return try result.get()
+    }
+  }
+#endif

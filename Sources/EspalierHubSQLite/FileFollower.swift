@@ -1,0 +1,32 @@
+import Dispatch
+import EspalierHubCore
+import EspalierSQLite
+
+/// Looks four times a second whether any other connection has written to the file. The queue guards
+/// the connection.
+final class FileFollower: Follower, @unchecked Sendable {
+  private let queue: DispatchQueue
+  private let timer: any DispatchSourceTimer
+  private var look: (() -> Void)?
+
+  init(_ connection: Connection, on queue: DispatchQueue, _ hear: @escaping (HubNews) -> Void) {
+    (self.queue, timer) = (queue, DispatchSource.makeTimerSource(queue: queue))
+    // If the store can't be read, those who look into it next will meet the error and report it.
+    func version() -> Int64? { try? connection.integer("PRAGMA data_version") }
+    var known = queue.sync(execute: version)
+    look = {
+      let found = version()
+      if found == nil || found != known { hear(.anything) }
+      known = found
+    }
+    timer.setEventHandler { [weak self] in self?.look?() }
+    timer.schedule(deadline: .now() + .milliseconds(250), repeating: .milliseconds(250))
+    timer.activate()
+  }
+
+  /// A timer lets go of its handler only later, which would keep the file open.
+  func stop() {
+    timer.cancel()
+    queue.sync { look = nil }
+  }
+}
