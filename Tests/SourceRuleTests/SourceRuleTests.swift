@@ -50,7 +50,7 @@ struct SourceRuleTests {
   /// A later format may add a column to any table.
   @Test func everyInsertNamesItsColumns() throws {
     #expect(try files(matching: #"INTO \w+ \("#).count > 5)
-    #expect(try files(matching: #"INTO \w++\s*+(?!\()"#) == [])
+    #expect(try files(matching: #"INTO [\w.]++\s*+(?!\()"#) == [])
   }
 
   @Test func theFacadesHoldNoSQL() throws {
@@ -76,6 +76,7 @@ struct SourceRuleTests {
     #expect(
       named.subtracting(paths).subtracting(declared) == [
         "EspalierMigrations", "Migrations", "HubStorageContract", "LocalizedError",
+        "EspalierPostgresMigrations",
       ])
   }
 }

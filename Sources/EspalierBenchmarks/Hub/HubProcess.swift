@@ -25,7 +25,9 @@ final class HubProcess {
   private init(_ program: String, on database: String, tokens: [String], log: URL) throws {
     let (process, output) = (Process(), Pipe())
     process.executableURL = URL(filePath: program)
-    process.arguments = ["serve", "--listen", "127.0.0.1:0", "--db", database]
+    process.arguments = [
+      "serve", "--listen", "127.0.0.1:0", "--max-connections", "10100", "--db", database,
+    ]
     try Data().write(to: log)
     (process.standardOutput, process.standardError) = (output, try FileHandle(forWritingTo: log))
     try process.run()

@@ -23,7 +23,7 @@
     static var type: Oid { 20 }
     static var arrayType: Oid { 1_016 }
 
-    func append(to bytes: inout [UInt8]) { bytes.append(bigEndian: self) }
+    func append(to bytes: inout [UInt8]) { bytes.append(bigEndian: UInt64(bitPattern: self)) }
   }
 
   /// As `bytea`.
@@ -31,7 +31,7 @@
     static var type: Oid { 17 }
     static var arrayType: Oid { 1_001 }
 
-    func append(to bytes: inout [UInt8]) { bytes += utf8 }
+    func append(to bytes: inout [UInt8]) { bytes.append(text: self) }
   }
 
   /// Text that holds no U+0000, such as a hash.
@@ -45,7 +45,7 @@
       self.text = text
     }
 
-    func append(to bytes: inout [UInt8]) { bytes += text.utf8 }
+    func append(to bytes: inout [UInt8]) { bytes.append(text: text) }
   }
 
   /// A list of integers as one `bytea`, since an array can't hold lists of several lengths.
@@ -56,7 +56,7 @@
     let list: [Int64]
 
     func append(to bytes: inout [UInt8]) {
-      for integer in list { bytes.append(bigEndian: integer) }
+      for integer in list { integer.append(to: &bytes) }
     }
   }
 
@@ -78,7 +78,7 @@
       var message: [UInt8] = []
       message.reserveCapacity(64)
       for name in names {
-        message += name.utf8
+        message.append(text: name)
         message.append(0xFF)
       }
       var digest: (UInt64, UInt64, UInt64, UInt64) = (0, 0, 0, 0)
@@ -115,10 +115,10 @@
     func append(to bytes: inout [UInt8]) {
       // One dimension, whether any is null, the type, the length and the first index.
       for field in [1, contains(where: \.isNull) ? 1 : 0, Element.type, UInt32(count), 1] {
-        bytes.append(bigEndian: field)
+        bytes.append(bigEndian: UInt64(field), size: 4)
       }
       for element in self {
-        bytes.append(bigEndian: Int32(-1))
+        bytes.append(bigEndian: .max, size: 4)
         guard !element.isNull else { continue }
         let start = bytes.count
         element.append(to: &bytes)
@@ -131,8 +131,14 @@
   }
 
   extension [UInt8] {
-    fileprivate mutating func append(bigEndian integer: some FixedWidthInteger) {
-      Swift.withUnsafeBytes(of: integer.bigEndian) { self += $0 }
+    fileprivate mutating func append(text: String) {
+      text.withBytes { append(contentsOf: $0) }
+    }
+
+    fileprivate mutating func append(bigEndian integer: UInt64, size: Int = 8) {
+      for index in (0..<size).reversed() {
+        append(UInt8(truncatingIfNeeded: integer >> (8 * index)))
+      }
     }
   }
 #endif

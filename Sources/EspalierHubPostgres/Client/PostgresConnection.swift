@@ -4,8 +4,8 @@
 
   /// One connection, for one thread at a time. Statements are queued, and go in one round trip.
   ///
-  /// It keeps no prepared statement or setting from one transaction to the next, so a pooler may stand
-  /// between it and the server.
+  /// A pooler may give each transaction to another session. So only if the server answers it directly
+  /// does it keep prepared statements and settings, which spare the server half its work.
   final class PostgresConnection {
     /// A URL's own settings take their place.
     private static let defaults: [(String, String)] = [
@@ -13,12 +13,22 @@
       ("keepalives_idle", "5"), ("keepalives_interval", "2"), ("keepalives_count", "3"),
     ]
 
+    /// Every statement keeps to its indexes, since a plan that was made for an empty table must still be
+    /// good when that has grown. Its parameter says whether that holds only for this transaction.
+    private static let planning: StaticString = """
+      SELECT set_config(name, 'off', $1::boolean), set_config('plan_cache_mode', 'force_generic_plan', $1::boolean)
+      FROM unnest('{enable_seqscan,enable_bitmapscan,enable_hashjoin,enable_mergejoin,jit}'::text[]) AS name
+      """
+
     /// How long the server may stay silent, or nil for ever.
-    var patience: Duration?
+    var patience: Duration? = .seconds(5)
     private(set) var isBroken: Bool = false
 
     private let handle: OpaquePointer
-    private var queued: [Rows] = []
+    /// With the statement, if the result is that of preparing it.
+    private var queued: [(rows: Rows, prepared: UnsafePointer<UInt8>?)] = []
+    /// By the address of their text. Nil behind a pooler.
+    private var preparedNames: [UnsafePointer<UInt8>: String]?
     private var notifications: [String] = []
     private var isListening: Bool = false
 
@@ -41,6 +51,10 @@
       handle = connection
       // Whatever matters comes back as the error of a statement too.
       PQsetNoticeProcessor(handle, { _, _ in }, nil)
+      // A pooler makes up the process id that it tells its clients.
+      guard try run("SELECT pg_backend_pid()")[0].int64(0) == PQbackendPID(handle) else { return }
+      try run(Self.planning, PlainText("false"))
+      preparedNames = [:]
     }
 
     deinit {
@@ -89,19 +103,25 @@
       queued = []
       try require(PQpipelineSync(handle))
       var failure: PostgresError?
-      for rows in statements {
+      for (rows, prepared) in statements {
         while let result = try nextResult() {
           PQclear(rows.result)
           rows.result = result
           guard PQresultStatus(result) == PGRES_FATAL_ERROR else { continue }
           failure = failure ?? PostgresError(result: result)
         }
+        if let prepared, failure != nil { preparedNames?[prepared] = nil }
         if let failure, failure.endsConnection { try fail(failure) }
       }
       PQclear(try nextResult())
       try require(PQexitPipelineMode(handle))
       collectNotifications()
       try failure.map(fail)
+    }
+
+    func queue(begin statement: StaticString) throws {
+      try queue(statement)
+      if preparedNames == nil { try queue(Self.planning, PlainText("true")) }
     }
 
     /// Ends any transaction. If that fails, the connection is not used again, which ends it too.
@@ -142,17 +162,28 @@
         parameter.append(to: &bytes)
         return start..<bytes.count
       }
+      let text = UnsafeRawPointer(statement.utf8Start).assumingMemoryBound(to: CChar.self)
+      let (count, types) = (Int32(parameters.count), parameters.map { type(of: $0).type })
+      if let names = preparedNames, names[statement.utf8Start] == nil {
+        let name = String(Int(bitPattern: text))
+        try require(PQsendPrepare(handle, name, text, count, types))
+        preparedNames?[statement.utf8Start] = name
+        queued.append((Rows(), statement.utf8Start))
+      }
       try bytes.withUnsafeBytes { buffer in
         let start = buffer.baseAddress?.assumingMemoryBound(to: CChar.self)
+        let values = zip(parameters, ranges).map {
+          $0.isNull ? nil : start?.advanced(by: $1.lowerBound)
+        }
+        let (lengths, binary) = (ranges.map { Int32($0.count) }, ranges.map { _ in Int32(1) })
         try require(
-          PQsendQueryParams(
-            handle, UnsafeRawPointer(statement.utf8Start).assumingMemoryBound(to: CChar.self),
-            Int32(parameters.count), parameters.map { type(of: $0).type },
-            zip(parameters, ranges).map { $0.isNull ? nil : start?.advanced(by: $1.lowerBound) },
-            ranges.map { Int32($0.count) }, ranges.map { _ in 1 }, 1))
+          preparedNames?[statement.utf8Start].map {
+            PQsendQueryPrepared(handle, $0, count, values, lengths, binary, 1)
+          }
+            ?? PQsendQueryParams(handle, text, count, types, values, lengths, binary, 1))
       }
       let rows = Rows()
-      queued.append(rows)
+      queued.append((rows, nil))
       return rows
     }
 

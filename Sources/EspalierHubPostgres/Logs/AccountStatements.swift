@@ -62,7 +62,8 @@
       try queue(
         """
         UPDATE espalier.account SET run = new.run, last_sequence = new.sequence, profiles = new.profiles
-        FROM unnest($1, $2, $3, $4) AS new (key, run, sequence, profiles) WHERE account.key = new.key
+        FROM unnest($1, $2, $3, $4) AS new (key, run, sequence, profiles) 
+        WHERE account.key = new.key AND account.key = ANY ($1)
         """, accounts.map(\.key), accounts.map(\.head.end.run), accounts.map(\.head.end.sequence),
         accounts.map(\.profileCount))
       try queueMarks(of: accounts)

@@ -41,7 +41,7 @@
       while !isStopped {
         do {
           let connection = try PostgresConnection(to: url, isReadOnly: false)
-          connection.patience = .seconds(5)
+
           try connection.listen(with: "LISTEN espalier")
           if isLost { warn("hears of other hubs' changes again") }
           isLost = false

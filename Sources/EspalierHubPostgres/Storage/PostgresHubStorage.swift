@@ -162,7 +162,7 @@
 
     private func inSnapshot<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
       try using { connection in
-        try connection.queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try connection.queue(begin: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         let value = try body(connection)
         try connection.run("COMMIT")
         return value

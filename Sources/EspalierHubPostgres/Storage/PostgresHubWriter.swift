@@ -147,7 +147,7 @@
     /// A commit is on the disk whatever the server's default. A hub that serves waits only so long for
     /// a lock, and loses its own if it freezes.
     func queueBegin(isServing: Bool) throws {
-      try queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+      try queue(begin: "BEGIN ISOLATION LEVEL READ COMMITTED")
       try queue(
         """
         SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
