@@ -5,12 +5,13 @@ import Espalier
 package enum Secrets {
   /// Whether it is meant as the way to a PostgreSQL database, rightly spelled or not, and is no path.
   package static func isDatabaseURL(_ text: some StringProtocol) -> Bool {
-    let text = Array(" \(text)".utf8.map(\.asciiLowercased))
+    let text = Array(";\(text)".utf8.map { $0 == 0x20 ? UInt8(ascii: ";") : $0.asciiLowercased })
     func has(_ part: String) -> Bool {
       text.indices.contains { text[$0...].starts(with: part.utf8) }
     }
-    return has(" password=") || has(" postgres:") || has(" postgresql:")
-      || has("postgres") && has("://") && !has(" http")
+    return has("://") && !has(";http")
+      || [";postgres:", ";postgresql:", ";host=", ";dbname=", ";password=", ";password;="].contains(
+        where: has)
   }
 
   static func hidden(in message: String) -> String {

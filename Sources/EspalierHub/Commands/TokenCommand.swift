@@ -16,7 +16,10 @@
   extension Command {
     static let token: Command = Command(
       name: "token", summary: "Create, list or revoke the tokens that devices sync with",
-      details: "A token is shown once, and only its hash is stored. A running hub follows at once.",
+      details: """
+        A token is shown once, and only its hash is stored. A running hub follows at once. --db is the hub's
+        file, or its postgresql:// URL.
+        """,
       operands: Operands(
         usage: "create USER | list | revoke USER", count: 1...2,
         offering: .words(["create", "list", "revoke"])), options: [.label, .tokenID],

@@ -7,6 +7,7 @@
       case authorization, expect, host, origin
       case acceptEncoding = "accept-encoding"
       case contentEncoding = "content-encoding"
+      case transferEncoding = "transfer-encoding"
       case requestedMethod = "access-control-request-method"
     }
 

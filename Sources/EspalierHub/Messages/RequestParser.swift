@@ -24,7 +24,7 @@
       settings.on_headers_complete = { parser in RequestParser.with(parser) { try $0.endHead() } }
       settings.on_chunk_header = { parser in RequestParser.with(parser) { try $0.requireRoom() } }
       settings.on_body = { parser, start, count in
-        RequestParser.with(parser) { $0.request.body += bytes(start, count) }
+        RequestParser.with(parser) { try $0.add(body: bytes(start, count)) }
       }
       settings.on_message_complete = { parser in RequestParser.with(parser) { try $0.end() } }
       return settings
@@ -40,6 +40,9 @@
     private let bodyLimit: Int
     private var target: [UInt8] = []
     private var field: (name: [UInt8], value: [UInt8]?) = ([], nil)
+    private var input: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: nil, count: 0)
+    /// What is still to come of the line break after a chunk, which http-parser skips unseen.
+    private var chunkEnd: [UInt8] = []
     private var hasHead: Bool = false
     private var refusal: (any Error)?
 
@@ -57,6 +60,8 @@
     /// Returns how many of the bytes belong to this request.
     func parse(_ bytes: UnsafeRawBufferPointer) throws(HTTPError) -> Int {
       var settings = Self.settings
+      input = bytes
+      guard takeChunkEnd(from: 0) else { throw Self.malformed }
       let count = http_parser_execute(
         parser, &settings, bytes.baseAddress?.assumingMemoryBound(to: CChar.self), bytes.count)
       let status = http_errno(parser.pointee.http_errno)
@@ -77,6 +82,21 @@
       field.value? += piece
     }
 
+    private func add(body piece: UnsafeRawBufferPointer) throws {
+      request.body += piece
+      guard parser.pointee.flags & F_CHUNKED.rawValue != 0, parser.pointee.content_length == 0,
+        let start = piece.baseAddress, let base = input.baseAddress
+      else { return }
+      chunkEnd = Array("\r\n".utf8)
+      guard takeChunkEnd(from: start - base + piece.count) else { throw Self.malformed }
+    }
+
+    private func takeChunkEnd(from offset: Int) -> Bool {
+      let arrived = input.dropFirst(offset).prefix(chunkEnd.count)
+      defer { chunkEnd.removeFirst(arrived.count) }
+      return chunkEnd.starts(with: arrived)
+    }
+
     private func endField() {
       defer { field = ([], nil) }
       let name = String(decoding: field.name.lazy.map(\.asciiLowercased), as: UTF8.self)
@@ -90,7 +110,9 @@
     private func endHead() throws {
       endField()
       hasHead = true
-      guard parser.pointee.http_major == 1 else { throw Self.malformed }
+      guard parser.pointee.http_major == 1,
+        request.list(.transferEncoding).allSatisfy({ $0 == "chunked" })
+      else { throw Self.malformed }
       request.method = String(cString: http_method_str(http_method(parser.pointee.method)))
       request.keepsAlive = http_should_keep_alive(parser) != 0
       readTarget()

@@ -131,6 +131,8 @@
     }
 
     private func parse(_ bytes: UnsafeRawBufferPointer) {
+      // Some clients send a line break after a body, which begins no request.
+      guard parser != nil || bytes.contains(where: { $0 != 0x0D && $0 != 0x0A }) else { return }
       let parser = parser ?? RequestParser(bodyLimit: server.limits.bodyBytes)
       self.parser = parser
       do throws(HTTPError) {

@@ -30,6 +30,13 @@
             seconds: min(HubAPI.usualWait, limits.waitSeconds), request: request))
       }
       guard request.writes else { return send(try storage.answer(pull: request), in: exchange) }
+      // A stranger must not get as far as the owner's lock.
+      guard
+        try request.address.owner == caller.user
+          || storage.positions(of: [(request.tree ?? "", request.user)])[0].role != nil
+      else {
+        return send(TreeResponse(refusing: request, for: .noAccess), in: exchange)
+      }
       let (topic, count) = (Topic(request.address), changes.count)
       writers.trees.submit(request, size: count + body.count / 1_000) { [self] result in
         exchange.refusingOnError {

@@ -11,6 +11,10 @@
     package init(_ text: String) throws {
       // libpq's own complaint would quote the URL.
       guard ["postgresql://", "postgres://"].contains(where: text.hasPrefix),
+        // libpq would take a parameter that holds an @ for a user's name.
+        !text.split(separator: "/", maxSplits: 2).dropFirst().prefix(1).joined().drop(while: {
+          $0 != "?"
+        }).contains("@"),
         let options = PQconninfoParse(text, nil)
       else { throw Self.malformed }
       defer { PQconninfoFree(options) }
@@ -30,7 +34,7 @@
 
     private static let malformed: EspalierError = EspalierError(
       .invalidInput,
-      "a database's URL starts with postgresql://, followed by USER:PASSWORD@HOST:PORT/NAME and any of libpq's parameters; in a password, write @ as %40, / as %2F and % as %25"
+      "a database's URL starts with postgresql://, followed by USER:PASSWORD@HOST:PORT/NAME and any of libpq's parameters; in a password, write @ as %40, / as %2F, ? as %3F and % as %25"
     )
   }
 #endif

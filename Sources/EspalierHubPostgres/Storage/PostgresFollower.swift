@@ -49,11 +49,15 @@
         } catch {
           if !isLost {
             warn(
-              "cannot hear of other hubs' changes, and keeps trying: \((error as? PostgresError)?.message ?? "\(error)")"
+              "cannot hear of other hubs' changes, so waits are checked every second: \((error as? PostgresError)?.message ?? "\(error)")"
             )
           }
           isLost = true
-          poll(nil, 0, Self.tick)
+          poll(nil, 0, Int32(Self.testTime / .milliseconds(1)))
+          // While the whole database is down, the waits are left to wait.
+          if (try? database.using(patience: .seconds(5)) { try $0.run("SELECT") }) != nil {
+            tell(.anything)
+          }
         }
       }
     }

@@ -32,6 +32,13 @@
           throw EspalierError(.notAStore, "\(url) has no hub in it")
         }
       }
+      guard options.isServing else { return }
+      // A hub that could read but never write would pass for healthy.
+      try using { connection in
+        try connection.queueBegin(isServing: true)
+        try connection.run("UPDATE espalier.account SET run = run WHERE false")
+        try connection.run("COMMIT")
+      }
     }
 
     package var now: Int64 { WallClock.millisecondsSince1970() }

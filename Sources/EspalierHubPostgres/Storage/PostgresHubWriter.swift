@@ -32,7 +32,9 @@
     }
 
     func commit<Value>(_ body: () throws -> Value) throws -> Value {
-      defer { current = nil }
+      // A commit whose answer was lost may have been made, and seen. Its run must not go on from before it.
+      var isAcknowledged = false
+      defer { (current, run) = (nil, isAcknowledged ? run : 0) }
       return try database.using(patience: options.isServing ? .seconds(20) : nil) { connection in
         let transaction = Transaction(on: connection)
         current = transaction
@@ -47,7 +49,7 @@
           try Announcement(sender: sender, .changed(transaction.topics)).queue(on: connection)
         }
         try connection.run("COMMIT")
-        commits += 1
+        (commits, isAcknowledged) = (commits + 1, true)
         return value
       }
     }

@@ -30,6 +30,11 @@
           "400 badRequest"
         ),
         (post + "Content-Length: 1\r\nContent-Length: 2\r\n\r\n{}", "400 badRequest"),
+        (post + "Transfer-Encoding: gzip, chunked\r\n\r\n" + chunks, "400 badRequest"),
+        (
+          post + "Transfer-Encoding: chunked\r\n\r\n" + chunks.replacing("{\r\n", with: "{XX"),
+          "400 badRequest"
+        ),
         ("OPTIONS * HTTP/1.1\r\n\(host)\r\n", "404 notFound"),
       ] {
         let socket = try Socket(connectingTo: hub.port)

@@ -151,7 +151,7 @@
           "pg_dump --schema espalier --format custom --file dump \(hub.database)")
       } lose: {
         _ = try hub.shell.lines(
-          "pg_restore --clean --single-transaction --dbname \(hub.database) dump")
+          "pg_restore --clean --if-exists --single-transaction --dbname \(hub.database) dump")
       }
     }
 
@@ -176,6 +176,36 @@
       let second = try hub.twin()
       let waiting = try wait(on: hub)
       #expect(try push("z", to: second) == "200" && waiting.receive().contains(#""changed":true"#))
+    }
+
+    /// A commit that fails may have been made all the same, and then lost.
+    @Test func aRunEndsWithACommitThatFailed() throws {
+      let hub = try RunningHub(on: .postgres)
+      func alter(_ change: String) throws {
+        _ = try hub.shell.lines("psql -q \(hub.database) -c 'ALTER TABLE espalier.mark \(change)'")
+      }
+      func run() throws -> Substring { try hub.end().prefix { $0 != "-" } }
+      #expect(try push("a", to: hub) == "200")
+      let first = try run()
+      #expect(try push("b", to: hub) == "200" && run() == first)
+      try alter("ADD CONSTRAINT refusal CHECK (false) NOT VALID")
+      #expect(try push("c", to: hub) == "500 storeFailed")
+      try alter("DROP CONSTRAINT refusal")
+      #expect(try push("c", to: hub) == "200" && run() != first)
+    }
+
+    @Test func aStrangersRequestLeavesNoRowAndADeafHubStillLooks() throws {
+      let hub = try RunningHub(on: .postgres)
+      let body =
+        #"{"version":1,"id":"x","action":"share","user":"ana","tree":"nobody/x","member":"bob","role":"reader"}"#
+      #expect(try hub.send("POST /v1/trees/share", body: body).receive().outcome == "404 noAccess")
+      #expect(
+        try hub.shell.lines("psql -At \(hub.database) -c 'SELECT count(*) FROM espalier.account'")
+          == ["0"])
+      let deaf = try hub.twin("--notify-db \(hub.database)none")
+      let waiting = try wait(on: deaf)
+      #expect(try push("a", to: hub) == "200" && waiting.receive().contains(#""changed":true"#))
+      #expect(deaf.log.contains("cannot hear"))
     }
 
     @Test func hubsWorkBehindATransactionPooler() throws {
@@ -223,6 +253,10 @@
       "espalier-hub serve --db x --listen=postgres://ana:s3cret@SERVER/x",
       "espalier-hub copy --from jdbc:postgresql://SERVER/x?password=s3cret --to x",
       "ESPALIER_DB=postgresql://ana:s3cret@SERVER/x espalier import zoo.csv",
+      "espalier-hub token list --db pgsql://ana:s3cret@SERVER/x",
+      "espalier-hub token create ana --db 'Host=127.0.0.1;Password = s3cret'",
+      "espalier-hub token list --db 'postgresql://SERVER?password=x@/s3cret'",
+      "espalier-hub token create ana --db 'host=127.0.0.1 dbname=x'",
       "espalier sync postgresql://ana:s3cret@SERVER/x",
     ])
     func noMessageShowsAPassword(command: String) throws {

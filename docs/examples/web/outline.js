@@ -273,7 +273,13 @@ async function start() {
   });
   const show = () => {
     update(marks);
-    sessionStorage.setItem(name, JSON.stringify(marks));
+    try {
+      sessionStorage.setItem(name, JSON.stringify(marks));
+    } catch (error) {
+      // It holds some tens of thousands of marks. Without it, a reload fetches them from the hub.
+      console.warn("The marks are not saved in this tab:", error);
+      sessionStorage.removeItem(name);
+    }
   };
   const link = new Link(account, marks, text => {
     status.textContent = text;
