@@ -31,6 +31,37 @@ package struct CompactJSON {
     return members
   }
 
+  /// Lends the value of an object's member as text: a string without its quotes and escapes, and anything
+  /// else as it is written. Nil if the member is missing or null.
+  package func withValue<Value>(of key: Bytes, _ body: (Bytes) throws -> Value) rethrows -> Value? {
+    var start = 1
+    while let colon = endOfString(at: start),
+      let end = endOfValue(at: colon + 1, depth: Limits.dataDepth)
+    {
+      if withText(start..<colon, key.equals) {
+        return self[colon + 1] == "n" ? nil : try withText(colon + 1..<end, body)
+      }
+      start = end + 1
+    }
+    return nil
+  }
+
+  /// Whether any string, number or boolean in it passes a test, at any depth. Keys are not tested.
+  package func containsValue(where test: (Bytes) -> Bool) -> Bool {
+    var index = 0
+    while index < text.count {
+      guard !"{}[],:".unicodeScalars.contains(self[index]),
+        let end = endOfString(at: index) ?? endOfNumber(at: index) ?? endOfWord(at: index)
+      else {
+        index += 1
+        continue
+      }
+      if self[end] != ":", self[index] != "n", withText(index..<end, test) { return true }
+      index = end
+    }
+    return false
+  }
+
   /// The object with these members, or nil if there are none.
   package static func object(of members: [(key: NodeID, value: String)]) -> String? {
     var json: [UInt8] = []
@@ -54,7 +85,17 @@ package struct CompactJSON {
     Unicode.Scalar(index < text.count ? text[index] : 0)
   }
 
+  private func withText<Value>(_ token: Range<Int>, _ body: (Bytes) throws -> Value) rethrows
+    -> Value
+  {
+    guard self[token.lowerBound] == "\"" else { return try body(Bytes(rebasing: text[token])) }
+    let inside = token.lowerBound + 1..<token.upperBound - 1
+    let bytes = Bytes(rebasing: text[inside])
+    return try bytes.contains(UInt8(ascii: "\\")) ? unescaped(inside).withBytes(body) : body(bytes)
+  }
+
   private func endOfValue(at start: Int, depth: Int) -> Int? {
+    if let end = endOfString(at: start) { return end }
     var (index, closers): (Int, [Unicode.Scalar]) = (start, [])
     while true {
       if closers.last == "}" {

@@ -8,7 +8,8 @@ struct Benchmark {
     ("window", WindowMeasures.run), ("toggle", ToggleMeasures.run),
     ("stream", StreamMeasures.run), ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run), ("sync", SyncMeasures.run),
-    ("queries", QueryMeasures.run), ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
+    ("queries", QueryMeasures.run), ("analysis", AnalysisMeasures.run),
+    ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
     ("treesync", TreeSyncMeasures.run),
     // Last, because they change the tree.
     ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),

@@ -13,6 +13,8 @@ public struct Browser: Sendable {
 
   /// Whether it is there to pick a leaf or a selection. It then leaves standard output alone.
   public var isPicking: Bool = false
+  /// A key of the nodes' data, whose sums are shown beside the rows.
+  public var sumKey: String?
   /// Whether to draw with ASCII alone.
   public var isASCII: Bool = false
   /// Whether to draw in colour.
@@ -29,6 +31,8 @@ public struct Browser: Sendable {
   ///   - stop: A descriptor that becomes readable when the browser should end.
   ///   - warn: Told afterwards of a failure that doesn't change the outcome.
   public func run(until stop: Int32, warn: (String) -> Void) throws -> BrowserOutcome {
+    // A key that no node has is refused before the screen is taken over.
+    if let sumKey { _ = try ColumnReader([.data(sumKey)], of: tree) }
     let descriptor = try openTerminal()
     defer { close(descriptor) }
     let mailbox = try Mailbox()
@@ -107,6 +111,7 @@ public struct Browser: Sendable {
         switch mail {
         case .storeChanged: try model.refresh()
         case .found(let result, let ticket): try model.receive(result, ticket: ticket)
+        case .sums(let sums): model.sums = sums
         case .notice(let text): model.message = text
         case .signal(SIGTSTP): isSuspending = true
         case .signal:

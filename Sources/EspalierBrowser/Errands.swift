@@ -1,7 +1,7 @@
 import Dispatch
 import Espalier
 
-/// What the browser has done in the background: watching the store, searching, and saving its place.
+/// What the browser has done in the background: watching the store, searching, adding up, and saving its place.
 final class Errands {
   /// How long typing must pause before it is searched for, in milliseconds.
   private static let pause: Int = 120
@@ -13,6 +13,7 @@ final class Errands {
   private var searching: (ticket: Int, task: Task<Void, Never>?) = (0, nil)
   /// The searches that are still running, cancelled or not.
   private let searches: DispatchGroup = DispatchGroup()
+  private var summing: Task<Void, Never>?
   private var place: NodeID?
   private var saving: DispatchWorkItem?
 
@@ -20,6 +21,7 @@ final class Errands {
     (self.browser, self.mailbox, place) = (browser, mailbox, model.current?.id)
     let signals = model.outline.refreshSignals()
     watching = Task { for await _ in signals { mailbox.post(.storeChanged) } }
+    if let key = browser.sumKey { keepSumming(key) }
   }
 
   /// Starts whatever the model's state calls for.
@@ -41,9 +43,30 @@ final class Errands {
   func finish() throws {
     watching.cancel()
     searching.task?.cancel()
+    summing?.cancel()
     searches.wait()
     saving?.cancel()
     if saving != nil, let id = place { try saver.sync { try browser.save(place: id) } }
+  }
+
+  private func keepSumming(_ key: String) {
+    searches.enter()
+    summing = Task.detached { @Sendable [browser, mailbox, searches] in
+      defer { searches.leave() }
+      do {
+        var changes = try browser.tree.nodeFeed().makeAsyncIterator()
+        repeat {
+          do {
+            mailbox.post(.sums(try Sums(of: key, in: browser.tree, under: browser.root)))
+          } catch let error as EspalierError {
+            mailbox.post(.sums(nil))
+            mailbox.post(.notice("\(error)"))
+          }
+        } while try await changes.next() != nil
+      } catch is CancellationError {
+        // The browser is ending, or takes it up again after a suspension.
+      } catch { mailbox.post(.notice("\(error)")) }
+    }
   }
 
   private func search(_ search: Search) {

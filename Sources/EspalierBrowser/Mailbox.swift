@@ -7,6 +7,7 @@ final class Mailbox: @unchecked Sendable {
   enum Mail {
     case storeChanged
     case found(Search.Result, ticket: Int)
+    case sums(Sums?)
     case notice(String)
     case signal(Int32)
   }

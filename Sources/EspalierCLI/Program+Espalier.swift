@@ -19,8 +19,14 @@ extension Program {
           .unload,
         ]
       ),
-      ("Queries", [.get, .children, .ancestors, .descendants, .commonAncestor, .find, .stats]),
+      (
+        "Queries",
+        [
+          .get, .children, .ancestors, .lineage, .descendants, .commonAncestor, .find, .sum, .diff,
+          .stats,
+        ]
+      ),
       ("Sync", [.sync, .changes, .apply, .conflicts, .share]),
-      ("Care", [.check, .backup, .tree, .user, .completions]),
+      ("Care", [.optimize, .check, .backup, .tree, .user, .completions]),
     ])
 }

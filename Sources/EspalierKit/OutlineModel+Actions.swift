@@ -16,6 +16,14 @@ extension OutlineModel {
     self[isExpanded: id].toggle()
   }
 
+  /// Ticks or unticks the matches of the search that is shown, and no node that it hides.
+  ///
+  /// - Complexity: O(1)
+  public func setMatchesChecked(_ isOn: Bool) {
+    guard let filter = found?.filter else { return }
+    perform { try isOn ? $0.selectMatches(of: filter) : $0.deselectMatches(of: filter) }
+  }
+
   /// Queues any action of an outline, such as `perform { try $0.expandAll() }`.
   ///
   /// - Parameter action: Runs off the main actor, with an outline of its own that it must not keep.

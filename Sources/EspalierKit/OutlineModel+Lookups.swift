@@ -3,7 +3,7 @@ import Espalier
 @available(iOS 17, macOS 14, tvOS 17, watchOS 10, *)
 extension OutlineModel {
   /// Whether a node is open, for a binding: `$model[isExpanded: id]`. It shows a change at once, even
-  /// while that waits to be stored.
+  /// while that waits to be stored. During a search it opens a folder among the results, and stores nothing.
   ///
   /// - Complexity: O(depth)
   public subscript(isExpanded id: NodeID) -> Bool {
@@ -14,6 +14,7 @@ extension OutlineModel {
         } ?? false
     }
     set {
+      guard found == nil else { return setShowsAllChildren(newValue, of: id) }
       let opensLeaves = isFolder != nil && row(for: id)?.isLeaf == false
       perform(intending: .open(id), newValue) { outline in
         if opensLeaves { return try outline.flagOpen(newValue, id) }

@@ -92,7 +92,9 @@ public final class OutlineModel {
         publish()
       }
       shown = (outline.moment, rootState)
-      if search == nil, let found, found.revision != outline.moment.revision { startSearch() }
+      if search == nil, let found, found.revision != outline.moment.revision {
+        startSearch(isRenewal: true)
+      }
     } catch { recover(from: error) }
   }
 
@@ -112,6 +114,14 @@ public final class OutlineModel {
     // A view that is redrawn for the error may meet it again.
     default: if error.map({ "\($0)" }) != "\(failure)" { error = failure }
     }
+  }
+
+  func setShowsAllChildren(_ isOn: Bool, of id: NodeID) {
+    guard var filter = found?.filter else { return }
+    do { _ = try isOn ? outline.expand(id, in: &filter) : outline.collapse(id, in: &filter) } catch
+    { recover(from: error) }
+    found?.filter = filter
+    publish()
   }
 
   private func publish() {
@@ -138,12 +148,16 @@ public final class OutlineModel {
     publish()
   }
 
-  private func startSearch() {
+  private func startSearch(isRenewal: Bool = false) {
     let revision = outline.moment.revision
     search = Task { [weak self, tree, searchText, root] in
       do {
-        let filter = try await Self.filter(tree, matching: searchText, under: root)
+        var filter = try await Self.filter(tree, matching: searchText, under: root)
         guard let self, !Task.isCancelled else { return }
+        if let earlier = found?.filter, isRenewal {
+          // A branch that can't be read now stays closed, and the refresh below reports the cause.
+          try? outline.expand(in: &filter, like: earlier)
+        }
         (found, search, isSearching) = ((filter, revision), nil, false)
         rows.windows.retire()
         refresh()

@@ -58,6 +58,8 @@ package final class Connection {
   package static var libraryVersion: String { String(cString: sqlite3_libversion()) }
   package static var libraryVersionNumber: Int32 { sqlite3_libversion_number() }
 
+  package static let hasFullTextSearch: Bool = sqlite3_compileoption_used("ENABLE_FTS5") == 1
+
   /// Spares each of SQLite's allocations a global lock. It holds for the whole process, so only a
   /// program may ask for it, and it is ignored once a connection has been opened.
   package static func skipMemoryStatistics() {
@@ -68,6 +70,11 @@ package final class Connection {
 
   /// The number of rows that this connection has inserted, updated or deleted.
   package var totalChanges: Int { Int(sqlite3_total_changes(handle)) }
+
+  /// By the schema as the last statement saw it, which takes no query.
+  package func hasTable(_ name: String) -> Bool {
+    sqlite3_table_column_metadata(handle, "main", name, nil, nil, nil, nil, nil, nil) == SQLITE_OK
+  }
 
   /// Has `observer` told how long each wait for a lock has lasted. It returns false to give up.
   package func observeWaits(_ observer: (@Sendable (Duration) -> Bool)?) {

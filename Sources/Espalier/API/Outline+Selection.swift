@@ -71,6 +71,26 @@ extension Outline {
     try reading { try SelectionRepository(snapshot: $0)?.forEach(topmost: topmost, body) }
   }
 
+  /// Passes to `body` those of the selected nodes whose data meets some conditions.
+  ///
+  /// - Throws: ``EspalierError/Code/invalidInput`` if no node has a condition's key.
+  /// - Complexity: As ``selectedNodes(topmost:)``.
+  @discardableResult
+  public func forEachSelectedNode(
+    topmost: Bool = false, where conditions: [DataCondition], _ body: (Node) throws -> Void
+  ) throws -> NodeQuery.Outcome {
+    try reading { snapshot in
+      let filter = try DataFilter(conditions, queries: snapshot.queries())
+      var count = 0
+      try SelectionRepository(snapshot: snapshot)?.forEach(topmost: topmost) { node in
+        guard filter.admits(node.data) else { return }
+        try body(node)
+        count += 1
+      }
+      return NodeQuery.Outcome(count: count, nonNumbers: filter.nonNumbers)
+    }
+  }
+
   private func setSelected(_ isOn: Bool, _ ids: [NodeID], recursively: Bool) throws -> RowChanges {
     try perform(.selected) { planner in
       try planner.actions(on: ids) {

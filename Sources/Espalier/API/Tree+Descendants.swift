@@ -39,13 +39,27 @@ extension Tree {
     -> Int
   {
     try query(about: [id]) {
-      try $0.descendantCount(of: id, maxDepth: maxDepth, leavesOnly: leavesOnly)
+      try $0.descendantCount(under: $0.key(of: id), maxDepth: maxDepth, leavesOnly: leavesOnly)
     } ?? 0
   }
 
   /// Lends the nodes under `root`, or the whole tree, in one read transaction.
-  package func withListing(under root: NodeID?, _ body: (Listing) throws -> Void) throws {
-    try query(about: [root]) { try body(Listing(queries: $0, root: $0.key(of: root))) }
-      ?? body(Listing(queries: nil, root: 0))
+  package func withListing(under root: NodeID?, maxDepth: Int, _ body: (Listing) throws -> Void)
+    throws
+  {
+    try query(about: [root]) {
+      try body(Listing(queries: $0, root: $0.key(of: root), maxDepth: maxDepth))
+    }
+      ?? body(Listing(queries: nil, root: 0, maxDepth: maxDepth))
+  }
+}
+
+extension Outline {
+  /// Lends its visible rows, or else its selected nodes with their ancestors.
+  package func withListing(ofSelection: Bool, maxDepth: Int, _ body: (Listing) throws -> Void)
+    throws
+  {
+    if let root { _ = try tree.nodes([root]) }
+    try reading { try body($0.listing(ofSelection: ofSelection, maxDepth: maxDepth)) }
   }
 }

@@ -14,6 +14,28 @@ extension Tree {
     try Importer(source: source, treeName: name, options: options, database: database).run(
       progress: progress)
   }
+
+  /// Passes `body` each change that an import of a source in place of the stored nodes would make, and stores
+  /// nothing. Removals come last.
+  ///
+  /// - Parameters:
+  ///   - source: The new edition.
+  ///   - parent: A node whose subtree the source is, or nil for the whole tree.
+  ///   - body: Is given each difference.
+  /// - Complexity: O(*n*) reads for *n* nodes, and little memory beside the source.
+  public func forEachDifference(
+    from source: TreeSource, under parent: NodeID? = nil, _ body: (NodeDifference) throws -> Void
+  ) throws {
+    try database.read { connection in
+      let queries = try QueryRepository(connection: connection, treeName: name)
+      if let parent, queries == nil { throw EspalierError.noNode(parent, tree: name) }
+      let isSynced = try TreeLogRepository(on: connection, in: database).find(name) != nil
+      try SourceDiff(
+        source: source, tree: queries?.tree, ignoresOrderOfKeys: isSynced, on: connection
+      )
+      .run(under: queries.map { try $0.nodes.record(key: $0.key(of: parent)) }, body)
+    }
+  }
 }
 
 extension TreeSource {

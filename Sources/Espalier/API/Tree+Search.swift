@@ -1,5 +1,44 @@
 extension Tree {
-  /// The nodes whose name contains `text`, in any letter case and any script.
+  /// Passes the nodes that a query picks to `body`, without holding them.
+  ///
+  /// - Throws: ``EspalierError/Code/invalidInput`` if no node has a condition's key, and
+  ///   `CancellationError` soon after its task is cancelled.
+  /// - Complexity: O(nodes in the store), or O(nodes under the query's root) if that is far less.
+  @discardableResult
+  public func forEachNode(_ query: NodeQuery, _ body: (Node) throws -> Void) throws
+    -> NodeQuery.Outcome
+  {
+    try withoutActuallyEscaping(body) { try run(query, $0) }
+  }
+
+  /// Counts the nodes that a query picks.
+  ///
+  /// - Complexity: As ``forEachNode(_:_:)``, or O(1) for all the nodes under a node.
+  public func count(_ query: NodeQuery) throws -> NodeQuery.Outcome {
+    try run(query, nil)
+  }
+
+  /// Builds indexes that find this tree's nodes by name and by text without a scan. Later edits and imports
+  /// keep them right, and every answer is the same as without them.
+  ///
+  /// - Parameter progress: Called now and then with the fraction done. If it throws, nothing is stored.
+  /// - Complexity: O(*n* log *n*) for the *n* nodes of the store.
+  public func optimize(progress: (Double) throws -> Void = { _ in }) throws {
+    try database.write {
+      try $0.nameIndex.set(true, tree: $0.trees.findOrCreate(name).key, progress: progress)
+    }
+  }
+
+  /// Removes what ``optimize(progress:)`` has built, if anything.
+  ///
+  /// - Complexity: O(size of the indexes). Those of other optimized trees are built again.
+  public func dropIndexes() throws {
+    try database.write { connection in
+      try connection.nameIndex.set(false, tree: connection.trees.find(name)?.key ?? 0) { _ in }
+    }
+  }
+
+  /// The nodes whose name contains `text`, whatever its letter case, accents and Unicode form.
   ///
   /// They come in the order in which they are stored, which after an import is tree order.
   ///
@@ -7,7 +46,8 @@ extension Tree {
   ///   - text: What to look for. No character in it is a wildcard.
   ///   - id: A node to search under, or nil for the whole tree.
   ///   - limit: The most nodes to give.
-  /// - Complexity: O(nodes in the store), or O(nodes under `id`) if that is far less.
+  /// - Complexity: O(nodes in the store), or O(nodes under `id`) if that is far less. After
+  ///   ``optimize(progress:)``, about O(matches) for a text of three characters or more.
   public func nodes(matching text: String, under id: NodeID? = nil, limit: Int = .max) throws
     -> [Node]
   {
@@ -23,7 +63,9 @@ extension Tree {
   public func forEachNode(
     matching text: String, under id: NodeID? = nil, limit: Int = .max, _ body: (Node) throws -> Void
   ) throws {
-    try query(about: [id]) { try $0.forEachNode(matching: text, under: id, limit: limit, body) }
+    var query = NodeQuery(matching: text, under: id)
+    query.limit = limit
+    try forEachNode(query, body)
   }
 
   /// The next node in tree order whose name contains `text`, as for "Find Next". After the last node
@@ -60,5 +102,17 @@ extension Tree {
   public func makeFilter(matching text: String, under root: NodeID? = nil) throws -> TreeFilter {
     try query(about: [root]) { try TreeFilter(text: text, root: $0.key(of: root), queries: $0) }
       ?? TreeFilter(text: text)
+  }
+
+  private func run(_ nodeQuery: NodeQuery, _ body: ((Node) throws -> Void)?) throws
+    -> NodeQuery.Outcome
+  {
+    if let outcome = try query(
+      about: [nodeQuery.root], { try QueryRunner(nodeQuery, queries: $0).run(body) })
+    {
+      return outcome
+    }
+    _ = try DataFilter(nodeQuery.conditions, queries: nil)
+    return NodeQuery.Outcome()
   }
 }

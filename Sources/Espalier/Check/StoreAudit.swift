@@ -17,6 +17,7 @@ struct StoreAudit {
     guard faults.faults.isEmpty else { return faults }
     try file.checkOwners()
     try file.checkData()
+    try IndexAudit(connection: connection, faults: faults).check()
     try file.checkChangeLog()
     try file.checkStamps(now: database.options.clock())
     try file.checkNodeCount(reached: checkTrees(into: faults))
@@ -54,6 +55,7 @@ struct StoreAudit {
   func repair() throws {
     try SchemaAudit(connection: connection, migrations: database.options.tuning.migrations).repair()
     try FileAudit.removeOwnerlessCaches(on: connection)
+    try connection.nameIndex.rebuild()
     try ChangeLog.rebuild(now: database.options.clock(), on: connection)
     try connection.blocks.removeAll()
     for (name, tree) in try connection.trees.all() {

@@ -42,6 +42,7 @@ struct NodeEditor {
         blockSize: database.options.tuning.blockSize,
         recorder: synced.map { try EditRecorder($0, user: user) }))
     try synced?.log.save()
+    try connection.nameIndex.catchUp()
     return value
   }
 

@@ -20,6 +20,7 @@ struct Removals {
   func removeNodes(of tree: TreeRecord) throws -> Bool {
     guard try connection.nodes.record(key: tree.anchor).subtree.children > 0 else { return false }
     try NodeWriter(connection: connection).removeAll(in: tree)
+    try connection.nameIndex.catchUp()
     try connection.unlisted(in: tree).removeAll()
     try Recount.rebuild(tree: tree.key, on: connection)
     try connection.journal.record(.everything, as: .replaced, tree: tree.key)

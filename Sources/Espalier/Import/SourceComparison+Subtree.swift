@@ -19,12 +19,7 @@ extension SourceComparison {
       let listed = source.text(rank: rank)
       guard let stored = try nodes.stored(listed.id, tree: tree.key) else { continue }
       let node = stored.record
-      guard !above.contains(node.key) else {
-        throw EspalierError(
-          .cycle,
-          "\(source.records.place(source.record(rank: rank).line)): \(quoted(listed.id)) cannot be listed under itself or one of its descendants"
-        )
-      }
+      guard !above.contains(node.key) else { throw source.listedUnderItself(rank: rank) }
       matches[rank] = Match(key: node.key, parent: node.parent, position: node.position)
       if !listed.saysTheSame(as: stored.text) { differences[rank].insert(.text) }
       if changesLaziness(of: stored, rank: rank) { differences[rank].insert(.laziness) }

@@ -67,7 +67,7 @@ extension ActionRules {
     )
   }
 
-  private func refuseInSingle(_ action: String) throws {
+  func refuseInSingle(_ action: String) throws {
     guard mode == .single else { return }
     throw EspalierError(
       .notAllowed, "single selection holds one node, so \(action) needs another selection mode")

@@ -10,20 +10,33 @@ package struct Listing {
     package let data: Bytes
     /// From 1.
     package let level: Int
+    /// Whether any of its children is listed.
     package let hasChildren: Bool
+    /// In the tree, listed or not.
+    package let descendantCount: Int
     package fileprivate(set) var isExpanded: Bool = false
-    /// Whether its check is on.
-    package fileprivate(set) var isSelected: Bool = false
+    package fileprivate(set) var check: Row.Check = .off
+
+    package var isSelected: Bool { check == .on }
   }
 
   let queries: QueryRepository?
   let root: Int64
+  let maxDepth: Int
+  /// The nodes to list, in tree order, if not all are.
+  var part: [(key: Int64, level: Int32)]?
+
+  /// How many nodes it lists.
+  package func count() throws -> Int {
+    try part?.count ?? queries?.descendantCount(under: root, maxDepth: maxDepth, leavesOnly: false)
+      ?? 0
+  }
 
   /// Faster, where the order doesn't matter.
   package func forEachInAnyOrder(_ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void)
     throws
   {
-    guard let queries, root == queries.tree.anchor else {
+    guard let queries, root == queries.tree.anchor, part == nil, maxDepth == .max else {
       return try forEach(flagsOf: nil) { try body($0.id, $0.name, $0.data) }
     }
     try queries.nodes.scanAll(tree: queries.tree.key) { try body($1, $2, $3) }
@@ -33,13 +46,23 @@ package struct Listing {
   package func forEach(flagsOf user: String?, _ body: (Entry) throws -> Void) throws {
     guard let queries else { return }
     var flags = try user.flatMap { try WalkedFlags(user: $0, root: root, queries: queries) }
-    try queries.walk(under: root) { visit in
+    func list(_ visit: QueryRepository.Visit, hasChildren: Bool) throws {
       var entry = Entry(
         id: visit.id, name: visit.name, data: visit.data, level: visit.depth,
-        hasChildren: visit.hasChildren)
+        hasChildren: hasChildren, descendantCount: visit.descendantCount)
       try flags?.fill(&entry, key: visit.key)
       try body(entry)
-      return true
+    }
+    guard let part else {
+      return try queries.walk(under: root, depth: maxDepth) { visit in
+        try list(visit, hasChildren: visit.hasChildren && visit.depth < maxDepth)
+        return true
+      }
+    }
+    for (index, node) in part.enumerated() {
+      try queries.visit(node.key, depth: Int(node.level)) {
+        try list($0, hasChildren: index + 1 < part.count && part[index + 1].level > node.level)
+      }
     }
   }
 }
@@ -70,7 +93,7 @@ private struct WalkedFlags {
     let selection = parent.selected.child(
       found.node, tally: try selected.tallies.entry(key: key).tally)
     entry.isExpanded = found.node.isBranch && opening.isOn
-    entry.isSelected = try selected.check(of: selection, in: mode) == .on
+    entry.check = try selected.check(of: selection, in: mode)
     path.append((opening, selection))
   }
 }

@@ -31,7 +31,7 @@ struct MatchFinder {
       if node.key == start { return nil }
     }
     var best: (isAhead: Bool, address: Address, key: Int64)?
-    try queries.scan(names: matcher.matches) { row in
+    try queries.scan(matching: matcher) { row in
       guard let address = try address(of: row.parent).map({ $0 + [row.position] }) else {
         return true
       }

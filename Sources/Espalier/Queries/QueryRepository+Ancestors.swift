@@ -26,4 +26,39 @@ extension QueryRepository {
     }
     return lowest == 0 ? nil : try nodes.node(key: path[lowest])
   }
+
+  /// Finds them all before it visits any. Their keys are looked up in the order of the index.
+  func forEachRow(of ids: [NodeID], _ body: (NodeID, Row) throws -> Void) throws {
+    var keys = [Int64](repeating: 0, count: ids.count)
+    for index in ids.indicesSorted(byID: \.self) {
+      guard let key = try nodes.key(of: ids[index], tree: tree.key) else {
+        throw EspalierError.noNode(ids[index], tree: treeName)
+      }
+      keys[index] = key
+    }
+    for (id, key) in zip(ids, keys) { try body(id, row(key: key)) }
+  }
+
+  /// Returns the values that no node of the tree has.
+  func forEachLineage(
+    of ids: [NodeID], by key: String, picking values: [String],
+    _ body: (NodeID, [String?]) throws -> Void
+  ) throws -> [String] {
+    try Self.requireKey(key, in: self)
+    let columns = Dictionary(values.enumerated().map { (NodeID($1), $0) }) { first, _ in first }
+    let firsts = values.map { columns[NodeID($0)] ?? 0 }
+    var isUsed = values.map { _ in false }
+    var lineage = Lineage(queries: self) { node in
+      let column = node.value(of: key).flatMap { columns[NodeID($0)] }
+      if let column { isUsed[column] = true }
+      return column
+    }
+    try forEachRow(of: ids) { id, row in
+      let names = try lineage.pick(values.count, onPathTo: row)
+      try body(id, firsts.map { names[$0] })
+    }
+    return try zip(values, firsts).filter { value, column in
+      try !isUsed[column] && !hasNode(key: key) { value.withBytes($0.equals) }
+    }.map(\.0)
+  }
 }

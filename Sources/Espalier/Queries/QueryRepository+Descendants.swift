@@ -13,8 +13,8 @@ extension QueryRepository {
     }
   }
 
-  func descendantCount(of id: NodeID?, maxDepth: Int, leavesOnly: Bool) throws -> Int {
-    let top = try nodes.record(key: key(of: id))
+  func descendantCount(under key: Int64, maxDepth: Int, leavesOnly: Bool) throws -> Int {
+    let top = try nodes.record(key: key)
     guard top.subtree.children > 0, maxDepth > 0 else { return 0 }
     if maxDepth >= top.subtree.height {
       return leavesOnly ? top.subtree.leaves : top.subtree.size - 1
@@ -23,33 +23,4 @@ extension QueryRepository {
     return try count(under: top.key, depth: maxDepth, leavesOnly: leavesOnly)
   }
 
-  func forEachNode(
-    matching text: String, under id: NodeID?, limit: Int, _ body: (Node) throws -> Void
-  ) throws {
-    let top = try nodes.record(key: key(of: id))
-    guard limit > 0 else { return }
-    var lineage = Lineage(queries: self)
-    var remaining = limit
-    var known: [Int64: Bool] = [:]
-    func found(_ row: QueryRepository.Row) throws -> Bool {
-      if known.count > Lineage.capacity { known = [:] }
-      if try top.isAnchor
-        || isNode(row.parent, within: top.key, knowing: &known, reading: nodes.record)
-      {
-        try body(lineage.node(row))
-        remaining -= 1
-      }
-      return remaining > 0
-    }
-    let matcher = NameMatcher(text)
-    // A walk costs about ten times a scan for each node.
-    if try top.subtree.size * 10 < nodes.lastKey() {
-      try walk(under: top.key) { visit in
-        try Task.checkCancellation()
-        return try !matcher.matches(visit.name) || found(visit.row())
-      }
-    } else {
-      try scan(names: matcher.matches, while: found)
-    }
-  }
 }

@@ -9,7 +9,7 @@ struct QueryRepository {
     let position: Int64
     let id: NodeID
     let name: String
-    private let data: String?
+    let data: String?
     private let children: Int
     private let size: Int
     private let isLazy: Bool
@@ -21,6 +21,8 @@ struct QueryRepository {
     }
 
     var hasChildren: Bool { children > 0 }
+    var isLeaf: Bool { children == 0 && !isLazy }
+    var place: Place { Place(key: key, parent: parent, position: position) }
 
     func node(under parent: Node?) -> Node {
       Node(
@@ -34,10 +36,12 @@ struct QueryRepository {
     fileprivate let statement: Statement
 
     var key: Int64 { statement.int64(0) }
+    var place: Place { Place(key: key, parent: statement.int64(1), position: statement.int64(7)) }
     var id: Bytes { statement.bytes(2) }
     var name: Bytes { statement.bytes(3) }
     var data: Bytes { statement.bytes(4) }
     var hasChildren: Bool { statement.bool(5) }
+    var descendantCount: Int { statement.int(6) - 1 }
     /// Levels below the node that the walk started under, from 1.
     var depth: Int { statement.int(9) }
     var isLeaf: Bool { !hasChildren && !statement.bool(8) }
@@ -66,7 +70,7 @@ struct QueryRepository {
 
   let connection: Connection
   let tree: TreeRecord
-  private let treeName: String
+  let treeName: String
 
   var nodes: NodeRepository { connection.nodes }
 
@@ -117,22 +121,89 @@ struct QueryRepository {
         """, key, min(depth, Limits.depth), leavesOnly))
   }
 
-  /// Visits the tree's nodes whose name passes a test, for as long as `body` returns true. It throws
-  /// soon after its task is cancelled.
-  func scan(names test: @escaping (Bytes) -> Bool, while body: (Row) throws -> Bool) throws {
-    var tested = 0
-    // Once cancelled, any name passes, which gets the scan back here.
-    let predicate = TextPredicate { name in
-      tested &+= 1
-      return test(name) || (tested & 0xFFF == 0 && Task.isCancelled)
+  func place(of key: Int64) throws -> Place {
+    try NodeRepository.existing(
+      connection.first(
+        "SELECT key, parent, position FROM node WHERE key = ?", key, decode: Place.init))
+  }
+
+  /// Visits one node as a walk would.
+  func visit(_ key: Int64, depth: Int, _ body: (Visit) throws -> Void) throws {
+    try connection.each("SELECT \(Self.columns), ? FROM node WHERE key = ?", depth, key) {
+      try body(Visit(statement: $0))
     }
-    // The plus keeps SQLite from visiting the whole table in the order of an index.
+  }
+
+  /// Visits the nodes with any of some names. Those with one name come as they are stored.
+  func forEachRow(named names: Set<NodeID>, _ body: (Row) throws -> Void) throws {
+    guard !connection.nameIndex.exists else {
+      for name in names {
+        try connection.each(
+          "SELECT \(Self.columns) FROM node WHERE name = ? AND +tree = ? AND +parent NOTNULL ORDER BY key",
+          name, tree.key
+        ) { try body(Row($0)) }
+      }
+      return
+    }
+    var isLength = [Bool](repeating: false, count: 256)
+    for name in names { isLength[name.text.utf8.count % 256] = true }
+    let isNamed = Self.cancellable { [isLength] in
+      isLength[$0.count % 256] && names.contains(NodeID($0.text))
+    }
+    try scan(where: "satisfies(?2, name)", isNamed) { row in
+      try body(row)
+      return true
+    }
+  }
+
+  /// Visits the nodes that match as they are stored, for as long as `body` returns true. It throws
+  /// soon after its task is cancelled.
+  func scan(matching matcher: NameMatcher, inData: Bool = false, while body: (Row) throws -> Bool)
+    throws
+  {
+    let isMatch = Self.cancellable(matcher.matches)
+    if inData {
+      return try scan(
+        where: "(satisfies(?2, name) OR satisfies(?3, data))", isMatch,
+        TextPredicate(matcher.matchesValue), while: body)
+    }
+    guard let trigrams = try connection.nameIndex.query(for: matcher, tree: tree.key) else {
+      return try scan(where: "satisfies(?2, name)", isMatch, while: body)
+    }
     try connection.scan(
-      "SELECT \(Self.columns) FROM node WHERE satisfies(?, name) AND tree = ? AND +parent NOTNULL",
-      predicate, tree.key
+      """
+      SELECT \(Self.columns) FROM (
+        SELECT rowid AS key FROM name_trigram WHERE name_trigram MATCH ?3
+        UNION SELECT key FROM stale_name ORDER BY 1 LIMIT -1) AS candidate
+      CROSS JOIN node USING (key) WHERE satisfies(?2, name) AND +tree = ?1
+      """, tree.key, isMatch, trigrams
     ) { row in
       try Task.checkCancellation()
       return try body(Row(row))
+    }
+  }
+
+  /// The condition's parameters count from 2.
+  func scan(
+    where condition: SQL, _ first: TextPredicate, _ second: TextPredicate? = nil,
+    while body: (Row) throws -> Bool
+  ) throws {
+    // The plus keeps SQLite from visiting the whole table in the order of an index.
+    try connection.scan(
+      "SELECT \(Self.columns), ?3 ISNULL FROM node WHERE \(condition) AND tree = ?1 AND +parent NOTNULL",
+      tree.key, first, second
+    ) { row in
+      try Task.checkCancellation()
+      return try body(Row(row))
+    }
+  }
+
+  /// Once its task is cancelled any text passes, which gets a scan back to its caller.
+  static func cancellable(_ test: @escaping (Bytes) -> Bool) -> TextPredicate {
+    var tested = 0
+    return TextPredicate { text in
+      tested &+= 1
+      return test(text) || (tested & 0xFFF == 0 && Task.isCancelled)
     }
   }
 }

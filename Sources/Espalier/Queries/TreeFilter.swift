@@ -1,24 +1,39 @@
 /// The rows of a search: the nodes whose name contains some text, with their ancestors, as they were
-/// when it was made. An ``Outline`` shows them with ``Outline/rows(in:filter:)``.
+/// when it was made. An ``Outline`` shows them with ``Outline/rows(in:filter:)``, and can open a folder
+/// among them with ``Outline/expand(_:in:)``.
 public struct TreeFilter: Sendable {
   struct Entry {
     let key: Int64
     let level: Int32
     /// Tells the node from a later one that is given its key.
     let fingerprint: Int32
+    let role: Role
   }
 
-  private typealias Link = (parent: Int64, position: Int64, key: Int64, fingerprint: Int32)
+  enum Role {
+    case match, ancestor
+    /// It is there because its parent has been opened.
+    case child
+  }
 
   let text: String
 
   /// In tree order.
   private(set) var entries: [Entry] = []
+  /// The branches that show all their children, in the order of their opening.
+  private(set) var opened: [NodeID] = []
   /// The number of nodes that match.
   public private(set) var matchCount: Int = 0
 
   /// The row of the first match, or nil if there is none.
-  public private(set) var firstMatchIndex: Int?
+  ///
+  /// - Complexity: O(depth)
+  public var firstMatchIndex: Int? { entries.firstIndex { $0.role == .match } }
+
+  /// Whether a branch has been opened in it, to show all its children.
+  ///
+  /// - Complexity: O(branches that are)
+  public func showsAllChildren(of id: NodeID) -> Bool { opened.contains(id) }
 
   /// The number of rows.
   ///
@@ -32,7 +47,7 @@ public struct TreeFilter: Sendable {
     return Int32(truncatingIfNeeded: hasher.finalize())
   }
 
-  /// Whether the next row is a child of this one. If not, this one is there as a match.
+  /// Whether the next row is a child of this one.
   func leadsOn(at index: Int) -> Bool {
     index + 1 < count && entries[index + 1].level > entries[index].level
   }
@@ -43,43 +58,66 @@ public struct TreeFilter: Sendable {
 
   init(text: String, root: Int64, queries: QueryRepository) throws {
     self.text = text
-    func link(_ row: QueryRepository.Row) -> Link {
-      (row.parent, row.position, row.key, Self.fingerprint(id: row.id, tree: queries.tree.key))
-    }
-    var links: [Link] = []
-    var ancestors: Set<Int64> = [0, root]
-    var matches: Set<Int64> = []
-    try queries.scan(names: NameMatcher(text).matches) { row in
-      links.append(link(row))
-      links += try climb(
-        from: row.parent, until: { !ancestors.insert($0).inserted }, reading: queries.row(key:)
-      ).map(link)
-      if row.hasChildren { matches.insert(row.key) }
+    var links: [SparseTree<Int32>.Link] = []
+    try queries.scan(matching: NameMatcher(text)) { row in
+      links.append(
+        SparseTree.Link(
+          place: row.place, value: Self.fingerprint(id: row.id, tree: queries.tree.key)))
       return true
     }
-    links.sort { ($0.parent, $0.position) < ($1.parent, $1.position) }
-    func children(of parent: Int64) -> Range<Int> {
-      links.indices.partitionIndex {
-        links[$0].parent >= parent
-      }..<links.indices.partitionIndex { links[$0].parent > parent }
-    }
-    var path = [children(of: root)]
-    while !path.isEmpty {
-      guard let index = path[path.count - 1].popFirst() else {
-        path.removeLast()
-        continue
-      }
-      let key = links[index].key
-      // A match that is an ancestor too was linked twice.
-      guard index == 0 || links[index - 1].key != key else { continue }
-      guard path.count <= Limits.depth else { throw EspalierError.cyclicStore }
+    let tree = try SparseTree(consume links, under: root, queries: queries)
+    try tree.walk { step in
+      let link = tree.links[step.index]
+      let fingerprint =
+        try link.value
+        ?? Self.fingerprint(id: queries.nodes.id(of: link.place.key), tree: queries.tree.key)
       entries.append(
-        Entry(key: key, level: Int32(path.count), fingerprint: links[index].fingerprint))
-      let leadsOn = ancestors.contains(key)
-      if !leadsOn || matches.contains(key) {
-        (matchCount, firstMatchIndex) = (matchCount + 1, firstMatchIndex ?? entries.count - 1)
-      }
-      if leadsOn { path.append(children(of: key)) }
+        Entry(
+          key: link.place.key, level: Int32(step.depth), fingerprint: fingerprint,
+          role: link.value == nil ? .ancestor : .match))
+      if link.value != nil { matchCount += 1 }
+      return true
     }
+  }
+
+  /// The rows under a row.
+  func subtree(at index: Int) -> Range<Int> {
+    index + 1..<(entries[(index + 1)...].firstIndex { $0.level <= entries[index].level } ?? count)
+  }
+
+  /// Adds the children of a row's node that have no row yet.
+  mutating func open(_ id: NodeID, at index: Int, queries: QueryRepository) throws -> RowChanges {
+    let (range, level) = (subtree(at: index), entries[index].level + 1)
+    var unplaced = range[...]
+    let shown = Set(entries[range].lazy.filter { $0.level == level }.map(\.key))
+    var (rows, inserted): ([Entry], [Range<Int>]) = ([], [])
+    try queries.walk(under: entries[index].key, depth: 1) { child in
+      if !shown.contains(child.key) {
+        inserted.append(Range(start: range.lowerBound + rows.count, count: 1))
+        let fingerprint = Self.fingerprint(id: NodeID(child.id.text), tree: queries.tree.key)
+        rows.append(Entry(key: child.key, level: level, fingerprint: fingerprint, role: .child))
+      } else if let first = unplaced.first {
+        // The rows that were there keep their order, even if their nodes have moved since.
+        let end = subtree(at: first).upperBound
+        rows += entries[first..<end]
+        unplaced = end..<range.upperBound
+      }
+      return true
+    }
+    entries.replaceSubrange(range, with: rows + entries[unplaced])
+    if !opened.contains(id) { opened.append(id) }
+    return RowChanges(inserted: inserted, updated: [index..<index + 1], count: count)
+  }
+
+  /// Takes out the rows under a row that lead to no match.
+  mutating func close(at index: Int, tree: Int64) -> RowChanges {
+    let range = subtree(at: index)
+    let removed = range.filter { entries[$0].role == .child }
+    let closed = Set(entries[index..<range.upperBound].map(\.fingerprint))
+    opened.removeAll { closed.contains(Self.fingerprint(id: $0, tree: tree)) }
+    entries.replaceSubrange(range, with: entries[range].filter { $0.role != .child })
+    return RowChanges(
+      removed: removed.map { $0..<$0 + 1 }, updated: [index..<subtree(at: index).upperBound],
+      count: count)
   }
 }

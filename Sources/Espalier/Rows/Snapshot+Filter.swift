@@ -27,6 +27,25 @@ extension Snapshot {
     return try text(ofRow: index, in: filter, matcher: NameMatcher(filter.text)).map { _ in index }
   }
 
+  /// The matches that are still there, under a row or in the whole filter.
+  func matches(in filter: TreeFilter, under id: NodeID?) throws -> [NodeID] {
+    let matcher = NameMatcher(filter.text)
+    let range =
+      try id.map { try requireIndex(of: $0, in: filter) }.map {
+        $0..<filter.subtree(at: $0).upperBound
+      } ?? 0..<filter.count
+    return try range.filter { filter.entries[$0].role == .match }.compactMap {
+      try text(ofRow: $0, in: filter, matcher: matcher)?.id
+    }
+  }
+
+  func requireIndex(of id: NodeID, in filter: TreeFilter) throws -> Int {
+    guard let index = try index(of: id, in: filter) else {
+      throw EspalierError(.nodeNotFound, "\(quoted(id)) is not among the rows of the search")
+    }
+    return index
+  }
+
   /// Nil if the node that the filter found has gone since, or no longer belongs in it.
   private func text(ofRow index: Int, in filter: TreeFilter, matcher: NameMatcher) throws
     -> NodeText?
@@ -35,7 +54,7 @@ extension Snapshot {
     guard let tree = version.tree?.key,
       let text = try connection.nodes.text(of: entry.key, tree: tree),
       TreeFilter.fingerprint(id: text.id, tree: tree) == entry.fingerprint,
-      filter.leadsOn(at: index) || text.name.withBytes(matcher.matches)
+      entry.role != .match || filter.leadsOn(at: index) || text.name.withBytes(matcher.matches)
     else { return nil }
     return text
   }

@@ -56,6 +56,10 @@ final class Snapshot {
     WalkRepository(connection: connection, profile: version.profile?.key ?? 0)
   }
 
+  func queries() throws -> QueryRepository? {
+    try QueryRepository(connection: connection, treeName: scope.tree)
+  }
+
   func reader(_ flag: Flag) -> FlagReader {
     FlagReader(
       connection: connection, set: MarkSet(profile: version.profile?.key ?? 0, flag: flag),

@@ -35,6 +35,14 @@ public struct TreeSource: Sendable {
     return subtree.children == 0 ? subtree.lazies > 0 : record(rank: rank).traits.contains(.lazy)
   }
 
+  func listedUnderItself(rank: Int) -> EspalierError {
+    let record = record(rank: rank)
+    return EspalierError(
+      .cycle,
+      "\(records.place(record.line)): \(quoted(record.id.text)) cannot be listed under itself or one of its descendants"
+    )
+  }
+
   /// The same source, in which those of these nodes that have no children are lazy.
   func keepingLazy(_ ids: Set<NodeID>) -> TreeSource {
     var source = self

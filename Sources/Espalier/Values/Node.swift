@@ -28,4 +28,12 @@ public struct Node: Hashable, Sendable, Identifiable {
     (self.childCount, self.descendantCount) = (childCount, descendantCount)
     (self.data, self.isLazy) = (data, isLazy)
   }
+
+  /// The value of a member of its data, as text: a string without its quotes, and anything else as JSON.
+  /// Nil if the member is missing or null.
+  ///
+  /// - Complexity: O(size of its data)
+  public func value(of key: String) -> String? {
+    data?.withBytes { data in key.withBytes { CompactJSON(data).withValue(of: $0, \.text) } }
+  }
 }

@@ -57,9 +57,11 @@ enum Shell {
   }
 
   /// The command's peak memory, from GNU time. A child of this process would inherit its peak.
-  static func peakMegabytes(_ words: [String], scratch: URL) throws -> Double {
+  static func peakMegabytes(_ words: [String], input: String = "/dev/null", scratch: URL) throws
+    -> Double
+  {
     let report = scratch.appending(path: "peak")
-    try run(["/usr/bin/time", "-f", "%M", "-o", report.path] + words)
+    try run(["/usr/bin/time", "-f", "%M", "-o", report.path] + words, input: input)
     let text = try String(contentsOf: report, encoding: .utf8)
     guard let kibibytes = Double(text.trimmingCharacters(in: .newlines)) else {
       throw BenchmarkError("time printed \(text)")

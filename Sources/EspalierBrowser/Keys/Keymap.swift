@@ -56,7 +56,10 @@ enum Keymap {
           (.character(Unicode.Scalar(UInt8(48 + $0))), .expand(toLevel: $0))
         })
     ), ("Space", "Tick or untick", [.character(" "): .tick]),
-    ("a A", "Tick or untick everything", [.character("a"): .tickAll, .character("A"): .untickAll]),
+    (
+      "a A", "Tick or untick all, or a filter's matches",
+      [.character("a"): .tickAll, .character("A"): .untickAll]
+    ),
     ("/", "Search as you type", [.character("/"): .search]),
     (
       "n N", "Next or previous match",

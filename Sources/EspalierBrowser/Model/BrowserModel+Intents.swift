@@ -9,8 +9,10 @@ extension BrowserModel {
     case .pageDown: viewport.page(by: 1)
     case .first: viewport.move(to: 0)
     case .last: viewport.move(to: .max)
-    case .tickAll: try act { try outline.selectAll() }
-    case .untickAll: try act { try outline.deselectAll() }
+    case .tickAll:
+      try act { try filter.map { try outline.selectMatches(of: $0) } ?? outline.selectAll() }
+    case .untickAll:
+      try act { try filter.map { try outline.deselectMatches(of: $0) } ?? outline.deselectAll() }
     case .expandAll: try reshape { try outline.expandAll() }
     case .collapseAll: try reshape { try outline.collapseAll() }
     case .expand(let level): try reshape { try outline.expand(toLevel: level) }
@@ -42,6 +44,10 @@ extension BrowserModel {
       message = "activated \(row.name)"
     case .inward where row.isLeaf:
       break
+    case .inward where filter?.showsAllChildren(of: row.id) == false:
+      try refilter { try outline.expand(row.id, in: &$0) }
+    case .outward where filter?.showsAllChildren(of: row.id) == true:
+      try refilter { try outline.collapse(row.id, in: &$0) }
     case .inward where row.isExpanded:
       if row.childCount > 0 { viewport.move(to: row.index + 1) }
     case .activate where !row.isExpanded, .inward:
@@ -62,6 +68,13 @@ extension BrowserModel {
     default:
       try reshape { try outline.collapse([row.id], recursively: true) }
     }
+  }
+
+  private func refilter(_ change: (inout TreeFilter) throws -> Void) throws {
+    guard var changed = filter else { return }
+    try change(&changed)
+    filter = changed
+    try follow(current?.id)
   }
 
   private func open(_ row: Row) throws {

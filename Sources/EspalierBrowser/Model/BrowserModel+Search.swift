@@ -24,7 +24,7 @@ extension BrowserModel {
       return true
     }
     search.heldKeys = []
-    if case .match = search.request,
+    if search.request != .filter(text: search.text),
       [.up, .down, .pageUp, .pageDown, .first, .last].contains(intent)
     {
       search.ask(nil)
@@ -71,7 +71,7 @@ extension BrowserModel {
     // The filter that is on its way will show them all.
     guard filter != nil || !search.wantsFilter else { return }
     let start = search.last?.shownAs == current?.id ? search.last?.match : current?.id
-    search.ask(.match(text: search.text, from: start, isBackwards: backwards, includesStart: false))
+    search.ask(.match(text: search.text, from: start, isBackwards: backwards))
   }
 
   func toggleFilter() throws {
@@ -102,7 +102,8 @@ extension BrowserModel {
       case .match(let id?):
         try show(id)
         (search.last, isFound) = ((id, current?.id), current?.id == id)
-      case .filter(let found):
+      case .filter(var found):
+        if renewal.isRunning, let filter { try outline.expand(in: &found, like: filter) }
         (filter, isFound) = (found, true)
         if renewal.isRunning { return try follow(current?.id) }
         viewport.place(found.firstMatchIndex ?? 0, of: found.count, onLine: viewport.height - 1)
@@ -122,7 +123,7 @@ extension BrowserModel {
     search.ask(
       search.wantsFilter
         ? .filter(text: search.text)
-        : .match(text: search.text, from: search.origin, isBackwards: false, includesStart: true))
+        : .best(text: search.text))
   }
 
   private func endSearch() throws {

@@ -8,6 +8,7 @@ final class BrowserModel {
   var viewport: Viewport = Viewport()
   var search: Search = Search()
   var filter: TreeFilter?
+  var sums: Sums?
   var editing: Editing = Editing()
   /// Those of the nodes under the outline's root.
   var conflicts: [Conflict] = []
@@ -90,7 +91,7 @@ final class BrowserModel {
         selectedCount: selectedCount, settings: outline.settings, searchField: search.field,
         isTyping: search.isTyping, isSearching: search.request != nil,
         matchCount: filter?.matchCount, message: message, isPicking: isPicking,
-        helpOffset: helpOffset, editing: editing, conflicts: conflicts)
+        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums)
     }
   }
 

@@ -3,8 +3,8 @@ import Espalier
 /// The state of a search. The searching itself is done elsewhere, so that it holds up no key.
 struct Search {
   enum Request: Equatable {
-    /// With `includesStart`, the node that it starts from is the first candidate.
-    case match(text: String, from: NodeID?, isBackwards: Bool, includesStart: Bool)
+    case best(text: String)
+    case match(text: String, from: NodeID?, isBackwards: Bool)
     case filter(text: String)
   }
 
@@ -52,10 +52,15 @@ extension Search.Request {
     switch self {
     case .filter(let text):
       return .filter(try tree.makeFilter(matching: text, under: root))
-    case .match(let text, let start, let isBackwards, let includesStart):
+    case .best(let text):
+      var (query, best): (NodeQuery, NodeID?) = (NodeQuery(matching: text, under: root), nil)
+      (query.putsBestFirst, query.limit) = (true, 1)
+      try tree.forEachNode(query) { best = $0.id }
+      return .match(best)
+    case .match(let text, let start, let isBackwards):
       return .match(
         try tree.nextNode(
-          matching: text, from: start, includingStart: includesStart, backwards: isBackwards,
+          matching: text, from: start, backwards: isBackwards,
           under: root)?.id)
     }
   }

@@ -82,12 +82,18 @@ struct Painter {
       ? " \(ellipsis)"
       : row.isExpanded || row.childCount == 0 ? "" : " (\(grouped(row.childCount)))"
     let kinds = Set(conflicts(of: row).map(\.kind.description)).sorted()
+    let figures = scene.sums?.text(for: row.id, withShare: columns >= 60) ?? ""
+    let room = columns - (2 * figures.count <= columns ? figures.count : 0)
     var line = line(
+      within: room,
       (level + String(repeating: " ", count: geometry.indent(of: row)), .faint),
       (marker + " ", .plain),
       row.check == .off ? ("[ ] ", .faint) : (row.check == .on ? "[x] " : "[-] ", .accent),
       (kinds.isEmpty ? "" : "! ", .accent), (row.name, .plain), (hidden, .faint),
       (kinds.isEmpty ? "" : "  " + kinds.joined(separator: ", "), .accent))
+    if room < columns {
+      line.add(cells(String(repeating: " ", count: room - line.width) + figures), .accent)
+    }
     line.isHighlighted = row.index == scene.current?.index
     return line
   }
@@ -131,8 +137,9 @@ struct Painter {
   }
 
   /// Later pieces are cut first.
-  func line(_ pieces: (text: String, style: Line.Style)...) -> Line {
+  func line(within room: Int? = nil, _ pieces: (text: String, style: Line.Style)...) -> Line {
     var line = Line()
+    let columns = room ?? columns
     for piece in pieces where !piece.text.isEmpty && line.width < columns {
       line.add(cells(piece.text).cut(to: columns - line.width, ellipsis: ellipsis), piece.style)
     }

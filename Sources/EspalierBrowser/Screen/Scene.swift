@@ -42,6 +42,7 @@ struct Scene {
   let helpOffset: Int?
   let editing: Editing
   let conflicts: [Conflict]
+  let sums: Sums?
 }
 
 /// Where the parts of the rows on the screen stand.

@@ -6,6 +6,8 @@ extension Option {
   fileprivate static let pick: Option = Option(
     name: "pick", help: "Print the id of the leaf chosen with Enter, or on q those of the selection"
   )
+  fileprivate static let sumKey: Option = Option(
+    name: "sum", value: "KEY", help: "Show the sums of this key of the data beside the rows")
   fileprivate static let ascii: Option = Option(
     name: "ascii", help: "Draw with ASCII alone, as it does where the locale is not UTF-8")
 }
@@ -15,7 +17,8 @@ extension Command {
     name: "browse", summary: "Look through the outline in the terminal, and edit it",
     details:
       "? shows the keys. Every action is stored at once, and changes from elsewhere appear by themselves.",
-    options: [.pick, .ascii, .root], example: "espalier ancestors \"$(espalier browse --pick)\""
+    options: [.pick, .sumKey, .ascii, .root],
+    example: "espalier ancestors \"$(espalier browse --pick)\""
   ) { invocation in try invocation.untilInterrupted(.interactive, invocation.browse) }
 }
 
@@ -24,7 +27,7 @@ extension Invocation {
     let tree = store.tree(named: treeName)
     let root = try arguments.value(.root).map { try tree.resolve([$0])[0] }
     var browser = Browser(store: store, tree: tree, user: user, root: root)
-    browser.isPicking = arguments.has(.pick)
+    (browser.isPicking, browser.sumKey) = (arguments.has(.pick), arguments.value(.sumKey))
     browser.usesColor = ThisProcess.environment("NO_COLOR") == nil
     // With no locale at all, as in a container, the terminal is most likely UTF-8 too.
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(ThisProcess.environment).first

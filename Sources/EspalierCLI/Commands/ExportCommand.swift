@@ -8,6 +8,9 @@ extension Option {
     help: "One of " + ExportFormat.allCases.map(\.description).joined(separator: ", "))
   fileprivate static let exportRoot: Option = Option(
     name: "root", value: "NODE", help: "Write only what is under this node")
+  fileprivate static let only: Option = Option(
+    name: "only", value: "PART", offering: .words(["visible", "selected"]),
+    help: "visible rows, or selected nodes with their ancestors")
   fileprivate static let state: Option = Option(name: "state", help: "Add the user's flags")
 }
 
@@ -15,19 +18,32 @@ extension Command {
   static let export: Command = Command(
     name: "export", summary: "Write the tree to standard output, as CSV unless told otherwise",
     details:
-      "csv, tsv, json, jsonl and opml import again with the same ids, names, order and data.",
-    options: [.exportFormat, .exportRoot, .state],
+      """
+      csv, tsv, json, jsonl and opml import again with the same ids, names, order and data. svg is a drawing,
+      and html a page that folds and searches.
+      """,
+    options: [.exportFormat, .exportRoot, .only, .depth, .state],
     example: "espalier export --format opml --root Birds > birds.opml"
   ) { invocation in
     let arguments = invocation.arguments
     var writer = TreeWriter(
       format: try arguments.choice(.exportFormat, of: ExportFormat.allCases)
         ?? (arguments.has(.json) ? .jsonLines : .csv))
+    let only = try arguments.choice(.only, of: ["visible", "selected"])
+    writer.part =
+      only == nil
+      ? .all : only == "visible" ? .visible(to: invocation.user) : .selected(by: invocation.user)
+    writer.maxDepth = try arguments.number(.depth, atLeast: 1) ?? .max
     let tree = try invocation.tree(.read)
     writer.root = try arguments.value(.exportRoot).map { try tree.resolve([$0])[0] }
-    writer.user = arguments.has(.state) ? invocation.user : nil
+    writer.user = arguments.has(.state) || writer.format == .html ? invocation.user : nil
     try writer.write(tree, to: invocation.output.write)
     try invocation.noteIfTreeIsEmpty()
+    if only == "selected",
+      try tree.outline(user: invocation.user, root: writer.root).selectedCount() == 0
+    {
+      Terminal.note("the user \(quoted(invocation.user)) has selected nothing there")
+    }
     let lazyCount = try tree.statistics().lazyCount
     if lazyCount > 0 {
       Terminal.note(

@@ -10,6 +10,8 @@ extension Option {
     help: "Make the tree, or what is --under a node, like the source, comparing by id")
   fileprivate static let importUnder: Option = Option(
     name: "under", value: "ID", help: "Add the source's top nodes under this node")
+  fileprivate static let diffUnder: Option = Option(
+    name: "under", value: "ID", help: "Compare the source with what is under this node")
   fileprivate static let preview: Option = Option(
     name: "preview", help: "Draw the first rows as they would be, and store nothing")
   fileprivate static let dryRun: Option = Option(name: "dry-run", help: "Report, and store nothing")
@@ -36,6 +38,28 @@ extension Command {
       ["added": summary.added, "removed": summary.removed, "changed": summary.changed],
       separator: ", ")
     if invocation.arguments.has(.dryRun) { Terminal.note("a dry run: nothing was stored") }
+  }
+
+  static let diff: Command = Command(
+    name: "diff", summary: "Print what importing a new edition of the source would change",
+    details: """
+      A line is the change, the id, the name, and the old and the new value. The changes are added, removed,
+      renamed, moved, reordered and data. Nothing is stored.
+      """, operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
+    options: Option.ofReader + [.diffUnder], example: "espalier diff accounts-2027.csv --json"
+  ) { invocation in
+    let tree = try invocation.tree(.read)
+    let reading = try invocation.readSource()
+    Terminal.note("read as \(reading.summary); that gives \(reading.shape)")
+    var count = 0
+    try tree.forEachDifference(
+      from: reading.source, under: invocation.arguments.value(.diffUnder).map { NodeID($0) }
+    ) {
+      try invocation.printer.difference($0)
+      count += 1
+    }
+    if count == 0 { Terminal.note("there are no differences") }
+    try invocation.noteIfTreeIsEmpty()
   }
 }
 

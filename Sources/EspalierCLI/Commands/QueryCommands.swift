@@ -4,8 +4,10 @@ import EspalierCommandLine
 extension Option {
   fileprivate static let keyed: Option = Option(
     name: "keyed", help: "Say on each line which node it is an ancestor of")
-  fileprivate static let depth: Option = Option(
-    name: "depth", value: "N", help: "Go down this many levels; 1 gives the children")
+  fileprivate static let best: Option = Option(
+    name: "best", help: "The exact id first, then whole names, then names that start so")
+  fileprivate static let inData: Option = Option(
+    name: "in-data", help: "Also search the values in the data")
   fileprivate static let leaves: Option = Option(name: "leaves", help: "Only the leaves")
   fileprivate static let searchUnder: Option = Option(
     name: "under", value: "NODE", help: "Search only under this node")
@@ -13,79 +15,78 @@ extension Option {
 
 extension Command {
   static let get: Command = Command(
-    name: "get", summary: "Print nodes", operands: .someNodes, example: "espalier get Birds --json"
+    name: "get", summary: "Print nodes", operands: .someNodes, options: [.columns, .keepGoing],
+    example: "espalier get Birds --json"
   ) { invocation in
-    try invocation.query { tree, ids in try tree.nodes(ids).forEach(invocation.printer.node) }
+    guard invocation.arguments.has(.keepGoing) else {
+      return try invocation.query { tree, ids in
+        let print = try invocation.nodePrinter(for: tree)
+        for node in try tree.nodes(ids) { try print(node, nil) }
+      }
+    }
+    let (tree, inputs, batch) = (
+      try invocation.tree(.read), try invocation.nodeOperands(), Batch(invocation)
+    )
+    let (print, blank) = (try invocation.nodePrinter(for: tree), try batch.blankNode())
+    try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: { _ in blank }) {
+      ids, input in
+      for node in try tree.nodes(ids) {
+        _ = try input()
+        try print(node, nil)
+      }
+    }
+    try batch.finish()
   }
 
   static let children: Command = Command(
     name: "children", summary: "Print a node's children, or the top nodes",
-    operands: Operands(usage: "[NODE]", count: 0...1), example: "espalier children Animals"
+    operands: Operands(usage: "[NODE]", count: 0...1), options: [.condition, .columns, .count],
+    example: "espalier children Animals"
   ) { invocation in
-    try invocation.query { tree, ids in
-      try tree.forEachDescendant(of: ids.first, maxDepth: 1, invocation.printer.node)
-    }
-    if invocation.arguments.operands.isEmpty { try invocation.noteIfTreeIsEmpty() }
+    try invocation.listDescendants(maxDepth: 1)
   }
 
   static let ancestors: Command = Command(
     name: "ancestors", summary: "Print each node's ancestors, from the top down",
-    operands: .someNodes, options: [.keyed], example: "espalier ancestors --keyed - < ids.txt"
+    operands: .someNodes, options: [.keyed, .columns, .keepGoing],
+    example: "espalier ancestors --keyed - < ids.txt"
   ) { invocation in
-    let isKeyed = invocation.arguments.has(.keyed)
-    let printer = invocation.printer
-    try invocation.query { tree, ids in
+    let (isKeyed, batch) = (invocation.arguments.has(.keyed), Batch(invocation))
+    try invocation.query(in: batch) { tree, ids in
+      let print = try invocation.nodePrinter(for: tree)
       try tree.forEachLineage(of: ids) { id, ancestors in
-        for ancestor in ancestors { try printer.node(ancestor, of: isKeyed ? id : nil) }
+        for ancestor in ancestors { try print(ancestor, isKeyed ? id : nil) }
       }
     }
+    try batch.finish()
   }
 
   static let descendants: Command = Command(
-    name: "descendants", summary: "Print all that is under a node, in tree order", operands: .node,
-    options: [.depth, .leaves, .count], example: "espalier descendants Animals --leaves --count"
+    name: "descendants",
+    summary: "Print all that is under a node, or the whole tree, in tree order",
+    operands: Operands(usage: "[NODE]", count: 0...1),
+    options: [.depth, .leaves, .condition, .columns, .count],
+    example: "espalier descendants Animals --where 'legs>=4' --count"
   ) { invocation in
-    let depth = try invocation.arguments.number(.depth) ?? .max
-    let leavesOnly = invocation.arguments.has(.leaves)
-    try invocation.query { tree, ids in
-      guard invocation.arguments.has(.count) else {
-        return try tree.forEachDescendant(
-          of: ids[0], maxDepth: depth, leavesOnly: leavesOnly, invocation.printer.node)
-      }
-      try invocation.output.line(
-        String(tree.descendantCount(of: ids[0], maxDepth: depth, leavesOnly: leavesOnly)))
-    }
-  }
-
-  static let commonAncestor: Command = Command(
-    name: "common-ancestor",
-    summary: "Print the lowest node that is, or is above, each of some nodes",
-    details: "Exits with 1 if there is none.", operands: .someNodes,
-    example: "espalier common-ancestor Robin Fish"
-  ) { invocation in
-    try invocation.query { tree, ids in
-      guard let node = try tree.commonAncestor(of: ids) else {
-        throw Failure(
-          ids.isEmpty
-            ? "no nodes were given"
-            : "they have no common ancestor, since they lie under different top nodes")
-      }
-      try invocation.printer.node(node)
-    }
+    try invocation.listDescendants(maxDepth: invocation.arguments.number(.depth) ?? .max)
   }
 
   static let find: Command = Command(
-    name: "find", summary: "Print the nodes whose name contains some text, in any letter case",
-    details: "They come as they are stored, which after an import is tree order.",
-    operands: Operands(usage: "TEXT", count: 1...1), options: [.searchUnder, .limit],
-    example: "espalier find robin --under Birds --limit 10"
+    name: "find",
+    summary: "Print the nodes whose name contains some text, whatever its case and accents",
+    details:
+      "They come as they are stored, which after an import is tree order. `espalier optimize` makes it faster.",
+    operands: Operands(usage: "TEXT", count: 1...1),
+    options: [.searchUnder, .best, .inData, .condition, .limit, .columns, .count],
+    example: "espalier find robin --under Birds --best --limit 10"
   ) { invocation in
-    let limit = try invocation.arguments.number(.limit) ?? .max
+    let arguments = invocation.arguments
+    var query = NodeQuery(matching: arguments.operands[0], where: try invocation.conditions())
+    (query.putsBestFirst, query.searchesData) = (arguments.has(.best), arguments.has(.inData))
+    query.limit = try arguments.number(.limit) ?? .max
     let tree = try invocation.tree(.read)
-    let under = try invocation.arguments.value(.searchUnder).map { try tree.resolve([$0])[0] }
-    try tree.forEachNode(
-      matching: invocation.arguments.operands[0], under: under, limit: limit,
-      invocation.printer.node)
+    query.root = try arguments.value(.searchUnder).map { try tree.resolve([$0])[0] }
+    try invocation.answer(query, in: tree)
     if try tree.statistics().nodeCount == 0 { try invocation.noteIfTreeIsEmpty() }
   }
 
@@ -104,13 +105,25 @@ extension Command {
 extension Invocation {
   /// Runs a query on the nodes that the operands refer to. It tries them as ids first, which spares
   /// looking each up twice, so `body` must print nothing before it has found them all.
-  fileprivate func query(_ body: (Tree, [NodeID]) throws -> Void) throws {
+  func query(in batch: Batch? = nil, _ body: (Tree, [NodeID]) throws -> Void) throws {
     let tree = try tree(.read)
     let references = try nodeOperands()
     do {
       try body(tree, references.map { NodeID($0) })
     } catch let error as EspalierError where error.code == .nodeNotFound {
-      try body(tree, tree.resolve(references))
+      let results = try tree.resolveEach(references)
+      for case .failure(let miss) in results { try (batch ?? Batch(self)).miss(miss) }
+      try body(tree, results.compactMap { try? $0.get() })
     }
+  }
+
+  fileprivate func listDescendants(maxDepth: Int) throws {
+    var nodes = NodeQuery(where: try conditions())
+    (nodes.maxDepth, nodes.leavesOnly) = (maxDepth, arguments.has(.leaves))
+    try query { tree, ids in
+      nodes.root = ids.first
+      try answer(nodes, in: tree)
+    }
+    if arguments.operands.isEmpty { try noteIfTreeIsEmpty() }
   }
 }

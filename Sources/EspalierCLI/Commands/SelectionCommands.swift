@@ -33,21 +33,31 @@ extension Command {
   static let selected: Command = Command(
     name: "selected", summary: "Print the selected nodes, in tree order",
     details: "In cascade mode those are the selected nodes without children.",
-    options: [.topmost, .count, .root, .rules], example: "espalier selected --top"
+    options: [.topmost, .count, .root, .condition, .columns, .rules],
+    example: "espalier selected --top"
   ) { invocation in
     guard !invocation.arguments.has(.rules) else {
-      guard ![.topmost, .count, .root].contains(where: invocation.arguments.has) else {
-        throw invocation.arguments.misuse("--rules goes with none of --top, --count and --root")
+      guard
+        ![.topmost, .count, .root, .condition, .columns].contains(where: invocation.arguments.has)
+      else {
+        throw invocation.arguments.misuse(
+          "--rules goes with none of --top, --count, --root, --where and --columns")
       }
       return try UserTree(invocation.tree(.read), user: invocation.user).forEachSelectionRule(
         invocation.printer.rule)
     }
+    let (conditions, topmost, counts) = (
+      try invocation.conditions(), invocation.arguments.has(.topmost),
+      invocation.arguments.has(.count)
+    )
     let outline = try invocation.outline(.read).outline
-    let topmost = invocation.arguments.has(.topmost)
-    if invocation.arguments.has(.count) {
-      try invocation.output.line(String(outline.selectedCount(topmost: topmost)))
-    } else {
-      try outline.forEachSelectedNode(topmost: topmost, invocation.printer.node)
+    let print = try invocation.nodePrinter(for: outline.tree)
+    guard !counts || !conditions.isEmpty else {
+      return try invocation.output.line(String(outline.selectedCount(topmost: topmost)))
     }
+    try invocation.report(
+      outline.forEachSelectedNode(topmost: topmost, where: conditions) {
+        if !counts { try print($0, nil) }
+      })
   }
 }

@@ -15,10 +15,12 @@ enum Help {
 
   static func page(for command: Command) -> String {
     let usage = ["Usage: \(ThisProcess.name)", command.name, command.operands.usage, "[OPTIONS]"]
-    let takesNodes = command.operands.usage.hasPrefix("NODE")
+    let takesNodes = ["NODE", "[NODE"].contains(where: command.operands.usage.hasPrefix)
     let blocks = [
       usage.filter { !$0.isEmpty }.joined(separator: " "), command.summary + ".", command.details,
-      takesNodes ? "A NODE is an id, or a name that exactly one node has." : "",
+      takesNodes
+        ? "A NODE is an id, a name that exactly one node has, or the end of a path such as Birds/Owl."
+        : "",
       command.operands.usage == "NODE..."
         ? "With -, nodes are read from standard input, one a line." : "",
       command.options.isEmpty ? "" : section("Options", options: command.options),

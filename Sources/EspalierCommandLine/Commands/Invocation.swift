@@ -89,13 +89,13 @@ package struct Invocation {
     return options
   }
 
-  private func standardInputLines() throws -> [String] {
+  package func standardInputLines(limit: InputLimit = .node) throws -> [String] {
     // About what a command needs for each node: an action far more than a query.
     let bytesPerLine = output.followsChange ? 1_500 : 300
     var (lines, unreservedBytes): ([String], Int) = ([], 0)
     try EspalierError.locating("standard input") {
       let input = try InputFile(path: nil, limit: .nodes)
-      try UnicodeInput.forEachLine(of: input, limit: .node, allowingZero: true) { line, _ in
+      try UnicodeInput.forEachLine(of: input, limit: limit, allowingZero: true) { line, _ in
         lines.append(line.text)
         unreservedBytes += bytesPerLine + line.count
         guard unreservedBytes > 16 << 20 else { return }

@@ -1,5 +1,4 @@
-/// An option. A name takes a value in every command that has it, or in none, so that options can
-/// stand before the command.
+/// An option. Where a name takes a value in one command and none in another, it must follow its command.
 package struct Option: Sendable {
   package let name: String
   /// What its value is called in help, or nil for a switch.

@@ -15,6 +15,7 @@ package enum Advice {
     "sheetName": "--sheet", "codeColumn": "--codes", "leftColumn": "--left",
     "rightColumn": "--right", "hasNoHeader": "--no-header",
     "orphans = .adopt": "--orphans top", "orphans = .addParents": "--orphans parents",
+    "root": "--root", "maxDepth": "--depth", "part": "--only",
     "allowsPlainHTTP": "--allow-http", "certificateAuthorities": "--ca-file", "user": "--user",
     "Store.check()": "`espalier check`", "Store.repair()": "`espalier check --repair`",
     "ChangeFile.write": "`espalier changes`", "join": "`espalier tree join PEER --tree NAME`",

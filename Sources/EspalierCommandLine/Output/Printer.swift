@@ -65,6 +65,11 @@ package struct Printer {
 
   /// With the id that it was found for, if there is one.
   package func node(_ node: Node, of key: NodeID?) throws {
+    try self.node(node, of: key, adding: nil)
+  }
+
+  /// `members` are further ones for its JSON.
+  func node(_ node: Node, of key: NodeID? = nil, adding members: String?) throws {
     try output.line { line in
       guard usesJSON else {
         if let key {
@@ -87,6 +92,7 @@ package struct Printer {
       line.append(node.childCount)
       line.append(#","descendants":"#)
       line.append(node.descendantCount)
+      if let members { line.append("," + members) }
       RowFormat.jsonEnd(data: node.data, into: &line)
     }
   }

@@ -3,7 +3,7 @@ import Espalier
 /// The most that is read of one kind of input.
 package struct InputLimit: Sendable, CustomStringConvertible {
   static let source: InputLimit = InputLimit("a source", bytes: 4 << 30)
-  static let line: InputLimit = InputLimit("a line or a row of a source", bytes: 16 << 20)
+  package static let line: InputLimit = InputLimit("a line or a row of a source", bytes: 16 << 20)
   static let tag: InputLimit = InputLimit("a tag with its attributes", bytes: 8 << 20)
   static let changes: InputLimit = InputLimit("a change file", bytes: 4 << 30)
   static let change: InputLimit = InputLimit("a line of a change file", bytes: 16 << 20)

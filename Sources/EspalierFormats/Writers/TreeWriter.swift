@@ -22,15 +22,41 @@ public struct ExportFormat: Hashable, Sendable, CustomStringConvertible, CaseIte
   /// A graph for Graphviz.
   public static let dot: ExportFormat = ExportFormat(description: "dot")
 
+  /// A page that folds and searches, and needs no other file. It holds up to 500,000 nodes.
+  public static let html: ExportFormat = ExportFormat(description: "html")
+  /// A drawing of up to 5,000 nodes.
+  public static let svg: ExportFormat = ExportFormat(description: "svg")
+  /// A Newick tree for each top node.
+  public static let newick: ExportFormat = ExportFormat(description: "newick")
+
   /// Every format that can be written.
   public static let allCases: [ExportFormat] = [
-    .csv, .tsv, .json, .jsonLines, .opml, .paths, .markdown, .dot,
+    .csv, .tsv, .json, .jsonLines, .opml, .paths, .markdown, .dot, .html, .svg, .newick,
   ]
 }
 
 /// Writes a tree as UTF-8 text. CSV, TSV, JSON, JSON Lines and OPML are read back by
 /// ``SourceReader`` with the same ids, names, order and data.
 public struct TreeWriter: Sendable {
+  /// Which of the nodes to write.
+  public struct Part: Hashable, Sendable {
+    fileprivate let user: String?
+    fileprivate let isSelection: Bool
+
+    /// All of them.
+    public static let all: Part = Part(user: nil, isSelection: false)
+
+    /// The rows that a user sees.
+    ///
+    /// - Complexity: O(1)
+    public static func visible(to user: String) -> Part { Part(user: user, isSelection: false) }
+
+    /// The nodes that a user has selected, with their ancestors.
+    ///
+    /// - Complexity: O(1)
+    public static func selected(by user: String) -> Part { Part(user: user, isSelection: true) }
+  }
+
   private static let chunkSize: Int = 1 << 16
 
   /// The format to write.
@@ -39,6 +65,10 @@ public struct TreeWriter: Sendable {
   public var root: NodeID?
   /// A user whose flags are written too.
   public var user: String?
+  /// Which of the nodes under the root to write.
+  public var part: Part = .all
+  /// How many levels to write.
+  public var maxDepth: Int = .max
 
   /// A writer of a whole tree, without flags.
   ///
@@ -49,9 +79,10 @@ public struct TreeWriter: Sendable {
 
   /// Writes the tree as it is at one moment, passing the text to `output` in pieces.
   ///
-  /// - Complexity: O(size of the text), in memory that grows only with the depth.
+  /// - Throws: `EspalierError.Code.limitExceeded`, before any output, if a picture would have too many nodes.
+  /// - Complexity: O(size of the text). Its memory grows only with the depth, except for a drawing or a part.
   public func write(_ tree: Tree, to output: ([UInt8]) throws -> Void) throws {
-    try tree.withListing(under: root) { listing in
+    try withListing(of: tree) { listing in
       var writer = try writer(for: listing, title: tree.name)
       var text = ByteBuffer(capacity: 2 * Self.chunkSize)
       var ids = AncestorStack()
@@ -78,8 +109,24 @@ public struct TreeWriter: Sendable {
     return String(decoding: bytes, as: UTF8.self)
   }
 
+  private func withListing(of tree: Tree, _ body: (Listing) throws -> Void) throws {
+    guard let user = part.user else {
+      return try tree.withListing(under: root, maxDepth: maxDepth, body)
+    }
+    try tree.outline(user: user, root: root).withListing(
+      ofSelection: part.isSelection, maxDepth: maxDepth, body)
+  }
+
   private func writer(for listing: Listing, title: String) throws -> any FormatWriter {
     let hasFlags = user != nil
+    if let limit = [.html: HTMLWriter.nodeLimit, .svg: SVGWriter.nodeLimit][format],
+      case let count = try listing.count(), count > limit
+    {
+      throw EspalierError(
+        .limitExceeded,
+        "that is \(count) nodes, and the limit for \(format) is \(limit); narrow it with `root` or `maxDepth`, or to the visible or the selected nodes with `part`"
+      )
+    }
     return switch format {
     case .json: JSONWriter(hasFlags: hasFlags)
     case .jsonLines: JSONLinesWriter(hasFlags: hasFlags)
@@ -87,6 +134,9 @@ public struct TreeWriter: Sendable {
     case .paths: PathListWriter()
     case .markdown: MarkdownWriter(hasFlags: hasFlags)
     case .dot: DOTWriter(title: title)
+    case .html: HTMLWriter(title: title)
+    case .svg: SVGWriter(title: title)
+    case .newick: NewickWriter()
     default:
       try DelimitedWriter(listing, separator: format == .tsv ? "\t" : ",", hasFlags: hasFlags)
     }

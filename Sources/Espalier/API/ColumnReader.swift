@@ -1,0 +1,97 @@
+/// Something to tell of each node, as a column of a table.
+public struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
+  private static let dataPrefix: String = "data."
+
+  /// Its name, such as `level` or `data.rank`.
+  public let description: String
+
+  /// The node's id.
+  public static let id: NodeColumn = NodeColumn(name: "id")
+  /// Its name.
+  public static let name: NodeColumn = NodeColumn(name: "name")
+  /// Its parent's id, or nothing.
+  public static let parent: NodeColumn = NodeColumn(name: "parent")
+  /// Its level, from 1.
+  public static let level: NodeColumn = NodeColumn(name: "level")
+  /// The number of its children.
+  public static let children: NodeColumn = NodeColumn(name: "children")
+  /// The number of nodes under it.
+  public static let descendants: NodeColumn = NodeColumn(name: "descendants")
+  /// The names from the top down to it, separated by `/`.
+  public static let path: NodeColumn = NodeColumn(name: "path")
+
+  package static let fixed: [NodeColumn] = [id, name, parent, level, children, descendants, path]
+
+  /// The value of a member of its data, or nothing.
+  ///
+  /// - Complexity: O(1)
+  public static func data(_ key: String) -> NodeColumn { NodeColumn(name: dataPrefix + key) }
+
+  /// The column with this name, if there is one.
+  ///
+  /// - Complexity: O(1)
+  public init?(_ name: String) {
+    self.init(name: name)
+    guard dataKey != nil || Self.fixed.contains(self) else { return nil }
+  }
+
+  private init(name: String) {
+    description = name
+  }
+
+  fileprivate var dataKey: String? {
+    description.utf8.starts(with: Self.dataPrefix.utf8)
+      ? String(description.utf8.dropFirst(Self.dataPrefix.count)) : nil
+  }
+}
+
+/// Gives chosen columns of a tree's nodes. It belongs to one thread at a time.
+public final class ColumnReader {
+  private let tree: Tree
+  private let columns: [(column: NodeColumn, dataKey: String?)]
+  /// Those of the branches that were met lately.
+  private var paths: (byID: [NodeID: String], bytes: Int) = ([:], 0)
+
+  /// A reader of these columns.
+  ///
+  /// - Throws: ``EspalierError/Code/invalidInput`` if no node has a column's key.
+  /// - Complexity: Up to a scan for each key.
+  public init(_ columns: [NodeColumn], of tree: Tree) throws {
+    (self.tree, self.columns) = (tree, columns.map { ($0, $0.dataKey) })
+    try tree.database.read { connection in
+      let queries = try QueryRepository(connection: connection, treeName: tree.name)
+      for key in columns.compactMap(\.dataKey) { try QueryRepository.requireKey(key, in: queries) }
+    }
+  }
+
+  /// A node's text for each column.
+  ///
+  /// - Complexity: O(size of its data). A path takes O(depth) reads, unless its parent's was met lately.
+  public func cells(of node: Node) throws -> [String] {
+    try columns.map { column, key in
+      if let key { return node.value(of: key) ?? "" }
+      return switch column {
+      case .id: node.id.text
+      case .name: node.name
+      case .parent: node.parent?.text ?? ""
+      case .level: String(node.level)
+      case .children: String(node.childCount)
+      case .descendants: String(node.descendantCount)
+      default: try path(of: node)
+      }
+    }
+  }
+
+  private func path(of node: Node) throws -> String {
+    if paths.bytes > 16 << 20 { paths = ([:], 0) }
+    func keep(_ path: String, of id: NodeID) {
+      (paths.byID[id], paths.bytes) = (path, paths.bytes + path.utf8.count + 64)
+    }
+    if let parent = node.parent, paths.byID[parent] == nil {
+      try tree.forEachPath(to: [parent]) { keep($1.joined(separator: "/"), of: $0) }
+    }
+    let path = (node.parent.flatMap { paths.byID[$0] }.map { $0 + "/" } ?? "") + node.name
+    if node.childCount > 0 { keep(path, of: node.id) }
+    return path
+  }
+}

@@ -1,0 +1,60 @@
+import EspalierSQLite
+
+extension QueryRepository {
+  /// Names the keys that there are, if no node has this one.
+  static func requireKey(_ key: String, in queries: QueryRepository?) throws {
+    guard try queries?.hasNode(key: key, where: { _ in true }) != true else { return }
+    var keys: [NodeID] = []
+    var rows = 0
+    try queries?.scan(data: { !$0.isEmpty }) { row in
+      for member in row.data?.withBytes({ CompactJSON($0).members }) ?? []
+      where !keys.contains(member.key) && keys.count < 20 {
+        keys.append(member.key)
+      }
+      rows += 1
+      return rows < 10_000
+    }
+    let others = keys.filter { $0 != NodeID(key) }.map { quoted($0) }.joined(separator: ", ")
+    throw EspalierError(
+      .invalidInput,
+      "no node has a value for the key \(quoted(key)) in its data; "
+        + (others.isEmpty ? "the tree has no other data" : "the keys include \(others)"))
+  }
+
+  /// Whether any node has a value for the key that passes a test.
+  func hasNode(key: String, where test: @escaping (Bytes) -> Bool) throws -> Bool {
+    var isFound = false
+    try scan(data: { data in key.withBytes { CompactJSON(data).withValue(of: $0, test) } ?? false })
+    { _ in
+      isFound = true
+      return false
+    }
+    return isFound
+  }
+
+  /// Visits the tree's nodes whose data passes a test, for as long as `body` returns true.
+  func scan(data test: @escaping (Bytes) -> Bool, while body: (Row) throws -> Bool) throws {
+    try scan(where: "satisfies(?2, data)", Self.cancellable(test), while: body)
+  }
+
+  /// The same, with only what it takes to place them.
+  func forEachPlace(
+    data test: @escaping (Bytes) -> Bool,
+    _ body: (Place, _ isLeaf: Bool, _ data: Bytes) throws -> Void
+  ) throws {
+    try connection.each(
+      "SELECT key, parent, position, NOT (children OR lazy), data FROM node WHERE satisfies(?, data) AND tree = ?",
+      Self.cancellable(test), tree.key
+    ) { row in
+      try Task.checkCancellation()
+      try body(Place(row), row.bool(3), row.bytes(4))
+    }
+  }
+
+  func count(data test: @escaping (Bytes) -> Bool, leavesOnly: Bool) throws -> Int {
+    Int(
+      try connection.integer(
+        "SELECT count(*) FROM node WHERE satisfies(?, data) AND tree = ? AND NOT (? AND (children OR lazy))",
+        TextPredicate(test), tree.key, leavesOnly))
+  }
+}

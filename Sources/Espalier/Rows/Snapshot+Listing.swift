@@ -1,0 +1,31 @@
+extension Snapshot {
+  /// The visible rows, or else the selected nodes with their ancestors.
+  func listing(ofSelection: Bool, maxDepth: Int) throws -> Listing {
+    guard let queries = try queries(), let root = version.root else {
+      return Listing(queries: nil, root: 0, maxDepth: maxDepth)
+    }
+    var part: [(key: Int64, level: Int32)] = []
+    func add(_ key: Int64, level: Int) throws {
+      guard level <= maxDepth else { return }
+      try part.requireRoomToAppend()
+      part.append((key, Int32(level)))
+    }
+    if ofSelection {
+      var (path, onPath): ([Int64], Set<Int64>) = ([root], [root])
+      try SelectionRepository(snapshot: self)?.forEach(topmost: false) { node in
+        let steps = try climb(
+          from: queries.key(of: node.id), until: onPath.contains, reading: queries.place)
+        while let last = path.last, last != steps.last?.parent { onPath.remove(path.removeLast()) }
+        for step in steps.reversed() {
+          try add(step.key, level: path.count)
+          path.append(step.key)
+          onPath.insert(step.key)
+        }
+      }
+    } else if let locator = try locator() {
+      var reader = RowReader(snapshot: self, locator: locator, loads: Loads())
+      try reader.read(0..<locator.count) { try add(queries.key(of: $0.id), level: $0.level) }
+    }
+    return Listing(queries: queries, root: root, maxDepth: maxDepth, part: part)
+  }
+}

@@ -1,0 +1,140 @@
+/// A decimal number that adds up exactly, as money must. It has up to 37 digits.
+public struct Amount: Hashable, Sendable, LosslessStringConvertible, ExpressibleByIntegerLiteral {
+  static let digitLimit: Int = 37
+
+  /// An integer of 128 bits, which stands for so many units of the last decimal.
+  private var high: Int64 = 0
+  private var low: UInt64 = 0
+  private var scale: Int8 = 0
+
+  /// A whole number.
+  ///
+  /// - Complexity: O(1)
+  public init(integerLiteral value: Int64) {
+    (high, low) = (value >> 63, UInt64(bitPattern: value))
+  }
+
+  /// The number that a text such as `-12.50` or `1e3` spells. Nil if it has a separator between its
+  /// thousands, a unit or too many digits.
+  ///
+  /// - Complexity: O(length of the text)
+  public init?(_ text: String) {
+    guard let amount = text.withBytes(DecimalText.init).flatMap(Amount.init) else { return nil }
+    self = amount
+  }
+
+  init?(_ number: DecimalText) {
+    // Zeros at the end are kept where there is room, so that money is shown with its cents.
+    let whole = max(number.digits.count + number.exponent, 0)
+    let places = max(-number.exponent, min(number.places, 6))
+    guard whole + places <= Self.digitLimit else { return nil }
+    for digit in number.digits { _ = shift(adding: digit) }
+    for _ in 0..<places + number.exponent { _ = shift(adding: 0) }
+    scale = Int8(places)
+    if number.isNegative { self = negated }
+  }
+
+  /// The number with no more decimals than it needs, as JSON spells it.
+  ///
+  /// - Complexity: O(1)
+  public var description: String { text(decimals: 0) }
+
+  /// About the same, as a floating-point number.
+  ///
+  /// - Complexity: O(1)
+  public var approximation: Double {
+    let size = high < 0 ? negated : self
+    let units = Double(size.high) * 0x1p64 + Double(size.low)
+    return (high < 0 ? -units : units) / (0..<scale).reduce(1) { power, _ in power * 10 }
+  }
+
+  /// The number with at least so many decimals. It is never rounded.
+  ///
+  /// - Complexity: O(1)
+  public func text(decimals: Int) -> String {
+    let size = high < 0 ? negated : self
+    let (upper, lower) = UInt64(10_000_000_000_000_000_000).dividingFullWidth(
+      (UInt64(size.high), size.low))
+    var digits = Array(String(lower).utf8)
+    if upper > 0 {
+      digits =
+        Array((String(upper) + String(repeating: "0", count: 19 - digits.count)).utf8) + digits
+    }
+    digits.insert(
+      contentsOf: repeatElement(0x30, count: max(Int(scale) + 1 - digits.count, 0)), at: 0)
+    var places = Int(scale)
+    while places > max(decimals, 0), digits.last == 0x30 {
+      digits.removeLast()
+      places -= 1
+    }
+    digits += repeatElement(0x30, count: max(decimals - places, 0))
+    places = max(places, decimals)
+    if places > 0 { digits.insert(UInt8(ascii: "."), at: digits.count - places) }
+    return (high < 0 ? "-" : "") + String(decoding: digits, as: UTF8.self)
+  }
+
+  /// Whether two are the same number, however many zeros they end with.
+  ///
+  /// - Complexity: O(1)
+  public static func == (left: Amount, right: Amount) -> Bool {
+    left.description == right.description
+  }
+
+  /// Hashes the number.
+  ///
+  /// - Complexity: O(1)
+  public func hash(into hasher: inout Hasher) { hasher.combine(description) }
+
+  /// How many decimals the most exact of its terms was written with.
+  var decimals: Int { Int(scale) }
+
+  /// The length of its text before the point.
+  var wholeWidth: Int { description.utf8.prefix { $0 != UInt8(ascii: ".") }.count }
+
+  mutating func add(_ other: Amount) throws {
+    var (left, right) = (self, other)
+    var fits = true
+    while fits, left.scale != right.scale {
+      fits = left.scale < right.scale ? left.addDecimal() : right.addDecimal()
+    }
+    let (sum, carry) = left.low.addingReportingOverflow(right.low)
+    (high, low, scale) = (left.high &+ right.high &+ (carry ? 1 : 0), sum, left.scale)
+    guard fits, isInRange else {
+      throw EspalierError(
+        .limitExceeded,
+        "a sum would need over \(Self.digitLimit) digits to be exact; round the numbers to fewer decimals"
+      )
+    }
+  }
+
+  private var negated: Amount {
+    var result = self
+    (result.high, result.low) = (~high &+ (low == 0 ? 1 : 0), 0 &- low)
+    return result
+  }
+
+  /// It leaves room for one more addition or digit.
+  private var isInRange: Bool { high.magnitude < 1 << 59 }
+
+  private mutating func addDecimal() -> Bool {
+    scale += 1
+    return shift(adding: 0)
+  }
+
+  private mutating func shift(adding digit: UInt8) -> Bool {
+    let product = low.multipliedFullWidth(by: 10)
+    let (sum, carry) = product.low.addingReportingOverflow(UInt64(digit))
+    (high, low) = (high &* 10 &+ Int64(product.high) &+ (carry ? 1 : 0), sum)
+    return isInRange
+  }
+}
+
+extension EspalierError {
+  package static func notAnAmount(_ text: String, place: String) -> EspalierError {
+    let problem =
+      text.withBytes(DecimalText.init) == nil
+      ? "is not a number; write one as -1234.50, with no unit and nothing between its thousands"
+      : "has over \(Amount.digitLimit) digits, and can't be added exactly"
+    return EspalierError(.invalidInput, "\(place), \(quoted(text)), \(problem)")
+  }
+}

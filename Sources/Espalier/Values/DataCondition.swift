@@ -1,0 +1,60 @@
+/// A test of one member of a node's data, such as `rank=species` or `price>=9.50`.
+///
+/// If both sides are numbers, also in quotes, they are compared by value. Otherwise they are compared as
+/// text, byte by byte, which suits ISO dates. A node that lacks the member, or has null there, fails every test.
+public struct DataCondition: Hashable, Sendable {
+  /// How a member's value must stand to the given one.
+  public enum Relation: String, CaseIterable, Sendable {
+    /// The same number or text.
+    case equal = "="
+    /// Another number or text.
+    case unequal = "!="
+    /// Before it.
+    case less = "<"
+    /// Before it, or equal.
+    case atMost = "<="
+    /// After it.
+    case greater = ">"
+    /// After it, or equal.
+    case atLeast = ">="
+  }
+
+  /// The member's key, at the top level of the data.
+  public let key: String
+  /// How the two are compared.
+  public let relation: Relation
+  /// What the member's value is compared with.
+  public let value: String
+
+  /// A condition with these parts.
+  ///
+  /// - Complexity: O(1)
+  public init(_ key: String, _ relation: Relation, _ value: String) {
+    (self.key, self.relation, self.value) = (key, relation, value)
+  }
+
+  /// Reads a condition as a person types it. The first operator ends the key, and spaces around it
+  /// are dropped. Nil if there is no key or no operator.
+  ///
+  /// - Complexity: O(length of the text)
+  public init?(parsing text: String) {
+    let bytes = Array(text.utf8)
+    let spellings: [(String, Relation)] =
+      [("==", .equal), ("<>", .unequal)]
+      + [Relation.unequal, .atMost, .atLeast, .equal, .less, .greater].map { ($0.rawValue, $0) }
+    for start in bytes.indices {
+      guard
+        let (sign, relation) = spellings.first(where: { bytes[start...].starts(with: $0.0.utf8) })
+      else { continue }
+      let key = bytes[..<start].reversed().drop { $0 == 0x20 }.reversed()
+      let value = bytes[(start + sign.utf8.count)...].drop { $0 == 0x20 }
+      // "=>" and "=<" are slips, not tests for text that starts with a bracket.
+      guard !key.isEmpty, sign != "=" || !"<>".utf8.contains(bytes.dropFirst(start + 1).first ?? 0)
+      else { return nil }
+      self.init(
+        String(decoding: key, as: UTF8.self), relation, String(decoding: value, as: UTF8.self))
+      return
+    }
+    return nil
+  }
+}

@@ -1,0 +1,47 @@
+/// A node with the numbers of its subtree added up.
+public struct NodeSum: Hashable, Sendable {
+  /// What all the sums of one answer have in common, for laying them out.
+  public struct Summary: Hashable, Sendable {
+    /// The sum of all the numbers.
+    public internal(set) var total: Amount = 0
+    /// How many nodes stand at depth 0.
+    public internal(set) var topCount: Int = 0
+    /// The most decimals that any of the numbers was written with.
+    public internal(set) var decimals: Int = 0
+    /// The length of the longest sum, when it is written with those decimals.
+    public internal(set) var width: Int = 0
+    /// What shares are parts of: the sums at depth 0, without their signs.
+    var whole: Double = 0
+
+    /// A sum as a fraction of the whole, or nil if that is 0. Where several top nodes have different signs, as in a
+    /// trial balance, the whole is the sum of their sizes.
+    ///
+    /// - Complexity: O(1)
+    public func share(of sum: Amount) -> Double? {
+      whole == 0 ? nil : sum.approximation / whole
+    }
+
+    /// The same as text, such as `12.5%`. It is empty if there is no share, or it is 1,000% or more.
+    ///
+    /// - Complexity: O(1)
+    public func percentage(of sum: Amount) -> String {
+      guard let share = share(of: sum), abs(share) < 9.9995 else { return "" }
+      let tenths = Int((abs(share) * 1_000).rounded())
+      return "\(share < 0 && tenths > 0 ? "-" : "")\(tenths / 10).\(tenths % 10)%"
+    }
+  }
+
+  /// The node.
+  public let node: Node
+  /// Its own number, or 0.
+  public let own: Amount
+  /// Its own number, and all those under it.
+  public let sum: Amount
+  /// Its levels below the node that was summed, or below the top nodes.
+  public let depth: Int
+  /// Whether no later sibling of it has a sum.
+  public let isLastChild: Bool
+  /// The figures of the whole answer.
+  public let summary: Summary
+
+}

@@ -1,0 +1,57 @@
+import Espalier
+import EspalierCommandLine
+
+/// Answers many inputs. One that can't be answered ends the command before it prints, or with
+/// `--keep-going` is named and passed over.
+final class Batch {
+  private let invocation: Invocation
+  private var missCount: Int = 0
+
+  init(_ invocation: Invocation) {
+    self.invocation = invocation
+  }
+
+  func miss(_ error: any Error) throws {
+    guard invocation.arguments.has(.keepGoing) else { throw error }
+    Terminal.note("\(error)")
+    missCount += 1
+  }
+
+  /// Gives each input a line, in order. `answer` is given those that were found, and must call its
+  /// second argument before it prints each one's line. It returns the input.
+  ///
+  /// - Parameter blank: The cells of a miss's line.
+  func forEachLine<Found>(
+    of inputs: [String], results: [Result<Found, EspalierError>],
+    blank: @escaping (String) -> [String],
+    answer: ([Found], () throws -> String) throws -> Void
+  ) throws {
+    for case .failure(let error) in results { try miss(error) }
+    var next = 0
+    func printMisses() throws {
+      while next < inputs.count, case .failure(let error) = results[next] {
+        let (printer, input) = (invocation.printer, inputs[next])
+        try printer.usesJSON
+          ? printer.record(["of": input, "error": "\(error)"]) : printer.cells(blank(input))
+        next += 1
+      }
+    }
+    try answer(results.compactMap { try? $0.get() }) {
+      try printMisses()
+      next += 1
+      return inputs[next - 1]
+    }
+    try printMisses()
+  }
+
+  /// The line of a miss among nodes.
+  func blankNode() throws -> [String] {
+    [String](repeating: "", count: try invocation.columns()?.count ?? 2)
+  }
+
+  func finish() throws {
+    guard missCount == 0 else {
+      throw Failure("\(counted(missCount, "input")) could not be used; the rest were")
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import Espalier
+import EspalierCommandLine
+
+extension Option {
+  static let depth: Option = Option(
+    name: "depth", value: "N", help: "Go down this many levels; 1 gives the children")
+  static let keepGoing: Option = Option(
+    name: "keep-going", help: "Name each miss on standard error, answer the rest, and exit with 1")
+  static let condition: Option = Option(
+    name: "where", value: "KEY=VALUE",
+    help: "Only nodes with such data; also != < <= > >=; may be repeated")
+  static let columns: Option = Option(
+    name: "columns", value: "C,C", offering: .words(NodeColumn.fixed.map(\.description)),
+    help: "Print these: " + NodeColumn.fixed.map(\.description).joined(separator: ", ")
+      + " or data.KEY")
+}
+
+/// What the commands that list nodes share.
+extension Invocation {
+  /// Prints a node as `--columns` or `--json` has it, with what it was found for if that is given.
+  func nodePrinter(for tree: Tree) throws -> (Node, NodeID?) throws -> Void {
+    let printer = printer
+    guard let columns = try columns() else { return printer.node(_:of:) }
+    let reader = try ColumnReader(columns, of: tree)
+    return { node, key in try printer.cells((key.map { [$0.text] } ?? []) + reader.cells(of: node))
+    }
+  }
+
+  func columns() throws -> [NodeColumn]? {
+    guard let names = arguments.list(.columns) else { return nil }
+    guard !arguments.has(.json), !arguments.has(.count) else {
+      throw arguments.misuse(
+        "--columns is for nodes as text, and goes with neither --json nor --count")
+    }
+    return try (names.isEmpty ? [""] : names).map { name in
+      guard let column = NodeColumn(name) else {
+        throw arguments.misuse(
+          "there is no column \(quoted(name)); choose from \(NodeColumn.fixed.map(\.description).joined(separator: ", ")), or for a key of the data write data.\(name)"
+        )
+      }
+      return column
+    }
+  }
+
+  func conditions() throws -> [DataCondition] {
+    try arguments.all(.condition).map { text in
+      guard let condition = DataCondition(parsing: text) else {
+        throw arguments.misuse(
+          "--where takes a key, one of = != < <= > >=, and a value, not \(quoted(text)); put it in quotes, or the shell takes < and > for itself"
+        )
+      }
+      return condition
+    }
+  }
+
+  /// Prints the nodes, or with `--count` their number.
+  func answer(_ query: NodeQuery, in tree: Tree) throws {
+    let print = try nodePrinter(for: tree)
+    try report(
+      arguments.has(.count) ? tree.count(query) : tree.forEachNode(query) { try print($0, nil) })
+  }
+
+  func report(_ outcome: NodeQuery.Outcome) throws {
+    if arguments.has(.count) { try output.line(String(outcome.count)) }
+    for (key, value) in outcome.nonNumbers.sorted(by: <) {
+      Terminal.note(
+        "some values of \(quoted(key)), such as \(quoted(value)), are not numbers, and were compared as text"
+      )
+    }
+  }
+}

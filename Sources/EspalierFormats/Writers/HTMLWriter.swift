@@ -1,0 +1,56 @@
+import Espalier
+
+/// Writes a page that needs no other file. The nodes are JSON in it, which its script shows as text.
+struct HTMLWriter: FormatWriter {
+  static let nodeLimit: Int = 500_000
+
+  private let title: String
+  private var isFirst: Bool = true
+
+  init(title: String) {
+    self.title = title
+  }
+
+  func begin(_ text: inout ByteBuffer) {
+    text.append(HTMLPage.head + "<title>")
+    title.withBytes { text.append(encodingXML: $0) }
+    text.append("</title>\n" + HTMLPage.body + #"<script type="application/json" id="nodes">["#)
+  }
+
+  /// A node is its level, its flags, its name, its id, the nodes left out under it, and any data.
+  mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) {
+    var json = ByteBuffer()
+    let flags = (node.isExpanded ? 1 : 0) + (node.check == .on ? 2 : node.check == .mixed ? 4 : 0)
+    json.append("\(isFirst ? "" : ",")\n[\(node.level),\(flags),")
+    json.append(jsonString: node.name)
+    json.append(",")
+    json.append(jsonString: node.id)
+    json.append(",\(node.hasChildren ? 0 : node.descendantCount)")
+    if !node.data.isEmpty {
+      // As text, so that a long number keeps its digits.
+      json.append(",[")
+      for (index, member) in CompactJSON(node.data).members.enumerated() {
+        if index > 0 { json.append(",") }
+        json.append(jsonString: member.key.text)
+        json.append(",")
+        if member.value.utf8.first == 0x22 {
+          json.append(member.value)
+        } else {
+          json.append(jsonString: member.value)
+        }
+      }
+      json.append("]")
+    }
+    json.append("]")
+    // Only this could end the element.
+    for byte in json.bytes {
+      byte == UInt8(ascii: "<") ? text.append(#"\u003c"#) : text.append(byte)
+    }
+    isFirst = false
+  }
+
+  func end(_ text: inout ByteBuffer) {
+    text.append(
+      "]</script>\n<script type=\"module\">\n" + HTMLPage.script + "\n</script>\n</html>\n")
+  }
+}
