@@ -155,8 +155,7 @@ public final class OutlineModel {
         var filter = try await Self.filter(tree, matching: searchText, under: root)
         guard let self, !Task.isCancelled else { return }
         if let earlier = found?.filter, isRenewal {
-          // A branch that can't be read now stays closed, and the refresh below reports the cause.
-          try? outline.expand(in: &filter, like: earlier)
+          do { try outline.expand(in: &filter, like: earlier) } catch { report(error) }
         }
         (found, search, isSearching) = ((filter, revision), nil, false)
         rows.windows.retire()

@@ -58,4 +58,20 @@ struct DrawingTests {
         "10000       [ ] Node 9999",
       ])
   }
+
+  @Test func sumsStandAlignedBesideTheirRows() throws {
+    var builder = TreeSource.Builder()
+    try builder.add("A", name: "A")
+    try builder.add("a", under: "A", name: "a", data: #"{"v":0.25}"#)
+    try builder.add("b", under: "A", name: "b", data: #"{"v":99.75}"#)
+    try builder.add("c", name: "c")
+    let driver = try Driver(builder.build(), columns: 60)
+    driver.model.sums = try Sums(of: "v", in: driver.tree, under: nil)
+    try driver.type("l")
+    let rows = try driver.lines()[1...4].map(\.text)
+    #expect(
+      rows.map { String($0.suffix(15)) } == [
+        " 100.00  100.0%", "   0.25    0.3%", "  99.75   99.8%", String(repeating: " ", count: 15),
+      ])
+  }
 }

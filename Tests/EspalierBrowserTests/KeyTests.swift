@@ -36,7 +36,9 @@ struct KeyTests {
     ("/o", "A B cat [dog] E G"), ("/o\rn", "A B cat dog E [fox]"), ("/o\rN", "cat dog E G [hog] I"),
     ("j/fox\u{1B}", "A B E fox [G] I"), ("fog\r", "A B [dog] G hog"), ("fog\u{15}", "[A] G I"),
     ("ppll/hog\u{1B}", "A [B] E G I"), ("\u{1B}[200~E\u{1B}[201~j", "A [G] I"),
-    ("fog\rG\r", "A G [hog] I"),
+    ("fog\rG\r", "A G [hog] I"), ("fB\rl", "A [B] cat dog"),
+    ("fB\rlh", "A [B]"),
+    ("/g", "A [G] I"),
     ("\u{1B}[<0;20;3M", "A [G] I"), ("\u{1B}[<0;1;3M", "A [G] hog I"),
     ("E\u{1B}[<65;1;1M", "[dog] E fox G hog I"),
   ])
@@ -48,7 +50,8 @@ struct KeyTests {
 
   @Test(arguments: [
     (" ", "cat dog fox"), ("  ", ""), ("ll ", "cat dog"), ("m j ", "A G"), ("mm j ", "G"),
-    ("aj ", "cat dog fox I"), ("\u{1B}[<0;4;4M", "I"),
+    ("aj ", "cat dog fox I"), ("fog\ra", "dog hog"), ("afog\rA", "cat fox I"),
+    ("\u{1B}[<0;4;4M", "I"),
   ])
   func ticksAreStoredAtOnceInEachMode(keys: String, selected: String) throws {
     let driver = try Driver(Self.zoo)

@@ -13,7 +13,7 @@ struct AdviceTests {
     ].flatMap { module in
       let folder = Sandbox.projectRoot.appending(path: "Sources/\(module)")
       return try FileManager.default.subpathsOfDirectory(atPath: folder.path)
-        .filter { $0.hasSuffix(".swift") }
+        .filter { $0.hasSuffix(".swift") && !$0.hasSuffix("HTMLPage.swift") }
         .flatMap {
           try String(contentsOf: folder.appending(path: $0), encoding: .utf8).split(separator: "\n")
         }

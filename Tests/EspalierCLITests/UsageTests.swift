@@ -29,9 +29,10 @@ struct UsageTests {
     #expect(Help.overview(of: .espalier).contains("\n  \(name) "))
   }
 
-  @Test func aNameTakesAValueInEveryCommandOrInNone() {
-    let options = Dictionary(grouping: Option.global + commands.flatMap(\.options), by: \.name)
-    #expect(options.values.allSatisfy { Set($0.map { $0.value == nil }).count == 1 })
+  @Test func anOptionBeforeItsCommandIsReadAsThatCommandDoes() throws {
+    #expect(try Arguments(["--pick", "browse"], commands: commands).command?.name == "browse")
+    #expect(
+      try Arguments(["--pick", "genus", "lineage", "fig"], commands: commands).operands == ["fig"])
   }
 
   @Test func optionsStandAnywhereAndEndAtTwoDashes() throws {

@@ -48,6 +48,18 @@ struct OutlineModelTests {
     #expect(ids == "A B c")
   }
 
+  @Test func aSearchOpensAFolderAndTicksOnlyItsMatches() async throws {
+    model.searchText = "a"
+    await model.settle()
+    model[isExpanded: "A"] = true
+    model.setMatchesChecked(true)
+    model.edit { try $0.rename("c", to: "cat") }
+    await model.settle()
+    #expect(ids == "A a b B c" && model.check(of: "A") == .mixed && model.selectedCount == 1)
+    model.searchText = ""
+    #expect(ids == "A B" && !model.hasError)
+  }
+
   @Test func aSearchFollowsEditsAndEndsWithItsText() async throws {
     model.searchText = "x"
     model.searchText = "c"

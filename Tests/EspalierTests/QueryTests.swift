@@ -48,7 +48,7 @@ struct QueryTests {
   ])
   func findIgnoresCaseInAnyScript(text: String, name: String) throws {
     var builder = TreeSource.Builder()
-    try builder.add("other", name: "100 cafes")
+    try builder.add("other", name: "100 caffs")
     try builder.add("match", name: name)
     let sandbox = try Sandbox()
     #expect(try sandbox.tree(builder.build()).nodes(matching: text).map(\.id) == ["match"])

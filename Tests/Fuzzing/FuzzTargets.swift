@@ -17,7 +17,7 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "chunk": { try $0.withUnsafeBufferPointer { try BaseChunk.read($0) { _ in } } },
   "treeRequest": { try (try? JSONDecoder().decode(TreeRequest.self, from: Data($0)))?.check() },
   "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
-  "export": checkRoundTrip,
+  "export": checkRoundTrip, "amounts": addUp, "search": checkSearch,
 ]
 
 private let target = targets[ProcessInfo.processInfo.environment["ESPALIER_FUZZ"] ?? ""]
@@ -84,6 +84,36 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   for change in changes { try store.tree().apply([change], origin: origin) }
   let faults = try store.check()
   precondition(faults.isEmpty, "\(faults)")
+}
+
+/// The bytes are a file of counts.
+@Sendable private func addUp(_ bytes: [UInt8]) throws {
+  let tree = try Store(path: "seeds.db").tree()
+  precondition(FileManager.default.createFile(atPath: "amounts.tsv", contents: Data(bytes)))
+  func fill(_ collector: inout AmountCollector) throws {
+    try AmountFile(path: "amounts.tsv").read(into: &collector, of: tree) { _ in }
+  }
+  func pass(_: EspalierError) {}
+  try tree.forEachSum(adding: fill, missing: pass) {
+    precondition([nil, $0.sum].contains(Amount($0.sum.description)), "\($0.sum)")
+  }
+}
+
+/// The lines are names. With an index or without, each is found alike, and at least in itself.
+@Sendable private func checkSearch(_ bytes: [UInt8]) throws {
+  let names = bytes.split(separator: 0x0A).prefix(4).map { String(decoding: $0, as: UTF8.self) }
+  var builder = TreeSource.Builder()
+  for (index, name) in names.enumerated() { try builder.add("\(index)", name: name) }
+  var options = ImportOptions()
+  options.mode = .replace
+  let tree = try Store(path: "search.db").tree()
+  try tree.dropIndexes()
+  try tree.import(builder.build(), options: options)
+  let scanned = try names.map { try tree.nodes(matching: $0) }
+  try tree.optimize()
+  let found = try names.map { try tree.nodes(matching: $0) }
+  precondition(found == scanned && !found.contains([]), "\(names)")
+  _ = names.map(DataCondition.init(parsing:))
 }
 
 /// What libFuzzer calls with each input.

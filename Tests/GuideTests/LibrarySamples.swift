@@ -241,6 +241,19 @@ struct LibrarySamples {
     #expect(try tree.nodes.conflicts().isEmpty)
   }
 
+  @Test func questions() throws {
+    let accounts = try sandbox.tree(
+      SourceReader().read(path: Sandbox.projectRoot.path + "/docs/examples/accounts.csv").source)
+    var (large, lines): ([String], [String]) = ([], [])
+    let query = NodeQuery(under: "4000", where: [DataCondition("balance", .atLeast, "1000")])
+    try accounts.forEachNode(query) { large.append($0.name) }
+    try accounts.forEachSum(of: "balance", under: "4000", maxDepth: 1) { item in
+      lines.append("\(item.node.name): \(item.sum.text(decimals: 2))")
+    }
+    #expect(large == ["Young trees", "Pruning", "Picking", "Wages"])
+    #expect(lines == ["Expenses: 13246.55", "Orchard: 2475.55", "Wages: 8370.80", "Café: 2400.20"])
+  }
+
   @Test func filesAndData() throws {
     let tree = try sandbox.store().tree()
     var reader = SourceReader()  // finds out whatever is left unset

@@ -3,7 +3,7 @@ import Espalier
 /// A write that the fault tests interrupt, on the stores of a folder.
 package enum FaultScenario: String, CaseIterable, Sendable {
   case creation, upgrade, firstImport, exclusiveImport, reimport, edit, action, sync, repair
-  case startSyncing, join, merge
+  case startSyncing, join, merge, optimize, indexedImport
 
   package static let storeNames = ["espalier.db", "peer.db"]
   private static let laterMigration =
@@ -21,6 +21,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.tree().import(Self.source(fanOut: 5))
     try store.tree().outline().expand(["0", "2"])
     try store.tree().outline().select(["3"])
+    if self == .indexedImport { try store.tree().optimize() }
     guard usesPeer else { return }
     let peer = try Self.open("peer.db", in: folder)
     try peer.tree().import(Self.source(fanOut: 5))
@@ -45,7 +46,8 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     var options = ImportOptions.with(.replace)
     switch self {
     case .creation, .upgrade: break
-    case .firstImport, .exclusiveImport, .reimport:
+    case .optimize: try store.tree().optimize()
+    case .firstImport, .exclusiveImport, .reimport, .indexedImport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
       try store.tree().import(Self.source(fanOut: 7), options: options)
     case .edit: try Self.edit(store.tree())
@@ -98,6 +100,8 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     lines += try store.tree().origin().map { [$0] } ?? []
     lines += try store.tree().conflicts().map(\.description)
     lines += try store.tree().descendants(of: nil).map { "\($0.id) \($0.level) \($0.name)" }
+    lines += try store.tree().nodes(matching: "de 20").map(\.name)
+    if try store.database.read({ $0.hasTable("indexed_tree") }) { lines.append("indexed") }
     lines += try store.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
     try store.forEachChange { lines.append("\($0.fields.node ?? "") \($0.fields.flag)") }
     return lines.joined(separator: "\n")

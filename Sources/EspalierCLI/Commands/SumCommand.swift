@@ -39,12 +39,12 @@ extension Command {
       return
     }
     let file = AmountFile(path: path == "-" ? nil : path)
-    try tree.forEachSum(under: root, maxDepth: depth) { collector in
+    func fill(_ collector: inout AmountCollector) throws {
       let header = try file.read(into: &collector, of: tree, refusing: batch.miss)
       if let header { Terminal.note("took the first line, \(quoted(header)), for a header") }
-    } missing: { error in
-      try batch.miss(file.explaining(error))
-    } _: {
+    }
+    func miss(_ error: EspalierError) throws { try batch.miss(file.explaining(error)) }
+    try tree.forEachSum(under: root, maxDepth: depth, adding: fill, missing: miss) {
       try printer.print($0)
     }
     try batch.finish()

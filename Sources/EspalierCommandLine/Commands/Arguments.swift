@@ -104,7 +104,9 @@ package struct Arguments {
     let parts = word.utf8.split(
       separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
     ).map { String(decoding: $0, as: UTF8.self) }
-    let known = Option.global + (command?.options ?? commands.flatMap(\.options))
+    // Before the command, an option is read as the command that follows it does.
+    let likely = command.map { [$0] } ?? commands.filter { words.contains($0.name) } + commands
+    let known = Option.global + likely.flatMap(\.options)
     guard let option = known.first(where: { "--\($0.name)" == parts[0] }) else {
       let hint = Spelling.hint(for: parts[0], among: known.map { "--\($0.name)" })
       throw misuse("\(command?.name ?? ThisProcess.name) has no option \(quoted(parts[0]))\(hint)")

@@ -1,4 +1,4 @@
-/// An option. Where a name takes a value in one command and none in another, it must follow its command.
+/// An option of a command, or of all of them.
 package struct Option: Sendable {
   package let name: String
   /// What its value is called in help, or nil for a switch.

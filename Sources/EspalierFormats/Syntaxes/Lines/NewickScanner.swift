@@ -22,9 +22,12 @@ final class NewickScanner {
     guard (try? scanner.skipSpace()) != nil, text.has("(", at: scanner.position) else {
       return false
     }
+    // A lettered list starts with "(a) ".
+    let firstStop = text.skipping(from: scanner.position) { !$0.isOne(of: ",:)") }
+    if text.has(") ", at: firstStop) { return false }
     let last = text.trimmed.part(from: text.trimmed.lastIndex(of: UInt8(ascii: ")")) ?? 0)
     return text.has("((", at: scanner.position)
-      || last.last == UInt8(ascii: ";") && !last.contains(where: \.isLineEnd)
+      || last.split(whereSeparator: \.isLineEnd).allSatisfy { $0.last == UInt8(ascii: ";") }
   }
 
   init(_ source: Bytes) {

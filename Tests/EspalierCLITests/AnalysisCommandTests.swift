@@ -1,0 +1,74 @@
+import Testing
+
+struct AnalysisCommandTests {
+  let shell: Shell
+
+  init() throws {
+    shell = try Shell()
+    _ = try shell.lines("espalier import zoo.csv")
+  }
+
+  @Test(arguments: [
+    ("lineage 111 nope Moss", "111\tAnimals;Birds;Robin\nnope\t\nMoss\tPlants;Moss\n"),
+    ("lineage nope 111 --by legs --pick 0,2", "nope\t\t\n111\t\tRobin\n"),
+    ("get nope 12", "\t\n12\tFish\n"), ("ancestors nope 21", "2\tPlants\n"),
+    ("common-ancestor --each-line - <<< $'111\\t12\\n11\\tnope'", "1\tAnimals\n\t\n"),
+    ("sum --from - --depth 1 --columns id <<< $'111\\t2\\nnope\\t5\\nFish'", "1\t0\t3\n"),
+  ])
+  func aBatchGoesOnPastAMissOnlyIfAsked(line: String, output: String) throws {
+    let stopped = try shell.run("espalier \(line)")
+    #expect(stopped.status == 1 && stopped.output.isEmpty && stopped.errors.contains(#""nope""#))
+    let outcome = try shell.run("espalier \(line) --keep-going")
+    #expect(outcome.status == 1 && outcome.output == output && outcome.errors.contains(#""nope""#))
+  }
+
+  @Test(arguments: [
+    ("descendants --where arms=2 --count", "arms"), ("children --columns id,data.arms", "arms"),
+    ("selected --where arms=2", "arms"), ("lineage 111 --by arms --pick 2", "arms"),
+    ("sum --key arms", "arms"),
+    ("sum --from - <<< $'111\\t1\\n12\\t1,5'", "1,5"), ("sum --from - <<< '111,4'", "a tab"),
+    ("sum --from /dev/null", "nothing to add up"),
+  ])
+  func aSlipIsNamedAndGivesNoAnswer(line: String, cause: String) throws {
+    let outcome = try shell.run("espalier \(line)")
+    #expect(outcome.status == 1 && outcome.output.isEmpty && outcome.errors.contains(cause))
+  }
+
+  @Test(arguments: [
+    #"Robin\t2\n12\n12\t0.5\n"#, #"\xef\xbb\xbfRobin\t2\r\n\r\n12\r\n12\t 0.5 "#,
+    #"taxon\treads\nBirds/Robin\t2\n12\t1.5\n"#,
+  ])
+  func aFileOfCountsIsReadAsPeopleSaveIt(text: String) throws {
+    #expect(
+      try shell.lines("printf '\(text)' | espalier sum --from - --columns name")
+        == ["Animals\t0.0\t3.5", "Birds\t0.0\t2.0", "Robin\t2.0\t2.0", "Fish\t1.5\t1.5"])
+  }
+
+  @Test func answersHaveTheirMembersInJSON() throws {
+    #expect(
+      try shell.lines(
+        """
+        espalier lineage Robin --json
+        espalier sum Birds --key legs --depth 0 --json | grep -o '"own".*"sum":[0-9]*'
+        sed s/Moss/Fern/ zoo.csv | espalier diff - --json
+        """) == [
+          #"{"of":"Robin","names":["Animals","Birds","Robin"]}"#, #""own":2,"sum":4"#,
+          #"{"change":"renamed","id":"21","from":"Moss","to":"Fern"}"#,
+        ])
+  }
+
+  @Test func aSelectionIsFilteredAndCounted() throws {
+    #expect(
+      try shell.lines(
+        "espalier select 1 >/dev/null; espalier selected --where 'legs<2' --columns path; espalier selected --where legs=2 --count"
+      ) == ["Animals/Fish", "1"])
+  }
+
+  @Test func aPicturePastItsLimitSaysHowToNarrowIt() throws {
+    let outcome = try shell.run(
+      "seq 5001 | espalier import - --format paths --tree big >/dev/null && espalier export --tree big --format svg"
+    )
+    #expect(outcome.status == 1 && outcome.output.isEmpty)
+    #expect(["5000", "--depth", "--only", "--root"].allSatisfy(outcome.errors.contains))
+  }
+}

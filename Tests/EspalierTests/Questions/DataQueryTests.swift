@@ -1,0 +1,83 @@
+import Espalier
+import TestSupport
+import Testing
+
+struct DataQueryTests {
+  let sandbox: Sandbox
+  let tree: Tree
+
+  init() throws {
+    var builder = TreeSource.Builder()
+    for (id, parent, data) in [
+      ("A", nil, #"{"rank":"family","v":9}"#), ("B", "A", #"{"rank":"genus","v":"10.0"}"#),
+      ("c", "B", #"{"rank":"species","v":-2.5,"more":{"v":99}}"#),
+      ("D", "B", #"{"rank":"genus","v":null}"#),
+      ("e", "D", #"{"v":1e1,"on":"2026-03-01"}"#),
+      ("f", nil, #"{"big":12345678901234567891,"on":"2025-12-31"}"#),
+    ] as [(NodeID, NodeID?, String)] {
+      try builder.add(id, under: parent, name: "Name \(id)", data: data)
+    }
+    sandbox = try Sandbox()
+    tree = try sandbox.tree(builder.build())
+  }
+
+  @Test(arguments: [
+    ("v=10", "B e"), ("v > 9", "B e"), ("v<=9", "A c"), ("v!=10", "A c"), ("v<-2.49", "c"),
+    ("v=99", ""),
+    ("rank=genus", "B D"), ("rank=Genus", ""), ("on>=2026-01-01", "e"),
+    ("big>12345678901234567890", "f"),
+  ])
+  func numbersCompareByValueAndTheRestAsText(condition: String, ids: String) throws {
+    let query = NodeQuery(where: [try #require(DataCondition(parsing: condition))])
+    #expect(try tree.ids(query).map(\.text).joined(separator: " ") == ids)
+  }
+
+  @Test func everyPartOfAQueryHolds() throws {
+    var query = NodeQuery(
+      under: "A", where: [DataCondition("v", .greater, "-3"), DataCondition("v", .less, "11")])
+    #expect(try tree.ids(query) == ["B", "c", "e"])
+    query.leavesOnly = true
+    #expect(try tree.ids(query) == ["c", "e"])
+    query.maxDepth = 2
+    #expect(try tree.ids(query) == ["c"])
+    query.text = "name e"
+    #expect(try tree.ids(query).isEmpty)
+  }
+
+  @Test func slipsAreNamed() throws {
+    let message = refusal {
+      try tree.count(NodeQuery(where: [DataCondition("Rank", .equal, "x")]))
+    }?.description
+    #expect(message?.contains(#""Rank""#) == true && message?.contains(#""rank""#) == true)
+    #expect(
+      try tree.count(NodeQuery(where: [DataCondition("rank", .less, "5")])).nonNumbers == [
+        "rank": "family"
+      ])
+    #expect(refusal { try ColumnReader([.data("price")], of: tree) }?.code == .invalidInput)
+    #expect(["v", "=1", "v=>1"].allSatisfy { DataCondition(parsing: $0) == nil })
+  }
+
+  @Test func columnsTellOfANode() throws {
+    let reader = try ColumnReader(
+      [.path, .parent, .level, .descendants, .data("rank"), .data("v")], of: tree)
+    #expect(
+      try tree.nodes(["D", "f"]).map(reader.cells) == [
+        ["Name A/Name B/Name D", "B", "3", "1", "genus", ""], ["Name f", "", "1", "0", "", ""],
+      ])
+  }
+
+  @Test func theLowestNodeWithAValueIsPicked() throws {
+    var picked: [[String?]] = []
+    let unknown = try tree.forEachPath(
+      to: ["e", "c", "f"], by: "rank", picking: ["genus", "species", "order"]
+    ) {
+      picked.append($1)
+    }
+    #expect(picked == [["Name D", nil, nil], ["Name B", "Name c", nil], [nil, nil, nil]])
+    #expect(unknown == ["order"])
+    #expect(
+      try tree.commonAncestors(ofEach: [["c", "e"], ["D", "e"], ["c", "f"], []]).map(\.?.id) == [
+        "B", "D", nil, nil,
+      ])
+  }
+}

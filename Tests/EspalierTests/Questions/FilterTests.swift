@@ -1,0 +1,48 @@
+import Espalier
+import TestSupport
+import Testing
+
+struct FilterTests {
+  let sandbox: Sandbox
+  let tree: Tree
+  let outline: Outline
+
+  init() throws {
+    sandbox = try Sandbox()
+    tree = try sandbox.tree("A(Box(cat, D(fox, pig)), hen), ox")
+    outline = try tree.outline()
+  }
+
+  private func ids(_ filter: TreeFilter) throws -> String {
+    try outline.rows(in: 0..., filter: filter).map(\.id.text).joined(separator: " ")
+  }
+
+  @Test func aFolderOpensToShowAllItsChildrenAndNothingIsStored() throws {
+    var filter = try tree.makeFilter(matching: "ox")
+    #expect(try ids(filter) == "A Box D fox ox")
+    try outline.expand("Box", in: &filter)
+    try outline.expand("D", in: &filter)
+    #expect(
+      try ids(filter) == "A Box cat D fox pig ox" && outline.index(of: "pig", filter: filter) == 5)
+
+    var renewed = try tree.makeFilter(matching: "ox")
+    try outline.expand(in: &renewed, like: filter)
+    #expect(try ids(renewed) == ids(filter))
+    try outline.collapse("Box", in: &filter)
+    #expect(try ids(filter) == "A Box D fox ox" && outline.ids() == "A ox")
+    #expect(refusal { try outline.expand("hen", in: &filter) }?.code == .nodeNotFound)
+  }
+
+  @Test(arguments: [(SelectionMode.cascade, "fox ox"), (.multiple, "Box fox ox")])
+  func matchesAreTickedWithoutTheHiddenNodes(mode: SelectionMode, selected: String)
+    throws
+  {
+    try outline.updateSettings { $0.selection = mode }
+    let filter = try tree.makeFilter(matching: "ox")
+    try outline.selectMatches(of: filter)
+    #expect(try outline.selectedNodes().map(\.name).joined(separator: " ") == selected)
+    try outline.select(["hen"])
+    try outline.deselectMatches(of: filter, under: "A")
+    #expect(try outline.selectedNodes().map(\.id) == ["hen", "ox"])
+  }
+}

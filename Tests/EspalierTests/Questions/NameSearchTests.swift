@@ -1,0 +1,147 @@
+import Espalier
+import TestSupport
+import Testing
+
+struct NameSearchTests {
+  private func finds(_ text: String, in name: String) throws -> Bool {
+    var builder = TreeSource.Builder()
+    try builder.add("node", name: name)
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(builder.build())
+    let scanned = try tree.nodes(matching: text)
+    try tree.optimize()
+    #expect(try tree.nodes(matching: text) == scanned)
+    return !scanned.isEmpty
+  }
+
+  @Test(arguments: [
+    ("cafe", "Café"), ("café", "CAFE"), ("lodz", "Łódź"), ("viet", "Việt Nam"), ("ﬁeld", "Field"),
+    ("abc", "ＡＢＣ"), ("ガイド", "ｶﾞｲﾄﾞ"), ("が", "か\u{3099}"), ("한글", "\u{1112}\u{1161}\u{11AB}글"),
+    ("αθηνα", "Αθήνα"), ("елка", "Ёлка"), ("йод", "и\u{306}од"), ("كتب", "كَتَبَ"), ("שלום", "שָׁלוֹם"),
+    ("京", "北京市"), ("北京", "北京市"), ("\"a\" OR *", "say \"a\" or *"), ("a\0b", "xa\0by"),
+  ])
+  func accentsAndFormsAreIgnored(text: String, name: String) throws {
+    #expect(try finds(text, in: name))
+  }
+
+  @Test(arguments: [
+    ("かき", "がき"), ("か", "か\u{3099}"), ("ハン", "パン"), ("мои", "мой"), ("하", "한"), ("कल", "कुल"),
+    ("กา", "ก้า"), ("\u{301}", "plain"), ("abcd", "abc bcd"),
+  ])
+  func lettersThatAScriptKeepsApartStayApart(text: String, name: String) throws {
+    #expect(try !finds(text, in: name))
+  }
+
+  @Test(arguments: [false, true])
+  func theBestMatchesComeFirst(isOptimized: Bool) throws {
+    var builder = TreeSource.Builder()
+    for (id, name) in [("1", "Barn owl"), ("2", "Owlet"), ("3", "OWL"), ("owl", "Strix")] {
+      try builder.add(NodeID(id), name: name, data: id == "1" ? #"{"call":["Scréech"]}"# : nil)
+    }
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(builder.build())
+    if isOptimized { try tree.optimize() }
+    var query = NodeQuery(matching: "owl")
+    query.putsBestFirst = true
+    #expect(try tree.ids(query) == ["owl", "3", "2", "1"])
+    query.limit = 2
+    #expect(try tree.ids(query) == ["owl", "3"])
+
+    query = NodeQuery(matching: "screech")
+    #expect(try tree.ids(query).isEmpty)
+    query.searchesData = true
+    #expect(try tree.ids(query) == ["1"])
+    query.text = "call"
+    #expect(try tree.ids(query).isEmpty)
+  }
+
+  @Test(arguments: [false, true])
+  func aPathTellsNamesApart(isOptimized: Bool) throws {
+    var builder = TreeSource.Builder()
+    for (id, parent, name) in [
+      ("1", nil, "Birds"), ("2", "1", "Owl"), ("3", nil, "Toys"), ("4", "3", "Owl"),
+      ("5", "3", "Birds"), ("6", "5", "AC/DC"),
+    ] as [(NodeID, NodeID?, String)] {
+      try builder.add(id, under: parent, name: name)
+    }
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(builder.build())
+    if isOptimized { try tree.optimize() }
+    #expect(
+      try tree.resolve(["Birds/Owl", "Toys/Owl", "/Birds", "AC/DC", "Toys/Birds/AC/DC", "5"])
+        == ["2", "4", "1", "6", "6", "5"])
+    #expect(
+      refusal { try tree.resolve(["Owl"]) }?.description.contains(#"2 nodes are named "Owl""#)
+        == true)
+    #expect(try tree.resolveEach(["ys/Owl", "Toys"]).map { try? $0.get() } == [nil, "3"])
+  }
+
+  @Test(arguments: 0..<3)
+  func anIndexFollowsEveryWrite(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    func word(_ random: inout SeededRandom) -> String {
+      (0..<1 + random.below(4)).map { _ in random.pick(["an", "É", "北", "ße", " ", "o"]) }.joined()
+    }
+    let sandbox = try Sandbox()
+    let store = try sandbox.store()
+    let (plain, indexed) = (store.tree(named: "plain"), store.tree(named: "indexed"))
+    try indexed.optimize()
+    for round in 0..<8 {
+      // The larger editions pass the number of changes at which the index catches up.
+      var builder = TreeSource.Builder()
+      for node in 0..<random.pick([20, 900]) {
+        try builder.add("\(node)", under: node < 3 ? nil : "\(node % 3)", name: word(&random))
+      }
+      let (source, names) = (try builder.build(), [word(&random), word(&random)])
+      for tree in [plain, indexed] {
+        try tree.import(source, options: .with(.replace))
+        try tree.edit {
+          try $0.remove("\(3 + round)")
+          try $0.add(names[0], id: "new", at: .under("1"))
+          try $0.rename("2", to: names[1])
+        }
+      }
+      for text in names + (0..<6).map({ _ in word(&random) }) {
+        #expect(try indexed.nodes(matching: text) == plain.nodes(matching: text))
+        #expect(try (try? indexed.resolve([text])) == (try? plain.resolve([text])))
+      }
+      #expect(try store.check().isEmpty)
+    }
+  }
+
+  @Test func checkFindsADamagedIndexAndRepairRebuildsIt() throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree("Apples(Russet, Pippin)")
+    try tree.optimize()
+    let (store, connection) = (try sandbox.store(), try sandbox.connection())
+    try connection.execute("UPDATE node SET name = 'Bramley' WHERE id = 'Russet'")
+    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"] && store.check().isEmpty)
+
+    try connection.execute("DELETE FROM stale_name")
+    #expect(try store.check().contains { $0.description.contains("search index") })
+    try store.repair()
+    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"] && store.check().isEmpty)
+  }
+
+  @Test func droppingLeavesTheSchemaAsItWas() throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree("A(a)")
+    func schema() throws -> [String] {
+      try sandbox.connection().all("SELECT name FROM sqlite_schema ORDER BY 1") { $0.string(0) }
+    }
+    let before = try schema()
+    try tree.optimize()
+    #expect(try schema() != before)
+    try tree.dropIndexes()
+    #expect(try schema() == before)
+  }
+}
+
+extension Tree {
+  func ids(_ query: NodeQuery) throws -> [NodeID] {
+    var ids: [NodeID] = []
+    try forEachNode(query) { ids.append($0.id) }
+    #expect(try count(query).count == ids.count)
+    return ids
+  }
+}

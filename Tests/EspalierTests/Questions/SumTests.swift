@@ -1,0 +1,93 @@
+import Espalier
+import TestSupport
+import Testing
+
+struct SumTests {
+  private func tree(_ values: [String], in sandbox: Sandbox) throws -> Tree {
+    var builder = TreeSource.Builder()
+    try builder.add("top", name: "Top")
+    for (index, value) in values.enumerated() {
+      try builder.add("n\(index)", under: "top", name: "Item", data: #"{"v":\#(value)}"#)
+    }
+    return try sandbox.tree(builder.build())
+  }
+
+  @Test(arguments: [
+    (["0.10", "0.20"], "0.3"), ([#""1.5""#, "-4", "null", #""""#], "-2.5"),
+    (["1e3", "2.5E-2"], "1000.025"),
+    (["9223372036854775807", "9223372036854775807", "2"], "18446744073709551616"),
+    (["-0.01", "0.01"], "0"),
+    (["12345678901234567890.12", "0.000000001"], "12345678901234567890.120000001"),
+  ])
+  func decimalsAddExactly(values: [String], total: String) throws {
+    let sandbox = try Sandbox()
+    #expect(try tree(values, in: sandbox).forEachSum(of: "v") { _ in }.total.description == total)
+  }
+
+  @Test(arguments: [
+    (#""1,200""#, #""n1""#), (#""12 kg""#, "12 kg"), ("true", "not a number"),
+    ("[1]", "not a number"),
+    ("1e999", "37 digits"), ("1e-30", "37 digits"),
+  ])
+  func whatCannotBeAddedIsNamedBeforeAnySum(value: String, cause: String) throws {
+    let sandbox = try Sandbox()
+    let error = refusal {
+      try tree(["1e30", value], in: sandbox).forEachSum(of: "v") { _ in
+        Issue.record("a sum came first")
+      }
+    }
+    #expect(error?.description.contains(cause) == true)
+  }
+
+  @Test func aKeyWithoutNumbersIsNoZero() throws {
+    let sandbox = try Sandbox()
+    let tree = try tree(["1", "null"], in: sandbox)
+    #expect(
+      refusal { try tree.forEachSum(of: "w") { _ in } }?.description.contains(#""w""#) == true)
+    #expect(refusal { try tree.forEachSum(of: "v", under: "n1") { _ in } }?.code == .invalidInput)
+  }
+
+  @Test(arguments: 0..<5)
+  func sumsAgreeWithAPlainModel(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let parents = (0..<150).map { $0 == 0 || random.oneIn(40) ? nil : random.below($0) }
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(TreeSource(count: parents.count) { parents[$0] })
+    try tree.edit { try $0.move("149", to: .first(under: "0")) }
+    let terms =
+      (0..<60).map { _ in (node: random.below(150), value: random.below(200) - 50) } + [
+        (node: 0, value: 1)
+      ]
+    for (root, depth) in [(nil, .max), (nil, 1), ("0", 0), ("0", 2)] as [(NodeID?, Int)] {
+      let nodes =
+        try tree.nodes(root.map { [$0] } ?? []) + tree.descendants(of: root, maxDepth: depth)
+      let expected = try nodes.compactMap { node -> String? in
+        let ids = try [node.id] + tree.descendants(of: node.id).map(\.id)
+        let under = terms.filter { ids.contains("\($0.node)") }
+        let own = under.filter { node.id == "\($0.node)" }
+        return under.isEmpty
+          ? nil
+          : "\(node.id) \(own.reduce(0) { $0 + $1.value }) \(under.reduce(0) { $0 + $1.value })"
+      }
+      var found: [String] = []
+      func fill(_ collector: inout AmountCollector) throws {
+        for term in terms {
+          try collector.add(Amount(integerLiteral: Int64(term.value)), to: "Node \(term.node)")
+        }
+      }
+      try tree.forEachSum(under: root, maxDepth: depth, adding: fill) {
+        found.append("\($0.node.id) \($0.own) \($0.sum)")
+      }
+      #expect(found == expected)
+    }
+  }
+
+  @Test func aDeepChainAddsUp() throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(TreeSource(count: 10_000) { $0 == 0 ? nil : $0 - 1 })
+    var count = 0
+    func fill(_ collector: inout AmountCollector) throws { try collector.add(2, to: "9999") }
+    try tree.forEachSum(adding: fill) { count += $0.sum == 2 ? 1 : 0 }
+    #expect(count == 10_000)
+  }
+}
