@@ -36,12 +36,41 @@ struct AnalysisCommandTests {
 
   @Test(arguments: [
     #"Robin\t2\n12\n12\t0.5\n"#, #"\xef\xbb\xbfRobin\t2\r\n\r\n12\r\n12\t 0.5 "#,
-    #"taxon\treads\nBirds/Robin\t2\n12\t1.5\n"#,
+    #"taxon\tSRR123\nBirds/Robin\t2\n12\t1.5\n"#,
   ])
   func aFileOfCountsIsReadAsPeopleSaveIt(text: String) throws {
     #expect(
       try shell.lines("printf '\(text)' | espalier sum --from - --columns name")
         == ["Animals\t0.0\t3.5", "Birds\t0.0\t2.0", "Robin\t2.0\t2.0", "Fish\t1.5\t1.5"])
+  }
+
+  @Test(arguments: [
+    ("lineage -", "12\tAnimals;Fish\n\t\n2\tPlants\n"), ("get -", "12\tFish\n\t\n2\tPlants\n"),
+    ("common-ancestor --each-line -", "12\tFish\n\t\n2\tPlants\n"),
+  ])
+  func anEmptyLineKeepsTheAnswersInStep(line: String, output: String) throws {
+    let outcome = try shell.run(#"printf '12\r\n\r\n2\r\n\r\n' | espalier \#(line) --keep-going"#)
+    #expect(outcome.status == 0 && outcome.output == output)
+  }
+
+  @Test(arguments: [
+    ("descendants --where 'legs>1,000'", #""1,000" is not a number"#),
+    ("descendants --where 'legs=$2' --count", #""$2" is not a number"#),
+    ("unload 11 >/dev/null; espalier sum --key legs", "1 lazy node"),
+  ])
+  func aDoubtfulAnswerComesWithANote(line: String, note: String) throws {
+    let outcome = try shell.run("espalier \(line)")
+    #expect(outcome.status == 0 && outcome.errors.contains(note))
+  }
+
+  @Test func aTestOfDataSeesNeitherAnEmptyStringAsANumberNorAnotherTree() throws {
+    let outcome = try shell.run(
+      """
+      espalier set-data 21 '{"legs":""}' >/dev/null
+      sed s/Birds,2/Birds,two/ zoo.csv | espalier import - --tree other &>/dev/null
+      espalier descendants --where 'legs<1' --count
+      """)
+    #expect(outcome.output == "1\n" && outcome.errors.isEmpty)
   }
 
   @Test func answersHaveTheirMembersInJSON() throws {

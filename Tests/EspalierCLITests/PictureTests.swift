@@ -46,6 +46,16 @@ import Testing
     #expect(try page.evaluate(Self.labels) == "Plants,Móss")
   }
 
+  @Test(arguments: [
+    ("שָׁלוֹם", "שלום"), ("مُحَمَّد", "محمد"), ("Ħamrun", "hamrun"), ("co\u{AD}op", "coop"),
+  ])
+  func aPageFindsWhatFindDoes(name: String, text: String) throws {
+    let page = try open("html", after: "espalier import zoo.csv; espalier rename 21 \(name)")
+    try search(text, in: page)
+    #expect(try page.evaluate(Self.labels) == "Plants,\(name)")
+    #expect(try shell.lines("espalier find \(text) --count") == ["1"])
+  }
+
   @Test func aLargePageHasElementsOnlyForWhatIsOnTheScreen() throws {
     let page = try open(
       "html",

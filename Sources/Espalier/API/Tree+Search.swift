@@ -72,7 +72,7 @@ extension Tree {
   /// it goes on with the first, so it is nil only if none matches.
   ///
   /// - Parameters:
-  ///   - text: What to look for, in any letter case.
+  ///   - text: What to look for, whatever its letter case, accents and Unicode form.
   ///   - start: The node to look from, or nil for the beginning.
   ///   - includingStart: Whether `start` itself is looked at first, and not last.
   ///   - backwards: Whether to give the previous one instead.
@@ -91,7 +91,7 @@ extension Tree {
     } ?? nil
   }
 
-  /// Searches for the nodes whose name contains `text`, in any letter case. It can run on any
+  /// Searches for the nodes whose name contains `text`, whatever its letter case, accents and Unicode form. It can run on any
   /// thread, so that the outline that will show it is not held up.
   ///
   /// - Parameters:

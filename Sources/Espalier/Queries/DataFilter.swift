@@ -5,6 +5,9 @@ final class DataFilter {
     let key: [UInt8]
     let text: [UInt8]
     let number: DecimalText?
+    /// Whether its text is no number, but may be meant as one, as `1,000` is.
+    let mayMeanNumber: Bool
+
   }
 
   private(set) var nonNumbers: [String: String] = [:]
@@ -16,7 +19,9 @@ final class DataFilter {
     tests = conditions.map {
       Test(
         condition: $0, key: Array($0.key.utf8), text: Array($0.value.utf8),
-        number: $0.value.withBytes(DecimalText.init))
+        number: $0.value.withBytes(DecimalText.init),
+        mayMeanNumber: $0.value.withBytes(DecimalText.init) == nil
+          && $0.value.contains(where: \.isNumber))
     }
   }
 
@@ -34,11 +39,23 @@ final class DataFilter {
     isEmpty || data?.withBytes(admits) == true
   }
 
+  /// Whether it would be admitted, or add to the `nonNumbers`, if it is among the nodes asked about.
+  func mayMatter(_ data: Bytes) -> Bool {
+    let known = nonNumbers
+    defer { nonNumbers = known }
+    return admits(data) || nonNumbers.count > known.count
+  }
+
   private func holds(_ test: Test, for value: Bytes) -> Bool {
     let relation = test.condition.relation
     let numbers = test.number.flatMap { given in DecimalText(value).map { ($0, given) } }
     let isEqual = numbers.map(==) ?? test.text.withUnsafeBufferPointer(value.equals)
+    if test.mayMeanNumber, DecimalText(value) != nil {
+      nonNumbers[test.condition.key] = test.condition.value
+    }
     guard relation != .equal, relation != .unequal else { return isEqual == (relation == .equal) }
+    guard !value.isEmpty || test.number == nil else { return false }
+
     if test.number != nil, numbers == nil, nonNumbers[test.condition.key] == nil {
       nonNumbers[test.condition.key] = value.text
     }

@@ -43,8 +43,8 @@ extension QueryRepository {
     _ body: (Place, _ isLeaf: Bool, _ data: Bytes) throws -> Void
   ) throws {
     try connection.each(
-      "SELECT key, parent, position, NOT (children OR lazy), data FROM node WHERE satisfies(?, data) AND tree = ?",
-      Self.cancellable(test), tree.key
+      "SELECT key, parent, position, NOT (children OR lazy), data FROM node WHERE tree = ? AND satisfies(?, data)",
+      tree.key, Self.cancellable(test)
     ) { row in
       try Task.checkCancellation()
       try body(Place(row), row.bool(3), row.bytes(4))
@@ -54,7 +54,7 @@ extension QueryRepository {
   func count(data test: @escaping (Bytes) -> Bool, leavesOnly: Bool) throws -> Int {
     Int(
       try connection.integer(
-        "SELECT count(*) FROM node WHERE satisfies(?, data) AND tree = ? AND NOT (? AND (children OR lazy))",
-        TextPredicate(test), tree.key, leavesOnly))
+        "SELECT count(*) FROM node WHERE tree = ? AND satisfies(?, data) AND NOT (? AND (children OR lazy))",
+        tree.key, TextPredicate(test), leavesOnly))
   }
 }

@@ -110,8 +110,10 @@ final class QueryRunner {
   }
 
   private func forEachPlace(_ body: (Place) -> Void) throws {
-    try queries.forEachPlace(data: filter.admits) { place, isLeaf, _ in
-      if isLeaf || !query.leavesOnly, try isUnderTop(place.parent) { body(place) }
+    try queries.forEachPlace(data: filter.mayMatter) { place, isLeaf, data in
+      if isLeaf || !query.leavesOnly, try isUnderTop(place.parent), filter.admits(data) {
+        body(place)
+      }
     }
   }
 

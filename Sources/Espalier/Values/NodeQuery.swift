@@ -7,7 +7,7 @@ public struct NodeQuery: Hashable, Sendable {
   public struct Outcome: Hashable, Sendable {
     /// The number of nodes.
     public internal(set) var count: Int = 0
-    /// By key, the first value that was ordered against a number as text, since it is none itself.
+    /// By key, a value, of a node or of the test, that is no number but was compared with one, as text.
     public internal(set) var nonNumbers: [String: String] = [:]
   }
 

@@ -11,6 +11,10 @@ extension BrowserModel {
     case .last: viewport.move(to: .max)
     case .tickAll:
       try act { try filter.map { try outline.selectMatches(of: $0) } ?? outline.selectAll() }
+      if filter != nil, outline.settings.selection == .cascade {
+        message = "ticked the leaves that match; Space ticks a branch, with all that is under it"
+      }
+
     case .untickAll:
       try act { try filter.map { try outline.deselectMatches(of: $0) } ?? outline.deselectAll() }
     case .expandAll: try reshape { try outline.expandAll() }

@@ -11,8 +11,10 @@ final class Batch {
     self.invocation = invocation
   }
 
+  var keepsGoing: Bool { invocation.arguments.has(.keepGoing) }
+
   func miss(_ error: any Error) throws {
-    guard invocation.arguments.has(.keepGoing) else { throw error }
+    guard keepsGoing else { throw error }
     Terminal.note("\(error)")
     missCount += 1
   }
@@ -26,7 +28,9 @@ final class Batch {
     blank: @escaping (String) -> [String],
     answer: ([Found], () throws -> String) throws -> Void
   ) throws {
-    for case .failure(let error) in results { try miss(error) }
+    // An empty line keeps the later ones in step with their inputs, and is no failure.
+    for case (let input, .failure(let error)) in zip(inputs, results)
+    where !input.isEmpty || !keepsGoing { try miss(error) }
     var next = 0
     func printMisses() throws {
       while next < inputs.count, case .failure(let error) = results[next] {

@@ -42,13 +42,11 @@ extension Command {
     if only == "selected",
       try tree.outline(user: invocation.user, root: writer.root).selectedCount() == 0
     {
-      Terminal.note("the user \(quoted(invocation.user)) has selected nothing there")
-    }
-    let lazyCount = try tree.statistics().lazyCount
-    if lazyCount > 0 {
       Terminal.note(
-        "the tree has \(counted(lazyCount, "lazy node")); an export holds only the children that are loaded, and doesn't mark them"
+        "the user \(quoted(invocation.user)) has selected nothing\(writer.root == nil ? "" : " under that node")"
       )
     }
+    try tree.noteLazyNodes(
+      "an export holds only the children that are loaded, and doesn't mark them")
   }
 }

@@ -64,8 +64,16 @@ extension Invocation {
     if arguments.has(.count) { try output.line(String(outcome.count)) }
     for (key, value) in outcome.nonNumbers.sorted(by: <) {
       Terminal.note(
-        "some values of \(quoted(key)), such as \(quoted(value)), are not numbers, and were compared as text"
+        "\(quoted(value)) is not a number, so the test of \(quoted(key)) compared it as text; a number is written as -1234.50"
       )
     }
+  }
+}
+
+extension Tree {
+  /// An answer about a tree that is only partly loaded must not pass for a whole one.
+  func noteLazyNodes(_ consequence: String) throws {
+    let count = try statistics().lazyCount
+    if count > 0 { Terminal.note("the tree has \(counted(count, "lazy node")); \(consequence)") }
   }
 }

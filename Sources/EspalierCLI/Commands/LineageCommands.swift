@@ -25,9 +25,13 @@ extension Command {
     guard (key == nil) == values.isEmpty, key == nil || !arguments.has(.joiner) else {
       throw arguments.misuse("--by KEY and --pick V,V go together, and not with --separator")
     }
+    guard Set(values).count == values.count else {
+      throw arguments.misuse("--pick names a value twice")
+    }
     let separator = arguments.value(.joiner).map { $0 == "tab" || $0 == #"\t"# ? "\t" : $0 } ?? ";"
     let (tree, inputs, batch) = (
-      try invocation.tree(.read), try invocation.nodeOperands(), Batch(invocation)
+      try invocation.tree(.read),
+      try invocation.nodeOperands(keepingBlanks: arguments.has(.keepGoing)), Batch(invocation)
     )
     let blanks = [String](repeating: "", count: max(values.count, 1))
     try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: { [$0] + blanks }) {
@@ -79,7 +83,8 @@ extension Invocation {
     }
     let (tree, batch) = (try tree(.read), Batch(self))
     let (print, blank, lines) = (
-      try nodePrinter(for: tree), try batch.blankNode(), try standardInputLines(limit: .line)
+      try nodePrinter(for: tree), try batch.blankNode(),
+      try standardInputLines(limit: .line, keepingBlanks: batch.keepsGoing)
     )
     let references = lines.map {
       $0.utf8.split(separator: 0x09).map { String(decoding: $0, as: UTF8.self) }
@@ -89,7 +94,7 @@ extension Invocation {
       defer { resolved = resolved.dropFirst(line.count) }
       return Result { () throws(EspalierError) in
         guard !line.isEmpty else {
-          throw EspalierError(.invalidInput, "a line has nothing but tabs")
+          throw EspalierError(.invalidInput, "a line names no node")
         }
         return try resolved.prefix(line.count).map { result throws(EspalierError) in
           try result.get()

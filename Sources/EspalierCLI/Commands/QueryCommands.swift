@@ -25,7 +25,8 @@ extension Command {
       }
     }
     let (tree, inputs, batch) = (
-      try invocation.tree(.read), try invocation.nodeOperands(), Batch(invocation)
+      try invocation.tree(.read), try invocation.nodeOperands(keepingBlanks: true),
+      Batch(invocation)
     )
     let (print, blank) = (try invocation.nodePrinter(for: tree), try batch.blankNode())
     try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: { _ in blank }) {

@@ -30,6 +30,7 @@ extension Command {
       try arguments.number(.depth) ?? .max, try invocation.tree(.read), Batch(invocation)
     )
     let root = try tree.resolve(arguments.operands).first
+    try tree.noteLazyNodes("a sum covers only the nodes that are loaded")
     var printer = SumPrinter(
       invocation.printer, columns: try invocation.columns().map { try ColumnReader($0, of: tree) })
     guard let path = arguments.value(.from) else {

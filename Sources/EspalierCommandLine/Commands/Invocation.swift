@@ -60,9 +60,11 @@ package struct Invocation {
     return (outline, Array(ids.dropFirst(root.count)))
   }
 
-  package func nodeOperands() throws -> [String] {
+  package func nodeOperands(keepingBlanks: Bool = false) throws -> [String] {
     guard arguments.command?.operands.count.upperBound == .max else { return arguments.operands }
-    return try arguments.operands.flatMap { $0 == "-" ? try standardInputLines() : [$0] }
+    return try arguments.operands.flatMap {
+      $0 == "-" ? try standardInputLines(keepingBlanks: keepingBlanks) : [$0]
+    }
   }
 
   private func options(_ access: Access, for path: String) throws -> Store.Options {
@@ -89,13 +91,20 @@ package struct Invocation {
     return options
   }
 
-  package func standardInputLines(limit: InputLimit = .node) throws -> [String] {
+  /// Empty lines at the end are never kept.
+  package func standardInputLines(limit: InputLimit = .node, keepingBlanks: Bool = false) throws
+    -> [String]
+  {
     // About what a command needs for each node: an action far more than a query.
     let bytesPerLine = output.followsChange ? 1_500 : 300
     var (lines, unreservedBytes): ([String], Int) = ([], 0)
     try EspalierError.locating("standard input") {
       let input = try InputFile(path: nil, limit: .nodes)
-      try UnicodeInput.forEachLine(of: input, limit: limit, allowingZero: true) { line, _ in
+      try UnicodeInput.forEachLine(of: input, limit: limit, allowingZero: true) { line, number in
+        if keepingBlanks, number > lines.count + 1 {
+          try LargeMemory.require(number * bytesPerLine)
+          lines += repeatElement("", count: number - 1 - lines.count)
+        }
         lines.append(line.text)
         unreservedBytes += bytesPerLine + line.count
         guard unreservedBytes > 16 << 20 else { return }

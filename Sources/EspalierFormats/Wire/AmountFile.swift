@@ -43,7 +43,8 @@ public struct AmountFile: Sendable {
           do {
             if let amount = Amount(value) {
               try collector.add(amount, to: node)
-            } else if isFirst, !value.utf8.contains(where: \.isDigit), !value.isEmpty,
+            } else if isFirst, !value.isEmpty,
+              value.first?.isLetter == true || !value.utf8.contains(where: \.isDigit),
               case .failure(let miss) = try tree.resolveEach([node])[0], miss.code == .nodeNotFound
             {
               header = line.text

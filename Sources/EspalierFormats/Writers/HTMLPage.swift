@@ -65,10 +65,11 @@ enum HTMLPage {
 
     /** @type {(node: number) => boolean} */
     const isBranch = node => ends[node] > node + 1;
-    /** @type {(text: string) => string} Accents come off Latin and Greek letters. */
+    /** @type {(text: string) => string} Accents come off Latin and Greek letters, and vowel points off Hebrew and Arabic. */
     const fold = text => text.normalize("NFKD").toUpperCase().toLowerCase()
-      .replace(/([\p{sc=Latin}\p{sc=Greek}])\p{Mn}+/gu, "$1").normalize("NFC")
-      .replace(/[ςёøłđæœ]/g, letter => ["σ", "е", "o", "l", "d", "ae", "oe"]["ςёøłđæœ".indexOf(letter)]);
+      .replace(/([\p{sc=Latin}\p{sc=Greek}\p{sc=Hebrew}])\p{Mn}+/gu, "$1").normalize("NFC")
+      .replace(/(\p{sc=Arabic})\p{Mn}+|\p{Default_Ignorable_Code_Point}/gu, "$1")
+      .replace(/[ςёøłđðħæœ]/g, letter => ["σ", "е", "o", "l", "d", "d", "h", "ae", "oe"]["ςёøłđðħæœ".indexOf(letter)]);
 
     /** @returns {void} */
     function layOut() {

@@ -16,8 +16,10 @@ struct SVGWriter: FormatWriter {
     var span: (first: Int, last: Int)?
 
     var y: Int { span.map { ($0.first + $0.last) / 2 } ?? 0 }
-    var note: String { hidden > 0 ? " +\(hidden)" : "" }
-    var width: Int { SVGWriter.width(of: label + note) * (isSelected ? 11 : 10) / 10 }
+    var note: String { hidden > 0 ? "+\(hidden)" : "" }
+    var width: Int {
+      SVGWriter.width(of: hidden > 0 ? "\(label) \(note)" : label) * (isSelected ? 11 : 10) / 10
+    }
   }
 
   static let nodeLimit: Int = 5_000
@@ -115,7 +117,7 @@ struct SVGWriter: FormatWriter {
       #"<text x="\#(x + Self.gap.label)" y="\#(mark.y + 4)"\#(mark.isSelected ? #" font-weight="bold""# : "")>"#
     )
     mark.label.withBytes { text.append(encodingXML: $0) }
-    if mark.hidden > 0 { text.append(##"<tspan fill="#66756c">\##(mark.note)</tspan>"##) }
+    if mark.hidden > 0 { text.append(##"<tspan dx="4" fill="#66756c">\##(mark.note)</tspan>"##) }
     if mark.label != mark.name {
       text.append("<title>")
       mark.name.withBytes { text.append(encodingXML: $0) }
