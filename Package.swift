@@ -75,8 +75,10 @@ let package: Package = Package(
       dependencies: [
         "Espalier", .target(name: "CEspalierCurl", condition: .when(platforms: [.linux])),
       ]),
+    .systemLibrary(name: "CEspalierMalloc"),
     .target(
-      name: "EspalierCommandLine", dependencies: ["Espalier", "EspalierFormats", "EspalierSQLite"]),
+      name: "EspalierCommandLine",
+      dependencies: ["CEspalierMalloc", "Espalier", "EspalierFormats", "EspalierSQLite"]),
     // Without package access, it can use only what an app could.
     .target(name: "EspalierBrowser", dependencies: ["Espalier"], packageAccess: false),
     .executableTarget(

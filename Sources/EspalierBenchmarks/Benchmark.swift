@@ -5,6 +5,7 @@ import Foundation
 struct Benchmark {
   static let groups: [(name: String, measure: @Sendable (Subject) async throws -> [Finding])] = [
     ("import", ImportMeasures.run), ("packaging", PackagingMeasures.run),
+    ("documents", DocumentMeasures.run), ("duckdb", DuckDBMeasures.run),
     ("window", WindowMeasures.run), ("toggle", ToggleMeasures.run),
     ("stream", StreamMeasures.run), ("commands", CommandMeasures.run),
     ("selection", SelectionMeasures.run), ("sync", SyncMeasures.run),
@@ -12,7 +13,7 @@ struct Benchmark {
     ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
     ("treesync", TreeSyncMeasures.run),
     // Last, because they change the tree.
-    ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
+    ("levels", LevelMeasures.run), ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
   ]
 
   static let groupNames: [String] =
@@ -49,7 +50,9 @@ struct Benchmark {
       meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
     }
     for source in sources where Self.groups.contains(where: { settings.groups.contains($0.name) }) {
-      let subject = try Subject(source: source.path(), folder: folder, espalier: settings.espalier)
+      var subject = try Subject(source: source.path(), folder: folder, espalier: settings.espalier)
+      subject.isReal = subject.source == settings.realTree
+
       try Crowd.add(users: settings.users, to: subject)
       print(
         "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth), \(settings.users) other users\n"

@@ -17,7 +17,7 @@ package final class Connection {
   let busyWait: BusyWait
   let checkpointer: Checkpointer
   private(set) var sealCheck: SealCheck?
-  private var statements: [SQL: Statement] = [:]
+  @exclusivity(unchecked) private var statements: [SQL: Statement] = [:]
   private var didClose: @Sendable () -> Void = {}
 
   /// Opens the file at an absolute path.

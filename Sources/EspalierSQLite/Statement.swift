@@ -4,7 +4,7 @@ import CSQLite
 package final class Statement {
   private let handle: OpaquePointer
   private let sealCheck: SealCheck?
-  private var bindStatus: Int32 = SQLITE_OK
+  @exclusivity(unchecked) private var bindStatus: Int32 = SQLITE_OK
 
   init(_ sql: SQL, connection: OpaquePointer, sealCheck: SealCheck?) throws {
     var prepared: OpaquePointer?

@@ -42,5 +42,5 @@ extension TreeSource {
   /// The figures of the tree that it describes.
   ///
   /// - Complexity: O(1)
-  public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.slots[0].subtree) }
+  public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.subtree(of: 0)) }
 }

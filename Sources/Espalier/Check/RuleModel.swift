@@ -19,7 +19,7 @@ struct RuleModel {
   private var changed: [Int: (node: SyncedNode, contents: NodeContents)] = [:]
 
   init(base: TreeSource, changes: [TreeChange], depthLimit: Int) throws {
-    (self.base, baseIndex) = (base, try SourceIndex(base.records))
+    (self.base, baseIndex) = (base, try base.makeIndex())
     let struck = Set(changes.filter { $0.field == .removal }.flatMap(\.stamps))
     for change in changes {
       if index(of: change.node) == nil { added[change.node] = base.records.count + added.count }
@@ -40,14 +40,14 @@ struct RuleModel {
   }
 
   func index(of id: NodeID) -> Int? {
-    id.text.withBytes(baseIndex.index(of:)) ?? added[id]
+    id.text.withBytes(baseIndex.number(of:)) ?? added[id]
   }
 
   subscript(index: Int) -> (node: SyncedNode, contents: NodeContents) {
     if let fields = changed[index] { return fields }
     let text = base.text(rank: index + 1)
     var node = SyncedNode(id: text.id)
-    node.setBase(parent: NodeID(base.records[index].parent.text), rank: Int64(index + 1))
+    node.setBase(parent: base.parentID(ofRank: index + 1), rank: Int64(index + 1))
     return (
       node, NodeContents(name: text.name, isLazy: base.isLazy(rank: index + 1), baseData: text.data)
     )

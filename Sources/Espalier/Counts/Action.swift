@@ -10,19 +10,22 @@ struct Marking<Target> {
 
   var marks: [Mark] = []
 
+  /// Whether it has more marks than any path has nodes. Its nodes' old states are then not kept.
+  var isBulk: Bool { marks.count > Limits.depth + 2 }
+
   mutating func set(_ reach: Reach, _ isOn: Bool, at node: Target) {
     marks.append(Mark(node: node, reach: reach, isOn: isOn))
   }
 
   /// Stamps and logs some actions in order, then recounts once for all of them.
   ///
-  /// - Returns: A reader of the new state. `reader` goes on giving the old one.
+  /// - Returns: A reader of the new state. `reader` goes on giving the old one, unless an action is bulk.
   static func commit(
     _ actions: [Self], for profile: Profile, after reader: FlagReader, in database: Database,
     finding find: (Target) throws -> (id: NodeID, key: Int64?)
   ) throws -> FlagReader {
     let now = database.options.clock()
-    var written: [Int64: MarkPair] = [:]
+    var written: [(key: Int64, value: MarkPair)] = []
     try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
       for action in actions {
         let stamp = try log.nextStamp(now: now)
@@ -31,11 +34,15 @@ struct Marking<Target> {
           let (id, key) = try find(mark.node)
           try reader.connection.marks.merge(
             MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value, into: &log)
-          if let key { written[key, default: MarkPair()].merge(value, reach: mark.reach) }
+          if let key { written.append((key, MarkPair(value, reach: mark.reach))) }
         }
       }
     }
-    return try Recount.apply(written, after: reader)
+    guard actions.contains(where: \.isBulk) else {
+      return try Recount.applying(written, after: reader)
+    }
+    try Recount.apply(inBatches: written, set: reader.tallies.set, on: reader.connection)
+    return FlagReader(following: reader, written: [])
   }
 }
 

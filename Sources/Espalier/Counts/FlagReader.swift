@@ -4,13 +4,16 @@ import EspalierSQLite
 /// for the nodes that it knows after their tallies are rewritten, so it stands for one moment.
 final class FlagReader {
   let tallies: TallyRepository
-  private var states: [Int64: FlagState]
+  @exclusivity(unchecked) private var states: [Int64: FlagState]
   private let places: SiblingPlaces
 
-  init(connection: Connection, set: MarkSet, places: SiblingPlaces = SiblingPlaces()) {
+  init(
+    connection: Connection, set: MarkSet, places: SiblingPlaces = SiblingPlaces(),
+    capacity: Int = 48
+  ) {
     self.places = places
     tallies = TallyRepository(connection: connection, set: set)
-    states = Dictionary(minimumCapacity: 48)
+    states = Dictionary(minimumCapacity: capacity)
   }
 
   /// A reader for the same tree, once these states have been written.

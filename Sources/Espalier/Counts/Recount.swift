@@ -31,10 +31,26 @@ struct Recount {
   private var blockChanges: [BlockKey: BlockChange] = [:]
 
   /// Returns a reader of the new state. `reader` goes on giving the old one.
-  @discardableResult
-  static func apply(
+  static func applying(
     _ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader
   ) throws -> FlagReader {
+    FlagReader(following: reader, written: try run(marks, after: reader).items.map(\.new))
+  }
+
+  static func apply(_ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader)
+    throws
+  {
+    _ = try run(marks, after: reader)
+  }
+
+  /// Recounts the path to a node whose subtree has changed.
+  static func revisit(_ key: Int64, after reader: FlagReader) throws {
+    try apply(CollectionOfOne((key: key, value: MarkPair())), after: reader)
+  }
+
+  private static func run(
+    _ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader
+  ) throws -> Recount {
     var recount = Recount(reader: reader)
     for (key, pair) in marks {
       let index = try recount.include(key)
@@ -42,7 +58,7 @@ struct Recount {
     }
     try recount.passMarksDown()
     try recount.passCountsUp()
-    return FlagReader(following: reader, written: recount.items.map(\.new))
+    return recount
   }
 
   /// Takes a node that has left its parent out of the counts. Its own tally is removed.
@@ -60,9 +76,9 @@ struct Recount {
     var state = former
     state.node = node
     state.tally.delta = 0
-    try reader.tallies.save(state.tally, for: node)
+    try reader.tallies.save(state.tally, parent: node.parent, position: node.position)
     reader.assume(state)
-    try apply([node.key: MarkPair()], after: reader)
+    try revisit(node.key, after: reader)
   }
 
   /// Computes the tallies of all of a tree's users afresh.
@@ -139,7 +155,9 @@ struct Recount {
       items[index].new.tally.delta = items[index].new.computedDelta(for: flag)
       let item = items[index]
       if item.new.tally != item.old.tally {
-        try reader.tallies.save(item.new.tally, for: item.new.node)
+        try reader.tallies.save(
+          item.new.tally, parent: item.new.node.parent, position: item.new.node.position,
+          over: item.old.tally)
       }
       guard let parent = item.parent else { continue }
       let counted = items[parent].isRebased ? 0 : item.old.liveDelta

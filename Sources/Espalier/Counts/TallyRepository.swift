@@ -20,6 +20,9 @@ struct TallyRepository {
     "\(nodesWithTallies) WHERE node.parent = ?3 AND node.position = ?4"
   private static let branches: SQL =
     "\(nodesWithTallies) WHERE node.parent = ?3 AND (node.size > 1 OR node.lazy)"
+  /// The size is in the index, and spares most reads of the height.
+  private static let tall: SQL =
+    "\(nodesWithTallies) WHERE node.parent = ?3 AND node.size > ?4 AND node.height >= ?4"
   private static let atPlace: SQL = """
     SELECT \(Tally.columns) FROM tally
     WHERE profile = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ?
@@ -38,12 +41,15 @@ struct TallyRepository {
     WHERE \(liveInRange) LIMIT ?8
     """
 
-  private static let update: SQL = """
-    UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9
-    WHERE profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4
-    """
+  private static let atKey: SQL =
+    "profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4"
+  private static let update: SQL =
+    "UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
+  /// It spares the index of marks.
+  private static let updateCounts: SQL =
+    "UPDATE OR FAIL tally SET inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
   private static let insert: SQL = """
-    INSERT OR FAIL INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)
+    INSERT OR IGNORE INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)
     VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)
     """
 
@@ -70,6 +76,10 @@ struct TallyRepository {
     try connection.all(Self.branches, set.profile, set.flag, parent, decode: Self.entry)
   }
 
+  func children(of parent: Int64, atLeastAsHighAs height: Int) throws -> [Entry] {
+    try connection.all(Self.tall, set.profile, set.flag, parent, height, decode: Self.entry)
+  }
+
   /// The children that hold a mark newer than `floor`, on them or under them.
   func children(of parent: Int64, newerThan floor: MarkValue, limit: Int = -1) throws -> [Entry] {
     try connection.all(
@@ -92,14 +102,13 @@ struct TallyRepository {
     ) { ($0.int64(0), try $0.count(1)) }
   }
 
-  func save(_ tally: Tally, for node: NodeRecord) throws {
-    try save(tally, parent: node.parent, position: node.position)
-  }
-
-  /// An upsert would copy each page that it changes to a statement journal, which `OR FAIL` spares.
-  func save(_ tally: Tally, parent: Int64, position: Int64) throws {
+  /// An upsert would copy each page that it changes to a statement journal. `old` tells which half to try first.
+  func save(_ tally: Tally, parent: Int64, position: Int64, over old: Tally = Tally()) throws {
     let before = connection.totalChanges
-    for sql in [Self.update, Self.insert] where connection.totalChanges == before {
+    for sql in old == Tally()
+      ? [Self.insert, Self.update]
+      : [old.marks == tally.marks ? Self.updateCounts : Self.update, Self.insert]
+    where connection.totalChanges == before {
       try connection.execute(
         sql, set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,
         tally.inside, tally.nested, tally.delta)

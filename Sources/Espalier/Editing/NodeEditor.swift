@@ -178,14 +178,14 @@ struct NodeEditor {
 
   /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
   private func recount(along path: [NodeRecord]) throws {
-    for (reader, deepest) in try descend(path, in: tallies.sets(dependingOn: path)) {
+    try descend(path, in: tallies.sets(dependingOn: path)) { reader, deepest in
       let flag = reader.tallies.set.flag
       guard
         try reader.path(to: deepest.node.key).contains(where: {
           $0.computedDelta(for: flag) != $0.tally.delta
         })
-      else { continue }
-      try Recount.apply([deepest.node.key: MarkPair()], after: reader)
+      else { return }
+      try Recount.revisit(deepest.node.key, after: reader)
     }
   }
 
@@ -196,8 +196,8 @@ struct NodeEditor {
     let path = try CountAdjuster(connection: connection)
       .adjust(under: node.parent, at: node.position, from: Brood(child: node.subtree), to: Brood())
     var carried: [MarkSet: FlagState] = [:]
-    for (reader, state) in try descend(path + [node], in: tallies.sets(marking: node))
-    where state.node.key == key {
+    try descend(path + [node], in: tallies.sets(marking: node)) { reader, state in
+      guard state.node.key == key else { return }
       carried[reader.tallies.set] = state
       try Recount.withdraw(state, after: reader)
     }
@@ -225,14 +225,16 @@ struct NodeEditor {
     try lists.rebalance(node.parent, around: node.position)
   }
 
-  /// For each set, a reader and the lowest node of a path that has a tally.
-  private func descend(_ path: [NodeRecord], in sets: some Sequence<MarkSet>) throws -> [(
-    reader: FlagReader, deepest: FlagState
-  )] {
+  /// For each set, passes on a reader and the lowest node of a path that has a tally.
+  private func descend(
+    _ path: [NodeRecord], in sets: [MarkSet],
+    _ body: (FlagReader, _ deepest: FlagState) throws -> Void
+  ) throws {
     let places = SiblingPlaces()
-    return try sets.compactMap { set in
-      let reader = FlagReader(connection: connection, set: set, places: places)
-      return try reader.descend(path).map { (reader, $0) }
+    for set in sets {
+      let reader = FlagReader(
+        connection: connection, set: set, places: places, capacity: path.count)
+      if let deepest = try reader.descend(path) { try body(reader, deepest) }
     }
   }
 

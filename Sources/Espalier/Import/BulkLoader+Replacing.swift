@@ -21,7 +21,7 @@ extension BulkLoader {
     throws
   {
     let differences = comparison.differences[rank]
-    let subtree = source.shape.slots[rank].subtree
+    let subtree = source.shape.subtree(of: rank)
     let key = addedKeys.removeValue(forKey: rank) ?? comparison.matches[rank].key
     if differences.contains(.text) { try editor.setText(source.text(rank: rank), key: key) }
     if differences.contains(.laziness) {
@@ -55,7 +55,7 @@ extension BulkLoader {
     try connection.blocks.build(
       parent: key,
       children: zip(children, positions).map {
-        Block(position: $1, node: source.shape.slots[$0].subtree)
+        Block(position: $1, node: source.shape.subtree(of: $0))
       }, tiers: tiers, blockSize: editor.blockSize)
   }
 }

@@ -5,8 +5,7 @@ import EspalierSQLite
 ///
 /// Keys follow preorder, so that rows that are shown together are stored together.
 struct BulkLoader {
-  private static let rowsPerInsert: Int = 64
-  private static let columnCount: Int32 = 14
+
   /// The part of the work that inserting is, before the ids are indexed.
   private static let insertShare: Double = 0.7
 
@@ -23,8 +22,8 @@ struct BulkLoader {
 
     func key(ofRank rank: Int) -> Int64 { rank == 0 ? parent : lastKey &+ Int64(rank) }
 
-    func position(of slot: SourceShape.Slot) -> Int64 {
-      (slot.parentRank == 0 ? firstPosition : 0) &+ Int64(slot.siblingIndex) * Block.gap
+    func position(ofChild index: Int, under parentRank: Int) -> Int64 {
+      (parentRank == 0 ? firstPosition : 0) &+ Int64(index) * Block.gap
     }
   }
 
@@ -66,7 +65,7 @@ struct BulkLoader {
     }
     // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
     let parent = try editor.expect(
-      Brood(childrenOf: source.shape.slots[0].subtree), under: key, at: site.firstPosition,
+      Brood(childrenOf: source.shape.subtree(of: 0)), under: key, at: site.firstPosition,
       then: loading)
     let ids = PackedIDs(source.shape.children(of: 0).lazy.map { source.record(rank: $0).id })
     try editor.journal.record(.extended, key, as: ids == nil ? .replaced : .added, children: ids)
@@ -101,18 +100,19 @@ struct BulkLoader {
     var path = [
       (
         rank: 0, id: try connection.nodes.id(of: key),
-        orders: try recorder.orders(for: slots[0].subtree.children, after: last, before: nil)
+        orders: try recorder.orders(
+          for: source.shape.subtree(of: 0).children, after: last, before: nil)[...]
       )
     ]
     for rank in slots.indices.dropFirst() {
       while path[path.count - 1].rank != slots[rank].parentRank { path.removeLast() }
-      let (text, parent) = (source.text(rank: rank), path[path.count - 1])
+      let (text, parent) = (source.text(rank: rank), path[path.count - 1].id)
       let shown = try recorder.add(
-        text, isLazy: source.isLazy(rank: rank), under: parent.id,
-        at: parent.orders[Int(slots[rank].siblingIndex)])
+        text, isLazy: source.isLazy(rank: rank), under: parent,
+        at: path[path.count - 1].orders.removeFirst())
       if !shown.saysTheSame(as: text) { reordered.append((rank, shown)) }
-      if case let count = slots[rank].subtree.children, count > 0 {
-        path.append((rank, text.id, try recorder.orders(for: count, after: nil, before: nil)))
+      if case let count = source.shape.subtree(of: rank).children, count > 0 {
+        path.append((rank, text.id, try recorder.orders(for: count, after: nil, before: nil)[...]))
       }
     }
     return reordered
@@ -145,67 +145,43 @@ struct BulkLoader {
 
   private func insertNodes(at site: Site, progress: (Double) throws -> Void) throws {
     let count = source.records.count
-    var insert = try insertStatement(rows: min(count, Self.rowsPerInsert))
-    for (batch, first) in stride(from: 1, through: count, by: Self.rowsPerInsert).enumerated() {
-      let rows = min(Self.rowsPerInsert, count - first + 1)
-      if rows < Self.rowsPerInsert { insert = try insertStatement(rows: rows) }
-      // Records lie scattered in memory. Fetched in a loop of their own, their cache misses overlap.
-      let records = source.shape.slots[first..<first + rows].map { source.records[Int($0.record)] }
-      for (row, record) in records.enumerated() {
-        bind(record, rank: first + row, at: site, to: insert, from: Int32(row) * Self.columnCount)
+    var insert = try BulkInsert(
+      rows: min(count, BulkInsert.mostRows), tree: editor.tree.key, on: connection)
+    var path = [(rank: 0, children: 0)]
+    for (batch, first) in stride(from: 1, through: count, by: BulkInsert.mostRows).enumerated() {
+      let rows = min(BulkInsert.mostRows, count - first + 1)
+      if rows < insert.rows {
+        insert = try BulkInsert(rows: rows, tree: editor.tree.key, on: connection)
       }
-      _ = try insert.step()
-      insert.reset()
+      // Records lie scattered in memory. Fetched in a loop of their own, their cache misses overlap.
+      for (rank, record) in zip(first..., (first..<first + rows).map(source.record(rank:))) {
+        let (parent, subtree) = (
+          Int(source.shape.slots[rank].parentRank), source.shape.subtree(of: rank)
+        )
+        while path[path.count - 1].rank != parent { path.removeLast() }
+        let node = NodeRecord(
+          key: site.key(ofRank: rank), parent: site.key(ofRank: parent),
+          position: site.position(ofChild: path[path.count - 1].children, under: parent),
+          subtree: subtree,
+          tiers: tiers(of: subtree), isLazy: record.traits.contains(.lazy))
+        insert.bind(node, text: record, inRow: rank - first)
+        path[path.count - 1].children += 1
+        if subtree.children > 0 { path.append((rank, 0)) }
+      }
+      try insert.run()
       if batch % 256 == 0 { try progress(Double(first) / Double(count)) }
     }
   }
 
-  private func insertStatement(rows: Int) throws -> Statement {
-    let row: SQL = "(\(SQL(repeating: "?", count: Int(Self.columnCount))))"
-    // The whole transaction is rolled back on failure, so FAIL spares a journal for each statement.
-    return try connection.prepare(
-      """
-      INSERT OR FAIL INTO node (key, parent, position, children, size, leaves, lazies, height,
-        tiers, lazy, tree, id, name, data)
-      VALUES \(SQL(repeating: row, count: rows))
-      """)
-  }
-
-  private func bind(
-    _ record: SourceRecords.Record, rank: Int, at site: Site, to insert: Statement,
-    from offset: Int32
-  ) {
-    let slot = source.shape.slots[rank]
-    let subtree = slot.subtree
-    insert.bind(site.key(ofRank: rank), at: offset + 1)
-    insert.bind(site.key(ofRank: Int(slot.parentRank)), at: offset + 2)
-    insert.bind(site.position(of: slot), at: offset + 3)
-    insert.bind(Int64(subtree.children), at: offset + 4)
-    insert.bind(Int64(subtree.size), at: offset + 5)
-    insert.bind(Int64(subtree.leaves), at: offset + 6)
-    insert.bind(Int64(subtree.lazies), at: offset + 7)
-    insert.bind(Int64(subtree.height), at: offset + 8)
-    insert.bind(Int64(tiers(of: subtree)), at: offset + 9)
-    insert.bind(record.traits.contains(.lazy) ? 1 : 0, at: offset + 10)
-    insert.bind(editor.tree.key, at: offset + 11)
-    insert.bind(borrowing: record.id, at: offset + 12)
-    insert.bind(borrowing: record.name, at: offset + 13)
-    if record.data.isEmpty {
-      insert.bindNull(at: offset + 14)
-    } else {
-      insert.bind(borrowing: record.data, at: offset + 14)
-    }
-  }
-
   private func writeBlocks(fromRank first: Int, at site: Site) throws {
-    let slots = source.shape.slots
-    for rank in slots.indices.dropFirst(first) where slots[rank].subtree.children > editor.blockSize
-    {
+    let shape = source.shape
+    for rank in shape.slots.indices.dropFirst(first)
+    where shape.subtree(of: rank).children > editor.blockSize {
       try connection.blocks.build(
         parent: site.key(ofRank: rank),
-        children: source.shape.children(of: rank).map {
-          Block(position: site.position(of: slots[$0]), node: slots[$0].subtree)
-        }, tiers: tiers(of: slots[rank].subtree), blockSize: editor.blockSize)
+        children: shape.children(of: rank).enumerated().map {
+          Block(position: site.position(ofChild: $0, under: rank), node: shape.subtree(of: $1))
+        }, tiers: tiers(of: shape.subtree(of: rank)), blockSize: editor.blockSize)
     }
   }
 }

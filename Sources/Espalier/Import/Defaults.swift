@@ -23,9 +23,9 @@ struct Defaults {
     let marks = connection.marks
     let before = connection.totalChanges
     // A source that is added under a node says nothing about the rest of the tree.
-    let index = options.mode.parent == nil ? nil : try SourceIndex(source.records)
+    let index = options.mode.parent == nil ? nil : try source.makeIndex()
     for old in try marks.defaults(of: profile) where wanted.remove(old) == nil {
-      if index.map({ index in old.node.text.withBytes(index.index(of:)) != nil }) ?? true {
+      if index.map({ index in old.node.text.withBytes(index.number(of:)) != nil }) ?? true {
         try marks.remove(old)
       }
     }

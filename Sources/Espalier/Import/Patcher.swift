@@ -56,7 +56,7 @@ struct Patcher {
     }
     for rank in comparison.matches.indices {
       try update(rank)
-      if source.shape.slots[rank].subtree.children > 0 { try placeChildren(of: rank) }
+      if source.shape.subtree(of: rank).children > 0 { try placeChildren(of: rank) }
       if rank % 16_384 == 0 { try progress(Double(rank) / Double(comparison.matches.count)) }
     }
     for key in removed where !movesByWayOfTop { try editor.remove(key) }

@@ -38,7 +38,7 @@ extension SourceComparison {
 
   private func changesLaziness(of stored: StoredNode, rank: Int) -> Bool {
     guard !source.isLazy(rank: rank) else { return stored.isPlainLeaf }
-    let isListedBare = source.shape.slots[rank].subtree.children == 0
+    let isListedBare = source.shape.subtree(of: rank).children == 0
     if isListedBare, source.records.tellsLaziness { return stored.loading != .plain }
     return stored.record.isLazy && (!isListedBare || stored.record.subtree.children > 0)
   }

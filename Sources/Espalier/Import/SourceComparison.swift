@@ -30,7 +30,7 @@ struct SourceComparison {
     (self.source, depth) = (source, source.depth)
     // The matches, an index of ids, and the nodes that may go.
     let stored = try nodes.record(key: tree.anchor).subtree.size
-    try LargeMemory.require(60 * source.records.count + 16 * stored)
+    try LargeMemory.require(32 * source.records.count + 16 * stored)
     matches = [Match](repeating: Match(), count: source.shape.slots.count)
     differences = [Differences](repeating: [], count: matches.count)
     try match(tree, nodes: nodes)
@@ -72,7 +72,7 @@ struct SourceComparison {
         return removed.append((node.key, node.parent))
       }
       matches[rank] = Match(key: node.key, parent: node.parent, position: node.position)
-      if node.subtree != source.shape.slots[rank].subtree { differences[rank].insert(.counts) }
+      if node.subtree != source.shape.subtree(of: rank) { differences[rank].insert(.counts) }
       guard rank > 0 else { return }
       let record = source.record(rank: rank)
       if !record.name.equals(name) || !record.data.equals(data) { differences[rank].insert(.text) }
@@ -93,7 +93,7 @@ struct SourceComparison {
   }
 
   mutating func findMoves() {
-    for rank in matches.indices where source.shape.slots[rank].subtree.children > 0 {
+    for rank in matches.indices where source.shape.subtree(of: rank).children > 0 {
       findMoves(under: rank)
     }
   }
@@ -118,7 +118,7 @@ struct SourceComparison {
 private struct RankLookup {
   let source: TreeSource
   private var next: Int = 1
-  private var index: (ids: SourceIndex, ranks: [Int32])?
+  private var index: SourceIndex?
 
   init(source: TreeSource) {
     self.source = source
@@ -126,20 +126,11 @@ private struct RankLookup {
 
   mutating func rank(of id: Bytes) throws -> Int? {
     if next >= source.shape.slots.count || !source.record(rank: next).id.equals(id) {
-      if index == nil { index = (try SourceIndex(source.records), ranksByRecord()) }
-      guard let record = index?.ids.index(of: id), let rank = index?.ranks[record]
-      else { return nil }
-      next = Int(rank)
+      if index == nil { index = try source.makeIndex() }
+      guard let number = index?.number(of: id) else { return nil }
+      next = number + 1
     }
     next += 1
     return next - 1
-  }
-
-  private func ranksByRecord() -> [Int32] {
-    var ranks = [Int32](repeating: 0, count: source.records.count)
-    for (rank, slot) in source.shape.slots.enumerated().dropFirst() {
-      ranks[Int(slot.record)] = Int32(rank)
-    }
-    return ranks
   }
 }

@@ -15,3 +15,10 @@ struct MarkPair: Equatable {
     below = max(below, other.below)
   }
 }
+
+extension MarkPair {
+  init(_ value: MarkValue, reach: Reach) {
+    self.init()
+    merge(value, reach: reach)
+  }
+}

@@ -145,15 +145,17 @@ struct NodeRepository {
     return try Self.existing(node)
   }
 
-  /// The branches at most `depth` levels under a node.
+  /// The branches at most `depth` levels under a node. It reads no leaf's row unless a lazy node is near.
   func branches(under key: Int64, depth: Int) throws -> [Int64] {
     try connection.all(
       """
-      WITH RECURSIVE branch (key, level) AS (
-        SELECT ?1, 0
+      WITH RECURSIVE branch (key, level, height, lazies) AS (
+        SELECT key, 0, height, lazies FROM node WHERE key = ?1
         UNION ALL
-        SELECT node.key, level + 1 FROM branch JOIN node ON node.parent = branch.key
-        WHERE level < ?2 AND (node.size > 1 OR node.lazy)
+        SELECT node.key, level + 1, node.height, node.lazies FROM branch CROSS JOIN node ON node.parent = branch.key
+        WHERE level < ?2 AND (branch.height > 1 OR branch.lazies > 0)
+          AND (node.size > 1 OR branch.lazies > 0 AND node.lazy)
+        ORDER BY 1 LIMIT -1
       )
       SELECT key FROM branch WHERE level > 0
       """, key, min(depth, Limits.depth)

@@ -60,8 +60,8 @@ final class OutlineSession: @unchecked Sendable {
   ) throws {
     guard let locator = try snapshot.locator() else { return }
     let range = range.clamped(toCount: locator.count)
-    var reader = RowReader(snapshot: snapshot, locator: locator, loads: loads)
-    try reader.read(range, body: body)
+    var reader = RowReader(snapshot: snapshot, root: locator.root, loads: loads)
+    try reader.read(range, by: locator, body: body)
     guard let loader else { return }
     if range.upperBound == locator.count { try startLoadingTop(of: locator) }
     for key in reader.lazyNodes
@@ -141,7 +141,7 @@ final class OutlineSession: @unchecked Sendable {
     throws
     -> RowChanges
   {
-    let (version, rowList) = (snapshot.version, snapshot.rowList)
+    let (version, levelLimit) = (snapshot.version, snapshot.levelLimit)
     let loads = loader?.states ?? [:]
     do {
       let (changes, after) = try snapshot.connection.commit {
@@ -155,7 +155,7 @@ final class OutlineSession: @unchecked Sendable {
       snapshot.keep(after)
       return finish(changes, loads: loads)
     } catch {
-      (snapshot.version, snapshot.rowList) = (version, rowList)
+      (snapshot.version, snapshot.levelLimit) = (version, levelLimit)
       throw error
     }
   }
@@ -172,7 +172,7 @@ final class OutlineSession: @unchecked Sendable {
       if pinned == nil, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
       var touches = pinned == nil ? nil : earlier
       if let own = try write(next) { touches?.formUnion(own) } else { touches = nil }
-      if touches?.keepsRowOrder == true { next.rowList = snapshot?.rowList }
+      if touches?.keepsRowOrder == true { next.levelLimit = snapshot?.levelLimit }
       let new = try next.locator()
       try new.map { try locate($0, next) }
       return try diff(
@@ -186,7 +186,7 @@ final class OutlineSession: @unchecked Sendable {
 
   private func write(
     _ plan: Plan, on target: Snapshot, after reader: FlagReader
-  ) throws -> (reader: FlagReader, touches: Touches) {
+  ) throws -> (reader: FlagReader, touches: Touches?) {
     let actions = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
       !$0.marks.isEmpty
     }
@@ -197,7 +197,8 @@ final class OutlineSession: @unchecked Sendable {
     let after = try Action.commit(actions, for: profile, after: reader, in: database)
     target.version.sequence = try LogRepository(connection: target.connection, user: profile.user)
       .lastSequence()
-    if flag == .open { target.rowList = nil }
+    if flag == .open { target.levelLimit = nil }
+    guard !actions.contains(where: \.isBulk) else { return (after, nil) }
     return (
       after,
       Touches(

@@ -32,14 +32,18 @@ package struct Listing {
       ?? 0
   }
 
-  /// Faster, where the order doesn't matter.
-  package func forEachInAnyOrder(_ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void)
-    throws
-  {
+  /// Faster, where the order doesn't matter. Unless asked for, the id and the name may be left empty.
+  package func forEachInAnyOrder(
+    withNames: Bool, _ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void
+  ) throws {
     guard let queries, root == queries.tree.anchor, part == nil, maxDepth == .max else {
       return try forEach(flagsOf: nil) { try body($0.id, $0.name, $0.data) }
     }
-    try queries.nodes.scanAll(tree: queries.tree.key) { try body($1, $2, $3) }
+    try queries.connection.each(
+      withNames
+        ? "SELECT data, id, name FROM node WHERE tree = ?" : "SELECT data FROM node WHERE tree = ?",
+      queries.tree.key
+    ) { try body(withNames ? $0.bytes(1) : .empty, withNames ? $0.bytes(2) : .empty, $0.bytes(0)) }
   }
 
   /// Visits the nodes in tree order. Their flags are `user`'s, or off.
@@ -54,9 +58,8 @@ package struct Listing {
       try body(entry)
     }
     guard let part else {
-      return try queries.walk(under: root, depth: maxDepth) { visit in
+      return try queries.readInRuns(under: root, depth: maxDepth) { visit in
         try list(visit, hasChildren: visit.hasChildren && visit.depth < maxDepth)
-        return true
       }
     }
     for (index, node) in part.enumerated() {

@@ -33,7 +33,9 @@ struct QueryRepository {
 
   /// A node that a walk has come to. Its text is valid until the next.
   struct Visit {
-    fileprivate let statement: Statement
+    let statement: Statement
+    /// Levels below the node that the walk started under, from 1.
+    let depth: Int
 
     var key: Int64 { statement.int64(0) }
     var place: Place { Place(key: key, parent: statement.int64(1), position: statement.int64(7)) }
@@ -42,14 +44,13 @@ struct QueryRepository {
     var data: Bytes { statement.bytes(4) }
     var hasChildren: Bool { statement.bool(5) }
     var descendantCount: Int { statement.int(6) - 1 }
-    /// Levels below the node that the walk started under, from 1.
-    var depth: Int { statement.int(9) }
+
     var isLeaf: Bool { !hasChildren && !statement.bool(8) }
 
     func row() throws -> Row { try Row(statement) }
   }
 
-  private static let columns: SQL = """
+  static let columns: SQL = """
     node.key, node.parent, node.id, node.name, node.data, node.children, node.size, node.position, \
     node.lazy
     """
@@ -102,7 +103,9 @@ struct QueryRepository {
 
   /// Visits what is under a node in tree order, for as long as `body` returns true.
   func walk(under key: Int64, depth: Int = .max, while body: (Visit) throws -> Bool) throws {
-    try connection.scan(Self.walk, key, min(depth, Limits.depth)) { try body(Visit(statement: $0)) }
+    try connection.scan(Self.walk, key, min(depth, Limits.depth)) {
+      try body(Visit(statement: $0, depth: $0.int(9)))
+    }
   }
 
   func count(under key: Int64, depth: Int, leavesOnly: Bool) throws -> Int {
@@ -129,8 +132,8 @@ struct QueryRepository {
 
   /// Visits one node as a walk would.
   func visit(_ key: Int64, depth: Int, _ body: (Visit) throws -> Void) throws {
-    try connection.each("SELECT \(Self.columns), ? FROM node WHERE key = ?", depth, key) {
-      try body(Visit(statement: $0))
+    try connection.each("SELECT \(Self.columns) FROM node WHERE key = ?", key) {
+      try body(Visit(statement: $0, depth: depth))
     }
   }
 

@@ -3,7 +3,8 @@ struct OpeningFinder {
   /// A node, visible in both states, whose rows are to be replaced.
   struct Cut {
     let key: Int64
-    let oldCount: Int
+    /// Its old state, if it showed its children.
+    let shown: FlagState?
   }
 
   private let old: FlagReader
@@ -29,14 +30,14 @@ struct OpeningFinder {
     while let key = pending.popLast() {
       let before = try old.state(of: key)
       guard let suspects = try suspects(before, try new.state(of: key)) else {
-        cuts.append(Cut(key: key, oldCount: before.innerRows))
+        cuts.append(Cut(key: key, shown: before))
         continue
       }
       for child in suspects where !reshaped.contains(child) {
         guard let was = try old.existingState(of: child), was.node.parent == key, was.node.isBranch
         else { continue }
         if try was.isOn != new.state(of: child).isOn {
-          cuts.append(Cut(key: child, oldCount: was.shownRows))
+          cuts.append(Cut(key: child, shown: was.isOn ? was : nil))
         } else if was.isOn {
           pending.append(child)
         }

@@ -52,11 +52,12 @@ struct OutlineDiff {
     var growth = 0
     for (rows, cut) in placed.sorted(by: { $0.rows.lowerBound < $1.rows.lowerBound }) {
       inserted.append(rows)
-      if touches.changesShape || old.isListed {
+      if touches.changesShape {
         removed.append(try old.rows(under: cut.key) ?? 0..<0)
       } else {
-        removed.append(Range(start: rows.lowerBound - growth, count: cut.oldCount))
-        growth += rows.count - cut.oldCount
+        let oldCount = cut.shown.map(old.innerRows) ?? 0
+        removed.append(Range(start: rows.lowerBound - growth, count: oldCount))
+        growth += rows.count - oldCount
       }
     }
   }

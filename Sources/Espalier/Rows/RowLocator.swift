@@ -1,32 +1,32 @@
-/// Turns nodes into row numbers and back: by counts alone, or from a list where there is a max level.
+/// Turns nodes into row numbers and back, by the cached counts.
 final class RowLocator {
   let open: FlagReader
   /// The node whose children are level 1. It shows them whether or not it is open.
   let root: FlagState
-  private let list: RowList?
+  private let limit: LevelLimit?
   /// Nil for a node that is known to be hidden.
-  private var indexes: [Int64: Int?]
+  @exclusivity(unchecked) private var indexes: [Int64: Int?]
 
-  init(open: FlagReader, root: FlagState, list: RowList?) {
+  init(open: FlagReader, root: FlagState, limit: LevelLimit?) {
     self.open = open
     self.root = root
-    self.list = list
+    self.limit = limit
     indexes = Dictionary(minimumCapacity: 48)
     indexes[root.node.key] = -1
   }
 
   static var miscount: EspalierError { .damaged("the cached counts don't match the rows") }
 
-  var count: Int { list?.count ?? max(root.innerRows, 0) }
+  var count: Int { max(innerRows(of: root), 0) }
 
-  /// Whether it keeps its answers once its connection has written other marks.
-  var isListed: Bool { list != nil }
+  /// The rows under a visible node that is open. It reads nothing.
+  func innerRows(of state: FlagState) -> Int { limit?.innerRows(of: state) ?? state.innerRows }
 
   /// The node's row number: -1 for the root, and nil if it is hidden or outside the outline.
   ///
   /// - Complexity: O(depth × log siblings)
   func index(of key: Int64) throws -> Int? {
-    if let list { return key == root.node.key ? -1 : list.index(of: key) }
+
     var unknown: [FlagState] = []
     var state = try open.state(of: key)
     while indexes[state.node.key] == nil, !state.node.isAnchor {
@@ -47,9 +47,9 @@ final class RowLocator {
   /// The visible rows under a node, or nil if it is hidden.
   func rows(under key: Int64) throws -> Range<Int>? {
     guard let index = try index(of: key) else { return nil }
-    if let list { return index + 1..<list.end(ofRow: index) }
+
     let state = try open.state(of: key)
-    return Range(start: index + 1, count: showsChildren(state) ? state.innerRows : 0)
+    return Range(start: index + 1, count: showsChildren(state) ? innerRows(of: state) : 0)
   }
 
   /// A node's own row and the rows under it, or nil if it has no row.
@@ -62,12 +62,13 @@ final class RowLocator {
   ///
   /// - Complexity: O(depth × log siblings)
   func path(toRow row: Int) throws -> [FlagState] {
-    if let list { return Array(try open.path(to: list.key(atRow: row)).dropFirst(root.level)) }
+
     var path = [root]
     var index = -1
     while let last = path.last, index < row {
       guard path.count <= Limits.depth else { throw Self.miscount }
-      let (child, offset) = try child(of: last, holding: row - index - 1, countingRows: true)
+      let (child, offset) = try child(
+        of: last, holding: row - index - 1, countingRows: showsGrandchildren(last))
       index += 1 + offset
       indexes[child.node.key] = index
       path.append(child)
@@ -85,13 +86,8 @@ final class RowLocator {
   func topRows() throws -> [Int] {
     var rows: [Int] = []
     var next = 0
-    if let list {
-      while next < list.count {
-        rows.append(next)
-        next = list.end(ofRow: next)
-      }
-      return rows
-    }
+    guard showsGrandchildren(root) else { return Array(0..<count) }
+
     try scan(
       SiblingRange(parent: root.node.key, tier: 0), in: root, countingRows: true,
       hasMarks: root.hasLiveMarksInside
@@ -104,13 +100,25 @@ final class RowLocator {
   }
 
   private func showsChildren(_ state: FlagState) -> Bool {
-    state.isOn || state.node.key == root.node.key
+    (state.isOn || state.node.key == root.node.key) && state.level < limit?.lastLevel ?? .max
+  }
+
+  private func showsGrandchildren(_ state: FlagState) -> Bool {
+    state.level + 1 < limit?.lastLevel ?? .max
+  }
+
+  private func hiddenRows(in parent: FlagState, before position: Int64) -> Int {
+    limit?.hiddenRows(under: parent.node.key, before: position) ?? 0
   }
 
   /// The rows between a parent and its child.
   private func offset(of child: FlagState, in parent: FlagState) throws -> Int {
     let place = try open.place(of: child.node, in: parent.node)
-    let unmarked = parent.passedDown.isOn ? place.size : place.children
+    guard showsGrandchildren(parent) else { return place.children }
+    let unmarked =
+      (parent.passedDown.isOn ? place.size : place.children)
+      - hiddenRows(in: parent, before: child.node.position)
+
     guard parent.hasLiveMarksInside else { return unmarked }
     return try place.before.reduce(unmarked) {
       try $0 + open.tallies.sumOfDeltas(in: $1, newerThan: parent.passedDown)
@@ -153,10 +161,19 @@ final class RowLocator {
   ) throws {
     var deltas =
       hasMarks ? try open.tallies.deltas(in: range, newerThan: parent.passedDown)[...] : []
-    try open.connection.blocks.scan(range) { block in
+    func visit(_ block: Block, hidden: Int) throws -> Bool {
       let delta = deltas.first?.position == block.position ? deltas.removeFirst().delta : nil
       let unmarked = countingRows && parent.passedDown.isOn ? block.size : block.children
-      return try body((block.position, unmarked + (delta ?? 0), delta != nil))
+      return try body((block.position, unmarked + (delta ?? 0) - hidden, delta != nil))
+    }
+    guard countingRows, hiddenRows(in: parent, before: .max) > 0 else {
+      return try open.connection.blocks.scan(range) { try visit($0, hidden: 0) }
+    }
+    let blocks = try open.connection.blocks.entries(in: range)
+    for (block, end) in zip(blocks, blocks.dropFirst().map(\.position) + [range.end]) {
+      let hidden =
+        hiddenRows(in: parent, before: end) - hiddenRows(in: parent, before: block.position)
+      guard try visit(block, hidden: hidden) else { return }
     }
   }
 }

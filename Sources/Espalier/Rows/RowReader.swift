@@ -16,7 +16,7 @@ struct RowReader {
   /// The open lazy nodes among the rows read and their ancestors.
   private(set) var lazyNodes: [Int64] = []
 
-  private let locator: RowLocator
+  private let root: FlagState
   private let selection: FlagReader
   private let walks: WalkRepository
   private let mode: SelectionMode
@@ -26,8 +26,8 @@ struct RowReader {
   /// The ancestors of the next row, from the one that the current walk started under.
   private var parents: [Parent] = []
 
-  init(snapshot: Snapshot, locator: RowLocator, loads: Loads) {
-    self.locator = locator
+  init(snapshot: Snapshot, root: FlagState, loads: Loads) {
+    self.root = root
     self.loads = loads
     selection = snapshot.reader(.selected)
     walks = snapshot.walks
@@ -35,23 +35,34 @@ struct RowReader {
     maxLevel = snapshot.version.settings.maxLevel ?? Limits.depth + 1
   }
 
+  /// It needs no counts.
+  mutating func readFirst(_ count: Int, body: (Row) throws -> Void) throws {
+    try start(under: root)
+    try walks.walk(under: root, from: Block.start, depth: maxLevel, limit: count) {
+      try body(row(for: $0, under: root))
+    }
+  }
+
   /// The range must lie within the outline.
-  mutating func read(_ range: Range<Int>, body: (Row) throws -> Void) throws {
+  mutating func read(_ range: Range<Int>, by locator: RowLocator, body: (Row) throws -> Void) throws
+  {
     guard !range.isEmpty else { return }
     nextIndex = range.lowerBound
     if range.count == locator.count, range.count > Self.plainWalkThreshold {
-      let root = locator.root
+
       if root.node.isLazy { lazyNodes.append(root.node.key) }
       try start(under: root)
       try walks.walkAll(under: root, depth: maxLevel) { try body(row(for: $0, under: root)) }
     } else {
-      try readWindow(range, body: body)
+      try readWindow(range, by: locator, body: body)
     }
     guard nextIndex == range.upperBound else { throw RowLocator.miscount }
   }
 
   /// Finishes the first row's sibling list, then that of each ancestor, until it has enough.
-  private mutating func readWindow(_ range: Range<Int>, body: (Row) throws -> Void) throws {
+  private mutating func readWindow(
+    _ range: Range<Int>, by locator: RowLocator, body: (Row) throws -> Void
+  ) throws {
     let path = try locator.path(toRow: range.lowerBound)
     lazyNodes += path.dropLast().filter(\.node.isLazy).map(\.node.key)
     for level in path.indices.dropLast().reversed() where nextIndex < range.upperBound {
@@ -69,11 +80,11 @@ struct RowReader {
   private mutating func start(under parent: FlagState) throws {
     let key = parent.node.key
     let id = parent.node.isAnchor ? nil : try selection.connection.nodes.id(of: key)
-    let isUnmarked = try selection.state(of: locator.root.node.key).hasLiveMarksInside == false
+    let isUnmarked = try selection.state(of: root.node.key).hasLiveMarksInside == false
     parents = [
       Parent(
         id: id,
-        selection: try selection.state(of: isUnmarked ? locator.root.node.key : key).passedDown)
+        selection: try selection.state(of: isUnmarked ? root.node.key : key).passedDown)
     ]
   }
 
@@ -89,7 +100,7 @@ struct RowReader {
       check = try selection.check(of: state, in: mode, mayBeMixed: parent.mayBeMixed)
       passedDown = state.passedDown
     }
-    let level = top.level - locator.root.level + visit.depth
+    let level = top.level - root.level + visit.depth
     let isLeaf = level == maxLevel || (visit.children == 0 && !visit.isLazy)
     let isExpanded = visit.isOpen && !isLeaf
     if isExpanded {

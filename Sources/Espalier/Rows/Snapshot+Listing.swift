@@ -23,8 +23,10 @@ extension Snapshot {
         }
       }
     } else if let locator = try locator() {
-      var reader = RowReader(snapshot: self, locator: locator, loads: Loads())
-      try reader.read(0..<locator.count) { try add(queries.key(of: $0.id), level: $0.level) }
+      var reader = RowReader(snapshot: self, root: locator.root, loads: Loads())
+      try reader.read(0..<locator.count, by: locator) {
+        try add(queries.key(of: $0.id), level: $0.level)
+      }
     }
     return Listing(queries: queries, root: root, maxDepth: maxDepth, part: part)
   }

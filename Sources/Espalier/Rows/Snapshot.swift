@@ -28,7 +28,7 @@ final class Snapshot {
   let scope: OutlineScope
   var version: Version = Version()
   /// Made when first needed, and dropped by whoever opens or closes a node on this connection.
-  var rowList: RowList?
+  var levelLimit: LevelLimit?
   private let database: Database
   private var pin: Pin?
   private var places: SiblingPlaces = SiblingPlaces()
@@ -81,7 +81,7 @@ final class Snapshot {
   func successor(writing: Bool = false) throws -> Snapshot {
     let next = try Snapshot(scope: scope, database: database, writing: writing)
     if next.version.revision == version.revision { next.places = places }
-    if next.version == version { next.rowList = rowList }
+    if next.version == version { next.levelLimit = levelLimit }
     return next
   }
 
@@ -90,11 +90,12 @@ final class Snapshot {
     guard let key = version.root else { return nil }
     let open = open ?? reader(.open)
     let root = try open.state(of: key)
-    if rowList == nil, let maxLevel = version.settings.maxLevel, maxLevel < root.node.subtree.height
+    if levelLimit == nil, let maxLevel = version.settings.maxLevel,
+      maxLevel < root.node.subtree.height
     {
-      rowList = try RowList(under: root, maxLevel: maxLevel, walks: walks)
+      levelLimit = try LevelLimit(under: root, maxLevel: maxLevel, tallies: open.tallies)
     }
-    return RowLocator(open: open, root: root, list: rowList)
+    return RowLocator(open: open, root: root, limit: levelLimit)
   }
 
   func unpin() {
@@ -135,7 +136,7 @@ final class Snapshot {
         .lastSequence()
     }
     if version.revision != self.version.revision { places = SiblingPlaces() }
-    if version != self.version { rowList = nil }
+    if version != self.version { levelLimit = nil }
     lastWritten = nil
     self.version = version
   }

@@ -20,25 +20,23 @@ struct WalkRepository {
     let data: String?
   }
 
-  /// Steps to the first child or the next sibling, so it reads only the rows that it gives.
+  /// A step is a run of siblings that ends with the first that has children, so leaves don't pass through the
+  /// queue. A run that finds none within the window's size goes on to the end of its list.
   private static let windowed: SQL = """
-    WITH RECURSIVE walk (depth, key, parent, position, inherited, is_open, passed_down) AS (
-      SELECT 1, \(step(inheriting: "?3"))
-      FROM node \(tally(flag: "0"))
-      WHERE node.key = (SELECT key FROM node WHERE parent = ?2 AND position >= ?4
-        ORDER BY position LIMIT 1)
+    WITH RECURSIVE walk (depth, parent, start, inherited, key, position, is_open, passed_down) AS (
+      SELECT 1, \(run(under: "?2", from: "?4", inheriting: "?3", after: "(SELECT 1)"))
       UNION ALL
-      SELECT depth + 1, \(step(inheriting: "walk.passed_down"))
-      FROM walk CROSS JOIN node ON node.key = (SELECT key FROM node WHERE parent = walk.key
-        ORDER BY position LIMIT 1) \(tally(flag: "0"))
+      SELECT depth + 1, \(run(under: "walk.key", from: "?7", inheriting: "walk.passed_down", after: "walk"))
       WHERE walk.is_open AND depth < ?6
       UNION ALL
-      SELECT depth, \(step(inheriting: "walk.inherited"))
-      FROM walk CROSS JOIN node ON node.key = (SELECT key FROM node WHERE parent = walk.parent
-        AND position > walk.position ORDER BY position LIMIT 1) \(tally(flag: "0"))
-      ORDER BY 1 DESC LIMIT ?5
+      SELECT depth, \(run(under: "walk.parent", from: "walk.position + 1", inheriting: "walk.inherited", after: "walk"))
+      WHERE walk.key NOTNULL
+      ORDER BY 1 DESC LIMIT -1
     )
-    \(visits(isOpen: "walk.is_open"))
+    \(visits(
+      of: "node.parent = walk.parent AND node.position BETWEEN walk.start AND ifnull(walk.position, ?8)",
+      isOpen: "iif(node.size > 1, is_open, \(isLazyAndOpen(inheriting: "walk.inherited")))"))
+    LIMIT ?5
     """
 
   /// Queues all the children of each open node, and reads the marks themselves. A childless node
@@ -54,7 +52,7 @@ struct WalkRepository {
       WHERE is_open AND depth < ?4
       ORDER BY 1 DESC, 2 LIMIT -1
     )
-    \(visits(isOpen: "iif(node.lazy AND node.size = 1, \(openMark(reach: "0")) & 1, is_open)"))
+    \(visits(of: "node.key = walk.key", isOpen: "iif(node.size > 1, is_open, \(isLazyAndOpen(inheriting: "passed_down")))"))
     WHERE walk.depth > 0
     """
 
@@ -67,7 +65,9 @@ struct WalkRepository {
     body: (Visit) throws -> Void
   ) throws {
     try connection.each(
-      Self.windowed, profile, parent.node.key, parent.passedDown, position, limit, depth
+      Self.windowed, profile, parent.node.key, parent.passedDown, position, limit, depth,
+      Block.start, Int64.max
+
     ) { try body(Self.visit($0)) }
   }
 
@@ -78,17 +78,25 @@ struct WalkRepository {
     ) { try body(Self.visit($0)) }
   }
 
-  private static func step(inheriting inherited: SQL) -> SQL {
+  private static func run(
+    under parent: SQL, from start: SQL, inheriting inherited: SQL, after source: SQL
+  ) -> SQL {
     """
-    node.key, node.parent, node.position, \(inherited),
-      (node.size > 1 OR node.lazy) AND max(\(inherited), ifnull(tally.own, 0)) & 1,
-      max(\(inherited), ifnull(tally.below, 0))
+    \(parent), \(start), \(inherited), node.key, node.position,
+      node.key NOTNULL AND max(\(inherited), ifnull(tally.own, 0)) & 1, max(\(inherited), ifnull(tally.below, 0))
+    FROM \(source) LEFT JOIN node ON node.key = (
+      SELECT key FROM (SELECT key, size FROM node WHERE parent = \(parent) AND position >= \(start)
+        ORDER BY position LIMIT ?5) WHERE size > 1) \(tally(flag: "0"))
     """
   }
 
-  private static func openMark(reach: SQL) -> SQL {
+  private static func isLazyAndOpen(inheriting inherited: SQL) -> SQL {
+    "iif(node.lazy, \(openMark(reach: "0", inheriting: inherited)) & 1, 0)"
+  }
+
+  private static func openMark(reach: SQL, inheriting inherited: SQL = "passed_down") -> SQL {
     """
-    max(passed_down, ifnull((SELECT value FROM mark
+    max(\(inherited), ifnull((SELECT value FROM mark
       WHERE profile = ?1 AND flag = 0 AND mark.node = node.id AND reach = \(reach)), 0))
     """
   }
@@ -100,12 +108,12 @@ struct WalkRepository {
     """
   }
 
-  private static func visits(isOpen: SQL) -> SQL {
+  private static func visits(of nodes: SQL, isOpen: SQL) -> SQL {
     """
-    SELECT walk.depth, walk.key, node.children, node.lazy, \(isOpen),
+    SELECT walk.depth, node.key, node.children, node.lazy, \(isOpen),
       iif(tally.own ISNULL, 0, max(tally.own, tally.below, tally.inside)),
       node.id, node.name, node.data
-    FROM walk CROSS JOIN node ON node.key = walk.key \(tally(flag: "1"))
+    FROM walk CROSS JOIN node ON \(nodes) \(tally(flag: "1"))
     """
   }
 

@@ -1,49 +1,33 @@
-/// The text of every node of a source, packed into large chunks: a `String` for each field would
-/// take three times the memory. One thread fills it, and it is shared only once it is part of a
-/// `TreeSource`, which never changes it.
+/// The text of every node of a source, packed: a `String` for each field would take five times the
+/// memory. One thread fills it, and it is shared only once it is part of a `TreeSource`, which never
+/// changes it.
+///
+/// A record is its traits, four varints and its text. The varints are its line, counted from its group's,
+/// and the lengths of its id, name and data. Data that many nodes have is kept once, and named by number.
 package final class SourceRecords: @unchecked Sendable {
-  struct Header {
-    let line: UInt32
-    let nameBytes: UInt32
-    let dataBytes: UInt32
-    let idBytes: UInt16
-    let parentBytes: UInt16
-    let traits: SourceTraits
-  }
-
   /// One node's fields, valid for as long as the records are.
   package struct Record {
-    private let start: UnsafeRawPointer
-    private let header: Header
-
-    fileprivate init(at start: UnsafeRawPointer) {
-      self.start = start
-      header = start.loadUnaligned(as: Header.self)
-    }
-
-    package var line: Int { Int(header.line) }
-    package var traits: SourceTraits { header.traits }
-    package var id: Bytes { field(after: 0, count: Int(header.idBytes)) }
-    package var parent: Bytes { field(after: id.count, count: Int(header.parentBytes)) }
-    package var name: Bytes { field(after: id.count + parent.count, count: Int(header.nameBytes)) }
-    package var data: Bytes {
-      field(after: id.count + parent.count + name.count, count: Int(header.dataBytes))
-    }
-
-    private func field(after offset: Int, count: Int) -> Bytes {
-      let first = start + MemoryLayout<Header>.size + offset
-      return Bytes(start: first.assumingMemoryBound(to: UInt8.self), count: count)
-    }
+    package let id: Bytes
+    package let name: Bytes
+    package let data: Bytes
+    package let traits: SourceTraits
+    package let line: Int
   }
 
-  private static let firstChunkSize: Int = 1 << 20
-  private static let chunkSize: Int = 16 << 20
+  private static let chunkSize: Int = 8 << 20
+  private static let groupSize: Int = 64
+  private static let sharedLimit: Int = 1_000
 
-  private var chunks: [UnsafeMutableRawPointer] = []
-  private var free: UnsafeMutableRawBufferPointer = .init(start: nil, count: 0)
-  private var starts: [UnsafeRawPointer] = []
+  @exclusivity(unchecked) private var chunks: Chunks = Chunks(of: SourceRecords.chunkSize)
+  /// For each record, where it starts in its chunk.
+  @exclusivity(unchecked) private var offsets: [UInt32] = []
+  /// The chunk and the line of each group's first record.
+  @exclusivity(unchecked) private var groups: [(chunk: Int32, line: UInt32)] = []
+  @exclusivity(unchecked) private var shared: [Bytes] = []
+  @exclusivity(unchecked) private var sharedIndex: TextIndex?
+  @exclusivity(unchecked) private(set) var parents: ParentList = ParentList()
   /// The traits that any of the records has.
-  private(set) var traits: SourceTraits = []
+  @exclusivity(unchecked) private(set) var traits: SourceTraits = []
 
   /// What the numbers in messages count. A source that is not text has no lines.
   package var unit: String = "line"
@@ -53,7 +37,7 @@ package final class SourceRecords: @unchecked Sendable {
   /// Whether only an empty parent stands for the top.
   var hasExactIDs: Bool = false
   /// Whether data may be past its limit, as that of several devices together may.
-  var holdsMergedData: Bool = false
+  @exclusivity(unchecked) var holdsMergedData: Bool = false
 
   private let requiresIDs: Bool
 
@@ -61,31 +45,62 @@ package final class SourceRecords: @unchecked Sendable {
     self.requiresIDs = requiresIDs
   }
 
-  deinit {
-    for chunk in chunks { chunk.deallocate() }
+  package var count: Int { offsets.count }
+
+  package subscript(index: Int) -> Record {
+    let group = groups[index / Self.groupSize]
+    var chunk = Int(group.chunk)
+    while chunk + 1 < chunks.all.count, chunks.all[chunk + 1].firstEntry <= index { chunk += 1 }
+    var next = chunks.all[chunk].start + Int(offsets[index])
+    let traits = SourceTraits(rawValue: next.pointee)
+    next += 1
+    let line = group.line &+ UInt32(truncatingIfNeeded: Varint.read(from: &next))
+    let (id, name, data) = (
+      Varint.read(from: &next), Varint.read(from: &next), Varint.read(from: &next)
+    )
+    return Record(
+      id: Bytes(start: next, count: id), name: Bytes(start: next + id, count: name),
+      data: data & 1 == 1 ? shared[data >> 1] : Bytes(start: next + id + name, count: data >> 1),
+      traits: traits, line: Int(line))
   }
 
-  package var count: Int { starts.count }
-
-  package subscript(index: Int) -> Record { Record(at: starts[index]) }
-
   func place(_ line: Int) -> String { "\(unit) \(line)" }
+
+  /// Visits the id that each record names as its parent. A `TreeSource`'s records name none.
+  package func forEachParent(_ body: (_ child: Int, _ parent: Bytes) throws -> Void) rethrows {
+    for part in 0..<parents.partCount {
+      try parents.forEach(inPart: part) { child, parent in
+        switch parent {
+        case .id(let id): try body(child, id)
+        case .record(let index): try body(child, self[index].id)
+        }
+      }
+    }
+  }
+
+  func forgetParents() {
+    parents = ParentList()
+  }
 
   /// Adds a node whose text is known to be UTF-8, and whose data to be compact JSON or empty.
   package func add(
     id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
   ) throws {
-    try EspalierError.locating(place(line)) {
-      try Limits.checkNode(
-        idBytes: requiresIDs ? id.count : max(id.count, 1), nameBytes: name.count,
-        dataBytes: holdsMergedData ? 0 : data.count)
-      try Limits.check("the parent's id", bytes: parent.count, limit: Limits.idBytes)
-      guard count < Int32.max - 1 else {
-        throw EspalierError(.limitExceeded, "one source holds at most \(count) nodes")
-      }
-    }
-    try starts.requireRoomToAppend()
-    try append(id: id, parent: parent, name: name, data: data, traits: traits, line: line)
+    try add(Record(id: id, name: name, data: data, traits: traits, line: line), under: .id(parent))
+  }
+
+  /// The same, under the record with an index, or with nil at the top.
+  package func add(
+    id: Bytes, under parent: Int?, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
+  ) throws {
+    try add(
+      Record(id: id, name: name, data: data, traits: traits, line: line),
+      under: parent.map { .record($0) } ?? .id(.empty))
+  }
+
+  package func removeAll() {
+    chunks = Chunks(of: Self.chunkSize)
+    (offsets, groups, shared, sharedIndex, parents, traits) = ([], [], [], nil, ParentList(), [])
   }
 
   func add(_ text: NodeText, under parent: NodeID, traits: SourceTraits, line: Int) throws {
@@ -100,39 +115,50 @@ package final class SourceRecords: @unchecked Sendable {
     }
   }
 
-  private func append(
-    id: Bytes, parent: Bytes, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
-  ) throws {
-    let header = Header(
-      line: UInt32(clamping: line), nameBytes: UInt32(name.count), dataBytes: UInt32(data.count),
-      idBytes: UInt16(id.count), parentBytes: UInt16(parent.count), traits: traits)
-    let start = try allocate(
-      MemoryLayout<Header>.size + id.count + parent.count + name.count + data.count)
-    start.storeBytes(of: header, as: Header.self)
-    var next = start + MemoryLayout<Header>.size
-    func copy(_ field: Bytes) {
-      guard let first = field.baseAddress else { return }
-      next.copyMemory(from: first, byteCount: field.count)
-      next += field.count
+  private func add(_ record: Record, under parent: ParentList.Entry) throws {
+    try EspalierError.locating(place(record.line)) {
+      try Limits.checkNode(
+        idBytes: requiresIDs ? record.id.count : max(record.id.count, 1),
+        nameBytes: record.name.count,
+        dataBytes: holdsMergedData ? 0 : record.data.count)
+      if case .id(let id) = parent {
+        try Limits.check("the parent's id", bytes: id.count, limit: Limits.idBytes)
+      }
+      guard count < Int32.max - 1 else {
+        throw EspalierError(.limitExceeded, "one source holds at most \(count) nodes")
+      }
     }
-    copy(id)
-    copy(parent)
-    copy(name)
-    copy(data)
-    starts.append(start)
-    self.traits.formUnion(traits)
+    try offsets.requireRoomToAppend()
+    try parents.append(parent)
+    try append(record)
   }
 
-  private func allocate(_ size: Int) throws -> UnsafeMutableRawPointer {
-    if let start = free.baseAddress, size <= free.count {
-      free = UnsafeMutableRawBufferPointer(start: start + size, count: free.count - size)
-      return start
+  private func append(_ record: Record) throws {
+    let line = UInt32(clamping: record.line)
+    if count % Self.groupSize == 0 { groups.append((Int32(max(chunks.all.count - 1, 0)), line)) }
+    let linesOn = line &- groups[groups.count - 1].line
+    let hash = record.data.isEmpty ? 0 : TextIndex.hash(record.data)
+    let number =
+      record.data.isEmpty ? nil : sharedIndex?.find(hash) { shared[$0].equals(record.data) }
+    let data = number == nil ? record.data : .empty
+    let offset = try chunks.append(
+      upTo: 4 * Varint.maxSize + record.id.count + record.name.count + data.count
+    ) { next in
+      next.pointee = record.traits.rawValue
+      next += 1
+      Varint.write(Int(linesOn), to: &next)
+      Varint.write(record.id.count, to: &next)
+      Varint.write(record.name.count, to: &next)
+      Varint.write(number.map { $0 << 1 | 1 } ?? data.count << 1, to: &next)
+      record.id.write(to: &next)
+      record.name.write(to: &next)
+      data.write(to: &next)
     }
-    let capacity = max(size, chunks.isEmpty ? Self.firstChunkSize : Self.chunkSize)
-    try LargeMemory.require(capacity)
-    let chunk = LargeMemory.allocate(capacity)
-    chunks.append(chunk)
-    free = UnsafeMutableRawBufferPointer(start: chunk + size, count: capacity - size)
-    return chunk
+    offsets.append(UInt32(offset))
+    traits.formUnion(record.traits)
+    guard !data.isEmpty, shared.count < Self.sharedLimit else { return }
+    if sharedIndex == nil { sharedIndex = TextIndex(capacity: Self.sharedLimit) }
+    sharedIndex?.insert(shared.count, hash: hash)
+    shared.append(self[count - 1].data)
   }
 }

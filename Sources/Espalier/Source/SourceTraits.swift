@@ -6,6 +6,11 @@ package struct SourceTraits: OptionSet, Sendable {
     self.rawValue = rawValue
   }
 
+  /// The default one is not specialized, and every record has a literal.
+  package init(arrayLiteral traits: SourceTraits...) {
+    rawValue = traits.reduce(0) { $0 | $1.rawValue }
+  }
+
   package init(isExpanded: Bool, isSelected: Bool) {
     rawValue = (isExpanded ? Self.expanded.rawValue : 0) | (isSelected ? Self.selected.rawValue : 0)
   }

@@ -4,19 +4,42 @@
 public struct TreeSource: Sendable {
   let records: SourceRecords
   private(set) var shape: SourceShape
+  /// The id that the first top node names as its parent, unless that is a word for "no parent".
+  package private(set) var missingTopParent: String?
 
   package init(_ records: SourceRecords, adoptingOrphans: Bool, allowingEmpty: Bool = false) throws
   {
     guard records.count > 0 || allowingEmpty else { throw EspalierError.noNodes }
     // The index of ids, the links and the shape.
-    try LargeMemory.require(48 * records.count)
+    try LargeMemory.require(24 * records.count)
     self.records = records
-    shape = try SourceShape(
-      records: records,
-      parents: ParentResolver(records: records, adoptsOrphans: adoptingOrphans).resolve())
+    let slots: [SourceShape.Slot]
+    (slots, missingTopParent) = try Self.link(records, adoptingOrphans: adoptingOrphans)
+    let hasLazies = records.traits.contains(.lazy)
+    shape = SourceShape(slots: slots) {
+      hasLazies && records[Int(slots[$0].record)].traits.contains(.lazy)
+    }
   }
 
-  var depth: Int { shape.slots[0].subtree.height }
+  private static func link(_ records: SourceRecords, adoptingOrphans: Bool) throws -> (
+    [SourceShape.Slot], String?
+  ) {
+    let (parents, missingTopParent) = try ParentResolver(
+      records: records, adoptsOrphans: adoptingOrphans
+    ).resolve()
+    records.forgetParents()
+    return (try SourceLinks(records, parents: consume parents).preorder(), missingTopParent)
+  }
+
+  /// It numbers the nodes by their rank less one.
+  func makeIndex() throws -> SourceIndex { try SourceIndex(records, slots: shape.slots) }
+
+  func parentID(ofRank rank: Int) -> NodeID {
+    let parent = Int(shape.slots[rank].parentRank)
+    return parent == 0 ? .anchor : NodeID(record(rank: parent).id.text)
+  }
+
+  var depth: Int { shape.subtree(of: 0).height }
 
   /// The node at a place in preorder, from 1.
   func record(rank: Int) -> SourceRecords.Record {
@@ -31,7 +54,7 @@ public struct TreeSource: Sendable {
   }
 
   func isLazy(rank: Int) -> Bool {
-    let subtree = shape.slots[rank].subtree
+    let subtree = shape.subtree(of: rank)
     return subtree.children == 0 ? subtree.lazies > 0 : record(rank: rank).traits.contains(.lazy)
   }
 
@@ -46,16 +69,11 @@ public struct TreeSource: Sendable {
   /// The same source, in which those of these nodes that have no children are lazy.
   func keepingLazy(_ ids: Set<NodeID>) -> TreeSource {
     var source = self
-    source.shape.makeLazy { ids.contains(NodeID(record(rank: $0).id.text)) }
+    source.shape = SourceShape(slots: shape.slots) {
+      isLazy(rank: $0)
+        || shape.subtree(of: $0).children == 0 && ids.contains(NodeID(record(rank: $0).id.text))
+    }
     return source
-  }
-
-  /// The id that the first top node names as its parent, unless that is a word for "no parent".
-  package var missingTopParent: String? {
-    guard records.count > 0 else { return nil }
-    let top = record(rank: 1)
-    return top.parent.isEmpty || top.parent.equals(top.id)
-      || Self.isPlaceholder(parent: top.parent.text) ? nil : top.parent.text
   }
 
   /// Whether a parent id is one of the words that sources use for "no parent".
@@ -79,7 +97,7 @@ public struct TreeSource: Sendable {
   package var deepestPath: [String] {
     sequence(first: 0) { rank in
       shape.children(of: rank).first {
-        shape.slots[$0].subtree.height + 1 == shape.slots[rank].subtree.height
+        shape.subtree(of: $0).height + 1 == shape.subtree(of: rank).height
       }
     }.dropFirst().map { record(rank: $0).name.text }
   }
@@ -95,13 +113,15 @@ public struct TreeSource: Sendable {
   }
 
   private func node(rank: Int) -> Node {
-    let (text, slot) = (text(rank: rank), shape.slots[rank])
+    let (text, subtree) = (text(rank: rank), shape.subtree(of: rank))
     let line = Array(
-      sequence(first: Int(slot.parentRank)) { $0 == 0 ? nil : Int(shape.slots[$0].parentRank) })
+      sequence(first: Int(shape.slots[rank].parentRank)) {
+        $0 == 0 ? nil : Int(shape.slots[$0].parentRank)
+      })
     return Node(
       id: text.id, name: text.name,
       parent: line[0] == 0 ? nil : NodeID(record(rank: line[0]).id.text),
-      level: line.count, childCount: slot.subtree.children, descendantCount: slot.subtree.size - 1,
+      level: line.count, childCount: subtree.children, descendantCount: subtree.size - 1,
       data: text.data, isLazy: isLazy(rank: rank))
   }
 }

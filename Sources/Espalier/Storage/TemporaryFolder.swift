@@ -5,8 +5,7 @@ final class TemporaryFolder: Sendable {
   private let path: String
 
   init() throws {
-    let parent =
-      getenv("TMPDIR").map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } ?? "/tmp"
+    let parent = TemporaryFile.folder
     var template = Array("\(parent)/espalier-XXXXXX".utf8CString)
     let made = template.withUnsafeMutableBufferPointer {
       $0.baseAddress.flatMap { mkdtemp($0) }.map { String(cString: $0) }

@@ -50,9 +50,7 @@ struct Merger {
       }
       outcome.sequences.append(merged.sequence)
       guard merged.isNew, let key else { continue }
-      var pair = MarkPair()
-      pair.merge(change.value, reach: change.reach)
-      written.append((key, pair))
+      written.append((key, MarkPair(change.value, reach: change.reach)))
     }
     try Recount.apply(inBatches: written, set: set, on: connection)
   }

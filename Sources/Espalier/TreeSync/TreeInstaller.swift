@@ -41,10 +41,10 @@ struct TreeInstaller {
 
   /// The nodes here whose ids are neither in the base nor in the log.
   private func families(in tree: TreeRecord, missingFrom base: TreeSource) throws -> [Family] {
-    let index = try SourceIndex(base.records)
+    let index = try base.makeIndex()
     var families: [Family] = []
     try connection.nodes.scanFamilies(tree: tree.key) { node, above in
-      guard node.text.id.text.withBytes(index.index(of:)) == nil,
+      guard node.text.id.text.withBytes(index.number(of:)) == nil,
         try arrived.entry(of: node.text.id, slot: TreeChange.Field.place.name) == nil
       else { return }
       if families.last?.parent != NodeID(above.text) { families.append((NodeID(above.text), [])) }

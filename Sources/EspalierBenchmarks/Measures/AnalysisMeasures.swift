@@ -146,26 +146,8 @@ struct AnalysisMeasures {
       times: times[1])
   }
 
-  /// Of each 100 nodes the new edition renames one, and gives one a new child. Of 400 leaves, half move and half go.
   private func diff() throws -> [Finding] {
-    let fates = Dictionary(
-      uniqueKeysWithValues: leaves.enumerated().map { (Substring($1.id.text), $0 % 2 == 0) })
-    let lines = try String(contentsOfFile: subject.source, encoding: .utf8).utf8.split(
-      separator: 0x0A)
-    var edition = ""
-    for (number, line) in lines.enumerated() {
-      var cells = line.split(separator: 0x09, omittingEmptySubsequences: false).map(Substring.init)
-      if fates[cells[0]] == false { continue }
-      if fates[cells[0]] == true { cells[1] = Substring(leaves[0].parent?.text ?? "") }
-      if number % 100 == 50 { cells[2] += " (revised)" }
-      edition += cells.joined(separator: "\t") + "\n"
-      if number % 100 == 99 {
-        edition +=
-          (["new \(number)", cells[0]] + cells.dropFirst(2)).joined(separator: "\t") + "\n"
-      }
-    }
-    let path = try subject.scratchPath("edition.tsv")
-    try edition.write(toFile: path, atomically: false, encoding: .utf8)
+    let path = try subject.writeEdition()
     var peaks: (diff: Double, import: Double) = (0, 0)
     let times = try Timing.race(
       rounds: 3,

@@ -10,7 +10,9 @@ enum EditMeasures {
     let times = try Timing.race(
       rounds: 5, contenders(in: subject, by: MarkedUser(in: subject)) + [baseline])
     return zip(names, times).map {
-      Finding("\($0) / a durable one-row upsert", $1, atMost: 50, times: times[names.count])
+      Finding(
+        "\($0) / a durable one-row upsert", $1, atMost: $0 == names[2] ? 50 : 30,
+        times: times[names.count])
     }
   }
 

@@ -15,22 +15,26 @@ enum ImportMeasures {
         ]
         peak = max(peak, try Shell.peakMegabytes(command, scratch: subject.folder))
       },
-      Timing.Contender { _ in
-        try Shell.run([
-          "sqlite3", subject.scratchPath("shell.db"), ".mode ascii", #".separator "\t" "\n""#,
-          ".import '\(subject.source)' node", "CREATE INDEX by_id ON node (id)",
-          "CREATE INDEX by_parent ON node (parent)",
-        ])
-      },
+      Timing.Contender { _ in try subject.importInShell() },
       Timing.Contender { _ in try Shell.run(subject.command("import", "--replace", subject.source))
       })
     let commits = try observer.integer("PRAGMA data_version") - version
-    // The need is set for a tree of the NCBI Taxonomy's size, and grows with larger ones.
-    let allowance = 450 * max(1, Double(subject.figures.nodeCount) / 2_609_295)
+    let changedPeak = try Shell.peakMegabytes(
+      [
+        subject.espalier, "import", "--replace", subject.writeEdition(), "--db",
+        subject.folder.appending(path: "import.db").path,
+      ],
+      scratch: subject.folder)
+    // From the NCBI Taxonomy's size, the need grows to 600 MB at ten million nodes.
+    let growth = max(Double(subject.figures.nodeCount - 2_609_295) / 7_390_705, 0)
     return [
       Finding(
-        "Import / the shell's `.import` and two indexes", times[0], atMost: 1.5, times: times[1]),
-      Finding("Import, peak memory", peak, atMost: allowance, unit: "MB"),
+        "Import / the shell's `.import` and two indexes", times[0],
+        atMost: subject.isReal ? 0.9 : 1.5, times: times[1]),
+      Finding("Import, peak memory", peak, atMost: 200 + 400 * growth, unit: "MB"),
+      Finding(
+        "Re-import of a changed edition, peak memory", changedPeak, atMost: 250 + 650 * growth,
+        unit: "MB"),
       Finding(
         "Re-import of the same file / the first import", times[2], atMost: 1, times: times[0]),
       Finding(

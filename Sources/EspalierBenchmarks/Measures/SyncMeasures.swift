@@ -82,7 +82,8 @@ enum SyncMeasures {
       rounds: 5, afterToggle("many 0"), afterToggle("few"), idle("many 0"), idle("few"))
     return [
       Finding(
-        "First sync of 100,000 marks / inserting 100,000 indexed rows", first[0], atMost: 25,
+        "First sync of 100,000 marks / inserting 100,000 indexed rows", first[0],
+        atMost: subject.isReal ? 8 : 20,
         times: first[1]),
       Finding(
         "Sync of one toggle, with 100,000 marks held / with 10", later[0], atMost: 2,

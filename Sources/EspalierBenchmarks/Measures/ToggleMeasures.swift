@@ -23,7 +23,9 @@ enum ToggleMeasures {
         try requireRowsMoved(turn % 2 == 0 ? outline.collapseAll() : outline.expandAll())
       }, baseline)
     return [
-      Finding("Toggle / a one-row upsert", toggles[0], atMost: 25, times: toggles[1]),
+      Finding(
+        "Toggle / a one-row upsert", toggles[0], atMost: subject.isReal ? 10 : 25, times: toggles[1]
+      ),
       Finding(
         "Expand-all and collapse-all / a one-row upsert", expansions[0], atMost: 25,
         times: expansions[1]),

@@ -31,7 +31,8 @@ enum WindowMeasures {
     }
     return [
       Finding(
-        "Window, in process / the textbook CTE", times[0], atLeast: 1_000, fasterThan: times[1])
+        "Window, in process / the textbook CTE", times[0], atLeast: subject.isReal ? 10_000 : 1_000,
+        fasterThan: times[1])
     ]
   }
 
@@ -50,7 +51,8 @@ enum WindowMeasures {
       Finding(
         "Window, as a command / that CTE in the shell", times[0], atLeast: 75, fasterThan: times[2]),
       Finding(
-        "Window, as a command / the shell's `select 1`", times[0], atMost: 5, times: times[1]),
+        "Window, as a command / the shell's `select 1`", times[0], atMost: subject.isReal ? 2.2 : 5,
+        times: times[1]),
       Finding(
         "Window, as a command, peak memory",
         try Shell.peakMegabytes(show(0), scratch: subject.folder), atMost: 40, unit: "MB"),

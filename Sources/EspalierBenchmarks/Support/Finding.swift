@@ -32,6 +32,14 @@ struct Finding {
     meetsNeed = ratio >= factor
   }
 
+  /// A comparison that has no need.
+  init(_ measure: String, _ time: Duration, beside baseline: Duration) {
+    cells = [
+      measure, Self.text(time), Self.text(baseline), "\(Self.text(time / baseline))x", "none",
+    ]
+    meetsNeed = true
+  }
+
   init(_ measure: String, megabytes: Double, atMost limit: Double, times baseline: Double) {
     cells = [
       measure, "\(Self.text(megabytes)) MB", "\(Self.text(baseline)) MB",

@@ -2,32 +2,10 @@ import Foundation
 
 /// The sources that are not one file of text.
 extension SampleSource {
-  /// A list of flat records, in which each has its own three values and shares its keys.
   @Sendable static func writeBinaryList(nodes: Int, path: String) throws {
-    var bytes = Array("bplist00".utf8)
-    var offsets: [Int] = []
-    func number(_ value: Int, size: Int = 4) -> [UInt8] {
-      (0..<size).reversed().map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
-    }
-    func add(_ object: [UInt8]) {
-      offsets.append(bytes.count)
-      bytes += object
-    }
-    func add(text: String) { add([0x5F, 0x10, UInt8(text.utf8.count)] + text.utf8) }
-    for key in ["id", "parent", "name"] { add(text: key) }
-    forEachPath(nodes: nodes) { node in
-      for text in [String(node.own), node.parent, node.name] { add(text: text) }
-      add(
-        [0xD3]
-          + [0, 1, 2, offsets.count - 3, offsets.count - 2, offsets.count - 1].flatMap {
-            number($0)
-          })
-    }
-    add([0xAF, 0x12] + number(nodes) + (0..<nodes).flatMap { number(4 * $0 + 6) })
-    let trailer = [0x0404, offsets.count, offsets.count - 1, bytes.count].flatMap {
-      number($0, size: 8)
-    }
-    try Data(bytes + offsets.flatMap { number($0) } + trailer).write(to: URL(filePath: path))
+    var list = BinaryList(keys: ["id", "parent", "name"])
+    forEachPath(nodes: nodes) { list.add(record: [String($0.own), $0.parent, $0.name]) }
+    try list.write(to: path)
   }
 
   /// The files of a folder are links to one, since a disk may not have millions of inodes.

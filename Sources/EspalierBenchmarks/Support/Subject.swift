@@ -22,6 +22,8 @@ struct Subject {
   let espalier: String
   let storePath: String
   let figures: Tree.Statistics
+  /// Whether it is a real tree. The strictest needs are set for the NCBI Taxonomy.
+  var isReal: Bool = false
 
   init(source: String, folder: URL, espalier: String) throws {
     self.source = source
@@ -35,6 +37,52 @@ struct Subject {
 
   func command(_ words: String...) -> [String] {
     [espalier, "--db", storePath] + words
+  }
+
+  /// The shell's `.import` of the source, with indexes on id and parent.
+  func importInShell() throws {
+    try Shell.run([
+      "sqlite3", scratchPath("shell.db"), ".mode ascii", #".separator "\t" "\n""#,
+      ".import '\(source)' node",
+      "CREATE INDEX by_id ON node (id)", "CREATE INDEX by_parent ON node (parent)",
+    ])
+  }
+
+  /// The source's header and rows.
+  func forEachRow(_ body: (_ number: Int, _ cells: [String]) throws -> Void) throws {
+    let lines = try String(contentsOfFile: source, encoding: .utf8).utf8.split(separator: 0x0A)
+    for (number, line) in lines.enumerated() {
+      let cells = line.split(separator: 0x09, omittingEmptySubsequences: false).map {
+        String(Substring($0))
+      }
+      guard cells.count >= 3 else {
+        throw BenchmarkError("\(source) needs the columns id, parent and name")
+      }
+      try body(number, cells)
+    }
+  }
+
+  /// Writes a new edition of the source. Of each 100 nodes it renames one, and gives one a new child. Of 400
+  /// leaves, half move and half go.
+  func writeEdition() throws -> String {
+    let leaves = try distinctSample(400, where: "children = 0")
+    let newParent = try Store(path: storePath).tree().nodes([leaves[0]])[0].parent?.text ?? ""
+    let moves = Dictionary(uniqueKeysWithValues: leaves.enumerated().map { ($1.text, $0 % 2 == 0) })
+    var edition = ""
+    try forEachRow { number, row in
+      guard moves[row[0]] != false else { return }
+      var cells = row
+      if moves[cells[0]] == true { cells[1] = newParent }
+      if number % 100 == 50 { cells[2] += " (revised)" }
+      edition += cells.joined(separator: "\t") + "\n"
+      if number % 100 == 99 {
+        edition +=
+          (["new \(number)", cells[0]] + cells.dropFirst(2)).joined(separator: "\t") + "\n"
+      }
+    }
+    let path = try scratchPath("edition.tsv")
+    try edition.write(toFile: path, atomically: false, encoding: .utf8)
+    return path
   }
 
   func outline(user: String = "default") throws -> Outline {

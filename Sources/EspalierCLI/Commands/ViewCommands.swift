@@ -19,6 +19,16 @@ extension Command {
     let offset = try invocation.arguments.number(.offset) ?? 0
     let limit = try invocation.arguments.number(.limit) ?? .max
     let printer = invocation.printer
+    if offset == 0, (1...1_000).contains(limit), !invocation.arguments.has(.filter),
+      !invocation.arguments.has(.root)
+    {
+      var isEmpty = true
+      try invocation.tree(.read).forFirstRows(limit, user: invocation.user) {
+        isEmpty = false
+        try printer.row($0)
+      }
+      return try isEmpty ? invocation.noteIfTreeIsEmpty() : ()
+    }
     let outline = try invocation.outline(.read).outline
     let range = offset..<offset + min(limit, .max - offset)
     if let text = invocation.arguments.value(.filter) {

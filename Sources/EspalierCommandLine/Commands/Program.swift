@@ -1,3 +1,4 @@
+import CEspalierMalloc
 import Espalier
 import EspalierSQLite
 import EspalierSystem
@@ -21,11 +22,7 @@ package struct Program: Sendable {
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
     Connection.skipMemoryStatistics()
-    #if canImport(Glibc)
-      // Left to itself, the allocator keeps freed blocks of up to 32 MB.
-      mallopt(M_MMAP_THRESHOLD, 1 << 20)
-      mallopt(M_TRIM_THRESHOLD, 8 << 20)
-    #endif
+    espalier_return_large_blocks()
     let status = run(Array(CommandLine.arguments.dropFirst()))
     Interruption.endProcessIfSignalled()
     exit(status)

@@ -19,42 +19,47 @@ struct SourceParser {
   }
 
   /// `name` is the file's, or empty.
-  func parse(_ raw: consuming ByteBuffer, name: String) throws {
+  func parse(_ raw: consuming Spool, name: String) throws {
     var name = name.lowercased()[...]
     // A server may pack a packed file again.
     for _ in 0..<2 where BinarySignature.isGzip(raw.bytes) {
-      let packed = raw
+      let packed = consume raw
+
       let expected = packed.bytes.suffix(4).reversed().reduce(0) { $0 << 8 | Int($1) }
       let fill = try require("a gzip file").unpacking(gzip: packed.bytes)
       raw = try InputFile(unpacking: packed.count, expected: expected, fill: fill).source()
-      _ = consume packed
+      withExtendedLifetime(packed) {}
       if name.hasSuffix(".gz") { name = name.dropLast(3) }
       intake.isUnpacked = true
     }
     guard !BinarySignature.isGzip(raw.bytes) else {
       throw EspalierError(.invalidInput, "it is gzip within gzip; unpack it first")
     }
+    intake.progress.source = copy raw
     if BinarySignature.isZip(raw.bytes) {
       try parse(workbook: raw.bytes)
-      _ = consume raw
+      withExtendedLifetime(raw) {}
     } else if BinarySignature.isPropertyList(raw.bytes) {
       var list = try BinaryPropertyList(raw.bytes)
       intake.records.unit = "object"
       intake.note("a binary property list")
       let document = try list.read(progress: intake.progress)
-      _ = consume raw
+      withExtendedLifetime(consume raw) {}
       try settle(.propertyList)
       try read(document)
     } else {
       let fileExtension = name.lastIndex(of: ".").map { String(name[$0...].dropFirst()) } ?? ""
       // A document has its own copy of the values, so the text goes before the nodes come.
-      try parse(DecodedText(raw, encoding: options.encoding), fileExtension: fileExtension).map(
-        read)
+      let document = try parse(
+        DecodedText(consume raw, encoding: options.encoding), fileExtension: fileExtension)
+      try document.map(read)
     }
   }
 
-  private func parse(_ decoded: borrowing DecodedText, fileExtension: String) throws -> Document? {
+  private func parse(_ decoded: DecodedText, fileExtension: String) throws -> Document? {
+    defer { withExtendedLifetime(decoded.spool) {} }
     let text = decoded.bytes
+
     intake.encoding = decoded.encoding + (decoded.isGuess ? " (a guess)" : "")
     if decoded.isGuess { intake.settled.encoding = decoded.encoding }
     if let format = options.format, !Self.documentFormats.contains(format) {
@@ -86,7 +91,7 @@ struct SourceParser {
       return try Document(xmlPropertyList: text, progress: intake.progress)
     case .yaml:
       intake.note("YAML")
-      let document = Document()
+      let document = Document(repeatsValues: true)
       try document.open(.array, line: 1)
       try require("YAML").parse(yaml: text, into: document) { try intake.progress.step($0) }
       document.close()
@@ -143,11 +148,11 @@ struct SourceParser {
 
   private func read(_ document: Document) throws {
     // The lists of values that are still to be visited.
-    try LargeMemory.require(16 * document.slots.count)
+    try LargeMemory.require(8 * document.count)
     var options = options
     // The elements that it named have become records.
     if document.holdsOnlyRecords { options.childrenKeys = nil }
-    try DocumentReader(document: LabelledDocument(document), options: options, intake: intake)
+    try DocumentReader(document: try LabelledDocument(document), options: options, intake: intake)
       .read()
   }
 

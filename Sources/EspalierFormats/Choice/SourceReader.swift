@@ -181,7 +181,7 @@ public struct SourceReader: Sendable {
         where allowsEmpty && intake.mayBeEmpty
         && error.description.hasSuffix(EspalierError.noNodes.description)
       {}
-      let hasPlaces = intake.draft.count > 0
+      let hasPlaces = intake.hasPlaces || intake.draft.count > 0
       do {
         try intake.finishDraft()
         if orphans == .addParents { try intake.addMissingParents() }

@@ -22,6 +22,7 @@ package struct ByteBuffer: ~Copyable {
     count = 0
   }
 
+  @inline(__always)
   package mutating func append(_ byte: UInt8) {
     reserve(1)
     storage[count] = byte
@@ -47,6 +48,11 @@ package struct ByteBuffer: ~Copyable {
       append(UInt8(ascii: "0") + UInt8(number.magnitude / unit % 10))
       unit /= 10
     }
+  }
+
+  mutating func overwrite(from offset: Int, with bytes: Bytes) {
+    _ = UnsafeMutableBufferPointer(start: storage + offset, count: count - offset).update(
+      fromContentsOf: bytes)
   }
 
   mutating func removeLast(_ count: Int) {

@@ -11,8 +11,11 @@ extension Bytes {
   }
 
   /// Whether some text stands at an offset.
+  @inline(__always)
   func has(_ text: StaticString, at offset: Int = 0) -> Bool {
-    has(text.bytes, at: offset)
+    // Inlined, this loop over a literal is a few comparisons, where `memcmp` is a call.
+    offset >= 0 && offset + text.utf8CodeUnitCount <= count
+      && text.bytes.indices.allSatisfy { self[offset &+ $0] == text.utf8Start[$0] }
   }
 
   func has(_ other: Bytes, at offset: Int) -> Bool {
@@ -20,8 +23,9 @@ extension Bytes {
       && part(offset..<offset + other.count).equals(other)
   }
 
+  @inline(__always)
   func equals(_ text: StaticString) -> Bool {
-    equals(text.bytes)
+    count == text.utf8CodeUnitCount && has(text)
   }
 
   func offset(of text: StaticString, from start: Int = 0) -> Int? {
@@ -47,7 +51,11 @@ extension Bytes {
 
   /// The number of lines that end in a range, whether with LF, CRLF or CR.
   func lineBreaks(in range: Range<Int>) -> Int {
-    range.count { self[$0] == 0x0A || (self[$0] == 0x0D && !has("\n", at: $0 + 1)) }
+    var breaks = 0
+    for index in range where self[index] &- 0x0A <= 3 {
+      if self[index] == 0x0A || (self[index] == 0x0D && !has("\n", at: index + 1)) { breaks &+= 1 }
+    }
+    return breaks
   }
 
   /// How many bytes ``trimmed`` takes from the start.
@@ -66,7 +74,12 @@ extension Bytes {
 
   /// Without the white space at its ends. That includes the no-break space, which comes with text
   /// from web pages, and the byte order mark of a file that was joined on.
+  @inline(__always)
   var trimmed: Bytes {
+    count > 0 && self[0] &- 0x21 < 0x60 && self[count - 1] &- 0x21 < 0x60 ? self : trimmedInFull
+  }
+
+  private var trimmedInFull: Bytes {
     let start = leadingSpace
     var end = count
     while start < end {

@@ -1,7 +1,7 @@
 import Espalier
 
 /// A source's text as valid UTF-8, without a byte order mark.
-struct DecodedText: ~Copyable {
+struct DecodedText {
   private static let western: String = "Windows-1252"
   private static let advice: String =
     "name its encoding with `encoding`, such as windows-1252, GB18030 or Shift-JIS"
@@ -9,21 +9,19 @@ struct DecodedText: ~Copyable {
   let encoding: String
   /// Whether nothing in the text, and no option, told the encoding.
   let isGuess: Bool
-  private let buffer: ByteBuffer
+  let spool: Spool
 
-  init(_ raw: consuming ByteBuffer, encoding stated: String?) throws {
-    let survey = UTF8Survey(raw.bytes)
+  init(_ raw: Spool, encoding stated: String?) throws {
+    let survey = UTF8Survey(raw.bytes, didReadMuch: raw.release)
     let told = try stated ?? Self.detect(raw.bytes, survey: survey)
-    let encoding = told ?? Self.western
-    if !["utf-8", "utf8"].contains(encoding.lowercased()) || survey.firstInvalid != nil {
-      raw = try Self.convert(raw.bytes, from: encoding)
-    }
-    (self.encoding, isGuess) = (encoding, told == nil)
-    buffer = raw
+    (encoding, isGuess) = (told ?? Self.western, told == nil)
+    let isRight = ["utf-8", "utf8"].contains(encoding.lowercased()) && survey.firstInvalid == nil
+    spool = isRight ? raw : Spool(holding: try Self.convert(raw.bytes, from: encoding))
+    raw.release()
   }
 
   var bytes: Bytes {
-    let all = buffer.bytes
+    let all = spool.bytes
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 

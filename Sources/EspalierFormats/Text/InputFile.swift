@@ -76,13 +76,14 @@ package final class InputFile {
   }
 
   /// All of a source. One that is no text is refused by its first piece.
-  func source(isText: Bool = true) throws -> ByteBuffer {
+  func source(isText: Bool = true) throws -> Spool {
     try LargeMemory.require(size)
-    var buffer = ByteBuffer(capacity: size + Self.pieceSize + 1)
-    _ = try appendPiece(to: &buffer)
-    if isText { try explainingEarlyEnd { try BinarySignature.refuse(buffer.bytes) } }
-    while try appendPiece(to: &buffer) {}
-    return buffer
+    let spool = Spool()
+    _ = try appendPiece(to: &spool.tail)
+    if isText { try explainingEarlyEnd { try BinarySignature.refuse(spool.tail.bytes) } }
+    repeat { try spool.makeRoom(for: 0) } while try appendPiece(to: &spool.tail)
+    try spool.finish()
+    return spool
   }
 
   /// A stream that is refused before its end may have none, so the refusal names the limit too.

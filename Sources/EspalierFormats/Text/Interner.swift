@@ -2,10 +2,10 @@ import Espalier
 
 /// Numbers distinct pieces of text from 0. Equal text in two scopes counts twice.
 final class Interner {
-  private var text: ByteBuffer = ByteBuffer()
-  private var entries: [(end: Int, scope: Int32, hash: UInt32)] = []
+  @exclusivity(unchecked) private var text: ByteBuffer = ByteBuffer()
+  @exclusivity(unchecked) private var entries: [(end: Int, scope: Int32, hash: UInt32)] = []
   /// Open addressing: an entry's number plus 1, or 0.
-  private var slots: [UInt32] = [UInt32](repeating: 0, count: 64)
+  @exclusivity(unchecked) private var slots: [UInt32] = [UInt32](repeating: 0, count: 64)
 
   var count: Int { entries.count }
 

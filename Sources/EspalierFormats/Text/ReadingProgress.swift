@@ -1,7 +1,9 @@
 /// Tells the caller now and then how far a reading has come, and lets it cancel.
 final class ReadingProgress {
   private let report: (Double) throws -> Void
-  private var steps: Int = 0
+  @exclusivity(unchecked) private var steps: Int = 0
+  /// What is being read, whose memory it gives back as it goes.
+  weak var source: Spool?
 
   init(report: @escaping (Double) throws -> Void) {
     self.report = report
@@ -10,6 +12,8 @@ final class ReadingProgress {
   /// Called for each token, row or node.
   func step(_ fractionDone: @autoclosure () -> Double) throws {
     steps += 1
-    if steps % 16_384 == 0 { try report(fractionDone()) }
+    guard steps % 16_384 == 0 else { return }
+    if steps % 65_536 == 0 { source?.release() }
+    try report(fractionDone())
   }
 }

@@ -6,9 +6,20 @@ struct UTF8Survey {
   private(set) var validSequences: Int = 0
   private(set) var invalidSequences: Int = 0
 
-  init(_ bytes: Bytes) {
-    var index = 0
+  init(_ bytes: Bytes, didReadMuch: () -> Void = {}) {
+    var (index, pause) = (0, 4 << 20)
     while index < bytes.count {
+      if index >= pause {
+        didReadMuch()
+        pause += 4 << 20
+      }
+      if index + 8 <= bytes.count,
+        UnsafeRawBufferPointer(bytes).loadUnaligned(fromByteOffset: index, as: UInt64.self)
+          & 0x8080_8080_8080_8080 == 0
+      {
+        index += 8
+        continue
+      }
       guard bytes[index] >= 0x80 else {
         index += 1
         continue

@@ -19,13 +19,14 @@ struct DelimitedWriter: FormatWriter {
     self.hasFlags = hasFlags
     var isPlain = true
     var predecessors: [Set<Int>] = []
-    try listing.forEachInAnyOrder { id, name, json in
+    try listing.forEachInAnyOrder(withNames: separator == "\t") { id, name, json in
       if separator == "\t",
         id.contains(0x09) || name.contains(0x09) || json.offset(of: #"\t"#) != nil
       {
         quotesHeader = true
       }
-      isPlain = isPlain && data.split(json)
+      guard isPlain, !data.wasSplitLast(json) else { return }
+      isPlain = data.split(json)
       guard isPlain else { return }
       while predecessors.count < data.keys.count { predecessors.append([]) }
       for (before, after) in zip(data.members, data.members.dropFirst()) {
@@ -60,7 +61,7 @@ struct DelimitedWriter: FormatWriter {
       text.append(String(flag))
     }
     if let columns {
-      _ = data.split(node.data)
+      if !data.wasSplitLast(node.data) { _ = data.split(node.data) }
       var next = 0
       for key in columns {
         text.append(separator)

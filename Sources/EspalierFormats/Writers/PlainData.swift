@@ -2,9 +2,9 @@ import Espalier
 
 /// Takes a node's data apart into columns or attributes, where reading those gives the same data.
 final class PlainData {
-  private var values: ByteBuffer = ByteBuffer()
-  private var rebuilt: DataObject = DataObject()
-  private(set) var members: [(key: Int, value: Range<Int>)] = []
+  @exclusivity(unchecked) private var values: ByteBuffer = ByteBuffer()
+  @exclusivity(unchecked) private var rebuilt: DataObject = DataObject()
+  @exclusivity(unchecked) private(set) var members: [(key: Int, value: Range<Int>)] = []
   let keys: Interner = Interner()
 
   private let allowsKey: (String) -> Bool
@@ -17,6 +17,9 @@ final class PlainData {
 
   /// Valid until the next split.
   func text(of value: Range<Int>) -> Bytes { values.bytes.part(value) }
+
+  /// Whether the members are this data's already. Neighbours often have the same.
+  func wasSplitLast(_ data: Bytes) -> Bool { rebuilt.json.bytes.equals(data) }
 
   /// Returns false unless all the values are strings that are not empty, under distinct allowed keys.
   func split(_ data: Bytes) -> Bool {

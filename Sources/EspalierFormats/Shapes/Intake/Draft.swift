@@ -26,10 +26,10 @@ final class Draft {
   /// Each node's step of a path id, in the scope of its parent.
   private let steps: Interner = Interner()
   private let contents: SourceRecords = SourceRecords(requiresIDs: false)
-  private var nodes: [(content: Int32, level: Int16, isImplied: Bool)] = []
+  @exclusivity(unchecked) private var nodes: [(content: Int32, level: Int16, isImplied: Bool)] = []
   /// For the first of several siblings with one label, how many there are, and the last.
   private var namesakes: [Int: (count: Int, last: Int)] = [:]
-  private var step: ByteBuffer = ByteBuffer()
+  @exclusivity(unchecked) private var step: ByteBuffer = ByteBuffer()
 
   var count: Int { nodes.count }
 
@@ -75,13 +75,15 @@ final class Draft {
     var path = ByteBuffer()
     for node in nodes.indices {
       let content = content(of: node)
-      let parent = parent(of: node) == Self.top ? .empty : records[parent(of: node)].id
+      let parent = parent(of: node) == Self.top ? nil : parent(of: node)
       if content.id.isEmpty {
-        PathID.write(steps[node], under: usesCodes ? .empty : parent, to: &path)
+        PathID.write(
+          steps[node], under: usesCodes ? .empty : parent.map { records[$0].id } ?? .empty,
+          to: &path)
       }
       let id = content.id.isEmpty ? path.bytes : content.id
       try records.add(
-        id: id, parent: parent, name: content.name, data: content.data,
+        id: id, under: parent, name: content.name, data: content.data,
         traits: !expanded.isEmpty && expanded.contains(node)
           ? content.traits.union(.expanded) : content.traits, line: content.line)
     }

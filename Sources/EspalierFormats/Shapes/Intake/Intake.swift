@@ -9,6 +9,8 @@ final class Intake {
   /// What was chosen and what was skipped, for people to verify.
   private var findings: [String] = []
   var encoding: String?
+  /// Whether its nodes are placed by where they stand, so that they could do without their ids.
+  var hasPlaces: Bool = false
   var isUnpacked: Bool = false
   /// Whether the source is of a kind that can be well formed without any node.
   var mayBeEmpty: Bool = false
@@ -47,14 +49,15 @@ final class Intake {
     let ids = Interner()
     let count = records.count
     for index in 0..<count { try ids.add(records[index].id) }
-    for index in 0..<count {
-      let parent = records[index].parent
+    var missing: [(id: Bytes, line: Int)] = []
+    try records.forEachParent { child, parent in
       guard !parent.isEmpty, try ids.add(parent).isNew,
         !TreeSource.isPlaceholder(parent: parent.text)
-      else { continue }
-      try records.add(
-        id: parent, parent: .empty, name: parent, data: .empty, traits: [],
-        line: records[index].line)
+      else { return }
+      missing.append((parent, records[child].line))
+    }
+    for (id, line) in missing {
+      try records.add(id: id, parent: .empty, name: id, data: .empty, traits: [], line: line)
     }
     note(records.count - count, "missing parent", "added")
   }
@@ -64,7 +67,10 @@ final class Intake {
     let ids = Interner()
     let nodes = (0..<records.count).lazy.map { self.records[$0] }
     for node in nodes { ids.intern(node.id) }
-    return nodes.contains { !$0.parent.equals($0.id) && ids.number(of: $0.parent) != nil }
-      || nodes.allSatisfy { $0.data.isEmpty }
+    var isLinked = false
+    records.forEachParent { child, parent in
+      isLinked = isLinked || !parent.equals(records[child].id) && ids.number(of: parent) != nil
+    }
+    return isLinked || nodes.allSatisfy { $0.data.isEmpty }
   }
 }

@@ -53,7 +53,7 @@ struct ShapeOptions {
 
   /// Refuses options that no source could satisfy.
   func check() throws {
-    _ = try encoding.map { try DecodedText(ByteBuffer(), encoding: $0).encoding }
+    _ = try encoding.map { try DecodedText(Spool(), encoding: $0).encoding }
     let structures = [
       parentColumn != nil, pathColumn != nil, levelColumns != nil, childrenKeys != nil, isFlat,
       codeColumn != nil, leftColumn != nil && parentColumn == nil,

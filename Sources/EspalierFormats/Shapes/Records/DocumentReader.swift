@@ -88,7 +88,7 @@ struct DocumentReader {
   }
 
   private func topValues(shape: inout RecordShape) throws -> [Value] {
-    let values = Array(document.root.items)
+    let values = document.root.allItems
     guard values.count == 1 else {
       // JSON Lines, or the pages of a list one after another.
       let arePages = values.allSatisfy { $0.kind == .array && $0.first?.isContainer != false }
@@ -122,11 +122,11 @@ struct DocumentReader {
     let table = chooser.table
     let parents = Array(table.examined.filter { table.fields[$0].isParent }.prefix(8))
     let holdsChildren = top.contains { record in
-      shape.members(of: record).contains { member in
-        (shape.isChildren(member)
-          || !member.role.isAttributeList && member.kind == .array
-            && member.first?.items.contains(where: \.role.isParent) == true)
-          && member.count > 0
+      shape.hasMember(record) { member in
+        member.count > 0
+          && (shape.isChildren(member)
+            || !member.role.isAttributeList && member.kind == .array
+              && member.first?.items.contains(where: \.role.isParent) == true)
       }
     }
     guard holdsChildren else { return !parents.isEmpty }
@@ -139,7 +139,7 @@ struct DocumentReader {
   }
 
   private func read(_ rows: RecordRows, as layout: TableLayout) throws {
-    rows.taken = Set(0..<layout.width).subtracting(layout.dataColumns.map(\.column))
+    rows.take(Set(0..<layout.width).subtracting(layout.dataColumns.map(\.column)))
     try rows.read(as: layout, options: options, into: intake)
   }
 

@@ -5,33 +5,40 @@ final class LabelledDocument {
   /// Field names come early. A document with more keys than this uses them as names.
   private static let fieldLimit: Int = 5_000
 
-  let slots: [Document.Slot]
+  let count: Int
   let keys: Interner
   let unit: String
   /// Whether every object describes a node.
   let holdsOnlyRecords: Bool
   /// The objects whose one key is a name, whatever else it could mean.
   private(set) var namedByKey: Set<Int> = []
-  private let parsed: Document
-  private let roles: [KeyRole]
+  /// For `Value`, which would count a reference at each step if it went through the object.
+  let pages: UnsafeMutablePointer<DocumentPages>
+  private let roles: UnsafeMutableBufferPointer<KeyRole>
 
-  init(_ parsed: Document) {
-    (self.parsed, slots, keys, unit) = (parsed, parsed.slots, parsed.keys, parsed.unit)
-    roles = (0..<min(parsed.keys.count, Self.fieldLimit)).map {
-      KeyRole(FieldName(parsed.keys[$0].text))
+  init(_ parsed: Document) throws {
+    let spools = try parsed.finish()
+    (count, keys, unit, holdsOnlyRecords) = (
+      parsed.count, parsed.keys, parsed.unit, parsed.holdsOnlyRecords
+    )
+    roles = .allocate(capacity: min(keys.count, Self.fieldLimit))
+    for key in roles.indices {
+      roles.initializeElement(at: key, to: KeyRole(FieldName(keys[key].text)))
     }
-    holdsOnlyRecords = parsed.holdsOnlyRecords
+    pages = .allocate(capacity: 1)
+    pages.initialize(
+      to: DocumentPages(spools, roles: UnsafeBufferPointer(roles), owner: .passUnretained(self)))
     if !holdsOnlyRecords { findNamesAsKeys() }
   }
 
-  var root: Value { Value(document: self, index: 0) }
-
-  func text(of slot: Document.Slot) -> Bytes { parsed.text(of: slot) }
-
-  func role(of key: Document.Key?) -> KeyRole {
-    guard let key, key < roles.count else { return KeyRole.none }
-    return roles[key]
+  deinit {
+    pages.deinitialize(count: 1).deallocate()
+    roles.deallocate()
   }
+
+  var root: Value { Value(pages: pages, index: 0) }
+
+  func role(of key: Document.Key?) -> KeyRole { pages.pointee.role(of: key) }
 
   /// The key that an option names, in that spelling or else in another.
   func key(named name: String) -> Document.Key? {
@@ -43,8 +50,8 @@ final class LabelledDocument {
   /// In `[{"usage": "a.md"}, {"title": "b.md"}]` no key is a field, since no two objects share one.
   private func findNamesAsKeys() {
     var holders: Set<Int> = []
-    for index in slots.indices where slots[index].kind == .array {
-      let list = Value(document: self, index: index)
+    for index in 0..<count where pages.pointee.slot(index).kind == .array {
+      let list = Value(pages: pages, index: index)
       guard list.items.allSatisfy({ $0.kind != .array && ($0.kind != .object || $0.count == 1) })
       else { continue }
       let members = list.items.compactMap(\.first)

@@ -2,13 +2,18 @@ import Espalier
 
 /// Makes nodes of records that hold their children, of keys that are names, and of bare strings.
 final class NestedReader {
+  private struct LacksID: Error {}
+
   private let schema: NestedSchema
   private let shape: RecordShape
   private let intake: Intake
-  private var object: DataObject = DataObject()
+  @exclusivity(unchecked) private var object: DataObject = DataObject()
   /// The values still to be read, last first.
-  private var pending: [(value: Value, parent: Int)] = []
-  private var leftovers: [Value] = []
+  @exclusivity(unchecked) private var pending: [(value: Value, parent: Int)] = []
+  @exclusivity(unchecked) private var leftovers: [Value] = []
+
+  /// While every node has an id, none needs a path, so they go straight to the records.
+  private var skipsDraft: Bool = false
 
   init(schema: NestedSchema, shape: RecordShape, intake: Intake) {
     self.schema = schema
@@ -20,7 +25,28 @@ final class NestedReader {
     intake.note(schema.summary)
     let hasFooter = top.count > 1 && top.last.map(isFooter) == true
     if hasFooter { intake.note("a last record without a name skipped") }
-    push(top.dropLast(hasFooter ? 1 : 0), under: Draft.top)
+    let top = top.dropLast(hasFooter ? 1 : 0)
+    (skipsDraft, intake.hasPlaces) = (schema.id != nil, true)
+    do { try add(top) } catch is LacksID {
+      intake.records.removeAll()
+      (skipsDraft, pending) = (false, [])
+      try add(top)
+    }
+  }
+
+  private func add(_ content: Draft.Content, label: Bytes? = nil, under parent: Int) throws -> Int {
+    guard skipsDraft else { return try intake.draft.add(content, label: label, under: parent) }
+    guard !content.id.isEmpty else { throw LacksID() }
+    try intake.records.add(
+      id: content.id, under: parent == Draft.top ? nil : parent, name: content.name,
+      data: content.data,
+      traits: content.traits, line: content.line)
+    return intake.records.count - 1
+  }
+
+  private func add(_ top: ArraySlice<Value>) throws {
+    push(top, under: Draft.top)
+
     while let (value, parent) = pending.popLast() {
       if shape.isRecord(value) {
         try add(record: value, under: parent)
@@ -32,7 +58,7 @@ final class NestedReader {
         throw value.malformed(
           "a list stands directly in a list, so it has no name; put it under a key")
       } else if value.kind != .null {
-        try intake.draft.add(Draft.Content(name: value.text, line: value.line), under: parent)
+        _ = try add(Draft.Content(name: value.text, line: value.line), under: parent)
       }
       try intake.progress.step(value.fractionDone)
     }
@@ -41,7 +67,7 @@ final class NestedReader {
   /// A tool may end its list with a report.
   private func isFooter(_ value: Value) -> Bool {
     value.key == nil && shape.isRecord(value) && !schema.names.isEmpty
-      && !shape.members(of: value).contains { member in
+      && !shape.hasMember(value) { member in
         (schema.names + schema.children + [schema.id]).contains(member.key)
       }
   }
@@ -64,7 +90,7 @@ final class NestedReader {
       try value.write(to: &object.json)
       content.data = object.finish()
     }
-    let node = try intake.draft.add(content, under: parent)
+    let node = try add(content, under: parent)
     push(
       value.items.lazy.filter { [describes] in !describes || $0.isContainer || $0.kind == .null },
       under: node)
@@ -95,7 +121,7 @@ final class NestedReader {
       name.map { leftovers.remove(at: $0.leftover).text }
       ?? (key.isEmpty || schema.names.contains { $0 == schema.id } ? content.id : key)
     content.data = try object.encode(leftovers)
-    let node = try intake.draft.add(content, label: key.isEmpty ? nil : key, under: parent)
+    let node = try add(content, label: key.isEmpty ? nil : key, under: parent)
     for list in lists.reversed() { push(shape.children(in: list), under: node) }
   }
 }

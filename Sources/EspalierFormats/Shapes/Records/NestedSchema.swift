@@ -49,7 +49,7 @@ struct NestedSchema {
     names = try chooseNames()
     let unnamed = records.filter { record in
       record.key == nil && record.count > 0
-        && !shape.members(of: record).contains { member in
+        && !shape.hasMember(record) { member in
           member.isText && names.contains { $0 == member.key }
         }
     }
@@ -112,12 +112,21 @@ struct NestedSchema {
       }
     }
     var lists: [Value] = []
+    // The first keys are in most records, and a dictionary would take half of the time.
+    var firstTexts = [Int?](repeating: nil, count: 32)
     for record in records[start...] {
       shape.forEachMember(of: record) { member in
         guard let key = member.key else { return }
-        keys[key, default: (0, false)].texts += member.isText ? 1 : 0
+        if key < firstTexts.count {
+          firstTexts[key] = (firstTexts[key] ?? 0) + (member.isText ? 1 : 0)
+        } else {
+          keys[key, default: (0, false)].texts += member.isText ? 1 : 0
+        }
         if member.isContainer { lists.append(member) }
       }
+    }
+    for case (let key, let texts?) in firstTexts.enumerated() {
+      keys[key, default: (0, false)].texts += texts
     }
     findLevelName(in: records[start...].prefix(200))
     if shape.statedChildren.isEmpty { try chooseChildren(among: lists, of: records[start...]) }
@@ -136,7 +145,7 @@ struct NestedSchema {
       guard let key = list.key else { continue }
       let listsNodes =
         list.kind == .array
-        && list.first.map { shape.members(of: $0).contains { shape.isName($0) || shape.isID($0) } }
+        && list.first.map { shape.hasMember($0) { shape.isName($0) || shape.isID($0) } }
           == true
       if listsNodes { keys[key]?.listsNodes = true }
       if children.contains(key) || list.role.childrenRank > 1

@@ -6,16 +6,18 @@ final class RecordRows: TableRows {
   private static let keyColumn: String = "key"
 
   let header: [String]
-  /// The columns that are not data.
-  var taken: Set<Int> = []
 
   private let records: ArraySlice<Value>
   private let shape: RecordShape
-  private var columns: [Document.Key: Int] = [:]
-  private var position: Int
-  private var cells: [Value?]
-  private var leftovers: [(column: Int, value: Value)] = []
-  private var object: DataObject = DataObject()
+  /// By key.
+  private let columns: [Int?]
+  /// For each column, whether it is not data.
+  @exclusivity(unchecked) private var isTaken: [Bool]
+  @exclusivity(unchecked) private var position: Int
+  @exclusivity(unchecked) private var cells: [Value?]
+  @exclusivity(unchecked) private var leftovers: [(column: Int, value: Value)] = []
+  @exclusivity(unchecked) private var members: [Value] = []
+  @exclusivity(unchecked) private var object: DataObject = DataObject()
   private let ownKeyColumn: Int?
   private let pathKey: Document.Key?
   private var path: ByteBuffer = ByteBuffer()
@@ -24,23 +26,27 @@ final class RecordRows: TableRows {
   init?(_ values: [Value], shape: RecordShape, pathKey: Document.Key?) {
     guard let first = values.first, first.isContainer, values.allSatisfy({ $0.kind == first.kind })
     else { return nil }
-    var header: [String] = []
+    var (header, columns): ([String], [Int?]) = ([], [])
+
     if first.kind == .array {
       guard first.key == nil, values.allSatisfy({ !$0.items.contains(where: \.isContainer) }) else {
         return nil
       }
       header = first.items.map(\.text.text)
     } else {
-      var columns: [Document.Key: Int] = [:]
+
       for record in values {
         shape.forEachMember(of: record) { member in
-          guard let key = member.key, header.count < 1_000, columns[key] == nil else { return }
+          guard let key = member.key, header.count < 1_000 else { return }
+          while columns.count <= key { columns.append(nil) }
+          guard columns[key] == nil else { return }
+
           columns[key] = header.count
           header.append(member.keyText.text)
         }
       }
-      self.columns = columns
     }
+    (self.columns, isTaken) = (columns, header.map { _ in false })
     let hasID = header.contains { FieldName($0).idRank > 1 }
     ownKeyColumn = first.key != nil && !hasID ? header.count : nil
     self.header = header + (ownKeyColumn == nil ? [] : [Self.keyColumn])
@@ -57,6 +63,11 @@ final class RecordRows: TableRows {
   var traits: SourceTraits { leftovers.reduce([]) { $0.union($1.value.stateTraits) } }
 
   func indent(of column: Int) -> Int { reference(column)?.leadingSpace ?? 0 }
+
+  /// Names the columns that are not data.
+  func take(_ columns: Set<Int>) {
+    isTaken = isTaken.indices.map(columns.contains)
+  }
 
   /// The first rows, as text.
   func sample() throws -> TableSample {
@@ -88,11 +99,13 @@ final class RecordRows: TableRows {
     leftovers.removeAll(keepingCapacity: true)
     var place = 0
     shape.forEachMember(of: record) { member in
-      let column = record.kind == .array ? place : member.key.flatMap { columns[$0] }
+      let column =
+        record.kind == .array
+        ? place : member.key.flatMap { $0 < columns.count ? columns[$0] : nil }
       place += 1
       let isFirst = column.map { cells[$0] == nil } ?? false
       if let column, isFirst { cells[column] = member }
-      if !isFirst || !taken.contains(column ?? -1) { leftovers.append((column ?? 0, member)) }
+      if !isFirst || !isTaken[column ?? 0] { leftovers.append((column ?? 0, member)) }
     }
     return true
   }
@@ -108,8 +121,11 @@ final class RecordRows: TableRows {
   func data() throws -> Bytes {
     guard records[position].kind == .array else {
       // Records that name their parents often carry an empty list of children too.
-      return try object.encode(
-        leftovers.map(\.value).filter { $0.count > 0 || !shape.isChildren($0) })
+      members.removeAll(keepingCapacity: true)
+      for (_, value) in leftovers where value.count > 0 || !shape.isChildren(value) {
+        members.append(value)
+      }
+      return try object.encode(members)
     }
     object.removeAll()
     for (column, value) in leftovers {

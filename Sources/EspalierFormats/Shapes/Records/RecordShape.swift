@@ -7,6 +7,7 @@ struct RecordShape {
   let statedChildren: [Document.Key]
   /// A member whose own members count as the record's, as `fields` or `attributes` often do.
   private(set) var inner: Document.Key?
+  private let holdsOnlyRecords: Bool
 
   init(document: LabelledDocument, options: ShapeOptions) throws {
     var inner: Document.Key?
@@ -27,7 +28,7 @@ struct RecordShape {
     statedName = try options.nameColumn.map(stated)
     statedID = try options.idColumn.map(stated)
     statedChildren = try options.childrenKeys?.map(stated) ?? []
-    self.inner = inner
+    (self.inner, holdsOnlyRecords) = (inner, document.holdsOnlyRecords)
   }
 
   /// Looks for the names one object further in, if some records have none of their own.
@@ -58,6 +59,12 @@ struct RecordShape {
     return members
   }
 
+  func hasMember(_ record: Value, where test: (Value) -> Bool) -> Bool {
+    var isFound = false
+    forEachMember(of: record) { isFound = isFound || test($0) }
+    return isFound
+  }
+
   func isName(_ member: Value) -> Bool {
     member.isText && (statedName.map { $0 == member.key } ?? (member.role.nameRank > 1))
   }
@@ -74,7 +81,7 @@ struct RecordShape {
 
   func isRecord(_ value: Value) -> Bool {
     guard value.kind == .object else { return false }
-    if value.document.holdsOnlyRecords { return true }
+    if holdsOnlyRecords { return true }
     if value.count == 1, statedName == nil, statedChildren.isEmpty,
       value.document.namedByKey.contains(value.index)
     {
@@ -107,7 +114,7 @@ struct RecordShape {
 
   /// The value of a children key may be one child, or wrap its list as `{"edges": […]}` does.
   func children(in list: Value) -> [Value] {
-    guard list.kind == .object else { return Array(list.items) }
+    guard list.kind == .object else { return list.allItems }
     if list.count == 1, let only = list.first, only.hasFieldKey, listsRecords(only) {
       return Array(only.items)
     }

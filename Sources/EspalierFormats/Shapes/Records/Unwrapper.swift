@@ -17,7 +17,7 @@ struct Unwrapper {
     guard value.isContainer else {
       throw EspalierError(.invalidInput, "this is a single value, not a list of nodes")
     }
-    if value.kind == .array { return Array(value.items) }
+    if value.kind == .array { return value.allItems }
     if shape.isRecord(value) && isNode(value) { return [value.unkeyed] }
     let records = value.items.filter(shape.isRecord)
     guard records.count > 1, value.items.count(where: \.isContainer) == records.count else {

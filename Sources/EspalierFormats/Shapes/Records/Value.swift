@@ -4,24 +4,32 @@ import Espalier
 struct Value {
   /// A container's items or members.
   struct Items: Sequence, IteratorProtocol {
-    unowned(unsafe) let document: LabelledDocument
+    fileprivate let pages: UnsafeMutablePointer<DocumentPages>
     fileprivate var index: Int
     fileprivate let end: Int
 
     mutating func next() -> Value? {
       guard index < end else { return nil }
-      let value = Value(document: document, index: index)
+      let value = Value(pages: pages, index: index)
       index = value.end
       return value
     }
   }
 
-  unowned(unsafe) let document: LabelledDocument
-  let index: Int
+  private let pages: UnsafeMutablePointer<DocumentPages>
+  private let shortIndex: Int32
   /// Whether it stands for itself, and not as a member of an object.
-  var isUnkeyed: Bool = false
+  let isUnkeyed: Bool
 
-  private var slot: Document.Slot { document.slots[index] }
+  init(pages: UnsafeMutablePointer<DocumentPages>, index: Int, isUnkeyed: Bool = false) {
+    (self.pages, shortIndex, self.isUnkeyed) = (
+      pages, Int32(truncatingIfNeeded: index), isUnkeyed
+    )
+  }
+
+  var index: Int { Int(shortIndex) }
+  var document: LabelledDocument { pages.pointee.owner.takeUnretainedValue() }
+  @inline(__always) private var slot: Document.Slot { pages.pointee.slot(index) }
   private var end: Int { isContainer ? Int(slot.bound) : index + 1 }
 
   var kind: Document.Kind { slot.kind }
@@ -31,20 +39,26 @@ struct Value {
   var isText: Bool { kind == .string || kind == .number }
   /// The number of its items or members.
   var count: Int { isContainer ? Int(slot.count) : 0 }
-  var items: Items { Items(document: document, index: index + 1, end: end) }
-  var first: Value? { count > 0 ? Value(document: document, index: index + 1) : nil }
-  var text: Bytes { isContainer ? .empty : document.text(of: slot) }
-  var fractionDone: Double { 0.5 + Double(index) / Double(document.slots.count) / 2 }
+  var items: Items { Items(pages: pages, index: index + 1, end: end) }
+  var allItems: [Value] {
+    var all: [Value] = []
+    all.reserveCapacity(count)
+    for item in items { all.append(item) }
+    return all
+  }
+  var first: Value? { count > 0 ? Value(pages: pages, index: index + 1) : nil }
+  var text: Bytes { isContainer ? .empty : pages.pointee.text(of: slot) }
+  var fractionDone: Double { 0.5 + Double(index) / Double(document.count) / 2 }
 
   /// Nil in an array.
   var key: Document.Key? { slot.key < 0 || isUnkeyed ? nil : Int(slot.key) }
   var keyText: Bytes { key.map { document.keys[$0] } ?? .empty }
-  var role: KeyRole { document.role(of: key) }
+  var role: KeyRole { pages.pointee.role(of: key) }
 
   /// Field names start in lower case, and most names of nodes don't.
   var hasFieldKey: Bool { keyText.first.map { $0 < 0x80 && $0 == $0.asciiLowercased } ?? false }
 
-  var unkeyed: Value { Value(document: document, index: index, isUnkeyed: true) }
+  var unkeyed: Value { Value(pages: pages, index: index, isUnkeyed: true) }
 
   subscript(key: Document.Key?) -> Value? {
     key == nil || kind != .object ? nil : items.first { $0.key == key }
@@ -93,7 +107,7 @@ struct Value {
     }
     for next in index..<end {
       closeContainers(before: next)
-      let value = Value(document: document, index: next)
+      let value = Value(pages: pages, index: next)
       if let container = open.last {
         if container.index + 1 != next { json.append(UInt8(ascii: ",")) }
         if container.kind == .object {

@@ -6,12 +6,12 @@ final class DelimitedRows: TableRows {
   private let dataColumns: [(column: Int, key: [UInt8])]
   /// Whether the one data column may hold a whole JSON object, as that of an export does.
   private let holdsJSON: Bool
-  private var scanner: DelimitedScanner
-  private var headerText: Bytes = .empty
-  private var object: DataObject = DataObject()
-  private var narrowestRow: Int = .max
+  @exclusivity(unchecked) private var scanner: DelimitedScanner
+  @exclusivity(unchecked) private var headerText: Bytes = .empty
+  @exclusivity(unchecked) private var object: DataObject = DataObject()
+  @exclusivity(unchecked) private var narrowestRow: Int = .max
   private var skippedComments: Int = 0
-  private var footer: EspalierError?
+  @exclusivity(unchecked) private var footer: EspalierError?
 
   private var layout: TableLayout { table.layout }
 

@@ -108,8 +108,7 @@ struct DelimitedScanner: ~Copyable {
     if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) {
       return true
     }
-    position = start
-    while !isCellEnd(position) { position += 1 }
+    position = text.skipping(from: start) { [separator] in $0 != separator && !$0.isLineEnd }
     content.append(text.part(start..<position).trimmed)
     return false
   }

@@ -5,7 +5,9 @@ enum FormulaGuard {
   private static let mark: UInt8 = UInt8(ascii: "'")
 
   static func isNeeded(by cell: Bytes) -> Bool {
-    guard let first = cell.first(where: { $0 != mark }), "=+-@\t\r".utf8.contains(first) else {
+    guard let first = cell.first(where: { $0 != mark }), first < 0x41, !first.isDigit,
+      "=+-@\t\r".utf8.contains(first)
+    else {
       return false
     }
     let isPlainNumber =

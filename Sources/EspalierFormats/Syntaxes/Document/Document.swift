@@ -26,43 +26,55 @@ package final class Document {
   /// What the numbers in messages count.
   let unit: String
   let keys: Interner = Interner()
-  private(set) var slots: [Slot] = []
-  private var text: ByteBuffer = ByteBuffer()
-  private var containers: [Int] = []
+  @exclusivity(unchecked) private(set) var count: Int = 0
+  private let slots: Spool
+  private let text: Spool
+  /// Those that are still open. Their slots are written again when they close.
+  @exclusivity(unchecked) private var containers: [(index: Int, slot: Slot)] = []
+  /// Closed containers whose slots are no longer in memory.
+  private var late: [(index: Int, slot: Slot)] = []
   private var repeats: Int = 0
   private var repeatedSlots: Int = 0
-  private var nextKey: Int32 = -1
+  @exclusivity(unchecked) private var nextKey: Int32 = -1
+  /// Records mostly list their keys in one order. So for each of the first keys, the one that followed it last.
+  @exclusivity(unchecked) private var followers: [Key] = [Key](repeating: 0, count: 256)
+  @exclusivity(unchecked) private var lastKey: Key = 0
+  /// How many values stand side by side in the text. The first slot is the list of them.
+  private(set) var topCount: Int = 0
 
-  init(unit: String = "line") {
-    self.unit = unit
+  /// One that repeats values reads its slots again, so it keeps them in memory.
+  init(unit: String = "line", repeatsValues: Bool = false) {
+    (self.unit, slots, text) = (unit, Spool(inMemory: repeatsValues), Spool())
   }
 
-  /// How many values stand side by side in the text. The first slot is the list of them.
-  var topCount: Int { Int(slots[0].count) }
-
   /// The kind of the innermost container that is still open.
-  package var openKind: Kind? { containers.last.map { slots[$0].kind } }
+  package var openKind: Kind? { containers.last?.slot.kind }
 
   package var awaitsValue: Bool { nextKey >= 0 }
 
   package func setKey(_ key: Bytes) throws {
-    try LargeMemory.require(Self.copies * key.count)
-    nextKey = Int32(truncatingIfNeeded: try keys.add(key).number)
+    var number = followers[lastKey % followers.count]
+    if number >= keys.count || !keys[number].equals(key) {
+      try LargeMemory.require(Self.copies * key.count)
+      number = try keys.add(key).number
+      followers[lastKey % followers.count] = number
+    }
+    (nextKey, lastKey) = (Int32(truncatingIfNeeded: number), number)
   }
 
   package func add(_ kind: Kind, text bytes: Bytes, line: Int) throws {
     // Offsets have 32 bits, and the numbers of slots 31.
-    try InputLimit.source.check(max(text.count + bytes.count, 2 * slots.count) + 3)
-    try slots.requireRoomToAppend()
+    if count % 1_024 == 0 || bytes.count > 1_024 {
+      try InputLimit.source.check(max(text.count + bytes.count, 2 * count) + 2 << 20)
+      try LargeMemory.require(Self.copies * bytes.count)
+    }
     try text.makeRoom(for: bytes.count)
-    try LargeMemory.require(Self.copies * bytes.count)
-    slots.append(
+    try append(
       Slot(
         line: UInt32(clamping: line), key: nextKey, bound: UInt32(text.count),
         count: UInt32(bytes.count), kind: kind))
-    text.append(bytes)
-    nextKey = -1
-    if let container = containers.last { slots[container].count += 1 }
+    text.tail.append(bytes)
+    didAddValue()
   }
 
   package func open(_ kind: Kind, line: Int) throws {
@@ -71,29 +83,37 @@ package final class Document {
       throw EspalierError(
         .limitExceeded, "it is nested too deeply; the depth limit is \(Limits.depth) levels")
     }
+    let key = nextKey
     try add(kind, text: .empty, line: line)
-    containers.append(slots.count - 1)
+    let slot = Slot(line: UInt32(clamping: line), key: key, bound: 0, count: 0, kind: kind)
+    containers.append((count - 1, slot))
   }
 
   package func close() {
-    if let container = containers.popLast() { slots[container].bound = UInt32(slots.count) }
+    guard let (index, opened) = containers.popLast() else { return }
+    var slot = opened
+    slot.bound = UInt32(count)
+    if containers.isEmpty { topCount = Int(slot.count) }
+    let offset = index * MemoryLayout<Slot>.size - slots.spooledCount
+    guard offset >= 0 else { return late.append((index, slot)) }
+    slot.withBytes { slots.tail.overwrite(from: offset, with: $0) }
   }
 
   /// The number of the next value that is added.
-  package var nextValue: Int { slots.count }
+  package var nextValue: Int { count }
 
   /// Adds a finished value again. With `asMembers`, it adds those members of an object, or of a list of
   /// objects, that the open object lacks.
   package func repeatValue(_ index: Int, asMembers: Bool = false) throws {
-    guard !containers.contains(index) else {
+    guard !containers.contains(where: { $0.index == index }) else {
       throw EspalierError(.invalidInput, "a value holds itself, so it has no end")
     }
-    guard asMembers, let object = containers.last else { return try copy(index) }
-    var known = Set(items(of: object, before: slots.count).map { slots[$0].key })
-    for source in slots[index].kind == .array ? items(of: index, before: end(of: index)) : [index] {
+    guard asMembers, let object = containers.last?.index else { return try copy(index) }
+    var known = Set(items(of: object, before: count).map { slot($0).key })
+    for source in slot(index).kind == .array ? items(of: index, before: end(of: index)) : [index] {
       for member in items(of: source, before: end(of: source))
-      where slots[member].key >= 0 && known.insert(slots[member].key).inserted {
-        nextKey = slots[member].key
+      where slot(member).key >= 0 && known.insert(slot(member).key).inserted {
+        nextKey = slot(member).key
         try copy(member)
       }
     }
@@ -102,7 +122,7 @@ package final class Document {
   /// Counts values that an alias repeats. Every 16 bytes of their text count as one more.
   package func countRepeat(values: Int, bytes: Int) throws {
     repeats += values + bytes / 16
-    guard repeats <= 1_000_000 + 10 * (slots.count - repeatedSlots) else {
+    guard repeats <= 1_000_000 + 10 * (count - repeatedSlots) else {
       throw EspalierError(
         .limitExceeded,
         "its aliases multiply its values past the limit, of ten times their number and a million more"
@@ -112,23 +132,22 @@ package final class Document {
   }
 
   private func copy(_ index: Int) throws {
-    let (start, range) = (slots.count, index..<end(of: index))
+    let (start, range) = (count, index..<end(of: index))
     try countRepeat(
       values: range.count,
-      bytes: slots[range].reduce(0) { $0 + ($1.kind == .string ? Int($1.count) : 0) })
+      bytes: range.lazy.map(slot).reduce(0) { $0 + ($1.kind == .string ? Int($1.count) : 0) })
     for old in range {
-      var slot = slots[old]
+      var slot = slot(old)
       if old == index { slot.key = nextKey }
       if slot.kind == .array || slot.kind == .object { slot.bound += UInt32(start - index) }
-      try slots.requireRoomToAppend()
-      slots.append(slot)
+      try InputLimit.source.check(2 * count + 2 << 20)
+      try append(slot)
     }
-    nextKey = -1
-    if let container = containers.last { slots[container].count += 1 }
+    didAddValue()
   }
 
   private func end(of index: Int) -> Int {
-    [.array, .object].contains(slots[index].kind) ? Int(slots[index].bound) : index + 1
+    [.array, .object].contains(slot(index).kind) ? Int(slot(index).bound) : index + 1
   }
 
   private func items(of container: Int, before limit: Int) -> [Int] {
@@ -136,7 +155,41 @@ package final class Document {
       sequence(first: container + 1) { $0 < limit ? self.end(of: $0) : nil }.prefix { $0 < limit })
   }
 
-  func text(of slot: Slot) -> Bytes {
-    text.bytes.part(Int(slot.bound)..<Int(slot.bound) + Int(slot.count))
+  private func slot(_ index: Int) -> Slot { Slot(index, in: slots.bytes) }
+
+  @inline(__always)
+  private func append(_ slot: Slot) throws {
+    try slots.makeRoom(for: MemoryLayout<Slot>.size)
+    slot.withBytes { slots.tail.append($0) }
+    count += 1
+  }
+
+  @inline(__always)
+  private func didAddValue() {
+    nextKey = -1
+    if !containers.isEmpty { containers[containers.count - 1].slot.count += 1 }
+  }
+
+  /// Ends the writing.
+  func finish() throws -> (slots: Spool, text: Spool) {
+    for (index, slot) in late {
+      try slot.withBytes { try slots.overwrite(from: index * MemoryLayout<Slot>.size, with: $0) }
+    }
+    try slots.finish()
+    try text.finish()
+    return (slots, text)
+  }
+}
+
+extension Document.Slot {
+  @inline(__always)
+  init(_ index: Int, in slots: Bytes) {
+    self = UnsafeRawBufferPointer(slots).loadUnaligned(
+      fromByteOffset: index * MemoryLayout<Self>.size, as: Self.self)
+  }
+
+  @inline(__always)
+  fileprivate func withBytes(_ body: (Bytes) throws -> Void) rethrows {
+    try withUnsafeBytes(of: self) { try body($0.assumingMemoryBound(to: UInt8.self)) }
   }
 }

@@ -174,16 +174,25 @@ struct JSONScanner: ~Copyable {
     return true
   }
 
+  @inline(__always)
   private mutating func skipSpace() throws {
+    guard position < source.count,
+      source[position] <= 0x20 || source[position] == 0x2F || source[position] == 0xEF
+    else { return }
+    try skipSpaceAndComments()
+  }
+
+  private mutating func skipSpaceAndComments() throws {
     while position < source.count {
-      var end = position + 1
-      if !source[position].isSpace {
+      var end = source.skipping(from: position) { $0 == 0x20 }
+      if end == position, source[end].isSpace { end += 1 }
+      if end == position {
         guard isLenient, source[position] == 0x2F || source[position] == 0xEF,
           let aside = try endOfAside()
         else { return }
         end = aside
       }
-      line += source.lineBreaks(in: position..<end)
+      if source[position] != 0x20 { line += source.lineBreaks(in: position..<end) }
       (position, sawSpace) = (end, true)
     }
   }

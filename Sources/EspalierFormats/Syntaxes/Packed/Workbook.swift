@@ -208,6 +208,6 @@ final class Workbook {
     try EspalierError.locating(path) {
       while let token = try scanner.next() { try body(token, scanner) }
     }
-    _ = consume decoded
+    withExtendedLifetime(decoded.spool) {}
   }
 }

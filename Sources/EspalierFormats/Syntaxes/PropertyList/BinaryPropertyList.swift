@@ -23,7 +23,8 @@ struct BinaryPropertyList {
   private let offsetTable: Int
   private let document: Document = Document(unit: "object")
   private var path: [Container] = []
-  private var onPath: Set<Int> = []
+  private var isOnPath: [Bool]
+
   /// An object may be referred to many times, so a small file could unfold without end.
   private var allowance: Int
 
@@ -39,6 +40,7 @@ struct BinaryPropertyList {
     guard (1...8).contains(offsetSize), (1...8).contains(referenceSize), offsetTable <= trailer,
       objectCount <= (trailer - offsetTable) / offsetSize
     else { throw Self.damaged }
+    isOnPath = [Bool](repeating: false, count: objectCount)
     allowance = (1 << 20) + bytes.count * 50
   }
 
@@ -47,20 +49,19 @@ struct BinaryPropertyList {
     try add(object: top)
     while let container = path.last {
       guard container.next < container.count else {
-        onPath.remove(path.removeLast().object)
+        isOnPath[path.removeLast().object] = false
         document.close()
         continue
       }
       path[path.count - 1].next += 1
       if container.isDictionary {
         let key = try offset(of: reference(container.next, in: container))
-        guard let text = try string(at: key) else { throw Self.damaged }
-        try text.withBytes(document.setKey)
+        try withText(at: key, document.setKey)
       }
       try add(
         object: reference(
           container.next + (container.isDictionary ? container.count : 0), in: container))
-      try progress.step(min(Double(document.slots.count) / Double(objectCount), 1) / 2)
+      try progress.step(min(Double(document.count) / Double(objectCount), 1) / 2)
     }
     document.close()
     return document
@@ -73,7 +74,8 @@ struct BinaryPropertyList {
     switch marker >> 4 {
     case 0xA, 0xC, 0xD:
       let (count, references) = try length(at: start)
-      guard onPath.insert(object).inserted else { throw Self.damaged }
+      guard !isOnPath[object] else { throw Self.damaged }
+      isOnPath[object] = true
       path.append(
         Container(
           object: object, references: references, count: count, isDictionary: marker >> 4 == 0xD))
@@ -85,8 +87,7 @@ struct BinaryPropertyList {
     case 0x1, 0x2, 0x8:
       try document.add(number: numberText(at: start), line: object)
     default:
-      guard let text = try string(at: start) else { throw Self.damaged }
-      try text.withBytes { try document.add(.string, text: $0, line: object) }
+      try withText(at: start) { [document] in try document.add(.string, text: $0, line: object) }
     }
   }
 
@@ -103,21 +104,27 @@ struct BinaryPropertyList {
     }
   }
 
-  /// Nil for an object that has no text. Dates and data have the text that XML gives them.
-  private mutating func string(at start: Int) throws -> String? {
+  /// Dates and data have the text that XML gives them.
+  private mutating func withText(at start: Int, _ body: (Bytes) throws -> Void) throws {
     if bytes[start] == 0x33 {
-      return AppleDate.text(Double(bitPattern: Self.number(try field(at: start + 1, count: 8))))
+      let seconds = Double(bitPattern: Self.number(try field(at: start + 1, count: 8)))
+      guard let text = AppleDate.text(seconds) as String? else { throw Self.damaged }
+      return try text.withBytes(body)
     }
     let kind = bytes[start] >> 4
-    guard (0x4...0x7).contains(kind) else { return nil }
+    guard (0x4...0x7).contains(kind) else { throw Self.damaged }
     let (count, first) = try length(at: start)
     let content = try field(at: first, count: kind == 0x6 ? count * 2 : count)
     try spend(content.count)
-    if kind == 0x4 { return Base64.text(content) }
-    guard kind == 0x6 else { return content.text }
-    return String(
-      decoding: (0..<count).map { UInt16(content[2 * $0]) << 8 | UInt16(content[2 * $0 + 1]) },
-      as: UTF16.self)
+    switch kind {
+    case 0x4: try Base64.text(content).withBytes(body)
+    case 0x6:
+      try String(
+        decoding: (0..<count).map { UInt16(content[2 * $0]) << 8 | UInt16(content[2 * $0 + 1]) },
+        as: UTF16.self
+      ).withBytes(body)
+    default: try content.allSatisfy { $0 < 0x80 } ? body(content) : content.text.withBytes(body)
+    }
   }
 
   /// An object's count is in its marker, or from 15 up in an integer after that.

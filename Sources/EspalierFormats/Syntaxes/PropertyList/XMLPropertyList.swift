@@ -35,6 +35,7 @@ extension Document {
         isInScalar = false
         try add(element: name, content: content.bytes, line: scanner.line)
       }
+      scanner.skipsSpace = !isInScalar
       try progress.step(scanner.fractionDone / 2)
     }
     close()

@@ -15,7 +15,11 @@ struct XMLScanner: ~Copyable {
   /// Of an element that starts. The values are ranges of `text`.
   private(set) var attributes: [(name: Bytes, value: Range<Int>)] = []
 
+  /// Whether text that is only white space is passed over.
+  var skipsSpace: Bool = false
+
   private let source: Bytes
+
   private var position: Int = 0
   private var countedUpTo: Int = 0
   private var open: [Bytes] = []
@@ -80,8 +84,9 @@ struct XMLScanner: ~Copyable {
       let start = position
       position = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
       let text = source.part(start..<position)
+      if skipsSpace, text.allSatisfy(\.isSpace) { return nil }
       guard open.isEmpty else {
-        try LargeMemory.require(4 * text.count)
+        if text.count > 1_024 { try LargeMemory.require(4 * text.count) }
         decoded.append(decodingXML: text, isAttribute: false)
         return .text
       }
@@ -126,7 +131,14 @@ struct XMLScanner: ~Copyable {
   }
 
   private mutating func endTag() throws -> Token {
+    if let expected = open.last, source.has(">", at: position + 2 + expected.count),
+      source.has(expected, at: position + 2)
+    {
+      (name, position) = (open.removeLast(), position + 3 + expected.count)
+      return .end
+    }
     name = try take(from: 2, through: ">").trimmed
+
     guard let expected = open.popLast(), expected.equals(name) else {
       throw malformed("\(quoted("</\(name.text)>")) does not close the element that is open here")
     }
@@ -139,7 +151,7 @@ struct XMLScanner: ~Copyable {
     }
     position += 1
     name = try takeName()
-    attributes.removeAll(keepingCapacity: true)
+    if !attributes.isEmpty { attributes.removeAll(keepingCapacity: true) }
     while true {
       position = source.skipping(from: position, while: \.isSpace)
       isEmptyElement = source.has("/>", at: position)
@@ -173,7 +185,9 @@ struct XMLScanner: ~Copyable {
   }
 
   private func endOfName(from start: Int) -> Int {
-    source.skipping(from: start) { $0.isLetter || $0.isDigit || $0 >= 0x80 || $0.isOne(of: "_-.:") }
+    source.skipping(from: start) {
+      $0.isLetter || $0.isDigit || $0 >= 0x80 || $0 != 0x3E && $0.isOne(of: "_-.:")
+    }
   }
 
   private func openingQuote(afterName end: Int) -> Int? {
