@@ -37,7 +37,12 @@ require_packages() {
 build_release() {
   local product options=(--package-path "$root" --configuration release --traits "Hub,Readers")
   # With the Swift runtime linked in, a binary starts sooner and needs no toolchain.
-  [[ $(uname) != Linux ]] || options+=(--static-swift-stdlib)
+  if [[ $(uname) == Linux ]]; then
+    # The runtime needs the C++ library, whose loading would take a tenth of a short command's time.
+    mkdir -p -- "$root/.build/static"
+    ln -sf -- "$(clang -print-file-name=libstdc++.a)" "$root/.build/static"
+    options+=(--static-swift-stdlib -Xswiftc -L -Xswiftc "$root/.build/static")
+  fi
   for product in "$@"; do
     echo "Building $product" >&2
     swift build "${options[@]}" --product "$product" >&2 || return

@@ -17,7 +17,8 @@ package final class Connection {
   let busyWait: BusyWait
   let checkpointer: Checkpointer
   private(set) var sealCheck: SealCheck?
-  @exclusivity(unchecked) private var statements: [SQL: Statement] = [:]
+  @exclusivity(unchecked) private var statements: [[(sql: SQL, statement: Statement)]] = Array(
+    repeating: [], count: 256)
   private var didClose: @Sendable () -> Void = {}
 
   /// Opens the file at an absolute path.
@@ -111,16 +112,15 @@ package final class Connection {
     guard status == SQLITE_OK else { throw SQLiteError(code: status, connection: handle) }
   }
 
-  /// A cached statement with its parameters bound. The caller resets it.
-  func statement(_ sql: SQL, _ arguments: [any Bindable]) throws -> Statement {
-    let statement: Statement
-    if let cached = statements[sql] {
-      statement = cached.isRunning ? try prepare(sql) : cached
-    } else {
-      statement = try prepare(sql)
-      statements[sql] = statement
+  /// The caller resets it.
+  func cachedStatement(_ sql: SQL) throws -> Statement {
+    // A program has few statements, so their lengths tell them apart, in far less time than a hash takes.
+    let bucket = sql.text.utf8.count % statements.count
+    if let cached = statements[bucket].first(where: { $0.sql == sql })?.statement {
+      return cached.isRunning ? try prepare(sql) : cached
     }
-    for index in arguments.indices { arguments[index].bind(to: statement, at: Int32(index + 1)) }
+    let statement = try prepare(sql)
+    statements[bucket].append((sql, statement))
     return statement
   }
 

@@ -9,7 +9,7 @@ package final class Pin {
   package init(_ connection: Connection) throws {
     self.connection = connection
     // A count gives a row even in an empty database. A query without one would finish at once.
-    query = try connection.statement("SELECT count(*) FROM sqlite_schema", [])
+    query = try connection.cachedStatement("SELECT count(*) FROM sqlite_schema")
     _ = try query?.step()
   }
 

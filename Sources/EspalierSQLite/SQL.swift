@@ -1,6 +1,6 @@
 /// The text of a statement. It interpolates only other `SQL`, so a value can reach SQLite only as a
 /// bound parameter.
-package struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation {
+package struct SQL: Equatable, Sendable, ExpressibleByStringInterpolation {
   package let text: String
 
   package init(stringLiteral text: String) {
@@ -14,12 +14,6 @@ package struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation {
   /// A comma-separated list of `count` copies of `item`.
   package init(repeating item: SQL, count: Int) {
     text = [String](repeating: item.text, count: count).joined(separator: ", ")
-  }
-
-  /// A program has few statements, so their lengths tell them apart, in far less time than hashing
-  /// their text takes.
-  package func hash(into hasher: inout Hasher) {
-    hasher.combine(text.utf8.count)
   }
 
   package struct StringInterpolation: StringInterpolationProtocol {

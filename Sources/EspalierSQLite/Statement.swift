@@ -46,6 +46,14 @@ package final class Statement {
 
   // MARK: Parameters
 
+  package func bind<each Value: Bindable>(from first: Int32, _ values: repeat each Value) {
+    var index = first
+    for value in repeat each values {
+      value.bind(to: self, at: index)
+      index += 1
+    }
+  }
+
   package func bind(_ value: Int64, at index: Int32) {
     note(sqlite3_bind_int64(handle, index, value))
   }

@@ -114,7 +114,7 @@ struct OutlinePropertyTests {
         log in
         _ = try log.nextStamp(now: 1_000)
         try MarkRepository(connection: connection).merge(
-          MarkKey(set: profile.set(.open), node: id, reach: reach), value: value, into: &log)
+          [(MarkKey(set: profile.set(.open), node: id, reach: reach), value)], into: &log)
       }
       var pair = MarkPair()
       pair.merge(value, reach: reach)

@@ -1,9 +1,11 @@
 import Espalier
+import Foundation
 
 /// A write that the fault tests interrupt, on the stores of a folder.
 package enum FaultScenario: String, CaseIterable, Sendable {
   case creation, upgrade, firstImport, exclusiveImport, reimport, edit, action, sync, repair
   case startSyncing, join, merge, optimize, indexedImport
+  case releasedUpgrade, reload, unload, sort, syncedEdit, stopSyncing, leaveOut
 
   package static let storeNames = ["espalier.db", "peer.db"]
   private static let laterMigration =
@@ -16,12 +18,20 @@ package enum FaultScenario: String, CaseIterable, Sendable {
 
   package func prepare(in folder: String) throws {
     guard self != .creation else { return }
+    guard self != .releasedUpgrade else {
+      let released = Sandbox.projectRoot.appending(path: "Tests/Fixtures/format-1/store.sqlite")
+      return try Data(contentsOf: released).write(to: URL(filePath: "\(folder)/espalier.db"))
+    }
+
     let store = try Self.open("espalier.db", in: folder)
     guard self != .firstImport, self != .exclusiveImport else { return }
     try store.tree().import(Self.source(fanOut: 5))
     try store.tree().outline().expand(["0", "2"])
     try store.tree().outline().select(["3"])
     if self == .indexedImport { try store.tree().optimize() }
+    if self == .syncedEdit || self == .stopSyncing {
+      try store.user(named: "default").tree().startSyncing()
+    }
     guard usesPeer else { return }
     let peer = try Self.open("peer.db", in: folder)
     try peer.tree().import(Self.source(fanOut: 5))
@@ -45,12 +55,21 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     let store = try Self.open("espalier.db", in: folder, upgrading: self == .upgrade)
     var options = ImportOptions.with(.replace)
     switch self {
-    case .creation, .upgrade: break
+    case .creation, .upgrade, .releasedUpgrade: break
+    case .reload:
+      var listing = TreeSource.Builder()
+      for id in ["20", "new", "11"] { try listing.add(NodeID(id), name: "Listed") }
+      try store.tree().import(listing.build(), options: .with(.replacing(under: "2")))
+    case .unload: try store.tree().edit { try $0.unloadChildren(of: "2") }
+    case .sort:
+      try store.tree().edit { try $0.sortChildren(of: nil, descending: true, recursively: true) }
+    case .stopSyncing: try store.tree().stopSyncing()
+    case .leaveOut: try store.user(named: "default").tree().setSyncedFlags(.selected)
     case .optimize: try store.tree().optimize()
     case .firstImport, .exclusiveImport, .reimport, .indexedImport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
       try store.tree().import(Self.source(fanOut: 7), options: options)
-    case .edit: try Self.edit(store.tree())
+    case .edit, .syncedEdit: try Self.edit(store.tree())
     case .startSyncing: try store.user(named: "default").tree().startSyncing()
     case .join, .merge:
       let (peer, tree) = (
@@ -101,6 +120,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     lines += try store.tree().conflicts().map(\.description)
     lines += try store.tree().descendants(of: nil).map { "\($0.id) \($0.level) \($0.name)" }
     lines += try store.tree().nodes(matching: "de 20").map(\.name)
+    if try store.database.read({ try $0.integer("PRAGMA user_version") }) == 1 {
+      lines.append("format 1")
+    }
     if try store.database.read({ $0.hasTable("indexed_tree") }) { lines.append("indexed") }
     lines += try store.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
     try store.forEachChange { lines.append("\($0.fields.node ?? "") \($0.fields.flag)") }

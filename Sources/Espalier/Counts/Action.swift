@@ -27,16 +27,21 @@ struct Marking<Target> {
     let now = database.options.clock()
     var written: [(key: Int64, value: MarkPair)] = []
     try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
+      var marks: [(key: MarkKey, value: MarkValue)] = []
       for action in actions {
         let stamp = try log.nextStamp(now: now)
         for mark in action.marks {
           let value = MarkValue(stamp: stamp, isOn: mark.isOn)
           let (id, key) = try find(mark.node)
-          try reader.connection.marks.merge(
-            MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value: value, into: &log)
+          marks.append((MarkKey(set: reader.tallies.set, node: id, reach: mark.reach), value))
           if let key { written.append((key, MarkPair(value, reach: mark.reach))) }
         }
       }
+      // In the order of the table, neighbours share its pages. Several actions are logged in their own order.
+      let order =
+        actions.count == 1 && actions[0].isBulk
+        ? marks.indicesSorted(byID: \.key.node) : Array(marks.indices)
+      try reader.connection.marks.merge(order.lazy.map { marks[$0] }, into: &log)
     }
     guard actions.contains(where: \.isBulk) else {
       return try Recount.applying(written, after: reader)

@@ -95,6 +95,10 @@ final class FlagReader {
     try places.place(of: node, in: parent, blocks: connection.blocks)
   }
 
+  func entries(in range: SiblingRange) throws -> [Block] {
+    try places.entries(in: range, blocks: connection.blocks)
+  }
+
   private func adopt(_ entry: TallyRepository.Entry, under parent: FlagState) -> FlagState {
     if let known = states[entry.node.key] { return known }
     let state = parent.child(entry.node, tally: entry.tally)

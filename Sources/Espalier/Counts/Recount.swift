@@ -151,18 +151,23 @@ struct Recount {
 
   private mutating func passCountsUp() throws {
     let flag = reader.tallies.set.flag
+    var added: [(tally: Tally, parent: Int64, position: Int64)] = []
     for index in items.indices.reversed() {
       items[index].new.tally.delta = items[index].new.computedDelta(for: flag)
       let item = items[index]
-      if item.new.tally != item.old.tally {
+      let (tally, node) = (item.new.tally, item.new.node)
+      if tally != item.old.tally, item.old.tally == Tally() {
+        added.append((tally, node.parent, node.position))
+      } else if tally != item.old.tally {
         try reader.tallies.save(
-          item.new.tally, parent: item.new.node.parent, position: item.new.node.position,
-          over: item.old.tally)
+          tally, parent: node.parent, position: node.position,
+          keepsMarks: tally.marks == item.old.tally.marks)
       }
       guard let parent = item.parent else { continue }
       let counted = items[parent].isRebased ? 0 : item.old.liveDelta
       try pass(item.new.tally.delta - counted, from: item.new, to: parent)
     }
+    try reader.tallies.saveNew(added.sorted { ($0.parent, $0.position) < ($1.parent, $1.position) })
     for (block, change) in blockChanges {
       try reader.tallies.add(change.delta, newest: change.newest, to: block, floor: change.floor)
     }

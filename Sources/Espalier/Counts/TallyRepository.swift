@@ -48,10 +48,9 @@ struct TallyRepository {
   /// It spares the index of marks.
   private static let updateCounts: SQL =
     "UPDATE OR FAIL tally SET inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
-  private static let insert: SQL = """
-    INSERT OR IGNORE INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)
-    VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)
-    """
+  private static let insert: BatchInsert = BatchInsert(
+    "INSERT OR IGNORE INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)",
+    width: 10)
 
   let connection: Connection
   let set: MarkSet
@@ -102,16 +101,30 @@ struct TallyRepository {
     ) { ($0.int64(0), try $0.count(1)) }
   }
 
-  /// An upsert would copy each page that it changes to a statement journal. `old` tells which half to try first.
-  func save(_ tally: Tally, parent: Int64, position: Int64, over old: Tally = Tally()) throws {
+  /// An upsert would copy each page that it changes to a statement journal, which this spares.
+  func save(_ tally: Tally, parent: Int64, position: Int64, keepsMarks: Bool = false) throws {
     let before = connection.totalChanges
-    for sql in old == Tally()
-      ? [Self.insert, Self.update]
-      : [old.marks == tally.marks ? Self.updateCounts : Self.update, Self.insert]
-    where connection.totalChanges == before {
-      try connection.execute(
-        sql, set.profile, set.flag, parent, position, tally.marks.own, tally.marks.below,
-        tally.inside, tally.nested, tally.delta)
+    try connection.execute(
+      keepsMarks ? Self.updateCounts : Self.update, set.profile, set.flag, parent, position,
+      tally.marks.own,
+      tally.marks.below, tally.inside, tally.nested, tally.delta)
+    if connection.totalChanges == before { try insert([(tally, parent, position)]) }
+  }
+
+  /// The same for tallies that are most likely new.
+  func saveNew(_ tallies: [(tally: Tally, parent: Int64, position: Int64)]) throws {
+    let before = connection.totalChanges
+    try insert(tallies)
+    guard connection.totalChanges - before < tallies.count else { return }
+    for (tally, parent, position) in tallies { try save(tally, parent: parent, position: position) }
+  }
+
+  private func insert(_ tallies: [(tally: Tally, parent: Int64, position: Int64)]) throws {
+    try Self.insert.run(tallies, on: connection) { row, statement, first in
+      statement.bind(
+        from: first, set.profile, set.flag, row.parent, 0, row.position, row.tally.marks.own,
+        row.tally.marks.below,
+        row.tally.inside, row.tally.nested, row.tally.delta)
     }
   }
 

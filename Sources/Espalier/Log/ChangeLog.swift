@@ -2,7 +2,12 @@ import EspalierSQLite
 
 /// The one writer of the change log, and of the clock that is kept with each user's log.
 struct ChangeLog {
+  private static let insert: BatchInsert = BatchInsert(
+    "INSERT OR FAIL INTO change_log (user, sequence, profile, flag, node, reach)", width: 6)
+
   let connection: Connection
+  /// The entries that are still to be written.
+  private var pending: [(sequence: Int64, key: MarkKey)] = []
   private(set) var clock: StampClock
   private let user: Int64
   private var lastSequence: Int64
@@ -15,6 +20,8 @@ struct ChangeLog {
     var log = try ChangeLog(user: user, connection: connection)
     let oldEnd = log.lastSequence
     let value = try body(&log)
+    try log.writePending()
+
     if log.lastSequence != oldEnd {
       try RunRepository(connection: connection, user: user).extend(
         from: oldEnd, to: log.lastSequence, ends: database.logEnds)
@@ -76,11 +83,21 @@ struct ChangeLog {
 
   /// Logs that a mark has changed, in place of its last entry. Returns the new entry's number.
   mutating func append(_ key: MarkKey, replacing old: Int64?) throws -> Int64 {
+    if pending.count == BatchInsert.size || old ?? 0 >= pending.first?.sequence ?? .max {
+      try writePending()
+    }
     if let old { try Self.remove([old], of: user, on: connection) }
     lastSequence &+= 1
-    try connection.execute(
-      "INSERT INTO change_log (user, sequence, profile, flag, node, reach) VALUES (?, ?, ?, ?, ?, ?)",
-      user, lastSequence, key.set.profile, key.set.flag, key.node, key.reach)
+    pending.append((lastSequence, key))
     return lastSequence
+  }
+
+  private mutating func writePending() throws {
+    try Self.insert.run(pending, on: connection) { entry, statement, first in
+      statement.bind(
+        from: first, user, entry.sequence, entry.key.set.profile, entry.key.set.flag,
+        entry.key.node, entry.key.reach)
+    }
+    pending.removeAll(keepingCapacity: true)
   }
 }

@@ -1,6 +1,9 @@
 import EspalierSQLite
 
 struct MarkRepository {
+  private static let insert: BatchInsert = BatchInsert(
+    "INSERT OR FAIL INTO mark (profile, flag, node, reach, value, sequence)", width: 6)
+
   let connection: Connection
 
   func find(_ key: MarkKey) throws -> (value: MarkValue, sequence: Int64)? {
@@ -10,20 +13,43 @@ struct MarkRepository {
     ) { ($0.mark(0), $0.int64(1)) }
   }
 
-  /// Keeps the newer of this mark and the one that is there, and logs it.
+  /// Keeps the newer of each mark and the one that is there, and logs it.
   ///
-  /// - Returns: The entry that holds this mark, and whether it is new. Nil if the other is newer.
-  @discardableResult
-  func merge(_ key: MarkKey, value: MarkValue, into log: inout ChangeLog) throws -> (
-    sequence: Int64, isNew: Bool
-  )? {
-    let old = try find(key)
-    if let old, value <= old.value { return value == old.value ? (old.sequence, false) : nil }
-    let sequence = try log.append(key, replacing: old?.sequence)
-    try connection.execute(
-      "INSERT OR REPLACE INTO mark (profile, flag, node, reach, value, sequence) VALUES (?, ?, ?, ?, ?, ?)",
-      key.set.profile, key.set.flag, key.node, key.reach, value, sequence)
-    return (sequence, true)
+  /// - Parameter didMerge: Is given the index of each mark that is kept, its entry, and whether it is new.
+  func merge(
+    _ marks: some Sequence<(key: MarkKey, value: MarkValue)>, into log: inout ChangeLog,
+    didMerge: (_ index: Int, _ sequence: Int64, _ isNew: Bool) -> Void = { _, _, _ in }
+  ) throws {
+    var added: [(key: MarkKey, value: MarkValue, sequence: Int64)] = []
+    func writeAdded() throws {
+      try Self.insert.run(added, on: connection) { mark, statement, first in
+        statement.bind(
+          from: first, mark.key.set.profile, mark.key.set.flag, mark.key.node, mark.key.reach,
+          mark.value, mark.sequence)
+      }
+      added.removeAll(keepingCapacity: true)
+    }
+    for (index, (key, value)) in marks.enumerated() {
+      if added.count == BatchInsert.size || added.contains(where: { $0.key == key }) {
+        try writeAdded()
+      }
+      let old = try find(key)
+      if let old, value <= old.value {
+        if value == old.value { didMerge(index, old.sequence, false) }
+        continue
+      }
+      let sequence = try log.append(key, replacing: old?.sequence)
+      didMerge(index, sequence, true)
+      guard old != nil else {
+        added.append((key, value, sequence))
+        continue
+      }
+      try connection.execute(
+        "UPDATE mark SET value = ?, sequence = ? WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
+        value, sequence,
+        key.set.profile, key.set.flag, key.node, key.reach)
+    }
+    try writeAdded()
   }
 
   /// Removes a set's marks whose stamps are in a range, with their entries in the log. Defaults

@@ -33,7 +33,7 @@ extension Block {
 }
 
 /// A stretch of one tier of one sibling list, from `start` up to but not including `end`.
-struct SiblingRange {
+struct SiblingRange: Hashable {
   let parent: Int64
   let tier: Int
   var start: Int64 = Block.start

@@ -13,6 +13,7 @@ final class SiblingPlaces {
 
   private var blockStarts: [Int64: [Int64]] = [:]
   private var places: [Int64: Place] = [:]
+  private var entries: [SiblingRange: [Block]] = [:]
 
   /// Where the blocks that hold a node start, from tier 1 up.
   func blockStarts(of node: NodeRecord, in parent: NodeRecord, blocks: BlockRepository) throws
@@ -42,8 +43,20 @@ final class SiblingPlaces {
     }
   }
 
-  private static func cached<Value>(
-    _ key: Int64, in cache: inout [Int64: Value], read: () throws -> Value
+  /// A range's entries, without their heights.
+  func entries(in range: SiblingRange, blocks: BlockRepository) throws -> [Block] {
+    try Self.cached(range, in: &entries, capacity: 512) {
+      var found: [Block] = []
+      try blocks.scan(range) {
+        found.append($0)
+        return true
+      }
+      return found
+    }
+  }
+
+  private static func cached<Key, Value>(
+    _ key: Key, in cache: inout [Key: Value], capacity: Int = capacity, read: () throws -> Value
   ) rethrows -> Value {
     if let known = cache[key] { return known }
     if cache.count >= capacity { cache.removeAll(keepingCapacity: true) }

@@ -1,5 +1,7 @@
 /// Turns nodes into row numbers and back, by the cached counts.
 final class RowLocator {
+  private static let largeBranch: Int = 10_000
+
   let open: FlagReader
   /// The node whose children are level 1. It shows them whether or not it is open.
   let root: FlagState
@@ -166,13 +168,20 @@ final class RowLocator {
       let unmarked = countingRows && parent.passedDown.isOn ? block.size : block.children
       return try body((block.position, unmarked + (delta ?? 0) - hidden, delta != nil))
     }
-    guard countingRows, hiddenRows(in: parent, before: .max) > 0 else {
+    let hidesRows = countingRows && hiddenRows(in: parent, before: .max) > 0
+    // Most windows pass through the same few large branches, so their lists are kept.
+    let isKept =
+      parent.node.subtree.size > Self.largeBranch
+      && (range.tier == parent.node.tiers || range.tier > 0)
+    guard hidesRows || isKept else {
       return try open.connection.blocks.scan(range) { try visit($0, hidden: 0) }
     }
-    let blocks = try open.connection.blocks.entries(in: range)
-    for (block, end) in zip(blocks, blocks.dropFirst().map(\.position) + [range.end]) {
+    let blocks = try isKept ? open.entries(in: range) : open.connection.blocks.entries(in: range)
+    for (index, block) in blocks.enumerated() {
+      let end = index + 1 < blocks.count ? blocks[index + 1].position : range.end
       let hidden =
-        hiddenRows(in: parent, before: end) - hiddenRows(in: parent, before: block.position)
+        hidesRows
+        ? hiddenRows(in: parent, before: end) - hiddenRows(in: parent, before: block.position) : 0
       guard try visit(block, hidden: hidden) else { return }
     }
   }

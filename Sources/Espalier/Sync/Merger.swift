@@ -37,20 +37,22 @@ struct Merger {
   ) throws {
     guard !changes.isEmpty else { return }
     let whole = try connection.marks.find(MarkKey(set: set, node: .anchor, reach: .below))?.value
+    let live = changes.indicesSorted(byID: \.node).map { changes[$0] }.filter {
+      $0.value.stamp >= whole?.stamp ?? 0
+    }
+    let keys = try live.map {
+      $0.node == .anchor ? tree.anchor : try connection.nodes.key(of: $0.node, tree: tree.key)
+    }
+    outcome.withoutNode += keys.count { $0 == nil }
     var written: [(key: Int64, value: MarkPair)] = []
-    let sorted = changes.indicesSorted(byID: \.node).map { changes[$0] }
-    for change in sorted where change.value.stamp >= whole?.stamp ?? 0 {
-      let key =
-        change.node == .anchor
-        ? tree.anchor : try connection.nodes.key(of: change.node, tree: tree.key)
-      if key == nil { outcome.withoutNode += 1 }
-      let mark = MarkKey(set: set, node: change.node, reach: change.reach)
-      guard let merged = try connection.marks.merge(mark, value: change.value, into: &log) else {
-        continue
+    let marks = live.lazy.map {
+      (key: MarkKey(set: set, node: $0.node, reach: $0.reach), value: $0.value)
+    }
+    try connection.marks.merge(marks, into: &log) { index, sequence, isNew in
+      outcome.sequences.append(sequence)
+      if isNew, let key = keys[index] {
+        written.append((key, MarkPair(live[index].value, reach: live[index].reach)))
       }
-      outcome.sequences.append(merged.sequence)
-      guard merged.isNew, let key else { continue }
-      written.append((key, MarkPair(change.value, reach: change.reach)))
     }
     try Recount.apply(inBatches: written, set: set, on: connection)
   }

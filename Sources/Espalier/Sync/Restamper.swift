@@ -23,11 +23,11 @@ struct Restamper {
     try ChangeLog.writing(user: user, on: connection, in: database) { log in
       log.setClockBack(to: newest, now: now)
       var stamps: (old: Int64, new: Int64) = (0, 0)
-      for (key, value) in far {
+      let marks = try far.map { key, value in
         if value.stamp != stamps.old { stamps = (value.stamp, try log.nextStamp(now: now)) }
-        try connection.marks.merge(
-          key, value: MarkValue(stamp: stamps.new, isOn: value.isOn), into: &log)
+        return (key: key, value: MarkValue(stamp: stamps.new, isOn: value.isOn))
       }
+      try connection.marks.merge(marks, into: &log)
     }
     for profile in profiles {
       try connection.execute("DELETE FROM collected WHERE profile = ?", profile.key)

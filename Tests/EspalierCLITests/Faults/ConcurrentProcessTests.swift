@@ -1,6 +1,27 @@
+import TestSupport
 import Testing
 
 struct ConcurrentProcessTests {
+  @Test func processesThatOpenAReleasedStoreAtOnceUpgradeItOnce() throws {
+    let outcome = try Shell().run(
+      """
+      set -e
+      for round in $(seq 5); do
+        rm -f espalier.db; cat '\(Sandbox.projectRoot.path)/Tests/Fixtures/format-1/store.sqlite' >espalier.db
+        processes=()
+        for number in 1 2 3; do
+          espalier add Added --id new$number --top >/dev/null & processes+=($!)
+          espalier show >/dev/null & processes+=($!)
+        done
+        for process in "${processes[@]}"; do wait $process; done
+        echo $(espalier find Added --count) $(espalier check) $(sqlite3 espalier.db 'PRAGMA user_version')
+      done
+      """)
+    #expect(
+      outcome.errors.isEmpty && outcome.output == String(repeating: "3 ok 2\n", count: 5),
+      "\(outcome)")
+  }
+
   @Test func eightWritersLoseNothingAndEachBackupIsWhole() throws {
     let outcome = try Shell().run(
       """

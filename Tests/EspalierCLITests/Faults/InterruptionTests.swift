@@ -9,7 +9,7 @@ struct InterruptionTests {
     let prepared: Sandbox
     let before: [String]
     private(set) var after: [String] = []
-    /// The steps to fail at. `ESPALIER_EVERY_STEP=1` takes them all.
+    /// The steps to fail at. `ESPALIER_EVERY_STEP=1` takes them all, as the upgrade of a released store always does.
     private(set) var steps: [Int] = []
 
     init(_ scenario: FaultScenario) throws {
@@ -21,7 +21,10 @@ struct InterruptionTests {
       #expect(before != after || [.creation, .repair].contains(scenario))
       let count = try #require(Int(whole.outcome.output.dropLast()))
       var random = SeededRandom(seed: count)
-      let takesAll = ProcessInfo.processInfo.environment["ESPALIER_EVERY_STEP"] != nil
+      let takesAll =
+        ProcessInfo.processInfo.environment["ESPALIER_EVERY_STEP"] != nil
+        || scenario == .releasedUpgrade
+
       steps = [1] + (2...count).shuffled(using: &random).prefix(takesAll ? count : 9)
     }
 

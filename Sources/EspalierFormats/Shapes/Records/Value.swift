@@ -32,7 +32,7 @@ struct Value {
   @inline(__always) private var slot: Document.Slot { pages.pointee.slot(index) }
   private var end: Int { isContainer ? Int(slot.bound) : index + 1 }
 
-  var kind: Document.Kind { slot.kind }
+  @inline(__always) var kind: Document.Kind { slot.kind }
   var line: Int { Int(slot.line) }
   var isContainer: Bool { kind == .array || kind == .object }
   /// Whether it is a string or a number, and so could be a name or an id.
@@ -51,7 +51,7 @@ struct Value {
   var fractionDone: Double { 0.5 + Double(index) / Double(document.count) / 2 }
 
   /// Nil in an array.
-  var key: Document.Key? { slot.key < 0 || isUnkeyed ? nil : Int(slot.key) }
+  @inline(__always) var key: Document.Key? { slot.key < 0 || isUnkeyed ? nil : Int(slot.key) }
   var keyText: Bytes { key.map { document.keys[$0] } ?? .empty }
   var role: KeyRole { pages.pointee.role(of: key) }
 

@@ -11,6 +11,7 @@ extension Document {
     while let token = try scanner.next() {
       let name = scanner.name
       let isContainer = name.equals("dict") || name.equals("array")
+
       switch token {
       case .text:
         guard isInScalar || scanner.text.trimmed.isEmpty else {
@@ -20,14 +21,21 @@ extension Document {
       case .start where name.equals("plist") && scanner.depth == 1,
         .end where scanner.depth == 0 && name.equals("plist"):
         break
+      case .start
+      where !isContainer && !isInScalar
+        && name.equals("key") == (openKind == .object && !awaitsValue):
+        if let text = scanner.takePlainContent() {
+          try add(element: name, content: text, line: scanner.line)
+        } else {
+          isInScalar = true
+          content.removeAll()
+        }
       case .start:
-        guard !isInScalar, name.equals("key") == (openKind == .object && !awaitsValue) else {
+        guard isContainer, !isInScalar, openKind != .object || awaitsValue else {
           throw scanner.malformed(
             "\(quoted("<\(name.text)>")) cannot stand here; a dict has a key before each value")
         }
-        if isContainer { try open(name.equals("dict") ? .object : .array, line: scanner.line) }
-        isInScalar = !isContainer
-        content.removeAll()
+        try open(name.equals("dict") ? .object : .array, line: scanner.line)
       case .end where isContainer:
         guard !awaitsValue else { throw scanner.malformed("a key has no value") }
         close()

@@ -72,6 +72,22 @@ struct XMLScanner: ~Copyable {
     return nil
   }
 
+  /// Moves past the end of the element that has just started, if all that it holds is one line of text
+  /// without references, and returns that.
+  mutating func takePlainContent() -> Bytes? {
+    let (start, end) = (
+      position, source.skipping(from: position) { $0 != 0x3C && $0 != 0x26 && $0 >= 0x20 }
+    )
+    guard !isEmptyElement, source.has("</", at: end), source.has(name, at: end + 2),
+      source.has(">", at: end + 2 + name.count)
+    else { return nil }
+    line += source.lineBreaks(in: countedUpTo..<start)
+    position = end + 3 + name.count
+    countedUpTo = position
+    open.removeLast()
+    return source.part(start..<end)
+  }
+
   func malformed(_ problem: String) -> EspalierError {
     EspalierError.malformed(line: line, problem)
   }

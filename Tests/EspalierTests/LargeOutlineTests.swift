@@ -1,0 +1,46 @@
+import Espalier
+import TestSupport
+import Testing
+
+/// What only a tree of some size reaches: bulk actions, and the lists that windows keep.
+struct LargeOutlineTests {
+  let sandbox: Sandbox
+  let tree: Tree
+
+  init() throws {
+    sandbox = try Sandbox()
+    tree = try sandbox.tree(
+      TreeSource(count: 24_000) { $0 == 0 ? nil : $0 <= 150 ? 0 : ($0 - 150) / 2 + 1 })
+  }
+
+  @Test func openingToALevelReplacesOlderMarksAndKeepsTheCounts() throws {
+    let outline = try tree.outline()
+    try outline.expand(["0", "5"], recursively: true)
+    try outline.collapse(["7", "9000"])
+    var table = try TableDouble(outline)
+    try table.apply(outline.expand(toLevel: tree.statistics().depth), from: outline)
+    #expect(outline.count == 24_000)
+    try table.apply(outline.collapse(["7"]), from: outline)
+    #expect(try sandbox.store().check().isEmpty)
+  }
+
+  @Test(arguments: [nil, 2, 3, 6])
+  func windowsFollowActionsAndEdits(maxLevel: Int?) throws {
+    let outline = try tree.outline()
+    try outline.expandAll()
+    try outline.updateSettings { $0.maxLevel = maxLevel }
+    func expectWindows() throws {
+      let all = try outline.rows(in: 0...)
+      #expect(all.map(\.level).max() == maxLevel ?? 9)
+      for start in stride(from: 0, to: all.count, by: all.count / 17) {
+        #expect(try outline.rows(in: start..<start + 9) == Array(all[start...].prefix(9)))
+        #expect(try outline.index(of: all[start].id) == start)
+      }
+    }
+    try expectWindows()
+    try outline.collapse(["3", "200"])
+    try tree.edit { try $0.move("4", to: .after("140")) }
+    try outline.refresh()
+    try expectWindows()
+  }
+}
