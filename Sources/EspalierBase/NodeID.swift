@@ -33,7 +33,8 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   /// - Complexity: O(length of its text)
   @inlinable
   public static func == (left: NodeID, right: NodeID) -> Bool {
-    left.text.utf8.elementsEqual(right.text.utf8)
+    left.text.utf8.count == right.text.utf8.count
+      && left.text.withBytes { bytes in right.text.withBytes(bytes.equals) }
   }
 
   /// Hashes the id's bytes.

@@ -32,7 +32,11 @@ public struct Browser: Sendable {
   ///   - warn: Told afterwards of a failure that doesn't change the outcome.
   public func run(until stop: Int32, warn: (String) -> Void) throws -> BrowserOutcome {
     // A key that no node has is refused before the screen is taken over.
-    if let sumKey { _ = try ColumnReader([.data(sumKey)], of: tree) }
+    if let sumKey {
+      var query = NodeQuery(where: [DataCondition(sumKey, .unequal, "")])
+      query.limit = 0
+      _ = try tree.count(query)
+    }
     let descriptor = try openTerminal()
     defer { close(descriptor) }
     let mailbox = try Mailbox()

@@ -118,8 +118,9 @@ public final class OutlineModel {
 
   func setShowsAllChildren(_ isOn: Bool, of id: NodeID) {
     guard var filter = found?.filter else { return }
-    do { _ = try isOn ? outline.expand(id, in: &filter) : outline.collapse(id, in: &filter) } catch
-    { recover(from: error) }
+    do {
+      _ = try isOn ? outline.expand(id, filter: &filter) : outline.collapse(id, filter: &filter)
+    } catch { recover(from: error) }
     found?.filter = filter
     publish()
   }
@@ -155,7 +156,7 @@ public final class OutlineModel {
         var filter = try await Self.filter(tree, matching: searchText, under: root)
         guard let self, !Task.isCancelled else { return }
         if let earlier = found?.filter, isRenewal {
-          do { try outline.expand(in: &filter, like: earlier) } catch { report(error) }
+          do { try outline.restoreExpansion(of: &filter, from: earlier) } catch { report(error) }
         }
         (found, search, isSearching) = ((filter, revision), nil, false)
         rows.windows.retire()

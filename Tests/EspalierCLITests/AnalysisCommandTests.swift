@@ -36,7 +36,7 @@ struct AnalysisCommandTests {
 
   @Test(arguments: [
     #"Robin\t2\n12\n12\t0.5\n"#, #"\xef\xbb\xbfRobin\t2\r\n\r\n12\r\n12\t 0.5 "#,
-    #"taxon\tSRR123\nBirds/Robin\t2\n12\t1.5\n"#,
+    #""Robin"\t"2"\n 12 \t1.5\n"#, #"taxon\tSRR123\nBirds/Robin\t2\n12\t1.5\n"#,
   ])
   func aFileOfCountsIsReadAsPeopleSaveIt(text: String) throws {
     #expect(

@@ -24,6 +24,13 @@ struct LargeOutlineTests {
     #expect(try sandbox.store().check().isEmpty)
   }
 
+  @Test func aLargeSelectionMovesNoRow() throws {
+    let outline = try tree.outline()
+    try outline.expandAll()
+    let changes = try outline.select((13_000..<24_000).map { NodeID(String($0)) })
+    #expect(changes.removed.isEmpty && changes.inserted.isEmpty && !changes.updated.isEmpty)
+  }
+
   @Test(arguments: [nil, 2, 3, 6])
   func windowsFollowActionsAndEdits(maxLevel: Int?) throws {
     let outline = try tree.outline()

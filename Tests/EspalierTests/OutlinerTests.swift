@@ -144,7 +144,7 @@ struct OutlinerTests {
         "added n", "changed a", "moved b", "removed B", "added 1:x", "added z",
       ])
     try tree.edit { for _ in 0..<1_100 { try $0.add("many") } }
-    #expect(try await feed.next()?.changes == [NodeChange(.replaced, nil)])
+    #expect(try await feed.next()?.changes == [NodeChange(.replaced, id: nil)])
     try store.close()
     #expect(try await feed.next() == nil)
   }

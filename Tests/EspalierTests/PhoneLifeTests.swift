@@ -6,6 +6,18 @@ import Testing
 /// Suspension, live sync over an app's transport, flags that stay on a device, and state without nodes.
 @Suite(.timeLimit(.minutes(2)))
 struct PhoneLifeTests {
+  @Test func aStateIsSignalledAfterACommitAndUntilItsStoreCloses() async throws {
+    let store = try Store.temporary()
+    let state = store.user(named: "ana").tree().state
+    var signals = state.changeSignals().makeAsyncIterator()
+    try state.setAllExpanded(true)
+    #expect(await signals.next() != nil)
+    try store.close()
+    var later = 0
+    while await signals.next() != nil { later += 1 }
+    #expect(later <= 1)
+  }
+
   /// Knows nothing of cursors, and fails at first.
   actor Push: LiveSyncTransport {
     let server: Store
@@ -92,7 +104,7 @@ struct PhoneLifeTests {
     try here.tree().outline().expand(["A"])
     try await eventually { try there.isExpanded("A", under: []) }
     try store.suspend()
-    try there.setSelected(true, "B", under: [])
+    try there.setSelected(true, for: "B", under: [])
     try await Task.sleep(for: .milliseconds(100))
     #expect(isLetGo)
     try store.resume()
@@ -116,13 +128,13 @@ struct PhoneLifeTests {
       ]
     }
     try here.tree().setSyncedFlags(.selected)
-    try there.tree().state.setExpanded(true, "B", under: [])
+    try there.tree().state.setExpanded(true, for: "B", under: [])
     _ = try sync()
     try here.tree().outline().expand(["A"])
-    try there.tree().state.setSelected(true, "A", under: [])
+    try there.tree().state.setSelected(true, for: "A", under: [])
     _ = try sync()
     #expect(try flags(here) == [true, false, true] && flags(there) == [false, true, true])
-    try here.tree().setSyncedFlags(.both)
+    try here.tree().setSyncedFlags(.all)
     _ = try sync()
     #expect(try flags(here) == [true, true, true] && flags(there) == [true, true, true])
     #expect(try sync().sent == 0 && store.check() == [])
@@ -143,10 +155,10 @@ struct PhoneLifeTests {
       let above = node.parent.map { [$0] } ?? []
       if node.childCount > 0, random.oneIn(2) {
         _ = try isOn ? outline.expand([node.id]) : outline.collapse([node.id])
-        try bare.state.setExpanded(isOn, node.id, under: above)
+        try bare.state.setExpanded(isOn, for: node.id, under: above)
       } else {
         _ = try isOn ? outline.select([node.id]) : outline.deselect([node.id])
-        try bare.state.setSelected(isOn, node.id, under: above)
+        try bare.state.setSelected(isOn, for: node.id, under: above)
       }
       for node in nodes {
         let above = node.parent.map { [$0] } ?? []

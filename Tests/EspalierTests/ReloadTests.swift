@@ -111,7 +111,7 @@ struct ReloadTests {
       try await tree.reloadChildren(of: nil, recursively: true)
     }
     #expect(try tree.notation() == "A, B(b), C(z), D(d)" && tree.loadError(of: "B") != nil)
-    #expect(try tree.nodeChanges(after: revision).changes.contains(NodeChange(.changed, "D")))
+    #expect(try tree.nodeChanges(after: revision).changes.contains(NodeChange(.changed, id: "D")))
   }
 
   @Test func aReloadThatItsCallerGivesUpIsNoFailure() async throws {

@@ -110,7 +110,7 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   try tree.dropIndexes()
   try tree.import(builder.build(), options: options)
   let scanned = try names.map { try tree.nodes(matching: $0) }
-  try tree.optimize()
+  try tree.buildIndexes()
   let found = try names.map { try tree.nodes(matching: $0) }
   precondition(found == scanned && !found.contains([]), "\(names)")
   _ = names.map(DataCondition.init(parsing:))

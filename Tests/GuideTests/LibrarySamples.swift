@@ -165,8 +165,8 @@ struct LibrarySamples {
   @Test func stateAlone() throws {
     let store = try sandbox.store()
     let state = store.user(named: "ana").tree(named: "mail").state
-    try state.setExpanded(true, "inbox", under: ["work"])
-    try state.setSelected(true, "work", under: [])
+    try state.setExpanded(true, for: "inbox", under: ["work"])
+    try state.setSelected(true, for: "work", under: [])
     let isTicked = try state.isSelected("inbox", under: ["work"])  // true
     #expect(isTicked)
   }

@@ -35,7 +35,7 @@ struct SourceRuleTests {
   @Test func nodesAreWrittenByTheEditorAndItsFastPath() throws {
     #expect(
       try writers(of: "node") == [
-        "Espalier/Import/BulkInsert.swift", "Espalier/Nodes/NodeWriter.swift",
+        "Espalier/Import/NodeInsert.swift", "Espalier/Nodes/NodeWriter.swift",
       ])
     // Beside the editor and the loader, these only make or remove a tree, or mend cached counts.
     #expect(
@@ -43,7 +43,7 @@ struct SourceRuleTests {
         "Espalier/Check/ShapeAudit.swift", "Espalier/Editing/CountAdjuster.swift",
         "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/Removals.swift",
         "Espalier/Editing/SiblingLists.swift", "Espalier/Import/BulkLoader+Replacing.swift",
-        "Espalier/Import/BulkInsert.swift", "Espalier/Nodes/TreeRepository.swift",
+        "Espalier/Import/NodeInsert.swift", "Espalier/Nodes/TreeRepository.swift",
       ])
   }
 

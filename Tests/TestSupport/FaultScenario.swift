@@ -28,7 +28,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.tree().import(Self.source(fanOut: 5))
     try store.tree().outline().expand(["0", "2"])
     try store.tree().outline().select(["3"])
-    if self == .indexedImport { try store.tree().optimize() }
+    if self == .indexedImport { try store.tree().buildIndexes() }
     if self == .syncedEdit || self == .stopSyncing {
       try store.user(named: "default").tree().startSyncing()
     }
@@ -65,7 +65,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
       try store.tree().edit { try $0.sortChildren(of: nil, descending: true, recursively: true) }
     case .stopSyncing: try store.tree().stopSyncing()
     case .leaveOut: try store.user(named: "default").tree().setSyncedFlags(.selected)
-    case .optimize: try store.tree().optimize()
+    case .optimize: try store.tree().buildIndexes()
     case .firstImport, .exclusiveImport, .reimport, .indexedImport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
       try store.tree().import(Self.source(fanOut: 7), options: options)

@@ -1,36 +1,32 @@
 /// Something to tell of each node, as a column of a table.
-public struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
+package struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
   private static let dataPrefix: String = "data."
 
   /// Its name, such as `level` or `data.rank`.
-  public let description: String
+  package let description: String
 
   /// The node's id.
-  public static let id: NodeColumn = NodeColumn(name: "id")
+  package static let id: NodeColumn = NodeColumn(name: "id")
   /// Its name.
-  public static let name: NodeColumn = NodeColumn(name: "name")
+  package static let name: NodeColumn = NodeColumn(name: "name")
   /// Its parent's id, or nothing.
-  public static let parent: NodeColumn = NodeColumn(name: "parent")
+  package static let parent: NodeColumn = NodeColumn(name: "parent")
   /// Its level, from 1.
-  public static let level: NodeColumn = NodeColumn(name: "level")
+  package static let level: NodeColumn = NodeColumn(name: "level")
   /// The number of its children.
-  public static let children: NodeColumn = NodeColumn(name: "children")
+  package static let children: NodeColumn = NodeColumn(name: "children")
   /// The number of nodes under it.
-  public static let descendants: NodeColumn = NodeColumn(name: "descendants")
+  package static let descendants: NodeColumn = NodeColumn(name: "descendants")
   /// The names from the top down to it, separated by `/`.
-  public static let path: NodeColumn = NodeColumn(name: "path")
+  package static let path: NodeColumn = NodeColumn(name: "path")
 
   package static let fixed: [NodeColumn] = [id, name, parent, level, children, descendants, path]
 
   /// The value of a member of its data, or nothing.
-  ///
-  /// - Complexity: O(1)
-  public static func data(_ key: String) -> NodeColumn { NodeColumn(name: dataPrefix + key) }
+  package static func data(_ key: String) -> NodeColumn { NodeColumn(name: dataPrefix + key) }
 
   /// The column with this name, if there is one.
-  ///
-  /// - Complexity: O(1)
-  public init?(_ name: String) {
+  package init?(_ name: String) {
     self.init(name: name)
     guard dataKey != nil || Self.fixed.contains(self) else { return nil }
   }
@@ -46,7 +42,7 @@ public struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
 }
 
 /// Gives chosen columns of a tree's nodes. It belongs to one thread at a time.
-public final class ColumnReader {
+package final class ColumnReader {
   private let tree: Tree
   private let columns: [(column: NodeColumn, dataKey: String?)]
   /// Those of the branches that were met lately.
@@ -55,8 +51,7 @@ public final class ColumnReader {
   /// A reader of these columns.
   ///
   /// - Throws: ``EspalierError/Code/invalidInput`` if no node has a column's key.
-  /// - Complexity: Up to a scan for each key.
-  public init(_ columns: [NodeColumn], of tree: Tree) throws {
+  package init(_ columns: [NodeColumn], of tree: Tree) throws {
     (self.tree, self.columns) = (tree, columns.map { ($0, $0.dataKey) })
     try tree.database.read { connection in
       let queries = try QueryRepository(connection: connection, treeName: tree.name)
@@ -65,11 +60,9 @@ public final class ColumnReader {
   }
 
   /// A node's text for each column.
-  ///
-  /// - Complexity: O(size of its data). A path takes O(depth) reads, unless its parent's was met lately.
-  public func cells(of node: Node) throws -> [String] {
+  package func cells(of node: Node) throws -> [String] {
     try columns.map { column, key in
-      if let key { return node.value(of: key) ?? "" }
+      if let key { return node.value(forKey: key) ?? "" }
       return switch column {
       case .id: node.id.text
       case .name: node.name

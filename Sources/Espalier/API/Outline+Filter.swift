@@ -35,18 +35,18 @@ extension Outline {
   /// - Throws: ``EspalierError/Code/nodeNotFound`` if the node has no row in the filter.
   /// - Complexity: O(rows of the filter + children)
   @discardableResult
-  public func expand(_ id: NodeID, in filter: inout TreeFilter) throws -> RowChanges {
+  public func expand(_ id: NodeID, filter: inout TreeFilter) throws -> RowChanges {
     try reading { snapshot in
       let index = try snapshot.requireIndex(of: id, in: filter)
       return try filter.open(id, at: index, queries: NodeRepository.existing(snapshot.queries()))
     }
   }
 
-  /// Undoes ``expand(_:in:)`` for a branch and all under it. The matches under it stay.
+  /// Undoes ``expand(_:filter:)`` for a branch and all under it. The matches under it stay.
   ///
   /// - Complexity: O(rows of the filter)
   @discardableResult
-  public func collapse(_ id: NodeID, in filter: inout TreeFilter) throws -> RowChanges {
+  public func collapse(_ id: NodeID, filter: inout TreeFilter) throws -> RowChanges {
     try reading {
       filter.close(at: try $0.requireIndex(of: id, in: filter), tree: $0.version.tree?.key ?? 0)
     }
@@ -54,10 +54,10 @@ extension Outline {
 
   /// Opens in a filter that has been made again those branches that were open in the one before.
   ///
-  /// - Complexity: As ``expand(_:in:)`` for each of them.
-  public func expand(in filter: inout TreeFilter, like earlier: TreeFilter) throws {
+  /// - Complexity: As ``expand(_:filter:)`` for each of them.
+  public func restoreExpansion(of filter: inout TreeFilter, from earlier: TreeFilter) throws {
     for id in earlier.opened where try index(of: id, filter: filter) != nil {
-      try expand(id, in: &filter)
+      try expand(id, filter: &filter)
     }
   }
 

@@ -110,7 +110,7 @@ public final class Outline {
 
   /// Changes and stores the user's settings for this tree.
   ///
-  /// - Complexity: O(1), or O(visible rows) with a max level.
+  /// - Complexity: O(1). With a max level, each opening or closing also costs O(open branches that reach past it).
   @discardableResult
   public func updateSettings(_ update: (inout OutlineSettings) -> Void) throws -> RowChanges {
     try changing { try $0.updateSettings(update) }

@@ -23,13 +23,13 @@ extension Tree {
   ///
   /// - Parameter progress: Called now and then with the fraction done. If it throws, nothing is stored.
   /// - Complexity: O(*n* log *n*) for the *n* nodes of the store.
-  public func optimize(progress: (Double) throws -> Void = { _ in }) throws {
+  public func buildIndexes(progress: (Double) throws -> Void = { _ in }) throws {
     try database.write {
       try $0.nameIndex.set(true, tree: $0.trees.findOrCreate(name).key, progress: progress)
     }
   }
 
-  /// Removes what ``optimize(progress:)`` has built, if anything.
+  /// Removes what ``buildIndexes(progress:)`` has built, if anything.
   ///
   /// - Complexity: O(size of the indexes). Those of other optimized trees are built again.
   public func dropIndexes() throws {
@@ -47,7 +47,7 @@ extension Tree {
   ///   - id: A node to search under, or nil for the whole tree.
   ///   - limit: The most nodes to give.
   /// - Complexity: O(nodes in the store), or O(nodes under `id`) if that is far less. After
-  ///   ``optimize(progress:)``, about O(matches) for a text of three characters or more.
+  ///   ``buildIndexes(progress:)``, about O(matches) for a text of three characters or more.
   public func nodes(matching text: String, under id: NodeID? = nil, limit: Int = .max) throws
     -> [Node]
   {

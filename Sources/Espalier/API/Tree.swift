@@ -50,7 +50,7 @@ public struct Tree: Sendable {
   ///
   /// - Throws: ``EspalierError/Code/nodeNotFound``, or ``EspalierError/Code/invalidInput`` with
   ///   the candidates for a name that several nodes have.
-  /// - Complexity: A read for each id. Names cost one scan for all of them, or after ``optimize(progress:)``
+  /// - Complexity: A read for each id. Names cost one scan for all of them, or after ``buildIndexes(progress:)``
   ///   a read for each.
   public func resolve(_ references: [String]) throws -> [NodeID] {
     try resolveEach(references).map { try $0.get() }

@@ -39,7 +39,7 @@ public struct TreeState: Sendable {
   ///
   /// - Complexity: O(ancestors)
   public func setExpanded(
-    _ isExpanded: Bool, _ id: NodeID, under ancestors: [NodeID], recursively: Bool = false
+    _ isExpanded: Bool, for id: NodeID, under ancestors: [NodeID], recursively: Bool = false
   ) throws {
     try write(.open, id, under: ancestors) {
       try $0.setOpen(isExpanded, id, recursively: recursively)
@@ -50,7 +50,7 @@ public struct TreeState: Sendable {
   ///
   /// - Complexity: O(ancestors)
   public func setSelected(
-    _ isSelected: Bool, _ id: NodeID, under ancestors: [NodeID], recursively: Bool = false
+    _ isSelected: Bool, for id: NodeID, under ancestors: [NodeID], recursively: Bool = false
   ) throws {
     try write(.selected, id, under: ancestors) {
       try $0.setSelected(isSelected, id, recursively: recursively)

@@ -108,7 +108,7 @@ public struct UserTree: Sendable {
   public func syncedFlags() throws -> SyncedFlags {
     try nodes.database.read {
       try $0.profiles.find(user: user, treeNamed: nodes.name).map($0.profiles.syncedFlags(of:))
-        ?? .both
+        ?? .all
     }
   }
 

@@ -145,16 +145,18 @@ struct BulkLoader {
 
   private func insertNodes(at site: Site, progress: (Double) throws -> Void) throws {
     let count = source.records.count
-    var insert = try BulkInsert(
-      rows: min(count, BulkInsert.mostRows), tree: editor.tree.key, on: connection)
+    var insert = try NodeInsert(
+      rows: min(count, NodeInsert.mostRows), tree: editor.tree.key, on: connection)
     var path = [(rank: 0, children: 0)]
-    for (batch, first) in stride(from: 1, through: count, by: BulkInsert.mostRows).enumerated() {
-      let rows = min(BulkInsert.mostRows, count - first + 1)
+    for (batch, first) in stride(from: 1, through: count, by: NodeInsert.mostRows).enumerated() {
+      let rows = min(NodeInsert.mostRows, count - first + 1)
       if rows < insert.rows {
-        insert = try BulkInsert(rows: rows, tree: editor.tree.key, on: connection)
+        insert = try NodeInsert(rows: rows, tree: editor.tree.key, on: connection)
       }
-      // Records lie scattered in memory. Fetched in a loop of their own, their cache misses overlap.
-      for (rank, record) in zip(first..., (first..<first + rows).map(source.record(rank:))) {
+      for (rank, record) in zip(
+        first...,
+        source.records.fetch(source.shape.slots[first..<first + rows].lazy.map { Int($0.record) }))
+      {
         let (parent, subtree) = (
           Int(source.shape.slots[rank].parentRank), source.shape.subtree(of: rank)
         )
@@ -169,6 +171,10 @@ struct BulkLoader {
         if subtree.children > 0 { path.append((rank, 0)) }
       }
       try insert.run()
+      guard connection.lastInsertedKey == site.key(ofRank: first + rows - 1) else {
+        throw EspalierError.damaged("a node's key is impossibly large")
+      }
+
       if batch % 256 == 0 { try progress(Double(first) / Double(count)) }
     }
   }

@@ -92,7 +92,7 @@ struct ProfileRepository {
   }
 
   func syncedFlags(of profile: Profile) throws -> SyncedFlags {
-    guard try !connection.hasFirstFormat() else { return .both }
+    guard try !connection.hasFirstFormat() else { return .all }
     return SyncedFlags(
       rawValue: Int(
         try connection.integer("SELECT ~unsynced FROM profile WHERE key = ?", profile.key)))
@@ -102,7 +102,7 @@ struct ProfileRepository {
     let old = try syncedFlags(of: profile)
     guard flags != old else { return }
     try connection.execute(
-      "UPDATE profile SET unsynced = ? WHERE key = ?", SyncedFlags.both.subtracting(flags).rawValue,
+      "UPDATE profile SET unsynced = ? WHERE key = ?", SyncedFlags.all.subtracting(flags).rawValue,
       profile.key)
     // The cursor of an empty log fits any log, so a peer that held it would never start over.
     try ChangeLog.writing(user: profile.user, on: connection, in: database) { $0.skipEntry() }

@@ -127,6 +127,19 @@ struct NodeRepository {
     }
   }
 
+  /// The same with only their data, and if asked their ids and names.
+  func scanText(
+    tree: Int64, withNames: Bool, body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void
+  ) throws {
+    try connection.each(
+      withNames
+        ? "SELECT data, id, name FROM node WHERE tree = ?" : "SELECT data FROM node WHERE tree = ?",
+      tree
+    ) {
+      try body(withNames ? $0.bytes(1) : .empty, withNames ? $0.bytes(2) : .empty, $0.bytes(0))
+    }
+  }
+
   func node(key: Int64) throws -> Node {
     let node = try connection.first(
       """

@@ -198,7 +198,9 @@ final class OutlineSession: @unchecked Sendable {
     target.version.sequence = try LogRepository(connection: target.connection, user: profile.user)
       .lastSequence()
     if flag == .open { target.levelLimit = nil }
-    guard !actions.contains(where: \.isBulk) else { return (after, nil) }
+    guard !actions.contains(where: \.isBulk) else {
+      return (after, flag == .selected ? Touches(editsEveryRow: true) : nil)
+    }
     return (
       after,
       Touches(

@@ -39,11 +39,7 @@ package struct Listing {
     guard let queries, root == queries.tree.anchor, part == nil, maxDepth == .max else {
       return try forEach(flagsOf: nil) { try body($0.id, $0.name, $0.data) }
     }
-    try queries.connection.each(
-      withNames
-        ? "SELECT data, id, name FROM node WHERE tree = ?" : "SELECT data FROM node WHERE tree = ?",
-      queries.tree.key
-    ) { try body(withNames ? $0.bytes(1) : .empty, withNames ? $0.bytes(2) : .empty, $0.bytes(0)) }
+    try queries.nodes.scanText(tree: queries.tree.key, withNames: withNames, body: body)
   }
 
   /// Visits the nodes in tree order. Their flags are `user`'s, or off.

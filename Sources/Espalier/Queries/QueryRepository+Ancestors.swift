@@ -49,7 +49,7 @@ extension QueryRepository {
     let firsts = values.map { columns[NodeID($0)] ?? 0 }
     var isUsed = values.map { _ in false }
     var lineage = Lineage(queries: self) { node in
-      let column = node.value(of: key).flatMap { columns[NodeID($0)] }
+      let column = node.value(forKey: key).flatMap { columns[NodeID($0)] }
       if let column { isUsed[column] = true }
       return column
     }

@@ -1,6 +1,6 @@
 /// The rows of a search: the nodes whose name contains some text, with their ancestors, as they were
 /// when it was made. An ``Outline`` shows them with ``Outline/rows(in:filter:)``, and can open a folder
-/// among them with ``Outline/expand(_:in:)``.
+/// among them with ``Outline/expand(_:filter:)``.
 public struct TreeFilter: Sendable {
   struct Entry {
     let key: Int64

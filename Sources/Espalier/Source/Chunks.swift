@@ -22,18 +22,18 @@ struct Chunks: ~Copyable {
     for chunk in all { chunk.start.deallocate() }
   }
 
-  /// Lets `write` add an entry of up to so many bytes, and returns its offset in the last chunk.
+  mutating func makeRoom(for size: Int) throws {
+    guard all.last.map({ $0.size + size > $0.capacity }) ?? true else { return }
+    let capacity = max(
+      size, all.last.map { min(8 * $0.capacity, self.capacity) } ?? Self.firstCapacity)
+    try LargeMemory.require(capacity)
+    let start = LargeMemory.allocate(capacity).bindMemory(to: UInt8.self, capacity: capacity)
+    all.append(Chunk(start: start, capacity: capacity, firstEntry: entryCount))
+  }
+
+  /// Lets `write` add an entry for which room has been made, and returns its offset in the last chunk.
   @discardableResult
-  mutating func append(upTo size: Int, _ write: (inout UnsafeMutablePointer<UInt8>) -> Void) throws
-    -> Int
-  {
-    if all.last.map({ $0.size + size > $0.capacity }) ?? true {
-      let capacity = max(
-        size, all.last.map { min(8 * $0.capacity, self.capacity) } ?? Self.firstCapacity)
-      try LargeMemory.require(capacity)
-      let start = LargeMemory.allocate(capacity).bindMemory(to: UInt8.self, capacity: capacity)
-      all.append(Chunk(start: start, capacity: capacity, firstEntry: entryCount))
-    }
+  mutating func append(_ write: (inout UnsafeMutablePointer<UInt8>) -> Void) -> Int {
     let chunk = all[all.count - 1]
     var next = chunk.start + chunk.size
     write(&next)

@@ -17,7 +17,8 @@ final class ParentList {
       case .id(let id): (id.count << 1, id)
       case .record(let index): (index << 1 | 1, .empty)
       }
-    try chunks.append(upTo: Varint.maxSize + text.count) {
+    try chunks.makeRoom(for: Varint.maxSize + text.count)
+    chunks.append {
       Varint.write(number, to: &$0)
       text.write(to: &$0)
     }

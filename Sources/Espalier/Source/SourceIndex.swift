@@ -13,7 +13,7 @@ struct SourceIndex {
     for first in stride(from: 0, to: records.count, by: Self.batchSize) {
       let batch = first..<min(first + Self.batchSize, records.count)
       // With the hashes out of the way, the cache misses of several probes overlap.
-      for (number, hash) in zip(batch, batch.map { TextIndex.hash(record($0).id) }) {
+      for (number, hash) in zip(batch, batch.map { record($0).id.quickHash() }) {
         if let earlier = numbers.find(hash, where: { record($0).id.equals(record(number).id) }) {
           throw EspalierError(
             .duplicateID,
@@ -26,7 +26,7 @@ struct SourceIndex {
   }
 
   func number(of id: Bytes) -> Int? {
-    numbers.find(TextIndex.hash(id)) { record($0).id.equals(id) }
+    numbers.find(id.quickHash()) { record($0).id.equals(id) }
   }
 
   private func record(_ number: Int) -> SourceRecords.Record {

@@ -48,20 +48,38 @@ package final class SourceRecords: @unchecked Sendable {
   package var count: Int { offsets.count }
 
   package subscript(index: Int) -> Record {
-    let group = groups[index / Self.groupSize]
-    var chunk = Int(group.chunk)
+    let start = start(of: index)
+    return record(index, at: start, traits: start.pointee)
+  }
+
+  /// Records that lie scattered. Their first bytes are read in a loop of their own, so that the cache misses overlap.
+  func fetch(_ indexes: some Collection<Int>) -> [Record] {
+    let starts = indexes.map(start) as [UnsafeMutablePointer<UInt8>]
+    return zip(indexes, zip(starts, starts.map(\.pointee))).map {
+      record($0, at: $1.0, traits: $1.1)
+    }
+  }
+
+  @inline(__always)
+  private func start(of index: Int) -> UnsafeMutablePointer<UInt8> {
+    var chunk = Int(groups[index / Self.groupSize].chunk)
     while chunk + 1 < chunks.all.count, chunks.all[chunk + 1].firstEntry <= index { chunk += 1 }
-    var next = chunks.all[chunk].start + Int(offsets[index])
-    let traits = SourceTraits(rawValue: next.pointee)
-    next += 1
-    let line = group.line &+ UInt32(truncatingIfNeeded: Varint.read(from: &next))
+    return chunks.all[chunk].start + Int(offsets[index])
+  }
+
+  @inline(__always)
+  private func record(_ index: Int, at start: UnsafeMutablePointer<UInt8>, traits: UInt8) -> Record
+  {
+    var next = start + 1
+    let line =
+      groups[index / Self.groupSize].line &+ UInt32(truncatingIfNeeded: Varint.read(from: &next))
     let (id, name, data) = (
       Varint.read(from: &next), Varint.read(from: &next), Varint.read(from: &next)
     )
     return Record(
       id: Bytes(start: next, count: id), name: Bytes(start: next + id, count: name),
       data: data & 1 == 1 ? shared[data >> 1] : Bytes(start: next + id + name, count: data >> 1),
-      traits: traits, line: Int(line))
+      traits: SourceTraits(rawValue: traits), line: Int(line))
   }
 
   func place(_ line: Int) -> String { "\(unit) \(line)" }
@@ -129,21 +147,22 @@ package final class SourceRecords: @unchecked Sendable {
       }
     }
     try offsets.requireRoomToAppend()
+    try chunks.makeRoom(
+      for: 4 * Varint.maxSize + record.id.count + record.name.count + record.data.count)
+    // Nothing may fail after this, or the two lists would be out of step.
     try parents.append(parent)
-    try append(record)
+    append(record)
   }
 
-  private func append(_ record: Record) throws {
+  private func append(_ record: Record) {
     let line = UInt32(clamping: record.line)
-    if count % Self.groupSize == 0 { groups.append((Int32(max(chunks.all.count - 1, 0)), line)) }
+    if count % Self.groupSize == 0 { groups.append((Int32(chunks.all.count - 1), line)) }
     let linesOn = line &- groups[groups.count - 1].line
-    let hash = record.data.isEmpty ? 0 : TextIndex.hash(record.data)
+    let hash = record.data.isEmpty ? 0 : record.data.quickHash()
     let number =
       record.data.isEmpty ? nil : sharedIndex?.find(hash) { shared[$0].equals(record.data) }
     let data = number == nil ? record.data : .empty
-    let offset = try chunks.append(
-      upTo: 4 * Varint.maxSize + record.id.count + record.name.count + data.count
-    ) { next in
+    let offset = chunks.append { next in
       next.pointee = record.traits.rawValue
       next += 1
       Varint.write(Int(linesOn), to: &next)

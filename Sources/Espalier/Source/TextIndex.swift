@@ -10,12 +10,6 @@ struct TextIndex {
     numberMask = .max >> UInt32(capacity).leadingZeroBitCount
   }
 
-  static func hash(_ text: Bytes) -> UInt64 {
-    var hasher = Hasher()
-    hasher.combine(bytes: UnsafeRawBufferPointer(text))
-    return UInt64(truncatingIfNeeded: hasher.finalize())
-  }
-
   @inline(__always)
   func find(_ hash: UInt64, where isIt: (Int) -> Bool) -> Int? {
     var slot = firstSlot(for: hash)

@@ -57,7 +57,7 @@ struct Journal {
     guard
       try start == end || start < end && reaches(start, tree: tree) && !connection.hasFirstFormat()
     else {
-      return NodeChanges(changes: [NodeChange(.replaced, nil)], revision: end)
+      return NodeChanges(changes: [NodeChange(.replaced, id: nil)], revision: end)
     }
     guard start < end else { return NodeChanges(changes: [], revision: end) }
     let changes = try connection.all(
@@ -71,7 +71,7 @@ struct Journal {
       let kind = isKnown ? NodeChange.Kind.stored[row.int(0)] : .replaced
       let ids: [NodeID?] =
         row.isNull(2) ? [row.optionalString(1).map { NodeID($0) }] : PackedIDs.unpack(row.bytes(2))
-      return ids.map { NodeChange(kind, $0) }
+      return ids.map { NodeChange(kind, id: $0) }
     }
     return NodeChanges(changes: changes.flatMap { $0 }, revision: end)
   }

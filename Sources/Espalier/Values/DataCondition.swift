@@ -3,20 +3,23 @@
 /// If both sides are numbers, also in quotes, they are compared by value. Otherwise they are compared as
 /// text, byte by byte, which suits ISO dates. A node that lacks the member, or has null there, fails every test.
 public struct DataCondition: Hashable, Sendable {
-  /// How a member's value must stand to the given one.
-  public enum Relation: String, CaseIterable, Sendable {
+  /// How a member's value must stand to the given one. Later versions may add relations.
+  public struct Relation: Hashable, Sendable, CustomStringConvertible {
+    /// Its sign, such as `<=`.
+    public let description: String
+
     /// The same number or text.
-    case equal = "="
+    public static let equal: Relation = Relation(description: "=")
     /// Another number or text.
-    case unequal = "!="
+    public static let unequal: Relation = Relation(description: "!=")
     /// Before it.
-    case less = "<"
+    public static let less: Relation = Relation(description: "<")
     /// Before it, or equal.
-    case atMost = "<="
+    public static let atMost: Relation = Relation(description: "<=")
     /// After it.
-    case greater = ">"
+    public static let greater: Relation = Relation(description: ">")
     /// After it, or equal.
-    case atLeast = ">="
+    public static let atLeast: Relation = Relation(description: ">=")
   }
 
   /// The member's key, at the top level of the data.
@@ -41,7 +44,7 @@ public struct DataCondition: Hashable, Sendable {
     let bytes = Array(text.utf8)
     let spellings: [(String, Relation)] =
       [("==", .equal), ("<>", .unequal)]
-      + [Relation.unequal, .atMost, .atLeast, .equal, .less, .greater].map { ($0.rawValue, $0) }
+      + [Relation.unequal, .atMost, .atLeast, .equal, .less, .greater].map { ($0.description, $0) }
     for start in bytes.indices {
       guard
         let (sign, relation) = spellings.first(where: { bytes[start...].starts(with: $0.0.utf8) })

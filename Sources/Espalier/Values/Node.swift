@@ -33,7 +33,7 @@ public struct Node: Hashable, Sendable, Identifiable {
   /// Nil if the member is missing or null.
   ///
   /// - Complexity: O(size of its data)
-  public func value(of key: String) -> String? {
+  public func value(forKey key: String) -> String? {
     data?.withBytes { data in key.withBytes { CompactJSON(data).withValue(of: $0, \.text) } }
   }
 }

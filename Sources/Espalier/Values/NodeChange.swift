@@ -28,7 +28,7 @@ public struct NodeChange: Hashable, Sendable {
   /// A change with these parts, for a test.
   ///
   /// - Complexity: O(1)
-  public init(_ kind: Kind, _ id: NodeID?) {
+  public init(_ kind: Kind, id: NodeID?) {
     (self.kind, self.id) = (kind, id)
   }
 }

@@ -5,7 +5,7 @@ public struct NodeSum: Hashable, Sendable {
     /// The sum of all the numbers.
     public internal(set) var total: Amount = 0
     /// How many nodes stand at depth 0.
-    public internal(set) var topCount: Int = 0
+    package internal(set) var topCount: Int = 0
     /// The most decimals that any of the numbers was written with.
     public internal(set) var decimals: Int = 0
     /// The length of the longest sum, when it is written with those decimals.
@@ -40,7 +40,7 @@ public struct NodeSum: Hashable, Sendable {
   /// Its levels below the node that was summed, or below the top nodes.
   public let depth: Int
   /// Whether no later sibling of it has a sum.
-  public let isLastChild: Bool
+  package let isLastChild: Bool
   /// The figures of the whole answer.
   public let summary: Summary
 

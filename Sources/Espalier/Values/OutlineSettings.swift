@@ -37,7 +37,7 @@ public struct OutlineSettings: Hashable, Sendable {
   /// The default is ``SelectionMode/cascade``.
   public var selection: SelectionMode = .cascade
   /// If set, deeper levels are hidden, and the nodes at this one are shown as leaves. Opening
-  /// such an outline, and each change of its rows, then costs O(visible rows).
+  /// such an outline, and each change of its rows, then costs O(open branches that reach past this level).
   public var maxLevel: Int?
 
   /// Settings with these parts.

@@ -4,11 +4,11 @@ public struct SyncedFlags: OptionSet, Hashable, Sendable {
   public let rawValue: Int
 
   /// What is open.
-  public static let open: SyncedFlags = SyncedFlags(rawValue: 1)
+  public static let expanded: SyncedFlags = SyncedFlags(rawValue: 1)
   /// What is selected.
   public static let selected: SyncedFlags = SyncedFlags(rawValue: 2)
-  /// Both, which is the default.
-  public static let both: SyncedFlags = [.open, .selected]
+  /// Every flag, which is the default.
+  public static let all: SyncedFlags = [.expanded, .selected]
 
   /// The flags with these bits.
   ///
@@ -18,6 +18,6 @@ public struct SyncedFlags: OptionSet, Hashable, Sendable {
   }
 
   func contains(flag: Flag) -> Bool {
-    contains(flag == .open ? .open : .selected)
+    contains(flag == .open ? .expanded : .selected)
   }
 }

@@ -25,7 +25,7 @@ struct AnalysisMeasures {
     )
     let key = leaves[0].data?.withBytes { CompactJSON($0).members.first?.key.text } ?? ""
     let line = try ([leaves[0]] + tree.ancestors(of: leaves[0].id).reversed()).compactMap {
-      $0.value(of: key)
+      $0.value(forKey: key)
     }
     (self.key, values) = (
       key, Array(NSOrderedSet(array: line).compactMap { $0 as? String }.prefix(7))

@@ -49,9 +49,9 @@ extension BrowserModel {
     case .inward where row.isLeaf:
       break
     case .inward where filter?.showsAllChildren(of: row.id) == false:
-      try refilter { try outline.expand(row.id, in: &$0) }
+      try refilter { try outline.expand(row.id, filter: &$0) }
     case .outward where filter?.showsAllChildren(of: row.id) == true:
-      try refilter { try outline.collapse(row.id, in: &$0) }
+      try refilter { try outline.collapse(row.id, filter: &$0) }
     case .inward where row.isExpanded:
       if row.childCount > 0 { viewport.move(to: row.index + 1) }
     case .activate where !row.isExpanded, .inward:

@@ -103,7 +103,7 @@ extension BrowserModel {
         try show(id)
         (search.last, isFound) = ((id, current?.id), current?.id == id)
       case .filter(var found):
-        if renewal.isRunning, let filter { try outline.expand(in: &found, like: filter) }
+        if renewal.isRunning, let filter { try outline.restoreExpansion(of: &found, from: filter) }
         (filter, isFound) = (found, true)
         if renewal.isRunning { return try follow(current?.id) }
         viewport.place(found.firstMatchIndex ?? 0, of: found.count, onLine: viewport.height - 1)

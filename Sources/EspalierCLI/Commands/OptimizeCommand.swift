@@ -13,7 +13,7 @@ extension Command {
   ) { invocation in
     let tree = try invocation.tree(.write)
     guard !invocation.arguments.has(.drop) else { return try tree.dropIndexes() }
-    try ProgressBar.run("Indexing") { try tree.optimize(progress: $0) }
+    try ProgressBar.run("Indexing") { try tree.buildIndexes(progress: $0) }
     try invocation.noteIfTreeIsEmpty()
   }
 }

@@ -5,7 +5,7 @@ import EspalierSystem
 
 /// Runs one command line, and turns its outcome into a message and an exit status.
 package struct Program: Sendable {
-  package static let version: String = "1.0.0"
+  package static let version: String = "1.1.0"
 
   let summary: String
   let example: String
@@ -22,7 +22,7 @@ package struct Program: Sendable {
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
     Connection.skipMemoryStatistics()
-    espalier_return_large_blocks()
+    espalier_tune_allocator()
     let status = run(Array(CommandLine.arguments.dropFirst()))
     Interruption.endProcessIfSignalled()
     exit(status)

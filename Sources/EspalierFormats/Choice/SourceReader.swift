@@ -3,6 +3,8 @@ import Espalier
 /// Reads a hierarchy from a file or a folder. What is left nil, it finds out from the evidence in the
 /// source; where that is not clear, it refuses. The product `EspalierReaders` adds more formats.
 ///
+/// A source of over 16 MiB passes through nameless files in the temporary folder, if there is room there.
+///
 /// A column is a table's column, by name or by number from 1, or a record's key.
 public struct SourceReader: Sendable {
   /// A source, and how it was understood.
@@ -12,13 +14,11 @@ public struct SourceReader: Sendable {
     /// The encoding, format and columns that were chosen, and what was skipped, for people to verify.
     public let summary: String
     /// A reader that states what was found out, and so reads this source in the same way. It names a
-    /// table's columns only if ``SourceReader/settlesColumns`` was set.
-    public let reader: SourceReader
+    /// table's columns only if `settlesColumns` was set.
+    package let reader: SourceReader
 
     /// The tree's top nodes, its depth and one of its paths, at which a misreading shows.
-    ///
-    /// - Complexity: O(nodes)
-    public var shape: String {
+    package var shape: String {
       let figures = source.statistics
       guard figures.nodeCount > 0 else { return "no nodes" }
       let tops =
@@ -85,8 +85,8 @@ public struct SourceReader: Sendable {
   public var hasNoHeader: Bool = false
   /// Whether a well-formed source without nodes, such as `[]`, is read. It can be imported only under a node.
   public var allowsEmpty: Bool = false
-  /// Whether ``Reading/reader`` should name a table's columns, which takes a second look at them.
-  public var settlesColumns: Bool = false
+  /// Whether `Reading.reader` should name a table's columns, which takes a second look at them.
+  package var settlesColumns: Bool = false
 
   package var libraries: (any SyntaxLibraries)?
 

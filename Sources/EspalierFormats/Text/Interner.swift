@@ -43,10 +43,7 @@ final class Interner {
   }
 
   private static func hash(_ bytes: Bytes, _ scope: Int) -> UInt32 {
-    var hasher = Hasher()
-    hasher.combine(scope)
-    hasher.combine(bytes: UnsafeRawBufferPointer(bytes))
-    return UInt32(truncatingIfNeeded: hasher.finalize())
+    UInt32(truncatingIfNeeded: bytes.quickHash(salt: scope))
   }
 
   private func slot(for bytes: Bytes, scope: Int, hash: UInt32) -> Int {

@@ -1,15 +1,13 @@
 import Espalier
 
 /// A file of numbers for nodes. A line is a node's id, name or path, a tab and a number. A node alone counts 1.
-public struct AmountFile: Sendable {
+package struct AmountFile: Sendable {
   private static let form: String = "a line holds a node, and then perhaps a tab and a number"
 
   private let path: String?
 
   /// The file at a path, or with nil standard input.
-  ///
-  /// - Complexity: O(1)
-  public init(path: String?) {
+  package init(path: String?) {
     self.path = path
   }
 
@@ -20,9 +18,8 @@ public struct AmountFile: Sendable {
   ///   - tree: The tree that is being summed.
   ///   - refuse: Is told of each malformed line. Unless it throws, as it does by default, the rest are read.
   /// - Returns: The first line if it was passed over as a header, since it names no node and has no number.
-  /// - Complexity: O(size of the file)
   @discardableResult
-  public func read(
+  package func read(
     into collector: inout AmountCollector, of tree: Tree,
     refusing refuse: (EspalierError) throws -> Void = { throw $0 }
   ) throws -> String? {
@@ -38,7 +35,8 @@ public struct AmountFile: Sendable {
           defer { isFirst = false }
           let tab = line.firstIndex(of: 0x09) ?? line.count
           let (node, value) = (
-            line.part(0..<tab).text, tab < line.count ? line.part(from: tab + 1).trimmed.text : "1"
+            Self.text(ofCell: line.part(0..<tab)),
+            tab < line.count ? Self.text(ofCell: line.part(from: tab + 1)) : "1"
           )
           do {
             if let amount = Amount(value) {
@@ -65,6 +63,14 @@ public struct AmountFile: Sendable {
   package func explaining(_ miss: EspalierError) -> EspalierError {
     EspalierError(
       miss.code, "\(name): \(miss)" + (miss.code == .nodeNotFound ? "; \(Self.form)" : ""))
+  }
+
+  /// Without the spaces and the quotes around it, which R and spreadsheets write.
+  private static func text(ofCell cell: Bytes) -> String {
+    let text = cell.trimmed
+    let isQuoted =
+      text.count > 1 && text.has("\"") && text.dropFirst().firstIndex(of: 0x22) == text.count - 1
+    return (isQuoted ? text.part(1..<text.count - 1) : text).text
   }
 
   private var name: String { path ?? "standard input" }

@@ -20,17 +20,17 @@ struct FilterTests {
   @Test func aFolderOpensToShowAllItsChildrenAndNothingIsStored() throws {
     var filter = try tree.makeFilter(matching: "ox")
     #expect(try ids(filter) == "A Box D fox ox")
-    try outline.expand("Box", in: &filter)
-    try outline.expand("D", in: &filter)
+    try outline.expand("Box", filter: &filter)
+    try outline.expand("D", filter: &filter)
     #expect(
       try ids(filter) == "A Box cat D fox pig ox" && outline.index(of: "pig", filter: filter) == 5)
 
     var renewed = try tree.makeFilter(matching: "ox")
-    try outline.expand(in: &renewed, like: filter)
+    try outline.restoreExpansion(of: &renewed, from: filter)
     #expect(try ids(renewed) == ids(filter))
-    try outline.collapse("Box", in: &filter)
+    try outline.collapse("Box", filter: &filter)
     #expect(try ids(filter) == "A Box D fox ox" && outline.ids() == "A ox")
-    #expect(refusal { try outline.expand("hen", in: &filter) }?.code == .nodeNotFound)
+    #expect(refusal { try outline.expand("hen", filter: &filter) }?.code == .nodeNotFound)
   }
 
   @Test(arguments: [(SelectionMode.cascade, "fox ox"), (.multiple, "Box fox ox")])

@@ -9,7 +9,7 @@ struct NameSearchTests {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
     let scanned = try tree.nodes(matching: text)
-    try tree.optimize()
+    try tree.buildIndexes()
     #expect(try tree.nodes(matching: text) == scanned)
     return !scanned.isEmpty
   }
@@ -40,7 +40,7 @@ struct NameSearchTests {
     }
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    if isOptimized { try tree.optimize() }
+    if isOptimized { try tree.buildIndexes() }
     var query = NodeQuery(matching: "owl")
     query.putsBestFirst = true
     #expect(try tree.ids(query) == ["owl", "3", "2", "1"])
@@ -66,7 +66,7 @@ struct NameSearchTests {
     }
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    if isOptimized { try tree.optimize() }
+    if isOptimized { try tree.buildIndexes() }
     #expect(
       try tree.resolve(["Birds/Owl", "Toys/Owl", "/Birds", "AC/DC", "Toys/Birds/AC/DC", "5"])
         == ["2", "4", "1", "6", "6", "5"])
@@ -85,7 +85,7 @@ struct NameSearchTests {
     let sandbox = try Sandbox()
     let store = try sandbox.store()
     let (plain, indexed) = (store.tree(named: "plain"), store.tree(named: "indexed"))
-    try indexed.optimize()
+    try indexed.buildIndexes()
     for round in 0..<8 {
       // The larger editions pass the number of changes at which the index catches up.
       var builder = TreeSource.Builder()
@@ -112,7 +112,7 @@ struct NameSearchTests {
   @Test func checkFindsADamagedIndexAndRepairRebuildsIt() throws {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree("Apples(Russet, Pippin)")
-    try tree.optimize()
+    try tree.buildIndexes()
     let (store, connection) = (try sandbox.store(), try sandbox.connection())
     try connection.execute("UPDATE node SET name = 'Bramley' WHERE id = 'Russet'")
     #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"] && store.check().isEmpty)
@@ -130,7 +130,7 @@ struct NameSearchTests {
       try sandbox.connection().all("SELECT name FROM sqlite_schema ORDER BY 1") { $0.string(0) }
     }
     let before = try schema()
-    try tree.optimize()
+    try tree.buildIndexes()
     #expect(try schema() != before)
     try tree.dropIndexes()
     #expect(try schema() == before)

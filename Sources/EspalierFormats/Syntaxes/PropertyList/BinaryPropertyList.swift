@@ -108,8 +108,7 @@ struct BinaryPropertyList {
   private mutating func withText(at start: Int, _ body: (Bytes) throws -> Void) throws {
     if bytes[start] == 0x33 {
       let seconds = Double(bitPattern: Self.number(try field(at: start + 1, count: 8)))
-      guard let text = AppleDate.text(seconds) as String? else { throw Self.damaged }
-      return try text.withBytes(body)
+      return try AppleDate.text(seconds).withBytes(body)
     }
     let kind = bytes[start] >> 4
     guard (0x4...0x7).contains(kind) else { throw Self.damaged }

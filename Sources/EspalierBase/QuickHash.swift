@@ -1,0 +1,24 @@
+/// Random in each process, so that no file can be made whose texts collide.
+@usableFromInline
+let hashKeys: (UInt64, UInt64) = (.random(in: 0 ... .max), .random(in: 0 ... .max) | 1)
+
+extension Bytes {
+  /// For tables of millions of short texts, where `Hasher` would take a tenth of a reader's time.
+  @inlinable
+  package func quickHash(salt: Int = 0) -> UInt64 {
+    func fold(_ left: UInt64, _ right: UInt64) -> UInt64 {
+      let (high, low) = left.multipliedFullWidth(by: right)
+      return high ^ low
+    }
+    let keys = hashKeys
+    var (state, offset) = (fold(keys.0 ^ UInt64(truncatingIfNeeded: salt), keys.1), 0)
+    while offset + 8 <= count {
+      state = fold(
+        state ^ UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self),
+        keys.1)
+      offset += 8
+    }
+    let rest = self[offset...].reduce(1 as UInt64) { $0 << 8 | UInt64($1) }
+    return fold(fold(state ^ rest, keys.1), 0x9E37_79B9_7F4A_7C15)
+  }
+}
