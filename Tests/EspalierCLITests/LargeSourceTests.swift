@@ -3,7 +3,7 @@ import Testing
 /// Sources that are too large to be held in memory while they are read.
 struct LargeSourceTests {
   /// 18 MB, nearly all in the names.
-  private static let table =
+  static let table =
     #"seq 3000 | awk 'BEGIN { print "id,parent,name,size"; long = sprintf("%06000d", 0) } { print $1 "," ($1 > 1 ? int($1 / 300) + 1 : "") "," $1 long "," $1 % 3 }' >big.csv"#
 
   @Test(arguments: ["", "export TMPDIR=/nowhere", "ulimit -f 20000"])

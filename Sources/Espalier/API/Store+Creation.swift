@@ -14,8 +14,12 @@ extension Store {
       try willCreate(pending)
       let store = try Store(
         file: StoreFile(path: pending.path, name: path, options: options.storage))
-      let value = try fill(store)
-      try store.releaseResources()
+      let value = try pending.syncingMeanwhile {
+        let value = try fill(store)
+        try store.releaseResources()
+        return value
+      }
+
       guard try store.database.file.logSize() == 0 else {
         throw EspalierError(.storage, "cannot write \(path); check its disk for free space")
       }

@@ -1,3 +1,4 @@
+import Dispatch
 import EspalierSystem
 
 /// A database that is written under another name beside its place, and appears there whole or not
@@ -26,6 +27,27 @@ package struct PendingFile: Sendable {
     try ["", "-wal", "-journal"].first { try Platform.status(of: target + $0) != nil }
   }
 
+  /// Runs `body`, which must close the database, and meanwhile syncs the file now and then on another thread.
+  /// The commit's own sync then has little left to wait for.
+  func syncingMeanwhile<Value>(_ body: () throws -> Value) throws -> Value {
+    let descriptor = open(path, O_WRONLY | O_CLOEXEC)
+    try require(descriptor >= 0)
+    defer { close(descriptor) }
+    let (queue, failure) = (DispatchQueue(label: "Espalier.PendingFile"), Locked<Int32?>(nil))
+    let timer = DispatchSource.makeTimerSource(queue: queue)
+    timer.setEventHandler {
+      if fsync(descriptor) != 0 { failure.withLock { [errno] in $0 = errno } }
+    }
+    timer.schedule(deadline: .now() + 0.25, repeating: 0.25)
+    timer.resume()
+    let result = Result(catching: body)
+    queue.sync { timer.cancel() }
+    let value = try result.get()
+    // A system may report a failed write only once.
+    if let code = failure.withLock({ $0 }) { throw cannotWrite(code) }
+    return value
+  }
+
   /// Gives it its name, or returns false if that has been taken meanwhile. It must be closed.
   func publish() throws -> Bool {
     guard try Self.obstacle(at: target) == nil else { return false }
@@ -46,7 +68,10 @@ package struct PendingFile: Sendable {
   }
 
   private func require(_ succeeded: Bool) throws {
-    guard !succeeded else { return }
-    throw EspalierError(.storage, "cannot write \(name): \(String(cString: strerror(errno)))")
+    if !succeeded { throw cannotWrite(errno) }
+  }
+
+  private func cannotWrite(_ code: Int32) -> EspalierError {
+    EspalierError(.storage, "cannot write \(name): \(String(cString: strerror(code)))")
   }
 }

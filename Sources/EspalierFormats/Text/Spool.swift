@@ -1,3 +1,4 @@
+import Dispatch
 import Espalier
 import EspalierSystem
 
@@ -11,7 +12,12 @@ final class Spool {
   @exclusivity(unchecked) var tail: ByteBuffer
   @exclusivity(unchecked) private(set) var spooledCount: Int = 0
   @exclusivity(unchecked) private var tailLimit: Int
+  /// The end of the spooled part, while another thread writes it.
+  private var leaving: ByteBuffer = ByteBuffer()
+  private let writing: DispatchGroup = DispatchGroup()
+  private let hasFailed: Locked<Bool> = Locked(false)
   private var file: Int32?
+
   private var mapping: UnsafeMutableRawPointer?
 
   init(inMemory: Bool = false) {
@@ -25,6 +31,8 @@ final class Spool {
   }
 
   deinit {
+    writing.wait()
+
     closeFile()
   }
 
@@ -43,16 +51,18 @@ final class Spool {
   }
 
   func overwrite(from offset: Int, with bytes: Bytes) throws {
-    guard offset < spooledCount else {
-      return tail.overwrite(from: offset - spooledCount, with: bytes)
+    try awaitWrite()
+    if offset < spooledCount {
+      guard !Self.write(bytes, to: file, at: offset) else { return }
+      try takeBack()
     }
-    guard !write(bytes, at: offset) else { return }
-    try takeBack()
-    tail.overwrite(from: offset, with: bytes)
+    tail.overwrite(from: offset - spooledCount, with: bytes)
   }
 
   func finish() throws {
     if file != nil { try spoolTail() }
+    try awaitWrite()
+    leaving = ByteBuffer()
     guard file != nil else { return }
     try map()
     tail = ByteBuffer()
@@ -66,26 +76,37 @@ final class Spool {
 
   private func spoolTail() throws {
     try LargeMemory.require(count)
+    try awaitWrite()
+    guard tailLimit != .max else { return }
     file = file ?? TemporaryFile.open()
-    guard write(tail.bytes, at: spooledCount) else { return try takeBack() }
-    spooledCount += tail.count
-    if tailLimit == Self.pieceSize { return tail.removeAll() }
-    tail = ByteBuffer(capacity: 2 * Self.pieceSize)
-    tailLimit = Self.pieceSize
+    guard let file else { return try takeBack() }
+    swap(&tail, &leaving)
+    nonisolated(unsafe) let bytes = leaving.bytes
+    DispatchQueue.global().async(group: writing) { [hasFailed, spooledCount] in
+      if !Self.write(bytes, to: file, at: spooledCount) { hasFailed.withLock { $0 = true } }
+    }
+    (spooledCount, tailLimit) = (spooledCount + bytes.count, Self.pieceSize)
   }
 
-  private func write(_ bytes: Bytes, at offset: Int) -> Bool {
-    guard let start = bytes.baseAddress else { return true }
-    return file.map { pwrite($0, start, bytes.count, off_t(offset)) == bytes.count } ?? false
+  private func awaitWrite() throws {
+    writing.wait()
+    if hasFailed.withLock({ $0 }), file != nil { try takeBack() }
+    leaving.removeAll()
+  }
+
+  private static func write(_ bytes: Bytes, to file: Int32?, at offset: Int) -> Bool {
+    guard let file, let start = bytes.baseAddress else { return false }
+    return pwrite(file, start, bytes.count, off_t(offset)) == bytes.count
   }
 
   private func takeBack() throws {
     var all = ByteBuffer()
     try all.makeRoom(for: count)
-    if spooledCount > 0 {
+    if spooledCount > leaving.count {
       try map()
-      all.append(bytes)
+      all.append(bytes.part(0..<spooledCount - leaving.count))
     }
+    all.append(leaving.bytes)
     all.append(tail.bytes)
     closeFile()
     tail = all

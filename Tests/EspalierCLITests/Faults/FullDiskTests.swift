@@ -79,4 +79,18 @@ struct FullDiskTests {
       """)
     #expect(lines == ["2", "ok"])
   }
+
+  @Test(.enabled(if: canMount), arguments: ["1m", "17m"])
+  func aLargeSourceIsReadWhenItsTemporaryFolderFillsUp(size: String) throws {
+    let outcome = try Shell().run(
+      """
+      set -e; \(LargeSourceTests.table)
+      espalier import big.csv 2>/dev/null
+      mkdir small
+      unshare -rm sh -c 'mount -t tmpfs -o size=\(size) small small && TMPDIR=small espalier diff big.csv'
+      """)
+    #expect(
+      outcome.status == 0 && outcome.output == "added: 3000, removed: 0, changed: 0\n",
+      "\(outcome.errors)")
+  }
 }

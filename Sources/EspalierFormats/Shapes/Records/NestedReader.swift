@@ -12,6 +12,7 @@ final class NestedReader {
   @exclusivity(unchecked) private var pending: [(value: Value, parent: Int)] = []
   @exclusivity(unchecked) private var leftovers: [Value] = []
 
+  @exclusivity(unchecked) private var lists: [Value] = []
   /// While every node has an id, none needs a path, so they go straight to the records.
   private var skipsDraft: Bool = false
 
@@ -99,7 +100,8 @@ final class NestedReader {
   private func add(record: Value, under parent: Int) throws {
     var content = Draft.Content(name: .empty, line: record.line)
     var name: (rank: Int, leftover: Int)?
-    var lists: [Value] = []
+    lists.removeAll(keepingCapacity: true)
+
     leftovers.removeAll(keepingCapacity: true)
     shape.forEachMember(of: record) { member in
       let rank = member.isText ? schema.names.firstIndex { $0 == member.key } : nil
@@ -122,6 +124,8 @@ final class NestedReader {
       ?? (key.isEmpty || schema.names.contains { $0 == schema.id } ? content.id : key)
     content.data = try object.encode(leftovers)
     let node = try add(content, label: key.isEmpty ? nil : key, under: parent)
-    for list in lists.reversed() { push(shape.children(in: list), under: node) }
+    for list in lists.reversed() where list.count > 0 || list.kind == .object {
+      push(shape.children(in: list), under: node)
+    }
   }
 }

@@ -131,7 +131,9 @@ struct NestedSchema {
     findLevelName(in: records[start...].prefix(200))
     if shape.statedChildren.isEmpty { try chooseChildren(among: lists, of: records[start...]) }
     for list in lists where children.contains(where: { $0 == list.key }) {
+      guard list.count > 0 || list.kind == .object else { continue }
       isNested = isNested || list.count > 0
+
       next += shape.children(in: list).filter(\.isContainer)
     }
     return next

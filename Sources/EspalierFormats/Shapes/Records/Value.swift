@@ -98,7 +98,9 @@ struct Value {
   func write(to json: inout ByteBuffer) throws {
     // Whatever is in the buffer is the start of an object around it.
     let deepest = Limits.dataDepth - (json.count > 0 ? 1 : 0)
+    guard isContainer else { return writeScalar(to: &json) }
     var open: [Value] = []
+
     func closeContainers(before index: Int) {
       while let last = open.last, last.end <= index {
         json.append(last.kind == .array ? UInt8(ascii: "]") : UInt8(ascii: "}"))
@@ -115,17 +117,23 @@ struct Value {
           json.append(UInt8(ascii: ":"))
         }
       }
-      switch value.kind {
-      case .null: json.append("null")
-      case .bool, .number: json.append(value.text)
-      case .string: json.append(jsonString: value.text)
-      case .array, .object:
-        json.append(value.kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
-        open.append(value)
-        guard open.count <= deepest else { throw value.tooDeepForData }
+      guard value.isContainer else {
+        value.writeScalar(to: &json)
+        continue
       }
+      json.append(value.kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
+      open.append(value)
+      guard open.count <= deepest else { throw value.tooDeepForData }
     }
     closeContainers(before: end)
+  }
+
+  private func writeScalar(to json: inout ByteBuffer) {
+    switch kind {
+    case .null: json.append("null")
+    case .string: json.append(jsonString: text)
+    default: json.append(text)
+    }
   }
 
   func malformed(_ problem: String) -> EspalierError {
