@@ -5,6 +5,7 @@ import EspalierSQLite
 final class FlagReader {
   let tallies: TallyRepository
   @exclusivity(unchecked) private var states: [Int64: FlagState]
+  private var childKeys: [BlockKey: Int64] = [:]
   private let places: SiblingPlaces
 
   init(
@@ -70,7 +71,12 @@ final class FlagReader {
   }
 
   func child(of parent: FlagState, at position: Int64) throws -> FlagState {
-    adopt(try tallies.entry(parent: parent.node.key, position: position), under: parent)
+    let place = BlockKey(parent: parent.node.key, tier: 0, position: position)
+    if let known = childKeys[place].flatMap({ states[$0] }) { return known }
+    let child = adopt(try tallies.entry(parent: parent.node.key, position: position), under: parent)
+    childKeys[place] = child.node.key
+    return child
+
   }
 
   func branches(under parent: FlagState) throws -> [FlagState] {

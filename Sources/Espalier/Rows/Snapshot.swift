@@ -34,6 +34,8 @@ final class Snapshot {
   private var places: SiblingPlaces = SiblingPlaces()
   /// The path that the last action wrote. The next action is most often near it.
   private var lastWritten: FlagReader?
+  /// What windows have read at a version. Most pass through the same upper levels.
+  private var lastRead: (version: Version, reader: FlagReader)?
 
   /// The newest snapshot. With `writing`, it also holds the write lock, in an open transaction.
   init(scope: OutlineScope, database: Database, writing: Bool = false) throws {
@@ -98,6 +100,14 @@ final class Snapshot {
     return RowLocator(open: open, root: root, limit: levelLimit)
   }
 
+  /// The same, for reading rows outside any action.
+  func windowLocator() throws -> RowLocator? {
+    if lastRead?.version != version || lastRead?.reader.knownCount ?? 0 > Self.keptStateLimit {
+      lastRead = (version, reader(.open))
+    }
+    return try locator(lastRead?.reader)
+  }
+
   func unpin() {
     pin = nil
   }
@@ -137,7 +147,7 @@ final class Snapshot {
     }
     if version.revision != self.version.revision { places = SiblingPlaces() }
     if version != self.version { levelLimit = nil }
-    lastWritten = nil
+    (lastWritten, lastRead) = (nil, nil)
     self.version = version
   }
 

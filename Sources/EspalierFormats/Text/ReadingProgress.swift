@@ -13,7 +13,7 @@ final class ReadingProgress {
   func step(_ fractionDone: @autoclosure () -> Double) throws {
     steps += 1
     guard steps % 16_384 == 0 else { return }
-    if steps % 65_536 == 0 { source?.release() }
+    source?.release()
     try report(fractionDone())
   }
 }

@@ -6,6 +6,7 @@ struct DocumentPages: ~Copyable {
   private static let slotsInRegion: Int = 1 << 16
 
   let owner: Unmanaged<LabelledDocument>
+  let keys: Interner
   private let spools: (slots: Spool, text: Spool)
   private let slots: Bytes
   private let text: Bytes
@@ -14,10 +15,10 @@ struct DocumentPages: ~Copyable {
   private var readRegionCount: Int = 0
 
   init(
-    _ spools: (slots: Spool, text: Spool), roles: UnsafeBufferPointer<KeyRole>,
+    _ spools: (slots: Spool, text: Spool), keys: Interner, roles: UnsafeBufferPointer<KeyRole>,
     owner: Unmanaged<LabelledDocument>
   ) {
-    (self.spools, self.roles, self.owner) = (spools, roles, owner)
+    (self.spools, self.keys, self.roles, self.owner) = (spools, keys, roles, owner)
     (slots, text) = (spools.slots.bytes, spools.text.bytes)
     isRegionRead = .allocate(
       capacity: slots.count / MemoryLayout<Document.Slot>.size / Self.slotsInRegion + 1)

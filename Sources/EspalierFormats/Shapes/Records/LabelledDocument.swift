@@ -27,7 +27,8 @@ final class LabelledDocument {
     }
     pages = .allocate(capacity: 1)
     pages.initialize(
-      to: DocumentPages(spools, roles: UnsafeBufferPointer(roles), owner: .passUnretained(self)))
+      to: DocumentPages(
+        spools, keys: keys, roles: UnsafeBufferPointer(roles), owner: .passUnretained(self)))
     if !holdsOnlyRecords { findNamesAsKeys() }
   }
 

@@ -47,12 +47,16 @@ struct NestedSchema {
     id = options.ignoresIDs ? nil : shape.statedID ?? chooseID()
     if shape.statedID == nil { lastingID = chooseLastingID() }
     names = try chooseNames()
-    let unnamed = records.filter { record in
-      record.key == nil && record.count > 0
-        && !shape.hasMember(record) { member in
-          member.isText && names.contains { $0 == member.key }
-        }
-    }
+    let areAllNamed = names.contains { keys[$0]?.texts == records.count }
+    let unnamed =
+      areAllNamed
+      ? []
+      : records.filter { record in
+        record.key == nil && record.count > 0
+          && !shape.hasMember(record) { member in
+            member.isText && names.contains { $0 == member.key }
+          }
+      }
     nameless = Array(unnamed.prefix(20))
     let hasObjectNames = nameless.contains {
       $0.items.contains { $0.kind == .object && $0.role.nameRank > 2 }
@@ -97,6 +101,7 @@ struct NestedSchema {
   private mutating func survey(_ level: [Value]) throws -> [Value] {
     let start = records.count
     var next: [Value] = []
+
     for value in level {
       if shape.isRecord(value) {
         records.append(value)
@@ -143,8 +148,15 @@ struct NestedSchema {
     var (known, ofRecords, ofText): (Set<Document.Key>, Set<Document.Key>, Set<Document.Key>) = (
       [], [], []
     )
+    var (listKeys, last): (Set<Document.Key>, Value?) = ([], nil)
+
     for list in lists {
-      guard let key = list.key else { continue }
+      // Only an array's items could tell more than its key has.
+      guard let key = list.key, list.kind == .array || key != last?.key || last?.kind == .array
+      else { continue }
+      last = list
+      listKeys.insert(key)
+
       let listsNodes =
         list.kind == .array
         && list.first.map { shape.hasMember($0) { shape.isName($0) || shape.isID($0) } }
@@ -164,7 +176,7 @@ struct NestedSchema {
     // Where each level has a key of its own, as with states and their cities, each must be found.
     // A key that a higher level has too describes its records.
     let areNew = !ofRecords.isEmpty && ofRecords.isDisjoint(with: listKeysAbove)
-    defer { listKeysAbove.formUnion(lists.compactMap(\.key)) }
+    defer { listKeysAbove.formUnion(listKeys) }
     let isSettled = children.contains { key in
       let isGeneral = FieldName(document.keys[key].text).key.contains("child") || !areNew
       return document.role(of: key).childrenRank > 1 && isGeneral

@@ -8,6 +8,7 @@ struct Value {
     fileprivate var index: Int
     fileprivate let end: Int
 
+    @inline(__always)
     mutating func next() -> Value? {
       guard index < end else { return nil }
       let value = Value(pages: pages, index: index)
@@ -18,21 +19,23 @@ struct Value {
 
   private let pages: UnsafeMutablePointer<DocumentPages>
   private let shortIndex: Int32
-  /// Whether it stands for itself, and not as a member of an object.
-  let isUnkeyed: Bool
+  /// Nearly every step asks for these two, so they are at hand. A key that doesn't fit is read from the slot.
+  private let shortKey: Int16
+  let kind: Document.Kind
 
+  /// An unkeyed value stands for itself, and not as a member of an object.
+  @inline(__always)
   init(pages: UnsafeMutablePointer<DocumentPages>, index: Int, isUnkeyed: Bool = false) {
-    (self.pages, shortIndex, self.isUnkeyed) = (
-      pages, Int32(truncatingIfNeeded: index), isUnkeyed
-    )
+    let slot = pages.pointee.slot(index)
+    (self.pages, shortIndex, kind) = (pages, Int32(truncatingIfNeeded: index), slot.kind)
+    shortKey = isUnkeyed ? -1 : Int16(clamping: slot.key)
   }
 
   var index: Int { Int(shortIndex) }
   var document: LabelledDocument { pages.pointee.owner.takeUnretainedValue() }
   @inline(__always) private var slot: Document.Slot { pages.pointee.slot(index) }
-  private var end: Int { isContainer ? Int(slot.bound) : index + 1 }
+  @inline(__always) private var end: Int { isContainer ? Int(slot.bound) : index + 1 }
 
-  @inline(__always) var kind: Document.Kind { slot.kind }
   var line: Int { Int(slot.line) }
   var isContainer: Bool { kind == .array || kind == .object }
   /// Whether it is a string or a number, and so could be a name or an id.
@@ -51,8 +54,10 @@ struct Value {
   var fractionDone: Double { 0.5 + Double(index) / Double(document.count) / 2 }
 
   /// Nil in an array.
-  @inline(__always) var key: Document.Key? { slot.key < 0 || isUnkeyed ? nil : Int(slot.key) }
-  var keyText: Bytes { key.map { document.keys[$0] } ?? .empty }
+  @inline(__always) var key: Document.Key? {
+    shortKey < 0 ? nil : shortKey < .max ? Int(shortKey) : Int(slot.key)
+  }
+  var keyText: Bytes { key.map { pages.pointee.keys[$0] } ?? .empty }
   var role: KeyRole { pages.pointee.role(of: key) }
 
   /// Field names start in lower case, and most names of nodes don't.
@@ -99,33 +104,32 @@ struct Value {
     // Whatever is in the buffer is the start of an object around it.
     let deepest = Limits.dataDepth - (json.count > 0 ? 1 : 0)
     guard isContainer else { return writeScalar(to: &json) }
-    var open: [Value] = []
-
-    func closeContainers(before index: Int) {
-      while let last = open.last, last.end <= index {
-        json.append(last.kind == .array ? UInt8(ascii: "]") : UInt8(ascii: "}"))
-        open.removeLast()
+    // Most data is one flat object, for which `outer` stays empty and takes no memory.
+    var (outer, container, items): ([(container: Value, items: Items)], Value, Items) = (
+      [], self, self.items
+    )
+    json.append(kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
+    while true {
+      guard let value = items.next() else {
+        json.append(container.kind == .array ? UInt8(ascii: "]") : UInt8(ascii: "}"))
+        guard let above = outer.popLast() else { return }
+        (container, items) = above
+        continue
       }
-    }
-    for next in index..<end {
-      closeContainers(before: next)
-      let value = Value(pages: pages, index: next)
-      if let container = open.last {
-        if container.index + 1 != next { json.append(UInt8(ascii: ",")) }
-        if container.kind == .object {
-          json.append(jsonString: value.keyText)
-          json.append(UInt8(ascii: ":"))
-        }
+      if container.index + 1 != value.index { json.append(UInt8(ascii: ",")) }
+      if container.kind == .object {
+        json.append(jsonString: value.keyText)
+        json.append(UInt8(ascii: ":"))
       }
       guard value.isContainer else {
         value.writeScalar(to: &json)
         continue
       }
+      guard outer.count + 2 <= deepest else { throw value.tooDeepForData }
       json.append(value.kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
-      open.append(value)
-      guard open.count <= deepest else { throw value.tooDeepForData }
+      outer.append((container, items))
+      (container, items) = (value, value.items)
     }
-    closeContainers(before: end)
   }
 
   private func writeScalar(to json: inout ByteBuffer) {

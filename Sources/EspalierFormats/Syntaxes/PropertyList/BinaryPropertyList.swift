@@ -135,29 +135,36 @@ struct BinaryPropertyList {
     return (try integer(at: start + 2, size: size), start + 2 + size)
   }
 
+  @inline(__always)
   private func reference(_ index: Int, in container: Container) throws -> Int {
     try integer(at: container.references + index * referenceSize, size: referenceSize)
   }
 
+  @inline(__always)
   private func offset(of object: Int) throws -> Int {
     guard object < objectCount else { throw Self.damaged }
     return try integer(at: offsetTable + object * offsetSize, size: offsetSize)
   }
 
   /// A count, an offset or a reference, none of which can reach the file's size.
+  @inline(__always)
   private func integer(at start: Int, size: Int) throws -> Int {
     let value = Self.number(try field(at: start, count: size))
     guard value < bytes.count else { throw Self.damaged }
     return Int(value)
   }
 
+  @inline(__always)
   private func field(at start: Int, count: Int) throws -> Bytes {
     guard start + count <= bytes.count else { throw Self.damaged }
     return bytes.part(start..<start + count)
   }
 
+  @inline(__always)
   private static func number(_ field: Bytes) -> UInt64 {
-    field.reduce(0) { $0 << 8 | UInt64($1) }
+    field.count == 4
+      ? UInt64(UInt32(bigEndian: UnsafeRawBufferPointer(field).loadUnaligned(as: UInt32.self)))
+      : field.reduce(0) { $0 << 8 | UInt64($1) }
   }
 
   private mutating func spend(_ size: Int) throws {

@@ -21,21 +21,11 @@ extension Document {
       case .start where name.equals("plist") && scanner.depth == 1,
         .end where scanner.depth == 0 && name.equals("plist"):
         break
-      case .start
-      where !isContainer && !isInScalar
-        && name.equals("key") == (openKind == .object && !awaitsValue):
-        if let text = scanner.takePlainContent() {
-          try add(element: name, content: text, line: scanner.line)
-        } else {
-          isInScalar = true
-          content.removeAll()
-        }
       case .start:
-        guard isContainer, !isInScalar, openKind != .object || awaitsValue else {
-          throw scanner.malformed(
-            "\(quoted("<\(name.text)>")) cannot stand here; a dict has a key before each value")
-        }
-        try open(name.equals("dict") ? .object : .array, line: scanner.line)
+        try checkPlace(of: name, isInScalar: isInScalar, line: scanner.line)
+        if isContainer { try open(name.equals("dict") ? .object : .array, line: scanner.line) }
+        isInScalar = !isContainer
+        content.removeAll()
       case .end where isContainer:
         guard !awaitsValue else { throw scanner.malformed("a key has no value") }
         close()
@@ -43,10 +33,23 @@ extension Document {
         isInScalar = false
         try add(element: name, content: content.bytes, line: scanner.line)
       }
-      scanner.skipsSpace = !isInScalar
+      while !isInScalar, let (name, text) = scanner.takePlainElement() {
+        try checkPlace(of: name, isInScalar: false, line: scanner.line)
+        try add(element: name, content: text, line: scanner.line)
+        try progress.step(scanner.fractionDone / 2)
+      }
       try progress.step(scanner.fractionDone / 2)
     }
     close()
+  }
+
+  private func checkPlace(of element: Bytes, isInScalar: Bool, line: Int) throws {
+    guard isInScalar || element.equals("key") != (openKind == .object && !awaitsValue) else {
+      return
+    }
+    throw EspalierError.malformed(
+      line: line,
+      "\(quoted("<\(element.text)>")) cannot stand here; a dict has a key before each value")
   }
 
   private func add(element: Bytes, content: Bytes, line: Int) throws {
@@ -62,6 +65,12 @@ extension Document {
       try content.filter { !$0.isSpace }.withUnsafeBufferPointer {
         try add(.string, text: $0, line: line)
       }
+    } else if element.equals("dict") || element.equals("array") {
+      guard content.trimmed.isEmpty else {
+        throw EspalierError.malformed(line: line, "there is text outside any value")
+      }
+      try open(element.equals("dict") ? .object : .array, line: line)
+      close()
     } else {
       throw EspalierError.malformed(
         line: line, "a property list has no \(quoted("<\(element.text)>"))")

@@ -15,9 +15,6 @@ struct XMLScanner: ~Copyable {
   /// Of an element that starts. The values are ranges of `text`.
   private(set) var attributes: [(name: Bytes, value: Range<Int>)] = []
 
-  /// Whether text that is only white space is passed over.
-  var skipsSpace: Bool = false
-
   private let source: Bytes
 
   private var position: Int = 0
@@ -72,20 +69,22 @@ struct XMLScanner: ~Copyable {
     return nil
   }
 
-  /// Moves past the end of the element that has just started, if all that it holds is one line of text
-  /// without references, and returns that.
-  mutating func takePlainContent() -> Bytes? {
-    let (start, end) = (
-      position, source.skipping(from: position) { $0 != 0x3C && $0 != 0x26 && $0 >= 0x20 }
-    )
-    guard !isEmptyElement, source.has("</", at: end), source.has(name, at: end + 2),
-      source.has(">", at: end + 2 + name.count)
+  /// Takes white space and then a whole element, if that is only a name around one line of text without
+  /// references. Most of a property list is such.
+  mutating func takePlainElement() -> (name: Bytes, text: Bytes)? {
+    let start = source.skipping(from: position, while: \.isSpace)
+    guard !isEmptyElement, !open.isEmpty, source.has("<", at: start) else { return nil }
+    let name = source.part(start + 1..<source.skipping(from: start + 1, while: \.isLetter))
+    let first = start + name.count + 2
+    guard !name.isEmpty, source.has(">", at: first - 1) else { return nil }
+    let end = source.skipping(from: first) { $0 != 0x3C && $0 != 0x26 && $0 >= 0x20 }
+    guard source.has("</", at: end), source.has(">", at: end + 2 + name.count),
+      source.has(name, at: end + 2)
     else { return nil }
     line += source.lineBreaks(in: countedUpTo..<start)
     position = end + 3 + name.count
     countedUpTo = position
-    open.removeLast()
-    return source.part(start..<end)
+    return (name, source.part(first..<end))
   }
 
   func malformed(_ problem: String) -> EspalierError {
@@ -100,7 +99,7 @@ struct XMLScanner: ~Copyable {
       let start = position
       position = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
       let text = source.part(start..<position)
-      if skipsSpace, text.allSatisfy(\.isSpace) { return nil }
+
       guard open.isEmpty else {
         if text.count > 1_024 { try LargeMemory.require(4 * text.count) }
         decoded.append(decodingXML: text, isAttribute: false)
