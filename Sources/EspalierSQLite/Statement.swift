@@ -47,11 +47,13 @@ package final class Statement {
   // MARK: Parameters
 
   package func bind<each Value: Bindable>(from first: Int32, _ values: repeat each Value) {
-    var index = first
-    for value in repeat each values {
-      value.bind(to: self, at: index)
+    var index = first - 1
+    func next() -> Int32 {
       index += 1
+      return index
     }
+    // A `for` loop would first gather the values in a tuple.
+    repeat (each values).bind(to: self, at: next())
   }
 
   package func bind(_ value: Int64, at index: Int32) {

@@ -58,6 +58,14 @@ final class FlagReader {
     return last
   }
 
+  /// If it knows more nodes than `limit`, it keeps only the largest quarter.
+  func forgetSmallBranches(past limit: Int) {
+    guard states.count > limit else { return }
+    let floor = states.values.map(\.node.subtree.size).sorted(by: >)[limit / 4]
+    states = states.filter { $0.value.node.subtree.size > floor }
+    childKeys = childKeys.filter { states[$0.value] != nil }
+  }
+
   /// Answers with this state from now on, whatever is stored.
   func assume(_ state: FlagState) {
     states[state.node.key] = state

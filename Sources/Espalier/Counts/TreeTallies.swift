@@ -33,15 +33,20 @@ struct TreeTallies {
 
   /// The sets that have a mark on or under a node.
   func sets(marking node: NodeRecord) throws -> [MarkSet] {
-    try sets(withTallyOf: node, where: "1")
+    try Flag.allCases.flatMap { try sets(of: $0, withTallyOf: node, ownAbove: -1) }
   }
 
   /// The sets whose counts may change with the children of a path's last node, in the order in
-  /// which they are stored.
-  func sets(dependingOn path: [NodeRecord]) throws -> [MarkSet] {
+  /// which they are stored. A node's own selection counts only while it has no children.
+  func sets(dependingOn path: [NodeRecord], whichIsOrWasChildless isChildless: Bool) throws
+    -> [MarkSet]
+  {
     guard let parent = path.last, !parent.isAnchor else { return [] }
-    var found = Set(try sets(withTallyOf: parent, where: "own > 0 OR below > 0"))
-    for node in path.dropFirst().dropLast() {
+    var found = Set(
+      try (isChildless ? Flag.allCases : [.open]).flatMap {
+        try sets(of: $0, withTallyOf: parent, ownAbove: 0)
+      })
+    for node in path.dropFirst() {
       found.formUnion(
         try connection.all(Self.dependingOnSize, node.parent, node.position, decode: Self.set))
     }
@@ -54,12 +59,14 @@ struct TreeTallies {
       range.end)
   }
 
-  private func sets(withTallyOf node: NodeRecord, where condition: SQL) throws -> [MarkSet] {
+  private func sets(of flag: Flag, withTallyOf node: NodeRecord, ownAbove floor: Int) throws
+    -> [MarkSet]
+  {
     try connection.all(
       """
       SELECT profile, flag FROM profile CROSS JOIN tally ON tally.profile = profile.key
-      WHERE tree = ? AND flag IN (0, 1) AND parent = ? AND tier = 0 AND position = ? AND (\(condition))
-      """, tree, node.parent, node.position, decode: Self.set)
+      WHERE tree = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ? AND own > ?
+      """, tree, flag, node.parent, node.position, floor, decode: Self.set)
   }
 
   private static func set(_ row: Statement) -> MarkSet {

@@ -53,7 +53,10 @@ struct NodeEditor {
   private var writer: NodeWriter { NodeWriter(connection: connection) }
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
-  func add(_ text: NodeText, isLazy: Bool, at target: Target) throws -> Int64 {
+  /// No mark can be waiting for an id that has just been made up.
+  func add(_ text: NodeText, isLazy: Bool, at target: Target, isIDMadeUp: Bool = false) throws
+    -> Int64
+  {
     var text = text
     if let recorder {
       let (previous, next) = try neighbours(at: target)
@@ -65,7 +68,7 @@ struct NodeEditor {
     let key = try writer.insert(
       text, isLazy: isLazy, tree: tree.key, parent: target.parent, position: position)
     try attach(key)
-    try applyWaitingMarks(to: [(text.id, key)])
+    if !isIDMadeUp { try applyWaitingMarks(to: [(text.id, key)]) }
     try journal.record(.reshaped, key, as: .added)
     return key
   }
@@ -154,7 +157,7 @@ struct NodeEditor {
         under: key, at: position, from: Brood(), to: brood,
         makingLazy: loading.columns(isAnchor: isAnchor).lazy)
     try writer.save(loading, key: key, isAnchor: isAnchor)
-    try recount(along: path)
+    try recount(along: path, gaining: brood.children)
     return try NodeRepository.existing(path.last)
   }
 
@@ -177,8 +180,10 @@ struct NodeEditor {
   }
 
   /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
-  private func recount(along path: [NodeRecord]) throws {
-    try descend(path, in: tallies.sets(dependingOn: path)) { reader, deepest in
+  private func recount(along path: [NodeRecord], gaining children: Int) throws {
+    let isChildless = path.last?.subtree.children == children
+    try descend(path, in: tallies.sets(dependingOn: path, whichIsOrWasChildless: isChildless)) {
+      reader, deepest in
       let flag = reader.tallies.set.flag
       guard
         try reader.path(to: deepest.node.key).contains(where: {
@@ -201,7 +206,7 @@ struct NodeEditor {
       carried[reader.tallies.set] = state
       try Recount.withdraw(state, after: reader)
     }
-    if recounting { try recount(along: path) }
+    if recounting { try recount(along: path, gaining: 0) }
     try lists.rebalance(node.parent, around: node.position)
     return carried
   }
@@ -218,7 +223,7 @@ struct NodeEditor {
     let node = try nodes.record(key: key)
     let path = try CountAdjuster(connection: connection)
       .adjust(under: node.parent, at: node.position, from: Brood(), to: Brood(child: node.subtree))
-    if recounting { try recount(along: path) }
+    if recounting { try recount(along: path, gaining: 1) }
     for (set, state) in carried {
       try Recount.insert(state, as: node, after: FlagReader(connection: connection, set: set))
     }

@@ -27,6 +27,21 @@ extension Statement {
   }
 }
 
-extension Flag: Bindable {}
-extension Reach: Bindable {}
-extension MarkValue: Bindable {}
+// These are bound so often that the generic way shows in a profile.
+extension Flag: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(Int64(rawValue), at: index)
+  }
+}
+
+extension Reach: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(Int64(rawValue), at: index)
+  }
+}
+
+extension MarkValue: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(rawValue, at: index)
+  }
+}

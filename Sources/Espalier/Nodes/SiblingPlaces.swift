@@ -45,7 +45,7 @@ final class SiblingPlaces {
 
   /// A range's entries, without their heights.
   func entries(in range: SiblingRange, blocks: BlockRepository) throws -> [Block] {
-    try Self.cached(range, in: &entries, capacity: 512) {
+    try Self.cached(range, in: &entries, capacity: 1_024) {
       var found: [Block] = []
       try blocks.scan(range) {
         found.append($0)

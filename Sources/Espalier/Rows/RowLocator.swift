@@ -1,6 +1,6 @@
 /// Turns nodes into row numbers and back, by the cached counts.
 final class RowLocator {
-  private static let largeBranch: Int = 10_000
+  private static let largeBranch: Int = 5_000
 
   let open: FlagReader
   /// The node whose children are level 1. It shows them whether or not it is open.

@@ -102,9 +102,8 @@ final class Snapshot {
 
   /// The same, for reading rows outside any action.
   func windowLocator() throws -> RowLocator? {
-    if lastRead?.version != version || lastRead?.reader.knownCount ?? 0 > Self.keptStateLimit {
-      lastRead = (version, reader(.open))
-    }
+    if lastRead?.version != version { lastRead = (version, reader(.open)) }
+    lastRead?.reader.forgetSmallBranches(past: 2 * Self.keptStateLimit)
     return try locator(lastRead?.reader)
   }
 

@@ -37,11 +37,15 @@ final class EditSession {
     try guarded { try nodes.key(of: id, tree: editor.tree.key).map(nodes.node(key:)) }
   }
 
-  func add(_ name: String, id: NodeID, at place: Place, data: String?, isLazy: Bool) throws
+  func add(
+    _ name: String, id: NodeID, isIDMadeUp: Bool, at place: Place, data: String?, isLazy: Bool
+  ) throws
     -> NodeID
   {
     try guarded {
-      try add(checked(NodeText(id: id, name: name, data: data)), at: place, isLazy: isLazy)
+      try add(
+        checked(NodeText(id: id, name: name, data: data)), at: place, isLazy: isLazy,
+        isIDMadeUp: isIDMadeUp)
       return id
     }
   }
@@ -140,14 +144,14 @@ final class EditSession {
   }
 
   /// The text must be within the limits, or have been stored before.
-  func add(_ text: NodeText, at place: Place, isLazy: Bool) throws {
+  func add(_ text: NodeText, at place: Place, isLazy: Bool, isIDMadeUp: Bool = false) throws {
     guard try nodes.key(of: text.id, tree: editor.tree.key) == nil else {
       throw EspalierError(
         .duplicateID, "there is a node with the id \(quoted(text.id)) already; choose another")
     }
     let target = try target(place)
     try Limits.checkDepth(nodes.path(to: target.parent).count)
-    _ = try editor.add(text, isLazy: isLazy, at: target)
+    _ = try editor.add(text, isLazy: isLazy, at: target, isIDMadeUp: isIDMadeUp)
     let saved = SavedNode(text: text, parent: .anchor, loading: Loading(isLazy: isLazy))
     note { .remove(text.id, TreeUndo.Contents([saved])) }
   }

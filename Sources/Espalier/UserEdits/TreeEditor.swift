@@ -43,7 +43,8 @@ public struct TreeEditor: ~Copyable {
     _ name: String, id: NodeID? = nil, at place: Place = .top, data: String? = nil,
     isLazy: Bool = false
   ) throws -> NodeID {
-    try session.add(name, id: id ?? .random(), at: place, data: data, isLazy: isLazy)
+    try session.add(
+      name, id: id ?? .random(), isIDMadeUp: id == nil, at: place, data: data, isLazy: isLazy)
   }
 
   /// Gives a node another name.
