@@ -46,10 +46,12 @@ final class FlagReader {
   }
 
   /// Follows a path from the anchor for as long as its nodes have tallies, and returns the last.
-  func descend(_ path: [NodeRecord]) throws -> FlagState? {
+  func descend(_ path: [NodeRecord], endingIn lastTally: Tally?) throws -> FlagState? {
     var last: FlagState?
     for node in path {
-      guard let tally = try tallies.tally(for: node) else { break }
+      guard
+        let tally = try (node.key == path.last?.key ? lastTally : nil) ?? tallies.tally(for: node)
+      else { break }
       last =
         last?.child(node, tally: tally)
         ?? FlagState(node: node, tally: tally, inherited: .absent, level: 0)

@@ -27,7 +27,7 @@ struct Recount {
   private let reader: FlagReader
   /// A parent always comes before its children.
   private var items: [Item] = []
-  private var indexes: [Int64: Int] = Dictionary(minimumCapacity: 48)
+  private var indexes: [Int64: Int] = [:]
   private var blockChanges: [BlockKey: BlockChange] = [:]
 
   /// Returns a reader of the new state. `reader` goes on giving the old one.
@@ -52,6 +52,8 @@ struct Recount {
     _ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader
   ) throws -> Recount {
     var recount = Recount(reader: reader)
+    recount.items.reserveCapacity(reader.knownCount)
+    recount.indexes.reserveCapacity(reader.knownCount)
     for (key, pair) in marks {
       let index = try recount.include(key)
       recount.items[index].new.tally.marks.merge(pair)

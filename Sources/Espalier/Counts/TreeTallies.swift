@@ -2,6 +2,9 @@ import EspalierSQLite
 
 /// The tallies of all of a tree's users at once.
 struct TreeTallies {
+  /// A set, and its tally of the node that was asked about, if that has been read.
+  typealias Found = (set: MarkSet, tally: Tally?)
+
   private static let inRange: SQL = """
     profile IN (SELECT key FROM profile WHERE tree = ?1) AND flag IN (0, 1) AND parent = ?2
       AND tier = ?3 AND position >= ?4 AND position < ?5
@@ -32,25 +35,28 @@ struct TreeTallies {
   }
 
   /// The sets that have a mark on or under a node.
-  func sets(marking node: NodeRecord) throws -> [MarkSet] {
+  func sets(marking node: NodeRecord) throws -> [Found] {
     try Flag.allCases.flatMap { try sets(of: $0, withTallyOf: node, ownAbove: -1) }
   }
 
   /// The sets whose counts may change with the children of a path's last node, in the order in
   /// which they are stored. A node's own selection counts only while it has no children.
   func sets(dependingOn path: [NodeRecord], whichIsOrWasChildless isChildless: Bool) throws
-    -> [MarkSet]
+    -> [Found]
   {
     guard let parent = path.last, !parent.isAnchor else { return [] }
-    var found = Set(
-      try (isChildless ? Flag.allCases : [.open]).flatMap {
-        try sets(of: $0, withTallyOf: parent, ownAbove: 0)
-      })
-    for node in path.dropFirst() {
-      found.formUnion(
-        try connection.all(Self.dependingOnSize, node.parent, node.position, decode: Self.set))
+    var found = try (isChildless ? Flag.allCases : [.open]).flatMap {
+      try sets(of: $0, withTallyOf: parent, ownAbove: 0)
     }
-    return found.sorted { ($0.profile, $0.flag.rawValue) < ($1.profile, $1.flag.rawValue) }
+    var known = Set(found.lazy.map(\.set))
+    for node in path.dropFirst() {
+      try connection.each(Self.dependingOnSize, node.parent, node.position) {
+        if known.insert(Self.set($0)).inserted { found.append((Self.set($0), nil)) }
+      }
+    }
+    return found.sorted {
+      ($0.set.profile, $0.set.flag.rawValue) < ($1.set.profile, $1.set.flag.rawValue)
+    }
   }
 
   func remove(in range: SiblingRange) throws {
@@ -60,13 +66,14 @@ struct TreeTallies {
   }
 
   private func sets(of flag: Flag, withTallyOf node: NodeRecord, ownAbove floor: Int) throws
-    -> [MarkSet]
+    -> [Found]
   {
     try connection.all(
       """
-      SELECT profile, flag FROM profile CROSS JOIN tally ON tally.profile = profile.key
+      SELECT profile, flag, \(Tally.columns) FROM profile CROSS JOIN tally ON tally.profile = profile.key
       WHERE tree = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ? AND own > ?
-      """, tree, flag, node.parent, node.position, floor, decode: Self.set)
+      """, tree, flag, node.parent, node.position, floor
+    ) { (Self.set($0), try Tally($0, from: 2)) }
   }
 
   private static func set(_ row: Statement) -> MarkSet {

@@ -232,14 +232,14 @@ struct NodeEditor {
 
   /// For each set, passes on a reader and the lowest node of a path that has a tally.
   private func descend(
-    _ path: [NodeRecord], in sets: [MarkSet],
+    _ path: [NodeRecord], in sets: [TreeTallies.Found],
     _ body: (FlagReader, _ deepest: FlagState) throws -> Void
   ) throws {
     let places = SiblingPlaces()
-    for set in sets {
+    for (set, tally) in sets {
       let reader = FlagReader(
         connection: connection, set: set, places: places, capacity: path.count)
-      if let deepest = try reader.descend(path) { try body(reader, deepest) }
+      if let deepest = try reader.descend(path, endingIn: tally) { try body(reader, deepest) }
     }
   }
 
