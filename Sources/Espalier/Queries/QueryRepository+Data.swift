@@ -1,12 +1,14 @@
 import EspalierSQLite
 
 extension QueryRepository {
+  static func hasData(_ data: Bytes) -> Bool { !data.isEmpty }
+
   /// Names the keys that there are, if no node has this one.
   static func requireKey(_ key: String, in queries: QueryRepository?) throws {
     guard try queries?.hasNode(key: key, where: { _ in true }) != true else { return }
     var keys: [NodeID] = []
     var rows = 0
-    try queries?.scan(data: { !$0.isEmpty }) { row in
+    try queries?.scan(data: hasData) { row in
       for member in row.data?.withBytes({ CompactJSON($0).members }) ?? []
       where !keys.contains(member.key) && keys.count < 20 {
         keys.append(member.key)
@@ -24,8 +26,10 @@ extension QueryRepository {
   /// Whether any node has a value for the key that passes a test.
   func hasNode(key: String, where test: @escaping (Bytes) -> Bool) throws -> Bool {
     var isFound = false
-    try scan(data: { data in key.withBytes { CompactJSON(data).withValue(of: $0, test) } ?? false })
-    { _ in
+    func passes(_ data: Bytes) -> Bool {
+      key.withBytes { CompactJSON(data).withValue(of: $0, test) } ?? false
+    }
+    try scan(data: passes) { _ in
       isFound = true
       return false
     }

@@ -45,7 +45,7 @@ struct Summation {
       }
     }
     guard try queries.isCheaperToWalk(top) else {
-      return try queries.forEachPlace(data: { !$0.isEmpty }) { try add($0, data: $2) }
+      return try queries.forEachPlace(data: QueryRepository.hasData) { try add($0, data: $2) }
     }
     try queries.visit(top.key, depth: 0) { try add($0.place, data: $0.data) }
     try queries.walk(under: top.key) { visit in

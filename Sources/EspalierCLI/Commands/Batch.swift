@@ -22,10 +22,10 @@ final class Batch {
   /// Gives each input a line, in order. `answer` is given those that were found, and must call its
   /// second argument before it prints each one's line. It returns the input.
   ///
-  /// - Parameter blank: The cells of a miss's line.
+  /// - Parameter blank: The cells of a miss's line, after its input if the line starts with that.
   func forEachLine<Found>(
     of inputs: [String], results: [Result<Found, EspalierError>],
-    blank: @escaping (String) -> [String],
+    blank: [String], startsWithInput: Bool = false,
     answer: ([Found], () throws -> String) throws -> Void
   ) throws {
     // An empty line keeps the later ones in step with their inputs, and is no failure.
@@ -36,7 +36,8 @@ final class Batch {
       while next < inputs.count, case .failure(let error) = results[next] {
         let (printer, input) = (invocation.printer, inputs[next])
         try printer.usesJSON
-          ? printer.record(["of": input, "error": "\(error)"]) : printer.cells(blank(input))
+          ? printer.record(["of": input, "error": "\(error)"])
+          : printer.cells((startsWithInput ? [input] : []) + blank)
         next += 1
       }
     }

@@ -34,7 +34,9 @@ extension Command {
       try invocation.nodeOperands(keepingBlanks: arguments.has(.keepGoing)), Batch(invocation)
     )
     let blanks = [String](repeating: "", count: max(values.count, 1))
-    try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: { [$0] + blanks }) {
+    try batch.forEachLine(
+      of: inputs, results: tree.resolveEach(inputs), blank: blanks, startsWithInput: true
+    ) {
       ids, input in
       guard let key else {
         return try tree.forEachPath(to: ids) {
@@ -109,7 +111,7 @@ extension Invocation {
             EspalierError(.invalidInput, "\(listed(references[index])) have \(noCommonAncestor)"))
       }
     }
-    try batch.forEachLine(of: lines, results: results, blank: { _ in blank }) { nodes, input in
+    try batch.forEachLine(of: lines, results: results, blank: blank) { nodes, input in
       for node in nodes {
         let line = try input()
         try print(node, printer.usesJSON ? NodeID(line) : nil)

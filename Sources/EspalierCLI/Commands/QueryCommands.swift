@@ -29,7 +29,7 @@ extension Command {
       Batch(invocation)
     )
     let (print, blank) = (try invocation.nodePrinter(for: tree), try batch.blankNode())
-    try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: { _ in blank }) {
+    try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: blank) {
       ids, input in
       for node in try tree.nodes(ids) {
         _ = try input()
