@@ -152,7 +152,7 @@ enum HTMLPage {
       goTo(found ? found.matches.indexOf(1) : current);
     }
 
-    view.onkeydown = event => {
+    view.onkeydown = (/** @type {KeyboardEvent} */ event) => {
       const [index, page] = [rows.indexOf(current), Math.floor(view.clientHeight / HEIGHT)];
       /** @type {(row: number) => () => void} */
       const moving = row => () => goTo(rows[Math.min(Math.max(row, 0), rows.length - 1)]);
@@ -168,7 +168,7 @@ enum HTMLPage {
       event.preventDefault();
       action();
     };
-    field.onkeydown = event => { if (event.key === "Enter" || event.key === "ArrowDown") view.focus(); };
+    field.onkeydown = (/** @type {KeyboardEvent} */ event) => { if (event.key === "Enter" || event.key === "ArrowDown") view.focus(); };
     field.oninput = search;
     view.onscroll = window.onresize = draw;
     part("#open").onclick = () => { open.fill(1); layOut(); };
