@@ -103,7 +103,7 @@ struct NameSearchTests {
       }
       for text in names + (0..<6).map({ _ in word(&random) }) {
         #expect(try indexed.nodes(matching: text) == plain.nodes(matching: text))
-        #expect(try (try? indexed.resolve([text])) == (try? plain.resolve([text])))
+        #expect((try? indexed.resolve([text])) == (try? plain.resolve([text])))
       }
       #expect(try store.check().isEmpty)
     }
