@@ -43,7 +43,7 @@ struct SourceRuleTests {
         "Espalier/Check/ShapeAudit.swift", "Espalier/Editing/CountAdjuster.swift",
         "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/Removals.swift",
         "Espalier/Editing/SiblingLists.swift", "Espalier/Import/BulkLoader+Replacing.swift",
-        "Espalier/Import/NodeInsert.swift", "Espalier/Nodes/TreeRepository.swift",
+        "Espalier/Import/BulkLoader.swift", "Espalier/Nodes/TreeRepository.swift",
       ])
   }
 
