@@ -27,8 +27,9 @@ struct AnalysisMeasures {
     let line = try ([leaves[0]] + tree.ancestors(of: leaves[0].id).reversed()).compactMap {
       $0.value(forKey: key)
     }
+    var seen: Set<String> = []
     (self.key, values) = (
-      key, Array(NSOrderedSet(array: line).compactMap { $0 as? String }.prefix(7))
+      key, Array(line.filter { seen.insert($0).inserted }.prefix(7))
     )
   }
 
