@@ -130,5 +130,4 @@ extension HubStorage {
       try TreeKeeper(request: request, owned: $0, now: now).answer()
     }
   }
-
 }

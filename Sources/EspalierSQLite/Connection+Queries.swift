@@ -55,7 +55,7 @@ extension Connection {
     throws -> Statement
   {
     let statement = try cachedStatement(sql)
-    statement.bind(from: 1, repeat each arguments)
+    statement.bindAll(repeat each arguments)
     return statement
   }
 }

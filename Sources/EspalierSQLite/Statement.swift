@@ -46,8 +46,8 @@ package final class Statement {
 
   // MARK: Parameters
 
-  package func bind<each Value: Bindable>(from first: Int32, _ values: repeat each Value) {
-    var index = first - 1
+  func bindAll<each Value: Bindable>(_ values: repeat each Value) {
+    var index: Int32 = 0
     func next() -> Int32 {
       index += 1
       return index

@@ -74,16 +74,13 @@ public struct Tree: Sendable {
       scope: OutlineScope(tree: name, user: user, root: root), database: database, loader: loader)
   }
 
-  /// The first rows of an outline. Unlike an ``Outline``, it doesn't count them all, which under a max level
-  /// is most of the work.
-  package func forFirstRows(_ count: Int, user: String, _ body: (Row) throws -> Void) throws {
+  /// Reads a range of an outline's rows, for a caller that has no further use for the outline.
+  package func forEachRow(
+    in range: Range<Int>, user: String, root: NodeID?, _ body: (Row) throws -> Void
+  ) throws {
     try database.translatingErrors {
-      let snapshot = try Snapshot(
-        scope: OutlineScope(tree: name, user: user, root: nil), database: database)
-      guard let root = snapshot.version.root else { return }
-      var reader = RowReader(
-        snapshot: snapshot, root: try snapshot.reader(.open).state(of: root), loads: [:])
-      try reader.readFirst(count, body: body)
+      try Snapshot(scope: OutlineScope(tree: name, user: user, root: root), database: database)
+        .forEachRow(in: range, body)
     }
   }
 

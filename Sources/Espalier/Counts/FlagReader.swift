@@ -34,10 +34,31 @@ final class FlagReader {
     let top = try NodeRepository.existing(unknown.popLast())
     var state =
       states[top.node.parent]?.child(top.node, tally: top.tally)
-      ?? FlagState(node: top.node, tally: top.tally, inherited: .absent, level: 0)
+      ?? FlagState(anchor: top.node, tally: top.tally)
     states[state.node.key] = state
     for entry in unknown.reversed() { state = adopt(entry, under: state) }
     return state
+  }
+
+  /// Reads many nodes and their ancestors, a generation at a time.
+  func learn(_ keys: [Int64]) throws {
+    var entries: [TallyRepository.Entry] = []
+    var asked = Set(keys)
+    var wanted = keys
+    while !wanted.isEmpty {
+      let found = try tallies.entries(keys: wanted)
+      entries += found
+      wanted = found.map(\.parent).filter { $0 != 0 && asked.insert($0).inserted }.sorted()
+    }
+    // A parent is larger than its child. Any that this passes over is read when it is needed.
+    let sizes = entries.map(\.node.subtree.size)
+    for index in sizes.indices.sorted(by: { sizes[$0] > sizes[$1] }) {
+      let entry = entries[index]
+      states[entry.node.key] =
+        entry.node.isAnchor
+        ? FlagState(anchor: entry.node, tally: entry.tally)
+        : states[entry.parent]?.child(entry.node, tally: entry.tally)
+    }
   }
 
   /// Nil if this snapshot has no such node.
@@ -54,7 +75,7 @@ final class FlagReader {
       else { break }
       last =
         last?.child(node, tally: tally)
-        ?? FlagState(node: node, tally: tally, inherited: .absent, level: 0)
+        ?? FlagState(anchor: node, tally: tally)
       states[node.key] = last
     }
     return last
@@ -86,7 +107,6 @@ final class FlagReader {
     let child = adopt(try tallies.entry(parent: parent.node.key, position: position), under: parent)
     childKeys[place] = child.node.key
     return child
-
   }
 
   func branches(under parent: FlagState) throws -> [FlagState] {

@@ -46,3 +46,9 @@ struct FlagState {
     FlagState(node: node, tally: tally, inherited: passedDown, level: level + 1)
   }
 }
+
+extension FlagState {
+  init(anchor: NodeRecord, tally: Tally) {
+    self.init(node: anchor, tally: tally, inherited: .absent, level: 0)
+  }
+}

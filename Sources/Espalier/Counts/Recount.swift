@@ -110,8 +110,10 @@ struct Recount {
     // Keys mostly follow preorder, so a batch in key order shares its ancestors.
     let marks = marks.sorted { $0.key < $1.key }
     for start in stride(from: 0, to: marks.count, by: batchSize) {
-      try apply(
-        marks[start...].prefix(batchSize), after: FlagReader(connection: connection, set: set))
+      let batch = marks[start...].prefix(batchSize)
+      let reader = FlagReader(connection: connection, set: set, capacity: 2 * batch.count)
+      try reader.learn(batch.map(\.key))
+      try apply(batch, after: reader)
     }
   }
 

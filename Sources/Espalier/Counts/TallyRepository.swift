@@ -9,12 +9,10 @@ struct TallyRepository {
     var parent: Int64 { node.parent }
   }
 
-  private static let nodesWithTallies: SQL = """
-    SELECT \(NodeRecord.columns), \(Tally.columns) FROM node
-    LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = ?2
-      AND tally.parent = ifnull(node.parent, 0) AND tally.tier = 0
-      AND tally.position = node.position
-    """
+  private static let nodesWithTallies: SQL = withTallies(from: "node")
+  private static let byKeys: BatchStatement = BatchStatement(row: "(?1, ?2, ?)") {
+    withTallies(from: "(VALUES \($0)) CROSS JOIN node ON node.key = column3")
+  }
   private static let byKey: SQL = "\(nodesWithTallies) WHERE node.key = ?3"
   private static let byPlace: SQL =
     "\(nodesWithTallies) WHERE node.parent = ?3 AND node.position = ?4"
@@ -23,10 +21,9 @@ struct TallyRepository {
   /// The size is in the index, and spares most reads of the height.
   private static let tall: SQL =
     "\(nodesWithTallies) WHERE node.parent = ?3 AND node.size > ?4 AND node.height >= ?4"
-  private static let atPlace: SQL = """
-    SELECT \(Tally.columns) FROM tally
-    WHERE profile = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ?
-    """
+  private static let atKey: SQL =
+    "profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4"
+  private static let atPlace: SQL = "SELECT \(Tally.columns) FROM tally WHERE \(atKey)"
   private static let liveInRange: SQL = """
     tally.profile = ?1 AND tally.flag = ?2 AND tally.parent = ?3 AND tally.tier = ?4
       AND tally.position >= ?5 AND tally.position < ?6 AND max(own, below, inside) > ?7
@@ -41,16 +38,16 @@ struct TallyRepository {
     WHERE \(liveInRange) LIMIT ?8
     """
 
-  private static let atKey: SQL =
-    "profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4"
   private static let update: SQL =
     "UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
   /// It spares the index of marks.
   private static let updateCounts: SQL =
     "UPDATE OR FAIL tally SET inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
-  private static let insert: BatchInsert = BatchInsert(
-    "INSERT OR IGNORE INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta)",
-    width: 10)
+  private static let insert: BatchStatement = BatchStatement(
+    row: "(?1, ?2, ?, 0, ?, ?, ?, ?, ?, ?)"
+  ) {
+    "INSERT OR IGNORE INTO tally (profile, flag, parent, tier, position, own, below, inside, nested, delta) VALUES \($0)"
+  }
 
   let connection: Connection
   let set: MarkSet
@@ -58,6 +55,19 @@ struct TallyRepository {
   func entry(key: Int64) throws -> Entry {
     try NodeRepository.existing(
       connection.first(Self.byKey, set.profile, set.flag, key, decode: Self.entry))
+  }
+
+  /// Those of the keys that a node has.
+  func entries(keys: [Int64]) throws -> [Entry] {
+    var entries: [Entry] = []
+    try Self.byKeys.run(
+      over: keys.indices, on: connection, sharing: set.columns
+    ) {
+      $1.append(keys[$0])
+    } body: {
+      entries.append(try Self.entry($0))
+    }
+    return entries
   }
 
   func entry(parent: Int64, position: Int64) throws -> Entry {
@@ -120,11 +130,17 @@ struct TallyRepository {
   }
 
   private func insert(_ tallies: [(tally: Tally, parent: Int64, position: Int64)]) throws {
-    try Self.insert.run(tallies, on: connection) { row, statement, first in
-      statement.bind(
-        from: first, set.profile, set.flag, row.parent, 0, row.position, row.tally.marks.own,
-        row.tally.marks.below,
-        row.tally.inside, row.tally.nested, row.tally.delta)
+    try Self.insert.run(
+      over: tallies.indices, on: connection, sharing: set.columns
+    ) { index, row in
+      let (tally, parent, position) = tallies[index]
+      row.append(parent)
+      row.append(position)
+      row.append(tally.marks.own.rawValue)
+      row.append(tally.marks.below.rawValue)
+      row.append(tally.inside.rawValue)
+      row.append(Int64(tally.nested))
+      row.append(Int64(tally.delta))
     }
   }
 
@@ -160,7 +176,7 @@ struct TallyRepository {
 
   func remove(for node: NodeRecord) throws {
     try connection.execute(
-      "DELETE FROM tally WHERE profile = ? AND flag = ? AND parent = ? AND tier = 0 AND position = ?",
+      "DELETE FROM tally WHERE \(Self.atKey)",
       set.profile, set.flag, node.parent, node.position)
   }
 
@@ -182,6 +198,15 @@ struct TallyRepository {
   func removeAll() throws {
     try connection.execute(
       "DELETE FROM tally WHERE profile = ? AND flag = ?", set.profile, set.flag)
+  }
+
+  private static func withTallies(from nodes: SQL) -> SQL {
+    """
+    SELECT \(NodeRecord.columns), \(Tally.columns) FROM \(nodes)
+    LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = ?2
+      AND tally.parent = ifnull(node.parent, 0) AND tally.tier = 0
+      AND tally.position = node.position
+    """
   }
 
   private static func entry(_ row: Statement) throws -> Entry {

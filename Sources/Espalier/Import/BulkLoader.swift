@@ -5,7 +5,6 @@ import EspalierSQLite
 ///
 /// Keys follow preorder, so that rows that are shown together are stored together.
 struct BulkLoader {
-
   /// The part of the work that inserting is, before the ids are indexed.
   private static let insertShare: Double = 0.7
 

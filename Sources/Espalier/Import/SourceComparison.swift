@@ -110,7 +110,6 @@ struct SourceComparison {
       differences[stayers[index]].remove(.place)
     }
   }
-
 }
 
 /// Finds a source's nodes by id. Stored nodes mostly come in the source's own order, so it tries

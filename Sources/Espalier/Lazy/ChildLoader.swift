@@ -203,5 +203,4 @@ final class ChildLoader: @unchecked Sendable {
     startQueued()
     watcher.poke()
   }
-
 }

@@ -2,8 +2,9 @@ import EspalierSQLite
 
 /// The one writer of the change log, and of the clock that is kept with each user's log.
 struct ChangeLog {
-  private static let insert: BatchInsert = BatchInsert(
-    "INSERT OR FAIL INTO change_log (user, sequence, profile, flag, node, reach)", width: 6)
+  private static let insert: BatchStatement = BatchStatement(row: "(?1, ?, ?, ?, ?, ?)") {
+    "INSERT OR FAIL INTO change_log (user, sequence, profile, flag, node, reach) VALUES \($0)"
+  }
 
   let connection: Connection
   /// The entries that are still to be written.
@@ -83,7 +84,7 @@ struct ChangeLog {
 
   /// Logs that a mark has changed, in place of its last entry. Returns the new entry's number.
   mutating func append(_ key: MarkKey, replacing old: Int64?) throws -> Int64 {
-    if pending.count == BatchInsert.size || old ?? 0 >= pending.first?.sequence ?? .max {
+    if pending.count == BatchStatement.size || old ?? 0 >= pending.first?.sequence ?? .max {
       try writePending()
     }
     if let old { try Self.remove([old], of: user, on: connection) }
@@ -93,10 +94,12 @@ struct ChangeLog {
   }
 
   private mutating func writePending() throws {
-    try Self.insert.run(pending, on: connection) { entry, statement, first in
-      statement.bind(
-        from: first, user, entry.sequence, entry.key.set.profile, entry.key.set.flag,
-        entry.key.node, entry.key.reach)
+    try Self.insert.run(over: pending.indices, on: connection, sharing: [user]) { index, row in
+      let (sequence, key) = pending[index]
+      row.append(sequence)
+      row.append(key.set.profile)
+      row.append(Int64(key.set.flag.rawValue))
+      row.append(nodeAndReachOf: key)
     }
     pending.removeAll(keepingCapacity: true)
   }

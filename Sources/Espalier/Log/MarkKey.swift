@@ -5,12 +5,21 @@ struct MarkSet: Hashable {
   /// 0, which matches no row, for a user who has written nothing.
   let profile: Int64
   let flag: Flag
+
+  var columns: [Int64] { [profile, Int64(flag.rawValue)] }
 }
 
 struct MarkKey: Hashable {
   let set: MarkSet
   let node: NodeID
   let reach: Reach
+}
+
+extension BatchStatement.Parameters {
+  mutating func append(nodeAndReachOf key: MarkKey) {
+    append(key.node.text)
+    append(Int64(key.reach.rawValue))
+  }
 }
 
 extension Statement {

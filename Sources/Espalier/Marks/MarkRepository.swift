@@ -1,12 +1,24 @@
 import EspalierSQLite
 
 struct MarkRepository {
-  private static let insert: BatchInsert = BatchInsert(
-    "INSERT OR FAIL INTO mark (profile, flag, node, reach, value, sequence)", width: 6)
+  typealias Stored = (value: MarkValue, sequence: Int64)
+
+  /// How many marks are looked up before any of them is written.
+  private static let stretch: Int = 32 * BatchStatement.size
+
+  private static let insert: BatchStatement = BatchStatement(row: "(?1, ?2, ?, ?, ?, ?)") {
+    "INSERT OR FAIL INTO mark (profile, flag, node, reach, value, sequence) VALUES \($0)"
+  }
+  private static let lookup: BatchStatement = BatchStatement(row: "(?1, ?2, ?, ?)") {
+    """
+    SELECT node, reach, value, sequence FROM (VALUES \($0)) CROSS JOIN mark
+    ON profile = column1 AND flag = column2 AND node = column3 AND reach = column4
+    """
+  }
 
   let connection: Connection
 
-  func find(_ key: MarkKey) throws -> (value: MarkValue, sequence: Int64)? {
+  func find(_ key: MarkKey) throws -> Stored? {
     try connection.first(
       "SELECT value, sequence FROM mark WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
       key.set.profile, key.set.flag, key.node, key.reach
@@ -17,39 +29,29 @@ struct MarkRepository {
   ///
   /// - Parameter didMerge: Is given the index of each mark that is kept, its entry, and whether it is new.
   func merge(
-    _ marks: some Sequence<(key: MarkKey, value: MarkValue)>, into log: inout ChangeLog,
+    _ marks: [(key: MarkKey, value: MarkValue)], into log: inout ChangeLog,
     didMerge: (_ index: Int, _ sequence: Int64, _ isNew: Bool) -> Void = { _, _, _ in }
   ) throws {
-    var added: [(key: MarkKey, value: MarkValue, sequence: Int64)] = []
-    func writeAdded() throws {
-      try Self.insert.run(added, on: connection) { mark, statement, first in
-        statement.bind(
-          from: first, mark.key.set.profile, mark.key.set.flag, mark.key.node, mark.key.reach,
-          mark.value, mark.sequence)
+    var rest = marks[...]
+    while let set = rest.first?.key.set {
+      let stretch = rest.prefix(Self.stretch).prefix { $0.key.set == set }
+      rest = rest.dropFirst(stretch.count)
+      var stored = try find(stretch, in: set)
+      var (added, changed): ([(MarkKey, Stored)], [(MarkKey, Stored)]) = ([], [])
+      for (index, (key, value)) in zip(stretch.indices, stretch) {
+        let old = stored[key]
+        if let old, value <= old.value {
+          if value == old.value { didMerge(index, old.sequence, false) }
+          continue
+        }
+        let new = (value: value, sequence: try log.append(key, replacing: old?.sequence))
+        stored[key] = new
+        if old == nil { added.append((key, new)) } else { changed.append((key, new)) }
+        didMerge(index, new.sequence, true)
       }
-      added.removeAll(keepingCapacity: true)
+      try insert(added, in: set)
+      for (key, mark) in changed { try update(key, to: mark) }
     }
-    for (index, (key, value)) in marks.enumerated() {
-      if added.count == BatchInsert.size || added.contains(where: { $0.key == key }) {
-        try writeAdded()
-      }
-      let old = try find(key)
-      if let old, value <= old.value {
-        if value == old.value { didMerge(index, old.sequence, false) }
-        continue
-      }
-      let sequence = try log.append(key, replacing: old?.sequence)
-      didMerge(index, sequence, true)
-      guard old != nil else {
-        added.append((key, value, sequence))
-        continue
-      }
-      try connection.execute(
-        "UPDATE mark SET value = ?, sequence = ? WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
-        value, sequence,
-        key.set.profile, key.set.flag, key.node, key.reach)
-    }
-    try writeAdded()
   }
 
   /// Removes a set's marks whose stamps are in a range, with their entries in the log. Defaults
@@ -115,6 +117,35 @@ struct MarkRepository {
       """, tree, set.profile, set.flag, lastKey
     ) { marks[$0.int64(0), default: MarkPair()].merge($0.mark(2), reach: $0.reach(1)) }
     return marks
+  }
+
+  private func find(_ marks: ArraySlice<(key: MarkKey, value: MarkValue)>, in set: MarkSet) throws
+    -> [MarkKey: Stored]
+  {
+    var stored: [MarkKey: Stored] = Dictionary(minimumCapacity: marks.count)
+    try Self.lookup.run(over: marks.indices, on: connection, sharing: set.columns) { index, row in
+      row.append(nodeAndReachOf: marks[index].key)
+    } body: {
+      stored[MarkKey(set: set, node: NodeID($0.string(0)), reach: $0.reach(1))] = (
+        $0.mark(2), $0.int64(3)
+      )
+    }
+    return stored
+  }
+
+  private func insert(_ marks: [(MarkKey, Stored)], in set: MarkSet) throws {
+    try Self.insert.run(over: marks.indices, on: connection, sharing: set.columns) { index, row in
+      let (key, mark) = marks[index]
+      row.append(nodeAndReachOf: key)
+      row.append(mark.value.rawValue)
+      row.append(mark.sequence)
+    }
+  }
+
+  private func update(_ key: MarkKey, to mark: Stored) throws {
+    try connection.execute(
+      "UPDATE mark SET value = ?, sequence = ? WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
+      mark.value, mark.sequence, key.set.profile, key.set.flag, key.node, key.reach)
   }
 }
 

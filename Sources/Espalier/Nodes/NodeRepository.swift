@@ -6,6 +6,13 @@ struct NodeRepository {
 
   private static let inFull: SQL = "SELECT \(NodeRecord.columns), id, name, data, page FROM node"
 
+  private static let idsOfKeys: BatchStatement = BatchStatement(row: "(?)") {
+    "SELECT id FROM (VALUES \($0)) LEFT JOIN node ON key = column1"
+  }
+  private static let keysOfIDs: BatchStatement = BatchStatement(row: "(?1, ?)") {
+    "SELECT key FROM (VALUES \($0)) LEFT JOIN node ON tree = column1 AND id = column2"
+  }
+
   let connection: Connection
 
   func record(key: Int64) throws -> NodeRecord {
@@ -113,6 +120,27 @@ struct NodeRepository {
   func id(of key: Int64) throws -> NodeID {
     try Self.existing(
       connection.first("SELECT id FROM node WHERE key = ?", key) { NodeID($0.string(0)) })
+  }
+
+  /// The anchor's id gives its key.
+  func keys(of ids: [NodeID], tree: Int64) throws -> [Int64?] {
+    var keys: [Int64?] = []
+    try Self.keysOfIDs.run(over: ids.indices, on: connection, sharing: [tree]) {
+      $1.append(ids[$0].text)
+    } body: {
+      keys.append($0.isNull(0) ? nil : $0.int64(0))
+    }
+    return keys
+  }
+
+  func ids(of keys: [Int64]) throws -> [NodeID] {
+    var ids: [NodeID] = []
+    try Self.idsOfKeys.run(over: keys.indices, on: connection) {
+      $1.append(keys[$0])
+    } body: {
+      ids.append(NodeID(try Self.existing($0.optionalString(0))))
+    }
+    return ids
   }
 
   /// Visits each node of a tree, and its anchor, with its id, name and data.

@@ -73,5 +73,4 @@ final class ActionPlanner: ActionRules {
     let rootLevel = try reader.state(of: snapshot.requireRoot()).level
     return try reader.path(to: node.node.key).dropLast().dropFirst(rootLevel + 1)
   }
-
 }

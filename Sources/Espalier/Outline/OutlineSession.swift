@@ -198,8 +198,11 @@ final class OutlineSession: @unchecked Sendable {
     target.version.sequence = try LogRepository(connection: target.connection, user: profile.user)
       .lastSequence()
     if flag == .open { target.levelLimit = nil }
-    guard !actions.contains(where: \.isBulk) else {
-      return (after, flag == .selected ? Touches(editsEveryRow: true) : nil)
+    guard let after else {
+      return (
+        FlagReader(following: reader, written: []),
+        flag == .selected ? Touches(editsEveryRow: true) : nil
+      )
     }
     return (
       after,

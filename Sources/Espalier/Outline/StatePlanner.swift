@@ -47,9 +47,7 @@ struct StatePlanner: ActionRules {
     _ = try Marking.commit(
       [action], for: profile, after: FlagReader(connection: connection, set: profile.set(flag)),
       in: database
-    ) { id in
-      (id, id == .anchor ? tree.anchor : try connection.nodes.key(of: id, tree: tree.key))
-    }
+    ) { ($0, try connection.nodes.keys(of: $0, tree: tree.key)) }
   }
 
   private func inherited(_ flag: Flag) throws -> MarkValue {

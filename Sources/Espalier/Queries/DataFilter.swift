@@ -7,7 +7,6 @@ final class DataFilter {
     let number: DecimalText?
     /// Whether its text is no number, but may be meant as one, as `1,000` is.
     let mayMeanNumber: Bool
-
   }
 
   private(set) var nonNumbers: [String: String] = [:]

@@ -22,5 +22,4 @@ extension QueryRepository {
     if maxDepth == 1, !leavesOnly { return top.subtree.children }
     return try count(under: top.key, depth: maxDepth, leavesOnly: leavesOnly)
   }
-
 }

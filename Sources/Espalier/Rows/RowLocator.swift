@@ -28,7 +28,6 @@ final class RowLocator {
   ///
   /// - Complexity: O(depth × log siblings)
   func index(of key: Int64) throws -> Int? {
-
     var unknown: [FlagState] = []
     var state = try open.state(of: key)
     while indexes[state.node.key] == nil, !state.node.isAnchor {
@@ -64,7 +63,6 @@ final class RowLocator {
   ///
   /// - Complexity: O(depth × log siblings)
   func path(toRow row: Int) throws -> [FlagState] {
-
     var path = [root]
     var index = -1
     while let last = path.last, index < row {
@@ -176,7 +174,7 @@ final class RowLocator {
     guard hidesRows || isKept else {
       return try open.connection.blocks.scan(range) { try visit($0, hidden: 0) }
     }
-    let blocks = try isKept ? open.entries(in: range) : open.connection.blocks.entries(in: range)
+    let blocks = try open.entries(in: range)
     for (index, block) in blocks.enumerated() {
       let end = index + 1 < blocks.count ? blocks[index + 1].position : range.end
       let hidden =

@@ -49,7 +49,6 @@ struct RowReader {
     guard !range.isEmpty else { return }
     nextIndex = range.lowerBound
     if range.count == locator.count, range.count > Self.plainWalkThreshold {
-
       if root.node.isLazy { lazyNodes.append(root.node.key) }
       try start(under: root)
       try walks.walkAll(under: root, depth: maxLevel) { try body(row(for: $0, under: root)) }

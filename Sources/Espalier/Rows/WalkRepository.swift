@@ -67,7 +67,6 @@ struct WalkRepository {
     try connection.each(
       Self.windowed, profile, parent.node.key, parent.passedDown, position, limit, depth,
       Block.start, Int64.max
-
     ) { try body(Self.visit($0)) }
   }
 

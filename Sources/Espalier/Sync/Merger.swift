@@ -40,12 +40,10 @@ struct Merger {
     let live = changes.indicesSorted(byID: \.node).map { changes[$0] }.filter {
       $0.value.stamp >= whole?.stamp ?? 0
     }
-    let keys = try live.map {
-      $0.node == .anchor ? tree.anchor : try connection.nodes.key(of: $0.node, tree: tree.key)
-    }
+    let keys = try connection.nodes.keys(of: live.map(\.node), tree: tree.key)
     outcome.withoutNode += keys.count { $0 == nil }
     var written: [(key: Int64, value: MarkPair)] = []
-    let marks = live.lazy.map {
+    let marks = live.map {
       (key: MarkKey(set: set, node: $0.node, reach: $0.reach), value: $0.value)
     }
     try connection.marks.merge(marks, into: &log) { index, sequence, isNew in

@@ -7,6 +7,7 @@ struct TreeJoin: TreeDialogue {
   private static let fetchShare: Double = 0.4
 
   private(set) var request: TreeRequest?
+  private(set) var upcoming: TreeRequest?
   private(set) var origin: String = ""
 
   private let tree: String
@@ -128,14 +129,20 @@ struct TreeJoin: TreeDialogue {
   }
 
   private mutating func prepareRequest(for log: StoredTreeLog, isWhole: Bool) throws {
-    let chunk = isWhole ? nil : try log.missingChunk()
-    var next = TreeRequest(chunk == nil ? .sync : .fetch, user: user, tree: tree, origin: origin)
-    if chunk == nil {
-      (next.cursor, next.limit) = (
-        try log.progress(of: user, with: peer).cursor, database.options.syncBatchSize
-      )
+    guard !isWhole, let chunk = try log.missingChunk() else {
+      var next = TreeRequest(.sync, user: user, tree: tree, origin: origin)
+      next.cursor = try log.progress(of: user, with: peer).cursor
+      next.limit = database.options.syncBatchSize
+      (request, upcoming) = (next, nil)
+      return
     }
-    next.chunk = chunk
-    request = next
+    request = upcoming?.chunk == chunk ? upcoming : fetching(chunk)
+    upcoming = chunk + 1 < chunkCount ? fetching(chunk + 1) : nil
+  }
+
+  private func fetching(_ chunk: Int) -> TreeRequest {
+    var request = TreeRequest(.fetch, user: user, tree: tree, origin: origin)
+    request.chunk = chunk
+    return request
   }
 }

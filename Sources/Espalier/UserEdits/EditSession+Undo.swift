@@ -104,5 +104,4 @@ extension EditSession {
       loadable.insert(node.text.id)
     }
   }
-
 }

@@ -43,5 +43,4 @@ public struct NodeSum: Hashable, Sendable {
   package let isLastChild: Bool
   /// The figures of the whole answer.
   public let summary: Summary
-
 }

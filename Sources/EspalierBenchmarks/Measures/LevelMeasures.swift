@@ -16,7 +16,7 @@ enum LevelMeasures {
     try Shell.run(subject.command("config", "max-level", "12", "--user", "shallow"))
     let screens = try Timing.race(
       rounds: 5, Timing.Contender(repeats: 40) { _ in try Shell.run(show) },
-      Timing.Contender(repeats: 4) { _ in try Shell.run(show + ["--offset", "1"]) },
+      Timing.Contender(repeats: 4) { _ in try Shell.run(show + ["--offset", "10000"]) },
       Timing.Contender(repeats: 40) { _ in try Shell.run(["sqlite3", ":memory:", "select 1"]) })
     return [
       Finding(

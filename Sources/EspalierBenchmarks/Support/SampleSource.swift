@@ -106,7 +106,6 @@ struct SampleSource: Sendable {
       try body(path)
     }
   }
-
 }
 
 extension SampleSource {

@@ -64,7 +64,6 @@ extension Command {
 }
 
 extension Invocation {
-
   private static let previewRows: Int = 20
 
   fileprivate func readSource() throws -> SourceReader.Reading {

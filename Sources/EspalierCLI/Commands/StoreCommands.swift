@@ -77,7 +77,6 @@ extension Command {
     try invocation.printer.text(
       (invocation.printer.usesJSON ? "" : "copied to ") + path, key: "backup")
   }
-
 }
 
 extension Invocation {

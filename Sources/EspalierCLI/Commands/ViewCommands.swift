@@ -18,27 +18,21 @@ extension Command {
   ) { invocation in
     let offset = try invocation.arguments.number(.offset) ?? 0
     let limit = try invocation.arguments.number(.limit) ?? .max
-    let printer = invocation.printer
-    if offset == 0, (1...1_000).contains(limit), !invocation.arguments.has(.filter),
-      !invocation.arguments.has(.root)
-    {
-      var isEmpty = true
-      try invocation.tree(.read).forFirstRows(limit, user: invocation.user) {
-        isEmpty = false
-        try printer.row($0)
-      }
-      return try isEmpty ? invocation.noteIfTreeIsEmpty() : ()
-    }
-    let outline = try invocation.outline(.read).outline
     let range = offset..<offset + min(limit, .max - offset)
-    if let text = invocation.arguments.value(.filter) {
-      try outline.forEachRow(
-        in: range, filter: outline.tree.makeFilter(matching: text, under: outline.root), printer.row
-      )
-    } else {
-      try outline.forEachRow(in: range, printer.row)
+    let (tree, printer) = (try invocation.tree(.read), invocation.printer)
+    let root = try invocation.arguments.value(.root).map { try tree.resolve([$0])[0] }
+    var isEmpty = true
+    func show(_ row: Row) throws {
+      isEmpty = false
+      try printer.row(row)
     }
-    if outline.count == 0 { try invocation.noteIfTreeIsEmpty() }
+    if let text = invocation.arguments.value(.filter) {
+      try tree.outline(user: invocation.user, root: root).forEachRow(
+        in: range, filter: tree.makeFilter(matching: text, under: root), show)
+    } else {
+      try tree.forEachRow(in: range, user: invocation.user, root: root, show)
+    }
+    if isEmpty { try invocation.noteIfTreeIsEmpty() }
   }
 
   static let count: Command = Command(

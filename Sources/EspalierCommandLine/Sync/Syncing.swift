@@ -72,7 +72,6 @@ extension Invocation {
         "marks for nodes that this store lacks: \(summary.receivedWithoutNode); they take effect when the nodes arrive"
       )
     }
-
   }
 
   private func printTrees(of summary: SyncSummary, countsSent: Bool) throws {

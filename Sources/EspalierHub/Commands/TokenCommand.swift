@@ -40,7 +40,6 @@
   }
 
   extension Invocation {
-
     fileprivate func createToken(for user: String) throws {
       try Limits.checkNames(tree: treeName, user: user)
       let token = try Token.random()

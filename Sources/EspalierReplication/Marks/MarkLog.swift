@@ -54,7 +54,6 @@ struct Batch {
 }
 
 extension MarkLog {
-
   func batch(
     after start: Int64, in part: LogPart? = nil, skipping known: Set<Int64> = [], limit: Int
   ) throws -> Batch {

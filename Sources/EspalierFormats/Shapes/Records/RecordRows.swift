@@ -34,7 +34,6 @@ final class RecordRows: TableRows {
       }
       header = first.items.map(\.text.text)
     } else {
-
       for record in values {
         shape.forEachMember(of: record) { member in
           guard let key = member.key, header.count < 1_000 else { return }

@@ -76,5 +76,4 @@ extension Document {
         line: line, "a property list has no \(quoted("<\(element.text)>"))")
     }
   }
-
 }
