@@ -42,6 +42,9 @@ struct LargeSourceTests {
       cmp <(espalier export | tail -n +2 | cut -d , -f 1) <(espalier descendants --columns id)
       espalier config max-level 2 >/dev/null
       cmp <(espalier show --limit 450 --json) <(espalier show --json | head -450)
+      cmp <(espalier show --offset 398 --limit 60 --json) <(espalier show --json | sed -n 399,458p)
+      cmp <(espalier show --root 1 --offset 2 --limit 9 --json) <(espalier show --root 1 --json | sed -n 3,11p)
+      test -z "$(espalier show --offset 2000 --limit 9 2>&1; espalier show --limit 0 2>&1)"
       """)
     #expect(outcome.status == 0, "\(outcome)")
   }

@@ -91,6 +91,23 @@ struct JoinTests {
     #expect(try both.sync().hasPrefix("0, 1, 2, 3(119), 4, 5, 6, 8"))
   }
 
+  @Test func aChunkThatIsHereIsNotTakenForTheOneThatWasAskedForAhead() async throws {
+    let both = try large()
+    let broken = Tap(peer: both.stores[0]) { request, _ in if request.chunk == 0 { throw Cut() } }
+    await #expect(throws: Cut.self) { try await both.q.join(through: broken, peer: "p") }
+    let name = both.p.nodes.name
+    let origin = try both.p.nodes.origin()
+    var request = TreeRequest(.fetch, user: "default", tree: name, origin: origin)
+    request.chunk = 1
+    let text = try #require(both.stores[0].database.answer(request).text)
+    try both.stores[1].database.write { connection in
+      try TreeLogRepository(on: connection, in: both.stores[1].database).partial(named: name)[0]
+        .add(chunk: text, number: 1)
+    }
+    try both.q.join(from: both.stores[0])
+    #expect(try both.sync().hasPrefix("0, 1, 2, 3(119), 4, 5, 6, 8"))
+  }
+
   @Test func aChunkWithTheWrongHashIsRefused() async throws {
     let both = try large()
     let tap = Tap(peer: both.stores[0]) {
