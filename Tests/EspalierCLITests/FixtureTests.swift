@@ -27,4 +27,18 @@ struct FixtureTests {
         "\(lines[0])")
     }
   }
+
+  @Test func onlyTheCommandThatUpgradesAStoreSaysSo() throws {
+    let (shell, store) = (
+      try Shell(), Sandbox.projectRoot.appending(path: "Tests/Fixtures/format-1/store.sqlite")
+    )
+    let notes = try shell.lines(
+      """
+      cp '\(store.path)' espalier.db && chmod u+w espalier.db
+      for command in show 'expand nothing' init 'init --db new.db'; do
+        espalier $command 2>&1 | grep -c 'upgraded .* to a newer format'
+      done; true
+      """)
+    #expect(notes == ["0", "1", "0", "0"])
+  }
 }

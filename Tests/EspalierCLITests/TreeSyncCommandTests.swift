@@ -32,6 +32,15 @@ struct TreeSyncCommandTests {
       ])
   }
 
+  @Test func aTreeWhoseJoinFailedSaysHowToResume() throws {
+    let outcome = try shell.run(
+      """
+      sqlite3 q.db "UPDATE node SET name = 'Damaged' WHERE id = '111'"
+      espalier tree join q.db --db r.db 2>/dev/null || espalier show --db r.db
+      """)
+    #expect(outcome.errors.contains("run that again to resume") && outcome.output == "")
+  }
+
   @Test func aTreeThatOnlyOneStoreSyncsIsSkippedWithANote() throws {
     let outcome = try shell.run(
       "espalier tree sync off --db q.db >/dev/null; espalier sync q.db --json")

@@ -19,7 +19,6 @@ extension Store {
         try store.releaseResources()
         return value
       }
-
       guard try store.database.file.logSize() == 0 else {
         throw EspalierError(.storage, "cannot write \(path); check its disk for free space")
       }

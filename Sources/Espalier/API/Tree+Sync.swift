@@ -82,6 +82,11 @@ extension Tree {
     }
   }
 
+  /// Whether part of a peer's tree has arrived, and waits for the rest.
+  package func hasUnfinishedJoin() throws -> Bool {
+    try database.read { try !TreeLogRepository(on: $0, in: database).partial(named: name).isEmpty }
+  }
+
   func synced(on connection: Connection) throws -> SyncedTree? {
     try SyncedTree(named: name, on: connection, in: database)
   }

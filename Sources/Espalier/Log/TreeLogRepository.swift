@@ -33,7 +33,8 @@ package struct TreeLogRepository {
 
   /// Those whose base is still arriving, oldest first. With a name, only that tree's.
   package func partial(named name: String? = nil) throws -> [StoredTreeLog] {
-    try connection.all(
+    guard try !connection.hasFirstFormat() else { return [] }
+    return try connection.all(
       "\(Self.selection) AND NOT is_whole AND name = ifnull(?, name) ORDER BY key", owner, name,
       decode: log)
   }

@@ -6,11 +6,12 @@ struct NodeRepository {
 
   private static let inFull: SQL = "SELECT \(NodeRecord.columns), id, name, data, page FROM node"
 
-  private static let idsOfKeys: BatchStatement = BatchStatement(row: "(?)") {
-    "SELECT id FROM (VALUES \($0)) LEFT JOIN node ON key = column1"
+  /// Each row has its index, so that the results may come in any order.
+  private static let idsOfKeys: BatchStatement = BatchStatement(row: "(?, ?)") {
+    "SELECT column1, id FROM (VALUES \($0)) LEFT JOIN node ON key = column2"
   }
-  private static let keysOfIDs: BatchStatement = BatchStatement(row: "(?1, ?)") {
-    "SELECT key FROM (VALUES \($0)) LEFT JOIN node ON tree = column1 AND id = column2"
+  private static let keysOfIDs: BatchStatement = BatchStatement(row: "(?1, ?, ?)") {
+    "SELECT column2, key FROM (VALUES \($0)) CROSS JOIN node ON tree = column1 AND id = column3"
   }
 
   let connection: Connection
@@ -124,21 +125,23 @@ struct NodeRepository {
 
   /// The anchor's id gives its key.
   func keys(of ids: [NodeID], tree: Int64) throws -> [Int64?] {
-    var keys: [Int64?] = []
-    try Self.keysOfIDs.run(over: ids.indices, on: connection, sharing: [tree]) {
-      $1.append(ids[$0].text)
+    var keys = [Int64?](repeating: nil, count: ids.count)
+    try Self.keysOfIDs.run(over: ids.indices, on: connection, sharing: [tree]) { index, row in
+      row.append(Int64(index))
+      row.append(ids[index].text)
     } body: {
-      keys.append($0.isNull(0) ? nil : $0.int64(0))
+      keys[$0.int(0)] = $0.int64(1)
     }
     return keys
   }
 
   func ids(of keys: [Int64]) throws -> [NodeID] {
-    var ids: [NodeID] = []
-    try Self.idsOfKeys.run(over: keys.indices, on: connection) {
-      $1.append(keys[$0])
+    var ids = [NodeID](repeating: .anchor, count: keys.count)
+    try Self.idsOfKeys.run(over: keys.indices, on: connection) { index, row in
+      row.append(Int64(index))
+      row.append(keys[index])
     } body: {
-      ids.append(NodeID(try Self.existing($0.optionalString(0))))
+      ids[$0.int(0)] = NodeID(try Self.existing($0.optionalString(1)))
     }
     return ids
   }

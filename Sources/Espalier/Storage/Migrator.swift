@@ -21,17 +21,18 @@ struct Migrator {
     // Not only for a new store: a copy or an interrupted import can leave another journal mode.
     try connection.enableWriteAheadLog()
     guard version < scripts.count else { return }
-    try connection.writeDurably {
+    let earlier = try connection.writeDurably {
       // Another process may have done it while this one waited for the lock.
-      for script in scripts.dropFirst(try formatVersion()) {
-        try connection.execute(script: script)
-      }
+      let earlier = try formatVersion()
+      for script in scripts.dropFirst(earlier) { try connection.execute(script: script) }
       try connection.execute(
         script: """
           PRAGMA application_id = \(Self.applicationID);
           PRAGMA user_version = \(scripts.count);
           """)
+      return earlier
     }
+    if earlier > 0, earlier < scripts.count { file.options.tuning.didUpgrade() }
   }
 
   /// The scripts that the store has had.

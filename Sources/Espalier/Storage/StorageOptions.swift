@@ -19,6 +19,9 @@ package struct Tuning: Sendable {
   /// Called with each new connection, so that a program can observe it.
   package var prepareConnection: @Sendable (Connection) -> Void = { _ in }
 
+  /// Called when opening has brought a store of an earlier format up to date.
+  package var didUpgrade: @Sendable () -> Void = {}
+
   /// How many entries a block of siblings is cut to. Tests make it tiny.
   package var blockSize: Int = 64
   /// Up to what cost a re-import is always made edit by edit. Tests vary it.

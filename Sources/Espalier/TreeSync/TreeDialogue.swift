@@ -71,3 +71,17 @@ extension SyncTransport {
     }
   }
 }
+
+extension TreeResponse {
+  /// The parts of an answer to a round of changes. It refuses a peer that would keep the rounds going forever.
+  func round(after sent: TreeRequest, restarts: inout Int) throws -> (
+    cursor: String, changes: [TreeChange], restarted: Bool, more: Bool
+  ) {
+    let (cursor, restarted, more) = (
+      try SyncFormat.required(cursor, "cursor"), restarted == true, more == true
+    )
+    restarts += restarted ? 1 : 0
+    try SyncFormat.requireProgress(!more || restarted || cursor != sent.cursor, restarts: restarts)
+    return (cursor, try SyncFormat.required(changes, "changes"), restarted, more)
+  }
+}

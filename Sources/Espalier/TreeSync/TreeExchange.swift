@@ -68,13 +68,7 @@ struct TreeExchange: TreeDialogue {
   private mutating func store(
     _ response: TreeResponse, to sent: TreeRequest, in replica: TreeReplica
   ) throws {
-    let (cursor, changes) = try (
-      SyncFormat.required(response.cursor, "cursor"),
-      SyncFormat.required(response.changes, "changes")
-    )
-    let (restarted, more) = (response.restarted == true, response.more == true)
-    restarts += restarted ? 1 : 0
-    try SyncFormat.requireProgress(!more || restarted || cursor != sent.cursor, restarts: restarts)
+    let (cursor, changes, restarted, more) = try response.round(after: sent, restarts: &restarts)
     // Another sync with this peer, a join or a restore has overtaken what is in memory.
     guard try replica.log.progress(of: user, with: peer) == progress, replica.origin == sent.origin,
       try replica.fits(logEnd)

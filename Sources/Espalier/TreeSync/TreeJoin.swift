@@ -96,18 +96,12 @@ struct TreeJoin: TreeDialogue {
   private mutating func store(
     _ response: TreeResponse, to sent: TreeRequest, in log: StoredTreeLog, with local: SyncSwitch
   ) throws {
-    let (cursor, changes) = try (
-      SyncFormat.required(response.cursor, "cursor"),
-      SyncFormat.required(response.changes, "changes")
-    )
+    let (cursor, changes, restarted, more) = try response.round(after: sent, restarts: &restarts)
     let synced = try kept(by: local).flatMap { $0.log.key == log.key ? $0 : nil }
     var progress = try log.progress(of: user, with: peer)
     guard progress.cursor == sent.cursor else {
       return try prepareRequest(for: log, isWhole: synced != nil)
     }
-    let (restarted, more) = (response.restarted == true, response.more == true)
-    restarts += restarted ? 1 : 0
-    try SyncFormat.requireProgress(!more || restarted || cursor != sent.cursor, restarts: restarts)
     if restarted, synced == nil { try log.clear() }
     if restarted || progress.source == 0 { progress.startOver() }
     progress.cursor = cursor

@@ -10,7 +10,7 @@ extension Option {
 extension Command {
   static let initialize: Command = Command(
     name: "init", summary: "Create an empty store",
-    details: "A store that is already there is left as it is.",
+    details: "A store that is already there keeps all that it holds.",
     example: "espalier init --db notes.db"
   ) { invocation in
     try invocation.creatingStore { _ in }
@@ -89,7 +89,7 @@ extension Invocation {
       for entry in try list(store(.read)) { try printer.text(entry, key: "name") }
     case ("remove", 2):
       try remove(store(.write), arguments.operands[1])
-      try printer.text((printer.usesJSON ? "" : "removed ") + arguments.operands[1], key: "removed")
+      try printer.removal(of: arguments.operands[1])
     default:
       return false
     }

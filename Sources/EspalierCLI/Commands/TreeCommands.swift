@@ -22,9 +22,7 @@ extension Command {
     if arguments.operands[0] == "join", arguments.operands.count == 2 {
       return try invocation.join(arguments.operands[1])
     }
-    if let stray = Option.ofJoin.first(where: arguments.has) {
-      throw arguments.misuse("--\(stray.name) is for `tree join PEER`")
-    }
+    try invocation.refuseOptionsOfJoin()
     switch arguments.operands {
     case ["sync", "on"]:
       try invocation.report(

@@ -62,8 +62,14 @@ extension Command {
 extension Invocation {
   /// Silence is no help to someone who has mistyped a tree's name.
   func noteIfTreeIsEmpty() throws {
-    let names = try store(.read).treeNames()
+    let store = try store(.read)
+    let names = try store.treeNames()
     guard !names.contains(treeName), !arguments.has(.json) else { return }
+    guard try !store.tree(named: treeName).hasUnfinishedJoin() else {
+      return Terminal.note(
+        "the tree \(quoted(treeName)) has not all arrived; if its `espalier tree join` was cut off, run that again to resume it"
+      )
+    }
     let others = names.prefix(10).map { quoted($0) }.joined(separator: ", ")
     Terminal.note(
       "the tree \(quoted(treeName)) is empty; "

@@ -80,6 +80,9 @@ package struct Invocation {
     options.isReadOnly = access == .read
     if access == .serve { options.busyTimeout = .seconds(5) }
     options.createsIfMissing = access == .create || access == .serve
+    options.tuning.didUpgrade = {
+      Terminal.note("upgraded \(path) to a newer format, which earlier versions can't open")
+    }
     // The browser and the hub report a busy store in their own ways, and soon.
     guard access != .interactive, access != .serve else { return options }
     options.tuning.prepareConnection = { connection in

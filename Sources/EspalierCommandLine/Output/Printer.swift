@@ -29,6 +29,10 @@ package struct Printer {
     }
   }
 
+  package func removal(of name: String) throws {
+    try text((usesJSON ? "" : "removed ") + name, key: "removed")
+  }
+
   package func conflict(_ conflict: Conflict) throws {
     guard usesJSON else {
       return try record([

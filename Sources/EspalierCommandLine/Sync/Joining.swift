@@ -47,6 +47,12 @@ extension Invocation {
     try report(origin: ProgressBar.run("Joining") { try join(tree, mode, $0) })
   }
 
+  package func refuseOptionsOfJoin() throws {
+    if let stray = Option.ofJoin.first(where: arguments.has) {
+      throw arguments.misuse("--\(stray.name) is for `tree join PEER`")
+    }
+  }
+
   package func report(origin: String) throws {
     guard !printer.usesJSON else {
       return try printer.record(["tree": treeName, "origin": origin])

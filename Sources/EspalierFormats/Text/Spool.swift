@@ -32,7 +32,6 @@ final class Spool {
 
   deinit {
     writing.wait()
-
     closeFile()
   }
 

@@ -21,7 +21,6 @@ public struct ExportFormat: Hashable, Sendable, CustomStringConvertible, CaseIte
   public static let markdown: ExportFormat = ExportFormat(description: "markdown")
   /// A graph for Graphviz.
   public static let dot: ExportFormat = ExportFormat(description: "dot")
-
   /// A page that folds and searches, and needs no other file. It holds up to 500,000 nodes.
   public static let html: ExportFormat = ExportFormat(description: "html")
   /// A drawing of up to 5,000 nodes.

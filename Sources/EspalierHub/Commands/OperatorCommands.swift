@@ -28,6 +28,7 @@
         guard try storage.remove(user: operands[1]) || tokens > 0 else {
           throw Failure("there is no user \(quoted(operands[1])); see `espalier-hub user list`")
         }
+        try invocation.printer.removal(of: operands[1])
       default: throw invocation.arguments.misuse("user needs list, or remove USER")
       }
     }
@@ -41,6 +42,7 @@
       options: Option.ofJoin, example: "espalier-hub tree remove ana/main --db hub.db"
     ) { invocation in
       let operands = invocation.arguments.operands
+      if operands[0] != "join" { try invocation.refuseOptionsOfJoin() }
       switch (operands[0], operands.count) {
       case ("join", 2): try joinFromHub.run(invocation)
       case ("list", 1):
@@ -61,6 +63,7 @@
         else {
           throw Failure("there is no tree \(quoted(operands[1])); see `espalier-hub tree list`")
         }
+        try invocation.printer.removal(of: operands[1])
       default: throw invocation.arguments.misuse("tree needs list, remove OWNER/NAME, or join URL")
       }
     }

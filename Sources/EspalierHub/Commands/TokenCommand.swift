@@ -1,9 +1,8 @@
 #if Hub
-  import EspalierHubCore
-
   import Espalier
   import EspalierCommandLine
   import EspalierFormats
+  import EspalierHubCore
   import Foundation
 
   extension Option {
@@ -43,7 +42,6 @@
     fileprivate func createToken(for user: String) throws {
       try Limits.checkNames(tree: treeName, user: user)
       let token = try Token.random()
-
       let record = TokenRecord(
         hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "",
         created: WallClock.millisecondsSince1970())

@@ -68,5 +68,4 @@
       for item in work { item() }
     }
   }
-
 #endif

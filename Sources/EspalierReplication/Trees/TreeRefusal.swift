@@ -38,7 +38,7 @@ package enum TreeRefusal: String, Codable, Sendable {
     case .oldHub:
       EspalierError(
         .oldPeer,
-        "the peer syncs marks, but not \(name); upgrade it, or keep the tree to yourself with `stopSyncing`"
+        "the peer syncs marks, but not \(name); upgrade it, or keep any copy that you have to yourself with `stopSyncing`"
       )
     case .absent, .notSynced:
       EspalierError(

@@ -18,7 +18,9 @@ struct ConcurrentProcessTests {
       done
       """)
     #expect(
-      outcome.errors.isEmpty && outcome.output == String(repeating: "3 ok 2\n", count: 5),
+      outcome.errors.split(separator: "\n").map { $0.hasPrefix("espalier: upgraded") }
+        == Array(repeating: true, count: 5)
+        && outcome.output == String(repeating: "3 ok 2\n", count: 5),
       "\(outcome)")
   }
 

@@ -163,9 +163,13 @@
         hub() { espalier-hub "$@" --db '\(hub.database)' 2>/dev/null || echo refused; }
         hub tree list; hub user list; hub user remove bob; hub user remove bob; hub tree remove main
         \(hub.syncCommand("ana").replacing("sync", with: "share"))
-        hub tree remove ana/main; hub tree list; hub user list
+        hub tree remove ana/main; hub tree list; hub user list; hub tree list --merge
         """)
-      #expect(lines == ["ana/main", "ana", "bob", "refused", "refused", "ana\towner", "ana"])
+      #expect(
+        lines == [
+          "ana/main", "ana", "bob", "removed bob", "refused", "refused", "ana\towner",
+          "removed ana/main", "ana", "refused",
+        ])
     }
 
     @Test(.enabled(if: BackEnd.server != nil)) func aCopyThereAndBackKeepsTokensMarksTreesAndRoles()
