@@ -5,13 +5,13 @@ let hashKeys: (UInt64, UInt64) = (.random(in: 0 ... .max), .random(in: 0 ... .ma
 extension Bytes {
   /// For tables of millions of short texts, where `Hasher` would take a tenth of a reader's time.
   @inlinable
-  package func quickHash(salt: Int = 0) -> UInt64 {
+  package func quickHash() -> UInt64 {
     func fold(_ left: UInt64, _ right: UInt64) -> UInt64 {
       let (high, low) = left.multipliedFullWidth(by: right)
       return high ^ low
     }
     let keys = hashKeys
-    var (state, offset) = (fold(keys.0 ^ UInt64(truncatingIfNeeded: salt), keys.1), 0)
+    var (state, offset) = (fold(keys.0, keys.1), 0)
     while offset + 8 <= count {
       state = fold(
         state ^ UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self),

@@ -1,11 +1,30 @@
 import Espalier
 
 /// Numbers distinct pieces of text from 0. Equal text in two scopes counts twice.
+///
+/// A scope is a number from -1 up, such as a node's parent. Each has a hash table of its own, so that
+/// siblings are looked up in the same few cache lines, however large the tree is.
 final class Interner {
+  /// A stretch of `slots`, which is at most half full.
+  private struct Table {
+    static let unit: Int = 4
+
+    var startInUnits: UInt32 = 0
+    var count: UInt32 = 0
+
+    var start: Int { Int(startInUnits) * Self.unit }
+    var size: Int {
+      count == 0 ? 0 : max(Self.unit, 2 << (UInt32.bitWidth - (count - 1).leadingZeroBitCount))
+    }
+    var isFull: Bool { 2 * Int(count) == size }
+  }
+
   @exclusivity(unchecked) private var text: ByteBuffer = ByteBuffer()
   @exclusivity(unchecked) private var entries: [(end: Int, scope: Int32, hash: UInt32)] = []
+  /// By scope, plus 1.
+  @exclusivity(unchecked) private var tables: [Table] = []
   /// Open addressing: an entry's number plus 1, or 0.
-  @exclusivity(unchecked) private var slots: [UInt32] = [UInt32](repeating: 0, count: 64)
+  @exclusivity(unchecked) private var slots: [UInt32] = []
 
   var count: Int { entries.count }
 
@@ -17,8 +36,7 @@ final class Interner {
   func scope(of number: Int) -> Int { Int(entries[number].scope) }
 
   func number(of bytes: Bytes, scope: Int = 0) -> Int? {
-    let found = slots[slot(for: bytes, scope: scope, hash: Self.hash(bytes, scope))]
-    return found == 0 ? nil : Int(found) - 1
+    number(of: bytes, hash: Self.hash(bytes), in: table(of: scope))
   }
 
   /// Interns text of which there may be a piece for each node, unless memory has run out.
@@ -26,45 +44,63 @@ final class Interner {
   func add(_ bytes: Bytes, scope: Int = 0) throws -> (number: Int, isNew: Bool) {
     try text.makeRoom(for: bytes.count)
     try entries.requireRoomToAppend()
-    if (entries.count + 1) * 2 > slots.count { try LargeMemory.require(8 * slots.count) }
+    if scope + 1 >= tables.capacity { try LargeMemory.require(16 * scope) }
+    if case let table = table(of: scope), table.isFull,
+      slots.count + 2 * table.size + Table.unit > slots.capacity
+    {
+      try LargeMemory.require(8 * (slots.count + 2 * table.size))
+    }
     return intern(bytes, scope: scope)
   }
 
   @discardableResult
   func intern(_ bytes: Bytes, scope: Int = 0) -> (number: Int, isNew: Bool) {
-    let hash = Self.hash(bytes, scope)
-    let slot = slot(for: bytes, scope: scope, hash: hash)
-    guard slots[slot] == 0 else { return (Int(slots[slot]) - 1, false) }
+    let (hash, old) = (Self.hash(bytes), table(of: scope))
+    if let number = number(of: bytes, hash: hash, in: old) { return (number, false) }
+    var table = Table(startInUnits: old.startInUnits, count: old.count + 1)
+    if old.isFull { move(old, to: &table) }
+    if scope + 1 >= tables.count {
+      tables += repeatElement(Table(), count: scope + 2 - tables.count)
+    }
+    tables[scope + 1] = table
     text.append(bytes)
     entries.append((text.count, Int32(truncatingIfNeeded: scope), hash))
-    slots[slot] = UInt32(truncatingIfNeeded: entries.count)
-    if entries.count * 2 > slots.count { grow() }
+    insert(entries.count - 1, into: table)
     return (entries.count - 1, true)
   }
 
-  private static func hash(_ bytes: Bytes, _ scope: Int) -> UInt32 {
-    UInt32(truncatingIfNeeded: bytes.quickHash(salt: scope))
+  private static func hash(_ bytes: Bytes) -> UInt32 {
+    UInt32(truncatingIfNeeded: bytes.quickHash())
   }
 
-  private func slot(for bytes: Bytes, scope: Int, hash: UInt32) -> Int {
-    var slot = Int(hash) & (slots.count - 1)
-    while slots[slot] != 0 {
-      let number = Int(slots[slot]) - 1
-      if entries[number].hash == hash, entries[number].scope == scope, self[number].equals(bytes) {
-        break
-      }
-      slot = (slot + 1) & (slots.count - 1)
-    }
-    return slot
+  private func table(of scope: Int) -> Table {
+    scope + 1 < tables.count ? tables[scope + 1] : Table()
   }
 
-  private func grow() {
-    var larger = [UInt32](repeating: 0, count: slots.count * 2)
-    for (number, entry) in entries.enumerated() {
-      var slot = Int(entry.hash) & (larger.count - 1)
-      while larger[slot] != 0 { slot = (slot + 1) & (larger.count - 1) }
-      larger[slot] = UInt32(truncatingIfNeeded: number + 1)
+  private func number(of bytes: Bytes, hash: UInt32, in table: Table) -> Int? {
+    guard table.count > 0 else { return nil }
+    let mask = table.size - 1
+    var slot = Int(hash) & mask
+    while case let number = Int(slots[table.start + slot]) - 1, number >= 0 {
+      if entries[number].hash == hash, self[number].equals(bytes) { return number }
+      slot = (slot + 1) & mask
     }
-    slots = larger
+    return nil
+  }
+
+  private func insert(_ number: Int, into table: Table) {
+    let mask = table.size - 1
+    var slot = Int(entries[number].hash) & mask
+    while slots[table.start + slot] != 0 { slot = (slot + 1) & mask }
+    slots[table.start + slot] = UInt32(truncatingIfNeeded: number + 1)
+  }
+
+  /// The last table grows where it is. Any other leaves a gap.
+  private func move(_ old: Table, to new: inout Table) {
+    let taken = slots[old.start..<old.start + old.size].filter { $0 != 0 }
+    if old.start + old.size == slots.count { slots.removeLast(old.size) }
+    new.startInUnits = UInt32(truncatingIfNeeded: slots.count / Table.unit)
+    slots += repeatElement(0, count: new.size)
+    for slot in taken { insert(Int(slot) - 1, into: new) }
   }
 }
