@@ -23,7 +23,10 @@ extension Snapshot {
         }
       }
     } else {
-      try forEachRow(in: 0..<Int.max) { try add(queries.key(of: $0.id), level: $0.level) }
+      let depth = min(maxDepth, version.settings.maxLevel ?? .max)
+      try walks.walkAll(under: reader(.open).state(of: root), depth: depth) {
+        try add($0.key, level: $0.depth)
+      }
     }
     return Listing(queries: queries, root: root, maxDepth: maxDepth, part: part)
   }
