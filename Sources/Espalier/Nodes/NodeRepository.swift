@@ -13,6 +13,18 @@ struct NodeRepository {
   private static let keysOfIDs: BatchStatement = BatchStatement(row: "(?1, ?, ?)") {
     "SELECT column2, key FROM (VALUES \($0)) CROSS JOIN node ON tree = column1 AND id = column3"
   }
+  /// A node and those with children, to some levels under it. It reads the index alone, but for the height of
+  /// a large branch, which may spare it looking through the leaves.
+  private static let parents: SQL = """
+    WITH RECURSIVE parent (key, level, size) AS (
+      SELECT key, 0, size FROM node WHERE key = ?1
+      UNION ALL
+      SELECT node.key, level + 1, node.size FROM parent CROSS JOIN node ON node.parent = parent.key
+      WHERE level < ?2 AND node.size > 1 AND parent.size > 2
+        AND (parent.size < 32 OR (SELECT height FROM node WHERE key = parent.key) > 1)
+      ORDER BY 1 LIMIT -1
+    )
+    """
 
   let connection: Connection
 
@@ -189,21 +201,19 @@ struct NodeRepository {
     return try Self.existing(node)
   }
 
-  /// The branches at most `depth` levels under a node. It reads no leaf's row unless a lazy node is near.
+  /// The branches at most `depth` levels under a node.
   func branches(under key: Int64, depth: Int) throws -> [Int64] {
-    try connection.all(
-      """
-      WITH RECURSIVE branch (key, level, height, lazies) AS (
-        SELECT key, 0, height, lazies FROM node WHERE key = ?1
-        UNION ALL
-        SELECT node.key, level + 1, node.height, node.lazies FROM branch CROSS JOIN node ON node.parent = branch.key
-        WHERE level < ?2 AND (branch.height > 1 OR branch.lazies > 0)
-          AND (node.size > 1 OR branch.lazies > 0 AND node.lazy)
-        ORDER BY 1 LIMIT -1
-      )
-      SELECT key FROM branch WHERE level > 0
-      """, key, min(depth, Limits.depth)
-    ) { $0.int64(0) }
+    func keys(_ select: SQL) throws -> [Int64] {
+      try connection.all("\(Self.parents) \(select)", key, min(depth, Limits.depth)) { $0.int64(0) }
+    }
+    let withChildren = try keys("SELECT key FROM parent WHERE level > 0")
+    guard try record(key: key).subtree.lazies > 0 else { return withChildren }
+    return try withChildren
+      + keys(
+        """
+        SELECT node.key FROM parent CROSS JOIN node AS above ON above.key = parent.key AND above.lazies
+        CROSS JOIN node ON node.parent = parent.key AND node.size = 1 AND node.lazy WHERE level < ?2
+        """)
   }
 
   static func existing<Value>(_ value: Value?) throws -> Value {
