@@ -60,12 +60,12 @@ extension Array {
   /// order of an index on ids for each of its pages to be visited once.
   @inlinable
   package func indicesSorted(byID id: (Element) -> NodeID) -> [Int] {
-    let prefixes = map { element in
-      zip(id(element).text.utf8, stride(from: 56, through: 0, by: -8)).reduce(0) {
-        $0 | UInt64($1.0) << UInt64($1.1)
-      }
+    var prefixes = indices.map { index in
+      let bytes = zip(id(self[index]).text.utf8, stride(from: 56, through: 0, by: -8))
+      return (value: bytes.reduce(0) { $0 | UInt64($1.0) << UInt64($1.1) }, index: index)
     }
-    return indices.sorted { prefixes[$0] < prefixes[$1] }
+    prefixes.sort { $0.value < $1.value }
+    return prefixes.map(\.index)
   }
 }
 

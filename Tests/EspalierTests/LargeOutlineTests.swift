@@ -31,6 +31,32 @@ struct LargeOutlineTests {
     #expect(changes.removed.isEmpty && changes.inserted.isEmpty && !changes.updated.isEmpty)
   }
 
+  @Test(arguments: [(2, false), (3, true)])
+  func openingToALevelReachesALazyNodeAmongManyLeaves(level: Int, isOpened: Bool) throws {
+    let flat = try sandbox.store().tree(named: "flat")
+    try flat.import(TreeSource(count: 100) { $0 == 0 ? nil : 0 })
+    try flat.edit { try $0.add("Unloaded", id: "lazy", at: .after("50"), isLazy: true) }
+    let outline = try flat.outline()
+    try outline.expand(toLevel: level)
+    #expect(
+      try outline.rows(in: 0...).filter(\.isExpanded).map(\.id)
+        == (isOpened ? ["0", "lazy"] : ["0"]))
+  }
+
+  /// So many marks are logged in the order of their ids, which is not that of their stamps.
+  @Test func theLastOfManySingleSelectionsWinsHereAndAtAPeer() throws {
+    let outline = try tree.outline()
+    try outline.updateSettings { $0.selection = .single }
+    try outline.select((13_000..<24_000).reversed().map { NodeID(String($0)) })
+    let other = try Sandbox()
+    let copy = try other.tree(TreeSource(count: 24_000) { $0 == 0 ? nil : 0 }).outline()
+    try copy.updateSettings { $0.selection = .single }
+    _ = try sandbox.store().sync(user: "default", with: other.store())
+    try copy.refresh()
+    #expect(
+      try [outline, copy].map { try $0.selectedNodes().map(\.id) } == [["13000"], ["13000"]])
+  }
+
   @Test(arguments: [nil, 2, 3, 6])
   func windowsFollowActionsAndEdits(maxLevel: Int?) throws {
     let outline = try tree.outline()

@@ -42,6 +42,8 @@ final class FlagReader {
 
   /// Reads many nodes and their ancestors, a generation at a time.
   func learn(_ keys: [Int64]) throws {
+    // Too few to share a statement are as well read when they are needed.
+    guard keys.count >= BatchStatement.size else { return }
     var entries: [TallyRepository.Entry] = []
     var asked = Set(keys)
     var wanted = keys

@@ -8,10 +8,10 @@ struct Marking<Target> {
     let isOn: Bool
   }
 
-  var marks: [Mark] = []
+  /// The most marks that an action on one path can have. An action with more is a bulk action.
+  private static var pathLimit: Int { Limits.depth + 2 }
 
-  /// Whether it has more marks than any path has nodes.
-  private var isBulk: Bool { marks.count > Limits.depth + 2 }
+  var marks: [Mark] = []
 
   mutating func set(_ reach: Reach, _ isOn: Bool, at node: Target) {
     marks.append(Mark(node: node, reach: reach, isOn: isOn))
@@ -26,22 +26,24 @@ struct Marking<Target> {
     finding find: ([Target]) throws -> (ids: [NodeID], keys: [Int64?])
   ) throws -> FlagReader? {
     let (now, set) = (database.options.clock(), reader.tallies.set)
-    let isBulk = actions.contains(where: \.isBulk)
     var written: [(key: Int64, value: MarkPair)] = []
     try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
-      var marks: [(key: MarkKey, value: MarkValue)] = []
-      for action in actions {
-        let (stamp, (ids, keys)) = try (log.nextStamp(now: now), find(action.marks.map(\.node)))
-        // In the order of the table, neighbours share its pages.
-        for index in isBulk ? ids.indicesSorted(byID: { $0 }) : Array(ids.indices) {
-          let mark = action.marks[index]
-          let value = MarkValue(stamp: stamp, isOn: mark.isOn)
-          marks.append((MarkKey(set: set, node: ids[index], reach: mark.reach), value))
-          if let key = keys[index] { written.append((key, MarkPair(value, reach: mark.reach))) }
-        }
+      let stamped = try actions.flatMap { action in
+        let stamp = try log.nextStamp(now: now)
+        return action.marks.map { (reach: $0.reach, value: MarkValue(stamp: stamp, isOn: $0.isOn)) }
+      }
+      let (ids, keys) = try find(actions.flatMap { $0.marks.map(\.node) })
+      for case (let key?, let mark) in zip(keys, stamped) {
+        written.append((key, MarkPair(mark.value, reach: mark.reach)))
+      }
+      // In the order of the table, neighbours share its pages, here and at each peer.
+      let order = ids.count > pathLimit ? ids.indicesSorted(byID: { $0 }) : Array(ids.indices)
+      let marks = order.map {
+        (MarkKey(set: set, node: ids[$0], reach: stamped[$0].reach), stamped[$0].value)
       }
       try reader.connection.marks.merge(marks, into: &log)
     }
+    let isBulk = actions.contains { $0.marks.count > pathLimit }
     guard isBulk else { return try Recount.applying(written, after: reader) }
     try Recount.apply(inBatches: written, set: set, on: reader.connection)
     return nil

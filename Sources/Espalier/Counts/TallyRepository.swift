@@ -43,6 +43,7 @@ struct TallyRepository {
   /// It spares the index of marks.
   private static let updateCounts: SQL =
     "UPDATE OR FAIL tally SET inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
+  private static let delete: SQL = "DELETE FROM tally WHERE \(atKey)"
   private static let insert: BatchStatement = BatchStatement(
     row: "(?1, ?2, ?, 0, ?, ?, ?, ?, ?, ?)"
   ) {
@@ -175,9 +176,7 @@ struct TallyRepository {
   }
 
   func remove(for node: NodeRecord) throws {
-    try connection.execute(
-      "DELETE FROM tally WHERE \(Self.atKey)",
-      set.profile, set.flag, node.parent, node.position)
+    try connection.execute(Self.delete, set.profile, set.flag, node.parent, node.position)
   }
 
   /// The nodes must still be there.
