@@ -55,6 +55,16 @@ struct PathAndLevelTableTests {
         == "Food(Fruit(Fig, Pear))")
   }
 
+  @Test(arguments: [
+    "Food,Fruit,Fig,1\n,,Pear,2\nToys,,,\n", "Food,Fruit,Fig,1\nFood,Fruit,Pear,2\nToys,,,\n",
+    "Food,,,\n,Fruit,,\n,,Fig,1\n,,Pear,2\nToys,,,\n",
+  ])
+  func theRowsOfBranchesMayLeaveThatColumnBlank(rows: String) throws {
+    let text = "Category,Subcategory,Item,Price\n" + rows
+    #expect(try readNames(text) == "Food(Fruit(Fig, Pear)), Toys")
+    expectRefusal(of: text + "Total,,,3\n", saying: "a row of sums")
+  }
+
   @Test func aTotalWithRowsAfterItIsANodeAndAHeaderMayHaveTwoRows() throws {
     #expect(try readNames("Level 1,Level 2\nTotal,\nTotal,Farms\n") == "Total(Farms)")
     #expect(try readNames("Keys,Values\nid,value\na,\na.b,1\n") == "a(b)")

@@ -262,7 +262,7 @@ struct ColumnChooser {
           && table.fields[column].nameRank == 2
         return options.structureColumns.isEmpty && column > last
           && (distinct.count < paths.count || isNext) && names.couldName(column)
-      }
+      } ?? (options.structureColumns.isEmpty ? names.underLevels : nil)
     guard let name = layout.name, !structure.columns.contains(name) else { return layout }
     let named = zip(paths, table.rows).map { $0 + [$1[name]] }
     let repeatsName = zip(paths, table.rows).count { $0.last == $1[name] } * 2 > paths.count

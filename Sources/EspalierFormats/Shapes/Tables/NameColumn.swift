@@ -5,9 +5,10 @@ struct NameColumn {
   let table: TableSample
   /// The columns that play no other part.
   let candidates: [Int]
+  private let layout: TableLayout
 
   init(table: TableSample, layout: TableLayout) {
-    self.table = table
+    (self.table, self.layout) = (table, layout)
     candidates = layout.dataColumns.map(\.column).filter(table.examined.contains)
   }
 
@@ -18,6 +19,21 @@ struct NameColumn {
   var anyText: Int? {
     let full = candidates.filter { isFull($0) && !table.holdsNumbers($0) }
     return full.first(where: couldName) ?? full.first(where: table.holdsWords) ?? full.first
+  }
+
+  /// A column that tells apart the rows which share their levels, though the rows of branches leave it blank.
+  var underLevels: Int? {
+    guard case .levels(let levels) = layout.structure, let last = levels.last, layout.id == nil
+    else { return nil }
+    let paths = LevelColumns(table: table).paths(levels)
+    return candidates.first { column in
+      let items = zip(table.rows, paths).filter { row, _ in
+        !row[column].isEmpty || !row[last].isEmpty && candidates.contains { !row[$0].isEmpty }
+      }
+      let sample = TableSample(header: table.header, rows: items.map(\.0))
+      return column > last && Set(items.map(\.1)).count < items.count
+        && NameColumn(table: sample, layout: layout).couldName(column)
+    }
   }
 
   /// Of titles in several languages or lengths, the first.
