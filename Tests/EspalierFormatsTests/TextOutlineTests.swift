@@ -54,6 +54,38 @@ struct TextOutlineTests {
     #expect(try readNames(text) == names)
   }
 
+  @Test(arguments: [
+    (
+      "Pack\n  - socks\n  - coat\n  hat\nBuy\n  - milk\n  - tea\n",
+      "Pack(socks, coat, hat), Buy(milk, tea)"
+    ),
+    ("pack\n  • socks\n  hat\n  • coat\n", "pack(socks, hat, coat)"),
+    ("Pack\n  Feet\n  - socks\n  Head\n  - hat\n", "Pack(Feet(socks), Head(hat))"),
+    (
+      "Pack\n  - socks\n  - coat\n    for rain\nBuy\n  - milk\n  - tea\n",
+      "Pack(socks, coat(for rain)), Buy(milk, tea)"
+    ),
+    ("- socks\n- coat\n  for rain\n- hat\n", "socks, coat for rain, hat"),
+  ])
+  func aLineWithoutABulletCostsNoLabelItsItems(text: String, tree: String) throws {
+    #expect(try readNames(text) == tree)
+  }
+
+  @Test(arguments: [
+    ("Films\n  • Rope\n  12 Angry Men\n  • Vertigo\n", "Films(Rope, 12 Angry Men, Vertigo)"),
+    ("Films\n  12 Angry Men\n  • Rope\n  • Vertigo\n", "Films(12 Angry Men, Rope, Vertigo)"),
+    ("2024 Plans\n  - a\n  - b\n2025 Plans\n  - c\n", "2024 Plans(a, b), 2025 Plans(c)"),
+    (
+      "1 Intro\n  1.1 Scope\n  1.2 Terms\n2 Budget\n  2.1 Staff\n  2024 Plans\n",
+      "Intro(Scope, Terms), Budget(Staff, 2024 Plans)"
+    ),
+    ("1 Intro\na. Why\nb. How\n2 Body\na. One\n", "Intro(Why, How), Body(One)"),
+    ("10 Assets\n  - Cash\n  - Stock\n20 Debts\n  - Loans\n", "Assets(Cash, Stock), Debts(Loans)"),
+  ])
+  func aNumberThatNumbersNothingStaysInItsName(text: String, tree: String) throws {
+    #expect(try readNames(text) == tree)
+  }
+
   @Test func leadingIDsAndLinksAreKept() throws {
     #expect(try readTree("01 - A\n01.10 - A > b\n") == ["01<:A", "01.10<01:b"])
     #expect(try readTree("- [A](<a b.md> \"t\")\n") == [#"A<:A{"url":"a b.md"}"#])

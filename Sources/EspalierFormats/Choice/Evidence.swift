@@ -203,7 +203,7 @@ struct Evidence {
         return false
       }
       let above = indents[line - 1].name
-      return first.isLetter && first == first.asciiLowercased && above.count { $0 == 0x20 } >= 8
+      return first.isLowercaseLetter && above.count { $0 == 0x20 } >= 8
         && above.last?.isOne(of: ".:") != true
     }
     let lines = share { hasCells($0) ? -4 : isWrapped($0) || isWrapped($0 + 1) ? 0 : 1 }
@@ -222,15 +222,7 @@ struct Evidence {
       OutlineMarker.shape(markers),
       !(paths.hasIDs && paths.evidence?.syntax.isUsual == true && arePaths)
     else { return false }
-    return zip(indents, markers).allSatisfy { indent, marker in
-      guard marker == nil, let first = indent.name.first else { return true }
-      // A word in lower case goes on from the item above.
-      let goesOn =
-        first.isLetter && first == first.asciiLowercased
-        && (indent.isIndented || starts[0].kind == .item)
-      return indent.name.count < 80 && indent.name.last != UInt8(ascii: ".")
-        && !first.isOne(of: "[<!") && !goesOn
-    }
+    return TypedLines(lines: content, indents: indents, markers: markers).areItemsOrLabels
   }
 
   private var markdownShare: Double {

@@ -6,6 +6,7 @@ struct IndentReader {
   private let isDrawn: Bool
   private let hasMarkers: Bool
   private let keepsNumbers: Bool
+  private let indentsOfNumberedNames: Set<Int>
   /// The usual number of spaces by which a child is indented.
   private let unit: Int
   private var path: [(column: Int, depth: Int, node: Int)] = []
@@ -21,8 +22,12 @@ struct IndentReader {
     }
     usesTabs = indents.contains { $0.tabs > 0 }
     isDrawn = indents.contains(where: \.isDrawn)
-    hasMarkers = OutlineMarker.shape(
-      zip(sample, indents).filter { !$0.0.isComment }.map { OutlineMarker($1.name) })
+    let markers = zip(sample, indents).filter { !$0.0.isComment }.map {
+      (indent: $1.width, marker: OutlineMarker($1.name))
+    }
+    hasMarkers = OutlineMarker.shape(markers.map(\.marker))
+    indentsOfNumberedNames = OutlineMarker.indentsOfNumberedNames(
+      markers.compactMap { line in line.marker.map { (line.indent, $0) } })
     unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
   }
 
@@ -41,8 +46,8 @@ struct IndentReader {
         skipped += 1
         continue
       }
-      let marker = hasMarkers ? OutlineMarker(indent.name) : nil
-      let depth = marker?.depth ?? 0
+      let marker = marker(of: indent)
+      let depth = marker?.depth ?? depth(ofUnmarked: indent)
       let column = try settle(
         column(of: indent, line: line.number), depth: depth, line: line.number)
       var content = Draft.Content(name: indent.name, line: line.number)
@@ -60,6 +65,22 @@ struct IndentReader {
       try intake.progress.step(line.fractionDone)
     }
     intake.note(skipped, "comment line", "skipped")
+  }
+
+  private func marker(of indent: Indentation) -> OutlineMarker? {
+    guard hasMarkers, let marker = OutlineMarker(indent.name) else { return nil }
+    return marker.isBareNumber && indentsOfNumberedNames.contains(indent.width) ? nil : marker
+  }
+
+  /// Such a line is a label over the items that follow it. But an indented one is an item whose marker was left
+  /// out if it starts with a number, or starts in lower case in a list that has no labels.
+  private func depth(ofUnmarked indent: Indentation) -> Int {
+    guard hasMarkers, indent.isIndented else { return 0 }
+    let least = OutlineMarker(indent.name)?.depth ?? 0
+    guard least > 0 || indent.name[0].isLowercaseLetter, let above = path.last,
+      above.column == indent.width, path.dropLast().last?.column != above.column
+    else { return least }
+    return max(above.depth, least)
   }
 
   /// `tree` ends with "3 directories, 12 files", and on Windows starts with two lines on the volume.

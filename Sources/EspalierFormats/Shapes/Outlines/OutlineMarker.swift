@@ -25,7 +25,7 @@ struct OutlineMarker {
       if text.has(")", at: end) { end += 1 }
     } else if let bullet = Self.bullets.first(where: { text.has($0.text) }) {
       (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
-    } else if first.isLetter, first == first.asciiLowercased, text.count > 1,
+    } else if first.isLowercaseLetter, text.count > 1,
       text[1].isOne(of: ".)")
     {
       (end, depth) = (2, 2)
@@ -48,5 +48,19 @@ struct OutlineMarker {
     let numbers = markers.compactMap { $0?.number.text }
     return PathSyntax.detect(in: numbers, stated: ".").map { $0.isClosed && $0.isConvincing }
       ?? false
+  }
+
+  /// The indents at which bare numbers start names: they are years, or stand among bullets or
+  /// subsections, and no section is numbered after them.
+  static func indentsOfNumberedNames(_ lines: [(indent: Int, marker: OutlineMarker)]) -> Set<Int> {
+    let sections = Set(
+      lines.filter { $0.marker.depth > 1 }.map { $0.marker.number.text.prefix { $0 != "." } })
+    let groups = Dictionary(grouping: lines, by: \.indent).filter { _, lines in
+      let numbers = lines.filter(\.marker.isBareNumber).map(\.marker.number.text)
+      return !numbers.isEmpty && !numbers.contains { sections.contains($0[...]) }
+        && (lines.contains { $0.marker.number.isEmpty ? $0.marker.depth == 1 : $0.marker.depth > 1 }
+          || numbers.allSatisfy { (1900...2100).contains(Int($0) ?? 0) })
+    }
+    return Set(groups.keys)
   }
 }

@@ -46,5 +46,7 @@ struct Indentation {
     name = line.part(from: index).trimmed
   }
 
-  var isIndented: Bool { tabs + spaces > 0 }
+  /// With a tab as one.
+  var width: Int { tabs + spaces }
+  var isIndented: Bool { width > 0 }
 }
