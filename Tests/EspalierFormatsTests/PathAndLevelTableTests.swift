@@ -65,6 +65,15 @@ struct PathAndLevelTableTests {
     expectRefusal(of: text + "Total,,,3\n", saying: "a row of sums")
   }
 
+  @Test(arguments: [
+    "Price,Item,Subcategory,Category\n1,Fig,Fruit,Food\n2,Pear,,\n3,Leek,Veg,\n4,Saw,Hand,Tools\n",
+    "Item,Subcategory,Category\nFig,Fruit,Food\nPear,Fruit,Food\nLeek,Veg,Food\nSaw,Hand,Tools\n",
+    "Name,Level 2,Level 1\nFig,Fruit,Food\nPear,Fruit,Food\nLeek,Veg,Food\nSaw,Hand,Tools\n",
+  ])
+  func levelsMayRunFromRightToLeft(text: String) throws {
+    #expect(try readNames(text) == "Food(Fruit(Fig, Pear), Veg(Leek)), Tools(Hand(Saw))")
+  }
+
   @Test func aTotalWithRowsAfterItIsANodeAndAHeaderMayHaveTwoRows() throws {
     #expect(try readNames("Level 1,Level 2\nTotal,\nTotal,Farms\n") == "Total(Farms)")
     #expect(try readNames("Keys,Values\nid,value\na,\na.b,1\n") == "a(b)")

@@ -14,16 +14,17 @@ struct LevelColumns {
     }
     let complete: [[Int]] = series.values.compactMap { members in
       let sorted = members.sorted { $0.number < $1.number }
-      guard sorted.count > 1, sorted[0].number <= 1 + min(columnsAbove(sorted[0].column).count, 1),
+      let columns = sorted.map(\.column)
+      guard sorted.count > 1, sorted[0].number <= 1 + min(columnsAbove(columns).count, 1),
         zip(sorted, sorted.dropFirst()).allSatisfy({ $0.number + 1 == $1.number })
       else { return nil }
-      return sorted.map(\.column)
+      return columns
     }
     func rank(_ columns: [Int]) -> (Int, Int, Int) {
       (table.holdsWords(columns[1]) ? 1 : 0, columns.count, -columns[0])
     }
     guard let best = complete.max(by: { rank($0) < rank($1) }) else { return nil }
-    return columnsAbove(best[0]) + best
+    return columnsAbove(best) + best
   }
 
   /// The first run of columns in which each divides the one before it. Empty if there is none.
@@ -40,8 +41,9 @@ struct LevelColumns {
   }
 
   /// In `Department, Category, Subcategory` the levels start before the series does.
-  private func columnsAbove(_ first: Int) -> [Int] {
-    let above: [Int] = (0..<first).reversed().prefix { column in
+  private func columnsAbove(_ series: [Int]) -> [Int] {
+    let above: [Int] = (0..<series[0]).reversed().prefix { column in
+      guard !series.contains(column) else { return false }
       let values = paths([column]).map { $0[0] }
       let runs = zip(values, values.dropFirst()).count { $0 != $1 } + 1
       return table.holdsWords(column) && !values.contains("") && runs < values.count

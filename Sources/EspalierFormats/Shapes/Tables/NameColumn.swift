@@ -22,6 +22,7 @@ struct NameColumn {
   }
 
   /// A column that tells apart the rows which share their levels, though the rows of branches leave it blank.
+  /// It lies past the last level, whichever way the levels run.
   var underLevels: Int? {
     guard case .levels(let levels) = layout.structure, let last = levels.last, layout.id == nil
     else { return nil }
@@ -31,7 +32,8 @@ struct NameColumn {
         !row[column].isEmpty || !row[last].isEmpty && candidates.contains { !row[$0].isEmpty }
       }
       let sample = TableSample(header: table.header, rows: items.map(\.0))
-      return column > last && Set(items.map(\.1)).count < items.count
+      return (levels[0] > last ? column < last : column > last)
+        && Set(items.map(\.1)).count < items.count
         && NameColumn(table: sample, layout: layout).couldName(column)
     }
   }
