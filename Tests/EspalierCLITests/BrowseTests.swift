@@ -5,12 +5,13 @@ import Testing
 /// Drives the real browser from a shell in a tmux of its own.
 @Suite(.serialized) final class BrowseTests {
   private let shell: Shell
+  private var typed = ""
 
   init() throws {
     shell = try Shell()
     _ = try shell.lines("espalier import zoo.csv")
     try shell.startTerminal(running: "bash --norc")
-    try type("'stty -g > before; echo re''ady' Enter", until: "ready")
+    try type(#"'stty -g > before; echo re""ady' Enter"#, until: "ready")
   }
 
   deinit {
@@ -22,7 +23,10 @@ import Testing
   }
 
   private func type(_ keys: String, until text: String) throws {
-    if !keys.isEmpty { _ = try shell.lines("tmux -S tmux send-keys \(keys)") }
+    if !keys.isEmpty {
+      typed += try shell.lines("tmux -S tmux send-keys \(keys); printf '%s ' \(keys)").joined()
+    }
+    try #require(!typed.contains(text), "the terminal's echo of the keys would end the wait")
     let wait = Result { try waitUntil { try screen().contains(text) } }
     try #require((try? wait.get()) != nil, "no \(text) on \((try? screen()) ?? "")")
   }
@@ -101,11 +105,12 @@ import Testing
   @Test func aCommandThatWaitsForALockSaysSoOnATerminalAlone() throws {
     try shell.sandbox.connection().write {
       try type(
-        "'espalier toggle 1 2> errors & espalier add New; wait; echo do''ne' Enter",
+        #"'espalier toggle 1 2> errors & espalier add New; wait; echo do""ne' Enter"#,
         until: "waiting for another program")
     }
     try type("", until: "done")
-    #expect(try shell.text(of: "errors").isEmpty && shell.lines("espalier count") == ["5"])
+    #expect(shell.text(of: "errors") == "")
+    #expect(try shell.lines("espalier count") == ["5"])
   }
 
   @Test func aPickGoesToStandardOutputAlone() throws {
