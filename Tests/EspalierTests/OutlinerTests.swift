@@ -17,6 +17,7 @@ struct OutlinerTests {
 
   @Test(arguments: [
     "parent gone", "id taken", "children added", "cycle", "renamed", "moved", "named", "data set",
+    "data given",
   ])
   func anUndoThatHasLostItsSenseIsRefusedWhole(cause: String) throws {
     let undo = try tree.undoableEdit { editor in
@@ -34,6 +35,7 @@ struct OutlinerTests {
       case "renamed": try editor.rename("C", to: "Later")
       case "moved": try editor.move("a", to: .under("C"))
       case "named": try editor.rename("N", to: "Later")
+      case "data given": try editor.setData(of: "N", to: #"{"n":2}"#)
       case "data set": try editor.setData(of: "B", to: #"{"n":2}"#)
       default: try editor.move("A", to: .under("a"))
       }
@@ -43,6 +45,25 @@ struct OutlinerTests {
       refusal { try tree.undo(undo) }?.description.hasPrefix("the edit can no longer be undone")
         == true)
     #expect(try tree.nodes.descendants(of: nil) == before)
+  }
+
+  @Test func aRedoneRemovalSparesLaterWorkDeepInItsSubtree() throws {
+    let redo = try tree.undo(tree.undoableEdit { try $0.remove("A", recursively: true) }.undo)
+    let renaming = try tree.undoableEdit { try $0.rename("b", to: "Later") }.undo
+    #expect(refusal { try tree.undo(redo) }?.code == .changedSince)
+    try tree.undo(renaming)
+    try tree.undo(redo)
+    #expect(try tree.nodes.notation() == "C")
+  }
+
+  @Test(arguments: [false, true])
+  func editsOfDataAreUndoneInTurnWhateverTheOrderOfItsKeys(syncsInBetween: Bool) throws {
+    if !syncsInBetween { try tree.startSyncing() }
+    let adding = try tree.undoableEdit { try $0.add("N", id: "N", data: #"{"z":1,"a":2}"#) }.undo
+    if syncsInBetween { try tree.startSyncing() }
+    try tree.undo(tree.undoableEdit { try $0.setData(of: "N", to: #"{"m":3}"#) }.undo)
+    try tree.undo(adding)
+    #expect(try tree.nodes.notation() == "A(a, B(b)), C")
   }
 
   @Test func anUndoTakesWhatWasLoadedSinceButNothingThatSomebodyPlaced() async throws {

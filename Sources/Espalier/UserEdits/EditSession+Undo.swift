@@ -45,20 +45,26 @@ extension EditSession {
       try rename(id, to: name)
     case .setData(let id, let data, let written):
       let node = try stored(id)
-      try refuseIfChanged("the data", of: id, from: written, to: node.text.data)
+      try refuseIfDataChanged(of: node.text, from: written)
       try setData(of: node, to: data)
     case .move(let id, let spot, let parent):
       try refuseIfChanged("the parent", of: id, from: parent.text, to: parentID(of: id).text)
       try move(id, to: place(at: spot))
     case .remove(let id, let contents):
-      try refuseIfChanged("the name", of: id, from: contents.topName, to: stored(id).text.name)
-      try refuseLoss(under: id, beyond: contents)
+      let current = try subtree(of: id)
+      try refuseLoss(of: current, beyond: contents)
+      for node in current.map(\.text) {
+        guard let written = contents.texts[node.id] else { continue }
+        try refuseIfChanged("the name", of: node.id, from: written.name, to: node.name)
+        try refuseIfDataChanged(of: node, from: written.data)
+      }
       try remove(id, recursively: true)
     case .restore(let saved, let spot): try restore(saved, at: spot)
     case .refill(let saved, let contents):
       let id = saved[0].text.id
-      try refuseLoss(under: id, beyond: contents)
-      try note { .refill(try subtree(of: id), replacing: TreeUndo.Contents(saved)) }
+      let current = try subtree(of: id)
+      try refuseLoss(of: current, beyond: contents)
+      note { .refill(current, replacing: TreeUndo.Contents(saved)) }
       try editor.clear(stored(id).record.key, leaving: .plain)
       try fill(saved)
     case .reorder(let parent, let order):
@@ -90,16 +96,23 @@ extension EditSession {
     throw EspalierError(.changedSince, "\(part) of \(quoted(id)) has been changed since")
   }
 
-  private func refuseLoss(under id: NodeID, beyond contents: TreeUndo.Contents) throws {
+  /// A synced tree puts the keys in its own order, which is no change.
+  private func refuseIfDataChanged(of node: NodeText, from written: String?) throws {
+    guard !NodeContents(baseData: written).changes(toDataOf: node).isEmpty else { return }
+    try refuseIfChanged("the data", of: node.id, from: written, to: node.data)
+  }
+
+  private func refuseLoss(of subtree: [SavedNode], beyond contents: TreeUndo.Contents) throws {
     var loadable = contents.lazyIDs
-    let newcomers = try subtree(of: id).filter { !contents.ids.contains($0.text.id) }
+    let newcomers = subtree.filter { contents.texts[$0.text.id] == nil }
     let loaded =
       newcomers.isEmpty ? [] : try editor.connection.journal.loadedIDs(tree: editor.tree.key)
     for node in newcomers {
       guard loadable.contains(node.parent), loaded.contains(node.text.id) else {
         throw EspalierError(
           .hasChildren,
-          "\(quoted(node.text.id)) has come under \(quoted(id)) since, and would be lost")
+          "\(quoted(node.text.id)) has come under \(quoted(subtree[0].text.id)) since, and would be lost"
+        )
       }
       loadable.insert(node.text.id)
     }

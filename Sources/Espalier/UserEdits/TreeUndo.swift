@@ -18,13 +18,11 @@ public struct TreeUndo: Sendable {
 
   /// The nodes that an edit put in a subtree. Any that have come since, unless by loading, are somebody's work.
   struct Contents {
-    let topName: String
-    let ids: Set<NodeID>
+    let texts: [NodeID: NodeText]
     let lazyIDs: Set<NodeID>
 
     init(_ nodes: [SavedNode]) {
-      topName = nodes[0].text.name
-      ids = Set(nodes.map(\.text.id))
+      texts = Dictionary(nodes.map { ($0.text.id, $0.text) }) { first, _ in first }
       lazyIDs = Set(nodes.filter { $0.loading.isPending }.map(\.text.id))
     }
   }
