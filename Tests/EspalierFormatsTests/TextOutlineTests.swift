@@ -79,6 +79,10 @@ struct TextOutlineTests {
       "1 Intro\n  1.1 Scope\n  1.2 Terms\n2 Budget\n  2.1 Staff\n  2024 Plans\n",
       "Intro(Scope, Terms), Budget(Staff, 2024 Plans)"
     ),
+    (
+      "1. Intro\n  a. Why\n    i. One\n    ii. Two\n    iii. Three\n    iv. Four\n2. Body\n",
+      "Intro(Why(One, Two, Three, Four)), Body"
+    ),
     ("1 Intro\na. Why\nb. How\n2 Body\na. One\n", "Intro(Why, How), Body(One)"),
     ("10 Assets\n  - Cash\n  - Stock\n20 Debts\n  - Loans\n", "Assets(Cash, Stock), Debts(Loans)"),
   ])

@@ -25,10 +25,10 @@ struct OutlineMarker {
       if text.has(")", at: end) { end += 1 }
     } else if let bullet = Self.bullets.first(where: { text.has($0.text) }) {
       (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
-    } else if first.isLowercaseLetter, text.count > 1,
-      text[1].isOne(of: ".)")
-    {
-      (end, depth) = (2, 2)
+    } else if first.isLowercaseLetter {
+      // A letter, or a Roman numeral.
+      let length = max(text.skipping(from: 0) { $0.isOne(of: "ivx") }, 1)
+      if length < text.count, text[length].isOne(of: ".)") { (end, depth) = (length + 1, 2) }
     }
     guard end > 0, end < text.count, text[end].isSpace else { return nil }
     self.depth = depth
