@@ -34,6 +34,18 @@ struct DocumentKindTests {
     <node TEXT="Fish"/></node><node TEXT="Plants"><node TEXT="Moss"/></node></map>
     """,
     """
+    <tree><declarations><attributeDecl name="name" type="String"/></declarations>
+    <branch><attribute name="name" value="Animals"/><branch><attribute name="name" value="Birds"/>
+    <leaf><attribute name="legs" value="2"/><attribute name="name" value="Robin"/></leaf>
+    <leaf><attribute name="name" value="Wren"/></leaf></branch><leaf><attribute name="name" value="Fish"/></leaf>
+    </branch><branch><attribute name="name" value="Plants"/><leaf><attribute name="name" value="Moss"/></leaf></branch></tree>
+    """,
+    """
+    <z><n><f key="Title">Animals</f><n><f key="Title">Birds</f><n><f key="Title">Robin</f></n>
+    <n><f key="Title">Wren</f></n></n><n><f key="Title">Fish</f></n></n>
+    <n><f key="Title">Plants</f><n><f key="Title">Moss</f></n></n></z>
+    """,
+    """
     <!DOCTYPE NETSCAPE-Bookmark-file-1><!-- <A>no</A> --><TITLE>T</TITLE><H1>Menu</H1>
     <DL><p><DT><H3>Animals</H3><DD>about<DL><p><dt><h3 FOLDED>Birds</h3><dl><DT><A HREF="a?b&c>">Robin</A>
     <DT><A HREF=w>Wren</A></dl><p><HR><DT><A HREF="f">Fish</A></DL><p><DT><H3>Plants</H3><DL><DT><A>Moss</A></DL></DL>
@@ -62,6 +74,15 @@ struct DocumentKindTests {
       #"[{"parent_code":"0","code":"1","label":"A","towns":[{"parent_code":"1","code":"1","label":"b"}]}]"#,
       "A(b)"
     ),
+    (
+      #"<r><form name="A"><input name="name" value="x"/><input name="mail"/></form></r>"#,
+      "A(name, mail)"
+    ),
+    (
+      #"<r><table name="A"><columns><column name="name"/><column name="age"/></columns></table></r>"#,
+      "A(name, age)"
+    ),
+    (#"<r><table><column name="name"/><column name="age"/></table></r>"#, "table(name, age)"),
     ("* A\ntext\n** b\n* C\n", "A(b), C"), ("(,(a,'it''s'));", "(, (a, it's))"),
     (
       #"[{"usage":"u.md"},{"Title":"t.md"},{"Subjects":[{"api":"n.md"}]}]"#,
@@ -85,6 +106,10 @@ struct DocumentKindTests {
       try readTree(#"<DL><DT><A HREF="u?a&amp;b" ICON="x">R &amp; D</A></DL>"#) == [
         #"R & D<:R & D{"url":"u?a&b"}"#
       ])
+    #expect(
+      try readTree(
+        #"<r><n id="1"><tag k="name" v="A"/><tag k="legs" v="2"/><n id="2"><tag k="name" v="b"/></n></n></r>"#
+      ) == [#"1<:A{"legs":"2"}"#, "2<1:b"])
     #expect(try readTree("* A :x:\n** b\n")[0] == #"A<:A{"tags":":x:"}"#)
   }
 
