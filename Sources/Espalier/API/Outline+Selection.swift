@@ -40,7 +40,7 @@ extension Outline {
   /// - Complexity: O(*d*), plus the marks in force on lazy nodes under it.
   public func check(of id: NodeID) throws -> Row.Check {
     try reading {
-      let reader = $0.reader(.selected)
+      let reader = $0.keptReader(.selected)
       return try reader.check(of: $0.state(of: id, in: reader), in: $0.version.settings.selection)
     }
   }

@@ -82,7 +82,7 @@ public final class Outline {
   /// - Complexity: O(*d* log *s*)
   public func index(of id: NodeID) throws -> Int? {
     try reading { snapshot in
-      let open = snapshot.reader(.open)
+      let open = snapshot.keptReader(.open)
       let key = try snapshot.state(of: id, in: open).node.key
       return try snapshot.locator(open)?.index(of: key)
     }

@@ -6,6 +6,7 @@ final class FlagReader {
   let tallies: TallyRepository
   @exclusivity(unchecked) private var states: [Int64: FlagState]
   private var childKeys: [BlockKey: Int64] = [:]
+  private var deltas: [SiblingRange: [TallyRepository.Delta]] = [:]
   private let places: SiblingPlaces
 
   init(
@@ -30,7 +31,7 @@ final class FlagReader {
   /// - Complexity: A read for the node, and for each ancestor that is not known yet.
   func state(of key: Int64) throws -> FlagState {
     if let known = states[key] { return known }
-    var unknown = try climb(from: key, until: { states[$0] != nil }, reading: tallies.entry(key:))
+    var unknown = try climb(from: key, until: { states[$0] != nil }, reading: entry(key:))
     let top = try NodeRepository.existing(unknown.popLast())
     var state =
       states[top.node.parent]?.child(top.node, tally: top.tally)
@@ -85,6 +86,7 @@ final class FlagReader {
 
   /// If it knows more nodes than `limit`, it keeps only the largest quarter.
   func forgetSmallBranches(past limit: Int) {
+    if deltas.count > limit { deltas = [:] }
     guard states.count > limit else { return }
     let floor = states.values.map(\.node.subtree.size).sorted(by: >)[limit / 4]
     states = states.filter { $0.value.node.subtree.size > floor }
@@ -135,6 +137,27 @@ final class FlagReader {
 
   func entries(in range: SiblingRange) throws -> [Block] {
     try places.entries(in: range, blocks: connection.blocks)
+  }
+
+  /// The deltas in force in a range of a node's children.
+  func deltas(in range: SiblingRange, under parent: FlagState, keeping: Bool) throws
+    -> [TallyRepository.Delta]
+  {
+    if let known = deltas[range] { return known }
+    let found = try tallies.deltas(in: range, newerThan: parent.passedDown)
+    if keeping { deltas[range] = found }
+    return found
+  }
+
+  private func entry(key: Int64) throws -> TallyRepository.Entry {
+    var entry: TallyRepository.Entry?
+    let node = try places.record(key: key) {
+      let read = try tallies.entry(key: key)
+      entry = read
+      return read.node
+    }
+    return try entry
+      ?? TallyRepository.Entry(node: node, tally: tallies.tally(for: node) ?? Tally())
   }
 
   private func adopt(_ entry: TallyRepository.Entry, under parent: FlagState) -> FlagState {

@@ -2,6 +2,8 @@ import EspalierSQLite
 
 /// The cached counts of one set of marks.
 struct TallyRepository {
+  typealias Delta = (position: Int64, delta: Int)
+
   struct Entry: Climbable {
     let node: NodeRecord
     let tally: Tally
@@ -103,9 +105,7 @@ struct TallyRepository {
     ) { try $0.count(0) } ?? 0
   }
 
-  func deltas(
-    in range: SiblingRange, newerThan floor: MarkValue
-  ) throws -> [(position: Int64, delta: Int)] {
+  func deltas(in range: SiblingRange, newerThan floor: MarkValue) throws -> [Delta] {
     try connection.all(
       Self.liveDeltas, set.profile, set.flag, range.parent, range.tier, range.start, range.end,
       floor

@@ -1,4 +1,4 @@
-/// Remembers where nodes stand among their siblings, for as long as the tree is unchanged.
+/// Remembers nodes, and where they stand among their siblings, for as long as the tree is unchanged.
 /// Actions keep passing through the same upper levels, and this is much of their work.
 final class SiblingPlaces {
   struct Place {
@@ -11,9 +11,14 @@ final class SiblingPlaces {
 
   private static let capacity: Int = 8_192
 
+  private var records: [Int64: NodeRecord] = [:]
   private var blockStarts: [Int64: [Int64]] = [:]
   private var places: [Int64: Place] = [:]
   private var entries: [SiblingRange: [Block]] = [:]
+
+  func record(key: Int64, orRead read: () throws -> NodeRecord) rethrows -> NodeRecord {
+    try Self.cached(key, in: &records, read: read)
+  }
 
   /// Where the blocks that hold a node start, from tier 1 up.
   func blockStarts(of node: NodeRecord, in parent: NodeRecord, blocks: BlockRepository) throws

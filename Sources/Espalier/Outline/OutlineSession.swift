@@ -58,7 +58,7 @@ final class OutlineSession: @unchecked Sendable {
   func forEachRow(
     in range: some RangeExpression<Int>, of snapshot: Snapshot, _ body: (Row) throws -> Void
   ) throws {
-    guard let locator = try snapshot.windowLocator() else { return }
+    guard let locator = try snapshot.locator() else { return }
     let range = range.clamped(toCount: locator.count)
     var reader = RowReader(snapshot: snapshot, root: locator.root, loads: loads)
     try reader.read(range, by: locator, body: body)

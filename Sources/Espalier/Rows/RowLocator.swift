@@ -159,18 +159,17 @@ final class RowLocator {
     _ range: SiblingRange, in parent: FlagState, countingRows: Bool, hasMarks: Bool,
     while body: ((position: Int64, count: Int, hasMarks: Bool)) throws -> Bool
   ) throws {
-    var deltas =
-      hasMarks ? try open.tallies.deltas(in: range, newerThan: parent.passedDown)[...] : []
+    // Most windows pass through the same few large branches, so their lists are kept.
+    let isKept =
+      parent.node.subtree.size > Self.largeBranch
+      && (range.tier == parent.node.tiers || range.tier > 0)
+    var deltas = hasMarks ? try open.deltas(in: range, under: parent, keeping: isKept)[...] : []
     func visit(_ block: Block, hidden: Int) throws -> Bool {
       let delta = deltas.first?.position == block.position ? deltas.removeFirst().delta : nil
       let unmarked = countingRows && parent.passedDown.isOn ? block.size : block.children
       return try body((block.position, unmarked + (delta ?? 0) - hidden, delta != nil))
     }
     let hidesRows = countingRows && hiddenRows(in: parent, before: .max) > 0
-    // Most windows pass through the same few large branches, so their lists are kept.
-    let isKept =
-      parent.node.subtree.size > Self.largeBranch
-      && (range.tier == parent.node.tiers || range.tier > 0)
     guard hidesRows || isKept else {
       return try open.connection.blocks.scan(range) { try visit($0, hidden: 0) }
     }

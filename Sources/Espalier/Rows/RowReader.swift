@@ -29,7 +29,7 @@ struct RowReader {
   init(snapshot: Snapshot, root: FlagState, loads: Loads) {
     self.root = root
     self.loads = loads
-    selection = snapshot.reader(.selected)
+    selection = snapshot.keptReader(.selected)
     walks = snapshot.walks
     mode = snapshot.version.settings.selection
     maxLevel = snapshot.version.settings.maxLevel ?? Limits.depth + 1

@@ -34,8 +34,8 @@ final class Snapshot {
   private var places: SiblingPlaces = SiblingPlaces()
   /// The path that the last action wrote. The next action is most often near it.
   private var lastWritten: FlagReader?
-  /// What windows have read at a version. Most pass through the same upper levels.
-  private var lastRead: (version: Version, reader: FlagReader)?
+  /// What has been read at a version. Most windows and refreshes pass through the same upper levels.
+  private var lastRead: (version: Version, readers: [Flag: FlagReader])?
 
   /// The newest snapshot. With `writing`, it also holds the write lock, in an open transaction.
   init(scope: OutlineScope, database: Database, writing: Bool = false) throws {
@@ -68,6 +68,15 @@ final class Snapshot {
       places: places)
   }
 
+  /// A reader that knows what earlier ones have read at this version. No action may start from it.
+  func keptReader(_ flag: Flag) -> FlagReader {
+    if lastRead?.version != version { lastRead = (version, [:]) }
+    let kept = lastRead?.readers[flag] ?? reader(flag)
+    lastRead?.readers[flag] = kept
+    kept.forgetSmallBranches(past: 2 * Self.keptStateLimit)
+    return kept
+  }
+
   /// A reader for an action to start from. What it knows is out of date once the action writes.
   func takeReader(_ flag: Flag) -> FlagReader {
     defer { lastWritten = nil }
@@ -90,7 +99,7 @@ final class Snapshot {
   /// Nil if there are no rows to locate.
   func locator(_ open: FlagReader? = nil) throws -> RowLocator? {
     guard let key = version.root else { return nil }
-    let open = open ?? reader(.open)
+    let open = open ?? keptReader(.open)
     let root = try open.state(of: key)
     if levelLimit == nil, let maxLevel = version.settings.maxLevel,
       maxLevel < root.node.subtree.height
@@ -98,13 +107,6 @@ final class Snapshot {
       levelLimit = try LevelLimit(under: root, maxLevel: maxLevel, tallies: open.tallies)
     }
     return RowLocator(open: open, root: root, limit: levelLimit)
-  }
-
-  /// The same, for reading rows outside any action.
-  func windowLocator() throws -> RowLocator? {
-    if lastRead?.version != version { lastRead = (version, reader(.open)) }
-    lastRead?.reader.forgetSmallBranches(past: 2 * Self.keptStateLimit)
-    return try locator(lastRead?.reader)
   }
 
   func unpin() {
