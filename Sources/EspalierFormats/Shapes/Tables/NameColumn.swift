@@ -27,14 +27,13 @@ struct NameColumn {
     guard case .levels(let levels) = layout.structure, let last = levels.last, layout.id == nil
     else { return nil }
     let paths = LevelColumns(table: table).paths(levels)
-    return candidates.first { column in
+    return candidates.filter { levels[0] > last ? $0 < last : $0 > last }.first { column in
       let items = zip(table.rows, paths).filter { row, _ in
         !row[column].isEmpty || !row[last].isEmpty && candidates.contains { !row[$0].isEmpty }
       }
+      guard Set(items.map(\.1)).count < items.count else { return false }
       let sample = TableSample(header: table.header, rows: items.map(\.0))
-      return (levels[0] > last ? column < last : column > last)
-        && Set(items.map(\.1)).count < items.count
-        && NameColumn(table: sample, layout: layout).couldName(column)
+      return NameColumn(table: sample, layout: layout).couldName(column)
     }
   }
 
