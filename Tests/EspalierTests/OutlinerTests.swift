@@ -47,13 +47,17 @@ struct OutlinerTests {
     #expect(try tree.nodes.descendants(of: nil) == before)
   }
 
-  @Test func aRedoneRemovalSparesLaterWorkDeepInItsSubtree() throws {
-    let redo = try tree.undo(tree.undoableEdit { try $0.remove("A", recursively: true) }.undo)
+  @Test(arguments: [false, true])
+  func aRedoneRemovalSparesLaterWorkDeepInItsSubtree(unloads: Bool) throws {
+    let undo = try tree.undoableEdit {
+      try unloads ? $0.unloadChildren(of: "A") : $0.remove("A", recursively: true)
+    }.undo
+    let redo = try tree.undo(undo)
     let renaming = try tree.undoableEdit { try $0.rename("b", to: "Later") }.undo
     #expect(refusal { try tree.undo(redo) }?.code == .changedSince)
     try tree.undo(renaming)
     try tree.undo(redo)
-    #expect(try tree.nodes.notation() == "C")
+    #expect(try tree.nodes.descendants(of: nil).map(\.name) == (unloads ? ["A", "C"] : ["C"]))
   }
 
   @Test(arguments: [false, true])

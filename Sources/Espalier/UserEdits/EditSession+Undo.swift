@@ -53,17 +53,14 @@ extension EditSession {
     case .remove(let id, let contents):
       let current = try subtree(of: id)
       try refuseLoss(of: current, beyond: contents)
-      for node in current.map(\.text) {
-        guard let written = contents.texts[node.id] else { continue }
-        try refuseIfChanged("the name", of: node.id, from: written.name, to: node.name)
-        try refuseIfDataChanged(of: node, from: written.data)
-      }
+      try refuseIfRewritten(current[...], since: contents)
       try remove(id, recursively: true)
     case .restore(let saved, let spot): try restore(saved, at: spot)
     case .refill(let saved, let contents):
       let id = saved[0].text.id
       let current = try subtree(of: id)
       try refuseLoss(of: current, beyond: contents)
+      try refuseIfRewritten(current.dropFirst(), since: contents)
       note { .refill(current, replacing: TreeUndo.Contents(saved)) }
       try editor.clear(stored(id).record.key, leaving: .plain)
       try fill(saved)
@@ -96,7 +93,17 @@ extension EditSession {
     throw EspalierError(.changedSince, "\(part) of \(quoted(id)) has been changed since")
   }
 
-  /// A synced tree puts the keys in its own order, which is no change.
+  private func refuseIfRewritten(_ nodes: ArraySlice<SavedNode>, since contents: TreeUndo.Contents)
+    throws
+  {
+    for node in nodes.lazy.map(\.text) {
+      guard let written = contents.texts[node.id] else { continue }
+      try refuseIfChanged("the name", of: node.id, from: written.name, to: node.name)
+      try refuseIfDataChanged(of: node, from: written.data)
+    }
+  }
+
+  /// Another order of the keys is no change, since a synced tree puts them in its own.
   private func refuseIfDataChanged(of node: NodeText, from written: String?) throws {
     guard !NodeContents(baseData: written).changes(toDataOf: node).isEmpty else { return }
     try refuseIfChanged("the data", of: node.id, from: written, to: node.data)
