@@ -7,13 +7,13 @@ final class FlagReader {
   @exclusivity(unchecked) private var states: [Int64: FlagState]
   private var childKeys: [BlockKey: Int64] = [:]
   private var deltas: [SiblingRange: [TallyRepository.Delta]] = [:]
-  private let places: SiblingPlaces
+  private let nodeCache: NodeCache
 
   init(
-    connection: Connection, set: MarkSet, places: SiblingPlaces = SiblingPlaces(),
+    connection: Connection, set: MarkSet, nodeCache: NodeCache = NodeCache(),
     capacity: Int = 48
   ) {
-    self.places = places
+    self.nodeCache = nodeCache
     tallies = TallyRepository(connection: connection, set: set)
     states = Dictionary(minimumCapacity: capacity)
   }
@@ -22,7 +22,7 @@ final class FlagReader {
   init(following earlier: FlagReader, written: [FlagState]) {
     tallies = earlier.tallies
     states = Dictionary(uniqueKeysWithValues: written.lazy.map { ($0.node.key, $0) })
-    places = earlier.places
+    nodeCache = earlier.nodeCache
   }
 
   var connection: Connection { tallies.connection }
@@ -128,15 +128,15 @@ final class FlagReader {
 
   /// Where the blocks that hold a node start, from tier 1 up.
   func blockStarts(of node: NodeRecord, in parent: NodeRecord) throws -> [Int64] {
-    try places.blockStarts(of: node, in: parent, blocks: connection.blocks)
+    try nodeCache.blockStarts(of: node, in: parent, blocks: connection.blocks)
   }
 
-  func place(of node: NodeRecord, in parent: NodeRecord) throws -> SiblingPlaces.Place {
-    try places.place(of: node, in: parent, blocks: connection.blocks)
+  func place(of node: NodeRecord, in parent: NodeRecord) throws -> NodeCache.Place {
+    try nodeCache.place(of: node, in: parent, blocks: connection.blocks)
   }
 
   func entries(in range: SiblingRange) throws -> [Block] {
-    try places.entries(in: range, blocks: connection.blocks)
+    try nodeCache.entries(in: range, blocks: connection.blocks)
   }
 
   /// The deltas in force in a range of a node's children.
@@ -151,7 +151,7 @@ final class FlagReader {
 
   private func entry(key: Int64) throws -> TallyRepository.Entry {
     var entry: TallyRepository.Entry?
-    let node = try places.record(key: key) {
+    let node = try nodeCache.record(key: key) {
       let read = try tallies.entry(key: key)
       entry = read
       return read.node

@@ -235,10 +235,10 @@ struct NodeEditor {
     _ path: [NodeRecord], in sets: [TreeTallies.Found],
     _ body: (FlagReader, _ deepest: FlagState) throws -> Void
   ) throws {
-    let places = SiblingPlaces()
+    let nodeCache = NodeCache()
     for (set, tally) in sets {
       let reader = FlagReader(
-        connection: connection, set: set, places: places, capacity: path.count)
+        connection: connection, set: set, nodeCache: nodeCache, capacity: path.count)
       if let deepest = try reader.descend(path, endingIn: tally) { try body(reader, deepest) }
     }
   }

@@ -26,16 +26,18 @@ final class Snapshot {
 
   let connection: Connection
   let scope: OutlineScope
-  var version: Version = Version()
+  var version: Version = Version() {
+    didSet { keptReaders = [:] }
+  }
   /// Made when first needed, and dropped by whoever opens or closes a node on this connection.
   var levelLimit: LevelLimit?
   private let database: Database
   private var pin: Pin?
-  private var places: SiblingPlaces = SiblingPlaces()
+  private var nodeCache: NodeCache = NodeCache()
   /// The path that the last action wrote. The next action is most often near it.
   private var lastWritten: FlagReader?
-  /// What has been read at a version. Most windows and refreshes pass through the same upper levels.
-  private var lastRead: (version: Version, readers: [Flag: FlagReader])?
+  /// What has been read at this version. Most windows and refreshes pass through the same upper levels.
+  private var keptReaders: [Flag: FlagReader] = [:]
 
   /// The newest snapshot. With `writing`, it also holds the write lock, in an open transaction.
   init(scope: OutlineScope, database: Database, writing: Bool = false) throws {
@@ -65,14 +67,13 @@ final class Snapshot {
   func reader(_ flag: Flag) -> FlagReader {
     FlagReader(
       connection: connection, set: MarkSet(profile: version.profile?.key ?? 0, flag: flag),
-      places: places)
+      nodeCache: nodeCache)
   }
 
   /// A reader that knows what earlier ones have read at this version. No action may start from it.
   func keptReader(_ flag: Flag) -> FlagReader {
-    if lastRead?.version != version { lastRead = (version, [:]) }
-    let kept = lastRead?.readers[flag] ?? reader(flag)
-    lastRead?.readers[flag] = kept
+    let kept = keptReaders[flag] ?? reader(flag)
+    keptReaders[flag] = kept
     kept.forgetSmallBranches(past: 2 * Self.keptStateLimit)
     return kept
   }
@@ -91,7 +92,7 @@ final class Snapshot {
   /// The newest snapshot of the same outline.
   func successor(writing: Bool = false) throws -> Snapshot {
     let next = try Snapshot(scope: scope, database: database, writing: writing)
-    if next.version.revision == version.revision { next.places = places }
+    if next.version.revision == version.revision { next.nodeCache = nodeCache }
     if next.version == version { next.levelLimit = levelLimit }
     return next
   }
@@ -146,9 +147,9 @@ final class Snapshot {
       version.sequence = try LogRepository(connection: connection, user: profile.user)
         .lastSequence()
     }
-    if version.revision != self.version.revision { places = SiblingPlaces() }
+    if version.revision != self.version.revision { nodeCache = NodeCache() }
     if version != self.version { levelLimit = nil }
-    (lastWritten, lastRead) = (nil, nil)
+    lastWritten = nil
     self.version = version
   }
 

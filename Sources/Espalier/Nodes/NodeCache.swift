@@ -1,6 +1,6 @@
 /// Remembers nodes, and where they stand among their siblings, for as long as the tree is unchanged.
 /// Actions keep passing through the same upper levels, and this is much of their work.
-final class SiblingPlaces {
+final class NodeCache {
   struct Place {
     /// The stretches of its sibling list that lie before the node, none of them empty.
     var before: [SiblingRange] = []
