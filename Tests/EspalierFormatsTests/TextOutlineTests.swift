@@ -83,6 +83,13 @@ struct TextOutlineTests {
       "1. Intro\n  a. Why\n    i. One\n    ii. Two\n    iii. Three\n    iv. Four\n2. Body\n",
       "Intro(Why(One, Two, Three, Four)), Body"
     ),
+    (
+      "1.\tA\na.\tb\ni.\tc\nii.\td\niii.\te\niv.\tf\nv.\tg\nb.\th\n2.\tI\n",
+      "A(b(c, d, e, f, g), h), I"
+    ),
+    ("1. A\ng. b\nh. c\ni. d\nj. e\nu. f\nv. g\n", "A(b, c, d, e, f, g)"),
+    ("1. A\n  h. b\n    i. c\n    ii. d\n  i. e\n  j. f\n", "A(b(c, d), e, f)"),
+    ("1. A\n  a. b\n  b. c\n2. viv. Jones\nviv. Smith\n", "A(b, c), viv. Jones, viv. Smith"),
     ("1 Intro\na. Why\nb. How\n2 Body\na. One\n", "Intro(Why, How), Body(One)"),
     ("10 Assets\n  - Cash\n  - Stock\n20 Debts\n  - Loans\n", "Assets(Cash, Stock), Debts(Loans)"),
   ])

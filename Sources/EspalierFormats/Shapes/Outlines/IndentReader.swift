@@ -9,7 +9,7 @@ struct IndentReader {
   private let indentsOfNumberedNames: Set<Int>
   /// The usual number of spaces by which a child is indented.
   private let unit: Int
-  private var path: [(column: Int, depth: Int, node: Int)] = []
+  private var path: [(column: Int, depth: Int, letters: Bytes, node: Int)] = []
 
   /// In a list that might as well be Markdown, the numbers are data only if the format was stated.
   init(sample: [Lines.Line], isStated: Bool) {
@@ -46,10 +46,10 @@ struct IndentReader {
         skipped += 1
         continue
       }
-      let marker = marker(of: indent)
+      let typedColumn = try column(of: indent, line: line.number)
+      let marker = marker(of: indent, column: typedColumn)
       let depth = marker?.depth ?? depth(ofUnmarked: indent)
-      let column = try settle(
-        column(of: indent, line: line.number), depth: depth, line: line.number)
+      let column = try settle(typedColumn, depth: depth, line: line.number)
       var content = Draft.Content(name: indent.name, line: line.number)
       if hasMarkers {
         inline.read(marker?.name ?? indent.name)
@@ -61,14 +61,21 @@ struct IndentReader {
         (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
       }
       path.append(
-        (column, depth, try intake.draft.add(content, under: path.last?.node ?? Draft.top)))
+        (
+          column, depth, marker?.letters ?? .empty,
+          try intake.draft.add(content, under: path.last?.node ?? Draft.top)
+        ))
       try intake.progress.step(line.fractionDone)
     }
     intake.note(skipped, "comment line", "skipped")
   }
 
-  private func marker(of indent: Indentation) -> OutlineMarker? {
-    guard hasMarkers, let marker = OutlineMarker(indent.name) else { return nil }
+  private func marker(of indent: Indentation, column: Int) -> OutlineMarker? {
+    guard hasMarkers else { return nil }
+    let previous = path.last { $0.column <= column }.flatMap {
+      $0.column == column ? $0.letters : nil
+    }
+    guard let marker = OutlineMarker(indent.name, after: previous ?? .empty) else { return nil }
     return marker.isBareNumber && indentsOfNumberedNames.contains(indent.width) ? nil : marker
   }
 

@@ -7,14 +7,21 @@ struct OutlineMarker {
     ("•", 1), ("o\t", 2), ("◦", 2), ("▪", 3), ("§\t", 3), ("\u{F0B7}", 1), ("\u{F0A7}", 3),
   ]
 
+  private static let numeralUnits: [StaticString] = [
+    "", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix",
+  ]
+
   let depth: Int
+  /// A letter or a Roman numeral, or empty.
+  let letters: Bytes
   /// Digits and points, or empty.
   let number: Bytes
   let name: Bytes
 
-  init?(_ text: Bytes) {
+  /// `previous` is the letters of the item before it at its indent.
+  init?(_ text: Bytes, after previous: Bytes = .empty) {
     guard let first = text.first else { return nil }
-    var (end, depth, digits) = (0, 1, 0)
+    var (end, depth, digits, letterCount) = (0, 1, 0, 0)
     if first.isOne(of: "-*+") {
       end = text.skipping(from: 0) { $0 == first }
       depth = end
@@ -26,13 +33,15 @@ struct OutlineMarker {
     } else if let bullet = Self.bullets.first(where: { text.has($0.text) }) {
       (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
     } else if first.isLowercaseLetter {
-      // A letter, or a Roman numeral.
-      let length = max(text.skipping(from: 0) { $0.isOne(of: "ivx") }, 1)
-      if length < text.count, text[length].isOne(of: ".)") { (end, depth) = (length + 1, 2) }
+      letterCount = text.skipping(from: 0, while: \.isLowercaseLetter)
+      guard letterCount < text.count, text[letterCount].isOne(of: ".)") else { return nil }
+      let isNumeral = Self.isNumeral(text.part(0..<letterCount), after: previous)
+      guard isNumeral || letterCount == 1 else { return nil }
+      (end, depth) = (letterCount + 1, isNumeral ? 3 : 2)
     }
     guard end > 0, end < text.count, text[end].isSpace else { return nil }
     self.depth = depth
-    number = text.part(0..<digits)
+    (number, letters) = (text.part(0..<digits), text.part(0..<letterCount))
     name = text.part(from: end).trimmed
     isBareNumber = end == digits && depth == 1
   }
@@ -62,5 +71,12 @@ struct OutlineMarker {
           || numbers.allSatisfy { (1900...2100).contains(Int($0) ?? 0) })
     }
     return Set(groups.keys)
+  }
+
+  /// Of `i`, `v` and `x`, the item before tells whether they are letters.
+  private static func isNumeral(_ letters: Bytes, after previous: Bytes) -> Bool {
+    let units = letters.part(from: letters.skipping(from: 0) { $0 == UInt8(ascii: "x") })
+    guard numeralUnits.contains(where: units.equals) else { return false }
+    return letters.count > 1 || (letters.equals("i") ? !previous.equals("h") : previous.count > 1)
   }
 }
