@@ -133,6 +133,10 @@ struct PathAndLevelTableTests {
     ("Level 1,Level 2,n\nFood,Fruit,1\nFood,Veg,2\nTotal,,3\n", "line 4: \"Total\" looks like"),
     ("path,n\na/b,1\na/c,2\nTotal,3\n", "line 4: \"Total\" looks like"),
     ("Level 1,Level 2\n,Fruit\nFood,Veg\n", "line 2: no row above"),
+    (
+      "amenity,name,shop\npub,Crown,\n,Loaf,bakery\ncafe,Bean,\n,Tome,books\npub,Swan,\n,Crust,bakery\ncafe,Cup,\n,Leaf,books\npub,Bell,\n,Bun,bakery\n",
+      #"`levelColumns` "amenity,name""#
+    ),
     ("name,address1,address2\nAnn,High St,Flat 1\nBob,Low St,Flat 2\n", "cannot tell where"),
     (
       "path,n\na/b,1\na/c,1\n,2\na/d,1\na/e,1\na/f,1\na/g,1\na/h,1\na/i,1\na/j,1\n",

@@ -208,7 +208,8 @@ struct ColumnChooser {
     guard !chain.isEmpty else { return nil }
     let layout = try layout(.levels(chain))
     let isClear =
-      levels.isStaircase(chain) || (levels.areRanks(chain) && chain[0] <= 1)
+      (levels.isStaircase(chain) && !levels.hasDoubtfulBlanks(chain))
+      || (levels.areRanks(chain) && chain[0] <= 1)
       || (chain.allSatisfy { !table.holdsNumbers($0) }
         && layout.dataColumns.allSatisfy { table.holdsNumbers($0.column) })
     return isClear ? layout : nil

@@ -61,6 +61,13 @@ struct LevelColumns {
     table.values(in: columns[0]).count * 3 < table.rows.count * 2 + 1
   }
 
+  /// Whether the first level's values keep coming back among its blanks. Those may as well mean "none" as "as above".
+  func hasDoubtfulBlanks(_ columns: [Int]) -> Bool {
+    let values = table.values(in: columns[0])
+    let runs = zip(values, values.dropFirst()).count { $0 != $1 } + 1
+    return runs > 2 * Set(values).count && !repeating(columns).contains(columns[0])
+  }
+
   /// The columns in which rows repeat the value above at least as often as they start to leave it out. There a
   /// blank can't mean "as above".
   func repeating(_ columns: [Int]) -> Set<Int> {
