@@ -41,11 +41,6 @@ struct DocumentKindTests {
     </branch><branch><attribute name="name" value="Plants"/><leaf><attribute name="name" value="Moss"/></leaf></branch></tree>
     """,
     """
-    <z><n><f key="Title">Animals</f><n><f key="Title">Birds</f><n><f key="Title">Robin</f></n>
-    <n><f key="Title">Wren</f></n></n><n><f key="Title">Fish</f></n></n>
-    <n><f key="Title">Plants</f><n><f key="Title">Moss</f></n></n></z>
-    """,
-    """
     <!DOCTYPE NETSCAPE-Bookmark-file-1><!-- <A>no</A> --><TITLE>T</TITLE><H1>Menu</H1>
     <DL><p><DT><H3>Animals</H3><DD>about<DL><p><dt><h3 FOLDED>Birds</h3><dl><DT><A HREF="a?b&c>">Robin</A>
     <DT><A HREF=w>Wren</A></dl><p><HR><DT><A HREF="f">Fish</A></DL><p><DT><H3>Plants</H3><DL><DT><A>Moss</A></DL></DL>
@@ -75,14 +70,13 @@ struct DocumentKindTests {
       "A(b)"
     ),
     (
-      #"<r><form name="A"><input name="name" value="x"/><input name="mail"/></form></r>"#,
-      "A(name, mail)"
+      #"<r><form id="f"><input name="name" value="x"/><input name="mail" value=""/></form></r>"#,
+      "f(name, mail)"
     ),
     (
-      #"<r><table name="A"><columns><column name="name"/><column name="age"/></columns></table></r>"#,
-      "A(name, age)"
+      #"<tree><branch name="A"><attribute name="name" value="x"/><note name="b"/></branch></tree>"#,
+      "A(name, b)"
     ),
-    (#"<r><table><column name="name"/><column name="age"/></table></r>"#, "table(name, age)"),
     ("* A\ntext\n** b\n* C\n", "A(b), C"), ("(,(a,'it''s'));", "(, (a, it's))"),
     (
       #"[{"usage":"u.md"},{"Title":"t.md"},{"Subjects":[{"api":"n.md"}]}]"#,
@@ -108,7 +102,7 @@ struct DocumentKindTests {
       ])
     #expect(
       try readTree(
-        #"<r><n id="1"><tag k="name" v="A"/><tag k="legs" v="2"/><n id="2"><tag k="name" v="b"/></n></n></r>"#
+        #"<tree><branch id="1"><attribute name="name" value="A"/><attribute name="legs" value="2"/><leaf id="2" name="b"/></branch></tree>"#
       ) == [#"1<:A{"legs":"2"}"#, "2<1:b"])
     #expect(try readTree("* A :x:\n** b\n")[0] == #"A<:A{"tags":":x:"}"#)
   }

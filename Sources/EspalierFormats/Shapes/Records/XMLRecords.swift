@@ -6,7 +6,7 @@ struct XMLRecords {
   private static let childrenKey: StaticString = "children"
 
   private let xml: XMLElements
-  private let pairs: XMLPairs
+  private let treeML: TreeML?
   private let document: Document = Document()
   /// By the number of a tag or an attribute.
   private let roles: [KeyRole]
@@ -20,14 +20,12 @@ struct XMLRecords {
   private var namesByTag: Bool = false
 
   init(_ xml: XMLElements, options: ShapeOptions) throws {
-    self.xml = xml
+    (self.xml, treeML) = (xml, try TreeML(xml))
     let stated = options.nameColumn.map { FieldName($0).key }
-    func field(_ name: Bytes) -> FieldName {
-      let field = FieldName(name.text)
-      return field.key == stated ? FieldName("name") : field
+    roles = (0..<xml.names.count).map { number in
+      let field = FieldName(xml.names[number].text)
+      return KeyRole(field.key == stated ? FieldName("name") : field)
     }
-    pairs = try XMLPairs(xml) { field($0).nameRank > 2 }
-    roles = (0..<xml.names.count).map { KeyRole(field(xml.names[$0])) }
     let childKeys = Set(options.childrenKeys?.map { FieldName($0).key } ?? [])
     recordTags = Set(
       roles.indices.filter {
@@ -93,8 +91,9 @@ struct XMLRecords {
   private func isLabel(_ name: Int) -> Bool { roles[name].nameRank > 1 || roles[name].idRank > 1 }
 
   private func isField(_ index: Int) -> Bool {
+    if let treeML { return !treeML.isRecord(index) }
     let tag = xml.elements[index].tag
-    return pairs.isNoRecord(index) || textTags.contains(tag) && !recordTags.contains(tag)
+    return textTags.contains(tag) && !recordTags.contains(tag)
       || roles[tag].nameRank > 2 && !xml.holdsElements(index) && !xml.text(of: index).isEmpty
       || roles[tag].isParent && !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
   }
@@ -114,14 +113,18 @@ struct XMLRecords {
       guard !isField(index), !isBlank(index, in: parent) else { return [] }
       let inner = xml.children(of: index)
       let tag = xml.tag(of: index)
-      let isPlural = xml.isPlural(index)
+      let isPlural = inner.first.map { first in
+        let stem = xml.tag(of: first).dropLast()
+        return tag.count > stem.count + 1 && tag.starts(with: stem)
+          && inner.allSatisfy { xml.elements[$0].tag == xml.elements[first].tag }
+      }
       let isList =
-        isPlural
+        isPlural == true
         || roles[xml.elements[index].tag].childrenRank > 1
           && (tag.last == UInt8(ascii: "s") || tag.last == UInt8(ascii: "n"))
       let saysNothing =
         !xml.attributes(of: index).contains { isLabel($0.name) } && xml.text(of: index).isEmpty
-      return isList && saysNothing && (isPlural || !inner.contains(where: isField))
+      return isList && saysNothing && (isPlural == true || !inner.contains(where: isField))
         ? inner : [index]
     }
   }
@@ -131,7 +134,7 @@ struct XMLRecords {
     let fields =
       xml.attributes(of: index)
       + xml.children(of: index).filter(isField).map {
-        pairs.field(at: $0) ?? (xml.elements[$0].tag, xml.text(of: $0))
+        treeML?.fields[$0] ?? (xml.elements[$0].tag, xml.text(of: $0))
       }
       .filter { !$0.1.isEmpty }
     var groups = Dictionary(grouping: fields, by: \.name)

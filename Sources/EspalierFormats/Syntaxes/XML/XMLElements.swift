@@ -74,14 +74,6 @@ final class XMLElements {
     return children
   }
 
-  /// Whether it holds elements of one tag, and its own is the plural of that, as `<entries>` is of `<entry>`.
-  func isPlural(_ index: Int) -> Bool {
-    guard holdsElements(index) else { return false }
-    let (tag, stem) = (tag(of: index), tag(of: index + 1).dropLast())
-    return tag.count > stem.count + 1 && tag.starts(with: stem)
-      && children(of: index).allSatisfy { elements[$0].tag == elements[index + 1].tag }
-  }
-
   /// Such as `<b>` in the midst of a field's text.
   private func isMarkup(_ tag: Bytes) -> Bool {
     elements.last.map { !$0.text.isEmpty && $0.attributes.isEmpty } == true
