@@ -79,10 +79,15 @@ struct TextOutlineTests {
       "1 Intro\n  1.1 Scope\n  1.2 Terms\n2 Budget\n  2.1 Staff\n  2024 Plans\n",
       "Intro(Scope, Terms), Budget(Staff, 2024 Plans)"
     ),
-    (
-      "1. Intro\n  a. Why\n    i. One\n    ii. Two\n    iii. Three\n    iv. Four\n2. Body\n",
-      "Intro(Why(One, Two, Three, Four)), Body"
-    ),
+    ("1 Intro\na. Why\nb. How\n2 Body\na. One\n", "Intro(Why, How), Body(One)"),
+    ("10 Assets\n  - Cash\n  - Stock\n20 Debts\n  - Loans\n", "Assets(Cash, Stock), Debts(Loans)"),
+  ])
+  func aNumberThatNumbersNothingStaysInItsName(text: String, tree: String) throws {
+    #expect(try readNames(text) == tree)
+  }
+
+  @Test(arguments: [
+    ("1. A\n  a. b\n    i. c\n    ii. d\n    iii. e\n    iv. f\n2. G\n", "A(b(c, d, e, f)), G"),
     (
       "1.\tA\na.\tb\ni.\tc\nii.\td\niii.\te\niv.\tf\nv.\tg\nb.\th\n2.\tI\n",
       "A(b(c, d, e, f, g), h), I"
@@ -90,10 +95,27 @@ struct TextOutlineTests {
     ("1. A\ng. b\nh. c\ni. d\nj. e\nu. f\nv. g\n", "A(b, c, d, e, f, g)"),
     ("1. A\n  h. b\n    i. c\n    ii. d\n  i. e\n  j. f\n", "A(b(c, d), e, f)"),
     ("1. A\n  a. b\n  b. c\n2. viv. Jones\nviv. Smith\n", "A(b, c), viv. Jones, viv. Smith"),
-    ("1 Intro\na. Why\nb. How\n2 Body\na. One\n", "Intro(Why, How), Body(One)"),
-    ("10 Assets\n  - Cash\n  - Stock\n20 Debts\n  - Loans\n", "Assets(Cash, Stock), Debts(Loans)"),
   ])
-  func aNumberThatNumbersNothingStaysInItsName(text: String, tree: String) throws {
+  func romanNumeralsAreToldFromLetters(text: String, tree: String) throws {
+    #expect(try readNames(text) == tree)
+  }
+
+  @Test(arguments: [
+    (
+      "Fruit\n  i. Apple\n  ii. Pear\n  iii. Fig\nVeg\n", "Fruit(i. Apple, ii. Pear, iii. Fig), Veg"
+    ),
+    ("1. A\n    A. b\n    B. c\n    C. d\n2. E\n    A. f\n", "1. A(A. b, B. c, C. d), 2. E(A. f)"),
+    ("- A\n  b\n  c\n- D\n  e\n  f\n", "- A(b, c), - D(e, f)"),
+    (
+      "1) A.\n  (a) B.\n  (b) C.\n2) D.\n  (a) E.\n  (b) F.\n",
+      "1) A.((a) B., (b) C.), 2) D.((a) E., (b) F.)"
+    ),
+    (
+      "1) Red, ripe A\n    1. Red, ripe B\n    2. Red, ripe C\n2) Red, ripe D\n    1. Red, ripe E\n",
+      "Red, ripe A(Red, ripe B, Red, ripe C), Red, ripe D(Red, ripe E)"
+    ),
+  ])
+  func anOutlineKeepsTheNamesThatItsReleasedIDsAreMadeOf(text: String, tree: String) throws {
     #expect(try readNames(text) == tree)
   }
 

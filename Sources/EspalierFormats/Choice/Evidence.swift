@@ -170,7 +170,9 @@ struct Evidence {
       paths.hasIDs || indents.count(where: \.isIndented) * 5 < content.count
     else { return 0 }
     let lines = share {
-      paths.hasIDs ? 1 : indents[$0].isIndented || starts[$0].kind == .item ? 0 : 1
+      let (isIndented, isItem) = (indents[$0].isIndented, starts[$0].kind == .item)
+      // The number of a nested item is rather its marker than an id.
+      return paths.hasIDs ? (isIndented && isItem ? 0.9 : 1) : isIndented || isItem ? 0 : 1
     }
     return lines
       * (evidence.isClosed || paths.hasIDs
@@ -225,6 +227,20 @@ struct Evidence {
     return TypedLines(lines: content, indents: indents, markers: markers).areItemsOrLabels
   }
 
+  /// Whether most lines are names under a few items, which Markdown would join to those.
+  private var hasUnmarkedChildren: Bool {
+    !markdown.isDocument && markdown.fencedLines == 0 && markdown.items * 2 < content.count
+      && outlineShare == 1
+      && zip(starts, indents).allSatisfy { start, indent in
+        let firstWord = indent.name.prefix { !$0.isSpace }
+        let isEnumerated =
+          firstWord.count <= 6 && firstWord.count < indent.name.count
+          && firstWord.last?.isOne(of: ".)") == true
+        return start.kind == .item || isEnumerated
+          || indent.name.count < 80 && indent.name.last != UInt8(ascii: ".")
+      }
+  }
+
   private var markdownShare: Double {
     let isNamed = ["md", "markdown"].contains(fileExtension)
     guard
@@ -235,7 +251,9 @@ struct Evidence {
     let prose =
       markdown.isDocument || isNamed && (markdown.items > 0 || pathShare == 0)
       ? 0.9 : markdown.items == 0 ? 0.52 : 0.4
-    return min(markdown.share(prose: prose), isTypedOutline ? 0.8 : isLooseList ? 0.9 : 1)
+    return min(
+      markdown.share(prose: prose),
+      isTypedOutline ? 0.8 : isLooseList || hasUnmarkedChildren ? 0.9 : 1)
   }
 
   /// Stars alone may be bullets. It is Org if it has anything else of Org's, or text under stars that

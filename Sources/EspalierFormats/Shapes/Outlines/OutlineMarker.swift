@@ -51,7 +51,8 @@ struct OutlineMarker {
 
   /// Whether lines that have these markers, or none, are an outline that its markers help to shape.
   static func shape(_ markers: [OutlineMarker?]) -> Bool {
-    let sure = markers.compactMap { $0 }.filter { !$0.isBareNumber }
+    // Where Roman numerals are the only markers, they are part of the names, and so of released ids.
+    let sure = markers.compactMap { $0 }.filter { !$0.isBareNumber && $0.letters.count <= 1 }
     guard sure.count * 3 > markers.count else { return false }
     guard sure.contains(where: { $0.depth > 1 && !$0.number.isEmpty }) else { return true }
     let numbers = markers.compactMap { $0?.number.text }
