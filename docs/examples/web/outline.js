@@ -1,5 +1,5 @@
 // Shows tree.json, and keeps what is open and ticked in step with a hub.
-// docs/wire-format.md has the rules that it follows.
+// docs/protocol.md has the rules that it follows.
 
 /**
  * @typedef {{id: string, name: string, children?: TreeNode[]}} TreeNode

@@ -1,0 +1,1 @@
+<plants><group name="Fruit"><plant name="Figs"/><plant name="Pears"/></group></plants>

@@ -1,0 +1,3 @@
+Fruit:
+  - Figs
+  - Pears
