@@ -3,17 +3,22 @@ import TestSupport
 
 /// Types a page's examples into one shell, in a fresh copy of `docs/examples`, as a reader would.
 struct ConsoleSession {
+  /// What the manual calls a PostgreSQL server.
+  static let databaseHost: String = "db.example.org"
+
   private let examples: [ConsoleExample]
   private let shell: Shell
 
   /// Gives each address on loopback a free port, so a hub must be started with `--listen`.
-  init(_ page: ManualPage) throws {
+  /// `databaseAddress` takes the place of `databaseHost`.
+  init(_ page: ManualPage, databaseAddress: String? = nil) throws {
     var sockets: [Substring: Socket] = [:]
-    let text = try page.text.replacing(/127\.0\.0\.1:\d+/) { address in
+    var text = try page.text.replacing(/127\.0\.0\.1:\d+/) { address in
       let socket = try sockets[address.output] ?? Socket.listening()
       sockets[address.output] = socket
       return "127.0.0.1:\(socket.port)"
     }
+    if let databaseAddress { text.replace(Self.databaseHost, with: databaseAddress) }
     examples = try ManualPage(text: text).examples()
     shell = try Shell()
   }

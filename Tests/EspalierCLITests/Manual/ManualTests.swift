@@ -4,15 +4,13 @@ import Testing
 
 struct ManualTests {
   #if Hub
-    /// A page that names the host `db.example.org` gets a PostgreSQL server in its place.
     @Test(arguments: try ManualPage.paths())
     func everyConsoleExamplePrintsWhatItsPageShows(path: String) throws {
-      let host = "db.example.org"
-      let text = try ManualPage(at: Sandbox.projectRoot.appending(path: path)).text
-      let server = try text.contains(host) ? PostgresServer() : nil
+      let page = try ManualPage(at: Sandbox.projectRoot.appending(path: path))
+      let server = try page.text.contains(ConsoleSession.databaseHost) ? PostgresServer() : nil
       defer { withExtendedLifetime(server) {} }
-      let page = ManualPage(text: text.replacing(host, with: server?.address ?? host))
-      for fault in try ConsoleSession(page).faults() { Issue.record("\(path): \(fault)") }
+      let session = try ConsoleSession(page, databaseAddress: server?.address)
+      for fault in try session.faults() { Issue.record("\(path): \(fault)") }
     }
   #endif
 
