@@ -20,7 +20,9 @@ package enum CanonicalJSON {
   /// of a character.
   package static func respell(_ json: Bytes) -> [UInt8]? {
     var text: [UInt8] = []
-    var (index, depth, isInString) = (0, 0, false)
+    var index = 0
+    var depth = 0
+    var isInString = false
     while index < json.count {
       guard json[index] != backslash else {
         guard let (scalar, length) = unescape(json, at: index) else { return nil }

@@ -127,7 +127,8 @@ package struct CompactJSON {
 
   private func endOfValue(at start: Int, depth: Int) -> Int? {
     if let end = endOfString(at: start) { return end }
-    var (index, closers): (Int, [Unicode.Scalar]) = (start, [])
+    var index: Int = start
+    var closers: [Unicode.Scalar] = []
     while true {
       if closers.last == "}" {
         guard let colon = endOfString(at: index), self[colon] == ":" else { return nil }
@@ -183,7 +184,8 @@ package struct CompactJSON {
   }
 
   private func unescaped(_ range: Range<Int>) -> String {
-    var (bytes, index): ([UInt8], Int) = ([], range.lowerBound)
+    var bytes: [UInt8] = []
+    var index: Int = range.lowerBound
     while index < range.upperBound {
       let escape = self[index] == "\\" ? CanonicalJSON.unescape(text, at: index) : nil
       if let escape { bytes += escape.0.utf8 } else { bytes.append(text[index]) }

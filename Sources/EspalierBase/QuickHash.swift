@@ -11,7 +11,8 @@ extension Bytes {
       return high ^ low
     }
     let keys = hashKeys
-    var (state, offset) = (fold(keys.0, keys.1), 0)
+    var state = fold(keys.0, keys.1)
+    var offset = 0
     while offset + 8 <= count {
       state = fold(
         state ^ UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self),

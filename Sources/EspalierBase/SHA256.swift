@@ -45,11 +45,18 @@ package enum SHA256 {
           schedule[index] =
             blocks.loadUnaligned(fromByteOffset: start + 4 * index, as: UInt32.self).bigEndian
         }
-        var (a, b, c, d) = (state[0], state[1], state[2], state[3])
-        var (e, f, g, h) = (state[4], state[5], state[6], state[7])
+        var a = state[0]
+        var b = state[1]
+        var c = state[2]
+        var d = state[3]
+        var e = state[4]
+        var f = state[5]
+        var g = state[6]
+        var h = state[7]
         for round in 0..<64 {
           if round >= 16 {
-            let (early, late) = (schedule[round - 15], schedule[round - 2])
+            let early = schedule[round - 15]
+            let late = schedule[round - 2]
             let spread = (early.turned(7, 18) ^ early >> 3) &+ (late.turned(17, 19) ^ late >> 10)
             schedule[round] = schedule[round - 16] &+ schedule[round - 7] &+ spread
           }
@@ -57,13 +64,23 @@ package enum SHA256 {
           let majority = (a & b) | (c & (a | b))
           let carried =
             h &+ constants[round] &+ schedule[round] &+ choice &+ (e.turned(6, 11) ^ e.turned(25))
-          (h, g, f, e, d, c, b) = (g, f, e, d &+ carried, c, b, a)
+          h = g
+          g = f
+          f = e
+          e = d &+ carried
+          d = c
+          c = b
+          b = a
           a = carried &+ majority &+ (a.turned(2, 13) ^ a.turned(22))
         }
-        (state[0], state[1]) = (state[0] &+ a, state[1] &+ b)
-        (state[2], state[3]) = (state[2] &+ c, state[3] &+ d)
-        (state[4], state[5]) = (state[4] &+ e, state[5] &+ f)
-        (state[6], state[7]) = (state[6] &+ g, state[7] &+ h)
+        state[0] &+= a
+        state[1] &+= b
+        state[2] &+= c
+        state[3] &+= d
+        state[4] &+= e
+        state[5] &+= f
+        state[6] &+= g
+        state[7] &+= h
       }
     }
   }

@@ -28,7 +28,10 @@ public struct Browser: Sendable {
 
   /// A browser of the outline under `root`, or of the whole tree.
   public init(store: Store, tree: Tree, user: String, root: NodeID?) {
-    (self.store, self.tree, self.user, self.root) = (store, tree, user, root)
+    self.store = store
+    self.tree = tree
+    self.user = user
+    self.root = root
   }
 
   /// Takes over the terminal until the user leaves, and puts it back as it was.

@@ -18,7 +18,9 @@ final class Errands {
   private var saving: DispatchWorkItem?
 
   init(browser: Browser, model: BrowserModel, mailbox: Mailbox) {
-    (self.browser, self.mailbox, place) = (browser, mailbox, model.current?.id)
+    self.browser = browser
+    self.mailbox = mailbox
+    place = model.current?.id
     let signals = model.outline.refreshSignals()
     watching = Task { for await _ in signals { mailbox.post(.storeChanged) } }
     if let key = browser.sumKey { keepSumming(key) }
@@ -76,7 +78,10 @@ final class Errands {
     searching = (search.ticket, nil)
     guard let request = search.request else { return }
     // Each match that is found is revealed, so those of half a word are not looked for.
-    let (browser, mailbox, ticket, isTyping) = (browser, mailbox, search.ticket, search.isTyping)
+    let browser = browser
+    let mailbox = mailbox
+    let ticket = search.ticket
+    let isTyping = search.isTyping
     searches.enter()
     searching.task = Task.detached { @Sendable [searches] in
       defer { searches.leave() }

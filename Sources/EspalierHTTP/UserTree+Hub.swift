@@ -41,7 +41,8 @@ extension HubClient {
     of tree: String, user: String, setting: (member: String, role: TreeRole?)? = nil
   ) async throws -> [TreeMember] {
     var request = TreeRequest(.share, user: user, tree: tree)
-    (request.member, request.role) = (setting?.member, setting?.role)
+    request.member = setting?.member
+    request.role = setting?.role
     return try await SyncFormat.required(
       response(to: request).accepted(for: request).members, "members")
   }

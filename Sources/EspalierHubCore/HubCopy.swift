@@ -18,9 +18,11 @@ package struct HubCopy {
         throw EspalierError(
           .invalidInput, "the hub to copy into has tokens or users already; name an empty one")
       }
-      let (records, names) = try (source.tokens(), source.userNames())
+      let records = try source.tokens()
+      let names = try source.userNames()
       try records.forEach(writer.add)
-      (tokens, users) = (records.count, Set((names + records.map(\.user)).map { NodeID($0) }).count)
+      tokens = records.count
+      users = Set((names + records.map(\.user)).map { NodeID($0) }).count
       for user in names {
         marks += try source.read(user: user) { try Self.copy($0, of: user, to: writer) }
         try source.read(treesOf: user) { owned in
@@ -36,10 +38,12 @@ package struct HubCopy {
   private static func copy(_ log: any MarkLog, of user: String, to writer: any HubWriter) throws
     -> Int
   {
-    var (batch, count): ([Change], Int) = ([], 0)
+    var batch: [Change] = []
+    var count: Int = 0
     func merge() throws {
       _ = try writer.attempt(user: user) { try $0.merge(batch) }
-      (batch, count) = ([], count + batch.count)
+      count += batch.count
+      batch = []
     }
     try log.scan(after: 0) { _, change in
       batch.append(change)

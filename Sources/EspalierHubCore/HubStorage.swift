@@ -86,6 +86,8 @@ package struct TreeUsage: Equatable {
   package let hasOtherMarks: Bool
 
   package init(name: String, clearingMarks: Int, hasOtherMarks: Bool) {
-    (self.name, self.clearingMarks, self.hasOtherMarks) = (name, clearingMarks, hasOtherMarks)
+    self.name = name
+    self.clearingMarks = clearingMarks
+    self.hasOtherMarks = hasOtherMarks
   }
 }

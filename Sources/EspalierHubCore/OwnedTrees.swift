@@ -7,7 +7,8 @@ package struct TreeAddress: Hashable, Sendable {
   package let name: NodeID
 
   package init(owner: String, name: String) {
-    (self.owner, self.name) = (NodeID(owner), NodeID(name))
+    self.owner = NodeID(owner)
+    self.name = NodeID(name)
   }
 
   /// A name without a slash is the user's own. Any other is `OWNER/NAME`.
@@ -16,9 +17,9 @@ package struct TreeAddress: Hashable, Sendable {
       separator: UInt8(ascii: "/"), maxSplits: 1, omittingEmptySubsequences: false
     )
     .map { NodeID(String(decoding: $0, as: UTF8.self)) }
-    (owner, name) =
-      parts.count == 2 && !parts[0].text.isEmpty
-      ? (parts[0], parts[1]) : (NodeID(user), NodeID(tree))
+    let namesOwner = parts.count == 2 && !parts[0].text.isEmpty
+    owner = namesOwner ? parts[0] : NodeID(user)
+    name = namesOwner ? parts[1] : NodeID(tree)
   }
 }
 

@@ -24,14 +24,16 @@ struct Quota {
   private var counts: [NodeID: (marks: Int64, logEnd: Int64)] = [:]
 
   init(markLimit: Int, treeLimit: Int) {
-    (self.markLimit, self.treeLimit) = (markLimit, treeLimit)
+    self.markLimit = markLimit
+    self.treeLimit = treeLimit
   }
 
   /// Runs `merge`, and throws if that has gone past the quota. The caller then rolls it back.
   mutating func admit<Value>(_ request: SyncRequest, to log: any HubLog, merge: () throws -> Value)
     throws -> Value
   {
-    let (user, more) = (NodeID(request.user), request.changes.count)
+    let user = NodeID(request.user)
+    let more = request.changes.count
     let marks = try marks(of: user, in: log, adding: more)
     guard try more > min(markLimit - marks, treeLimit - log.treeCount()) else { return try merge() }
     let before = try usage(of: log, marks: marks)
@@ -52,7 +54,8 @@ struct Quota {
 
   /// An upper bound. It is exact if with so many more the marks could be past the limit.
   private mutating func marks(of user: NodeID, in log: any HubLog, adding more: Int) throws -> Int {
-    let (known, end) = (counts[user] ?? (0, 0), try log.lastSequence())
+    let known = counts[user] ?? (0, 0)
+    let end = try log.lastSequence()
     // A log that has gone back was restored.
     let bound = end < known.logEnd ? end : known.marks + end - known.logEnd
     guard bound + Int64(more) > markLimit else { return Int(bound) }

@@ -14,8 +14,10 @@ package final class Relay {
   package init(storage: any HubStorage, markLimit: Int, treeLimit: Int, treeByteLimit: Int = .max)
     throws
   {
-    (self.treeLimit, self.treeByteLimit) = (treeLimit, treeByteLimit)
-    (self.storage, writer) = (storage, try storage.makeWriter())
+    self.treeLimit = treeLimit
+    self.treeByteLimit = treeByteLimit
+    self.storage = storage
+    writer = try storage.makeWriter()
     quota = Quota(markLimit: markLimit, treeLimit: treeLimit)
   }
 

@@ -9,7 +9,10 @@ package struct TokenRecord: Equatable, Sendable {
   package let created: Int64
 
   package init(hash: String, user: String, label: String, created: Int64) {
-    (self.hash, self.user, self.label, self.created) = (hash, user, label, created)
+    self.hash = hash
+    self.user = user
+    self.label = label
+    self.created = created
   }
 
   package func check() throws {

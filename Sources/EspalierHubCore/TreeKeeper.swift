@@ -98,9 +98,11 @@ struct TreeKeeper {
   private func begin(_ base: BaseManifest, origin: String) throws -> any HubTree {
     try base.check(origin: origin)
     try requireRoom(for: base.bytes)
-    var (bytes, count) = (base.bytes, 1)
+    var bytes = base.bytes
+    var count = 1
     for earlier in try owned.uploads().reversed() {
-      (bytes, count) = (bytes + earlier.bytes, count + 1)
+      bytes += earlier.bytes
+      count += 1
       if bytes > byteLimit || count > min(treeLimit, 8) { try owned.remove(earlier) }
     }
     return try owned.beginUpload(named: address.name.text, base: base)

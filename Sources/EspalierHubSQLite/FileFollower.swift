@@ -10,7 +10,8 @@ final class FileFollower: Follower, @unchecked Sendable {
   private var look: (() -> Void)?
 
   init(_ connection: Connection, on queue: DispatchQueue, _ hear: @escaping (HubNews) -> Void) {
-    (self.queue, timer) = (queue, DispatchSource.makeTimerSource(queue: queue))
+    self.queue = queue
+    timer = DispatchSource.makeTimerSource(queue: queue)
     // If the store can't be read, those who look into it next will meet the error and report it.
     func version() -> Int64? {
       guard (try? connection.verifyFile()) != nil else { return nil }

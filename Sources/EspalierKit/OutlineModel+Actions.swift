@@ -84,7 +84,8 @@ extension OutlineModel {
   private func enqueue(
     for intent: Intent? = nil, _ work: @escaping @Sendable (UserTree) throws -> Void
   ) {
-    let (number, previous) = (lastAction.number + 1, lastAction.task)
+    let number = lastAction.number + 1
+    let previous = lastAction.task
     pendingActionCount += 1
     let task = Task.detached { [weak self, tree] in
       await previous?.value

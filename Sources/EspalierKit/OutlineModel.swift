@@ -53,7 +53,9 @@ public final class OutlineModel {
   ///     as an empty folder does.
   /// - Complexity: O(depth of `root`) reads.
   public init(_ tree: UserTree, root: NodeID? = nil, isFolder: ((Row) -> Bool)? = nil) throws {
-    (self.tree, self.root, self.isFolder) = (tree, root, isFolder)
+    self.tree = tree
+    self.root = root
+    self.isFolder = isFolder
     outline = try tree.outline(root: root)
     rows = OutlineRows(windows: RowWindows(count: 0, read: nil) { _ in })
     refresh()
@@ -143,7 +145,8 @@ public final class OutlineModel {
 
   private func restartSearch() {
     search?.cancel()
-    (search, isSearching) = (nil, !searchText.isEmpty)
+    search = nil
+    isSearching = !searchText.isEmpty
     guard searchText.isEmpty else { return startSearch() }
     found = nil
     publish()
@@ -158,12 +161,17 @@ public final class OutlineModel {
         if let earlier = found?.filter, isRenewal {
           do { try outline.restoreExpansion(of: &filter, from: earlier) } catch { report(error) }
         }
-        (found, search, isSearching) = ((filter, revision), nil, false)
+        found = (filter, revision)
+        search = nil
+        isSearching = false
         rows.windows.retire()
         refresh()
       } catch {
         guard let self, !Task.isCancelled else { return }
-        (self.error, found, search, isSearching) = (error, nil, nil, false)
+        self.error = error
+        found = nil
+        search = nil
+        isSearching = false
         publish()
       }
     }

@@ -37,7 +37,9 @@ final class RowWindows {
   private var windows: [(number: Int, rows: [Row])] = []
 
   init(count: Int, read: Read?, report: @escaping (any Error) -> Void) {
-    (self.count, self.read, self.report) = (count, read, report)
+    self.count = count
+    self.read = read
+    self.report = report
   }
 
   var isRetired: Bool { read == nil }

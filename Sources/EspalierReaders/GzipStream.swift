@@ -11,7 +11,8 @@
     private var isBetweenFiles: Bool = false
 
     init(_ bytes: Bytes, zlib: espalier_zlib) throws {
-      (rest, self.zlib) = (bytes, zlib)
+      rest = bytes
+      self.zlib = zlib
       stream.initialize(to: z_stream())
       // The 16 asks for gzip's header and checksum.
       guard
@@ -28,14 +29,14 @@
     }
 
     func fill(_ target: UnsafeMutablePointer<UInt8>, room: Int) throws -> Int {
-      (stream.pointee.next_out, stream.pointee.avail_out) = (target, UInt32(room))
+      stream.pointee.next_out = target
+      stream.pointee.avail_out = UInt32(room)
       while stream.pointee.avail_out == room {
         // A tape pads the last one with zeros.
         if isBetweenFiles, rest.allSatisfy({ $0 == 0 }) { return 0 }
         let offered = min(rest.count, 1 << 30)
-        (stream.pointee.next_in, stream.pointee.avail_in) = (
-          UnsafeMutablePointer(mutating: rest.baseAddress), UInt32(offered)
-        )
+        stream.pointee.next_in = UnsafeMutablePointer(mutating: rest.baseAddress)
+        stream.pointee.avail_in = UInt32(offered)
         let status = zlib.inflate(stream, Z_NO_FLUSH)
         rest = rest.part(offered - Int(stream.pointee.avail_in)..<rest.count)
         isBetweenFiles = status == Z_STREAM_END

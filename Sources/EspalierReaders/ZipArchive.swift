@@ -17,7 +17,8 @@
         zip.zip_source_free(source)
         throw Self.damaged(zip.zip_error_strerror(&error))
       }
-      (self.zip, self.handle) = (zip, handle)
+      self.zip = zip
+      self.handle = handle
     }
 
     deinit {

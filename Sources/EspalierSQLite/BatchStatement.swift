@@ -24,7 +24,8 @@ package struct BatchStatement: Sendable {
   /// `text` is given a list of rows for `VALUES`. A row's numbered parameters come first, and are shared by
   /// all rows. With `OR FAIL` or `OR IGNORE`, an insert needs no statement journal.
   package init(row: SQL, _ text: (SQL) -> SQL) {
-    (one, many) = (text(row), text(SQL(repeating: row, count: Self.size)))
+    one = text(row)
+    many = text(SQL(repeating: row, count: Self.size))
   }
 
   /// `bind` is given each index in `rows`, and `body` each row of the result.

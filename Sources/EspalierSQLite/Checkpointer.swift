@@ -16,7 +16,8 @@ final class Checkpointer {
 
   /// The connection must keep this object alive.
   init(connection: OpaquePointer, path: String) {
-    (self.connection, self.path) = (connection, path)
+    self.connection = connection
+    self.path = path
     sqlite3_wal_hook(
       connection,
       { context, _, _, pages in

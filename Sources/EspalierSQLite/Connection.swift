@@ -92,7 +92,8 @@ package final class Connection {
   package func supervise(
     isAbandoned: @escaping @Sendable () -> Bool, didClose: @escaping @Sendable () -> Void
   ) {
-    (busyWait.isAbandoned, self.didClose) = (isAbandoned, didClose)
+    busyWait.isAbandoned = isAbandoned
+    self.didClose = didClose
   }
 
   /// Makes the statement that is running fail. Any thread may call it.

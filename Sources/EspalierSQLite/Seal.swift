@@ -16,12 +16,14 @@ final class SealCheck {
   private var verifiedReads: Int32 = 0
 
   init(seal: any Seal, connection: OpaquePointer) {
-    (self.seal, self.connection) = (seal, connection)
+    self.seal = seal
+    self.connection = connection
   }
 
   /// Most rows come from pages that are in the cache, and have been verified.
   func verify(afterStep status: Int32) throws {
-    var (reads, unused): (Int32, Int32) = (0, 0)
+    var reads: Int32 = 0
+    var unused: Int32 = 0
     sqlite3_db_status(connection, SQLITE_DBSTATUS_CACHE_MISS, &reads, &unused, 0)
     guard status != SQLITE_ROW || reads != verifiedReads else { return }
     try seal.verify()

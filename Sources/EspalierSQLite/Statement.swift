@@ -13,7 +13,8 @@ package final class Statement {
       try sealCheck?.seal.verify()
       throw SQLiteError(code: status, connection: connection, sql: sql.text)
     }
-    (handle, self.sealCheck) = (prepared, sealCheck)
+    handle = prepared
+    self.sealCheck = sealCheck
   }
 
   deinit {

@@ -33,9 +33,9 @@ struct DrawingTests {
     let lines = try driver().lines(isASCII: true)
     var writer = ScreenWriter(usesColor: false)
     let sent = writer.update(to: lines, columns: 48)
-    #expect(
-      sent.unicodeScalars.allSatisfy { $0.isASCII } && sent.contains("v ") && !sent.contains("[36m")
-    )
+    #expect(sent.unicodeScalars.allSatisfy { $0.isASCII })
+    #expect(sent.contains("v "))
+    #expect(!sent.contains("[36m"))
     #expect(writer.update(to: lines, columns: 48).isEmpty)
   }
 

@@ -59,7 +59,8 @@ struct EditingTests {
     #expect(try driver.lines().last?.text == "Remove A and 2 under it? y/n")
     try driver.type("nr" + String(repeating: "北", count: 50) + "end")
     let status = try #require(driver.lines().last)
-    #expect(status.text.contains("北end_") && status.width <= 40)
+    #expect(status.text.contains("北end_"))
+    #expect(status.width <= 40)
   }
 
   @Test func aRefusedNameStaysInItsField() throws {
@@ -67,7 +68,8 @@ struct EditingTests {
     try driver.type("jrog")
     try driver.tree.edit { try $0.remove("D") }
     try driver.type("\r")
-    #expect(driver.model.editing.answer.text == "Dog" && driver.model.editing.question != nil)
+    #expect(driver.model.editing.answer.text == "Dog")
+    #expect(driver.model.editing.question != nil)
     #expect(driver.model.message != nil)
   }
 
@@ -77,7 +79,8 @@ struct EditingTests {
     try driver.tree.edit { try $0.remove("D") }
     try driver.model.refresh()
     try driver.type("\r")
-    #expect(try result(of: driver) == "A(b, c), E @E" && driver.model.message != nil)
+    #expect(try result(of: driver) == "A(b, c), E @E")
+    #expect(driver.model.message != nil)
     try driver.type("\rx")
     try driver.tree.edit {
       try $0.add("theirs", id: "theirs", at: .under(driver.model.current?.id))
@@ -103,7 +106,8 @@ struct EditingTests {
   @Test func conflictsAreShownVisitedAndDismissed() throws {
     let driver = try Driver(TreeSource(Self.zoo), columns: 60, lines: 14)
     let elsewhere = try Sandbox()
-    let (here, there) = try (driver.sandbox.store(), elsewhere.store { $0.clock = { 1 << 42 } })
+    let here = try driver.sandbox.store()
+    let there = try elsewhere.store { $0.clock = { 1 << 42 } }
     try here.user(named: "default").tree().startSyncing()
     try there.user(named: "default").tree().join(from: here)
     try driver.type("llr1\rhhGxy")
@@ -117,11 +121,11 @@ struct EditingTests {
     #expect(try driver.lines().last?.text.contains("2 conflicts (c)") == true)
     try driver.type("c")
     let lines = try driver.lines().map(\.text)
-    #expect(
-      lines.contains("    [ ] ! b2  lost")
-        && lines.contains(#"! another rename replaced the name "b1""#))
+    #expect(lines.contains("    [ ] ! b2  lost"))
+    #expect(lines.contains(#"! another rename replaced the name "b1""#))
     try driver.type("cD")
-    #expect(try driver.model.current?.id == "E" && here.tree().conflicts().map(\.node) == ["b"])
+    #expect(driver.model.current?.id == "E")
+    #expect(try here.tree().conflicts().map(\.node) == ["b"])
     withExtendedLifetime(elsewhere) {}
   }
 }

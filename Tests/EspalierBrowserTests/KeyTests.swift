@@ -66,7 +66,8 @@ struct KeyTests {
     try driver.type("ppljjj\r")
     #expect(try driver.shown() == "[G] hog I")
     try driver.type("E")
-    #expect(driver.model.message?.contains("accordion") == true && driver.model.outline.count == 4)
+    #expect(driver.model.message?.contains("accordion") == true)
+    #expect(driver.model.outline.count == 4)
   }
 
   @Test func theHighlightKeepsItsNodeAndItsLineThroughOthersChanges() throws {
@@ -103,7 +104,8 @@ struct KeyTests {
     try driver.model.handle(.character("z"))
     try driver.model.receive(.match("cat"), ticket: ticket)
     try driver.search()
-    #expect(try driver.shown() == "[A] G I" && driver.model.message == #"no name contains "cz""#)
+    #expect(try driver.shown() == "[A] G I")
+    #expect(driver.model.message == #"no name contains "cz""#)
   }
 
   @Test(arguments: [
@@ -140,8 +142,10 @@ struct KeyTests {
       } else {
         try driver.type(random.pick(keys))
       }
-      let (scene, lines) = (try driver.model.scene(), try driver.lines(isASCII: random.oneIn(2)))
-      #expect(lines.count == size.lines && lines.allSatisfy { $0.width <= size.columns })
+      let scene = try driver.model.scene()
+      let lines = try driver.lines(isASCII: random.oneIn(2))
+      #expect(lines.count == size.lines)
+      #expect(lines.allSatisfy { $0.width <= size.columns })
       #expect(scene.count == 0 || scene.rows.contains { $0 == scene.current })
     }
   }

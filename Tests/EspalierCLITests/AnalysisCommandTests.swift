@@ -17,9 +17,13 @@ struct AnalysisCommandTests {
   ])
   func aBatchGoesOnPastAMissOnlyIfAsked(line: String, output: String) throws {
     let stopped = try shell.run("espalier \(line)")
-    #expect(stopped.status == 1 && stopped.output.isEmpty && stopped.errors.contains(#""nope""#))
+    #expect(stopped.status == 1)
+    #expect(stopped.output.isEmpty)
+    #expect(stopped.errors.contains(#""nope""#))
     let outcome = try shell.run("espalier \(line) --keep-going")
-    #expect(outcome.status == 1 && outcome.output == output && outcome.errors.contains(#""nope""#))
+    #expect(outcome.status == 1)
+    #expect(outcome.output == output)
+    #expect(outcome.errors.contains(#""nope""#))
   }
 
   @Test(arguments: [
@@ -34,7 +38,9 @@ struct AnalysisCommandTests {
   ])
   func aSlipIsNamedAndGivesNoAnswer(line: String, cause: String) throws {
     let outcome = try shell.run("espalier \(line)")
-    #expect(outcome.status == 1 && outcome.output.isEmpty && outcome.errors.contains(cause))
+    #expect(outcome.status == 1)
+    #expect(outcome.output.isEmpty)
+    #expect(outcome.errors.contains(cause))
   }
 
   @Test(arguments: [
@@ -53,7 +59,8 @@ struct AnalysisCommandTests {
   ])
   func anEmptyLineKeepsTheAnswersInStep(line: String, output: String) throws {
     let outcome = try shell.run(#"printf '12\r\n\r\n2\r\n\r\n' | espalier \#(line) --keep-going"#)
-    #expect(outcome.status == 0 && outcome.output == output)
+    #expect(outcome.status == 0)
+    #expect(outcome.output == output)
   }
 
   @Test(arguments: [
@@ -62,7 +69,8 @@ struct AnalysisCommandTests {
   ])
   func aDoubtfulAnswerComesWithANote(line: String, note: String) throws {
     let outcome = try shell.run("espalier \(line)")
-    #expect(outcome.status == 0 && outcome.errors.contains(note))
+    #expect(outcome.status == 0)
+    #expect(outcome.errors.contains(note))
   }
 
   @Test func aTestOfDataSeesNeitherAnEmptyStringAsANumberNorAnotherTree() throws {
@@ -72,7 +80,8 @@ struct AnalysisCommandTests {
       sed s/Birds,2/Birds,two/ zoo.csv | espalier import - --tree other &>/dev/null
       espalier descendants --where 'legs<1' --count
       """)
-    #expect(outcome.output == "1\n" && outcome.errors.isEmpty)
+    #expect(outcome.output == "1\n")
+    #expect(outcome.errors.isEmpty)
   }
 
   @Test func answersHaveTheirMembersInJSON() throws {
@@ -99,7 +108,8 @@ struct AnalysisCommandTests {
     let outcome = try shell.run(
       "seq 5001 | espalier import - --format paths --tree big >/dev/null && espalier export --tree big --format svg"
     )
-    #expect(outcome.status == 1 && outcome.output.isEmpty)
+    #expect(outcome.status == 1)
+    #expect(outcome.output.isEmpty)
     #expect(["5000", "--depth", "--only", "--root"].allSatisfy(outcome.errors.contains))
   }
 }

@@ -56,7 +56,8 @@ import Testing
     try type("'espalier browse' Enter", until: "1 of 2 · 0 selected")
     try type("/rob", until: "main › Animals › Birds › Robin")
     try type("Enter Space", until: "3 of 5 · 1 selected")
-    #expect(try screen().contains("[x] Robin") && screen().contains("legs: 2"))
+    #expect(try screen().contains("[x] Robin"))
+    #expect(try screen().contains("legs: 2"))
 
     _ = try shell.lines("espalier add First --before 1")
     try type("", until: "4 of 6")
@@ -143,9 +144,9 @@ import Testing
   @Test func withoutATerminalItSaysSo() throws {
     for command in ["espalier browse", "setsid -w espalier browse --pick"] {
       let outcome = try shell.run(command)
-      #expect(
-        outcome.status == 1 && outcome.output.isEmpty && outcome.errors.contains("needs a terminal")
-      )
+      #expect(outcome.status == 1)
+      #expect(outcome.output.isEmpty)
+      #expect(outcome.errors.contains("needs a terminal"))
     }
   }
 

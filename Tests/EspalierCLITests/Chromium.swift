@@ -24,7 +24,8 @@ final class Chromium {
       --disable-component-update --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' 3<&0 4>&1 </dev/null &>/dev/null
       """,
     ]
-    (process.standardInput, process.standardOutput) = (commands, replies)
+    process.standardInput = commands
+    process.standardOutput = replies
     try process.run()
     let target = try call("Target.createTarget", ["url": url])["targetId"] ?? ""
     session =

@@ -14,7 +14,8 @@ struct ImportCommandTests {
         "to read it this way again: \(options)",
       ])
     let outcome = try shell.run("espalier import t.csv \(options) >/dev/null; espalier export")
-    #expect(outcome.output == "id,parent,name\n1,,A\n2,1,b\n" && outcome.errors.contains(lines[2]))
+    #expect(outcome.output == "id,parent,name\n1,,A\n2,1,b\n")
+    #expect(outcome.errors.contains(lines[2]))
   }
 
   @Test(arguments: ["echo '[]'", "echo id,parent,name", "echo '<opml><body/></opml>'"])
@@ -154,14 +155,14 @@ struct ImportCommandTests {
       let shell = try Shell()
       try workbook([Self.codes], in: shell)
       let outcome = try shell.run("{ \(source); } > bad; ulimit -d 1000000; espalier import bad")
-      #expect(outcome.status == 1 && outcome.errors.contains(cause), "\(outcome)")
+      #expect(outcome.status == 1, "\(outcome)")
+      #expect(outcome.errors.contains(cause), "\(outcome)")
     }
 
     @Test func noReadersLibraryIsLoadedAtTheStart() throws {
       let linked = try Shell().run("ldd $(command -v espalier)").output
-      #expect(
-        linked.contains("libsqlite3")
-          && !["libzip", "libz.", "libyaml"].contains(where: linked.contains))
+      #expect(linked.contains("libsqlite3"))
+      #expect(!["libzip", "libz.", "libyaml"].contains(where: linked.contains))
     }
   #endif
 }

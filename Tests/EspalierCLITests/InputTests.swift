@@ -19,9 +19,8 @@ struct InputTests {
     let outcome = try shell.run(
       "\(source) | (ulimit -d 300000 -t 60; espalier \(command)); echo $?")
     #expect(outcome.errors.contains("the limit"), "\(outcome.errors.prefix(400))")
-    #expect(
-      try outcome.errors.hasPrefix("espalier: standard input: ")
-        && shell.sandbox.contents() == before)
+    #expect(try outcome.errors.hasPrefix("espalier: standard input: "))
+    #expect(try shell.sandbox.contents() == before)
   }
 
   @Test(arguments: [
@@ -31,8 +30,8 @@ struct InputTests {
   func aSourceThatFitsButWhoseTreeDoesNotIsRefused(source: String) throws {
     let outcome = try shell.run(
       "{ \(source); } > big; ulimit -d 120000; espalier import big --replace")
-    #expect(
-      outcome.status == 1 && outcome.errors.contains("memory"), "\(outcome.errors.prefix(400))")
+    #expect(outcome.status == 1, "\(outcome.errors.prefix(400))")
+    #expect(outcome.errors.contains("memory"), "\(outcome.errors.prefix(400))")
   }
 
   @Test(arguments: [
@@ -84,7 +83,8 @@ struct InputTests {
       // An id may hold zeros, so UTF-16 without its mark is only a node that is missing.
       let isNamed =
         outcome.errors.contains("UTF-8") || (command, encoding) == ("espalier get -", "UTF-16LE")
-      #expect(outcome.status == 1 && isNamed, "\(encoding): \(outcome)")
+      #expect(outcome.status == 1, "\(encoding): \(outcome)")
+      #expect(isNamed, "\(encoding): \(outcome)")
     }
     #expect(try shell.sandbox.contents() == before)
     let marked = try shell.lines("\(text) | iconv -f UTF-8 -t UTF-16 | { \(command); }")
@@ -94,7 +94,8 @@ struct InputTests {
   @Test(arguments: [("printf 'tok\\xE9n' > token", "UTF-8"), ("ln -s /dev/zero token", "64 KiB")])
   func aTokenFileIsStrictAndBounded(making: String, cause: String) throws {
     let outcome = try shell.run("\(making); espalier sync http://127.0.0.1:1 --token-file token")
-    #expect(outcome.status == 1 && outcome.errors.contains(cause), "\(outcome)")
+    #expect(outcome.status == 1, "\(outcome)")
+    #expect(outcome.errors.contains(cause), "\(outcome)")
   }
 
   @Test(arguments: [
@@ -104,6 +105,7 @@ struct InputTests {
   ])
   func onePartOfASourceThatIsHugeIsRefused(source: String, part: String) throws {
     let outcome = try Shell().run("{ \(source); } > huge; espalier import huge")
-    #expect(outcome.status == 1 && outcome.errors.contains("the limit for \(part)"), "\(outcome)")
+    #expect(outcome.status == 1, "\(outcome)")
+    #expect(outcome.errors.contains("the limit for \(part)"), "\(outcome)")
   }
 }

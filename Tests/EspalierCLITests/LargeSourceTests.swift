@@ -16,9 +16,8 @@ struct LargeSourceTests {
       \(setting)
       espalier diff big.json; espalier diff big.csv
       """)
-    #expect(
-      outcome.status == 0 && outcome.output == "added: 3000, removed: 0, changed: 0\n",
-      "\(outcome.errors)")
+    #expect(outcome.status == 0, "\(outcome.errors)")
+    #expect(outcome.output == "added: 3000, removed: 0, changed: 0\n", "\(outcome.errors)")
   }
 
   @Test func aListThatSpansTheTemporaryFileIsWhole() throws {

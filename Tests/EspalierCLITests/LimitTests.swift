@@ -58,17 +58,19 @@ struct LimitTests {
   @Test func anIDHasAtLeastOneByte() throws {
     let shell = try Shell()
     let over = try shell.run("printf 'id,parent,name\\n,,A\\nb,,B\\n' | espalier import - --id id")
-    #expect(over.status == 1 && over.errors.contains("1 to 4096 bytes"), "\(over)")
+    #expect(over.status == 1, "\(over)")
+    #expect(over.errors.contains("1 to 4096 bytes"), "\(over)")
     #expect(try shell.lines("espalier init >/dev/null; espalier add A --id a") == ["a"])
   }
 
   private func expect(_ limit: Int, of command: String, in shell: Shell) throws {
     let before = try shell.sandbox.contents()
     let over = try shell.run(Self.prelude + "N=\(limit + 1); " + command)
-    #expect(
-      over.status == 1 && over.errors.contains("limit is \(limit)"), "\(over.errors.prefix(400))")
+    #expect(over.status == 1, "\(over.errors.prefix(400))")
+    #expect(over.errors.contains("limit is \(limit)"), "\(over.errors.prefix(400))")
     #expect(try shell.sandbox.contents() == before)
     let within = try shell.run(Self.prelude + "N=\(limit); " + command + " && espalier check")
-    #expect(within.status == 0 && within.output.hasSuffix("ok\n"), "\(within.errors.prefix(400))")
+    #expect(within.status == 0, "\(within.errors.prefix(400))")
+    #expect(within.output.hasSuffix("ok\n"), "\(within.errors.prefix(400))")
   }
 }

@@ -57,7 +57,8 @@ struct OutlineCommandTests {
   func aRefusalExitsWith1AndChangesNothing(command: String, cause: String) throws {
     let before = try shell.sandbox.contents()
     let outcome = try shell.run("espalier \(command)")
-    #expect(outcome.status == 1 && outcome.output.isEmpty)
+    #expect(outcome.status == 1)
+    #expect(outcome.output.isEmpty)
     #expect(outcome.errors.contains(cause))
     #expect(try shell.sandbox.contents() == before)
   }
@@ -80,7 +81,9 @@ struct OutlineCommandTests {
   @Test func aClosedPipeEndsTheOutputQuietly() throws {
     try shell.run("{ echo id,parent; seq -f '%g,' 30000; } | espalier import - --tree long")
     let outcome = try shell.run("espalier show --tree long | head -n 1")
-    #expect(outcome.status == 0 && outcome.output == "  [ ] 1 (1)\n" && outcome.errors.isEmpty)
+    #expect(outcome.status == 0)
+    #expect(outcome.output == "  [ ] 1 (1)\n")
+    #expect(outcome.errors.isEmpty)
   }
 
   @Test func progressShowsOnlyOnATerminal() throws {
@@ -93,7 +96,8 @@ struct OutlineCommandTests {
   @Test func checkFindsAndRepairs() throws {
     try shell.sandbox.connection().execute("UPDATE node SET size = 7 WHERE id = '11'")
     let outcome = try shell.run("espalier check")
-    #expect(outcome.status == 1 && outcome.output.contains("\"11\""))
+    #expect(outcome.status == 1)
+    #expect(outcome.output.contains("\"11\""))
     #expect(try shell.lines("espalier check --repair") == ["ok"])
   }
 

@@ -43,7 +43,9 @@ struct QueryCommandTests {
   ])
   func aRefusalPrintsNoResult(command: String, status: Int32) throws {
     let outcome = try shell.run("espalier \(command)")
-    #expect(outcome.status == status && outcome.output.isEmpty && !outcome.errors.isEmpty)
+    #expect(outcome.status == status)
+    #expect(outcome.output.isEmpty)
+    #expect(!outcome.errors.isEmpty)
   }
 
   /// Each `sql` block of the page is followed by what it prints for the example tree.
@@ -69,7 +71,8 @@ struct QueryCommandTests {
         "espalier \($0[0]) >/dev/null; [ $(espalier count) = \($0[1]) ] && sqlite3 espalier.db \"\(tallies)\""
       )
     }
-    #expect(actions.count == 4 && real == shown.map { $0.dropFirst(2).joined(separator: "|") })
+    #expect(actions.count == 4)
+    #expect(real == shown.map { $0.dropFirst(2).joined(separator: "|") })
   }
 
   @Test func theSchemaPagesQueriesPrintWhatItShows() throws {

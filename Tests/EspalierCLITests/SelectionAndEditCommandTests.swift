@@ -73,7 +73,8 @@ struct SelectionAndEditCommandTests {
   func aRefusedEditChangesNothing(command: String, cause: String) throws {
     let before = try shell.sandbox.contents()
     let outcome = try shell.run("espalier \(command)")
-    #expect(outcome.status == 1 && outcome.errors.contains(cause))
+    #expect(outcome.status == 1)
+    #expect(outcome.errors.contains(cause))
     #expect(try shell.sandbox.contents() == before)
   }
 
@@ -108,7 +109,8 @@ struct SelectionAndEditCommandTests {
     try shell.run("espalier collapse Birds && espalier add Fern --under 2")
     await signals.next()
     let changes = try outline.refresh()
-    #expect(changes.removed == [2..<3] && changes.inserted == [5..<6])
+    #expect(changes.removed == [2..<3])
+    #expect(changes.inserted == [5..<6])
   }
 
   @Test func aReimportLeavesALazyNodeLazyUnlessItBringsItsChildren() throws {
@@ -130,6 +132,7 @@ struct SelectionAndEditCommandTests {
   ])
   func bytesThatAreNotUTF8AreRefused(command: String) throws {
     let outcome = try shell.run(#"espalier add A --id $'\xef\xbf\xbd'; "# + command)
-    #expect(outcome.status != 0 && outcome.errors.contains("not UTF-8"), "\(outcome)")
+    #expect(outcome.status != 0, "\(outcome)")
+    #expect(outcome.errors.contains("not UTF-8"), "\(outcome)")
   }
 }

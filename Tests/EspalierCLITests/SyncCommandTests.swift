@@ -29,7 +29,8 @@ struct SyncCommandTests {
         espalier count --db phone.db --user ana
         """#) == [#"{"received":1}"#, "3"])
     let misfit = try shell.run("espalier changes --since nonsense | wc -l")
-    #expect(misfit.output == "3\n" && misfit.errors.contains("everything"))
+    #expect(misfit.output == "3\n")
+    #expect(misfit.errors.contains("everything"))
   }
 
   @Test func missingNodesArePointedOutButAStampIsNoClock() throws {
@@ -38,7 +39,8 @@ struct SyncCommandTests {
       stamp=$(( ($(date +%s) + 3 * 86400 + 60) * 1000 << 19 ))
       espalier changes | sed -E 's/"stamp":"[0-9]+"/"stamp":"'$stamp'"/; s/"node":"1"/"node":"9"/' | espalier apply -
       """#)
-    #expect(outcome.output.contains("nodes that this store lacks: 1") && outcome.errors.isEmpty)
+    #expect(outcome.output.contains("nodes that this store lacks: 1"))
+    #expect(outcome.errors.isEmpty)
   }
 
   @Test func aFileWithStampsFarAheadNamesTheRepairThatMendsIt() throws {
@@ -49,7 +51,8 @@ struct SyncCommandTests {
       """)
     let transfer = "espalier changes | espalier apply - --db phone.db"
     let refused = try shell.run(transfer)
-    #expect(refused.status == 1 && refused.errors.contains("`espalier check --repair`"))
+    #expect(refused.status == 1)
+    #expect(refused.errors.contains("`espalier check --repair`"))
     #expect(try shell.run("espalier check").output.contains("100 years ahead"))
     _ = try shell.lines("espalier check --repair && \(transfer)")
     #expect(try shell.lines("espalier show") == shell.lines("espalier show --db phone.db"))
@@ -72,7 +75,8 @@ struct SyncCommandTests {
   func aRefusalChangesNothing(script: String, cause: String) throws {
     let before = try shell.sandbox.contents()
     let outcome = try shell.run(script)
-    #expect(outcome.status == 1 && outcome.errors.contains(cause))
+    #expect(outcome.status == 1)
+    #expect(outcome.errors.contains(cause))
     #expect(try shell.sandbox.contents() == before)
   }
 

@@ -10,9 +10,9 @@ struct TreeSyncCommandTests {
     let origins = try shell.lines(
       "espalier import zoo.csv >/dev/null; espalier tree sync on --json; espalier tree join espalier.db --db q.db --json"
     )
-    try #require(
-      origins.count == 2 && origins[0] == origins[1]
-        && origins[0].hasPrefix(#"{"tree":"main","origin":""#))
+    try #require(origins.count == 2)
+    try #require(origins[0] == origins[1])
+    try #require(origins[0].hasPrefix(#"{"tree":"main","origin":""#))
   }
 
   @Test func editsTravelAndConflictsAreListed() throws {
@@ -38,22 +38,24 @@ struct TreeSyncCommandTests {
       sqlite3 q.db "UPDATE node SET name = 'Damaged' WHERE id = '111'"
       espalier tree join q.db --db r.db 2>/dev/null || espalier show --db r.db
       """)
-    #expect(outcome.errors.contains("run that again to resume") && outcome.output == "")
+    #expect(outcome.errors.contains("run that again to resume"))
+    #expect(outcome.output == "")
   }
 
   @Test func aTreeThatOnlyOneStoreSyncsIsSkippedWithANote() throws {
     let outcome = try shell.run(
       "espalier tree sync off --db q.db >/dev/null; espalier sync q.db --json")
-    #expect(
-      outcome.status == 0 && outcome.output == #"{"sent":0,"received":0}\#n"#
-        && outcome.errors.contains("tree join"))
+    #expect(outcome.status == 0)
+    #expect(outcome.output == #"{"sent":0,"received":0}\#n"#)
+    #expect(outcome.errors.contains("tree join"))
   }
 
   @Test func anotherOriginIsRefusedAndTheMarksStillSync() throws {
     let outcome = try shell.run(
       "{ espalier tree sync on --db r.db; espalier select 21; } >/dev/null; espalier sync r.db --json"
     )
-    #expect(outcome.status == 1 && outcome.errors.contains("tree join"))
+    #expect(outcome.status == 1)
+    #expect(outcome.errors.contains("tree join"))
     #expect(
       outcome.output
         == #"{"sent":2,"received":0,"trees":[{"tree":"main","sent":0,"received":0,"refused":"origin"}]}\#n"#
@@ -76,7 +78,8 @@ struct TreeSyncCommandTests {
       ])
     #expect(try shell.lines("espalier export") == shell.lines("espalier export --db q.db"))
     let plain = try shell.run("espalier import zoo.csv --db r.db; espalier apply file --db r.db")
-    #expect(plain.status == 1 && plain.errors.contains("tree join"))
+    #expect(plain.status == 1)
+    #expect(plain.errors.contains("tree join"))
   }
 
   @Test(arguments: [

@@ -17,7 +17,8 @@ struct UsageTests {
   ])
   func wrongUsageExitsWith2(line: String) throws {
     let outcome = try Shell().run("espalier \(line)")
-    #expect(outcome.status == 2 && outcome.output.isEmpty)
+    #expect(outcome.status == 2)
+    #expect(outcome.output.isEmpty)
     #expect(outcome.errors.contains("--help"))
   }
 
@@ -25,7 +26,8 @@ struct UsageTests {
   func everyCommandHasHelpWithAnExample(name: String) throws {
     let page = try Shell().lines("espalier \(name) --help")
     #expect(page.first?.hasPrefix("Usage: espalier \(name)") == true)
-    #expect(page.dropLast().last == "Example:" && page.last?.contains("espalier \(name)") == true)
+    #expect(page.dropLast().last == "Example:")
+    #expect(page.last?.contains("espalier \(name)") == true)
     #expect(Help.overview(of: .espalier).contains("\n  \(name) "))
   }
 
@@ -38,7 +40,9 @@ struct UsageTests {
   @Test func optionsStandAnywhereAndEndAtTwoDashes() throws {
     let arguments = try Arguments(
       ["--root=a=b", "expand", "-1", "--json", "--", "--all"], commands: commands)
-    #expect(arguments.value(.root) == "a=b" && arguments.has(.json) && !arguments.has(.all))
+    #expect(arguments.value(.root) == "a=b")
+    #expect(arguments.has(.json))
+    #expect(!arguments.has(.all))
     #expect(arguments.operands == ["-1", "--all"])
   }
 

@@ -10,10 +10,8 @@ struct WireVectorTests {
 
   init() throws {
     let text = try Data(contentsOf: Sandbox.projectRoot.appending(path: "docs/wire-vectors.json"))
-    (shell, vectors) = (
-      try Shell(),
-      try #require(JSONSerialization.jsonObject(with: text) as? [String: [[String: Any]]])
-    )
+    shell = try Shell()
+    vectors = try #require(JSONSerialization.jsonObject(with: text) as? [String: [[String: Any]]])
     try shell.sandbox.write("tree.json", json(vectors["tree"] ?? []))
     _ = try shell.lines("espalier import tree.json --format json")
   }

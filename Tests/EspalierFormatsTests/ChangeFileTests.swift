@@ -30,10 +30,12 @@ struct ChangeFileTests {
     try tree.edit { editor in for id in ids { try editor.add("", id: id) } }
     try tree.outline().deselectAll()
     try tree.outline().select(ids)
-    var (lines, changes): ([String], [Change]) = ([], [])
+    var lines: [String] = []
+    var changes: [Change] = []
     try ChangeFile.write(from: store) { lines.append($0) }
     _ = try store.forEachChange { changes.append($0) }
-    #expect(try read(lines.joined(separator: "\n")).changes == changes && changes.count == 41)
+    #expect(try read(lines.joined(separator: "\n")).changes == changes)
+    #expect(changes.count == 41)
     #expect(
       try lines.dropLast().map { try JSONDecoder().decode(Change.self, from: Data($0.utf8)) }
         == changes)
@@ -45,8 +47,8 @@ struct ChangeFileTests {
     let file = try read(
       "\u{FEFF}\(respelled)\r\n\r\n{\"kind\":\"node\"}\r\n"
         + #"{"cursor":"x","count":2,"version":1}"#)
-    #expect(
-      try file.skippedCount == 1 && file.changes == read("\(Self.mark)\n\(Self.closing)").changes)
+    #expect(file.skippedCount == 1)
+    #expect(try file.changes == read("\(Self.mark)\n\(Self.closing)").changes)
   }
 
   @Test func aFileCutAtAnyByteIsRefused() throws {

@@ -70,7 +70,8 @@ struct DelimitedReaderTests {
       "\($0),\($0 < 10 ? "" : "\($0 / 10)"),\(8_001 - $0)\n"
     }
     let reading = try SourceReader().read(bytes: "id,parent,sort\n\(childrenFirst.joined())".utf8)
-    #expect(reading.summary.contains(#"id "id""#) && reading.source.statistics.depth == 4)
+    #expect(reading.summary.contains(#"id "id""#))
+    #expect(reading.source.statistics.depth == 4)
   }
 
   @Test(arguments: [
@@ -100,7 +101,10 @@ struct DelimitedReaderTests {
         "`nameColumn`")
         == true)
     #expect(
-      try readTree(text) { ($0.parentColumn, $0.nameColumn) = ("Chef", "4") } == [
+      try readTree(text) {
+        $0.parentColumn = "Chef"
+        $0.nameColumn = "4"
+      } == [
         #"1<:B{"vorname":"A"}"#, #"2<1:D{"vorname":"C"}"#,
       ])
   }

@@ -112,7 +112,8 @@ struct DocumentKindTests {
       Array(#"<?xml version="1.0" encoding="ISO-8859-1"?><r><a name=""#.utf8) + [0xE4, 0xF6, 0xFC]
       + #""/></r>"#.utf8
     let reading = try SourceReader().read(bytes: bytes)
-    #expect(reading.source.firstNodes(1)[0].name == "äöü" && !reading.summary.contains("guess"))
+    #expect(reading.source.firstNodes(1)[0].name == "äöü")
+    #expect(!reading.summary.contains("guess"))
     #expect(
       try SourceReader().read(bytes: "A\n  caf".utf8 + [0xE9]).summary.hasPrefix(
         "Windows-1252 (a guess)"))

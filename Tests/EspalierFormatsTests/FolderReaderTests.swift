@@ -6,7 +6,8 @@ import Testing
 
 struct FolderReaderTests {
   @Test func linksAreLeavesAndEntriesAreSorted() throws {
-    let (files, sandbox) = (try Sandbox(), try Sandbox())
+    let files = try Sandbox()
+    let sandbox = try Sandbox()
     try FileManager.default.createDirectory(
       atPath: files.path("top/b/empty"), withIntermediateDirectories: true)
     try files.write("top/b/c.txt", "12345")

@@ -9,12 +9,15 @@ struct InternerTests {
     let interner = Interner()
     var numbers: [String: Int] = [:]
     for turn in 0..<6_000 {
-      let (text, scope) = (String(turn * turn % 1_009), turn / 5 % scopes * 3 - 1)
+      let text = String(turn * turn % 1_009)
+      let scope = turn / 5 % scopes * 3 - 1
       let expected = numbers["\(scope) \(text)"]
       #expect(text.withBytes { interner.number(of: $0, scope: scope) } == expected)
       let (number, isNew) = try text.withBytes { try interner.add($0, scope: scope) }
-      #expect(number == expected ?? numbers.count && isNew == (expected == nil))
-      #expect(interner[number].text == text && interner.scope(of: number) == scope)
+      #expect(number == expected ?? numbers.count)
+      #expect(isNew == (expected == nil))
+      #expect(interner[number].text == text)
+      #expect(interner.scope(of: number) == scope)
       numbers["\(scope) \(text)"] = number
     }
   }

@@ -77,9 +77,15 @@ struct NestingTableTests {
   @Test func optionsNameTheColumnsOfCodesAndBounds() throws {
     #expect(try readNames("n,what\n1,A\n12,b\n") { $0.codeColumn = "n" } == "A(b)")
     #expect(
-      try readNames("b,2,3\nA,1,4\n") { ($0.leftColumn, $0.rightColumn) = ("2", "3") } == "A(b)")
+      try readNames("b,2,3\nA,1,4\n") {
+        $0.leftColumn = "2"
+        $0.rightColumn = "3"
+      } == "A(b)")
     #expect(
-      try readNames("id,x\nname,y\n") { ($0.hasNoHeader, $0.levelColumns) = (true, ["1", "2"]) }
+      try readNames("id,x\nname,y\n") {
+        $0.hasNoHeader = true
+        $0.levelColumns = ["1", "2"]
+      }
         == "id(x), name(y)")
   }
 
@@ -97,7 +103,9 @@ struct NestingTableTests {
     }
     let text = "code,title\n" + codes.shuffled(using: &random).map { "\($0),Kind \($0)\n" }.joined()
     let figures = try SourceReader().read(bytes: text.utf8).source.statistics
-    #expect((figures.topNodeCount, figures.depth, figures.nodeCount) == (60, 3, codes.count))
+    #expect(figures.topNodeCount == 60)
+    #expect(figures.depth == 3)
+    #expect(figures.nodeCount == codes.count)
   }
 
   @Test(arguments: [

@@ -22,7 +22,11 @@ struct PartialExportTests {
     #expect(try names { $0.part = .visible(to: "ana") } == "Animals(Birds, Fish), Plants")
     #expect(try names { $0.part = .selected(by: "ana") } == "Animals(Birds(Wren)), Plants(Moss)")
     #expect(try names { $0.maxDepth = 2 } == "Animals(Birds, Fish), Plants(Moss)")
-    #expect(try names { ($0.root, $0.part) = ("Animals", .selected(by: "ana")) } == "Birds(Wren)")
+    #expect(
+      try names {
+        $0.root = "Animals"
+        $0.part = .selected(by: "ana")
+      } == "Birds(Wren)")
   }
 
   @Test func newickKeepsNamesAndLengths() throws {

@@ -91,7 +91,8 @@ struct PathAndLevelTableTests {
   @Test func codesServeAsIDsWhereTheyAreDistinct() throws {
     func ids(_ rows: String) throws -> [NodeID] {
       try readRows("a,b,what\n\(rows)".utf8) {
-        ($0.levelColumns, $0.nameColumn) = (["a", "b"], "what")
+        $0.levelColumns = ["a", "b"]
+        $0.nameColumn = "what"
       }.map(\.id)
     }
     #expect(try ids("01,,Top\n,01.10,Kid\n") == ["01", "01.10"])
@@ -107,7 +108,10 @@ struct PathAndLevelTableTests {
 
   @Test func theSeparatorIsThePathsWhereThereIsAPathColumn() throws {
     #expect(
-      try readNames("p;n\na,b;1\na,c;2\n") { ($0.pathColumn, $0.separator) = ("p", ",") }
+      try readNames("p;n\na,b;1\na,c;2\n") {
+        $0.pathColumn = "p"
+        $0.separator = ","
+      }
         == "a(b, c)")
     #expect(try readNames("id,n\na~b,1\na~c,2\na,3\n") { $0.separator = "~" } == "a(b, c)")
   }
@@ -118,7 +122,8 @@ struct PathAndLevelTableTests {
     var reader = SourceReader()
     reader.levelColumns = ["Level 1", "Level 2"]
     let reading = try reader.read(bytes: text.utf8)
-    #expect(reading.source.statistics.nodeCount == 3 && reading.summary.contains("left out"))
+    #expect(reading.source.statistics.nodeCount == 3)
+    #expect(reading.summary.contains("left out"))
   }
 
   @Test(arguments: [

@@ -44,7 +44,8 @@ struct RoundTripTests {
         source != .paths
           || Set(model.nodes.map { [$0.parent, $0.name] }).count == model.nodes.count
       else { continue }
-      let (tree, copy) = (store.tree(named: "\(seed)"), store.tree(named: "copy \(seed)"))
+      let tree = store.tree(named: "\(seed)")
+      let copy = store.tree(named: "copy \(seed)")
       try tree.import(model.source())
       let text = try TreeWriter(format: format).text(of: tree)
       try copy.import(reader.read(bytes: text.utf8).source)
@@ -59,9 +60,8 @@ struct RoundTripTests {
     var random = SeededRandom(seed: seed)
     let nodes = RandomTree(using: &random, pieces: ["a", "é", " ", ",", "/", "|", "\"", "-", "#"])
       .nodes
-    let (unit, lineEnd) = (
-      random.pick(["\t", " ", "  ", "    "]), random.pick(["\n", "\r\n", "\r", " \n\n"])
-    )
+    let unit = random.pick(["\t", " ", "  ", "    "])
+    let lineEnd = random.pick(["\n", "\r\n", "\r", " \n\n"])
     let text = nodes.map { String(repeating: unit, count: $0.level - 1) + "n\($0.name)n" + lineEnd }
       .joined()
     let rows = try readRows(text.utf8) { $0.format = .indentedText }

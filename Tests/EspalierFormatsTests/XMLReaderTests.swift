@@ -90,7 +90,8 @@ struct XMLReaderTests {
         ["title": node.name, "subitems": children.removeLast()] as [String: Any], at: 0)
     }
     let rows = try readRows(Self.encode(children[0], as: format))
-    #expect(rows.map(\.name) == nodes.map(\.name) && rows.map(\.level) == nodes.map(\.level))
+    #expect(rows.map(\.name) == nodes.map(\.name))
+    #expect(rows.map(\.level) == nodes.map(\.level))
   }
 
   @Test func aBinaryListThatHoldsItselfOrUnfoldsWithoutEndIsRefused() {

@@ -82,7 +82,8 @@ final class HubStorageContract {
     try push([mark("b", at: 5)], to: writer)
     #expect(try log(in: storage) == [mark("a", at: 7, isOn: false), mark("b", at: 5)])
     let rest = try storage.answer(pull: request(from: end.description))
-    #expect(rest.changes == [mark("b", at: 5)] && !rest.restarted)
+    #expect(rest.changes == [mark("b", at: 5)])
+    #expect(!rest.restarted)
   }
 
   @Test(arguments: BackEnd.allCases) func namesAreToldApartByTheirBytes(backEnd: BackEnd) throws {
@@ -104,8 +105,11 @@ final class HubStorageContract {
     #expect(try log(in: storage).map(\.node) == ["b", .anchor, .anchor])
     try writer.commit {
       try writer.attempt(user: "ana") { log in
-        let (marks, trees, usage) = try (log.markCount(), log.treeCount(), log.trees())
-        #expect(marks == 3 && trees == 2)
+        let marks = try log.markCount()
+        let trees = try log.treeCount()
+        let usage = try log.trees()
+        #expect(marks == 3)
+        #expect(trees == 2)
         #expect(
           usage == [
             TreeUsage(name: "other", clearingMarks: 1, hasOtherMarks: false),
@@ -149,7 +153,8 @@ final class HubStorageContract {
 
   @Test(arguments: BackEnd.allCases) func aWriterHearsOfOthers(backEnd: BackEnd) async throws {
     let storage = try backEnd.storage(in: sandbox)
-    let (writer, heard) = (try storage.makeWriter(), Locked([HubNews]()))
+    let writer = try storage.makeWriter()
+    let heard = Locked([HubNews]())
     let follower = writer.follow(on: DispatchQueue(label: "")) { news in
       heard.withLock { $0.append(news) }
     }
@@ -186,12 +191,13 @@ final class HubStorageContract {
     let writer = try storage.makeWriter()
     for user in ["ana", "bo"] { try push([mark("a", at: 1)], by: user, to: writer) }
     let cursor = try storage.answer(pull: request()).cursor
-    #expect(
-      try storage.remove(user: "ana") && !storage.remove(user: "ana")
-        && storage.userNames() == ["bo"])
+    #expect(try storage.remove(user: "ana"))
+    #expect(try !storage.remove(user: "ana"))
+    #expect(try storage.userNames() == ["bo"])
     try push([mark("b", at: 1)], to: writer)
     let response = try storage.answer(pull: request(from: cursor))
-    #expect(response.restarted && response.changes == [mark("b", at: 1)])
+    #expect(response.restarted)
+    #expect(response.changes == [mark("b", at: 1)])
   }
 
   @Test(arguments: BackEnd.allCases) func aRemovedUsersPushNeverReachesTheNextUserOfTheName(
@@ -227,7 +233,8 @@ final class HubStorageContract {
     let storage = try backEnd.storage(in: sandbox)
     let relays = try (0..<2).map { _ in try Relay(storage: storage, markLimit: 7, treeLimit: 2) }
     var random = SeededRandom(seed: seed)
-    var (taken, refusals): ([String: [Change]], Int) = ([:], 0)
+    var taken: [String: [Change]] = [:]
+    var refusals: Int = 0
     for round in 1...Int64(80) {
       let requests = try (0..<5).map { _ in
         let user = "\(random.below(3))"
@@ -250,7 +257,8 @@ final class HubStorageContract {
         if !response.more { taken[request.user, default: []] += request.changes }
       }
     }
-    #expect(refusals > 0 && taken.count == 3)
+    #expect(refusals > 0)
+    #expect(taken.count == 3)
     for (user, changes) in taken {
       let live = changes.filter { change in
         !changes.contains {

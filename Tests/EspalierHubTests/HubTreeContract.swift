@@ -35,7 +35,10 @@ struct HubTreeContract {
     func upload(_ tree: String = "main") throws -> TreeRefusal? {
       if let error = try ask(.upload, tree: tree, { $0.base = Self.base }).error { return error }
       for (number, text) in Self.chunks.enumerated() {
-        try ask(.upload, tree: tree) { ($0.chunk, $0.text) = (number, text) }
+        try ask(.upload, tree: tree) {
+          $0.chunk = number
+          $0.text = text
+        }
       }
       return nil
     }
@@ -55,19 +58,40 @@ struct HubTreeContract {
     let hub = try Hub(backEnd)
     #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 0)
     #expect(
-      refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[1]) } }?.code
+      refusal {
+        try hub.ask(.upload) {
+          $0.chunk = 0
+          $0.text = Hub.chunks[1]
+        }
+      }?.code
         == .invalidInput)
     #expect(
-      refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (2, Hub.chunks[1]) } }?.code
+      refusal {
+        try hub.ask(.upload) {
+          $0.chunk = 2
+          $0.text = Hub.chunks[1]
+        }
+      }?.code
         == .invalidInput)
-    #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) }.chunk == 1)
-    #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) }.chunk == 1)
+    #expect(
+      try hub.ask(.upload) {
+        $0.chunk = 0
+        $0.text = Hub.chunks[0]
+      }.chunk == 1)
+    #expect(
+      try hub.ask(.upload) {
+        $0.chunk = 0
+        $0.text = Hub.chunks[0]
+      }.chunk == 1)
     #expect(try hub.ask(.fetch).error == .absent)
     #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 1)
-    #expect(try hub.ask(.upload) { ($0.chunk, $0.text) = (1, Hub.chunks[1]) }.chunk == nil)
     #expect(
-      try hub.ask(.fetch).base == Hub.base && hub.ask(.fetch) { $0.chunk = 1 }.text == Hub.chunks[1]
-    )
+      try hub.ask(.upload) {
+        $0.chunk = 1
+        $0.text = Hub.chunks[1]
+      }.chunk == nil)
+    #expect(try hub.ask(.fetch).base == Hub.base)
+    #expect(try hub.ask(.fetch) { $0.chunk = 1 }.text == Hub.chunks[1])
     #expect(try hub.ask(.sync) { $0.origin = "other" }.error == .origin)
   }
 
@@ -75,7 +99,12 @@ struct HubTreeContract {
     let hub = try Hub(backEnd)
     try hub.ask(.upload) { $0.base = BaseManifest(hashes: Hub.base.hashes, bytes: 1) }
     #expect(
-      refusal { try hub.ask(.upload) { ($0.chunk, $0.text) = (0, Hub.chunks[0]) } }?.code
+      refusal {
+        try hub.ask(.upload) {
+          $0.chunk = 0
+          $0.text = Hub.chunks[0]
+        }
+      }?.code
         == .invalidInput)
   }
 
@@ -85,9 +114,8 @@ struct HubTreeContract {
     for (name, stamp) in [("x", 5), ("old", 4), ("y", 5), ("w", 5)] {
       let cursor = try hub.ask(.sync).cursor
       try hub.ask(.sync) {
-        ($0.cursor, $0.changes) = (
-          cursor, [TreeChange(node: "A", field: .name, value: name, stamp: Int64(stamp))]
-        )
+        $0.cursor = cursor
+        $0.changes = [TreeChange(node: "A", field: .name, value: name, stamp: Int64(stamp))]
       }
     }
     #expect(try hub.names() == ["y"])
@@ -99,24 +127,29 @@ struct HubTreeContract {
     func give(_ role: TreeRole?, as user: String = "ana", to member: String = "bo") throws
       -> TreeRefusal?
     {
-      try hub.ask(.share, as: user) { ($0.member, $0.role) = (member, role) }.error
+      try hub.ask(.share, as: user) {
+        $0.member = member
+        $0.role = role
+      }.error
     }
-    #expect(
-      try hub.ask(.fetch, as: "bo").error == .noAccess
-        && hub.ask(.fetch, as: "bo", tree: "ana/none").error == .noAccess)
-    #expect(try give(.reader) == nil && hub.ask(.fetch, as: "bo").role == .reader)
-    #expect(try hub.rename(to: "x", at: 1, as: "bo") == .readOnly && hub.names() == [])
-    #expect(
-      try give(.writer) == nil && hub.rename(to: "y", at: 1, as: "bo") == nil
-        && hub.names() == ["y"])
-    #expect(
-      try give(.writer, as: "bo", to: "cy") == .noAccess && give(.reader, to: "ana") == .noAccess)
+    #expect(try hub.ask(.fetch, as: "bo").error == .noAccess)
+    #expect(try hub.ask(.fetch, as: "bo", tree: "ana/none").error == .noAccess)
+    #expect(try give(.reader) == nil)
+    #expect(try hub.ask(.fetch, as: "bo").role == .reader)
+    #expect(try hub.rename(to: "x", at: 1, as: "bo") == .readOnly)
+    #expect(try hub.names() == [])
+    #expect(try give(.writer) == nil)
+    #expect(try hub.rename(to: "y", at: 1, as: "bo") == nil)
+    #expect(try hub.names() == ["y"])
+    #expect(try give(.writer, as: "bo", to: "cy") == .noAccess)
+    #expect(try give(.reader, to: "ana") == .noAccess)
     #expect(
       try hub.ask(.share, as: "bo").members == [
         TreeMember(user: "ana", role: .owner), TreeMember(user: "bo", role: .writer),
       ])
-    #expect(
-      try give(nil) == nil && hub.ask(.sync, as: "bo").error == .noAccess && hub.names() == ["y"])
+    #expect(try give(nil) == nil)
+    #expect(try hub.ask(.sync, as: "bo").error == .noAccess)
+    #expect(try hub.names() == ["y"])
     #expect(
       try hub.storage.positions(of: [("ana/main", "bo"), ("main", "ana"), ("none", "ana")]).map(
         \.cursor) == [nil, hub.ask(.sync).cursor, nil])
@@ -127,10 +160,13 @@ struct HubTreeContract {
   @Test(arguments: BackEnd.allCases) func whatIsPastTheQuotaIsRefusedWhole(backEnd: BackEnd) throws
   {
     let hub = try Hub(backEnd, bytes: 80, trees: 2)
-    #expect(try hub.upload() == nil && hub.upload("second") == nil && hub.upload("third") == .quota)
-    #expect(
-      try hub.rename(to: String(repeating: "x", count: 30), at: 1) == .quota && hub.names() == [])
-    #expect(try hub.rename(to: "x", at: 1) == nil && hub.names() == ["x"])
+    #expect(try hub.upload() == nil)
+    #expect(try hub.upload("second") == nil)
+    #expect(try hub.upload("third") == .quota)
+    #expect(try hub.rename(to: String(repeating: "x", count: 30), at: 1) == .quota)
+    #expect(try hub.names() == [])
+    #expect(try hub.rename(to: "x", at: 1) == nil)
+    #expect(try hub.names() == ["x"])
   }
 
   @Test(arguments: BackEnd.allCases) func aTieGoesByTheWholeValueAndALongLogComesInParts(
@@ -140,7 +176,10 @@ struct HubTreeContract {
     _ = try hub.upload()
     var cursor: String?
     func push(_ changes: [TreeChange]) throws {
-      cursor = try hub.ask(.sync) { ($0.cursor, $0.changes) = (cursor, changes) }.cursor
+      cursor = try hub.ask(.sync) {
+        $0.cursor = cursor
+        $0.changes = changes
+      }.cursor
     }
     for name in ["aé🌳🌳", "a", "aé", "aé🌳"] {
       try push([TreeChange(node: "A", field: .name, value: name, stamp: 1)])
@@ -155,7 +194,8 @@ struct HubTreeContract {
         node: "\($0)", field: .place, order: OrderKey([-1, $0]), stamp: 3, stamps: [2, 1])
     }
     for batch in large.map({ [$0] }) + [small] { try push(batch) }
-    var (response, received) = (TreeResponse?.none, [TreeChange]())
+    var response = TreeResponse?.none
+    var received = [TreeChange]()
     while response?.more != false {
       response = try hub.ask(.sync) { $0.cursor = response?.cursor }
       received += response?.changes ?? []
@@ -180,10 +220,14 @@ struct HubTreeContract {
   @Test(arguments: BackEnd.allCases) func aRemovedTreesCursorsNeverFitAgain(backEnd: BackEnd) throws
   {
     let hub = try Hub(backEnd)
-    #expect(try hub.upload() == nil && hub.rename(to: "x", at: 1) == nil)
-    let (cursor, address) = (try hub.ask(.sync).cursor, TreeAddress(owner: "ana", name: "main"))
-    #expect(try hub.storage.remove(treeAt: address) && !hub.storage.remove(treeAt: address))
-    #expect(try hub.upload() == nil && hub.rename(to: "y", at: 1) == nil)
+    #expect(try hub.upload() == nil)
+    #expect(try hub.rename(to: "x", at: 1) == nil)
+    let cursor = try hub.ask(.sync).cursor
+    let address = TreeAddress(owner: "ana", name: "main")
+    #expect(try hub.storage.remove(treeAt: address))
+    #expect(try !hub.storage.remove(treeAt: address))
+    #expect(try hub.upload() == nil)
+    #expect(try hub.rename(to: "y", at: 1) == nil)
     #expect(try hub.ask(.sync) { $0.cursor = cursor }.restarted == true)
   }
 }

@@ -26,14 +26,16 @@ struct OutlineModelTests {
     model[isChecked: "A"] = true
     model[isChecked: "a"] = false
     try await Task.sleep(for: .milliseconds(200))
-    #expect(
-      ids == "A B" && model[isExpanded: "A"] && model[isChecked: "A"]
-        && model.pendingActionCount == 6)
+    #expect(ids == "A B")
+    #expect(model[isExpanded: "A"])
+    #expect(model[isChecked: "A"])
+    #expect(model.pendingActionCount == 6)
     try rival.execute("ROLLBACK")
     await model.settle()
-    #expect(
-      ids == "A a b B c" && model.check(of: "A") == .mixed && model.selectedCount == 1
-        && !model.hasError)
+    #expect(ids == "A a b B c")
+    #expect(model.check(of: "A") == .mixed)
+    #expect(model.selectedCount == 1)
+    #expect(!model.hasError)
   }
 
   @Test func itTellsItsObserversWhatAnotherConnectionCommits() async throws {
@@ -55,19 +57,24 @@ struct OutlineModelTests {
     model.setMatchesChecked(true)
     model.edit { try $0.rename("c", to: "cat") }
     await model.settle()
-    #expect(ids == "A a b B c" && model.check(of: "A") == .mixed && model.selectedCount == 1)
+    #expect(ids == "A a b B c")
+    #expect(model.check(of: "A") == .mixed)
+    #expect(model.selectedCount == 1)
     model.searchText = ""
-    #expect(ids == "A B" && !model.hasError)
+    #expect(ids == "A B")
+    #expect(!model.hasError)
   }
 
   @Test func aSearchFollowsEditsAndEndsWithItsText() async throws {
     model.searchText = "x"
     model.searchText = "c"
     await model.settle()
-    #expect(ids == "B c" && !model.isSearching)
+    #expect(ids == "B c")
+    #expect(!model.isSearching)
     model.edit { try $0.rename("a", to: "cherry") }
     await model.settle()
-    #expect(ids == "A a B c" && model.row(for: "c")?.index == 3)
+    #expect(ids == "A a B c")
+    #expect(model.row(for: "c")?.index == 3)
     model.searchText = ""
     #expect(ids == "A B")
   }
@@ -77,7 +84,8 @@ struct OutlineModelTests {
     model.undo(failed)
     model.undo(model.undo(model.edit { try $0.remove("B", recursively: true) }))
     await model.settle()
-    #expect((model.error as? EspalierError)?.code == .hasChildren && ids == "A")
+    #expect((model.error as? EspalierError)?.code == .hasChildren)
+    #expect(ids == "A")
     model.hasError = false
     #expect(model.error == nil)
   }
@@ -90,7 +98,9 @@ struct OutlineModelTests {
     #expect(try Array(old.reversed()) == tree.outline().rows(in: 0...).reversed())
     try store.removeTree(named: "wide")
     await model.settle()
-    #expect(model.rows.isEmpty && old[1_499].name == "" && old[1_499].id != old[9_999].id)
+    #expect(model.rows.isEmpty)
+    #expect(old[1_499].name == "")
+    #expect(old[1_499].id != old[9_999].id)
   }
 
   @Test func aSuspensionIsNoError() async throws {
@@ -100,7 +110,8 @@ struct OutlineModelTests {
     try await Task.sleep(for: .milliseconds(50))
     try store.resume()
     await model.settle()
-    #expect(ids == "A a b B" && !model.hasError)
+    #expect(ids == "A a b B")
+    #expect(!model.hasError)
   }
 
   @Test func anEmptyFolderOpensAndCloses() async throws {
@@ -117,7 +128,8 @@ struct OutlineModelTests {
     let model = try OutlineModel(
       store.user(named: "ana").tree(named: "far", childProvider: listings, loadsTopNodes: true))
     await model.settle()
-    #expect(model.error is Listings.Offline && model.rootLoadState == .failed)
+    #expect(model.error is Listings.Offline)
+    #expect(model.rootLoadState == .failed)
     await listings.list(["a"], under: nil)
     await model.reload()
     let rows = model.rows
@@ -131,9 +143,8 @@ struct OutlineModelTests {
       var sizes = [1.5]
     }
     try store.tree().edit { try $0.setData(of: "A", encoding: Fruit()) }
-    #expect(
-      try store.tree().node("A")?.decodedData() == Fruit()
-        && store.tree().node("B")?.decodedData(as: Fruit.self) == nil)
+    #expect(try store.tree().node("A")?.decodedData() == Fruit())
+    #expect(try store.tree().node("B")?.decodedData(as: Fruit.self) == nil)
     #expect(
       refusal { try store.tree().edit { try $0.setData(of: "A", encoding: [1]) } }?.code
         == .invalidInput)

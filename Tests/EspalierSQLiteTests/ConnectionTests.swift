@@ -69,7 +69,8 @@ struct ConnectionTests {
 
   @Test func aPinHoldsOnAnEmptyDatabase() throws {
     let empty = try Sandbox()
-    let (reader, writer) = (try empty.connection(), try empty.connection())
+    let reader = try empty.connection()
+    let writer = try empty.connection()
     try writer.enableWriteAheadLog()
     let pin = try Pin(reader)
     try writer.execute("PRAGMA user_version = 7")

@@ -131,14 +131,15 @@ struct CaseTests {
     let tree = try sandbox.tree("A(B(C))")
     let outline = try tree.outline()
     #expect(refusal { try tree.edit { try $0.move("A", to: .under(parent)) } }?.code == .cycle)
-    #expect(try outline.refresh().isEmpty && tree.node("C")?.level == 3)
+    #expect(try outline.refresh().isEmpty)
+    #expect(try tree.node("C")?.level == 3)
   }
 
   @Test func aNodeThatIsItsOwnParentIsAtTheTopAndACycleIsRefused() throws {
     #expect(try TreeSource(count: 2) { _ in 0 }.statistics.topNodeCount == 1)
     let error = refusal { try TreeSource(count: 2) { 1 - $0 } }
-    #expect(
-      error?.code == .cycle && error?.description.contains(#""0" (line 1) → "1" (line 2)"#) == true)
+    #expect(error?.code == .cycle)
+    #expect(error?.description.contains(#""0" (line 1) → "1" (line 2)"#) == true)
   }
 
   @Test func anAccordionSwitchesInOneChange() throws {
@@ -146,6 +147,7 @@ struct CaseTests {
     try outline.updateSettings { $0.expansion = .accordion }
     try outline.expand(["A"])
     let changes = try outline.expand(["B"])
-    #expect(changes.removed == [1..<3] && changes.inserted == [2..<4])
+    #expect(changes.removed == [1..<3])
+    #expect(changes.inserted == [2..<4])
   }
 }

@@ -15,11 +15,14 @@ struct CostTests {
 
   /// The steps of each kind of work that concerns 200 leaves.
   private func costs(depth: Int, leaves: Int) throws -> [String: Int] {
-    let (sandbox, counter) = (try Sandbox(), StepCounter())
-    let (p, q) = (try counter.store(in: sandbox), try counter.store(in: sandbox, name: "q.db"))
+    let sandbox = try Sandbox()
+    let counter = StepCounter()
+    let p = try counter.store(in: sandbox)
+    let q = try counter.store(in: sandbox, name: "q.db")
     for store in [p, q] { try store.tree().import(source(depth: depth, leaves: leaves)) }
     let some = ids(stride(from: depth + leaves, to: depth, by: -leaves / 200))
-    let (outline, other) = (try p.tree().outline(), try q.tree().outline())
+    let outline = try p.tree().outline()
+    let other = try q.tree().outline()
     var costs: [String: Int] = [:]
     func measure<Value>(_ name: String, _ work: () throws -> Value) rethrows {
       costs[name] = try counter.steps(of: work)
@@ -42,12 +45,14 @@ struct CostTests {
     try outline.updateSettings { $0.selection = .multiple }
     try measure("count") { try outline.selectedCount() }
     try measure("collect") { try p.sync(with: q) }
-    #expect(try p.check() == [] && q.check() == [])
+    #expect(try p.check() == [])
+    #expect(try q.check() == [])
     return costs
   }
 
   @Test func workOnSomeLeavesHardlyGrowsWithTheirSiblings() throws {
-    let (narrow, wide) = (try costs(depth: 1, leaves: 1_000), try costs(depth: 1, leaves: 20_000))
+    let narrow = try costs(depth: 1, leaves: 1_000)
+    let wide = try costs(depth: 1, leaves: 20_000)
     for (work, steps) in wide { #expect(try steps < 2 * #require(narrow[work]), "\(work)") }
   }
 
@@ -81,7 +86,8 @@ struct CostTests {
   }
 
   @Test func anAccordionOpensManyBranchesForTheirPathOnce() throws {
-    let (sandbox, counter) = (try Sandbox(), StepCounter())
+    let sandbox = try Sandbox()
+    let counter = StepCounter()
     let tree = try counter.store(in: sandbox).tree()
     try tree.import(
       TreeSource(count: 600) { $0 == 0 ? nil : $0 < 400 ? min($0 - 1, 199) : $0 - 200 })
@@ -89,11 +95,13 @@ struct CostTests {
     try outline.updateSettings { $0.expansion = .accordion }
     let one = try counter.steps { try outline.expand(["200"]) }
     #expect(try counter.steps { try outline.expand(ids(201..<400)) } < 5 * one)
-    #expect(try outline.count == 400 && outline.index(of: "599") == 399)
+    #expect(outline.count == 400)
+    #expect(try outline.index(of: "599") == 399)
   }
 
   @Test func aReimportThatAddsALeafRecountsOnlyWhomAnAddWould() throws {
-    let (sandbox, counter) = (try Sandbox(), StepCounter())
+    let sandbox = try Sandbox()
+    let counter = StepCounter()
     let store = try counter.store(in: sandbox)
     let tree = store.tree()
     func source(_ count: Int) throws -> TreeSource {
@@ -110,7 +118,8 @@ struct CostTests {
 
   @Test func aReimportPaysForADeepPathOnce() throws {
     func cost(depth: Int) throws -> Int {
-      let (sandbox, counter) = (try Sandbox(), StepCounter())
+      let sandbox = try Sandbox()
+      let counter = StepCounter()
       let tree = try counter.store(in: sandbox).tree()
       try tree.import(source(depth: depth, leaves: 400))
       try tree.outline().select(ids(depth + 1...depth + 400))
@@ -135,6 +144,7 @@ struct CostTests {
         WHEN old.profile = (SELECT max(key) FROM profile) BEGIN SELECT raise(ABORT, 'recounted'); END
         """)
     try tree.import(large, options: .with(.under("a")))
-    #expect(try tree.outline(user: "ana").selectedCount() == 51 && sandbox.store().check() == [])
+    #expect(try tree.outline(user: "ana").selectedCount() == 51)
+    #expect(try sandbox.store().check() == [])
   }
 }

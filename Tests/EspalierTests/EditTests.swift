@@ -17,12 +17,16 @@ struct EditTests {
   @Test func eachEditGivesItsOwnRowsAndNoMore() throws {
     try tree.edit { try $0.add("n", id: "n", at: .after("a1")) }
     var changes = try outline.refresh()
-    #expect(changes.removed == [] && changes.inserted == [2..<3] && changes.updated == [0..<1])
+    #expect(changes.removed == [])
+    #expect(changes.inserted == [2..<3])
+    #expect(changes.updated == [0..<1])
     try tree.edit { try $0.move("B", to: .first(under: nil)) }
     changes = try outline.refresh()
-    #expect(changes.removed == [4..<6] && changes.inserted == [0..<2])
+    #expect(changes.removed == [4..<6])
+    #expect(changes.inserted == [0..<2])
     try tree.edit { try $0.setData(of: "C", to: #"{ "k": 1 }"#) }
-    #expect(try outline.refresh().updated == [6..<7] && outline.row(at: 6).data == #"{"k":1}"#)
+    #expect(try outline.refresh().updated == [6..<7])
+    #expect(try outline.row(at: 6).data == #"{"k":1}"#)
     try tree.edit { try $0.move("B", to: .before("A")) }
     #expect(try outline.refresh().isEmpty)
   }
@@ -79,7 +83,8 @@ struct EditTests {
     try tree.edit { try $0.add("Later", id: "later", at: .under("B"), isLazy: true) }
     try outline.select(["later"])
     let lazy = Node(id: "later", name: "Later", parent: "B", level: 2, isLazy: true)
-    #expect(try tree.node("later") == lazy && tree.nodes(matching: "Later") == [lazy])
+    #expect(try tree.node("later") == lazy)
+    #expect(try tree.nodes(matching: "Later") == [lazy])
     #expect(try tree.descendants(of: nil).filter(\.isLazy) == [lazy])
     #expect(try outline.selectedNodes().filter(\.isLazy) == [lazy])
   }
@@ -110,7 +115,8 @@ struct EditTests {
 
   @Test func anUnchangedReimportWritesNothing() throws {
     var options = ImportOptions.with(.replace)
-    (options.user, options.expandsAll) = ("ana", true)
+    options.user = "ana"
+    options.expandsAll = true
     try tree.import(TreeSource("A(a), B"), options: options)
     let observer = try sandbox.connection()
     let version = try observer.integer("PRAGMA data_version")
@@ -123,24 +129,31 @@ struct EditTests {
 
   @Test func anImportUnderANodeRefusesAnIDThatIsTaken() throws {
     let error = refusal { try tree.import(TreeSource("x, b"), options: .with(.under("C"))) }
-    #expect(error?.code == .duplicateID && error?.description.hasPrefix("line 2") == true)
+    #expect(error?.code == .duplicateID)
+    #expect(error?.description.hasPrefix("line 2") == true)
   }
 
   @Test func aLargeImportUnderANodeIsOneRangeAfterItsChildren() throws {
     try tree.import(TreeSource(count: 3_000) { _ in nil }, options: .with(.under("A")))
     let changes = try outline.refresh()
-    #expect(changes.removed == [] && changes.inserted == [3..<3_003])
+    #expect(changes.removed == [])
+    #expect(changes.inserted == [3..<3_003])
     #expect(try sandbox.store().check() == [])
   }
 
   @Test func marksOutliveARemovedTreeButNotARemovedUser() throws {
     let store = try sandbox.store()
     try store.removeTree(named: "main")
-    #expect(try outline.refresh().count == 0 && store.treeNames() == [] && store.check() == [])
+    #expect(try outline.refresh().count == 0)
+    #expect(try store.treeNames() == [])
+    #expect(try store.check() == [])
     try tree.import(TreeSource("A(a)"))
-    #expect(try outline.refresh().count == 2 && store.userNames() == ["default"])
+    #expect(try outline.refresh().count == 2)
+    #expect(try store.userNames() == ["default"])
     try store.removeUser(named: "default")
-    #expect(try outline.refresh().count == 1 && store.userNames() == [] && store.check() == [])
+    #expect(try outline.refresh().count == 1)
+    #expect(try store.userNames() == [])
+    #expect(try store.check() == [])
     #expect(refusal { try store.removeUser(named: "default") }?.code == .nameNotFound)
   }
 
@@ -149,7 +162,8 @@ struct EditTests {
       for round in 0..<1_200 { try editor.rename("C", to: "\(round)") }
     }
     let changes = try outline.refresh()
-    #expect(changes.removed == [0..<6] && changes.inserted == [0..<6])
+    #expect(changes.removed == [0..<6])
+    #expect(changes.inserted == [0..<6])
     #expect(try sandbox.connection().integer("SELECT count(*) FROM journal") == 1_000)
     try sandbox.store().tree(named: "other").edit { editor in
       for _ in 0..<1_200 { try editor.add("x") }

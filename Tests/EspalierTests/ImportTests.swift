@@ -98,9 +98,10 @@ struct ImportTests {
     try builder.add("a", name: "A")
     let tree = try sandbox.tree(builder.build())
     let node = try #require(try tree.node("b\0"))
-    #expect(
-      node.data == #"{"n":12345678901234567890.10}"# && node.name == "" && node.parent == "a"
-        && node.level == 2)
+    #expect(node.data == #"{"n":12345678901234567890.10}"#)
+    #expect(node.name == "")
+    #expect(node.parent == "a")
+    #expect(node.level == 2)
     #expect(try tree.node("a")?.descendantCount == 1)
     #expect(try tree.node("b") == nil)
     let figures = try tree.statistics()
@@ -164,7 +165,8 @@ struct ImportTests {
     let sandbox = try Sandbox()
     let tree = try sandbox.store().tree()
     var options = ImportOptions()
-    (options.user, options.expandsAll) = ("ana", true)
+    options.user = "ana"
+    options.expandsAll = true
     try tree.import(TreeSource("A(B(c))"), options: options)
     #expect(try sandbox.connection().integer("SELECT count(*) FROM change_log") == 0)
     #expect(try tree.outline(user: "bo").ids() == "A")

@@ -34,7 +34,8 @@ struct InteractionTests {
     try outline.updateSettings { $0.expansion = .accordion }
     try outline.reveal("s")
     let result = try outline.tap(rowAt: 4)
-    #expect(result.id == "B" && result.rowToScrollTo == 1)
+    #expect(result.id == "B")
+    #expect(result.rowToScrollTo == 1)
     #expect(refusal { try outline.expand(["A"], recursively: true) }?.code == .notAllowed)
     #expect(log.events == ["+A", "+Sub", "-A", "+B"])
   }
@@ -56,11 +57,14 @@ struct InteractionTests {
   }
 
   @Test func pathsAddressNodesVisibleOrNot() throws {
-    #expect(try outline.id(at: [0, 1, 0]) == "s" && outline.index(at: [0, 1, 0]) == nil)
+    #expect(try outline.id(at: [0, 1, 0]) == "s")
+    #expect(try outline.index(at: [0, 1, 0]) == nil)
     try outline.expand(at: [0], recursively: true)
-    #expect(try outline.path(ofRowAt: 3) == [0, 1, 0] && outline.isExpanded(at: [0, 1]))
+    #expect(try outline.path(ofRowAt: 3) == [0, 1, 0])
+    #expect(try outline.isExpanded(at: [0, 1]))
     try outline.collapse(at: [0, 1])
-    #expect(try !outline.isExpanded(at: [0, 1]) && outline.index(at: [1]) == 3)
+    #expect(try !outline.isExpanded(at: [0, 1]))
+    #expect(try outline.index(at: [1]) == 3)
     #expect(try [[], [1], [2]].map(outline.childCount(at:)) == [3, 2, 0])
     for path in [[], [3], [-1], [2, 0]] {
       #expect(refusal { try outline.id(at: path) }?.code == .nodeNotFound)
@@ -71,29 +75,30 @@ struct InteractionTests {
     try outline.expandAll()
     try outline.updateSettings { $0.maxLevel = 2 }
     let row = try outline.row(at: 2)
-    #expect(row.isLeaf && !row.isExpanded && row.childCount == 1)
-    #expect(try outline.toggle("Sub").effect == .activated && outline.index(of: "s") == nil)
+    #expect(row.isLeaf)
+    #expect(!row.isExpanded)
+    #expect(row.childCount == 1)
+    #expect(try outline.toggle("Sub").effect == .activated)
+    #expect(try outline.index(of: "s") == nil)
     #expect(refusal { try outline.updateSettings { $0.maxLevel = 0 } }?.code == .invalidInput)
-    #expect(
-      try tree.outline().settings.maxLevel == 2
-        && tree.outline(user: "other").settings.maxLevel == nil)
+    #expect(try tree.outline().settings.maxLevel == 2)
+    #expect(try tree.outline(user: "other").settings.maxLevel == nil)
   }
 
   @Test func sectionsFollowTheirHeaders() throws {
     let sections = try SectionedOutline(outline)
     var changes = try sections.update { try $0.tap(rowAt: sections.index(ofSection: 1)).changes }
-    #expect(
-      changes.updatedSections == [1]
-        && changes.insertedRows.map { [$0.section, $0.rows.count] } == [[1, 2]])
-    #expect(
-      try sections.row(at: SectionPath(section: 1, row: 1)).id == "b2"
-        && sections.header(ofSection: 2).id == "L")
-    #expect(sections.location(ofRowAt: 3)?.row == 1 && sections.location(ofRowAt: 4)?.section == 2)
+    #expect(changes.updatedSections == [1])
+    #expect(changes.insertedRows.map { [$0.section, $0.rows.count] } == [[1, 2]])
+    #expect(try sections.row(at: SectionPath(section: 1, row: 1)).id == "b2")
+    #expect(try sections.header(ofSection: 2).id == "L")
+    #expect(sections.location(ofRowAt: 3)?.row == 1)
+    #expect(sections.location(ofRowAt: 4)?.section == 2)
     try tree.edit { try $0.move("B", to: .top) }
     changes = try sections.update { try $0.refresh() }
-    #expect(
-      changes.removedSections == [1] && changes.insertedSections == [2]
-        && changes.insertedRows == [])
+    #expect(changes.removedSections == [1])
+    #expect(changes.insertedSections == [2])
+    #expect(changes.insertedRows == [])
     try outline.collapseAll()
     #expect(try sections.update { try $0.refresh() }.removedSections == [0, 1, 2])
   }
@@ -118,7 +123,8 @@ struct InteractionTests {
   func aFilterShowsNoNodeThatHasTakenAMatchsPlace(change: String) throws {
     let sandbox = try Sandbox()
     let store = try sandbox.store()
-    let (tree, other) = (store.tree(), store.tree(named: "other"))
+    let tree = store.tree()
+    let other = store.tree(named: "other")
     try other.import(TreeSource("top"))
     try tree.import(TreeSource("A(owl1, wren, owl2)"))
     let filter = try tree.makeFilter(matching: "owl")

@@ -28,7 +28,9 @@ struct LargeOutlineTests {
     let outline = try tree.outline()
     try outline.expandAll()
     let changes = try outline.select((13_000..<24_000).map { NodeID(String($0)) })
-    #expect(changes.removed.isEmpty && changes.inserted.isEmpty && !changes.updated.isEmpty)
+    #expect(changes.removed.isEmpty)
+    #expect(changes.inserted.isEmpty)
+    #expect(!changes.updated.isEmpty)
   }
 
   @Test(arguments: [(2, false), (3, true)])

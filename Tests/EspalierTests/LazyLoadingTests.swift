@@ -65,7 +65,8 @@ struct LazyLoadingTests {
   @Test func readingAnOpenRowLoadsOneLevel() async throws {
     let outline = try tree.outline()
     let row = try outline.row(at: 0)
-    #expect(row.loadState == .unloaded && !row.isLeaf)
+    #expect(row.loadState == .unloaded)
+    #expect(!row.isLeaf)
     try outline.expandAll()
     #expect(await provider.asked == [])
     try await wait(for: .loading, count: 2, in: outline)
@@ -84,18 +85,21 @@ struct LazyLoadingTests {
     await provider.answer(["a1", "a2"], next: "2")
     try await wait(for: .unloaded, count: 4, in: outline)
     try outline.deselect(["a1", "a2"])
-    #expect(try outline.row(at: 0).check == .mixed && outline.selectedCount() == 0)
+    #expect(try outline.row(at: 0).check == .mixed)
+    #expect(try outline.selectedCount() == 0)
     #expect(await provider.asked == ["A"])
     _ = try outline.row(at: 2)
     await provider.answer([], next: "3")
     await provider.answer(["a2", "a3"])
     try await wait(for: .loaded, count: 5, in: outline)
     #expect(await provider.asked == ["A", "A@2", "A@3"])
-    #expect(try outline.selectedNodes().map(\.id) == ["a3"] && sandbox.store().check() == [])
+    #expect(try outline.selectedNodes().map(\.id) == ["a3"])
+    #expect(try sandbox.store().check() == [])
   }
 
   @Test func twoExpandsLoadOnce() async throws {
-    let (first, second) = (try tree.outline(), try tree.outline(user: "other"))
+    let first = try tree.outline()
+    let second = try tree.outline(user: "other")
     for outline in [first, second, first] {
       try outline.expand(["A"])
       _ = try outline.rows(in: 0...)
@@ -138,16 +142,17 @@ struct LazyLoadingTests {
     async let retry: Void = tree.loadChildren(of: "A")
     await provider.answer(["a"])
     try await retry
-    #expect(
-      try tree.node("stale") == nil && tree.node("a")?.parent == "A"
-        && tree.loadError(of: "A") == nil)
+    #expect(try tree.node("stale") == nil)
+    #expect(try tree.node("a")?.parent == "A")
+    #expect(tree.loadError(of: "A") == nil)
   }
 
   @Test func aPageThatListsAnIDTwiceIsRefusedWhole() async throws {
     let load = Task { [tree] in try await tree.loadChildren(of: "A") }
     await provider.answer(["a", "Z", "a"])
     let error = await #expect(throws: EspalierError.self) { try await load.value }
-    #expect(try error?.code == .duplicateID && tree.node("a") == nil)
+    #expect(error?.code == .duplicateID)
+    #expect(try tree.node("a") == nil)
   }
 
   @Test func aLazyRootLoadsByItself() async throws {

@@ -34,7 +34,9 @@ struct OutlinePropertyTests {
     try tree.import(TreeSource("first(f), last(l)"))
     let outline = try tree.outline()
     var order: [NodeID] = ["first", "last"]
-    var (open, spot, made) = (Set<NodeID>(), 1, 0)
+    var open = Set<NodeID>()
+    var spot = 1
+    var made = 0
     for round in 0..<24 {
       if random.oneIn(4) { spot = random.below(order.count + 1) }
       try tree.edit { editor in
@@ -56,7 +58,8 @@ struct OutlinePropertyTests {
       try outline.select([random.pick(order)])
       open.formUnion(opened)
       let tops = try outline.rows(in: 0...).filter { $0.level == 1 }
-      try #require(tops.map(\.id) == order && tops.map(\.isExpanded) == order.map(open.contains))
+      try #require(tops.map(\.id) == order)
+      try #require(tops.map(\.isExpanded) == order.map(open.contains))
       try #require(try tops.map { try outline.index(of: $0.id) } == tops.map(\.index))
       try #require(try store.check() == [])
     }

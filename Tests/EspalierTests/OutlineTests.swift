@@ -19,7 +19,9 @@ struct OutlineTests {
     }
     let outline = try sandbox.store().tree().outline()
     let changes = try outline.expand(["A"])
-    #expect(changes.inserted == [1..<3] && changes.removed == [] && changes.updated == [0..<1])
+    #expect(changes.inserted == [1..<3])
+    #expect(changes.removed == [])
+    #expect(changes.updated == [0..<1])
     #expect(try outline.ids() == "A B c D")
   }
 
@@ -41,7 +43,8 @@ struct OutlineTests {
     let outline = try sandbox.tree("A(B(c)), D(d), E").outline()
     try outline.expand(["A"])
     let changes = try outline.expandAll()
-    #expect(changes.removed == [] && changes.inserted == [2..<3, 4..<5])
+    #expect(changes.removed == [])
+    #expect(changes.inserted == [2..<3, 4..<5])
     #expect(try outline.collapseAll().removed == [1..<3, 4..<5])
   }
 
@@ -84,8 +87,10 @@ struct OutlineTests {
   }
 
   @Test func idsAreComparedByTheirBytes() throws {
-    let (composed, decomposed): (NodeID, NodeID) = ("\u{E9}", "e\u{301}")
-    #expect(composed != decomposed && Set([composed, decomposed]).count == 2)
+    let composed: NodeID = "\u{E9}"
+    let decomposed: NodeID = "e\u{301}"
+    #expect(composed != decomposed)
+    #expect(Set([composed, decomposed]).count == 2)
     let outline = try sandbox.tree("\(composed)(a), \(decomposed)(b)").outline()
     try outline.expand([decomposed])
     #expect(try outline.rows(in: 0...).map(\.id) == [composed, decomposed, "b"])

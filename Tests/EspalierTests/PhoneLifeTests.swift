@@ -52,30 +52,33 @@ struct PhoneLifeTests {
   var isLetGo: Bool { (try? sandbox.contents().keys.sorted()) == ["espalier.db"] }
 
   @Test func aSuspendedStoreHoldsNothingAndCatchesUpAfterwards() async throws {
-    let (outline, idle) = (try store.tree().outline(), try store.tree().outline(user: "bo"))
+    let outline = try store.tree().outline()
+    let idle = try store.tree().outline(user: "bo")
     var signals = outline.refreshSignals().makeAsyncIterator()
     try outline.expand(["A"])
     try store.suspend()
-    #expect(isLetGo && outline.count == 4)
-    #expect(
-      refusal { try outline.ids() }?.code == .suspended
-        && refusal { try store.treeNames() }?.code == .suspended)
+    #expect(isLetGo)
+    #expect(outline.count == 4)
+    #expect(refusal { try outline.ids() }?.code == .suspended)
+    #expect(refusal { try store.treeNames() }?.code == .suspended)
     try sandbox.store { $0.tuning.watchesForCommits = false }.tree().outline().expand(["B"])
     try store.resume()
     await signals.next()
-    #expect(try outline.refresh().count == 5 && idle.ids() == "A B")
+    #expect(try outline.refresh().count == 5)
+    #expect(try idle.ids() == "A B")
     try store.close()
     while await signals.next() != nil {}
-    #expect(
-      isLetGo && refusal { try store.resume() }?.code == .closed
-        && refusal { try idle.ids() }?.code == .closed)
+    #expect(isLetGo)
+    #expect(refusal { try store.resume() }?.code == .closed)
+    #expect(refusal { try idle.ids() }?.code == .closed)
   }
 
   @Test(arguments: [false, true])
   func aWriteThatIsUnderWayOrWaitingIsRolledBack(isWaiting: Bool) throws {
     let rival = try sandbox.connection()
     if isWaiting { try rival.execute("BEGIN IMMEDIATE") }
-    let (begun, ended) = (DispatchSemaphore(value: 0), DispatchSemaphore(value: 0))
+    let begun = DispatchSemaphore(value: 0)
+    let ended = DispatchSemaphore(value: 0)
     let code = Locked<EspalierError.Code?>(nil)
     Thread { [store] in
       if isWaiting { begun.signal() }
@@ -92,12 +95,14 @@ struct PhoneLifeTests {
     try store.suspend()
     ended.wait()
     try store.resume()
-    #expect(try code.withLock { $0 } == .suspended && store.tree().statistics().nodeCount == 5)
+    #expect(code.withLock { $0 } == .suspended)
+    #expect(try store.tree().statistics().nodeCount == 5)
   }
 
   @Test func aLiveSyncRunsOverAnAppsTransportAndWaitsOutASuspension() async throws {
     let server = try Store.temporary()
-    let (here, there) = (store.user(named: "ana"), server.user(named: "ana").tree().state)
+    let here = store.user(named: "ana")
+    let there = server.user(named: "ana").tree().state
     let link = Task<Void, any Error> {
       try await here.keepInSync(through: Push(server: server), peer: "mine")
     }
@@ -116,7 +121,8 @@ struct PhoneLifeTests {
 
   @Test(arguments: [false, true])
   func aFlagThatIsLeftOutStaysPutAndCatchesUpLater(startsHere: Bool) throws {
-    let (here, there) = (store.user(named: "ana"), try Store.temporary().user(named: "ana"))
+    let here = store.user(named: "ana")
+    let there = try Store.temporary().user(named: "ana")
     func sync() throws -> SyncSummary {
       try startsHere ? here.sync(with: there.store) : there.sync(with: store)
     }
@@ -133,25 +139,32 @@ struct PhoneLifeTests {
     try here.tree().outline().expand(["A"])
     try there.tree().state.setSelected(true, for: "A", under: [])
     _ = try sync()
-    #expect(try flags(here) == [true, false, true] && flags(there) == [false, true, true])
+    #expect(try flags(here) == [true, false, true])
+    #expect(try flags(there) == [false, true, true])
     try here.tree().setSyncedFlags(.all)
     _ = try sync()
-    #expect(try flags(here) == [true, true, true] && flags(there) == [true, true, true])
-    #expect(try sync().sent == 0 && store.check() == [])
+    #expect(try flags(here) == [true, true, true])
+    #expect(try flags(there) == [true, true, true])
+    #expect(try sync().sent == 0)
+    #expect(try store.check() == [])
   }
 
   @Test(arguments: zip(ExpansionPolicy.allCases, SelectionMode.allCases))
   func stateAloneAgreesWithAnOutline(policy: ExpansionPolicy, mode: SelectionMode) throws {
-    let (stored, bare) = (
-      store.user(named: "ana").tree(), try Store.temporary().user(named: "ana").tree()
-    )
+    let stored = store.user(named: "ana").tree()
+    let bare = try Store.temporary().user(named: "ana").tree()
     for tree in [stored, bare] {
-      try tree.updateSettings { ($0.expansion, $0.selection) = (policy, mode) }
+      try tree.updateSettings {
+        $0.expansion = policy
+        $0.selection = mode
+      }
     }
-    let (outline, nodes) = (try stored.outline(), try stored.nodes.descendants(of: nil))
+    let outline = try stored.outline()
+    let nodes = try stored.nodes.descendants(of: nil)
     var random = SeededRandom(seed: 1)
     for _ in 0..<30 {
-      let (node, isOn) = (random.pick(nodes), random.oneIn(2))
+      let node = random.pick(nodes)
+      let isOn = random.oneIn(2)
       let above = node.parent.map { [$0] } ?? []
       if node.childCount > 0, random.oneIn(2) {
         _ = try isOn ? outline.expand([node.id]) : outline.collapse([node.id])
@@ -165,9 +178,8 @@ struct PhoneLifeTests {
         let check = try bare.state.check(of: node.id, under: above) { id in
           nodes.filter { $0.parent == id }.map(\.id)
         }
-        #expect(
-          try check == outline.check(of: node.id)
-            && bare.state.isExpanded(node.id, under: above) == outline.isExpanded(node.id))
+        #expect(try check == outline.check(of: node.id))
+        #expect(try bare.state.isExpanded(node.id, under: above) == outline.isExpanded(node.id))
       }
     }
     #expect(try bare.nodes.statistics().nodeCount == 0)

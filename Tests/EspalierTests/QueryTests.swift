@@ -25,7 +25,8 @@ struct QueryTests {
       #expect(try tree.commonAncestor(of: [id, "\(other)"]) == shared.map(expected))
 
       let under = ordered.filter { $0.dropLast().contains(number) }
-      let (depth, leavesOnly) = (random.pick([0, 1, 2, 3, .max]), random.oneIn(2))
+      let depth = random.pick([0, 1, 2, 3, .max])
+      let leavesOnly = random.oneIn(2)
       let wanted = under.filter { $0.count - path.count <= depth }.compactMap(\.last).filter {
         !leavesOnly || !parents.contains($0)
       }

@@ -26,10 +26,11 @@ struct ReloadTests {
     await listings.list(["new", "B", "c"], under: "A")
     try await tree.reloadChildren(of: "A")
     let changes = try outline.refresh()
-    #expect(
-      changes.removed == [1..<2] && changes.inserted == [1..<2] && changes.newIndex(ofRowAt: 3) == 3
-    )
-    #expect(try outline.ids() == "A new B b c z" && outline.check(of: "b") == .on)
+    #expect(changes.removed == [1..<2])
+    #expect(changes.inserted == [1..<2])
+    #expect(changes.newIndex(ofRowAt: 3) == 3)
+    #expect(try outline.ids() == "A new B b c z")
+    #expect(try outline.check(of: "b") == .on)
   }
 
   @Test func aFileThatIsListedElsewhereMovesThere() async throws {
@@ -44,11 +45,13 @@ struct ReloadTests {
     await listings.list(["x", "y", "b", "z", "e"], under: "A")
     await #expect(throws: Listings.Offline.self) { try await tree.loadChildren(of: "A") }
     try await tree.reloadChildren(of: "A")
-    #expect(try tree.notation() == "A…(x, y, a, b)" && tree.loadError(of: "A") == nil)
+    #expect(try tree.notation() == "A…(x, y, a, b)")
+    #expect(tree.loadError(of: "A") == nil)
     try await tree.loadChildren(of: "A")
     #expect(try tree.notation() == "A…(x, y, b, z, a)")
     try await tree.loadChildren(of: "A")
-    #expect(try tree.notation() == "A(x, y, b, z, e)" && sandbox.store().check() == [])
+    #expect(try tree.notation() == "A(x, y, b, z, e)")
+    #expect(try sandbox.store().check() == [])
   }
 
   @Test func anUnchangedListingWritesNothing() async throws {
@@ -84,12 +87,14 @@ struct ReloadTests {
     }
     await #expect(throws: (any Error).self) { try await tree.reloadChildren(of: "A") }
     try outline.refresh()
-    #expect(try outline.ids() == "T A a" && outline.row(for: "A")?.loadState == .failed)
+    #expect(try outline.ids() == "T A a")
+    #expect(try outline.row(for: "A")?.loadState == .failed)
     await listings.fail(nil)
     await listings.list(["b"], under: "A")
     try await tree.loadChildren(of: "A")
     try outline.refresh()
-    #expect(try outline.ids() == "T A b" && outline.row(for: "A")?.loadState == .loaded)
+    #expect(try outline.ids() == "T A b")
+    #expect(try outline.row(for: "A")?.loadState == .loaded)
   }
 
   @Test func aRecursiveReloadGetsPastAFailureAndAFolderThatBecameAFile() async throws {
@@ -110,7 +115,8 @@ struct ReloadTests {
     await #expect(throws: Listings.Offline.self) {
       try await tree.reloadChildren(of: nil, recursively: true)
     }
-    #expect(try tree.notation() == "A, B(b), C(z), D(d)" && tree.loadError(of: "B") != nil)
+    #expect(try tree.notation() == "A, B(b), C(z), D(d)")
+    #expect(tree.loadError(of: "B") != nil)
     #expect(try tree.nodeChanges(after: revision).changes.contains(NodeChange(.changed, id: "D")))
   }
 
@@ -140,7 +146,8 @@ struct ReloadTests {
       #expect(try tree.children(of: "A").last?.id == "gone")
       try await tree.loadChildren(of: "A")
     }
-    #expect(try tree.children(of: "A").map(\.name) == names && sandbox.store().check() == [])
+    #expect(try tree.children(of: "A").map(\.name) == names)
+    #expect(try sandbox.store().check() == [])
   }
 
   @Test func aReloadDoesNotWaitForAPageThatHangs() async throws {
@@ -171,7 +178,8 @@ struct ReloadTests {
       try outline.refresh()
       return try outline.ids() == "a b c" && outline.rootLoadState() == .loaded
     }
-    #expect(try tree.statistics().lazyCount == 0 && sandbox.store().check() == [])
+    #expect(try tree.statistics().lazyCount == 0)
+    #expect(try sandbox.store().check() == [])
   }
 
   @Test(arguments: [3, 1_200])
@@ -182,10 +190,12 @@ struct ReloadTests {
     try outline.expand(["A"])
     try outline.select(["a1"])
     try tree.unloadChildren(of: "A")
-    #expect(try outline.refresh().newIndex(ofRowAt: count + 1) == 1 && tree.notation() == "A…, z")
+    #expect(try outline.refresh().newIndex(ofRowAt: count + 1) == 1)
+    #expect(try tree.notation() == "A…, z")
     try await tree.loadChildren(of: "A")
     try outline.refresh()
-    #expect(try outline.selectedNodes().map(\.id) == ["a1"] && sandbox.store().check() == [])
+    #expect(try outline.selectedNodes().map(\.id) == ["a1"])
+    #expect(try sandbox.store().check() == [])
   }
 
   @Test func aLargeReloadReplacesOnlyItsOwnRows() throws {
@@ -202,7 +212,8 @@ struct ReloadTests {
         == ImportSummary(added: 1_200, changed: 1))
     let changes = try outline.refresh()
     try table.apply(changes, from: outline)
-    #expect(try changes.removed == [1..<3, 4..<5] && sandbox.store().check() == [])
+    #expect(changes.removed == [1..<3, 4..<5])
+    #expect(try sandbox.store().check() == [])
   }
 
   @Test func anExceptionInsideAnUnloadedNodeShowsAsMixed() throws {

@@ -46,7 +46,8 @@ struct StampTests {
       """
     ) { (mark: $0.string(0), stamp: $0.int64(1)) }
     #expect(log.map(\.mark) == ["B:0:1", ":1:1", "A:0:0", "A:1:0"])
-    #expect(
-      log[0].stamp < log[1].stamp && log[1].stamp < log[2].stamp && log[2].stamp == log[3].stamp)
+    #expect(log[0].stamp < log[1].stamp)
+    #expect(log[1].stamp < log[2].stamp)
+    #expect(log[2].stamp == log[3].stamp)
   }
 }

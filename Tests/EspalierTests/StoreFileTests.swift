@@ -62,13 +62,15 @@ struct StoreFileTests {
     let path = sandbox.path("old.db")
     let store =
       try fileIsReadOnly ? Store.asGuest(path, options) : Store(path: path, options: options)
-    #expect(try store.tree().outline().ids() == "A a B" && store.check() == [])
+    #expect(try store.tree().outline().ids() == "A a B")
+    #expect(try store.check() == [])
     #expect(refusal { try store.tree().outline().toggle("A") }?.code == .readOnly)
     try store.backUp(to: sandbox.path("copy.db"))
     #expect(try sandbox.contents()["old.db"] == before)
     options.isReadOnly = false
     let upgraded = try Store(path: sandbox.path("copy.db"), options: options)
-    #expect(try upgraded.tree().outline().ids() == "A a B" && upgraded.check() == [])
+    #expect(try upgraded.tree().outline().ids() == "A a B")
+    #expect(try upgraded.check() == [])
   }
 
   @Test func aGuestKeepsItsRowsAndThenFollowsTheOwner() throws {
@@ -77,7 +79,8 @@ struct StoreFileTests {
     let owner = try sandbox.store()
     try owner.tree().edit { try $0.add("C", id: "C") }
     #expect(try outline.ids() == "A B")
-    #expect(try outline.refresh().inserted == [2..<3] && outline.ids() == "A B C")
+    #expect(try outline.refresh().inserted == [2..<3])
+    #expect(try outline.ids() == "A B C")
     withExtendedLifetime(owner) {}
   }
 
@@ -88,7 +91,8 @@ struct StoreFileTests {
     try owner.tree().edit { try $0.add(String(repeating: "C", count: 20_000), id: "C") }
     try owner.releaseResources()
     #expect(refusal { try outline.ids() }?.code == .outlineExpired)
-    #expect(try outline.refresh().count == 3 && outline.ids() == "A B C")
+    #expect(try outline.refresh().count == 3)
+    #expect(try outline.ids() == "A B C")
   }
 
   @Test func aStoreThatHasLetGoHoldsNoSnapshotAndCanBeUsedAgain() throws {
@@ -98,7 +102,8 @@ struct StoreFileTests {
     try outline.expand(["A"])
     try store.releaseResources()
     #expect(try sandbox.connection().integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0)
-    #expect(try outline.ids() == "A a B" && outline.toggle("B").changes.inserted == [3..<4])
+    #expect(try outline.ids() == "A a B")
+    #expect(try outline.toggle("B").changes.inserted == [3..<4])
   }
 
   @Test func anOldSQLiteIsRefusedByName() {
@@ -186,7 +191,8 @@ struct StoreFileTests {
     }
     #expect(try sandbox.contents().keys.filter { $0.hasPrefix("copy") } == ["copy.db"])
     let copy = try Store(path: sandbox.path("copy.db"))
-    #expect(try copy.check().isEmpty && copy.tree().statistics().nodeCount == 2)
+    #expect(try copy.check().isEmpty)
+    #expect(try copy.tree().statistics().nodeCount == 2)
     #expect(refusal { try store.backUp(to: sandbox.path("copy.db")) }?.code == .invalidInput)
     #expect(
       refusal { try store.backUp(to: sandbox.storePath) }?.description.contains("store itself")

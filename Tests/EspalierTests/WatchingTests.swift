@@ -20,7 +20,8 @@ struct WatchingTests {
   /// Commits until the log has grown long and then started again, which a stuck pin would prevent.
   func commitUntilTheLogRestarts(as user: String) throws {
     let writer = try sandbox.store().tree().outline(user: user)
-    var (longest, toggles) = (0, 0)
+    var longest = 0
+    var toggles = 0
     while try logSize() >= longest {
       longest = try logSize()
       toggles += 1
@@ -57,7 +58,8 @@ struct WatchingTests {
     #expect(overdue.count == 2)
     #expect(refusal { try overdue.rows(in: 0...) }?.code == .outlineExpired)
     let changes = try overdue.refresh()
-    #expect(changes.removed == [0..<2] && changes.inserted == [0..<3])
+    #expect(changes.removed == [0..<2])
+    #expect(changes.inserted == [0..<3])
     #expect(try overdue.ids() == "A a B")
   }
 }

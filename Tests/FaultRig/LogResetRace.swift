@@ -106,7 +106,8 @@ enum LogResetRace {
 
   private static func checkpoint(of file: UnsafeMutablePointer<sqlite3_file>?, begins: Bool) {
     if begins, isArmed {
-      (isArmed, victim) = (false, file)
+      isArmed = false
+      victim = file
       // Only a log that has all been copied can start again.
       interfere(thenCopying: true)
     } else if !begins, file == victim {

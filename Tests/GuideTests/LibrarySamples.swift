@@ -93,7 +93,9 @@ struct LibrarySamples {
 
     try tree.edit { try $0.add("Medlar", at: .after("quince")) }
     let more = try outline.refresh()  // inserted: [4..<5]
-    #expect(changes.inserted == [1..<4] && window.count == 6 && more.inserted == [4..<5])
+    #expect(changes.inserted == [1..<4])
+    #expect(window.count == 6)
+    #expect(more.inserted == [4..<5])
   }
 
   @Test func gettingStarted() throws {
@@ -110,7 +112,8 @@ struct LibrarySamples {
     let outline = try tree.outline()
     let changes = try outline.expand(["apple"])  // inserted: [1..<2]
     let names = try outline.rows(in: 0..<50).map(\.name)  // Apples, Cox, Pears
-    #expect(changes.inserted == [1..<2] && names == ["Apples", "Cox", "Pears"])
+    #expect(changes.inserted == [1..<2])
+    #expect(names == ["Apples", "Cox", "Pears"])
   }
 
   @Test func editing() async throws {
@@ -128,7 +131,8 @@ struct LibrarySamples {
     try outline.refresh()
     let place = try outline.place(forDropAt: 2, level: 2, dragging: "quince")
     try tree.edit { try $0.move("quince", to: place) }
-    #expect(try !redo.isEmpty && tree.nodes.ancestors(of: "quince").map(\.name) == ["Berries"])
+    #expect(!redo.isEmpty)
+    #expect(try tree.nodes.ancestors(of: "quince").map(\.name) == ["Berries"])
     let stale = Locked<[NodeID?]>([])
     @Sendable func reindex(_ id: NodeID?) { stale.withLock { $0.append(id) } }
     let indexing = Task {
@@ -152,9 +156,8 @@ struct LibrarySamples {
   }
 
   @Test func lazyFolders() async throws {
-    let (ana, documents) = (
-      try sandbox.store().user(named: "ana"), Sandbox.projectRoot.appending(path: "docs")
-    )
+    let ana = try sandbox.store().user(named: "ana")
+    let documents = Sandbox.projectRoot.appending(path: "docs")
     let provider = FolderProvider(folder: documents)
     let tree = ana.tree(named: "files", childProvider: provider, loadsTopNodes: true)
     try await tree.nodes.reloadChildren(of: nil, recursively: true)
@@ -172,7 +175,8 @@ struct LibrarySamples {
   }
 
   @Test func aPhone() async throws {
-    let (store, server) = (try sandbox.store(), try Store.temporary())
+    let store = try sandbox.store()
+    let server = try Store.temporary()
     let ana = store.user(named: "ana")
     func sceneDidEnter(_ phase: ScenePhase) throws {
       try phase == .background ? store.suspend() : store.resume()
@@ -205,7 +209,8 @@ struct LibrarySamples {
   }
 
   @Test func syncedTrees() async throws {
-    let (laptop, phone) = (try sandbox.store(), try Store.temporary())
+    let laptop = try sandbox.store()
+    let phone = try Store.temporary()
     try laptop.tree().import(SourceReader().read(path: orchard).source)
     let tree = laptop.user(named: "ana").tree()
     let origin = try tree.startSyncing()
@@ -244,7 +249,8 @@ struct LibrarySamples {
   @Test func questions() throws {
     let accounts = try sandbox.tree(
       SourceReader().read(path: Sandbox.projectRoot.path + "/docs/examples/accounts.csv").source)
-    var (large, lines): ([String], [String]) = ([], [])
+    var large: [String] = []
+    var lines: [String] = []
     let query = NodeQuery(under: "4000", where: [DataCondition("balance", .atLeast, "1000")])
     try accounts.forEachNode(query) { large.append($0.name) }
     try accounts.forEachSum(of: "balance", under: "4000", maxDepth: 1) { item in
@@ -265,6 +271,7 @@ struct LibrarySamples {
     struct Fruit: Codable { var harvest: String }
     try tree.edit { try $0.setData(of: "cox", encoding: Fruit(harvest: "October")) }
     let fruit = try tree.node("cox")?.decodedData(as: Fruit.self)
-    #expect(file.starts(with: "<?xml".utf8) && fruit?.harvest == "October")
+    #expect(file.starts(with: "<?xml".utf8))
+    #expect(fruit?.harvest == "October")
   }
 }

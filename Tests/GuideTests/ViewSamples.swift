@@ -72,7 +72,8 @@ final class TreeController: UITableViewController {
     do { animate(try action(outline)) } catch { report(error) }
   }
   func animate(_ changes: RowChanges) {
-    let (gone, new) = (changes.removed.joined(), changes.inserted.joined())
+    let gone = changes.removed.joined()
+    let new = changes.inserted.joined()
     guard tableView.window != nil, gone.dropFirst(500).isEmpty, new.dropFirst(500).isEmpty else {
       return tableView.reloadData()
     }
@@ -96,9 +97,12 @@ final class TreeController: UITableViewController {
   private var isMirroring = false
 
   init(_ outline: Outline, in view: NSOutlineView, report: @escaping (any Error) -> Void) {
-    (self.outline, self.view, self.report) = (outline, view, report)
+    self.outline = outline
+    self.view = view
+    self.report = report
     super.init()
-    (view.dataSource, view.delegate) = (self, self)
+    view.dataSource = self
+    view.delegate = self
     mirror()
     Task { [weak self, signals = outline.refreshSignals()] in
       for await _ in signals { self?.mirror() }
@@ -123,7 +127,9 @@ final class TreeController: UITableViewController {
     let path = ((parent as? Item)?.path ?? []) + [index]
     guard let id = try? outline.id(at: path) else { return Item() }
     let item = items[id] ?? Item()
-    (item.path, item.node, items[id]) = (path, try? outline.tree.node(id), item)
+    item.path = path
+    item.node = try? outline.tree.node(id)
+    items[id] = item
     return item
   }
   func outlineView(_: NSOutlineView, isItemExpandable item: Any) -> Bool {
@@ -215,7 +221,8 @@ struct ViewSamples {
     controller.tableView.window = nil
     try store.tree().edit { try $0.add("d", at: .under("B")) }
     try await eventually { lines.last == "1 d" }
-    #expect(controller.reported.isEmpty && controller.tableView.batchCount == 1)
+    #expect(controller.reported.isEmpty)
+    #expect(controller.tableView.batchCount == 1)
   }
 
   @Test func theSidebarMirrorsTheOutlineBothWays() async throws {
@@ -239,7 +246,9 @@ struct ViewSamples {
     let tap = try outline.tap(rowAt: 0)
     let row = try outline.row(at: 1)
     let changes = try row.check == .on ? outline.deselect([row.id]) : outline.select([row.id])
-    #expect(opened == ["A"] && tap.rowToScrollTo == 0 && changes.updated == [0..<2])
+    #expect(opened == ["A"])
+    #expect(tap.rowToScrollTo == 0)
+    #expect(changes.updated == [0..<2])
   }
 
   @Test func sections() throws {
@@ -248,6 +257,8 @@ struct ViewSamples {
     let changes = try sections.update { try $0.tap(rowAt: sections.index(ofSection: 1)).changes }
     let title = try sections.header(ofSection: 1).name
     let row = try sections.row(at: SectionPath(section: 1, row: 0))
-    #expect(changes.insertedRows.count == 1 && title == "B" && row.id == "c")
+    #expect(changes.insertedRows.count == 1)
+    #expect(title == "B")
+    #expect(row.id == "c")
   }
 }

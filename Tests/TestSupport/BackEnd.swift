@@ -11,8 +11,10 @@ package enum BackEnd: CaseIterable, Sendable {
   /// What `--db` takes for a new, empty hub.
   package func newLocation(in sandbox: Sandbox) throws -> String {
     guard self == .postgres else { return sandbox.path("hub.db") }
-    let (server, name) = (Self.server ?? "", "hub\(UInt64.random(in: 0...UInt64.max))")
-    let (process, exited) = (Process(), DispatchSemaphore(value: 0))
+    let server = Self.server ?? ""
+    let name = "hub\(UInt64.random(in: 0...UInt64.max))"
+    let process = Process()
+    let exited = DispatchSemaphore(value: 0)
     process.executableURL = URL(filePath: "/usr/bin/env")
     process.arguments = ["createdb", "--maintenance-db", server, name]
     process.terminationHandler = { _ in exited.signal() }

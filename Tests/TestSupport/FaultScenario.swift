@@ -73,9 +73,8 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     case .edit, .syncedEdit: try Self.edit(store.tree())
     case .startSyncing: try store.user(named: "default").tree().startSyncing()
     case .join, .merge:
-      let (peer, tree) = (
-        try Self.open("peer.db", in: folder), store.user(named: "default").tree()
-      )
+      let peer = try Self.open("peer.db", in: folder)
+      let tree = store.user(named: "default").tree()
       if self == .join {
         try tree.join(from: peer, mode: .merge)
       } else {
@@ -138,9 +137,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     _ name: String, in folder: String, upgrading: Bool = false, reading: Bool = false
   ) throws -> Store {
     var options = Store.Options()
-    (options.tuning.blockSize, options.tuning.watchesForCommits, options.isReadOnly) = (
-      3, false, reading
-    )
+    options.tuning.blockSize = 3
+    options.tuning.watchesForCommits = false
+    options.isReadOnly = reading
     if upgrading { options.tuning.migrations.append(laterMigration) }
     return try Store(path: "\(folder)/\(name)", options: options)
   }

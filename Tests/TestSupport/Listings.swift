@@ -16,7 +16,9 @@ package actor Listings: ChildProvider {
   package init(
     _ folders: [NodeID?: [String]], pageSize: Int = 10_000, timeout: Duration = .seconds(60)
   ) {
-    (self.folders, self.pageSize, self.timeout) = (folders, pageSize, timeout)
+    self.folders = folders
+    self.pageSize = pageSize
+    self.timeout = timeout
   }
 
   package func list(_ names: [String], under id: NodeID?) {

@@ -24,7 +24,8 @@ package final class SimulatedDisk: @unchecked Sendable {
   private var tables: [(save: SQL, clear: SQL, fill: SQL)] = []
 
   package init(batchSize: Int, mergeDepth: Int = Limits.depth, mergeBulk: Int = 16) throws {
-    (self.mergeDepth, self.mergeBulk) = (mergeDepth, mergeBulk)
+    self.mergeDepth = mergeDepth
+    self.mergeBulk = mergeBulk
     sandbox = try Sandbox()
     self.batchSize = batchSize
     let raw = try open().raw
@@ -72,8 +73,11 @@ package final class SimulatedDisk: @unchecked Sendable {
   private func open() throws -> (store: Store, raw: Connection) {
     if let opened { return opened }
     let store = try sandbox.store {
-      ($0.tuning.blockSize, $0.syncBatchSize, $0.tuning.watchesForCommits) = (2, batchSize, false)
-      ($0.tuning.mergeDepth, $0.tuning.mergeBulk) = (mergeDepth, mergeBulk)
+      $0.tuning.blockSize = 2
+      $0.syncBatchSize = batchSize
+      $0.tuning.watchesForCommits = false
+      $0.tuning.mergeDepth = mergeDepth
+      $0.tuning.mergeBulk = mergeBulk
       $0.clock = { [unowned self] in now }
     }
     let pair = (store, try sandbox.connection())

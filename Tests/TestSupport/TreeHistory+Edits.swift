@@ -31,7 +31,8 @@ extension TreeHistory {
   }
 
   func mark(on index: Int) throws {
-    let (outline, nodes) = try (tree(index).outline(), tree(index).nodes.descendants(of: nil))
+    let outline = try tree(index).outline()
+    let nodes = try tree(index).nodes.descendants(of: nil)
     guard !nodes.isEmpty, !random.oneIn(3) else {
       _ = try outline.expandAll()
       return
@@ -45,7 +46,8 @@ extension TreeHistory {
 
   func edit(on index: Int) throws {
     struct TooDeep: Error {}
-    let (tree, limit) = (try tree(index), disks[index].mergeDepth)
+    let tree = try tree(index)
+    let limit = disks[index].mergeDepth
     let nodes = try tree.nodes.descendants(of: nil)
     note("\(index) has \(try tree.nodes.notation())")
     guard !random.oneIn(7) else { return try reimport(tree, nodes: nodes, limit: limit) }

@@ -32,7 +32,8 @@ package final class TreeHistory {
     let state: Locked<(rounds: Int, requests: [TreeRequest])>
 
     init(to peer: Store, losingAfter rounds: Int) {
-      (self.peer, state) = (peer, Locked((rounds, [])))
+      self.peer = peer
+      state = Locked((rounds, []))
     }
 
     func response(to request: SyncRequest) throws -> SyncResponse { try peer.answer(request) }
@@ -62,7 +63,8 @@ package final class TreeHistory {
   package init(seed: Int, disks all: Disks) throws {
     random = SeededRandom(seed: seed)
     let count = random.oneIn(4) ? 2 + random.below(7) : 2 + random.below(2)
-    (disks, isHostile) = (Array(all.sets[seed % 2].prefix(count)), random.oneIn(5))
+    disks = Array(all.sets[seed % 2].prefix(count))
+    isHostile = random.oneIn(5)
     for disk in disks {
       try disk.restore(all.empty)
       disk.now = 1_800_000_000_000
@@ -176,13 +178,13 @@ package final class TreeHistory {
     let outline = try tree(index).outline()
     let before = try outline.rows(in: 0...)
     try await work()
-    let (changes, after) = try (outline.refresh(), outline.rows(in: 0...))
+    let changes = try outline.refresh()
+    let after = try outline.rows(in: 0...)
     func facts(_ rows: [Row], without ranges: [Range<Int>]) -> [Row] {
       rows.filter { row in !ranges.contains { $0.contains(row.index) } }
     }
-    let (kept, stayed) = (
-      facts(before, without: changes.removed), facts(after, without: changes.inserted)
-    )
+    let kept = facts(before, without: changes.removed)
+    let stayed = facts(after, without: changes.inserted)
     try require(kept.map(\.id) == stayed.map(\.id), "the row changes do not lead to the new rows")
     for (old, new) in zip(kept, stayed)
     where !changes.updated.contains(where: { $0.contains(new.index) }) {
@@ -203,10 +205,8 @@ package final class TreeHistory {
         try require(round < 2 || !summary.hasTransfers, "a sync never ends")
       }
     }
-    let (nodes, entries) = try (
-      tree(0).nodes.descendants(of: nil),
-      Set(log(of: 0).map { [$0.node.text, $0.slot, "\($0.stamp)"] })
-    )
+    let nodes = try tree(0).nodes.descendants(of: nil)
+    let entries = try Set(log(of: 0).map { [$0.node.text, $0.slot, "\($0.stamp)"] })
     for index in disks.indices {
       try verify(index)
       try require(

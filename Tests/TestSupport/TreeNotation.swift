@@ -45,12 +45,14 @@ extension Sandbox {
 extension Tree {
   /// The ids as `A(a, b), B`, with `…` after a lazy one.
   package func notation() throws -> String {
-    var (text, level) = ("", 0)
+    var text = ""
+    var level = 0
     for node in try descendants(of: nil) {
       if level > 0 {
         text += node.level > level ? "(" : String(repeating: ")", count: level - node.level) + ", "
       }
-      (text, level) = (text + node.id.text + (node.isLazy ? "…" : ""), node.level)
+      text += node.id.text + (node.isLazy ? "…" : "")
+      level = node.level
     }
     return text + String(repeating: ")", count: max(level - 1, 0))
   }

@@ -56,7 +56,8 @@ package final class ColumnReader {
   ///
   /// - Throws: ``EspalierError/Code/invalidInput`` if no node has a column's key.
   package init(_ columns: [NodeColumn], of tree: Tree) throws {
-    (self.tree, self.columns) = (tree, columns.map { ($0, $0.dataKey) })
+    self.tree = tree
+    self.columns = columns.map { ($0, $0.dataKey) }
     for key in columns.compactMap(\.dataKey) { try tree.requireKey(key) }
   }
 
@@ -80,7 +81,8 @@ package final class ColumnReader {
   private func path(of node: Node) throws -> String {
     if paths.bytes > 16 << 20 { paths = ([:], 0) }
     func keep(_ path: String, of id: NodeID) {
-      (paths.byID[id], paths.bytes) = (path, paths.bytes + path.utf8.count + 64)
+      paths.byID[id] = path
+      paths.bytes += path.utf8.count + 64
     }
     if let parent = node.parent, paths.byID[parent] == nil {
       try tree.forEachPath(to: [parent]) { keep($1.joined(separator: "/"), of: $0) }

@@ -110,7 +110,8 @@ extension Outline {
     let locate: OutlineSession.Locate = { locator, _ in row = try locator.index(of: key) }
     let changes = try perform(.open, thenLocating: locate) { planner in
       let node = try planner.node(id)
-      (key, effect) = (node.node.key, try decided ?? planner.toggleEffect(on: node))
+      key = node.node.key
+      effect = try decided ?? planner.toggleEffect(on: node)
       switch effect {
       case .activated: return []
       case .collapsed: return [try planner.collapse(node)]

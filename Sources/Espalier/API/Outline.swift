@@ -28,7 +28,8 @@ public final class Outline {
 
   init(scope: OutlineScope, database: Database, loader: ChildLoader?) throws {
     try Limits.checkNames(tree: scope.tree, user: scope.user)
-    (tree, root) = (Tree(name: scope.tree, database: database, loader: loader), scope.root)
+    tree = Tree(name: scope.tree, database: database, loader: loader)
+    root = scope.root
     session = try database.translatingErrors {
       try OutlineSession(scope: scope, database: database, loader: loader)
     }

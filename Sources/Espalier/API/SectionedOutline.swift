@@ -86,7 +86,10 @@ public final class SectionedOutline {
     let changes =
       outline.changeCount == changeCount + 1
       ? reported : RowChanges(replacing: layout.count, with: next.count)
-    defer { (layout, changeCount) = (next, outline.changeCount) }
+    defer {
+      layout = next
+      changeCount = outline.changeCount
+    }
     return SectionChanges(changes, from: layout, to: next)
   }
 }

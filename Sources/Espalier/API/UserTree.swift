@@ -9,7 +9,8 @@ public struct UserTree: Sendable {
   ///
   /// - Complexity: O(1)
   public init(_ tree: Tree, user: String) {
-    (nodes, self.user) = (tree, user)
+    nodes = tree
+    self.user = user
   }
 
   /// The user's flags by id, for an app that keeps the nodes itself.

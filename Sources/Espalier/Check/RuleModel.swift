@@ -19,7 +19,8 @@ struct RuleModel {
   private var changed: [Int: (node: SyncedNode, contents: NodeContents)] = [:]
 
   init(base: TreeSource, changes: [TreeChange], depthLimit: Int) throws {
-    (self.base, baseIndex) = (base, try base.makeIndex())
+    self.base = base
+    baseIndex = try base.makeIndex()
     let struck = Set(changes.filter { $0.field == .removal }.flatMap(\.stamps))
     for change in changes {
       if index(of: change.node) == nil { added[change.node] = base.records.count + added.count }
@@ -77,7 +78,10 @@ struct RuleModel {
     var walks = [Int](repeating: -1, count: verdicts.count)
     for start in verdicts.indices {
       var next = start
-      while next >= 0, walks[next] < 0 { (walks[next], next) = (start, Int(verdicts[next].parent)) }
+      while next >= 0, walks[next] < 0 {
+        walks[next] = start
+        next = Int(verdicts[next].parent)
+      }
       guard next >= 0, walks[next] == start else { continue }
       var cycle = [next]
       while case let parent = Int(verdicts[cycle[cycle.count - 1]].parent), parent != next {
@@ -89,20 +93,23 @@ struct RuleModel {
       if let oldest = placed.min(by: {
         $0.stamp == $1.stamp ? $0.id.precedes($1.id) : $0.stamp < $1.stamp
       }) {
-        (verdicts[oldest.index].parent, verdicts[oldest.index].displacement) = (Self.top, .cycle)
+        verdicts[oldest.index].parent = Self.top
+        verdicts[oldest.index].displacement = .cycle
       }
     }
   }
 
   /// The nodes that exist, each after its parent.
   private func topDown() -> [Int] {
-    var (order, isListed): ([Int], [Bool]) = ([], [Bool](repeating: false, count: verdicts.count))
+    var order: [Int] = []
+    var isListed: [Bool] = [Bool](repeating: false, count: verdicts.count)
     for index in verdicts.indices where exists(index) {
       let start = order.count
       var next = index
       while next >= 0, !isListed[next] {
         order.append(next)
-        (isListed[next], next) = (true, Int(verdicts[next].parent))
+        isListed[next] = true
+        next = Int(verdicts[next].parent)
       }
       order[start...].reverse()
     }
@@ -111,7 +118,8 @@ struct RuleModel {
 
   private mutating func hide(in order: [Int]) {
     for index in order {
-      let (node, parent) = (changed[index]?.node, Int(verdicts[index].parent))
+      let node = changed[index]?.node
+      let parent = Int(verdicts[index].parent)
       verdicts[index].isDoomed =
         node?.isRemoved == true
         || parent >= 0 && verdicts[parent].isDoomed && node?.place?.isStruck ?? true
@@ -132,7 +140,8 @@ struct RuleModel {
     for index in order where verdicts[index].isShown && verdicts[index].parent != Self.top {
       let level = levels[Int(verdicts[index].parent)] + 1
       if level > limit {
-        (verdicts[index].parent, verdicts[index].displacement) = (Self.top, .depth)
+        verdicts[index].parent = Self.top
+        verdicts[index].displacement = .depth
       } else {
         levels[index] = level
       }

@@ -22,7 +22,8 @@ extension FlagReader {
     -> Row.Check
   {
     guard mode == .cascade else { return state.isOn ? .on : .off }
-    let (selected, subtree) = (state.selectedTips, state.node.subtree)
+    let selected = state.selectedTips
+    let subtree = state.node.subtree
     guard selected == 0 || selected == subtree.tips else { return .mixed }
     if mayBeMixed, subtree.lazies > 0,
       try subtree.children == 0

@@ -25,7 +25,8 @@ struct Marking<Target> {
     _ actions: [Self], for profile: Profile, after reader: FlagReader, in database: Database,
     finding find: ([Target]) throws -> (ids: [NodeID], keys: [Int64?])
   ) throws -> FlagReader? {
-    let (now, set) = (database.options.clock(), reader.tallies.set)
+    let now = database.options.clock()
+    let set = reader.tallies.set
     var written: [(key: Int64, value: MarkPair)] = []
     try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
       let stamped = try actions.flatMap { action in

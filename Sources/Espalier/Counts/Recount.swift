@@ -159,7 +159,8 @@ struct Recount {
     for index in items.indices.reversed() {
       items[index].new.tally.delta = items[index].new.computedDelta(for: flag)
       let item = items[index]
-      let (tally, node) = (item.new.tally, item.new.node)
+      let tally = item.new.tally
+      let node = item.new.node
       if tally != item.old.tally, item.old.tally == Tally() {
         added.append((tally, node.parent, node.position))
       } else if tally != item.old.tally {

@@ -37,7 +37,9 @@ struct CountAdjuster {
     makingLazy isLazy: Bool? = nil
   ) throws -> [NodeRecord] {
     var path = try connection.nodes.path(to: parent)
-    var (position, old, new) = (position, old, new)
+    var position = position
+    var old = old
+    var new = new
     for index in path.indices.reversed() {
       let before = path[index]
       var node = before
@@ -60,9 +62,9 @@ struct CountAdjuster {
       try NodeWriter(connection: connection).saveCounts(
         node.subtree, tiers: node.tiers, key: node.key)
       path[index] = node
-      (position, old, new) = (
-        node.position, Brood(child: before.subtree), Brood(child: node.subtree)
-      )
+      position = node.position
+      old = Brood(child: before.subtree)
+      new = Brood(child: node.subtree)
     }
     return path
   }

@@ -24,9 +24,10 @@ struct NodeEditor {
   let recorder: EditRecorder?
 
   init(connection: Connection, tree: TreeRecord, blockSize: Int, recorder: EditRecorder? = nil) {
-    (self.connection, self.tree, self.blockSize, self.recorder) = (
-      connection, tree, blockSize, recorder
-    )
+    self.connection = connection
+    self.tree = tree
+    self.blockSize = blockSize
+    self.recorder = recorder
     journal = EditJournal(connection: connection, tree: tree.key)
   }
 
@@ -102,7 +103,8 @@ struct NodeEditor {
   /// Removes all that is under a node, which is no anchor.
   func clear(_ key: Int64, leaving loading: Loading) throws {
     try refuseIfSynced()
-    let (node, id) = (try nodes.record(key: key), try nodes.id(of: key))
+    let node = try nodes.record(key: key)
+    let id = try nodes.id(of: key)
     try journal.recording(node.subtree.children, under: key) {
       for child in try nodes.children(of: key) {
         try journal.record(.reshaped, child.key, as: .removed)
@@ -244,12 +246,12 @@ struct NodeEditor {
   }
 
   private func freePosition(at target: Target) throws -> Int64 {
-    var (previous, next) = try neighbours(at: target)
-    if let before = previous?.position, next?.position == before &+ 1 {
+    var siblings = try neighbours(at: target)
+    if let before = siblings.previous?.position, siblings.next?.position == before &+ 1 {
       try lists.makeRoom(in: target.parent, after: before)
-      (previous, next) = try neighbours(at: target)
+      siblings = try neighbours(at: target)
     }
-    switch (previous?.position, next?.position) {
+    switch (siblings.previous?.position, siblings.next?.position) {
     case (let before?, let after?): return before &+ (after &- before) / 2
     case (let before?, nil): return before &+ Block.gap
     case (nil, let after?): return after &- Block.gap

@@ -105,7 +105,8 @@ struct BulkLoader {
     ]
     for rank in slots.indices.dropFirst() {
       while path[path.count - 1].rank != slots[rank].parentRank { path.removeLast() }
-      let (text, parent) = (source.text(rank: rank), path[path.count - 1].id)
+      let text = source.text(rank: rank)
+      let parent = path[path.count - 1].id
       let shown = try recorder.add(
         text, isLazy: source.isLazy(rank: rank), under: parent,
         at: path[path.count - 1].orders.removeFirst())
@@ -156,9 +157,8 @@ struct BulkLoader {
         first...,
         source.records.fetch(source.shape.slots[first..<first + rows].lazy.map { Int($0.record) }))
       {
-        let (parent, subtree) = (
-          Int(source.shape.slots[rank].parentRank), source.shape.subtree(of: rank)
-        )
+        let parent = Int(source.shape.slots[rank].parentRank)
+        let subtree = source.shape.subtree(of: rank)
         while path[path.count - 1].rank != parent { path.removeLast() }
         let node = NodeRecord(
           key: site.key(ofRank: rank), parent: site.key(ofRank: parent),

@@ -38,7 +38,8 @@ struct Importer {
   private func run(with editor: NodeEditor, progress: (Double) throws -> Void) throws
     -> ImportSummary
   {
-    let (connection, tree) = (editor.connection, editor.tree)
+    let connection = editor.connection
+    let tree = editor.tree
     let plan = try plan(on: connection)
     switch plan {
     case .graft(let source, let parent):

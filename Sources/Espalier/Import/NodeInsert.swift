@@ -19,7 +19,8 @@ struct NodeInsert {
         tiers, lazy, tree, id, name, data)
       VALUES \(SQL(repeating: row, count: rows))
       """)
-    (self.rows, holdsLeaf) = (rows, [Bool](repeating: false, count: rows))
+    self.rows = rows
+    holdsLeaf = [Bool](repeating: false, count: rows)
     for row in 0..<Int32(rows) { statement.bind(tree, at: row * Self.columnCount + 10) }
   }
 

@@ -19,7 +19,8 @@ struct Patcher {
   /// Nil if the `BulkLoader` suits better, which it never does for one edit, up to `freeCost`, or for a
   /// synced tree, whose edits are each recorded.
   init?(editor: NodeEditor, comparison: SourceComparison, freeCost: Int) throws {
-    (self.editor, self.comparison) = (editor, comparison)
+    self.editor = editor
+    self.comparison = comparison
     let gone = comparison.removed.sorted { $0.key < $1.key }
     removed = gone.filter { node in
       gone[gone.partitionIndex { $0.key >= node.parent }...].first?.key != node.parent
@@ -63,7 +64,8 @@ struct Patcher {
   }
 
   private func update(_ rank: Int) throws {
-    let (differences, key) = (comparison.differences[rank], comparison.matches[rank].key)
+    let differences = comparison.differences[rank]
+    let key = comparison.matches[rank].key
     if differences.contains(.text) { try editor.setText(source.text(rank: rank), key: key) }
     if differences.contains(.laziness) {
       try editor.set(Loading(isLazy: source.isLazy(rank: rank)), key: key)

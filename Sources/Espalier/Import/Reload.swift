@@ -17,7 +17,8 @@ struct Reload {
   ) throws {
     comparison = try SourceComparison(
       source: source, under: key, from: start, tree: tree, nodes: nodes)
-    (parent, self.start) = (try nodes.record(key: key), start)
+    parent = try nodes.record(key: key)
+    self.start = start
     let stored = try nodes.loading(of: parent)
     let isRight =
       stored == loading || stored == .plain && loading == .listed && source.records.count > 0
@@ -73,9 +74,8 @@ struct Reload {
       && (source.isLazy(rank: rank) || comparison.differences[rank].contains(.laziness))
     {
       let node = try editor.connection.nodes.record(key: match.key)
-      let (loading, isLazy) = (
-        try editor.connection.nodes.loading(of: node), source.isLazy(rank: rank)
-      )
+      let loading = try editor.connection.nodes.loading(of: node)
+      let isLazy = source.isLazy(rank: rank)
       if isLazy ? loading == .plain && node.subtree.children == 0 : loading != .plain {
         try editor.set(Loading(isLazy: isLazy), key: node.key)
       }

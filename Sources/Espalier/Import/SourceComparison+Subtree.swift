@@ -7,7 +7,8 @@ extension SourceComparison {
     nodes: NodeRepository
   ) throws {
     let path = try nodes.path(to: parent)
-    (self.source, depth) = (source, path.count - 1 + source.depth)
+    self.source = source
+    depth = path.count - 1 + source.depth
     try Limits.checkDepth(depth)
     try LargeMemory.require(100 * source.records.count)
     matches = [Match](repeating: Match(), count: source.shape.slots.count)

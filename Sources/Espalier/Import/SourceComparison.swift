@@ -27,7 +27,8 @@ struct SourceComparison {
   var removed: [(key: Int64, parent: Int64)] = []
 
   init(source: TreeSource, tree: TreeRecord, nodes: NodeRepository) throws {
-    (self.source, depth) = (source, source.depth)
+    self.source = source
+    depth = source.depth
     // The matches, an index of ids, and the nodes that may go.
     let stored = try nodes.record(key: tree.anchor).subtree.size
     try LargeMemory.require(32 * source.records.count + 16 * stored)
@@ -83,7 +84,8 @@ struct SourceComparison {
   /// A synced tree has its own order for them.
   mutating func ignoreOrderOfDataKeys(nodes: NodeRepository) throws {
     for rank in differences.indices where differences[rank].contains(.text) {
-      let (stored, listed) = (try nodes.text(of: matches[rank].key), source.text(rank: rank))
+      let stored = try nodes.text(of: matches[rank].key)
+      let listed = source.text(rank: rank)
       if NodeID(stored.name) == NodeID(listed.name),
         NodeContents(baseData: stored.data).changes(toDataOf: listed).isEmpty
       {

@@ -34,9 +34,10 @@ final class SourceDiff {
   init(source: TreeSource, tree: TreeRecord?, ignoresOrderOfKeys: Bool, on connection: Connection)
     throws
   {
-    (self.source, self.tree, nodes, self.ignoresOrderOfKeys) = (
-      source, tree?.key ?? 0, connection.nodes, ignoresOrderOfKeys
-    )
+    self.source = source
+    self.tree = tree?.key ?? 0
+    nodes = connection.nodes
+    self.ignoresOrderOfKeys = ignoresOrderOfKeys
     rows = try connection.prepare("\(Self.columns) WHERE key >= ?")
     let words = Int(try nodes.lastKey()) / 64 + 1
     try LargeMemory.require(8 * words)
@@ -53,7 +54,8 @@ final class SourceDiff {
     if !above.isEmpty { try refuseCycle(through: Set(above)) }
     path = [Family(rank: 0, key: top?.key ?? 0, storedChildren: top?.subtree.children ?? 0)]
     for rank in source.shape.slots.indices.dropFirst() {
-      let (slot, record) = (source.shape.slots[rank], source.record(rank: rank))
+      let slot = source.shape.slots[rank]
+      let record = source.record(rank: rank)
       while path[path.count - 1].rank != slot.parentRank { try close(path.removeLast(), body) }
       func report(_ kind: NodeDifference.Kind, from old: String?, to new: String?) throws {
         try body(

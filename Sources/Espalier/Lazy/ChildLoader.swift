@@ -63,9 +63,8 @@ final class ChildLoader: @unchecked Sendable {
     lock.withLock {
       guard failures[id] == nil else { return }
       let load = load(for: id)
-      (load.isWantedByRows, load.shownChildren) = (
-        true, max(shownChildren, load.shownChildren ?? 0)
-      )
+      load.isWantedByRows = true
+      load.shownChildren = max(shownChildren, load.shownChildren ?? 0)
       startQueued()
     }
   }
@@ -137,16 +136,19 @@ final class ChildLoader: @unchecked Sendable {
   /// A reload doesn't wait for a page, which may hang or be refused. Returns the task to cancel.
   private func replacePageLoad(of id: NodeID) -> Task<Void, Never>? {
     guard let old = loads[id], let task = old.task, old.reloadingFor == nil else { return nil }
-    (loads[id], runningCount) = (nil, runningCount - 1)
+    loads[id] = nil
+    runningCount -= 1
     let new = load(for: id)
-    (new.waiters, new.isWantedByRows) = (old.waiters, old.isWantedByRows)
+    new.waiters = old.waiters
+    new.isWantedByRows = old.isWantedByRows
     return task
   }
 
   private func load(for id: NodeID) -> Load {
     if let load = loads[id] { return load }
     let load = Load(id: id)
-    (loads[id], failures[id]) = (load, nil)
+    loads[id] = load
+    failures[id] = nil
     queued.append(load)
     watcher.poke()
     return load
@@ -195,7 +197,8 @@ final class ChildLoader: @unchecked Sendable {
   /// A cancelled load may get here again, after its retry has begun.
   private func finish(_ load: Load, with error: (any Error)?) {
     guard loads[load.id] === load else { return }
-    (loads[load.id], failures[load.id]) = (nil, error.map { ($0, load.isReload) })
+    loads[load.id] = nil
+    failures[load.id] = error.map { ($0, load.isReload) }
     for waiter in load.waiters.values {
       waiter.continuation.resume(with: error.map { .failure($0) } ?? .success(()))
     }

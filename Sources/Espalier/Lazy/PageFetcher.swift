@@ -67,7 +67,8 @@ struct PageFetcher: Sendable {
     let (node, loading) = try await pages.database.offloadOnceResumed { try pages.state(of: id) }
     let wanted =
       if case .pending = loading { max(node.childCount, 1) } else { 2 * node.childCount + 1_000 }
-    var (listing, progress) = (ChildPage(children: []), Progress(id: id))
+    var listing = ChildPage(children: [])
+    var progress = Progress(id: id)
     var listed: Set<NodeID> = []
     repeat {
       let request = ChildRequest(

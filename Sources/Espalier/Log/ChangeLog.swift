@@ -49,12 +49,14 @@ struct ChangeLog {
   }
 
   private init(user: Int64, connection: Connection) throws {
-    (self.connection, self.user) = (connection, user)
+    self.connection = connection
+    self.user = user
     let state = try connection.first(
       "SELECT newest_stamp, learned_at, last_sequence FROM user WHERE key = ?", user
-    ) { (StampClock(newest: $0.int64(0), learnedAt: $0.int64(1)), $0.int64(2)) }
+    ) { (clock: StampClock(newest: $0.int64(0), learnedAt: $0.int64(1)), last: $0.int64(2)) }
     guard let state else { throw EspalierError.damaged("a profile's user is missing") }
-    (clock, lastSequence) = state
+    clock = state.clock
+    lastSequence = state.last
   }
 
   mutating func nextStamp(now: Int64) throws -> Int64 {

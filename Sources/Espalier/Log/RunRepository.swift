@@ -32,11 +32,15 @@ struct RunRepository {
   private let owner: Int64
 
   init(connection: Connection, user: Int64) {
-    (self.connection, table, owner) = (connection, .ofUsers, user)
+    self.connection = connection
+    table = .ofUsers
+    owner = user
   }
 
   init(connection: Connection, treeLog: Int64) {
-    (self.connection, table, owner) = (connection, .ofTrees, treeLog)
+    self.connection = connection
+    table = .ofTrees
+    owner = treeLog
   }
 
   func cursor(at sequence: Int64) throws -> Cursor {

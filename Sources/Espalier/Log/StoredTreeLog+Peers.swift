@@ -14,7 +14,8 @@ struct TreeProgress: Equatable {
   /// The peer may have lost anything.
   mutating func startOver() {
     let first = Int64.random(in: 1..<1 << 62)
-    (sent, sources) = (0, source == 0 ? first...first : sources.lowerBound...source + 1)
+    sent = 0
+    sources = source == 0 ? first...first : sources.lowerBound...source + 1
   }
 }
 

@@ -19,11 +19,16 @@ package final class StoredTreeLog: TreeLog {
   private var savedLast: Int64
 
   init(_ row: Statement, on connection: Connection, in database: Database) {
-    (self.connection, self.database) = (connection, database)
-    (key, name, origin) = (row.int64(0), row.string(1), row.string(2))
-    (baseBytes, logBytes) = (row.int(3), row.int(4))
+    self.connection = connection
+    self.database = database
+    key = row.int64(0)
+    name = row.string(1)
+    origin = row.string(2)
+    baseBytes = row.int(3)
+    logBytes = row.int(4)
     clock = StampClock(newest: row.int64(5), learnedAt: row.int64(6))
-    (last, savedLast) = (row.int64(7), row.int64(7))
+    last = row.int64(7)
+    savedLast = row.int64(7)
   }
 
   var now: Int64 { min(max(database.options.clock(), 0), StampClock.lastMillisecond) }
@@ -112,7 +117,8 @@ package final class StoredTreeLog: TreeLog {
   }
 
   func setBase(_ base: BaseManifest) throws {
-    (origin, baseBytes) = (base.origin, base.bytes)
+    origin = base.origin
+    baseBytes = base.bytes
     try connection.execute(
       "UPDATE tree_log SET origin = ?, base_bytes = ? WHERE key = ?", origin, baseBytes, key)
     for (number, hash) in base.hashes.enumerated() {
@@ -124,7 +130,8 @@ package final class StoredTreeLog: TreeLog {
   /// Gives the stamps past a horizon fresh ones, in their old order and above all others, so that
   /// nothing that is shown changes.
   func restamp(past horizon: Int64) throws {
-    var (changes, newest): ([TreeChange], Int64) = ([], 0)
+    var changes: [TreeChange] = []
+    var newest: Int64 = 0
     try scan(after: 0) { _, change in
       if change.newestStamp > horizon { changes.append(change) }
       newest = ([change.stamp] + change.stamps).filter { $0 <= horizon }.reduce(newest, max)
@@ -139,9 +146,8 @@ package final class StoredTreeLog: TreeLog {
     }
     for old in changes {
       var change = old
-      (change.stamp, change.stamps) = (
-        fresh[old.stamp] ?? old.stamp, old.stamps.map { fresh[$0] ?? $0 }
-      )
+      change.stamp = fresh[old.stamp] ?? old.stamp
+      change.stamps = old.stamps.map { fresh[$0] ?? $0 }
       try connection.execute(
         "DELETE FROM tree_change WHERE log = ? AND node = ? AND field = ?", key, old.node, old.slot)
       try write(change, in: change.slot, replacing: old)

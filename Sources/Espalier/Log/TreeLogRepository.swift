@@ -15,7 +15,9 @@ package struct TreeLogRepository {
 
   /// `owner` is one of a hub's users, or empty for the store's own trees.
   package init(owner: String = "", on connection: Connection, in database: Database) {
-    (self.owner, self.connection, self.database) = (owner, connection, database)
+    self.owner = owner
+    self.connection = connection
+    self.database = database
   }
 
   /// Nil until its base is whole.

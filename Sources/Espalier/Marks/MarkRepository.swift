@@ -37,7 +37,8 @@ struct MarkRepository {
       let stretch = rest.prefix(Self.stretch).prefix { $0.key.set == set }
       rest = rest.dropFirst(stretch.count)
       var stored = try find(stretch, in: set)
-      var (added, changed): ([(MarkKey, Stored)], [(MarkKey, Stored)]) = ([], [])
+      var added: [(MarkKey, Stored)] = []
+      var changed: [(MarkKey, Stored)] = []
       for (index, (key, value)) in zip(stretch.indices, stretch) {
         let old = stored[key]
         if let old, value <= old.value {

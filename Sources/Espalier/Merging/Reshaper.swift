@@ -20,7 +20,8 @@ struct Reshaper {
   init(
     _ resolution: Resolution, formerlyAt formerPlaces: [NodeID: WrittenPlace], editor: NodeEditor
   ) {
-    (self.resolution, self.editor) = (resolution, editor)
+    self.resolution = resolution
+    self.editor = editor
     keys = resolution.entries.map(\.node.record?.key)
     for (index, entry) in resolution.entries.enumerated().reversed() {
       if keys[index] != nil { formerOrders[entry.id] = formerPlaces[entry.id]?.order }
@@ -72,7 +73,8 @@ struct Reshaper {
   }
 
   private mutating func place(_ index: Int) throws {
-    let (entry, parent) = (entries[index], try key(of: entries[index].shownParent))
+    let entry = entries[index]
+    let parent = try key(of: entries[index].shownParent)
     if entry.node.record != nil {
       guard formerOrders[entry.id] != nil || resolution.changesParent(entry) else { return }
       try move(index, under: parent, to: order(of: index))
@@ -87,7 +89,8 @@ struct Reshaper {
 
   /// Without an order key, it goes by the one that it stands by now.
   private func move(_ index: Int, under parent: Int64, to order: OrderKey? = nil) throws {
-    let (id, node) = (entries[index].id, try nodes.record(key: key(of: index)))
+    let id = entries[index].id
+    let node = try nodes.record(key: key(of: index))
     let target = try target(
       for: id, at: order ?? formerOrders[id] ?? self.order(of: index),
       under: parent)
@@ -156,12 +159,13 @@ struct Reshaper {
     }
     guard !tops.isEmpty else { return }
     let records = SourceRecords()
-    (records.hasExactIDs, records.holdsMergedData) = (true, true)
-    var (pending, key) = (
-      tops.reversed().map { (index: $0, parent: NodeID.anchor) }, try nodes.lastKey()
-    )
+    records.hasExactIDs = true
+    records.holdsMergedData = true
+    var pending = tops.reversed().map { (index: $0, parent: NodeID.anchor) }
+    var key = try nodes.lastKey()
     while let (index, above) = pending.popLast() {
-      let (id, contents) = (entries[index].id, try synced.contents(of: entries[index].id))
+      let id = entries[index].id
+      let contents = try synced.contents(of: entries[index].id)
       try records.add(
         contents.text(id: id), under: above, traits: contents.isLazy ? .lazy : [], line: 0)
       key += 1

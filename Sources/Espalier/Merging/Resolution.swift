@@ -28,7 +28,8 @@ struct Resolution {
   init(
     of unsettled: [NodeID], formerlyAt formerPlaces: [NodeID: WrittenPlace], in synced: SyncedTree
   ) throws {
-    (self.synced, depthLimit) = (synced, synced.log.database.options.tuning.mergeDepth)
+    self.synced = synced
+    depthLimit = synced.log.database.options.tuning.mergeDepth
     for id in try unsettled + synced.strays() { try resolve(id) }
     for id in Set(unsettled) where indexes[id].map({ entries[$0].node.record == nil }) == true {
       for orphan in try synced.orphans(of: id) { try resolve(orphan) }
@@ -53,17 +54,19 @@ struct Resolution {
 
   /// Adds a node, if it exists, and its written parents.
   private mutating func resolve(_ id: NodeID) throws {
-    var (path, steps): ([SyncedNode], [NodeID: Int]) = ([], [:])
-    var (next, displacement): (NodeID, Standing) = (id, [])
+    var path: [SyncedNode] = []
+    var steps: [NodeID: Int] = [:]
+    var next: NodeID = id
+    var displacement: Standing = []
     while next != .anchor, indexes[next] == nil, displacement.isEmpty {
       if let start = steps[next] {
         let top =
           path.indices[start...].min { Self.leavesCycle(path[$0], before: path[$1]) } ?? start
-        (path, displacement) = (
-          Array(path[..<start] + path[(top + 1)...] + path[start...top]), .cycle
-        )
+        path = Array(path[..<start] + path[(top + 1)...] + path[start...top])
+        displacement = .cycle
       } else if case let node = try synced.node(next), node.exists, let place = node.place {
-        (steps[next], next) = (path.count, place.parent)
+        steps[next] = path.count
+        next = place.parent
         path.append(node)
       } else {
         displacement = .orphan
@@ -86,7 +89,8 @@ struct Resolution {
 
   /// A place of the base is no register, and a cycle has at least one that is.
   private static func leavesCycle(_ node: SyncedNode, before other: SyncedNode) -> Bool {
-    let (stamp, rival) = (node.place?.stamp ?? .max, other.place?.stamp ?? .max)
+    let stamp = node.place?.stamp ?? .max
+    let rival = other.place?.stamp ?? .max
     return stamp == rival ? node.id.precedes(other.id) : stamp < rival
   }
 

@@ -47,7 +47,8 @@ struct TreeMerger {
         continue
       }
       let contents = try synced.contents(of: id)
-      let (text, key) = (contents.text(id: id), stored.record.key)
+      let text = contents.text(id: id)
+      let key = stored.record.key
       if !text.saysTheSame(as: stored.text) { try editor.setText(text, key: key) }
       if contents.isLazy != stored.record.isLazy {
         try editor.set(Loading(isLazy: contents.isLazy), key: key)

@@ -11,7 +11,8 @@ final class NameMatcher {
 
   init(_ text: String) {
     let folded = folder.fold(text)
-    (wanted, isLiteral) = (folded.isEmpty ? Array(text.utf8) : folded, folded.isEmpty)
+    wanted = folded.isEmpty ? Array(text.utf8) : folded
+    isLiteral = folded.isEmpty
   }
 
   func matches(_ name: Bytes) -> Bool {

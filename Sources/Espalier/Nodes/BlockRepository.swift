@@ -151,7 +151,8 @@ struct BlockRepository {
 
   /// The position of a node's child at an index, which must be less than their number.
   func position(ofChild index: Int, in parent: NodeRecord) throws -> Int64 {
-    var (range, remaining) = (SiblingRange(parent: parent.key, tier: parent.tiers), index)
+    var range = SiblingRange(parent: parent.key, tier: parent.tiers)
+    var remaining = index
     for tier in (0...parent.tiers).reversed() {
       try scan(range.inTier(tier)) { block in
         range.start = block.position

@@ -235,7 +235,8 @@ extension Node {
 
 extension StoredNode {
   fileprivate init(_ row: Statement) throws {
-    let (record, first) = (try NodeRecord(row), NodeRecord.columnCount)
+    let record = try NodeRecord(row)
+    let first = NodeRecord.columnCount
     self.init(
       record: record,
       text: NodeText(

@@ -9,7 +9,8 @@ final class ActionPlanner: ActionRules {
   private var markedAncestors: Set<Int64>?
 
   init(snapshot: Snapshot, reader: FlagReader) {
-    (self.snapshot, self.reader) = (snapshot, reader)
+    self.snapshot = snapshot
+    self.reader = reader
   }
 
   var settings: OutlineSettings { snapshot.version.settings }

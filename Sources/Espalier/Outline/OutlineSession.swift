@@ -26,7 +26,8 @@ final class OutlineSession: @unchecked Sendable {
     self.loader = loader
     self.scope = scope
     let snapshot = try Snapshot(scope: scope, database: database)
-    (self.snapshot, loads) = (snapshot, loader?.states ?? [:])
+    self.snapshot = snapshot
+    loads = loader?.states ?? [:]
     if scope.root != nil { _ = try snapshot.requireRoot() }
     let locator = try snapshot.locator()
     count = locator?.count ?? 0
@@ -42,7 +43,8 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   func letGo() {
-    (lastVersion, snapshot) = (version, nil)
+    lastVersion = version
+    snapshot = nil
   }
 
   /// The snapshot that the rows come from.
@@ -141,7 +143,8 @@ final class OutlineSession: @unchecked Sendable {
     throws
     -> RowChanges
   {
-    let (version, levelLimit) = (snapshot.version, snapshot.levelLimit)
+    let version = snapshot.version
+    let levelLimit = snapshot.levelLimit
     let loads = loader?.states ?? [:]
     do {
       let (changes, after) = try snapshot.connection.commit {
@@ -155,7 +158,8 @@ final class OutlineSession: @unchecked Sendable {
       snapshot.keep(after)
       return finish(changes, loads: loads)
     } catch {
-      (snapshot.version, snapshot.levelLimit) = (version, levelLimit)
+      snapshot.version = version
+      snapshot.levelLimit = levelLimit
       throw error
     }
   }
@@ -228,7 +232,9 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   private func finish(_ changes: RowChanges, loads: Loads) -> RowChanges {
-    (count, self.loads, behindSince) = (changes.count, loads, nil)
+    count = changes.count
+    self.loads = loads
+    behindSince = nil
     return changes
   }
 

@@ -41,12 +41,15 @@ public struct SectionChanges: Hashable, Sendable {
   public let updatedRows: [Rows]
 
   init(_ changes: RowChanges, from old: SectionLayout, to new: SectionLayout) {
-    (removedSections, removedRows) = Self.split(
-      changes.removed, in: old, listingRowsOfHeaders: false)
-    (insertedSections, insertedRows) = Self.split(
-      changes.inserted, in: new, listingRowsOfHeaders: false)
-    (updatedSections, updatedRows) = Self.split(
-      changes.updated, in: new, listingRowsOfHeaders: true)
+    let removed = Self.split(changes.removed, in: old, listingRowsOfHeaders: false)
+    removedSections = removed.sections
+    removedRows = removed.rows
+    let inserted = Self.split(changes.inserted, in: new, listingRowsOfHeaders: false)
+    insertedSections = inserted.sections
+    insertedRows = inserted.rows
+    let updated = Self.split(changes.updated, in: new, listingRowsOfHeaders: true)
+    updatedSections = updated.sections
+    updatedRows = updated.rows
   }
 
   /// A header that comes or goes takes all its rows with it.

@@ -4,7 +4,8 @@ struct SectionLayout {
   let count: Int
 
   init(_ snapshot: Snapshot, count: Int) throws {
-    (headers, self.count) = (try snapshot.locator()?.topRows() ?? [], count)
+    headers = try snapshot.locator()?.topRows() ?? []
+    self.count = count
     guard zip(headers, headers.dropFirst() + [count]).allSatisfy(<), headers.isEmpty == (count == 0)
     else { throw RowLocator.miscount }
   }

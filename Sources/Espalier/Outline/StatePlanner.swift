@@ -10,7 +10,9 @@ struct StatePlanner: ActionRules {
 
   init(profile: Profile?, ancestors: [NodeID], on connection: Connection) throws {
     try Limits.checkDepth(ancestors.count + 1)
-    (self.profile, self.ancestors, self.connection) = (profile, ancestors, connection)
+    self.profile = profile
+    self.ancestors = ancestors
+    self.connection = connection
     settings = try profile.map(connection.profiles.settings(of:)) ?? OutlineSettings()
   }
 

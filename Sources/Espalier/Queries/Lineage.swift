@@ -18,7 +18,8 @@ struct Lineage {
 
   /// `column` says where in a row of picked ranks a node's name goes, if anywhere.
   init(queries: QueryRepository, column: @escaping (Node) -> Int? = { _ in nil }) {
-    (self.queries, self.column) = (queries, column)
+    self.queries = queries
+    self.column = column
   }
 
   mutating func node(_ row: QueryRepository.Row) throws -> Node {
@@ -69,7 +70,8 @@ struct Lineage {
   /// Places in `known`, from a node up.
   private mutating func line(to key: Int64) throws -> [Int] {
     trim()
-    var (line, next): ([Int], Int?) = ([], try place(of: key))
+    var line: [Int] = []
+    var next: Int? = try place(of: key)
     line.reserveCapacity(next.map { known[$0].node.level } ?? 0)
     while let index = next {
       line.append(index)
@@ -79,7 +81,10 @@ struct Lineage {
   }
 
   private mutating func trim() {
-    if known.count > Self.capacity { (known, places) = ([], [:]) }
+    if known.count > Self.capacity {
+      known = []
+      places = [:]
+    }
   }
 
   private mutating func place(of key: Int64) throws -> Int? {

@@ -92,7 +92,8 @@ private struct WalkedFlags {
     let readers = [Flag.open, .selected].map {
       FlagReader(connection: queries.connection, set: profile.set($0))
     }
-    (open, selected) = (readers[0].tallies, readers[1])
+    open = readers[0].tallies
+    selected = readers[1]
     mode = try queries.connection.profiles.settings(of: profile).selection
     path = [(try readers[0].state(of: root), try readers[1].state(of: root))]
   }

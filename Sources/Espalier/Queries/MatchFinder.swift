@@ -15,7 +15,9 @@ struct MatchFinder {
   private var addresses: [Int64: Address?]
 
   init(queries: QueryRepository, root: Int64, text: String, isBackwards: Bool) {
-    (self.queries, self.root, self.isBackwards) = (queries, root, isBackwards)
+    self.queries = queries
+    self.root = root
+    self.isBackwards = isBackwards
     matcher = NameMatcher(text)
     addresses = [0: nil, root: []]
   }

@@ -16,7 +16,8 @@ extension QueryRepository {
   func readInRuns(under key: Int64, depth: Int, _ body: (Visit) throws -> Void) throws {
     let rows = try connection.prepare("SELECT \(Self.columns) FROM node WHERE key >= ?")
     defer { rows.reset() }
-    var (path, lastKey): ([Siblings], Int64?) = (depth > 0 ? [Siblings(parent: key)] : [], nil)
+    var path: [Siblings] = depth > 0 ? [Siblings(parent: key)] : []
+    var lastKey: Int64? = nil
     while !path.isEmpty {
       guard let key = try next(among: &path[path.count - 1]) else {
         path.removeLast()

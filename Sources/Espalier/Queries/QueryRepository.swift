@@ -15,9 +15,15 @@ struct QueryRepository {
     private let isLazy: Bool
 
     init(_ row: Statement) throws {
-      (key, parent, position) = (row.int64(0), row.int64(1), row.int64(7))
-      (id, name, data) = (NodeID(row.string(2)), row.string(3), row.optionalString(4))
-      (children, size, isLazy) = (try row.count(5), try row.count(6), row.bool(8))
+      key = row.int64(0)
+      parent = row.int64(1)
+      position = row.int64(7)
+      id = NodeID(row.string(2))
+      name = row.string(3)
+      data = row.optionalString(4)
+      children = try row.count(5)
+      size = try row.count(6)
+      isLazy = row.bool(8)
     }
 
     var hasChildren: Bool { children > 0 }

@@ -10,7 +10,9 @@ final class QueryRunner {
   private var count: Int = 0
 
   init(_ query: NodeQuery, queries: QueryRepository) throws {
-    (self.query, self.queries, lineage) = (query, queries, Lineage(queries: queries))
+    self.query = query
+    self.queries = queries
+    lineage = Lineage(queries: queries)
     top = try queries.nodes.record(key: queries.key(of: query.root))
     topLevel = try lineage.path(to: top.key).count
     filter = DataFilter(query.conditions, queries: queries)

@@ -38,7 +38,8 @@ struct SparseTree<Value> {
 
   /// Each node may be given once. Those that are not under `root` are never visited.
   init(_ given: consuming [Link], under root: Int64, queries: QueryRepository) throws {
-    (links, self.root) = (given, root)
+    links = given
+    self.root = root
     var ancestors: Set<Int64> = [0, root]
     var above: [Int64: Place] = [:]
     for link in links where !ancestors.contains(link.place.parent) {
@@ -55,7 +56,8 @@ struct SparseTree<Value> {
     var start = 0
     for end in links.indices
     where end + 1 == links.count || links[end + 1].place.parent != links[end].place.parent {
-      (families[links[end].place.parent], start) = (Int32(start)..<Int32(end + 1), end + 1)
+      families[links[end].place.parent] = Int32(start)..<Int32(end + 1)
+      start = end + 1
     }
   }
 

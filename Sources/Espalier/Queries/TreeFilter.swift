@@ -87,10 +87,12 @@ public struct TreeFilter: Sendable {
 
   /// Adds the children of a row's node that have no row yet.
   mutating func open(_ id: NodeID, at index: Int, queries: QueryRepository) throws -> RowChanges {
-    let (range, level) = (subtree(at: index), entries[index].level + 1)
+    let range = subtree(at: index)
+    let level = entries[index].level + 1
     var unplaced = range[...]
     let shown = Set(entries[range].lazy.filter { $0.level == level }.map(\.key))
-    var (rows, inserted): ([Entry], [Range<Int>]) = ([], [])
+    var rows: [Entry] = []
+    var inserted: [Range<Int>] = []
     try queries.walk(under: entries[index].key, depth: 1) { child in
       if !shown.contains(child.key) {
         inserted.append(Range(start: range.lowerBound + rows.count, count: 1))

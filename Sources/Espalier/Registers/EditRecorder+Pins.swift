@@ -26,7 +26,8 @@ struct Strays {
 
   /// Those that lead up to a node, other than itself.
   mutating func leading(upTo top: NodeID) -> [NodeID] {
-    var (pending, found): ([NodeID], [NodeID]) = ([top], [])
+    var pending: [NodeID] = [top]
+    var found: [NodeID] = []
     while let next = pending.popLast() {
       if next != top, ids.contains(next) { found.append(next) }
       pending += below.removeValue(forKey: next) ?? []
@@ -87,7 +88,8 @@ extension EditRecorder {
   /// that is written again, or it would be struck too.
   func stampsToStrike(from key: Int64) throws -> [Int64] {
     let registers = try synced.unstruckRegisters(from: key, whileStruck: false)
-    let (inside, stamps) = (Set(registers.map(\.node)), Set(registers.map(\.stamp)).sorted())
+    let inside = Set(registers.map(\.node))
+    let stamps = Set(registers.map(\.stamp)).sorted()
     for stamp in stamps {
       for twin in try synced.registers(stamped: stamp) where !inside.contains(twin.node) {
         if twin.field == .place, try synced.node(twin.node).record != nil {

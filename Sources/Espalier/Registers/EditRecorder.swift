@@ -108,8 +108,10 @@ final class EditRecorder {
   /// Keys for new siblings between two others. Where none fit, further siblings get new ones too.
   func orders(for count: Int, after low: NodeRecord?, before high: NodeRecord?) throws -> [OrderKey]
   {
-    var (previous, next) = (low, high)
-    var (earlier, later): ([NodeRecord], [NodeRecord]) = ([], [])
+    var previous = low
+    var next = high
+    var earlier: [NodeRecord] = []
+    var later: [NodeRecord] = []
     while true {
       if !unplaced.contains(next?.key ?? 0),
         let keys = try OrderKey.run(

@@ -7,7 +7,9 @@ struct NodeContents {
   private(set) var values: [NodeID: String?] = [:]
 
   init(name: String? = nil, isLazy: Bool = false, baseData: String? = nil) {
-    (self.name, self.isLazy, self.baseData) = (name, isLazy, baseData)
+    self.name = name
+    self.isLazy = isLazy
+    self.baseData = baseData
   }
 
   /// The keys go in the base's order, and then by their bytes.

@@ -49,13 +49,16 @@ struct SyncedNode {
   var wasDoomed: Bool { record == nil || standing.contains(.doomed) }
 
   mutating func setBase(parent: NodeID, rank: Int64) {
-    (place, hasName) = (WrittenPlace(parent: parent, order: OrderKey([rank])), true)
+    place = WrittenPlace(parent: parent, order: OrderKey([rank]))
+    hasName = true
   }
 
   mutating func take(_ change: TreeChange, isStruck: Bool, hasOwnTag: Bool = false) {
     switch change.field {
     case .removal: isRemoved = true
-    case .name: (hasName, isNameStruck) = (true, isStruck)
+    case .name:
+      hasName = true
+      isNameStruck = isStruck
     case .place:
       place = WrittenPlace(
         parent: NodeID(change.value ?? ""), order: change.order, stamp: change.stamp,

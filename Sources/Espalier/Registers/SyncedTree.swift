@@ -56,7 +56,8 @@ struct SyncedTree {
       let first = NodeRecord.columnCount
       let isTracked = !row.isNull(first + 1)
       if !row.isNull(0) {
-        (node.record, node.shownParent) = (try NodeRecord(row), NodeID(row.string(first)))
+        node.record = try NodeRecord(row)
+        node.shownParent = NodeID(row.string(first))
       }
       node.standing = Standing(rawValue: row.int(first + 1))
       if !row.isNull(first + 3) {

@@ -143,7 +143,8 @@ final class RowLocator {
         }
         isFound = target < offset + entry.count
         if isFound {
-          (range.start, hasMarks) = (entry.position, entry.hasMarks)
+          range.start = entry.position
+          hasMarks = entry.hasMarks
         } else {
           offset += entry.count
         }

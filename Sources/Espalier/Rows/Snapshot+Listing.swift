@@ -11,7 +11,8 @@ extension Snapshot {
       part.append((key, Int32(level)))
     }
     if ofSelection {
-      var (path, onPath): ([Int64], Set<Int64>) = ([root], [root])
+      var path: [Int64] = [root]
+      var onPath: Set<Int64> = [root]
       try SelectionRepository(snapshot: self)?.forEach(topmost: false) { node in
         let steps = try climb(
           from: queries.key(of: node.id), until: onPath.contains, reading: queries.place)

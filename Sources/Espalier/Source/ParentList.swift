@@ -26,13 +26,15 @@ final class ParentList {
 
   func forEach(inPart part: Int, _ body: (_ child: Int, _ parent: Entry) throws -> Void) rethrows {
     let chunk = chunks.all[part]
-    var (next, child) = (chunk.start, chunk.firstEntry)
+    var next = chunk.start
+    var child = chunk.firstEntry
     while next < chunk.start + chunk.size {
       let number = Varint.read(from: &next)
       let count = number & 1 == 0 ? number >> 1 : 0
       try body(
         child, number & 1 == 0 ? .id(Bytes(start: next, count: count)) : .record(number >> 1))
-      (next, child) = (next + count, child + 1)
+      next += count
+      child += 1
     }
   }
 }

@@ -27,7 +27,8 @@ struct ParentResolver {
       } else {
         orphans.append((child, parent))
       }
-      (parents[child], firstTop) = (Int32(records.count), firstTop ?? child)
+      parents[child] = Int32(records.count)
+      firstTop = firstTop ?? child
     }
     if !adoptsOrphans { try refuse(orphans, hasTopNode: hasTopNode) }
     return (parents, orphans.first.flatMap { $0.index == firstTop ? $0.parent.text : nil })

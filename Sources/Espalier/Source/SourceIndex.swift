@@ -9,7 +9,9 @@ struct SourceIndex {
 
   /// Refuses a duplicate id.
   init(_ records: SourceRecords, slots: [SourceShape.Slot]? = nil) throws {
-    (self.records, self.slots, numbers) = (records, slots, TextIndex(capacity: records.count))
+    self.records = records
+    self.slots = slots
+    numbers = TextIndex(capacity: records.count)
     for first in stride(from: 0, to: records.count, by: Self.batchSize) {
       let batch = first..<min(first + Self.batchSize, records.count)
       // With the hashes out of the way, the cache misses of several probes overlap.

@@ -75,9 +75,9 @@ package final class SourceRecords: @unchecked Sendable {
     var next = start + 1
     let line =
       groups[index / Self.groupSize].line &+ UInt32(truncatingIfNeeded: Varint.read(from: &next))
-    let (id, name, data) = (
-      Varint.read(from: &next), Varint.read(from: &next), Varint.read(from: &next)
-    )
+    let id = Varint.read(from: &next)
+    let name = Varint.read(from: &next)
+    let data = Varint.read(from: &next)
     return Record(
       id: Bytes(start: next, count: id), name: Bytes(start: next + id, count: name),
       data: data & 1 == 1 ? shared[data >> 1] : Bytes(start: next + id + name, count: data >> 1),
@@ -120,7 +120,12 @@ package final class SourceRecords: @unchecked Sendable {
 
   package func removeAll() {
     chunks = Chunks(of: Self.chunkSize)
-    (offsets, groups, shared, sharedIndex, parents, traits) = ([], [], [], nil, ParentList(), [])
+    offsets = []
+    groups = []
+    shared = []
+    sharedIndex = nil
+    parents = ParentList()
+    traits = []
   }
 
   func add(_ text: NodeText, under parent: NodeID, traits: SourceTraits, line: Int) throws {

@@ -15,10 +15,11 @@ struct SourceShape: Sendable {
     let height: Int32
 
     init(_ subtree: Subtree) {
-      (children, size) = (Int32(subtree.children), Int32(subtree.size))
-      (leaves, lazies, height) = (
-        Int32(subtree.leaves), Int32(subtree.lazies), Int32(subtree.height)
-      )
+      children = Int32(subtree.children)
+      size = Int32(subtree.size)
+      leaves = Int32(subtree.leaves)
+      lazies = Int32(subtree.lazies)
+      height = Int32(subtree.height)
     }
 
     var subtree: Subtree {

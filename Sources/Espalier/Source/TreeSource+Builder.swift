@@ -22,7 +22,8 @@ extension TreeSource {
 
     /// With exact ids, and messages that count its nodes as `unit`.
     init(unit: String) {
-      (records.hasExactIDs, records.unit) = (true, unit)
+      records.hasExactIDs = true
+      records.unit = unit
     }
 
     /// Adds a node.

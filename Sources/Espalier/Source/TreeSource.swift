@@ -13,8 +13,8 @@ public struct TreeSource: Sendable {
     // The index of ids, the links and the shape.
     try LargeMemory.require(24 * records.count)
     self.records = records
-    let slots: [SourceShape.Slot]
-    (slots, missingTopParent) = try Self.link(records, adoptingOrphans: adoptingOrphans)
+    let (slots, missingParent) = try Self.link(records, adoptingOrphans: adoptingOrphans)
+    missingTopParent = missingParent
     let hasLazies = records.traits.contains(.lazy)
     shape = SourceShape(slots: slots) {
       hasLazies && records[Int(slots[$0].record)].traits.contains(.lazy)
@@ -115,7 +115,8 @@ public struct TreeSource: Sendable {
   }
 
   private func node(rank: Int) -> Node {
-    let (text, subtree) = (text(rank: rank), shape.subtree(of: rank))
+    let text = text(rank: rank)
+    let subtree = shape.subtree(of: rank)
     let line = Array(
       sequence(first: Int(shape.slots[rank].parentRank)) {
         $0 == 0 ? nil : Int(shape.slots[$0].parentRank)

@@ -6,7 +6,8 @@ enum Varint {
     var rest = UInt(truncatingIfNeeded: number)
     while rest >= 0x80 {
       next.pointee = UInt8(truncatingIfNeeded: rest) | 0x80
-      (next, rest) = (next + 1, rest >> 7)
+      next += 1
+      rest = rest >> 7
     }
     next.pointee = UInt8(truncatingIfNeeded: rest)
     next += 1
@@ -14,7 +15,8 @@ enum Varint {
 
   @inline(__always)
   static func read(from next: inout UnsafeMutablePointer<UInt8>) -> Int {
-    var (number, shift) = (0, 0)
+    var number = 0
+    var shift = 0
     while true {
       let byte = next.pointee
       next += 1

@@ -50,7 +50,8 @@ final class CommitWatcher: @unchecked Sendable {
   private var commitsSince: ContinuousClock.Instant?
 
   init(file: StoreFile, gate: Gate) {
-    (self.file, self.gate) = (file, gate)
+    self.file = file
+    self.gate = gate
   }
 
   deinit {
@@ -90,10 +91,13 @@ final class CommitWatcher: @unchecked Sendable {
       let outlines = lock.withLock {
         timer?.cancel()
         let isWatching = file.options.tuning.watchesForCommits && !watched.isEmpty
-        (timer, isPaused) = (nil, isWatching || commits.hasListeners)
+        timer = nil
+        isPaused = isWatching || commits.hasListeners
         return watched
       }
-      (connection, notifier, dataVersion) = (nil, nil, nil)
+      connection = nil
+      notifier = nil
+      dataVersion = nil
       for outline in outlines { outline.holder?.letGoIfIdle() }
     }
   }
@@ -151,7 +155,8 @@ final class CommitWatcher: @unchecked Sendable {
       return (watched, isPoked, timer == nil)
     }
     guard !isIdle else {
-      (connection, notifier) = (nil, nil)
+      connection = nil
+      notifier = nil
       return
     }
     // If the store can't be read, the outlines are visited, and pass that on to their listeners.
@@ -176,7 +181,10 @@ final class CommitWatcher: @unchecked Sendable {
 
   /// Returns a number that changes with every commit.
   private func poll() throws -> Int64 {
-    if connection?.seal?.isCurrent == false { (connection, dataVersion) = (nil, nil) }
+    if connection?.seal?.isCurrent == false {
+      connection = nil
+      dataVersion = nil
+    }
     let connection = try connection ?? file.connect()
     self.connection = connection
     try connection.verifyFile()

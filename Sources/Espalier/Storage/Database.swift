@@ -31,7 +31,10 @@ package final class Database: Sendable {
     var file = unopened
     try Self.closeReplacedStores(at: file.path)
     let first = try EspalierError.translating(errorsOf: file.name) { try file.open() }
-    (self.file, self.folder, idle, gate) = (file, folder, Locked([first]), Gate(name: file.name))
+    self.file = file
+    self.folder = folder
+    idle = Locked([first])
+    gate = Gate(name: file.name)
     try gate.admit(first)
     watcher = CommitWatcher(file: file, gate: gate)
     Self.opened.withLock { $0 = $0.filter { $0.database != nil } + [Opened(database: self)] }

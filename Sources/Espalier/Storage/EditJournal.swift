@@ -12,7 +12,8 @@ final class EditJournal {
   private var isMuted: Bool = false
 
   init(connection: Connection, tree: Int64) {
-    (journal, self.tree) = (connection.journal, tree)
+    journal = connection.journal
+    self.tree = tree
   }
 
   func record(

@@ -13,7 +13,8 @@ struct PackedIDs {
   }
 
   static func unpack(_ bytes: Bytes) -> [NodeID] {
-    var (ids, rest): ([NodeID], Slice<Bytes>) = ([], bytes[...])
+    var ids: [NodeID] = []
+    var rest: Slice<Bytes> = bytes[...]
     while let colon = rest.firstIndex(of: UInt8(ascii: ":")),
       let count = UInt16(String(decoding: rest[..<colon], as: UTF8.self))
     {

@@ -12,7 +12,8 @@ package struct PendingFile: Sendable {
 
   /// Creates it empty. `target` is absolute, and `name` is for messages.
   init(target: String, name: String, permissions: mode_t) throws {
-    (self.target, self.name) = (target, name)
+    self.target = target
+    self.name = name
     // A file's name has at most 255 bytes, and the side files add to it.
     let folder = Platform.folder(of: target)
     let stem = target.utf8.count - folder.utf8.count < 220 ? target : folder + "espalier"
@@ -42,7 +43,8 @@ package struct PendingFile: Sendable {
     let descriptor = open(path, O_WRONLY | O_CLOEXEC)
     try require(descriptor >= 0)
     defer { close(descriptor) }
-    let (queue, failure) = (DispatchQueue(label: "Espalier.PendingFile"), Locked<Int32?>(nil))
+    let queue = DispatchQueue(label: "Espalier.PendingFile")
+    let failure = Locked<Int32?>(nil)
     let timer = DispatchSource.makeTimerSource(queue: queue)
     timer.setEventHandler {
       if fsync(descriptor) != 0 { failure.withLock { [errno] in $0 = errno } }

@@ -11,11 +11,15 @@ package final class StoredLog: DeviceLog {
 
   package init(user name: String, on connection: Connection, in database: Database) throws {
     try Limits.checkIdentifier("the user's name", bytes: name.utf8.count)
-    (self.name, self.connection, self.database) = (name, connection, database)
-    (user, newestStamp) =
+    self.name = name
+    self.connection = connection
+    self.database = database
+    let row =
       try connection.first("SELECT key, newest_stamp FROM user WHERE name = ?", name) {
-        ($0.int64(0), $0.int64(1))
-      } ?? (0, 0)
+        (key: $0.int64(0), newestStamp: $0.int64(1))
+      }
+    user = row?.key ?? 0
+    newestStamp = row?.newestStamp ?? 0
   }
 
   private var entries: LogRepository { LogRepository(connection: connection, user: user) }

@@ -50,7 +50,8 @@ package struct StoredReplica: Replica {
   {
     var run = SyncRun(
       try await offload { try exchange(with: peer, batchSize: batchSize) }, through: transport)
-    var (summary, refusal): (SyncSummary, EspalierError?) = (SyncSummary(), nil)
+    var summary: SyncSummary = SyncSummary()
+    var refusal: EspalierError? = nil
     // No room for marks is no reason to hold the trees back.
     do { summary = try await run.run() } catch let error as EspalierError
       where error.code == .quotaExceeded

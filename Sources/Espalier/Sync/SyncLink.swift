@@ -63,7 +63,8 @@ package struct SyncLink<Transport: LiveSyncTransport> {
     try await report(sync().summary)
     hasSynced = true
     var cursor = try await replica.progress(with: peer).cursor
-    var (falseAlarms, waits) = (0, 0)
+    var falseAlarms = 0
+    var waits = 0
     sink.yield(.commit)
     for await signal in signals {
       let (stored, hasUnsent) = try await replica.progress(with: peer)
@@ -71,13 +72,14 @@ package struct SyncLink<Transport: LiveSyncTransport> {
       var hasNews = false
       if case .waited(let result, waits) = signal {
         let ends = try result.get()
-        (hasNews, waiting, hasWaited) = (
-          trees.hear(ends.trees, at: states) || ends.marks != stored, nil, true
-        )
+        hasNews = trees.hear(ends.trees, at: states) || ends.marks != stored
+        waiting = nil
+        hasWaited = true
       }
       if trees.hasOtherTrees(states) {
         waiting?.cancel()
-        (waiting, waits) = (nil, waits + 1)
+        waiting = nil
+        waits += 1
       }
       // A cursor that changed by itself means that the store was reset, or that another syncs it too.
       if hasUnsent || hasNews || stored != cursor || trees.hasOtherTrees(states)
@@ -85,7 +87,8 @@ package struct SyncLink<Transport: LiveSyncTransport> {
       {
         let (summary, isNews) = try await sync()
         if isNews { try await report(summary) }
-        (cursor, states) = try await (replica.progress(with: peer).cursor, treeStates())
+        cursor = try await replica.progress(with: peer).cursor
+        states = try await treeStates()
         falseAlarms = hasNews && !isNews ? falseAlarms + 1 : 0
       }
       if waiting == nil {
@@ -122,7 +125,8 @@ package struct SyncLink<Transport: LiveSyncTransport> {
           ends.marks = try await transport.waitForChanges(user: user, after: known.marks ?? "")
         } else {
           var request = TreeRequest(.wait, user: user, tree: nil)
-          (request.cursor, request.trees) = known
+          request.cursor = known.marks
+          request.trees = known.trees
           let response = try await transport.treeResponse(to: request)
           ends = (response.cursor, response.trees ?? [])
         }

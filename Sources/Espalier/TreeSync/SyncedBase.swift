@@ -23,8 +23,11 @@ struct SyncedBase {
   /// Makes the nodes that are there the base.
   func establish(progress: (Double) throws -> Void = { _ in }) throws {
     let count = try writeSpans()
-    var (chunk, rank, bytes) = (BaseChunk(), 0, 0)
-    var (hashes, ends): ([String], [Int]) = ([], [])
+    var chunk = BaseChunk()
+    var rank = 0
+    var bytes = 0
+    var hashes: [String] = []
+    var ends: [Int] = []
     try forEachNode(ranked: 1..<Int64(count) + 1) { line in
       guard line.data.count <= Limits.dataBytes else {
         throw EspalierError(
@@ -37,7 +40,8 @@ struct SyncedBase {
       guard chunk.isFull || rank == count else { return }
       hashes.append(chunk.bytes.withUnsafeBufferPointer(SHA256.hex))
       ends.append(rank)
-      (bytes, chunk) = (bytes + chunk.bytes.count, BaseChunk())
+      bytes += chunk.bytes.count
+      chunk = BaseChunk()
       try progress(Double(rank) / Double(count))
     }
     let manifest = BaseManifest(hashes: hashes, bytes: bytes)
@@ -84,7 +88,8 @@ struct SyncedBase {
   ) {
     try EspalierError.locating("the base") {
       let records = SourceRecords()
-      (records.hasExactIDs, records.unit) = (true, "node")
+      records.hasExactIDs = true
+      records.unit = "node"
       let ends = try (0..<count).map { number in
         try (chunk(number) ?? "").withBytes { text in
           try BaseChunk.read(text) {
@@ -145,7 +150,8 @@ struct SyncedBase {
       (key, links.partitionIndex { $0.parent >= key })
     }
 
-    var (path, rank) = ([children(of: synced.tree.anchor)], 0)
+    var path = [children(of: synced.tree.anchor)]
+    var rank = 0
     var span: (firstKey: Int64, count: Int) = (0, 0)
     while let (parent, next) = path.popLast() {
       guard next < links.count, links[next].parent == parent else { continue }
@@ -156,7 +162,8 @@ struct SyncedBase {
         try saveSpan(firstKey: span.firstKey, rank: rank - span.count + 1, count: span.count)
         span = (key, 0)
       }
-      (span.count, rank) = (span.count + 1, rank + 1)
+      span.count += 1
+      rank += 1
     }
     try saveSpan(firstKey: span.firstKey, rank: rank - span.count + 1, count: span.count)
     guard rank == links.count else { throw EspalierError.cyclicStore }

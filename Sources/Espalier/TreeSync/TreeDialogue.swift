@@ -22,8 +22,10 @@ extension TreeDialogue {
   mutating func run(with peer: Database) throws {
     var ready: TreeResponse?
     while let request {
-      let (response, upcoming) = (try ready ?? peer.answer(request), upcoming)
-      let (group, early) = (DispatchGroup(), Locked<Result<TreeResponse, any Error>?>(nil))
+      let response = try ready ?? peer.answer(request)
+      let upcoming = upcoming
+      let group = DispatchGroup()
+      let early = Locked<Result<TreeResponse, any Error>?>(nil)
       if let upcoming {
         DispatchQueue.global().async(group: group) {
           early.withLock { $0 = Result { try peer.answer(upcoming) } }
@@ -77,9 +79,9 @@ extension TreeResponse {
   func round(after sent: TreeRequest, restarts: inout Int) throws -> (
     cursor: String, changes: [TreeChange], restarted: Bool, more: Bool
   ) {
-    let (cursor, restarted, more) = (
-      try SyncFormat.required(cursor, "cursor"), restarted == true, more == true
-    )
+    let cursor = try SyncFormat.required(cursor, "cursor")
+    let restarted = restarted == true
+    let more = more == true
     restarts += restarted ? 1 : 0
     try SyncFormat.requireProgress(!more || restarted || cursor != sent.cursor, restarts: restarts)
     return (cursor, try SyncFormat.required(changes, "changes"), restarted, more)

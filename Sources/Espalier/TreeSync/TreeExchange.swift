@@ -19,9 +19,10 @@ struct TreeExchange: TreeDialogue {
   private var uploaded: Int = -1
 
   init(tree: String, user: String, peer: String, batchSize: Int, in database: Database) throws {
-    (summary, self.user, self.peer, self.database) = (
-      TreeSyncSummary(tree: tree), user, peer, database
-    )
+    summary = TreeSyncSummary(tree: tree)
+    self.user = user
+    self.peer = peer
+    self.database = database
     self.batchSize = max(min(batchSize, database.options.syncBatchSize), 1)
     try step(writing: false) { try $0.resume($1) }
   }
@@ -36,10 +37,13 @@ struct TreeExchange: TreeDialogue {
     case .absent: try upload(chunk: -1)
     case .quota where request.action == .sync && request.writes, .readOnly where request.writes:
       // The peer's changes can still come.
-      (summary.reason, summary.detail) = (response.error, response.message)
+      summary.reason = response.error
+      summary.detail = response.message
       try step(writing: false) { try $0.resume($1) }
     case let reason?:
-      (summary.reason, summary.detail, self.request) = (reason, response.message, nil)
+      summary.reason = reason
+      summary.detail = response.message
+      self.request = nil
     }
   }
 
@@ -52,7 +56,8 @@ struct TreeExchange: TreeDialogue {
   private mutating func step(
     writing: Bool, _ body: (inout TreeExchange, TreeReplica) throws -> Void
   ) throws {
-    let (database, tree) = (database, summary.tree)
+    let database = database
+    let tree = summary.tree
     try database.withReplica(of: tree, writing: writing) { replica in
       if let replica { try body(&self, replica) } else { request = nil }
     }
@@ -78,11 +83,12 @@ struct TreeExchange: TreeDialogue {
     if restarted || progress.source == 0 {
       progress.startOver()
     } else if !more {
-      (progress.sent, summary.sent) = (sending, summary.sent + (sent.changes?.count ?? 0))
+      progress.sent = sending
+      summary.sent += sent.changes?.count ?? 0
     }
-    (progress.cursor, role, summary.received) = (
-      cursor, response.role, summary.received + changes.count
-    )
+    progress.cursor = cursor
+    role = response.role
+    summary.received += changes.count
     try replica.merge(changes, source: progress.source)
     if let role { try replica.log.add(member: user, role: role) }
     try prepareRequest(replica, sendsChanges: !more)
@@ -103,7 +109,8 @@ struct TreeExchange: TreeDialogue {
   }
 
   private mutating func resume(_ replica: TreeReplica) throws {
-    (progress, role) = try (replica.log.progress(of: user, with: peer), replica.log.role(of: user))
+    progress = try replica.log.progress(of: user, with: peer)
+    role = try replica.log.role(of: user)
     // A new peer may hold most of this log, as a copy does, so it is heard first.
     try prepareRequest(replica, sendsChanges: progress.cursor != nil)
   }
@@ -113,9 +120,12 @@ struct TreeExchange: TreeDialogue {
     var batch = TreeBatch(logEnd: replica.lastSequence(), limit: sends ? batchSize : 0)
     let known = progress.source == 0 ? -1 : progress.source
     try replica.log.scan(after: progress.sent, skipping: known...known) { batch.add($0, $1) }
-    (sending, logEnd) = (batch.end, try replica.end())
+    sending = batch.end
+    logEnd = try replica.end()
     var next = TreeRequest(.sync, user: user, tree: summary.tree, origin: replica.origin)
-    (next.cursor, next.limit, next.changes) = (progress.cursor, batchSize, batch.changes)
+    next.cursor = progress.cursor
+    next.limit = batchSize
+    next.changes = batch.changes
     request = next
   }
 
@@ -136,7 +146,8 @@ struct TreeExchange: TreeDialogue {
       if chunk < 0 {
         next.base = try replica.manifest()
       } else {
-        (next.chunk, next.text) = (chunk, try replica.chunk(chunk))
+        next.chunk = chunk
+        next.text = try replica.chunk(chunk)
       }
       exchange.request = next
     }

@@ -25,10 +25,13 @@ struct TreeJoin: TreeDialogue {
   ) throws {
     try Limits.checkNames(tree: tree, user: user)
     try database.requireWritable()
-    (self.tree, self.user, self.peer, self.mode) = (tree, user, peer, mode)
-    (self.database, report, request) = (
-      database, progress, TreeRequest(.fetch, user: user, tree: tree)
-    )
+    self.tree = tree
+    self.user = user
+    self.peer = peer
+    self.mode = mode
+    self.database = database
+    report = progress
+    request = TreeRequest(.fetch, user: user, tree: tree)
   }
 
   /// No request of a join holds changes.
@@ -70,7 +73,8 @@ struct TreeJoin: TreeDialogue {
 
   private mutating func begin(_ response: TreeResponse, with local: SyncSwitch) throws {
     let base = try SyncFormat.required(response.base, "base")
-    (origin, chunkCount) = (base.origin, base.hashes.count)
+    origin = base.origin
+    chunkCount = base.hashes.count
     try base.check(origin: origin)
     try local.refuseTakeover(by: user, droppingNodes: mode.dropsNodes && !mode.addsUnknownNodes)
     guard response.role != .reader || !mode.addsUnknownNodes else {
@@ -128,7 +132,8 @@ struct TreeJoin: TreeDialogue {
       var next = TreeRequest(.sync, user: user, tree: tree, origin: origin)
       next.cursor = try log.progress(of: user, with: peer).cursor
       next.limit = database.options.syncBatchSize
-      (request, upcoming) = (next, nil)
+      request = next
+      upcoming = nil
       return
     }
     request = upcoming?.chunk == chunk ? upcoming : fetching(chunk)

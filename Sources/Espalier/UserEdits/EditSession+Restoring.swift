@@ -5,12 +5,14 @@ extension EditSession {
     let candidates = editor.recorder == nil ? [] : saved.map(\.text.id)
     let shown = Set(try candidates.filter { try nodes.key(of: $0, tree: editor.tree.key) != nil })
     guard !shown.isEmpty else { return try restoreWhole(saved, at: spot) }
-    var (sizes, holdingShown) = ([NodeID: Int](), shown)
+    var sizes = [NodeID: Int]()
+    var holdingShown = shown
     for node in saved.reversed() {
       sizes[node.parent, default: 1] += sizes[node.text.id] ?? 1
       if holdingShown.contains(node.text.id) { holdingShown.insert(node.parent) }
     }
-    var (rest, lastChildren) = (saved[...], [NodeID: NodeID]())
+    var rest = saved[...]
+    var lastChildren = [NodeID: NodeID]()
     while let node = rest.first {
       let id = node.text.id
       let count = holdingShown.contains(id) ? 1 : sizes[id] ?? 1
@@ -31,7 +33,8 @@ extension EditSession {
   func fill(_ saved: [SavedNode]) throws {
     let top = try stored(saved[0].text.id).record.key
     let records = SourceRecords()
-    (records.unit, records.holdsMergedData) = ("node", true)
+    records.unit = "node"
+    records.holdsMergedData = true
     for (line, node) in saved.enumerated().dropFirst() {
       let isLazy = node.loading.isPending
       try records.add(

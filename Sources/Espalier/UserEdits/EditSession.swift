@@ -17,10 +17,13 @@ final class EditSession {
   private var steps: [TreeUndo.Step]?
 
   init(treeName: String, user: String, recordsUndo: Bool, database: Database, editor: NodeEditor) {
-    (self.treeName, self.user, self.database, self.editor) = (treeName, user, database, editor)
-    (connection, nodes, steps) = (
-      editor.connection, editor.connection.nodes, recordsUndo ? [] : nil
-    )
+    self.treeName = treeName
+    self.user = user
+    self.database = database
+    self.editor = editor
+    connection = editor.connection
+    nodes = editor.connection.nodes
+    steps = recordsUndo ? [] : nil
   }
 
   var undo: TreeUndo { TreeUndo(tree: treeName, steps: steps ?? []) }
@@ -221,7 +224,8 @@ final class EditSession {
   /// Tells a refusal, which leaves the transaction good, from an error that doesn't.
   func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
     if let failure { throw failure }
-    let (changesBefore, stepCount) = (connection.totalChanges, steps?.count ?? 0)
+    let changesBefore = connection.totalChanges
+    let stepCount = steps?.count ?? 0
     do { return try database.translatingErrors(edit) } catch {
       if connection.totalChanges != changesBefore || !connection.isInTransaction { failure = error }
       steps?.removeSubrange(stepCount...)

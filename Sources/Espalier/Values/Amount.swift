@@ -11,7 +11,8 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   ///
   /// - Complexity: O(1)
   public init(integerLiteral value: Int64) {
-    (high, low) = (value >> 63, UInt64(bitPattern: value))
+    high = value >> 63
+    low = UInt64(bitPattern: value)
   }
 
   /// The number that a text such as `-12.50` or `1e3` spells. Nil if it has a separator between its
@@ -98,13 +99,16 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   var wholeWidth: Int { description.utf8.prefix { $0 != UInt8(ascii: ".") }.count }
 
   mutating func add(_ other: Amount) throws {
-    var (left, right) = (self, other)
+    var left = self
+    var right = other
     var fits = true
     while fits, left.scale != right.scale {
       fits = left.scale < right.scale ? left.addDecimal() : right.addDecimal()
     }
     let (sum, carry) = left.low.addingReportingOverflow(right.low)
-    (high, low, scale) = (left.high &+ right.high &+ (carry ? 1 : 0), sum, left.scale)
+    high = left.high &+ right.high &+ (carry ? 1 : 0)
+    low = sum
+    scale = left.scale
     guard fits, isInRange else {
       throw EspalierError(
         .limitExceeded,
@@ -121,7 +125,8 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
 
   private var negated: Amount {
     var result = self
-    (result.high, result.low) = (~high &+ (low == 0 ? 1 : 0), 0 &- low)
+    result.high = ~high &+ (low == 0 ? 1 : 0)
+    result.low = 0 &- low
     return result
   }
 
@@ -136,7 +141,8 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   private mutating func shift(adding digit: UInt8) -> Bool {
     let product = low.multipliedFullWidth(by: 10)
     let (sum, carry) = product.low.addingReportingOverflow(UInt64(digit))
-    (high, low) = (high &* 10 &+ Int64(product.high) &+ (carry ? 1 : 0), sum)
+    high = high &* 10 &+ Int64(product.high) &+ (carry ? 1 : 0)
+    low = sum
     return isInRange
   }
 }

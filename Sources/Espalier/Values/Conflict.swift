@@ -31,7 +31,10 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
   ///
   /// - Complexity: O(1)
   public init(_ kind: Kind, node: NodeID, field: String? = nil, value: String? = nil) {
-    (self.kind, self.node, self.field, self.value) = (kind, node, field, value)
+    self.kind = kind
+    self.node = node
+    self.field = field
+    self.value = value
   }
 
   /// What happened to the node, for people.

@@ -24,9 +24,14 @@ public struct Node: Hashable, Sendable, Identifiable {
     id: NodeID, name: String, parent: NodeID? = nil, level: Int = 1, childCount: Int = 0,
     descendantCount: Int = 0, data: String? = nil, isLazy: Bool = false
   ) {
-    (self.id, self.name, self.parent, self.level) = (id, name, parent, level)
-    (self.childCount, self.descendantCount) = (childCount, descendantCount)
-    (self.data, self.isLazy) = (data, isLazy)
+    self.id = id
+    self.name = name
+    self.parent = parent
+    self.level = level
+    self.childCount = childCount
+    self.descendantCount = descendantCount
+    self.data = data
+    self.isLazy = isLazy
   }
 
   /// The value of a member of its data, as text: a string without its quotes, and anything else as JSON.

@@ -29,7 +29,8 @@ public struct NodeChange: Hashable, Sendable {
   ///
   /// - Complexity: O(1)
   public init(_ kind: Kind, id: NodeID?) {
-    (self.kind, self.id) = (kind, id)
+    self.kind = kind
+    self.id = id
   }
 }
 

@@ -37,6 +37,8 @@ public struct NodeQuery: Hashable, Sendable {
   public init(
     matching text: String? = nil, under root: NodeID? = nil, where conditions: [DataCondition] = []
   ) {
-    (self.text, self.root, self.conditions) = (text, root, conditions)
+    self.text = text
+    self.root = root
+    self.conditions = conditions
   }
 }

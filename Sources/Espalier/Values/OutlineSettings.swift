@@ -47,6 +47,8 @@ public struct OutlineSettings: Hashable, Sendable {
     expansion: ExpansionPolicy = .remember, selection: SelectionMode = .cascade,
     maxLevel: Int? = nil
   ) {
-    (self.expansion, self.selection, self.maxLevel) = (expansion, selection, maxLevel)
+    self.expansion = expansion
+    self.selection = selection
+    self.maxLevel = maxLevel
   }
 }

@@ -55,8 +55,16 @@ public struct Row: Hashable, Sendable, Identifiable {
     isLeaf: Bool = true, isExpanded: Bool = false,
     check: Check = .off, childCount: Int = 0, data: String? = nil, loadState: LoadState = .loaded
   ) {
-    (self.index, self.id, self.name, self.parent, self.level) = (index, id, name, parent, level)
-    (self.isLeaf, self.isExpanded, self.check) = (isLeaf, isExpanded, check)
-    (self.childCount, self.data, self.loadState) = (childCount, data, loadState)
+    self.index = index
+    self.id = id
+    self.name = name
+    self.parent = parent
+    self.level = level
+    self.isLeaf = isLeaf
+    self.isExpanded = isExpanded
+    self.check = check
+    self.childCount = childCount
+    self.data = data
+    self.loadState = loadState
   }
 }

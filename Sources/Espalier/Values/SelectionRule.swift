@@ -25,6 +25,8 @@ public struct SelectionRule: Hashable, Sendable, Codable {
   ///
   /// - Complexity: O(1)
   public init(id: NodeID?, reach: Reach, isSelected: Bool) {
-    (self.id, self.reach, self.isSelected) = (id, reach, isSelected)
+    self.id = id
+    self.reach = reach
+    self.isSelected = isSelected
   }
 }

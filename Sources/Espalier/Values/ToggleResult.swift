@@ -23,6 +23,9 @@ public struct ToggleResult: Hashable, Sendable {
   ///
   /// - Complexity: O(1)
   public init(id: NodeID, effect: Effect, changes: RowChanges, rowToScrollTo: Int? = nil) {
-    (self.id, self.effect, self.changes, self.rowToScrollTo) = (id, effect, changes, rowToScrollTo)
+    self.id = id
+    self.effect = effect
+    self.changes = changes
+    self.rowToScrollTo = rowToScrollTo
   }
 }

@@ -49,7 +49,8 @@ struct HubMeasures {
         rounds.map(\.push).sorted()[2], atMost: 2, times: rounds.map(\.upsert).sorted()[2])
     }
     let waiting = try measures.hubs[0].waitingDevices(10_000, users: pushers.lowerBound)
-    let (memory, connections) = try (measures.hubs[0].peakMegabytes(), server.connectionsOfHubs())
+    let memory = try measures.hubs[0].peakMegabytes()
+    let connections = try server.connectionsOfHubs()
     try RawClient.requireSilence(of: waiting)
     return findings + [
       Finding("Peak memory of a hub, with 10,000 devices waiting", memory, atMost: 150, unit: "MB"),
@@ -97,15 +98,16 @@ struct HubMeasures {
   private func latency(user number: Int, throughCommands: Bool) async throws -> Finding {
     let user = "user\(number)"
     let clients = try hubs.map { try HubClient(url: $0.url, token: $0.tokens[number]) }
-    var (outlines, watches, commands): ([Outline], [Task<Void, any Error>], [Process]) = (
-      [], [], []
-    )
+    var outlines: [Outline] = []
+    var watches: [Task<Void, any Error>] = []
+    var commands: [Process] = []
     defer {
       for watch in watches { watch.cancel() }
       for command in commands { kill(command.processIdentifier, SIGKILL) }
     }
     for device in 0..<2 {
-      let (hub, client) = (hubs[device % hubs.count], clients[device % hubs.count])
+      let hub = hubs[device % hubs.count]
+      let client = clients[device % hubs.count]
       let path = try subject.scratchPath("\(user)-\(device).db")
       try Store(path: subject.storePath).backUp(to: path)
       let store = try Store(path: path)
@@ -117,14 +119,14 @@ struct HubMeasures {
       let command = Process()
       command.executableURL = URL(filePath: subject.espalier)
       command.arguments = ["sync", hub.url.absoluteString, "--watch", "--db", path, "--user", user]
-      (command.environment, command.standardOutput) = (
-        ["ESPALIER_TOKEN": hub.tokens[number]], FileHandle.nullDevice
-      )
+      command.environment = ["ESPALIER_TOKEN": hub.tokens[number]]
+      command.standardOutput = FileHandle.nullDevice
       try command.run()
       commands.append(command)
     }
     var signals = outlines[1].refreshSignals().makeAsyncIterator()
-    var (latencies, baselines): ([Duration], [Duration]) = ([], [])
+    var latencies: [Duration] = []
+    var baselines: [Duration] = []
     for turn in -20..<Self.toggles {
       var start: ContinuousClock.Instant = .now
       try outlines[0].toggle("0")

@@ -23,19 +23,23 @@ final class HubProcess {
   }
 
   private init(_ program: String, on database: String, tokens: [String], log: URL) throws {
-    let (process, output) = (Process(), Pipe())
+    let process = Process()
+    let output = Pipe()
     process.executableURL = URL(filePath: program)
     process.arguments = [
       "serve", "--listen", "127.0.0.1:0", "--max-connections", "10100", "--db", database,
     ]
     try Data().write(to: log)
-    (process.standardOutput, process.standardError) = (output, try FileHandle(forWritingTo: log))
+    process.standardOutput = output
+    process.standardError = try FileHandle(forWritingTo: log)
     try process.run()
     let line = String(decoding: output.fileHandleForReading.availableData.dropLast(), as: UTF8.self)
     guard let url = line.split(separator: " ").last.flatMap({ URL(string: String($0)) }) else {
       throw BenchmarkError("the hub did not start")
     }
-    (self.process, self.url, self.tokens) = (process, url, tokens)
+    self.process = process
+    self.url = url
+    self.tokens = tokens
   }
 
   /// Devices of some users, which wait for changes that never come. Each has been answered before.

@@ -9,7 +9,8 @@ final class RawClient {
   private var received: [UInt8] = []
 
   init(of hub: HubProcess, user: Int) throws {
-    (self.user, token) = (user, hub.tokens[user])
+    self.user = user
+    token = hub.tokens[user]
     #if os(Linux)
       descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
     #else

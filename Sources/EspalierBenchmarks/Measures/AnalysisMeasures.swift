@@ -20,17 +20,15 @@ struct AnalysisMeasures {
 
   private init(_ subject: Subject) throws {
     let tree = try Store(path: subject.storePath).tree()
-    (self.subject, leaves) = (
-      subject, try tree.nodes(subject.distinctSample(400, where: "children = 0 AND data NOTNULL"))
-    )
+    self.subject = subject
+    leaves = try tree.nodes(subject.distinctSample(400, where: "children = 0 AND data NOTNULL"))
     let key = leaves[0].data?.withBytes { CompactJSON($0).members.first?.key.text } ?? ""
     let line = try ([leaves[0]] + tree.ancestors(of: leaves[0].id).reversed()).compactMap {
       $0.value(forKey: key)
     }
     var seen: Set<String> = []
-    (self.key, values) = (
-      key, Array(line.filter { seen.insert($0).inserted }.prefix(7))
-    )
+    self.key = key
+    values = Array(line.filter { seen.insert($0).inserted }.prefix(7))
   }
 
   private var value: String { "json_extract(data, '$.\"\(key)\"')" }

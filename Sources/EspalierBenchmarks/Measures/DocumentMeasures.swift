@@ -38,10 +38,13 @@ enum DocumentMeasures {
   }
 
   private static func propertyLists(of subject: Subject) throws -> [(String, String)] {
-    var (keys, text, binary): ([String], String, BinaryList?) = ([], "<plist>\n<array>\n", nil)
+    var keys: [String] = []
+    var text: String = "<plist>\n<array>\n"
+    var binary: BinaryList? = nil
     try subject.forEachRow { number, cells in
       guard number > 0 else {
-        (keys, binary) = (cells, BinaryList(keys: cells))
+        keys = cells
+        binary = BinaryList(keys: cells)
         return
       }
       binary?.add(record: cells)

@@ -4,11 +4,10 @@ import Foundation
 enum DuckDBMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
     guard let duckdb = try? Shell.output(of: ["sh", "-c", "command -v duckdb"]) else { return [] }
-    let (store, database) = (
-      subject.folder.appending(path: "import.db").path,
-      subject.folder.appending(path: "duck.db").path
-    )
-    let (list, words) = (try subject.scratchPath("ids.txt"), ["sapiens", "coli", "number 7777"])
+    let store = subject.folder.appending(path: "import.db").path
+    let database = subject.folder.appending(path: "duck.db").path
+    let list = try subject.scratchPath("ids.txt")
+    let words = ["sapiens", "coli", "number 7777"]
     try subject.sample(100_000, where: "children = 0").map { $0.text + "\n" }.joined()
       .write(toFile: list, atomically: false, encoding: .utf8)
     func race(

@@ -14,7 +14,8 @@ enum ModelMeasures {
   @available(macOS 14, *)
   @MainActor private static func scroll(_ subject: Subject) throws -> [Finding] {
     let tree = try Store(path: subject.storePath).user(named: "default").tree()
-    let (model, outline) = (try OutlineModel(tree), try tree.outline())
+    let model = try OutlineModel(tree)
+    let outline = try tree.outline()
     func range(_ turn: Int) -> Range<Int> {
       let start = scattered(turn, below: outline.count - scrolledRows)
       return start..<start + scrolledRows
@@ -56,7 +57,8 @@ enum ModelMeasures {
       }
       return times.sorted()[times.count / 2]
     }
-    var (free, held): ([Duration], [Duration]) = ([], [])
+    var free: [Duration] = []
+    var held: [Duration] = []
     for _ in 0..<5 {
       free.append(try await act())
       await model.settle()

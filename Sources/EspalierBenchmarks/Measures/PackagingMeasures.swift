@@ -3,7 +3,8 @@ import Foundation
 /// Import of a table against the same nodes in gzip, and as a taxdump.
 enum PackagingMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
-    let (copy, dumped) = (try subject.scratchPath("packed.tsv"), try subject.scratchPath("taxdump"))
+    let copy = try subject.scratchPath("packed.tsv")
+    let dumped = try subject.scratchPath("taxdump")
     try FileManager.default.copyItem(atPath: subject.source, toPath: copy)
     try Shell.run(["gzip", "-f", copy])
     var dump = Taxdump()

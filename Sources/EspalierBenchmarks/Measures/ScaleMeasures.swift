@@ -31,9 +31,8 @@ enum ScaleMeasures {
   private static func operations(on subject: Subject) throws -> [Operation] {
     let user = try MarkedUser(in: subject)
     let edits = try EditMeasures.contenders(in: subject, by: user)
-    let (outline, other) = (
-      try subject.outline(user: MarkedUser.name), try subject.outline(user: MarkedUser.name)
-    )
+    let outline = try subject.outline(user: MarkedUser.name)
+    let other = try subject.outline(user: MarkedUser.name)
     func inProcess(_ name: String, _ work: @escaping (Int) throws -> Void) -> Operation {
       (name, Timing.Contender(repeats: 400, work: work))
     }

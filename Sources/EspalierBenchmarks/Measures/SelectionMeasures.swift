@@ -4,7 +4,8 @@ import Espalier
 enum SelectionMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
     let user = try MarkedUser(in: subject)
-    let (marked, plain) = (try subject.outline(user: MarkedUser.name), try subject.outline())
+    let marked = try subject.outline(user: MarkedUser.name)
+    let plain = try subject.outline()
     let window = Timing.Contender(repeats: 500) {
       try WindowMeasures.readWindow(of: marked, turn: $0)
     }

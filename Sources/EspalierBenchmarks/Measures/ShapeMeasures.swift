@@ -14,7 +14,8 @@ enum ShapeMeasures {
   /// One device has ticked the parent, and another has unticked 1,000 of its children since.
   private static func wideParent(_ store: @escaping () throws -> Store) throws -> [Finding] {
     func contenders(children: Int) throws -> [Timing.Contender] {
-      let (p, q) = (try store(), try store())
+      let p = try store()
+      let q = try store()
       let tree = try source(count: children + 2) { $0 < 2 ? nil : 0 }
       for device in [p, q] { try device.tree().import(tree) }
       let some = ids(stride(from: 2, to: children + 2, by: children / 1_000))
@@ -43,7 +44,8 @@ enum ShapeMeasures {
     func contender(depth: Int) throws -> Timing.Contender {
       let tree = try store().tree()
       try tree.import(source(count: depth + 2_000) { $0 == 0 ? nil : min($0, depth) - 1 })
-      let (outline, leaves) = (try tree.outline(), ids(depth..<depth + 2_000))
+      let outline = try tree.outline()
+      let leaves = ids(depth..<depth + 2_000)
       return Timing.Contender(
         prepare: { _ in try outline.selectAll() }, work: { _ in try outline.deselect(leaves) })
     }
@@ -55,7 +57,8 @@ enum ShapeMeasures {
   }
 
   private static func manyUsers(_ store: () throws -> Store) throws -> [Finding] {
-    let (tree, nodes) = (try store().tree(), 100_000)
+    let tree = try store().tree()
+    let nodes = 100_000
     func bushy(_ count: Int) throws -> TreeSource {
       try source(count: count) { $0 == 0 ? nil : scattered($0, below: min($0, nodes / 10)) }
     }

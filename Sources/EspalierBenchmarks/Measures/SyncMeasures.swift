@@ -13,7 +13,8 @@ enum SyncMeasures {
   static func run(_ subject: Subject) throws -> [Finding] {
     let copy = try subject.scratchPath("peer.db")
     try Shell.run(["sqlite3", subject.storePath, ".backup '\(copy)'"])
-    let (local, peer) = (try Store(path: subject.storePath), try Store(path: copy))
+    let local = try Store(path: subject.storePath)
+    let peer = try Store(path: copy)
     return try sizes(subject, store: local) + times(subject, local: local, peer: peer)
   }
 

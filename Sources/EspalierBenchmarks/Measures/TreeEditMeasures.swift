@@ -32,24 +32,25 @@ struct TreeEditMeasures {
     defer { try? FileManager.default.removeItem(atPath: path) }
     try Shell.run([subject.espalier, "--db", path, "import", subject.source])
     let plain = try Store(path: path).tree()
-    let (large, little) = (
-      try TreeEditMeasures(subject, plain: plain, synced: stores),
-      try TreeEditMeasures(small, plain: plain, synced: smallStores)
-    )
+    let large = try TreeEditMeasures(subject, plain: plain, synced: stores)
+    let little = try TreeEditMeasures(small, plain: plain, synced: smallStores)
     return try kinds.indices.flatMap { try large.single($0, against: little) } + [
       large.concurrent(), large.opening(paths: [first, path]),
     ]
   }
 
   private init(_ subject: Subject, plain: Tree, synced stores: [Store]) throws {
-    (self.subject, self.plain, trees) = (subject, plain, stores.map { $0.tree() })
+    self.subject = subject
+    self.plain = plain
+    trees = stores.map { $0.tree() }
     branches = try subject.sample(Self.batch, where: "children > 0", seed: 3)
     leaves = try subject.sample(100_000, where: "children = 0", seed: 3)
   }
 
   /// A removal takes the node that the add of its turn made.
   private func edit(_ kind: Int, turn: Int, with editor: inout TreeEditor) throws {
-    let (branch, leaf) = (branches[turn % branches.count], leaves[turn % leaves.count])
+    let branch = branches[turn % branches.count]
+    let leaf = leaves[turn % leaves.count]
     switch kind {
     case 0: try editor.add("Added", id: "added \(turn)", at: .under(branch))
     case 1: try editor.rename(leaf, to: "Renamed \(turn)")
@@ -99,14 +100,16 @@ struct TreeEditMeasures {
   private func editMany(_ count: Int, round: Int, in tree: Tree) throws {
     try tree.edit { editor in
       for index in 0..<count {
-        let (kind, turn) = (index % 4, (round + 1) * Self.batch + index)
+        let kind = index % 4
+        let turn = (round + 1) * Self.batch + index
         try edit(kind, turn: kind == 3 ? turn - 3 : turn, with: &editor)
       }
     }
   }
 
   private func concurrent() throws -> Finding {
-    var (changes, origin): ([TreeChange], String) = ([], "")
+    var changes: [TreeChange] = []
+    var origin: String = ""
     let merge = Timing.Contender(
       prepare: { round in
         let cursor = try trees[0].forEachChange { _ in }.end.cursor

@@ -49,7 +49,8 @@ enum TreeSyncMeasures {
 
   /// Leaves a synced tree at each path.
   private static func start(_ subject: Subject, paths: [String]) throws -> [Finding] {
-    var (peaks, sizes): ([Double], [Double]) = ([0, 0, 0], [0, 0, 0])
+    var peaks: [Double] = [0, 0, 0]
+    var sizes: [Double] = [0, 0, 0]
     func contender(_ index: Int, _ words: String..., on path: String) -> Timing.Contender {
       Timing.Contender(
         prepare: { _ in
@@ -84,7 +85,9 @@ enum TreeSyncMeasures {
   private static func sizes(_ subject: Subject, tree: Tree) throws -> [Finding] {
     let leaves = try subject.distinctSample(3, where: "children = 0")
     let removed = (try? subject.sample(1, where: "size BETWEEN 100 AND 1000")[0]) ?? leaves[2]
-    var (cursor, lengths, undos): (String?, [Int], [TreeUndo]) = (nil, [], [])
+    var cursor: String? = nil
+    var lengths: [Int] = []
+    var undos: [TreeUndo] = []
     let edits: [(inout TreeEditor) throws -> Void] = [
       { try $0.move(leaves[0], to: .after(leaves[1])) },
       { try $0.rename(leaves[1], to: "Another name") },

@@ -27,7 +27,8 @@ final class BrowserProcess {
   func timeToFrame(after keys: String) throws -> Duration {
     if !keys.isEmpty { start = .now }
     _ = write(terminal, keys, keys.utf8.count)
-    var (text, chunk): ([UInt8], [UInt8]) = ([], [UInt8](repeating: 0, count: 1 << 14))
+    var text: [UInt8] = []
+    var chunk: [UInt8] = [UInt8](repeating: 0, count: 1 << 14)
     while !text.suffix(6).elementsEqual("?2026l".utf8) {
       var watch = pollfd(fd: terminal, events: Int16(POLLIN), revents: 0)
       let count = poll(&watch, 1, 10_000) == 1 ? read(terminal, &chunk, chunk.count) : 0

@@ -28,7 +28,8 @@ struct MarkedUser {
         try !marked.contains($0) && outline.index(of: $0) != nil
       }
     }
-    (branches, leaves) = (try usable("children > 0"), try usable("children = 0"))
+    branches = try usable("children > 0")
+    leaves = try usable("children = 0")
     guard closing.count + 2 * selected.count == Self.marks, !branches.isEmpty, !leaves.isEmpty
     else { throw BenchmarkError("the tree is too small for \(Self.marks) marks") }
   }

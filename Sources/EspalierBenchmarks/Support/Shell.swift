@@ -12,9 +12,11 @@ enum Shell {
 
   /// What a command prints, without its last line break.
   static func output(of words: [String]) throws -> String {
-    let (process, pipe) = (Process(), Pipe())
+    let process = Process()
+    let pipe = Pipe()
     process.executableURL = URL(filePath: "/usr/bin/env")
-    (process.arguments, process.standardOutput) = (words, pipe)
+    process.arguments = words
+    process.standardOutput = pipe
     try process.run()
     let text = String(decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
     process.waitUntilExit()

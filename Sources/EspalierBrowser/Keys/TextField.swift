@@ -15,9 +15,15 @@ struct TextField: Equatable {
     case .backspace: _ = before.popLast()
     case .delete: after = String(after.dropFirst())
     case .left: after = (before.popLast().map(String.init) ?? "") + after
-    case .right: (before, after) = (before + after.prefix(1), String(after.dropFirst()))
-    case .home, .control("a"): (before, after) = ("", text)
-    case .end, .control("e"): (before, after) = (text, "")
+    case .right:
+      before += after.prefix(1)
+      after = String(after.dropFirst())
+    case .home, .control("a"):
+      after = text
+      before = ""
+    case .end, .control("e"):
+      before = text
+      after = ""
     case .control("u"): before = ""
     case .control("k"): after = ""
     case .control("w"):

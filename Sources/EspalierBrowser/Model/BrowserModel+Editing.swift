@@ -60,7 +60,9 @@ extension BrowserModel {
   private func ask(_ question: Editing.Question, offering text: String = "") throws {
     // Someone who may only read hears so before typing.
     try tree.edit { _ in }
-    (editing.question, editing.answer, editing.offered) = (question, TextField(text), text)
+    editing.question = question
+    editing.answer = TextField(text)
+    editing.offered = text
     editing.askedAt = current?.id
   }
 
@@ -76,7 +78,8 @@ extension BrowserModel {
   private func move(_ row: Row, by edit: EditIntent) throws {
     let path = try outline.path(ofRowAt: row.index)
     func sibling(_ step: Int) throws -> NodeID? {
-      let (parent, index) = (TreePath(path.dropLast()), path[path.count - 1] + step)
+      let parent = TreePath(path.dropLast())
+      let index = path[path.count - 1] + step
       return try (0..<outline.childCount(at: parent)).contains(index)
         ? outline.id(at: parent + [index]) : nil
     }

@@ -2,7 +2,9 @@ import Espalier
 
 extension BrowserModel {
   func beginTyping() {
-    (search.field, search.isTyping, search.origin) = (TextField(), true, current?.id)
+    search.field = TextField()
+    search.isTyping = true
+    search.origin = current?.id
     search.ask(nil)
   }
 
@@ -89,7 +91,8 @@ extension BrowserModel {
   /// Takes the result of the request that had this ticket.
   func receive(_ result: Search.Result, ticket: Int) throws {
     guard ticket == search.ticket else { return }
-    let (renewal, heldKeys) = (search.renewal, search.heldKeys)
+    let renewal = search.renewal
+    let heldKeys = search.heldKeys
     search.ask(nil)
     search.heldKeys = []
     var isFound = false
@@ -101,10 +104,12 @@ extension BrowserModel {
         message = "no name contains \"\(search.text)\""
       case .match(let id?):
         try show(id)
-        (search.last, isFound) = ((id, current?.id), current?.id == id)
+        search.last = (id, current?.id)
+        isFound = current?.id == id
       case .filter(var found):
         if renewal.isRunning, let filter { try outline.restoreExpansion(of: &found, from: filter) }
-        (filter, isFound) = (found, true)
+        filter = found
+        isFound = true
         if renewal.isRunning { return try follow(current?.id) }
         viewport.place(found.firstMatchIndex ?? 0, of: found.count, onLine: viewport.height - 1)
       }
@@ -127,14 +132,17 @@ extension BrowserModel {
   }
 
   private func endSearch() throws {
-    (search.field, search.isTyping, search.last) = (TextField(), false, nil)
+    search.field = TextField()
+    search.isTyping = false
+    search.last = nil
     try leaveFilter()
   }
 
   /// The highlighted node is revealed, so that a filter is a way to get somewhere.
   private func leaveFilter() throws {
     let wasShown = filter != nil
-    (filter, search.wantsFilter) = (nil, false)
+    filter = nil
+    search.wantsFilter = false
     search.ask(nil)
     guard wasShown else { return }
     let id = current?.id

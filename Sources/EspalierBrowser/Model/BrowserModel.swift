@@ -29,7 +29,9 @@ final class BrowserModel {
   private var isPasting: Bool = false
 
   init(tree: UserTree, root: NodeID?, size: Size, isPicking: Bool = false) throws {
-    (self.tree, outline, self.isPicking) = (tree, try tree.outline(root: root), isPicking)
+    self.tree = tree
+    outline = try tree.outline(root: root)
+    self.isPicking = isPicking
     title = try root.flatMap(tree.nodes.node)?.name ?? tree.nodes.name
     layout = Layout(size: size)
     viewport.resize(height: layout.list.count)

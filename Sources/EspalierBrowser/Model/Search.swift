@@ -53,8 +53,10 @@ extension Search.Request {
     case .filter(let text):
       return .filter(try tree.makeFilter(matching: text, under: root))
     case .best(let text):
-      var (query, best): (NodeQuery, NodeID?) = (NodeQuery(matching: text, under: root), nil)
-      (query.putsBestFirst, query.limit) = (true, 1)
+      var query: NodeQuery = NodeQuery(matching: text, under: root)
+      var best: NodeID? = nil
+      query.putsBestFirst = true
+      query.limit = 1
       try tree.forEachNode(query) { best = $0.id }
       return .match(best)
     case .match(let text, let start, let isBackwards):

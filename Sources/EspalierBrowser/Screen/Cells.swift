@@ -50,7 +50,8 @@ struct Cells {
   }
 
   func wrapped(to limit: Int) -> [String] {
-    var (lines, used) = ([""], 0)
+    var lines = [""]
+    var used = 0
     for glyph in glyphs {
       if used > 0, used + glyph.width > limit {
         lines.append("")

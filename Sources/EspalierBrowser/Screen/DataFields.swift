@@ -1,7 +1,9 @@
 /// The members of a node's data, as "key: value" for people.
 func dataFields(of json: String) -> [String] {
   var fields = [String.UnicodeScalarView()]
-  var (depth, isInString, isEscaped) = (0, false, false)
+  var depth = 0
+  var isInString = false
+  var isEscaped = false
   // The data is one compact object. Its own strings lose their quotes, and what is nested stays JSON.
   for scalar in json.unicodeScalars.dropFirst().dropLast().prefix(20_000) {
     var shown = String(scalar)
@@ -9,7 +11,8 @@ func dataFields(of json: String) -> [String] {
       isEscaped = false
       if depth > 0 || (scalar != "\"" && scalar != "\\") { shown = "\\" + shown }
     } else if scalar == "\\" {
-      (isEscaped, shown) = (true, "")
+      isEscaped = true
+      shown = ""
     } else if scalar == "\"" {
       isInString.toggle()
       if depth == 0 { shown = "" }

@@ -39,6 +39,7 @@ struct Editing {
 
   mutating func record(_ step: Step) {
     guard !step.undo.isEmpty else { return }
-    (undos, redos) = (undos.suffix(Self.stepLimit - 1) + [step], [])
+    undos = undos.suffix(Self.stepLimit - 1) + [step]
+    redos = []
   }
 }

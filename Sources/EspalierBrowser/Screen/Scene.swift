@@ -57,7 +57,8 @@ struct RowGeometry {
   /// Indentation gets at most half of the width. Past that, all rows shift left together.
   init(rows: [Row], current: Row?, columns: Int) {
     let levels = rows.map(\.level)
-    let (least, most) = (levels.min() ?? 1, levels.max() ?? 1)
+    let least = levels.min() ?? 1
+    let most = levels.max() ?? 1
     deepestIndent = max(columns / 4 - 2, 1)
     let fits = most - 1 <= deepestIndent
     gutter = fits ? 0 : String(most).count + 1

@@ -24,7 +24,8 @@ final class RawTerminal {
   /// Signals that need no instant action are written to `bell`, as their numbers.
   init(descriptor: Int32, bell: Int32) throws {
     self.descriptor = descriptor
-    (Self.descriptor, Self.bell) = (descriptor, bell)
+    Self.descriptor = descriptor
+    Self.bell = bell
     // In the background this stops the process, until the terminal is its own and in a known state.
     guard tcdrain(descriptor) == 0, tcgetattr(descriptor, &Self.original) == 0 else {
       throw TerminalFailure.system("cannot use the terminal")
@@ -80,7 +81,10 @@ final class RawTerminal {
     var raw = Self.original
     raw.c_lflag &= ~tcflag_t(ECHO | ICANON | IEXTEN)
     raw.c_iflag &= ~tcflag_t(IXON | ICRNL)
-    withUnsafeMutableBytes(of: &raw.c_cc) { ($0[Int(VMIN)], $0[Int(VTIME)]) = (1, 0) }
+    withUnsafeMutableBytes(of: &raw.c_cc) {
+      $0[Int(VMIN)] = 1
+      $0[Int(VTIME)] = 0
+    }
     while tcsetattr(descriptor, TCSANOW, &raw) != 0 {
       guard errno == EINTR else { throw TerminalFailure.system("cannot use the terminal") }
     }

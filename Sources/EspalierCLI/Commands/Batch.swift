@@ -34,7 +34,8 @@ final class Batch {
     var next = 0
     func printMisses() throws {
       while next < inputs.count, case .failure(let error) = results[next] {
-        let (printer, input) = (invocation.printer, inputs[next])
+        let printer = invocation.printer
+        let input = inputs[next]
         try printer.usesJSON
           ? printer.record(["of": input, "error": "\(error)"])
           : printer.cells((startsWithInput ? [input] : []) + blank)

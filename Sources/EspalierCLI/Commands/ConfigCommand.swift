@@ -76,7 +76,8 @@ extension Command {
       ? try setting?.update(to: arguments.operands[1], arguments: arguments) : nil
     let tree = UserTree(try invocation.tree(update == nil ? .read : .write), user: invocation.user)
     try update?(tree)
-    let (settings, synced) = (try tree.settings(), try tree.syncedFlags())
+    let settings = try tree.settings()
+    let synced = try tree.syncedFlags()
     let listed = setting.map { [$0] } ?? Setting.allCases.filter { $0 != .sync || synced != .all }
     let members = listed.map { $0.json(in: settings, synced: synced) }
     try invocation.output.line("{\(members.joined(separator: ","))}")

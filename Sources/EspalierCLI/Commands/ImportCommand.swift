@@ -68,9 +68,8 @@ extension Invocation {
 
   fileprivate func readSource() throws -> SourceReader.Reading {
     var reader = try SourceReader(arguments)
-    (reader.allowsEmpty, reader.settlesColumns) = (
-      arguments.has(.importUnder), arguments.has(.preview)
-    )
+    reader.allowsEmpty = arguments.has(.importUnder)
+    reader.settlesColumns = arguments.has(.preview)
     let path = arguments.operands[0]
     return try ProgressBar.run("Reading") { progress in
       path == "-"
@@ -81,7 +80,8 @@ extension Invocation {
 
   fileprivate func preview(_ reading: SourceReader.Reading) throws {
     Terminal.note("read as \(reading.summary)")
-    let (figures, words) = (reading.source.statistics, reading.reader.arguments)
+    let figures = reading.source.statistics
+    let words = reading.reader.arguments
     let nodes = reading.source.firstNodes(Self.previewRows)
     for node in nodes { try printer.drawing(node) }
     guard !printer.usesJSON else {

@@ -20,8 +20,10 @@ extension Command {
     operands: .someNodes, options: [.joiner, .rankKey, .ranks, .keepGoing],
     example: "espalier lineage --by rank --pick phylum,genus --keep-going - < ids.txt"
   ) { invocation in
-    let (arguments, printer) = (invocation.arguments, invocation.printer)
-    let (key, values) = (arguments.value(.rankKey), arguments.list(.ranks) ?? [])
+    let arguments = invocation.arguments
+    let printer = invocation.printer
+    let key = arguments.value(.rankKey)
+    let values = arguments.list(.ranks) ?? []
     guard (key == nil) == values.isEmpty, key == nil || !arguments.has(.joiner) else {
       throw arguments.misuse("--by KEY and --pick V,V go together, and not with --separator")
     }
@@ -29,10 +31,9 @@ extension Command {
       throw arguments.misuse("--pick names a value twice")
     }
     let separator = arguments.value(.joiner).map { $0 == "tab" || $0 == #"\t"# ? "\t" : $0 } ?? ";"
-    let (tree, inputs, batch) = (
-      try invocation.tree(.read),
-      try invocation.nodeOperands(keepingBlanks: arguments.has(.keepGoing)), Batch(invocation)
-    )
+    let tree = try invocation.tree(.read)
+    let inputs = try invocation.nodeOperands(keepingBlanks: arguments.has(.keepGoing))
+    let batch = Batch(invocation)
     if let key { try tree.requireKey(key) }
     let blanks = [String](repeating: "", count: max(values.count, 1))
     try batch.forEachLine(
@@ -84,11 +85,11 @@ extension Invocation {
     guard arguments.operands == ["-"] else {
       throw arguments.misuse("--each-line reads standard input, so its one argument is -")
     }
-    let (tree, batch) = (try tree(.read), Batch(self))
-    let (print, blank, lines) = (
-      try nodePrinter(for: tree), try batch.blankNode(),
-      try standardInputLines(limit: .line, keepingBlanks: batch.keepsGoing)
-    )
+    let tree = try tree(.read)
+    let batch = Batch(self)
+    let print = try nodePrinter(for: tree)
+    let blank = try batch.blankNode()
+    let lines = try standardInputLines(limit: .line, keepingBlanks: batch.keepsGoing)
     let references = lines.map {
       $0.utf8.split(separator: 0x09).map { String(decoding: $0, as: UTF8.self) }
     }

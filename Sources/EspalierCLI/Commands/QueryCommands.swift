@@ -24,11 +24,11 @@ extension Command {
         for node in try tree.nodes(ids) { try print(node, nil) }
       }
     }
-    let (tree, inputs, batch) = (
-      try invocation.tree(.read), try invocation.nodeOperands(keepingBlanks: true),
-      Batch(invocation)
-    )
-    let (print, blank) = (try invocation.nodePrinter(for: tree), try batch.blankNode())
+    let tree = try invocation.tree(.read)
+    let inputs = try invocation.nodeOperands(keepingBlanks: true)
+    let batch = Batch(invocation)
+    let print = try invocation.nodePrinter(for: tree)
+    let blank = try batch.blankNode()
     try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: blank) {
       ids, input in
       for node in try tree.nodes(ids) {
@@ -53,7 +53,8 @@ extension Command {
     operands: .someNodes, options: [.keyed, .columns, .keepGoing],
     example: "espalier ancestors --keyed - < ids.txt"
   ) { invocation in
-    let (isKeyed, batch) = (invocation.arguments.has(.keyed), Batch(invocation))
+    let isKeyed = invocation.arguments.has(.keyed)
+    let batch = Batch(invocation)
     try invocation.query(in: batch) { tree, ids in
       let print = try invocation.nodePrinter(for: tree)
       try tree.forEachLineage(of: ids) { id, ancestors in
@@ -84,7 +85,8 @@ extension Command {
   ) { invocation in
     let arguments = invocation.arguments
     var query = NodeQuery(matching: arguments.operands[0], where: try invocation.conditions())
-    (query.putsBestFirst, query.searchesData) = (arguments.has(.best), arguments.has(.inData))
+    query.putsBestFirst = arguments.has(.best)
+    query.searchesData = arguments.has(.inData)
     query.limit = try arguments.number(.limit) ?? .max
     let tree = try invocation.tree(.read)
     query.root = try arguments.value(.searchUnder).map { try tree.resolve([$0])[0] }
@@ -121,7 +123,8 @@ extension Invocation {
 
   fileprivate func listDescendants(maxDepth: Int) throws {
     var nodes = NodeQuery(where: try conditions())
-    (nodes.maxDepth, nodes.leavesOnly) = (maxDepth, arguments.has(.leaves))
+    nodes.maxDepth = maxDepth
+    nodes.leavesOnly = arguments.has(.leaves)
     try query { tree, ids in
       nodes.root = ids.first
       try answer(nodes, in: tree)

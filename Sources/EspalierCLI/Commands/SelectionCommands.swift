@@ -47,10 +47,9 @@ extension Command {
       return try UserTree(invocation.tree(.read), user: invocation.user).forEachSelectionRule(
         invocation.printer.rule)
     }
-    let (conditions, topmost, counts) = (
-      try invocation.conditions(), invocation.arguments.has(.topmost),
-      invocation.arguments.has(.count)
-    )
+    let conditions = try invocation.conditions()
+    let topmost = invocation.arguments.has(.topmost)
+    let counts = invocation.arguments.has(.count)
     let outline = try invocation.outline(.read).outline
     let print = try invocation.nodePrinter(for: outline.tree)
     for condition in conditions { try outline.tree.requireKey(condition.key) }

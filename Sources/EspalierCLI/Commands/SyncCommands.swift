@@ -33,9 +33,8 @@ extension Command {
     options: [.since, .nodes],
     example: "espalier changes > laptop.jsonl"
   ) { invocation in
-    let (since, writeLine) = (
-      invocation.arguments.value(.since), invocation.output.line as (String) throws -> Void
-    )
+    let since = invocation.arguments.value(.since)
+    let writeLine = invocation.output.line as (String) throws -> Void
     let nodes = invocation.arguments.has(.nodes)
     let tree = try nodes || invocation.chosenTree != nil ? invocation.tree(.read) : nil
     let end =
@@ -114,9 +113,9 @@ extension Invocation {
     do { try tree(.write).apply(changes, origin: origin) } catch let error as EspalierError
       where error.code == .otherOrigin
     {
-      (summary.trees[0].received, summary.trees[0].reason, summary.trees[0].detail) = (
-        0, .origin, error.description
-      )
+      summary.trees[0].received = 0
+      summary.trees[0].reason = .origin
+      summary.trees[0].detail = error.description
     }
     return summary
   }

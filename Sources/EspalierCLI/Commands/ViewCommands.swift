@@ -19,7 +19,8 @@ extension Command {
     let offset = try invocation.arguments.number(.offset) ?? 0
     let limit = try invocation.arguments.number(.limit) ?? .max
     let range = offset..<offset + min(limit, .max - offset)
-    let (tree, printer) = (try invocation.tree(.read), invocation.printer)
+    let tree = try invocation.tree(.read)
+    let printer = invocation.printer
     let root = try invocation.arguments.value(.root).map { try tree.resolve([$0])[0] }
     var isEmpty = true
     func show(_ row: Row) throws {

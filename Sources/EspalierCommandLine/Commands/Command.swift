@@ -9,7 +9,9 @@ package struct Command: Sendable {
 
     package init(usage: String, count: ClosedRange<Int>, offering candidates: Candidates = .nothing)
     {
-      (self.usage, self.count, self.candidates) = (usage, count, candidates)
+      self.usage = usage
+      self.count = count
+      self.candidates = candidates
     }
 
     package static let none: Operands = Operands(usage: "", count: 0...0)
@@ -31,7 +33,12 @@ package struct Command: Sendable {
     name: String, summary: String, details: String = "", operands: Operands = .none,
     options: [Option] = [], example: String, run: @escaping @Sendable (Invocation) throws -> Void
   ) {
-    (self.name, self.summary, self.details) = (name, summary, details)
-    (self.operands, self.options, self.example, self.run) = (operands, options, example, run)
+    self.name = name
+    self.summary = summary
+    self.details = details
+    self.operands = operands
+    self.options = options
+    self.example = example
+    self.run = run
   }
 }

@@ -123,7 +123,8 @@ package struct Invocation {
   {
     // About what a command needs for each node: an action far more than a query.
     let bytesPerLine = output.followsChange ? 1_500 : 300
-    var (lines, unreservedBytes): ([String], Int) = ([], 0)
+    var lines: [String] = []
+    var unreservedBytes: Int = 0
     try EspalierError.locating("standard input") {
       let input = try InputFile(path: nil, limit: .nodes)
       try UnicodeInput.forEachLine(of: input, limit: limit, allowingZero: true) { line, number in

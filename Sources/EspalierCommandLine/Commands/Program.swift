@@ -12,7 +12,9 @@ package struct Program: Sendable {
   let groups: [(title: String, commands: [Command])]
 
   package init(summary: String, example: String, groups: [(title: String, commands: [Command])]) {
-    (self.summary, self.example, self.groups) = (summary, example, groups)
+    self.summary = summary
+    self.example = example
+    self.groups = groups
   }
 
   var commands: [Command] { groups.flatMap(\.commands) }

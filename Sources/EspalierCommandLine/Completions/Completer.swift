@@ -40,7 +40,8 @@ struct Completer {
       let known = Option.global + (command?.options ?? commands.flatMap(\.options))
       awaiting = known.first { "--\($0.name)" == word && $0.value != nil }
     } else if command == nil, let named = commands.first(where: { $0.name == word }) {
-      (command, operands) = (named, [])
+      command = named
+      operands = []
     } else if command != nil || word != "help" {
       operands.append(word)
     }

@@ -40,7 +40,9 @@ extension Printer {
   }
 
   package func difference(_ difference: NodeDifference) throws {
-    let (kind, old, new) = (difference.kind, difference.old, difference.new)
+    let kind = difference.kind
+    let old = difference.old
+    let new = difference.new
     guard usesJSON else {
       return try cells([
         kind.description, difference.id.text, difference.name, old ?? "", new ?? "",

@@ -14,7 +14,8 @@ package struct SumPrinter {
   private var isFirst: Bool = true
 
   package init(_ printer: Printer, columns: ColumnReader?) {
-    (self.printer, self.columns) = (printer, columns)
+    self.printer = printer
+    self.columns = columns
   }
 
   package mutating func print(_ item: NodeSum) throws {
@@ -57,9 +58,8 @@ package struct SumPrinter {
   {
     func spaces(_ count: Int) -> String { String(repeating: " ", count: max(count, 0)) }
     let share = hasShare ? summary.share(of: sum) : nil
-    let (text, percent) = (
-      sum.text(decimals: summary.decimals), hasShare ? summary.percentage(of: sum) : ""
-    )
+    let text = sum.text(decimals: summary.decimals)
+    let percent = hasShare ? summary.percentage(of: sum) : ""
     let eighths = Int((min(abs(share ?? 0), 1) * Double(8 * barWidth)).rounded())
     let bar =
       String(repeating: "█", count: eighths / 8)

@@ -22,7 +22,8 @@ package enum Interruption {
     guard pipe(&ends) == 0 else {
       throw Failure("cannot start: \(String(cString: strerror(errno)))")
     }
-    (pipeEnds, received) = ((ends[0], ends[1]), 0)
+    pipeEnds = (ends[0], ends[1])
+    received = 0
     var signals = sigset_t()
     sigemptyset(&signals)
     for number in numbers {

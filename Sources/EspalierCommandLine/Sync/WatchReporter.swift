@@ -29,7 +29,8 @@ package struct WatchReporter {
       for note in notes where !lastNotes.contains(note) { Terminal.note(note) }
       if !hasWarned, let warning = summary.clockWarning { Terminal.note(warning) }
       lastNotes = notes
-      (hasReported, hasWarned) = (true, hasWarned || summary.clockWarning != nil)
+      hasReported = true
+      hasWarned = hasWarned || summary.clockWarning != nil
     }
   }
 }

@@ -27,7 +27,8 @@ struct Evidence {
   private let markdown: MarkdownSurvey
 
   init(text: Bytes, options: ShapeOptions, fileExtension: String) {
-    (self.options, self.fileExtension) = (options, fileExtension)
+    self.options = options
+    self.fileExtension = fileExtension
     detector = LayoutDetector(text: text, options: options)
     table = detector.regularSample
     let sample = Lines.sample(of: text)
@@ -53,7 +54,8 @@ struct Evidence {
   func candidates() throws -> [Candidate] {
     guard !lines.isEmpty else { throw EspalierError(.invalidInput, "there are no nodes in it") }
     let yaml = YAMLSurvey(lines: content)
-    let (org, table) = (orgShare, tableShare)
+    let org = orgShare
+    let table = tableShare
     // What is typed like YAML may be meant as an outline, unless it shows a habit of YAML's own.
     let isNamedYAML = ["yaml", "yml"].contains(fileExtension)
     let isSurelyYAML =
@@ -170,7 +172,8 @@ struct Evidence {
       paths.hasIDs || indents.count(where: \.isIndented) * 5 < content.count
     else { return 0 }
     let lines = share {
-      let (isIndented, isItem) = (indents[$0].isIndented, starts[$0].kind == .item)
+      let isIndented = indents[$0].isIndented
+      let isItem = starts[$0].kind == .item
       // The number of a nested item is rather its marker than an id.
       return paths.hasIDs ? (isIndented && isItem ? 0.9 : 1) : isIndented || isItem ? 0 : 1
     }

@@ -25,22 +25,27 @@ struct MarkdownSurvey {
       guard !skipped.contains(line) else { return }
       switch block {
       case .item(let depth):
-        (items, explained) = (items + 1, explained + 1)
+        items += 1
+        explained += 1
         depths[line] = depth
       case .heading(let level):
-        (headings, explained) = (headings + 1, explained + 1)
+        headings += 1
+        explained += 1
         levels.insert(level)
       case .joined
       where MarkdownLine(content).kind == .item && MarkdownLine(content).markerLength < 4:
         swallowed += 1
       case .joined(isIndented: false) where content.trimmed.last == UInt8(ascii: ":"):
-        (strays, joinsLabels) = (strays + 1, true)
+        strays += 1
+        joinsLabels = true
       case .joined(isIndented: true), .prose(isInItem: true, _): explained += 1
       case .prose(_, isIndented: true): strays += 1
       // A label such as "Fruit:" leads into a list.
       case .prose where content.trimmed.last == UInt8(ascii: ":") && headings > 0: explained += 1
       case .joined, .prose: prose += 1
-      case .other: (fencedLines, explained) = (fencedLines + 1, explained + 1)
+      case .other:
+        fencedLines += 1
+        explained += 1
       }
     }
   }

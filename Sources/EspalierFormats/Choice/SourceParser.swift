@@ -151,7 +151,8 @@ struct SourceParser {
     try SheetChooser(workbook: workbook, options: options, progress: intake.progress).sheet {
       name, text in
       intake.note("the sheet \(quoted(name)) of a workbook")
-      (intake.settled.sheetName, intake.mayBeEmpty) = (name, true)
+      intake.settled.sheetName = name
+      intake.mayBeEmpty = true
       try read(table: text, options: options)
     }
   }

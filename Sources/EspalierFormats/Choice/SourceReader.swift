@@ -151,19 +151,20 @@ public struct SourceReader: Sendable {
 
   private func stating(_ found: ShapeOptions) -> SourceReader {
     var reader = self
-    (reader.format, reader.encoding, reader.separator) = (
-      found.format, found.encoding, found.separator
-    )
-    (reader.idColumn, reader.parentColumn, reader.nameColumn) = (
-      found.idColumn, found.parentColumn, found.nameColumn
-    )
-    (reader.pathColumn, reader.levelColumns, reader.isFlat) = (
-      found.pathColumn, found.levelColumns, found.isFlat
-    )
-    (reader.sheetName, reader.codeColumn, reader.leftColumn) = (
-      found.sheetName, found.codeColumn, found.leftColumn
-    )
-    (reader.rightColumn, reader.hasNoHeader) = (found.rightColumn, found.hasNoHeader)
+    reader.format = found.format
+    reader.encoding = found.encoding
+    reader.separator = found.separator
+    reader.idColumn = found.idColumn
+    reader.parentColumn = found.parentColumn
+    reader.nameColumn = found.nameColumn
+    reader.pathColumn = found.pathColumn
+    reader.levelColumns = found.levelColumns
+    reader.isFlat = found.isFlat
+    reader.sheetName = found.sheetName
+    reader.codeColumn = found.codeColumn
+    reader.leftColumn = found.leftColumn
+    reader.rightColumn = found.rightColumn
+    reader.hasNoHeader = found.hasNoHeader
     return reader
   }
 
@@ -175,7 +176,8 @@ public struct SourceReader: Sendable {
       let intake = Intake(progress: progress)
       intake.records.tellsLaziness = false
       intake.records.isUnreadWhereLazy = true
-      (intake.settled, intake.settlesColumns) = (options, settlesColumns)
+      intake.settled = options
+      intake.settlesColumns = settlesColumns
       do {
         try fill(SourceParser(options: options, libraries: libraries, intake: intake))
       } catch let error as EspalierError

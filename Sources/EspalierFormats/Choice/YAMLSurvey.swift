@@ -14,9 +14,13 @@ struct YAMLSurvey {
   private(set) var headsLists: Bool = false
 
   init(lines: [Lines.Line]) {
-    var (explained, fields, heads, hasBrackets) = (0, 0, 0, false)
+    var explained = 0
+    var fields = 0
+    var heads = 0
+    var hasBrackets = false
     // Text that is indented past `scalar` goes on with a value. Nothing may be indented past `full`.
-    var (scalar, full): (Int?, Int?) = (nil, nil)
+    var scalar: Int? = nil
+    var full: Int? = nil
     var wasKey = false
     for line in lines {
       var indent = line.bytes.skipping(from: 0) { $0 == 0x20 }
@@ -25,10 +29,15 @@ struct YAMLSurvey {
         explained += 1
         continue
       }
-      let (isItem, start) = (text.has("- ") || text.equals("-"), indent)
-      while text.has("- ") { (text, indent) = (text.part(from: 1).trimmed, indent + 2) }
+      let isItem = text.has("- ") || text.equals("-")
+      let start = indent
+      while text.has("- ") {
+        text = text.part(from: 1).trimmed
+        indent += 2
+      }
       if text.has("{"), text.last == UInt8(ascii: "}"), text.offset(of: ": ") != nil {
-        (text, hasBrackets) = (text.part(from: 1), true)
+        text = text.part(from: 1)
+        hasBrackets = true
       }
       let colon = text.offset(of: ": ") ?? (text.last == UInt8(ascii: ":") ? text.count - 1 : nil)
       let value = colon.map { text.part(from: $0 + 1).trimmed } ?? text
@@ -43,7 +52,8 @@ struct YAMLSurvey {
       }
       if isItem, wasKey { heads += start > 0 ? 2 : 1 }
       if colon != nil, !isItem, start > 0, !isTooDeep {
-        (nests, hasNestedValues) = (true, hasNestedValues || !value.isEmpty)
+        nests = true
+        hasNestedValues = hasNestedValues || !value.isEmpty
       }
       let leadsOn =
         value.isEmpty || value.equals("-")
@@ -54,10 +64,8 @@ struct YAMLSurvey {
         && (value[0].isOne(of: "|>")
           || value[0].isOne(of: "[{\"'") && value.last?.isOne(of: "]}\"'") != true
           || value.count > 50)
-      (scalar, full) = (
-        wraps ? indent - (colon == nil ? 1 : 0) : nil,
-        leadsOn ? nil : indent - (colon == nil ? 1 : 0)
-      )
+      scalar = wraps ? indent - (colon == nil ? 1 : 0) : nil
+      full = leadsOn ? nil : indent - (colon == nil ? 1 : 0)
     }
     nests = nests || heads > 0 || hasBrackets
     share = Double(explained) / Double(max(lines.count, 1))

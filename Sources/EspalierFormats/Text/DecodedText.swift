@@ -14,7 +14,8 @@ struct DecodedText {
   init(_ raw: Spool, encoding stated: String?) throws {
     let survey = UTF8Survey(raw.bytes, didReadMuch: raw.release)
     let told = try stated ?? Self.detect(raw.bytes, survey: survey)
-    (encoding, isGuess) = (told ?? Self.western, told == nil)
+    encoding = told ?? Self.western
+    isGuess = told == nil
     let isRight = ["utf-8", "utf8"].contains(encoding.lowercased()) && survey.firstInvalid == nil
     spool = isRight ? raw : Spool(holding: try Self.convert(raw.bytes, from: encoding))
     raw.release()

@@ -20,7 +20,8 @@ package final class InputFile {
   package init(path: String?, limit: InputLimit) throws {
     let descriptor = path.map { open($0, O_RDONLY | O_CLOEXEC) } ?? STDIN_FILENO
     guard descriptor >= 0 else { throw Self.failure() }
-    (self.limit, ownDescriptor) = (limit, path == nil ? nil : descriptor)
+    self.limit = limit
+    ownDescriptor = path == nil ? nil : descriptor
     fill = { target, room in
       while true {
         let count = read(descriptor, target, room)
@@ -48,7 +49,8 @@ package final class InputFile {
 
   /// What is unpacked from so many bytes. `expected` is a hint at its size.
   init(unpacking packedSize: Int, expected: Int, fill: @escaping Fill) {
-    (limit, self.fill) = (InputLimit(unpacking: packedSize), fill)
+    limit = InputLimit(unpacking: packedSize)
+    self.fill = fill
     size = max(min(expected, limit.bytes, 20 * packedSize), 1)
   }
 

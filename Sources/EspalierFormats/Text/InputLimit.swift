@@ -19,7 +19,8 @@ package struct InputLimit: Sendable, CustomStringConvertible {
   private let subject: String
 
   private init(_ subject: String, bytes: Int) {
-    (self.subject, self.bytes) = (subject, bytes)
+    self.subject = subject
+    self.bytes = bytes
   }
 
   /// Text seldom shrinks to a hundredth, and a file that is made to fill the memory does.

@@ -55,7 +55,8 @@ final class Interner {
 
   @discardableResult
   func intern(_ bytes: Bytes, scope: Int = 0) -> (number: Int, isNew: Bool) {
-    let (hash, old) = (Self.hash(bytes), table(of: scope))
+    let hash = Self.hash(bytes)
+    let old = table(of: scope)
     if let number = number(of: bytes, hash: hash, in: old) { return (number, false) }
     var table = Table(startInUnits: old.startInUnits, count: old.count + 1)
     if old.isFull { move(old, to: &table) }

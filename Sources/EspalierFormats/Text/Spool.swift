@@ -84,7 +84,8 @@ final class Spool {
     DispatchQueue.global().async(group: writing) { [hasFailed, spooledCount] in
       if !Self.write(bytes, to: file, at: spooledCount) { hasFailed.withLock { $0 = true } }
     }
-    (spooledCount, tailLimit) = (spooledCount + bytes.count, Self.pieceSize)
+    spooledCount += bytes.count
+    tailLimit = Self.pieceSize
   }
 
   private func awaitWrite() throws {
@@ -109,7 +110,8 @@ final class Spool {
     all.append(tail.bytes)
     closeFile()
     tail = all
-    (tailLimit, spooledCount) = (.max, 0)
+    tailLimit = .max
+    spooledCount = 0
   }
 
   private func map() throws {
@@ -121,6 +123,7 @@ final class Spool {
   private func closeFile() {
     if let mapping { munmap(mapping, spooledCount) }
     if let file { close(file) }
-    (mapping, file) = (nil, nil)
+    mapping = nil
+    file = nil
   }
 }

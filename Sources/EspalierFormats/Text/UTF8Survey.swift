@@ -7,7 +7,8 @@ struct UTF8Survey {
   private(set) var invalidSequences: Int = 0
 
   init(_ bytes: Bytes, didReadMuch: () -> Void = {}) {
-    var (index, pause) = (0, 4 << 20)
+    var index = 0
+    var pause = 4 << 20
     while index < bytes.count {
       if index >= pause {
         didReadMuch()

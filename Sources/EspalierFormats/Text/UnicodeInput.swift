@@ -30,7 +30,9 @@ package struct UnicodeInput: ~Copyable {
   ) throws {
     try file.explainingEarlyEnd {
       var input = try UnicodeInput(file)
-      var (number, isAfterReturn, hasMore) = (1, false, true)
+      var number = 1
+      var isAfterReturn = false
+      var hasMore = true
       while hasMore {
         hasMore = try input.advance()
         let text = input.text.bytes
@@ -38,7 +40,8 @@ package struct UnicodeInput: ~Copyable {
         while start < text.count {
           let end = text.skipping(from: start) { !$0.isLineEnd }
           if end > start {
-            let (line, isWhole) = (text.part(start..<end), end < text.count || !hasMore)
+            let line = text.part(start..<end)
+            let isWhole = end < text.count || !hasMore
             try EspalierError.locating("line \(number)") {
               try limit.check(line.count)
               if isWhole { try check(line, allowingZero: allowingZero) }
@@ -48,7 +51,8 @@ package struct UnicodeInput: ~Copyable {
           }
           let isReturn = end < text.count && text[end] == 0x0D
           if isReturn || !isAfterReturn || end > start { number += 1 }
-          (start, isAfterReturn) = (min(end + 1, text.count), isReturn)
+          start = min(end + 1, text.count)
+          isAfterReturn = isReturn
         }
         input.text.removeFirst(start)
       }

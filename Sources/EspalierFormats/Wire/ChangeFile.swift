@@ -96,7 +96,9 @@ public struct ChangeFile: Sendable {
   private mutating func read(_ file: InputFile) throws {
     // A line is held back until another shows that it is not the last.
     var held = ByteBuffer()
-    var (heldNumber, count, unreservedBytes) = (0, 0, 0)
+    var heldNumber = 0
+    var count = 0
+    var unreservedBytes = 0
     var fault: (error: EspalierError, count: Int)?
     try UnicodeInput.forEachLine(of: file, limit: .change) { line, number in
       guard line.contains(where: { $0 > 0x20 }) else { return }
@@ -115,7 +117,8 @@ public struct ChangeFile: Sendable {
       }
       held.removeAll()
       held.append(line)
-      (heldNumber, count) = (number, count + 1)
+      heldNumber = number
+      count += 1
     }
     guard count > 0 else { throw Self.cutOff }
     try EspalierError.locating("line \(heldNumber), the last") {

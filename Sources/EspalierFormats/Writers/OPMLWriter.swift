@@ -19,14 +19,18 @@ struct OPMLWriter: FormatWriter {
 
   /// With a user, it goes through the nodes once, since the open rows are listed before them.
   init(_ listing: Listing, title: String, user: String?) throws {
-    (self.title, hasFlags) = (title, user != nil)
+    self.title = title
+    hasFlags = user != nil
     guard hasFlags else { return }
-    var (rows, row, shownLevel): ([Int], Int, Int) = ([], 0, 1)
+    var rows: [Int] = []
+    var row: Int = 0
+    var shownLevel: Int = 1
     try listing.forEach(flagsOf: user) { node in
       guard node.level <= shownLevel else { return }
       let isOpen = node.isExpanded && node.hasChildren
       if isOpen { rows.append(row) }
-      (row, shownLevel) = (row + 1, node.level + (isOpen ? 1 : 0))
+      row += 1
+      shownLevel = node.level + (isOpen ? 1 : 0)
     }
     openRows = rows
   }

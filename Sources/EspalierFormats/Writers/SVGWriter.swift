@@ -99,9 +99,8 @@ struct SVGWriter: FormatWriter {
     let stem = Self.gap.level / 2
     var steps = mark.parent == nil ? "" : "M\(columns[mark.level] - stem) \(mark.y)h\(stem)"
     if mark.hasChildren, let span = mark.span {
-      let (start, trunk) = (
-        columns[mark.level] + Self.gap.label + mark.width + 4, columns[mark.level + 1] - stem
-      )
+      let start = columns[mark.level] + Self.gap.label + mark.width + 4
+      let trunk = columns[mark.level + 1] - stem
       steps += "M\(start) \(mark.y)H\(trunk)M\(trunk) \(span.first)V\(span.last)"
     }
     if !steps.isEmpty { text.append(#"<path d="\#(steps)"/>"# + "\n") }

@@ -26,7 +26,9 @@
       example: "espalier-hub serve --db hub.db"
     ) { invocation in
       let arguments = invocation.arguments
-      let (limits, origins, loop) = try (HubLimits(arguments), arguments.origins(), EventLoop())
+      let limits = try HubLimits(arguments)
+      let origins = try arguments.origins()
+      let loop = try EventLoop()
       let address =
         try arguments.address(.listen)
         ?? Listener.Address(host: "127.0.0.1", port: 7_420, option: .listen)

@@ -52,9 +52,8 @@
     ) rethrows -> Value {
       try bytes.withUnsafeBufferPointer { input in
         var stream = z_stream()
-        (stream.next_in, stream.avail_in) = (
-          UnsafeMutablePointer(mutating: input.baseAddress), uInt(input.count)
-        )
+        stream.next_in = UnsafeMutablePointer(mutating: input.baseAddress)
+        stream.avail_in = uInt(input.count)
         return try body(&stream)
       }
     }
@@ -64,7 +63,8 @@
     {
       var status = Z_OK
       let bytes = [UInt8](unsafeUninitializedCapacity: room) { output, count in
-        (stream.pointee.next_out, stream.pointee.avail_out) = (output.baseAddress, uInt(room))
+        stream.pointee.next_out = output.baseAddress
+        stream.pointee.avail_out = uInt(room)
         status = step(stream)
         count = room - Int(stream.pointee.avail_out)
       }

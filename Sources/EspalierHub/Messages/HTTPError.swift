@@ -17,7 +17,10 @@
       _ status: Int, _ code: String, _ message: String, retryAfter: Int? = nil,
       headers: [String: String] = [:]
     ) {
-      (self.status, self.code, self.message, self.headers) = (status, code, message, headers)
+      self.status = status
+      self.code = code
+      self.message = message
+      self.headers = headers
       self.headers["Retry-After"] = retryAfter.map(String.init)
     }
 

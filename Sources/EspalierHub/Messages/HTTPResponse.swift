@@ -16,7 +16,8 @@
     init(json value: some Encodable, status: Int = 200, headers: [String: String] = [:]) {
       let encoder = JSONEncoder()
       encoder.outputFormatting = [.withoutEscapingSlashes, .sortedKeys]
-      (self.status, self.headers) = (status, headers)
+      self.status = status
+      self.headers = headers
       do { body = Array(try encoder.encode(value)) } catch {
         self.status = 500
         body = Array(
@@ -26,12 +27,14 @@
     }
 
     init(text: String, type: String) {
-      (body, self.type) = (Array(text.utf8), type)
+      body = Array(text.utf8)
+      self.type = type
     }
 
     /// One without content.
     init(headers: [String: String]) {
-      (status, self.headers) = (204, headers)
+      status = 204
+      self.headers = headers
     }
 
     init(_ response: SyncResponse) {
@@ -58,7 +61,8 @@
       guard body.count > Self.largestPlain, request.acceptsGzip, let packed = Gzip.pack(body) else {
         return
       }
-      (body, headers["Content-Encoding"]) = (packed, "gzip")
+      body = packed
+      headers["Content-Encoding"] = "gzip"
     }
 
     /// The whole message, as it goes to the client.

@@ -52,7 +52,10 @@
     }
 
     func addChanges(received: Int, sent: Int) {
-      counts.withLock { ($0.received, $0.sent) = ($0.received + received, $0.sent + sent) }
+      counts.withLock {
+        $0.received += received
+        $0.sent += sent
+      }
     }
 
     func text(connections: Int, waits: Int, isDatabaseUp: Bool) -> String {

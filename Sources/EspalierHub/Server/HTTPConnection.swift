@@ -39,7 +39,9 @@
     private var deadline: Event?
 
     init(_ descriptor: Int32, from peer: String, server: HTTPServer) {
-      (self.descriptor, self.peer, self.server) = (descriptor, peer, server)
+      self.descriptor = descriptor
+      self.peer = peer
+      self.server = server
       seat = ConnectionShares.Seat(in: server.shares)
       admitIfThereIsRoom()
       // Otherwise a small response waits 40 ms for an acknowledgement.
@@ -68,8 +70,10 @@
 
     func send(_ answer: HTTPResponse, to sent: HTTPRequest, logging entry: RequestLog.Entry) {
       guard case .answering = state else { return server.report(entry, answer.status) }
-      (hangUp, unread) = (nil, server.backlog.take(answer.body.count, for: entry.user))
-      var (request, response) = (sent, answer)
+      hangUp = nil
+      unread = server.backlog.take(answer.body.count, for: entry.user)
+      var request = sent
+      var response = answer
       if unread == nil {
         response =
           HTTPError(
@@ -98,7 +102,8 @@
     }
 
     private func enter(_ next: State) {
-      (state, progress) = (next, (.now, 0))
+      state = next
+      progress = (.now, 0)
       switch next {
       case .receiving: extendDeadline(by: 0)
       case .lingering: deadline?.add(after: .seconds(5))
@@ -184,7 +189,8 @@
 
     private func refuse(_ error: HTTPError) {
       var request = parser?.request ?? HTTPRequest()
-      (request.keepsAlive, request.body) = (false, [])
+      request.keepsAlive = false
+      request.body = []
       begin(request).respond(error.response)
     }
 
@@ -220,7 +226,9 @@
     private func release() {
       server.requestBytes.giveBack(&heldBytes)
       server.backlog.giveBack(unread)
-      (unread, unsent, ahead) = (nil, [], [])
+      unread = nil
+      unsent = []
+      ahead = []
     }
 
     /// Its events hold it, so dropping them frees it.

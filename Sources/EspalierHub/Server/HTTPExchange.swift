@@ -21,8 +21,10 @@
     private var hasAnswer: Bool = false
 
     init(_ request: HTTPRequest, on connection: HTTPConnection, of server: HTTPServer) {
-      (self.request, self.connection) = (request, connection)
-      (loop, requestBytes) = (server.loop, server.requestBytes)
+      self.request = request
+      self.connection = connection
+      loop = server.loop
+      requestBytes = server.requestBytes
       seat = connection.seat
       entry = RequestLog.Entry(peer: connection.peer, method: request.method)
     }

@@ -28,10 +28,12 @@
 
     init(at address: Listener.Address, limits: HubLimits, on loop: EventLoop) throws {
       let listener = try Listener(at: address, on: loop)
-      (self.loop, self.listener, self.address, self.limits) = (
-        loop, listener, listener.address, limits
-      )
-      (backlog, requestBytes) = (Backlog(limit: limits.unreadBytes), RequestBytes(limits: limits))
+      self.loop = loop
+      self.listener = listener
+      self.address = listener.address
+      self.limits = limits
+      backlog = Backlog(limit: limits.unreadBytes)
+      requestBytes = RequestBytes(limits: limits)
       let possible = min(
         limits.connections, max(Self.raiseDescriptorLimit() - Self.spareDescriptors, 1))
       shares = ConnectionShares(connections: possible)
@@ -50,7 +52,8 @@
     var date: String {
       var now = time(nil)
       if now != lastDate.second {
-        var (parts, text) = (tm(), [CChar](repeating: 0, count: 32))
+        var parts = tm()
+        var text = [CChar](repeating: 0, count: 32)
         strftime(&text, text.count, "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&now, &parts))
         lastDate = (now, String(utf8String: text) ?? "")
       }

@@ -24,7 +24,8 @@
 
     init(at address: Address, on loop: EventLoop) throws {
       self.address = address
-      var (hints, found): (addrinfo, UnsafeMutablePointer<addrinfo>?) = (addrinfo(), nil)
+      var hints: addrinfo = addrinfo()
+      var found: UnsafeMutablePointer<addrinfo>? = nil
       hints.ai_protocol = Int32(IPPROTO_TCP)
       defer { found.map(freeaddrinfo) }
       guard getaddrinfo(address.host, String(address.port), &hints, &found) == 0,

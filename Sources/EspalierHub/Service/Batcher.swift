@@ -10,7 +10,8 @@
     private let pending: Locked<[Item]> = Locked([])
 
     init(on queue: DispatchQueue, _ work: @escaping @Sendable ([Item]) -> Void) {
-      (self.queue, self.work) = (queue, work)
+      self.queue = queue
+      self.work = work
     }
 
     func submit(_ items: [Item]) {

@@ -32,7 +32,8 @@
     private static func commit(_ pushes: [Push], metrics: Metrics, answer: Answer) {
       var rest = pushes.sorted { $0.size < $1.size }[...]
       while !rest.isEmpty {
-        let (group, start) = (rest.prefix(weighing: groupSize) { $0.size }, ContinuousClock.now)
+        let group = rest.prefix(weighing: groupSize) { $0.size }
+        let start = ContinuousClock.now
         do {
           let results = try answer(group.map(\.request), group.map(\.tokenHash))
           metrics.add(commit: start.duration(to: .now))

@@ -39,9 +39,8 @@
     private let probes: Batcher<Probe>
 
     init(storage: any HubStorage, limits: HubLimits) {
-      (perSecond, rates) = (
-        limits.requestsPerSecond, RateLimiter(perSecond: limits.requestsPerSecond)
-      )
+      perSecond = limits.requestsPerSecond
+      rates = RateLimiter(perSecond: limits.requestsPerSecond)
       probes = Batcher(on: DispatchQueue(label: "Hub.Health")) { probes in
         let health = Result(catching: storage.checkHealth)
         for probe in probes { probe(health) }

@@ -6,9 +6,8 @@
 
   extension HubService {
     func serveTree(_ exchange: HTTPExchange, for caller: Gatekeeper.Caller) throws {
-      let (body, path) = (
-        Data(try exchange.unpackedBody(limit: limits.bodyBytes)), exchange.request.path
-      )
+      let body = Data(try exchange.unpackedBody(limit: limits.bodyBytes))
+      let path = exchange.request.path
       var request = try EspalierError.locating("this is not a request for \(path)") {
         try Self.decode(body, at: path)
       }
@@ -41,7 +40,8 @@
       else {
         return send(TreeResponse(refusing: request, for: .noAccess), in: exchange)
       }
-      let (topic, count) = (Topic(request.address), changes.count)
+      let topic = Topic(request.address)
+      let count = changes.count
       writers.trees.submit(request, of: caller, size: count + body.count / 1_000) { [self] result in
         exchange.refusingOnError {
           let response = try result.get()

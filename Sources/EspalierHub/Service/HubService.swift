@@ -25,10 +25,11 @@
     private nonisolated(unsafe) let timer: any DispatchSourceTimer
 
     init(storage: any HubStorage, limits: HubLimits, origins: AllowedOrigins) throws {
-      (self.storage, self.limits, self.origins) = (storage, limits, origins)
-      (room, gatekeeper) = (
-        WaitingRoom(storage: storage, limits: limits), Gatekeeper(storage: storage, limits: limits)
-      )
+      self.storage = storage
+      self.limits = limits
+      self.origins = origins
+      room = WaitingRoom(storage: storage, limits: limits)
+      gatekeeper = Gatekeeper(storage: storage, limits: limits)
       writers = try Writers(storage: storage, limits: limits, metrics: metrics) { [room] in
         room.hear($0)
       }

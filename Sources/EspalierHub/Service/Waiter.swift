@@ -18,7 +18,10 @@
       _ exchange: HTTPExchange, of caller: Gatekeeper.Caller, cursor: String, seconds: Int,
       request: TreeRequest? = nil
     ) {
-      (self.exchange, self.caller, self.cursor, self.request) = (exchange, caller, cursor, request)
+      self.exchange = exchange
+      self.caller = caller
+      self.cursor = cursor
+      self.request = request
       bytes = exchange.heldBytes
       deadline = .now + .seconds(seconds)
     }
@@ -40,7 +43,8 @@
           HTTPResponse(json: HubAPI.LogEnd(cursor: end, changed: end != cursor)))
       }
       var response = TreeResponse(to: request)
-      (response.cursor, response.trees) = (end, request.trees.map { trees ?? $0 })
+      response.cursor = end
+      response.trees = request.trees.map { trees ?? $0 }
       exchange.respond(HTTPResponse(response))
     }
 
@@ -53,7 +57,8 @@
       }
       var positions = try trees.isEmpty ? [] : storage.positions(of: trees)[...]
       for (index, waiter) in waiters.enumerated() {
-        let (end, own) = (ends[index].description, Array(positions.prefix(waiter.trees.count)))
+        let end = ends[index].description
+        let own = Array(positions.prefix(waiter.trees.count))
         positions = positions.dropFirst(own.count)
         if users[index] == nil {
           waiter.exchange.refuse(for: HTTPError.badToken)

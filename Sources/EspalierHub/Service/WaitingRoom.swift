@@ -34,7 +34,8 @@
     func admit(_ waiter: Waiter) throws {
       let seat = waiter.exchange.seat
       guard seat.mayStay else { throw HTTPError.pastShare(of: seat.share) }
-      let (id, topics) = (ObjectIdentifier(waiter), waiter.topics)
+      let id = ObjectIdentifier(waiter)
+      let topics = waiter.topics
       try state.withLock { state in
         guard !state.isClosed else { throw HTTPError.stopping }
         guard state.bytes[waiter.caller.user, default: 0] < bytesPerUser else {
@@ -90,7 +91,8 @@
     }
 
     private func remove(_ waiter: Waiter) {
-      let (id, topics) = (ObjectIdentifier(waiter), waiter.topics)
+      let id = ObjectIdentifier(waiter)
+      let topics = waiter.topics
       state.withLock { state in
         state.waiters[id] = nil
         let bytesLeft = state.bytes[waiter.caller.user, default: 0] - waiter.bytes

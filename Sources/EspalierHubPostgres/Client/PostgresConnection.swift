@@ -170,7 +170,8 @@
         return start..<bytes.count
       }
       let text = UnsafeRawPointer(statement.utf8Start).assumingMemoryBound(to: CChar.self)
-      let (count, types) = (Int32(parameters.count), parameters.map { type(of: $0).type })
+      let count = Int32(parameters.count)
+      let types = parameters.map { type(of: $0).type }
       if let names = preparedNames, names[statement.utf8Start] == nil {
         let name = String(Int(bitPattern: text))
         try require(PQsendPrepare(handle, name, text, count, types))
@@ -182,7 +183,8 @@
         let values = zip(parameters, ranges).map {
           $0.isNull ? nil : start?.advanced(by: $1.lowerBound)
         }
-        let (lengths, binary) = (ranges.map { Int32($0.count) }, ranges.map { _ in Int32(1) })
+        let lengths = ranges.map { Int32($0.count) }
+        let binary = ranges.map { _ in Int32(1) }
         try require(
           preparedNames?[statement.utf8Start].map {
             PQsendQueryPrepared(handle, $0, count, values, lengths, binary, 1)

@@ -82,7 +82,8 @@
     private func giveBack(_ connection: PostgresConnection) {
       state.withLock { state in
         guard connection.isBroken else { return state.idle.append(connection) }
-        (state.idle, state.losses) = ([], state.losses + 1)
+        state.idle = []
+        state.losses += 1
       }
     }
   }

@@ -9,9 +9,8 @@
     let message: String
 
     init(state: String = "08006", _ message: String) {
-      (self.state, self.message) = (
-        state, message.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-      )
+      self.state = state
+      self.message = message.split(whereSeparator: \.isWhitespace).joined(separator: " ")
     }
 
     init(connection: OpaquePointer?) {

@@ -20,7 +20,9 @@
       else { throw Self.malformed }
       let settings = [String: String](freeing: options)
       // An @ or a / in a password ends it early, and the rest turns up in one of these.
-      let (host, port, name) = (settings["host"], settings["port"], settings["dbname"])
+      let host = settings["host"]
+      let port = settings["port"]
+      let name = settings["dbname"]
       guard !"\(host?.dropFirst() ?? "")\(name ?? "")".contains("@"),
         port?.allSatisfy({ $0.isNumber || $0 == "," }) ?? true
       else { throw Self.malformed }

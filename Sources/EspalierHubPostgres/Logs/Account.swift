@@ -24,7 +24,10 @@
       let reach: Reach
 
       init(of change: Change) {
-        (tree, node, flag, reach) = (NodeID(change.tree), change.node, change.flag, change.reach)
+        tree = NodeID(change.tree)
+        node = change.node
+        flag = change.flag
+        reach = change.reach
       }
     }
 
@@ -45,33 +48,40 @@
     var marks: [Place: Mark] = [:]
 
     init(name: String) {
-      (self.name, key) = (name, Key(name))
+      self.name = name
+      key = Key(name)
       head = LogHead(emptyLog: key)
     }
 
     /// From `key`, `salt`, `run`, `last_sequence` and `profiles`.
     mutating func read(_ row: Rows.Row) {
-      (head, profileCount) = (LogHead(row), row.int64(4))
+      head = LogHead(row)
+      profileCount = row.int64(4)
     }
 
     /// The change's mark must have been looked up.
     mutating func merge(_ change: Change, in run: Int64) {
-      let (place, flag) = (Place(of: change), change.flag.rawValue)
+      let place = Place(of: change)
+      let flag = change.flag.rawValue
       guard var mark = marks[place], change.value > mark.value else { return }
       var profile = profiles[place.tree] ?? newProfile(key: mark.profile, tree: change.tree)
       guard change.value.stamp >= profile.wholes[flag].stamp else { return }
       if change.node == .anchor {
-        (profile.wholes[flag], profile.isSaved) = (change.value, false)
+        profile.wholes[flag] = change.value
+        profile.isSaved = false
         profile.flagsToCollect.insert(change.flag)
       }
-      (mark.value, mark.sequence) = (change.value, head.advance(in: run))
-      (marks[place], profiles[place.tree]) = (mark, profile)
+      mark.value = change.value
+      mark.sequence = head.advance(in: run)
+      marks[place] = mark
+      profiles[place.tree] = profile
     }
 
     /// What was looked up is forgotten too, so that a long transaction stays small.
     mutating func markSaved() {
       head.markSaved()
-      (profiles, marks) = ([:], [:])
+      profiles = [:]
+      marks = [:]
     }
 
     private mutating func newProfile(key: Key, tree: String) -> Profile {

@@ -17,14 +17,17 @@
 
     /// From the columns `salt`, `run` and `last_sequence`, which follow the log's key.
     init(_ row: Rows.Row) {
-      (log, salt, saved) = (
-        row.key(0), row.int64(1), Cursor(run: row.int64(2), sequence: row.int64(3))
-      )
+      log = row.key(0)
+      salt = row.int64(1)
+      saved = Cursor(run: row.int64(2), sequence: row.int64(3))
       end = saved
     }
 
     init(emptyLog log: Key) {
-      (self.log, salt, saved, end) = (log, 0, .start, .start)
+      self.log = log
+      salt = 0
+      saved = .start
+      end = .start
     }
 
     var isSaved: Bool { end == saved }

@@ -16,7 +16,9 @@
     private let run: Int64
 
     init(_ account: Account, on connection: PostgresConnection, run: Int64 = 0) {
-      (self.account, self.connection, self.run) = (account, connection, run)
+      self.account = account
+      self.connection = connection
+      self.run = run
     }
 
     var head: LogHead { account.head }

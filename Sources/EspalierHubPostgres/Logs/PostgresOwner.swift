@@ -11,7 +11,9 @@
     private let owner: String
 
     init(_ owner: String, on connection: PostgresConnection, run: Int64 = 0) {
-      (self.owner, self.connection, self.run) = (owner, connection, run)
+      self.owner = owner
+      self.connection = connection
+      self.run = run
     }
 
     func tree(named name: String) throws -> (any HubTree)? {

@@ -16,9 +16,14 @@
 
     /// From a row of `PostgresOwner.find`.
     init(_ row: Rows.Row, of owner: PostgresOwner) {
-      (self.owner, connection, head) = (owner, owner.connection, LogHead(row))
-      (key, name, origin) = (row.int64(4), row.string(5), row.string(6))
-      (baseBytes, logBytes) = (Int(row.int64(7)), row.int64(8))
+      self.owner = owner
+      connection = owner.connection
+      head = LogHead(row)
+      key = row.int64(4)
+      name = row.string(5)
+      origin = row.string(6)
+      baseBytes = Int(row.int64(7))
+      logBytes = row.int64(8)
     }
 
     var bytes: Int { baseBytes + Int(logBytes) }

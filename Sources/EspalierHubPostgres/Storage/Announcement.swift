@@ -10,7 +10,8 @@
     let news: HubNews
 
     init(sender: UInt64 = 0, _ news: HubNews) {
-      (self.sender, self.news) = (sender, news)
+      self.sender = sender
+      self.news = news
     }
 
     /// What can't be read may come from a later version, and may mean anything.

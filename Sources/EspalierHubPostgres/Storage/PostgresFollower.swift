@@ -23,8 +23,11 @@
       of database: PostgresDatabase, at url: PostgresURL, ignoring ownSender: UInt64,
       warn: @escaping @Sendable (String) -> Void, _ hear: @escaping @Sendable (HubNews) -> Void
     ) {
-      (self.database, self.url, self.ownSender) = (database, url, ownSender)
-      (self.warn, self.hear) = (warn, Locked(hear))
+      self.database = database
+      self.url = url
+      self.ownSender = ownSender
+      self.warn = warn
+      self.hear = Locked(hear)
       DispatchQueue(label: "Hub.Follower").async { self.follow() }
     }
 
@@ -108,7 +111,8 @@
         }
         if let due = nextLook, due <= .now {
           if !hasWarned { warn(Self.deafness) }
-          (nextLook, hasWarned) = (.now + Self.testTime, true)
+          nextLook = .now + Self.testTime
+          hasWarned = true
           tell(.anything)
         }
         var watch = pollfd(fd: connection.socket, events: Int16(POLLIN), revents: 0)

@@ -31,13 +31,17 @@
     private var current: Transaction?
 
     init(database: PostgresDatabase, options: PostgresHubStorage.Options) {
-      (self.database, self.options) = (database, options)
+      self.database = database
+      self.options = options
     }
 
     func commit<Value>(_ body: () throws -> Value) throws -> Value {
       // A commit whose answer was lost may have been made, and seen. Its run must not go on from before it.
       var isAcknowledged = false
-      defer { (current, run) = (nil, isAcknowledged ? run : 0) }
+      defer {
+        current = nil
+        run = isAcknowledged ? run : 0
+      }
       return try database.using(patience: options.isServing ? .seconds(20) : nil) { connection in
         let transaction = Transaction(on: connection)
         current = transaction
@@ -54,7 +58,8 @@
           try Announcement(sender: sender, .changed(transaction.topics)).queue(on: connection)
         }
         try connection.run("COMMIT")
-        (commits, isAcknowledged) = (commits + 1, true)
+        commits += 1
+        isAcknowledged = true
         return value
       }
     }
@@ -170,7 +175,8 @@
           SELECT run FROM espalier.writer WHERE run = $1 OR seen < now() - interval '30 days'
           FOR UPDATE SKIP LOCKED)
         """, run)
-      (run, commits) = (.random(in: 1...Int64.max), 0)
+      run = .random(in: 1...Int64.max)
+      commits = 0
       try connection.queue("INSERT INTO espalier.writer (run, commits) VALUES ($1, 1)", run)
     }
   }

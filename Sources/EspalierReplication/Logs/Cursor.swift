@@ -7,7 +7,8 @@ package struct Cursor: Equatable, Sendable, CustomStringConvertible {
   package let sequence: Int64
 
   package init(run: Int64, sequence: Int64) {
-    (self.run, self.sequence) = (run, sequence)
+    self.run = run
+    self.sequence = sequence
   }
 
   package var description: String { "\(String(run, radix: 16))-\(sequence)" }

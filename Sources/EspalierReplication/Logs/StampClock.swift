@@ -32,11 +32,15 @@ package struct StampClock {
   package private(set) var learnedAt: Int64
 
   package init(newest: Int64, learnedAt: Int64) {
-    (self.newest, self.learnedAt) = (newest, learnedAt)
+    self.newest = newest
+    self.learnedAt = learnedAt
   }
 
   package mutating func observe(_ stamp: Int64, now: Int64) {
-    if stamp > newest { (newest, learnedAt) = (stamp, now) }
+    if stamp > newest {
+      newest = stamp
+      learnedAt = now
+    }
   }
 
   package mutating func next(now: Int64) throws -> Int64 {

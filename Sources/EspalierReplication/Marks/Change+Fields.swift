@@ -15,8 +15,13 @@ extension Change {
       kind: String, tree: String, node: String?, flag: String, reach: String, on: Bool,
       stamp: String
     ) {
-      (self.kind, self.tree, self.node) = (kind, tree, node)
-      (self.flag, self.reach, self.on, self.stamp) = (flag, reach, on, stamp)
+      self.kind = kind
+      self.tree = tree
+      self.node = node
+      self.flag = flag
+      self.reach = reach
+      self.on = on
+      self.stamp = stamp
     }
 
     /// The node may be null but not missing: a lost member must not turn into a mark on everything.

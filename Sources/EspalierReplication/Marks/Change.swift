@@ -12,7 +12,11 @@ public struct Change: Hashable, Sendable {
   package let value: MarkValue
 
   package init(tree: String, node: NodeID, flag: Flag, reach: Reach, value: MarkValue) {
-    (self.tree, self.node, self.flag, self.reach, self.value) = (tree, node, flag, reach, value)
+    self.tree = tree
+    self.node = node
+    self.flag = flag
+    self.reach = reach
+    self.value = value
   }
 
   package var textBytes: Int { tree.utf8.count + node.text.utf8.count }

@@ -18,7 +18,8 @@ struct Lane: Hashable {
   let flag: Flag
 
   init(of change: Change) {
-    (tree, flag) = (NodeID(change.tree), change.flag)
+    tree = NodeID(change.tree)
+    flag = change.flag
   }
 }
 
@@ -30,7 +31,8 @@ struct LogPart {
 
   mutating func formUnion(_ other: LogPart) {
     lanes.formUnion(other.lanes)
-    (first, last) = (min(first, other.first), max(last, other.last))
+    first = min(first, other.first)
+    last = max(last, other.last)
   }
 }
 

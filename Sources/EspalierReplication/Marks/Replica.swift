@@ -27,6 +27,7 @@ package struct PeerProgress: Equatable, Sendable {
   package var sent: Int64
 
   package init(cursor: String? = nil, sent: Int64 = 0) {
-    (self.cursor, self.sent) = (cursor, sent)
+    self.cursor = cursor
+    self.sent = sent
   }
 }

@@ -11,6 +11,7 @@ public struct SyncEvent: Sendable {
   ///
   /// - Complexity: O(1)
   public init(result: Result<SyncSummary, EspalierError>, retryDelay: Duration? = nil) {
-    (self.result, self.retryDelay) = (result, retryDelay)
+    self.result = result
+    self.retryDelay = retryDelay
   }
 }

@@ -26,7 +26,10 @@ package struct SyncExchange: Sendable {
 
   package init(replica: any Replica, user: String, peer: String, batchSize: Int) throws {
     try Limits.checkIdentifier("the peer's name", bytes: peer.utf8.count)
-    (self.replica, self.user, self.peer, self.batchSize) = (replica, user, peer, max(batchSize, 1))
+    self.replica = replica
+    self.user = user
+    self.peer = peer
+    self.batchSize = max(batchSize, 1)
     try replica.read { try resume($0) }
   }
 
@@ -72,7 +75,8 @@ package struct SyncExchange: Sendable {
 
   /// Starts again, to send only some lanes, or with nil all of them.
   mutating func offer(_ part: LogPart?) throws {
-    (offered, sent) = (part, progress.sent)
+    offered = part
+    sent = progress.sent
     try replaceRequest()
   }
 
@@ -103,7 +107,9 @@ package struct SyncExchange: Sendable {
     guard !isOvertaken else { return try resume(log) }
     progress.cursor = response.cursor
     if response.restarted {
-      (progress.sent, sent, known) = (0, 0, [])
+      progress.sent = 0
+      sent = 0
+      known = []
     } else if !response.more {
       sent = sending
       // What is sent in some lanes goes once more with all the rest, and is counted then.
@@ -120,7 +126,8 @@ package struct SyncExchange: Sendable {
   }
 
   private mutating func resume(_ log: any DeviceLog) throws {
-    (progress, known) = (try log.progress(with: peer), [])
+    progress = try log.progress(with: peer)
+    known = []
     sent = progress.sent
     // A new peer may hold most of these marks, as a copy does, so it is heard first.
     try prepareRequest(log, sendsChanges: progress.cursor != nil)
@@ -131,7 +138,8 @@ package struct SyncExchange: Sendable {
       sendsChanges
       ? try log.batch(after: sent, in: offered, skipping: known, limit: batchSize)
       : Batch(end: sent)
-    (sending, logEnd) = (batch.end, try log.end())
+    sending = batch.end
+    logEnd = try log.end()
     request = SyncRequest(
       id: SyncFormat.makeRequestID(), user: user, kinds: SyncFormat.kinds,
       cursor: progress.cursor, limit: batchSize, changes: batch.changes)

@@ -31,8 +31,13 @@ public struct SyncRequest: Codable, Hashable, Sendable {
   package init(
     id: String, user: String, kinds: [String], cursor: String?, limit: Int, changes: [Change]
   ) {
-    (version, self.id, self.user, self.kinds) = (SyncFormat.version, id, user, kinds)
-    (self.cursor, self.limit, self.changes) = (cursor, limit, changes)
+    version = SyncFormat.version
+    self.id = id
+    self.user = user
+    self.kinds = kinds
+    self.cursor = cursor
+    self.limit = limit
+    self.changes = changes
   }
 }
 

@@ -6,7 +6,8 @@ package struct SyncRun<Transport: SyncTransport> {
   private var exchange: SyncExchange
 
   package init(_ exchange: SyncExchange, through transport: Transport) {
-    (self.exchange, self.transport) = (exchange, transport)
+    self.exchange = exchange
+    self.transport = transport
   }
 
   package mutating func run() async throws -> SyncSummary {
@@ -24,13 +25,17 @@ package struct SyncRun<Transport: SyncTransport> {
     if let refusal = try await refusal(of: LogPart()) { throw refusal }
     var waiting = try await exchange.replica.offload { [exchange] in try exchange.unsentLanes() }
     while !waiting.isEmpty {
-      var (rest, count) = (waiting[...], 1)
+      var rest = waiting[...]
+      var count = 1
       var refused: [LogPart] = []
       var cause: EspalierError?
       while !rest.isEmpty {
         let lanes = rest.prefix(count)
         let refusal = try await refusal(of: lanes.reduce(into: LogPart()) { $0.formUnion($1) })
-        if let refusal, lanes.count == 1 { (refused, cause) = (refused + lanes, cause ?? refusal) }
+        if let refusal, lanes.count == 1 {
+          refused += lanes
+          cause = cause ?? refusal
+        }
         if refusal == nil || lanes.count == 1 { rest = rest.dropFirst(count) }
         count = refusal == nil ? 2 * count : 1
       }

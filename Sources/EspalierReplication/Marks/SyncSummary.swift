@@ -21,7 +21,8 @@ public struct SyncSummary: Hashable, Sendable {
   ///
   /// - Complexity: O(1)
   public init(sent: Int = 0, received: Int = 0) {
-    (self.sent, self.received) = (sent, received)
+    self.sent = sent
+    self.received = received
   }
 
   package var hasTransfers: Bool {
@@ -36,8 +37,7 @@ public struct SyncSummary: Hashable, Sendable {
   mutating func compareClocks(peer: Int64, own: Int64) {
     let lead = Duration.milliseconds(peer) - .milliseconds(own)
     let bound = Duration.seconds(1_000_000_000_000)
-    (clockLead, clockLag) = (
-      max(clockLead, min(lead, bound)), max(clockLag, min(.zero - lead, bound))
-    )
+    clockLead = max(clockLead, min(lead, bound))
+    clockLag = max(clockLag, min(.zero - lead, bound))
   }
 }

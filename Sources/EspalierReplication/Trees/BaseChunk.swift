@@ -14,7 +14,11 @@ package struct BaseChunk {
     package let data: Bytes
 
     package init(id: Bytes, parent: Bytes, name: Bytes, isLazy: Bool, data: Bytes) {
-      (self.id, self.parent, self.name, self.isLazy, self.data) = (id, parent, name, isLazy, data)
+      self.id = id
+      self.parent = parent
+      self.name = name
+      self.isLazy = isLazy
+      self.data = data
     }
   }
 
@@ -42,7 +46,8 @@ package struct BaseChunk {
   package static func read(_ text: Bytes, body: (Line) throws -> Void) throws {
     let fields = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: text.count)
     defer { fields.deallocate() }
-    var (index, length) = (0, 0)
+    var index = 0
+    var length = 0
     func next() throws -> UInt8 {
       guard index < text.count else { throw malformed }
       index += 1
@@ -60,8 +65,11 @@ package struct BaseChunk {
     }
     repeat {
       length = 0
-      let (id, parent, name) = try (field(until: tab), field(until: tab), field(until: tab))
-      let (laziness, gap) = try (Unicode.Scalar(next()), next())
+      let id = try field(until: tab)
+      let parent = try field(until: tab)
+      let name = try field(until: tab)
+      let laziness = try Unicode.Scalar(next())
+      let gap = try next()
       let data = try field(until: lineFeed, isEscaped: false)
       guard laziness == "0" || laziness == "1", gap == tab,
         data.isEmpty || CompactJSON(data).isObject

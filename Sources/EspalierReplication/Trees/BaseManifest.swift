@@ -14,7 +14,8 @@ package struct BaseManifest: Codable, Hashable, Sendable {
   package let bytes: Int
 
   package init(hashes: [String], bytes: Int) {
-    (self.hashes, self.bytes) = (hashes, bytes)
+    self.hashes = hashes
+    self.bytes = bytes
   }
 
   /// The name of the base, which two trees must share in order to merge.

@@ -10,7 +10,8 @@ package struct OrderKey: Comparable, Hashable, Sendable {
     package let hasOwnTag: Bool
 
     package init(key: OrderKey, hasOwnTag: Bool) {
-      (self.key, self.hasOwnTag) = (key, hasOwnTag)
+      self.key = key
+      self.hasOwnTag = hasOwnTag
     }
   }
 
@@ -37,7 +38,8 @@ package struct OrderKey: Comparable, Hashable, Sendable {
   package static func run(of count: Int, after low: Neighbour?, before high: Neighbour?)
     -> [OrderKey]?
   {
-    let (lower, upper) = (low?.key.parts ?? [], high?.key.parts)
+    let lower = low?.key.parts ?? []
+    let upper = high?.key.parts
     if low?.hasOwnTag == true, let start = lower.last {
       let stem = Array(lower.dropLast())
       let room = (part(of: upper ?? [], after: stem) ?? bound) - start
@@ -75,9 +77,11 @@ package struct OrderKey: Comparable, Hashable, Sendable {
 
   /// The shortest list that lies between two keys, whatever is appended to it.
   private static func slot(after lower: [Int64], before upper: [Int64]?) -> [Int64]? {
-    var (slot, upper): ([Int64], [Int64]?) = ([], upper)
+    var slot: [Int64] = []
+    var upper: [Int64]? = upper
     while slot.count < longest - 2, slot.count < upper?.count ?? .max {
-      let (low, high) = (lower.dropFirst(slot.count).first, upper?[slot.count])
+      let low = lower.dropFirst(slot.count).first
+      let high = upper?[slot.count]
       let part = low.map { $0 + 1 } ?? high.map { $0 - 1 } ?? 0
       if part.magnitude <= bound, part < high ?? .max { return slot + [part] }
       slot.append(low ?? high ?? 0)

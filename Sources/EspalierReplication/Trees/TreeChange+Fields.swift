@@ -17,8 +17,13 @@ extension TreeChange {
       kind: String, node: String, field: String?, value: String?, order: [Int64]?, stamp: String,
       stamps: [String]
     ) {
-      (self.kind, self.node, self.field, self.value) = (kind, node, field, value)
-      (self.order, self.stamp, self.stamps) = (order, stamp, stamps)
+      self.kind = kind
+      self.node = node
+      self.field = field
+      self.value = value
+      self.order = order
+      self.stamp = stamp
+      self.stamps = stamps
     }
   }
 

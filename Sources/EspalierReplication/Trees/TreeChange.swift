@@ -57,8 +57,12 @@ public struct TreeChange: Hashable, Sendable {
     node: NodeID, field: Field, value: String? = nil, order: OrderKey = OrderKey([]),
     stamp: Int64 = 0, stamps: [Int64] = []
   ) {
-    (self.node, self.field, self.value, self.order) = (node, field, value, order)
-    (self.stamp, self.stamps) = (stamp, stamps)
+    self.node = node
+    self.field = field
+    self.value = value
+    self.order = order
+    self.stamp = stamp
+    self.stamps = stamps
   }
 
   package init(placing node: NodeID, under parent: NodeID, at order: OrderKey) {

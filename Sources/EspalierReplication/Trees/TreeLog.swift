@@ -27,7 +27,8 @@ package struct TreeBatch {
   private var bytes: Int = 0
 
   package init(logEnd: Int64, limit: Int) {
-    (end, self.limit) = (logEnd, min(limit, SyncFormat.batchChanges))
+    end = logEnd
+    self.limit = min(limit, SyncFormat.batchChanges)
   }
 
   /// Returns whether there was room.
@@ -67,8 +68,10 @@ extension TreeLog {
       try merge(changes)
       end = try lastSequence()
     }
-    (response.restarted, response.more) = (start == nil, batch.hasMore)
-    (response.cursor, response.changes) = (try cursor(at: end).description, batch.changes)
+    response.restarted = start == nil
+    response.more = batch.hasMore
+    response.cursor = try cursor(at: end).description
+    response.changes = batch.changes
     return response
   }
 }

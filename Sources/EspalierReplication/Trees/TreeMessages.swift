@@ -39,7 +39,10 @@ public struct TreeRequest: Codable, Hashable, Sendable {
   package var trees: [TreePosition]?
 
   package init(_ action: Action, user: String, tree: String?, origin: String? = nil) {
-    (self.action, self.user, self.tree, self.origin) = (action, user, tree, origin)
+    self.action = action
+    self.user = user
+    self.tree = tree
+    self.origin = origin
   }
 
   /// Whether it would change the tree at the peer. A server refuses that to those who may only read.
@@ -86,7 +89,9 @@ public struct TreeResponse: Codable, Hashable, Sendable {
   }
 
   package init(refusing request: TreeRequest, for reason: TreeRefusal, _ message: String? = nil) {
-    (id, error, self.message) = (request.id, reason, message)
+    id = request.id
+    error = reason
+    self.message = message
   }
 
   /// Throws if it is a refusal.
@@ -115,7 +120,9 @@ package struct TreePosition: Codable, Hashable, Sendable {
   package let role: TreeRole?
 
   package init(tree: String, cursor: String?, role: TreeRole?) {
-    (self.tree, self.cursor, self.role) = (tree, cursor, role)
+    self.tree = tree
+    self.cursor = cursor
+    self.role = role
   }
 }
 

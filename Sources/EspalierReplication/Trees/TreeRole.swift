@@ -29,6 +29,7 @@ public struct TreeMember: Codable, Hashable, Sendable {
   ///
   /// - Complexity: O(1)
   public init(user: String, role: TreeRole) {
-    (self.user, self.role) = (user, role)
+    self.user = user
+    self.role = role
   }
 }

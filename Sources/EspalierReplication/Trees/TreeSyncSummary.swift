@@ -18,7 +18,9 @@ public struct TreeSyncSummary: Hashable, Sendable {
   ///
   /// - Complexity: O(1)
   public init(tree: String, sent: Int = 0, received: Int = 0) {
-    (self.tree, self.sent, self.received) = (tree, sent, received)
+    self.tree = tree
+    self.sent = sent
+    self.received = received
   }
 
   /// Why the tree is not in step with the peer, if it is not.

@@ -24,8 +24,8 @@ struct BadFileTests {
     #expect(try shell.lines("\(prefix) count && \(prefix) check") == ["4", "ok"])
     for command in Self.writes {
       let outcome = try shell.run("\(prefix) \(command)")
-      #expect(
-        outcome.status == 1 && outcome.errors.contains("espalier.db is read-only"), "\(command)")
+      #expect(outcome.status == 1, "\(command)")
+      #expect(outcome.errors.contains("espalier.db is read-only"), "\(command)")
     }
     try shell.run("chmod u+w \(path)")
     #expect(try shell.sandbox.contents() == before)
@@ -36,7 +36,8 @@ struct BadFileTests {
     try shell.run("{ echo id,parent,name; seq -f 'n%g,,Node' 3000; } > long.csv")
     let before = try shell.sandbox.contents()
     let outcome = try shell.run("ulimit -f 40; espalier \(command)")
-    #expect(outcome.status == 1 && outcome.errors.contains("free space"), "\(outcome)")
+    #expect(outcome.status == 1, "\(outcome)")
+    #expect(outcome.errors.contains("free space"), "\(outcome)")
     #expect(try shell.lines("espalier check") == ["ok"])
     #expect(try shell.sandbox.contents() == before)
   }
@@ -50,7 +51,8 @@ struct BadFileTests {
       (set -o noclobber; echo precious > copy.db) 2>/dev/null && expected=1 || expected=0
       wait $backup; [ $? = $expected ] && { [ $expected = 0 ] || grep -qx precious copy.db; } && ls copy.db*
       """)
-    #expect(outcome.status == 0 && outcome.output == "copy.db\n", "\(outcome)")
+    #expect(outcome.status == 0, "\(outcome)")
+    #expect(outcome.output == "copy.db\n", "\(outcome)")
   }
 
   @Test func repairListsWhatItCannotMend() throws {
@@ -58,8 +60,10 @@ struct BadFileTests {
       #"sqlite3 espalier.db "UPDATE node SET parent = (SELECT key FROM node WHERE id = '11') WHERE id = '1'""#
     )
     let outcome = try shell.run("espalier check --repair")
-    #expect(outcome.status == 1 && outcome.output.contains("cannot be reached"), "\(outcome)")
-    #expect(outcome.errors.contains("backup") && !outcome.errors.contains("--repair"))
+    #expect(outcome.status == 1, "\(outcome)")
+    #expect(outcome.output.contains("cannot be reached"), "\(outcome)")
+    #expect(outcome.errors.contains("backup"))
+    #expect(!outcome.errors.contains("--repair"))
   }
 
   @Test func eachDamagedPageIsFoundAndNoCommandTraps() throws {
@@ -71,7 +75,8 @@ struct BadFileTests {
       for index in max(start, 100)..<start + 4_096 { damaged[index] = UInt8(random.below(256)) }
       try damaged.write(to: URL(filePath: shell.sandbox.storePath))
       let check = try shell.run("espalier check")
-      #expect(check.status == 1 && check.errors.contains("backup"), "at \(start): \(check)")
+      #expect(check.status == 1, "at \(start): \(check)")
+      #expect(check.errors.contains("backup"), "at \(start): \(check)")
       #expect(try shell.run("espalier backup copy.db").status == 1, "at \(start)")
       let outcome = try shell.run("for c in \(commands); do espalier $c >/dev/null; echo $?; done")
       let statuses = outcome.output.split(separator: "\n")
@@ -88,8 +93,8 @@ struct BadFileTests {
     let before = try shell.sandbox.contents()
     for command in Self.writes + ["show", "check"] {
       let outcome = try shell.run("espalier \(command)")
-      #expect(
-        outcome.status == 1 && outcome.errors.contains("espalier.db is damaged"), "\(outcome)")
+      #expect(outcome.status == 1, "\(outcome)")
+      #expect(outcome.errors.contains("espalier.db is damaged"), "\(outcome)")
     }
     #expect(try shell.sandbox.contents() == before)
   }

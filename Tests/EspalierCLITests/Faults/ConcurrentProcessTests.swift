@@ -19,9 +19,8 @@ struct ConcurrentProcessTests {
       """)
     #expect(
       outcome.errors.split(separator: "\n").map { $0.hasPrefix("espalier: upgraded") }
-        == Array(repeating: true, count: 5)
-        && outcome.output == String(repeating: "3 ok 2\n", count: 5),
-      "\(outcome)")
+        == Array(repeating: true, count: 5), "\(outcome)")
+    #expect(outcome.output == String(repeating: "3 ok 2\n", count: 5), "\(outcome)")
   }
 
   @Test func eightWritersLoseNothingAndEachBackupIsWhole() throws {
@@ -53,7 +52,8 @@ struct ConcurrentProcessTests {
       espalier changes --db peer.db | grep -c selected
       espalier check
       """)
-    #expect(outcome.status == 0 && outcome.errors.isEmpty, "\(outcome)")
+    #expect(outcome.status == 0, "\(outcome)")
+    #expect(outcome.errors.isEmpty, "\(outcome)")
     // An even number of toggles leaves the branch closed, and each tick is two marks.
     #expect(outcome.output == "97\n48\n2\n96\nok\n")
   }

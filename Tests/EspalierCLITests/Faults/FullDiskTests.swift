@@ -39,9 +39,10 @@ struct FullDiskTests {
     let shell = try Shell()
     try shell.run("{ echo id,parent,name; seq -f 'n%g,,Node' 9000; } > long.csv")
     let outcome = try shell.run("ulimit -f \(kibibytes); espalier \(command)")
-    #expect(outcome.status == 1 && outcome.errors.contains("espalier.db"), "\(outcome)")
-    #expect(
-      try !outcome.errors.contains("partial") && shell.lines("ls") == ["long.csv", "zoo.csv"])
+    #expect(outcome.status == 1, "\(outcome)")
+    #expect(outcome.errors.contains("espalier.db"), "\(outcome)")
+    #expect(try !outcome.errors.contains("partial"))
+    #expect(try shell.lines("ls") == ["long.csv", "zoo.csv"])
   }
 
   @Test func aFirstImportThatIgnoresASignalGoesOn() throws {
@@ -89,8 +90,7 @@ struct FullDiskTests {
       mkdir small
       unshare -rm sh -c 'mount -t tmpfs -o size=\(size) small small && TMPDIR=small espalier diff big.csv'
       """)
-    #expect(
-      outcome.status == 0 && outcome.output == "added: 3000, removed: 0, changed: 0\n",
-      "\(outcome.errors)")
+    #expect(outcome.status == 0, "\(outcome.errors)")
+    #expect(outcome.output == "added: 3000, removed: 0, changed: 0\n", "\(outcome.errors)")
   }
 }

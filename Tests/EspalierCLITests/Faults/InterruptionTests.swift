@@ -13,7 +13,8 @@ struct InterruptionTests {
     private(set) var steps: [Int] = []
 
     init(_ scenario: FaultScenario) throws {
-      (self.scenario, prepared) = (scenario, try Sandbox())
+      self.scenario = scenario
+      prepared = try Sandbox()
       try scenario.prepare(in: prepared.folder.path)
       before = try FaultScenario.states(in: prepared.folder.path)
       let whole = try run("")
@@ -76,7 +77,8 @@ struct InterruptionTests {
       defer { withExtendedLifetime(run) {} }
       let states = try FaultScenario.states(in: run.folder)
       if run.outcome.status == 0 {
-        #expect(states == trial.after && step > 1, "step \(step)")
+        #expect(states == trial.after, "step \(step)")
+        #expect(step > 1, "step \(step)")
       } else {
         #expect(run.outcome.output == "storage\n", "step \(step)")
         #expect(states == trial.before || scenario == .sync, "step \(step)")

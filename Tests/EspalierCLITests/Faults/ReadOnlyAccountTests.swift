@@ -26,7 +26,8 @@ struct ReadOnlyAccountTests {
 
   @Test func anExportThatIsOvertakenStopsAndSaysWhy() throws {
     let (names, outcome) = try export(during: "names new | espalier import - --replace")
-    #expect(names == ["old"] && outcome.status == 1, "\(outcome)")
+    #expect(names == ["old"], "\(outcome)")
+    #expect(outcome.status == 1, "\(outcome)")
     #expect(outcome.errors.contains("changed by another program while it was being read"))
   }
 

@@ -119,7 +119,8 @@ import Testing
     let error = await #expect(throws: EspalierError.self) {
       try await sandbox.store().sync(with: mock.client())
     }
-    #expect(error?.description.contains("/elsewhere") == true && mock.requests == 1)
+    #expect(error?.description.contains("/elsewhere") == true)
+    #expect(mock.requests == 1)
   }
 
   @Test(arguments: [
@@ -142,10 +143,10 @@ import Testing
   @Test func pausesGrowToALimitAndAreSpreadOut() {
     var backoff = Backoff()
     let pauses = (0..<20).map { _ in backoff.next(atLeast: nil) }
-    #expect(pauses[0] <= .milliseconds(250) && pauses[..<7].sorted() == Array(pauses[..<7]))
-    #expect(
-      pauses[10...].allSatisfy { $0 >= .seconds(15) && $0 <= .seconds(30) }
-        && Set(pauses).count == 20)
+    #expect(pauses[0] <= .milliseconds(250))
+    #expect(pauses[..<7].sorted() == Array(pauses[..<7]))
+    #expect(pauses[10...].allSatisfy { $0 >= .seconds(15) && $0 <= .seconds(30) })
+    #expect(Set(pauses).count == 20)
   }
 
   @Test(arguments: [0, 5, 17, 30, 58, 62])

@@ -6,7 +6,8 @@
   @Suite(.serialized) struct HubHTTPTests {
     @Test func whatHTTPAllowsIsTakenAndWhatItForbidsIsRefused() throws {
       let hub = try RunningHub()
-      let (push, host) = (RunningHub.push([]), "Host: hub\r\n")
+      let push = RunningHub.push([])
+      let host = "Host: hub\r\n"
       let post = "POST /v1/sync HTTP/1.1\r\n\(host)authorization:  bearer \(hub.token()) \r\n"
       let chunks =
         "1;a=b\r\n{\r\n\(String(push.count - 1, radix: 16));c\r\n\(push.dropFirst())\r\n0\r\nTrailer: x\r\n\r\n"
@@ -53,7 +54,8 @@
           + "POST /v1/sync HTTP/1.1\r\nHost: hub\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n"
       )
       let heads = socket.receive(through: "Continue\r\n\r\n")
-      #expect(heads.ranges(of: "200 OK").count == 300 && !heads.contains("{"))
+      #expect(heads.ranges(of: "200 OK").count == 300)
+      #expect(!heads.contains("{"))
       socket.send("{}")
       #expect(socket.receive().outcome == "401 noToken")
     }
@@ -128,7 +130,8 @@
         #"espalier_hub_commit_duration_seconds_bucket{le="+Inf"} 1"#,
         "espalier_hub_changes_received_total 2", "espalier_hub_database_up 1",
       ] { #expect(lines.contains(line)) }
-      #expect(hub.stop() == 0 && waiting.receive().outcome == "503 stopping")
+      #expect(hub.stop() == 0)
+      #expect(waiting.receive().outcome == "503 stopping")
     }
   }
 #endif

@@ -66,18 +66,21 @@
         response = try hub.send("GET /v1/wait?cursor=x").receive()
         return response.outcome != "200"
       }
-      #expect(response.outcome == "429 tooManyRequests" && response.contains("Retry-After: "))
+      #expect(response.outcome == "429 tooManyRequests")
+      #expect(response.contains("Retry-After: "))
       #expect(
         try hub.send("GET /v1/wait?cursor=x", token: hub.token("bob")).receive().outcome == "200")
     }
 
     @Test func slowClientsHoldUpNobodyAndAreSentAway() throws {
       let hub = try RunningHub("--max-idle 2")
-      let (silent, slow) = (try Socket(connectingTo: hub.port), try Socket(connectingTo: hub.port))
+      let silent = try Socket(connectingTo: hub.port)
+      let slow = try Socket(connectingTo: hub.port)
       slow.send("POST /v1/sync HTTP/1.1\r\nContent-Length: 99\r\n\r\n{")
       let waiting = try hub.send("GET /v1/wait?cursor=0-0")
       #expect(try hub.send("GET /health").receive().outcome == "200")
-      #expect(slow.receive().outcome == "408 requestTimeout" && silent.receive().isEmpty)
+      #expect(slow.receive().outcome == "408 requestTimeout")
+      #expect(silent.receive().isEmpty)
       // A wait is not idle.
       #expect(
         try hub.send("POST /v1/sync", body: RunningHub.push(["a"])).receive().outcome == "200")
@@ -127,9 +130,8 @@
 
     @Test func inputThatNeverMakesARequestIsBounded() throws {
       let hub = try RunningHub("--max-body 2000")
-      let (chunked, expecting) = (
-        try Socket(connectingTo: hub.port), try Socket(connectingTo: hub.port)
-      )
+      let chunked = try Socket(connectingTo: hub.port)
+      let expecting = try Socket(connectingTo: hub.port)
       chunked.send(
         "POST /v1/sync HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
           + String(repeating: "1", count: 200_000))
@@ -163,7 +165,8 @@
       let hub = try RunningHub()
       let taken = try hub.shell.run(
         "espalier-hub serve --db new.db --listen 127.0.0.1:\(hub.port) || ls new.db")
-      #expect(taken.errors.contains("already in use") && taken.output.isEmpty)
+      #expect(taken.errors.contains("already in use"))
+      #expect(taken.output.isEmpty)
       for options in [
         "--db new.db --listen 7420", "--db new.db --max-rate 0", "--listen 127.0.0.1:0",
       ] {

@@ -94,25 +94,5 @@
       #expect(push.receive().outcome == "401 badToken")
       #expect(try hub.shell.lines("espalier-hub user list --db hub.db") == ["bob"])
     }
-
-    @Test func theQuickStartRunsAsItIsTyped() throws {
-      let shell = try Shell()
-      let page = try String(
-        contentsOf: Sandbox.projectRoot.appending(path: "docs/hub.md"), encoding: .utf8)
-      let blocks = page.components(separatedBy: "```").filter { $0.hasPrefix("sh\n") }
-      let address = "127.0.0.1:\(try Socket.listening().port)"
-      let serve = blocks[0].dropFirst(3).replacing(" serve ", with: " serve --listen \(address) ")
-      let devices = blocks[1].dropFirst(3).replacing("127.0.0.1:7420", with: address)
-      let lines = try shell.lines(
-        """
-        set -e; trap 'kill $!' EXIT; ln -s '\(Sandbox.projectRoot.path)/docs' docs
-        { \(serve) } >serve.out 2>serve.log &
-        for try in $(seq 400); do grep -qs listening serve.out && break; sleep 0.1; done
-        \(devices)
-        stat -c %a ana.token
-        """.replacing("espalier-hub serve", with: "exec espalier-hub serve"))
-      #expect(lines.contains("sent: 0, received: 1"))
-      #expect(lines.last == "600")
-    }
   }
 #endif

@@ -32,8 +32,8 @@
         p expand b30; syncs p; p expand $(seq -f b%g 20); q expand b21; syncs q
         syncs p; echo $?; espalier count --db p.db
         """)
-      #expect(
-        refused.output == "1\n52\n" && refused.errors.contains("at most 10 marks"), "\(refused)")
+      #expect(refused.output == "1\n52\n", "\(refused)")
+      #expect(refused.errors.contains("at most 10 marks"), "\(refused)")
       #expect(refused.errors.contains("`espalier collapse --all --tree NAME`"))
       let mended = try run(
         """
@@ -54,7 +54,8 @@
         syncs p; echo $?; syncs q; espalier count --db p.db; espalier count --db q.db
         """)
       #expect(refused.output == "1\n33\n33\n", "\(refused)")
-      #expect(refused.errors.contains(#"marks of "work""#) && refused.errors.contains(#""wrok""#))
+      #expect(refused.errors.contains(#"marks of "work""#))
+      #expect(refused.errors.contains(#""wrok""#))
       let mended = try run(
         """
         p collapse --all --tree wrok; p deselect --all --tree wrok

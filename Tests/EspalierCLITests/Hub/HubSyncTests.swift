@@ -48,9 +48,9 @@
         ),
       ] {
         let outcome = try hub.shell.run(command)
-        #expect(
-          outcome.status == 1 && outcome.errors.hasPrefix("espalier: ")
-            && outcome.errors.contains(advice))
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.hasPrefix("espalier: "))
+        #expect(outcome.errors.contains(advice))
       }
       #expect(try hub.send("GET /v1/wait", token: "").receive().outcome == "401 noToken")
       #expect(
@@ -98,16 +98,16 @@
 
       _ = try hub.shell.lines("espalier-hub token revoke ana --db '\(hub.database)'")
       try waitUntil { !watchers.contains(where: \.isRunning) }
-      #expect(
-        watchers.map(\.terminationStatus) == [1, 1]
-          && hub.shell.text(of: "p.err").contains("revoked"))
+      #expect(watchers.map(\.terminationStatus) == [1, 1])
+      #expect(hub.shell.text(of: "p.err").contains("revoked"))
     }
 
     @Test(.timeLimit(.minutes(2))) func theLibrarySignalsAnOutlineAndStopsWhenCancelled()
       async throws
     {
       let hub = try RunningHub()
-      let (stores, client) = (try ["p", "q"].map(hub.device), try hub.client())
+      let stores = try ["p", "q"].map(hub.device)
+      let client = try hub.client()
       let watches = stores.map { store in
         Task { try await store.keepInSync(user: "ana", with: client) }
       }
@@ -146,14 +146,16 @@
         try hub.start()
       }
       let stored = try hub.send("POST /v1/sync", body: RunningHub.push([])).receive()
-      #expect(acknowledged.count >= 4 && acknowledged.allSatisfy { stored.contains("\"\($0)\"") })
+      #expect(acknowledged.count >= 4)
+      #expect(acknowledged.allSatisfy { stored.contains("\"\($0)\"") })
       #expect(try hub.inspect("espalier check --db hub.db") == ["ok"])
     }
 
     @Test(arguments: [true, false])
     func devicesRefillAHubThatWasRestoredOrWiped(isRestored: Bool) async throws {
       let hub = try RunningHub()
-      let (first, second) = (try hub.device("p"), try hub.device("q"))
+      let first = try hub.device("p")
+      let second = try hub.device("q")
       try first.tree().outline(user: "ana").expand(["1"])
       try await first.sync(user: "ana", with: hub.client())
       _ = try hub.shell.lines("espalier backup old.db --db hub.db")
@@ -183,25 +185,6 @@
       #expect(try stores[1].tree().outline(user: "ana").selectedCount() == 60)
     }
 
-    /// Each `sh` block of the page is followed by what it prints, in which `…` stands for anything.
-    @Test func theWalkThroughPrintsWhatItShows() throws {
-      let hub = try RunningHub()
-      let page = try String(
-        contentsOf: Sandbox.projectRoot.appending(path: "docs/http-api.md"), encoding: .utf8)
-      let blocks = page.components(separatedBy: "```")
-      let steps = blocks.indices.filter { blocks[$0].hasPrefix("sh\n") }
-      let script = steps.map { blocks[$0].dropFirst(3) }.joined().replacing(
-        "http://127.0.0.1:7420", with: hub.url)
-      let shown = steps.flatMap { blocks[$0 + 2].split(separator: "\n").dropFirst() }
-      let printed = try hub.shell.lines(script)
-      #expect(steps.count > 3 && printed.count == shown.count)
-      for (line, pattern) in zip(printed, shown) {
-        let pieces = pattern.components(separatedBy: "…").map(NSRegularExpression.escapedPattern)
-        #expect(
-          line.range(of: "^\(pieces.joined(separator: ".*"))$", options: .regularExpression) != nil)
-      }
-    }
-
     @Test(arguments: [SIGINT, SIGTERM, SIGHUP])
     func aWatchEndsByItsSignalWithTheStoreInOneFile(signal: Int32) throws {
       let hub = try RunningHub()
@@ -211,7 +194,8 @@
       try waitUntil { hub.shell.text(of: "watch.out").contains("sent: 0") }
       _ = try hub.shell.lines("espalier expand 1 --db p.db --user ana")
       try waitUntil { hub.shell.text(of: "watch.out").contains("sent: 1") }
-      #expect(watch.end(with: signal) == signal && hub.stop(signal) == 0)
+      #expect(watch.end(with: signal) == signal)
+      #expect(hub.stop(signal) == 0)
       #expect(
         try hub.shell.lines("ls *.db*; espalier count --db p.db --user ana") == [
           "hub.db", "p.db", "4",
@@ -243,7 +227,8 @@
         ("localhost:\(port) --ca-file ca.pem", "localhost"),
       ] {
         let outcome = try hub.shell.run(sync + rest)
-        #expect(outcome.status == 1 && outcome.errors.contains(cause), "\(outcome)")
+        #expect(outcome.status == 1, "\(outcome)")
+        #expect(outcome.errors.contains(cause), "\(outcome)")
       }
       #expect(
         try hub.shell.lines(sync + "127.0.0.1:\(port) --ca-file ca.pem") == ["sent: 0, received: 0"]

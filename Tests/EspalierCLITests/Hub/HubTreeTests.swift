@@ -52,14 +52,13 @@
 
       for _ in 0..<2 {
         let refused = try run("sync URL", as: "bob", on: hub)
-        #expect(
-          refused.status == 1 && refused.output.contains(#""refused":"readOnly""#)
-            && refused.errors.contains("--replace"))
+        #expect(refused.status == 1)
+        #expect(refused.output.contains(#""refused":"readOnly""#))
+        #expect(refused.errors.contains("--replace"))
       }
       #expect(try names(of: "bob", on: hub) == "Animals Birds Wren Cod Plants Fern")
-      #expect(
-        try run("add Oak", as: "bob", on: hub).status == 1
-          && run("toggle 1", as: "bob", on: hub).status == 0)
+      #expect(try run("add Oak", as: "bob", on: hub).status == 1)
+      #expect(try run("toggle 1", as: "bob", on: hub).status == 0)
       try run("tree join URL --replace", as: "bob", on: hub)
       #expect(try run("sync URL", as: "bob", on: hub).status == 0)
       #expect(
@@ -70,9 +69,8 @@
       try run("share URL bob none", as: "ana", on: hub)
       #expect(try run("sync URL", as: "bob", on: hub).output.contains(#""refused":"noAccess""#))
       try run("tree sync off", as: "bob", on: hub)
-      #expect(
-        try run("sync URL", as: "bob", on: hub).status == 0
-          && run("add Oak", as: "bob", on: hub).status == 0)
+      #expect(try run("sync URL", as: "bob", on: hub).status == 0)
+      #expect(try run("add Oak", as: "bob", on: hub).status == 0)
     }
 
     @Test func aHubThatHasLostATreeGetsItAgainAndDeletesNothing() throws {
@@ -95,9 +93,9 @@
         try run(command, as: "ana", on: hub)
       }
       let outcome = try run("sync URL", as: "ana", on: hub)
-      #expect(
-        outcome.status == 1 && outcome.output.hasPrefix(#"{"sent":1,"#)
-          && outcome.output.contains(#""refused":"quota""#))
+      #expect(outcome.status == 1)
+      #expect(outcome.output.hasPrefix(#"{"sent":1,"#))
+      #expect(outcome.output.contains(#""refused":"quota""#))
     }
 
     @Test(arguments: BackEnd.allCases) func watchesPassEditsBothWaysAndHearOfARole(backEnd: BackEnd)
@@ -105,15 +103,12 @@
     {
       let hub = try start(on: backEnd)
       try run("share URL bob reader", as: "ana", on: hub)
-      let (store, client) = (
-        try Store(path: hub.shell.sandbox.path("bob.db")), try hub.client("bob")
-      )
+      let store = try Store(path: hub.shell.sandbox.path("bob.db"))
+      let client = try hub.client("bob")
       let tree = store.user(named: "bob").tree(named: "ana/main")
       try await tree.join(from: client)
-      let (watch, link) = (
-        try hub.shell.start(hub.syncCommand("ana") + " --watch >/dev/null"),
-        Task { try await store.keepInSync(user: "bob", with: client) }
-      )
+      let watch = try hub.shell.start(hub.syncCommand("ana") + " --watch >/dev/null")
+      let link = Task { try await store.keepInSync(user: "bob", with: client) }
       defer {
         watch.end(with: SIGTERM)
         link.cancel()
@@ -192,9 +187,8 @@
             "name an empty one"))
         let hub = try RunningHub(database: target, in: file.shell)
         try run("tree join URL --replace", as: "bob", on: hub)
-        #expect(
-          try names(of: "bob", on: hub).hasSuffix("Moss Oak")
-            && run("add Elm", as: "bob", on: hub).status == 1)
+        #expect(try names(of: "bob", on: hub).hasSuffix("Moss Oak"))
+        #expect(try run("add Elm", as: "bob", on: hub).status == 1)
         #expect(
           try hub.send("POST /v1/sync", body: RunningHub.push([])).receive().contains(
             #""node":"1""#))

@@ -75,7 +75,8 @@
       let newest =
         "psql -At \(first.database) -c \"SELECT max(query_start) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'espalier-hub'\""
       try waitUntil { try Set(first.shell.lines("\(newest); sleep 1.5; \(newest)")).count == 1 }
-      #expect(try push("a", to: first) == "200" && waiting.receive().contains(#""changed":true"#))
+      #expect(try push("a", to: first) == "200")
+      #expect(try waiting.receive().contains(#""changed":true"#))
       let revoked = try wait(on: second)
       _ = try first.shell.lines("espalier-hub token revoke ana --db \(first.database)")
       #expect(revoked.receive().outcome == "401 badToken")
@@ -91,7 +92,8 @@
       try asAna(
         "espalier import zoo.csv; espalier tree sync on; espalier sync \(first.url); espalier share \(first.url) bob reader"
       )
-      let (store, client) = (try first.shell.sandbox.store(), try second.client("bob"))
+      let store = try first.shell.sandbox.store()
+      let client = try second.client("bob")
       let tree = store.user(named: "bob").tree(named: "ana/main")
       try await tree.join(from: client)
       let link = Task { try await store.keepInSync(user: "bob", with: client) }
@@ -108,17 +110,21 @@
       let first = try RunningHub(database: server.url.replacing("@", with: ":s3cret@"), in: Shell())
       let second = try first.twin()
       #expect(try push("a", to: first) == "200")
-      let (cursor, waiting) = (try first.end(), try wait(on: second))
+      let cursor = try first.end()
+      let waiting = try wait(on: second)
       try server.run("crash")
       for line in ["GET /health", "POST /v1/sync", "GET /v1/wait?cursor=x", "POST /v1/trees/sync"] {
         let response = try first.send(line, body: RunningHub.push(["b"])).receive()
-        #expect(response.outcome == "503 unavailable" && response.contains("Retry-After: "))
+        #expect(response.outcome == "503 unavailable")
+        #expect(response.contains("Retry-After: "))
       }
       try server.run("start")
       try waitUntil { try first.send("GET /health").receive().outcome == "200" }
-      #expect(try first.end() == cursor && push("c", to: first) == "200")
+      #expect(try first.end() == cursor)
+      #expect(try push("c", to: first) == "200")
       #expect(waiting.receive().contains(#""changed":true"#))
-      #expect(first.log.contains("fault=") && !(first.log + second.log).contains("s3cret"))
+      #expect(first.log.contains("fault="))
+      #expect(!(first.log + second.log).contains("s3cret"))
     }
 
     /// `lose` takes the database back to before the first device's last sync. The log then grows past that
@@ -175,7 +181,8 @@
       }
       let second = try hub.twin()
       let waiting = try wait(on: hub)
-      #expect(try push("z", to: second) == "200" && waiting.receive().contains(#""changed":true"#))
+      #expect(try push("z", to: second) == "200")
+      #expect(try waiting.receive().contains(#""changed":true"#))
     }
 
     /// A commit that fails may have been made all the same, and then lost.
@@ -187,11 +194,13 @@
       func run() throws -> Substring { try hub.end().prefix { $0 != "-" } }
       #expect(try push("a", to: hub) == "200")
       let first = try run()
-      #expect(try push("b", to: hub) == "200" && run() == first)
+      #expect(try push("b", to: hub) == "200")
+      #expect(try run() == first)
       try alter("ADD CONSTRAINT refusal CHECK (false) NOT VALID")
       #expect(try push("c", to: hub) == "500 storeFailed")
       try alter("DROP CONSTRAINT refusal")
-      #expect(try push("c", to: hub) == "200" && run() != first)
+      #expect(try push("c", to: hub) == "200")
+      #expect(try run() != first)
     }
 
     @Test func aStrangersRequestLeavesNoRowAndADeafHubStillLooks() throws {
@@ -204,7 +213,8 @@
           == ["0"])
       let deaf = try hub.twin("--notify-db \(hub.database)none")
       let waiting = try wait(on: deaf)
-      #expect(try push("a", to: hub) == "200" && waiting.receive().contains(#""changed":true"#))
+      #expect(try push("a", to: hub) == "200")
+      #expect(try waiting.receive().contains(#""changed":true"#))
       #expect(deaf.log.contains("cannot hear"))
     }
 
@@ -217,8 +227,8 @@
       try waitUntil { untold.log.contains("--notify-db") }
       for (node, waiter, pusher) in [("a", told, untold), ("b", untold, told)] {
         let waiting = try wait(on: waiter)
-        #expect(
-          try push(node, to: pusher) == "200" && waiting.receive().contains(#""changed":true"#))
+        #expect(try push(node, to: pusher) == "200")
+        #expect(try waiting.receive().contains(#""changed":true"#))
       }
       #expect(!told.log.contains("--notify-db"))
     }
@@ -243,11 +253,12 @@
       "espalier sync postgresql://ana:s3cret@SERVER/x",
     ])
     func noMessageShowsAPassword(command: String) throws {
-      let (shell, server) = (try Shell(), try #require(BackEnd.server?.firstMatch(of: /@(.*)\//)).1)
+      let shell = try Shell()
+      let server = try #require(BackEnd.server?.firstMatch(of: /@(.*)\//)).1
       let outcome = try shell.run(command.replacing("SERVER", with: server))
-      #expect(
-        outcome.status != 0 && !outcome.errors.isEmpty
-          && !(outcome.output + outcome.errors).contains("s3cret"))
+      #expect(outcome.status != 0)
+      #expect(!outcome.errors.isEmpty)
+      #expect(!(outcome.output + outcome.errors).contains("s3cret"))
       #expect(try shell.lines("ls") == ["zoo.csv"])
     }
   }

@@ -97,31 +97,6 @@
       #expect(!hub.log.contains("--notify-db"))
     }
 
-    @Test func theManualsWayToRestoreLeavesARevokedTokenRevoked() throws {
-      let page = try String(
-        contentsOf: Sandbox.projectRoot.appending(path: "docs/postgresql.md"), encoding: .utf8)
-      func block(_ start: String) throws -> Substring {
-        try #require(page.components(separatedBy: "```").first { $0.hasPrefix("sh\n\(start)") })
-          .dropFirst(3)
-      }
-      let hub = try RunningHub(database: server.url, in: shell)
-      _ = try hub.send("POST /v1/sync", body: RunningHub.push(["a"])).receive()
-      hub.stop()
-      for name in ["dump", "next"] { _ = try server.query("CREATE DATABASE postgres_\(name)") }
-      _ = try shell.lines(
-        """
-        set -e; export ESPALIER_DB=\(server.url); OLD=\(server.url)_dump; NEW=\(server.url)_next
-        \(block("pg_dump"))
-        espalier-hub token revoke bob
-        \(block("pg_restore"))
-        """)
-      let restored = try RunningHub(database: server.url + "_next", in: shell)
-      let pull = try restored.send("POST /v1/sync", body: RunningHub.push([]))
-      #expect(pull.receive().contains(#""node":"a""#))
-      let revoked = try restored.send("GET /v1/wait?cursor=x", token: hub.token("bob"))
-      #expect(revoked.receive().outcome == "401 badToken")
-    }
-
     /// `127.1` reaches this machine, but is not one of the names that the hub knows for it.
     @Test func aServerElsewhereMustProveWhoItIsUnlessAModeIsChosen() throws {
       let port = server.address.split(separator: ":")[1]

@@ -21,7 +21,9 @@ final class RunningHub: @unchecked Sendable {
 
   /// A second hub in a folder has the first one's tokens.
   init(_ options: String = "", database: String, in shell: Shell) throws {
-    (self.shell, self.database, self.options) = (shell, database, options)
+    self.shell = shell
+    self.database = database
+    self.options = options
     name = shell.text(of: "hub.out").isEmpty ? "hub" : "hub-\(UUID())"
     for user in ["ana", "bob"] where name == "hub" { try createToken(for: user) }
     try start()

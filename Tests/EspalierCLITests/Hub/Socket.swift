@@ -45,7 +45,8 @@ final class Socket: Sendable {
   }
 
   var port: Int {
-    var (address, size) = (sockaddr(), socklen_t(16))
+    var address = sockaddr()
+    var size = socklen_t(16)
     getsockname(descriptor, &address, &size)
     return Int(unsafeBitCast(address, to: sockaddr_in.self).sin_port.bigEndian)
   }
@@ -60,7 +61,8 @@ final class Socket: Sendable {
 
   /// What arrives until it ends with some text, or the peer closes.
   func receive(through end: String = "}\n") -> String {
-    var (bytes, chunk) = ([UInt8](), [UInt8](repeating: 0, count: 1 << 16))
+    var bytes = [UInt8]()
+    var chunk = [UInt8](repeating: 0, count: 1 << 16)
     while !bytes.reversed().starts(with: end.utf8.reversed()) {
       let count = read(descriptor, &chunk, chunk.count)
       guard count > 0 || (count < 0 && errno == EINTR) else { break }

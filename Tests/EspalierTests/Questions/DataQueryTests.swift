@@ -47,7 +47,8 @@ struct DataQueryTests {
   @Test func slipsAreNamed() throws {
     #expect(try tree.ids(NodeQuery(where: [DataCondition("Rank", .equal, "x")])) == [])
     let message = refusal { try tree.requireKey("Rank") }?.description
-    #expect(message?.contains(#""Rank""#) == true && message?.contains(#""rank""#) == true)
+    #expect(message?.contains(#""Rank""#) == true)
+    #expect(message?.contains(#""rank""#) == true)
     #expect(
       try tree.count(NodeQuery(where: [DataCondition("rank", .less, "5")])).nonNumbers == [
         "rank": "family"

@@ -22,14 +22,15 @@ struct FilterTests {
     #expect(try ids(filter) == "A Box D fox ox")
     try outline.expand("Box", filter: &filter)
     try outline.expand("D", filter: &filter)
-    #expect(
-      try ids(filter) == "A Box cat D fox pig ox" && outline.index(of: "pig", filter: filter) == 5)
+    #expect(try ids(filter) == "A Box cat D fox pig ox")
+    #expect(try outline.index(of: "pig", filter: filter) == 5)
 
     var renewed = try tree.makeFilter(matching: "ox")
     try outline.restoreExpansion(of: &renewed, from: filter)
     #expect(try ids(renewed) == ids(filter))
     try outline.collapse("Box", filter: &filter)
-    #expect(try ids(filter) == "A Box D fox ox" && outline.ids() == "A ox")
+    #expect(try ids(filter) == "A Box D fox ox")
+    #expect(try outline.ids() == "A ox")
     #expect(refusal { try outline.expand("hen", filter: &filter) }?.code == .nodeNotFound)
   }
 

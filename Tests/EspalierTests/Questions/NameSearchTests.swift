@@ -85,7 +85,8 @@ struct NameSearchTests {
     }
     let sandbox = try Sandbox()
     let store = try sandbox.store()
-    let (plain, indexed) = (store.tree(named: "plain"), store.tree(named: "indexed"))
+    let plain = store.tree(named: "plain")
+    let indexed = store.tree(named: "indexed")
     try indexed.buildIndexes()
     for round in 0..<8 {
       // The larger editions pass the number of changes at which the index catches up.
@@ -93,7 +94,8 @@ struct NameSearchTests {
       for node in 0..<random.pick([20, 900]) {
         try builder.add("\(node)", under: node < 3 ? nil : "\(node % 3)", name: word(&random))
       }
-      let (source, names) = (try builder.build(), [word(&random), word(&random)])
+      let source = try builder.build()
+      let names = [word(&random), word(&random)]
       for tree in [plain, indexed] {
         try tree.import(source, options: .with(.replace))
         try tree.edit {
@@ -114,14 +116,17 @@ struct NameSearchTests {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree("Apples(Russet, Pippin)")
     try tree.buildIndexes()
-    let (store, connection) = (try sandbox.store(), try sandbox.connection())
+    let store = try sandbox.store()
+    let connection = try sandbox.connection()
     try connection.execute("UPDATE node SET name = 'Bramley' WHERE id = 'Russet'")
-    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"] && store.check().isEmpty)
+    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"])
+    #expect(try store.check().isEmpty)
 
     try connection.execute("DELETE FROM stale_name")
     #expect(try store.check().contains { $0.description.contains("search index") })
     try store.repair()
-    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"] && store.check().isEmpty)
+    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"])
+    #expect(try store.check().isEmpty)
   }
 
   @Test(arguments: ["repair", "drop", "optimize another"])

@@ -75,7 +75,10 @@ struct ModelTree {
   mutating func remove(_ id: NodeID) {
     let subtree = [id] + walk(under: id).map(\.id)
     _ = unlink(id)
-    for gone in subtree { (nodes[gone], children[gone]) = (nil, nil) }
+    for gone in subtree {
+      nodes[gone] = nil
+      children[gone] = nil
+    }
   }
 
   /// The families come in random order, so children often precede their parents.

@@ -31,7 +31,8 @@ struct SectionedTableDouble {
   private static func rest(
     of sections: [Section], without whole: [Int], _ parts: [SectionChanges.Rows]
   ) throws -> [(section: Int, place: Int?, row: Row)] {
-    try #require(Set(whole).count == whole.count && whole.allSatisfy(sections.indices.contains))
+    try #require(Set(whole).count == whole.count)
+    try #require(whole.allSatisfy(sections.indices.contains))
     try #require(
       parts.allSatisfy { sections.indices.contains($0.section) && !whole.contains($0.section) })
     return try sections.indices.filter { !whole.contains($0) }.flatMap { section in
@@ -49,7 +50,8 @@ struct SectionedTableDouble {
     return try (0..<source.sectionCount).map { section in
       let header = flat[try source.index(ofSection: section)]
       let rows = Array(flat[(header.index + 1)...].prefix { $0.level > 1 })
-      try #require(header.level == 1 && source.rowCount(inSection: section) == rows.count)
+      try #require(header.level == 1)
+      try #require(source.rowCount(inSection: section) == rows.count)
       return (header, rows)
     }
   }

@@ -5,14 +5,17 @@ import Testing
 extension Simulation {
   /// Does one random thing to both the outline and the model.
   func act(as client: Client) throws -> RowChanges {
-    let (outline, root, inside) = (client.outline, client.root, tree.walk(under: client.root))
+    let outline = client.outline
+    let root = client.root
+    let inside = tree.walk(under: client.root)
     guard !inside.isEmpty else { return try outline.refresh() }
     var user = try #require(users[client.user])
     defer { users[client.user] = user }
     let visible = user.rows(under: root, in: tree).filter { !$0.isLeaf }.map(\.id)
     let node = random.pick(visible.isEmpty || random.oneIn(3) ? inside.map(\.id) : visible)
     let nodes = [node] + (0..<random.below(3)).map { _ in random.pick(inside).id }
-    let (isOn, recursively) = (!random.oneIn(3), random.oneIn(3))
+    let isOn = !random.oneIn(3)
+    let recursively = random.oneIn(3)
     func refused(_ action: () throws -> RowChanges) throws -> RowChanges {
       try #require(refusal(action)?.code == .notAllowed)
       return try outline.refresh()
@@ -57,12 +60,13 @@ extension Simulation {
     case 15:
       user.maxLevel = user.maxLevel == nil && random.oneIn(2) ? 1 + random.below(4) : nil
       if client.user == "bo" {
-        (user.policy, user.mode) = (
-          random.pick(ExpansionPolicy.allCases), random.pick(SelectionMode.allCases)
-        )
+        user.policy = random.pick(ExpansionPolicy.allCases)
+        user.mode = random.pick(SelectionMode.allCases)
       }
       return try outline.updateSettings {
-        ($0.expansion, $0.selection, $0.maxLevel) = (user.policy, user.mode, user.maxLevel)
+        $0.expansion = user.policy
+        $0.selection = user.mode
+        $0.maxLevel = user.maxLevel
       }
     default:
       return try toggle(node, level: inside.first { $0.id == node }?.level, as: client, user: &user)
@@ -80,8 +84,8 @@ extension Simulation {
     if effect == .collapsed { user.collapse(node, recursively: false, in: tree) }
     let after = user.rows(under: client.root, in: tree)
     let result = try client.outline.toggle(node)
-    try #require(
-      result.effect == effect && result.rowToScrollTo == after.firstIndex { $0.id == node })
+    try #require(result.effect == effect)
+    try #require(result.rowToScrollTo == after.firstIndex { $0.id == node })
     if !client.isBehind, user.policy != .accordion {
       try #require(result.changes.inserted.count == (after.count > before.count ? 1 : 0))
       try #require(result.changes.removed.count == (after.count < before.count ? 1 : 0))

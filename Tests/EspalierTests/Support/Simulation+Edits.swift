@@ -55,9 +55,9 @@ extension Simulation {
       tree.nodes[id]?.isLazy = true
       try editor.unloadChildren(of: id)
     case 9, 10:
-      let (top, isRecursive, isDescending) = (
-        randomPlace().parent, random.oneIn(2), random.oneIn(2)
-      )
+      let top = randomPlace().parent
+      let isRecursive = random.oneIn(2)
+      let isDescending = random.oneIn(2)
       for parent in [top] + (isRecursive ? tree.walk(under: top).map(\.id) : []) {
         tree.children[parent] = tree[childrenOf: parent].sorted { [nodes = tree.nodes] in
           let keys = (isDescending ? [$1, $0] : [$0, $1]).map { id in
@@ -70,11 +70,13 @@ extension Simulation {
       try editor.sortChildren(
         of: top == ModelTree.top ? nil : top, descending: isDescending, recursively: isRecursive)
     case 0:
-      let (id, name) = (randomNode(), "Name \(random.next())")
+      let id = randomNode()
+      let name = "Name \(random.next())"
       tree.nodes[id]?.name = name
       try editor.rename(id, to: name)
     case 1:
-      let (id, data) = (randomNode(), random.oneIn(2) ? nil : #"{"k":\#(random.below(9))}"#)
+      let id = randomNode()
+      let data = random.oneIn(2) ? nil : #"{"k":\#(random.below(9))}"#
       tree.nodes[id]?.data = data
       try editor.setData(of: id, to: data)
     case 2, 3:
@@ -83,7 +85,9 @@ extension Simulation {
       tree.remove(id)
       try editor.remove(id, recursively: true)
     default:
-      let (id, target, isLazy) = (unusedID(), randomPlace(), random.oneIn(5))
+      let id = unusedID()
+      let target = randomPlace()
+      let isLazy = random.oneIn(5)
       tree.insert(
         id, ModelTree.Node(name: "Added", parent: target.parent, isLazy: isLazy), at: target.index)
       try editor.add("Added", id: id, at: target.place, isLazy: isLazy)
@@ -109,7 +113,8 @@ extension Simulation {
         })
     }
     let connection = try sandbox.connection()
-    let (id, before) = (randomNode(), flags())
+    let id = randomNode()
+    let before = flags()
     let logEnd = try connection.integer("SELECT sum(last_sequence) FROM user")
     let place = try moveInModel(id)
     let needsMarks = flags() != before
@@ -139,7 +144,8 @@ extension Simulation {
 
   /// A user without flags, for whom a move writes no marks.
   private func undoAndPerhapsRedo() throws {
-    let (editing, before) = (store.user(named: "editor").tree(), tree)
+    let editing = store.user(named: "editor").tree()
+    let before = tree
     let undo = try editing.undoableEdit { editor in
       for _ in 0...random.below(4) {
         if random.oneIn(3), !tree.nodes.isEmpty {
@@ -156,7 +162,8 @@ extension Simulation {
 
   /// Lists new nodes, old ones and ones from elsewhere, on up to several levels.
   private func reload() throws {
-    let (parent, old) = (randomNode(), tree)
+    let parent = randomNode()
+    let old = tree
     let allowed = old.walk().map(\.id).filter {
       $0 != parent && !old.ancestors(of: parent).contains($0)
     }
@@ -168,12 +175,12 @@ extension Simulation {
     var builder = TreeSource.Builder(exactIDs: true)
     var listedInFull = [parent]
     for id in ids {
-      let (under, isLazy) = (
-        random.oneIn(4) ? random.pick(listedInFull) : parent, old.isBranch(id) && !random.oneIn(4)
-      )
+      let under = random.oneIn(4) ? random.pick(listedInFull) : parent
+      let isLazy = old.isBranch(id) && !random.oneIn(4)
       var node = tree.unlink(id) ?? ModelTree.Node(name: "Listed", parent: under)
       if random.oneIn(5) { node.name = "Relisted \(random.next())" }
-      (node.parent, node.isLazy) = (under, isLazy && node.isLazy)
+      node.parent = under
+      node.isLazy = isLazy && node.isLazy
       tree.insert(id, node, at: tree[childrenOf: under].count)
       try builder.add(
         id, under: under == parent ? nil : under, name: node.name, data: node.data, isLazy: isLazy)
@@ -198,7 +205,8 @@ extension Simulation {
     var builder = TreeSource.Builder()
     var added: [NodeID] = []
     for _ in 0...random.below(12) {
-      let (id, under) = (unusedID(), added.isEmpty || !random.oneIn(3) ? nil : random.pick(added))
+      let id = unusedID()
+      let under = added.isEmpty || !random.oneIn(3) ? nil : random.pick(added)
       try builder.add(id, under: under, name: "Grafted")
       tree.insert(
         id, ModelTree.Node(name: "Grafted", parent: under ?? parent),

@@ -50,7 +50,8 @@ final class Simulation {
     try store.tree().import(tree.source(random: &random))
     users = ["ana": ModelUser(policy: policy, mode: selection), "bo": ModelUser()]
     try store.tree().outline(user: "ana").updateSettings {
-      ($0.expansion, $0.selection) = (policy, selection)
+      $0.expansion = policy
+      $0.selection = selection
     }
     let second = try sandbox.store(configure)
     let root = random.pick(tree.walk().map(\.id).filter(tree.isBranch))
@@ -90,9 +91,9 @@ final class Simulation {
   }
 
   private func verify(_ client: Client) throws {
-    let (outline, rows, user) = (
-      client.outline, client.table.rows, try #require(users[client.user])
-    )
+    let outline = client.outline
+    let rows = client.table.rows
+    let user = try #require(users[client.user])
     try #require(rows.map(RowFacts.init) == user.rows(under: client.root, in: tree))
     try #require(rows.map(\.index) == Array(rows.indices))
     let topmost = random.oneIn(2)
@@ -119,8 +120,9 @@ final class Simulation {
     let path = lineage.reversed().compactMap { id in
       tree.nodes[id].flatMap { tree[childrenOf: $0.parent].firstIndex(of: id) }
     }
-    try #require(try outline.index(of: node) == index && outline.index(at: path) == index)
-    try #require(
-      try outline.id(at: path) == node && index.map(outline.path(ofRowAt:)) ?? path == path)
+    try #require(try outline.index(of: node) == index)
+    try #require(try outline.index(at: path) == index)
+    try #require(try outline.id(at: path) == node)
+    try #require(try index.map(outline.path(ofRowAt:)) ?? path == path)
   }
 }

@@ -12,7 +12,8 @@ struct TableDouble {
 
   mutating func apply(_ changes: RowChanges, from outline: Outline) throws {
     let fresh = try outline.rows(in: 0...)
-    try #require(changes.count == fresh.count && outline.count == fresh.count)
+    try #require(changes.count == fresh.count)
+    try #require(outline.count == fresh.count)
     try Self.requireValid(changes.removed, count: rows.count)
     try Self.requireValid(changes.inserted, count: fresh.count)
     try Self.requireValid(changes.updated, count: fresh.count)

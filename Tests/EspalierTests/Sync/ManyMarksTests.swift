@@ -29,7 +29,8 @@ struct ManyMarksTests {
 
     var logged: [Change] = []
     let end = try store.forEachChange { logged.append($0) }
-    #expect(logged.count == count && Set(logged) == Set(newest))
+    #expect(logged.count == count)
+    #expect(Set(logged) == Set(newest))
     #expect(summary.receivedWithoutNode == 4 * ((count + 2) / 3))
     #expect(
       try store.tree().outline().rows(in: 0...).filter { $0.check == .on }.map(\.id)

@@ -40,7 +40,8 @@ final class SyncSimulation {
     for disk in disks.shuffled(using: &random).prefix(count) {
       let device = Device(disk: disk, tree: finalTree)
       try disk.restore(.rows([]))
-      (disk.now, disk.copiesFiles) = (1_800_000_000_000, copiesFiles)
+      disk.now = 1_800_000_000_000
+      disk.copiesFiles = copiesFiles
       devices.append(device)
       if random.oneIn(3) { jumpClock(of: device) }
       try reimport(
@@ -76,7 +77,8 @@ final class SyncSimulation {
   private func replace(_ device: Device, with saved: Device.Saved) throws {
     if device.disk.copiesFiles { device.exchange = nil }
     try device.disk.restore(saved.image)
-    (device.tree, device.marks) = (saved.tree, saved.marks)
+    device.tree = saved.tree
+    device.marks = saved.marks
   }
 
   private func jumpClock(of device: Device) {
@@ -97,7 +99,8 @@ final class SyncSimulation {
   private func act(on device: Device) throws {
     let store = try device.disk.store
     let before = try store.forEachChange { _ in }.cursor
-    let (outline, node) = (try store.tree().outline(), random.pick(device.tree.walk()).id)
+    let outline = try store.tree().outline()
+    let node = random.pick(device.tree.walk()).id
     switch random.below(10) {
     case 0:
       _ = try random.pick([
@@ -175,7 +178,8 @@ final class SyncSimulation {
       let (starter, peer) = random.oneIn(2) ? (first, other) : (other, first)
       _ = try syncFully(starter, with: peer)
       let again = try syncFully(starter, with: peer)
-      try #require(again.sent == 0 && again.received == 0)
+      try #require(again.sent == 0)
+      try #require(again.received == 0)
     }
     let replayed = Self.replay(everything)
     let expected = replayed.rows(under: ModelTree.top, in: finalTree)
@@ -183,9 +187,8 @@ final class SyncSimulation {
       if device.tree.children != finalTree.children { try reimport(finalTree, into: device) }
       let store = try device.disk.store
       let outline = try store.tree().outline()
-      try #require(
-        try outline.rows(in: 0...).map(RowFacts.init) == expected && outline.count == expected.count
-      )
+      try #require(try outline.rows(in: 0...).map(RowFacts.init) == expected)
+      try #require(outline.count == expected.count)
       try #require(
         try outline.selectedNodes().map(\.id)
           == replayed.selection(under: ModelTree.top, topmost: false, in: finalTree))

@@ -25,7 +25,8 @@ struct SyncTests {
   let q: Sandbox
 
   init() throws {
-    (p, q) = (try Sandbox(), try Sandbox())
+    p = try Sandbox()
+    q = try Sandbox()
     for device in [p, q] { _ = try device.tree("A(a), B(b), C(c)") }
   }
 
@@ -38,7 +39,8 @@ struct SyncTests {
 
   func store(_ device: Sandbox, clockLead: Int64 = 0, batch: Int = 100) throws -> Store {
     try device.store {
-      ($0.tuning.watchesForCommits, $0.syncBatchSize) = (false, batch)
+      $0.tuning.watchesForCommits = false
+      $0.syncBatchSize = batch
       $0.clock = { WallClock.millisecondsSince1970() + clockLead }
     }
   }
@@ -51,7 +53,8 @@ struct SyncTests {
 
   func expectOnBoth(_ ids: String) throws {
     for device in [p, q] {
-      #expect(try on(device) { try $0.ids() } == ids && store(device).check() == [])
+      #expect(try on(device) { try $0.ids() } == ids)
+      #expect(try store(device).check() == [])
     }
   }
 
@@ -101,7 +104,9 @@ struct SyncTests {
     _ = try on(q) { try $0.expand(["B"]) }
     _ = try on(third) { try $0.selectAll() }
     let summary = try store(third).sync(with: store(q))
-    #expect(summary.received == 1 && summary.clockLead < day && summary.clockLag < day)
+    #expect(summary.received == 1)
+    #expect(summary.clockLead < day)
+    #expect(summary.clockLag < day)
   }
 
   @Test(arguments: [true, false])
@@ -130,7 +135,10 @@ struct SyncTests {
   @Test func theLaterAccordionAndSingleSelectionWin() throws {
     for (device, node, lead) in [(p, "A", 0), (q, "B", 5)] as [(Sandbox, NodeID, Int64)] {
       try on(device, clockLead: lead) { outline in
-        try outline.updateSettings { ($0.expansion, $0.selection) = (.accordion, .single) }
+        try outline.updateSettings {
+          $0.expansion = .accordion
+          $0.selection = .single
+        }
         try outline.expand([node])
         try outline.select([node])
       }
@@ -156,7 +164,8 @@ struct SyncTests {
     _ = try on(q) { try $0.select(["c"]) }
     #expect(try sync(p, q) == [2, 2])
     let before = try [p.contents(), q.contents()]
-    #expect(try sync(p, q) == [0, 0] && [p.contents(), q.contents()] == before)
+    #expect(try sync(p, q) == [0, 0])
+    #expect(try [p.contents(), q.contents()] == before)
     _ = try on(q) { try $0.toggle("A") }
     #expect(try sync(p, q) == [0, 1])
   }
@@ -169,7 +178,9 @@ struct SyncTests {
     try await local.sync(through: Wire(peer: store(q)), peer: "q")
     await signals.next()
     let changes = try outline.refresh()
-    #expect(changes.removed == [] && changes.inserted == [2..<3] && changes.updated == [1..<2])
+    #expect(changes.removed == [])
+    #expect(changes.inserted == [2..<3])
+    #expect(changes.updated == [1..<2])
   }
 
   @Test func aStoreWithoutNodesRelaysMarksForEveryTreeOfOneUser() throws {
@@ -192,7 +203,8 @@ struct SyncTests {
       try outline.collapse(["C"], recursively: true)
     }
     #expect(try sync(p, q) == [5, 0])
-    #expect(try p.connection().integer("SELECT count(*) FROM mark") == 5 && store(p).check() == [])
+    #expect(try p.connection().integer("SELECT count(*) FROM mark") == 5)
+    #expect(try store(p).check() == [])
   }
 
   @Test func anInterruptedSyncKeepsItsBatchesAndResumes() async throws {
@@ -236,7 +248,10 @@ struct SyncTests {
     _ = try on(q) { try $0.expand(["A"]) }
     for wire in [
       Wire(peer: try store(q)) { $0.more = true },
-      Wire(peer: try store(q)) { ($0.restarted, $0.more) = (true, true) },
+      Wire(peer: try store(q)) {
+        $0.restarted = true
+        $0.more = true
+      },
     ] {
       await #expect(throws: EspalierError.self) {
         try await store(p).sync(through: wire, peer: "q")
@@ -260,7 +275,8 @@ struct SyncTests {
       if node == "A" { try sync(p, q) }
     }
     try RunRepository(connection: q.connection(), user: 1).prune(keeping: 1)
-    #expect(try sync(p, q) == [0, 3] && sync(p, q) == [0, 0])
+    #expect(try sync(p, q) == [0, 3])
+    #expect(try sync(p, q) == [0, 0])
   }
 
   @Test func aRemovedUserIsRefilled() throws {

@@ -46,8 +46,10 @@ struct JoinTests {
     try both.p.startSyncing()
     try both.q.startSyncing()
     let refused = try both.stores[1].sync(with: both.stores[0]).trees.first?.refusal
-    #expect(refused?.code == .otherOrigin && refused?.description.contains("`join`") == true)
-    #expect(try both.p.nodes.notation() == "A(a)" && both.q.nodes.notation() == "")
+    #expect(refused?.code == .otherOrigin)
+    #expect(refused?.description.contains("`join`") == true)
+    #expect(try both.p.nodes.notation() == "A(a)")
+    #expect(try both.q.nodes.notation() == "")
     #expect(try both.q.join(from: both.stores[0]) == both.p.nodes.origin())
     #expect(try both.sync() == "A(a)")
   }
@@ -61,7 +63,8 @@ struct JoinTests {
     try both.q.import(TreeSource("A(x(y), a), gone, z"))
     guard let result else {
       #expect(refusal { try both.q.join(from: both.stores[0], mode: mode) }?.code == .otherOrigin)
-      #expect(try both.q.nodes.notation() == "A(x(y), a), gone, z" && both.q.nodes.origin() == nil)
+      #expect(try both.q.nodes.notation() == "A(x(y), a), gone, z")
+      #expect(try both.q.nodes.origin() == nil)
       return
     }
     try both.q.join(from: both.stores[0], mode: mode)
@@ -74,15 +77,18 @@ struct JoinTests {
     try both.p.add("b")
     let tap = Tap(peer: both.stores[0])
     try await both.q.join(through: tap, peer: "p")
-    #expect(try both.q.nodes.notation() == "A(a), b" && tap.chunks.withLock { $0 } == [])
+    #expect(try both.q.nodes.notation() == "A(a), b")
+    #expect(tap.chunks.withLock { $0 } == [])
   }
 
   @Test func aJoinThatIsCutOffResumes() async throws {
     let both = try large()
     let broken = Tap(peer: both.stores[0]) { request, _ in if request.chunk == 2 { throw Cut() } }
     await #expect(throws: Cut.self) { try await both.q.join(through: broken, peer: "p") }
-    #expect(try both.q.nodes.origin() == nil && both.q.nodes.notation() == "")
-    let (tap, fractions) = (Tap(peer: both.stores[0]), Locked<[Double]>([]))
+    #expect(try both.q.nodes.origin() == nil)
+    #expect(try both.q.nodes.notation() == "")
+    let tap = Tap(peer: both.stores[0])
+    let fractions = Locked<[Double]>([])
     try await both.q.join(through: tap, peer: "p") { fraction in
       fractions.withLock { $0.append(fraction) }
     }
@@ -116,7 +122,8 @@ struct JoinTests {
     let error = await #expect(throws: EspalierError.self) {
       try await both.q.join(through: tap, peer: "p")
     }
-    #expect(try error?.description.contains("wrong hash") == true && both.q.nodes.origin() == nil)
+    #expect(error?.description.contains("wrong hash") == true)
+    #expect(try both.q.nodes.origin() == nil)
   }
 
   @Test(arguments: [
@@ -130,7 +137,9 @@ struct JoinTests {
     let tap = Tap(peer: both.stores[0]) { request, response in
       response = TreeResponse(to: request)
       response.base = BaseManifest(hashes: [SHA256.hex(of: chunk)], bytes: chunk.utf8.count)
-      (response.text, response.cursor, response.changes) = (chunk, "0-0", [])
+      response.text = chunk
+      response.cursor = "0-0"
+      response.changes = []
     }
     let error = await #expect(throws: EspalierError.self) {
       try await both.q.join(through: tap, peer: "p", mode: .replace)

@@ -17,9 +17,11 @@ struct TreeMergeTests {
     try both.p.move("A", under: "B")
     try both.q.move("B", under: "A")
     #expect(try both.sync() == "A(B)")
-    #expect(try both.p.conflicts() == ["cycle A"] && both.q.conflicts() == ["cycle A"])
+    #expect(try both.p.conflicts() == ["cycle A"])
+    #expect(try both.q.conflicts() == ["cycle A"])
     try both.q.move("B", under: nil)
-    #expect(try both.sync() == "A, B" && both.p.conflicts() == [])
+    #expect(try both.sync() == "A, B")
+    #expect(try both.p.conflicts() == [])
   }
 
   @Test func workThatARemoverNeverSawKeepsItsFolder() throws {
@@ -27,7 +29,8 @@ struct TreeMergeTests {
     try both.p.remove("F")
     try both.q.add("c", under: "F")
     #expect(try both.sync() == "F(c)")
-    #expect(try both.p.conflicts() == ["kept F"] && both.q.conflicts() == ["kept F"])
+    #expect(try both.p.conflicts() == ["kept F"])
+    #expect(try both.q.conflicts() == ["kept F"])
     try both.p.remove("c")
     #expect(try both.sync() == "F")
   }
@@ -51,7 +54,8 @@ struct TreeMergeTests {
     try both.p.remove("F")
     #expect(try both.sync() == "H")
     try both.p.import(TreeSource("F(a), H"), options: .with(.replace))
-    #expect(try both.sync() == "F(a), H" && both.q.conflicts() == [])
+    #expect(try both.sync() == "F(a), H")
+    #expect(try both.q.conflicts() == [])
   }
 
   @Test func runsOfAddsDoNotInterleave() throws {
@@ -80,8 +84,10 @@ struct TreeMergeTests {
     try both.q.rename("a", to: "y")
     try both.sync(startedBy: starter)
     #expect(try both.p.nodes.node("a")?.name == "y")
-    #expect(try both.p.conflicts() == ["lost a name x"] && both.q.conflicts() == [])
-    #expect(try both.p.nodes.clearConflicts().count == 1 && both.p.conflicts() == [])
+    #expect(try both.p.conflicts() == ["lost a name x"])
+    #expect(try both.q.conflicts() == [])
+    #expect(try both.p.nodes.clearConflicts().count == 1)
+    #expect(try both.p.conflicts() == [])
   }
 
   @Test(arguments: [1, 8, 9, 20]) func aValueThatItsSuccessorSawIsNotLost(renames: Int) throws {
@@ -108,9 +114,11 @@ struct TreeMergeTests {
     let first = try both.p.log()
     try both.p.add("c", under: "b")
     try both.q.nodes.apply(both.p.log(since: first.cursor).changes, origin: first.origin)
-    #expect(try both.q.nodes.node("c")?.level == 1 && both.q.conflicts() == ["orphan c"])
+    #expect(try both.q.nodes.node("c")?.level == 1)
+    #expect(try both.q.conflicts() == ["orphan c"])
     try both.q.nodes.apply(first.changes, origin: first.origin)
-    #expect(try both.q.nodes.notation() == "A, b(c)" && both.q.conflicts() == [])
+    #expect(try both.q.nodes.notation() == "A, b(c)")
+    #expect(try both.q.conflicts() == [])
   }
 
   @Test func aNodeThatTwoMovesPutPastTheDepthLimitGoesToTheTop() throws {
@@ -119,10 +127,12 @@ struct TreeMergeTests {
     try both.p.move("4000", under: "3999")
     try both.q.move("8000", under: "7999")
     try both.sync()
-    #expect(try both.p.conflicts() == ["depth 10000"] && both.q.nodes.statistics().depth == 10_000)
+    #expect(try both.p.conflicts() == ["depth 10000"])
+    #expect(try both.q.nodes.statistics().depth == 10_000)
     try both.q.move("8000", under: nil)
     try both.sync()
-    #expect(try both.p.nodes.children(of: nil).map(\.id).count == 3 && both.p.conflicts() == [])
+    #expect(try both.p.nodes.children(of: nil).map(\.id).count == 3)
+    #expect(try both.p.conflicts() == [])
   }
 
   @Test func aLargeRemovalTravelsAsSeveral() throws {
@@ -141,7 +151,8 @@ struct TreeMergeTests {
     #expect(try both.sync() == "H")
     try both.p.undo(undo)
     try both.p.edit { try $0.sortChildren(of: "F") }
-    #expect(try both.sync() == "F(a, b, c), H" && both.q.conflicts() == [])
+    #expect(try both.sync() == "F(a, b, c), H")
+    #expect(try both.q.conflicts() == [])
   }
 
   @Test(arguments: [
@@ -159,7 +170,9 @@ struct TreeMergeTests {
     }
     #expect(try both.sync() == merged)
     let redo = try both.p.undo(undo)
-    #expect(try both.sync() == restored && both.p.conflicts() == [] && both.q.conflicts() == [])
+    #expect(try both.sync() == restored)
+    #expect(try both.p.conflicts() == [])
+    #expect(try both.q.conflicts() == [])
     #expect(try both.p.nodes.nodes(["b"])[0].name == (work == "rename" ? "theirs" : "b"))
     try both.p.undo(redo)
     #expect(try both.sync() == merged)
@@ -190,7 +203,8 @@ struct TreeMergeTests {
     try both.p.add("last", under: "n19")
     try both.p.edit { try $0.move("H", to: .first(under: "n19")) }
     let expected = try both.p.nodes.notation()
-    #expect(try both.sync() == expected && expected.contains("n19(H(h), last)"))
+    #expect(try both.sync() == expected)
+    #expect(expected.contains("n19(H(h), last)"))
   }
 
   @Test func anOutlineKeepsItsFlagsThroughAMerge() throws {
@@ -201,7 +215,8 @@ struct TreeMergeTests {
     try both.p.edit { try $0.add("c", id: "c", at: .before("b")) }
     try both.sync()
     #expect(try outline.refresh().inserted == [2..<3])
-    #expect(try outline.ids() == "F a c b H" && outline.check(of: "a") == .on)
+    #expect(try outline.ids() == "F a c b H")
+    #expect(try outline.check(of: "a") == .on)
   }
 
   @Test func aClockThatWasFarAheadIsMendedAtTheNextSync() throws {

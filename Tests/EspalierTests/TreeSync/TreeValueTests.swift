@@ -29,7 +29,8 @@ struct TreeValueTests {
   }
 
   @Test(arguments: [true, false]) func newKeysLieBetweenTheirNeighbours(hasOwnTags: Bool) throws {
-    var (random, keys) = (SeededRandom(seed: 1), [OrderKey([4]), OrderKey([5])])
+    var random = SeededRandom(seed: 1)
+    var keys = [OrderKey([4]), OrderKey([5])]
     for _ in 0..<500 {
       let index = random.below(keys.count + 1)
       func neighbour(_ index: Int) -> OrderKey.Neighbour? {
@@ -43,7 +44,8 @@ struct TreeValueTests {
             of: 1 + random.below(3), after: neighbour(index - 1), before: neighbour(index))),
         at: index)
     }
-    #expect(zip(keys, keys.dropFirst()).allSatisfy { $0 < $1 } && keys.allSatisfy(\.isValid))
+    #expect(zip(keys, keys.dropFirst()).allSatisfy { $0 < $1 })
+    #expect(keys.allSatisfy { $0.isValid })
   }
 
   @Test func noKeyFitsBetweenEqualOnes() {

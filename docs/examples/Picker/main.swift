@@ -8,7 +8,8 @@ import Foundation
 struct Gazetteer: ChildProvider {
   func children(for request: ChildRequest) async throws -> ChildPage {
     let start = request.pageToken.flatMap { Int($0) } ?? 1
-    let (level, end) = (request.parent.level, min(start + 30, 101))
+    let level = request.parent.level
+    let end = min(start + 30, 101)
     let children = (start..<end).map { number in
       ChildPage.Child(
         id: "\(request.parentID.map { "\($0)." } ?? "")\(number)",
@@ -29,9 +30,8 @@ struct Gazetteer: ChildProvider {
 }
 
 if #available(macOS 14, *) {
-  let (laptop, phone) = (
-    try Store.temporary().user(named: "ana"), try Store.temporary().user(named: "ana")
-  )
+  let laptop = try Store.temporary().user(named: "ana")
+  let phone = try Store.temporary().user(named: "ana")
   let trees = [laptop, phone].map {
     $0.tree(named: "places", childProvider: Gazetteer(), loadsTopNodes: true)
   }

@@ -184,7 +184,10 @@ struct FieldName {
   private var stemUnderSubs: (stem: String, subs: Int) {
     var stem: Substring = key.hasPrefix("main") ? key.dropFirst(4) : key[...]
     var subs = 0
-    while stem.hasPrefix("sub") { (stem, subs) = (stem.dropFirst(3), subs + 1) }
+    while stem.hasPrefix("sub") {
+      stem = stem.dropFirst(3)
+      subs += 1
+    }
     return (String(stem), subs)
   }
 

@@ -18,7 +18,8 @@ enum BookmarksReader {
         path.append(folder ?? path.last ?? Draft.top)
         folder = nil
       case "/dl":
-        (_, folder) = (path.popLast(), nil)
+        _ = path.popLast()
+        folder = nil
       case "h3", "a":
         try Limits.check(
           "line \(line): the name", bytes: tag.text.trimmed.count / 6, limit: Limits.nameBytes)

@@ -58,7 +58,9 @@ struct IndentReader {
           object.add("number", text: number)
         }
         if let link = inline.link { object.add("url", text: link) }
-        (content.name, content.data, content.traits) = (inline.name, object.finish(), inline.traits)
+        content.name = inline.name
+        content.data = object.finish()
+        content.traits = inline.traits
       }
       path.append(
         (

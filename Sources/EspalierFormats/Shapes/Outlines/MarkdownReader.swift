@@ -14,7 +14,9 @@ struct MarkdownReader {
     var items: [Int] = []
     var inline = MarkdownText()
     var object = DataObject()
-    var (headings, joined, skipped) = (0, 0, 0)
+    var headings = 0
+    var joined = 0
+    var skipped = 0
     func add(_ text: Bytes, line: Int) throws -> Int {
       inline.read(text)
       object.removeAll()

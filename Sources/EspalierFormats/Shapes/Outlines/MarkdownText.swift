@@ -14,7 +14,8 @@ struct MarkdownText: ~Copyable {
   /// The results last until the next call, and for as long as `source` does.
   mutating func read(_ source: Bytes) {
     plain.removeAll()
-    (link, traits) = (nil, [])
+    link = nil
+    traits = []
     var text = source
     if text.count >= 3, text.has("["), text[1].isOne(of: " xX"), text.has("]", at: 2),
       text.count == 3 || text[3].isSpace
@@ -43,12 +44,14 @@ struct MarkdownText: ~Copyable {
         next += 1
       } else if hasCommentEnd, text.has("<!--", at: index) || text.has(" <!--", at: index) {
         let closing = text.offset(of: "-->", from: index)
-        (hasCommentEnd, next) = (closing != nil, closing.map { $0 + 3 } ?? index)
+        hasCommentEnd = closing != nil
+        next = closing.map { $0 + 3 } ?? index
       } else if let end = plain.append(referenceIn: text, at: index) {
         next = end
       } else if text[index] == UInt8(ascii: "`"), hasClosingTick {
         let closing = text.offset(of: "`", from: next)
-        (hasClosingTick, next) = (closing != nil, closing.map { $0 + 1 } ?? next)
+        hasClosingTick = closing != nil
+        next = closing.map { $0 + 1 } ?? next
         plain.append(text.part(index..<next))
       } else if text[index] == UInt8(ascii: "]"), let opening = brackets.popLast(),
         hasClosingParenthesis, text.has("(", at: next)

@@ -27,7 +27,8 @@ struct OPMLReader: ~Copyable {
     var path = [Draft.top]
     // For each node, the first one that is not under it.
     var ends: [Int32] = []
-    var (state, isInState) = ("", false)
+    var state = ""
+    var isInState = false
 
     while let token = try scanner.next() {
       if token == .text, isInState { state += scanner.text.text }
@@ -48,15 +49,20 @@ struct OPMLReader: ~Copyable {
 
   /// Each number in turn opens the node in that visible row, from 0.
   private func expand(rows list: String, ends: [Int32]) {
-    var (row, node, steps) = (0, 0, 0)
+    var row = 0
+    var node = 0
+    var steps = 0
     for wanted in list.split(whereSeparator: { $0 == "," || $0.isWhitespace }).compactMap({
       Int($0)
     }) where wanted >= 0 {
-      if wanted < row { (row, node) = (0, 0) }
+      if wanted < row {
+        row = 0
+        node = 0
+      }
       while row < wanted, node < ends.count {
-        (row, node, steps) = (
-          row + 1, intake.draft.expanded.contains(node) ? node + 1 : Int(ends[node]), steps + 1
-        )
+        row += 1
+        node = intake.draft.expanded.contains(node) ? node + 1 : Int(ends[node])
+        steps += 1
       }
       // Numbers that keep going back would each take a walk from the top.
       guard steps <= 10_000_000 + ends.count else {
@@ -108,7 +114,8 @@ struct OPMLReader: ~Copyable {
     guard let (id, name) = verbatim else { return try intake.draft.add(content, under: parent) }
     return try id.withBytes { id in
       try name.withBytes { name in
-        (content.id, content.name) = (id, name)
+        content.id = id
+        content.name = name
         return try intake.draft.add(content, under: parent)
       }
     }

@@ -16,8 +16,8 @@ enum OrgReader {
       let areTags =
         last.count > 2 && last.has(":") && last.last == UInt8(ascii: ":")
         && last.allSatisfy { !$0.isPunctuation || $0.isOne(of: ":_@#%") }
-      (name, tags) =
-        areTags ? (text.part(0..<text.count - last.count).trimmed, last) : (text, .empty)
+      name = areTags ? text.part(0..<text.count - last.count).trimmed : text
+      tags = areTags ? last : .empty
     }
   }
 

@@ -21,7 +21,10 @@ struct OutlineMarker {
   /// `previous` is the letters of the item before it at its indent.
   init?(_ text: Bytes, after previous: Bytes = .empty) {
     guard let first = text.first else { return nil }
-    var (end, depth, digits, letterCount) = (0, 1, 0, 0)
+    var end = 0
+    var depth = 1
+    var digits = 0
+    var letterCount = 0
     if first.isOne(of: "-*+") {
       end = text.skipping(from: 0) { $0 == first }
       depth = end
@@ -31,17 +34,20 @@ struct OutlineMarker {
       depth = text.prefix(digits).count { !$0.isDigit } + 1
       if text.has(")", at: end) { end += 1 }
     } else if let bullet = Self.bullets.first(where: { text.has($0.text) }) {
-      (end, depth) = (bullet.text.bytes.trimmed.count, bullet.depth)
+      end = bullet.text.bytes.trimmed.count
+      depth = bullet.depth
     } else if first.isLowercaseLetter {
       letterCount = text.skipping(from: 0, while: \.isLowercaseLetter)
       guard letterCount < text.count, text[letterCount].isOne(of: ".)") else { return nil }
       let isNumeral = Self.isNumeral(text.part(0..<letterCount), after: previous)
       guard isNumeral || letterCount == 1 else { return nil }
-      (end, depth) = (letterCount + 1, isNumeral ? 3 : 2)
+      end = letterCount + 1
+      depth = isNumeral ? 3 : 2
     }
     guard end > 0, end < text.count, text[end].isSpace else { return nil }
     self.depth = depth
-    (number, letters) = (text.part(0..<digits), text.part(0..<letterCount))
+    number = text.part(0..<digits)
+    letters = text.part(0..<letterCount)
     name = text.part(from: end).trimmed
     isBareNumber = end == digits && depth == 1
   }

@@ -20,7 +20,8 @@ enum TaxdumpReader {
       try intake.progress.step(0)
     }
     // Both files are usually in one order, and then need no index.
-    var (next, index): (Int, Interner?) = (0, nil)
+    var next: Int = 0
+    var index: Interner? = nil
     var object = DataObject()
     try forEachRow(of: files.nodes, in: folder, width: 3) { cells, line in
       if next >= names.count || !names[next].id.equals(cells[0]) {
@@ -69,7 +70,8 @@ enum TaxdumpReader {
             throw EspalierError.malformed(
               line: number, "it is not a row of a taxdump, or it is cut off")
           }
-          (cells[column], start) = (line.part(start..<end).trimmed, end + 2)
+          cells[column] = line.part(start..<end).trimmed
+          start = end + 2
         }
         try body(cells, number)
       }

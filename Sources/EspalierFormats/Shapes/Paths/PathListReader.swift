@@ -34,7 +34,9 @@ struct PathListReader {
         found.shared > plain?.shared ?? 0 || found.closed > plain?.closed ?? 0
           || (found.syntax.isUsual && ending.count > 1)
       else { continue }
-      (self.evidence, idEnding, firstLine) = (found, ending, rows.first?.number ?? 0)
+      self.evidence = found
+      idEnding = ending
+      firstLine = rows.first?.number ?? 0
       hasSizes = !areDistinct || found.syntax.areSizes(parts.map { ($0.id.text, $0.path.text) })
       return
     }
@@ -42,7 +44,8 @@ struct PathListReader {
     let hasHeader =
       FieldName(first).isPath && plain?.syntax.names(in: first).count == 1
       && !lines.dropFirst().contains { Self.unquoted($0.bytes).starts(with: first.utf8) }
-    (self.evidence, idEnding) = (plain, nil)
+    self.evidence = plain
+    idEnding = nil
     firstLine = lines.dropFirst(hasHeader ? 1 : 0).first?.number ?? 0
   }
 

@@ -147,7 +147,8 @@ struct PathSyntax {
       for (level, name) in listed.flatMap({ $0.enumerated() }) {
         levels[name, default: []].insert(level)
       }
-      (evidence.names, evidence.wandering) = (levels.count, levels.values.count { $0.count > 1 })
+      evidence.names = levels.count
+      evidence.wandering = levels.values.count { $0.count > 1 }
     }
     return evidence.split > 0 ? evidence : nil
   }
@@ -163,7 +164,8 @@ struct PathSyntax {
       })
     else { return false }
     guard units == [""] else { return true }
-    var (largest, seen): ([[String]: Int], Set<[String]>) = ([:], [])
+    var largest: [[String]: Int] = [:]
+    var seen: Set<[String]> = []
     var folders = 0
     for row in rows {
       let path = names(in: row.path)

@@ -11,7 +11,9 @@ struct ChildLinks {
 
   /// Nil unless the children are plain values, many of which are the entries' own ids.
   init?(_ entries: [Value], schema: NestedSchema, shape: RecordShape) {
-    (self.entries, self.schema, self.shape) = (entries, schema, shape)
+    self.entries = entries
+    self.schema = schema
+    self.shape = shape
     for entry in entries {
       guard entry.isContainer, !id(of: entry).isEmpty, ids.intern(id(of: entry)).isNew,
         !children(of: entry).contains(where: \.isContainer)

@@ -18,8 +18,12 @@ struct DocumentPages: ~Copyable {
     _ spools: (slots: Spool, text: Spool), keys: Interner, roles: UnsafeBufferPointer<KeyRole>,
     owner: Unmanaged<LabelledDocument>
   ) {
-    (self.spools, self.keys, self.roles, self.owner) = (spools, keys, roles, owner)
-    (slots, text) = (spools.slots.bytes, spools.text.bytes)
+    self.spools = spools
+    self.keys = keys
+    self.roles = roles
+    self.owner = owner
+    slots = spools.slots.bytes
+    text = spools.text.bytes
     isRegionRead = .allocate(
       capacity: slots.count / MemoryLayout<Document.Slot>.size / Self.slotsInRegion + 1)
     isRegionRead.initialize(repeating: false)

@@ -33,9 +33,14 @@ struct KeyRole {
   let isAttributeList: Bool
 
   init(_ field: FieldName) {
-    (nameRank, idRank, childrenRank) = (field.nameRank, field.idRank, field.childrenRank)
-    (isOwnID, isParent, isPersonalName) = (field.isOwnID, field.isParent, field.isPersonalName)
-    (isExpanded, isSelected) = (field.isExpanded, field.isSelected)
+    nameRank = field.nameRank
+    idRank = field.idRank
+    childrenRank = field.childrenRank
+    isOwnID = field.isOwnID
+    isParent = field.isParent
+    isPersonalName = field.isPersonalName
+    isExpanded = field.isExpanded
+    isSelected = field.isSelected
     isPath = field.isPath
     isWrapper = Self.wrappers.contains(field.key)
     isAside = Self.asides.contains(field.key)

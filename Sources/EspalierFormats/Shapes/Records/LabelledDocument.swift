@@ -18,9 +18,10 @@ final class LabelledDocument {
 
   init(_ parsed: Document) throws {
     let spools = try parsed.finish()
-    (count, keys, unit, holdsOnlyRecords) = (
-      parsed.count, parsed.keys, parsed.unit, parsed.holdsOnlyRecords
-    )
+    count = parsed.count
+    keys = parsed.keys
+    unit = parsed.unit
+    holdsOnlyRecords = parsed.holdsOnlyRecords
     roles = .allocate(capacity: min(keys.count, Self.fieldLimit))
     for key in roles.indices {
       roles.initializeElement(at: key, to: KeyRole(FieldName(keys[key].text)))

@@ -27,10 +27,12 @@ final class NestedReader {
     let hasFooter = top.count > 1 && top.last.map(isFooter) == true
     if hasFooter { intake.note("a last record without a name skipped") }
     let top = top.dropLast(hasFooter ? 1 : 0)
-    (skipsDraft, intake.hasPlaces) = (schema.id != nil, true)
+    skipsDraft = schema.id != nil
+    intake.hasPlaces = true
     do { try add(top) } catch is LacksID {
       intake.records.removeAll()
-      (skipsDraft, pending) = (false, [])
+      skipsDraft = false
+      pending = []
       try add(top)
     }
   }

@@ -145,10 +145,11 @@ struct NestedSchema {
   }
 
   private mutating func chooseChildren(among lists: [Value], of level: ArraySlice<Value>) throws {
-    var (known, ofRecords, ofText): (Set<Document.Key>, Set<Document.Key>, Set<Document.Key>) = (
-      [], [], []
-    )
-    var (listKeys, last): (Set<Document.Key>, Value?) = ([], nil)
+    var known: Set<Document.Key> = []
+    var ofRecords: Set<Document.Key> = []
+    var ofText: Set<Document.Key> = []
+    var listKeys: Set<Document.Key> = []
+    var last: Value? = nil
 
     for list in lists {
       // Only an array's items could tell more than its key has.

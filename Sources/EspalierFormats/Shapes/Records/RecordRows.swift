@@ -26,7 +26,8 @@ final class RecordRows: TableRows {
   init?(_ values: [Value], shape: RecordShape, pathKey: Document.Key?) {
     guard let first = values.first, first.isContainer, values.allSatisfy({ $0.kind == first.kind })
     else { return nil }
-    var (header, columns): ([String], [Int?]) = ([], [])
+    var header: [String] = []
+    var columns: [Int?] = []
 
     if first.kind == .array {
       guard first.key == nil, values.allSatisfy({ !$0.items.contains(where: \.isContainer) }) else {
@@ -45,7 +46,8 @@ final class RecordRows: TableRows {
         }
       }
     }
-    (self.columns, isTaken) = (columns, header.map { _ in false })
+    self.columns = columns
+    isTaken = header.map { _ in false }
     let hasID = header.contains { FieldName($0).idRank > 1 }
     ownKeyColumn = first.key != nil && !hasID ? header.count : nil
     self.header = header + (ownKeyColumn == nil ? [] : [Self.keyColumn])

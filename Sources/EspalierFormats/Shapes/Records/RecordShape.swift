@@ -28,7 +28,8 @@ struct RecordShape {
     statedName = try options.nameColumn.map(stated)
     statedID = try options.idColumn.map(stated)
     statedChildren = try options.childrenKeys?.map(stated) ?? []
-    (self.inner, holdsOnlyRecords) = (inner, document.holdsOnlyRecords)
+    self.inner = inner
+    holdsOnlyRecords = document.holdsOnlyRecords
   }
 
   /// Looks for the names one object further in, if some records have none of their own.
@@ -87,7 +88,9 @@ struct RecordShape {
     {
       return false
     }
-    var (texts, lists, children): (Int, Int, Value?) = (0, 0, nil)
+    var texts: Int = 0
+    var lists: Int = 0
+    var children: Value? = nil
     for member in value.items {
       // Among names as keys, one may end in "name" by chance.
       let isSure = value.key == nil || statedName != nil || member.role.nameRank > 2

@@ -27,7 +27,9 @@ struct Value {
   @inline(__always)
   init(pages: UnsafeMutablePointer<DocumentPages>, index: Int, isUnkeyed: Bool = false) {
     let slot = pages.pointee.slot(index)
-    (self.pages, shortIndex, kind) = (pages, Int32(truncatingIfNeeded: index), slot.kind)
+    self.pages = pages
+    shortIndex = Int32(truncatingIfNeeded: index)
+    kind = slot.kind
     shortKey = isUnkeyed ? -1 : Int16(clamping: slot.key)
   }
 
@@ -105,15 +107,16 @@ struct Value {
     let deepest = Limits.dataDepth - (json.count > 0 ? 1 : 0)
     guard isContainer else { return writeScalar(to: &json) }
     // Most data is one flat object, for which `outer` stays empty and takes no memory.
-    var (outer, container, items): ([(container: Value, items: Items)], Value, Items) = (
-      [], self, self.items
-    )
+    var outer: [(container: Value, items: Items)] = []
+    var container: Value = self
+    var items: Items = self.items
     json.append(kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
     while true {
       guard let value = items.next() else {
         json.append(container.kind == .array ? UInt8(ascii: "]") : UInt8(ascii: "}"))
         guard let above = outer.popLast() else { return }
-        (container, items) = above
+        container = above.container
+        items = above.items
         continue
       }
       if container.index + 1 != value.index { json.append(UInt8(ascii: ",")) }
@@ -128,7 +131,8 @@ struct Value {
       guard outer.count + 2 <= deepest else { throw value.tooDeepForData }
       json.append(value.kind == .array ? UInt8(ascii: "[") : UInt8(ascii: "{"))
       outer.append((container, items))
-      (container, items) = (value, value.items)
+      container = value
+      items = value.items
     }
   }
 

@@ -20,7 +20,8 @@ struct XMLRecords {
   private var namesByTag: Bool = false
 
   init(_ xml: XMLElements, options: ShapeOptions) throws {
-    (self.xml, treeML) = (xml, try TreeML(xml))
+    self.xml = xml
+    treeML = try TreeML(xml)
     let stated = options.nameColumn.map { FieldName($0).key }
     roles = (0..<xml.names.count).map { number in
       let field = FieldName(xml.names[number].text)
@@ -148,7 +149,8 @@ struct XMLRecords {
       for field in values { try document.add(.string, text: field.value, line: line) }
       if isList { document.close() }
     }
-    let (text, hasName) = (xml.text(of: index), fields.contains { roles[$0.name].nameRank > 0 })
+    let text = xml.text(of: index)
+    let hasName = fields.contains { roles[$0.name].nameRank > 0 }
     let goesByTag =
       text.isEmpty && !fields.contains { isLabel($0.name) } && (namesByTag || fields.isEmpty)
     guard !text.isEmpty || goesByTag && !hasName else { return }

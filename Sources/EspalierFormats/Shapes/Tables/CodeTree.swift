@@ -21,7 +21,8 @@ final class CodeTree {
     }
     self.boundary = boundary ?? (Self.areSectionNumbers(codes) ? UInt8(ascii: ".") : nil)
     for number in 0..<codes.count {
-      let (code, half) = (codes[number], codes[number].count / 2)
+      let code = codes[number]
+      let half = codes[number].count / 2
       guard code.count % 2 == 1, code[half] == UInt8(ascii: "-"),
         code.prefix(half).lexicographicallyPrecedes(code.suffix(half))
       else { continue }
@@ -90,7 +91,8 @@ final class CodeTree {
   private func isEmpty(_ range: (code: Int, low: [UInt8], high: [UInt8])) -> Bool {
     let length = range.low.count
     return !(0..<min(codes.count, 100_000)).contains { number in
-      let (code, start) = (codes[number], codes[number].prefix(length))
+      let code = codes[number]
+      let start = codes[number].prefix(length)
       let isMember =
         code.count > length ? !code.has("-", at: length) : code.count == length && !code[0].isDigit
       return isMember && !start.lexicographicallyPrecedes(range.low)

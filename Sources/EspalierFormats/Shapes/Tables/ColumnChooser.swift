@@ -159,7 +159,8 @@ struct ColumnChooser {
   private func nestedSetLayout() throws -> TableLayout? {
     guard let order = try nesting.order() else { return nil }
     var layout = blankLayout(.nestedSet(depth: table.fields.firstIndex(where: \.isDepth)))
-    (layout.order, layout.id) = (order, try ownID(in: layout))
+    layout.id = try ownID(in: layout)
+    layout.order = order
     let names = NameColumn(table: table, layout: layout)
     layout.name =
       try table.stated(options.nameColumn) ?? names.find(
@@ -220,7 +221,8 @@ struct ColumnChooser {
       .parent(
         column: pair.parent,
         hasDecimals: table.hasDecimalParents(in: pair.parent, forIDsIn: pair.id)))
-    (layout.id, layout.order) = (pair.id, try nesting.order())
+    layout.id = pair.id
+    layout.order = try nesting.order()
     layout.name =
       try table.stated(options.nameColumn)
       ?? NameColumn(table: table, layout: layout).find(beside: pair.id, parent: pair.parent)
@@ -232,9 +234,9 @@ struct ColumnChooser {
     layout.id = try ownID(in: layout)
     if case .levels(let columns) = structure { layout.skippedWhenBlank = levels.repeating(columns) }
     if let leaves = try leavesUnderLineages(layout) {
-      (layout.id, layout.name, layout.pathsLeadToParents) = (
-        options.ignoresIDs ? nil : leaves, leaves, true
-      )
+      layout.id = options.ignoresIDs ? nil : leaves
+      layout.name = leaves
+      layout.pathsLeadToParents = true
       return layout
     }
     let paths =

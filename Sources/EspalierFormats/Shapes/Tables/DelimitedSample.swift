@@ -14,7 +14,8 @@ struct DelimitedSample {
   private var isWhole: Bool = false
 
   init(_ text: Bytes, separator: UInt8, limit: Int) {
-    (self.text, self.separator) = (text, separator)
+    self.text = text
+    self.separator = separator
     var scanner = DelimitedScanner(text, separator: separator)
     var cells = 0
     do {

@@ -36,11 +36,11 @@ struct DelimitedTable {
     case .flat: stated.isFlat = true
     case .codes: stated.codeColumn = layout.id.map(reference)
     case .nestedSet:
-      (stated.leftColumn, stated.rightColumn) = (
-        layout.order.map { reference($0.left) }, layout.order.map { reference($0.right) }
-      )
+      stated.leftColumn = layout.order.map { reference($0.left) }
+      stated.rightColumn = layout.order.map { reference($0.right) }
     case .path(let column, let syntax):
-      (stated.pathColumn, stated.separator) = (reference(column), syntax.separator)
+      stated.pathColumn = reference(column)
+      stated.separator = syntax.separator
     case .depth, .indent: break
     }
     if stated.codeColumn == nil { stated.idColumn = layout.id.map(reference) }

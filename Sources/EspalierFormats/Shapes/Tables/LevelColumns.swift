@@ -73,14 +73,19 @@ struct LevelColumns {
   func repeating(_ columns: [Int]) -> Set<Int> {
     Set(
       columns.dropLast().enumerated().filter { level, column in
-        var (last, repeats, blanks, wasBlank) = ("", 0, 0, false)
+        var last = ""
+        var repeats = 0
+        var blanks = 0
+        var wasBlank = false
         for row in table.rows {
           let goesDeeper = columns.dropFirst(level + 1).contains { !row[$0].isEmpty }
           if !row[column].isEmpty {
-            (last, repeats) = (row[column], repeats + (goesDeeper && row[column] == last ? 1 : 0))
+            if goesDeeper, row[column] == last { repeats += 1 }
+            last = row[column]
             wasBlank = false
           } else if !wasBlank, goesDeeper, columns.prefix(level).allSatisfy({ row[$0].isEmpty }) {
-            (blanks, wasBlank) = (blanks + 1, true)
+            blanks += 1
+            wasBlank = true
           }
         }
         return repeats > 0 && repeats >= blanks

@@ -8,7 +8,8 @@ struct NameColumn {
   private let layout: TableLayout
 
   init(table: TableSample, layout: TableLayout) {
-    (self.table, self.layout) = (table, layout)
+    self.table = table
+    self.layout = layout
     candidates = layout.dataColumns.map(\.column).filter(table.examined.contains)
   }
 

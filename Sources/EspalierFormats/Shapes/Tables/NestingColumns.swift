@@ -101,9 +101,8 @@ struct NestingColumns {
     let isInTreeOrder = !isAscending && zip(codes, codes.dropFirst()).allSatisfy(<)
     // Serial numbers with gaps still use most of the short ones.
     let isCrowded = (2...4).contains { length in
-      let (short, long) = (
-        codes.count { $0.count == length - 1 }, codes.count { $0.count == length }
-      )
+      let short = codes.count { $0.count == length - 1 }
+      let long = codes.count { $0.count == length }
       return short >= 5 && long > 6 * short
     }
     let isDeep = parents.contains { $0.flatMap { parents[$0] } != nil }

@@ -75,10 +75,13 @@ struct TableReader<Rows: TableRows> {
   }
 
   private mutating func addRow(within order: TableLayout.Order) throws {
-    let (tree, left, right) = try (
-      cell(order.tree)?.text ?? "", number(in: order.left), number(in: order.right)
-    )
-    if tree != lastBounds?.tree { (lineage, lastBounds) = ([], nil) }
+    let tree = try cell(order.tree)?.text ?? ""
+    let left = try number(in: order.left)
+    let right = try number(in: order.right)
+    if tree != lastBounds?.tree {
+      lineage = []
+      lastBounds = nil
+    }
     while let last = lineage.last?.mark, last < left { lineage.removeLast() }
     guard left < right, left != lastBounds?.left, right < lineage.last?.mark ?? .max else {
       throw EspalierError.malformed(
@@ -136,7 +139,8 @@ struct TableReader<Rows: TableRows> {
         takesNA[level] && (label.equals("NA") || label.equals("N/A") || label.equals("<NA>"))
       guard !label.isEmpty, !isUnknown, !label.equals("NULL"), !label.equals("-") else {
         guard node != nil || isUnknown || layout.skippedWhenBlank.contains(column) else { continue }
-        (above[level], gaps) = (nil, gaps + 1)
+        above[level] = nil
+        gaps += 1
         continue
       }
       let parent = node ?? above[..<level].last { $0 != nil }.flatMap { $0 } ?? Draft.top
@@ -147,7 +151,9 @@ struct TableReader<Rows: TableRows> {
         )
       }
       node = try intake.draft.child(of: parent, labelled: label, line: rows.line)
-      (above[level], skippedLevels, gaps) = (node, skippedLevels + gaps, 0)
+      above[level] = node
+      skippedLevels += gaps
+      gaps = 0
     }
     // A row with blanks alone belongs where the row above does.
     return node ?? (layout.pathsLeadToParents ? above.last { $0 != nil }.flatMap { $0 } : nil)

@@ -72,7 +72,8 @@ struct DelimitedScanner: ~Copyable {
   /// The spaces before a cell's text, outside its quotes and inside them.
   func indent(of column: Int) -> Int {
     guard column < cells.count else { return 0 }
-    let (start, inside) = (cells[column].start, cell(column))
+    let start = cells[column].start
+    let inside = cell(column)
     return skippingSpaces(from: start) - start + inside.leadingSpace
   }
 
@@ -85,10 +86,12 @@ struct DelimitedScanner: ~Copyable {
     guard position < text.count else { return false }
     content.removeAll()
     cells.removeAll(keepingCapacity: true)
-    (line, recordStart) = (nextLine, position)
+    line = nextLine
+    recordStart = position
 
     while true {
-      let (start, offset) = (content.count, position)
+      let start = content.count
+      let offset = position
       let isQuoted = try scanCell()
       if hasPassedInnerGuard() { FormulaGuard.removeInnerGuards(in: &content, from: start) }
       cells.append((start..<content.count, isQuoted, offset))

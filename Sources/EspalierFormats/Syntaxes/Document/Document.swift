@@ -44,7 +44,9 @@ package final class Document {
 
   /// One that repeats values reads its slots again, so it keeps them in memory.
   init(unit: String = "line", repeatsValues: Bool = false) {
-    (self.unit, slots, text) = (unit, Spool(inMemory: repeatsValues), Spool())
+    self.unit = unit
+    slots = Spool(inMemory: repeatsValues)
+    text = Spool()
   }
 
   /// The kind of the innermost container that is still open.
@@ -59,7 +61,8 @@ package final class Document {
       number = try keys.add(key).number
       followers[lastKey % followers.count] = number
     }
-    (nextKey, lastKey) = (Int32(truncatingIfNeeded: number), number)
+    nextKey = Int32(truncatingIfNeeded: number)
+    lastKey = number
   }
 
   package func add(_ kind: Kind, text bytes: Bytes, line: Int) throws {
@@ -132,7 +135,8 @@ package final class Document {
   }
 
   private func copy(_ index: Int) throws {
-    let (start, range) = (count, index..<end(of: index))
+    let start = count
+    let range = index..<end(of: index)
     try countRepeat(
       values: range.count,
       bytes: range.lazy.map(slot).reduce(0) { $0 + ($1.kind == .string ? Int($1.count) : 0) })

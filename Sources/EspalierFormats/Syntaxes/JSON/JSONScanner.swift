@@ -83,7 +83,8 @@ struct JSONScanner: ~Copyable {
 
   /// Moves past the container that was just opened, and returns its whole text.
   mutating func skipContainer() throws -> Bytes {
-    let (start, level) = (position - 1, depth)
+    let start = position - 1
+    let level = depth
     while depth >= level, try next() != nil {}
     return source.part(start..<position)
   }
@@ -193,7 +194,8 @@ struct JSONScanner: ~Copyable {
         end = aside
       }
       if source[position] != 0x20 { line += source.lineBreaks(in: position..<end) }
-      (position, sawSpace) = (end, true)
+      position = end
+      sawSpace = true
     }
   }
 

@@ -21,27 +21,35 @@ struct Indentation {
     while index < line.count {
       var length = 1
       if line[index] == 0x09 {
-        (tabs, spaces) = (tabs + 1, spaces - 1)
+        tabs += 1
+        spaces -= 1
       } else if line.has("\u{A0}", at: index) {
         length = 2
       } else if line.has("\u{3000}", at: index) {
-        (length, spaces) = (3, spaces + 1)
+        length = 3
+        spaces += 1
       } else if line[index] == 0xE2, line[index + 1] == 0x94 || line[index + 1] == 0x95 {
-        (length, isDrawn) = (3, true)
+        length = 3
+        isDrawn = true
       } else if line[index] != 0x20 {
         if !isDrawn, Self.branches.contains(where: { line.has($0, at: index) }) {
           length = line.skipping(from: index + 1) { $0 == UInt8(ascii: "-") } - index
-          (spaces, isDrawn, beforeBars) = (spaces + length - 1, true, nil)
+          spaces += length - 1
+          isDrawn = true
+          beforeBars = nil
         } else if line[index] == UInt8(ascii: "|"), !isDrawn {
           beforeBars = beforeBars ?? (index, spaces, tabs)
         } else {
           break
         }
       }
-      (index, spaces) = (index + length, spaces + 1)
+      index += length
+      spaces += 1
     }
     if let start = beforeBars, index < line.count, !isDrawn, !isInDrawing {
-      (index, spaces, tabs) = start
+      index = start.index
+      spaces = start.spaces
+      tabs = start.tabs
     }
     name = line.part(from: index).trimmed
   }

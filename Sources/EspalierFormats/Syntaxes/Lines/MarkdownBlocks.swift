@@ -111,7 +111,8 @@ struct MarkdownBlocks: ~Copyable {
     if kept == containers.count, try continueVerbatim(cursor, line: line.number, take) { return }
     var isInParagraph = if case .paragraph = leaf { true } else { false }
     while !cursor.rest.isEmpty, cursor.indent < 4 {
-      let (rest, interrupts) = (cursor.rest.trimmed, isInParagraph && kept == containers.count)
+      let rest = cursor.rest.trimmed
+      let interrupts = isInParagraph && kept == containers.count
       if interrupts, rest[0].isOne(of: "=-"), rest.allSatisfy({ $0 == rest[0] }) {
         if case .paragraph(let start) = leaf, containers.isEmpty {
           try take(.heading(level: rest.has("=") ? 1 : 2), paragraph.bytes, start)
@@ -145,7 +146,9 @@ struct MarkdownBlocks: ~Copyable {
         Container(
           width: width, depth: depth, isInQuote: width == nil || containers.last?.isInQuote == true)
       )
-      (kept, isInParagraph, unnamedItem) = (kept + 1, false, width == nil ? nil : line.number)
+      kept += 1
+      isInParagraph = false
+      unnamedItem = width == nil ? nil : line.number
     }
     let isNaming = unnamedItem != nil && kept == containers.count
     guard !cursor.rest.isEmpty else {
@@ -235,7 +238,8 @@ struct MarkdownBlocks: ~Copyable {
       let hasText = if case .paragraph = leaf { true } else { false }
       try take(.item(depth: depth), hasText ? paragraph.bytes : .empty, line)
     }
-    (leaf, unnamedItem) = (.none, nil)
+    leaf = .none
+    unnamedItem = nil
     containers.removeLast(containers.count - count)
   }
 }

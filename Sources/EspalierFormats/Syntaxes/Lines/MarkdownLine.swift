@@ -41,7 +41,8 @@ struct MarkdownLine {
     guard let (kind, length) = marker,
       length == whole.count || whole[length].isSpace || whole.has("\u{A0}", at: length)
     else { return }
-    (self.kind, markerLength) = (kind, length)
+    self.kind = kind
+    markerLength = length
     text = whole.part(from: length).trimmed
   }
 

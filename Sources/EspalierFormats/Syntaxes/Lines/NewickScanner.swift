@@ -50,7 +50,8 @@ final class NewickScanner {
       }
       try describe(current)
       while open >= 0, try take(")") {
-        (current, open) = (open, clades[open].parent)
+        current = open
+        open = clades[open].parent
         try describe(current)
       }
       guard try take(open < 0 ? ";" : ",") else { throw unexpected }

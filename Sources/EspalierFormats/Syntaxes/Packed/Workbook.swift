@@ -24,7 +24,8 @@ final class Workbook {
   private var styles: [CellStyle] = []
 
   init(_ archive: any Archive, packedSize: Int) throws {
-    (self.archive, self.packedSize) = (archive, packedSize)
+    self.archive = archive
+    self.packedSize = packedSize
     let main =
       try relations(of: "").values.first { $0.type.hasSuffix("/officeDocument") }?.path ?? ""
     let parts = try relations(of: main)
@@ -54,7 +55,8 @@ final class Workbook {
   func text(of sheet: Sheet, progress: ReadingProgress) throws -> ByteBuffer {
     var text = ByteBuffer()
     var value = RichText()
-    var (row, column) = (1, 0)
+    var row = 1
+    var column = 0
     var cell = (column: 0, type: "", style: CellStyle())
     try scan(sheet.path, isNeeded: true) { token, xml in
       try value.take(token, from: xml)
@@ -62,11 +64,15 @@ final class Workbook {
       if token == .start, name.equals("row") {
         let number = min(xml.attribute("r").flatMap(Self.number) ?? row, 1 << 24)
         try text.makeRoom(for: max(number - row, 0))
-        while row < number { (row, column) = (Self.endRow(row, in: &text), 0) }
+        while row < number {
+          row = Self.endRow(row, in: &text)
+          column = 0
+        }
         cell.column = -1
         try progress.step(xml.fractionDone / 2)
       } else if token == .end, name.equals("row") {
-        (row, column) = (Self.endRow(row, in: &text), 0)
+        row = Self.endRow(row, in: &text)
+        column = 0
       } else if token == .start, name.equals("c") {
         let letters = xml.attribute("r")?.prefix(3).prefix(while: \.isLetter)
         let style = xml.attribute("s").flatMap(Self.number) ?? 0

@@ -32,11 +32,14 @@ struct BinaryPropertyList {
     let trailer = bytes.count - Self.trailerSize
     guard trailer >= 8 else { throw Self.damaged }
     self.bytes = bytes
-    (offsetSize, referenceSize) = (Int(bytes[trailer + 6]), Int(bytes[trailer + 7]))
+    offsetSize = Int(bytes[trailer + 6])
+    referenceSize = Int(bytes[trailer + 7])
     let numbers = [8, 16, 24].map {
       Int(clamping: Self.number(bytes.part(trailer + $0..<trailer + $0 + 8)))
     }
-    (objectCount, top, offsetTable) = (numbers[0], numbers[1], numbers[2])
+    objectCount = numbers[0]
+    top = numbers[1]
+    offsetTable = numbers[2]
     guard (1...8).contains(offsetSize), (1...8).contains(referenceSize), offsetTable <= trailer,
       objectCount <= (trailer - offsetTable) / offsetSize
     else { throw Self.damaged }
@@ -92,7 +95,8 @@ struct BinaryPropertyList {
   }
 
   private func numberText(at start: Int) throws -> String {
-    let (kind, size) = (bytes[start] >> 4, Int(bytes[start] & 0xF))
+    let kind = bytes[start] >> 4
+    let size = Int(bytes[start] & 0xF)
     let field = try field(at: start + 1, count: kind == 0x8 ? size + 1 : 1 << size)
     let bits = Self.number(field)
     switch (kind, field.count) {

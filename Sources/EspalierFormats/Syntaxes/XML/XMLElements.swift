@@ -66,7 +66,8 @@ final class XMLElements {
   }
 
   func children(of index: Int) -> [Int] {
-    var (children, next): ([Int], Int) = ([], index + 1)
+    var children: [Int] = []
+    var next: Int = index + 1
     while next < elements[index].end {
       children.append(next)
       next = elements[next].end

@@ -149,7 +149,8 @@ struct XMLScanner: ~Copyable {
     if let expected = open.last, source.has(">", at: position + 2 + expected.count),
       source.has(expected, at: position + 2)
     {
-      (name, position) = (open.removeLast(), position + 3 + expected.count)
+      name = open.removeLast()
+      position += 3 + expected.count
       return .end
     }
     name = try take(from: 2, through: ">").trimmed

@@ -22,7 +22,8 @@ struct Courier: SyncTransport {
 }
 
 let source = try SourceReader().read(path: "orchard.csv").source
-let (laptop, phone) = (try Store(path: "laptop.db"), try Store(path: "phone.db"))
+let laptop = try Store(path: "laptop.db")
+let phone = try Store(path: "phone.db")
 for store in [laptop, phone] { require(try store.tree().import(source).added == 20, "import") }
 
 let onLaptop = try laptop.tree().outline(user: "ana")
