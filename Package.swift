@@ -22,7 +22,8 @@ let examples: [Target] = ["FileBrowser", "Outliner", "Picker"].map {
   let linuxTargets: [Target] = [
     .executableTarget(
       name: "EspalierBenchmarks",
-      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierKit", "EspalierSQLite"]),
+      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierKit", "TestSupport"],
+      path: "Tests/Benchmarks"),
     .target(
       name: "Fuzzing", dependencies: ["EspalierReaders"], path: "Tests/Fuzzing", exclude: ["Seeds"]),
     .executableTarget(

@@ -7,8 +7,7 @@ public struct Browser: Sendable {
   private static let escapeDelay: Int32 = 40
 
   let store: Store
-  let tree: Tree
-  let user: String
+  let tree: UserTree
   let root: NodeID?
 
   /// Whether it is there to pick a leaf or a selection. It then leaves standard output alone.
@@ -27,10 +26,10 @@ public struct Browser: Sendable {
   public var usesColor: Bool = true
 
   /// A browser of the outline under `root`, or of the whole tree.
-  public init(store: Store, tree: Tree, user: String, root: NodeID?) {
+  public init(store: Store, tree: UserTree, root: NodeID?) {
     self.store = store
     self.tree = tree
-    self.user = user
+
     self.root = root
   }
 
@@ -41,7 +40,7 @@ public struct Browser: Sendable {
   ///   - warn: Told afterwards of a failure that doesn't change the outcome.
   public func run(until stop: Int32, warn: (String) -> Void) throws -> BrowserOutcome {
     // A key that no node has is refused before the screen is taken over.
-    if let sumKey { try tree.requireKey(sumKey) }
+    if let sumKey { try tree.nodes.requireKey(sumKey) }
     let descriptor = try openTerminal()
     defer { close(descriptor) }
     let mailbox = try Mailbox()
@@ -50,7 +49,7 @@ public struct Browser: Sendable {
     let terminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model = try BrowserModel(
-      tree: UserTree(tree, user: user), root: root, size: terminal.size, isPicking: isPicking)
+      tree: tree, root: root, size: terminal.size, isPicking: isPicking)
     while true {
       let errands = Errands(browser: self, model: model, mailbox: mailbox)
       let ending = Result {

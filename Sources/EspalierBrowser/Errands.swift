@@ -56,11 +56,12 @@ final class Errands {
     summing = Task.detached { @Sendable [browser, mailbox, searches] in
       defer { searches.leave() }
       do {
-        var changes = try browser.tree.nodeFeed().makeAsyncIterator()
+        var changes = try browser.tree.nodes.nodeFeed().makeAsyncIterator()
         repeat {
           do {
             let sums = try Sums(
-              of: key, in: browser.tree, under: browser.root, branchNumbers: browser.branchNumbers,
+              of: key, in: browser.tree.nodes, under: browser.root,
+              branchNumbers: browser.branchNumbers,
               decimalMark: browser.decimalMark)
             mailbox.post(.sums(sums))
           } catch let error as EspalierError {
@@ -87,7 +88,8 @@ final class Errands {
       defer { searches.leave() }
       do {
         if isTyping { try await Task.sleep(for: .milliseconds(Errands.pause)) }
-        mailbox.post(.found(try request.run(in: browser.tree, root: browser.root), ticket: ticket))
+        mailbox.post(
+          .found(try request.run(in: browser.tree.nodes, root: browser.root), ticket: ticket))
       } catch is CancellationError {
         // Another search has taken its place, or takes it up again after a suspension.
       } catch { mailbox.post(.found(.failure("\(error)"), ticket: ticket)) }
@@ -99,7 +101,7 @@ extension Browser {
   /// A store that is read-only can still be browsed.
   fileprivate func save(place: NodeID) throws {
     do {
-      try tree.setBookmark(place, user: user)
+      try tree.setBookmark(place)
     } catch let error as EspalierError where error.code == .readOnly {}
   }
 }

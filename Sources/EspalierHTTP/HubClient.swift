@@ -70,6 +70,9 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
     self.options = options
   }
 
+  /// The most changes in one message. The hub writes for all its users in turn, so one turn should be short.
+  public var batchSize: Int { 5_000 }
+
   /// The hub's response to one round of a sync.
   ///
   /// - Complexity: One HTTP request.

@@ -38,19 +38,11 @@ package struct HubCopy {
   private static func copy(_ log: any MarkLog, of user: String, to writer: any HubWriter) throws
     -> Int
   {
-    var batch: [Change] = []
-    var count: Int = 0
-    func merge() throws {
+    var count = 0
+    try log.forEachBatch(limit: batchSize) { batch in
       _ = try writer.attempt(user: user) { try $0.merge(batch) }
       count += batch.count
-      batch = []
     }
-    try log.scan(after: 0) { _, change in
-      batch.append(change)
-      if batch.count == batchSize { try merge() }
-      return true
-    }
-    if !batch.isEmpty { try merge() }
     return count
   }
 
@@ -62,13 +54,6 @@ package struct HubCopy {
     }
     try owned.complete(copy)
     for member in try tree.roles() { try copy.set(member.role, of: member.user) }
-    let end = try tree.lastSequence()
-    var start: Int64 = 0
-    while start < end {
-      var batch = TreeBatch(logEnd: end, limit: batchSize)
-      try tree.scan(after: start) { batch.add($0, $1) }
-      try copy.merge(batch.changes)
-      start = batch.end
-    }
+    try tree.forEachBatch(limit: batchSize, copy.merge)
   }
 }

@@ -15,7 +15,7 @@ package struct SQLiteHubStorage: HubStorage {
   package var now: Int64 { database.options.clock() }
 
   package func users(forTokenHashes hashes: [String]) throws -> [String?] {
-    try database.read { try $0.users(forTokenHashes: hashes) }
+    try database.read { try $0.connection.users(forTokenHashes: hashes) }
   }
 
   package func checkHealth() throws {
@@ -28,12 +28,14 @@ package struct SQLiteHubStorage: HubStorage {
   }
 
   package func hasTokens() throws -> Bool {
-    try database.read { try $0.integer("SELECT EXISTS (SELECT 1 FROM token)") == 1 }
+    try database.read { try $0.connection.integer("SELECT EXISTS (SELECT 1 FROM token)") == 1 }
   }
 
   package func tokens() throws -> [TokenRecord] {
-    try database.read { connection in
-      try connection.all("SELECT hash, user, label, created FROM token ORDER BY user, created") {
+    try database.read { transaction in
+      try transaction.connection.all(
+        "SELECT hash, user, label, created FROM token ORDER BY user, created"
+      ) {
         TokenRecord(
           hash: $0.string(0), user: $0.string(1), label: $0.string(2), created: $0.int64(3))
       }
@@ -45,13 +47,13 @@ package struct SQLiteHubStorage: HubStorage {
   }
 
   package func read<Value>(user: String, _ body: (any MarkLog) throws -> Value) throws -> Value {
-    try StoredReplica(user: user, in: database).read(body)
+    try database.withMarkLog(of: user, body)
   }
 
   package func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
     -> Value
   {
-    try database.read { try body(TreeLogRepository(owner: owner, on: $0, in: database)) }
+    try database.read { try body($0.treeLogs(of: owner)) }
   }
 
   package func ends(of users: [String]) throws -> [Cursor] {
@@ -59,10 +61,10 @@ package struct SQLiteHubStorage: HubStorage {
   }
 
   package func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition] {
-    try database.read { connection in
+    try database.read { transaction in
       try trees.map { name, user in
         let address = TreeAddress(tree: name, user: user)
-        let owned = TreeLogRepository(owner: address.owner.text, on: connection, in: database)
+        let owned = transaction.treeLogs(of: address.owner.text)
         let tree = try owned.tree(named: address.name.text)
         let role = try tree?.role(of: user, at: address)
         return TreePosition(

@@ -26,6 +26,8 @@ final class SQLiteHubWriter: HubWriter {
     }
   }
 
+  private var transaction: Transaction { Transaction(on: connection, of: database) }
+
   func commit<Value>(_ body: () throws -> Value) throws -> Value {
     try database.translatingErrors {
       if connection.isInTransaction { try connection.execute("ROLLBACK") }
@@ -62,12 +64,12 @@ final class SQLiteHubWriter: HubWriter {
   }
 
   func remove(user: String) throws -> Bool {
-    try database.removeUser(named: user, on: connection)
+    try transaction.removeUser(named: user)
   }
 
   func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value {
     try attempt {
-      let log = try StoredLog(user: user, on: connection, in: database)
+      let log = try StoredMarkLog(user: user, in: transaction)
       try log.restampIfNeeded()
       return try body(log)
     }
@@ -76,7 +78,7 @@ final class SQLiteHubWriter: HubWriter {
   func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
     -> Value
   {
-    try attempt { try body(TreeLogRepository(owner: owner, on: connection, in: database)) }
+    try attempt { try body(transaction.treeLogs(of: owner)) }
   }
 
   func follow(on queue: DispatchQueue, _ hear: @escaping @Sendable (HubNews) -> Void)
@@ -99,7 +101,7 @@ final class SQLiteHubWriter: HubWriter {
   }
 }
 
-extension StoredLog: HubLog {
+extension StoredMarkLog: HubLog {
   package func markCount() throws -> Int {
     Int(try connection.integer("SELECT count(*) FROM change_log WHERE user = ?", user))
   }

@@ -66,7 +66,7 @@ struct DrawingTests {
     try builder.add("b", under: "A", name: "b", data: #"{"v":99.75}"#)
     try builder.add("c", name: "c")
     let driver = try Driver(builder.build(), columns: 60)
-    driver.model.sums = try Sums(of: "v", in: driver.tree, under: nil)
+    driver.model.sums = try Sums(of: "v", in: driver.tree.nodes, under: nil)
     try driver.type("l")
     let rows = try driver.lines()[1...4].map(\.text)
     #expect(
@@ -80,7 +80,7 @@ struct DrawingTests {
     try builder.add("A", name: "A", data: #"{"v":1}"#, isLazy: true)
     try builder.add("B", name: "B", data: #"{"v":3}"#)
     let driver = try Driver(builder.build(), columns: 60)
-    driver.model.sums = try Sums(of: "v", in: driver.tree, under: nil)
+    driver.model.sums = try Sums(of: "v", in: driver.tree.nodes, under: nil)
     let rows = try driver.lines()[1...2].map { String($0.text.suffix(17)) }
     #expect(rows == ["partial 1   25.0%", "        3   75.0%"])
   }

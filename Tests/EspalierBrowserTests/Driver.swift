@@ -6,7 +6,7 @@ import TestSupport
 /// A model that is typed at, with its searches run in between.
 final class Driver {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
   let model: BrowserModel
 
   init(
@@ -16,7 +16,7 @@ final class Driver {
     sandbox = try Sandbox()
     tree = try sandbox.tree(source)
     model = try BrowserModel(
-      tree: UserTree(tree, user: "default"), root: root, size: Size(columns: columns, lines: lines),
+      tree: tree, root: root, size: Size(columns: columns, lines: lines),
       isPicking: isPicking)
   }
 
@@ -34,7 +34,8 @@ final class Driver {
 
   func search() throws {
     guard let request = model.search.request else { return }
-    try model.receive(request.run(in: tree, root: model.outline.root), ticket: model.search.ticket)
+    try model.receive(
+      request.run(in: tree.nodes, root: model.outline.root), ticket: model.search.ticket)
   }
 
   func lines(isASCII: Bool = false) throws -> [Line] {

@@ -9,8 +9,8 @@ struct EditingTests {
 
   /// The names as `A(b, c)`, and the highlighted one.
   private func result(of driver: Driver) throws -> String {
-    var text = try driver.tree.notation()
-    for node in try driver.tree.descendants(of: nil) where node.id.text != node.name {
+    var text = try driver.tree.nodes.notation()
+    for node in try driver.tree.nodes.descendants(of: nil) where node.id.text != node.name {
       text = text.replacing(node.id.text, with: node.name)
     }
     return "\(text) @\(driver.model.current?.name ?? "")"
@@ -88,7 +88,7 @@ struct EditingTests {
     try driver.type("y")
     #expect(try driver.lines().last?.text == "Remove new and 1 under it? y/n")
     try driver.type("y")
-    #expect(try driver.tree.notation() == "A(b, c), E")
+    #expect(try driver.tree.nodes.notation() == "A(b, c), E")
   }
 
   @Test func anUndoThatOthersHaveOvertakenIsSkipped() throws {
@@ -108,14 +108,14 @@ struct EditingTests {
     let elsewhere = try Sandbox()
     let here = try driver.sandbox.store()
     let there = try elsewhere.store { $0.clock = { 1 << 42 } }
-    try here.user(named: "default").tree().startSyncing()
-    try there.user(named: "default").tree().join(from: here)
+    try here.defaultUser.tree().startSyncing()
+    try there.defaultUser.tree().join(from: here)
     try driver.type("llr1\rhhGxy")
-    try there.tree().edit {
+    try there.defaultUser.tree().edit {
       try $0.rename("b", to: "b2")
       try $0.add("F", id: "F", at: .under("E"))
     }
-    try here.sync(with: there)
+    try here.defaultUser.sync(with: there)
     try driver.model.refresh()
     try driver.type("g")
     #expect(try driver.lines().last?.text.contains("2 conflicts (c)") == true)
@@ -125,7 +125,7 @@ struct EditingTests {
     #expect(lines.contains(#"! another rename replaced the name "b1""#))
     try driver.type("cD")
     #expect(driver.model.current?.id == "E")
-    #expect(try here.tree().conflicts().map(\.node) == ["b"])
+    #expect(try here.defaultUser.tree().nodes.conflicts().map(\.node) == ["b"])
     withExtendedLifetime(elsewhere) {}
   }
 }

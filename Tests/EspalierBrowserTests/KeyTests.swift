@@ -57,7 +57,8 @@ struct KeyTests {
     let driver = try Driver(Self.zoo)
     try driver.type(keys)
     #expect(
-      try driver.sandbox.store().tree().outline().selectedNodes().map(\.name).joined(separator: " ")
+      try driver.sandbox.store().defaultUser.tree().outline().selectedNodes().map(\.name).joined(
+        separator: " ")
         == selected)
   }
 
@@ -73,7 +74,7 @@ struct KeyTests {
   @Test func theHighlightKeepsItsNodeAndItsLineThroughOthersChanges() throws {
     let driver = try Driver(Self.zoo)
     try driver.type("jll")
-    let other = try driver.sandbox.store().tree()
+    let other = try driver.sandbox.store().defaultUser.tree()
     try other.outline().expand(["A"], recursively: true)
     try driver.model.refresh()
     #expect(try driver.shown() == "fox G [hog] I")

@@ -19,7 +19,7 @@ struct InputTests {
     let outcome = try shell.run(
       "\(source) | (ulimit -d 300000 -t 60; espalier \(command)); echo $?")
     #expect(outcome.errors.contains("the limit"), "\(outcome.errors.prefix(400))")
-    #expect(try outcome.errors.hasPrefix("espalier: standard input: "))
+    #expect(outcome.errors.hasPrefix("espalier: standard input: "))
     #expect(try shell.sandbox.contents() == before)
   }
 

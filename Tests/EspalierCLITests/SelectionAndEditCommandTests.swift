@@ -104,7 +104,7 @@ struct SelectionAndEditCommandTests {
 
   @Test(.timeLimit(.minutes(2)))
   func anOpenOutlineHearsOfAnotherProcess() async throws {
-    let outline = try shell.sandbox.store().tree().outline()
+    let outline = try shell.sandbox.store().defaultUser.tree().outline()
     var signals = outline.refreshSignals().makeAsyncIterator()
     try shell.run("espalier collapse Birds && espalier add Fern --under 2")
     await signals.next()

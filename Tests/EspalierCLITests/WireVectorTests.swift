@@ -61,7 +61,7 @@ struct WireVectorTests {
       for (user, order) in [("u\(number)", changes), ("v\(number)", changes.reversed())] {
         #expect(try order.allSatisfy { try apply([$0], as: user) == 0 })
         let outline = { (root: String?) in
-          try shell.sandbox.store().tree().outline(user: user, root: root.map { NodeID($0) })
+          try shell.sandbox.store().user(named: user).tree().outline(root: root.map { NodeID($0) })
         }
         let rows = try [nil, "A", "B", "D"].flatMap {
           try outline($0).rows(in: 0..<9).filter { $0.level == 1 }

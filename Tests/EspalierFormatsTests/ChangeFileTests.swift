@@ -25,15 +25,15 @@ struct ChangeFileTests {
     var random = SeededRandom(seed: seed)
     let pieces = ["a", "\"", "\\", "\n", "\0", "\u{1F}", "e\u{301}", "é", "🌳", "\u{2028}", "/"]
     let store = try sandbox.store()
-    let tree = store.tree(named: random.pick(pieces))
+    let tree = store.defaultUser.tree(named: random.pick(pieces))
     let ids = (0..<20).map { NodeID((0..<4).map { _ in random.pick(pieces) }.joined() + "\($0)") }
     try tree.edit { editor in for id in ids { try editor.add("", id: id) } }
     try tree.outline().deselectAll()
     try tree.outline().select(ids)
     var lines: [String] = []
     var changes: [Change] = []
-    try ChangeFile.write(from: store) { lines.append($0) }
-    _ = try store.forEachChange { changes.append($0) }
+    try ChangeFile.write(from: store, user: "default") { lines.append($0) }
+    _ = try store.forEachChange(user: "default") { changes.append($0) }
     #expect(try read(lines.joined(separator: "\n")).changes == changes)
     #expect(changes.count == 41)
     #expect(
@@ -111,7 +111,7 @@ struct ChangeFileTests {
     }
 
     let peer = try Sandbox()
-    var response = try withExtendedLifetime(peer) { try peer.store().answer(request) }
+    var response = try withExtendedLifetime(peer) { try peer.store().database.answer(request) }
     response.changes = changes
     var written = ByteBuffer()
     written.append(json: response)

@@ -122,7 +122,7 @@ struct ChoiceTests {
     try tree.outline().expand(["a", "B", "b", "C"])
     var writer = TreeWriter(format: .opml)
     writer.user = "default"
-    #expect(try writer.text(of: tree).contains("<expansionState>1,2,4</expansionState>"))
+    #expect(try writer.text(of: tree.nodes).contains("<expansionState>1,2,4</expansionState>"))
   }
 
   @Test func idsThatMayDifferBetweenDevicesGetANote() throws {

@@ -16,7 +16,7 @@ struct FolderReaderTests {
       atPath: files.path("top/b/up"), withDestinationPath: "..")
     let tree = try sandbox.tree(SourceReader().read(path: files.path("top") + "/.").source)
     #expect(
-      try tree.descendants(of: nil).map { "\($0.id) \($0.data ?? "")" } == [
+      try tree.nodes.descendants(of: nil).map { "\($0.id) \($0.data ?? "")" } == [
         #"top {"type":"folder"}"#, #"top/.a {"type":"file","size":0}"#, #"top/b {"type":"folder"}"#,
         #"top/b/c.txt {"type":"file","size":5}"#, #"top/b/empty {"type":"folder"}"#,
         #"top/b/up {"type":"link","target":".."}"#,

@@ -6,11 +6,11 @@ import Testing
 /// The re-imports that need `force`, and the ordinary ones beside them.
 struct ImportGuardTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
 
   init() throws {
     sandbox = try Sandbox()
-    tree = try sandbox.store().tree()
+    tree = try sandbox.store().defaultUser.tree()
   }
 
   @Test(arguments: [
@@ -26,14 +26,14 @@ struct ImportGuardTests {
   ])
   func aMarkDoesNotPassToANamesake(old: String, ticked: NodeID, new: String) throws {
     try tree.take(outline: old)
-    try tree.outline(user: "ana").select([ticked])
-    let before = try tree.notation()
+    try tree.of("ana").outline().select([ticked])
+    let before = try tree.nodes.notation()
     let error = try #require(refusal { try tree.take(outline: new) })
     #expect(error.code == .wouldLose)
     #expect(error.description.contains("from one node to another"))
-    #expect(try tree.notation() == before)
+    #expect(try tree.nodes.notation() == before)
     try tree.import(TreeSource(outline: new), options: .forcing(.replace))
-    #expect(try tree.notation() != before)
+    #expect(try tree.nodes.notation() != before)
   }
 
   @Test(
@@ -126,13 +126,13 @@ struct ImportGuardTests {
   func otherChangesOfNumberedIDsGoAhead(old: String, new: String) throws {
     try tree.import(TreeSource(old))
     try tree.import(TreeSource(new), options: .with(.replace))
-    #expect(try tree.notation() == new)
+    #expect(try tree.nodes.notation() == new)
   }
 
   @Test(arguments: [("10", "10.0"), ("10", "010")])
   func anotherSpellingIsRefusedOnlyForItsMarks(old: NodeID, new: String) throws {
     try tree.import(TreeSource(old.text))
-    try tree.outline(user: "ana").select([old])
+    try tree.of("ana").outline().select([old])
     #expect(
       refusal { try tree.import(TreeSource(new), options: .with(.replace)) }?.code == .wouldLose)
   }
@@ -140,22 +140,22 @@ struct ImportGuardTests {
   @Test(arguments: [ImportOptions.Mode.replace, .replacing(under: "A")], ["x, y", ""])
   func aStrangeSourceDoesNotEmptyASyncedTree(mode: ImportOptions.Mode, source: String) throws {
     try tree.import(TreeSource("A(a, b), B"))
-    try sandbox.store().user(named: "default").tree().startSyncing()
+    try sandbox.store().defaultUser.tree().startSyncing()
     var options = ImportOptions.with(mode)
     let error = try #require(refusal { try tree.import(TreeSource(source), options: options) })
     #expect(error.code == .wouldLose)
     #expect(error.description.contains("no id in common"))
-    #expect(try tree.notation() == "A(a, b), B")
+    #expect(try tree.nodes.notation() == "A(a, b), B")
     options.force = true
     try tree.import(TreeSource(source), options: options)
     #expect(try tree.node("a") == nil)
   }
 
   @Test func aSyncedTreeTakesAnySourceWhereItHasNoNodes() throws {
-    try sandbox.store().user(named: "default").tree().startSyncing()
+    try sandbox.store().defaultUser.tree().startSyncing()
     try tree.import(TreeSource("A, B"), options: .with(.replace))
     try tree.import(TreeSource("a"), options: .with(.replacing(under: "A")))
     try tree.import(TreeSource("a, C"), options: .with(.replace))
-    #expect(try tree.notation() == "a, C")
+    #expect(try tree.nodes.notation() == "a, C")
   }
 }

@@ -12,12 +12,12 @@ struct PartialExportTests {
   func aPartIsATreeOfItsOwn(format: ExportFormat) throws {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(zoo)
-    try tree.outline(user: "ana").expand(["Animals"])
-    try tree.outline(user: "ana").select(["Wren", "Plants"])
+    try tree.of("ana").outline().expand(["Animals"])
+    try tree.of("ana").outline().select(["Wren", "Plants"])
     func names(_ configure: (inout TreeWriter) -> Void) throws -> String {
       var writer = TreeWriter(format: format)
       configure(&writer)
-      return try readNames(writer.text(of: tree))
+      return try readNames(writer.text(of: tree.nodes))
     }
     #expect(try names { $0.part = .visible(to: "ana") } == "Animals(Birds, Fish), Plants")
     #expect(try names { $0.part = .selected(by: "ana") } == "Animals(Birds(Wren)), Plants(Moss)")
@@ -35,7 +35,7 @@ struct PartialExportTests {
     try builder.add("2", under: "1", name: "it's (x):1, [y];", data: #"{"length":0.25}"#)
     try builder.add("3", under: "1", name: "Pan", data: #"{"length":"long"}"#)
     let sandbox = try Sandbox()
-    let text = try TreeWriter(format: .newick).text(of: sandbox.tree(builder.build()))
+    let text = try TreeWriter(format: .newick).text(of: sandbox.tree(builder.build()).nodes)
     #expect(text == "('it''s (x):1, [y];':0.25,Pan)'a_b';\n")
     #expect(try readNames(text) == "a_b(it's (x):1, [y];, Pan)")
   }
@@ -51,6 +51,6 @@ struct PartialExportTests {
     #expect(
       refusal { try writer.write(tree) { _ in Issue.record("it wrote") } }?.code == .limitExceeded)
     writer.maxDepth = 1
-    #expect(try writer.text(of: tree).contains("+5000"))
+    #expect(try writer.text(of: tree.nodes).contains("+5000"))
   }
 }

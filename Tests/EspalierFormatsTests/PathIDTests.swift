@@ -6,7 +6,7 @@ import Testing
 /// Sources without ids, imported under a node.
 struct PathIDTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
 
   init() throws {
     sandbox = try Sandbox()
@@ -18,7 +18,7 @@ struct PathIDTests {
     try tree.take(outline: "Notes|  diary", .under("X"))
     try tree.outline().select(["Notes"])
     #expect(try tree.take(outline: "Notes|  shopping", mode) == ImportSummary(added: 2))
-    #expect(try tree.notation() == "X(Notes(Notes/diary)), Y(Y/Notes(Y/Notes/shopping))")
+    #expect(try tree.nodes.notation() == "X(Notes(Notes/diary)), Y(Y/Notes(Y/Notes/shopping))")
     #expect(try tree.outline().check(of: "Y") == .off)
   }
 
@@ -47,7 +47,7 @@ struct PathIDTests {
     try tree.take(outline: "Notes|  diary", .under("X"))
     try tree.edit { try $0.move("Notes/diary", to: .under("Y")) }
     try tree.take(outline: "Notes|  diary", .replacing(under: "X"))
-    #expect(try tree.notation() == "X(Notes(X/Notes/diary)), Y(Notes/diary)")
+    #expect(try tree.nodes.notation() == "X(Notes(X/Notes/diary)), Y(Notes/diary)")
   }
 
   @Test func aPartOfAnOutlineIsReloadedWithItsIDs() throws {
@@ -73,7 +73,7 @@ struct PathIDTests {
     try tree.outline().select(["Y/Notes/ideas"])
     let phone = try Sandbox()
     let copy = try phone.tree("X, Y")
-    _ = try phone.store().sync(with: sandbox.store())
+    _ = try phone.store().defaultUser.sync(with: sandbox.store())
     try copy.take(outline: "Notes|  shopping|  ideas", .under("Y"))
     #expect(try copy.selectedIDs() == ["Y/Notes/ideas"])
   }
@@ -81,17 +81,17 @@ struct PathIDTests {
   @Test func twoDevicesOfASyncedTreeMakeNoIDTwice() throws {
     let phone = try Sandbox()
     let copy = try phone.tree("X, Y")
-    for disk in [sandbox, phone] { try disk.store().user(named: "default").tree().startSyncing() }
+    for disk in [sandbox, phone] { try disk.store().defaultUser.tree().startSyncing() }
     try tree.take(outline: "Notes|  diary", .under("X"))
     try copy.take(outline: "Notes|  shopping", .under("Y"))
-    _ = try phone.store().sync(with: sandbox.store())
-    #expect(try notation(tree.descendants(of: nil)) == "X(Notes(diary)), Y(Notes(shopping))")
+    _ = try phone.store().defaultUser.sync(with: sandbox.store())
+    #expect(try notation(tree.nodes.descendants(of: nil)) == "X(Notes(diary)), Y(Notes(shopping))")
   }
 
   @Test func aDiffAgreesWithTheImport() throws {
     try tree.take(outline: "Notes|  diary", .under("X"))
     var differences: [String] = []
-    try tree.forEachDifference(from: TreeSource(outline: "Notes"), under: "Y") {
+    try tree.nodes.forEachDifference(from: TreeSource(outline: "Notes"), under: "Y") {
       differences.append("\($0.kind) \($0.id)")
     }
     #expect(differences == ["added Y/Notes"])
@@ -100,6 +100,6 @@ struct PathIDTests {
   @Test func aStatedIDStillMovesItsNode() throws {
     try tree.take(#"[{"id":"n","name":"Notes"}]"#, .under("X"))
     try tree.take(#"[{"id":"n","name":"Notes"}]"#, .replacing(under: "Y"))
-    #expect(try tree.notation() == "X, Y(n)")
+    #expect(try tree.nodes.notation() == "X, Y(n)")
   }
 }

@@ -2,7 +2,7 @@ import Espalier
 import EspalierFormats
 import TestSupport
 
-extension Tree {
+extension UserTree {
   /// Imports a file's text.
   @discardableResult
   func take(_ text: String, _ mode: ImportOptions.Mode = .replace, force: Bool = false) throws
@@ -20,7 +20,7 @@ extension Tree {
   }
 
   func selectedIDs(of user: String = "default") throws -> [NodeID] {
-    try outline(user: user).selectedNodes(topmost: true).map(\.id)
+    try of(user).outline().selectedNodes(topmost: true).map(\.id)
   }
 }
 

@@ -14,12 +14,12 @@ struct RoundTripTests {
     let store = try sandbox.store()
     for seed in Self.seeds {
       var random = SeededRandom(seed: seed)
-      let tree = store.tree(named: "\(seed)")
+      let tree = store.defaultUser.tree(named: "\(seed)")
       try tree.import(RandomTree(using: &random).source())
-      let nodes = try tree.descendants(of: nil)
+      let nodes = try tree.nodes.descendants(of: nil)
       var writer = TreeWriter(format: format)
       writer.user = random.oneIn(2) ? "default" : nil
-      let text = try writer.text(of: tree)
+      let text = try writer.text(of: tree.nodes)
       let source = Result { try SourceReader().read(bytes: text.utf8).source }
       let summary = source.map { try? tree.import($0, options: .with(.replace)) }
       #expect(
@@ -44,13 +44,13 @@ struct RoundTripTests {
         source != .paths
           || Set(model.nodes.map { [$0.parent, $0.name] }).count == model.nodes.count
       else { continue }
-      let tree = store.tree(named: "\(seed)")
-      let copy = store.tree(named: "copy \(seed)")
+      let tree = store.defaultUser.tree(named: "\(seed)")
+      let copy = store.defaultUser.tree(named: "copy \(seed)")
       try tree.import(model.source())
-      let text = try TreeWriter(format: format).text(of: tree)
+      let text = try TreeWriter(format: format).text(of: tree.nodes)
       try copy.import(reader.read(bytes: text.utf8).source)
       #expect(
-        try copy.descendants(of: nil).map { "\($0.level) \($0.name)" }
+        try copy.nodes.descendants(of: nil).map { "\($0.level) \($0.name)" }
           == model.nodes.map { "\($0.level) \($0.name)" }, "seed \(seed): \(text)")
     }
   }
@@ -77,10 +77,10 @@ struct RoundTripTests {
     try outline.select(["c", "E"])
     var writer = TreeWriter(format: format)
     writer.user = "default"
-    let copy = try sandbox.store().tree(named: "copy")
-    try copy.import(SourceReader().read(bytes: writer.text(of: tree).utf8).source)
+    let copy = try sandbox.store().defaultUser.tree(named: "copy")
+    try copy.import(SourceReader().read(bytes: writer.text(of: tree.nodes).utf8).source)
     let shown = try copy.outline()
-    try shown.expand([try copy.resolve(["G"])[0]])
+    try shown.expand([try copy.nodes.resolve(["G"])[0]])
     #expect(
       try shown.rows(in: 0...).map { "\($0.name) \($0.check)" }.joined(separator: ", ")
         == "A mixed, B mixed, c on, d off, E on, G off, H off, i off")
@@ -103,8 +103,10 @@ struct RoundTripTests {
     try builder.add(NodeID(text), under: "1", name: piece)
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    let source = try SourceReader().read(bytes: TreeWriter(format: format).text(of: tree).utf8)
-      .source
+    let source = try SourceReader().read(
+      bytes: TreeWriter(format: format).text(of: tree.nodes).utf8
+    )
+    .source
     #expect(try tree.import(source, options: .with(.replace)) == ImportSummary(added: 0))
   }
 }

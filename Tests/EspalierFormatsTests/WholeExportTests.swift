@@ -13,9 +13,9 @@ struct WholeExportTests {
     store = try sandbox.store()
   }
 
-  private func copy(_ tree: Tree, as format: ExportFormat) throws -> Tree {
-    let copy = store.tree(named: "copy")
-    try copy.take(TreeWriter(format: format).text(of: tree))
+  private func copy(_ tree: UserTree, as format: ExportFormat) throws -> UserTree {
+    let copy = store.defaultUser.tree(named: "copy")
+    try copy.take(TreeWriter(format: format).text(of: tree.nodes))
     return copy
   }
 
@@ -26,13 +26,13 @@ struct WholeExportTests {
     try builder.add("part", name: "Part", data: #"{"lazy":"true"}"#, isLazy: true)
     try builder.add("leaf", under: "part", name: "Leaf", data: #"{"lazy":"true"}"#)
     try builder.add("inner", under: "part", name: "Inner", isLazy: true)
-    let tree = store.tree()
+    let tree = store.defaultUser.tree()
     try tree.import(builder.build())
     let copy = try copy(tree, as: format)
-    #expect(try copy.notation() == "bare…, part…(leaf, inner…)")
-    #expect(try copy.descendants(of: nil) == tree.descendants(of: nil))
-    try tree.take(TreeWriter(format: format).text(of: tree))
-    #expect(try tree.notation() == "bare…, part…(leaf, inner…)")
+    #expect(try copy.nodes.notation() == "bare…, part…(leaf, inner…)")
+    #expect(try copy.nodes.descendants(of: nil) == tree.nodes.descendants(of: nil))
+    try tree.take(TreeWriter(format: format).text(of: tree.nodes))
+    #expect(try tree.nodes.notation() == "bare…, part…(leaf, inner…)")
   }
 
   @Test(arguments: [
@@ -51,15 +51,15 @@ struct WholeExportTests {
     let phone = try Sandbox()
     for (disk, key) in [(sandbox, "a"), (phone, "b")] {
       let tree = try disk.tree("A")
-      try disk.store().user(named: "default").tree().startSyncing()
+      try disk.store().defaultUser.tree().startSyncing()
       let value = String(repeating: "x", count: 530_000)
       try tree.edit { try $0.setData(of: "A", to: #"{"\#(key)":"\#(value)"}"#) }
     }
-    _ = try store.sync(with: phone.store())
-    let merged = try #require(try store.tree().node("A")?.data)
+    _ = try store.defaultUser.sync(with: phone.store())
+    let merged = try #require(try store.defaultUser.tree().node("A")?.data)
     try #require(merged.utf8.count > Limits.dataBytes)
-    try store.user(named: "default").tree(named: "copy").startSyncing()
-    let isEqual = try copy(store.tree(), as: .json).node("A")?.data == merged
+    try store.defaultUser.tree(named: "copy").startSyncing()
+    let isEqual = try copy(store.defaultUser.tree(), as: .json).node("A")?.data == merged
     #expect(isEqual)
   }
 
@@ -70,16 +70,16 @@ struct WholeExportTests {
     let data = "{\((0..<keys).map { #""k\#($0)":"\#(value)""# }.joined(separator: ","))}"
     var builder = TreeSource.Builder()
     try builder.add("A", name: "A", data: data)
-    try store.tree().import(builder.build())
-    let isEqual = try copy(store.tree(), as: format).node("A")?.data == data
+    try store.defaultUser.tree().import(builder.build())
+    let isEqual = try copy(store.defaultUser.tree(), as: format).node("A")?.data == data
     #expect(isEqual)
   }
 
   @Test func aTableOfNamesThatLookLikeMarkdownImportsAgain() throws {
     var builder = TreeSource.Builder()
     for id in ["1. a", "2. b", "|c"] { try builder.add(NodeID(id), name: "x") }
-    try store.tree().import(builder.build())
-    #expect(try copy(store.tree(), as: .csv).notation() == "1. a, 2. b, |c")
+    try store.defaultUser.tree().import(builder.build())
+    #expect(try copy(store.defaultUser.tree(), as: .csv).nodes.notation() == "1. a, 2. b, |c")
   }
 
   @Test(arguments: ExportFormat.lossless)
@@ -88,9 +88,10 @@ struct WholeExportTests {
     try builder.add(
       "A", name: "A", data: "{\((0..<6_000).map { "\"k\($0)\":1" }.joined(separator: ","))}")
     try builder.add("a", under: "A", name: "a", data: #"{"k":1}"#)
-    let tree = store.tree()
+    let tree = store.defaultUser.tree()
     try tree.import(builder.build())
-    let isEqual = try copy(tree, as: format).descendants(of: nil) == tree.descendants(of: nil)
+    let isEqual =
+      try copy(tree, as: format).nodes.descendants(of: nil) == tree.nodes.descendants(of: nil)
     #expect(isEqual)
   }
 
@@ -101,13 +102,14 @@ struct WholeExportTests {
     }
     var builder = TreeSource.Builder()
     for text in texts { try builder.add(NodeID(text), name: text) }
-    let tree = store.tree()
+    let tree = store.defaultUser.tree()
     try tree.import(builder.build())
-    let cells = try TreeWriter(format: format).text(of: tree).utf8.split {
+    let cells = try TreeWriter(format: format).text(of: tree.nodes).utf8.split {
       ";,\t|\n\r".utf8.contains($0)
     }
     #expect(!cells.contains { "=+-@".utf8.contains($0[$0.startIndex]) })
-    #expect(try copy(tree, as: format).descendants(of: nil) == tree.descendants(of: nil))
+    #expect(
+      try copy(tree, as: format).nodes.descendants(of: nil) == tree.nodes.descendants(of: nil))
   }
 
   @Test(arguments: [
@@ -115,8 +117,8 @@ struct WholeExportTests {
     ("[1,-2,3]", "[1,-2,3]"),
   ])
   func onlyWhatCouldRunIsGuarded(name: String, cell: String) throws {
-    try store.tree().edit { _ = try $0.add(name, id: "1") }
-    #expect(try TreeWriter().text(of: store.tree()).contains(cell))
+    try store.defaultUser.tree().edit { _ = try $0.add(name, id: "1") }
+    #expect(try TreeWriter().text(of: store.defaultUser.tree().nodes).contains(cell))
   }
 
   @Test(arguments: ["a;'=2+2", "'a','-b'"])
@@ -125,21 +127,21 @@ struct WholeExportTests {
   }
 
   @Test func aPageDoesNotNameWhatIsAboveItsRoot() throws {
-    try store.tree().take(outline: "Secret|  Plans|    Trip")
+    try store.defaultUser.tree().take(outline: "Secret|  Plans|    Trip")
     var writer = TreeWriter(format: .html)
     writer.root = "Secret/Plans"
-    let page = try writer.text(of: store.tree())
+    let page = try writer.text(of: store.defaultUser.tree().nodes)
     #expect(page.contains("Trip"))
     #expect(!page.contains("Secret"))
   }
 
   @Test func aPictureOfASelectionDoesNotCountTheOtherNodes() throws {
-    try store.tree().import(TreeSource("A(a, b, c)"))
-    try store.tree().outline().select(["a"])
+    try store.defaultUser.tree().import(TreeSource("A(a, b, c)"))
+    try store.defaultUser.tree().outline().select(["a"])
     var writer = TreeWriter(format: .svg)
     writer.maxDepth = 1
-    #expect(try writer.text(of: store.tree()).contains(">+3<"))
+    #expect(try writer.text(of: store.defaultUser.tree().nodes).contains(">+3<"))
     writer.part = .selected(by: "default")
-    #expect(try !writer.text(of: store.tree()).contains("<tspan"))
+    #expect(try !writer.text(of: store.defaultUser.tree().nodes).contains("<tspan"))
   }
 }

@@ -25,7 +25,7 @@ struct WriterTests {
     try builder.add("-1", name: "=A1", data: #"{"k":"@x"}"#)
     try builder.add("b", under: "-1", name: #"<"a/b">&\"#)
     let sandbox = try Sandbox()
-    let text = try TreeWriter(format: format).text(of: sandbox.tree(builder.build()))
+    let text = try TreeWriter(format: format).text(of: sandbox.tree(builder.build()).nodes)
     #expect(text.contains(expected))
   }
 
@@ -33,9 +33,12 @@ struct WriterTests {
     let sandbox = try Sandbox()
     var writer = TreeWriter()
     writer.root = "A"
-    #expect(try writer.text(of: sandbox.tree("A(b(c)), D")) == "id,parent,name\nb,,b\nc,b,c\n")
+    #expect(
+      try writer.text(of: sandbox.tree("A(b(c)), D").nodes) == "id,parent,name\nb,,b\nc,b,c\n")
     writer.root = "missing"
-    #expect(refusal { try writer.text(of: sandbox.store().tree()) }?.code == .nodeNotFound)
+    #expect(
+      refusal { try writer.text(of: sandbox.store().defaultUser.tree().nodes) }?.code
+        == .nodeNotFound)
   }
 
   @Test(arguments: [ExportFormat.csv, .json, .opml])
@@ -50,7 +53,7 @@ struct WriterTests {
 
   @Test func topNodesAloneAreNotTakenForPaths() throws {
     let sandbox = try Sandbox()
-    let text = try TreeWriter(format: .json).text(of: sandbox.tree("a>b, a>c"))
+    let text = try TreeWriter(format: .json).text(of: sandbox.tree("a>b, a>c").nodes)
     #expect(try readNames(text) == "a>b, a>c")
   }
 }

@@ -15,7 +15,7 @@ struct OutlineModelTests {
   init() throws {
     sandbox = try Sandbox()
     store = try sandbox.store { $0.busyTimeout = .milliseconds(20) }
-    try store.tree().import(TreeSource("A(a, b), B(c)"))
+    try store.defaultUser.tree().import(TreeSource("A(a, b), B(c)"))
     model = try OutlineModel(store.user(named: "ana").tree())
   }
 
@@ -45,7 +45,7 @@ struct OutlineModelTests {
     } onChange: {
       isTold.withLock { $0 = true }
     }
-    try sandbox.store().tree().outline(user: "ana").expand(["B"])
+    try sandbox.store().user(named: "ana").tree().outline().expand(["B"])
     try await eventually { isTold.withLock { $0 } }
     #expect(ids == "A B c")
   }
@@ -142,11 +142,11 @@ struct OutlineModelTests {
       var harvest = "May"
       var sizes = [1.5]
     }
-    try store.tree().edit { try $0.setData(of: "A", encoding: Fruit()) }
-    #expect(try store.tree().node("A")?.decodedData() == Fruit())
-    #expect(try store.tree().node("B")?.decodedData(as: Fruit.self) == nil)
+    try store.defaultUser.tree().edit { try $0.setData(of: "A", encoding: Fruit()) }
+    #expect(try store.defaultUser.tree().node("A")?.decodedData() == Fruit())
+    #expect(try store.defaultUser.tree().node("B")?.decodedData(as: Fruit.self) == nil)
     #expect(
-      refusal { try store.tree().edit { try $0.setData(of: "A", encoding: [1]) } }?.code
+      refusal { try store.defaultUser.tree().edit { try $0.setData(of: "A", encoding: [1]) } }?.code
         == .invalidInput)
   }
 }

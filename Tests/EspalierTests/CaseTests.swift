@@ -43,13 +43,13 @@ struct CaseTests {
       try outline.collapse(["A"])
       #expect(try outline.check(of: "a") == .on)
     }
-    let outline = try sandbox.store().tree().outline()
+    let outline = try sandbox.store().defaultUser.tree().outline()
     try outline.expand(["A"])
     #expect(try outline.rows(in: 0...).map(\.check) == [.on, .on, .off])
   }
 
   @Test func theLateChildrenOfATickedBranchArriveTicked() throws {
-    let tree = try sandbox.store().tree()
+    let tree = try sandbox.store().defaultUser.tree()
     try tree.edit { try $0.add("A", id: "A", isLazy: true) }
     let outline = try tree.outline()
     try outline.select(["A"])

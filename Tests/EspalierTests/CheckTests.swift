@@ -9,8 +9,8 @@ struct CheckTests {
   init() throws {
     sandbox = try Sandbox()
     store = try sandbox.store { $0.tuning.blockSize = 2 }
-    try store.tree().import(TreeSource("A(B(b1, b2), C(c), D(d), E, F(G(g))), H"))
-    let outline = try store.tree().outline()
+    try store.defaultUser.tree().import(TreeSource("A(B(b1, b2), C(c), D(d), E, F(G(g))), H"))
+    let outline = try store.defaultUser.tree().outline()
     try outline.expandAll()
     try outline.collapse(["B", "G"])
     try outline.select(["F", "b1"])
@@ -18,10 +18,10 @@ struct CheckTests {
 
   /// Damage may give an error or wrong rows, but never a trap or a hang.
   func useDespiteDamage() {
-    guard let outline = try? store.tree().outline() else { return }
+    guard let outline = try? store.defaultUser.tree().outline() else { return }
     for start in 0..<12 { _ = try? outline.rows(in: start..<start + 20) }
     _ = try? outline.index(of: "g")
-    _ = try? store.tree().statistics()
+    _ = try? store.defaultUser.tree().nodes.statistics()
   }
 
   @Test(arguments: [
@@ -61,7 +61,7 @@ struct CheckTests {
     "UPDATE user SET newest_stamp = 5",
   ])
   func aDamagedCacheIsFoundAndRepaired(damage: String) throws {
-    let rows = try store.tree().outline().rows(in: 0...)
+    let rows = try store.defaultUser.tree().outline().rows(in: 0...)
     try sandbox.connection().execute(script: damage)
     useDespiteDamage()
     let faults = try store.check()
@@ -69,7 +69,7 @@ struct CheckTests {
     #expect(faults.allSatisfy { $0.isRepairable })
     try store.repair()
     #expect(try store.check() == [])
-    #expect(try store.tree().outline().rows(in: 0...) == rows)
+    #expect(try store.defaultUser.tree().outline().rows(in: 0...) == rows)
   }
 
   @Test func anAnalystsOwnAdditionsAreNoFault() throws {

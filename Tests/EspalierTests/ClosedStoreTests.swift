@@ -27,8 +27,8 @@ struct ClosedStoreTests {
     let sandbox = try Sandbox()
     let path = sandbox.path("kept.db")
     let store = try Store(path: path)
-    try store.tree().import(TreeSource("A(a)"))
-    try store.tree().outline().expand(["A"])
+    try store.defaultUser.tree().import(TreeSource("A(a)"))
+    try store.defaultUser.tree().outline().expand(["A"])
     try store.close()
     #expect(try Array(sandbox.contents().keys) == ["kept.db"])
 

@@ -19,10 +19,12 @@ struct CostTests {
     let counter = StepCounter()
     let p = try counter.store(in: sandbox)
     let q = try counter.store(in: sandbox, name: "q.db")
-    for store in [p, q] { try store.tree().import(source(depth: depth, leaves: leaves)) }
+    for store in [p, q] {
+      try store.defaultUser.tree().import(source(depth: depth, leaves: leaves))
+    }
     let some = ids(stride(from: depth + leaves, to: depth, by: -leaves / 200))
-    let outline = try p.tree().outline()
-    let other = try q.tree().outline()
+    let outline = try p.defaultUser.tree().outline()
+    let other = try q.defaultUser.tree().outline()
     var costs: [String: Int] = [:]
     func measure<Value>(_ name: String, _ work: () throws -> Value) rethrows {
       costs[name] = try counter.steps(of: work)
@@ -30,21 +32,23 @@ struct CostTests {
     try other.select(["0"])
     try other.expand(["0"], recursively: true)
     try measure("deselect") { try outline.deselect(some) }
-    try measure("sync") { try p.sync(with: q) }
+    try measure("sync") { try p.defaultUser.sync(with: q) }
     try measure("refresh") { try outline.refresh() }
     try measure("window") { try outline.rows(in: outline.count / 2..<outline.count / 2 + 50) }
     try measure("index") { try some.map(outline.index(of:)).count }
     try other.select(["1"])
-    try measure("move") { try q.tree().edit { try $0.move("0", to: .under("1")) } }
-    try measure("add") { try p.tree().edit { try $0.add("New", at: .before(some[100])) } }
-    try measure("remove") { try p.tree().edit { try $0.remove(some[100]) } }
+    try measure("move") { try q.defaultUser.tree().edit { try $0.move("0", to: .under("1")) } }
+    try measure("add") {
+      try p.defaultUser.tree().edit { try $0.add("New", at: .before(some[100])) }
+    }
+    try measure("remove") { try p.defaultUser.tree().edit { try $0.remove(some[100]) } }
     try outline.deselectAll()
     try measure("select") { try outline.select(Array(some.prefix(100))) }
     try measure("selected") { try outline.selectedNodes() }
     try measure("topmost") { try outline.selectedCount(topmost: true) }
     try outline.updateSettings { $0.selection = .multiple }
     try measure("count") { try outline.selectedCount() }
-    try measure("collect") { try p.sync(with: q) }
+    try measure("collect") { try p.defaultUser.sync(with: q) }
     #expect(try p.check() == [])
     #expect(try q.check() == [])
     return costs
@@ -71,16 +75,16 @@ struct CostTests {
     func cost(length: Int) throws -> Int {
       let sandbox = try Sandbox()
       let counter = StepCounter()
-      let tree = try counter.store(in: sandbox).tree()
+      let tree = try counter.store(in: sandbox).defaultUser.tree()
       var builder = TreeSource.Builder()
       for node in 0..<length {
         try builder.add("\(node)", under: node == 0 ? nil : "\(node - 1)", name: name)
       }
       try tree.import(builder.build())
-      if isOptimized { try tree.buildIndexes() }
+      if isOptimized { try tree.nodes.buildIndexes() }
       let path = repeatElement(name, count: length).joined(separator: "/")
-      #expect(try tree.resolve([path]) == ["\(length - 1)"])
-      return try counter.steps { try tree.resolve([path]) }
+      #expect(try tree.nodes.resolve([path]) == ["\(length - 1)"])
+      return try counter.steps { try tree.nodes.resolve([path]) }
     }
     #expect(try cost(length: 1_600) < 5 * cost(length: 400))
   }
@@ -88,7 +92,7 @@ struct CostTests {
   @Test func anAccordionOpensManyBranchesForTheirPathOnce() throws {
     let sandbox = try Sandbox()
     let counter = StepCounter()
-    let tree = try counter.store(in: sandbox).tree()
+    let tree = try counter.store(in: sandbox).defaultUser.tree()
     try tree.import(
       TreeSource(count: 600) { $0 == 0 ? nil : $0 < 400 ? min($0 - 1, 199) : $0 - 200 })
     let outline = try tree.outline(root: "0")
@@ -103,12 +107,12 @@ struct CostTests {
     let sandbox = try Sandbox()
     let counter = StepCounter()
     let store = try counter.store(in: sandbox)
-    let tree = store.tree()
+    let tree = store.defaultUser.tree()
     func source(_ count: Int) throws -> TreeSource {
       try TreeSource(count: count) { $0 == 0 ? nil : ($0 - 1) / 10 }
     }
     try tree.import(source(1_005))
-    for user in 0..<60 { try tree.outline(user: "\(user)").select(ids(200 + user..<210 + user)) }
+    for user in 0..<60 { try tree.of("\(user)").outline().select(ids(200 + user..<210 + user)) }
     let comparison = try counter.steps { try tree.import(source(1_005), options: .with(.replace)) }
     let reimport = try counter.steps { try tree.import(source(1_006), options: .with(.replace)) }
     let add = try counter.steps { try tree.edit { try $0.add("New", at: .under("100")) } }
@@ -120,7 +124,7 @@ struct CostTests {
     func cost(depth: Int) throws -> Int {
       let sandbox = try Sandbox()
       let counter = StepCounter()
-      let tree = try counter.store(in: sandbox).tree()
+      let tree = try counter.store(in: sandbox).defaultUser.tree()
       try tree.import(source(depth: depth, leaves: 400))
       try tree.outline().select(ids(depth + 1...depth + 400))
       return try counter.steps {
@@ -135,8 +139,8 @@ struct CostTests {
     let tree = try sandbox.tree("A(a), B(b)")
     let large = try TreeSource(count: 2_500) { $0 == 0 ? nil : $0 / 50 }
     try tree.import(large, options: .with(.under("a")))
-    try tree.outline(user: "ana").select(["7", "2499"])
-    try tree.outline(user: "bo").select(["b"])
+    try tree.of("ana").outline().select(["7", "2499"])
+    try tree.of("bo").outline().select(["b"])
     try tree.edit { try $0.remove("0", recursively: true) }
     try sandbox.connection().execute(
       script: """
@@ -144,7 +148,7 @@ struct CostTests {
         WHEN old.profile = (SELECT max(key) FROM profile) BEGIN SELECT raise(ABORT, 'recounted'); END
         """)
     try tree.import(large, options: .with(.under("a")))
-    #expect(try tree.outline(user: "ana").selectedCount() == 51)
+    #expect(try tree.of("ana").outline().selectedCount() == 51)
     #expect(try sandbox.store().check() == [])
   }
 }

@@ -4,7 +4,7 @@ import Testing
 
 struct EditTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
   let outline: Outline
 
   init() throws {
@@ -84,16 +84,16 @@ struct EditTests {
     try outline.select(["later"])
     let lazy = Node(id: "later", name: "Later", parent: "B", level: 2, isLazy: true)
     #expect(try tree.node("later") == lazy)
-    #expect(try tree.nodes(matching: "Later") == [lazy])
-    #expect(try tree.descendants(of: nil).filter(\.isLazy) == [lazy])
+    #expect(try tree.nodes.nodes(matching: "Later") == [lazy])
+    #expect(try tree.nodes.descendants(of: nil).filter(\.isLazy) == [lazy])
     #expect(try outline.selectedNodes().filter(\.isLazy) == [lazy])
   }
 
   @Test func anotherUserGetsThePlainRuleAfterAMove() throws {
-    for user in ["mover", "other"] { try tree.outline(user: user).select(["B"]) }
-    try tree.edit(user: "mover") { try $0.move("a1", to: .under("B")) }
-    #expect(try tree.outline(user: "mover").check(of: "a1") == .off)
-    #expect(try tree.outline(user: "other").check(of: "a1") == .on)
+    for user in ["mover", "other"] { try tree.of(user).outline().select(["B"]) }
+    try tree.of("mover").edit { try $0.move("a1", to: .under("B")) }
+    #expect(try tree.of("mover").outline().check(of: "a1") == .off)
+    #expect(try tree.of("other").outline().check(of: "a1") == .on)
   }
 
   @Test(arguments: [
@@ -113,18 +113,33 @@ struct EditTests {
     #expect(try outline.ids() == notation.split { "(), ".contains($0) }.joined(separator: " "))
   }
 
+  @Test func anEditThroughAnOutlineActsAsItsUser() throws {
+    try tree.import(TreeSource("A(B(b)), C"), options: .with(.replace))
+    let outline = try tree.of("ana").outline()
+    try outline.expand(["A"], recursively: true)
+    try outline.tree.edit { try $0.move("B", to: .top) }
+    try outline.refresh()
+    #expect(try outline.ids() == "A C B b")
+  }
+
+  @Test func anUnloadIsNotUndoneOnceTheTreeIsSynced() throws {
+    let undo = try tree.undoableEdit { try $0.unloadChildren(of: "A") }.undo
+    try tree.startSyncing()
+    #expect(refusal { try tree.undo(undo) }?.code == .treeIsSynced)
+    #expect(try tree.nodes.notation() == "A…, B(b), C")
+  }
+
   @Test func anUnchangedReimportWritesNothing() throws {
     var options = ImportOptions.with(.replace)
-    options.user = "ana"
     options.expandsAll = true
-    try tree.import(TreeSource("A(a), B"), options: options)
+    try tree.of("ana").import(TreeSource("A(a), B"), options: options)
     let observer = try sandbox.connection()
     let version = try observer.integer("PRAGMA data_version")
-    try tree.import(TreeSource("A(a), B"), options: options)
+    try tree.of("ana").import(TreeSource("A(a), B"), options: options)
     #expect(try observer.integer("PRAGMA data_version") == version)
     options.expandsAll = false
-    try tree.import(TreeSource("A(a), B"), options: options)
-    #expect(try tree.outline(user: "ana").ids() == "A B")
+    try tree.of("ana").import(TreeSource("A(a), B"), options: options)
+    #expect(try tree.of("ana").outline().ids() == "A B")
   }
 
   @Test func anImportUnderANodeRefusesAnIDThatIsTaken() throws {
@@ -165,7 +180,7 @@ struct EditTests {
     #expect(changes.removed == [0..<6])
     #expect(changes.inserted == [0..<6])
     #expect(try sandbox.connection().integer("SELECT count(*) FROM journal") == 1_000)
-    try sandbox.store().tree(named: "other").edit { editor in
+    try sandbox.store().defaultUser.tree(named: "other").edit { editor in
       for _ in 0..<1_200 { try editor.add("x") }
     }
     #expect(try outline.refresh().isEmpty)

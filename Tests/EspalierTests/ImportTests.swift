@@ -104,7 +104,7 @@ struct ImportTests {
     #expect(node.level == 2)
     #expect(try tree.node("a")?.descendantCount == 1)
     #expect(try tree.node("b") == nil)
-    let figures = try tree.statistics()
+    let figures = try tree.nodes.statistics()
     let counts: [Int] = [figures.nodeCount, figures.topNodeCount, figures.leafCount, figures.depth]
     #expect(counts == [2, 1, 1, 2])
   }
@@ -123,21 +123,21 @@ struct ImportTests {
     let store = try sandbox.store()
     let large = try TreeSource(count: 20_000) { _ in nil }
     #expect(throws: Cancelled.self) {
-      try store.tree(named: "large").import(large) { if $0 > 0.6 { throw Cancelled() } }
+      try store.defaultUser.tree(named: "large").import(large) { if $0 > 0.6 { throw Cancelled() } }
     }
     #expect(try store.treeNames() == ["main"])
     #expect(
       try sandbox.connection().integer(
         "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'node_by%'") == 2)
-    #expect(try store.tree(named: "large").import(large).added == 20_000)
+    #expect(try store.defaultUser.tree(named: "large").import(large).added == 20_000)
     #expect(try store.check() == [])
   }
 
   @Test(arguments: [false, true])
   func anImportThatBypassesTheLogRestoresIt(hasReader: Bool) throws {
     let sandbox = try Sandbox()
-    let tree = try sandbox.store().tree()
-    let reader = hasReader ? try sandbox.store().tree().outline() : nil
+    let tree = try sandbox.store().defaultUser.tree()
+    let reader = hasReader ? try sandbox.store().defaultUser.tree().outline() : nil
     var options = ImportOptions()
     options.locksOutReadersPast = 20_000
     var usedJournal = false
@@ -163,14 +163,13 @@ struct ImportTests {
 
   @Test func defaultsBelongToTheImportingUserAndStayOutOfTheLog() throws {
     let sandbox = try Sandbox()
-    let tree = try sandbox.store().tree()
+    let tree = try sandbox.store().defaultUser.tree()
     var options = ImportOptions()
-    options.user = "ana"
     options.expandsAll = true
-    try tree.import(TreeSource("A(B(c))"), options: options)
+    try tree.of("ana").import(TreeSource("A(B(c))"), options: options)
     #expect(try sandbox.connection().integer("SELECT count(*) FROM change_log") == 0)
-    #expect(try tree.outline(user: "bo").ids() == "A")
-    #expect(try tree.outline(user: "ana").toggle("B").changes.removed == [2..<3])
+    #expect(try tree.of("bo").outline().ids() == "A")
+    #expect(try tree.of("ana").outline().toggle("B").changes.removed == [2..<3])
   }
 
   @Test func aReferenceIsAnIDOrElseAUniqueName() throws {
@@ -180,10 +179,10 @@ struct ImportTests {
       try builder.add(NodeID(id), name: name)
     }
     let tree = try sandbox.tree(builder.build())
-    #expect(try tree.resolve(["Only", "1"]) == ["4", "1"])
+    #expect(try tree.nodes.resolve(["Only", "1"]) == ["4", "1"])
     #expect(
-      refusal { try tree.resolve(["Twin"]) }?.description.contains(#""1" (at the top), "2""#)
+      refusal { try tree.nodes.resolve(["Twin"]) }?.description.contains(#""1" (at the top), "2""#)
         == true)
-    #expect(refusal { try tree.resolve([""]) }?.code == .nodeNotFound)
+    #expect(refusal { try tree.nodes.resolve([""]) }?.code == .nodeNotFound)
   }
 }

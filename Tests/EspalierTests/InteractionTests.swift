@@ -8,7 +8,7 @@ struct InteractionTests {
   }
 
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
   let outline: Outline
   let log = Log()
 
@@ -82,7 +82,7 @@ struct InteractionTests {
     #expect(try outline.index(of: "s") == nil)
     #expect(refusal { try outline.updateSettings { $0.maxLevel = 0 } }?.code == .invalidInput)
     #expect(try tree.outline().settings.maxLevel == 2)
-    #expect(try tree.outline(user: "other").settings.maxLevel == nil)
+    #expect(try tree.of("other").outline().settings.maxLevel == nil)
   }
 
   @Test func sectionsFollowTheirHeaders() throws {
@@ -114,7 +114,7 @@ struct InteractionTests {
       try $0.rename("s", to: "İST京")
     }
     try outline.refresh()
-    let rows = try outline.rows(in: 0..., filter: outline.tree.makeFilter(matching: text))
+    let rows = try outline.rows(in: 0..., filter: outline.tree.nodes.makeFilter(matching: text))
     #expect(rows.map(\.id.text).joined(separator: " ") == ids)
     #expect(try outline.ids() == "A B L")
   }
@@ -123,11 +123,11 @@ struct InteractionTests {
   func aFilterShowsNoNodeThatHasTakenAMatchsPlace(change: String) throws {
     let sandbox = try Sandbox()
     let store = try sandbox.store()
-    let tree = store.tree()
-    let other = store.tree(named: "other")
+    let tree = store.defaultUser.tree()
+    let other = store.defaultUser.tree(named: "other")
     try other.import(TreeSource("top"))
     try tree.import(TreeSource("A(owl1, wren, owl2)"))
-    let filter = try tree.makeFilter(matching: "owl")
+    let filter = try tree.nodes.makeFilter(matching: "owl")
     try tree.edit { try change == "a rename" ? $0.rename("owl2", to: "Jay") : $0.remove("owl2") }
     switch change {
     case "another id": try tree.edit { try $0.add("Night owl", id: "new") }

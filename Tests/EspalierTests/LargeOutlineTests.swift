@@ -5,7 +5,7 @@ import Testing
 /// What only a tree of some size reaches: bulk actions, and the lists that windows keep.
 struct LargeOutlineTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
 
   init() throws {
     sandbox = try Sandbox()
@@ -18,7 +18,7 @@ struct LargeOutlineTests {
     try outline.expand(["0", "5"], recursively: true)
     try outline.collapse(["7", "9000"])
     var table = try TableDouble(outline)
-    try table.apply(outline.expand(toLevel: tree.statistics().depth), from: outline)
+    try table.apply(outline.expand(toLevel: tree.nodes.statistics().depth), from: outline)
     #expect(outline.count == 24_000)
     try table.apply(outline.collapse(["7"]), from: outline)
     #expect(try sandbox.store().check().isEmpty)
@@ -35,7 +35,7 @@ struct LargeOutlineTests {
 
   @Test(arguments: [(2, false), (3, true)])
   func openingToALevelReachesALazyNodeAmongManyLeaves(level: Int, isOpened: Bool) throws {
-    let flat = try sandbox.store().tree(named: "flat")
+    let flat = try sandbox.store().defaultUser.tree(named: "flat")
     try flat.import(TreeSource(count: 100) { $0 == 0 ? nil : 0 })
     try flat.edit { try $0.add("Unloaded", id: "lazy", at: .after("50"), isLazy: true) }
     let outline = try flat.outline()
@@ -53,7 +53,7 @@ struct LargeOutlineTests {
     let other = try Sandbox()
     let copy = try other.tree(TreeSource(count: 24_000) { $0 == 0 ? nil : 0 }).outline()
     try copy.updateSettings { $0.selection = .single }
-    _ = try sandbox.store().sync(user: "default", with: other.store())
+    _ = try sandbox.store().defaultUser.sync(with: other.store())
     try copy.refresh()
     #expect(
       try [outline, copy].map { try $0.selectedNodes().map(\.id) } == [["13000"], ["13000"]])

@@ -38,11 +38,11 @@ struct LazyLoadingTests {
 
   let sandbox: Sandbox
   let provider = Provider()
-  let tree: Tree
+  let tree: UserTree
 
   init() throws {
     sandbox = try Sandbox()
-    tree = try sandbox.store().tree(childProvider: provider)
+    tree = try sandbox.store().defaultUser.tree(childProvider: provider)
     try tree.edit {
       try $0.add("A", id: "A", isLazy: true)
       try $0.add("Z", id: "Z")
@@ -99,7 +99,7 @@ struct LazyLoadingTests {
 
   @Test func twoExpandsLoadOnce() async throws {
     let first = try tree.outline()
-    let second = try tree.outline(user: "other")
+    let second = try tree.of("other").outline()
     for outline in [first, second, first] {
       try outline.expand(["A"])
       _ = try outline.rows(in: 0...)
@@ -112,7 +112,7 @@ struct LazyLoadingTests {
 
   @Test func aBranchOpenedElsewhereLoadsToo() async throws {
     let outline = try tree.outline()
-    try sandbox.store().tree().outline().expand(["A"])
+    try sandbox.store().defaultUser.tree().outline().expand(["A"])
     try await wait(for: .loading, count: 2, in: outline)
     await provider.answer(["a"])
     try await wait(for: .loaded, count: 3, in: outline)
@@ -124,7 +124,7 @@ struct LazyLoadingTests {
     _ = try outline.row(at: 0)
     await provider.nextCall().answer.resume(throwing: Offline())
     try await wait(for: .failed, count: 2, in: outline)
-    #expect(tree.loadError(of: "A") is Offline)
+    #expect(tree.nodes.loadError(of: "A") is Offline)
     #expect(await provider.asked == ["A"])
     try outline.toggle("A")
     try outline.toggle("A")
@@ -134,21 +134,21 @@ struct LazyLoadingTests {
   }
 
   @Test func aCancelledLoadStoresNothingAndCanBeRetried() async throws {
-    let cancelled = Task { [tree] in try await tree.loadChildren(of: "A") }
+    let cancelled = Task { [tree] in try await tree.nodes.loadChildren(of: "A") }
     let late = await provider.nextCall()
     cancelled.cancel()
     await #expect(throws: CancellationError.self) { try await cancelled.value }
     late.answer.resume(returning: ChildPage(children: [ChildPage.Child(id: "stale", name: "")]))
-    async let retry: Void = tree.loadChildren(of: "A")
+    async let retry: Void = tree.nodes.loadChildren(of: "A")
     await provider.answer(["a"])
     try await retry
     #expect(try tree.node("stale") == nil)
     #expect(try tree.node("a")?.parent == "A")
-    #expect(tree.loadError(of: "A") == nil)
+    #expect(tree.nodes.loadError(of: "A") == nil)
   }
 
   @Test func aPageThatListsAnIDTwiceIsRefusedWhole() async throws {
-    let load = Task { [tree] in try await tree.loadChildren(of: "A") }
+    let load = Task { [tree] in try await tree.nodes.loadChildren(of: "A") }
     await provider.answer(["a", "Z", "a"])
     let error = await #expect(throws: EspalierError.self) { try await load.value }
     #expect(error?.code == .duplicateID)
@@ -165,15 +165,15 @@ struct LazyLoadingTests {
   @Test func aRootThatIsALeafStartsNoLoad() throws {
     let outline = try tree.outline(root: "Z")
     try outline.refresh()
-    tree.cancelLoading(of: "Z")
-    #expect(tree.loadError(of: "Z") == nil)
+    tree.nodes.cancelLoading(of: "Z")
+    #expect(tree.nodes.loadError(of: "Z") == nil)
   }
 
   @Test func aCallerThatGivesUpLeavesTheTablesLoadRunning() async throws {
     let outline = try tree.outline()
     try outline.expand(["A"])
     try await wait(for: .loading, count: 2, in: outline)
-    let waiter = Task { [tree] in try await tree.loadChildren(of: "A") }
+    let waiter = Task { [tree] in try await tree.nodes.loadChildren(of: "A") }
     await Task.yield()
     waiter.cancel()
     await #expect(throws: CancellationError.self) { try await waiter.value }
@@ -190,7 +190,7 @@ struct LazyLoadingTests {
           nextPageToken: page < 39 ? "\(page)" : nil)
       }
     }
-    let outline = try sandbox.store().tree(childProvider: Pages()).outline()
+    let outline = try sandbox.store().defaultUser.tree(childProvider: Pages()).outline()
     try outline.expand(["A"])
     _ = try outline.row(at: 0)
     for await _ in outline.refreshSignals() {
@@ -212,6 +212,6 @@ struct LazyLoadingTests {
     for _ in 8..<20 { await provider.answer([]) }
     try await wait(for: .failed, count: 21, in: outline)
     try outline.expandAll()
-    #expect(tree.loadError(of: "A") == nil)
+    #expect(tree.nodes.loadError(of: "A") == nil)
   }
 }

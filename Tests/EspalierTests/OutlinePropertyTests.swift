@@ -30,7 +30,7 @@ struct OutlinePropertyTests {
     let sandbox = try Sandbox()
     let store = try sandbox.store { $0.tuning.blockSize = blockSize }
     var random = SeededRandom(seed: seed)
-    let tree = store.tree()
+    let tree = store.defaultUser.tree()
     try tree.import(TreeSource("first(f), last(l)"))
     let outline = try tree.outline()
     var order: [NodeID] = ["first", "last"]
@@ -72,8 +72,8 @@ struct OutlinePropertyTests {
     let store = try sandbox.store { $0.tuning.blockSize = 2 }
     var random = SeededRandom(seed: seed)
     let tree = ModelTree(shape, count: 60, random: &random)
-    try store.tree().import(tree.source(random: &random))
-    let outline = try store.tree().outline()
+    try store.defaultUser.tree().import(tree.source(random: &random))
+    let outline = try store.defaultUser.tree().outline()
     var table = try TableDouble(outline)
     var model = ModelFlag()
     for step in 1...60 {
@@ -109,12 +109,12 @@ struct OutlinePropertyTests {
   }
 
   private func deliver(_ value: MarkValue, reach: Reach, to id: NodeID, in store: Store) throws {
-    try store.database.write { connection in
+    try store.database.write { transaction in
+      let connection = transaction.connection
       let tree = try TreeRepository(connection: connection).findOrCreate("main")
       let profile = try ProfileRepository(connection: connection).findOrCreate(
         user: "default", tree: tree.key)
-      try ChangeLog.writing(user: profile.user, on: connection, in: store.database) {
-        log in
+      try ChangeLog.writing(user: profile.user, in: transaction) { log in
         _ = try log.nextStamp(now: 1_000)
         try MarkRepository(connection: connection).merge(
           [(MarkKey(set: profile.set(.open), node: id, reach: reach), value)], into: &log)

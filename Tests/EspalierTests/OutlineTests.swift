@@ -17,7 +17,7 @@ struct OutlineTests {
       try outline.collapse(["A"])
       #expect(try outline.ids() == "A D")
     }
-    let outline = try sandbox.store().tree().outline()
+    let outline = try sandbox.store().defaultUser.tree().outline()
     let changes = try outline.expand(["A"])
     #expect(changes.inserted == [1..<3])
     #expect(changes.removed == [])
@@ -109,7 +109,7 @@ struct OutlineTests {
   }
 
   @Test func marksWaitForTheirNodes() throws {
-    let tree = try sandbox.store().tree()
+    let tree = try sandbox.store().defaultUser.tree()
     let outline = try tree.outline()
     #expect(try outline.expandAll().count == 0)
     try tree.import(TreeSource("A(B(c))"))
@@ -129,12 +129,12 @@ struct OutlineTests {
     try await withThrowingDiscardingTaskGroup { group in
       for writer in 0..<4 {
         group.addTask {
-          let outline = try sandbox.store().tree().outline()
+          let outline = try sandbox.store().defaultUser.tree().outline()
           for node in stride(from: writer, to: 160, by: 4) { try outline.toggle("\(node)") }
         }
       }
     }
-    #expect(try sandbox.store().tree().outline().count == 320)
+    #expect(try sandbox.store().defaultUser.tree().outline().count == 320)
     #expect(try sandbox.store().check() == [])
   }
 }

@@ -157,7 +157,7 @@ struct OutlinerTests {
   @Test func theFeedNamesWhatAnyoneDid() async throws {
     var feed = try tree.nodes.nodeFeed().makeAsyncIterator()
     try tree.outline().toggle("A")
-    try store.tree().edit(user: "bo") { editor in
+    try store.user(named: "bo").tree().edit { editor in
       try editor.add("n", id: "n")
       try editor.rename("a", to: "other")
       try editor.move("b", to: .top)

@@ -45,15 +45,15 @@ struct PhoneLifeTests {
   init() throws {
     sandbox = try Sandbox()
     store = try sandbox.store()
-    try store.tree().import(TreeSource("A(a, b), B(c)"))
+    try store.defaultUser.tree().import(TreeSource("A(a, b), B(c)"))
   }
 
   /// The last connection to close removes the side files.
   var isLetGo: Bool { (try? sandbox.contents().keys.sorted()) == ["espalier.db"] }
 
   @Test func aSuspendedStoreHoldsNothingAndCatchesUpAfterwards() async throws {
-    let outline = try store.tree().outline()
-    let idle = try store.tree().outline(user: "bo")
+    let outline = try store.defaultUser.tree().outline()
+    let idle = try store.user(named: "bo").tree().outline()
     var signals = outline.refreshSignals().makeAsyncIterator()
     try outline.expand(["A"])
     try store.suspend()
@@ -61,7 +61,9 @@ struct PhoneLifeTests {
     #expect(outline.count == 4)
     #expect(refusal { try outline.ids() }?.code == .suspended)
     #expect(refusal { try store.treeNames() }?.code == .suspended)
-    try sandbox.store { $0.tuning.watchesForCommits = false }.tree().outline().expand(["B"])
+    try sandbox.store { $0.tuning.watchesForCommits = false }.defaultUser.tree().outline().expand([
+      "B"
+    ])
     try store.resume()
     await signals.next()
     #expect(try outline.refresh().count == 5)
@@ -83,7 +85,7 @@ struct PhoneLifeTests {
     Thread { [store] in
       if isWaiting { begun.signal() }
       let error = refusal {
-        try store.tree().edit { editor in
+        try store.defaultUser.tree().edit { editor in
           begun.signal()
           while true { try editor.add("more") }
         }
@@ -96,7 +98,7 @@ struct PhoneLifeTests {
     ended.wait()
     try store.resume()
     #expect(code.withLock { $0 } == .suspended)
-    #expect(try store.tree().statistics().nodeCount == 5)
+    #expect(try store.defaultUser.tree().nodes.statistics().nodeCount == 5)
   }
 
   @Test func aLiveSyncRunsOverAnAppsTransportAndWaitsOutASuspension() async throws {
@@ -124,7 +126,8 @@ struct PhoneLifeTests {
     let here = store.user(named: "ana")
     let there = try Store.temporary().user(named: "ana")
     func sync() throws -> SyncSummary {
-      try startsHere ? here.sync(with: there.store) : there.sync(with: store)
+      try startsHere
+        ? here.sync(with: there.store) : there.sync(with: store)
     }
     func flags(_ user: UserStore) throws -> [Bool] {
       let state = user.tree().state

@@ -14,15 +14,16 @@ struct QueryTests {
     func expected(_ number: Int) throws -> Node { try #require(try tree.node("\(number)")) }
 
     #expect(
-      try tree.children(of: nil) == paths.filter { $0.count == 1 }.map { try expected($0[0]) })
+      try tree.nodes.children(of: nil) == paths.filter { $0.count == 1 }.map { try expected($0[0]) }
+    )
     for (number, path) in paths.enumerated().prefix(40) {
       let id: NodeID = "\(number)"
-      #expect(try tree.nodes([id]) == [expected(number)])
-      #expect(try tree.ancestors(of: id) == path.dropLast().map(expected))
+      #expect(try tree.nodes.nodes([id]) == [expected(number)])
+      #expect(try tree.nodes.ancestors(of: id) == path.dropLast().map(expected))
 
       let other = random.below(paths.count)
       let shared = zip(path, paths[other]).prefix { $0 == $1 }.last?.0
-      #expect(try tree.commonAncestor(of: [id, "\(other)"]) == shared.map(expected))
+      #expect(try tree.nodes.commonAncestor(of: [id, "\(other)"]) == shared.map(expected))
 
       let under = ordered.filter { $0.dropLast().contains(number) }
       let depth = random.pick([0, 1, 2, 3, .max])
@@ -31,12 +32,13 @@ struct QueryTests {
         !leavesOnly || !parents.contains($0)
       }
       #expect(
-        try tree.descendants(of: id, maxDepth: depth, leavesOnly: leavesOnly)
+        try tree.nodes.descendants(of: id, maxDepth: depth, leavesOnly: leavesOnly)
           == wanted.map(expected))
       #expect(
-        try tree.descendantCount(of: id, maxDepth: depth, leavesOnly: leavesOnly) == wanted.count)
+        try tree.nodes.descendantCount(of: id, maxDepth: depth, leavesOnly: leavesOnly)
+          == wanted.count)
       #expect(
-        try tree.nodes(matching: "DE 1", under: id)
+        try tree.nodes.nodes(matching: "DE 1", under: id)
           == under.compactMap(\.last).filter { "\($0)".hasPrefix("1") }.map(expected))
     }
   }
@@ -52,16 +54,16 @@ struct QueryTests {
     try builder.add("other", name: "100 caffs")
     try builder.add("match", name: name)
     let sandbox = try Sandbox()
-    #expect(try sandbox.tree(builder.build()).nodes(matching: text).map(\.id) == ["match"])
+    #expect(try sandbox.tree(builder.build()).nodes.nodes(matching: text).map(\.id) == ["match"])
   }
 
   @Test func aSearchStopsAtItsLimitOrWhenCancelled() async throws {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(TreeSource(count: 5_000) { _ in nil })
-    #expect(try tree.nodes(matching: "node", limit: 2).map(\.id) == ["0", "1"])
+    #expect(try tree.nodes.nodes(matching: "node", limit: 2).map(\.id) == ["0", "1"])
     let search = Task {
       withUnsafeCurrentTask { $0?.cancel() }
-      return try tree.nodes(matching: "nowhere")
+      return try tree.nodes.nodes(matching: "nowhere")
     }
     await #expect(throws: CancellationError.self) { try await search.value }
   }
@@ -73,17 +75,17 @@ struct QueryTests {
     try builder.add("c", under: "A", name: "c")
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    #expect(try tree.descendants(of: "A", leavesOnly: true).map(\.id) == ["c"])
-    #expect(try tree.descendantCount(of: "A", leavesOnly: true) == 1)
+    #expect(try tree.nodes.descendants(of: "A", leavesOnly: true).map(\.id) == ["c"])
+    #expect(try tree.nodes.descendantCount(of: "A", leavesOnly: true) == 1)
   }
 
   @Test func aMissingNodeIsRefusedAlsoInAnEmptyTree() throws {
     let sandbox = try Sandbox()
-    let empty = try sandbox.store().tree(named: "empty")
-    #expect(try empty.children(of: nil).isEmpty)
+    let empty = try sandbox.store().defaultUser.tree(named: "empty")
+    #expect(try empty.nodes.children(of: nil).isEmpty)
     for tree in [empty, try sandbox.tree("A")] {
-      #expect(refusal { try tree.ancestors(of: "x") }?.code == .nodeNotFound)
-      #expect(refusal { try tree.children(of: "") }?.code == .nodeNotFound)
+      #expect(refusal { try tree.nodes.ancestors(of: "x") }?.code == .nodeNotFound)
+      #expect(refusal { try tree.nodes.children(of: "") }?.code == .nodeNotFound)
     }
   }
 
@@ -97,19 +99,20 @@ struct QueryTests {
     try tree.edit { try $0.move(NodeID(text), to: .first(under: "0")) }
     for (root, wanted) in [(nil, text), ("0", text), (nil, "Node 1\(text)")] as [(NodeID?, String)]
     {
-      let order = try tree.descendants(of: root)
+      let order = try tree.nodes.descendants(of: root)
       for start in stride(from: 0, to: order.count, by: count / 8) {
         let ahead = order[(start + 1)...] + order[...start]
         let behind = (order[start...] + order[..<start]).reversed()
         #expect(
-          try tree.nextNode(matching: wanted, from: order[start].id, under: root)
+          try tree.nodes.nextNode(matching: wanted, from: order[start].id, under: root)
             == ahead.first { $0.name.contains(wanted) })
         #expect(
-          try tree.nextNode(matching: wanted, from: order[start].id, backwards: true, under: root)
+          try tree.nodes.nextNode(
+            matching: wanted, from: order[start].id, backwards: true, under: root)
             == behind.first { $0.name.contains(wanted) })
       }
       #expect(
-        try tree.makeFilter(matching: wanted, under: root).matchCount
+        try tree.nodes.makeFilter(matching: wanted, under: root).matchCount
           == order.count { $0.name.contains(wanted) })
     }
   }

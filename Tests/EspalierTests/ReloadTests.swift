@@ -10,10 +10,10 @@ struct ReloadTests {
     sandbox = try Sandbox()
   }
 
-  func tree(_ listings: Listings, loading ids: [NodeID] = []) async throws -> Tree {
-    let tree = try sandbox.store().tree(childProvider: listings, loadsTopNodes: true)
-    try await tree.loadTopNodes()
-    for id in ids { try await tree.loadChildren(of: id) }
+  func tree(_ listings: Listings, loading ids: [NodeID] = []) async throws -> UserTree {
+    let tree = try sandbox.store().defaultUser.tree(childProvider: listings, loadsTopNodes: true)
+    try await tree.nodes.loadTopNodes()
+    for id in ids { try await tree.nodes.loadChildren(of: id) }
     return tree
   }
 
@@ -24,7 +24,7 @@ struct ReloadTests {
     try outline.expandAll()
     try outline.select(["b"])
     await listings.list(["new", "B", "c"], under: "A")
-    try await tree.reloadChildren(of: "A")
+    try await tree.nodes.reloadChildren(of: "A")
     let changes = try outline.refresh()
     #expect(changes.removed == [1..<2])
     #expect(changes.inserted == [1..<2])
@@ -35,7 +35,7 @@ struct ReloadTests {
 
   @Test func aFileThatIsListedElsewhereMovesThere() async throws {
     let listings = Listings([nil: ["A", "B"], "A": ["F"], "F": ["x"], "B": ["b", "F"]])
-    #expect(try await tree(listings, loading: ["A", "F", "B"]).notation() == "A, B(b, F(x))")
+    #expect(try await tree(listings, loading: ["A", "F", "B"]).nodes.notation() == "A, B(b, F(x))")
     #expect(try sandbox.store().check() == [])
   }
 
@@ -43,14 +43,14 @@ struct ReloadTests {
     let listings = Listings([nil: ["A"], "A": ["a", "b", "c", "d", "e"]], pageSize: 2)
     let tree = try await tree(listings, loading: ["A"])
     await listings.list(["x", "y", "b", "z", "e"], under: "A")
-    await #expect(throws: Listings.Offline.self) { try await tree.loadChildren(of: "A") }
-    try await tree.reloadChildren(of: "A")
-    #expect(try tree.notation() == "A…(x, y, a, b)")
-    #expect(tree.loadError(of: "A") == nil)
-    try await tree.loadChildren(of: "A")
-    #expect(try tree.notation() == "A…(x, y, b, z, a)")
-    try await tree.loadChildren(of: "A")
-    #expect(try tree.notation() == "A(x, y, b, z, e)")
+    await #expect(throws: Listings.Offline.self) { try await tree.nodes.loadChildren(of: "A") }
+    try await tree.nodes.reloadChildren(of: "A")
+    #expect(try tree.nodes.notation() == "A…(x, y, a, b)")
+    #expect(tree.nodes.loadError(of: "A") == nil)
+    try await tree.nodes.loadChildren(of: "A")
+    #expect(try tree.nodes.notation() == "A…(x, y, b, z, a)")
+    try await tree.nodes.loadChildren(of: "A")
+    #expect(try tree.nodes.notation() == "A(x, y, b, z, e)")
     #expect(try sandbox.store().check() == [])
   }
 
@@ -60,9 +60,9 @@ struct ReloadTests {
     let tree = try await tree(listings, loading: ["A", "A", "B", "EMPTY"])
     let observer = try sandbox.connection()
     let version = try observer.integer("PRAGMA data_version")
-    try await tree.reloadChildren(of: nil, recursively: true)
+    try await tree.nodes.reloadChildren(of: nil, recursively: true)
     #expect(try observer.integer("PRAGMA data_version") == version)
-    #expect(try tree.notation() == "A(a, B(b), EMPTY, C…)")
+    #expect(try tree.nodes.notation() == "A(a, B(b), EMPTY, C…)")
   }
 
   @Test(arguments: [
@@ -85,13 +85,13 @@ struct ReloadTests {
       default: return ChildPage(children: fault == "lists an id twice" ? [child, child] : [child])
       }
     }
-    await #expect(throws: (any Error).self) { try await tree.reloadChildren(of: "A") }
+    await #expect(throws: (any Error).self) { try await tree.nodes.reloadChildren(of: "A") }
     try outline.refresh()
     #expect(try outline.ids() == "T A a")
     #expect(try outline.row(for: "A")?.loadState == .failed)
     await listings.fail(nil)
     await listings.list(["b"], under: "A")
-    try await tree.loadChildren(of: "A")
+    try await tree.nodes.loadChildren(of: "A")
     try outline.refresh()
     #expect(try outline.ids() == "T A b")
     #expect(try outline.row(for: "A")?.loadState == .loaded)
@@ -100,7 +100,7 @@ struct ReloadTests {
   @Test func aRecursiveReloadGetsPastAFailureAndAFolderThatBecameAFile() async throws {
     let listings = Listings([nil: ["A", "B", "C", "D"], "A": ["a"], "B": ["b"], "C": ["c"]])
     let tree = try await tree(listings, loading: ["A", "B", "C"])
-    await #expect(throws: Listings.Offline.self) { try await tree.loadChildren(of: "D") }
+    await #expect(throws: Listings.Offline.self) { try await tree.nodes.loadChildren(of: "D") }
     await listings.list(["z"], under: "C")
     await listings.list(["d"], under: "D")
     await listings.fail { request in
@@ -111,13 +111,14 @@ struct ReloadTests {
           ChildPage.Child(id: $0, name: $0.text, isLazy: $0 != "A")
         })
     }
-    let revision = try tree.revision()
+    let revision = try tree.nodes.revision()
     await #expect(throws: Listings.Offline.self) {
-      try await tree.reloadChildren(of: nil, recursively: true)
+      try await tree.nodes.reloadChildren(of: nil, recursively: true)
     }
-    #expect(try tree.notation() == "A, B(b), C(z), D(d)")
-    #expect(tree.loadError(of: "B") != nil)
-    #expect(try tree.nodeChanges(after: revision).changes.contains(NodeChange(.changed, id: "D")))
+    #expect(try tree.nodes.notation() == "A, B(b), C(z), D(d)")
+    #expect(tree.nodes.loadError(of: "B") != nil)
+    #expect(
+      try tree.nodes.nodeChanges(after: revision).changes.contains(NodeChange(.changed, id: "D")))
   }
 
   @Test func aReloadThatItsCallerGivesUpIsNoFailure() async throws {
@@ -128,11 +129,11 @@ struct ReloadTests {
       ask.finish()
       return await withUnsafeContinuation { _ in }
     }
-    let reload = Task { try await tree.reloadChildren(of: "A") }
+    let reload = Task { try await tree.nodes.reloadChildren(of: "A") }
     for await _ in asked {}
     reload.cancel()
     await #expect(throws: CancellationError.self) { try await reload.value }
-    #expect(tree.loadError(of: "A") == nil)
+    #expect(tree.nodes.loadError(of: "A") == nil)
   }
 
   @Test(arguments: [2, 40])
@@ -141,12 +142,12 @@ struct ReloadTests {
     let listings = Listings([nil: ["A"], "A": ["gone"] + names], pageSize: pageSize)
     let tree = try await tree(listings, loading: ["A"])
     await listings.list(names, under: "A")
-    try await tree.reloadChildren(of: "A")
+    try await tree.nodes.reloadChildren(of: "A")
     for _ in 1...3 {
-      #expect(try tree.children(of: "A").last?.id == "gone")
-      try await tree.loadChildren(of: "A")
+      #expect(try tree.nodes.children(of: "A").last?.id == "gone")
+      try await tree.nodes.loadChildren(of: "A")
     }
-    #expect(try tree.children(of: "A").map(\.name) == names)
+    #expect(try tree.nodes.children(of: "A").map(\.name) == names)
     #expect(try sandbox.store().check() == [])
   }
 
@@ -159,16 +160,16 @@ struct ReloadTests {
       ask.finish()
       return await withUnsafeContinuation { _ in }
     }
-    async let page: Void = tree.loadChildren(of: "A")
+    async let page: Void = tree.nodes.loadChildren(of: "A")
     for await _ in asked {}
     await listings.list(["c"], under: "A")
-    try await tree.reloadChildren(of: "A")
+    try await tree.nodes.reloadChildren(of: "A")
     try await page
-    #expect(try tree.notation() == "A(c)")
+    #expect(try tree.nodes.notation() == "A(c)")
   }
 
   @Test func theTopNodesLoadAsTheyAreScrolledTo() async throws {
-    let tree = try sandbox.store().tree(
+    let tree = try sandbox.store().defaultUser.tree(
       childProvider: Listings([nil: ["a", "b", "c"]], pageSize: 2), loadsTopNodes: true)
     let outline = try tree.outline()
     try await eventually {
@@ -178,7 +179,7 @@ struct ReloadTests {
       try outline.refresh()
       return try outline.ids() == "a b c" && outline.rootLoadState() == .loaded
     }
-    #expect(try tree.statistics().lazyCount == 0)
+    #expect(try tree.nodes.statistics().lazyCount == 0)
     #expect(try sandbox.store().check() == [])
   }
 
@@ -189,10 +190,10 @@ struct ReloadTests {
     let outline = try tree.outline()
     try outline.expand(["A"])
     try outline.select(["a1"])
-    try tree.unloadChildren(of: "A")
+    try tree.nodes.unloadChildren(of: "A")
     #expect(try outline.refresh().newIndex(ofRowAt: count + 1) == 1)
-    #expect(try tree.notation() == "A…, z")
-    try await tree.loadChildren(of: "A")
+    #expect(try tree.nodes.notation() == "A…, z")
+    try await tree.nodes.loadChildren(of: "A")
     try outline.refresh()
     #expect(try outline.selectedNodes().map(\.id) == ["a1"])
     #expect(try sandbox.store().check() == [])

@@ -53,7 +53,7 @@ struct ReplacedFileTests {
     let files = try sandbox.contents()
     #expect(files["espalier.db"] == incoming)
     #expect(files["espalier.db-wal"] == nil)
-    #expect(try sandbox.store().tree().notation() == "X(x), Y")
+    #expect(try sandbox.store().defaultUser.tree().nodes.notation() == "X(x), Y")
   }
 
   @Test(arguments: Way.allCases)
@@ -87,11 +87,11 @@ struct ReplacedFileTests {
     let old = try edited()
     try replace(by: way)
     let new = try sandbox.store()
-    #expect(try new.tree().notation() == "X(x), Y")
+    #expect(try new.defaultUser.tree().nodes.notation() == "X(x), Y")
     try new.user(named: "ana").tree().add("Z")
     #expect(refusal(old.close)?.code == .storage)
     try new.close()
-    #expect(try sandbox.store().tree().notation() == "X(x), Y, Z")
+    #expect(try sandbox.store().defaultUser.tree().nodes.notation() == "X(x), Y, Z")
   }
 
   @Test func theChangesThatOnlyTheLogHeldAreKept() throws {
@@ -99,7 +99,7 @@ struct ReplacedFileTests {
     try replace(by: .rename)
     let kept = sandbox.path("espalier.db.replaced-1")
     #expect(refusal(store.treeNames)?.description.hasSuffix("espalier.db.replaced-1") == true)
-    #expect(try Store(path: kept).tree().notation() == "A(a), B, C")
+    #expect(try Store(path: kept).defaultUser.tree().nodes.notation() == "A(a), B, C")
   }
 
   @Test func aFileThatDiffersOnlyFarFromItsStartIsNoticed() throws {

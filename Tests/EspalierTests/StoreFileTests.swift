@@ -41,9 +41,10 @@ struct StoreFileTests {
   @Test func anOlderStoreIsUpgradedWholeOrNotAtAll() throws {
     _ = try sandbox.tree("A(a)")
     let renaming = "UPDATE node SET name = 'Upgraded' WHERE id = 'A'"
-    let broken = try sandbox.store { $0.tuning.migrations += [renaming, "nonsense"] }.tree()
+    let broken = try sandbox.store { $0.tuning.migrations += [renaming, "nonsense"] }.defaultUser
+      .tree()
     #expect(refusal { try broken.outline().toggle("A") } != nil)
-    let tree = try sandbox.store { $0.tuning.migrations += [renaming] }.tree()
+    let tree = try sandbox.store { $0.tuning.migrations += [renaming] }.defaultUser.tree()
     let outline = try tree.outline()
     #expect(refusal { try outline.toggle("nothing") }?.code == .nodeNotFound)
     #expect(try tree.node("A")?.name == "A")
@@ -62,22 +63,23 @@ struct StoreFileTests {
     let path = sandbox.path("old.db")
     let store =
       try fileIsReadOnly ? Store.asGuest(path, options) : Store(path: path, options: options)
-    #expect(try store.tree().outline().ids() == "A a B")
+    #expect(try store.defaultUser.tree().outline().ids() == "A a B")
     #expect(try store.check() == [])
-    #expect(refusal { try store.tree().outline().toggle("A") }?.code == .readOnly)
+    #expect(refusal { try store.defaultUser.tree().outline().toggle("A") }?.code == .readOnly)
     try store.backUp(to: sandbox.path("copy.db"))
     #expect(try sandbox.contents()["old.db"] == before)
     options.isReadOnly = false
     let upgraded = try Store(path: sandbox.path("copy.db"), options: options)
-    #expect(try upgraded.tree().outline().ids() == "A a B")
+    #expect(try upgraded.defaultUser.tree().outline().ids() == "A a B")
     #expect(try upgraded.check() == [])
   }
 
   @Test func aGuestKeepsItsRowsAndThenFollowsTheOwner() throws {
-    try sandbox.store { $0.tuning.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
-    let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
+    try sandbox.store { $0.tuning.watchesForCommits = false }.defaultUser.tree().import(
+      TreeSource("A(a), B"))
+    let outline = try Store.asGuest(sandbox.storePath, Store.Options()).defaultUser.tree().outline()
     let owner = try sandbox.store()
-    try owner.tree().edit { try $0.add("C", id: "C") }
+    try owner.defaultUser.tree().edit { try $0.add("C", id: "C") }
     #expect(try outline.ids() == "A B")
     #expect(try outline.refresh().inserted == [2..<3])
     #expect(try outline.ids() == "A B C")
@@ -85,10 +87,11 @@ struct StoreFileTests {
   }
 
   @Test func aGuestsRowsExpireWhenTheFileChangesUnderThem() throws {
-    try sandbox.store { $0.tuning.watchesForCommits = false }.tree().import(TreeSource("A(a), B"))
-    let outline = try Store.asGuest(sandbox.storePath, Store.Options()).tree().outline()
+    try sandbox.store { $0.tuning.watchesForCommits = false }.defaultUser.tree().import(
+      TreeSource("A(a), B"))
+    let outline = try Store.asGuest(sandbox.storePath, Store.Options()).defaultUser.tree().outline()
     let owner = try sandbox.store()
-    try owner.tree().edit { try $0.add(String(repeating: "C", count: 20_000), id: "C") }
+    try owner.defaultUser.tree().edit { try $0.add(String(repeating: "C", count: 20_000), id: "C") }
     try owner.releaseResources()
     #expect(refusal { try outline.ids() }?.code == .outlineExpired)
     #expect(try outline.refresh().count == 3)
@@ -97,8 +100,8 @@ struct StoreFileTests {
 
   @Test func aStoreThatHasLetGoHoldsNoSnapshotAndCanBeUsedAgain() throws {
     let store = try sandbox.store()
-    try store.tree().import(TreeSource("A(a), B(b)"))
-    let outline = try store.tree().outline()
+    try store.defaultUser.tree().import(TreeSource("A(a), B(b)"))
+    let outline = try store.defaultUser.tree().outline()
     try outline.expand(["A"])
     try store.releaseResources()
     #expect(try sandbox.connection().integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0)
@@ -115,7 +118,7 @@ struct StoreFileTests {
   @Test func aStoreThatAnotherCreatesMeanwhileIsTheOneThatIsFilled() throws {
     try Store.filling(path: sandbox.storePath, options: Store.Options()) { store in
       if try sandbox.contents()["espalier.db"] == nil { _ = try sandbox.tree("A") }
-      try store.tree(named: "second").import(TreeSource("B"))
+      try store.defaultUser.tree(named: "second").import(TreeSource("B"))
     }
     #expect(try sandbox.store().treeNames() == ["main", "second"])
     #expect(try !sandbox.contents().keys.contains { $0.contains("partial") })
@@ -166,7 +169,8 @@ struct StoreFileTests {
     _ = try sandbox.tree("A(a)")
     let before = try sandbox.contents()
     do {
-      let outline = try sandbox.store { $0.isReadOnly = true }.tree().outline(user: "newcomer")
+      let outline = try sandbox.store { $0.isReadOnly = true }.user(named: "newcomer").tree()
+        .outline()
       #expect(try outline.ids() == "A")
       #expect(refusal { try outline.toggle("A") }?.code == .readOnly)
     }
@@ -175,7 +179,8 @@ struct StoreFileTests {
 
   @Test func aBusyStoreIsReported() throws {
     _ = try sandbox.tree("A(a)")
-    let outline = try sandbox.store { $0.busyTimeout = .milliseconds(20) }.tree().outline()
+    let outline = try sandbox.store { $0.busyTimeout = .milliseconds(20) }.defaultUser.tree()
+      .outline()
     let writer = try sandbox.connection()
     try writer.write { #expect(refusal { try outline.toggle("A") }?.code == .busy) }
     #expect(try outline.toggle("A").changes.count == 2)
@@ -192,7 +197,7 @@ struct StoreFileTests {
     #expect(try sandbox.contents().keys.filter { $0.hasPrefix("copy") } == ["copy.db"])
     let copy = try Store(path: sandbox.path("copy.db"))
     #expect(try copy.check().isEmpty)
-    #expect(try copy.tree().statistics().nodeCount == 2)
+    #expect(try copy.defaultUser.tree().nodes.statistics().nodeCount == 2)
     #expect(refusal { try store.backUp(to: sandbox.path("copy.db")) }?.code == .invalidInput)
     #expect(
       refusal { try store.backUp(to: sandbox.storePath) }?.description.contains("store itself")

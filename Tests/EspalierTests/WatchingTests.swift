@@ -6,7 +6,7 @@ import Testing
 @Suite(.timeLimit(.minutes(2)))
 struct WatchingTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
 
   init() throws {
     sandbox = try Sandbox()
@@ -19,7 +19,7 @@ struct WatchingTests {
 
   /// Commits until the log has grown long and then started again, which a stuck pin would prevent.
   func commitUntilTheLogRestarts(as user: String) throws {
-    let writer = try sandbox.store().tree().outline(user: user)
+    let writer = try sandbox.store().user(named: user).tree().outline()
     var longest = 0
     var toggles = 0
     while try logSize() >= longest {
@@ -34,7 +34,7 @@ struct WatchingTests {
   @Test func aCommitElsewhereIsSignalledButChangesNoRows() async throws {
     let outline = try tree.outline()
     var signals = outline.refreshSignals().makeAsyncIterator()
-    try sandbox.store().tree().outline().expand(["B"])
+    try sandbox.store().defaultUser.tree().outline().expand(["B"])
     await signals.next()
     #expect(try outline.ids() == "A B")
     #expect(try outline.refresh().inserted == [2..<3])

@@ -27,19 +27,19 @@ enum LogResetRace {
     let path = FileManager.default.currentDirectoryPath + "/espalier.db"
     var options = Store.Options()
     options.tuning.watchesForCommits = false
-    try Store(path: path, options: options).tree().import(TreeSource("A(a)"))
+    try Store(path: path, options: options).defaultUser.tree().import(TreeSource("A(a)"))
     rival = try Connection(path: path, mode: .readWrite, busyTimeout: .seconds(30))
     try rival?.execute(script: "PRAGMA wal_autocheckpoint = 0; CREATE TABLE witness (filler)")
     install()
     let store = try Store(path: path, options: options)
-    let outline = checkpoint == "outline" ? try store.tree().outline() : nil
+    let outline = checkpoint == "outline" ? try store.defaultUser.tree().outline() : nil
     let logBytes = checkpoint == "hub" ? 34 << 20 : 5 << 20
     try commit(bytes: logBytes)
     isArmed = true
     var signals: AsyncStream<Void>?
     switch checkpoint {
-    case "commit": try store.tree().edit { try $0.rename("a", to: "b") }
-    case "watcher": signals = store.commitSignals()
+    case "commit": try store.defaultUser.tree().edit { try $0.rename("a", to: "b") }
+    case "watcher": signals = store.defaultUser.tree().state.changeSignals()
     case "outline": try outline?.toggle("A")
     case "hub":
       try push(through: Relay(storage: SQLiteHubStorage(store: store), markLimit: 9, treeLimit: 9))

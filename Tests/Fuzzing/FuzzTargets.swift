@@ -49,14 +49,14 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
 /// Whatever is accepted must come back unchanged from each format that promises that.
 @Sendable private func checkRoundTrip(_ bytes: [UInt8]) throws {
   let source = try SourceReader().read(bytes: bytes).source
-  let tree = try Store(path: "fuzz.db").tree()
+  let tree = try Store(path: "fuzz.db").user(named: "default").tree()
   var options = ImportOptions()
   options.mode = .replace
   options.force = true
   try tree.import(source, options: options)
   options.isDryRun = true
   for format in [ExportFormat.csv, .tsv, .json, .jsonLines, .opml] {
-    let text = try TreeWriter(format: format).text(of: tree)
+    let text = try TreeWriter(format: format).text(of: tree.nodes)
     let summary = Result {
       try tree.import(SourceReader().read(bytes: text.utf8).source, options: options)
     }
@@ -75,27 +75,29 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   }
   guard !changes.isEmpty else { return }
   let store = try Store(path: "merge.db")
-  try store.tree().stopSyncing()
+  try store.user(named: "default").tree().nodes.stopSyncing()
   var options = ImportOptions()
   options.mode = .replace
-  try store.tree().import(
+  try store.user(named: "default").tree().import(
     SourceReader().read(bytes: "id,parent,name\na,,A\nb,a,B\nc,b,C\nd,,D".utf8).source,
     options: options)
   let origin = try store.user(named: "default").tree().startSyncing()
-  for change in changes { try store.tree().apply([change], origin: origin) }
+  for change in changes {
+    try store.user(named: "default").tree().nodes.apply([change], origin: origin)
+  }
   let faults = try store.check()
   precondition(faults.isEmpty, "\(faults)")
 }
 
 /// The bytes are a file of counts.
 @Sendable private func addUp(_ bytes: [UInt8]) throws {
-  let tree = try Store(path: "seeds.db").tree()
+  let tree = try Store(path: "seeds.db").user(named: "default").tree()
   precondition(FileManager.default.createFile(atPath: "amounts.tsv", contents: Data(bytes)))
   func fill(_ collector: inout AmountCollector) throws {
-    try AmountFile(path: "amounts.tsv").read(into: &collector, of: tree) { _ in }
+    try AmountFile(path: "amounts.tsv").read(into: &collector, of: tree.nodes) { _ in }
   }
   func pass(_: EspalierError) {}
-  try tree.forEachSum(adding: fill, missing: pass) {
+  try tree.nodes.forEachSum(adding: fill, missing: pass) {
     precondition([nil, $0.sum].contains(Amount($0.sum.description)), "\($0.sum)")
   }
 }
@@ -107,12 +109,12 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   for (index, name) in names.enumerated() { try builder.add("\(index)", name: name) }
   var options = ImportOptions()
   options.mode = .replace
-  let tree = try Store(path: "search.db").tree()
-  try tree.dropIndexes()
+  let tree = try Store(path: "search.db").user(named: "default").tree()
+  try tree.nodes.dropIndexes()
   try tree.import(builder.build(), options: options)
-  let scanned = try names.map { try tree.nodes(matching: $0) }
-  try tree.buildIndexes()
-  let found = try names.map { try tree.nodes(matching: $0) }
+  let scanned = try names.map { try tree.nodes.nodes(matching: $0) }
+  try tree.nodes.buildIndexes()
+  let found = try names.map { try tree.nodes.nodes(matching: $0) }
   precondition(found == scanned && !found.contains([]), "\(names)")
   _ = names.map(DataCondition.init(parsing:))
 }

@@ -211,7 +211,7 @@ struct LibrarySamples {
   @Test func syncedTrees() async throws {
     let laptop = try sandbox.store()
     let phone = try Store.temporary()
-    try laptop.tree().import(SourceReader().read(path: orchard).source)
+    try laptop.user(named: "ana").tree().import(SourceReader().read(path: orchard).source)
     let tree = laptop.user(named: "ana").tree()
     let origin = try tree.startSyncing()
     let transport = MyTransport { route, body in
@@ -228,7 +228,7 @@ struct LibrarySamples {
     try await ana.tree().join(through: transport, peer: "my server") { fraction in
       showProgress(fraction)
     }
-    #expect(try phone.tree().origin() == origin)
+    #expect(try phone.user(named: "ana").tree().nodes.origin() == origin)
 
     try tree.edit { try $0.rename("cox", to: "Cox") }
     try await Task.sleep(for: .milliseconds(20))
@@ -247,13 +247,14 @@ struct LibrarySamples {
   }
 
   @Test func questions() throws {
-    let accounts = try sandbox.tree(
+    let tree = try sandbox.store().user(named: "ana").tree()
+    try tree.import(
       SourceReader().read(path: Sandbox.projectRoot.path + "/docs/examples/accounts.csv").source)
     var large: [String] = []
     var lines: [String] = []
     let query = NodeQuery(under: "4000", where: [DataCondition("balance", .atLeast, "1000")])
-    try accounts.forEachNode(query) { large.append($0.name) }
-    try accounts.forEachSum(of: "balance", under: "4000", maxDepth: 1) { item in
+    try tree.nodes.forEachNode(query) { large.append($0.name) }
+    try tree.nodes.forEachSum(of: "balance", under: "4000", maxDepth: 1) { item in
       lines.append("\(item.node.name): \(item.sum.text(decimals: 2))")
     }
     #expect(large == ["Young trees", "Pruning", "Picking", "Wages"])
@@ -261,7 +262,7 @@ struct LibrarySamples {
   }
 
   @Test func filesAndData() throws {
-    let tree = try sandbox.store().tree()
+    let tree = try sandbox.store().user(named: "ana").tree()
     var reader = SourceReader()  // finds out whatever is left unset
     reader.nameColumn = "name"
     let reading = try reader.read(path: orchard)

@@ -157,7 +157,7 @@ struct ViewSamples {
 
   init() throws {
     store = try Store.temporary()
-    try store.tree().import(TreeSource("A(a(x), b), B(c)"))
+    try store.user(named: "ana").tree().import(TreeSource("A(a(x), b), B(c)"))
   }
 
   @Test func theListOpensTicksAndUndoes() async throws {
@@ -211,7 +211,7 @@ struct ViewSamples {
 
   @Test func theControllerFollowsTapsAndEditsOnScreenAndOff() async throws {
     let controller = TreeController()
-    controller.outline = try store.tree().outline()
+    controller.outline = try store.user(named: "ana").tree().outline()
     controller.viewDidLoad()
     var lines: [String] {
       controller.tableView.cells.map { "\($0.indentationLevel) \($0.textLabel?.text ?? "")" }
@@ -219,7 +219,7 @@ struct ViewSamples {
     controller.tableView(controller.tableView, didSelectRowAt: IndexPath(row: 1, section: 0))
     #expect(lines == ["0 ▸ A", "0 ▾ B", "1 c"])
     controller.tableView.window = nil
-    try store.tree().edit { try $0.add("d", at: .under("B")) }
+    try store.user(named: "ana").tree().edit { try $0.add("d", at: .under("B")) }
     try await eventually { lines.last == "1 d" }
     #expect(controller.reported.isEmpty)
     #expect(controller.tableView.batchCount == 1)
@@ -227,8 +227,10 @@ struct ViewSamples {
 
   @Test func theSidebarMirrorsTheOutlineBothWays() async throws {
     let view = NSOutlineView()
-    let sidebar = Sidebar(try store.tree().outline(), in: view) { Issue.record($0) }
-    try store.tree().outline().reveal("x")
+    let sidebar = Sidebar(try store.user(named: "ana").tree().outline(), in: view) {
+      Issue.record($0)
+    }
+    try store.user(named: "ana").tree().outline().reveal("x")
     try await eventually { view.names == ["A", "a", "x", "b", "B"] }
     view.collapseItem(view.item(atRow: 0))
     #expect(try sidebar.outline.ids() == "A B")
@@ -238,7 +240,7 @@ struct ViewSamples {
   }
 
   @Test func anAccordionWithChecks() throws {
-    let outline = try store.tree().outline()
+    let outline = try store.user(named: "ana").tree().outline()
     var opened: [NodeID] = []
     try outline.updateSettings { $0.expansion = .accordion }
     outline.willExpand = { id in opened.append(id) }
@@ -252,7 +254,7 @@ struct ViewSamples {
   }
 
   @Test func sections() throws {
-    let tree = store.tree()
+    let tree = store.user(named: "ana").tree()
     let sections = try SectionedOutline(tree.outline())
     let changes = try sections.update { try $0.tap(rowAt: sections.index(ofSection: 1)).changes }
     let title = try sections.header(ofSection: 1).name

@@ -22,28 +22,28 @@ struct SourceRuleTests {
 
   private func writers(of table: String) throws -> [String] {
     try files(matching: #"(INTO|UPDATE( OR \w+)?|DELETE FROM) \#(table)\b"#)
-      .filter { !$0.hasPrefix("EspalierBenchmarks") }
   }
 
   @Test func theChangeLogHasOneWriter() throws {
     #expect(
       try writers(of: "change_log") == [
-        "Espalier/Log/ChangeLog+Repair.swift", "Espalier/Log/ChangeLog.swift",
+        "Espalier/Flags/ChangeLog+Repair.swift", "Espalier/Flags/ChangeLog.swift",
       ])
   }
 
   @Test func nodesAreWrittenByTheEditorAndItsFastPath() throws {
     #expect(
       try writers(of: "node") == [
-        "Espalier/Import/NodeInsert.swift", "Espalier/Nodes/NodeWriter.swift",
+        "Espalier/Editing/NodeInsert.swift", "Espalier/Nodes/NodeWriter.swift",
       ])
     // Beside the editor and the loader, these only make or remove a tree, or mend cached counts.
     #expect(
       try files(matching: #"NodeWriter\("#) == [
-        "Espalier/Check/ShapeAudit.swift", "Espalier/Editing/CountAdjuster.swift",
-        "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/Removals.swift",
-        "Espalier/Editing/SiblingLists.swift", "Espalier/Import/BulkLoader+Replacing.swift",
-        "Espalier/Import/BulkLoader.swift", "Espalier/Nodes/TreeRepository.swift",
+        "Espalier/Check/ShapeAudit.swift", "Espalier/Editing/BulkLoader.swift",
+        "Espalier/Editing/CountAdjuster.swift",
+        "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/SiblingLists.swift",
+        "Espalier/Import/BulkLoader+Replacing.swift",
+        "Espalier/Nodes/TreeRepository.swift",
       ])
   }
 

@@ -25,23 +25,23 @@ package enum FaultScenario: String, CaseIterable, Sendable {
 
     let store = try Self.open("espalier.db", in: folder)
     guard self != .firstImport, self != .exclusiveImport else { return }
-    try store.tree().import(Self.source(fanOut: 5))
-    try store.tree().outline().expand(["0", "2"])
-    try store.tree().outline().select(["3"])
-    if self == .indexedImport { try store.tree().buildIndexes() }
+    try store.defaultUser.tree().import(Self.source(fanOut: 5))
+    try store.defaultUser.tree().outline().expand(["0", "2"])
+    try store.defaultUser.tree().outline().select(["3"])
+    if self == .indexedImport { try store.defaultUser.tree().nodes.buildIndexes() }
     if self == .syncedEdit || self == .stopSyncing {
-      try store.user(named: "default").tree().startSyncing()
+      try store.defaultUser.tree().startSyncing()
     }
     guard usesPeer else { return }
     let peer = try Self.open("peer.db", in: folder)
-    try peer.tree().import(Self.source(fanOut: 5))
+    try peer.defaultUser.tree().import(Self.source(fanOut: 5))
     guard self != .sync else {
-      try peer.tree().outline().expand(["1", "4"])
+      try peer.defaultUser.tree().outline().expand(["1", "4"])
       return
     }
-    let trees = [store, peer].map { $0.user(named: "default").tree() }
+    let trees = [store, peer].map { $0.defaultUser.tree() }
     try trees[1].startSyncing()
-    try Self.edit(trees[1].nodes)
+    try Self.edit(trees[1])
     if self == .merge { try trees[0].startSyncing() }
     try trees[0].edit {
       try $0.add("Kept", id: "kept", at: .under("6"))
@@ -60,34 +60,36 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     case .reload:
       var listing = TreeSource.Builder()
       for id in ["20", "new", "11"] { try listing.add(NodeID(id), name: "Listed") }
-      try store.tree().import(listing.build(), options: .with(.replacing(under: "2")))
-    case .unload: try store.tree().edit { try $0.unloadChildren(of: "2") }
+      try store.defaultUser.tree().import(listing.build(), options: .with(.replacing(under: "2")))
+    case .unload: try store.defaultUser.tree().edit { try $0.unloadChildren(of: "2") }
     case .sort:
-      try store.tree().edit { try $0.sortChildren(of: nil, descending: true, recursively: true) }
-    case .stopSyncing: try store.tree().stopSyncing()
-    case .leaveOut: try store.user(named: "default").tree().setSyncedFlags(.selected)
-    case .optimize: try store.tree().buildIndexes()
+      try store.defaultUser.tree().edit {
+        try $0.sortChildren(of: nil, descending: true, recursively: true)
+      }
+    case .stopSyncing: try store.defaultUser.tree().nodes.stopSyncing()
+    case .leaveOut: try store.defaultUser.tree().setSyncedFlags(.selected)
+    case .optimize: try store.defaultUser.tree().nodes.buildIndexes()
     case .firstImport, .exclusiveImport, .reimport, .indexedImport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
-      try store.tree().import(Self.source(fanOut: 7), options: options)
-    case .edit, .syncedEdit: try Self.edit(store.tree())
-    case .startSyncing: try store.user(named: "default").tree().startSyncing()
+      try store.defaultUser.tree().import(Self.source(fanOut: 7), options: options)
+    case .edit, .syncedEdit: try Self.edit(store.defaultUser.tree())
+    case .startSyncing: try store.defaultUser.tree().startSyncing()
     case .join, .merge:
       let peer = try Self.open("peer.db", in: folder)
-      let tree = store.user(named: "default").tree()
+      let tree = store.defaultUser.tree()
       if self == .join {
         try tree.join(from: peer, mode: .merge)
       } else {
         var changes: [TreeChange] = []
-        let origin = try peer.tree().forEachChange { changes.append($0) }.origin
+        let origin = try peer.defaultUser.tree().nodes.forEachChange { changes.append($0) }.origin
         try tree.nodes.apply(changes, origin: origin)
       }
       return [store, peer]
-    case .action: try store.tree().outline().expand(["1", "4", "9"])
+    case .action: try store.defaultUser.tree().outline().expand(["1", "4", "9"])
     case .repair: try store.repair()
     case .sync:
       let peer = try Self.open("peer.db", in: folder)
-      try store.sync(with: peer)
+      try store.defaultUser.sync(with: peer)
       return [store, peer]
     }
     return [store]
@@ -106,7 +108,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     }
   }
 
-  private static func edit(_ tree: Tree) throws {
+  private static func edit(_ tree: UserTree) throws {
     try tree.edit {
       try $0.add("New", id: "new", at: .first(under: "2"))
       try $0.move("3", to: .under("new"))
@@ -116,16 +118,22 @@ package enum FaultScenario: String, CaseIterable, Sendable {
 
   private static func state(of store: Store) throws -> String {
     var lines = try store.check().map(\.description)
-    lines += try store.tree().origin().map { [$0] } ?? []
-    lines += try store.tree().conflicts().map(\.description)
-    lines += try store.tree().descendants(of: nil).map { "\($0.id) \($0.level) \($0.name)" }
-    lines += try store.tree().nodes(matching: "de 20").map(\.name)
-    if try store.database.read({ try $0.integer("PRAGMA user_version") }) == 1 {
+    lines += try store.defaultUser.tree().nodes.origin().map { [$0] } ?? []
+    lines += try store.defaultUser.tree().nodes.conflicts().map(\.description)
+    lines += try store.defaultUser.tree().nodes.descendants(of: nil).map {
+      "\($0.id) \($0.level) \($0.name)"
+    }
+    lines += try store.defaultUser.tree().nodes.nodes(matching: "de 20").map(\.name)
+    if try store.database.read({ try $0.connection.integer("PRAGMA user_version") }) == 1 {
       lines.append("format 1")
     }
-    if try store.database.read({ $0.hasTable("indexed_tree") }) { lines.append("indexed") }
-    lines += try store.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
-    try store.forEachChange { lines.append("\($0.fields.node ?? "") \($0.fields.flag)") }
+    if try store.database.read({ $0.connection.hasTable("indexed_tree") }) {
+      lines.append("indexed")
+    }
+    lines += try store.defaultUser.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
+    try store.forEachChange(user: "default") {
+      lines.append("\($0.fields.node ?? "") \($0.fields.flag)")
+    }
     return lines.joined(separator: "\n")
   }
 

@@ -36,7 +36,9 @@ package final class TreeHistory {
       state = Locked((rounds, []))
     }
 
-    func response(to request: SyncRequest) throws -> SyncResponse { try peer.answer(request) }
+    func response(to request: SyncRequest) throws -> SyncResponse {
+      try peer.database.answer(request)
+    }
 
     func response(to request: TreeRequest) throws -> TreeResponse {
       let left = state.withLock {
@@ -82,7 +84,7 @@ package final class TreeHistory {
   }
 
   func tree(_ index: Int) throws -> UserTree {
-    try disks[index].store.user(named: "default").tree()
+    try disks[index].store.defaultUser.tree()
   }
 
   func note(_ step: String) { steps.append(step) }
@@ -126,7 +128,7 @@ package final class TreeHistory {
       note("\(index) syncs with \(other)")
       try await watching(index) {
         do {
-          try await disks[index].store.sync(through: network, peer: "\(other)")
+          try await disks[index].store.defaultUser.sync(through: network, peer: "\(other)")
         } catch is Network.Lost {}
       }
       lateRequests += network.state.withLock { $0.requests }.map { (other, $0) }
@@ -168,9 +170,10 @@ package final class TreeHistory {
     note(
       "\(index) applies \(changes.map { "\($0.node).\($0.field.name)=\($0.value ?? "")@\($0.stamp % 9_973)" })"
     )
-    let marks = try disks[index].store.forEachChange { _ in }
+    let marks = try disks[index].store.forEachChange(user: "default") { _ in }
     try await watching(index) { try tree(index).nodes.apply(changes, origin: origin) }
-    try require(disks[index].store.forEachChange { _ in } == marks, "a merge wrote a mark")
+    try require(
+      disks[index].store.forEachChange(user: "default") { _ in } == marks, "a merge wrote a mark")
   }
 
   /// An open outline must get what happens as row changes.
@@ -200,7 +203,7 @@ package final class TreeHistory {
     let hub = try disks[0].store
     for round in 0..<3 {
       for index in disks.indices.dropFirst() {
-        let summary = try disks[index].store.sync(with: hub)
+        let summary = try disks[index].store.defaultUser.sync(with: hub)
         try require(summary.trees.map(\.reason) == [nil], "the tree was refused")
         try require(round < 2 || !summary.hasTransfers, "a sync never ends")
       }

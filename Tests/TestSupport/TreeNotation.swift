@@ -31,12 +31,12 @@ extension TreeSource {
 
 extension Sandbox {
   /// The main tree, filled from the notation.
-  package func tree(_ notation: String) throws -> Tree {
+  package func tree(_ notation: String) throws -> UserTree {
     try tree(TreeSource(notation))
   }
 
-  package func tree(_ source: TreeSource) throws -> Tree {
-    let tree = try store().tree()
+  package func tree(_ source: TreeSource) throws -> UserTree {
+    let tree = try store().defaultUser.tree()
     try tree.import(source)
     return tree
   }

@@ -77,7 +77,7 @@ extension Outline {
   ///   ``DataCondition/decimalMark``.
   /// - Complexity: As ``selectedNodes(topmost:)``.
   @discardableResult
-  public func forEachSelectedNode(
+  package func forEachSelectedNode(
     topmost: Bool = false, where conditions: [DataCondition], _ body: (Node) throws -> Void
   ) throws -> NodeQuery.Outcome {
     try reading { snapshot in

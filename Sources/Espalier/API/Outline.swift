@@ -15,8 +15,8 @@ public final class Outline {
   /// because an accordion is opening another. Actions on the whole outline don't call it.
   public var willCollapse: ((NodeID) -> Void)?
 
-  /// The tree that it shows.
-  public let tree: Tree
+  /// The tree that it shows, for its own user.
+  public let tree: UserTree
 
   /// The node whose children are its level 1, or nil if those are the top nodes.
   public let root: NodeID?
@@ -26,12 +26,14 @@ public final class Outline {
   private(set) var changeCount: Int = 0
   private var callsInProgress: Int = 0
 
-  init(scope: OutlineScope, database: Database, loader: ChildLoader?) throws {
-    try Limits.checkNames(tree: scope.tree, user: scope.user)
-    tree = Tree(name: scope.tree, database: database, loader: loader)
-    root = scope.root
+  init(_ tree: UserTree, root: NodeID?) throws {
+    try tree.checkNames()
+    self.tree = tree
+    self.root = root
+    let database = tree.database
     session = try database.translatingErrors {
-      try OutlineSession(scope: scope, database: database, loader: loader)
+      try OutlineSession(
+        scope: tree.scope(root: root), database: database, loader: tree.nodes.loader)
     }
     database.watcher.watch(session)
   }

@@ -6,6 +6,18 @@ public struct LogPosition: Hashable, Sendable {
   public let didRestart: Bool
 }
 
+extension NumberedLog {
+  /// Passes the entries past a cursor to `body`, or all of them if the cursor doesn't fit.
+  func forEach(since cursor: String?, _ body: (Entry) throws -> Void) throws -> LogPosition {
+    let start = try sequence(of: cursor)
+    try scan(after: start ?? 0) { _, change in
+      try body(change)
+      return true
+    }
+    return LogPosition(cursor: try end().description, didRestart: start == nil)
+  }
+}
+
 extension Store {
   /// Passes a user's change log to `body`, for a peer that can only be reached one way.
   ///
@@ -17,18 +29,11 @@ extension Store {
   /// - Complexity: O(log entries past the cursor)
   @discardableResult
   public func forEachChange(
-    user: String = "default", only tree: String? = nil, since cursor: String? = nil,
+    user: String, only tree: String? = nil, since cursor: String? = nil,
     _ body: (Change) throws -> Void
   ) throws -> LogPosition {
-    try database.read { connection in
-      let log = replica(of: user, only: tree)
-        .limited(try StoredLog(user: user, on: connection, in: database))
-      let start = try log.sequence(of: cursor)
-      try log.scan(after: start ?? 0) { _, change in
-        try body(change)
-        return true
-      }
-      return LogPosition(cursor: try log.end().description, didRestart: start == nil)
+    try database.read {
+      try StoredMarkLog(user: user, only: tree, in: $0).forEach(since: cursor, body)
     }
   }
 
@@ -37,12 +42,12 @@ extension Store {
   ///
   /// - Complexity: O(changes × depth)
   @discardableResult
-  public func apply(_ changes: [Change], user: String = "default") throws -> SyncSummary {
+  public func apply(_ changes: [Change], user: String) throws -> SyncSummary {
     var summary = SyncSummary()
     guard !changes.isEmpty else { return summary }
     try database.write {
       summary.add(
-        try StoredLog(user: user, on: $0, in: database).merge(changes), received: changes.count)
+        try StoredMarkLog(user: user, in: $0).merge(changes), received: changes.count)
     }
     return summary
   }

@@ -12,7 +12,7 @@ extension Store {
   /// - Returns: The faults, up to 100 repairable ones and 100 others. A sound store has none.
   /// - Complexity: O(size of the file)
   public func check() throws -> [Fault] {
-    try database.read { try StoreAudit(connection: $0, database: database).check() }
+    try database.read { try StoreAudit(transaction: $0).check() }
       .faults.map { Fault(description: $0.description, isRepairable: $0.isRepairable) }
   }
 
@@ -23,7 +23,7 @@ extension Store {
   /// - Complexity: O(nodes + marks)
   public func repair() throws {
     do {
-      try database.write { try StoreAudit(connection: $0, database: database).repair() }
+      try database.write { try StoreAudit(transaction: $0).repair() }
     } catch let error as EspalierError where error.code == .damaged {
       throw EspalierError(
         .damaged, "\(database.file.name) is damaged beyond its caches; restore it from a backup")
@@ -34,7 +34,7 @@ extension Store {
   package func faultsOfTrees() throws -> [String] {
     let faults = FaultList()
     _ = try database.read {
-      try StoreAudit(connection: $0, database: database).checkTrees(into: faults)
+      try StoreAudit(transaction: $0).checkTrees(into: faults)
     }
     return faults.faults.map(\.description)
   }

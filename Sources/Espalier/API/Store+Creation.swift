@@ -27,3 +27,14 @@ extension Store {
     return try fill(Store(path: path, options: options))
   }
 }
+
+extension Database {
+  /// Makes a store that is about to get its first tree no more open to other accounts than its source.
+  /// One that holds a tree keeps the permissions that its owner gave it.
+  ///
+  /// - Parameter source: A file or a folder, or nil for a hub, which only a token opens.
+  package func limitAccess(toThatOf source: String?) throws {
+    let isEmpty = try read { try $0.trees.names().isEmpty && $0.treeLogs().all().isEmpty }
+    if isEmpty { try limitPermissions(toThoseOf: source) }
+  }
+}

@@ -4,7 +4,7 @@ extension Store: LiveSyncTransport {
   /// - Complexity: O(1) reads for each commit meanwhile.
   public func waitForChanges(user: String, after cursor: String) async throws -> String? {
     try await firstAfterCommit {
-      let end = try self.replica(of: user).read { try $0.end().description }
+      let end = try self.database.withMarkLog(of: user) { try $0.end().description }
       return end != cursor ? end : nil
     }
   }
@@ -13,11 +13,7 @@ extension Store: LiveSyncTransport {
   ///
   /// - Complexity: O(changes in and out × depth)
   public func response(to request: SyncRequest) async throws -> SyncResponse {
-    try await database.offload { try self.answer(request) }
-  }
-
-  package func answer(_ request: SyncRequest) throws -> SyncResponse {
-    try replica(of: request.user).answer(request)
+    try await database.offload { try self.database.answer(request) }
   }
 }
 
@@ -33,7 +29,7 @@ extension Store: TreeSyncTransport {
     try request.check()
     return try await firstAfterCommit { [self] in
       var response = TreeResponse(to: request)
-      response.cursor = try replica(of: request.user).read { try $0.end().description }
+      response.cursor = try database.withMarkLog(of: request.user) { try $0.end().description }
       response.trees = try request.trees?.map { known in
         let end = try database.withReplica(of: known.tree, writing: false) {
           try $0?.end().description
@@ -51,7 +47,7 @@ extension Store: TreeSyncTransport {
   private func firstAfterCommit<Value: Sendable>(_ look: @escaping @Sendable () throws -> Value?)
     async throws -> Value
   {
-    var commits = commitSignals().makeAsyncIterator()
+    var commits = database.watcher.commitSignals().makeAsyncIterator()
     repeat {
       if let value = try await database.offload(look) { return value }
     } while await commits.next() != nil

@@ -62,42 +62,12 @@ public final class Store: Sendable {
         path: folder.storePath, name: "the temporary store", options: options.storage), in: folder)
   }
 
-  /// The tree with this name. A tree that has never been written to is empty.
-  ///
-  /// - Parameters:
-  ///   - name: The tree's name.
-  ///   - childProvider: Loads the children of lazy nodes for the outlines of the returned value.
-  /// - Complexity: O(1)
-  public func tree(named name: String = "main", childProvider: (any ChildProvider)? = nil) -> Tree {
-    Tree(
-      name: name, database: database,
-      loader: childProvider.map {
-        ChildLoader(provider: $0, loadsTopNodes: false, treeName: name, database: database)
-      })
-  }
-
-  /// The tree with this name, whose top nodes may come from its provider too.
-  ///
-  /// - Parameters:
-  ///   - name: The tree's name.
-  ///   - childProvider: Loads the children of lazy nodes for the outlines of the returned value.
-  ///   - loadsTopNodes: Whether it is also asked for the top nodes, with a ``ChildRequest/parentID`` of nil.
-  /// - Complexity: O(1)
-  public func tree(
-    named name: String = "main", childProvider: any ChildProvider, loadsTopNodes: Bool
-  ) -> Tree {
-    Tree(
-      name: name, database: database,
-      loader: ChildLoader(
-        provider: childProvider, loadsTopNodes: loadsTopNodes, treeName: name, database: database))
-  }
-
   /// The names of the trees that have nodes or are synced, in byte order. Those that a hub keeps are `OWNER/NAME`.
   ///
   /// - Complexity: O(trees)
   public func treeNames() throws -> [String] {
     try database.read {
-      let logs = TreeLogRepository(on: $0, in: database)
+      let logs = $0.treeLogs()
       let onHub = try logs.addressesOnHub().map { "\($0.owner)/\($0.name)" }
       return try Self.inByteOrder($0.trees.names() + logs.all().map(\.name) + onHub)
     }
@@ -115,7 +85,7 @@ public final class Store: Sendable {
   @discardableResult
   public func removeTree(named name: String, force: Bool = false) throws -> [String] {
     try database.write {
-      try Removals(connection: $0, database: database).removeTree(named: name, force: force)
+      try Removals(transaction: $0).removeTree(named: name, force: force)
     }
   }
 
@@ -125,7 +95,7 @@ public final class Store: Sendable {
   public func userNames() throws -> [String] {
     try database.read {
       try Self.inByteOrder(
-        $0.profiles.userNames() + TreeLogRepository(on: $0, in: database).userNames())
+        $0.profiles.userNames() + $0.treeLogs().userNames())
     }
   }
 
@@ -141,17 +111,17 @@ public final class Store: Sendable {
   /// - Complexity: O(the user's marks)
   public func removeUser(named name: String, force: Bool = false) throws {
     try database.write {
-      try Removals(connection: $0, database: database).removeUser(named: name, force: force)
+      try Removals(transaction: $0).removeUser(named: name, force: force)
     }
   }
 
   /// Whether the store has ever held anything of a tree: nodes, marks or settings.
   package func knowsTree(named name: String) throws -> Bool {
-    try database.read { connection in
-      guard let tree = try connection.trees.find(name) else { return false }
-      return try connection.nodes.record(key: tree.anchor).subtree.children > 0
-        || connection.journal.revision(tree: tree.key) > 0
-        || !connection.profiles.all(tree: tree.key).isEmpty
+    try database.read { transaction in
+      guard let tree = try transaction.trees.find(name) else { return false }
+      return try transaction.nodes.record(key: tree.anchor).subtree.children > 0
+        || transaction.journal.revision(tree: tree.key) > 0
+        || !transaction.profiles.all(tree: tree.key).isEmpty
     }
   }
 

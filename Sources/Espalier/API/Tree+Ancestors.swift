@@ -55,7 +55,7 @@ extension Tree {
   /// - Throws: Before any call of `body`, if a node is missing.
   /// - Complexity: As ``forEachPath(to:_:)``, plus up to a scan for each value that is on none of the paths.
   @discardableResult
-  public func forEachPath(
+  package func forEachPath(
     to ids: [NodeID], by key: String, picking values: [String],
     _ body: (_ id: NodeID, _ names: [String?]) throws -> Void
   ) throws -> [String] {
@@ -65,7 +65,7 @@ extension Tree {
   /// The ``commonAncestor(of:)`` of each of many groups.
   ///
   /// - Complexity: A read for each node, and for each of their distinct ancestors.
-  public func commonAncestors(ofEach groups: [[NodeID]]) throws -> [Node?] {
+  package func commonAncestors(ofEach groups: [[NodeID]]) throws -> [Node?] {
     try query(about: groups.first { !$0.isEmpty } ?? []) { queries in
       var lineage = Lineage(queries: queries)
       return try groups.map { try lineage.commonAncestor(of: $0.map(queries.key)) }

@@ -16,9 +16,7 @@ extension Tree {
   public func descendants(of id: NodeID?, maxDepth: Int = .max, leavesOnly: Bool = false) throws
     -> [Node]
   {
-    var nodes: [Node] = []
-    try forEachDescendant(of: id, maxDepth: maxDepth, leavesOnly: leavesOnly) { nodes.append($0) }
-    return nodes
+    try nodes(NodeQuery(under: id, maxDepth: maxDepth, leavesOnly: leavesOnly))
   }
 
   /// Passes the same nodes as ``descendants(of:maxDepth:leavesOnly:)`` to `body`, without holding them.
@@ -27,39 +25,23 @@ extension Tree {
   public func forEachDescendant(
     of id: NodeID?, maxDepth: Int = .max, leavesOnly: Bool = false, _ body: (Node) throws -> Void
   ) throws {
-    try query(about: [id]) {
-      try $0.forEachDescendant(of: id, maxDepth: maxDepth, leavesOnly: leavesOnly, body)
-    }
+    try forEachNode(NodeQuery(under: id, maxDepth: maxDepth, leavesOnly: leavesOnly), body)
   }
 
   /// The number of nodes that ``descendants(of:maxDepth:leavesOnly:)`` would give.
   ///
-  /// - Complexity: O(1) reads if `maxDepth` reaches the bottom, and else at most the nodes within it.
+  /// - Complexity: O(depth) reads if `maxDepth` reaches the bottom, and else at most the nodes within it.
   public func descendantCount(of id: NodeID?, maxDepth: Int = .max, leavesOnly: Bool = false) throws
     -> Int
   {
-    try query(about: [id]) {
-      try $0.descendantCount(under: $0.key(of: id), maxDepth: maxDepth, leavesOnly: leavesOnly)
-    } ?? 0
-  }
-
-  /// Lends the nodes under `root`, or the whole tree, in one read transaction.
-  package func withListing(under root: NodeID?, maxDepth: Int, _ body: (Listing) throws -> Void)
-    throws
-  {
-    try query(about: [root]) {
-      try body(Listing(queries: $0, root: $0.key(of: root), maxDepth: maxDepth))
-    }
-      ?? body(Listing(queries: nil, root: 0, maxDepth: maxDepth))
+    try count(NodeQuery(under: id, maxDepth: maxDepth, leavesOnly: leavesOnly)).count
   }
 }
 
-extension Outline {
-  /// Lends its visible rows, or else its selected nodes with their ancestors.
-  package func withListing(ofSelection: Bool, maxDepth: Int, _ body: (Listing) throws -> Void)
-    throws
-  {
-    if let root { _ = try tree.nodes([root]) }
-    try reading { try body($0.listing(ofSelection: ofSelection, maxDepth: maxDepth)) }
+extension NodeQuery {
+  fileprivate init(under root: NodeID?, maxDepth: Int, leavesOnly: Bool) {
+    self.init(under: root)
+    self.maxDepth = maxDepth
+    self.leavesOnly = leavesOnly
   }
 }

@@ -57,7 +57,10 @@ extension Tree {
   ///
   /// - Complexity: O(nodes removed + depth)
   public func unloadChildren(of id: NodeID) throws {
-    try edit { try $0.unloadChildren(of: id) }
+    // An unload moves no node, so it touches nobody's flags.
+    _ = try UserTree(nodes: self, user: "").edit(recordsUndo: false) {
+      try $0.unloadChildren(of: id)
+    }
   }
 
   /// Cancels a node's load. Its row then shows ``Row/LoadState/failed``, until it is retried.

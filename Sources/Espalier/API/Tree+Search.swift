@@ -1,5 +1,18 @@
 extension Tree {
+  func nodes(_ query: NodeQuery) throws -> [Node] {
+    var nodes: [Node] = []
+    try forEachNode(query) { nodes.append($0) }
+    return nodes
+  }
+
   /// Passes the nodes that a query picks to `body`, without holding them.
+  ///
+  /// ```swift
+  /// let query = NodeQuery(under: "4000", where: [DataCondition("balance", .atLeast, "1000")])
+  /// try tree.nodes.forEachNode(query) { large.append($0.name) }
+  /// ```
+  ///
+  /// The other searches and listings, such as ``children(of:)``, are short for such a query.
   ///
   /// - Throws: ``EspalierError/Code/invalidInput``, before any call of `body`, if a condition needs a
   ///   ``DataCondition/decimalMark``, and `CancellationError` soon after its task is cancelled.
@@ -25,7 +38,8 @@ extension Tree {
   /// - Complexity: A scan up to the first node that has the key.
   public func requireKey(_ key: String) throws {
     try database.read {
-      try QueryRepository.requireKey(key, in: QueryRepository(connection: $0, treeName: name))
+      try QueryRepository.requireKey(
+        key, in: QueryRepository(connection: $0.connection, treeName: name))
     }
   }
 
@@ -44,8 +58,8 @@ extension Tree {
   ///
   /// - Complexity: O(size of the indexes). Those of other optimized trees are built again.
   public func dropIndexes() throws {
-    try database.write { connection in
-      try connection.nameIndex.set(false, tree: connection.trees.find(name)?.key ?? 0) { _ in }
+    try database.write { transaction in
+      try transaction.nameIndex.set(false, tree: transaction.trees.find(name)?.key ?? 0) { _ in }
     }
   }
 
@@ -62,21 +76,9 @@ extension Tree {
   public func nodes(matching text: String, under id: NodeID? = nil, limit: Int = .max) throws
     -> [Node]
   {
-    var nodes: [Node] = []
-    try forEachNode(matching: text, under: id, limit: limit) { nodes.append($0) }
-    return nodes
-  }
-
-  /// Passes the same nodes as ``nodes(matching:under:limit:)`` to `body` as they are found.
-  ///
-  /// - Throws: `CancellationError` soon after its task is cancelled.
-  /// - Complexity: As ``nodes(matching:under:limit:)``.
-  public func forEachNode(
-    matching text: String, under id: NodeID? = nil, limit: Int = .max, _ body: (Node) throws -> Void
-  ) throws {
     var query = NodeQuery(matching: text, under: id)
     query.limit = limit
-    try forEachNode(query, body)
+    return try nodes(query)
   }
 
   /// The next node in tree order whose name contains `text`, as for "Find Next". After the last node

@@ -54,7 +54,8 @@ extension Tree {
     missing: @escaping (EspalierError) throws -> Void = { throw $0 },
     _ body: (NodeSum) throws -> Void
   ) throws -> NodeSum.Summary {
-    try database.read { connection in
+    try database.read { transaction in
+      let connection = transaction.connection
       let queries = try QueryRepository(connection: connection, treeName: name)
       if let root, try queries?.key(of: root) == nil {
         throw EspalierError.noNode(root, tree: name)

@@ -1,11 +1,9 @@
-import EspalierSQLite
-
 extension Tree {
   /// The hash of the nodes that a synced tree started from, or nil if it is not synced.
   ///
   /// - Complexity: O(1) reads.
   public func origin() throws -> String? {
-    try database.read { try synced(on: $0)?.log.origin }
+    try database.read { try $0.syncedTree(named: name)?.log.origin }
   }
 
   /// Leaves the nodes that are shown as a plain tree, for all users of this store. It sends nothing.
@@ -15,7 +13,7 @@ extension Tree {
   /// - Complexity: O(changes and hidden nodes)
   public func stopSyncing(force: Bool = false) throws {
     try database.write {
-      try Removals(connection: $0, database: database).stopSyncing(name, force: force)
+      try Removals(transaction: $0).stopSyncing(name, force: force)
     }
   }
 
@@ -23,7 +21,7 @@ extension Tree {
   ///
   /// - Complexity: O(conflicts)
   public func conflicts() throws -> [Conflict] {
-    try database.read { try synced(on: $0).map { try ConflictRepository(synced: $0).all() } ?? [] }
+    try database.read { try $0.syncedTree(named: name).map(ConflictRepository.init)?.all() ?? [] }
   }
 
   /// Drops the conflicts that are listed now, and changes no node.
@@ -34,7 +32,7 @@ extension Tree {
   @discardableResult
   public func clearConflicts(of id: NodeID? = nil) throws -> [Conflict] {
     try database.write {
-      try synced(on: $0).map { try ConflictRepository(synced: $0).clear(of: id) } ?? []
+      try $0.syncedTree(named: name).map(ConflictRepository.init)?.clear(of: id) ?? []
     }
   }
 
@@ -55,14 +53,7 @@ extension Tree {
           .otherOrigin,
           "the tree \(quoted(name)) is not synced, so it has no log; `startSyncing` starts one")
       }
-      let start = try replica.sequence(of: cursor)
-      try replica.scan(after: start ?? 0) { _, change in
-        try body(change)
-        return true
-      }
-      return (
-        LogPosition(cursor: try replica.end().description, didRestart: start == nil), replica.origin
-      )
+      return (try replica.forEach(since: cursor, body), replica.origin)
     }
   }
 
@@ -88,10 +79,6 @@ extension Tree {
 
   /// Whether part of a peer's tree has arrived, and waits for the rest.
   package func hasUnfinishedJoin() throws -> Bool {
-    try database.read { try !TreeLogRepository(on: $0, in: database).partial(named: name).isEmpty }
-  }
-
-  func synced(on connection: Connection) throws -> SyncedTree? {
-    try SyncedTree(named: name, on: connection, in: database)
+    try database.read { try !$0.treeLogs().partial(named: name).isEmpty }
   }
 }

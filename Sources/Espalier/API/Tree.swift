@@ -1,4 +1,6 @@
-/// One named hierarchy in a ``Store``.
+/// The nodes of one named hierarchy, which are the same for every user. Get it as ``UserTree/nodes``.
+///
+/// It answers questions, loads children and looks after the store's copy. Edits go through the ``UserTree``.
 public struct Tree: Sendable {
   /// A tree's figures.
   public struct Statistics: Hashable, Sendable {
@@ -25,8 +27,10 @@ public struct Tree: Sendable {
 
   /// The tree's name.
   public let name: String
-  let database: Database
+  package let store: Store
   let loader: ChildLoader?
+
+  var database: Database { store.database }
 
   /// The tree's figures.
   ///
@@ -63,28 +67,7 @@ public struct Tree: Sendable {
     NodeID, EspalierError
   >] {
     try database.read {
-      try NodeResolver(connection: $0, treeName: name, root: root).resolve(references)
-    }
-  }
-
-  /// One user's view of the tree.
-  ///
-  /// - Parameters:
-  ///   - user: Whose flags to show and change.
-  ///   - root: A node whose children are shown as level 1, in place of the top nodes.
-  /// - Complexity: O(depth of `root`) reads.
-  public func outline(user: String = "default", root: NodeID? = nil) throws -> Outline {
-    try Outline(
-      scope: OutlineScope(tree: name, user: user, root: root), database: database, loader: loader)
-  }
-
-  /// Reads a range of an outline's rows, for a caller that has no further use for the outline.
-  package func forEachRow(
-    in range: Range<Int>, user: String, root: NodeID?, _ body: (Row) throws -> Void
-  ) throws {
-    try database.translatingErrors {
-      try Snapshot(scope: OutlineScope(tree: name, user: user, root: root), database: database)
-        .forEachRow(in: range, body)
+      try NodeResolver(connection: $0.connection, treeName: name, root: root).resolve(references)
     }
   }
 
@@ -94,8 +77,8 @@ public struct Tree: Sendable {
   func query<Value>(about ids: [NodeID?], _ body: (QueryRepository) throws -> Value) throws
     -> Value?
   {
-    try database.read { connection in
-      if let queries = try QueryRepository(connection: connection, treeName: name) {
+    try database.read { transaction in
+      if let queries = try QueryRepository(connection: transaction.connection, treeName: name) {
         return try body(queries)
       }
       if case let id?? = ids.first { throw EspalierError.noNode(id, tree: name) }

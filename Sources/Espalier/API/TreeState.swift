@@ -94,7 +94,7 @@ public struct TreeState: Sendable {
       try body(
         StatePlanner(
           profile: $0.profiles.find(user: owner.user, treeNamed: owner.nodes.name),
-          ancestors: ancestors, on: $0))
+          ancestors: ancestors, on: $0.connection))
     }
   }
 
@@ -103,12 +103,10 @@ public struct TreeState: Sendable {
     _ plan: (StatePlanner) throws -> Marking<NodeID>
   ) throws {
     try Self.check(ancestors + (id.map { [$0] } ?? []))
-    try database.write { connection in
-      let tree = try connection.trees.findOrCreate(owner.nodes.name)
+    try owner.writeProfile { transaction, profile in
       let planner = try StatePlanner(
-        profile: connection.profiles.findOrCreate(user: owner.user, tree: tree.key),
-        ancestors: ancestors, on: connection)
-      try planner.commit(plan(planner), to: flag, tree: tree, in: database)
+        profile: profile, ancestors: ancestors, on: transaction.connection)
+      try planner.commit(plan(planner), to: flag, in: transaction)
     }
   }
 

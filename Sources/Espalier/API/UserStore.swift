@@ -1,7 +1,9 @@
 extension Store {
-  /// One person's handle on the store, through which no call has to name the user again.
+  /// One person's handle on the store. It is the way to every tree, so no later call can forget the user.
   ///
-  /// - Complexity: O(1)
+  /// ```swift
+  /// let tree = store.user(named: "ana").tree(named: "fruit")
+  /// ```
   public func user(named name: String) -> UserStore {
     UserStore(name: name, store: self)
   }
@@ -18,53 +20,84 @@ public struct UserStore: Sendable {
   ///
   /// - Parameters:
   ///   - name: The tree's name.
-  ///   - childProvider: Loads the children of lazy nodes.
-  ///   - loadsTopNodes: Whether the provider is also asked for the top nodes.
-  /// - Complexity: O(1)
+  ///   - childProvider: Loads the children of lazy nodes. The outlines of the returned value share its loads.
+  ///   - loadsTopNodes: Whether the provider is also asked for the top nodes, with a
+  ///     ``ChildRequest/parentID`` of nil.
   public func tree(
     named name: String = "main", childProvider: (any ChildProvider)? = nil,
     loadsTopNodes: Bool = false
   ) -> UserTree {
-    let tree = childProvider.map {
-      store.tree(named: name, childProvider: $0, loadsTopNodes: loadsTopNodes)
+    let pages = PageStore(treeName: name, database: store.database) {
+      if try $0.treeLogs().find(name) != nil { throw EspalierError.isSynced(tree: name) }
     }
-    return UserTree(tree ?? store.tree(named: name), user: self.name)
+    let loader = childProvider.map {
+      ChildLoader(provider: $0, loadsTopNodes: loadsTopNodes, pages: pages)
+    }
+    return UserTree(nodes: Tree(name: name, store: store, loader: loader), user: self.name)
   }
 
-  /// Exchanges this user's marks and synced trees with a peer once. See ``Store/sync(user:through:peer:)``.
+  /// Exchanges this user's marks with a peer, in both directions, and then the nodes of each tree that the
+  /// user syncs.
+  ///
+  /// ```swift
+  /// let summary = try await ana.sync(through: transport, peer: "my server")
+  /// ```
+  ///
+  /// Each batch is stored whole, so a sync that fails or is cancelled loses nothing, and the next one
+  /// resumes. Open outlines take the changes in at their next refresh. A tree that the peer refuses holds up
+  /// nothing else, and has its `refusal` in the summary.
+  ///
+  /// - Parameters:
+  ///   - tree: The name of the one tree whose marks and nodes take part, or nil for all.
+  ///   - transport: The way to the peer.
+  ///   - peer: The name under which this store remembers how far it has come with that peer. A wrong one
+  ///     costs a full exchange, and never a change.
+  /// - Throws: ``EspalierError/Code/quotaExceeded`` only after it has taken the peer's changes, and
+  ///   sent those of each tree and flag that the peer has room for.
+  /// - Complexity: O(changes transferred × depth), whatever the number of marks held.
+  @discardableResult
+  public func sync(only tree: String? = nil, through transport: some SyncTransport, peer: String)
+    async throws -> SyncSummary
+  {
+    try await scope(tree: tree, peer: peer, batchSize: transport.batchSize).run(through: transport)
+  }
+
+  /// Syncs with another store on this device, which it remembers by its path. See
+  /// ``sync(only:through:peer:)``.
+  @discardableResult
+  public func sync(only tree: String? = nil, with other: Store) throws -> SyncSummary {
+    try scope(tree: tree, peer: store.database.peerName(of: other.database), batchSize: .max)
+      .run(with: other.database)
+  }
+
+  /// Passes this user's changes to and from a peer as they happen, until the task is cancelled.
+  ///
+  /// ```swift
+  /// try await ana.keepInSync(through: transport, peer: "my server")
+  /// ```
+  ///
+  /// It syncs what any process commits to the store, and waits while the store is suspended. If the
+  /// transport throws an error of its own, or ``EspalierError/Code/unreachable``, it tries again with
+  /// growing pauses of up to half a minute, and after any time that the peer asks for.
   ///
   /// - Parameters:
   ///   - tree: The name of the one tree whose marks and nodes take part, or nil for all.
   ///   - transport: The way to the peer.
   ///   - peer: The name under which this store remembers how far it has come with that peer.
-  /// - Complexity: O(marks transferred × depth)
-  @discardableResult
-  public func sync(only tree: String? = nil, through transport: some SyncTransport, peer: String)
-    async throws -> SyncSummary
-  {
-    try await store.replica(of: name, only: tree)
-      .sync(through: transport, peer: peer, batchSize: .max)
-  }
-
-  /// Exchanges this user's marks and synced trees, or only one tree's, with another store on this device.
-  ///
-  /// - Complexity: O(marks transferred × depth)
-  @discardableResult
-  public func sync(only tree: String? = nil, with other: Store) throws -> SyncSummary {
-    try store.replica(of: name, only: tree).sync(with: other.database)
-  }
-
-  /// Passes this user's changes, or only those of one tree, to and from a peer as they happen. See
-  /// ``Store/keepInSync(user:through:peer:onEvent:)``.
-  ///
+  ///   - onEvent: Told of each sync that connects or transfers something, and of each failure that
+  ///     is waited out. It may throw to stop.
+  /// - Throws: `CancellationError`, or an ``EspalierError`` that no retry would mend, such as a revoked token.
   /// - Complexity: One wait on the transport while idle.
   public func keepInSync(
     only tree: String? = nil, through transport: some LiveSyncTransport, peer: String,
     onEvent: (SyncEvent) async throws -> Void = { _ in }
   ) async throws -> Never {
-    try await SyncLink(
-      replica: store.replica(of: name, only: tree), transport: ForgivingTransport(base: transport),
-      peer: peer, batchSize: .max
-    ).keepRunning(onEvent: onEvent)
+    let scope = try scope(tree: tree, peer: peer, batchSize: transport.batchSize)
+    try await SyncLink(scope, through: transport).keepRunning(onEvent: onEvent)
+  }
+
+  private func scope(tree: String?, peer: String, batchSize: Int) throws -> SyncScope {
+    try SyncScope(
+      database: store.database, user: name, tree: tree, peer: peer, batchSize: batchSize)
   }
 }

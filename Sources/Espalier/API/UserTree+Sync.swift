@@ -12,15 +12,15 @@ extension UserTree {
   public func startSyncing(force: Bool = false, progress: (Double) throws -> Void = { _ in }) throws
     -> String
   {
-    try Limits.checkNames(tree: nodes.name, user: user)
+    try checkNames()
     guard !nodes.name.utf8.contains(UInt8(ascii: "/")) else {
       throw EspalierError(
         .invalidInput,
         "a name with a / stands for another user's tree, which `join` fetches; give your own a name without one"
       )
     }
-    return try nodes.database.write { connection in
-      let local = SyncSwitch(name: nodes.name, connection: connection, database: nodes.database)
+    return try database.write { transaction in
+      let local = SyncSwitch(name: nodes.name, transaction: transaction)
       if !force { try local.refuseTakeover(by: user) }
       let log = try local.turnOn(progress: progress).log
       try log.add(member: user, role: nil)
@@ -45,8 +45,9 @@ extension UserTree {
     progress: @escaping @Sendable (Double) throws -> Void = { _ in }
   ) async throws -> String {
     var join = try TreeJoin(
-      tree: nodes.name, user: user, peer: peer, mode: mode, in: nodes.database, progress: progress)
-    try await join.run(through: transport, in: nodes.database)
+      tree: nodes.name, user: user, peer: peer, mode: mode, batchSize: transport.batchSize,
+      in: database, progress: progress)
+    try await join.run(on: database, asking: transport.treeResponse(to:))
     return join.origin
   }
 
@@ -61,10 +62,10 @@ extension UserTree {
     progress: @escaping @Sendable (Double) throws -> Void = { _ in }
   ) throws -> String {
     var join = try TreeJoin(
-      tree: nodes.name, user: user, peer: nodes.database.peerName(of: other.database), mode: mode,
-      in: nodes.database, progress: progress)
-    try nodes.database.limitAccess(toThatOf: other.database.file.path)
-    try join.run(with: other.database)
+      tree: nodes.name, user: user, peer: database.peerName(of: other.database), mode: mode,
+      in: database, progress: progress)
+    try database.limitAccess(toThatOf: other.database.file.path)
+    try join.run(asking: other.database.answer)
     return join.origin
   }
 
@@ -72,6 +73,6 @@ extension UserTree {
   ///
   /// - Complexity: O(1) reads.
   public func role() throws -> TreeRole? {
-    try nodes.database.read { try nodes.synced(on: $0)?.log.role(of: user) }
+    try database.read { try $0.syncedTree(named: nodes.name)?.log.role(of: user) }
   }
 }

@@ -34,7 +34,7 @@ struct RuleAudit {
     }
     try compare(
       with: RuleModel(
-        base: base, changes: changes, depthLimit: synced.log.database.options.tuning.mergeDepth))
+        base: base, changes: changes, depthLimit: synced.transaction.tuning.mergeDepth))
   }
 
   private func compare(with model: RuleModel) throws {

@@ -2,14 +2,16 @@ import EspalierSQLite
 
 /// Runs all the audits, and all the repairs, each after those that it relies on.
 struct StoreAudit {
-  let connection: Connection
-  let database: Database
+  let transaction: Transaction
+
+  private var connection: Connection { transaction.connection }
 
   func check() throws -> FaultList {
     let faults = FaultList()
     let file = FileAudit(connection: connection, faults: faults)
     guard try file.checkPages() else { return faults }
-    let scripts = try Migrator(connection: connection, file: database.file).appliedScripts()
+    let scripts = try Migrator(connection: connection, file: transaction.database.file)
+      .appliedScripts()
     for gap in try SchemaAudit(connection: connection, migrations: scripts).gaps() {
       faults.add(gap.description, repairable: gap.remedy != nil)
     }
@@ -19,7 +21,7 @@ struct StoreAudit {
     try file.checkData()
     try IndexAudit(connection: connection, faults: faults).check()
     try file.checkChangeLog()
-    try file.checkStamps(now: database.options.clock())
+    try file.checkStamps(now: transaction.now)
     try file.checkNodeCount(reached: checkTrees(into: faults))
     return faults
   }
@@ -33,7 +35,7 @@ struct StoreAudit {
       reached += try shape.check(into: faults)
       // Tallies are computed from the shape, so a wrong shape would fault all of them.
       guard faults.faults.count == known else { continue }
-      if let synced = try SyncedTree(named: name, on: connection, in: database) {
+      if let synced = try transaction.syncedTree(named: name) {
         try RuleAudit(synced: synced, faults: faults).check()
       }
       for profile in try connection.profiles.all(tree: tree.key) {
@@ -53,21 +55,21 @@ struct StoreAudit {
   }
 
   func repair() throws {
-    try SchemaAudit(connection: connection, migrations: database.options.tuning.migrations).repair()
+    try SchemaAudit(connection: connection, migrations: transaction.tuning.migrations).repair()
     try FileAudit.removeOwnerlessCaches(on: connection)
     try connection.nameIndex.rebuild()
-    try ChangeLog.rebuild(now: database.options.clock(), on: connection)
+    try ChangeLog.rebuild(now: transaction.now, on: connection)
     try connection.blocks.removeAll()
     for (name, tree) in try connection.trees.all() {
       try ShapeAudit(connection: connection, tree: tree, name: name)
-        .repair(blockSize: database.options.tuning.blockSize)
+        .repair(blockSize: transaction.tuning.blockSize)
       try Recount.rebuild(tree: tree.key, on: connection)
       try connection.journal.record(.everything, tree: tree.key)
-      try SyncedTree(named: name, on: connection, in: database).map(TreeReplica.init)?
+      try transaction.syncedTree(named: name).map(TreeReplica.init)?
         .restampIfNeeded()
     }
     for user in try connection.profiles.userNames() {
-      try StoredLog(user: user, on: connection, in: database).restampIfNeeded()
+      try StoredMarkLog(user: user, in: transaction).restampIfNeeded()
     }
   }
 }

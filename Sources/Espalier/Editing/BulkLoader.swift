@@ -54,7 +54,7 @@ struct BulkLoader {
       return try editor.set(loading, key: key)
     }
     let last = try connection.nodes.child(of: key)
-    let reordered = try record(under: key, after: last)
+    let rewritten = try editor.observers.flatMap { try $0.willAppend(source, under: key) }
     let site = Site(
       parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,
       lastKey: try connection.nodes.lastKey())
@@ -78,7 +78,7 @@ struct BulkLoader {
     try writeBlocks(fromRank: last == nil ? 0 : 1, at: site)
     try progress(Self.insertShare)
     if let idIndex { try connection.execute(script: "PRAGMA threads = 2; \(idIndex)") }
-    for (rank, text) in reordered {
+    for (rank, text) in rewritten {
       try NodeWriter(connection: connection).save(text, key: site.key(ofRank: rank))
     }
     try editor.lists.rebalance(key, around: site.firstPosition)
@@ -87,35 +87,6 @@ struct BulkLoader {
 
   func tiers(of subtree: Subtree) -> Int {
     BlockRepository.tiers(forChildren: subtree.children, blockSize: editor.blockSize)
-  }
-
-  /// Logs the adds for a synced tree. Returns the nodes whose data keys it shows in another order.
-  private func record(under key: Int64, after last: NodeRecord?) throws -> [(
-    rank: Int, text: NodeText
-  )] {
-    guard let recorder = editor.recorder else { return [] }
-    let slots = source.shape.slots
-    var reordered: [(Int, NodeText)] = []
-    var path = [
-      (
-        rank: 0, id: try connection.nodes.id(of: key),
-        orders: try recorder.orders(
-          for: source.shape.subtree(of: 0).children, after: last, before: nil)[...]
-      )
-    ]
-    for rank in slots.indices.dropFirst() {
-      while path[path.count - 1].rank != slots[rank].parentRank { path.removeLast() }
-      let text = source.text(rank: rank)
-      let parent = path[path.count - 1].id
-      let shown = try recorder.add(
-        text, isLazy: source.isLazy(rank: rank), under: parent,
-        at: path[path.count - 1].orders.removeFirst())
-      if !shown.saysTheSame(as: text) { reordered.append((rank, shown)) }
-      if case let count = source.shape.subtree(of: rank).children, count > 0 {
-        path.append((rank, text.id, try recorder.orders(for: count, after: nil, before: nil)[...]))
-      }
-    }
-    return reordered
   }
 
   private func applyWaitingMarks(at site: Site) throws {

@@ -1,52 +1,25 @@
 import EspalierSQLite
 
-/// The way to write a tree's nodes. With each edit it keeps the cached counts of the tree and of
-/// every user, the journal, and a synced tree's log. `BulkLoader` is its fast path for whole sources.
+/// Writes a tree's nodes. With each edit it keeps the cached counts of the tree and of every user, writes
+/// the journal, and tells its observers. `BulkLoader` is its fast path for whole sources.
 struct NodeEditor {
-  enum Relation { case firstChild, lastChild, before, after }
-
-  /// A checked place.
-  struct Target {
-    let parent: Int64
-    let relation: Relation
-    /// The parent or the sibling that `relation` refers to.
-    let node: Int64
-  }
-
   /// The parent of a node between two places, which is no node's key.
   private static let nowhere: Int64 = -1
 
-  let connection: Connection
+  let transaction: Transaction
   let tree: TreeRecord
-  let blockSize: Int
   let journal: EditJournal
-  /// Nil unless the edits are made here, to a synced tree.
-  let recorder: EditRecorder?
+  let observers: [any EditObserver]
 
-  init(connection: Connection, tree: TreeRecord, blockSize: Int, recorder: EditRecorder? = nil) {
-    self.connection = connection
+  init(tree: TreeRecord, in transaction: Transaction, observers: [any EditObserver] = []) {
     self.tree = tree
-    self.blockSize = blockSize
-    self.recorder = recorder
-    journal = EditJournal(connection: connection, tree: tree.key)
+    self.transaction = transaction
+    self.observers = observers
+    journal = EditJournal(connection: transaction.connection, tree: tree.key)
   }
 
-  /// Lends the editor for a user's edits, which are recorded if the tree is synced.
-  static func editing<Value>(
-    _ name: String, user: String, on connection: Connection, in database: Database,
-    _ edits: (NodeEditor) throws -> Value
-  ) throws -> Value {
-    let synced = try SyncedTree(named: name, on: connection, in: database)
-    let value = try edits(
-      NodeEditor(
-        connection: connection, tree: synced?.tree ?? connection.trees.findOrCreate(name),
-        blockSize: database.options.tuning.blockSize,
-        recorder: synced.map { try EditRecorder($0, user: user) }))
-    try synced?.log.save()
-    try connection.nameIndex.catchUp()
-    return value
-  }
-
+  var connection: Connection { transaction.connection }
+  var blockSize: Int { transaction.tuning.blockSize }
   var lists: SiblingLists {
     SiblingLists(connection: connection, tree: tree.key, blockSize: blockSize)
   }
@@ -54,17 +27,11 @@ struct NodeEditor {
   private var writer: NodeWriter { NodeWriter(connection: connection) }
   private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
 
-  /// No mark can be waiting for an id that has just been made up.
+  /// Adds a node, and returns its key. No mark can be waiting for an id that has just been made up.
   func add(_ text: NodeText, isLazy: Bool, at target: Target, isIDMadeUp: Bool = false) throws
     -> Int64
   {
-    var text = text
-    if let recorder {
-      let (previous, next) = try neighbours(at: target)
-      text = try recorder.add(
-        text, isLazy: isLazy, under: nodes.id(of: target.parent),
-        at: recorder.orders(for: 1, after: previous, before: next)[0])
-    }
+    let text = try observers.reduce(text) { try $1.willAdd($0, isLazy: isLazy, at: target) }
     let position = try freePosition(at: target)
     let key = try writer.insert(
       text, isLazy: isLazy, tree: tree.key, parent: target.parent, position: position)
@@ -74,35 +41,53 @@ struct NodeEditor {
     return key
   }
 
-  /// With `renaming`, a synced tree logs the name even if it is the same.
+  /// Stores a node's name and data. With `renaming`, the name was given on purpose, even if it is the same.
   func setText(_ text: NodeText, key: Int64, renaming: Bool = false) throws {
-    try writer.save(recorder?.set(text, renaming: renaming) ?? text, key: key)
+    let text = try observers.reduce(text) { try $1.willSet($0, renaming: renaming) }
+    try writer.save(text, key: key)
     try journal.record(.edited, key, as: .changed)
   }
 
   func move(_ key: Int64, to target: Target) throws {
     // Among its siblings, it changes nothing for users who have no marks in it.
     let changesSizes = try nodes.record(key: key).parent != target.parent
-    if let recorder { try recorder.synced.track(nodes.id(of: key)) }
+    for observer in observers { try observer.willMove(key) }
     let carried = try detach(key, recounting: changesSizes)
-    try recorder?.move(key, under: target.parent, between: neighbours(at: target))
+    for observer in observers { try observer.willPlace(key, at: target) }
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
     try attach(key, carrying: carried, recounting: changesSizes)
     try journal.record(.reshaped, key, as: .moved)
   }
 
   func remove(_ key: Int64) throws {
-    func remove() throws {
-      try journal.record(.reshaped, key, as: .removed)
-      try detachForGood(key)
-      try writer.removeSubtree(key: key)
-    }
-    try recorder?.remove(key, remove) ?? remove()
+    for observer in observers { try observer.willRemove(key) }
+    try journal.record(.reshaped, key, as: .removed)
+    try detachForGood(key)
+    try writer.removeSubtree(key: key)
+    for observer in observers { try observer.didRemove(key) }
+  }
+
+  /// Removes every node at once, which no observer hears of. Returns whether there were any.
+  @discardableResult
+  func removeAll() throws -> Bool {
+    guard try nodes.record(key: tree.anchor).subtree.children > 0 else { return false }
+    try writer.removeAll(in: tree)
+    try connection.nameIndex.catchUp()
+    try connection.unlisted(in: tree).removeAll()
+    try Recount.rebuild(tree: tree.key, on: connection)
+    try connection.journal.record(.everything, as: .replaced, tree: tree.key)
+    return true
+  }
+
+  /// Lets the observers and the index of names catch up, after the transaction's last edit.
+  func finish() throws {
+    for observer in observers { try observer.didFinish() }
+    try connection.nameIndex.catchUp()
   }
 
   /// Removes all that is under a node, which is no anchor.
   func clear(_ key: Int64, leaving loading: Loading) throws {
-    try refuseIfSynced()
+    for observer in observers { try observer.checkUnload() }
     let node = try nodes.record(key: key)
     let id = try nodes.id(of: key)
     try journal.recording(node.subtree.children, under: key) {
@@ -122,16 +107,13 @@ struct NodeEditor {
     try connection.unlisted(in: tree).set([], of: id)
   }
 
-  func refuseIfSynced() throws {
-    if let recorder { throw EspalierError.isSynced(tree: recorder.log.name) }
-  }
-
   /// Puts some of a node's children, given in their new order, in the places that they take up.
   func reorder(_ children: [NodeRecord]) throws {
     let kept = Set(children.map(\.position).longestRise())
     guard kept.count < children.count else { return }
-    try recorder?.reorder(under: children[0].parent) { try lists.reorder(children) }
-      ?? lists.reorder(children)
+    for observer in observers { try observer.willReorder(under: children[0].parent) }
+    try lists.reorder(children)
+    for observer in observers { try observer.didReorder(under: children[0].parent) }
     for index in children.indices where !kept.contains(index) {
       try journal.record(.reshaped, children[index].key, as: .moved)
     }
@@ -153,7 +135,9 @@ struct NodeEditor {
     -> NodeRecord
   {
     let isAnchor = key == tree.anchor
-    if !isAnchor { try recorder?.set(isLazy: loading.isPending, key: key) }
+    for observer in observers where !isAnchor {
+      try observer.willSet(isLazy: loading.isPending, of: key)
+    }
     let path = try CountAdjuster(connection: connection)
       .adjust(
         under: key, at: position, from: Brood(), to: brood,
@@ -164,7 +148,7 @@ struct NodeEditor {
   }
 
   func isAlready(_ node: NodeRecord, at target: Target) throws -> Bool {
-    let (previous, next) = try neighbours(at: target)
+    let (previous, next) = try nodes.neighbours(at: target)
     return previous?.key == node.key || next?.key == node.key
   }
 
@@ -246,31 +230,16 @@ struct NodeEditor {
   }
 
   private func freePosition(at target: Target) throws -> Int64 {
-    var siblings = try neighbours(at: target)
+    var siblings = try nodes.neighbours(at: target)
     if let before = siblings.previous?.position, siblings.next?.position == before &+ 1 {
       try lists.makeRoom(in: target.parent, after: before)
-      siblings = try neighbours(at: target)
+      siblings = try nodes.neighbours(at: target)
     }
     switch (siblings.previous?.position, siblings.next?.position) {
     case (let before?, let after?): return before &+ (after &- before) / 2
     case (let before?, nil): return before &+ Block.gap
     case (nil, let after?): return after &- Block.gap
     case (nil, nil): return 0
-    }
-  }
-
-  func neighbours(at target: Target) throws -> (previous: NodeRecord?, next: NodeRecord?) {
-    switch target.relation {
-    case .firstChild:
-      return (nil, try nodes.child(of: target.parent, after: .min))
-    case .lastChild:
-      return (try nodes.child(of: target.parent), nil)
-    case .before:
-      let next = try nodes.record(key: target.node)
-      return (try nodes.child(of: target.parent, before: next.position), next)
-    case .after:
-      let previous = try nodes.record(key: target.node)
-      return (previous, try nodes.child(of: target.parent, after: previous.position))
     }
   }
 }

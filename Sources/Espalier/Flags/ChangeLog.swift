@@ -15,9 +15,9 @@ struct ChangeLog {
 
   /// Runs `body`, then saves the clock and the end of the log.
   static func writing<Value>(
-    user: Int64, on connection: Connection, in database: Database,
-    _ body: (inout ChangeLog) throws -> Value
+    user: Int64, in transaction: Transaction, _ body: (inout ChangeLog) throws -> Value
   ) throws -> Value {
+    let connection = transaction.connection
     var log = try ChangeLog(user: user, connection: connection)
     let oldEnd = log.lastSequence
     let value = try body(&log)
@@ -25,7 +25,7 @@ struct ChangeLog {
 
     if log.lastSequence != oldEnd {
       try RunRepository(connection: connection, user: user).extend(
-        from: oldEnd, to: log.lastSequence, ends: database.logEnds)
+        from: oldEnd, to: log.lastSequence, ends: transaction.database.logEnds)
     }
     try connection.execute(
       "UPDATE user SET newest_stamp = ?, learned_at = ?, last_sequence = ? WHERE key = ?",
@@ -41,11 +41,10 @@ struct ChangeLog {
     }
   }
 
-  /// Drops a user's whole log, with its runs and its peers.
+  /// Drops a user's whole log, with its runs.
   static func removeAll(of user: Int64, on connection: Connection) throws {
     try connection.execute("DELETE FROM change_log WHERE user = ?", user)
     try RunRepository(connection: connection, user: user).removeAll()
-    try PeerRepository(connection: connection, user: user).removeAll()
   }
 
   private init(user: Int64, connection: Connection) throws {
@@ -71,12 +70,6 @@ struct ChangeLog {
   /// Lets later stamps be older than earlier ones.
   mutating func setClockBack(to stamp: Int64, now: Int64) {
     clock = StampClock(newest: stamp, learnedAt: max(now, 0))
-  }
-
-  /// Has every exchange start over, whichever side starts it.
-  static func forgetPeers(of user: Int64, on connection: Connection) throws {
-    try PeerRepository(connection: connection, user: user).removeAll()
-    try RunRepository(connection: connection, user: user).replaceAll()
   }
 
   /// Moves the log's end on, without an entry.

@@ -162,6 +162,6 @@ struct MarkRepository {
   }
 }
 
-extension Connection {
-  var marks: MarkRepository { MarkRepository(connection: self) }
+extension RepositoryProvider {
+  var marks: MarkRepository { MarkRepository(connection: connection) }
 }

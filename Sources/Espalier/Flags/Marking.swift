@@ -22,13 +22,13 @@ struct Marking<Target> {
   /// - Returns: A reader of the new state, while `reader` goes on giving the old one. After a bulk action
   ///   it is nil, and neither state is kept.
   static func commit(
-    _ actions: [Self], for profile: Profile, after reader: FlagReader, in database: Database,
+    _ actions: [Self], for profile: Profile, after reader: FlagReader, in transaction: Transaction,
     finding find: ([Target]) throws -> (ids: [NodeID], keys: [Int64?])
   ) throws -> FlagReader? {
-    let now = database.options.clock()
+    let now = transaction.now
     let set = reader.tallies.set
     var written: [(key: Int64, value: MarkPair)] = []
-    try ChangeLog.writing(user: profile.user, on: reader.connection, in: database) { log in
+    try ChangeLog.writing(user: profile.user, in: transaction) { log in
       let stamped = try actions.flatMap { action in
         let stamp = try log.nextStamp(now: now)
         return action.marks.map { (reach: $0.reach, value: MarkValue(stamp: stamp, isOn: $0.isOn)) }
@@ -55,9 +55,9 @@ typealias Action = Marking<Int64>
 
 extension Action {
   static func commit(
-    _ actions: [Action], for profile: Profile, after reader: FlagReader, in database: Database
+    _ actions: [Action], for profile: Profile, after reader: FlagReader, in transaction: Transaction
   ) throws -> FlagReader? {
-    try commit(actions, for: profile, after: reader, in: database) {
+    try commit(actions, for: profile, after: reader, in: transaction) {
       (try reader.connection.nodes.ids(of: $0), $0)
     }
   }

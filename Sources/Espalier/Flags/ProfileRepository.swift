@@ -98,15 +98,10 @@ struct ProfileRepository {
         try connection.integer("SELECT ~unsynced FROM profile WHERE key = ?", profile.key)))
   }
 
-  func setSyncedFlags(_ flags: SyncedFlags, of profile: Profile, in database: Database) throws {
-    let old = try syncedFlags(of: profile)
-    guard flags != old else { return }
+  func save(_ flags: SyncedFlags, of profile: Profile) throws {
     try connection.execute(
       "UPDATE profile SET unsynced = ? WHERE key = ?", SyncedFlags.all.subtracting(flags).rawValue,
       profile.key)
-    // The cursor of an empty log fits any log, so a peer that held it would never start over.
-    try ChangeLog.writing(user: profile.user, on: connection, in: database) { $0.skipEntry() }
-    if !flags.isSubset(of: old) { try ChangeLog.forgetPeers(of: profile.user, on: connection) }
   }
 
   func bookmark(user: String, tree: Int64) throws -> NodeID? {
@@ -144,6 +139,6 @@ struct ProfileRepository {
   }
 }
 
-extension Connection {
-  var profiles: ProfileRepository { ProfileRepository(connection: self) }
+extension RepositoryProvider {
+  var profiles: ProfileRepository { ProfileRepository(connection: connection) }
 }

@@ -4,6 +4,7 @@ import EspalierSQLite
 struct Defaults {
   let source: TreeSource
   let options: ImportOptions
+  let user: String
   let tree: TreeRecord
   let connection: Connection
 
@@ -12,8 +13,8 @@ struct Defaults {
     let hasFlags = !source.records.traits.isDisjoint(with: [.expanded, .selected])
     let profile =
       hasFlags || options.expandsAll
-      ? try profiles.findOrCreate(user: options.user, tree: tree.key)
-      : try profiles.find(user: options.user, tree: tree.key)
+      ? try profiles.findOrCreate(user: user, tree: tree.key)
+      : try profiles.find(user: user, tree: tree.key)
     guard let profile else { return }
     var wanted =
       hasFlags ? marks(for: profile, mode: try profiles.settings(of: profile).selection) : []

@@ -10,6 +10,7 @@ struct ImportGuard {
   let treeName: String
   let isSynced: Bool
   let options: ImportOptions
+  let user: String
   let connection: Connection
 
   func check() throws {
@@ -28,7 +29,7 @@ struct ImportGuard {
   }
 
   private func heldMarks() throws -> HeldMarks {
-    try HeldMarks(tree: tree, importingUser: options.user, on: connection)
+    try HeldMarks(tree: tree, importingUser: user, on: connection)
   }
 
   private func respelledIDs() throws -> [String] {

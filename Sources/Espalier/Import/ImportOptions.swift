@@ -33,10 +33,7 @@ public struct ImportOptions: Sendable {
   /// What the source does to the nodes that are there. The default is ``Mode/fill``.
   public var mode: Mode = .fill
 
-  /// The user whose defaults the source's flags become.
-  public var user: String = "default"
-
-  /// Whether every branch of the source is open until that user says otherwise.
+  /// Whether every branch of the source is open until the importing user says otherwise.
   public var expandsAll: Bool = false
 
   /// Whether to report what would change, and store nothing. It refuses what the import would.

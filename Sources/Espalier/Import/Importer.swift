@@ -21,23 +21,17 @@ struct Importer {
   let source: TreeSource
   let treeName: String
   let options: ImportOptions
-  let database: Database
+  /// Whose defaults the source's flags become.
+  let user: String
+  /// Nil unless the tree is synced.
+  let synced: (any RemovedNodes)?
 
-  func run(progress: (Double) throws -> Void) throws -> ImportSummary {
-    if options.isDryRun { return try database.read { summary(of: try plan(on: $0)) } }
-    let bypassesLog =
-      try source.records.count > options.locksOutReadersPast
-      && database.read { try $0.trees.names().isEmpty }
-    return try database.write(bypassingLog: bypassesLog) { connection in
-      try NodeEditor.editing(treeName, user: options.user, on: connection, in: database) {
-        try run(with: $0, progress: progress)
-      }
-    }
+  /// Works out what the import would change, and refuses what it would.
+  func preview(on connection: Connection) throws -> ImportSummary {
+    summary(of: try plan(on: connection))
   }
 
-  private func run(with editor: NodeEditor, progress: (Double) throws -> Void) throws
-    -> ImportSummary
-  {
+  func run(with editor: NodeEditor, progress: (Double) throws -> Void) throws -> ImportSummary {
     let connection = editor.connection
     let tree = editor.tree
     let plan = try plan(on: connection)
@@ -47,10 +41,10 @@ struct Importer {
         under: parent ?? tree.anchor, then: parent == nil ? .plain : .listed, progress: progress)
     case .reload(let reload):
       try reload.run(
-        with: editor, freeCost: database.options.tuning.freePatchCost, progress: progress)
+        with: editor, freeCost: editor.transaction.tuning.freePatchCost, progress: progress)
     case .replace(let comparison):
       if var patcher = try Patcher(
-        editor: editor, comparison: comparison, freeCost: database.options.tuning.freePatchCost)
+        editor: editor, comparison: comparison, freeCost: editor.transaction.tuning.freePatchCost)
       {
         try patcher.run(progress: progress)
       } else {
@@ -59,8 +53,10 @@ struct Importer {
       }
     }
     if let parent = options.mode.parent { try connection.unlisted(in: tree).set([], of: parent) }
-    try Defaults(source: plan.source, options: options, tree: tree, connection: connection)
-      .replace()
+    try Defaults(
+      source: plan.source, options: options, user: user, tree: tree, connection: connection
+    )
+    .replace()
     try progress(1)
     return summary(of: plan)
   }
@@ -71,13 +67,13 @@ struct Importer {
       if let id = options.mode.parent { throw EspalierError.noNode(id, tree: treeName) }
       return .graft(source, parent: nil)
     }
-    let synced = try SyncedTree(named: treeName, on: connection, in: database)
+
     let fitter = SourceFitter(tree: tree, synced: synced, connection: connection)
     func settle(_ comparison: inout SourceComparison) throws {
       if synced != nil { try comparison.ignoreOrderOfDataKeys(nodes: nodes) }
       try ImportGuard(
         comparison: comparison, tree: tree, treeName: treeName, isSynced: synced != nil,
-        options: options, connection: connection
+        options: options, user: user, connection: connection
       ).check()
     }
     if let id = options.mode.parent {

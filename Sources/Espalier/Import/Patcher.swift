@@ -16,8 +16,8 @@ struct Patcher {
 
   private var source: TreeSource { comparison.source }
 
-  /// Nil if the `BulkLoader` suits better, which it never does for one edit, up to `freeCost`, or for a
-  /// synced tree, whose edits are each recorded.
+  /// Nil if the `BulkLoader` suits better, which it never does for one edit, up to `freeCost`, or for an
+  /// editor with observers, who must hear of each edit.
   init?(editor: NodeEditor, comparison: SourceComparison, freeCost: Int) throws {
     self.editor = editor
     self.comparison = comparison
@@ -34,7 +34,7 @@ struct Patcher {
       comparison.differences[$0].contains(.place) && comparison.matches[$0].key != 0
     }
     movesByWayOfTop = moves && height + comparison.depth > Limits.depth
-    guard editor.recorder == nil else { return }
+    guard editor.observers.isEmpty else { return }
     guard !movesByWayOfTop else { return nil }
     let cost = edits * (Self.editCost + max(height, comparison.depth))
     guard edits > 1, cost > freeCost else { return }

@@ -4,7 +4,7 @@ import EspalierSQLite
 /// so that they agree.
 struct SourceFitter {
   let tree: TreeRecord
-  let synced: SyncedTree?
+  let synced: (any RemovedNodes)?
   let connection: Connection
 
   private var nodes: NodeRepository { connection.nodes }

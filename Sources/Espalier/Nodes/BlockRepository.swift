@@ -165,6 +165,6 @@ struct BlockRepository {
   }
 }
 
-extension Connection {
-  var blocks: BlockRepository { BlockRepository(connection: self) }
+extension RepositoryProvider {
+  var blocks: BlockRepository { BlockRepository(connection: connection) }
 }

@@ -94,6 +94,6 @@ struct Journal {
   }
 }
 
-extension Connection {
-  var journal: Journal { Journal(connection: self) }
+extension RepositoryProvider {
+  var journal: Journal { Journal(connection: connection) }
 }

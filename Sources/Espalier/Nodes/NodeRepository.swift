@@ -246,6 +246,6 @@ extension StoredNode {
   }
 }
 
-extension Connection {
-  var nodes: NodeRepository { NodeRepository(connection: self) }
+extension RepositoryProvider {
+  var nodes: NodeRepository { NodeRepository(connection: connection) }
 }

@@ -42,6 +42,6 @@ struct TreeRepository {
   }
 }
 
-extension Connection {
-  var trees: TreeRepository { TreeRepository(connection: self) }
+extension RepositoryProvider {
+  var trees: TreeRepository { TreeRepository(connection: connection) }
 }

@@ -198,7 +198,7 @@ final class OutlineSession: @unchecked Sendable {
     let flag = reader.tallies.set.flag
     let profile = try target.createProfile()
     let reader = reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
-    let after = try Action.commit(actions, for: profile, after: reader, in: database)
+    let after = try Action.commit(actions, for: profile, after: reader, in: target.transaction)
     target.version.sequence = try LogRepository(connection: target.connection, user: profile.user)
       .lastSequence()
     if flag == .open { target.levelLimit = nil }

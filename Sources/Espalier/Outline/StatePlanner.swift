@@ -42,14 +42,14 @@ struct StatePlanner: ActionRules {
     return seen.count > 1 ? .mixed : seen.contains(true) ? .on : .off
   }
 
-  func commit(_ action: Marking<NodeID>, to flag: Flag, tree: TreeRecord, in database: Database)
+  func commit(_ action: Marking<NodeID>, to flag: Flag, in transaction: Transaction)
     throws
   {
     let profile = try NodeRepository.existing(profile)
     _ = try Marking.commit(
       [action], for: profile, after: FlagReader(connection: connection, set: profile.set(flag)),
-      in: database
-    ) { ($0, try connection.nodes.keys(of: $0, tree: tree.key)) }
+      in: transaction
+    ) { ($0, try connection.nodes.keys(of: $0, tree: profile.tree)) }
   }
 
   private func inherited(_ flag: Flag) throws -> MarkValue {

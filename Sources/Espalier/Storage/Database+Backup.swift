@@ -27,7 +27,8 @@ extension Database {
 
   /// Copies one snapshot, unless it has damaged pages. `name` is the copy's, for messages.
   func copy(to pending: PendingFile, named name: String) throws {
-    try read { connection in
+    try read { transaction in
+      let connection = transaction.connection
       do {
         guard try connection.first("PRAGMA quick_check(1)", decode: { $0.string(0) }) == "ok" else {
           throw EspalierError(

@@ -1,20 +1,13 @@
 import EspalierSystem
 
 extension Database {
-  /// Makes a store that is about to get its first tree no more open to other accounts than its source.
+  /// Makes the store no more open to other accounts than a file or a folder, or with nil, than a hub.
   ///
-  /// A store that holds a tree keeps the permissions that its owner gave it. So does another account's,
-  /// and one on a disk that has none.
-  ///
-  /// - Parameter source: A file or a folder, or nil for a hub, which only a token opens.
-  package func limitAccess(toThatOf source: String?) throws {
+  /// Another account's store stays as it is, and so does one on a disk without permissions.
+  func limitPermissions(toThoseOf source: String?) throws {
     let status = try source.flatMap(Platform.status)
     // A pipe's permissions say nothing about what comes through it.
     guard status?.isPipe != true else { return }
-    let isEmpty = try read {
-      try $0.trees.names().isEmpty && TreeLogRepository(on: $0, in: self).all().isEmpty
-    }
-    guard isEmpty else { return }
     guard let own = try Platform.status(of: file.path) else { return }
     _ = try limitPermissions(to: status?.permissions(forCopyIn: own.group) ?? 0)
   }

@@ -61,19 +61,22 @@ package final class Database: Sendable {
     idle.withLock { if $0.count < Self.idleLimit { $0.append(connection) } }
   }
 
-  package func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-    try withConnection { connection in try connection.read { try body(connection) } }
+  /// Runs `body` on one snapshot.
+  package func read<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
+    try withConnection { connection in
+      try connection.read { try body(Transaction(on: connection, of: self)) }
+    }
   }
 
-  /// A transaction that survives a power cut once it has returned.
-  package func write<Value>(bypassingLog: Bool = false, _ body: (Connection) throws -> Value) throws
-    -> Value
+  /// Runs `body` in a transaction that survives a power cut once it has returned.
+  package func write<Value>(bypassingLog: Bool = false, _ body: (Transaction) throws -> Value)
+    throws -> Value
   {
     try requireWritable()
     defer { watcher.poke() }
     return try withConnection { connection in
       let value = try connection.writeDurably(bypassingLog: bypassingLog) {
-        try markingWriter { try body(connection) }
+        try markingWriter { try body(Transaction(on: connection, of: self)) }
       }
       try flushDrive()
       return value
@@ -118,7 +121,7 @@ package final class Database: Sendable {
   }
 
   /// Throws if the store's file has been removed or replaced, as each transaction does.
-  package func requireFileInPlace() throws {
+  private func requireFileInPlace() throws {
     try EspalierError.translating(errorsOf: file.name) { giveBack(try borrow()) }
   }
 

@@ -30,6 +30,8 @@ package struct Tuning: Sendable {
   /// for that by a command has the tree before them, but an app makes the call for whoever signs in.
   package var letsUsersShareTrees: Bool = false
 
+  /// Waits between a live link's tries. Tests shorten that.
+  package var pause: @Sendable (Duration) async throws -> Void = { try await Task.sleep(for: $0) }
   /// How many entries a block of siblings is cut to. Tests make it tiny.
   package var blockSize: Int = 64
   /// Up to what cost a re-import is always made edit by edit. Tests vary it.

@@ -2,10 +2,11 @@ import EspalierSQLite
 
 /// Removes all of a tree, or of a user, at once.
 struct Removals {
-  let connection: Connection
-  let database: Database
+  let transaction: Transaction
 
-  private var logs: TreeLogRepository { TreeLogRepository(on: connection, in: database) }
+  private var connection: Connection { transaction.connection }
+
+  private var logs: TreeLogRepository { transaction.treeLogs() }
 
   /// Returns the peers that keep the tree.
   func removeTree(named name: String, force: Bool) throws -> [String] {
@@ -13,7 +14,9 @@ struct Removals {
     try protectLog(of: name, from: action, force: force)
     let peers = try logs.find(name)?.peerNames() ?? []
     let wasSynced = try logs.removeAll(named: name)
-    let hadNodes = try connection.trees.find(name).map(removeNodes) ?? false
+    let hadNodes =
+      try connection.trees.find(name).map { try NodeEditor(tree: $0, in: transaction).removeAll() }
+      ?? false
     guard !wasSynced, !hadNodes else { return peers }
     try protectHubTrees(from: action, force: force) { NodeID("\($0)/\($1)") == NodeID(name) }
     guard try logs.removeFromHub(name) else {
@@ -27,18 +30,6 @@ struct Removals {
     try logs.removeAll(named: name)
   }
 
-  /// Returns whether there were any.
-  @discardableResult
-  func removeNodes(of tree: TreeRecord) throws -> Bool {
-    guard try connection.nodes.record(key: tree.anchor).subtree.children > 0 else { return false }
-    try NodeWriter(connection: connection).removeAll(in: tree)
-    try connection.nameIndex.catchUp()
-    try connection.unlisted(in: tree).removeAll()
-    try Recount.rebuild(tree: tree.key, on: connection)
-    try connection.journal.record(.everything, as: .replaced, tree: tree.key)
-    return true
-  }
-
   func removeUser(named name: String, force: Bool) throws {
     let action = "removing the user \(quoted(name))"
     try protectHubTrees(from: action, force: force) { owner, _ in NodeID(owner) == NodeID(name) }
@@ -46,6 +37,8 @@ struct Removals {
       try logs.all().filter { try $0.members().map { NodeID($0.user) } == [NodeID(name)] }
         .flatMap { try $0.lossOfUnsentChanges() }
     }
+    try PeerRepository(connection: connection, user: connection.profiles.userKey(named: name))
+      .removeAll()
     let trees = try connection.profiles.removeUser(named: name)
     guard try logs.removeUser(named: name) || trees != nil else {
       throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
@@ -54,7 +47,7 @@ struct Removals {
   }
 
   private func protectLog(of name: String, from action: String, force: Bool) throws {
-    guard let synced = try SyncedTree(named: name, on: connection, in: database) else { return }
+    guard let synced = try transaction.syncedTree(named: name) else { return }
     try OnlyCopy.protect(
       from: action, force: force, wayOut: "sync it and clear its conflicts first"
     ) { try synced.log.lossOfUnsentChanges() + synced.lossOfListedValues() }
@@ -66,7 +59,7 @@ struct Removals {
     let wayOut = "have the owner sync and take the roles away first"
     try OnlyCopy.protect(from: action, force: force, wayOut: wayOut) {
       try logs.addressesOnHub().filter(isRemoved).flatMap { owner, name in
-        try TreeLogRepository(owner: owner, on: connection, in: database).find(name)?
+        try transaction.treeLogs(of: owner).find(name)?
           .lossToMembers(owner: owner) ?? []
       }
     }

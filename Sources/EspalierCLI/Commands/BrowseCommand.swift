@@ -24,9 +24,9 @@ extension Command {
 
 extension Invocation {
   fileprivate func browse(_ store: Store) throws {
-    let tree = store.tree(named: treeName)
-    let root = try arguments.value(.root).map { try tree.resolve([$0])[0] }
-    var browser = Browser(store: store, tree: tree, user: user, root: root)
+    let tree = self.tree(in: store)
+    let root = try arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
+    var browser = Browser(store: store, tree: tree, root: root)
     browser.isPicking = arguments.has(.pick)
     browser.sumKey = arguments.value(.sumKey)
     browser.branchNumbers = try branchNumbers()
@@ -51,8 +51,8 @@ extension Invocation {
       try printer.usesJSON ? printer.node(node) : printer.text(node.id.text, key: "id")
     }
     switch outcome {
-    case .activated(let id): try tree.nodes([id]).forEach(print)
-    case .finished: try tree.outline(user: user, root: root).forEachSelectedNode(print)
+    case .activated(let id): try tree.nodes.nodes([id]).forEach(print)
+    case .finished: try tree.outline(root: root).forEachSelectedNode(print)
     case .cancelled: break
     }
     guard count > 0 else { throw Failure("nothing was picked") }

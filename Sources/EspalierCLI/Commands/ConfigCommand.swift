@@ -74,7 +74,7 @@ extension Command {
     let update =
       arguments.operands.count == 2
       ? try setting?.update(to: arguments.operands[1], arguments: arguments) : nil
-    let tree = UserTree(try invocation.tree(update == nil ? .read : .write), user: invocation.user)
+    let tree = try invocation.tree(update == nil ? .read : .write)
     try update?(tree)
     let settings = try tree.settings()
     let synced = try tree.syncedFlags()

@@ -137,16 +137,16 @@ extension Invocation {
   /// Edits the node that the first operand names, and prints how the user's rows changed.
   fileprivate func edit(_ change: (inout TreeEditor, NodeID) throws -> Void) throws {
     let tree = try tree(.write)
-    let outline = try tree.outline(user: user)
+    let outline = try tree.outline()
     try edit(tree) { try change(&$0, NodeID(arguments.operands.first ?? "")) }
     try printer.changes(outline.refresh())
   }
 
-  fileprivate func edit<Value>(_ tree: Tree, _ edits: (inout TreeEditor) throws -> Value) throws
+  fileprivate func edit<Value>(_ tree: UserTree, _ edits: (inout TreeEditor) throws -> Value) throws
     -> Value
   {
     do {
-      return try tree.edit(user: user, edits)
+      return try tree.edit(edits)
     } catch let error as EspalierError where error.code == .nodeNotFound {
       throw Failure("\(error); edits take ids, which `espalier get NAME` prints")
     }

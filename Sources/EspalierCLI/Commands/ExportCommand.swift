@@ -37,19 +37,19 @@ extension Command {
     // An empty file would pass for a copy, even of a tree that has been removed.
     let store = try invocation.store(.read)
     try invocation.refuseMissingTree(in: store)
-    let tree = store.tree(named: invocation.treeName)
-    writer.root = try arguments.value(.exportRoot).map { try tree.resolve([$0])[0] }
+    let tree = invocation.tree(in: store)
+    writer.root = try arguments.value(.exportRoot).map { try tree.nodes.resolve([$0])[0] }
     writer.user = arguments.has(.state) || writer.format == .html ? invocation.user : nil
     try writer.write(tree, to: invocation.output.write)
     try invocation.noteIfTreeIsEmpty()
     if only == "selected",
-      try tree.outline(user: invocation.user, root: writer.root).selectedCount() == 0
+      try tree.outline(root: writer.root).selectedCount() == 0
     {
       Terminal.note(
         "the user \(quoted(invocation.user)) has selected nothing\(writer.root == nil ? "" : " under that node")"
       )
     }
-    try tree.noteLazyNodes(
+    try tree.nodes.noteLazyNodes(
       "an export holds only the children that are loaded"
         + (ExportFormat.lossless.contains(writer.format)
           ? "" : ", and this format doesn't mark them"))

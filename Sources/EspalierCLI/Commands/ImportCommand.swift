@@ -48,7 +48,7 @@ extension Command {
       """, operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
     options: Option.ofReader + [.diffUnder], example: "espalier diff accounts-2027.csv --json"
   ) { invocation in
-    let tree = try invocation.tree(.read)
+    let tree = try invocation.tree(.read).nodes
     let reading = try invocation.readSource()
     Terminal.note("read as \(reading.summary); that gives \(reading.shape)")
     var count = 0
@@ -108,7 +108,7 @@ extension Invocation {
 
   fileprivate func save(_ source: TreeSource) throws -> ImportSummary {
     var options = ImportOptions()
-    options.user = user
+
     let parent = arguments.value(.importUnder).map { NodeID($0) }
     let replaces = arguments.has(.replace)
     options.mode =
@@ -119,7 +119,7 @@ extension Invocation {
     options.force = arguments.has(.force)
     func fill(_ store: Store) throws -> ImportSummary {
       try ProgressBar.run("Storing") {
-        try store.tree(named: treeName).import(source, options: options, progress: $0)
+        try self.tree(in: store).import(source, options: options, progress: $0)
       }
     }
     do {

@@ -31,7 +31,7 @@ extension Command {
       throw arguments.misuse("--pick names a value twice")
     }
     let separator = arguments.value(.joiner).map { $0 == "tab" || $0 == #"\t"# ? "\t" : $0 } ?? ";"
-    let tree = try invocation.tree(.read)
+    let tree = try invocation.tree(.read).nodes
     let inputs = try invocation.nodeOperands(keepingBlanks: arguments.has(.keepGoing))
     let batch = Batch(invocation)
     if let key { try tree.requireKey(key) }
@@ -85,7 +85,7 @@ extension Invocation {
     guard arguments.operands == ["-"] else {
       throw arguments.misuse("--each-line reads standard input, so its one argument is -")
     }
-    let tree = try tree(.read)
+    let tree = try tree(.read).nodes
     let batch = Batch(self)
     let print = try nodePrinter(for: tree)
     let blank = try batch.blankNode()

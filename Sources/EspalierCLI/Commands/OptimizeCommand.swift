@@ -11,7 +11,7 @@ extension Command {
     details: "Later edits and imports keep them right. Every answer is the same without them.",
     options: [.drop], example: "espalier optimize && espalier find sapiens"
   ) { invocation in
-    let tree = try invocation.tree(.write)
+    let tree = try invocation.tree(.write).nodes
     guard !invocation.arguments.has(.drop) else { return try tree.dropIndexes() }
     try ProgressBar.run("Indexing") { try tree.buildIndexes(progress: $0) }
     try invocation.noteIfTreeIsEmpty()

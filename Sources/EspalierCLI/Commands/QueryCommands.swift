@@ -24,7 +24,7 @@ extension Command {
         for node in try tree.nodes(ids) { try print(node, nil) }
       }
     }
-    let tree = try invocation.tree(.read)
+    let tree = try invocation.tree(.read).nodes
     let inputs = try invocation.nodeOperands(keepingBlanks: true)
     let batch = Batch(invocation)
     let print = try invocation.nodePrinter(for: tree)
@@ -88,7 +88,7 @@ extension Command {
     query.putsBestFirst = arguments.has(.best)
     query.searchesData = arguments.has(.inData)
     query.limit = try arguments.number(.limit) ?? .max
-    let tree = try invocation.tree(.read)
+    let tree = try invocation.tree(.read).nodes
     query.root = try arguments.value(.searchUnder).map { try tree.resolve([$0])[0] }
     try invocation.answer(query, in: tree)
     if try tree.statistics().nodeCount == 0 { try invocation.noteIfTreeIsEmpty() }
@@ -97,7 +97,7 @@ extension Command {
   static let stats: Command = Command(
     name: "stats", summary: "Print the tree's figures", example: "espalier stats --json"
   ) { invocation in
-    let figures = try invocation.tree(.read).statistics()
+    let figures = try invocation.tree(.read).nodes.statistics()
     try invocation.printer.figures([
       "nodes": figures.nodeCount, "roots": figures.topNodeCount, "leaves": figures.leafCount,
       "depth": figures.depth,
@@ -110,7 +110,7 @@ extension Invocation {
   /// Runs a query on the nodes that the operands refer to. It tries them as ids first, which spares
   /// looking each up twice, so `body` must print nothing before it has found them all.
   func query(in batch: Batch? = nil, _ body: (Tree, [NodeID]) throws -> Void) throws {
-    let tree = try tree(.read)
+    let tree = try tree(.read).nodes
     let references = try nodeOperands()
     do {
       try body(tree, references.map { NodeID($0) })

@@ -44,15 +44,15 @@ extension Command {
         throw invocation.arguments.misuse(
           "--rules goes with none of --top, --count, --root, --where, --decimal and --columns")
       }
-      return try UserTree(invocation.tree(.read), user: invocation.user).forEachSelectionRule(
+      return try invocation.tree(.read).forEachSelectionRule(
         invocation.printer.rule)
     }
     let conditions = try invocation.conditions()
     let topmost = invocation.arguments.has(.topmost)
     let counts = invocation.arguments.has(.count)
     let outline = try invocation.outline(.read).outline
-    let print = try invocation.nodePrinter(for: outline.tree)
-    for condition in conditions { try outline.tree.requireKey(condition.key) }
+    let print = try invocation.nodePrinter(for: outline.tree.nodes)
+    for condition in conditions { try outline.tree.nodes.requireKey(condition.key) }
     guard !counts || !conditions.isEmpty else {
       return try invocation.output.line(String(outline.selectedCount(topmost: topmost)))
     }

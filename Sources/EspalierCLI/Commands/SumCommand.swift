@@ -46,7 +46,7 @@ extension Invocation {
     let depth = try arguments.number(.depth) ?? .max
     let branchNumbers = try branchNumbers()
     let mark = try decimalMark(for: "sum", isUsed: true)
-    let tree = try tree(.read)
+    let tree = try tree(.read).nodes
     let root = try tree.resolve(arguments.operands).first
     let batch = Batch(self)
     var printer = SumPrinter(printer, columns: try columns().map { try ColumnReader($0, of: tree) })

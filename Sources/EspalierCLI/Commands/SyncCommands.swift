@@ -36,7 +36,7 @@ extension Command {
     let since = invocation.arguments.value(.since)
     let writeLine = invocation.output.line as (String) throws -> Void
     let nodes = invocation.arguments.has(.nodes)
-    let tree = try nodes || invocation.chosenTree != nil ? invocation.tree(.read) : nil
+    let tree = try nodes || invocation.chosenTree != nil ? invocation.tree(.read).nodes : nil
     let end =
       if nodes, let tree {
         try ChangeFile.write(nodesOf: tree, since: since, writeLine: writeLine)
@@ -110,7 +110,7 @@ extension Invocation {
   fileprivate func apply(_ changes: [TreeChange], origin: String) throws -> SyncSummary {
     var summary = SyncSummary()
     summary.trees = [TreeSyncSummary(tree: treeName, received: changes.count)]
-    do { try tree(.write).apply(changes, origin: origin) } catch let error as EspalierError
+    do { try tree(.write).nodes.apply(changes, origin: origin) } catch let error as EspalierError
       where error.code == .otherOrigin
     {
       summary.trees[0].received = 0

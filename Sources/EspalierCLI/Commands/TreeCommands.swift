@@ -28,16 +28,16 @@ extension Command {
       try invocation.report(
         origin: invocation.creatingStore { store in
           try ProgressBar.run("Hashing") {
-            try store.user(named: invocation.user).tree(named: invocation.treeName).startSyncing(
+            try invocation.tree(in: store).startSyncing(
               force: arguments.has(.force), progress: $0)
           }
         })
     case ["sync", "off"]:
       let store = try invocation.store(.write)
-      if try !store.tree(named: invocation.treeName).hasUnfinishedJoin() {
+      if try !invocation.tree(in: store).nodes.hasUnfinishedJoin() {
         try invocation.refuseMissingTree(in: store)
       }
-      try store.tree(named: invocation.treeName).stopSyncing(force: arguments.has(.force))
+      try invocation.tree(in: store).nodes.stopSyncing(force: arguments.has(.force))
       try invocation.printer.text(
         invocation.treeName + (invocation.printer.usesJSON ? "" : " is not synced"), key: "tree")
     default:
@@ -58,7 +58,7 @@ extension Command {
       """, options: [.clear], example: "espalier conflicts --clear"
   ) { invocation in
     let clears = invocation.arguments.has(.clear)
-    let tree = try invocation.tree(clears ? .write : .read)
+    let tree = try invocation.tree(clears ? .write : .read).nodes
     for conflict in try clears ? tree.clearConflicts() : tree.conflicts() {
       try invocation.printer.conflict(conflict)
     }

@@ -21,17 +21,17 @@ extension Command {
     let range = offset..<offset + min(limit, .max - offset)
     let tree = try invocation.tree(.read)
     let printer = invocation.printer
-    let root = try invocation.arguments.value(.root).map { try tree.resolve([$0])[0] }
+    let root = try invocation.arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
     var isEmpty = true
     func show(_ row: Row) throws {
       isEmpty = false
       try printer.row(row)
     }
     if let text = invocation.arguments.value(.filter) {
-      try tree.outline(user: invocation.user, root: root).forEachRow(
-        in: range, filter: tree.makeFilter(matching: text, under: root), show)
+      try tree.outline(root: root).forEachRow(
+        in: range, filter: tree.nodes.makeFilter(matching: text, under: root), show)
     } else {
-      try tree.forEachRow(in: range, user: invocation.user, root: root, show)
+      try tree.forEachRow(in: range, root: root, show)
     }
     if isEmpty { try invocation.noteIfTreeIsEmpty() }
   }

@@ -51,10 +51,15 @@ package struct Invocation {
   }
 
   /// A command that reads is refused a tree that the store has never held.
-  package func tree(_ access: Access) throws -> Tree {
+  package func tree(_ access: Access) throws -> UserTree {
     let store = try store(access)
     if access == .read, try !store.knowsTree(named: treeName) { try refuseMissingTree(in: store) }
-    return store.tree(named: treeName)
+    return tree(in: store)
+  }
+
+  /// The tree that the options name, for the user that they name.
+  package func tree(in store: Store) -> UserTree {
+    store.user(named: user).tree(named: treeName)
   }
 
   /// Throws unless the store lists the tree, or is a new one whose tree was not named.
@@ -63,7 +68,7 @@ package struct Invocation {
   package func refuseMissingTree(in store: Store) throws {
     let names = try store.treeNames()
     guard !names.contains(where: { NodeID($0) == NodeID(treeName) }) else { return }
-    if try store.tree(named: treeName).hasUnfinishedJoin() {
+    if try tree(in: store).nodes.hasUnfinishedJoin() {
       throw Failure(
         "the tree \(quoted(treeName)) has not all arrived; if its `espalier tree join` was cut off, run that again to resume it"
       )
@@ -77,10 +82,10 @@ package struct Invocation {
   /// The outline, and the ids of the nodes that the operands refer to.
   package func outline(_ access: Access) throws -> (outline: Outline, nodes: [NodeID]) {
     let tree = try tree(access)
-    let root = try arguments.value(.root).map { try tree.resolve([$0])[0] }
+    let root = try arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
     let references = try nodeOperands()
-    let ids = references.isEmpty ? [] : try tree.resolve(references, under: root)
-    return (try tree.outline(user: user, root: root), ids)
+    let ids = references.isEmpty ? [] : try tree.nodes.resolve(references, under: root)
+    return (try tree.outline(root: root), ids)
   }
 
   package func nodeOperands(keepingBlanks: Bool = false) throws -> [String] {

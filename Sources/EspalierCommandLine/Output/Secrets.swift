@@ -55,7 +55,7 @@ package enum Secrets {
 
   private static func replacing(_ secret: String, with label: String, in text: String) -> String {
     var result: [UInt8] = []
-    var rest: _ = Array(text.utf8)[...]
+    var rest = Array(text.utf8)[...]
     while let byte = rest.first {
       let isSecret = rest.starts(with: secret.utf8)
       result += isSecret ? Array(label.utf8) : [byte]

@@ -49,7 +49,7 @@ extension Invocation {
     try creatingStore { try $0.database.limitAccess(toThatOf: path) }
     let origin = try untilInterrupted(.write) { store in
       try ProgressBar.run("Joining") { progress in
-        try join(store.user(named: user).tree(named: treeName), mode) { fraction in
+        try join(tree(in: store), mode) { fraction in
           guard !Interruption.hasCome else { throw CancellationError() }
           progress(fraction)
         }

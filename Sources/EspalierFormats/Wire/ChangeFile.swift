@@ -47,7 +47,7 @@ public struct ChangeFile: Sendable {
   /// - Complexity: O(log entries past the cursor), in constant memory.
   @discardableResult
   public static func write(
-    from store: Store, user: String = "default", only tree: String? = nil,
+    from store: Store, user: String, only tree: String? = nil,
     since cursor: String? = nil,
     writeLine: (String) throws -> Void
   ) throws -> LogPosition {

@@ -102,6 +102,11 @@ public struct TreeWriter: Sendable {
     }
   }
 
+  /// Writes the nodes of a user's tree. Flags are written only for the writer's own ``user``.
+  public func write(_ tree: UserTree, to output: ([UInt8]) throws -> Void) throws {
+    try write(tree.nodes, to: output)
+  }
+
   /// The tree's text, all at once.
   ///
   /// - Complexity: O(size of the text), in time and in memory.
@@ -122,8 +127,8 @@ public struct TreeWriter: Sendable {
     guard let user = part.user else {
       return try tree.withListing(under: root, maxDepth: maxDepth, body)
     }
-    try tree.outline(user: user, root: root).withListing(
-      ofSelection: part.isSelection, maxDepth: maxDepth, body)
+    try tree.withListing(
+      under: root, maxDepth: maxDepth, of: user, isSelection: part.isSelection, body)
   }
 
   private func writer(for listing: Listing, title: String) throws -> any FormatWriter {

@@ -1,147 +1,126 @@
 import EspalierBase
 
-/// One sync, from the side that starts it, a round at a time. It knows no transport, and no SQL.
-package struct SyncExchange: Sendable {
-  /// What to send next, or nil when both sides have everything.
-  package private(set) var request: SyncRequest?
-  package private(set) var summary: SyncSummary = SyncSummary()
+/// One sync of one log, from the side that starts it, a round at a time.
+///
+/// It holds the rules for marks and trees alike, and knows no transport, wire format or SQL. Each step is
+/// lent the log inside a transaction. If a step throws, the exchange is over.
+package struct Exchange<Entry: LogEntry>: Sendable {
+  /// Which of this side's entries go to the peer. The peer's come in any case.
+  package enum Scope: Sendable {
+    case everything
+    case nothing
+    /// Some of the entries in a stretch of the log. The stored progress stays behind them.
+    case part(Range<Int64>, includes: @Sendable (Entry) -> Bool)
+  }
 
-  let replica: any Replica
-  private let user: String
-  private let peer: String
-  /// As stored.
-  private var progress: PeerProgress = PeerProgress()
-  /// The lanes that are being offered, if not all are. The stored progress then stays behind.
-  private var offered: LogPart?
-  /// How much of this store's log, or of those lanes, the peer has.
+  /// What to send next, or nil when both sides have everything.
+  package private(set) var offer: Offer<Entry>?
+  /// The progress as it is stored.
+  package private(set) var progress: PeerProgress = PeerProgress()
+  /// How many changes the peer has taken.
+  package private(set) var sentCount: Int = 0
+  /// What the next offers hold.
+  package var scope: Scope = .everything
+
+  private var batchSize: Int
+  /// How much of the scope the peer has.
   private var sent: Int64 = 0
-  /// The end of this store's log at the last round.
-  private var logEnd: Cursor = .start
-  /// How much of this store's log the peer has, if it takes the request's changes.
+  /// How much of the scope the peer has, if it takes the offer.
   private var sending: Int64 = 0
-  /// The entries of this store's log that came from the peer.
+  /// The end of this side's log at the last step.
+  private var logEnd: Cursor = .start
+  /// The entries that came from the peer.
   private var known: Set<Int64> = []
   private var restarts: Int = 0
-  private var batchSize: Int
 
-  package init(replica: any Replica, user: String, peer: String, batchSize: Int) throws {
-    try Limits.checkIdentifier("the peer's name", bytes: peer.utf8.count)
-    self.replica = replica
-    self.user = user
-    self.peer = peer
+  package init(batchSize: Int) {
     self.batchSize = max(batchSize, 1)
-    try replica.read { try resume($0) }
   }
 
-  /// Stores the response's changes together with both cursors. If it throws, the exchange is over.
-  package mutating func receive(_ response: SyncResponse) throws {
-    try SyncFormat.check(version: response.version)
-    try SyncFormat.check(batch: response.changes)
-    guard let request else { return }
-    try SyncFormat.check(answered: response.id, sent: request.id)
-    try Limits.checkIdentifier("the peer's cursor", bytes: response.cursor.utf8.count)
-    guard response.kinds.contains(Change.markKind) else {
-      throw EspalierError(.invalidInput, "the peer doesn't take marks; sync with one that does")
-    }
-    if response.restarted { restarts += 1 }
-    try SyncFormat.requireProgress(
-      !response.more || response.restarted || response.cursor != request.cursor, restarts: restarts)
-    summary.compareClocks(peer: response.time, own: replica.now)
-    if isIdle(response) {
-      self.request = nil
-      return
-    }
-    try replica.write { try store(response, to: request, in: $0) }
-  }
-
-  /// Replaces a request that the peer found too large.
-  mutating func halveBatch() throws {
-    batchSize = max((request?.changes.count ?? 0) / 2, 1)
-    try replaceRequest()
-  }
-
-  /// A part for each lane with marks that the peer may lack, oldest first.
-  func unsentLanes() throws -> [LogPart] {
-    var parts: [Lane: LogPart] = [:]
-    try replica.read { log in
-      try log.scan(after: progress.sent) { sequence, change in
-        let lane = Lane(of: change)
-        parts[lane, default: LogPart(lanes: [lane], first: sequence)].last = sequence
-        return true
-      }
-    }
-    return parts.values.sorted { $0.first < $1.first }
-  }
-
-  /// Starts again, to send only some lanes, or with nil all of them.
-  mutating func offer(_ part: LogPart?) throws {
-    offered = part
+  /// Starts from the stored progress, and makes the first offer.
+  package mutating func resume(_ log: some PeerLog<Entry>) throws {
+    if try isOvertaken(in: log) { known = [] }
+    progress = try log.progress()
     sent = progress.sent
-    try replaceRequest()
+    // A new peer may hold most of this log, as a copy does, so it is heard first.
+    try makeOffer(from: log, sendsChanges: progress.cursor != nil)
   }
 
-  private mutating func replaceRequest() throws {
-    try replica.read { log in
-      if try log.fits(logEnd) {
-        try prepareRequest(log, sendsChanges: true)
-      } else {
-        try resume(log)
-      }
-    }
+  /// Checks an answer, and returns whether it brings anything to store, if only a cursor. An idle sync
+  /// thus takes no write lock.
+  package mutating func check(_ answer: Answer<Entry>) throws -> Bool {
+    try answer.check(following: offer?.cursor, restarts: &restarts)
+    return !answer.changes.isEmpty || answer.restarted || answer.more
+      || answer.cursor != progress.cursor ?? Cursor.start.description
+      || progress.sent != logEnd.sequence
   }
 
-  /// Whether there is nothing to store, not even a cursor.
-  private func isIdle(_ response: SyncResponse) -> Bool {
-    response.changes.isEmpty && !response.restarted && !response.more
-      && response.cursor == progress.cursor ?? Cursor.start.description
-      && progress.sent == logEnd.sequence
-  }
-
-  private mutating func store(
-    _ response: SyncResponse, to request: SyncRequest, in log: any DeviceLog
-  ) throws {
-    // Another sync with this peer, or a restore of this store, has overtaken what is in memory.
-    let isOvertaken = try log.progress(with: peer) != progress || !log.fits(logEnd)
-    let outcome = try log.merge(response.changes)
-    summary.add(outcome, received: response.changes.count)
-    guard !isOvertaken else { return try resume(log) }
-    progress.cursor = response.cursor
-    if response.restarted {
-      progress.sent = 0
-      sent = 0
+  /// Stores a checked answer's changes together with the progress, and makes the next offer.
+  package mutating func store(_ answer: Answer<Entry>, in log: some PeerLog<Entry>) throws {
+    // The changes lie past the stored cursor, or are here already, so dropping them loses nothing.
+    guard try !isOvertaken(in: log) else { return try resume(log) }
+    let stored = progress
+    let startsOver = answer.restarted || progress.cursor == nil
+    if startsOver {
+      log.startOver()
       known = []
-    } else if !response.more {
+      sent = 0
+      progress.sent = 0
+    } else if !answer.more {
       sent = sending
-      // What is sent in some lanes goes once more with all the rest, and is counted then.
-      if offered == nil { summary.sent += request.changes.count }
+      // A part goes once more with all the rest, and is counted then.
+      if !isPartial { sentCount += offer?.changes.count ?? 0 }
     }
-    known.formUnion(outcome.sequences)
-    try prepareRequest(log, sendsChanges: !response.more)
-    if !response.more, self.request?.changes.isEmpty == true {
+    progress.cursor = answer.cursor
+    known.formUnion(try log.merge(answer.changes))
+    try makeOffer(from: log, sendsChanges: !answer.more)
+    if offer?.changes.isEmpty == true {
       sent = sending
-      self.request = nil
+      if !answer.more { offer = nil }
     }
-    if offered == nil { progress.sent = sent }
-    try log.save(progress, with: peer)
+    if !isPartial { progress.sent = sent }
+    if startsOver || progress != stored { try log.save(progress) }
   }
 
-  private mutating func resume(_ log: any DeviceLog) throws {
-    progress = try log.progress(with: peer)
-    known = []
-    sent = progress.sent
-    // A new peer may hold most of these marks, as a copy does, so it is heard first.
-    try prepareRequest(log, sendsChanges: progress.cursor != nil)
+  /// Halves the next offers if the peer found this one too large, and returns whether it has.
+  package mutating func halveBatch(after refusal: EspalierError) -> Bool {
+    guard refusal.code == .batchTooLarge, let count = offer?.changes.count, count > 1 else {
+      return false
+    }
+    batchSize = count / 2
+    return true
   }
 
-  private mutating func prepareRequest(_ log: any DeviceLog, sendsChanges: Bool) throws {
+  private var isPartial: Bool {
+    if case .part = scope { true } else { false }
+  }
+
+  /// Whether another sync with this peer, a join or a restore has outdated what is in memory.
+  private func isOvertaken(in log: some PeerLog<Entry>) throws -> Bool {
+    try log.progress() != progress || !log.fits(logEnd)
+  }
+
+  private mutating func makeOffer(from log: some PeerLog<Entry>, sendsChanges: Bool) throws {
+    let limit = sendsChanges ? batchSize : 0
+    let known = known
     let batch =
-      sendsChanges
-      ? try log.batch(after: sent, in: offered, skipping: known, limit: batchSize)
-      : Batch(end: sent)
+      switch scope {
+      case .everything:
+        try log.batch(after: sent, limit: limit) { sequence, _ in !known.contains(sequence) }
+      case .nothing:
+        try log.batch(after: sent, limit: 0) { sequence, _ in !known.contains(sequence) }
+      case .part(let stretch, let includes):
+        try log.batch(after: sent, limit: limit, within: stretch) {
+          !known.contains($0) && includes($1)
+        }
+      }
     sending = batch.end
     logEnd = try log.end()
-    request = SyncRequest(
-      id: SyncFormat.makeRequestID(), user: user, kinds: SyncFormat.kinds,
-      cursor: progress.cursor, limit: batchSize, changes: batch.changes)
+    offer = Offer(cursor: progress.cursor, limit: batchSize, changes: batch.changes)
   }
+}
+
+extension EspalierError {
+  /// Whether a peer has no room for what it was sent. Its own changes can still come.
+  package var isRefusalForRoom: Bool { code == .quotaExceeded || code == .batchTooLarge }
 }

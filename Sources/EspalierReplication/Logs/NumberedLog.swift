@@ -1,5 +1,16 @@
+/// What a log holds and a message carries: a mark, or a change to a tree's nodes.
+package protocol LogEntry: Sendable {
+  /// How much of a batch's room for text it takes.
+  var bytes: Int { get }
+}
+
 /// A log whose entries are numbered from 1, as one transaction sees it.
-package protocol NumberedLog {
+package protocol NumberedLog<Entry> {
+  associatedtype Entry: LogEntry
+
+  /// Visits the entries after `sequence` in order, while `body` returns true.
+  func scan(after sequence: Int64, while body: (Int64, Entry) throws -> Bool) throws
+
   /// The number of the newest entry that was ever written, or 0.
   func lastSequence() throws -> Int64
 
@@ -21,7 +32,7 @@ extension NumberedLog {
     return cursor.sequence
   }
 
-  /// For a log in which each entry has one cursor.
+  /// Compares the cursor with the log's own at that place, which suits a log with one for each entry.
   package func fits(_ cursor: Cursor) throws -> Bool {
     try cursor == .start
       || (cursor.sequence <= lastSequence() && self.cursor(at: cursor.sequence) == cursor)

@@ -1,27 +1,20 @@
-/// One user's marks in a store that starts syncs.
-package protocol Replica: Sendable {
-  /// Its clock, in milliseconds since 1970.
-  var now: Int64 { get }
+/// A device's log together with what it remembers of one peer, for the length of a transaction.
+package protocol PeerLog<Entry>: NumberedLog {
+  func progress() throws -> PeerProgress
 
-  func read<Value>(_ body: (any DeviceLog) throws -> Value) throws -> Value
+  func save(_ progress: PeerProgress) throws
 
-  /// All that `body` writes is durable once this returns, and none of it if this throws.
-  func write<Value>(_ body: (any DeviceLog) throws -> Value) throws -> Value
+  /// Stores the peer's changes, and returns the numbers of the entries that need not go back to it.
+  /// A log that remembers those itself leaves them out of its scans instead.
+  func merge(_ changes: [Entry]) throws -> [Int64]
 
-  /// Runs work that waits for locks and the disk, which a task's thread must not.
-  func offload<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws
-    -> Value
-}
-
-/// A log that also remembers how far its syncs with each peer have come.
-package protocol DeviceLog: MarkLog {
-  func progress(with peer: String) throws -> PeerProgress
-  func save(_ progress: PeerProgress, with peer: String) throws
+  /// Forgets which entries came from the peer, which may have lost any of them.
+  func startOver()
 }
 
 /// How far the syncs with one peer have come. The two parts are only ever saved together.
 package struct PeerProgress: Equatable, Sendable {
-  /// How much of the peer's log this side has.
+  /// How much of the peer's log this side has, or nil before the first sync.
   package var cursor: String?
   /// How much of this side's log the peer has.
   package var sent: Int64

@@ -18,6 +18,10 @@ package enum SyncFormat {
     }
   }
 
+  package static func check(batch: [some LogEntry]) throws {
+    try checkBatch(count: batch.count, bytes: batch.reduce(0) { $0 + $1.bytes })
+  }
+
   package static func checkBatch(count: Int, bytes: Int) throws {
     guard count <= batchChanges, bytes <= batchBytes else {
       throw EspalierError(

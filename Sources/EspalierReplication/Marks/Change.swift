@@ -19,13 +19,13 @@ public struct Change: Hashable, Sendable {
     self.value = value
   }
 
-  package var textBytes: Int { tree.utf8.count + node.text.utf8.count }
+}
+
+extension Change: LogEntry {
+  package var bytes: Int { tree.utf8.count + node.text.utf8.count }
 }
 
 extension SyncFormat {
   package static let kinds: [String] = [Change.markKind]
 
-  package static func check(batch: [Change]) throws {
-    try checkBatch(count: batch.count, bytes: batch.reduce(0) { $0 + $1.textBytes })
-  }
 }

@@ -1,7 +1,7 @@
 /// What a sync transferred.
 public struct SyncSummary: Hashable, Sendable {
   /// The marks that went to the peer, whether or not they won there.
-  public internal(set) var sent: Int = 0
+  public package(set) var sent: Int = 0
   /// The marks that came from the peer, whether or not they won here.
   public private(set) var received: Int = 0
   /// How many of those name a node that this store lacks. They take effect when it arrives.
@@ -34,7 +34,7 @@ public struct SyncSummary: Hashable, Sendable {
     receivedWithoutNode += outcome.withoutNode
   }
 
-  mutating func compareClocks(peer: Int64, own: Int64) {
+  package mutating func compareClocks(peer: Int64, own: Int64) {
     let lead = Duration.milliseconds(peer) - .milliseconds(own)
     let bound = Duration.seconds(1_000_000_000_000)
     clockLead = max(clockLead, min(lead, bound))

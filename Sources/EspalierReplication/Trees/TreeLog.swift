@@ -2,7 +2,7 @@ import EspalierBase
 
 /// A synced tree's base and log, as one transaction sees them. A register has only the entry of its
 /// last change.
-package protocol TreeLog: NumberedLog {
+package protocol TreeLog: NumberedLog where Entry == TreeChange {
   var origin: String { get }
 
   func manifest() throws -> BaseManifest
@@ -10,39 +10,14 @@ package protocol TreeLog: NumberedLog {
   /// Nil if there is no chunk with that number.
   func chunk(_ number: Int) throws -> String?
 
-  /// Visits the entries after `sequence` in order, while `body` returns true.
-  func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws
-
   /// Keeps every removal, and the better value of each register. The transaction must be a write.
   func merge(_ changes: [TreeChange]) throws
 }
 
-/// As much of a tree's log as one message holds.
-package struct TreeBatch {
-  package private(set) var changes: [TreeChange] = []
-  /// The sequence number that it reaches.
-  package private(set) var end: Int64
-  package private(set) var hasMore: Bool = false
-  private let limit: Int
-  private var bytes: Int = 0
-
-  package init(logEnd: Int64, limit: Int) {
-    end = logEnd
-    self.limit = min(limit, SyncFormat.batchChanges)
-  }
-
-  /// Returns whether there was room.
-  package mutating func add(_ sequence: Int64, _ change: TreeChange) -> Bool {
-    bytes += change.bytes
-    hasMore = changes.count >= limit || bytes > SyncFormat.batchBytes
-    if hasMore { end = sequence - 1 } else { changes.append(change) }
-    return !hasMore
-  }
-}
+extension TreeChange: LogEntry {}
 
 extension TreeLog {
-  /// Answers a fetch or a round of a sync. As with marks, the request's changes are taken only if the
-  /// sender then has the whole log. `now` is this side's clock.
+  /// Answers a fetch or a round of a sync. `now` is this side's clock.
   package func answer(_ request: TreeRequest, now: Int64) throws -> TreeResponse {
     var response = TreeResponse(to: request)
     if request.action == .fetch, request.chunk == nil {
@@ -59,19 +34,16 @@ extension TreeLog {
       response.text = text
       return response
     }
-    let start = try sequence(of: request.cursor)
-    var batch = TreeBatch(logEnd: try lastSequence(), limit: request.limit ?? .max)
-    try scan(after: start ?? 0) { batch.add($0, $1) }
-    var end = batch.end
-    if start != nil, !batch.hasMore, let changes = request.changes, !changes.isEmpty {
+    let offer = Offer(
+      cursor: request.cursor, limit: request.limit ?? .max, changes: request.changes ?? [])
+    let answer = try answer(offer) { changes in
       try StampClock.check(received: changes.lazy.map(\.newestStamp).max() ?? 0, now: now)
       try merge(changes)
-      end = try lastSequence()
     }
-    response.restarted = start == nil
-    response.more = batch.hasMore
-    response.cursor = try cursor(at: end).description
-    response.changes = batch.changes
+    response.restarted = answer.restarted
+    response.more = answer.more
+    response.cursor = answer.cursor
+    response.changes = answer.changes
     return response
   }
 }

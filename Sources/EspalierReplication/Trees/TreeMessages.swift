@@ -105,8 +105,14 @@ public struct TreeResponse: Codable, Hashable, Sendable {
   package func check(answers request: TreeRequest?) throws {
     try SyncFormat.check(version: version)
     try SyncFormat.check(answered: id, sent: request?.id)
-    try SyncFormat.check(batch: changes ?? [])
-    try Limits.check("the peer's cursor", bytes: cursor?.utf8.count ?? 0, limit: Limits.idBytes)
+  }
+
+  /// Its half of a round of changes.
+  package func answer() throws -> Answer<TreeChange> {
+    try Answer(
+      cursor: SyncFormat.required(cursor, "cursor"),
+      changes: SyncFormat.required(changes, "changes"),
+      restarted: restarted == true, more: more == true)
   }
 }
 
@@ -127,9 +133,6 @@ package struct TreePosition: Codable, Hashable, Sendable {
 }
 
 extension SyncFormat {
-  package static func check(batch: [TreeChange]) throws {
-    try checkBatch(count: batch.count, bytes: batch.reduce(0) { $0 + $1.bytes })
-  }
 
   /// A member that a message of its kind must have.
   package static func required<Value>(_ value: Value?, _ name: String) throws -> Value {

@@ -41,7 +41,7 @@ struct FullDiskTests {
     let outcome = try shell.run("ulimit -f \(kibibytes); espalier \(command)")
     #expect(outcome.status == 1, "\(outcome)")
     #expect(outcome.errors.contains("espalier.db"), "\(outcome)")
-    #expect(try !outcome.errors.contains("partial"))
+    #expect(!outcome.errors.contains("partial"))
     #expect(try shell.lines("ls") == ["long.csv", "zoo.csv"])
   }
 

@@ -66,7 +66,7 @@ struct ReadOnlyAccountTests {
     let shell = try Shell()
     _ = try shell.lines("espalier import zoo.csv")
     let owner = try shell.sandbox.store()
-    try owner.tree().outline().expand(["1"])
+    try owner.defaultUser.tree().outline().expand(["1"])
     let count = try shell.lines("chmod a-w espalier.db*; \(Shell.unprivileged) espalier count")
     #expect(count == ["4"])
     withExtendedLifetime(owner) {}

@@ -105,7 +105,7 @@ import Testing
     }
     let sandbox = try Sandbox()
     let error = await #expect(throws: EspalierError.self) {
-      try await sandbox.store().keepInSync(through: Refused(), peer: "hub") { _ in
+      try await sandbox.store().defaultUser.keepInSync(through: Refused(), peer: "hub") { _ in
         throw CancellationError()
       }
     }
@@ -117,7 +117,7 @@ import Testing
     let mock = try Mock { "\(status) Moved\r\nLocation: http://127.0.0.1:\($0)/elsewhere" }
     let sandbox = try Sandbox()
     let error = await #expect(throws: EspalierError.self) {
-      try await sandbox.store().sync(with: mock.client())
+      try await sandbox.store().defaultUser.sync(with: mock.client())
     }
     #expect(error?.description.contains("/elsewhere") == true)
     #expect(mock.requests == 1)
@@ -133,7 +133,9 @@ import Testing
     let mock = try Mock({ _ in head }, body: "<html>")
     let sandbox = try Sandbox()
     let stop = await #expect(throws: Stop.self) {
-      try await sandbox.store().keepInSync(with: mock.client()) { throw Stop(delay: $0.retryDelay) }
+      try await sandbox.store().defaultUser.keepInSync(with: mock.client()) {
+        throw Stop(delay: $0.retryDelay)
+      }
     }
     #expect(
       (Duration.seconds(seconds)...Duration.seconds(seconds + 1)).contains(
@@ -154,7 +156,7 @@ import Testing
     let mock = try Mock({ _ in "200 OK" }, body: #"{"version":1}"#, cutAt: length)
     let sandbox = try Sandbox()
     let error = await #expect(throws: EspalierError.self) {
-      try await sandbox.store().sync(with: mock.client())
+      try await sandbox.store().defaultUser.sync(with: mock.client())
     }
     #expect(error?.code == .unreachable)
   }
@@ -166,7 +168,7 @@ import Testing
     let mock = try Mock { _ in head }
     let sandbox = try Sandbox()
     await #expect(throws: EspalierError.self) {
-      try await sandbox.store().sync(with: mock.client())
+      try await sandbox.store().defaultUser.sync(with: mock.client())
     }
     #expect(mock.requests == requests)
   }
@@ -175,7 +177,7 @@ import Testing
     let mock = try Mock({ _ in "200 OK" }, body: String(repeating: " ", count: 33 << 20))
     let sandbox = try Sandbox()
     let error = await #expect(throws: EspalierError.self) {
-      try await sandbox.store().sync(with: mock.client())
+      try await sandbox.store().defaultUser.sync(with: mock.client())
     }
     #expect(error?.description.contains("the limit for a reply is 32 MiB") == true)
   }

@@ -76,10 +76,12 @@
       }
       let hub = try RunningHub("--max-trees 100")
       let store = try hub.shell.sandbox.store()
-      for tree in 0...100 { try store.tree(named: "\(tree)").outline(user: "ana").expandAll() }
+      for tree in 0...100 {
+        try store.user(named: "ana").tree(named: "\(tree)").outline().expandAll()
+      }
       let transport = Counting(hub: try hub.client())
       await #expect(throws: EspalierError.self) {
-        try await store.sync(user: "ana", through: transport, peer: "hub")
+        try await store.user(named: "ana").sync(through: transport, peer: "hub")
       }
       #expect(transport.requests.withLock { $0 } < 35)
       #expect(
@@ -92,16 +94,16 @@
       let hub = try RunningHub("--max-marks 4", on: backEnd)
       let store = try hub.shell.sandbox.store { $0.syncBatchSize = 2 }
       func outline(_ tree: String) throws -> Outline {
-        try store.tree(named: tree).outline(user: "ana")
+        try store.user(named: "ana").tree(named: tree).outline()
       }
       for tree in ["old", "new"] {
-        try store.tree(named: tree).import(TreeSource("A(a), B(b), C(c), D(d)"))
+        try store.defaultUser.tree(named: tree).import(TreeSource("A(a), B(b), C(c), D(d)"))
       }
       try outline("old").expand(["A", "B", "C", "D"])
-      try await store.sync(user: "ana", with: hub.client())
+      try await store.user(named: "ana").sync(with: hub.client())
       try outline("new").expand(["A", "B", "C", "D"])
       try outline("old").collapseAll()
-      #expect(try await store.sync(user: "ana", with: hub.client()).sent == 5)
+      #expect(try await store.user(named: "ana").sync(with: hub.client()).sent == 5)
       #expect(try hub.inspect("espalier changes --db hub.db --user ana | grep -c new") == ["4"])
     }
   }

@@ -82,7 +82,7 @@
       backEnd: BackEnd
     ) throws {
       let hub = try RunningHub(on: backEnd)
-      let outlines = try ["p", "q"].map { try hub.device($0).tree().outline(user: "ana") }
+      let outlines = try ["p", "q"].map { try hub.device($0).user(named: "ana").tree().outline() }
       let watchers = try ["p", "q"].map {
         try hub.shell.start("\(hub.syncCommand($0)) --watch >$$.out 2>\($0).err")
       }
@@ -109,11 +109,11 @@
       let stores = try ["p", "q"].map(hub.device)
       let client = try hub.client()
       let watches = stores.map { store in
-        Task { try await store.keepInSync(user: "ana", with: client) }
+        Task { try await store.user(named: "ana").keepInSync(with: client) }
       }
-      let outline = try stores[1].tree().outline(user: "ana")
+      let outline = try stores[1].user(named: "ana").tree().outline()
       let signals = outline.refreshSignals()
-      try stores[0].tree().outline(user: "ana").expand(["1"])
+      try stores[0].user(named: "ana").tree().outline().expand(["1"])
       for await _ in signals { break }
       #expect(try outline.refresh().inserted == [1..<3])
       for watch in watches {
@@ -156,18 +156,18 @@
       let hub = try RunningHub()
       let first = try hub.device("p")
       let second = try hub.device("q")
-      try first.tree().outline(user: "ana").expand(["1"])
-      try await first.sync(user: "ana", with: hub.client())
+      try first.user(named: "ana").tree().outline().expand(["1"])
+      try await first.user(named: "ana").sync(with: hub.client())
       _ = try hub.shell.lines("espalier backup old.db --db hub.db")
-      try first.tree().outline(user: "ana").expand(["11", "2"])
-      try await first.sync(user: "ana", with: hub.client())
+      try first.user(named: "ana").tree().outline().expand(["11", "2"])
+      try await first.user(named: "ana").sync(with: hub.client())
 
       hub.stop()
       _ = try hub.shell.lines(isRestored ? "espalier restore old.db --db hub.db" : "rm hub.db*")
       if !isRestored { try hub.createToken(for: "ana") }
       try hub.start()
-      for device in [first, second] { try await device.sync(user: "ana", with: hub.client()) }
-      #expect(try second.tree().outline(user: "ana").ids() == "1 11 111 12 2 21")
+      for device in [first, second] { try await device.user(named: "ana").sync(with: hub.client()) }
+      #expect(try second.user(named: "ana").tree().outline().ids() == "1 11 111 12 2 21")
     }
 
     @Test(arguments: ["--max-batch 7", "--max-body 1500"])
@@ -178,11 +178,11 @@
       let ids = (0..<60).map { NodeID("\u{FEFF}\"/é\0\n🌳\($0)") }
       for id in ids { try builder.add(id, name: "") }
       let source = try builder.build()
-      for store in stores { try store.tree().import(source) }
-      try stores[0].tree().outline(user: "ana").select(ids)
-      #expect(try await stores[0].sync(user: "ana", with: hub.client()).sent == 120)
-      try await stores[1].sync(user: "ana", with: hub.client())
-      #expect(try stores[1].tree().outline(user: "ana").selectedCount() == 60)
+      for store in stores { try store.defaultUser.tree().import(source) }
+      try stores[0].user(named: "ana").tree().outline().select(ids)
+      #expect(try await stores[0].user(named: "ana").sync(with: hub.client()).sent == 120)
+      try await stores[1].user(named: "ana").sync(with: hub.client())
+      #expect(try stores[1].user(named: "ana").tree().outline().selectedCount() == 60)
     }
 
     @Test(arguments: [SIGINT, SIGTERM, SIGHUP])

@@ -26,9 +26,9 @@
     }
 
     private func names(of user: String, on hub: RunningHub) throws -> String {
-      try Store(path: hub.shell.sandbox.path("\(user).db")).tree(
+      try Store(path: hub.shell.sandbox.path("\(user).db")).defaultUser.tree(
         named: user == "ana" ? "main" : "ana/main"
-      ).descendants(of: nil).map(\.name).joined(separator: " ")
+      ).nodes.descendants(of: nil).map(\.name).joined(separator: " ")
     }
 
     @Test(arguments: BackEnd.allCases) func rolesDecideWhoSendsAndWhoReceives(backEnd: BackEnd)
@@ -108,7 +108,7 @@
       let tree = store.user(named: "bob").tree(named: "ana/main")
       try await tree.join(from: client)
       let watch = try hub.shell.start(hub.syncCommand("ana") + " --watch >/dev/null")
-      let link = Task { try await store.keepInSync(user: "bob", with: client) }
+      let link = Task { try await store.user(named: "bob").keepInSync(with: client) }
       defer {
         watch.end(with: SIGTERM)
         link.cancel()
@@ -138,7 +138,8 @@
     func aBadRequestStoresNothing(user: String, rest: String, status: String) throws {
       let hub = try start()
       try run("share URL bob reader", as: "ana", on: hub)
-      let origin = try #require(try Store(path: hub.shell.sandbox.path("ana.db")).tree().origin())
+      let origin = try #require(
+        try Store(path: hub.shell.sandbox.path("ana.db")).defaultUser.tree().nodes.origin())
       let body =
         #"{"version":1,"id":"x","action":"sync","user":"\#(user)","tree":"ana/main","origin":"\#(origin)","cursor":"0-0",\#(rest)"#
       #expect(

@@ -51,14 +51,16 @@
         for (number, store) in stores.enumerated() {
           group.addTask {
             for turn in 0..<25 {
-              try store.tree(named: "\(number)-\(turn)").outline(user: "ana").expandAll()
-              try await store.sync(user: "ana", through: balancer, peer: "hub")
+              try store.user(named: "ana").tree(named: "\(number)-\(turn)").outline().expandAll()
+              try await store.user(named: "ana").sync(through: balancer, peer: "hub")
             }
           }
         }
         try await group.waitForAll()
       }
-      for store in stores { try await store.sync(user: "ana", through: balancer, peer: "hub") }
+      for store in stores {
+        try await store.user(named: "ana").sync(through: balancer, peer: "hub")
+      }
       #expect(
         try first.shell.lines(
           "for n in 0 1 2 3; do espalier changes --db $n.db --user ana | grep -c mark; done") == [
@@ -76,7 +78,7 @@
         "psql -At \(first.database) -c \"SELECT max(query_start) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'espalier-hub'\""
       try waitUntil { try Set(first.shell.lines("\(newest); sleep 1.5; \(newest)")).count == 1 }
       #expect(try push("a", to: first) == "200")
-      #expect(try waiting.receive().contains(#""changed":true"#))
+      #expect(waiting.receive().contains(#""changed":true"#))
       let revoked = try wait(on: second)
       _ = try first.shell.lines("espalier-hub token revoke ana --db \(first.database)")
       #expect(revoked.receive().outcome == "401 badToken")
@@ -96,7 +98,7 @@
       let client = try second.client("bob")
       let tree = store.user(named: "bob").tree(named: "ana/main")
       try await tree.join(from: client)
-      let link = Task { try await store.keepInSync(user: "bob", with: client) }
+      let link = Task { try await store.user(named: "bob").keepInSync(with: client) }
       defer { link.cancel() }
       try asAna("espalier rename 21 Fern; espalier sync \(first.url)")
       try await eventually { try tree.nodes.node("21")?.name == "Fern" }
@@ -182,7 +184,7 @@
       let second = try hub.twin()
       let waiting = try wait(on: hub)
       #expect(try push("z", to: second) == "200")
-      #expect(try waiting.receive().contains(#""changed":true"#))
+      #expect(waiting.receive().contains(#""changed":true"#))
     }
 
     /// A commit that fails may have been made all the same, and then lost.
@@ -214,7 +216,7 @@
       let deaf = try hub.twin("--notify-db \(hub.database)none")
       let waiting = try wait(on: deaf)
       #expect(try push("a", to: hub) == "200")
-      #expect(try waiting.receive().contains(#""changed":true"#))
+      #expect(waiting.receive().contains(#""changed":true"#))
       #expect(deaf.log.contains("cannot hear"))
     }
 
@@ -228,7 +230,7 @@
       for (node, waiter, pusher) in [("a", told, untold), ("b", untold, told)] {
         let waiting = try wait(on: waiter)
         #expect(try push(node, to: pusher) == "200")
-        #expect(try waiting.receive().contains(#""changed":true"#))
+        #expect(waiting.receive().contains(#""changed":true"#))
       }
       #expect(!told.log.contains("--notify-db"))
     }

@@ -4,7 +4,7 @@ import Testing
 
 struct DataQueryTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
 
   init() throws {
     var builder = TreeSource.Builder()
@@ -29,46 +29,46 @@ struct DataQueryTests {
   ])
   func numbersCompareByValueAndTheRestAsText(condition: String, ids: String) throws {
     let query = NodeQuery(where: [try #require(DataCondition(parsing: condition))])
-    #expect(try tree.ids(query).map(\.text).joined(separator: " ") == ids)
+    #expect(try tree.nodes.ids(query).map(\.text).joined(separator: " ") == ids)
   }
 
   @Test func everyPartOfAQueryHolds() throws {
     var query = NodeQuery(
       under: "A", where: [DataCondition("v", .greater, "-3"), DataCondition("v", .less, "11")])
-    #expect(try tree.ids(query) == ["B", "c", "e"])
+    #expect(try tree.nodes.ids(query) == ["B", "c", "e"])
     query.leavesOnly = true
-    #expect(try tree.ids(query) == ["c", "e"])
+    #expect(try tree.nodes.ids(query) == ["c", "e"])
     query.maxDepth = 2
-    #expect(try tree.ids(query) == ["c"])
+    #expect(try tree.nodes.ids(query) == ["c"])
     query.text = "name e"
-    #expect(try tree.ids(query).isEmpty)
+    #expect(try tree.nodes.ids(query).isEmpty)
   }
 
   @Test func slipsAreNamed() throws {
-    #expect(try tree.ids(NodeQuery(where: [DataCondition("Rank", .equal, "x")])) == [])
-    let message = refusal { try tree.requireKey("Rank") }?.description
+    #expect(try tree.nodes.ids(NodeQuery(where: [DataCondition("Rank", .equal, "x")])) == [])
+    let message = refusal { try tree.nodes.requireKey("Rank") }?.description
     #expect(message?.contains(#""Rank""#) == true)
     #expect(message?.contains(#""rank""#) == true)
     #expect(
-      try tree.count(NodeQuery(where: [DataCondition("rank", .less, "5")])).nonNumbers == [
+      try tree.nodes.count(NodeQuery(where: [DataCondition("rank", .less, "5")])).nonNumbers == [
         "rank": "family"
       ])
-    #expect(refusal { try ColumnReader([.data("price")], of: tree) }?.code == .invalidInput)
+    #expect(refusal { try ColumnReader([.data("price")], of: tree.nodes) }?.code == .invalidInput)
     #expect(["v", "=1", "v=>1"].allSatisfy { DataCondition(parsing: $0) == nil })
   }
 
   @Test func columnsTellOfANode() throws {
     let reader = try ColumnReader(
-      [.path, .parent, .level, .descendants, .data("rank"), .data("v")], of: tree)
+      [.path, .parent, .level, .descendants, .data("rank"), .data("v")], of: tree.nodes)
     #expect(
-      try tree.nodes(["D", "f"]).map(reader.cells) == [
+      try tree.nodes.nodes(["D", "f"]).map(reader.cells) == [
         ["Name A/Name B/Name D", "B", "3", "1", "genus", ""], ["Name f", "", "1", "0", "", ""],
       ])
   }
 
   @Test func theLowestNodeWithAValueIsPicked() throws {
     var picked: [[String?]] = []
-    let unknown = try tree.forEachPath(
+    let unknown = try tree.nodes.forEachPath(
       to: ["e", "c", "f"], by: "rank", picking: ["genus", "species", "order"]
     ) {
       picked.append($1)
@@ -76,8 +76,9 @@ struct DataQueryTests {
     #expect(picked == [["Name D", nil, nil], ["Name B", "Name c", nil], [nil, nil, nil]])
     #expect(unknown == ["order"])
     #expect(
-      try tree.commonAncestors(ofEach: [["c", "e"], ["D", "e"], ["c", "f"], []]).map(\.?.id) == [
-        "B", "D", nil, nil,
-      ])
+      try tree.nodes.commonAncestors(ofEach: [["c", "e"], ["D", "e"], ["c", "f"], []]).map(\.?.id)
+        == [
+          "B", "D", nil, nil,
+        ])
   }
 }

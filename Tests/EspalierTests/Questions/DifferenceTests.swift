@@ -3,11 +3,11 @@ import TestSupport
 import Testing
 
 struct DifferenceTests {
-  private func differences(of tree: Tree, from source: TreeSource, under parent: NodeID? = nil)
+  private func differences(of tree: UserTree, from source: TreeSource, under parent: NodeID? = nil)
     throws -> [String]
   {
     var lines: [String] = []
-    try tree.forEachDifference(from: source, under: parent) {
+    try tree.nodes.forEachDifference(from: source, under: parent) {
       lines.append("\($0.kind) \($0.id) \($0.old ?? "-") \($0.new ?? "-")")
     }
     return lines
@@ -22,7 +22,7 @@ struct DifferenceTests {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree("A(a, b, c), B(d)")
     #expect(try differences(of: tree, from: TreeSource(edition)).sorted() == expected)
-    #expect(try tree.notation() == "A(a, b, c), B(d)")
+    #expect(try tree.nodes.notation() == "A(a, b, c), B(d)")
   }
 
   @Test func aNodeMayDifferInSeveralWaysWithinASubtree() throws {
@@ -47,9 +47,11 @@ struct DifferenceTests {
     let tree = try sandbox.tree(TreeSource(count: parents.count) { parents[$0] })
     let edition = try TreeSource(count: later.count) { later[$0] }
     var stored = Dictionary(
-      uniqueKeysWithValues: try tree.descendants(of: nil).map { ($0.id, $0.parent?.text ?? "") })
+      uniqueKeysWithValues: try tree.nodes.descendants(of: nil).map {
+        ($0.id, $0.parent?.text ?? "")
+      })
     var changed: Set<NodeID> = []
-    try tree.forEachDifference(from: edition) {
+    try tree.nodes.forEachDifference(from: edition) {
       if $0.kind != .reordered { stored[$0.id] = $0.kind == .removed ? nil : $0.new ?? "" }
       changed.insert($0.id)
     }
@@ -57,7 +59,9 @@ struct DifferenceTests {
     #expect(
       try stored
         == Dictionary(
-          uniqueKeysWithValues: tree.descendants(of: nil).map { ($0.id, $0.parent?.text ?? "") }))
+          uniqueKeysWithValues: tree.nodes.descendants(of: nil).map {
+            ($0.id, $0.parent?.text ?? "")
+          }))
     #expect(changed.count == summary.added + summary.removed + summary.changed)
     #expect(try differences(of: tree, from: edition).isEmpty)
   }

@@ -4,7 +4,7 @@ import Testing
 
 struct FilterTests {
   let sandbox: Sandbox
-  let tree: Tree
+  let tree: UserTree
   let outline: Outline
 
   init() throws {
@@ -18,14 +18,14 @@ struct FilterTests {
   }
 
   @Test func aFolderOpensToShowAllItsChildrenAndNothingIsStored() throws {
-    var filter = try tree.makeFilter(matching: "ox")
+    var filter = try tree.nodes.makeFilter(matching: "ox")
     #expect(try ids(filter) == "A Box D fox ox")
     try outline.expand("Box", filter: &filter)
     try outline.expand("D", filter: &filter)
     #expect(try ids(filter) == "A Box cat D fox pig ox")
     #expect(try outline.index(of: "pig", filter: filter) == 5)
 
-    var renewed = try tree.makeFilter(matching: "ox")
+    var renewed = try tree.nodes.makeFilter(matching: "ox")
     try outline.restoreExpansion(of: &renewed, from: filter)
     #expect(try ids(renewed) == ids(filter))
     try outline.collapse("Box", filter: &filter)
@@ -39,7 +39,7 @@ struct FilterTests {
     throws
   {
     try outline.updateSettings { $0.selection = mode }
-    let filter = try tree.makeFilter(matching: "ox")
+    let filter = try tree.nodes.makeFilter(matching: "ox")
     try outline.selectMatches(of: filter)
     #expect(try outline.selectedNodes().map(\.name).joined(separator: " ") == selected)
     try outline.select(["hen"])

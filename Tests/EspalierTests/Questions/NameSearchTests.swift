@@ -9,9 +9,9 @@ struct NameSearchTests {
     try builder.add("node", name: name)
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    let scanned = try tree.nodes(matching: text)
-    try tree.buildIndexes()
-    #expect(try tree.nodes(matching: text) == scanned)
+    let scanned = try tree.nodes.nodes(matching: text)
+    try tree.nodes.buildIndexes()
+    #expect(try tree.nodes.nodes(matching: text) == scanned)
     return !scanned.isEmpty
   }
 
@@ -41,19 +41,19 @@ struct NameSearchTests {
     }
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    if isOptimized { try tree.buildIndexes() }
+    if isOptimized { try tree.nodes.buildIndexes() }
     var query = NodeQuery(matching: "owl")
     query.putsBestFirst = true
-    #expect(try tree.ids(query) == ["owl", "3", "2", "1"])
+    #expect(try tree.nodes.ids(query) == ["owl", "3", "2", "1"])
     query.limit = 2
-    #expect(try tree.ids(query) == ["owl", "3"])
+    #expect(try tree.nodes.ids(query) == ["owl", "3"])
 
     query = NodeQuery(matching: "screech")
-    #expect(try tree.ids(query).isEmpty)
+    #expect(try tree.nodes.ids(query).isEmpty)
     query.searchesData = true
-    #expect(try tree.ids(query) == ["1"])
+    #expect(try tree.nodes.ids(query) == ["1"])
     query.text = "call"
-    #expect(try tree.ids(query).isEmpty)
+    #expect(try tree.nodes.ids(query).isEmpty)
   }
 
   @Test(arguments: [false, true])
@@ -67,14 +67,14 @@ struct NameSearchTests {
     }
     let sandbox = try Sandbox()
     let tree = try sandbox.tree(builder.build())
-    if isOptimized { try tree.buildIndexes() }
+    if isOptimized { try tree.nodes.buildIndexes() }
     #expect(
-      try tree.resolve(["Birds/Owl", "Toys/Owl", "/Birds", "AC/DC", "Toys/Birds/AC/DC", "5"])
+      try tree.nodes.resolve(["Birds/Owl", "Toys/Owl", "/Birds", "AC/DC", "Toys/Birds/AC/DC", "5"])
         == ["2", "4", "1", "6", "6", "5"])
     #expect(
-      refusal { try tree.resolve(["Owl"]) }?.description.contains(#"2 nodes are named "Owl""#)
+      refusal { try tree.nodes.resolve(["Owl"]) }?.description.contains(#"2 nodes are named "Owl""#)
         == true)
-    #expect(try tree.resolveEach(["ys/Owl", "Toys"]).map { try? $0.get() } == [nil, "3"])
+    #expect(try tree.nodes.resolveEach(["ys/Owl", "Toys"]).map { try? $0.get() } == [nil, "3"])
   }
 
   @Test(arguments: 0..<3)
@@ -85,9 +85,9 @@ struct NameSearchTests {
     }
     let sandbox = try Sandbox()
     let store = try sandbox.store()
-    let plain = store.tree(named: "plain")
-    let indexed = store.tree(named: "indexed")
-    try indexed.buildIndexes()
+    let plain = store.defaultUser.tree(named: "plain")
+    let indexed = store.defaultUser.tree(named: "indexed")
+    try indexed.nodes.buildIndexes()
     for round in 0..<8 {
       // The larger editions pass the number of changes at which the index catches up.
       var builder = TreeSource.Builder()
@@ -105,8 +105,8 @@ struct NameSearchTests {
         }
       }
       for text in names + (0..<6).map({ _ in word(&random) }) {
-        #expect(try indexed.nodes(matching: text) == plain.nodes(matching: text))
-        #expect((try? indexed.resolve([text])) == (try? plain.resolve([text])))
+        #expect(try indexed.nodes.nodes(matching: text) == plain.nodes.nodes(matching: text))
+        #expect((try? indexed.nodes.resolve([text])) == (try? plain.nodes.resolve([text])))
       }
       #expect(try store.check().isEmpty)
     }
@@ -115,32 +115,32 @@ struct NameSearchTests {
   @Test func checkFindsADamagedIndexAndRepairRebuildsIt() throws {
     let sandbox = try Sandbox()
     let tree = try sandbox.tree("Apples(Russet, Pippin)")
-    try tree.buildIndexes()
+    try tree.nodes.buildIndexes()
     let store = try sandbox.store()
     let connection = try sandbox.connection()
     try connection.execute("UPDATE node SET name = 'Bramley' WHERE id = 'Russet'")
-    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"])
+    #expect(try tree.nodes.nodes(matching: "ramle").map(\.id) == ["Russet"])
     #expect(try store.check().isEmpty)
 
     try connection.execute("DELETE FROM stale_name")
     #expect(try store.check().contains { $0.description.contains("search index") })
     try store.repair()
-    #expect(try tree.nodes(matching: "ramle").map(\.id) == ["Russet"])
+    #expect(try tree.nodes.nodes(matching: "ramle").map(\.id) == ["Russet"])
     #expect(try store.check().isEmpty)
   }
 
   @Test(arguments: ["repair", "drop", "optimize another"])
   func anSQLiteWithoutFTS5LooksAfterAnOptimizedStore(work: String) throws {
     let sandbox = try Sandbox()
-    try sandbox.tree("Apples(Russet, Pippin)").buildIndexes()
+    try sandbox.tree("Apples(Russet, Pippin)").nodes.buildIndexes()
     let lacking = try sandbox.store { options in
       options.tuning.prepareConnection = { sqlite3_create_module($0.handle, "fts5", nil, nil) }
     }
-    try lacking.tree().edit { try $0.rename("Russet", to: "Bramley") }
+    try lacking.defaultUser.tree().edit { try $0.rename("Russet", to: "Bramley") }
     switch work {
     case "repair": try lacking.repair()
-    case "drop": try lacking.tree().dropIndexes()
-    default: try lacking.tree(named: "other").buildIndexes()
+    case "drop": try lacking.defaultUser.tree().nodes.dropIndexes()
+    default: try lacking.defaultUser.tree(named: "other").nodes.buildIndexes()
     }
     #expect(try lacking.check() == [])
     #expect(
@@ -148,9 +148,9 @@ struct NameSearchTests {
         "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'name_trigram%'") == 0)
 
     let full = try sandbox.store()
-    #expect(try full.tree().nodes(matching: "ramle").map(\.id) == ["Russet"])
-    try full.tree().buildIndexes()
-    #expect(try full.tree().nodes(matching: "ramle").map(\.id) == ["Russet"])
+    #expect(try full.defaultUser.tree().nodes.nodes(matching: "ramle").map(\.id) == ["Russet"])
+    try full.defaultUser.tree().nodes.buildIndexes()
+    #expect(try full.defaultUser.tree().nodes.nodes(matching: "ramle").map(\.id) == ["Russet"])
     #expect(try full.check() == [])
   }
 
@@ -161,9 +161,9 @@ struct NameSearchTests {
       try sandbox.connection().all("SELECT name FROM sqlite_schema ORDER BY 1") { $0.string(0) }
     }
     let before = try schema()
-    try tree.buildIndexes()
+    try tree.nodes.buildIndexes()
     #expect(try schema() != before)
-    try tree.dropIndexes()
+    try tree.nodes.dropIndexes()
     #expect(try schema() == before)
   }
 }

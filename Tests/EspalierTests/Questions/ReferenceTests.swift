@@ -11,13 +11,13 @@ struct ReferenceTests {
   }
 
   /// Each node's id is its index.
-  private func tree(_ nodes: [(parent: Int?, name: String)], isOptimized: Bool) throws -> Tree {
+  private func tree(_ nodes: [(parent: Int?, name: String)], isOptimized: Bool) throws -> UserTree {
     var builder = TreeSource.Builder()
     for (index, node) in nodes.enumerated() {
       try builder.add("\(index)", under: node.parent.map { "\($0)" }, name: node.name)
     }
     let tree = try sandbox.tree(builder.build())
-    if isOptimized { try tree.buildIndexes() }
+    if isOptimized { try tree.nodes.buildIndexes() }
     return tree
   }
 
@@ -25,7 +25,7 @@ struct ReferenceTests {
   func aPathDoesNotSettleANameThatTwoNodesHave(isOptimized: Bool) throws {
     let tree = try tree(
       [(nil, "AC/DC"), (0, "AC/DC"), (nil, "AC"), (2, "DC")], isOptimized: isOptimized)
-    let error = try #require(refusal { try tree.resolve(["AC/DC"]) })
+    let error = try #require(refusal { try tree.nodes.resolve(["AC/DC"]) })
     #expect(error.code == .invalidInput)
     #expect(error.description.hasSuffix(#""0" (at the top), "1" (under "0"), "3" (under "2")"#))
   }
@@ -38,8 +38,8 @@ struct ReferenceTests {
     let references = [
       "Cafe\u{301}", "Cafe\u{301}/Menu", "/Cafe\u{301}/Th\u{E9}", "\u{1112}\u{1161}\u{11AB}",
     ]
-    #expect(try tree.resolve(references) == ["0", "1", "2", "3"])
-    #expect(refusal { try tree.resolve(["Cafe"]) }?.code == .nodeNotFound)
+    #expect(try tree.nodes.resolve(references) == ["0", "1", "2", "3"])
+    #expect(refusal { try tree.nodes.resolve(["Cafe"]) }?.code == .nodeNotFound)
   }
 
   @Test(arguments: 0..<6)
@@ -62,7 +62,7 @@ struct ReferenceTests {
     // A path that starts inside a name leads nowhere.
     let cut = ends.keys.map { String($0.dropFirst(2)) }
     let paths = Set(ends.keys).union(cut).subtracting(names).sorted()
-    for (path, result) in try zip(paths, tree.resolveEach(paths)) {
+    for (path, result) in try zip(paths, tree.nodes.resolveEach(paths)) {
       #expect((try? result.get()) == (ends[path]?.count == 1 ? ends[path]?[0] : nil), "\(path)")
     }
   }

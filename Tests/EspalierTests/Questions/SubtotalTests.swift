@@ -18,7 +18,7 @@ struct SubtotalTests {
   func numbersThatCoverTheirChildrenAreRefused(notation: String) throws {
     let tree = try sandbox.tree(numbered: notation)
     let error = refusal {
-      try tree.forEachSum(of: "v", maxDepth: 1) { _ in Issue.record("a sum came first") }
+      try tree.nodes.forEachSum(of: "v", maxDepth: 1) { _ in Issue.record("a sum came first") }
     }
     #expect(error?.description.contains("`branchNumbers = .subtotals`") == true)
   }
@@ -29,7 +29,7 @@ struct SubtotalTests {
   ])
   func otherNumbersAreAdded(notation: String, total: String) throws {
     let tree = try sandbox.tree(numbered: notation)
-    #expect(try tree.forEachSum(of: "v") { _ in }.total.description == total)
+    #expect(try tree.nodes.forEachSum(of: "v") { _ in }.total.description == total)
   }
 
   @Test(arguments: [
@@ -40,7 +40,7 @@ struct SubtotalTests {
     let tree = try sandbox.tree(numbered: Self.listing)
     for root in [nil, "proj"] as [NodeID?] {
       var found: [String] = []
-      try tree.forEachSum(of: "v", under: root, branchNumbers: meaning) {
+      try tree.nodes.forEachSum(of: "v", under: root, branchNumbers: meaning) {
         found.append("\($0.own) \($0.sum)")
       }
       #expect(found == figures)
@@ -49,7 +49,7 @@ struct SubtotalTests {
 
   @Test func aBranchWithoutASubtotalHasItsChildrensSum() throws {
     let tree = try sandbox.tree(numbered: "A(B:10(b:4), c:1)")
-    #expect(try tree.forEachSum(of: "v", branchNumbers: .subtotals) { _ in }.total == 11)
+    #expect(try tree.nodes.forEachSum(of: "v", branchNumbers: .subtotals) { _ in }.total == 11)
   }
 
   /// With many other nodes, a sum from `src` walks instead of scanning.
@@ -57,11 +57,12 @@ struct SubtotalTests {
   func theWholeTreeDecidesWhereverASumStarts(others: Int) throws {
     let padding = (0..<others).map { ", n\($0)" }.joined()
     let tree = try sandbox.tree(numbered: Self.listing + padding)
-    #expect(refusal { try tree.forEachSum(of: "v", under: "src") { _ in } }?.code == .invalidInput)
-    #expect(try tree.forEachSum(of: "v", under: "lib") { _ in }.total == 100)
+    #expect(
+      refusal { try tree.nodes.forEachSum(of: "v", under: "src") { _ in } }?.code == .invalidInput)
+    #expect(try tree.nodes.forEachSum(of: "v", under: "lib") { _ in }.total == 100)
 
     try tree.edit { try $0.setData(of: "proj", to: #"{"v":1}"#) }
-    #expect(try tree.forEachSum(of: "v", under: "src") { _ in }.total == 500)
+    #expect(try tree.nodes.forEachSum(of: "v", under: "src") { _ in }.total == 500)
   }
 
   @Test func numbersOfAnAppsOwnAreHeldToTheSameTest() throws {
@@ -70,7 +71,7 @@ struct SubtotalTests {
       try collector.add(10, to: NodeID("A"))
       try collector.add(4, to: NodeID("a"))
     }
-    #expect(refusal { try tree.forEachSum(adding: fill) { _ in } }?.code == .invalidInput)
-    #expect(try tree.forEachSum(branchNumbers: .subtotals, adding: fill) { _ in }.total == 10)
+    #expect(refusal { try tree.nodes.forEachSum(adding: fill) { _ in } }?.code == .invalidInput)
+    #expect(try tree.nodes.forEachSum(branchNumbers: .subtotals, adding: fill) { _ in }.total == 10)
   }
 }

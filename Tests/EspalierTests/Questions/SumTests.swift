@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 struct SumTests {
-  private func tree(_ values: [String], in sandbox: Sandbox) throws -> Tree {
+  private func tree(_ values: [String], in sandbox: Sandbox) throws -> UserTree {
     var builder = TreeSource.Builder()
     try builder.add("top", name: "Top")
     for (index, value) in values.enumerated() {
@@ -21,7 +21,8 @@ struct SumTests {
   ])
   func decimalsAddExactly(values: [String], total: String) throws {
     let sandbox = try Sandbox()
-    #expect(try tree(values, in: sandbox).forEachSum(of: "v") { _ in }.total.description == total)
+    #expect(
+      try tree(values, in: sandbox).nodes.forEachSum(of: "v") { _ in }.total.description == total)
   }
 
   @Test(arguments: [
@@ -32,7 +33,7 @@ struct SumTests {
   func whatCannotBeAddedIsNamedBeforeAnySum(value: String, cause: String) throws {
     let sandbox = try Sandbox()
     let error = refusal {
-      try tree(["1e30", value], in: sandbox).forEachSum(of: "v") { _ in
+      try tree(["1e30", value], in: sandbox).nodes.forEachSum(of: "v") { _ in
         Issue.record("a sum came first")
       }
     }
@@ -43,9 +44,11 @@ struct SumTests {
     let sandbox = try Sandbox()
     let tree = try tree(["1", "null"], in: sandbox)
     func unexpected(_ item: NodeSum) { Issue.record("\(item.node.id) has a sum") }
-    #expect(try tree.forEachSum(of: "w", unexpected).isEmpty)
-    #expect(try tree.forEachSum(of: "v", under: "n1", unexpected).isEmpty)
-    #expect(try sandbox.store().tree(named: "unwritten").forEachSum(of: "v", unexpected).isEmpty)
+    #expect(try tree.nodes.forEachSum(of: "w", unexpected).isEmpty)
+    #expect(try tree.nodes.forEachSum(of: "v", under: "n1", unexpected).isEmpty)
+    #expect(
+      try sandbox.store().defaultUser.tree(named: "unwritten").nodes.forEachSum(of: "v", unexpected)
+        .isEmpty)
   }
 
   @Test func anIDIsNeverTakenForAName() throws {
@@ -58,7 +61,7 @@ struct SumTests {
       try collector.add(1, to: "Item")
     }
     func miss(_ error: EspalierError) { misses.append(error.code) }
-    let summary = try tree.forEachSum(adding: fill, missing: miss) { _ in }
+    let summary = try tree.nodes.forEachSum(adding: fill, missing: miss) { _ in }
     #expect(summary.total == 3)
     #expect(misses == [.nodeNotFound])
   }
@@ -68,10 +71,12 @@ struct SumTests {
     let tree = try tree(["1", "2"], in: sandbox)
     try tree.edit { try $0.add("Later", at: .under("n1"), isLazy: true) }
     var partial: [NodeID] = []
-    let summary = try tree.forEachSum(of: "v") { if $0.isPartial { partial.append($0.node.id) } }
+    let summary = try tree.nodes.forEachSum(of: "v") {
+      if $0.isPartial { partial.append($0.node.id) }
+    }
     #expect(partial == ["top", "n1"])
     #expect(summary.isPartial)
-    #expect(try !tree.forEachSum(of: "v", under: "n0") { _ in }.isPartial)
+    #expect(try !tree.nodes.forEachSum(of: "v", under: "n0") { _ in }.isPartial)
   }
 
   @Test(arguments: 0..<5)
@@ -87,9 +92,10 @@ struct SumTests {
       ]
     for (root, depth) in [(nil, .max), (nil, 1), ("0", 0), ("0", 2)] as [(NodeID?, Int)] {
       let nodes =
-        try tree.nodes(root.map { [$0] } ?? []) + tree.descendants(of: root, maxDepth: depth)
+        try tree.nodes.nodes(root.map { [$0] } ?? [])
+        + tree.nodes.descendants(of: root, maxDepth: depth)
       let expected = try nodes.compactMap { node -> String? in
-        let ids = try [node.id] + tree.descendants(of: node.id).map(\.id)
+        let ids = try [node.id] + tree.nodes.descendants(of: node.id).map(\.id)
         let under = terms.filter { ids.contains("\($0.node)") }
         let own = under.filter { node.id == "\($0.node)" }
         return under.isEmpty
@@ -102,7 +108,7 @@ struct SumTests {
           try collector.add(Amount(integerLiteral: Int64(term.value)), to: "Node \(term.node)")
         }
       }
-      try tree.forEachSum(under: root, maxDepth: depth, branchNumbers: .own, adding: fill) {
+      try tree.nodes.forEachSum(under: root, maxDepth: depth, branchNumbers: .own, adding: fill) {
         found.append("\($0.node.id) \($0.own) \($0.sum)")
       }
       #expect(found == expected)
@@ -114,7 +120,7 @@ struct SumTests {
     let tree = try sandbox.tree(TreeSource(count: 10_000) { $0 == 0 ? nil : $0 - 1 })
     var count = 0
     func fill(_ collector: inout AmountCollector) throws { try collector.add(2, to: "9999") }
-    try tree.forEachSum(adding: fill) { count += $0.sum == 2 ? 1 : 0 }
+    try tree.nodes.forEachSum(adding: fill) { count += $0.sum == 2 ? 1 : 0 }
     #expect(count == 10_000)
   }
 }

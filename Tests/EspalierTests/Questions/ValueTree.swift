@@ -3,9 +3,9 @@ import TestSupport
 
 extension Sandbox {
   /// A tree from a notation such as `A:10(a:4, b)`, where what follows a colon is the text of the key `v`.
-  func tree(numbered notation: String) throws -> Tree {
+  func tree(numbered notation: String) throws -> UserTree {
     let tree = try tree(notation)
-    let words = try tree.descendants(of: nil)
+    let words = try tree.nodes.descendants(of: nil)
     var builder = TreeSource.Builder()
     func id(_ word: NodeID) -> NodeID { NodeID(String(word.text.prefix { $0 != ":" })) }
     for word in words {
@@ -14,13 +14,13 @@ extension Sandbox {
         id(word.id), under: word.parent.map(id), name: id(word.id).text,
         data: value.map { #"{"v":"\#($0)"}"# })
     }
-    let numbered = try store().tree(named: "numbered")
+    let numbered = try store().defaultUser.tree(named: "numbered")
     try numbered.import(builder.build())
     return numbered
   }
 
   /// A tree whose node `top` has a child for each text, with that as its name and as its key `v`.
-  func tree(values: [String], areQuoted: Bool = true) throws -> Tree {
+  func tree(values: [String], areQuoted: Bool = true) throws -> UserTree {
     var builder = TreeSource.Builder()
     try builder.add("top", name: "Top")
     for (index, value) in values.enumerated() {

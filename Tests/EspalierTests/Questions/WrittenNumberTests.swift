@@ -14,17 +14,17 @@ struct WrittenNumberTests {
     refusal(work)?.description.contains("`decimalMark = .comma`") == true
   }
 
-  private func matches(_ condition: String, in tree: Tree, mark: DecimalMark? = nil) throws
+  private func matches(_ condition: String, in tree: UserTree, mark: DecimalMark? = nil) throws
     -> [String]
   {
     var test = try #require(DataCondition(parsing: condition))
     test.decimalMark = mark
-    return try tree.nodes(tree.ids(NodeQuery(where: [test]))).map(\.name)
+    return try tree.nodes.nodes(tree.nodes.ids(NodeQuery(where: [test]))).map(\.name)
   }
 
-  private func sorted(_ tree: Tree, by key: SortKey) throws -> [String] {
+  private func sorted(_ tree: UserTree, by key: SortKey) throws -> [String] {
     try tree.edit { try $0.sortChildren(of: "top", by: key) }
-    return try tree.children(of: "top").map(\.name)
+    return try tree.nodes.children(of: "top").map(\.name)
   }
 
   @Test(
@@ -49,8 +49,10 @@ struct WrittenNumberTests {
   func aSumThatDependsOnTheMarkWaitsForIt(values: [String], mark: DecimalMark, total: String) throws
   {
     let tree = try sandbox.tree(values: values)
-    #expect(asksForAMark { try tree.forEachSum(of: "v") { _ in Issue.record("a sum came first") } })
-    #expect(try tree.forEachSum(of: "v", decimalMark: mark) { _ in }.total.description == total)
+    #expect(
+      asksForAMark { try tree.nodes.forEachSum(of: "v") { _ in Issue.record("a sum came first") } })
+    #expect(
+      try tree.nodes.forEachSum(of: "v", decimalMark: mark) { _ in }.total.description == total)
   }
 
   @Test(arguments: [
@@ -59,22 +61,24 @@ struct WrittenNumberTests {
   ])
   func aPointThatCannotPartThousandsSettlesTheRest(values: [String], total: String) throws {
     let tree = try sandbox.tree(values: values)
-    #expect(try tree.forEachSum(of: "v") { _ in }.total.description == total)
-    #expect(try tree.forEachSum(of: "v", under: "n0") { _ in }.total == Amount(values[0]))
+    #expect(try tree.nodes.forEachSum(of: "v") { _ in }.total.description == total)
+    #expect(try tree.nodes.forEachSum(of: "v", under: "n0") { _ in }.total == Amount(values[0]))
   }
 
   @Test(arguments: [nil, DecimalMark.comma])
   func aNumberOfJSONHasADecimalPoint(mark: DecimalMark?) throws {
     let tree = try sandbox.tree(values: ["1.125", "2.250"], areQuoted: false)
-    #expect(try tree.forEachSum(of: "v", decimalMark: mark) { _ in }.total.description == "3.375")
+    #expect(
+      try tree.nodes.forEachSum(of: "v", decimalMark: mark) { _ in }.total.description == "3.375")
     #expect(try matches("v>2", in: tree, mark: mark) == ["2.250"])
   }
 
   @Test func aDoubtOutsideTheNodeRefusesNothing() throws {
     let tree = try sandbox.tree(numbered: "A(a:800), B(b:5.500)")
-    #expect(try tree.forEachSum(of: "v", under: "A") { _ in }.total == 800)
+    #expect(try tree.nodes.forEachSum(of: "v", under: "A") { _ in }.total == 800)
     #expect(
-      try tree.ids(NodeQuery(under: "A", where: [DataCondition("v", .greater, "1")])) == ["a"])
+      try tree.nodes.ids(NodeQuery(under: "A", where: [DataCondition("v", .greater, "1")])) == ["a"]
+    )
   }
 
   @Test(arguments: [
@@ -111,8 +115,10 @@ struct WrittenNumberTests {
     search.text = ""
     for query in [scan, walk, search] {
       #expect(
-        asksForAMark { try tree.forEachNode(query) { _ in Issue.record("a node came first") } })
-      #expect(asksForAMark { try tree.count(query) })
+        asksForAMark {
+          try tree.nodes.forEachNode(query) { _ in Issue.record("a node came first") }
+        })
+      #expect(asksForAMark { try tree.nodes.count(query) })
     }
     #expect(try matches(condition, in: tree, mark: mark) == found)
   }
@@ -120,7 +126,7 @@ struct WrittenNumberTests {
   @Test func aNumberWithTheOtherMarkIsRefused() throws {
     let tree = try sandbox.tree(values: ["1,5", "2.5"])
     #expect(asksForAMark { try matches("v>1", in: tree, mark: .comma) })
-    #expect(asksForAMark { try tree.forEachSum(of: "v", decimalMark: .comma) { _ in } })
+    #expect(asksForAMark { try tree.nodes.forEachSum(of: "v", decimalMark: .comma) { _ in } })
   }
 
   @Test(arguments: [
@@ -132,7 +138,7 @@ struct WrittenNumberTests {
   {
     let tree = try sandbox.tree(values: values)
     #expect(asksForAMark { try sorted(tree, by: .data("v")) })
-    #expect(try tree.children(of: "top").map(\.name) == values)
+    #expect(try tree.nodes.children(of: "top").map(\.name) == values)
     #expect(try sorted(tree, by: .data("v", decimalMark: mark)) == order)
   }
 

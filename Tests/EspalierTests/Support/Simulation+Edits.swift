@@ -13,7 +13,7 @@ extension Simulation {
     case 1: try graft()
     case 2...4: try moveKeepingFlags(of: user)
     default:
-      try store.tree().edit(user: user) { editor in
+      try store.user(named: user).tree().edit { editor in
         for _ in 0...random.below(3) { try editOnce(&editor) }
       }
     }
@@ -118,7 +118,7 @@ extension Simulation {
     let logEnd = try connection.integer("SELECT sum(last_sequence) FROM user")
     let place = try moveInModel(id)
     let needsMarks = flags() != before
-    try store.tree().edit(user: name) { try $0.move(id, to: place) }
+    try store.user(named: name).tree().edit { try $0.move(id, to: place) }
     try #require(
       try (connection.integer("SELECT sum(last_sequence) FROM user") > logEnd) == needsMarks)
     var stored = [ModelFlag(), ModelFlag()]
@@ -193,9 +193,11 @@ extension Simulation {
     // Listed as lazy and emptied by the listing, it is a leaf if a listing has loaded it, and else lazy.
     let emptied = ids.filter { !listedInFull.contains($0) && !tree.isBranch($0) }
     defer {
-      for id in emptied { tree.nodes[id]?.isLazy = (try? store.tree().node(id))?.isLazy == true }
+      for id in emptied {
+        tree.nodes[id]?.isLazy = (try? store.defaultUser.tree().node(id))?.isLazy == true
+      }
     }
-    let summary = try store.tree().import(
+    let summary = try store.defaultUser.tree().import(
       builder.build(), options: .with(.replacing(under: parent)))
     try #require(summary.removed == Set(old.nodes.keys).subtracting(tree.nodes.keys).count)
   }
@@ -216,7 +218,8 @@ extension Simulation {
     tree.nodes[parent]?.isLazy = false
 
     try #require(
-      try store.tree().import(builder.build(), options: .with(.under(parent))).added == added.count)
+      try store.defaultUser.tree().import(builder.build(), options: .with(.under(parent))).added
+        == added.count)
   }
 
   private func reimport() throws {
@@ -235,7 +238,8 @@ extension Simulation {
       }
     }
 
-    let summary = try store.tree().import(tree.source(random: &random), options: .with(.replace))
+    let summary = try store.defaultUser.tree().import(
+      tree.source(random: &random), options: .with(.replace))
     try #require(summary.added == Set(tree.nodes.keys).subtracting(before).count)
     try #require(summary.removed == before.subtracting(tree.nodes.keys).count)
   }

@@ -18,7 +18,7 @@ final class Simulation {
     init(store: Store, user: String, root: NodeID?) throws {
       self.user = user
       self.root = root ?? ModelTree.top
-      outline = try store.tree().outline(user: user, root: root)
+      outline = try store.user(named: user).tree().outline(root: root)
       sections = try SectionedOutline(outline)
       table = try TableDouble(outline)
       sectionedTable = try SectionedTableDouble(sections)
@@ -46,10 +46,10 @@ final class Simulation {
     store = try sandbox.store(configure)
     random = SeededRandom(seed: seed)
     tree = ModelTree(shape, count: 30 + random.below(70), random: &random)
-    try store.tree(named: "decoy").import(tree.source(random: &random))
-    try store.tree().import(tree.source(random: &random))
+    try store.defaultUser.tree(named: "decoy").import(tree.source(random: &random))
+    try store.defaultUser.tree().import(tree.source(random: &random))
     users = ["ana": ModelUser(policy: policy, mode: selection), "bo": ModelUser()]
-    try store.tree().outline(user: "ana").updateSettings {
+    try store.user(named: "ana").tree().outline().updateSettings {
       $0.expansion = policy
       $0.selection = selection
     }
@@ -76,7 +76,8 @@ final class Simulation {
       try update(bystander, bystander.outline.refresh)
     }
     try #require(try store.check() == [])
-    try #require(try store.tree().descendants(of: nil).map(\.id) == tree.walk().map(\.id))
+    try #require(
+      try store.defaultUser.tree().nodes.descendants(of: nil).map(\.id) == tree.walk().map(\.id))
   }
 
   private func update(_ client: Client, _ action: () throws -> RowChanges) throws {

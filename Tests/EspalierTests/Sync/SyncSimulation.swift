@@ -17,7 +17,7 @@ final class SyncSimulation {
     var marks: Marks = [:]
     var backup: Saved?
     /// A sync that it has started.
-    var exchange: (state: SyncExchange, peer: Int)?
+    var exchange: (state: MarkDialogue, peer: Int)?
 
     init(disk: SimulatedDisk, tree: ModelTree) {
       self.disk = disk
@@ -93,13 +93,14 @@ final class SyncSimulation {
 
   private func reimport(_ tree: ModelTree, into device: Device) throws {
     device.tree = tree
-    try device.disk.store.tree().import(tree.source(random: &random), options: .with(.replace))
+    try device.disk.store.defaultUser.tree().import(
+      tree.source(random: &random), options: .with(.replace))
   }
 
   private func act(on device: Device) throws {
     let store = try device.disk.store
-    let before = try store.forEachChange { _ in }.cursor
-    let outline = try store.tree().outline()
+    let before = try store.forEachChange(user: "default") { _ in }.cursor
+    let outline = try store.defaultUser.tree().outline()
     let node = random.pick(device.tree.walk()).id
     switch random.below(10) {
     case 0:
@@ -113,7 +114,7 @@ final class SyncSimulation {
     }
     let newest = device.marks.values.max() ?? .absent
     var written: [Change] = []
-    _ = try store.forEachChange(since: before) { written.append($0) }
+    _ = try store.forEachChange(user: "default", since: before) { written.append($0) }
     try #require(written.allSatisfy { $0.value.stamp > newest.stamp })
     Self.learn(written, into: &device.marks)
   }
@@ -126,8 +127,12 @@ final class SyncSimulation {
 
   // MARK: The network
 
+  private func dialogue(of device: Device, with peer: String) throws -> MarkDialogue {
+    try MarkDialogue(SyncScope(database: device.disk.store.database, user: "default", peer: peer))
+  }
+
   private func answer(_ request: SyncRequest, at peer: Int) throws -> SyncResponse {
-    let response = try devices[peer].disk.store.answer(request)
+    let response = try devices[peer].disk.store.database.answer(request)
     if !response.more, !response.restarted {
       Self.learn(request.changes, into: &devices[peer].marks)
     }
@@ -142,7 +147,7 @@ final class SyncSimulation {
       // Now and then a name is used for another peer than before.
       let name = random.oneIn(8) ? "any" : "\(peer)"
       device.exchange = (
-        try device.disk.store.replica(of: "default").exchange(with: name), peer
+        try dialogue(of: device, with: name), peer
       )
     }
     for _ in 0...random.below(6) {
@@ -154,7 +159,10 @@ final class SyncSimulation {
       if random.oneIn(12) { return }
       var next = state
       try next.receive(response)
-      Self.learn(response.changes, into: &device.marks)
+      // A sync that a restore has overtaken drops the response, and asks again.
+      if next.summary.received > state.summary.received {
+        Self.learn(response.changes, into: &device.marks)
+      }
       device.exchange = next.request == nil ? nil : (next, peer)
     }
   }
@@ -186,14 +194,14 @@ final class SyncSimulation {
     for device in devices {
       if device.tree.children != finalTree.children { try reimport(finalTree, into: device) }
       let store = try device.disk.store
-      let outline = try store.tree().outline()
+      let outline = try store.defaultUser.tree().outline()
       try #require(try outline.rows(in: 0...).map(RowFacts.init) == expected)
       try #require(outline.count == expected.count)
       try #require(
         try outline.selectedNodes().map(\.id)
           == replayed.selection(under: ModelTree.top, topmost: false, in: finalTree))
       var held = Marks()
-      _ = try store.forEachChange { Self.learn([$0], into: &held) }
+      _ = try store.forEachChange(user: "default") { Self.learn([$0], into: &held) }
       try #require(
         held
           == everything.filter {
@@ -204,7 +212,7 @@ final class SyncSimulation {
   }
 
   private func syncFully(_ starter: Int, with peer: Int) throws -> SyncSummary {
-    var exchange = try devices[starter].disk.store.replica(of: "default").exchange(with: "\(peer)")
+    var exchange = try dialogue(of: devices[starter], with: "\(peer)")
     while let request = exchange.request { try exchange.receive(answer(request, at: peer)) }
     return exchange.summary
   }

@@ -34,7 +34,7 @@ struct SyncTests {
   func on<Value>(_ device: Sandbox, clockLead: Int64 = 0, _ body: (Outline) throws -> Value) throws
     -> Value
   {
-    try body(store(device, clockLead: clockLead).tree().outline())
+    try body(store(device, clockLead: clockLead).defaultUser.tree().outline())
   }
 
   func store(_ device: Sandbox, clockLead: Int64 = 0, batch: Int = 100) throws -> Store {
@@ -47,7 +47,7 @@ struct SyncTests {
 
   @discardableResult
   func sync(_ starter: Sandbox, _ peer: Sandbox) throws -> [Int] {
-    let summary = try store(starter).sync(with: store(peer))
+    let summary = try store(starter).defaultUser.sync(with: store(peer))
     return [summary.sent, summary.received]
   }
 
@@ -71,7 +71,7 @@ struct SyncTests {
     _ = try on(q) { try $0.expand(["C"]) }
     try sync(p, q)
     _ = try on(p, clockLead: 101 * year) { try $0.expandAll() }
-    #expect(refusal { try store(p, clockLead: 101 * year).sync(with: store(q)) } != nil)
+    #expect(refusal { try store(p, clockLead: 101 * year).defaultUser.sync(with: store(q)) } != nil)
     _ = try on(p) { try $0.collapse(["B", "C"]) }
     _ = try on(p) { try $0.expand(["C"]) }
     _ = try on(q) { try $0.select(["b"]) }
@@ -89,7 +89,7 @@ struct SyncTests {
     _ = try on(p, clockLead: 101 * year) { try $0.collapseAll() }
     _ = try on(q, clockLead: year) { try $0.expand(["A"]) }
     // It takes Q's mark, drops it as dead, and is then refused.
-    #expect(refusal { try store(p, clockLead: 101 * year).sync(with: store(q)) } != nil)
+    #expect(refusal { try store(p, clockLead: 101 * year).defaultUser.sync(with: store(q)) } != nil)
     try sync(p, q)
     try expectOnBoth("A a B C")
   }
@@ -97,13 +97,13 @@ struct SyncTests {
   @Test func aClockIsJudgedByItselfAndNotByItsStamps() throws {
     _ = try on(p, clockLead: year) { try $0.expand(["A"]) }
     let day = Duration.seconds(86_400)
-    #expect(try store(q).sync(with: store(p, clockLead: year)).clockLead > day * 364)
-    #expect(try store(p, clockLead: year).sync(with: store(q)).clockLag > day * 364)
+    #expect(try store(q).defaultUser.sync(with: store(p, clockLead: year)).clockLead > day * 364)
+    #expect(try store(p, clockLead: year).defaultUser.sync(with: store(q)).clockLag > day * 364)
     let third = try Sandbox()
     try sync(third, q)
     _ = try on(q) { try $0.expand(["B"]) }
     _ = try on(third) { try $0.selectAll() }
-    let summary = try store(third).sync(with: store(q))
+    let summary = try store(third).defaultUser.sync(with: store(q))
     #expect(summary.received == 1)
     #expect(summary.clockLead < day)
     #expect(summary.clockLag < day)
@@ -150,7 +150,8 @@ struct SyncTests {
 
   @Test func anEarlierCollapseAllArrivesUnderLaterExpands() throws {
     for device in [p, q] {
-      try store(device).tree().import(TreeSource("A(B(c)), D(d)"), options: .with(.replace))
+      try store(device).defaultUser.tree().import(
+        TreeSource("A(B(c)), D(d)"), options: .with(.replace))
     }
     _ = try on(p) { try $0.collapseAll() }
     _ = try on(q, clockLead: 5) { try $0.expand(["A", "B"]) }
@@ -172,10 +173,10 @@ struct SyncTests {
 
   @Test func anOpenOutlineGetsASyncAsRowChanges() async throws {
     let local = try p.store()
-    let outline = try local.tree().outline()
+    let outline = try local.defaultUser.tree().outline()
     var signals = outline.refreshSignals().makeAsyncIterator()
     _ = try on(q) { try $0.expand(["B"]) }
-    try await local.sync(through: Wire(peer: store(q)), peer: "q")
+    try await local.defaultUser.sync(through: Wire(peer: store(q)), peer: "q")
     await signals.next()
     let changes = try outline.refresh()
     #expect(changes.removed == [])
@@ -186,9 +187,9 @@ struct SyncTests {
   @Test func aStoreWithoutNodesRelaysMarksForEveryTreeOfOneUser() throws {
     let relay = try Sandbox()
     _ = try on(p) { try $0.expand(["A"]) }
-    try store(p).tree(named: "second").outline().selectAll()
-    try store(p).tree().outline(user: "private").expandAll()
-    #expect(try store(relay).sync(with: store(p)).receivedWithoutNode == 1)
+    try store(p).defaultUser.tree(named: "second").outline().selectAll()
+    try store(p).user(named: "private").tree().outline().expandAll()
+    #expect(try store(relay).defaultUser.sync(with: store(p)).receivedWithoutNode == 1)
     #expect(try sync(q, relay) == [0, 2])
     try expectOnBoth("A a B C")
     #expect(try store(relay).userNames() == ["default"])
@@ -212,10 +213,11 @@ struct SyncTests {
     _ = try on(q) { try $0.expand(["A", "B", "C"]) }
     let flaky = Wire(peer: try store(q)) { if !$0.more { throw Lost() } }
     await #expect(throws: Lost.self) {
-      try await store(p, batch: 2).sync(through: flaky, peer: "q")
+      try await store(p, batch: 2).defaultUser.sync(through: flaky, peer: "q")
     }
     #expect(try on(p, \.count) == 5)
-    #expect(try await store(p).sync(through: Wire(peer: store(q)), peer: "q").received == 1)
+    #expect(
+      try await store(p).defaultUser.sync(through: Wire(peer: store(q)), peer: "q").received == 1)
     try expectOnBoth("A a B b C c")
   }
 
@@ -240,7 +242,9 @@ struct SyncTests {
         response.changes += Array(repeating: long, count: 600)
       }
     }
-    await #expect(throws: EspalierError.self) { try await store(p).sync(through: wire, peer: "q") }
+    await #expect(throws: EspalierError.self) {
+      try await store(p).defaultUser.sync(through: wire, peer: "q")
+    }
     #expect(try store(p).userNames() == [])
   }
 
@@ -254,7 +258,7 @@ struct SyncTests {
       },
     ] {
       await #expect(throws: EspalierError.self) {
-        try await store(p).sync(through: wire, peer: "q")
+        try await store(p).defaultUser.sync(through: wire, peer: "q")
       }
     }
   }
@@ -264,9 +268,9 @@ struct SyncTests {
     let json =
       #"{"version":1,"id":"1","user":"default","kinds":["node"],"limit":9,"changes":[],"later":{}}"#
     var request = try JSONDecoder().decode(SyncRequest.self, from: Data(json.utf8))
-    #expect(try store(q).answer(request).changes == [])
+    #expect(try store(q).database.answer(request).changes == [])
     request.kinds.append("mark")
-    #expect(try store(q).answer(request).changes.map(\.node) == ["A"])
+    #expect(try store(q).database.answer(request).changes.map(\.node) == ["A"])
   }
 
   @Test func aCursorInAPrunedRunStartsOverOnce() throws {

@@ -34,15 +34,15 @@ final class Devices {
     try self.init(TreeSource(notation))
   }
 
-  var p: UserTree { stores[0].user(named: "default").tree() }
-  var q: UserTree { stores[1].user(named: "default").tree() }
+  var p: UserTree { stores[0].defaultUser.tree() }
+  var q: UserTree { stores[1].defaultUser.tree() }
 
   /// Returns what both then show, and expects them to agree and to be whole.
   @discardableResult
   func sync(startedBy index: Int = 0, at location: SourceLocation = #_sourceLocation) throws
     -> String
   {
-    try stores[index].sync(with: stores[1 - index])
+    try stores[index].defaultUser.sync(with: stores[1 - index])
     #expect(
       try p.nodes.descendants(of: nil) == q.nodes.descendants(of: nil), sourceLocation: location)
     #expect(try stores.flatMap { try $0.check() }.isEmpty, sourceLocation: location)

@@ -11,7 +11,9 @@ struct JoinTests {
     var alter: @Sendable (TreeRequest, inout TreeResponse) throws -> Void = { _, _ in }
     let chunks = Locked<[Int]>([])
 
-    func response(to request: SyncRequest) throws -> SyncResponse { try peer.answer(request) }
+    func response(to request: SyncRequest) throws -> SyncResponse {
+      try peer.database.answer(request)
+    }
 
     func response(to request: TreeRequest) async throws -> TreeResponse {
       var response: TreeResponse = try await peer.response(to: request)
@@ -45,7 +47,7 @@ struct JoinTests {
     try both.p.import(TreeSource("A(a)"))
     try both.p.startSyncing()
     try both.q.startSyncing()
-    let refused = try both.stores[1].sync(with: both.stores[0]).trees.first?.refusal
+    let refused = try both.stores[1].defaultUser.sync(with: both.stores[0]).trees.first?.refusal
     #expect(refused?.code == .otherOrigin)
     #expect(refused?.description.contains("`join`") == true)
     #expect(try both.p.nodes.notation() == "A(a)")
@@ -106,9 +108,8 @@ struct JoinTests {
     var request = TreeRequest(.fetch, user: "default", tree: name, origin: origin)
     request.chunk = 1
     let text = try #require(both.stores[0].database.answer(request).text)
-    try both.stores[1].database.write { connection in
-      try TreeLogRepository(on: connection, in: both.stores[1].database).partial(named: name)[0]
-        .add(chunk: text, number: 1)
+    try both.stores[1].database.write {
+      try $0.treeLogs().partial(named: name)[0].add(chunk: text, number: 1)
     }
     try both.q.join(from: both.stores[0])
     #expect(try both.sync().hasPrefix("0, 1, 2, 3(119), 4, 5, 6, 8"))
@@ -152,7 +153,7 @@ struct JoinTests {
     let both = try Devices("A")
     let tap = Tap(peer: both.stores[0]) { $1.more = true }
     await #expect(throws: EspalierError.self) {
-      try await both.stores[1].sync(through: tap, peer: "p")
+      try await both.stores[1].defaultUser.sync(through: tap, peer: "p")
     }
   }
 

@@ -87,9 +87,11 @@ struct OwnershipTests {
     #expect(limited.sent == 2)
     #expect(limited.received == 0)
     #expect(try devices.q.outline().selectedCount() > 0)
-    #expect(try users.map { try $0.tree(named: "other").outline().selectedCount() } == [1, 1])
+    #expect(
+      try users.map { try $0.tree(named: "other").outline().selectedCount() } == [1, 1])
     try devices.sync()
-    #expect(try users.map { try $0.tree(named: "other").outline().selectedCount() } == [2, 2])
+    #expect(
+      try users.map { try $0.tree(named: "other").outline().selectedCount() } == [2, 2])
     let idle = try users[0].sync(only: "main", with: devices.stores[1])
     #expect(idle.sent + idle.received == 0)
   }

@@ -8,7 +8,10 @@ import Testing
 struct TreeMergeTests {
   @Test func equalImportsExchangeNoNodes() throws {
     let both = try Devices("A(a)")
-    #expect(try both.stores[0].sync(with: both.stores[1]).trees == [TreeSyncSummary(tree: "main")])
+    #expect(
+      try both.stores[0].defaultUser.sync(with: both.stores[1]).trees == [
+        TreeSyncSummary(tree: "main")
+      ])
     #expect(try both.sync() == "A(a)")
   }
 
@@ -209,7 +212,7 @@ struct TreeMergeTests {
 
   @Test func anOutlineKeepsItsFlagsThroughAMerge() throws {
     let both = try Devices("F(a, b), H")
-    let outline = try both.q.nodes.outline(user: "bo")
+    let outline = try both.q.of("bo").outline()
     try outline.expand(["F"])
     try outline.select(["a"])
     try both.p.edit { try $0.add("c", id: "c", at: .before("b")) }
@@ -222,8 +225,8 @@ struct TreeMergeTests {
   @Test func aClockThatWasFarAheadIsMendedAtTheNextSync() throws {
     let both = try Devices("a")
     let wrong = try both.sandboxes[0].store { $0.clock = { 8_000_000_000_000 } }
-    try wrong.tree().edit { try $0.add("b", id: "b") }
-    let log = try UserTree(wrong.tree(), user: "default").log()
+    try wrong.defaultUser.tree().edit { try $0.add("b", id: "b") }
+    let log = try wrong.defaultUser.tree().log()
     #expect(
       refusal { try both.q.nodes.apply(log.changes, origin: log.origin) }?.code == .limitExceeded)
     #expect(try both.sync() == "a, b")
@@ -234,7 +237,7 @@ struct TreeMergeTests {
     #expect(refusal { try both.p.edit { try $0.unloadChildren(of: "F") } }?.code == .treeIsSynced)
     try both.p.nodes.stopSyncing()
     try both.p.edit { try $0.unloadChildren(of: "F") }
-    #expect(try both.stores[0].sync(with: both.stores[1]).skippedTrees == ["main"])
+    #expect(try both.stores[0].defaultUser.sync(with: both.stores[1]).skippedTrees == ["main"])
     #expect(try both.q.nodes.notation() == "F(a)")
   }
 }

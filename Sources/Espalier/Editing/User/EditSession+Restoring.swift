@@ -2,7 +2,7 @@
 extension EditSession {
   /// On a synced tree, a merge may have kept some of them for others' work. Those stay as they are.
   func restore(_ saved: [SavedNode], at spot: TreeUndo.Spot) throws {
-    let candidates = editor.recorder == nil ? [] : saved.map(\.text.id)
+    let candidates = editor.observers.isEmpty ? [] : saved.map(\.text.id)
     let shown = Set(try candidates.filter { try nodes.key(of: $0, tree: editor.tree.key) != nil })
     guard !shown.isEmpty else { return try restoreWhole(saved, at: spot) }
     var sizes = [NodeID: Int]()
@@ -61,10 +61,8 @@ extension EditSession {
 
   /// Writes a kept node's place and name anew, so that it no longer depends on the work that kept it.
   private func confirmIfKept(_ id: NodeID) throws {
-    guard let recorder = editor.recorder else { return }
-    let node = try recorder.synced.node(id)
-    guard node.standing.contains(.kept) else { return }
-    if node.place?.isStruck == true { try recorder.confirmPlace(of: id) }
-    if node.isNameStruck { try rename(id, to: stored(id).text.name) }
+    for observer in editor.observers where try observer.didFindRestored(id) {
+      try rename(id, to: stored(id).text.name)
+    }
   }
 }

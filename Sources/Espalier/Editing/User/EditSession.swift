@@ -11,15 +11,13 @@ final class EditSession {
   let editor: NodeEditor
   let nodes: NodeRepository
   private let user: String
-  private let database: Database
   private let connection: Connection
   /// What would reverse the edits so far, or nil if that is not wanted.
   private var steps: [TreeUndo.Step]?
 
-  init(treeName: String, user: String, recordsUndo: Bool, database: Database, editor: NodeEditor) {
+  init(treeName: String, user: String, recordsUndo: Bool, editor: NodeEditor) {
     self.treeName = treeName
     self.user = user
-    self.database = database
     self.editor = editor
     connection = editor.connection
     nodes = editor.connection.nodes
@@ -82,12 +80,12 @@ final class EditSession {
       }
       try Limits.checkDepth(path.count + node.subtree.height)
       guard try !editor.isAlready(node, at: target) else {
-        try editor.recorder?.confirmPlace(of: id)
+        for observer in editor.observers { try observer.didKeepPlace(of: id) }
         return
       }
       try note { .move(id, try spot(of: node), from: try nodes.id(of: target.parent)) }
-      try FlagKeeper(user: user, tree: editor.tree, connection: connection).keepingFlags(
-        of: node.key, in: database
+      try FlagKeeper(user: user, tree: editor.tree, in: editor.transaction).keepingFlags(
+        of: node.key
       ) { try editor.move(node.key, to: target) }
     }
   }
@@ -106,7 +104,7 @@ final class EditSession {
 
   func unloadChildren(of id: NodeID) throws {
     try guarded {
-      try editor.refuseIfSynced()
+      for observer in editor.observers { try observer.checkUnload() }
       let node = try stored(id)
       let unloaded = Loading.pending(page: nil)
       guard node.loading != unloaded || node.record.subtree.children > 0 else { return }
@@ -176,12 +174,7 @@ final class EditSession {
     try Limits.checkNode(
       idBytes: text.id.text.utf8.count, nameBytes: text.name.utf8.count,
       dataBytes: data?.utf8.count ?? 0)
-    if editor.recorder != nil, let key = data?.withBytes({ CompactJSON($0).repeatedKey }) {
-      throw EspalierError(
-        .invalidInput,
-        "the data has the key \(quoted(key)) twice, and a synced tree keeps one value for each; give only one"
-      )
-    }
+    if let data { for observer in editor.observers { try observer.check(data: data) } }
     return NodeText(id: text.id, name: text.name, data: data)
   }
 
@@ -226,7 +219,7 @@ final class EditSession {
     if let failure { throw failure }
     let changesBefore = connection.totalChanges
     let stepCount = steps?.count ?? 0
-    do { return try database.translatingErrors(edit) } catch {
+    do { return try editor.transaction.database.translatingErrors(edit) } catch {
       if connection.totalChanges != changesBefore || !connection.isInTransaction { failure = error }
       steps?.removeSubrange(stepCount...)
       throw error

@@ -1,5 +1,3 @@
-import EspalierSQLite
-
 /// Keeps the mover's flags on a moved subtree, with the fewest fresh marks that do so.
 struct FlagKeeper {
   /// A mark to write, and the value that decided the flag before the move.
@@ -8,15 +6,16 @@ struct FlagKeeper {
     let former: MarkValue
   }
 
-  private let connection: Connection
+  private let transaction: Transaction
   private let profile: Profile?
 
-  init(user: String, tree: TreeRecord, connection: Connection) throws {
-    self.connection = connection
-    profile = try connection.profiles.find(user: user, tree: tree.key)
+  init(user: String, tree: TreeRecord, in transaction: Transaction) throws {
+    self.transaction = transaction
+    profile = try transaction.profiles.find(user: user, tree: tree.key)
   }
 
-  func keepingFlags(of key: Int64, in database: Database, move: () throws -> Void) throws {
+  func keepingFlags(of key: Int64, move: () throws -> Void) throws {
+    let connection = transaction.connection
     guard let profile else { return try move() }
     let former = try Flag.allCases.map {
       try FlagReader(connection: connection, set: profile.set($0)).state(of: key).inherited
@@ -30,7 +29,7 @@ struct FlagKeeper {
         by: \.former.rawValue)
       let actions = groups.sorted { $0.key < $1.key }.map { Action(marks: $0.value.map(\.mark)) }
       if !actions.isEmpty {
-        _ = try Action.commit(actions, for: profile, after: reader, in: database)
+        _ = try Action.commit(actions, for: profile, after: reader, in: transaction)
       }
     }
   }

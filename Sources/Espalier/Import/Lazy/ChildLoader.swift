@@ -42,10 +42,10 @@ final class ChildLoader: @unchecked Sendable {
   /// Kept, so that reading a row again doesn't retry without end.
   private var failures: [NodeID: (error: any Error, wasReload: Bool)] = [:]
 
-  init(provider: any ChildProvider, loadsTopNodes: Bool, treeName: String, database: Database) {
+  init(provider: any ChildProvider, loadsTopNodes: Bool, pages: PageStore) {
     self.loadsTopNodes = loadsTopNodes
     fetcher = PageFetcher(
-      provider: provider, pages: PageStore(treeName: treeName, database: database))
+      provider: provider, pages: pages)
   }
 
   var states: Loads {

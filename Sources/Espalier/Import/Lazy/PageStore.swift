@@ -6,6 +6,8 @@ struct PageStore: Sendable {
 
   let treeName: String
   let database: Database
+  /// Throws if the tree may not come from a provider.
+  let requireLoadable: @Sendable (Transaction) throws -> Void
 
   /// Nil if the node has no page to load.
   func nextRequest(for id: NodeID) throws -> ChildRequest? {
@@ -16,8 +18,9 @@ struct PageStore: Sendable {
 
   func state(of id: NodeID) throws -> (node: Node, loading: Loading) {
     try database.requireWritable()
-    return try database.read { connection in
-      try refuseIfSynced(on: connection)
+    return try database.read { transaction in
+      try requireLoadable(transaction)
+      let connection = transaction.connection
       guard let record = try find(id, on: connection)?.node else {
         return (Node(id: .anchor, name: treeName, level: 0), .pending(page: nil))
       }
@@ -33,12 +36,15 @@ struct PageStore: Sendable {
 
   /// The children that have been loaded themselves, wholly or in part, and those among `failed`.
   func loadedChildren(of id: NodeID, or failed: Set<NodeID>) throws -> [NodeID] {
-    try database.read { connection in
-      try find(id, on: connection).map { try connection.nodes.storedChildren(of: $0.node.key) }?
-        .filter {
-          $0.record.subtree.children > 0 || $0.loading == .listed
-            || $0.record.isLazy && failed.contains($0.text.id)
-        }.map(\.text.id) ?? []
+    try database.read { transaction in
+      let connection = transaction.connection
+      return try find(id, on: connection).map {
+        try connection.nodes.storedChildren(of: $0.node.key)
+      }?
+      .filter {
+        $0.record.subtree.children > 0 || $0.loading == .listed
+          || $0.record.isLazy && failed.contains($0.text.id)
+      }.map(\.text.id) ?? []
     }
   }
 
@@ -79,7 +85,8 @@ struct PageStore: Sendable {
 
   /// Makes a node's children like its first pages. If nothing differs, it takes no write lock.
   func reload(_ id: NodeID, as pages: ChildPage) throws {
-    let isUnchanged = try database.read { connection in
+    let isUnchanged = try database.read { transaction in
+      let connection = transaction.connection
       guard let (tree, parent) = try find(id, on: connection) else { return false }
       let (reload, unlisted) = try plan(id, as: pages, parent: parent, tree: tree, on: connection)
       return try reload.changesNothing
@@ -144,13 +151,13 @@ struct PageStore: Sendable {
   private func write<Value>(_ id: NodeID, _ body: (NodeEditor, NodeRecord) throws -> Value) throws
     -> Value
   {
-    try database.write { connection in
-      try refuseIfSynced(on: connection)
+    try database.write { transaction in
+      try requireLoadable(transaction)
+      let connection = transaction.connection
       if id == .anchor { _ = try connection.trees.findOrCreate(treeName) }
       let (tree, parent) = try NodeRepository.existing(find(id, on: connection))
       return try body(
-        NodeEditor(
-          connection: connection, tree: tree, blockSize: database.options.tuning.blockSize), parent)
+        NodeEditor(tree: tree, in: transaction), parent)
     }
   }
 
@@ -166,10 +173,5 @@ struct PageStore: Sendable {
       throw EspalierError.noNode(id, tree: treeName)
     }
     return (tree, try connection.nodes.record(key: key))
-  }
-
-  private func refuseIfSynced(on connection: Connection) throws {
-    guard try TreeLogRepository(on: connection, in: database).find(treeName) != nil else { return }
-    throw EspalierError.isSynced(tree: treeName)
   }
 }

@@ -1,4 +1,4 @@
-/// A checked hierarchy in memory, ready for ``Tree/import(_:options:progress:)``.
+/// A checked hierarchy in memory, ready for ``UserTree/import(_:options:progress:)``.
 ///
 /// Make one with a ``Builder``, or read one from a file with the `EspalierFormats` module.
 public struct TreeSource: Sendable {

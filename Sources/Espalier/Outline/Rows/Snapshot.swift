@@ -56,6 +56,8 @@ final class Snapshot {
   /// Once it is not, only its version means anything. A broken seal ends it too.
   var isPinned: Bool { pin != nil && (try? connection.seal?.verify() ?? ()) != nil }
 
+  var transaction: Transaction { Transaction(on: connection, of: database) }
+
   var walks: WalkRepository {
     WalkRepository(connection: connection, profile: version.profile?.key ?? 0)
   }

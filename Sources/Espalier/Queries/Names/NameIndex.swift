@@ -174,6 +174,6 @@ struct NameIndex {
   }
 }
 
-extension Connection {
-  var nameIndex: NameIndex { NameIndex(connection: self) }
+extension RepositoryProvider {
+  var nameIndex: NameIndex { NameIndex(connection: connection) }
 }

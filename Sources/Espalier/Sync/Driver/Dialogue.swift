@@ -1,89 +1,93 @@
 import Dispatch
 
-/// A series of requests about one tree, from the side that starts it. It knows no transport.
-protocol TreeDialogue: Sendable {
+/// A series of requests to a peer, from the side that starts it: a sync of marks or of a tree, or a join.
+/// It knows no transport.
+package protocol Dialogue: Sendable {
+  associatedtype Request: Equatable, Sendable
+  associatedtype Response: Sendable
+
   /// What to send next, or nil at the end.
-  var request: TreeRequest? { get }
+  var request: Request? { get }
 
   /// What will most likely be sent after that, and changes nothing. The peer is asked for it while the
   /// first response is being stored.
-  var upcoming: TreeRequest? { get }
+  var upcoming: Request? { get }
 
-  /// If it throws, the dialogue is over.
-  mutating func receive(_ response: TreeResponse) throws
+  /// Takes the response to `request`. If it throws, the dialogue is over.
+  mutating func receive(_ response: Response) throws
 
-  /// Replaces a request that the peer found too large.
-  mutating func halveBatch() throws
+  /// Goes on after a peer had no room for `request`, or else throws that refusal.
+  mutating func recover(from refusal: EspalierError) throws
 }
 
-extension TreeDialogue {
-  var upcoming: TreeRequest? { nil }
+/// The driver, which takes any dialogue to its end.
+extension Dialogue {
+  package var upcoming: Request? { nil }
 
-  mutating func run(with peer: Database) throws {
-    var ready: TreeResponse?
+  /// Talks to a store on this device, which never lacks room, on the caller's thread.
+  mutating func run(asking peer: @escaping @Sendable (Request) throws -> Response) throws {
+    var ready: Response?
     while let request {
-      let response = try ready ?? peer.answer(request)
-      let upcoming = upcoming
-      let group = DispatchGroup()
-      let early = Locked<Result<TreeResponse, any Error>?>(nil)
-      if let upcoming {
-        DispatchQueue.global().async(group: group) {
-          early.withLock { $0 = Result { try peer.answer(upcoming) } }
-        }
+      let response = try ready ?? peer(request)
+      ready = nil
+      guard let upcoming else {
+        try receive(response)
+        continue
       }
-      let receipt = Result { try receive(response) }
-      group.wait()
-      try receipt.get()
-      ready = self.request == upcoming ? try early.withLock { try $0?.get() } : nil
+      let group = DispatchGroup()
+      let early = Locked<Result<Response, any Error>?>(nil)
+      DispatchQueue.global().async(group: group) {
+        early.withLock { $0 = Result { try peer(upcoming) } }
+      }
+      defer { group.wait() }
+      try receive(response)
+      if self.request == upcoming {
+        group.wait()
+        ready = try early.withLock { try $0?.get() }
+      }
     }
   }
 
-  mutating func run(through transport: some SyncTransport, in database: Database) async throws {
-    var ready: TreeResponse?
+  /// Talks through a transport, and stores each response off the task's thread.
+  mutating func run(
+    on database: Database, asking peer: @escaping @Sendable (Request) async throws -> Response
+  ) async throws {
+    var ready: Response?
     while let request {
       try Task.checkCancellation()
-      let response =
-        if let ready { ready } else { try await transport.responseUnlessTooLarge(to: request) }
-      let upcoming = upcoming
-      async let early = transport.responseUnlessTooLarge(to: upcoming)
-      self = try await database.offload { [self] in
-        var next = self
-        if let response { try next.receive(response) } else { try next.halveBatch() }
-        return next
+      let response: Response
+      do {
+        response = if let ready { ready } else { try await peer(request) }
+      } catch let refusal as EspalierError where refusal.isRefusalForRoom {
+        try await update(on: database) { try $0.recover(from: refusal) }
+        continue
       }
+      let upcoming = upcoming
+      async let early: Response? = upcoming.mapAwaiting(peer)
+      try await update(on: database) { try $0.receive(response) }
       ready = self.request == upcoming ? try await early : nil
     }
   }
-}
 
-extension SyncTransport {
-  func treeResponse(to request: TreeRequest) async throws -> TreeResponse {
-    try await (self as? any TreeSyncTransport)?.response(to: request)
-      ?? TreeResponse(refusing: request, for: .oldHub)
-  }
-
-  /// Nil if there is no request, or one with fewer changes is to be tried.
-  fileprivate func responseUnlessTooLarge(to request: TreeRequest?) async throws -> TreeResponse? {
-    guard let request else { return nil }
-    do {
-      return try await treeResponse(to: request)
-    } catch let error as EspalierError where error.code == .batchTooLarge {
-      return request.changes?.count ?? 0 > 1
-        ? nil : TreeResponse(refusing: request, for: .quota, error.description)
+  /// Takes a step on the store's own queue, since it waits for locks and the disk.
+  mutating func update(
+    on database: Database, _ step: @escaping @Sendable (inout Self) throws -> Void
+  )
+    async throws
+  {
+    self = try await database.offload { [self] in
+      var next = self
+      try step(&next)
+      return next
     }
   }
 }
 
-extension TreeResponse {
-  /// The parts of an answer to a round of changes. It refuses a peer that would keep the rounds going forever.
-  func round(after sent: TreeRequest, restarts: inout Int) throws -> (
-    cursor: String, changes: [TreeChange], restarted: Bool, more: Bool
-  ) {
-    let cursor = try SyncFormat.required(cursor, "cursor")
-    let restarted = restarted == true
-    let more = more == true
-    restarts += restarted ? 1 : 0
-    try SyncFormat.requireProgress(!more || restarted || cursor != sent.cursor, restarts: restarts)
-    return (cursor, try SyncFormat.required(changes, "changes"), restarted, more)
+extension Optional where Wrapped: Sendable {
+  fileprivate func mapAwaiting<Value>(_ transform: @Sendable (Wrapped) async throws -> Value)
+    async throws -> Value?
+  {
+    guard let self else { return nil }
+    return try await transform(self)
   }
 }

@@ -1,18 +1,19 @@
 import EspalierSQLite
 
 /// Merges changes from elsewhere into one user's marks, and recounts once for all of them.
-struct Merger {
-  let connection: Connection
-  let database: Database
+struct MarkMerger {
+  let transaction: Transaction
   let userName: String
   let user: Int64
 
+  private var connection: Connection { transaction.connection }
+
   func merge(_ changes: [Change]) throws -> MergeOutcome {
-    let now = min(max(database.options.clock(), 0), StampClock.lastMillisecond)
+    let now = min(max(transaction.now, 0), StampClock.lastMillisecond)
     let newest = changes.lazy.map(\.value.stamp).max() ?? 0
     var outcome = MergeOutcome()
     try StampClock.check(received: newest, now: now)
-    try ChangeLog.writing(user: user, on: connection, in: database) { log in
+    try ChangeLog.writing(user: user, in: transaction) { log in
       log.observe(stamp: newest, now: now)
       // Tree names are told apart by their bytes, as ids are.
       for (name, changes) in Dictionary(grouping: changes, by: { NodeID($0.tree) }) {

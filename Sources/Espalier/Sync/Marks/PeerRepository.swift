@@ -23,6 +23,12 @@ struct PeerRepository {
       tree.map { "\(peer)\n\($0)" } ?? peer, progress.cursor, progress.sent)
   }
 
+  /// Has every exchange start over, whichever side starts it.
+  func startOver() throws {
+    try removeAll()
+    try RunRepository(connection: connection, user: user).replaceAll()
+  }
+
   func removeAll() throws {
     try connection.execute("DELETE FROM peer WHERE user = ?", user)
   }

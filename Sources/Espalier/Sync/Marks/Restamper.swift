@@ -6,11 +6,12 @@ struct Restamper {
   private static let usersMarks: SQL =
     "profile CROSS JOIN mark ON mark.profile = profile.key WHERE profile.user = ?"
 
-  let connection: Connection
-  let database: Database
+  let transaction: Transaction
+
+  private var connection: Connection { transaction.connection }
 
   func restamp(user: Int64) throws {
-    let now = database.options.clock()
+    let now = transaction.now
     let horizon = StampClock.horizon(now: now)
     let profiles = try connection.profiles.all(user: user)
     let far = try self.marks(of: user, past: horizon)
@@ -20,7 +21,7 @@ struct Restamper {
       }
     }
     let newest = try connection.integer("SELECT max(value) >> 1 FROM \(Self.usersMarks)", user)
-    try ChangeLog.writing(user: user, on: connection, in: database) { log in
+    try ChangeLog.writing(user: user, in: transaction) { log in
       log.setClockBack(to: newest, now: now)
       var stamps: (old: Int64, new: Int64) = (0, 0)
       let marks = try far.map { key, value in
@@ -35,7 +36,7 @@ struct Restamper {
       try connection.journal.record(.everything, tree: profile.tree)
     }
     // Marks that lost to the old stamps may beat the new ones.
-    try ChangeLog.forgetPeers(of: user, on: connection)
+    try PeerRepository(connection: connection, user: user).startOver()
   }
 
   /// Oldest first.

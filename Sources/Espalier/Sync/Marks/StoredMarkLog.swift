@@ -1,36 +1,34 @@
 import EspalierSQLite
 
 /// One user's change log in a store, for the length of a transaction.
-package final class StoredLog: DeviceLog {
-  package let connection: Connection
+package final class StoredMarkLog: MarkLog, StampedLog {
+  package let transaction: Transaction
   /// The user's key. It is 0, which matches no row, until the store knows the user.
   package private(set) var user: Int64
-  private let name: String
-  private let database: Database
+  /// The one tree whose marks it gives and takes, or nil for all.
+  let tree: String?
+  private let userName: String
   private let newestStamp: Int64
 
-  package init(user name: String, on connection: Connection, in database: Database) throws {
+  package init(user name: String, only tree: String? = nil, in transaction: Transaction) throws {
     try Limits.checkIdentifier("the user's name", bytes: name.utf8.count)
-    self.name = name
-    self.connection = connection
-    self.database = database
-    let row =
-      try connection.first("SELECT key, newest_stamp FROM user WHERE name = ?", name) {
-        (key: $0.int64(0), newestStamp: $0.int64(1))
-      }
+    self.tree = tree
+    self.transaction = transaction
+    userName = name
+    let row = try transaction.connection.first(
+      "SELECT key, newest_stamp FROM user WHERE name = ?", name
+    ) { (key: $0.int64(0), newestStamp: $0.int64(1)) }
     user = row?.key ?? 0
     newestStamp = row?.newestStamp ?? 0
   }
 
+  package var connection: Connection { transaction.connection }
   private var entries: LogRepository { LogRepository(connection: connection, user: user) }
-  var peers: PeerRepository { PeerRepository(connection: connection, user: user) }
 
-  /// Whether it holds stamps that no peer would take.
-  var needsRestamping: Bool { newestStamp > StampClock.horizon(now: database.options.clock()) }
+  var needsRestamping: Bool { newestStamp > StampClock.horizon(now: transaction.now) }
 
   package func restampIfNeeded() throws {
-    guard needsRestamping else { return }
-    try Restamper(connection: connection, database: database).restamp(user: user)
+    if needsRestamping { try Restamper(transaction: transaction).restamp(user: user) }
   }
 
   package func lastSequence() throws -> Int64 {
@@ -42,22 +40,38 @@ package final class StoredLog: DeviceLog {
   }
 
   package func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws {
-    try entries.scan(after: sequence, while: body)
+    try entries.scan(after: sequence) { try !covers($1) || body($0, $1) }
   }
 
   package func merge(_ changes: [Change]) throws -> MergeOutcome {
-    if user == 0 {
-      user = try connection.profiles.findOrCreateUser(named: name)
+    if user == 0 { user = try transaction.profiles.findOrCreateUser(named: userName) }
+    let covered = tree == nil ? changes : changes.filter(covers)
+    var outcome = try MarkMerger(transaction: transaction, userName: userName, user: user)
+      .merge(covered)
+    outcome.leftOut += changes.count - covered.count
+    return outcome
+  }
+
+  private func covers(_ change: Change) -> Bool {
+    tree.map { NodeID($0) == NodeID(change.tree) } ?? true
+  }
+}
+
+extension Database {
+  /// Lends a user's change log, or one tree's part of it.
+  package func withMarkLog<Value>(
+    of user: String, only tree: String? = nil, writing: Bool = false,
+    _ body: (StoredMarkLog) throws -> Value
+  ) throws -> Value {
+    try withLog(
+      writing: writing, open: { try StoredMarkLog(user: user, only: tree, in: $0) }, body: body)
+  }
+
+  /// Answers one round of a sync of marks, as a peer.
+  package func answer(_ request: SyncRequest) throws -> SyncResponse {
+    try request.check()
+    return try withMarkLog(of: request.user, writing: !request.changes.isEmpty) {
+      try $0.answer(request, now: options.clock())
     }
-    return try Merger(connection: connection, database: database, userName: name, user: user).merge(
-      changes)
-  }
-
-  package func progress(with peer: String) throws -> PeerProgress {
-    try peers.progress(with: peer)
-  }
-
-  package func save(_ progress: PeerProgress, with peer: String) throws {
-    try peers.save(progress, with: peer)
   }
 }

@@ -42,7 +42,7 @@ struct Reshaper {
     let height = try nodes.record(key: editor.tree.anchor).subtree.height
     let movesByWayOfTop =
       height + (moving.map { entries[$0].level }.max() ?? 0)
-      > synced.log.database.options.tuning.mergeDepth
+      > synced.transaction.tuning.mergeDepth
     if movesByWayOfTop {
       for index in moving { try move(index, under: editor.tree.anchor) }
       try hide()
@@ -149,7 +149,7 @@ struct Reshaper {
   /// Writes at once the new subtrees that follow all of a node's children, if they are many.
   private mutating func appendNewChildren(of parent: Int?) throws {
     func size(_ tops: [Int]) -> Int { tops.reduce(0) { $0 + (newSizes[$1] ?? 0) } }
-    guard size(newChildren[parent] ?? []) >= synced.log.database.options.tuning.mergeBulk else {
+    guard size(newChildren[parent] ?? []) >= synced.transaction.tuning.mergeBulk else {
       return
     }
     let node = try nodes.record(key: key(of: parent))

@@ -29,7 +29,7 @@ struct Resolution {
     of unsettled: [NodeID], formerlyAt formerPlaces: [NodeID: WrittenPlace], in synced: SyncedTree
   ) throws {
     self.synced = synced
-    depthLimit = synced.log.database.options.tuning.mergeDepth
+    depthLimit = synced.transaction.tuning.mergeDepth
     for id in try unsettled + synced.strays() { try resolve(id) }
     for id in Set(unsettled) where indexes[id].map({ entries[$0].node.record == nil }) == true {
       for orphan in try synced.orphans(of: id) { try resolve(orphan) }

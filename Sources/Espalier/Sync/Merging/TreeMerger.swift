@@ -38,9 +38,7 @@ struct TreeMerger {
   }
 
   private mutating func settle() throws {
-    let editor = NodeEditor(
-      connection: synced.connection, tree: synced.tree,
-      blockSize: synced.log.database.options.tuning.blockSize)
+    let editor = NodeEditor(tree: synced.tree, in: synced.transaction)
     for id in rewritten {
       guard let stored = try synced.connection.nodes.stored(id, tree: synced.tree.key) else {
         unsettled.append(id)

@@ -53,13 +53,17 @@ extension SyncedTree {
   }
 }
 
-extension SyncedTree {
-  /// Nil if the tree is not synced.
-  init?(named name: String, on connection: Connection, in database: Database) throws {
-    guard let log = try TreeLogRepository(on: connection, in: database).find(name),
-      let tree = try connection.trees.find(name)
-    else { return nil }
-    self.init(log: log, tree: tree)
+extension Transaction {
+  /// The tree with this name, if it is synced.
+  func syncedTree(named name: String) throws -> SyncedTree? {
+    guard let log = try treeLogs().find(name), let tree = try trees.find(name) else { return nil }
+    return SyncedTree(log: log, tree: tree)
+  }
+}
+
+extension SyncedTree: RemovedNodes {
+  func lastParent(of id: NodeID) throws -> NodeID? {
+    try node(id).place?.parent
   }
 }
 

@@ -48,6 +48,7 @@ struct SyncedTree {
   let log: StoredTreeLog
   let tree: TreeRecord
 
+  var transaction: Transaction { log.transaction }
   var connection: Connection { log.connection }
 
   func node(_ id: NodeID) throws -> SyncedNode {

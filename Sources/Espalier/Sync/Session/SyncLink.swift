@@ -1,6 +1,6 @@
 /// One unbroken connection to a peer. It syncs whenever the store has something unsent, or one of the
 /// peer's logs ends elsewhere than the store's cursor.
-package struct SyncLink<Transport: LiveSyncTransport> {
+struct SyncLink<Transport: LiveSyncTransport> {
   private typealias Ends = (marks: String?, trees: [TreePosition])
 
   private enum Signal {
@@ -9,25 +9,21 @@ package struct SyncLink<Transport: LiveSyncTransport> {
     case waited(Result<Ends, any Error>, Int)
   }
 
-  let replica: StoredReplica
-  let transport: Transport
-  let peer: String
-  let batchSize: Int
+  private let scope: SyncScope
+  private let transport: ForgivingTransport<Transport>
   private var hasSynced: Bool = false
   private var hasWaited: Bool = false
   private var trees: TreeWatch = TreeWatch()
 
-  package init(replica: StoredReplica, transport: Transport, peer: String, batchSize: Int) {
-    self.replica = replica
-    self.transport = transport
-    self.peer = peer
-    self.batchSize = batchSize
+  init(_ scope: SyncScope, through transport: Transport) {
+    self.scope = scope
+    self.transport = ForgivingTransport(base: transport)
   }
 
-  private var database: Database { replica.database }
+  private var database: Database { scope.database }
 
   /// Connects again after a suspension, and after a failure that may pass.
-  package func keepRunning(onEvent: (SyncEvent) async throws -> Void) async throws -> Never {
+  func keepRunning(onEvent: (SyncEvent) async throws -> Void) async throws -> Never {
     var backoff = Backoff()
     while true {
       let start: ContinuousClock.Instant = .now
@@ -43,7 +39,7 @@ package struct SyncLink<Transport: LiveSyncTransport> {
         }
         let delay = backoff.next(atLeast: error.retryAfter)
         try await onEvent(SyncEvent(result: .failure(error), retryDelay: delay))
-        try await Task.sleep(for: delay)
+        try await database.options.tuning.pause(delay)
       }
     }
   }
@@ -62,38 +58,37 @@ package struct SyncLink<Transport: LiveSyncTransport> {
     }
     try await report(sync().summary)
     hasSynced = true
-    var cursor = try await replica.progress(with: peer).cursor
+    var cursor = try await readState().cursor
     var falseAlarms = 0
     var waits = 0
     sink.yield(.commit)
     for await signal in signals {
-      let (stored, hasUnsent) = try await replica.progress(with: peer)
-      var states = try await treeStates()
+      var state = try await readState()
       var hasNews = false
       if case .waited(let result, waits) = signal {
         let ends = try result.get()
-        hasNews = trees.hear(ends.trees, at: states) || ends.marks != stored
+        hasNews = trees.hear(ends.trees, at: state.trees) || ends.marks != state.cursor
         waiting = nil
         hasWaited = true
       }
-      if trees.hasOtherTrees(states) {
+      if trees.hasOtherTrees(state.trees) {
         waiting?.cancel()
         waiting = nil
         waits += 1
       }
       // A cursor that changed by itself means that the store was reset, or that another syncs it too.
-      if hasUnsent || hasNews || stored != cursor || trees.hasOtherTrees(states)
-        || trees.hasUnsent(states)
+      if state.hasUnsentMarks || hasNews || state.cursor != cursor
+        || trees.hasOtherTrees(state.trees) || trees.hasUnsent(state.trees)
       {
         let (summary, isNews) = try await sync()
         if isNews { try await report(summary) }
-        cursor = try await replica.progress(with: peer).cursor
-        states = try await treeStates()
+        state = try await readState()
+        cursor = state.cursor
         falseAlarms = hasNews && !isNews ? falseAlarms + 1 : 0
       }
       if waiting == nil {
-        waiting = wait(from: (cursor, trees.positions(of: states)), pausing: falseAlarms > 3) {
-          [waits] in
+        let known = (cursor, trees.positions(of: state.trees))
+        waiting = wait(from: known, pausing: falseAlarms > 3) { [waits] in
           sink.yield(.waited($0, waits))
         }
       }
@@ -101,25 +96,26 @@ package struct SyncLink<Transport: LiveSyncTransport> {
     throw CancellationError()
   }
 
-  private func treeStates() async throws -> [SyncedTrees.State] {
-    try await database.offload { [trees = replica.trees, peer] in try trees.states(with: peer) }
+  private func readState() async throws -> SyncState {
+    try await database.offload { [scope] in try SyncState(of: scope) }
   }
 
   private mutating func sync() async throws -> (summary: SyncSummary, isNews: Bool) {
-    let states = try await treeStates()
-    let summary = try await replica.sync(through: transport, peer: peer, batchSize: batchSize)
+    let states = try await readState().trees
+    let summary = try await scope.run(through: transport)
     return (summary, trees.note(summary, from: states) || summary.hasTransfers)
   }
 
-  /// The pauses keep a peer or a cache that answers at once from being asked in a tight loop.
+  /// Starts to wait for the peer's news. The pauses keep a peer or a cache that answers at once from
+  /// being asked in a tight loop.
   private func wait(
     from known: Ends, pausing: Bool,
     then finish: @escaping @Sendable (Result<Ends, any Error>) -> Void
   ) -> Task<Void, Never> {
-    Task { [transport, user = replica.user] in
+    Task { [transport, user = scope.user, pause = database.options.tuning.pause] in
       do {
         let start: ContinuousClock.Instant = .now
-        if pausing { try await Task.sleep(for: .seconds(1)) }
+        if pausing { try await pause(.seconds(1)) }
         var ends: Ends = (nil, [])
         if known.trees.isEmpty {
           ends.marks = try await transport.waitForChanges(user: user, after: known.marks ?? "")
@@ -130,7 +126,7 @@ package struct SyncLink<Transport: LiveSyncTransport> {
           let response = try await transport.treeResponse(to: request)
           ends = (response.cursor, response.trees ?? [])
         }
-        if ends == known { try await Task.sleep(until: start + .seconds(1)) }
+        if ends == known { try await pause(ContinuousClock.now.duration(to: start + .seconds(1))) }
         finish(.success(ends))
       } catch { finish(.failure(error)) }
     }

@@ -1,13 +1,13 @@
 /// What a link to a peer remembers of the synced trees, to tell when they need another sync.
 struct TreeWatch {
   /// Each tree as it was before the last sync. One that was refused stays unsent.
-  private var tried: [NodeID: SyncedTrees.State] = [:]
+  private var tried: [NodeID: SyncState.Tree] = [:]
   private var refusals: [NodeID: TreeRefusal] = [:]
   /// What the last wait told of each tree.
   private var heard: [NodeID: TreePosition] = [:]
 
   /// The trees to wait for, at the positions that the peer is taken to have. None if it knows no trees.
-  func positions(of states: [SyncedTrees.State]) -> [TreePosition] {
+  func positions(of states: [SyncState.Tree]) -> [TreePosition] {
     guard !refusals.values.contains(.oldHub) else { return [] }
     return states.prefix(TreePosition.waitLimit).map { state in
       let name = NodeID(state.position.tree)
@@ -17,17 +17,17 @@ struct TreeWatch {
   }
 
   /// Whether a tree has been turned on, joined or turned off since the last sync.
-  func hasOtherTrees(_ states: [SyncedTrees.State]) -> Bool {
+  func hasOtherTrees(_ states: [SyncState.Tree]) -> Bool {
     states.count != tried.count
       || states.contains { tried[NodeID($0.position.tree)]?.origin != $0.origin }
   }
 
-  func hasUnsent(_ states: [SyncedTrees.State]) -> Bool {
+  func hasUnsent(_ states: [SyncState.Tree]) -> Bool {
     states.contains { $0.hasUnsent && $0.logEnd != tried[NodeID($0.position.tree)]?.logEnd }
   }
 
   /// Takes the answer to a wait, and returns whether it holds news.
-  mutating func hear(_ answer: [TreePosition], at states: [SyncedTrees.State]) -> Bool {
+  mutating func hear(_ answer: [TreePosition], at states: [SyncState.Tree]) -> Bool {
     let expected = Self.byName(positions(of: states)) { $0.tree }
     heard = Self.byName(answer) { $0.tree }
     // A store tells of no role, whatever a hub has said.
@@ -39,7 +39,7 @@ struct TreeWatch {
   }
 
   /// Returns whether the refusals are other than after the sync before.
-  mutating func note(_ summary: SyncSummary, from states: [SyncedTrees.State]) -> Bool {
+  mutating func note(_ summary: SyncSummary, from states: [SyncState.Tree]) -> Bool {
     let before = refusals
     tried = Self.byName(states) { $0.position.tree }
     refusals = Self.byName(summary.trees) { $0.tree }.compactMapValues(\.reason)

@@ -7,8 +7,7 @@ package final class StoredTreeLog: TreeLog {
     "key, name, origin, base_bytes, log_bytes, newest_stamp, learned_at, last_sequence"
   static let changeColumns: SQL = "node, field, value, order_key, stamp, stamps"
 
-  package let connection: Connection
-  let database: Database
+  let transaction: Transaction
   package let key: Int64
   package let name: String
   package private(set) var origin: String
@@ -18,9 +17,8 @@ package final class StoredTreeLog: TreeLog {
   private var last: Int64
   private var savedLast: Int64
 
-  init(_ row: Statement, on connection: Connection, in database: Database) {
-    self.connection = connection
-    self.database = database
+  init(_ row: Statement, in transaction: Transaction) {
+    self.transaction = transaction
     key = row.int64(0)
     name = row.string(1)
     origin = row.string(2)
@@ -31,7 +29,8 @@ package final class StoredTreeLog: TreeLog {
     savedLast = row.int64(7)
   }
 
-  var now: Int64 { min(max(database.options.clock(), 0), StampClock.lastMillisecond) }
+  var connection: Connection { transaction.connection }
+  var now: Int64 { min(max(transaction.now, 0), StampClock.lastMillisecond) }
   private var runs: RunRepository { RunRepository(connection: connection, treeLog: key) }
 
   package func lastSequence() -> Int64 { last }
@@ -84,7 +83,7 @@ package final class StoredTreeLog: TreeLog {
   /// Stamps and logs a change that is made here. It counts only after `save()`.
   func record(_ unstamped: TreeChange, hasOwnTag: Bool = false) throws {
     var change = unstamped
-    change.stamp = try clock.next(now: database.options.clock())
+    change.stamp = try clock.next(now: transaction.now)
     let slot = change.slot
     let old = change.field == .removal ? nil : try entry(of: change.node, slot: slot)
     if let old {
@@ -95,7 +94,7 @@ package final class StoredTreeLog: TreeLog {
 
   func save() throws {
     guard last != savedLast else { return }
-    try runs.extend(from: savedLast, to: last, ends: database.treeLogEnds)
+    try runs.extend(from: savedLast, to: last, ends: transaction.database.treeLogEnds)
     try connection.execute(
       """
       UPDATE tree_log SET log_bytes = ?, newest_stamp = ?, learned_at = ?, last_sequence = ?

@@ -9,16 +9,10 @@ package struct TreeLogRepository {
     "tracked_node", "lost_value",
   ]
 
-  private let connection: Connection
-  private let database: Database
-  private let owner: String
+  fileprivate let transaction: Transaction
+  fileprivate let owner: String
 
-  /// `owner` is one of a hub's users, or empty for the store's own trees.
-  package init(owner: String = "", on connection: Connection, in database: Database) {
-    self.owner = owner
-    self.connection = connection
-    self.database = database
-  }
+  private var connection: Connection { transaction.connection }
 
   /// Nil until its base is whole.
   package func find(_ name: String) throws -> StoredTreeLog? {
@@ -76,7 +70,7 @@ package struct TreeLogRepository {
   }
 
   private func log(_ row: Statement) -> StoredTreeLog {
-    StoredTreeLog(row, on: connection, in: database)
+    StoredTreeLog(row, in: transaction)
   }
 
   /// The whole trees that a hub keeps for any of its users.
@@ -117,5 +111,12 @@ package struct TreeLogRepository {
     }
     try keys.forEach(remove)
     return !keys.isEmpty
+  }
+}
+
+extension Transaction {
+  /// The logs of one of a hub's users, or by default those of the store's own trees.
+  package func treeLogs(of owner: String = "") -> TreeLogRepository {
+    TreeLogRepository(transaction: self, owner: owner)
   }
 }

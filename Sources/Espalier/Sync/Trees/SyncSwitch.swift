@@ -3,14 +3,15 @@ import EspalierSQLite
 /// Makes a tree a synced one.
 struct SyncSwitch {
   let name: String
-  let connection: Connection
-  let database: Database
+  let transaction: Transaction
 
-  var logs: TreeLogRepository { TreeLogRepository(on: connection, in: database) }
+  private var connection: Connection { transaction.connection }
+
+  var logs: TreeLogRepository { transaction.treeLogs() }
 
   /// Its nodes become the base, unless it is synced already.
   func turnOn(progress: (Double) throws -> Void = { _ in }) throws -> SyncedTree {
-    if let synced = try SyncedTree(named: name, on: connection, in: database) { return synced }
+    if let synced = try transaction.syncedTree(named: name) { return synced }
     let synced = SyncedTree(
       log: try logs.create(name, base: BaseManifest(hashes: [], bytes: 0)),
       tree: try connection.trees.findOrCreate(name))
@@ -34,7 +35,7 @@ struct SyncSwitch {
         "the tree \(quoted(name)) here has changes of a user who has been removed, which \(quoted(user)) would send as their own; drop them with `JoinMode.replace`"
       )
     }
-    guard others.isEmpty ? !droppingNodes : !database.options.tuning.letsUsersShareTrees else {
+    guard others.isEmpty ? !droppingNodes : !transaction.tuning.letsUsersShareTrees else {
       return
     }
     let whose = others.isEmpty ? "a user who has been removed" : listed(others)

@@ -55,9 +55,7 @@ struct SyncedBase {
     try saveSpan(
       firstKey: connection.nodes.lastKey() + 1, rank: 1, count: base.source.records.count)
     try saveEnds(base.ends)
-    let editor = NodeEditor(
-      connection: connection, tree: synced.tree,
-      blockSize: synced.log.database.options.tuning.blockSize)
+    let editor = NodeEditor(tree: synced.tree, in: synced.transaction)
     try BulkLoader(editor: editor, source: base.source)
       .append(under: synced.tree.anchor, then: .plain, progress: progress)
   }

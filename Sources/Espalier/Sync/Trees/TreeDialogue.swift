@@ -1,29 +1,20 @@
-/// One sync of one tree. If a hub lacks the user's own tree, it starts with the base.
-struct TreeExchange: TreeDialogue {
+/// One sync of one tree. It puts an `Exchange` into the messages for trees, and adds what only trees
+/// have: roles, refusals that hold up no other tree, and the upload of a base that a hub lacks.
+struct TreeDialogue: Dialogue {
   private(set) var request: TreeRequest?
   private(set) var summary: TreeSyncSummary
 
-  private let database: Database
-  private let user: String
-  private let peer: String
-  private var batchSize: Int
-  /// As stored.
-  private var progress: TreeProgress = TreeProgress()
+  private let scope: SyncScope
+  private var exchange: Exchange<TreeChange>
   private var role: TreeRole?
-  /// The end of this store's log at the last round.
-  private var logEnd: Cursor = .start
-  /// How much of this store's log the peer has, if it takes the request's changes.
-  private var sending: Int64 = 0
-  private var restarts: Int = 0
   /// The chunk that was last asked for, from -1 for the manifest.
   private var uploaded: Int = -1
+  private var uploadRestarts: Int = 0
 
-  init(tree: String, user: String, peer: String, batchSize: Int, in database: Database) throws {
+  init(tree: String, scope: SyncScope) throws {
+    self.scope = scope
     summary = TreeSyncSummary(tree: tree)
-    self.user = user
-    self.peer = peer
-    self.database = database
-    self.batchSize = max(min(batchSize, database.options.syncBatchSize), 1)
+    exchange = Exchange(batchSize: scope.batchSize)
     try step(writing: false) { try $0.resume($1) }
   }
 
@@ -32,124 +23,112 @@ struct TreeExchange: TreeDialogue {
     try response.check(answers: request)
     switch response.error {
     case nil where request.action == .upload: try upload(chunk: response.chunk)
-    case nil where isIdle(response): try step(writing: false) { try $0.finish($1) }
-    case nil: try step(writing: true) { try $0.store(response, to: request, in: $1) }
+    case nil: try store(response, to: request)
     case .absent: try upload(chunk: -1)
-    case .quota where request.action == .sync && request.writes, .readOnly where request.writes:
-      // The peer's changes can still come.
-      summary.reason = response.error
-      summary.detail = response.message
-      try step(writing: false) { try $0.resume($1) }
     case let reason?:
       summary.reason = reason
       summary.detail = response.message
       self.request = nil
+      // Where only the offer was refused, the peer's changes can still come.
+      if request.writes, reason == .readOnly || (reason == .quota && request.action == .sync) {
+        try step(writing: false) { try $0.resume($1) }
+      }
     }
   }
 
-  mutating func halveBatch() throws {
-    batchSize = max((request?.changes?.count ?? 0) / 2, 1)
-    try step(writing: false) { try $0.resume($1) }
+  mutating func recover(from refusal: EspalierError) throws {
+    guard let request else { return }
+    if request.action == .sync, exchange.halveBatch(after: refusal) {
+      try step(writing: false) { try $0.resume($1) }
+    } else {
+      try receive(TreeResponse(refusing: request, for: .quota, refusal.description))
+    }
   }
 
-  /// It ends if the tree is no longer synced.
+  /// Runs one transaction on the tree's log. The dialogue ends if the tree is no longer synced.
   private mutating func step(
-    writing: Bool, _ body: (inout TreeExchange, TreeReplica) throws -> Void
-  ) throws {
-    let database = database
-    let tree = summary.tree
-    try database.withReplica(of: tree, writing: writing) { replica in
-      if let replica { try body(&self, replica) } else { request = nil }
-    }
-  }
-
-  /// Whether there is nothing to store, not even a cursor.
-  private func isIdle(_ response: TreeResponse) -> Bool {
-    response.changes == [] && response.restarted == false && response.more == false
-      && response.cursor == progress.cursor && response.role == role
-      && progress.sent == logEnd.sequence
-  }
-
-  private mutating func store(
-    _ response: TreeResponse, to sent: TreeRequest, in replica: TreeReplica
-  ) throws {
-    let (cursor, changes, restarted, more) = try response.round(after: sent, restarts: &restarts)
-    // Another sync with this peer, a join or a restore has overtaken what is in memory.
-    guard try replica.log.progress(of: user, with: peer) == progress, replica.origin == sent.origin,
-      try replica.fits(logEnd)
-    else { return try resume(replica) }
-
-    let stored = progress
-    if restarted || progress.source == 0 {
-      progress.startOver()
-    } else if !more {
-      progress.sent = sending
-      summary.sent += sent.changes?.count ?? 0
-    }
-    progress.cursor = cursor
-    role = response.role
-    summary.received += changes.count
-    try replica.merge(changes, source: progress.source)
-    if let role { try replica.log.add(member: user, role: role) }
-    try prepareRequest(replica, sendsChanges: !more)
-    if request?.writes == false { progress.sent = sending }
-    if progress != stored { try replica.log.save(progress, of: user, with: peer) }
-    if !more, request?.writes == false { try finish(replica) }
-  }
-
-  private mutating func finish(_ replica: TreeReplica) throws {
+    writing: Bool, _ body: (inout TreeDialogue, TreePeerLog) throws -> Void
+  )
+    throws
+  {
+    let scope = scope
     request = nil
-    guard role == .reader else { return }
-    // What came from a hub that has lost it since is no edit of this reader's.
-    summary.reason = nil
-    try replica.log.scan(after: progress.sent, skipping: progress.sources) { _, _ in
-      summary.reason = .readOnly
-      return false
+    try scope.database.withReplica(of: summary.tree, writing: writing) { replica in
+      if let replica { try body(&self, TreePeerLog(replica, scope: scope)) }
     }
   }
 
-  private mutating func resume(_ replica: TreeReplica) throws {
-    progress = try replica.log.progress(of: user, with: peer)
-    role = try replica.log.role(of: user)
-    // A new peer may hold most of this log, as a copy does, so it is heard first.
-    try prepareRequest(replica, sendsChanges: progress.cursor != nil)
+  private mutating func resume(_ log: TreePeerLog) throws {
+    try adopt(log.replica.log.role(of: scope.user))
+    try exchange.resume(log)
+    try followExchange(in: log)
   }
 
-  private mutating func prepareRequest(_ replica: TreeReplica, sendsChanges: Bool) throws {
-    let sends = sendsChanges && role != .reader && summary.reason == nil
-    var batch = TreeBatch(logEnd: replica.lastSequence(), limit: sends ? batchSize : 0)
-    let known = progress.source == 0 ? -1 : progress.source
-    try replica.log.scan(after: progress.sent, skipping: known...known) { batch.add($0, $1) }
-    sending = batch.end
-    logEnd = try replica.end()
-    var next = TreeRequest(.sync, user: user, tree: summary.tree, origin: replica.origin)
-    next.cursor = progress.cursor
-    next.limit = batchSize
-    next.changes = batch.changes
-    request = next
+  private mutating func store(_ response: TreeResponse, to sent: TreeRequest) throws {
+    let answer = try response.answer()
+    // Even an empty first sync is stored, so that a removal of the tree knows of the peer.
+    guard try exchange.check(answer) || response.role != role || sent.cursor == nil else {
+      return try step(writing: false) { try $0.finish($1) }
+    }
+    try step(writing: true) { dialogue, log in
+      // A join has put another tree in its place.
+      guard log.replica.origin == sent.origin else { return try dialogue.resume(log) }
+      if let role = response.role { try log.replica.log.add(member: sent.user, role: role) }
+      dialogue.adopt(response.role)
+      try dialogue.exchange.store(answer, in: log)
+      try dialogue.followExchange(in: log)
+    }
   }
 
-  /// With nil, the base is whole.
+  private mutating func adopt(_ role: TreeRole?) {
+    self.role = role
+    exchange.scope = role == .reader || summary.reason != nil ? .nothing : .everything
+  }
+
+  /// Counts the exchange's last step, and puts its next offer into a request.
+  private mutating func followExchange(in log: TreePeerLog) throws {
+    summary.sent = exchange.sentCount
+    summary.received += log.mergedCount
+    guard let offer = exchange.offer else { return try finish(log) }
+    request = TreeRequest(.sync, user: scope.user, tree: summary.tree, origin: log.replica.origin)
+    request?.cursor = offer.cursor
+    request?.limit = offer.limit
+    request?.changes = offer.changes
+  }
+
+  private mutating func finish(_ log: TreePeerLog) throws {
+    if role == .reader { summary.reason = try log.hasUnsentEdits() ? .readOnly : nil }
+  }
+
+  /// Sends the part of the base that the hub asks for. With nil, it has the whole, and the exchange goes on.
   private mutating func upload(chunk: Int?) throws {
     guard let chunk else {
-      return try step(writing: false) { exchange, replica in
-        exchange.summary.uploaded = try replica.log.countBaseNodes()
-        try exchange.resume(replica)
+      return try step(writing: false) { dialogue, log in
+        dialogue.summary.uploaded = try log.replica.log.countBaseNodes()
+        try dialogue.resume(log)
       }
     }
-    if chunk <= uploaded { restarts += 1 }
-    try SyncFormat.requireProgress(true, restarts: restarts)
+    if chunk <= uploaded { uploadRestarts += 1 }
+    try SyncFormat.requireProgress(true, restarts: uploadRestarts)
     uploaded = chunk
-    try step(writing: false) { exchange, replica in
+    try step(writing: false) { dialogue, log in
       var next = TreeRequest(
-        .upload, user: exchange.user, tree: exchange.summary.tree, origin: replica.origin)
+        .upload, user: dialogue.scope.user, tree: dialogue.summary.tree, origin: log.replica.origin)
       if chunk < 0 {
-        next.base = try replica.manifest()
+        next.base = try log.replica.manifest()
       } else {
         next.chunk = chunk
-        next.text = try replica.chunk(chunk)
+        next.text = try log.replica.chunk(chunk)
       }
-      exchange.request = next
+      dialogue.request = next
     }
+  }
+}
+
+extension SyncTransport {
+  /// The peer's response, or a refusal if this transport carries no trees.
+  func treeResponse(to request: TreeRequest) async throws -> TreeResponse {
+    try await (self as? any TreeSyncTransport)?.response(to: request)
+      ?? TreeResponse(refusing: request, for: .oldHub)
   }
 }

@@ -7,7 +7,7 @@ struct TreeInstaller {
   let arrived: StoredTreeLog
   let local: SyncSwitch
 
-  private var connection: Connection { local.connection }
+  private var connection: Connection { local.transaction.connection }
 
   /// Returns the tree's new log. `source` stands for the peer.
   func install(source: Int64, addingUnknownNodes: Bool, progress: (Double) throws -> Void) throws
@@ -20,18 +20,12 @@ struct TreeInstaller {
     let tree = try connection.trees.findOrCreate(local.name)
     let unknown = addingUnknownNodes ? try families(in: tree, missingFrom: base.source) : []
     let members = try local.logs.find(local.name)?.members() ?? []
-    try Removals(connection: connection, database: local.database).removeNodes(of: tree)
+    try NodeEditor(tree: tree, in: local.transaction).removeAll()
 
     let replica = TreeReplica(
       synced: SyncedTree(log: try local.logs.create(local.name, base: manifest), tree: tree))
     try SyncedBase(synced: replica.synced).load(base, progress: progress)
-    var end: Int64 = 0
-    while end < arrived.lastSequence() {
-      var batch = TreeBatch(logEnd: arrived.lastSequence(), limit: .max)
-      try arrived.scan(after: end) { batch.add($0, $1) }
-      try replica.merge(batch.changes, source: source)
-      end = batch.end
-    }
+    try arrived.forEachBatch { try replica.merge($0, source: source) }
     try add(unknown, to: replica.synced)
     try local.logs.complete(key: replica.log.key, name: replica.log.name)
     for member in members { try replica.log.add(member: member.user, role: nil) }

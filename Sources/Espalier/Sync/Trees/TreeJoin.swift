@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// Fetches a tree from a peer. Its base and its log wait in a partial log, so that a join that is cut
 /// off resumes, and the nodes that are here stay until all has come.
-struct TreeJoin: TreeDialogue {
+struct TreeJoin: Dialogue {
   /// The part of the work that fetching is.
   private static let fetchShare: Double = 0.4
 
@@ -14,13 +14,15 @@ struct TreeJoin: TreeDialogue {
   private let user: String
   private let peer: String
   private let mode: JoinMode
+  private let batchSize: Int
   private let database: Database
   private let report: @Sendable (Double) throws -> Void
   private var chunkCount: Int = 0
   private var restarts: Int = 0
 
   init(
-    tree: String, user: String, peer: String, mode: JoinMode, in database: Database,
+    tree: String, user: String, peer: String, mode: JoinMode, batchSize: Int = .max,
+    in database: Database,
     progress: @escaping @Sendable (Double) throws -> Void
   ) throws {
     try Limits.checkNames(tree: tree, user: user)
@@ -29,20 +31,23 @@ struct TreeJoin: TreeDialogue {
     self.user = user
     self.peer = peer
     self.mode = mode
+    self.batchSize = min(batchSize, database.options.syncBatchSize)
     self.database = database
     report = progress
     request = TreeRequest(.fetch, user: user, tree: tree)
   }
 
-  /// No request of a join holds changes.
-  func halveBatch() {}
+  /// Throws the refusal, since no request of a join could be smaller.
+  func recover(from refusal: EspalierError) throws {
+    throw refusal
+  }
 
   mutating func receive(_ response: TreeResponse) throws {
     guard let request else { return }
     try response.accepted(for: request)
     let database = database
-    try database.write { connection in
-      let local = SyncSwitch(name: tree, connection: connection, database: database)
+    try database.write { transaction in
+      let local = SyncSwitch(name: tree, transaction: transaction)
       guard request.origin != nil else { return try begin(response, with: local) }
       guard
         let log = try local.logs.partial(named: tree).first(where: { $0.origin == origin })
@@ -65,7 +70,7 @@ struct TreeJoin: TreeDialogue {
   /// The tree that is here, if it is to stay.
   private func kept(by local: SyncSwitch) throws -> SyncedTree? {
     guard !mode.dropsNodes,
-      let synced = try SyncedTree(named: tree, on: local.connection, in: database),
+      let synced = try local.transaction.syncedTree(named: tree),
       synced.log.origin == origin
     else { return nil }
     return synced
@@ -101,22 +106,23 @@ struct TreeJoin: TreeDialogue {
   private mutating func store(
     _ response: TreeResponse, to sent: TreeRequest, in log: StoredTreeLog, with local: SyncSwitch
   ) throws {
-    let (cursor, changes, restarted, more) = try response.round(after: sent, restarts: &restarts)
+    let answer = try response.answer()
+    try answer.check(following: sent.cursor, restarts: &restarts)
     let synced = try kept(by: local).flatMap { $0.log.key == log.key ? $0 : nil }
     var progress = try log.progress(of: user, with: peer)
     guard progress.cursor == sent.cursor else {
       return try prepareRequest(for: log, isWhole: synced != nil)
     }
-    if restarted, synced == nil { try log.clear() }
-    if restarted || progress.source == 0 { progress.startOver() }
-    progress.cursor = cursor
+    if answer.restarted, synced == nil { try log.clear() }
+    if answer.restarted || progress.source == 0 { progress.startOver() }
+    progress.cursor = answer.cursor
     if let synced {
-      try TreeReplica(synced: synced).merge(changes, source: progress.source)
+      try TreeReplica(synced: synced).merge(answer.changes, source: progress.source)
     } else {
-      try log.merge(changes)
+      try log.merge(answer.changes)
     }
     try log.save(progress, of: user, with: peer)
-    guard !more else { return try prepareRequest(for: log, isWhole: synced != nil) }
+    guard !answer.more else { return try prepareRequest(for: log, isWhole: synced != nil) }
     request = nil
     guard synced == nil else { return try report(1) }
     guard try mode.dropsNodes || !local.hasNodes else { throw TreeRefusal.origin.error(tree: tree) }
@@ -131,7 +137,7 @@ struct TreeJoin: TreeDialogue {
     guard !isWhole, let chunk = try log.missingChunk() else {
       var next = TreeRequest(.sync, user: user, tree: tree, origin: origin)
       next.cursor = try log.progress(of: user, with: peer).cursor
-      next.limit = database.options.syncBatchSize
+      next.limit = batchSize
       request = next
       upcoming = nil
       return

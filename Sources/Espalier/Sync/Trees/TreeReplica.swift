@@ -1,7 +1,7 @@
 import EspalierSQLite
 
 /// A store's synced tree, as a peer sees it: a base and a log, of which the nodes are the outcome.
-struct TreeReplica: TreeLog {
+struct TreeReplica: TreeLog, StampedLog {
   /// How far past its own horizon a store follows a peer that it has asked. The peer has checked those
   /// stamps by its own clock, which may be a little ahead.
   private static let leeway: Int64 = 86_400_000
@@ -11,7 +11,6 @@ struct TreeReplica: TreeLog {
   var log: StoredTreeLog { synced.log }
   var origin: String { log.origin }
 
-  /// Whether it holds stamps that no peer would take.
   var needsRestamping: Bool { log.clock.newest > horizon }
   private var horizon: Int64 { StampClock.horizon(now: log.now + Self.leeway) }
 
@@ -43,36 +42,12 @@ struct TreeReplica: TreeLog {
 }
 
 extension Database {
-  /// Lends a synced tree, or nil if there is none by that name, with no stamp that a peer would refuse.
+  /// Lends a synced tree, or nil if there is none by that name.
   func withReplica<Value>(of name: String, writing: Bool, _ body: (TreeReplica?) throws -> Value)
     throws -> Value
   {
-    func replica(on connection: Connection) throws -> TreeReplica? {
-      try SyncedTree(named: name, on: connection, in: self).map(TreeReplica.init)
-    }
-    let value =
-      try writing
-      ? nil
-      : read { connection -> Value? in
-        let replica = try replica(on: connection)
-        return file.isWritable && replica?.needsRestamping == true
-          ? .none : .some(try body(replica))
-      }
-    return try value
-      ?? write { connection in
-        let replica = try replica(on: connection)
-        try replica?.restampIfNeeded()
-        return try body(replica)
-      }
-  }
-
-  /// The name by which this store remembers another on this device.
-  func peerName(of other: Database) throws -> String {
-    let path = try Platform.absolutePath(other.file.path)
-    guard try path != Platform.absolutePath(file.path) else {
-      throw EspalierError(.invalidInput, "\(other.file.name) is this store itself; name another")
-    }
-    return path
+    try withLog(
+      writing: writing, open: { try $0.syncedTree(named: name).map(TreeReplica.init) }, body: body)
   }
 
   /// Answers any request but a wait, as a peer.

@@ -24,24 +24,27 @@ struct Courier: SyncTransport {
 let source = try SourceReader().read(path: "orchard.csv").source
 let laptop = try Store(path: "laptop.db")
 let phone = try Store(path: "phone.db")
-for store in [laptop, phone] { require(try store.tree().import(source).added == 20, "import") }
+for store in [laptop, phone] {
+  require(try store.user(named: "ana").tree().import(source).added == 20, "import")
+}
 
-let onLaptop = try laptop.tree().outline(user: "ana")
-let onPhone = try phone.tree().outline(user: "ana")
+let onLaptop = try laptop.user(named: "ana").tree().outline()
+let onPhone = try phone.user(named: "ana").tree().outline()
 require(try onLaptop.toggle("pome").changes.inserted == [1..<4], "toggle")
 
 let signals = onPhone.refreshSignals()
-require(try laptop.sync(user: "ana", with: phone).sent == 1, "sync with a store")
+require(try laptop.user(named: "ana").sync(with: phone).sent == 1, "sync with a store")
 for await _ in signals { break }
 require(try onPhone.refresh().inserted == [1..<4], "observe")
 
 try onPhone.select(["apple"])
-try await laptop.sync(user: "ana", through: Courier(peer: phone), peer: "phone")
+try await laptop.user(named: "ana").sync(through: Courier(peer: phone), peer: "phone")
 try onLaptop.refresh()
 require(try onLaptop.row(at: 0).check == .mixed, "sync through a transport")
 
 require(
-  try TreeWriter(format: .markdown).text(of: phone.tree()).hasPrefix("- Pome fruit"), "export")
+  try TreeWriter(format: .markdown).text(of: phone.user(named: "ana").tree().nodes).hasPrefix(
+    "- Pome fruit"), "export")
 
 do {
   _ = try HubClient(url: URL(filePath: "/not-a-hub"), token: "token")

@@ -111,9 +111,9 @@ struct HubMeasures {
       let path = try subject.scratchPath("\(user)-\(device).db")
       try Store(path: subject.storePath).backUp(to: path)
       let store = try Store(path: path)
-      outlines.append(try store.tree().outline(user: user))
+      outlines.append(try store.user(named: user).tree().outline())
       guard throughCommands else {
-        watches.append(Task { try await store.keepInSync(user: user, with: client) })
+        watches.append(Task { try await store.user(named: user).keepInSync(with: client) })
         continue
       }
       let command = Process()

@@ -14,7 +14,7 @@ struct MarkedUser {
   init(in subject: Subject) throws {
     let store = try Store(path: subject.storePath)
     if try store.userNames().contains(Self.name) { try store.removeUser(named: Self.name) }
-    let outline = try store.tree().outline(user: Self.name)
+    let outline = try store.user(named: Self.name).tree().outline()
     try outline.expandAll()
     let closed = try subject.distinctSample(Self.marks / 2, where: "height = 1")
     let closing = closed.count == Self.marks / 2 ? Set(closed) : []

@@ -1,6 +1,7 @@
 import Espalier
 import EspalierFormats
 import Foundation
+import TestSupport
 
 /// What it costs to turn a tree's sync on, to join it, and to carry its changes.
 enum TreeSyncMeasures {
@@ -34,7 +35,7 @@ enum TreeSyncMeasures {
     let stores = try paths.map { try Store(path: $0) }
     let meter = Meter(peer: stores[1])
     guard
-      try await stores[0].sync(through: meter, peer: "second").trees == [
+      try await stores[0].defaultUser.sync(through: meter, peer: "second").trees == [
         TreeSyncSummary(tree: "main")
       ]
     else {
@@ -43,7 +44,7 @@ enum TreeSyncMeasures {
     return try start + [
       Finding("First sync of two equal trees", Double(await meter.bytes), atMost: 2_000, unit: "B")
     ]
-      + sizes(subject, tree: stores[0].tree())
+      + sizes(subject, tree: stores[0].defaultUser.tree())
       + TreeEditMeasures.run(subject, synced: stores, firstAt: paths[0])
   }
 
@@ -82,7 +83,7 @@ enum TreeSyncMeasures {
   }
 
   /// The edits are undone, so that the tree is as the other measures expect it.
-  private static func sizes(_ subject: Subject, tree: Tree) throws -> [Finding] {
+  private static func sizes(_ subject: Subject, tree: UserTree) throws -> [Finding] {
     let leaves = try subject.distinctSample(3, where: "children = 0")
     let removed = (try? subject.sample(1, where: "size BETWEEN 100 AND 1000")[0]) ?? leaves[2]
     var cursor: String? = nil
@@ -93,15 +94,14 @@ enum TreeSyncMeasures {
       { try $0.rename(leaves[1], to: "Another name") },
       { try $0.remove(removed, recursively: true) },
     ]
-    let user = UserTree(tree, user: "default")
     for edit in edits {
-      undos.append(try user.undoableEdit(edit).undo)
-      cursor = try ChangeFile.write(nodesOf: tree, since: cursor) {
+      undos.append(try tree.undoableEdit(edit).undo)
+      cursor = try ChangeFile.write(nodesOf: tree.nodes, since: cursor) {
         lengths.append($0.utf8.count + 1)
       }.cursor
       lengths.removeLast()
     }
-    for undo in undos.reversed() { try user.undo(undo) }
+    for undo in undos.reversed() { try tree.undo(undo) }
     return [
       Finding(
         "A first move, a rename and a removal, changes", Double(lengths.count), atMost: 3, unit: ""),

@@ -1,5 +1,6 @@
 import Espalier
 import Foundation
+import TestSupport
 
 /// The browser on a terminal, with everything open, against the same on a tree of 1,000 nodes.
 enum BrowseMeasures {
@@ -13,7 +14,7 @@ enum BrowseMeasures {
     var peak: Double = 0
     for _ in 0..<21 {
       for (index, subject) in subjects.enumerated() {
-        try Store(path: subject.storePath).tree().setBookmark(branches[index].id)
+        try Store(path: subject.storePath).defaultUser.tree().setBookmark(branches[index].id)
         let browser = try BrowserProcess(subject.command("browse"))
         times[index][0].append(try browser.timeToFrame(after: ""))
         times[index][2].append(try browser.timeToFrame(after: "h"))
@@ -40,7 +41,7 @@ enum BrowseMeasures {
       where:
         "key = (SELECT key FROM node WHERE id <> '' AND size * 3 > (SELECT max(size) FROM node) * 2 ORDER BY size LIMIT 1)"
     )[0]
-    return try Store(path: subject.storePath).tree().nodes([id])[0]
+    return try Store(path: subject.storePath).defaultUser.tree().nodes.nodes([id])[0]
   }
 
   private static func idleShare(_ subject: Subject) throws -> Double {

@@ -22,7 +22,7 @@ enum SyncMeasures {
     func log(of user: String, after act: (Outline) throws -> Void) throws -> (
       marks: Double, bytes: Double
     ) {
-      try act(store.tree().outline(user: user))
+      try act(store.user(named: user).tree().outline())
       var lengths: [Int] = []
       try ChangeFile.write(from: store, user: user) { lengths.append($0.utf8.count + 1) }
       return (Double(lengths.count - 1), Double(lengths.reduce(0, +)))
@@ -48,12 +48,12 @@ enum SyncMeasures {
   private static func times(_ subject: Subject, local: Store, peer: Store) throws -> [Finding] {
     let nodes = try subject.distinctSample(manyMarks, where: "1")
     func mark(_ count: Int, as user: String) throws {
-      let outline = try local.tree().outline(user: user)
+      let outline = try local.user(named: user).tree().outline()
       try outline.updateSettings { $0.selection = .multiple }
       try outline.select(Array(nodes.prefix(count)))
     }
     func sync(_ user: String, expecting marks: Int) throws {
-      guard try local.sync(user: user, with: peer).sent == marks else {
+      guard try local.user(named: user).sync(with: peer).sent == marks else {
         throw BenchmarkError("a sync did not send \(marks) marks")
       }
     }
@@ -71,7 +71,7 @@ enum SyncMeasures {
     try sync("few", expecting: 10)
     let branches = try subject.sample(500, where: "children > 0")
     func afterToggle(_ user: String) throws -> Timing.Contender {
-      let outline = try local.tree().outline(user: user)
+      let outline = try local.user(named: user).tree().outline()
       return Timing.Contender(
         repeats: 100, prepare: { try outline.toggle(branches[$0]) },
         work: { _ in try sync(user, expecting: 1) })

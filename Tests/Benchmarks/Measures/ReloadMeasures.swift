@@ -1,5 +1,6 @@
 import Espalier
 import EspalierSQLite
+import TestSupport
 
 /// The reload of a folder that has not changed, in the tree and in one that has nothing else.
 enum ReloadMeasures {
@@ -15,11 +16,11 @@ enum ReloadMeasures {
 
   static func run(_ subject: Subject) async throws -> [Finding] {
     let trees = try [subject.storePath, subject.scratchPath("small.db")].map {
-      try Store(path: $0).tree(childProvider: Listing())
+      try Store(path: $0).defaultUser.tree(childProvider: Listing())
     }
     for tree in trees {
       try tree.edit { try $0.add("Folder", id: "folder", isLazy: true) }
-      try await tree.loadChildren(of: "folder")
+      try await tree.nodes.loadChildren(of: "folder")
     }
     let observer = try Connection(
       path: subject.storePath, mode: .readWrite, busyTimeout: .seconds(1))
@@ -28,7 +29,7 @@ enum ReloadMeasures {
     for turn in 0..<102 {
       times[turn % 2].append(
         try await ContinuousClock().measure {
-          try await trees[turn % 2].reloadChildren(of: "folder")
+          try await trees[turn % 2].nodes.reloadChildren(of: "folder")
         })
     }
     let commits = try observer.integer("PRAGMA data_version") - version

@@ -1,6 +1,7 @@
 import Espalier
 import EspalierSQLite
 import Foundation
+import TestSupport
 
 /// A tree under measurement: its source, and a store that holds it with everything open.
 struct Subject {
@@ -32,7 +33,7 @@ struct Subject {
     storePath = folder.appending(path: "\(UUID()).db").path
     try Shell.run([espalier, "--db", storePath, "import", source])
     try Shell.run([espalier, "--db", storePath, "expand", "--all"])
-    figures = try Store(path: storePath).tree().statistics()
+    figures = try Store(path: storePath).defaultUser.tree().nodes.statistics()
   }
 
   func command(_ words: String...) -> [String] {
@@ -66,7 +67,8 @@ struct Subject {
   /// leaves, half move and half go.
   func writeEdition() throws -> String {
     let leaves = try distinctSample(400, where: "children = 0")
-    let newParent = try Store(path: storePath).tree().nodes([leaves[0]])[0].parent?.text ?? ""
+    let newParent =
+      try Store(path: storePath).defaultUser.tree().nodes.nodes([leaves[0]])[0].parent?.text ?? ""
     let moves = Dictionary(uniqueKeysWithValues: leaves.enumerated().map { ($1.text, $0 % 2 == 0) })
     var edition = ""
     try forEachRow { number, row in
@@ -86,7 +88,7 @@ struct Subject {
   }
 
   func outline(user: String = "default") throws -> Outline {
-    try Store(path: storePath).tree().outline(user: user)
+    try Store(path: storePath).user(named: user).tree().outline()
   }
 
   func scratchPath(_ name: String) throws -> String {

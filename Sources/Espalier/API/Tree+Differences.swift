@@ -1,21 +1,4 @@
 extension Tree {
-  /// Stores a source's nodes in this tree, in one durable transaction.
-  ///
-  /// - Parameters:
-  ///   - source: The nodes.
-  ///   - options: How to import them.
-  ///   - progress: Called now and then with the fraction done. If it throws, nothing is stored.
-  /// - Throws: ``EspalierError/Code/wouldLose`` for a replacement that needs ``ImportOptions/force``.
-  /// - Complexity: O(*n* log *n*) for *n* nodes, plus the marks that users hold in this tree.
-  @discardableResult
-  public func `import`(
-    _ source: TreeSource, options: ImportOptions = ImportOptions(),
-    progress: (Double) throws -> Void = { _ in }
-  ) throws -> ImportSummary {
-    try Importer(source: source, treeName: name, options: options, database: database).run(
-      progress: progress)
-  }
-
   /// Passes `body` each change that an import of a source in place of the stored nodes would make, and stores
   /// nothing. Removals come last.
   ///
@@ -27,10 +10,11 @@ extension Tree {
   public func forEachDifference(
     from source: TreeSource, under parent: NodeID? = nil, _ body: (NodeDifference) throws -> Void
   ) throws {
-    try database.read { connection in
+    try database.read { transaction in
+      let connection = transaction.connection
       let queries = try QueryRepository(connection: connection, treeName: name)
       if let parent, queries == nil { throw EspalierError.noNode(parent, tree: name) }
-      let synced = try SyncedTree(named: name, on: connection, in: database)
+      let synced = try transaction.syncedTree(named: name)
       var source = source
       var top: NodeRecord?
       if let queries {

@@ -1,5 +1,6 @@
 import Espalier
 import Foundation
+import TestSupport
 
 /// An analyst's jobs as whole commands, against the `sqlite3` shell on the same store.
 struct AnalysisMeasures {
@@ -19,11 +20,12 @@ struct AnalysisMeasures {
   }
 
   private init(_ subject: Subject) throws {
-    let tree = try Store(path: subject.storePath).tree()
+    let tree = try Store(path: subject.storePath).defaultUser.tree()
     self.subject = subject
-    leaves = try tree.nodes(subject.distinctSample(400, where: "children = 0 AND data NOTNULL"))
+    leaves = try tree.nodes.nodes(
+      subject.distinctSample(400, where: "children = 0 AND data NOTNULL"))
     let key = leaves[0].data?.withBytes { CompactJSON($0).members.first?.key.text } ?? ""
-    let line = try ([leaves[0]] + tree.ancestors(of: leaves[0].id).reversed()).compactMap {
+    let line = try ([leaves[0]] + tree.nodes.ancestors(of: leaves[0].id).reversed()).compactMap {
       $0.value(forKey: key)
     }
     var seen: Set<String> = []
@@ -37,12 +39,12 @@ struct AnalysisMeasures {
     let path = try subject.scratchPath("optimized.db")
     try Shell.run(subject.command("backup", path))
     try Shell.run([subject.espalier, "optimize", "--db", path])
-    let tree = try Store(path: path).tree()
-    let names = try zip(leaves, tree.resolveEach(leaves.map(\.name))).filter {
+    let tree = try Store(path: path).defaultUser.tree()
+    let names = try zip(leaves, tree.nodes.resolveEach(leaves.map(\.name))).filter {
       (try? $1.get()) != nil
     }.map(\.0.name)
     let words = try names.compactMap { $0.split(separator: " ").last.map(String.init) }.filter {
-      try $0.count >= 5 && tree.nodes(matching: $0, limit: 20).count < 20
+      try $0.count >= 5 && tree.nodes.nodes(matching: $0, limit: 20).count < 20
     }
     guard !words.isEmpty else { throw BenchmarkError("the tree has no rare words") }
     let times = try Timing.race(
@@ -128,7 +130,8 @@ struct AnalysisMeasures {
   }
 
   private func count() throws -> Finding {
-    let top = try Store(path: subject.storePath).tree().children(of: nil)[0].id.text
+    let top = try Store(path: subject.storePath).defaultUser.tree().nodes.children(of: nil)[0].id
+      .text
     let times = try Timing.race(
       rounds: 5,
       Timing.Contender { _ in

@@ -1,6 +1,7 @@
 import Espalier
 import EspalierFormats
 import Foundation
+import TestSupport
 
 /// Edits of a synced tree, made and merged, against the same on a plain tree and on a small one.
 struct TreeEditMeasures {
@@ -8,8 +9,8 @@ struct TreeEditMeasures {
   private static let batch: Int = 5_000
 
   private let subject: Subject
-  private let plain: Tree
-  private let trees: [Tree]
+  private let plain: UserTree
+  private let trees: [UserTree]
   private let branches: [NodeID]
   private let leaves: [NodeID]
 
@@ -23,15 +24,15 @@ struct TreeEditMeasures {
     let smallStores = try ["small-first.db", "small-second.db"].map {
       try Store(path: subject.scratchPath($0))
     }
-    try smallStores[0].tree().import(SourceReader().read(path: small.source).source)
-    try smallStores[0].user(named: "default").tree().startSyncing()
-    try smallStores[1].user(named: "default").tree().join(from: smallStores[0])
-    try stores[0].sync(with: stores[1])
+    try smallStores[0].defaultUser.tree().import(SourceReader().read(path: small.source).source)
+    try smallStores[0].defaultUser.tree().startSyncing()
+    try smallStores[1].defaultUser.tree().join(from: smallStores[0])
+    try stores[0].defaultUser.sync(with: stores[1])
 
     let path = try subject.scratchPath("plain.db")
     defer { try? FileManager.default.removeItem(atPath: path) }
     try Shell.run([subject.espalier, "--db", path, "import", subject.source])
-    let plain = try Store(path: path).tree()
+    let plain = try Store(path: path).defaultUser.tree()
     let large = try TreeEditMeasures(subject, plain: plain, synced: stores)
     let little = try TreeEditMeasures(small, plain: plain, synced: smallStores)
     return try kinds.indices.flatMap { try large.single($0, against: little) } + [
@@ -39,10 +40,10 @@ struct TreeEditMeasures {
     ]
   }
 
-  private init(_ subject: Subject, plain: Tree, synced stores: [Store]) throws {
+  private init(_ subject: Subject, plain: UserTree, synced stores: [Store]) throws {
     self.subject = subject
     self.plain = plain
-    trees = stores.map { $0.tree() }
+    trees = stores.map { $0.defaultUser.tree() }
     branches = try subject.sample(Self.batch, where: "children > 0", seed: 3)
     leaves = try subject.sample(100_000, where: "children = 0", seed: 3)
   }
@@ -61,11 +62,11 @@ struct TreeEditMeasures {
 
   /// Making an edit on the first tree, and merging it into the second.
   private func contenders(for kind: Int) throws -> [Timing.Contender] {
-    var (cursor, origin) = try trees[0].forEachChange { _ in }
+    var (cursor, origin) = try trees[0].nodes.forEachChange { _ in }
     var pending: [[TreeChange]] = []
     func collect() throws {
       var changes: [TreeChange] = []
-      cursor = try trees[0].forEachChange(since: cursor.cursor) { changes.append($0) }.end
+      cursor = try trees[0].nodes.forEachChange(since: cursor.cursor) { changes.append($0) }.end
       if !changes.isEmpty { pending.append(changes) }
     }
     return [
@@ -74,7 +75,7 @@ struct TreeEditMeasures {
         work: { turn in try trees[0].edit { try edit(kind, turn: turn, with: &$0) } }),
       Timing.Contender(
         repeats: 100, prepare: { _ in try collect() },
-        work: { try trees[1].apply(pending[$0], origin: origin) }),
+        work: { try trees[1].nodes.apply(pending[$0], origin: origin) }),
     ]
   }
 
@@ -97,7 +98,7 @@ struct TreeEditMeasures {
   }
 
   /// In equal parts adds, renames, moves, and removals of earlier adds, in one transaction.
-  private func editMany(_ count: Int, round: Int, in tree: Tree) throws {
+  private func editMany(_ count: Int, round: Int, in tree: UserTree) throws {
     try tree.edit { editor in
       for index in 0..<count {
         let kind = index % 4
@@ -112,13 +113,13 @@ struct TreeEditMeasures {
     var origin: String = ""
     let merge = Timing.Contender(
       prepare: { round in
-        let cursor = try trees[0].forEachChange { _ in }.end.cursor
+        let cursor = try trees[0].nodes.forEachChange { _ in }.end.cursor
         for (index, tree) in trees.enumerated() {
           try editMany(Self.batch, round: 2 * round + index, in: tree)
         }
         changes = []
-        origin = try trees[0].forEachChange(since: cursor) { changes.append($0) }.origin
-      }, work: { _ in try trees[1].apply(changes, origin: origin) })
+        origin = try trees[0].nodes.forEachChange(since: cursor) { changes.append($0) }.origin
+      }, work: { _ in try trees[1].nodes.apply(changes, origin: origin) })
     let times = try Timing.race(
       rounds: 5, merge, Timing.Contender { try editMany(Self.batch, round: 2 * $0, in: plain) })
     return Finding(
@@ -136,7 +137,7 @@ struct TreeEditMeasures {
       rounds: 7,
       paths.map { path in
         Timing.Contender(repeats: 200) { _ in
-          _ = try Store(path: path).tree().outline().rows(in: 0..<50)
+          _ = try Store(path: path).defaultUser.tree().outline().rows(in: 0..<50)
         }
       })
     return Finding(

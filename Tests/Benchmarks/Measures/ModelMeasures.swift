@@ -1,6 +1,7 @@
 import Espalier
 import EspalierKit
 import Foundation
+import TestSupport
 
 /// The observable model against the outline under it, and against itself while an import writes.
 enum ModelMeasures {
@@ -13,7 +14,7 @@ enum ModelMeasures {
 
   @available(macOS 14, *)
   @MainActor private static func scroll(_ subject: Subject) throws -> [Finding] {
-    let tree = try Store(path: subject.storePath).user(named: "default").tree()
+    let tree = try Store(path: subject.storePath).defaultUser.tree()
     let model = try OutlineModel(tree)
     let outline = try tree.outline()
     func range(_ turn: Int) -> Range<Int> {
@@ -90,7 +91,7 @@ enum ModelMeasures {
       var builder = TreeSource.Builder()
       try builder.add("held", name: "Held")
       do {
-        try Store(path: path).tree(named: "held").import(builder.build()) { _ in
+        try Store(path: path).defaultUser.tree(named: "held").import(builder.build()) { _ in
           begin.finish()
           release.wait()
           throw Released()

@@ -1,4 +1,5 @@
 import Espalier
+import TestSupport
 
 /// Durable edits, by a user with 20,000 marks, against a durable upsert.
 enum EditMeasures {
@@ -18,7 +19,7 @@ enum EditMeasures {
 
   /// One for each of the names.
   static func contenders(in subject: Subject, by user: MarkedUser) throws -> [Timing.Contender] {
-    let tree = try Store(path: subject.storePath).tree()
+    let tree = try Store(path: subject.storePath).defaultUser.tree()
     var builder = TreeSource.Builder()
     for node in 0..<10_000 {
       try builder.add("moved \(node)", under: "moved \(node / 10)", name: "Moved")
@@ -28,7 +29,7 @@ enum EditMeasures {
     try tree.import(builder.build(), options: options)
     func editing(_ edit: @escaping (inout TreeEditor, Int) throws -> Void) -> Timing.Contender {
       Timing.Contender(repeats: 100) { turn in
-        try tree.edit(user: MarkedUser.name) { try edit(&$0, turn) }
+        try tree.of(MarkedUser.name).edit { try edit(&$0, turn) }
       }
     }
     return [

@@ -1,5 +1,6 @@
 import Espalier
 import Foundation
+import TestSupport
 
 /// Work whose cost must not follow a tree's width, its depth or its users. Each is timed on a small
 /// case and on a large one.
@@ -17,20 +18,22 @@ enum ShapeMeasures {
       let p = try store()
       let q = try store()
       let tree = try source(count: children + 2) { $0 < 2 ? nil : 0 }
-      for device in [p, q] { try device.tree().import(tree) }
+      for device in [p, q] { try device.defaultUser.tree().import(tree) }
       let some = ids(stride(from: 2, to: children + 2, by: children / 1_000))
       let sync = Timing.Contender(
         prepare: { turn in
-          try q.tree().outline(user: "\(turn)").select(["0"])
+          try q.user(named: "\(turn)").tree().outline().select(["0"])
           Thread.sleep(forTimeInterval: 0.002)
-          try p.tree().outline(user: "\(turn)").deselect(some)
-        }, work: { try p.sync(user: "\($0)", with: q) })
+          try p.user(named: "\(turn)").tree().outline().deselect(some)
+        }, work: { try p.user(named: "\($0)").sync(with: q) })
       let move = Timing.Contender(
         prepare: { turn in
-          try p.tree().edit(user: "\(turn)") { try $0.move("0", to: .top) }
-          try p.tree().outline(user: "\(turn)").select(["1"])
+          try p.user(named: "\(turn)").tree().edit { try $0.move("0", to: .top) }
+          try p.user(named: "\(turn)").tree().outline().select(["1"])
         },
-        work: { turn in try p.tree().edit(user: "\(turn)") { try $0.move("0", to: .under("1")) } })
+        work: { turn in
+          try p.user(named: "\(turn)").tree().edit { try $0.move("0", to: .under("1")) }
+        })
       return [sync, move]
     }
     let times = try Timing.race(
@@ -42,7 +45,7 @@ enum ShapeMeasures {
 
   private static func deepTree(_ store: () throws -> Store) throws -> [Finding] {
     func contender(depth: Int) throws -> Timing.Contender {
-      let tree = try store().tree()
+      let tree = try store().defaultUser.tree()
       try tree.import(source(count: depth + 2_000) { $0 == 0 ? nil : min($0, depth) - 1 })
       let outline = try tree.outline()
       let leaves = ids(depth..<depth + 2_000)
@@ -57,7 +60,7 @@ enum ShapeMeasures {
   }
 
   private static func manyUsers(_ store: () throws -> Store) throws -> [Finding] {
-    let tree = try store().tree()
+    let tree = try store().defaultUser.tree()
     let nodes = 100_000
     func bushy(_ count: Int) throws -> TreeSource {
       try source(count: count) { $0 == 0 ? nil : scattered($0, below: min($0, nodes / 10)) }
@@ -67,7 +70,7 @@ enum ShapeMeasures {
     var latest = try bushy(nodes)
     try tree.import(latest)
     for user in 0..<1_000 {
-      let outline = try tree.outline(user: "\(user)")
+      let outline = try tree.of("\(user)").outline()
       let marked = ids((0..<10).map { scattered(user << 8 + $0, below: nodes) })
       for node in marked { try outline.reveal(node) }
       try outline.select(marked)

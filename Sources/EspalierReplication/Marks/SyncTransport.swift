@@ -1,0 +1,41 @@
+/// Carries a request to a peer, and brings its response back. A `Store` is one.
+public protocol SyncTransport: Sendable {
+  /// The peer's response. A request may safely be delivered more than once.
+  ///
+  /// - Complexity: The transport's own.
+  func response(to request: SyncRequest) async throws -> SyncResponse
+
+  /// The most changes to send, or ask for, in one message. The default leaves that to the store's options.
+  var batchSize: Int { get }
+}
+
+extension SyncTransport {
+  /// No limit of the transport's own.
+  public var batchSize: Int { .max }
+}
+
+/// A transport that can also wait for the peer to have news, so that a store can be kept in sync
+/// through it. A `Store` is one, which a server can forward both calls to.
+public protocol LiveSyncTransport: SyncTransport {
+  /// Returns when the peer may have changes for a user that lie past a cursor. It may return sooner,
+  /// and should throw if its task is cancelled or its connection is lost.
+  ///
+  /// - Parameters:
+  ///   - user: Whose marks are being synced.
+  ///   - cursor: How much of the peer's log this side has.
+  /// - Returns: What the peer's store returned, or nil if that is not known, as after a push
+  ///   notification. With nil, a sync finds out.
+  /// - Complexity: The transport's own.
+  func waitForChanges(user: String, after cursor: String) async throws -> String?
+}
+
+/// A transport that carries synced trees too. A `Store` is one, which a server can forward to.
+public protocol TreeSyncTransport: SyncTransport {
+  /// The peer's response. A request may safely be delivered more than once.
+  ///
+  /// While a store is kept in sync, a request without a tree takes the place of
+  /// ``LiveSyncTransport/waitForChanges(user:after:)``. The peer answers it only once it has news.
+  ///
+  /// - Complexity: The transport's own.
+  func response(to request: TreeRequest) async throws -> TreeResponse
+}
