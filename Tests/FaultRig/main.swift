@@ -2,8 +2,6 @@
 // Runs a scenario in the current folder. It prints the number of steps, or the error's code.
 //        FaultRig logReset CHECKPOINT
 // Races that kind of checkpoint, and prints whether the store is whole.
-//        FaultRig histories FIRST COUNT
-// Runs so many histories of a synced tree, and stops at the first that fails.
 import Espalier
 import Foundation
 import TestSupport
@@ -11,17 +9,6 @@ import TestSupport
 let words = CommandLine.arguments
 if words[1] == "logReset" {
   print(try LogResetRace.run(checkpoint: words[2]) ? "whole" : "lost")
-  exit(0)
-}
-if words[1] == "histories", let first = Int(words[2]), let count = Int(words[3]) {
-  let disks = try TreeHistory.Disks()
-  for seed in first..<first + count {
-    do { try await TreeHistory(seed: seed, disks: disks).run() } catch {
-      print("\(error)\nseed \(seed) failed")
-      exit(1)
-    }
-  }
-  print("\(count) histories passed")
   exit(0)
 }
 guard let scenario = FaultScenario(rawValue: words[1]) else { fatalError("no such scenario") }

@@ -1,0 +1,7 @@
+import Testing
+
+struct LinkSimulationTests {
+  @Test func linkedDevicesComeToAgreeAndFallQuiet() async {
+    await runHistories(historySeeds(count: 20)) { try await LinkSimulation(seed: $0).run() }
+  }
+}
