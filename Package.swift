@@ -91,7 +91,7 @@ let package: Package = Package(
         "EspalierFormats", .target(name: "CEspalierReaders", condition: .when(traits: ["Readers"])),
       ]),
     .target(name: "EspalierKit", dependencies: ["Espalier"]),
-    .systemLibrary(name: "CEspalierCurl"),
+    .systemLibrary(name: "CEspalierCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
     .target(
       name: "EspalierHTTP",
       dependencies: [

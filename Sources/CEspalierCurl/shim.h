@@ -1,13 +1,5 @@
-#include <stddef.h>
-#include <stdint.h>
-
-// Every Swift toolchain for Linux depends on the library, but not on its headers. An app that built
-// without them must go on building.
-#if __has_include(<curl/curl.h>) && !defined(ESPALIER_WITHOUT_CURL_HEADER)
 #include <curl/curl.h>
-#else
-#include "declarations.h"
-#endif
+#include <stdint.h>
 
 // Swift can't call a variadic function, or see a macro that is an expression.
 static inline CURLcode espalier_curl_start(void) { return curl_global_init(CURL_GLOBAL_ALL); }
