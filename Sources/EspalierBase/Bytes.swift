@@ -15,6 +15,35 @@ extension Bytes {
     guard let left = baseAddress, let right = other.baseAddress else { return true }
     return memcmp(left, right, count) == 0
   }
+
+  /// The bytes in a range, numbered from 0.
+  @inlinable
+  package func part(_ range: Range<Int>) -> Bytes {
+    Bytes(rebasing: self[range])
+  }
+
+  /// The offset of the first byte from `start` that fails a test, or the end.
+  @inlinable
+  package func skipping(from start: Int, while test: (UInt8) -> Bool) -> Int {
+    var index = start
+    while index < count, test(self[index]) { index += 1 }
+    return index
+  }
+
+  /// The character that starts at an offset, and the offset of its end.
+  @inlinable
+  package func scalar(at start: Int) -> (scalar: Unicode.Scalar, end: Int) {
+    let lead = self[start]
+    guard lead >= 0xC0 else { return (Unicode.Scalar(lead), start + 1) }
+    let length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
+    let end = Swift.min(start + length, count)
+    var value = UInt32(lead & (0x7F >> length))
+    for next in start + 1..<end {
+      guard self[next] & 0xC0 == 0x80 else { return ("\u{FFFD}", next) }
+      value = value << 6 | UInt32(self[next] & 0x3F)
+    }
+    return (Unicode.Scalar(value) ?? "\u{FFFD}", end)
+  }
 }
 
 extension UInt8 {

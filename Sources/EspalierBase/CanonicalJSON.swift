@@ -1,9 +1,11 @@
 /// Gives equal data equal text, so that a re-import can compare it byte for byte.
+@usableFromInline
 package enum CanonicalJSON {
   private static let backslash: UInt8 = UInt8(ascii: "\\")
   private static let quote: UInt8 = UInt8(ascii: "\"")
 
   /// How a string spells a byte that it can't hold as it is.
+  @usableFromInline
   package static func escape(_ byte: UInt8) -> String? {
     switch Unicode.Scalar(byte) {
     case "\"": #"\""#

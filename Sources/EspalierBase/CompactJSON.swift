@@ -46,7 +46,7 @@ package struct CompactJSON {
       let end = endOfValue(at: colon + 1, depth: Limits.dataDepth)
     {
       let key = NodeID(unescaped(start + 1..<colon - 1))
-      members.append((key, Bytes(rebasing: text[colon + 1..<end]).text))
+      members.append((key, text.part(colon + 1..<end).text))
       start = end + 1
     }
     return members
@@ -98,13 +98,7 @@ package struct CompactJSON {
     var json: [UInt8] = []
     for (key, value) in members {
       json += (json.isEmpty ? #"{""# : #",""#).utf8
-      for byte in key.text.utf8 {
-        if let escape = CanonicalJSON.escape(byte) {
-          json += escape.utf8
-        } else {
-          json.append(byte)
-        }
-      }
+      key.text.withBytes { $0.escapeForJSON { json += $0 } }
       json += #"":"#.utf8
       json += value.utf8
     }
@@ -119,9 +113,9 @@ package struct CompactJSON {
   private func withText<Result>(_ token: Range<Int>, _ body: (Bytes) throws -> Result) rethrows
     -> Result
   {
-    guard self[token.lowerBound] == "\"" else { return try body(Bytes(rebasing: text[token])) }
+    guard self[token.lowerBound] == "\"" else { return try body(text.part(token)) }
     let inside = token.lowerBound + 1..<token.upperBound - 1
-    let bytes = Bytes(rebasing: text[inside])
+    let bytes = text.part(inside)
     return try bytes.contains(UInt8(ascii: "\\")) ? unescaped(inside).withBytes(body) : body(bytes)
   }
 
@@ -156,26 +150,16 @@ package struct CompactJSON {
 
   private func endOfString(at start: Int) -> Int? {
     guard self[start] == "\"" else { return nil }
-    var index = start + 1
-    while self[index] != "\"" {
-      guard self[index] >= " ",
-        let length = self[index] == "\\" ? CanonicalJSON.unescape(text, at: index)?.1 : 1
-      else { return nil }
-      index += length
+    var index = text.endOfPlainJSONText(from: start + 1)
+    while self[index] == "\\", let (_, length) = CanonicalJSON.unescape(text, at: index) {
+      index = text.endOfPlainJSONText(from: index + length)
     }
-    return index + 1
+    return self[index] == "\"" ? index + 1 : nil
   }
 
   private func endOfNumber(at start: Int) -> Int? {
-    func endOfDigits(at first: Int) -> Int? {
-      (first...).first { self[$0] < "0" || self[$0] > "9" }.flatMap { $0 > first ? $0 : nil }
-    }
-    let first = self[start] == "-" ? start + 1 : start
-    var end = self[first] == "0" ? first + 1 : endOfDigits(at: first)
-    if let point = end, self[point] == "." { end = endOfDigits(at: point + 1) }
-    guard let letter = end, self[letter] == "e" || self[letter] == "E" else { return end }
-    return endOfDigits(
-      at: self[letter + 1] == "+" || self[letter + 1] == "-" ? letter + 2 : letter + 1)
+    let number = text.jsonNumber(at: start)
+    return number.isComplete ? number.end : nil
   }
 
   private func endOfWord(at start: Int) -> Int? {

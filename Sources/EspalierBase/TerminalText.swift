@@ -31,12 +31,8 @@ public enum TerminalText {
         index += 8
         continue
       }
-      let lead = text[index]
-      let length = lead < 0xC0 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
-      let end = min(index + length, text.count)
-      var value = UInt32(length == 1 ? lead : lead & (0x7F >> length))
-      for next in index + 1..<end { value = value << 6 | UInt32(text[next] & 0x3F) }
-      if let scalar = Unicode.Scalar(value), isUnsafe(scalar) { return (scalar, index..<end) }
+      let (scalar, end) = text.scalar(at: index)
+      if isUnsafe(scalar) { return (scalar, index..<end) }
       index = end
     }
     return nil

@@ -13,16 +13,16 @@ struct RespelledID {
     let magnitude: Int
 
     init?(_ id: Bytes) {
-      guard let last = id.last, last &- UInt8(ascii: "0") < 10 else { return nil }
+      guard id.last?.isDigit == true else { return nil }
       let start = id.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0
       var rest = id[start...]
       func take(_ choices: String) -> UInt8? {
         rest.first.map(choices.utf8.contains) == true ? rest.removeFirst() : nil
       }
       func takeDigits() -> [UInt8] {
-        let run = rest.prefix { $0 &- UInt8(ascii: "0") < 10 }
-        rest = rest.dropFirst(run.count)
-        return Array(run)
+        let digits = rest.prefix(while: \.isDigit)
+        rest = rest.dropFirst(digits.count)
+        return Array(digits)
       }
       isNegative = take("+-") == UInt8(ascii: "-")
       let whole = takeDigits()

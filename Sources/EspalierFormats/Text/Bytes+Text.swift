@@ -1,11 +1,6 @@
 import Espalier
 
 extension Bytes {
-  /// The bytes in a range, numbered from 0.
-  package func part(_ range: Range<Int>) -> Bytes {
-    Bytes(rebasing: self[range])
-  }
-
   func part(from start: Int) -> Bytes {
     part(start..<count)
   }
@@ -40,13 +35,6 @@ extension Bytes {
       index += 1
     }
     return nil
-  }
-
-  /// The offset of the first byte from `start` that fails a test, or the end.
-  func skipping(from start: Int, while test: (UInt8) -> Bool) -> Int {
-    var index = start
-    while index < count, test(self[index]) { index += 1 }
-    return index
   }
 
   /// The number of lines that end in a range, whether with LF, CRLF or CR.

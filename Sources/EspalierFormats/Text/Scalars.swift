@@ -5,10 +5,8 @@ extension Bytes {
   func forEachScalar(_ body: (Unicode.Scalar, Bytes, _ isAtEdge: Bool) -> Void) {
     var start = 0
     while start < count {
-      let end = self[start] < 0x80 ? start + 1 : skipping(from: start + 1) { $0 & 0xC0 == 0x80 }
-      var value = UInt32(end - start == 1 ? self[start] : self[start] & (0x7F >> (end - start)))
-      for index in start + 1..<end { value = value << 6 | UInt32(self[index] & 0x3F) }
-      body(Unicode.Scalar(value) ?? "\u{FFFD}", part(start..<end), start == 0 || end == count)
+      let (scalar, end) = self.scalar(at: start)
+      body(scalar, part(start..<end), start == 0 || end == count)
       start = end
     }
   }

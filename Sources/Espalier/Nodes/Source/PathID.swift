@@ -36,7 +36,7 @@ package enum PathID {
 
   /// The id or step without the number that counts namesakes: `Birds` for `Birds\2`.
   package static func withoutOrdinal(_ id: Bytes) -> Bytes {
-    let digits = id.reversed().prefix { $0 &- UInt8(ascii: "0") < 10 }.count
+    let digits = id.reversed().prefix(while: \.isDigit).count
     guard digits > 0 else { return id }
     // A name's own backslashes come in pairs.
     let backslashes = id.dropLast(digits).reversed().prefix { $0 == UInt8(ascii: "\\") }.count

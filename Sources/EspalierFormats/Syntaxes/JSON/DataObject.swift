@@ -27,7 +27,7 @@ struct DataObject: ~Copyable {
   /// A number that JSON can't write, such as `.5`, is added as text.
   mutating func add(_ key: StaticString, number: Bytes) {
     begin(key.bytes)
-    if JSONScanner.isNumber(number) { json.append(number) } else { json.append(jsonString: number) }
+    if number.isJSONNumber { json.append(number) } else { json.append(jsonString: number) }
   }
 
   /// The object, or nothing if it has no members. Valid until the next change.
@@ -44,8 +44,8 @@ struct DataObject: ~Copyable {
   }
 
   private mutating func replace(withCompactJSON text: Bytes) -> Bool {
-    guard text.first == UInt8(ascii: "{"), text.last == UInt8(ascii: "}"),
-      JSONScanner.isCompactObject(text), let canonical = CanonicalJSON.respell(text)
+    guard text.equals("{}") || CompactJSON(text).isObject,
+      let canonical = CanonicalJSON.respell(text)
     else { return false }
     json.removeAll()
     if text.count > 2 { canonical.dropLast().withUnsafeBufferPointer { json.append($0) } }

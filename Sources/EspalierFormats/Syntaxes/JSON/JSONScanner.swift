@@ -15,7 +15,6 @@ struct JSONScanner: ~Copyable {
   /// The bracket that closes each open container.
   private var closers: [UInt8] = []
   private var expecting: Expecting = .value
-  private var sawSpace: Bool = false
   private var unescaped: ByteBuffer = ByteBuffer()
 
   /// The last key's or scalar's text, until the next token. A number keeps every digit.
@@ -29,16 +28,6 @@ struct JSONScanner: ~Copyable {
   var depth: Int { closers.count }
   var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
 
-  /// Whether some text is one object without white space, as a node's data is kept.
-  static func isCompactObject(_ source: Bytes) -> Bool {
-    var scanner = JSONScanner(source)
-    do {
-      guard try scanner.next() == .openObject else { return false }
-      while try scanner.next() != nil {}
-      return !scanner.sawSpace
-    } catch { return false }
-  }
-
   static func isValid(_ source: Bytes) -> Bool {
     var scanner = JSONScanner(source, isLenient: true)
     do {
@@ -47,12 +36,6 @@ struct JSONScanner: ~Copyable {
     } catch {
       return false
     }
-  }
-
-  static func isNumber(_ source: Bytes) -> Bool {
-    guard source.allSatisfy({ $0.isDigit || $0.isOne(of: "+-.eE") }) else { return false }
-    var scanner = JSONScanner(source)
-    return (try? scanner.next()) == .number && scanner.position == source.count
   }
 
   /// Nil at the end of the text.
@@ -107,13 +90,9 @@ struct JSONScanner: ~Copyable {
     // Data frames write a missing value as NaN.
     if take(word: "null") || (isLenient && take(word: "NaN")) { return finished(.null) }
     let start = position
-    _ = take("-")
-    if !take("0") { try digits() }
-    if take(".") { try digits() }
-    if take("e") || take("E") {
-      _ = take("+") || take("-")
-      try digits()
-    }
+    let number = source.jsonNumber(at: start)
+    position = number.end
+    guard number.isComplete else { throw malformed("a value was expected") }
     text = source.part(start..<position)
     return finished(.number)
   }
@@ -129,17 +108,11 @@ struct JSONScanner: ~Copyable {
     return token
   }
 
-  private mutating func digits() throws {
-    let end = source.skipping(from: position, while: \.isDigit)
-    guard end > position else { throw malformed("a value was expected") }
-    position = end
-  }
-
   private mutating func restOfString() throws {
     unescaped.removeAll()
     while true {
       let start = position
-      position = source.skipping(from: start) { $0 >= 0x20 && $0 != 0x22 && $0 != 0x5C }
+      position = source.endOfPlainJSONText(from: start)
       text = source.part(start..<position)
       if unescaped.count == 0, take("\"") { return }
       try unescaped.makeRoom(for: text.count + 4)
@@ -195,7 +168,6 @@ struct JSONScanner: ~Copyable {
       }
       if source[position] != 0x20 { line += source.lineBreaks(in: position..<end) }
       position = end
-      sawSpace = true
     }
   }
 
