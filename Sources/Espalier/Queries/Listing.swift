@@ -63,8 +63,9 @@ package struct Listing {
       try body(entry)
     }
     guard let part else {
-      return try queries.readInRuns(under: root, depth: maxDepth) { visit in
+      return try queries.walk(under: root, depth: maxDepth) { visit in
         try list(visit, hasChildren: visit.hasChildren && visit.depth < maxDepth)
+        return true
       }
     }
     for (index, node) in part.enumerated() {
@@ -73,10 +74,6 @@ package struct Listing {
       }
     }
   }
-}
-
-extension QueryRepository.Visit {
-  fileprivate var isLazy: Bool { statement.bool(8) }
 }
 
 /// One user's two flags along the path of a walk.

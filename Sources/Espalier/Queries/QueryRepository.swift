@@ -50,8 +50,8 @@ struct QueryRepository {
     var data: Bytes { statement.bytes(4) }
     var hasChildren: Bool { statement.bool(5) }
     var descendantCount: Int { statement.int(6) - 1 }
-
-    var isLeaf: Bool { !hasChildren && !statement.bool(8) }
+    var isLazy: Bool { statement.bool(8) }
+    var isLeaf: Bool { !hasChildren && !isLazy }
 
     func row() throws -> Row { try Row(statement) }
   }
@@ -59,20 +59,6 @@ struct QueryRepository {
   static let columns: SQL = """
     node.key, node.parent, node.id, node.name, node.data, node.children, node.size, node.position, \
     node.lazy
-    """
-
-  /// Without its `LIMIT`, SQLite 3.40 would drop the `ORDER BY`.
-  private static let walk: SQL = """
-    WITH RECURSIVE walk (depth, position, key, size) AS (
-      SELECT 0, 0, ?1, 2
-      UNION ALL
-      SELECT depth + 1, node.position, node.key, node.size
-      FROM walk CROSS JOIN node ON node.parent = walk.key
-      WHERE walk.size > 1 AND depth < ?2
-      ORDER BY 1 DESC, 2 LIMIT -1
-    )
-    SELECT \(columns), depth FROM walk CROSS JOIN node ON node.key = walk.key
-    WHERE depth > 0
     """
 
   let connection: Connection
@@ -105,13 +91,6 @@ struct QueryRepository {
   func row(key: Int64) throws -> Row {
     try NodeRepository.existing(
       connection.first("SELECT \(Self.columns) FROM node WHERE key = ?", key, decode: Row.init))
-  }
-
-  /// Visits what is under a node in tree order, for as long as `body` returns true.
-  func walk(under key: Int64, depth: Int = .max, while body: (Visit) throws -> Bool) throws {
-    try connection.scan(Self.walk, key, min(depth, Limits.depth)) {
-      try body(Visit(statement: $0, depth: $0.int(9)))
-    }
   }
 
   func count(under key: Int64, depth: Int, leavesOnly: Bool) throws -> Int {
