@@ -115,9 +115,7 @@ public struct SourceReader: Sendable {
   }
 
   /// Reads standard input to its end.
-  ///
-  /// - Complexity: O(size of the input), in time and in memory.
-  public func readStandardInput(progress: (Double) throws -> Void = { _ in }) throws -> Reading {
+  package func readStandardInput(progress: (Double) throws -> Void = { _ in }) throws -> Reading {
     try EspalierError.locating("standard input") {
       try read(progress: progress) {
         try $0.parse(InputFile(path: nil, limit: .source), name: "")

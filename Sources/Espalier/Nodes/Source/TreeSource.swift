@@ -86,7 +86,7 @@ public struct TreeSource: Sendable {
   /// The first nodes in tree order, to show what an import would store.
   ///
   /// - Complexity: O(`limit` × depth)
-  public func firstNodes(_ limit: Int) -> [Node] {
+  package func firstNodes(_ limit: Int) -> [Node] {
     shape.slots.indices.dropFirst().prefix(max(limit, 0)).map(node(rank:))
   }
 
