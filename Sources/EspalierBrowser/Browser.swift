@@ -51,12 +51,12 @@ public struct Browser: Sendable {
     let model = try BrowserModel(
       tree: tree, root: root, size: terminal.size, isPicking: isPicking)
     while true {
-      let errands = Errands(browser: self, model: model, mailbox: mailbox)
+      let background = BackgroundWork(browser: self, model: model, mailbox: mailbox)
       let ending = Result {
-        try loop(model, terminal: terminal, mailbox: mailbox, errands: errands, stop: stop)
+        try loop(model, terminal: terminal, mailbox: mailbox, background: background, stop: stop)
       }
       terminal.restore()
-      do { try errands.finish() } catch { warn("the place was not saved: \(error)") }
+      do { try background.finish() } catch { warn("the place was not saved: \(error)") }
       if let outcome = try ending.get() { return outcome }
       // A stopped process would keep the store's log from ever starting again.
       do { try store.suspend() } catch { warn("\(error)") }
@@ -87,12 +87,13 @@ public struct Browser: Sendable {
 
   /// Returns nil when the process is asked to stop for a while.
   private func loop(
-    _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, errands: Errands, stop: Int32
+    _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, background: BackgroundWork,
+    stop: Int32
   ) throws -> BrowserOutcome? {
     var decoder = KeyDecoder()
     var screen = ScreenWriter(usesColor: usesColor)
     while true {
-      errands.follow(model)
+      background.follow(model)
       if let outcome = model.outcome { return outcome }
       let scene = try model.scene()
       try terminal.send(

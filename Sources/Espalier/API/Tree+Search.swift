@@ -120,7 +120,7 @@ extension Tree {
   private func run(_ nodeQuery: NodeQuery, _ body: ((Node) throws -> Void)?) throws
     -> NodeQuery.Outcome
   {
-    try query(about: [nodeQuery.root]) { try QueryRunner(nodeQuery, queries: $0).run(body) }
+    try query(about: [nodeQuery.root]) { try QueryRunner(nodeQuery, queries: $0).answer(body) }
       ?? NodeQuery.Outcome()
   }
 }

@@ -73,7 +73,7 @@ extension Tree {
         )
       }
       // No peer has checked these stamps, so they get no leeway.
-      try replica.merge(changes, source: 0, leeway: 0)
+      try replica.merge(changes, peerTag: 0, leeway: 0)
     }
   }
 

@@ -34,7 +34,7 @@ struct IndexAudit {
 
   private func holders() throws -> [UInt64: Holders] {
     var holders: [UInt64: (all: Holders, last: Int64)] = [:]
-    let folder = Folder()
+    let caseFolder = CaseFolder()
     try connection.each(
       """
       SELECT key, name FROM \(NameIndex.indexedNodes) AND key NOT IN (SELECT key FROM stale_name)
@@ -47,7 +47,7 @@ struct IndexAudit {
           entry = (Holders(count: entry.all.count + 1, keySum: entry.all.keySum &+ key), key)
         }
       }
-      folder.withFolded(row.bytes(1)) { name in
+      caseFolder.withFolded(row.bytes(1)) { name in
         NameIndex.forEachTrigram(in: name) { add(to: &holders[$0, default: (Holders(), 0)]) }
       }
     }

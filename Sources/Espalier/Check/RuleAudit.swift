@@ -38,10 +38,10 @@ struct RuleAudit {
   }
 
   private func compare(with model: RuleModel) throws {
-    var standings = Dictionary(
+    var mergeStatuses = Dictionary(
       uniqueKeysWithValues: try synced.connection.all(
         "SELECT id, standing FROM tracked_node WHERE log = ? AND standing <> 0", synced.log.key
-      ) { (NodeID($0.string(0)), Standing(rawValue: $0.int(1))) })
+      ) { (NodeID($0.string(0)), MergeStatus(rawValue: $0.int(1))) })
     var missing = model.verdicts.count(where: \.isShown)
     var previous: (parent: Int64, order: OrderKey, id: NodeID)?
     try synced.connection.nodes.scanFamilies(tree: synced.tree.key) { stored, parent in
@@ -65,14 +65,14 @@ struct RuleAudit {
       {
         add("has the wrong name, data or laziness for \(quoted(id))")
       }
-      if standings.removeValue(forKey: id) ?? []
-        != node.standing(isDoomed: verdict.isDoomed, atTopFor: verdict.displacement)
+      if mergeStatuses.removeValue(forKey: id) ?? []
+        != node.mergeStatus(isDoomed: verdict.isDoomed, atTopFor: verdict.displacement)
       {
         add("has the wrong conflicts for \(quoted(id))")
       }
     }
     if missing > 0 { add("lacks \(counted(missing, "node"))") }
-    if !standings.isEmpty { add("has conflicts for nodes that it does not show") }
+    if !mergeStatuses.isEmpty { add("has conflicts for nodes that it does not show") }
   }
 
   private func add(_ fault: String) {

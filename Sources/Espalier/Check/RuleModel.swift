@@ -6,7 +6,7 @@ struct RuleModel {
     var parent: Int32 = RuleModel.top
     var isShown: Bool = false
     var isDoomed: Bool = false
-    var displacement: Standing = []
+    var displacement: MergeStatus = []
   }
 
   static let top: Int32 = -1

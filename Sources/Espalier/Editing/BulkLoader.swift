@@ -64,7 +64,7 @@ struct BulkLoader {
     }
     // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
     let parent = try editor.expect(
-      Brood(childrenOf: source.shape.subtree(of: 0)), under: key, at: site.firstPosition,
+      ChildCounts(childrenOf: source.shape.subtree(of: 0)), under: key, at: site.firstPosition,
       then: loading)
     let ids = PackedIDs(source.shape.children(of: 0).lazy.map { source.record(rank: $0).id })
     try editor.journal.record(.extended, key, as: ids == nil ? .replaced : .added, children: ids)

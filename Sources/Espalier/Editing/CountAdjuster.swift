@@ -1,7 +1,7 @@
 import EspalierSQLite
 
 /// What some children contribute to their parent's counts. The default is no children.
-struct Brood {
+struct ChildCounts {
   var children: Int = 0
   var size: Int = 0
   var leaves: Int = 0
@@ -10,7 +10,7 @@ struct Brood {
   var height: Int = -1
 }
 
-extension Brood {
+extension ChildCounts {
   init(child: Subtree) {
     self.init(
       children: 1, size: child.size, leaves: child.leaves, lazies: child.lazies,
@@ -33,7 +33,7 @@ struct CountAdjuster {
   ///
   /// - Returns: The path from the anchor to `parent`, with its new counts.
   func adjust(
-    under parent: Int64, at position: Int64, from old: Brood, to new: Brood,
+    under parent: Int64, at position: Int64, from old: ChildCounts, to new: ChildCounts,
     makingLazy isLazy: Bool? = nil
   ) throws -> [NodeRecord] {
     var path = try connection.nodes.path(to: parent)
@@ -63,14 +63,14 @@ struct CountAdjuster {
         node.subtree, tiers: node.tiers, key: node.key)
       path[index] = node
       position = node.position
-      old = Brood(child: before.subtree)
-      new = Brood(child: node.subtree)
+      old = ChildCounts(child: before.subtree)
+      new = ChildCounts(child: node.subtree)
     }
     return path
   }
 
   private func adjustBlocks(
-    of parent: NodeRecord, at position: Int64, from old: Brood, to new: Brood
+    of parent: NodeRecord, at position: Int64, from old: ChildCounts, to new: ChildCounts
   ) throws {
     for tier in stride(from: 1, through: parent.tiers, by: 1) {
       let found = try connection.blocks.block(holding: position, parent: parent.key, tier: tier)
@@ -83,7 +83,9 @@ struct CountAdjuster {
   }
 
   /// The range is read only if its tallest entry may have shrunk.
-  private func tallest(was height: Int, in range: SiblingRange, from old: Brood, to new: Brood)
+  private func tallest(
+    was height: Int, in range: SiblingRange, from old: ChildCounts, to new: ChildCounts
+  )
     throws -> Int
   {
     guard new.height < old.height, old.height >= height, height > 0 else {

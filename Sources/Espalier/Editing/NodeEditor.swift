@@ -120,7 +120,7 @@ struct NodeEditor {
   }
 
   func set(_ loading: Loading, key: Int64) throws {
-    try expect(Brood(), under: key, at: 0, then: loading)
+    try expect(ChildCounts(), under: key, at: 0, then: loading)
     try journal.record(.extended, key, as: key == tree.anchor ? nil : .changed)
   }
 
@@ -131,7 +131,8 @@ struct NodeEditor {
 
   /// Counts in children that are about to be written after a node's others, and returns the node.
   @discardableResult
-  func expect(_ brood: Brood, under key: Int64, at position: Int64, then loading: Loading) throws
+  func expect(_ counts: ChildCounts, under key: Int64, at position: Int64, then loading: Loading)
+    throws
     -> NodeRecord
   {
     let isAnchor = key == tree.anchor
@@ -140,10 +141,10 @@ struct NodeEditor {
     }
     let path = try CountAdjuster(connection: connection)
       .adjust(
-        under: key, at: position, from: Brood(), to: brood,
+        under: key, at: position, from: ChildCounts(), to: counts,
         makingLazy: loading.columns(isAnchor: isAnchor).lazy)
     try writer.save(loading, key: key, isAnchor: isAnchor)
-    try recount(along: path, gaining: brood.children)
+    try recount(along: path, gaining: counts.children)
     return try NodeRepository.existing(path.last)
   }
 
@@ -185,7 +186,9 @@ struct NodeEditor {
     let node = try nodes.record(key: key)
     try writer.savePlace(parent: Self.nowhere, position: 0, key: key)
     let path = try CountAdjuster(connection: connection)
-      .adjust(under: node.parent, at: node.position, from: Brood(child: node.subtree), to: Brood())
+      .adjust(
+        under: node.parent, at: node.position, from: ChildCounts(child: node.subtree),
+        to: ChildCounts())
     var carried: [MarkSet: FlagState] = [:]
     try descend(path + [node], in: tallies.sets(marking: node)) { reader, state in
       guard state.node.key == key else { return }
@@ -208,7 +211,9 @@ struct NodeEditor {
   ) throws {
     let node = try nodes.record(key: key)
     let path = try CountAdjuster(connection: connection)
-      .adjust(under: node.parent, at: node.position, from: Brood(), to: Brood(child: node.subtree))
+      .adjust(
+        under: node.parent, at: node.position, from: ChildCounts(),
+        to: ChildCounts(child: node.subtree))
     if recounting { try recount(along: path, gaining: 1) }
     for (set, state) in carried {
       try Recount.insert(state, as: node, after: FlagReader(connection: connection, set: set))

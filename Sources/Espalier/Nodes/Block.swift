@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Sums over a run of siblings. At tier 0 the run is a single node.
+/// Sums over consecutive siblings. At tier 0 that is a single node.
 struct Block: Equatable {
   /// Where the first block of each tier starts, so that any position falls in some block.
   static let start: Int64 = .min

@@ -84,7 +84,7 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   func refresh(thenLocating locate: Locate = { _, _ in }) throws -> RowChanges {
-    try advance(to: newest(), thenLocating: locate) { _ in Touches() }
+    try advance(to: newest(), thenLocating: locate) { _ in RecentWrites() }
   }
 
   /// Plans actions on the newest state and commits them. The changes include other connections'.
@@ -101,7 +101,7 @@ final class OutlineSession: @unchecked Sendable {
     return try advance(to: newest(writing: true), thenLocating: locate) { next in
       // The marks of an action on everything need a tree to belong to, even an empty one.
       if next.version.tree == nil { try next.createProfile() }
-      return try write(plan, on: next, after: next.reader(flag)).touches
+      return try write(plan, on: next, after: next.reader(flag)).writes
     }
   }
 
@@ -114,14 +114,14 @@ final class OutlineSession: @unchecked Sendable {
         try next.connection.profiles.updateSettings(of: next.createProfile(), update)
       }
       try next.reloadVersion()
-      return try Touches.since(before, in: next)
+      return try RecentWrites.since(before, in: next)
     }
   }
 
   /// Moves to the newest snapshot if its rows are the same. Returns whether they are.
   func advanceIfUntouched() throws -> Bool {
     let next = try newest()
-    guard try Touches.since(version, in: next)?.isEmpty == true else { return false }
+    guard try RecentWrites.since(version, in: next)?.isEmpty == true else { return false }
     // The connection that it has is the one with the warm cache.
     if pinned == nil || next.version != version { snapshot = next }
     return true
@@ -150,10 +150,10 @@ final class OutlineSession: @unchecked Sendable {
       let (changes, after) = try snapshot.connection.commit {
         let before = snapshot.takeReader(flag)
         let old = try snapshot.locator(flag == .open ? before : nil)
-        let (after, touches) = try write(plan, on: snapshot, after: before)
+        let (after, writes) = try write(plan, on: snapshot, after: before)
         let new = flag == .open ? try snapshot.locator(after) : old
         try new.map { try locate($0, snapshot) }
-        return (try diff(from: old, to: new, touches, loads: loads, in: snapshot), after)
+        return (try diff(from: old, to: new, writes, loads: loads, in: snapshot), after)
       }
       snapshot.keep(after)
       return finish(changes, loads: loads)
@@ -167,20 +167,20 @@ final class OutlineSession: @unchecked Sendable {
   /// `write` returns what it has touched, or nil for everything. It is committed if `next` is writing.
   private func advance(
     to next: Snapshot, thenLocating locate: Locate = { _, _ in },
-    write: (Snapshot) throws -> Touches?
+    write: (Snapshot) throws -> RecentWrites?
   ) throws -> RowChanges {
     let loads = loader?.states ?? [:]
     func work() throws -> RowChanges {
-      let earlier = try Touches.since(version, in: next)
+      let earlier = try RecentWrites.since(version, in: next)
       // A snapshot that was let go can't be compared with, unless a new one is just like it.
       if pinned == nil, earlier?.isEmpty == true { _ = try advanceIfUntouched() }
-      var touches = pinned == nil ? nil : earlier
-      if let own = try write(next) { touches?.formUnion(own) } else { touches = nil }
-      if touches?.keepsRowOrder == true { next.levelLimit = snapshot?.levelLimit }
+      var writes = pinned == nil ? nil : earlier
+      if let own = try write(next) { writes?.formUnion(own) } else { writes = nil }
+      if writes?.keepsRowOrder == true { next.levelLimit = snapshot?.levelLimit }
       let new = try next.locator()
       try new.map { try locate($0, next) }
       return try diff(
-        from: touches == nil ? nil : snapshot?.locator(), to: new, touches, loads: loads, in: next)
+        from: writes == nil ? nil : snapshot?.locator(), to: new, writes, loads: loads, in: next)
     }
     let changes =
       next.connection.isInTransaction ? try next.connection.commit(after: work) : try work()
@@ -190,11 +190,11 @@ final class OutlineSession: @unchecked Sendable {
 
   private func write(
     _ plan: Plan, on target: Snapshot, after reader: FlagReader
-  ) throws -> (reader: FlagReader, touches: Touches?) {
+  ) throws -> (reader: FlagReader, writes: RecentWrites?) {
     let actions = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
       !$0.marks.isEmpty
     }
-    guard !actions.isEmpty else { return (reader, Touches()) }
+    guard !actions.isEmpty else { return (reader, RecentWrites()) }
     let flag = reader.tallies.set.flag
     let profile = try target.createProfile()
     let reader = reader.tallies.set.profile == profile.key ? reader : target.reader(flag)
@@ -205,12 +205,12 @@ final class OutlineSession: @unchecked Sendable {
     guard let after else {
       return (
         FlagReader(following: reader, written: []),
-        flag == .selected ? Touches(editsEveryRow: true) : nil
+        flag == .selected ? RecentWrites(editsEveryRow: true) : nil
       )
     }
     return (
       after,
-      Touches(
+      RecentWrites(
         marks: actions.flatMap(\.marks).map {
           LogRepository.Entry(flag: flag, node: $0.node, reach: $0.reach)
         })
@@ -218,17 +218,17 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   private func diff(
-    from old: RowLocator?, to new: RowLocator?, _ touches: Touches?, loads: Loads,
+    from old: RowLocator?, to new: RowLocator?, _ writes: RecentWrites?, loads: Loads,
     in next: Snapshot
   ) throws -> RowChanges {
     try startLoadingRoot(of: new)
-    guard let old, let new, var touches else {
+    guard let old, let new, var writes else {
       return RowChanges(replacing: count, with: new?.count ?? 0)
     }
     for id in Set(loads.keys).union(self.loads.keys) where loads[id] != self.loads[id] {
-      if let key = try next.key(of: id) { touches.edited.insert(key) }
+      if let key = try next.key(of: id) { writes.edited.insert(key) }
     }
-    return try OutlineDiff.changes(from: old, to: new, touches: touches)
+    return try OutlineDiff.changes(from: old, to: new, writes: writes)
   }
 
   private func finish(_ changes: RowChanges, loads: Loads) -> RowChanges {

@@ -19,7 +19,7 @@ final class QueryRunner {
   }
 
   /// Without `body` it only counts.
-  func run(_ body: ((Node) throws -> Void)?) throws -> NodeQuery.Outcome {
+  func answer(_ body: ((Node) throws -> Void)?) throws -> NodeQuery.Outcome {
     guard query.limit > 0, query.maxDepth > 0 else { return NodeQuery.Outcome() }
     // A refusal must come before any node is passed on.
     let holdsBack = filter.mayRefuse && body != nil

@@ -23,9 +23,9 @@ package struct PendingFile: Sendable {
   }
 
   /// Opens it to the accounts that all of some files are open to. A disk without permissions refuses that.
-  func takePermissions(of sources: [Platform.FileStatus?]) throws {
+  func takePermissions(of files: [Platform.FileStatus?]) throws {
     guard let own = try Platform.status(of: path) else { return }
-    let shared = sources.reduce(0o066 as mode_t) {
+    let shared = files.reduce(0o066 as mode_t) {
       $0 & ($1?.permissions(forCopyIn: own.group) ?? $0)
     }
     try require(chmod(path, 0o600 | shared) == 0 || errno == EPERM || errno == ENOTSUP)

@@ -8,14 +8,14 @@ struct SourceParser {
 
   let options: ShapeOptions
   let libraries: (any SyntaxLibraries)?
-  let intake: Intake
+  let collector: NodeCollector
 
   func parse(folder path: String) throws {
     let format = options.format ?? (TaxdumpReader.isDump(path) ? .taxdump : .folder)
     try settle(format)
-    intake.records.tellsLaziness = format == .folder
+    collector.records.tellsLaziness = format == .folder
     try format == .folder
-      ? FolderReader.read(path, into: intake) : TaxdumpReader.read(path, into: intake)
+      ? FolderReader.read(path, into: collector) : TaxdumpReader.read(path, into: collector)
   }
 
   /// `name` is the file's, or empty.
@@ -46,20 +46,20 @@ struct SourceParser {
         longestLine: longestLine)
       withExtendedLifetime(packed) {}
       if name.hasSuffix(".gz") { name = name.dropLast(3) }
-      intake.isUnpacked = true
+      collector.isUnpacked = true
     }
     guard !BinarySignature.isGzip(raw.bytes) else {
       throw EspalierError(.invalidInput, "it is gzip within gzip; unpack it first")
     }
-    intake.progress.source = copy raw
+    collector.progress.source = copy raw
     if BinarySignature.isZip(raw.bytes) {
       try parse(workbook: raw.bytes)
       withExtendedLifetime(raw) {}
     } else if BinarySignature.isPropertyList(raw.bytes) {
       var list = try BinaryPropertyList(raw.bytes)
-      intake.records.unit = "object"
-      intake.note("a binary property list")
-      let document = try list.read(progress: intake.progress)
+      collector.records.unit = "object"
+      collector.note("a binary property list")
+      let document = try list.read(progress: collector.progress)
       withExtendedLifetime(consume raw) {}
       try settle(.propertyList)
       try read(document)
@@ -76,18 +76,19 @@ struct SourceParser {
     defer { withExtendedLifetime(decoded.spool) {} }
     let text = decoded.bytes
 
-    intake.encoding = decoded.encoding + (decoded.isGuess ? " (a guess)" : "")
-    if decoded.isGuess { intake.settled.encoding = decoded.encoding }
+    collector.encoding = decoded.encoding + (decoded.isGuess ? " (a guess)" : "")
+    if decoded.isGuess { collector.settled.encoding = decoded.encoding }
     if let format = options.format, !Self.documentFormats.contains(format) {
       try Lines.checkLengths(in: text)
     }
     let format =
       try options.format
       ?? FormatChooser(text: text, options: options, fileExtension: fileExtension) { format in
-        let trial = SourceParser(options: options, libraries: libraries, intake: Intake { _ in })
+        let trial = SourceParser(
+          options: options, libraries: libraries, collector: NodeCollector { _ in })
         try trial.parse(text, as: format).map(trial.read)
-        try trial.intake.finishDraft()
-        return try TreeSource(trial.intake.records, adoptingOrphans: true).fingerprint
+        try trial.collector.finishDraft()
+        return try TreeSource(trial.collector.records, adoptingOrphans: true).fingerprint
       }.format()
     return try parse(text, as: format)
   }
@@ -95,41 +96,42 @@ struct SourceParser {
   /// Returns what is still to be read, if the format is one of documents.
   private func parse(_ text: Bytes, as format: SourceFormat) throws -> Document? {
     try settle(format)
-    intake.mayBeEmpty =
+    collector.mayBeEmpty =
       !text.trimmed.isEmpty && (Self.documentFormats + [.csv, .tsv]).contains(format)
     switch format {
     case .json, .jsonLines:
-      let document = try Document(json: text, progress: intake.progress)
-      intake.note(document.topCount > 1 ? "JSON Lines" : "JSON")
+      let document = try Document(json: text, progress: collector.progress)
+      collector.note(document.topCount > 1 ? "JSON Lines" : "JSON")
       return document
     case .propertyList:
-      intake.note("property list")
-      return try Document(xmlPropertyList: text, progress: intake.progress)
+      collector.note("property list")
+      return try Document(xmlPropertyList: text, progress: collector.progress)
     case .yaml:
-      intake.note("YAML")
+      collector.note("YAML")
       let document = Document(repeatsValues: true)
       try document.open(.array, line: 1)
-      try require("YAML").parse(yaml: text, into: document) { try intake.progress.step($0) }
+      try require("YAML").parse(yaml: text, into: document) { try collector.progress.step($0) }
       document.close()
       return document
     case .xml where MindMapReader.isMap(text):
-      try MindMapReader.read(text, options: options, into: intake)
+      try MindMapReader.read(text, options: options, into: collector)
     case .xml:
-      intake.note("XML")
-      return try XMLRecords(XMLElements(text, progress: intake.progress), options: options)
-        .document(progress: intake.progress)
+      collector.note("XML")
+      return try XMLRecords(XMLElements(text, progress: collector.progress), options: options)
+        .document(progress: collector.progress)
     case .opml:
-      var reader = OPMLReader(text, options: options, intake: intake)
+      var reader = OPMLReader(text, options: options, collector: collector)
       try reader.read()
-    case .bookmarks: try BookmarksReader.read(text, into: intake)
-    case .newick: try NewickReader.read(text, into: intake)
-    case .org: try OrgReader.read(text, into: intake)
-    case .markdown: try MarkdownReader(options: options, intake: intake).read(text)
+    case .bookmarks: try BookmarksReader.read(text, into: collector)
+    case .newick: try NewickReader.read(text, into: collector)
+    case .org: try OrgReader.read(text, into: collector)
+    case .markdown: try MarkdownReader(options: options, collector: collector).read(text)
     case .indentedText:
       var reader = IndentReader(sample: Lines.sample(of: text), isStated: options.format != nil)
-      try reader.read(text, into: intake)
+      try reader.read(text, into: collector)
     case .paths:
-      try PathListReader(sample: Lines.sample(of: text), options: options).read(text, into: intake)
+      try PathListReader(sample: Lines.sample(of: text), options: options).read(
+        text, into: collector)
     case .csv, .tsv: try read(table: text, options: options)
     default:
       throw EspalierError(
@@ -148,11 +150,11 @@ struct SourceParser {
     options.format = .workbook
     let workbook = try Workbook(
       require("a workbook or a zip archive").archive(zip: bytes), packedSize: bytes.count)
-    try SheetChooser(workbook: workbook, options: options, progress: intake.progress).sheet {
+    try SheetChooser(workbook: workbook, options: options, progress: collector.progress).sheet {
       name, text in
-      intake.note("the sheet \(quoted(name)) of a workbook")
-      intake.settled.sheetName = name
-      intake.mayBeEmpty = true
+      collector.note("the sheet \(quoted(name)) of a workbook")
+      collector.settled.sheetName = name
+      collector.mayBeEmpty = true
       try read(table: text, options: options)
     }
   }
@@ -160,7 +162,7 @@ struct SourceParser {
   private func read(table text: Bytes, options: ShapeOptions) throws {
     try DelimitedRows.read(
       text, table: LayoutDetector(text: text, options: options).detect(), options: options,
-      into: intake)
+      into: collector)
   }
 
   private func read(_ document: Document) throws {
@@ -169,13 +171,15 @@ struct SourceParser {
     var options = options
     // The elements that it named have become records.
     if document.holdsOnlyRecords { options.childrenKeys = nil }
-    try DocumentReader(document: try LabelledDocument(document), options: options, intake: intake)
-      .read()
+    try DocumentReader(
+      document: try LabelledDocument(document), options: options, collector: collector
+    )
+    .read()
   }
 
   private func settle(_ format: SourceFormat) throws {
     try options.checkApplies(to: format)
-    intake.settled.format = format
+    collector.settled.format = format
   }
 
   private func require(_ what: String) throws -> any SyntaxLibraries {

@@ -171,44 +171,45 @@ public struct SourceReader: Sendable {
   {
     try checkOptions()
     return try withoutActuallyEscaping(progress) { progress in
-      let intake = Intake(progress: progress)
-      intake.records.tellsLaziness = false
-      intake.records.isUnreadWhereLazy = true
-      intake.settled = options
-      intake.settlesColumns = settlesColumns
+      let collector = NodeCollector(progress: progress)
+      collector.records.tellsLaziness = false
+      collector.records.isUnreadWhereLazy = true
+      collector.settled = options
+      collector.settlesColumns = settlesColumns
       do {
-        try fill(SourceParser(options: options, libraries: libraries, intake: intake))
+        try fill(SourceParser(options: options, libraries: libraries, collector: collector))
       } catch let error as EspalierError
-        where allowsEmpty && intake.mayBeEmpty
+        where allowsEmpty && collector.mayBeEmpty
         && error.description.hasSuffix(EspalierError.noNodes.description)
       {}
-      let hasPlaces = intake.hasPlaces || intake.draft.count > 0
+      let hasPlaces = collector.hasPlaces || collector.draft.count > 0
       do {
-        try intake.finishDraft()
-        if intake.records.traits.contains(.lazy) { intake.records.tellsLaziness = true }
-        if orphans == .addParents { try intake.addMissingParents() }
+        try collector.finishDraft()
+        if collector.records.traits.contains(.lazy) { collector.records.tellsLaziness = true }
+        if orphans == .addParents { try collector.addMissingParents() }
         let source = try TreeSource(
-          intake.records, adoptingOrphans: orphans == .adopt,
-          allowingEmpty: allowsEmpty && intake.mayBeEmpty)
+          collector.records, adoptingOrphans: orphans == .adopt,
+          allowingEmpty: allowsEmpty && collector.mayBeEmpty)
         if let parent = source.missingTopParent, orphans != .adopt {
-          intake.note(
+          collector.note(
             "the parent \(quoted(parent)) has no row and stands for the top; `orphans = .addParents` would add it"
           )
         }
-        return Reading(source: source, summary: intake.summary, reader: stating(intake.settled))
+        return Reading(
+          source: source, summary: collector.summary, reader: stating(collector.settled))
       } catch let error as EspalierError where error.code != .invalidInput {
         // A wrong choice of columns shows up as one of these.
         let wayOn =
           switch error.code {
           case .duplicateID where hasPlaces: ", or make ids from the names with `ignoresIDs`"
           // Those options would make a flat list of a tree whose ids are in another column.
-          case .missingParent where !intake.hasLinks:
+          case .missingParent where !collector.hasLinks:
             ", or if its id is in another field, name that with `idColumn`"
           case .missingParent:
             ", make such rows top nodes with `orphans = .adopt`, or have their parents added with `orphans = .addParents`"
           default: ""
           }
-        throw EspalierError(error.code, "\(error)\(wayOn) (read as \(intake.summary))")
+        throw EspalierError(error.code, "\(error)\(wayOn) (read as \(collector.summary))")
       }
     }
   }

@@ -57,14 +57,14 @@ struct DecodedText {
   /// Western text has an accent here and there. Other scripts have whole words of high bytes.
   private static func looksWestern(_ bytes: Bytes) -> Bool {
     var high = 0
-    var inLongRuns = 0
-    var run = 0
+    var inLongStreaks = 0
+    var streak = 0
     for byte in bytes {
-      run = byte < 0x80 ? 0 : run + 1
-      if run > 0 { high += 1 }
-      if run >= 3 { inLongRuns += run == 3 ? 3 : 1 }
+      streak = byte < 0x80 ? 0 : streak + 1
+      if streak > 0 { high += 1 }
+      if streak >= 3 { inLongStreaks += streak == 3 ? 3 : 1 }
     }
-    return inLongRuns * 4 <= high
+    return inLongStreaks * 4 <= high
   }
 
   private static func convert(_ bytes: Bytes, from encoding: String) throws -> ByteBuffer {

@@ -1,7 +1,7 @@
 /// What orders a synced tree's siblings: integers that are compared one by one, a prefix first.
 ///
 /// A new key is a *slot*, a random *tag* and a *count*. Devices that add at one spot choose the same
-/// slot, so their tags keep their runs apart.
+/// slot, so their tags keep each device's nodes together.
 package struct OrderKey: Comparable, Hashable, Sendable {
   /// A sibling's key.
   package struct Neighbour {
@@ -35,7 +35,7 @@ package struct OrderKey: Comparable, Hashable, Sendable {
   }
 
   /// Rising keys for siblings between two others, or nil if none fit.
-  package static func run(of count: Int, after low: Neighbour?, before high: Neighbour?)
+  package static func keys(count: Int, after low: Neighbour?, before high: Neighbour?)
     -> [OrderKey]?
   {
     let lower = low?.key.parts ?? []

@@ -40,8 +40,8 @@ struct TreeValueTests {
       }
       keys.insert(
         contentsOf: try #require(
-          OrderKey.run(
-            of: 1 + random.below(3), after: neighbour(index - 1), before: neighbour(index))),
+          OrderKey.keys(
+            count: 1 + random.below(3), after: neighbour(index - 1), before: neighbour(index))),
         at: index)
     }
     #expect(zip(keys, keys.dropFirst()).allSatisfy { $0 < $1 })
@@ -50,7 +50,7 @@ struct TreeValueTests {
 
   @Test func noKeyFitsBetweenEqualOnes() {
     let same = OrderKey.Neighbour(key: OrderKey([1]), hasOwnTag: false)
-    #expect(OrderKey.run(of: 1, after: same, before: same) == nil)
+    #expect(OrderKey.keys(count: 1, after: same, before: same) == nil)
   }
 
   @Test(arguments: [

@@ -3,7 +3,7 @@ final class SiblingSorter {
   private let key: SortKey
   private let isDescending: Bool
   private let queries: QueryRepository?
-  private let folder: Folder = Folder()
+  private let caseFolder: CaseFolder = CaseFolder()
   /// Whether some value in the tree has shown that the key's points are decimal.
   private var hasDecimalPoints: Bool = false
 
@@ -16,7 +16,7 @@ final class SiblingSorter {
   /// The indexes of the siblings in their new order.
   func order(of siblings: [NodeText]) throws -> [Int] {
     guard let dataKey = key.dataKey else {
-      let names = siblings.map { $0.name.withBytes { SortValue($0, folder: folder) } }
+      let names = siblings.map { $0.name.withBytes { SortValue($0, caseFolder: caseFolder) } }
       return SortValue.order(names, descending: isDescending)
     }
     let plainOrder = order(of: siblings, by: dataKey, mark: key.decimalMark)
@@ -29,7 +29,8 @@ final class SiblingSorter {
   private func order(of siblings: [NodeText], by dataKey: String, mark: DecimalMark?) -> [Int] {
     let values = siblings.map { sibling in
       Self.withValue(of: dataKey, in: sibling) {
-        DecimalText($0, mark: mark).map(SortValue.init) ?? SortValue($0.text, folder: folder)
+        DecimalText($0, mark: mark).map(SortValue.init)
+          ?? SortValue($0.text, caseFolder: caseFolder)
       }
     }
     return SortValue.order(values, descending: isDescending)

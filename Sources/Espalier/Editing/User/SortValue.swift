@@ -1,7 +1,7 @@
 /// A name or a value, in a form that compares as people sort.
 struct SortValue {
   private var number: DecimalText?
-  /// Folded, and with each run of digits after its length.
+  /// Folded, and with each digits of digits after its length.
   private var letters: [UInt8] = []
   /// The number of zeros in front of those runs.
   private var padding: Int = 0
@@ -12,19 +12,19 @@ struct SortValue {
   }
 
   /// A point is no decimal mark here, so 1.10 comes after 1.9.
-  init(_ text: Bytes, folder: Folder) {
+  init(_ text: Bytes, caseFolder: CaseFolder) {
     exact = Array(text)
-    folder.withFolded(text) { folded in
+    caseFolder.withFolded(text) { folded in
       var rest = folded[...]
       while let byte = rest.first {
-        let run = rest.prefix(while: \.isDigit)
-        rest = rest.dropFirst(max(run.count, 1))
-        guard !run.isEmpty else {
+        let digits = rest.prefix(while: \.isDigit)
+        rest = rest.dropFirst(max(digits.count, 1))
+        guard !digits.isEmpty else {
           letters.append(byte)
           continue
         }
-        let value = run.drop { $0 == UInt8(ascii: "0") }
-        padding += run.count - value.count
+        let value = digits.drop { $0 == UInt8(ascii: "0") }
+        padding += digits.count - value.count
         letters.append(UInt8(ascii: "0"))
         letters += [16, 8, 0].map { UInt8(truncatingIfNeeded: value.count >> $0) }
         letters += value

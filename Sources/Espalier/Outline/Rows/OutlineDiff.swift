@@ -8,7 +8,7 @@ import EspalierSQLite
 struct OutlineDiff {
   private let old: RowLocator
   private let new: RowLocator
-  private let touches: Touches
+  private let writes: RecentWrites
   private var removed: [Range<Int>] = []
   private var inserted: [Range<Int>] = []
   private var updated: [Range<Int>] = []
@@ -17,33 +17,33 @@ struct OutlineDiff {
 
   /// If only marks were written, `old` may be on the connection that wrote them: it is then asked
   /// about the nodes that it remembers or that kept their tallies, and never for row numbers.
-  static func changes(from old: RowLocator, to new: RowLocator, touches: Touches) throws
+  static func changes(from old: RowLocator, to new: RowLocator, writes: RecentWrites) throws
     -> RowChanges
   {
     // A root that has moved may inherit other flags, and one that was removed is another node.
-    if touches.changesShape,
+    if writes.changesShape,
       try old.open.path(to: old.root.node.key).contains(where: {
-        touches.reshaped.contains($0.node.key)
+        writes.reshaped.contains($0.node.key)
       })
     {
       return RowChanges(replacing: old.count, with: new.count)
     }
-    var diff = OutlineDiff(old: old, new: new, touches: touches)
+    var diff = OutlineDiff(old: old, new: new, writes: writes)
     try diff.addOpenings()
     try diff.addReshapings()
     try diff.addSelections()
-    for key in touches.edited where try new.open.existingState(of: key) != nil {
+    for key in writes.edited where try new.open.existingState(of: key) != nil {
       try diff.update(key)
     }
-    if touches.editsEveryRow { diff.updated.append(0..<new.count) }
+    if writes.editsEveryRow { diff.updated.append(0..<new.count) }
     return RowChanges(
       removed: diff.removed, inserted: diff.inserted, updated: diff.updated, count: new.count)
   }
 
   private mutating func addOpenings() throws {
-    var finder = OpeningFinder(old: old.open, new: new.open, reshaped: touches.reshaped)
+    var finder = OpeningFinder(old: old.open, new: new.open, reshaped: writes.reshaped)
     let cuts = try finder.cuts(
-      under: new.root.node.key, marked: touches.marks.filter { $0.flag == .open }.map(\.node))
+      under: new.root.node.key, marked: writes.marks.filter { $0.flag == .open }.map(\.node))
     var placed: [(rows: Range<Int>, cut: OpeningFinder.Cut)] = []
     for cut in cuts {
       try update(cut.key)
@@ -52,7 +52,7 @@ struct OutlineDiff {
     var growth = 0
     for (rows, cut) in placed.sorted(by: { $0.rows.lowerBound < $1.rows.lowerBound }) {
       inserted.append(rows)
-      if touches.changesShape {
+      if writes.changesShape {
         removed.append(try old.rows(under: cut.key) ?? 0..<0)
       } else {
         let oldCount = cut.shown.map(old.innerRows) ?? 0
@@ -63,7 +63,7 @@ struct OutlineDiff {
   }
 
   private mutating func addReshapings() throws {
-    for key in touches.reshaped {
+    for key in writes.reshaped {
       if let was = try old.open.existingState(of: key) {
         removed.append(try old.extent(of: key) ?? 0..<0)
         try updatePath(to: was.node.parent)
@@ -73,7 +73,7 @@ struct OutlineDiff {
         try updatePath(to: now.node.parent)
       }
     }
-    for key in touches.extended where try new.open.existingState(of: key) != nil {
+    for key in writes.extended where try new.open.existingState(of: key) != nil {
       try updatePath(to: key)
       try addAppendedChildren(of: key)
     }
@@ -84,10 +84,10 @@ struct OutlineDiff {
     guard let rows = try new.rows(under: key),
       // A node that is new itself, or is in a subtree that came and went, is covered already.
       try old.open.existingState(of: key) != nil,
-      try !old.open.path(to: key).contains(where: { touches.reshaped.contains($0.node.key) })
+      try !old.open.path(to: key).contains(where: { writes.reshaped.contains($0.node.key) })
     else { return }
     guard let last = try old.open.connection.nodes.child(of: key),
-      !touches.reshaped.contains(last.key), let kept = try new.extent(of: last.key)
+      !writes.reshaped.contains(last.key), let kept = try new.extent(of: last.key)
     else {
       removed.append(try old.rows(under: key) ?? 0..<0)
       return inserted.append(rows)
@@ -96,7 +96,7 @@ struct OutlineDiff {
   }
 
   private mutating func addSelections() throws {
-    let marks = touches.marks.filter { $0.flag == .selected }
+    let marks = writes.marks.filter { $0.flag == .selected }
     guard !marks.isEmpty else { return }
     let root = new.root.node.key
     let overRoot = Set(try new.open.path(to: root).map(\.node.key))

@@ -20,16 +20,16 @@ struct WalkRepository {
     let data: String?
   }
 
-  /// A step is a run of siblings that ends with the first that has children, so leaves don't pass through the
-  /// queue. A run that finds none within the window's size goes on to the end of its list.
+  /// A step is some siblings in a row, up to the first that has children, so leaves don't pass through the
+  /// queue. A step that finds none within the window's size goes on to the end of its list.
   private static let windowed: SQL = """
     WITH RECURSIVE walk (depth, parent, start, inherited, key, position, is_open, passed_down) AS (
-      SELECT 1, \(run(under: "?2", from: "?4", inheriting: "?3", after: "(SELECT 1)"))
+      SELECT 1, \(step(under: "?2", from: "?4", inheriting: "?3", after: "(SELECT 1)"))
       UNION ALL
-      SELECT depth + 1, \(run(under: "walk.key", from: "?7", inheriting: "walk.passed_down", after: "walk"))
+      SELECT depth + 1, \(step(under: "walk.key", from: "?7", inheriting: "walk.passed_down", after: "walk"))
       WHERE walk.is_open AND depth < ?6
       UNION ALL
-      SELECT depth, \(run(under: "walk.parent", from: "walk.position + 1", inheriting: "walk.inherited", after: "walk"))
+      SELECT depth, \(step(under: "walk.parent", from: "walk.position + 1", inheriting: "walk.inherited", after: "walk"))
       WHERE walk.key NOTNULL
       ORDER BY 1 DESC LIMIT -1
     )
@@ -77,13 +77,13 @@ struct WalkRepository {
     ) { try body(Self.visit($0)) }
   }
 
-  private static func run(
-    under parent: SQL, from start: SQL, inheriting inherited: SQL, after source: SQL
+  private static func step(
+    under parent: SQL, from start: SQL, inheriting inherited: SQL, after table: SQL
   ) -> SQL {
     """
     \(parent), \(start), \(inherited), node.key, node.position,
       node.key NOTNULL AND max(\(inherited), ifnull(tally.own, 0)) & 1, max(\(inherited), ifnull(tally.below, 0))
-    FROM \(source) LEFT JOIN node ON node.key = (
+    FROM \(table) LEFT JOIN node ON node.key = (
       SELECT key FROM (SELECT key, size FROM node WHERE parent = \(parent) AND position >= \(start)
         ORDER BY position LIMIT ?5) WHERE size > 1) \(tally(flag: "0"))
     """

@@ -147,9 +147,9 @@ struct NameIndex {
   private func write(_ statement: SQL, for names: SQL, didWrite: (Int64) throws -> Void = { _ in })
     throws
   {
-    let folder = Folder()
+    let caseFolder = CaseFolder()
     try connection.each("\(names) ORDER BY key") { row in
-      var text = folder.withFolded(row.bytes(1), \.text)
+      var text = caseFolder.withFolded(row.bytes(1), \.text)
       if text.utf8.contains(0) {
         text = String(String.UnicodeScalarView(text.unicodeScalars.map(Self.standIn)))
       }

@@ -7,16 +7,16 @@ final class NameMatcher {
   let wanted: [UInt8]
   /// Text of nothing but accents is looked for as it is.
   let isLiteral: Bool
-  private let folder: Folder = Folder()
+  private let caseFolder: CaseFolder = CaseFolder()
 
   init(_ text: String) {
-    let folded = folder.fold(text)
+    let folded = caseFolder.fold(text)
     wanted = folded.isEmpty ? Array(text.utf8) : folded
     isLiteral = folded.isEmpty
   }
 
   func matches(_ name: Bytes) -> Bool {
-    name.isASCII || isLiteral ? containsWanted(name) : folder.withFolded(name, containsWanted)
+    name.isASCII || isLiteral ? containsWanted(name) : caseFolder.withFolded(name, containsWanted)
   }
 
   func matchesValue(in data: Bytes) -> Bool {
@@ -24,7 +24,7 @@ final class NameMatcher {
   }
 
   func rank(ofName name: String) -> Rank {
-    let folded = folder.fold(name)
+    let folded = caseFolder.fold(name)
     return folded == wanted ? .whole : folded.starts(with: wanted) ? .start : .elsewhere
   }
 

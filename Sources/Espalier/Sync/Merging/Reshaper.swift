@@ -54,11 +54,12 @@ struct Reshaper {
     }
     if !movesByWayOfTop { try hide() }
     for (index, entry) in entries.enumerated() where entry.isShown {
-      let standing = entry.node.standing(isDoomed: entry.isDoomed, atTopFor: entry.displacement)
-      guard standing != entry.node.standing else { continue }
-      try synced.save(standing, of: entry.node)
+      let mergeStatus = entry.node.mergeStatus(
+        isDoomed: entry.isDoomed, atTopFor: entry.displacement)
+      guard mergeStatus != entry.node.mergeStatus else { continue }
+      try synced.save(mergeStatus, of: entry.node)
       // An open outline is told, so that it can show the conflict.
-      if standing.conflicts != entry.node.standing.conflicts {
+      if mergeStatus.conflicts != entry.node.mergeStatus.conflicts {
         try editor.journal.record(.edited, key(of: index), as: nil)
       }
     }

@@ -11,7 +11,7 @@ struct Resolution {
     let level: Int
     let isDoomed: Bool
     /// Why it is put at the top, if it is.
-    let displacement: Standing
+    let displacement: MergeStatus
     var isShown: Bool = false
 
     var id: NodeID { node.id }
@@ -35,7 +35,8 @@ struct Resolution {
       for orphan in try synced.orphans(of: id) { try resolve(orphan) }
     }
     // It may have lost the last child that kept it shown.
-    for place in formerPlaces.values where try synced.standing(of: place.parent).contains(.doomed) {
+    for place in formerPlaces.values
+    where try synced.mergeStatus(of: place.parent).contains(.doomed) {
       try resolve(place.parent)
     }
     var index = 0
@@ -57,7 +58,7 @@ struct Resolution {
     var path: [SyncedNode] = []
     var steps: [NodeID: Int] = [:]
     var next: NodeID = id
-    var displacement: Standing = []
+    var displacement: MergeStatus = []
     while next != .anchor, indexes[next] == nil, displacement.isEmpty {
       if let start = steps[next] {
         let top =

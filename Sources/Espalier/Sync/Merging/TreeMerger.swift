@@ -10,10 +10,10 @@ struct TreeMerger {
   /// Where the adjacency table still has the nodes that got a new place.
   private var formerPlaces: [NodeID: WrittenPlace?] = [:]
 
-  /// `source` stands for the peer that they came from, or is 0.
-  static func merge(_ changes: [TreeChange], source: Int64 = 0, into synced: SyncedTree) throws {
+  /// `peerTag` stands for the peer that they came from, or is 0.
+  static func merge(_ changes: [TreeChange], peerTag: Int64 = 0, into synced: SyncedTree) throws {
     var merger = TreeMerger(synced: synced)
-    try synced.log.merge(changes, source: source) { try merger.take($0, replacing: $1) }
+    try synced.log.merge(changes, peerTag: peerTag) { try merger.take($0, replacing: $1) }
     try merger.settle()
   }
 
@@ -51,7 +51,7 @@ struct TreeMerger {
       if contents.isLazy != stored.record.isLazy {
         try editor.set(Loading(isLazy: contents.isLazy), key: key)
       }
-      if try synced.standing(of: id).contains(.doomed) { unsettled.append(id) }
+      if try synced.mergeStatus(of: id).contains(.doomed) { unsettled.append(id) }
     }
     guard !unsettled.isEmpty else { return }
     let former = formerPlaces.compactMapValues { $0 }

@@ -28,7 +28,7 @@ struct ConflictRepository {
       WHERE log = ? AND standing > 1 ORDER BY id
       """, synced.log.key
     ) { row in
-      Standing(rawValue: row.int(1)).conflicts.map { Conflict($0, node: NodeID(row.string(0))) }
+      MergeStatus(rawValue: row.int(1)).conflicts.map { Conflict($0, node: NodeID(row.string(0))) }
     }
     return lost + lasting.joined()
   }

@@ -40,9 +40,9 @@ extension EditRecorder: EditObserver {
     try synced.track(text.id)
     let shown = try write(text, isLazy: nil, renaming: renaming)
     let node = try synced.node(text.id)
-    if node.standing.contains(.kept) {
+    if node.mergeStatus.contains(.kept) {
       try synced.save(
-        node.standing(isDoomed: true, atTopFor: node.standing.intersection(.atTop)), of: node)
+        node.mergeStatus(isDoomed: true, atTopFor: node.mergeStatus.intersection(.atTop)), of: node)
     }
     return shown
   }
@@ -69,7 +69,7 @@ extension EditRecorder: EditObserver {
   /// Writes a kept node's place anew, so that it no longer depends on the work that kept it.
   func didFindRestored(_ id: NodeID) throws -> Bool {
     let node = try synced.node(id)
-    guard node.standing.contains(.kept) else { return false }
+    guard node.mergeStatus.contains(.kept) else { return false }
     if node.place?.isStruck == true { try confirmPlace(of: id) }
     return node.isNameStruck
   }

@@ -14,7 +14,7 @@ struct Strays {
         let parent = node.place?.parent
       {
         below[parent, default: []].append(id)
-        if node.standing.contains(.depth) { overflow[parent, default: []].append(id) }
+        if node.mergeStatus.contains(.depth) { overflow[parent, default: []].append(id) }
         id = parent
       }
     }
@@ -58,7 +58,7 @@ extension EditRecorder {
   func write(_ place: TreeChange, hasOwnTag: Bool, isDoomed: Bool = false) throws {
     let old = try synced.node(place.node)
     var node = old
-    if isDoomed || old.standing.contains(.doomed), !old.isRemoved,
+    if isDoomed || old.mergeStatus.contains(.doomed), !old.isRemoved,
       try !synced.struckChildren(of: old.id, limit: 1).isEmpty
     {
       try log.record(TreeChange(node: old.id, field: .removal))
@@ -66,18 +66,18 @@ extension EditRecorder {
     }
     try log.record(place, hasOwnTag: hasOwnTag)
     node.take(place, isStruck: false)
-    try synced.save(node.standing(isDoomed: node.isRemoved, atTopFor: []), of: node)
+    try synced.save(node.mergeStatus(isDoomed: node.isRemoved, atTopFor: []), of: node)
     strays?.remove(old.id)
     if old.place?.parent != node.place?.parent { try keepParent(leftBy: old) }
   }
 
   /// A doomed node would be hidden for losing its last shown child.
   func keepParent(leftBy child: SyncedNode) throws {
-    guard child.record != nil, child.standing.isDisjoint(with: [.orphan, .cycle]),
+    guard child.record != nil, child.mergeStatus.isDisjoint(with: [.orphan, .cycle]),
       let id = child.place?.parent, id != .anchor
     else { return }
     let parent = try synced.node(id)
-    guard parent.standing.contains(.doomed), parent.isWhollyStruck,
+    guard parent.mergeStatus.contains(.doomed), parent.isWhollyStruck,
       parent.record?.subtree.children == 0,
       strays?.hasChild(of: id) != true
     else { return }

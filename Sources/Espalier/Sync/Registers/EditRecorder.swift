@@ -58,8 +58,8 @@ final class EditRecorder {
     var later: [NodeRecord] = []
     while true {
       if !unplaced.contains(next?.key ?? 0),
-        let keys = try OrderKey.run(
-          of: earlier.count + count + later.count,
+        let keys = try OrderKey.keys(
+          count: earlier.count + count + later.count,
           after: previous.map { try synced.order(of: $0.key).neighbour },
           before: next.map { try synced.order(of: $0.key).neighbour })
       {

@@ -1,22 +1,25 @@
 import EspalierSQLite
 
 /// What the rules of a merge have made of a shown node. It is cached, so that no edit has to work it out.
-struct Standing: OptionSet, Bindable {
+struct MergeStatus: OptionSet, Bindable {
   let rawValue: Int
 
   /// A removal names it, or its parent is doomed and its place is struck.
-  static let doomed: Standing = Standing(rawValue: 1)
+  static let doomed: MergeStatus = MergeStatus(rawValue: 1)
   /// Doomed, and not added again since.
-  static let kept: Standing = Standing(rawValue: 2)
+  static let kept: MergeStatus = MergeStatus(rawValue: 2)
   /// The three reasons for being put at the top.
-  static let orphan: Standing = Standing(rawValue: 4)
-  static let cycle: Standing = Standing(rawValue: 8)
-  static let depth: Standing = Standing(rawValue: 16)
-  static let atTop: Standing = [orphan, cycle, depth]
+  static let orphan: MergeStatus = MergeStatus(rawValue: 4)
+  static let cycle: MergeStatus = MergeStatus(rawValue: 8)
+  static let depth: MergeStatus = MergeStatus(rawValue: 16)
+  static let atTop: MergeStatus = [orphan, cycle, depth]
 
   var conflicts: [Conflict.Kind] {
-    [(Standing.orphan, Conflict.Kind.orphan), (.cycle, .cycle), (.depth, .depth), (.kept, .kept)]
-      .filter { contains($0.0) }.map(\.1)
+    [
+      (MergeStatus.orphan, Conflict.Kind.orphan), (.cycle, .cycle), (.depth, .depth),
+      (.kept, .kept),
+    ]
+    .filter { contains($0.0) }.map(\.1)
   }
 }
 
@@ -36,7 +39,7 @@ struct SyncedNode {
   /// Its row of the adjacency table, if it is shown.
   var record: NodeRecord?
   var shownParent: NodeID = .anchor
-  var standing: Standing = []
+  var mergeStatus: MergeStatus = []
   var place: WrittenPlace?
   var hasName: Bool = false
   var isNameStruck: Bool = true
@@ -46,7 +49,7 @@ struct SyncedNode {
 
   var exists: Bool { place != nil && hasName }
   /// Whether it was doomed after the last merge or edit, as any hidden node is.
-  var wasDoomed: Bool { record == nil || standing.contains(.doomed) }
+  var wasDoomed: Bool { record == nil || mergeStatus.contains(.doomed) }
 
   mutating func setBase(parent: NodeID, rank: Int64) {
     place = WrittenPlace(parent: parent, order: OrderKey([rank]))
@@ -69,8 +72,8 @@ struct SyncedNode {
     if change.field != .removal, !isStruck { isWhollyStruck = false }
   }
 
-  /// The standing that it has if it is shown.
-  func standing(isDoomed: Bool, atTopFor reason: Standing) -> Standing {
+  /// The status that it has if it is shown.
+  func mergeStatus(isDoomed: Bool, atTopFor reason: MergeStatus) -> MergeStatus {
     guard isDoomed else { return reason }
     return reason.union(isNameStruck || place?.isStruck == true ? [.doomed, .kept] : .doomed)
   }

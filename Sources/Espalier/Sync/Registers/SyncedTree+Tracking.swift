@@ -35,12 +35,12 @@ extension SyncedTree {
   }
 
   /// A conflict that ends is no longer dismissed, so it is listed if it comes back.
-  func save(_ standing: Standing, of node: SyncedNode) throws {
-    guard standing != node.standing else { return }
+  func save(_ mergeStatus: MergeStatus, of node: SyncedNode) throws {
+    guard mergeStatus != node.mergeStatus else { return }
     try track(node.id)
     try connection.execute(
       "UPDATE tracked_node SET standing = ?1, dismissed = dismissed & ?1 WHERE log = ? AND id = ?",
-      standing, log.key, node.id)
+      mergeStatus, log.key, node.id)
   }
 
   /// Returns whether the stamp was not struck before.

@@ -60,7 +60,7 @@ struct SyncedTree {
         node.record = try NodeRecord(row)
         node.shownParent = NodeID(row.string(first))
       }
-      node.standing = Standing(rawValue: row.int(first + 1))
+      node.mergeStatus = MergeStatus(rawValue: row.int(first + 1))
       if !row.isNull(first + 3) {
         node.setBase(
           parent: isTracked ? NodeID(row.string(first + 2)) : node.shownParent,
@@ -110,7 +110,7 @@ struct SyncedTree {
       SELECT node FROM tree_change AS change INDEXED BY tree_change_by_parent
       CROSS JOIN tracked_node AS tracked ON tracked.log = change.log AND tracked.id = change.node
       WHERE change.log = ? AND field = 'place' AND value = ? AND standing & ?
-      """, log.key, id, Standing.orphan
+      """, log.key, id, MergeStatus.orphan
     ) { NodeID($0.string(0)) }
   }
 
@@ -118,7 +118,7 @@ struct SyncedTree {
   func strays() throws -> [NodeID] {
     try connection.all(
       "SELECT id FROM tracked_node INDEXED BY tracked_by_standing WHERE log = ? AND standing >= ? AND standing > 1",
-      log.key, Standing.cycle
+      log.key, MergeStatus.cycle
     ) { NodeID($0.string(0)) }
   }
 
@@ -152,8 +152,8 @@ struct SyncedTree {
     ) { (NodeID($0.string(0)), $0.int64(1)) }
   }
 
-  func standing(of id: NodeID) throws -> Standing {
-    Standing(
+  func mergeStatus(of id: NodeID) throws -> MergeStatus {
+    MergeStatus(
       rawValue: Int(
         try connection.integer(
           "SELECT standing FROM tracked_node WHERE log = ? AND id = ?", log.key, id)))

@@ -6,16 +6,17 @@ struct TreeProgress: Equatable {
   var cursor: String?
   /// How much of this side's log the peer has.
   var sent: Int64 = 0
-  /// The marks on the entries that came from the peer. It is known to have those with the last.
-  var sources: ClosedRange<Int64> = 0...0
+  /// The tags, in the column `source`, of the entries that came from the peer. It is known to have
+  /// those with the last.
+  var peerTags: ClosedRange<Int64> = 0...0
 
-  var source: Int64 { sources.upperBound }
+  var peerTag: Int64 { peerTags.upperBound }
 
   /// The peer may have lost anything.
   mutating func startOver() {
     let first = Int64.random(in: 1..<1 << 62)
     sent = 0
-    sources = source == 0 ? first...first : sources.lowerBound...source + 1
+    peerTags = peerTag == 0 ? first...first : peerTags.lowerBound...peerTag + 1
   }
 }
 
@@ -79,7 +80,7 @@ extension StoredTreeLog {
 
   /// Notes how much of the log a store has that starts the syncs. No sync reads the rows without a user.
   func note(sent sequence: Int64, to peer: String) throws {
-    try save(TreeProgress(cursor: "", sent: sequence, sources: -1 ... -1), of: "", with: peer)
+    try save(TreeProgress(cursor: "", sent: sequence, peerTags: -1 ... -1), of: "", with: peer)
   }
 
   func progress(of user: String, with peer: String) throws -> TreeProgress {
@@ -89,7 +90,7 @@ extension StoredTreeLog {
     ) {
       TreeProgress(
         cursor: $0.string(0), sent: $0.int64(1),
-        sources: min($0.int64(2), $0.int64(3))...$0.int64(3))
+        peerTags: min($0.int64(2), $0.int64(3))...$0.int64(3))
     } ?? TreeProgress()
   }
 
@@ -98,7 +99,7 @@ extension StoredTreeLog {
       """
       INSERT OR REPLACE INTO tree_peer (log, user, name, cursor, sent, first_source, source)
       VALUES (?, ?, ?, ?, ?, ?, ?)
-      """, key, user, peer, progress.cursor, progress.sent, progress.sources.lowerBound,
-      progress.source)
+      """, key, user, peer, progress.cursor, progress.sent, progress.peerTags.lowerBound,
+      progress.peerTag)
   }
 }

@@ -43,37 +43,38 @@ package final class StoredTreeLog: TreeLog {
     try scan(after: sequence, skipping: -1 ... -1, while: body)
   }
 
-  /// Leaves out the entries that have one of some sources.
+  /// Leaves out the entries that have one of a peer's tags.
   func scan(
-    after sequence: Int64, skipping sources: ClosedRange<Int64>,
+    after sequence: Int64, skipping peerTags: ClosedRange<Int64>,
     while body: (Int64, TreeChange) throws -> Bool
   ) throws {
     try connection.scan(
       """
       SELECT \(Self.changeColumns), sequence FROM tree_change INDEXED BY tree_change_by_sequence
       WHERE log = ? AND sequence > ? AND source NOT BETWEEN ? AND ? ORDER BY sequence
-      """, key, sequence, sources.lowerBound, sources.upperBound
+      """, key, sequence, peerTags.lowerBound, peerTags.upperBound
     ) { try body($0.int64(6), TreeChange($0)) }
   }
 
   package func merge(_ changes: [TreeChange]) throws {
-    try merge(changes, source: 0) { _, _ in }
+    try merge(changes, peerTag: 0) { _, _ in }
   }
 
   /// Tells `didTake` of each change that is news here, with the value that it replaces.
   func merge(
-    _ changes: [TreeChange], source: Int64, didTake: (TreeChange, TreeChange?) throws -> Void
+    _ changes: [TreeChange], peerTag: Int64, didTake: (TreeChange, TreeChange?) throws -> Void
   ) throws {
     clock.observe(changes.lazy.map(\.newestStamp).max() ?? 0, now: now)
     for change in changes {
       let slot = change.slot
       let old = try entry(of: change.node, slot: slot)
       if old.map(change.beats) ?? true {
-        try write(change, in: slot, replacing: old, source: source)
+        try write(change, in: slot, replacing: old, peerTag: peerTag)
         try didTake(change, old)
-      } else if source != 0, old?.beats(change) == false {
+      } else if peerTag != 0, old?.beats(change) == false {
         try connection.execute(
-          "UPDATE tree_change SET source = ? WHERE log = ? AND node = ? AND field = ?", source, key,
+          "UPDATE tree_change SET source = ? WHERE log = ? AND node = ? AND field = ?", peerTag,
+          key,
           change.node, slot)
       }
     }
@@ -159,7 +160,7 @@ package final class StoredTreeLog: TreeLog {
   }
 
   private func write(
-    _ change: TreeChange, in slot: String, replacing old: TreeChange?, source: Int64 = 0,
+    _ change: TreeChange, in slot: String, replacing old: TreeChange?, peerTag: Int64 = 0,
     hasOwnTag: Bool = false
   ) throws {
     last &+= 1
@@ -169,7 +170,8 @@ package final class StoredTreeLog: TreeLog {
       INSERT OR REPLACE INTO tree_change
         (log, node, field, sequence, stamp, source, has_own_tag, order_key, stamps, value)
       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-      """, key, change.node, slot, last, change.stamp, source, hasOwnTag, change.order.parts.stored,
+      """, key, change.node, slot, last, change.stamp, peerTag, hasOwnTag,
+      change.order.parts.stored,
       change.stamps.stored, change.value)
   }
 }

@@ -9,8 +9,8 @@ struct TreeInstaller {
 
   private var connection: Connection { local.transaction.connection }
 
-  /// Returns the tree's new log. `source` stands for the peer.
-  func install(source: Int64, addingUnknownNodes: Bool, progress: (Double) throws -> Void) throws
+  /// Returns the tree's new log. `peerTag` stands for the peer.
+  func install(peerTag: Int64, addingUnknownNodes: Bool, progress: (Double) throws -> Void) throws
     -> StoredTreeLog
   {
     let manifest = try arrived.manifest()
@@ -25,7 +25,7 @@ struct TreeInstaller {
     let replica = TreeReplica(
       synced: SyncedTree(log: try local.logs.create(local.name, base: manifest), tree: tree))
     try SyncedBase(synced: replica.synced).load(base, progress: progress)
-    try arrived.forEachBatch { try replica.merge($0, source: source) }
+    try arrived.forEachBatch { try replica.merge($0, peerTag: peerTag) }
     try add(unknown, to: replica.synced)
     try local.logs.complete(key: replica.log.key, name: replica.log.name)
     for member in members { try replica.log.add(member: member.user, role: nil) }

@@ -114,10 +114,10 @@ struct TreeJoin: Dialogue {
       return try prepareRequest(for: log, isWhole: synced != nil)
     }
     if answer.restarted, synced == nil { try log.clear() }
-    if answer.restarted || progress.source == 0 { progress.startOver() }
+    if answer.restarted || progress.peerTag == 0 { progress.startOver() }
     progress.cursor = answer.cursor
     if let synced {
-      try TreeReplica(synced: synced).merge(answer.changes, source: progress.source)
+      try TreeReplica(synced: synced).merge(answer.changes, peerTag: progress.peerTag)
     } else {
       try log.merge(answer.changes)
     }
@@ -127,7 +127,7 @@ struct TreeJoin: Dialogue {
     guard synced == nil else { return try report(1) }
     guard try mode.dropsNodes || !local.hasNodes else { throw TreeRefusal.origin.error(tree: tree) }
     let installed = try TreeInstaller(arrived: log, local: local).install(
-      source: progress.source, addingUnknownNodes: mode.addsUnknownNodes
+      peerTag: progress.peerTag, addingUnknownNodes: mode.addsUnknownNodes
     ) { [report] in try report(Self.fetchShare + (1 - Self.fetchShare) * $0) }
     try installed.save(progress, of: user, with: peer)
     try installed.add(member: user, role: response.role)

@@ -25,7 +25,7 @@ final class TreePeerLog: PeerLog {
 
   func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws {
     // Local edits have the tag 0, and no entry has -1.
-    let tag = stored.source == 0 ? -1 : stored.source
+    let tag = stored.peerTag == 0 ? -1 : stored.peerTag
     try replica.log.scan(after: sequence, skipping: tag...tag, while: body)
   }
 
@@ -40,7 +40,7 @@ final class TreePeerLog: PeerLog {
   }
 
   func merge(_ changes: [TreeChange]) throws -> [Int64] {
-    try replica.merge(changes, source: stored.source)
+    try replica.merge(changes, peerTag: stored.peerTag)
     mergedCount += changes.count
     return []
   }
@@ -52,7 +52,7 @@ final class TreePeerLog: PeerLog {
   /// Whether it has unsent edits. What came from a hub that has lost it since is no edit.
   func hasUnsentEdits() throws -> Bool {
     var isFound = false
-    try replica.log.scan(after: stored.sent, skipping: stored.sources) { _, _ in
+    try replica.log.scan(after: stored.sent, skipping: stored.peerTags) { _, _ in
       isFound = true
       return false
     }

@@ -27,13 +27,13 @@ struct TreeReplica: TreeLog, StampedLog {
   }
 
   func merge(_ changes: [TreeChange]) throws {
-    try merge(changes, source: 0)
+    try merge(changes, peerTag: 0)
   }
 
-  func merge(_ changes: [TreeChange], source: Int64, leeway: Int64 = Self.leeway) throws {
+  func merge(_ changes: [TreeChange], peerTag: Int64, leeway: Int64 = Self.leeway) throws {
     try StampClock.check(
       received: changes.lazy.map(\.newestStamp).max() ?? 0, now: log.now + leeway)
-    try TreeMerger.merge(changes, source: source, into: synced)
+    try TreeMerger.merge(changes, peerTag: peerTag, into: synced)
   }
 
   func restampIfNeeded() throws {

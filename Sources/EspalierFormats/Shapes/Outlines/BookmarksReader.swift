@@ -2,8 +2,8 @@ import Espalier
 
 /// Reads the HTML that browsers export: an `H3` is a folder, whose `DL` follows it, and an `A` a leaf.
 enum BookmarksReader {
-  static func read(_ text: Bytes, into intake: Intake) throws {
-    intake.note("bookmarks")
+  static func read(_ text: Bytes, into collector: NodeCollector) throws {
+    collector.note("bookmarks")
     var scanner = HTMLScanner(text)
     var path: [Int] = []
     var folder: Int?
@@ -32,13 +32,13 @@ enum BookmarksReader {
           value.append(decodingXML: text, isAttribute: true)
           (key == "href" ? "url" : key).withBytes { object.add($0, text: value.bytes) }
         }
-        let node = try intake.draft.add(
+        let node = try collector.draft.add(
           Draft.Content(name: name.bytes, data: object.finish(), line: line),
           under: path.last ?? Draft.top)
         folder = tag.name == "h3" ? node : nil
       default: break
       }
-      try intake.progress.step(scanner.fractionDone)
+      try collector.progress.step(scanner.fractionDone)
     }
     guard path.isEmpty else {
       throw EspalierError.malformed(

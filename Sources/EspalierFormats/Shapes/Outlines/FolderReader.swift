@@ -33,7 +33,7 @@ final class FolderReader {
 
   private static let openFlags: Int32 = O_RDONLY | O_DIRECTORY | O_CLOEXEC
 
-  private let intake: Intake
+  private let collector: NodeCollector
   private var descriptor: Int32
   private var path: [Folder] = []
   private var ancestors: Set<Identity> = []
@@ -49,18 +49,18 @@ final class FolderReader {
     return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
   }
 
-  static func read(_ root: String, into intake: Intake) throws {
+  static func read(_ root: String, into collector: NodeCollector) throws {
     guard let resolved = realpath(root, nil) else { throw InputFile.failure() }
     defer { free(resolved) }
     let name = String(cString: resolved).split(separator: "/").last.map(String.init) ?? "/"
-    intake.records.unit = "entry"
-    intake.note("a folder")
-    try FolderReader(descriptor: open(resolved, openFlags), intake: intake).read(name: name)
+    collector.records.unit = "entry"
+    collector.note("a folder")
+    try FolderReader(descriptor: open(resolved, openFlags), collector: collector).read(name: name)
   }
 
-  private init(descriptor: Int32, intake: Intake) {
+  private init(descriptor: Int32, collector: NodeCollector) {
     self.descriptor = descriptor
-    self.intake = intake
+    self.collector = collector
   }
 
   deinit {
@@ -76,14 +76,14 @@ final class FolderReader {
     while !path.isEmpty {
       if let entry = path[path.count - 1].names.popLast() {
         try read(entry: entry)
-        try intake.progress.step(0)
+        try collector.progress.step(0)
       } else {
         try leave()
       }
     }
-    intake.note(respelled, "name", "had bytes that are not UTF-8, which became U+FFFD")
-    intake.note(furtherNames, "hard link", "to a file that is counted under an earlier name")
-    intake.note(unreadable, "folder", "could not be listed, and became lazy")
+    collector.note(respelled, "name", "had bytes that are not UTF-8, which became U+FFFD")
+    collector.note(furtherNames, "hard link", "to a file that is counted under an earlier name")
+    collector.note(unreadable, "folder", "could not be listed, and became lazy")
   }
 
   private func read(entry: [CChar]) throws {
@@ -150,8 +150,8 @@ final class FolderReader {
     }
     let data = object.finish()
     return try name.withBytes {
-      try intake.draft.add(
-        Draft.Content(name: $0, data: data, traits: traits, line: intake.draft.count + 1),
+      try collector.draft.add(
+        Draft.Content(name: $0, data: data, traits: traits, line: collector.draft.count + 1),
         under: path.last?.node ?? Draft.top)
     }
   }

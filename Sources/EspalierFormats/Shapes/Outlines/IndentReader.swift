@@ -31,8 +31,8 @@ struct IndentReader {
     unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
   }
 
-  mutating func read(_ text: Bytes, into intake: Intake) throws {
-    intake.note(
+  mutating func read(_ text: Bytes, into collector: NodeCollector) throws {
+    collector.note(
       isDrawn
         ? "text drawn as a tree"
         : "text indented with \(usesTabs ? "tabs" : counted(unit, "space"))")
@@ -65,11 +65,11 @@ struct IndentReader {
       path.append(
         (
           column, depth, marker?.letters ?? .empty,
-          try intake.draft.add(content, under: path.last?.node ?? Draft.top)
+          try collector.draft.add(content, under: path.last?.node ?? Draft.top)
         ))
-      try intake.progress.step(line.fractionDone)
+      try collector.progress.step(line.fractionDone)
     }
-    intake.note(skipped, "comment line", "skipped")
+    collector.note(skipped, "comment line", "skipped")
   }
 
   private func marker(of indent: Indentation, column: Int) -> OutlineMarker? {

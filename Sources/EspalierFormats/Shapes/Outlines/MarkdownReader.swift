@@ -5,11 +5,11 @@ struct MarkdownReader {
   private struct Found: Error {}
 
   let options: ShapeOptions
-  let intake: Intake
+  let collector: NodeCollector
 
   func read(_ text: Bytes) throws {
     let usesHeadings = try options.usesHeadings || !Self.hasItems(text)
-    intake.note(usesHeadings ? "Markdown headings and lists" : "Markdown lists")
+    collector.note(usesHeadings ? "Markdown headings and lists" : "Markdown lists")
     var sections: [(level: Int, node: Int)] = []
     var items: [Int] = []
     var inline = MarkdownText()
@@ -21,11 +21,11 @@ struct MarkdownReader {
       inline.read(text)
       object.removeAll()
       if let link = inline.link, !link.isEmpty { object.add("url", text: link) }
-      return try intake.draft.add(
+      return try collector.draft.add(
         Draft.Content(name: inline.name, data: object.finish(), traits: inline.traits, line: line),
         under: items.last ?? sections.last?.node ?? Draft.top)
     }
-    try MarkdownBlocks.read(text, progress: intake.progress) { block, content, line in
+    try MarkdownBlocks.read(text, progress: collector.progress) { block, content, line in
       switch block {
       case .item(let depth):
         items.removeLast(max(items.count - depth + 1, 0))
@@ -42,9 +42,9 @@ struct MarkdownReader {
       case .other: break
       }
     }
-    intake.note(headings, "heading", "skipped, which `usesHeadings` would make nodes")
-    intake.note(joined, "line", "joined to the item above")
-    intake.note(skipped, "line", "outside the items skipped")
+    collector.note(headings, "heading", "skipped, which `usesHeadings` would make nodes")
+    collector.note(joined, "line", "joined to the item above")
+    collector.note(skipped, "line", "outside the items skipped")
   }
 
   private static func hasItems(_ text: Bytes) throws -> Bool {

@@ -11,12 +11,12 @@ struct MarkdownText: ~Copyable {
 
   var name: Bytes { plain.bytes }
 
-  /// The results last until the next call, and for as long as `source` does.
-  mutating func read(_ source: Bytes) {
+  /// The results last until the next call, and for as long as `input` does.
+  mutating func read(_ input: Bytes) {
     plain.removeAll()
     link = nil
     traits = []
-    var text = source
+    var text = input
     if text.count >= 3, text.has("["), text[1].isOne(of: " xX"), text.has("]", at: 2),
       text.count == 3 || text[3].isSpace
     {

@@ -8,8 +8,8 @@ enum MindMapReader {
         || text.offset(of: " ID=") != nil)
   }
 
-  static func read(_ text: Bytes, options: ShapeOptions, into intake: Intake) throws {
-    intake.note("a mind map")
+  static func read(_ text: Bytes, options: ShapeOptions, into collector: NodeCollector) throws {
+    collector.note("a mind map")
     guard !options.namesColumns else {
       throw EspalierError(
         .invalidInput, "it is a mind map, which has no columns to name; leave those options out")
@@ -42,7 +42,7 @@ enum MindMapReader {
           try name.withBytes { name in
             try id.withBytes {
               path.append(
-                try intake.draft.add(
+                try collector.draft.add(
                   Draft.Content(name: name, id: $0, data: data, line: line),
                   under: path[path.count - 1]))
             }
@@ -63,7 +63,7 @@ enum MindMapReader {
         where !key.equals("TEXT") && (!key.equals("ID") || options.ignoresIDs) {
           object.add(key, text: scanner.text.part(value))
         }
-        try intake.progress.step(scanner.fractionDone)
+        try collector.progress.step(scanner.fractionDone)
       }
     }
   }

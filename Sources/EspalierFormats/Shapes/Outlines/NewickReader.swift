@@ -2,10 +2,10 @@ import Espalier
 
 /// Makes a node of each clade. Its branch's length is its data.
 enum NewickReader {
-  static func read(_ text: Bytes, into intake: Intake) throws {
-    intake.note("Newick")
+  static func read(_ text: Bytes, into collector: NodeCollector) throws {
+    collector.note("Newick")
     let scanner = NewickScanner(text)
-    try scanner.read(progress: intake.progress)
+    try scanner.read(progress: collector.progress)
     var object = DataObject()
     for (index, clade) in scanner.clades.enumerated() {
       object.removeAll()
@@ -18,12 +18,12 @@ enum NewickReader {
         }
         object.add("length", number: clade.length)
       }
-      try intake.draft.add(
+      try collector.draft.add(
         Draft.Content(name: scanner.label(of: clade), data: object.finish(), line: clade.line),
         under: clade.parent)
-      try intake.progress.step(0.5 + Double(index) / Double(scanner.clades.count) / 2)
+      try collector.progress.step(0.5 + Double(index) / Double(scanner.clades.count) / 2)
     }
     let trees = scanner.clades.count { $0.parent < 0 }
-    if trees > 1 { intake.note(trees, "tree", "side by side") }
+    if trees > 1 { collector.note(trees, "tree", "side by side") }
   }
 }

@@ -6,7 +6,7 @@ struct OPMLReader: ~Copyable {
   static let verbatim: String = "verbatim"
 
   private var scanner: XMLScanner
-  private let intake: Intake
+  private let collector: NodeCollector
   private let idAttribute: String?
   private let nameAttributes: [String]
   private var object: DataObject = DataObject()
@@ -14,16 +14,16 @@ struct OPMLReader: ~Copyable {
   private let names: Interner = Interner()
   private var fields: [(key: String, isExpanded: Bool, isSelected: Bool)] = []
 
-  init(_ text: Bytes, options: ShapeOptions, intake: Intake) {
+  init(_ text: Bytes, options: ShapeOptions, collector: NodeCollector) {
     scanner = XMLScanner(text)
-    self.intake = intake
+    self.collector = collector
     idAttribute = options.ignoresIDs ? nil : options.idColumn?.lowercased() ?? "id"
     nameAttributes =
       options.nameColumn.map { [$0.lowercased(), "text"] } ?? ["text", "title", "xmlurl"]
   }
 
   mutating func read() throws {
-    intake.note("OPML")
+    collector.note("OPML")
     var path = [Draft.top]
     // For each node, the first one that is not under it.
     var ends: [Int32] = []
@@ -37,11 +37,11 @@ struct OPMLReader: ~Copyable {
       guard token != .text, scanner.name.lazy.map(\.asciiLowercased).elementsEqual("outline".utf8)
       else { continue }
       if token == .end {
-        ends[path.removeLast()] = Int32(intake.draft.count)
+        ends[path.removeLast()] = Int32(collector.draft.count)
       } else {
         ends.append(0)
         path.append(try addNode(under: path[path.count - 1]))
-        try intake.progress.step(scanner.fractionDone)
+        try collector.progress.step(scanner.fractionDone)
       }
     }
     expand(rows: state, ends: ends)
@@ -61,14 +61,14 @@ struct OPMLReader: ~Copyable {
       }
       while row < wanted, node < ends.count {
         row += 1
-        node = intake.draft.expanded.contains(node) ? node + 1 : Int(ends[node])
+        node = collector.draft.expanded.contains(node) ? node + 1 : Int(ends[node])
         steps += 1
       }
       // Numbers that keep going back would each take a walk from the top.
       guard steps <= 10_000_000 + ends.count else {
-        return intake.note("the rest of a disordered expansionState skipped")
+        return collector.note("the rest of a disordered expansionState skipped")
       }
-      if node < ends.count, ends[node] > node + 1 { intake.draft.expanded.insert(node) }
+      if node < ends.count, ends[node] > node + 1 { collector.draft.expanded.insert(node) }
     }
   }
 
@@ -111,12 +111,12 @@ struct OPMLReader: ~Copyable {
       for other in others { object.add(other.name, text: other.value) }
     }
     content.data = object.finish()
-    guard let (id, name) = verbatim else { return try intake.draft.add(content, under: parent) }
+    guard let (id, name) = verbatim else { return try collector.draft.add(content, under: parent) }
     return try id.withBytes { id in
       try name.withBytes { name in
         content.id = id
         content.name = name
-        return try intake.draft.add(content, under: parent)
+        return try collector.draft.add(content, under: parent)
       }
     }
   }

@@ -21,8 +21,8 @@ enum OrgReader {
     }
   }
 
-  static func read(_ text: Bytes, into intake: Intake) throws {
-    intake.note("Org headings")
+  static func read(_ text: Bytes, into collector: NodeCollector) throws {
+    collector.note("Org headings")
     var path: [(level: Int, node: Int)] = []
     var skipped = 0
     var object = DataObject()
@@ -36,9 +36,9 @@ enum OrgReader {
       if !heading.tags.isEmpty { object.add("tags", text: heading.tags) }
       let content = Draft.Content(name: heading.name, data: object.finish(), line: line.number)
       path.append(
-        (heading.level, try intake.draft.add(content, under: path.last?.node ?? Draft.top)))
-      try intake.progress.step(line.fractionDone)
+        (heading.level, try collector.draft.add(content, under: path.last?.node ?? Draft.top)))
+      try collector.progress.step(line.fractionDone)
     }
-    intake.note(skipped, "line", "under the headings skipped")
+    collector.note(skipped, "line", "under the headings skipped")
   }
 }

@@ -9,15 +9,15 @@ enum TaxdumpReader {
     [files.nodes, files.names].allSatisfy { access("\(folder)/\($0)", F_OK) == 0 }
   }
 
-  static func read(_ folder: String, into intake: Intake) throws {
-    intake.note("an NCBI taxdump, with the scientific names, and the rank as data")
+  static func read(_ folder: String, into collector: NodeCollector) throws {
+    collector.note("an NCBI taxdump, with the scientific names, and the rank as data")
     let names = SourceRecords()
     try forEachRow(of: files.names, in: folder, width: 4) { cells, line in
       if cells[3].equals("scientific name") {
         try names.add(
           id: cells[0], parent: .empty, name: cells[1], data: .empty, traits: [], line: line)
       }
-      try intake.progress.step(0)
+      try collector.progress.step(0)
     }
     // Both files are usually in one order, and then need no index.
     var next: Int = 0
@@ -35,13 +35,13 @@ enum TaxdumpReader {
       }
       object.removeAll()
       object.add("rank", text: cells[2])
-      try intake.records.add(
+      try collector.records.add(
         id: cells[0], parent: cells[1], name: names[next].name, data: object.finish(), traits: [],
         line: line)
       next += 1
-      try intake.progress.step(Double(intake.records.count) / Double(names.count))
+      try collector.progress.step(Double(collector.records.count) / Double(names.count))
     }
-    intake.note(names.count - intake.records.count, "name", "without a node skipped")
+    collector.note(names.count - collector.records.count, "name", "without a node skipped")
   }
 
   private static func index(of names: SourceRecords) throws -> Interner {

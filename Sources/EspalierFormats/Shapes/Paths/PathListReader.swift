@@ -51,18 +51,18 @@ struct PathListReader {
 
   var hasIDs: Bool { idEnding != nil }
 
-  func read(_ text: Bytes, into intake: Intake) throws {
+  func read(_ text: Bytes, into collector: NodeCollector) throws {
     // With no sign of another, a slash is the separator, as in an export.
     let syntax =
       evidence.flatMap { $0.isConvincing || $0.syntax.isUsual || $0.isStated ? $0.syntax : nil }
       ?? PathSyntax(separator: "/")
-    intake.note(
+    collector.note(
       "paths separated by \(quoted(syntax.separator))"
         + (idEnding.map {
           ", each after \(hasSizes ? "a size" : "an id") and \(quoted(String(decoding: $0, as: UTF8.self)))"
         }
           ?? ""))
-    var placer = PathPlacer(intake.draft)
+    var placer = PathPlacer(collector.draft)
     var skipped = 0
     var object = DataObject()
     for line in Lines(text) where !line.isBlank {
@@ -89,10 +89,10 @@ struct PathListReader {
         Self.unquoted(row.path), syntax: syntax, id: ignoresIDs || hasSizes ? .empty : row.id,
         data: object.finish(), traits: traits,
         line: line.number)
-      try intake.progress.step(line.fractionDone)
+      try collector.progress.step(line.fractionDone)
     }
-    intake.note(skipped, "title or comment line", "skipped")
-    placer.report(to: intake)
+    collector.note(skipped, "title or comment line", "skipped")
+    placer.report(to: collector)
   }
 
   /// An export puts the flags that are on after a path.

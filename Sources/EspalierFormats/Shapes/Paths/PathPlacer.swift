@@ -50,10 +50,10 @@ struct PathPlacer {
     return node
   }
 
-  func report(to intake: Intake) {
-    intake.note(draft.impliedCount, "unlisted ancestor", "added")
-    intake.note(repeats, "repeated path", "merged")
-    intake.note(
+  func report(to collector: NodeCollector) {
+    collector.note(draft.impliedCount, "unlisted ancestor", "added")
+    collector.note(repeats, "repeated path", "merged")
+    collector.note(
       droppedData, "row", "among them had other values than the first, which are left out")
   }
 }

@@ -31,8 +31,8 @@ struct ChildLinks {
     guard listed.count >= max(needed, 1) else { return nil }
   }
 
-  func read(into intake: Intake) throws {
-    intake.note(
+  func read(into collector: NodeCollector) throws {
+    collector.note(
       "children listed by their ids" + (schema.recordCount > 0 ? ", \(schema.summary)" : ""))
     let listed = Set(
       entries.lazy.flatMap(children).compactMap { ids.number(of: Self.id(ofChild: $0)) })
@@ -43,7 +43,7 @@ struct ChildLinks {
       let named = schema.names.lazy.compactMap { key in members.first { $0.key == key } }.first
       members.removeAll { ([named?.key, schema.id] + schema.children).contains($0.key) }
       let traits: SourceTraits = members.reduce([]) { $0.union($1.trait ?? $1.stateTraits) }
-      try intake.records.add(
+      try collector.records.add(
         id: id, parent: parent, name: named?.text ?? name,
         data: object.encode(members.filter { $0.trait == nil }), traits: traits, line: line)
     }
@@ -60,7 +60,7 @@ struct ChildLinks {
         try add(
           childID, name: child.kind == .string ? child.text : childID, parent: id, line: child.line)
       }
-      try intake.progress.step(entry.fractionDone)
+      try collector.progress.step(entry.fractionDone)
     }
   }
 

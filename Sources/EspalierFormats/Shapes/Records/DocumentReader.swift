@@ -4,12 +4,12 @@ import Espalier
 struct DocumentReader {
   let document: LabelledDocument
   let options: ShapeOptions
-  let intake: Intake
+  let collector: NodeCollector
 
   func read() throws {
     defer { withExtendedLifetime(document) {} }
     if let export = ExportReader(document, options: options) {
-      return try export.read(into: intake)
+      return try export.read(into: collector)
     }
     var shape = try RecordShape(document: document, options: options)
     if options.wrapperKey == nil { try refuseGraph() }
@@ -36,7 +36,7 @@ struct DocumentReader {
       }
     }
     if let links = ChildLinks(top, schema: schema, shape: shape) {
-      return try links.read(into: intake)
+      return try links.read(into: collector)
     }
     if !schema.isNested, schema.children.isEmpty, let rows, let chooser {
       if let layout = try chooser.layoutIfClear() { return try read(rows, as: layout) }
@@ -56,7 +56,7 @@ struct DocumentReader {
       throw EspalierError(
         .invalidInput, "it is one object of plain values, so it holds no hierarchy")
     }
-    try NestedReader(schema: schema, shape: shape, intake: intake).read(top)
+    try NestedReader(schema: schema, shape: shape, collector: collector).read(top)
   }
 
   /// Its links may give a node several parents, or go round, and its nodes alone would pass for a list.
@@ -99,7 +99,8 @@ struct DocumentReader {
       let top =
         try options.wrapperKey.map { key in
           try values.flatMap {
-            try Unwrapper(shape: shape, intake: Intake { _ in }).topValues(in: $0, at: key)
+            try Unwrapper(shape: shape, collector: NodeCollector { _ in }).topValues(
+              in: $0, at: key)
           }
         } ?? lines
       shape.findInner(in: top.prefix(20))
@@ -111,7 +112,7 @@ struct DocumentReader {
       in: starts.filter {
         $0.kind == .object && $0.items.contains { $0.role.childrenRank > 1 && $0.kind == .array }
       })
-    let top = try Unwrapper(shape: shape, intake: intake).topValues(
+    let top = try Unwrapper(shape: shape, collector: collector).topValues(
       in: values[0], at: options.wrapperKey)
     shape.findInner(
       in: top.prefix(20).filter { $0.key == nil && ($0.count > 1 || $0.first?.hasFieldKey == true) }
@@ -143,7 +144,7 @@ struct DocumentReader {
 
   private func read(_ rows: RecordRows, as layout: TableLayout) throws {
     rows.take(Set(0..<layout.width).subtracting(layout.dataColumns.map(\.column)))
-    try rows.read(as: layout, options: options, into: intake)
+    try rows.read(as: layout, options: options, into: collector)
   }
 
   /// Returns false unless the values are strings that look like paths.
@@ -153,12 +154,12 @@ struct DocumentReader {
         in: top.prefix(TableSample.size).map(\.text.text), stated: options.pathSeparator),
       evidence.isConvincing
     else { return false }
-    intake.note("paths separated by \(quoted(evidence.syntax.separator))")
-    var placer = PathPlacer(intake.draft)
+    collector.note("paths separated by \(quoted(evidence.syntax.separator))")
+    var placer = PathPlacer(collector.draft)
     for value in top {
       try placer.add(value.text, syntax: evidence.syntax, id: value.keyText, line: value.line)
     }
-    placer.report(to: intake)
+    placer.report(to: collector)
     return true
   }
 }

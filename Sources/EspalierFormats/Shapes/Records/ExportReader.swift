@@ -46,29 +46,29 @@ struct ExportReader {
     }
   }
 
-  func read(into intake: Intake) throws {
-    intake.note(
+  func read(into collector: NodeCollector) throws {
+    collector.note(
       #"an export with id "id", name "name", "#
         + (isFlat ? #"parent "parent""# : #"children "children""#))
-    intake.hasPlaces = !isFlat
+    collector.hasPlaces = !isFlat
     var object = DataObject()
     _ = try forEachRecord { value, record, parent in
-      try intake.progress.step(value.fractionDone)
+      try collector.progress.step(value.fractionDone)
       let id = record.id?.text ?? .empty
       let name = record.name?.text ?? .empty
       let data = try object.encode(record.data.map { [$0] } ?? [])
       guard !ignoresIDs else {
         let content = Draft.Content(name: name, data: data, traits: record.traits, line: value.line)
-        return try intake.draft.add(content, under: parent ?? Draft.top)
+        return try collector.draft.add(content, under: parent ?? Draft.top)
       }
       if let parentID = record.parent?.text {
-        try intake.records.add(
+        try collector.records.add(
           id: id, parent: parentID, name: name, data: data, traits: record.traits, line: value.line)
       } else {
-        try intake.records.add(
+        try collector.records.add(
           id: id, under: parent, name: name, data: data, traits: record.traits, line: value.line)
       }
-      return intake.records.count - 1
+      return collector.records.count - 1
     }
   }
 

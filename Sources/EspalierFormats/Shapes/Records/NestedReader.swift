@@ -6,7 +6,7 @@ final class NestedReader {
 
   private let schema: NestedSchema
   private let shape: RecordShape
-  private let intake: Intake
+  private let collector: NodeCollector
   @exclusivity(unchecked) private var object: DataObject = DataObject()
   /// The values still to be read, last first.
   @exclusivity(unchecked) private var pending: [(value: Value, parent: Int)] = []
@@ -16,21 +16,21 @@ final class NestedReader {
   /// While every node has an id, none needs a path, so they go straight to the records.
   private var skipsDraft: Bool = false
 
-  init(schema: NestedSchema, shape: RecordShape, intake: Intake) {
+  init(schema: NestedSchema, shape: RecordShape, collector: NodeCollector) {
     self.schema = schema
     self.shape = shape
-    self.intake = intake
+    self.collector = collector
   }
 
   func read(_ top: [Value]) throws {
-    intake.note(schema.summary)
+    collector.note(schema.summary)
     let hasFooter = top.count > 1 && top.last.map(isFooter) == true
-    if hasFooter { intake.note("a last record without a name skipped") }
+    if hasFooter { collector.note("a last record without a name skipped") }
     let top = top.dropLast(hasFooter ? 1 : 0)
     skipsDraft = schema.id != nil
-    intake.hasPlaces = true
+    collector.hasPlaces = true
     do { try add(top) } catch is LacksID {
-      intake.records.removeAll()
+      collector.records.removeAll()
       skipsDraft = false
       pending = []
       try add(top)
@@ -38,13 +38,13 @@ final class NestedReader {
   }
 
   private func add(_ content: Draft.Content, label: Bytes? = nil, under parent: Int) throws -> Int {
-    guard skipsDraft else { return try intake.draft.add(content, label: label, under: parent) }
+    guard skipsDraft else { return try collector.draft.add(content, label: label, under: parent) }
     guard !content.id.isEmpty else { throw LacksID() }
-    try intake.records.add(
+    try collector.records.add(
       id: content.id, under: parent == Draft.top ? nil : parent, name: content.name,
       data: content.data,
       traits: content.traits, line: content.line)
-    return intake.records.count - 1
+    return collector.records.count - 1
   }
 
   private func add(_ top: ArraySlice<Value>) throws {
@@ -63,7 +63,7 @@ final class NestedReader {
       } else if value.kind != .null {
         _ = try add(Draft.Content(name: value.text, line: value.line), under: parent)
       }
-      try intake.progress.step(value.fractionDone)
+      try collector.progress.step(value.fractionDone)
     }
   }
 

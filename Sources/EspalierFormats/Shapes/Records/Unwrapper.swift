@@ -3,7 +3,7 @@ import Espalier
 /// Finds the top nodes in a document, which may be wrapped as in `{"code": 0, "data": […]}`.
 struct Unwrapper {
   let shape: RecordShape
-  let intake: Intake
+  let collector: NodeCollector
 
   /// The values that stand for the top nodes. Those from an object have their keys.
   func topValues(in start: Value, at stated: String?) throws -> [Value] {
@@ -13,7 +13,7 @@ struct Unwrapper {
       value = inside
       path.append(inside.keyText.text)
     }
-    if !path.isEmpty { intake.note("at \(quoted(path.joined(separator: ".")))") }
+    if !path.isEmpty { collector.note("at \(quoted(path.joined(separator: ".")))") }
     guard value.isContainer else {
       throw EspalierError(.invalidInput, "this is a single value, not a list of nodes")
     }
@@ -23,7 +23,7 @@ struct Unwrapper {
     guard records.count > 1, value.items.count(where: \.isContainer) == records.count else {
       return Array(value.items)
     }
-    intake.note(value.count - records.count, "value", "beside the top nodes skipped")
+    collector.note(value.count - records.count, "value", "beside the top nodes skipped")
     return records
   }
 

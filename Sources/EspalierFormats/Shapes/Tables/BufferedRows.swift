@@ -10,15 +10,15 @@ final class BufferedRows: TableRows {
   private var order: [Int] = []
   private var position: Int = -1
 
-  init(_ source: some TableRows, keeping columns: [Int], progress: ReadingProgress) throws {
+  init(_ table: some TableRows, keeping columns: [Int], progress: ReadingProgress) throws {
     let columns = Set(columns).sorted()
     places = Dictionary(uniqueKeysWithValues: zip(columns, 0...))
-    while try source.next() {
-      for column in columns { try keep(source.cell(column)) }
-      try keep(source.data())
+    while try table.next() {
+      for column in columns { try keep(table.cell(column)) }
+      try keep(table.data())
       try rows.requireRoomToAppend()
-      rows.append((source.line, source.traits))
-      try progress.step(source.fractionDone / 2)
+      rows.append((table.line, table.traits))
+      try progress.step(table.fractionDone / 2)
     }
     order = Array(rows.indices)
   }

@@ -28,17 +28,19 @@ final class DelimitedRows: TableRows {
     scanner.width = table.layout.width
   }
 
-  static func read(_ text: Bytes, table: DelimitedTable, options: ShapeOptions, into intake: Intake)
+  static func read(
+    _ text: Bytes, table: DelimitedTable, options: ShapeOptions, into collector: NodeCollector
+  )
     throws
   {
-    intake.note(table.summary)
+    collector.note(table.summary)
     let rows = try DelimitedRows(text, table: table, quotesStrictly: options.format == .csv)
-    try rows.read(as: table.layout, options: options, into: intake)
-    intake.settled = table.settling(
-      intake.settled, statedFormat: options.format, withColumns: intake.settlesColumns)
-    intake.note(rows.skippedComments, "comment line", "skipped")
+    try rows.read(as: table.layout, options: options, into: collector)
+    collector.settled = table.settling(
+      collector.settled, statedFormat: options.format, withColumns: collector.settlesColumns)
+    collector.note(rows.skippedComments, "comment line", "skipped")
     if let line = rows.scanner.firstMultilineCell {
-      intake.note("a quoted cell on line \(line) spans lines")
+      collector.note("a quoted cell on line \(line) spans lines")
     }
   }
 

@@ -27,7 +27,7 @@ struct LevelColumns {
     return columnsAbove(best) + best
   }
 
-  /// The first run of columns in which each divides the one before it. Empty if there is none.
+  /// The first adjacent columns of which each divides the one before it. Empty if there is none.
   var byValues: [Int] {
     let all = table.examined.prefix(30).filter { !table.values(in: $0).isEmpty }
     // With one cell in each row, the column is the level.
@@ -45,9 +45,9 @@ struct LevelColumns {
     let above: [Int] = (0..<series[0]).reversed().prefix { column in
       guard !series.contains(column) else { return false }
       let values = paths([column]).map { $0[0] }
-      let runs = zip(values, values.dropFirst()).count { $0 != $1 } + 1
-      return table.holdsWords(column) && !values.contains("") && runs < values.count
-        && (runs == Set(values).count || divides([column], by: column + 1))
+      let streaks = zip(values, values.dropFirst()).count { $0 != $1 } + 1
+      return table.holdsWords(column) && !values.contains("") && streaks < values.count
+        && (streaks == Set(values).count || divides([column], by: column + 1))
     }
     return above.reversed()
   }
@@ -64,8 +64,8 @@ struct LevelColumns {
   /// Whether the first level's values keep coming back among its blanks. Those may as well mean "none" as "as above".
   func hasDoubtfulBlanks(_ columns: [Int]) -> Bool {
     let values = table.values(in: columns[0])
-    let runs = zip(values, values.dropFirst()).count { $0 != $1 } + 1
-    return runs > 2 * Set(values).count && !repeating(columns).contains(columns[0])
+    let streaks = zip(values, values.dropFirst()).count { $0 != $1 } + 1
+    return streaks > 2 * Set(values).count && !repeating(columns).contains(columns[0])
   }
 
   /// The columns in which rows repeat the value above at least as often as they start to leave it out. There a

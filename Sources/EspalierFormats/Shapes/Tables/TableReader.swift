@@ -4,7 +4,7 @@ import Espalier
 struct TableReader<Rows: TableRows> {
   private let rows: Rows
   private let layout: TableLayout
-  private let intake: Intake
+  private let collector: NodeCollector
   private let areLevelsStated: Bool
   private var placer: PathPlacer
   /// The node that each level column named last, for the blanks that mean "as above".
@@ -17,12 +17,12 @@ struct TableReader<Rows: TableRows> {
   private let traitsOfAll: SourceTraits
   var codes: CodeTree?
 
-  init(_ rows: Rows, layout: TableLayout, options: ShapeOptions, intake: Intake) {
+  init(_ rows: Rows, layout: TableLayout, options: ShapeOptions, collector: NodeCollector) {
     self.rows = rows
     self.layout = layout
-    self.intake = intake
+    self.collector = collector
     areLevelsStated = options.levelColumns != nil
-    placer = PathPlacer(intake.draft)
+    placer = PathPlacer(collector.draft)
     placer.dropsRepeatedData = options.levelColumns != nil || options.pathColumn != nil
     above = layout.structure.columns.map { _ in nil }
     takesNA = layout.structure.columns.map { FieldName(layout.title($0)).isTaxonomicRank }
@@ -30,7 +30,7 @@ struct TableReader<Rows: TableRows> {
   }
 
   mutating func read() throws {
-    intake.note(layout.summary)
+    collector.note(layout.summary)
     while try rows.next() {
       switch layout.structure {
       case .parent(let column, let hasDecimals):
@@ -41,7 +41,7 @@ struct TableReader<Rows: TableRows> {
           at: placer.follow(path, syntax: syntax, line: rows.line),
           code: layout.pathsAreCodes ? path : .empty)
       case .flat:
-        try intake.draft.add(content(code: .empty), under: Draft.top)
+        try collector.draft.add(content(code: .empty), under: Draft.top)
       case .depth(let column):
         try addRow(depth: number(in: column))
       case .indent:
@@ -52,19 +52,19 @@ struct TableReader<Rows: TableRows> {
       case .nestedSet:
         if let order = layout.order { try addRow(within: order) }
       case .levels(let columns):
-        intake.draft.labelsAreCodes = layout.pathsAreCodes
+        collector.draft.labelsAreCodes = layout.pathsAreCodes
         try addRow(at: follow(levels: columns), code: .empty)
       }
-      try intake.progress.step(rows.fractionDone)
+      try collector.progress.step(rows.fractionDone)
     }
-    placer.report(to: intake)
-    intake.note(skippedLevels, "blank level", "before a filled one skipped")
+    placer.report(to: collector)
+    collector.note(skippedLevels, "blank level", "before a filled one skipped")
   }
 
   private func addRow(parent: Bytes, hasDecimals: Bool) throws {
     let id = try cell(layout.id) ?? .empty
     let isDecimal = hasDecimals && parent.has(".0", at: parent.count - 2)
-    try intake.records.add(
+    try collector.records.add(
       id: id, parent: isDecimal ? parent.part(0..<parent.count - 2) : parent,
       name: cell(layout.name) ?? id, data: rows.data(), traits: traits(), line: rows.line)
   }
@@ -96,7 +96,7 @@ struct TableReader<Rows: TableRows> {
   private mutating func addRow(marked mark: Int) throws {
     var content = try content(code: .empty)
     if case .indent = layout.structure { content.name = content.name.trimmed }
-    lineage.append((mark, try intake.draft.add(content, under: lineage.last?.node ?? Draft.top)))
+    lineage.append((mark, try collector.draft.add(content, under: lineage.last?.node ?? Draft.top)))
   }
 
   private func number(in column: Int) throws -> Int {
@@ -118,14 +118,14 @@ struct TableReader<Rows: TableRows> {
   private mutating func addRow(at node: Int?, code: Bytes) throws {
     var content = try content(code: code)
     if layout.pathsLeadToParents, !content.name.isEmpty {
-      try intake.draft.add(content, under: node ?? Draft.top)
+      try collector.draft.add(content, under: node ?? Draft.top)
       return
     }
     guard let node else {
       throw EspalierError.malformed(
         line: rows.line, "this row has no path, so it belongs nowhere; fill that in, or remove it")
     }
-    if content.name.isEmpty { content.name = intake.draft.name(of: node) }
+    if content.name.isEmpty { content.name = collector.draft.name(of: node) }
     let described = try placer.describe(node, as: content)
     if let level = above.lastIndex(of: node) { above[level] = described }
   }
@@ -150,7 +150,7 @@ struct TableReader<Rows: TableRows> {
           "no row above gives the levels that it leaves blank; list the level columns, from the top down, with `levelColumns`"
         )
       }
-      node = try intake.draft.child(of: parent, labelled: label, line: rows.line)
+      node = try collector.draft.child(of: parent, labelled: label, line: rows.line)
       above[level] = node
       skippedLevels += gaps
       gaps = 0

@@ -26,9 +26,9 @@ extension TableRows {
   func indent(of column: Int) -> Int { 0 }
 
   /// Makes a node of each row.
-  func read(as layout: TableLayout, options: ShapeOptions, into intake: Intake) throws {
+  func read(as layout: TableLayout, options: ShapeOptions, into collector: NodeCollector) throws {
     guard layout.order != nil || layout.linksByID && layout.parent == nil else {
-      var reader = TableReader(self, layout: layout, options: options, intake: intake)
+      var reader = TableReader(self, layout: layout, options: options, collector: collector)
       return try reader.read()
     }
     let order = layout.order
@@ -38,9 +38,10 @@ extension TableRows {
       order?.tree,
     ]
     let rows = try BufferedRows(
-      self, keeping: used.compactMap { $0 } + layout.structure.columns, progress: intake.progress)
+      self, keeping: used.compactMap { $0 } + layout.structure.columns, progress: collector.progress
+    )
     try order.map(rows.sort)
-    var reader = TableReader(rows, layout: layout, options: options, intake: intake)
+    var reader = TableReader(rows, layout: layout, options: options, collector: collector)
     if case .codes(let boundary) = layout.structure, let id = layout.id {
       reader.codes = try CodeTree(rows.cells(in: id), boundary: boundary)
     }

@@ -113,8 +113,8 @@ package final class Document {
     }
     guard asMembers, let object = containers.last?.index else { return try copy(index) }
     var known = Set(items(of: object, before: count).map { slot($0).key })
-    for source in slot(index).kind == .array ? items(of: index, before: end(of: index)) : [index] {
-      for member in items(of: source, before: end(of: source))
+    for object in slot(index).kind == .array ? items(of: index, before: end(of: index)) : [index] {
+      for member in items(of: object, before: end(of: object))
       where slot(member).key >= 0 && known.insert(slot(member).key).inserted {
         nextKey = slot(member).key
         try copy(member)

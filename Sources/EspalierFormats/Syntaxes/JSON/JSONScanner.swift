@@ -8,7 +8,7 @@ struct JSONScanner: ~Copyable {
 
   private(set) var line: Int = 1
   /// Valid UTF-8.
-  private let source: Bytes
+  private let input: Bytes
   /// Whether comments, a comma before a closing bracket, and several values in a row are allowed.
   private let isLenient: Bool
   private var position: Int = 0
@@ -20,16 +20,16 @@ struct JSONScanner: ~Copyable {
   /// The last key's or scalar's text, until the next token. A number keeps every digit.
   private(set) var text: Bytes = .empty
 
-  init(_ source: Bytes, isLenient: Bool = false) {
-    self.source = source
+  init(_ input: Bytes, isLenient: Bool = false) {
+    self.input = input
     self.isLenient = isLenient
   }
 
   var depth: Int { closers.count }
-  var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
+  var fractionDone: Double { Double(position) / Double(max(input.count, 1)) }
 
-  static func isValid(_ source: Bytes) -> Bool {
-    var scanner = JSONScanner(source, isLenient: true)
+  static func isValid(_ input: Bytes) -> Bool {
+    var scanner = JSONScanner(input, isLenient: true)
     do {
       while try scanner.next() != nil {}
       return true
@@ -43,7 +43,7 @@ struct JSONScanner: ~Copyable {
     try skipSpace()
     switch expecting {
     case .end:
-      guard position < source.count else { return nil }
+      guard position < input.count else { return nil }
       guard isLenient else { throw malformed("there is more after the JSON value") }
       return try value()
     case .value:
@@ -69,11 +69,11 @@ struct JSONScanner: ~Copyable {
     let start = position - 1
     let level = depth
     while depth >= level, try next() != nil {}
-    return source.part(start..<position)
+    return input.part(start..<position)
   }
 
   private mutating func takeCloser() -> Bool {
-    guard position < source.count, source[position] == closers.last else { return false }
+    guard position < input.count, input[position] == closers.last else { return false }
     position += 1
     closers.removeLast()
     return true
@@ -90,10 +90,10 @@ struct JSONScanner: ~Copyable {
     // Data frames write a missing value as NaN.
     if take(word: "null") || (isLenient && take(word: "NaN")) { return finished(.null) }
     let start = position
-    let number = source.jsonNumber(at: start)
+    let number = input.jsonNumber(at: start)
     position = number.end
     guard number.isComplete else { throw malformed("a value was expected") }
-    text = source.part(start..<position)
+    text = input.part(start..<position)
     return finished(.number)
   }
 
@@ -112,16 +112,16 @@ struct JSONScanner: ~Copyable {
     unescaped.removeAll()
     while true {
       let start = position
-      position = source.endOfPlainJSONText(from: start)
-      text = source.part(start..<position)
+      position = input.endOfPlainJSONText(from: start)
+      text = input.part(start..<position)
       if unescaped.count == 0, take("\"") { return }
       try unescaped.makeRoom(for: text.count + 4)
       unescaped.append(text)
       if take("\"") { break }
-      guard source.has("\\", at: position) else {
+      guard input.has("\\", at: position) else {
         throw malformed("a string holds a control character")
       }
-      guard let (scalar, length) = CanonicalJSON.unescape(source, at: position) else {
+      guard let (scalar, length) = CanonicalJSON.unescape(input, at: position) else {
         throw malformed("a string holds an unknown escape, or half of a character,")
       }
       unescaped.append(scalar: scalar)
@@ -136,13 +136,13 @@ struct JSONScanner: ~Copyable {
   }
 
   private mutating func take(_ character: Unicode.Scalar) -> Bool {
-    guard position < source.count, source[position] == character.value else { return false }
+    guard position < input.count, input[position] == character.value else { return false }
     position += 1
     return true
   }
 
   private mutating func take(word: StaticString) -> Bool {
-    guard source.has(word, at: position) else { return false }
+    guard input.has(word, at: position) else { return false }
     text = word.bytes
     position += text.count
     return true
@@ -150,41 +150,41 @@ struct JSONScanner: ~Copyable {
 
   @inline(__always)
   private mutating func skipSpace() throws {
-    guard position < source.count,
-      source[position] <= 0x20 || source[position] == 0x2F || source[position] == 0xEF
+    guard position < input.count,
+      input[position] <= 0x20 || input[position] == 0x2F || input[position] == 0xEF
     else { return }
     try skipSpaceAndComments()
   }
 
   private mutating func skipSpaceAndComments() throws {
-    while position < source.count {
-      var end = source.skipping(from: position) { $0 == 0x20 }
-      if end == position, source[end].isSpace { end += 1 }
+    while position < input.count {
+      var end = input.skipping(from: position) { $0 == 0x20 }
+      if end == position, input[end].isSpace { end += 1 }
       if end == position {
-        guard isLenient, source[position] == 0x2F || source[position] == 0xEF,
+        guard isLenient, input[position] == 0x2F || input[position] == 0xEF,
           let aside = try endOfAside()
         else { return }
         end = aside
       }
-      if source[position] != 0x20 { line += source.lineBreaks(in: position..<end) }
+      if input[position] != 0x20 { line += input.lineBreaks(in: position..<end) }
       position = end
     }
   }
 
   /// The end of a comment, or of the byte order mark of a file that was joined on.
   private func endOfAside() throws -> Int? {
-    if source.has("\u{FEFF}", at: position) { return position + 3 }
-    if source.has("//", at: position) { return source.skipping(from: position) { !$0.isLineEnd } }
-    guard source.has("/*", at: position) else { return nil }
-    guard let end = source.offset(of: "*/", from: position + 2) else { throw Self.cutOff }
+    if input.has("\u{FEFF}", at: position) { return position + 3 }
+    if input.has("//", at: position) { return input.skipping(from: position) { !$0.isLineEnd } }
+    guard input.has("/*", at: position) else { return nil }
+    guard let end = input.offset(of: "*/", from: position + 2) else { throw Self.cutOff }
     return end + 2
   }
 
   private static var cutOff: EspalierError { EspalierError(.invalidInput, "the JSON is cut off") }
 
   private func malformed(_ problem: String) -> EspalierError {
-    guard position < source.count else { return Self.cutOff }
-    let near = source.part(position..<min(position + 24, source.count)).trimmed.text
+    guard position < input.count else { return Self.cutOff }
+    let near = input.part(position..<min(position + 24, input.count)).trimmed.text
     return EspalierError(.invalidInput, "this is not valid JSON: \(problem) at \(quoted(near))")
   }
 }

@@ -11,7 +11,7 @@ final class NewickScanner {
   }
 
   private(set) var clades: [Clade] = []
-  private let source: Bytes
+  private let input: Bytes
   private var labels: ByteBuffer = ByteBuffer()
   private var position: Int = 0
   private var line: Int = 1
@@ -30,8 +30,8 @@ final class NewickScanner {
       || last.split(whereSeparator: \.isLineEnd).allSatisfy { $0.last == UInt8(ascii: ";") }
   }
 
-  init(_ source: Bytes) {
-    self.source = source
+  init(_ input: Bytes) {
+    self.input = input
   }
 
   func label(of clade: Clade) -> Bytes { labels.bytes.part(clade.label) }
@@ -40,7 +40,7 @@ final class NewickScanner {
     // The clade whose members are being read.
     var open = -1
     try skipSpace()
-    while position < source.count {
+    while position < input.count {
       try clades.requireRoomToAppend()
       clades.append(Clade(parent: open, line: line))
       var current = clades.count - 1
@@ -55,13 +55,13 @@ final class NewickScanner {
         try describe(current)
       }
       guard try take(open < 0 ? ";" : ",") else { throw unexpected }
-      try progress.step(Double(position) / Double(source.count) / 2)
+      try progress.step(Double(position) / Double(input.count) / 2)
     }
     guard open < 0 else { throw unexpected }
   }
 
   private var unexpected: EspalierError {
-    let near = source.part(position..<min(position + 24, source.count)).text
+    let near = input.part(position..<min(position + 24, input.count)).text
     return .malformed(
       line: line,
       near.isEmpty
@@ -71,17 +71,17 @@ final class NewickScanner {
 
   private func describe(_ clade: Int) throws {
     let start = labels.count
-    if position < source.count, source[position].isOne(of: "'\"") {
-      let quote = source[position]
+    if position < input.count, input[position].isOne(of: "'\"") {
+      let quote = input[position]
       // Two quotes inside are one.
-      while position < source.count, source[position] == quote {
-        guard let end = source[(position + 1)...].firstIndex(of: quote) else {
+      while position < input.count, input[position] == quote {
+        guard let end = input[(position + 1)...].firstIndex(of: quote) else {
           throw EspalierError.malformed(
             line: line, "a quote is never closed; the file may be cut off")
         }
-        let isDoubled = end + 1 < source.count && source[end + 1] == quote
-        try store(source.part(position + 1..<end + (isDoubled ? 1 : 0)))
-        line += source.lineBreaks(in: position..<end)
+        let isDoubled = end + 1 < input.count && input[end + 1] == quote
+        try store(input.part(position + 1..<end + (isDoubled ? 1 : 0)))
+        line += input.lineBreaks(in: position..<end)
         position = end + 1
       }
       try skipSpace()
@@ -99,14 +99,14 @@ final class NewickScanner {
 
   private func word() throws -> Bytes {
     let start = position
-    position = source.skipping(from: start) { !$0.isOne(of: "(),;:[") && !$0.isLineEnd }
-    let word = source.part(start..<position).trimmed
+    position = input.skipping(from: start) { !$0.isOne(of: "(),;:[") && !$0.isLineEnd }
+    let word = input.part(start..<position).trimmed
     try skipSpace()
     return word
   }
 
   private func take(_ mark: StaticString) throws -> Bool {
-    guard source.has(mark, at: position) else { return false }
+    guard input.has(mark, at: position) else { return false }
     position += 1
     try skipSpace()
     return true
@@ -115,13 +115,13 @@ final class NewickScanner {
   /// With the comments, which are in square brackets.
   private func skipSpace() throws {
     let start = position
-    position = source.skipping(from: start, while: \.isSpace)
-    while source.has("[", at: position) {
-      guard let end = source.offset(of: "]", from: position) else {
+    position = input.skipping(from: start, while: \.isSpace)
+    while input.has("[", at: position) {
+      guard let end = input.offset(of: "]", from: position) else {
         throw EspalierError.malformed(line: line, "a comment never ends; the file may be cut off")
       }
-      position = source.skipping(from: end + 1, while: \.isSpace)
+      position = input.skipping(from: end + 1, while: \.isSpace)
     }
-    line += source.lineBreaks(in: start..<position)
+    line += input.lineBreaks(in: start..<position)
   }
 }

@@ -1,6 +1,6 @@
 import Espalier
 
-/// Gathers a cell's value, or the runs of a text, without their phonetic guides.
+/// Gathers a cell's value, or the styled pieces of a text, without their phonetic guides.
 struct RichText: ~Copyable {
   var text: ByteBuffer = ByteBuffer()
   var formula: String = ""

@@ -2,9 +2,9 @@ import Espalier
 
 extension Document {
   /// Reads an XML property list. Dates and data become their text.
-  convenience init(xmlPropertyList source: Bytes, progress: ReadingProgress) throws {
+  convenience init(xmlPropertyList input: Bytes, progress: ReadingProgress) throws {
     self.init()
-    var scanner = XMLScanner(source)
+    var scanner = XMLScanner(input)
     var content = ByteBuffer()
     var isInScalar = false
     try open(.array, line: 1)

@@ -12,32 +12,32 @@ struct HTMLScanner {
     let line: Int
   }
 
-  private let source: Bytes
+  private let input: Bytes
   private var position: Int = 0
   private var counted: (offset: Int, line: Int) = (0, 1)
 
-  init(_ source: Bytes) {
-    self.source = source
+  init(_ input: Bytes) {
+    self.input = input
   }
 
-  var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
+  var fractionDone: Double { Double(position) / Double(max(input.count, 1)) }
 
   mutating func next() throws -> Tag? {
     position = startOfTag(from: position)
-    while source.has("<!--", at: position) {
-      position = startOfTag(from: source.offset(of: "-->", from: position) ?? source.count)
+    while input.has("<!--", at: position) {
+      position = startOfTag(from: input.offset(of: "-->", from: position) ?? input.count)
     }
-    guard position < source.count else { return nil }
-    counted = (position, counted.line + source.lineBreaks(in: counted.offset..<position))
+    guard position < input.count else { return nil }
+    counted = (position, counted.line + input.lineBreaks(in: counted.offset..<position))
     position += 1
     let name = word()
     var attributes: [(name: String, value: Bytes)] = []
     while true {
-      position = source.skipping(from: position) { $0.isSpace || $0 == UInt8(ascii: "/") }
-      guard position < source.count else {
+      position = input.skipping(from: position) { $0.isSpace || $0 == UInt8(ascii: "/") }
+      guard position < input.count else {
         throw EspalierError.malformed(line: counted.line, "the HTML is cut off")
       }
-      if source.has(">", at: position) { break }
+      if input.has(">", at: position) { break }
       attributes.append((word(), value()))
       try EspalierError.locating("line \(counted.line)") {
         try InputLimit.tag.check(position - counted.offset)
@@ -46,37 +46,36 @@ struct HTMLScanner {
     let start = position + 1
     position = startOfTag(from: start)
     return Tag(
-      name: name, attributes: attributes, text: source.part(start..<position), line: counted.line)
+      name: name, attributes: attributes, text: input.part(start..<position), line: counted.line)
   }
 
   /// A `<` that no name follows is text.
   private func startOfTag(from start: Int) -> Int {
-    var index = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
-    while index + 1 < source.count, !source[index + 1].isLetter, !source[index + 1].isOne(of: "/!")
-    {
-      index = source.skipping(from: index + 1) { $0 != UInt8(ascii: "<") }
+    var index = input.skipping(from: start) { $0 != UInt8(ascii: "<") }
+    while index + 1 < input.count, !input[index + 1].isLetter, !input[index + 1].isOne(of: "/!") {
+      index = input.skipping(from: index + 1) { $0 != UInt8(ascii: "<") }
     }
     return index
   }
 
   private mutating func word() -> String {
     let start = position
-    position = source.skipping(from: min(start + 1, source.count)) {
+    position = input.skipping(from: min(start + 1, input.count)) {
       !$0.isSpace && !$0.isOne(of: "=>/")
     }
-    return source.part(start..<min(position, start + 100)).text.lowercased()
+    return input.part(start..<min(position, start + 100)).text.lowercased()
   }
 
   private mutating func value() -> Bytes {
-    guard source.has("=", at: position) else { return .empty }
+    guard input.has("=", at: position) else { return .empty }
     let quote =
-      position + 1 < source.count && source[position + 1].isOne(of: "\"'")
-      ? source[position + 1] : nil
+      position + 1 < input.count && input[position + 1].isOne(of: "\"'")
+      ? input[position + 1] : nil
     let start = position + (quote == nil ? 1 : 2)
-    let end = source.skipping(from: start) { byte in
+    let end = input.skipping(from: start) { byte in
       quote.map { byte != $0 } ?? (!byte.isSpace && byte != UInt8(ascii: ">"))
     }
-    position = min(end + (quote == nil ? 0 : 1), source.count)
-    return source.part(start..<end)
+    position = min(end + (quote == nil ? 0 : 1), input.count)
+    return input.part(start..<end)
   }
 }

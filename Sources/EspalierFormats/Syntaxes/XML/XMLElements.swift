@@ -22,8 +22,8 @@ final class XMLElements {
   private var attributes: [(name: Int, value: Range<Int>)] = []
   private var content: ByteBuffer = ByteBuffer()
 
-  init(_ source: Bytes, progress: ReadingProgress) throws {
-    var scanner = XMLScanner(source)
+  init(_ input: Bytes, progress: ReadingProgress) throws {
+    var scanner = XMLScanner(input)
     var open: [Int] = []
     while let token = try scanner.next() {
       switch token {

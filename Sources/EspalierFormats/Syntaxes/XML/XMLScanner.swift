@@ -15,7 +15,7 @@ struct XMLScanner: ~Copyable {
   /// Of an element that starts. The values are ranges of `text`.
   private(set) var attributes: [(name: Bytes, value: Range<Int>)] = []
 
-  private let source: Bytes
+  private let input: Bytes
 
   private var position: Int = 0
   private var countedUpTo: Int = 0
@@ -24,14 +24,14 @@ struct XMLScanner: ~Copyable {
   private var hasRoot: Bool = false
   private var decoded: ByteBuffer = ByteBuffer()
 
-  init(_ source: Bytes) {
-    self.source = source
+  init(_ input: Bytes) {
+    self.input = input
   }
 
   /// The token's text with its references replaced, until the next token.
   var text: Bytes { decoded.bytes }
   var depth: Int { open.count }
-  var fractionDone: Double { Double(position) / Double(max(source.count, 1)) }
+  var fractionDone: Double { Double(position) / Double(max(input.count, 1)) }
 
   /// The element's name without its namespace's prefix.
   var localName: Bytes { Self.local(name) }
@@ -46,8 +46,8 @@ struct XMLScanner: ~Copyable {
   }
 
   /// The name of the outermost element.
-  static func rootName(of source: Bytes) throws -> String {
-    var scanner = XMLScanner(source)
+  static func rootName(of input: Bytes) throws -> String {
+    var scanner = XMLScanner(input)
     _ = try scanner.next()
     return scanner.localName.text.lowercased()
   }
@@ -60,8 +60,8 @@ struct XMLScanner: ~Copyable {
       open.removeLast()
       return .end
     }
-    while position < source.count {
-      line += source.lineBreaks(in: countedUpTo..<position)
+    while position < input.count {
+      line += input.lineBreaks(in: countedUpTo..<position)
       countedUpTo = position
       if let token = try scan() { return token }
     }
@@ -72,19 +72,19 @@ struct XMLScanner: ~Copyable {
   /// Takes white space and then a whole element, if that is only a name around one line of text without
   /// references. Most of a property list is such.
   mutating func takePlainElement() -> (name: Bytes, text: Bytes)? {
-    let start = source.skipping(from: position, while: \.isSpace)
-    guard !isEmptyElement, !open.isEmpty, source.has("<", at: start) else { return nil }
-    let name = source.part(start + 1..<source.skipping(from: start + 1, while: \.isLetter))
+    let start = input.skipping(from: position, while: \.isSpace)
+    guard !isEmptyElement, !open.isEmpty, input.has("<", at: start) else { return nil }
+    let name = input.part(start + 1..<input.skipping(from: start + 1, while: \.isLetter))
     let first = start + name.count + 2
-    guard !name.isEmpty, source.has(">", at: first - 1) else { return nil }
-    let end = source.skipping(from: first) { $0 != 0x3C && $0 != 0x26 && $0 >= 0x20 }
-    guard source.has("</", at: end), source.has(">", at: end + 2 + name.count),
-      source.has(name, at: end + 2)
+    guard !name.isEmpty, input.has(">", at: first - 1) else { return nil }
+    let end = input.skipping(from: first) { $0 != 0x3C && $0 != 0x26 && $0 >= 0x20 }
+    guard input.has("</", at: end), input.has(">", at: end + 2 + name.count),
+      input.has(name, at: end + 2)
     else { return nil }
-    line += source.lineBreaks(in: countedUpTo..<start)
+    line += input.lineBreaks(in: countedUpTo..<start)
     position = end + 3 + name.count
     countedUpTo = position
-    return (name, source.part(first..<end))
+    return (name, input.part(first..<end))
   }
 
   func malformed(_ problem: String) -> EspalierError {
@@ -95,10 +95,10 @@ struct XMLScanner: ~Copyable {
 
   /// Nil for what is skipped.
   private mutating func scan() throws -> Token? {
-    guard source[position] == UInt8(ascii: "<") else {
+    guard input[position] == UInt8(ascii: "<") else {
       let start = position
-      position = source.skipping(from: start) { $0 != UInt8(ascii: "<") }
-      let text = source.part(start..<position)
+      position = input.skipping(from: start) { $0 != UInt8(ascii: "<") }
+      let text = input.part(start..<position)
 
       guard open.isEmpty else {
         if text.count > 1_024 { try LargeMemory.require(4 * text.count) }
@@ -110,21 +110,21 @@ struct XMLScanner: ~Copyable {
       }
       return nil
     }
-    if source.has("</", at: position) { return try endTag() }
-    if source.has("<!--", at: position) {
+    if input.has("</", at: position) { return try endTag() }
+    if input.has("<!--", at: position) {
       _ = try take(from: 4, through: "-->")
-    } else if source.has("<?", at: position) {
+    } else if input.has("<?", at: position) {
       _ = try take(from: 2, through: "?>")
-    } else if source.has("<![CDATA[", at: position), !open.isEmpty {
+    } else if input.has("<![CDATA[", at: position), !open.isEmpty {
       let text = try take(from: 9, through: "]]>")
       try LargeMemory.require(4 * text.count)
       decoded.append(text)
       return .text
-    } else if source.has("<!", at: position) {
+    } else if input.has("<!", at: position) {
       let start = position
       if try take(from: 2, through: ">").offset(of: "[") != nil {
         position = start
-        guard source.offset(of: "<!ENTITY", from: start) == nil else {
+        guard input.offset(of: "<!ENTITY", from: start) == nil else {
           throw malformed(
             "the DOCTYPE declares entities, which are not read; remove it, and write their text out"
           )
@@ -140,14 +140,14 @@ struct XMLScanner: ~Copyable {
 
   private mutating func take(from offset: Int, through closer: StaticString) throws -> Bytes {
     let start = position + offset
-    guard let end = source.offset(of: closer, from: start) else { throw cutOff }
+    guard let end = input.offset(of: closer, from: start) else { throw cutOff }
     position = end + closer.utf8CodeUnitCount
-    return source.part(start..<end)
+    return input.part(start..<end)
   }
 
   private mutating func endTag() throws -> Token {
-    if let expected = open.last, source.has(">", at: position + 2 + expected.count),
-      source.has(expected, at: position + 2)
+    if let expected = open.last, input.has(">", at: position + 2 + expected.count),
+      input.has(expected, at: position + 2)
     {
       name = open.removeLast()
       position += 3 + expected.count
@@ -169,19 +169,19 @@ struct XMLScanner: ~Copyable {
     name = try takeName()
     if !attributes.isEmpty { attributes.removeAll(keepingCapacity: true) }
     while true {
-      position = source.skipping(from: position, while: \.isSpace)
-      isEmptyElement = source.has("/>", at: position)
-      if isEmptyElement || source.has(">", at: position) { break }
+      position = input.skipping(from: position, while: \.isSpace)
+      isEmptyElement = input.has("/>", at: position)
+      if isEmptyElement || input.has(">", at: position) { break }
       let attribute = try takeName()
       guard let opening = openingQuote(afterName: position),
         let closing = closingQuote(for: opening)
       else {
-        guard source.offset(of: ">", from: position) != nil else { throw cutOff }
+        guard input.offset(of: ">", from: position) != nil else { throw cutOff }
         throw malformed("the value of \(quoted(attribute.text)) is not in a pair of quotes")
       }
       try checkTag(through: closing, in: attribute)
       let start = decoded.count
-      decoded.append(decodingXML: source.part(opening + 1..<closing), isAttribute: true)
+      decoded.append(decodingXML: input.part(opening + 1..<closing), isAttribute: true)
       attributes.append((attribute, start..<decoded.count))
       position = closing + 1
     }
@@ -205,22 +205,22 @@ struct XMLScanner: ~Copyable {
   private mutating func takeName() throws -> Bytes {
     let start = position
     position = endOfName(from: start)
-    guard position + 1 < source.count || source.has(">", at: position) else { throw cutOff }
+    guard position + 1 < input.count || input.has(">", at: position) else { throw cutOff }
     guard position > start else { throw malformed("a tag is malformed; write a < in text as &lt;") }
-    return source.part(start..<position)
+    return input.part(start..<position)
   }
 
   private func endOfName(from start: Int) -> Int {
-    source.skipping(from: start) {
+    input.skipping(from: start) {
       $0.isLetter || $0.isDigit || $0 >= 0x80 || $0 != 0x3E && $0.isOne(of: "_-.:")
     }
   }
 
   private func openingQuote(afterName end: Int) -> Int? {
-    let equals = source.skipping(from: end, while: \.isSpace)
-    guard source.has("=", at: equals) else { return nil }
-    let quote = source.skipping(from: equals + 1, while: \.isSpace)
-    return quote < source.count && source[quote].isOne(of: "\"'") ? quote : nil
+    let equals = input.skipping(from: end, while: \.isSpace)
+    guard input.has("=", at: equals) else { return nil }
+    let quote = input.skipping(from: equals + 1, while: \.isSpace)
+    return quote < input.count && input[quote].isOne(of: "\"'") ? quote : nil
   }
 
   /// The first quote that the tag's end or another attribute follows, outside any HTML tag in the
@@ -228,21 +228,21 @@ struct XMLScanner: ~Copyable {
   private func closingQuote(for opening: Int) -> Int? {
     var isInHTML = false
     var isInHTMLValue = false
-    for index in opening + 1..<source.count {
-      let byte = source[index]
-      if byte == source[opening] {
-        if isInHTMLValue || (isInHTML && source[index - 1] == UInt8(ascii: "=")) {
+    for index in opening + 1..<input.count {
+      let byte = input[index]
+      if byte == input[opening] {
+        if isInHTMLValue || (isInHTML && input[index - 1] == UInt8(ascii: "=")) {
           isInHTMLValue.toggle()
         } else if endsValue(at: index) {
           return index
         }
       } else if byte == UInt8(ascii: "<") {
-        if source.has(name, at: index + 1)
-          || (source.has("/", at: index + 1) && source.has(name, at: index + 2))
+        if input.has(name, at: index + 1)
+          || (input.has("/", at: index + 1) && input.has(name, at: index + 2))
         {
           return nil
         }
-        isInHTML = index + 1 < source.count && source[index + 1].isLetter
+        isInHTML = index + 1 < input.count && input[index + 1].isLetter
       } else if byte == UInt8(ascii: ">"), !isInHTMLValue {
         isInHTML = false
       }
@@ -251,8 +251,8 @@ struct XMLScanner: ~Copyable {
   }
 
   private func endsValue(at quote: Int) -> Bool {
-    let next = source.skipping(from: quote + 1, while: \.isSpace)
-    if source.has(">", at: next) || source.has("/>", at: next) { return true }
+    let next = input.skipping(from: quote + 1, while: \.isSpace)
+    if input.has(">", at: next) || input.has("/>", at: next) { return true }
     let end = endOfName(from: next)
     return end > next && openingQuote(afterName: end) != nil
   }

@@ -1,5 +1,5 @@
 /// What was written between two snapshots that can bear on an outline's rows, by node key.
-struct Touches {
+struct RecentWrites {
   /// With more new marks than this, a refresh replaces every row.
   private static let markLimit: Int = 1_000
 
@@ -17,7 +17,7 @@ struct Touches {
   var keepsRowOrder: Bool { !changesShape && !marks.contains { $0.flag == .open } }
   var isEmpty: Bool { marks.isEmpty && !changesShape && edited.isEmpty && !editsEveryRow }
 
-  mutating func formUnion(_ other: Touches) {
+  mutating func formUnion(_ other: RecentWrites) {
     marks += other.marks
     reshaped.formUnion(other.reshaped)
     extended.formUnion(other.extended)
@@ -26,31 +26,31 @@ struct Touches {
   }
 
   /// Nil if more has changed than can be traced.
-  static func since(_ old: Snapshot.Version, in next: Snapshot) throws -> Touches? {
+  static func since(_ old: Snapshot.Version, in next: Snapshot) throws -> RecentWrites? {
     let new = next.version
-    guard new != old else { return Touches() }
+    guard new != old else { return RecentWrites() }
     guard new.root == old.root, new.settings.maxLevel == old.settings.maxLevel else { return nil }
-    guard let tree = new.tree else { return Touches() }
+    guard let tree = new.tree else { return RecentWrites() }
     guard
       let entries = try next.connection.journal.entries(
         after: old.revision, tree: tree.key)
     else { return nil }
-    var touches = Touches(editsEveryRow: new.settings.selection != old.settings.selection)
+    var writes = RecentWrites(editsEveryRow: new.settings.selection != old.settings.selection)
     for entry in entries {
       switch entry.kind {
       case .everything: return nil
-      case .reshaped: touches.reshaped.insert(entry.subject)
-      case .extended: touches.extended.insert(entry.subject)
-      case .edited: touches.edited.insert(entry.subject)
+      case .reshaped: writes.reshaped.insert(entry.subject)
+      case .extended: writes.extended.insert(entry.subject)
+      case .edited: writes.edited.insert(entry.subject)
       }
     }
     guard let profile = new.profile, new.sequence != old.sequence || old.profile == nil
-    else { return touches }
+    else { return writes }
     guard
       let marks = try LogRepository(connection: next.connection, user: profile.user).entries(
         profile: profile.key, tree: profile.tree, after: old.sequence, limit: markLimit)
     else { return nil }
-    touches.marks = marks
-    return touches
+    writes.marks = marks
+    return writes
   }
 }

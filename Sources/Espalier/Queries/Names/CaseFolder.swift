@@ -1,6 +1,6 @@
 /// Takes the letter case, the accents and the differences of Unicode form out of text. Letters that a
 /// script keeps apart, such as か and が or и and й, stay apart, each as one code point.
-final class Folder {
+final class CaseFolder {
   private struct Fold {
     let scalars: [UInt32]
     /// By the code point before it, what the two make together.

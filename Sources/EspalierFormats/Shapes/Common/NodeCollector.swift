@@ -1,7 +1,7 @@
 import Espalier
 
 /// Where a reader puts its nodes, and what it has to say about them.
-final class Intake {
+final class NodeCollector {
   /// For nodes that come with their own id and their parent's.
   let records: SourceRecords = SourceRecords()
   /// For nodes that are placed by where they stand.

@@ -2,7 +2,7 @@ import Dispatch
 import Espalier
 
 /// What the browser has done in the background: watching the store, searching, adding up, and saving its place.
-final class Errands {
+final class BackgroundWork {
   /// How long typing must pause before it is searched for, in milliseconds.
   private static let pause: Int = 120
 
@@ -87,7 +87,7 @@ final class Errands {
     searching.task = Task.detached { @Sendable [searches] in
       defer { searches.leave() }
       do {
-        if isTyping { try await Task.sleep(for: .milliseconds(Errands.pause)) }
+        if isTyping { try await Task.sleep(for: .milliseconds(BackgroundWork.pause)) }
         mailbox.post(
           .found(try request.run(in: browser.tree.nodes, root: browser.root), ticket: ticket))
       } catch is CancellationError {
