@@ -28,24 +28,24 @@ package struct CompactJSON {
   package var isValue: Bool { endOfValue(at: 0, depth: Limits.dataDepth - 1) == text.count }
 
   /// An object's keys, with the text of their values. Of a key that repeats, the first counts.
-  package var members: [(key: NodeID, value: String)] {
-    var keys: Set<NodeID> = []
+  package var members: [(key: ExactText, value: String)] {
+    var keys: Set<ExactText> = []
     return writtenMembers.filter { keys.insert($0.key).inserted }
   }
 
   /// The first key that an object has twice.
-  package var repeatedKey: NodeID? {
-    var keys: Set<NodeID> = []
+  package var repeatedKey: ExactText? {
+    var keys: Set<ExactText> = []
     return writtenMembers.first { !keys.insert($0.key).inserted }?.key
   }
 
-  private var writtenMembers: [(key: NodeID, value: String)] {
-    var members: [(NodeID, String)] = []
+  private var writtenMembers: [(key: ExactText, value: String)] {
+    var members: [(ExactText, String)] = []
     var start = 1
     while let colon = endOfString(at: start),
       let end = endOfValue(at: colon + 1, depth: Limits.dataDepth)
     {
-      let key = NodeID(unescaped(start + 1..<colon - 1))
+      let key = ExactText(unescaped(start + 1..<colon - 1))
       members.append((key, text.part(colon + 1..<end).text))
       start = end + 1
     }
@@ -94,7 +94,7 @@ package struct CompactJSON {
   }
 
   /// The object with these members, or nil if there are none.
-  package static func object(of members: [(key: NodeID, value: String)]) -> String? {
+  package static func object(of members: [(key: ExactText, value: String)]) -> String? {
     var json: [UInt8] = []
     for (key, value) in members {
       json += (json.isEmpty ? #"{""# : #",""#).utf8

@@ -33,8 +33,7 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   /// - Complexity: O(length of its text)
   @inlinable
   public static func == (left: NodeID, right: NodeID) -> Bool {
-    left.text.utf8.count == right.text.utf8.count
-      && left.text.withBytes { bytes in right.text.withBytes(bytes.equals) }
+    left.text.isExactly(right.text)
   }
 
   /// Hashes the id's bytes.
@@ -42,13 +41,12 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   /// - Complexity: O(length of its text)
   @inlinable
   public func hash(into hasher: inout Hasher) {
-    text.withBytes { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
-    hasher.combine(0xFF as UInt8)
+    ExactText(text).hash(into: &hasher)
   }
 
   /// In the order of their bytes.
   package func precedes(_ other: NodeID) -> Bool {
-    text.utf8.lexicographicallyPrecedes(other.text.utf8)
+    ExactText(text) < ExactText(other.text)
   }
 
   /// The id of the row above a tree's top nodes. No node may have it.

@@ -22,7 +22,7 @@ package struct HubCopy {
       let names = try source.userNames()
       try records.forEach(writer.add)
       tokens = records.count
-      users = Set((names + records.map(\.user)).map { NodeID($0) }).count
+      users = Set((names + records.map(\.user)).map { ExactText($0) }).count
       for user in names {
         marks += try source.read(user: user) { try Self.copy($0, of: user, to: writer) }
         try source.read(treesOf: user) { owned in

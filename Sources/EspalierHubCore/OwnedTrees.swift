@@ -1,14 +1,14 @@
 import EspalierBase
 import EspalierReplication
 
-/// Which tree on a hub a user means by a name. Both parts are held as ids, to be compared by their bytes.
+/// Which tree on a hub a user means by a name.
 package struct TreeAddress: Hashable, Sendable {
-  package let owner: NodeID
-  package let name: NodeID
+  package let owner: ExactText
+  package let name: ExactText
 
   package init(owner: String, name: String) {
-    self.owner = NodeID(owner)
-    self.name = NodeID(name)
+    self.owner = ExactText(owner)
+    self.name = ExactText(name)
   }
 
   /// A name without a slash is the user's own. Any other is `OWNER/NAME`.
@@ -16,10 +16,10 @@ package struct TreeAddress: Hashable, Sendable {
     let parts = tree.utf8.split(
       separator: UInt8(ascii: "/"), maxSplits: 1, omittingEmptySubsequences: false
     )
-    .map { NodeID(String(decoding: $0, as: UTF8.self)) }
+    .map { ExactText(String(decoding: $0, as: UTF8.self)) }
     let namesOwner = parts.count == 2 && !parts[0].text.isEmpty
-    owner = namesOwner ? parts[0] : NodeID(user)
-    name = namesOwner ? parts[1] : NodeID(tree)
+    owner = namesOwner ? parts[0] : ExactText(user)
+    name = namesOwner ? parts[1] : ExactText(tree)
   }
 }
 
@@ -66,6 +66,6 @@ package protocol HubTree: TreeLog {
 
 extension HubTree {
   package func role(of user: String, at address: TreeAddress) throws -> TreeRole? {
-    try address.owner == NodeID(user) ? .owner : role(of: user)
+    try address.owner == ExactText(user) ? .owner : role(of: user)
   }
 }

@@ -21,7 +21,7 @@ struct Quota {
   private let treeLimit: Int
   /// For each user, a count of marks and the end of the log when it was taken. Since then the count
   /// has grown by no more than the log, which spares counting for most pushes.
-  private var counts: [NodeID: (marks: Int64, logEnd: Int64)] = [:]
+  private var counts: [ExactText: (marks: Int64, logEnd: Int64)] = [:]
 
   init(markLimit: Int, treeLimit: Int) {
     self.markLimit = markLimit
@@ -32,7 +32,7 @@ struct Quota {
   mutating func admit<Value>(_ request: SyncRequest, to log: any HubLog, merge: () throws -> Value)
     throws -> Value
   {
-    let user = NodeID(request.user)
+    let user = ExactText(request.user)
     let more = request.changes.count
     let marks = try marks(of: user, in: log, adding: more)
     guard try more > min(markLimit - marks, treeLimit - log.treeCount()) else { return try merge() }
@@ -49,11 +49,13 @@ struct Quota {
   }
 
   mutating func forget(user: String) {
-    counts[NodeID(user)] = nil
+    counts[ExactText(user)] = nil
   }
 
   /// An upper bound. It is exact if with so many more the marks could be past the limit.
-  private mutating func marks(of user: NodeID, in log: any HubLog, adding more: Int) throws -> Int {
+  private mutating func marks(of user: ExactText, in log: any HubLog, adding more: Int) throws
+    -> Int
+  {
     let known = counts[user] ?? (0, 0)
     let end = try log.lastSequence()
     // A log that has gone back was restored.

@@ -17,7 +17,7 @@ struct TreeKeeper {
   var treeLimit: Int = .max
 
   private var address: TreeAddress { request.address }
-  private var isOwner: Bool { address.owner == NodeID(request.user) }
+  private var isOwner: Bool { address.owner == ExactText(request.user) }
 
   func answer() throws -> TreeResponse {
     guard let tree = try owned.tree(named: address.name.text) else {
@@ -55,7 +55,7 @@ struct TreeKeeper {
       guard isOwner else {
         return refusal(.noAccess, "only its owner, \(quoted(address.owner)), sets roles")
       }
-      guard NodeID(member) != address.owner else {
+      guard ExactText(member) != address.owner else {
         return refusal(.noAccess, "its owner's role can't be changed")
       }
       guard !request.user.utf8.contains(UInt8(ascii: "/")) else {
@@ -78,7 +78,9 @@ struct TreeKeeper {
 
   private func upload() throws -> TreeResponse {
     let origin = try SyncFormat.required(request.origin, "origin")
-    let begun = try owned.uploads().first { NodeID($0.name) == address.name && $0.origin == origin }
+    let begun = try owned.uploads().first {
+      ExactText($0.name) == address.name && $0.origin == origin
+    }
     guard let upload = try begun ?? request.base.map({ try begin($0, origin: origin) }) else {
       return refusal(.absent)
     }

@@ -20,7 +20,7 @@ public final class OutlineModel {
 
   /// What to search the names for, or empty for the outline itself.
   public var searchText: String = "" {
-    didSet { if NodeID(searchText) != NodeID(oldValue) { restartSearch() } }
+    didSet { if !searchText.isExactly(oldValue) { restartSearch() } }
   }
 
   /// Whether ``rows`` have yet to catch up with ``searchText``.

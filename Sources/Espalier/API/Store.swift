@@ -126,6 +126,6 @@ public final class Store: Sendable {
   }
 
   private static func inByteOrder(_ names: [String]) -> [String] {
-    Set(names.map { NodeID($0) }).sorted { $0.precedes($1) }.map(\.text)
+    Set(names.map { ExactText($0) }).sorted().map(\.text)
   }
 }

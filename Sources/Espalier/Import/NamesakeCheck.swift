@@ -34,7 +34,7 @@ struct NamesakeCheck {
     else { return [] }
     var parents: Set<Int64> = []
     try comparison.forEachRemoved(nodes: nodes) { _, parent, id in
-      if stem(of: id, named: "") != id { parents.insert(parent) }
+      if stem(of: id, named: "") != ExactText(id.text) { parents.insert(parent) }
     }
     if source.records.traits.contains(.namesake) {
       for rank in comparison.matches.indices.dropFirst()
@@ -91,8 +91,8 @@ struct NamesakeCheck {
   }
 
   /// What the ids of namesakes have in common.
-  private static func stem(of id: NodeID, named name: String) -> NodeID {
-    NodeID(
+  private static func stem(of id: NodeID, named name: String) -> ExactText {
+    ExactText(
       PathID.isShortened(id) ? "/" + name : id.text.withBytes { PathID.withoutOrdinal($0).text })
   }
 
@@ -104,51 +104,51 @@ struct NamesakeCheck {
   }
 
   /// The node's data, and the names nearest under it.
-  private func contents(of node: StoredNode) throws -> [NodeID] {
-    var names: [NodeID] = []
+  private func contents(of node: StoredNode) throws -> [ExactText] {
+    var names: [ExactText] = []
     var branches: ArraySlice<Int64> = [node.record.key]
     while names.count < Self.sampleSize, let key = branches.popFirst() {
       try connection.each(
         "SELECT key, name, children FROM node WHERE parent = ? ORDER BY position LIMIT ?", key,
         Self.sampleSize - names.count
       ) { row in
-        names.append(NodeID(row.string(1)))
+        names.append(ExactText(row.string(1)))
         if row.bool(2) { branches.append(row.int64(0)) }
       }
     }
     return names + Self.members(of: node.text.data)
   }
 
-  private func contents(ofRank top: Int) -> [NodeID] {
-    var names: [NodeID] = []
+  private func contents(ofRank top: Int) -> [ExactText] {
+    var names: [ExactText] = []
     var branches: ArraySlice<Int> = [top]
     while names.count < Self.sampleSize, let rank = branches.popFirst() {
       for child in source.shape.children(of: rank).prefix(Self.sampleSize - names.count) {
-        names.append(NodeID(source.record(rank: child).name.text))
+        names.append(ExactText(source.record(rank: child).name.text))
         branches.append(child)
       }
     }
     return names + Self.members(of: source.text(rank: top).data)
   }
 
-  private static func members(of data: String?) -> [NodeID] {
-    data?.withBytes { CompactJSON($0).members.map { NodeID("\($0.key):\($0.value)") } } ?? []
+  private static func members(of data: String?) -> [ExactText] {
+    data?.withBytes { CompactJSON($0).members.map { ExactText("\($0.key):\($0.value)") } } ?? []
   }
 }
 
 /// One node's children, known by the stems of their ids.
 private struct Siblings {
-  let stems: [NodeID]
+  let stems: [ExactText]
   /// The places of those with one stem.
-  let groups: [NodeID: [Int]]
+  let groups: [ExactText: [Int]]
   /// For each, the nearest siblings with another stem.
   private(set) var neighbours: [[NamesakePairing.Clue]]
 
-  init(stems: [NodeID]) {
+  init(stems: [ExactText]) {
     self.stems = stems
     groups = Dictionary(grouping: stems.indices) { stems[$0] }
     neighbours = stems.map { _ in [] }
-    var nearest: NodeID?
+    var nearest: ExactText?
     for index in stems.indices.dropFirst() {
       if stems[index - 1] != stems[index] { nearest = stems[index - 1] }
       if let nearest { neighbours[index].append(.follows(nearest)) }

@@ -4,11 +4,11 @@
 struct NamesakePairing {
   enum Clue: Hashable {
     /// A name under the node, or a member of its data.
-    case holds(NodeID)
+    case holds(ExactText)
     /// All of those, which may be none.
-    case holdsJust([NodeID])
-    case follows(NodeID)
-    case precedes(NodeID)
+    case holdsJust([ExactText])
+    case follows(ExactText)
+    case precedes(ExactText)
 
     /// What a node holds outweighs both of its neighbours.
     var weight: Int {
@@ -23,7 +23,7 @@ struct NamesakePairing {
     let id: NodeID
     let clues: Set<Clue>
 
-    init(id: NodeID, contents: [NodeID], neighbours: [Clue]) {
+    init(id: NodeID, contents: [ExactText], neighbours: [Clue]) {
       self.id = id
       clues = Set(contents.map(Clue.holds) + [.holdsJust(contents)] + neighbours)
     }

@@ -5,7 +5,7 @@ struct RespelledID {
   /// An id that ends in a number, reduced to what a spreadsheet keeps of it.
   private struct Number: Hashable {
     /// The steps before the last, in an id from names.
-    let path: NodeID
+    let path: ExactText
     let isNegative: Bool
     /// Without zeros at either end.
     let digits: [UInt8]
@@ -36,7 +36,7 @@ struct RespelledID {
       guard let exponent, !all.isEmpty else { return nil }
       let significant = all.drop { $0 == UInt8(ascii: "0") }
       let end = significant.lastIndex { $0 != UInt8(ascii: "0") }
-      path = NodeID(String(decoding: id[..<start], as: UTF8.self))
+      path = ExactText(String(decoding: id[..<start], as: UTF8.self))
       digits = end.map { Array(significant[...$0]) } ?? []
       magnitude = end == nil ? 0 : whole.count - significant.startIndex - 1 + Int(exponent)
     }
@@ -67,16 +67,16 @@ struct RespelledID {
     let source = comparison.source
     // The new nodes, by the hash of their number, and those that may be rounded by their name.
     var ranks: [Int: Int] = [:]
-    var roundedRanks: [NodeID: Int] = [:]
-    var datedRanks: [NodeID: Int] = [:]
+    var roundedRanks: [ExactText: Int] = [:]
+    var datedRanks: [ExactText: Int] = [:]
     for rank in comparison.matches.indices where comparison.matches[rank].key == 0 {
       let record = source.record(rank: rank)
-      if isDate(record.id) { datedRanks[NodeID(record.name.text)] = rank }
+      if isDate(record.id) { datedRanks[ExactText(record.name.text)] = rank }
       guard let number = Number(record.id) else { continue }
       if ranks.count == ranks.capacity { try LargeMemory.require(64 * ranks.count) }
       ranks[number.hashValue] = rank
       if number.isLong, mayBeRounded(record.id, number) {
-        roundedRanks[NodeID(record.name.text)] = rank
+        roundedRanks[ExactText(record.name.text)] = rank
       }
     }
     guard !ranks.isEmpty || !datedRanks.isEmpty else { return [] }
@@ -91,7 +91,7 @@ struct RespelledID {
             isDamage: isLoss && isStated))
       }
       if !datedRanks.isEmpty, old.text.utf8.contains(where: \.isDigit), !old.text.withBytes(isDate),
-        let rank = datedRanks[NodeID(try nodes.text(of: key).name)]
+        let rank = datedRanks[ExactText(try nodes.text(of: key).name)]
       {
         return try add(rank, change: "been turned into a date", isLoss: true)
       }
@@ -103,7 +103,7 @@ struct RespelledID {
         try add(
           rank, change: hasLostZeros ? "lost zeros" : "been spelled anew", isLoss: hasLostZeros)
       } else if number.isLong, !roundedRanks.isEmpty,
-        let rank = roundedRanks[NodeID(try nodes.text(of: key).name)],
+        let rank = roundedRanks[ExactText(try nodes.text(of: key).name)],
         Number(source.record(rank: rank).id)?.isShortening(of: number) == true
       {
         try add(rank, change: "lost digits", isLoss: true)

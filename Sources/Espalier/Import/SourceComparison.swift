@@ -86,7 +86,7 @@ struct SourceComparison {
     for rank in differences.indices where differences[rank].contains(.text) {
       let stored = try nodes.text(of: matches[rank].key)
       let listed = source.text(rank: rank)
-      if NodeID(stored.name) == NodeID(listed.name),
+      if stored.name.isExactly(listed.name),
         NodeContents(baseData: stored.data).changes(toDataOf: listed).isEmpty
       {
         differences[rank].remove(.text)

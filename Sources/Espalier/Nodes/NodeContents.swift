@@ -4,7 +4,7 @@ struct NodeContents {
   var isLazy: Bool = false
   var baseData: String?
   /// The registers of its data keys. Nil is a key that was removed.
-  private(set) var values: [NodeID: String?] = [:]
+  private(set) var values: [ExactText: String?] = [:]
 
   init(name: String? = nil, isLazy: Bool = false, baseData: String? = nil) {
     self.name = name
@@ -20,7 +20,7 @@ struct NodeContents {
       ($0.key, added.removeValue(forKey: $0.key) ?? $0.value)
     }
     return CompactJSON.object(
-      of: (kept + added.sorted { $0.key.precedes($1.key) }.map { ($0.key, $0.value) }).compactMap {
+      of: (kept + added.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }).compactMap {
         key, value in
         value.map { (key, $0) }
       })
@@ -42,17 +42,17 @@ struct NodeContents {
   /// The registers that would give it other data.
   func changes(toDataOf text: NodeText) -> [TreeChange] {
     let current = data
-    guard NodeID(current ?? "") != NodeID(text.data ?? "") else { return [] }
+    guard !(current ?? "").isExactly(text.data ?? "") else { return [] }
     var old = Dictionary(
-      uniqueKeysWithValues: Self.members(of: current).map { ($0.key, NodeID($0.value)) })
+      uniqueKeysWithValues: Self.members(of: current).map { ($0.key, ExactText($0.value)) })
     let set = Self.members(of: text.data).filter {
-      old.removeValue(forKey: $0.key) != NodeID($0.value)
+      old.removeValue(forKey: $0.key) != ExactText($0.value)
     }
     return set.map { TreeChange(node: text.id, field: .data($0.key), value: $0.value) }
       + old.keys.map { TreeChange(node: text.id, field: .data($0)) }
   }
 
-  private static func members(of data: String?) -> [(key: NodeID, value: String)] {
+  private static func members(of data: String?) -> [(key: ExactText, value: String)] {
     data?.withBytes { CompactJSON($0).members } ?? []
   }
 }

@@ -7,7 +7,7 @@ struct NodeResolver {
   /// Names and paths are looked for only under this node.
   var root: NodeID?
 
-  /// The key of each one's node. Names are held as ids, to be compared by their bytes.
+  /// The key of each one's node.
   ///
   /// - Parameter mayBeName: Whether the reference at an index may be a name or a path too.
   func keys(of references: [NodeID], mayBeName: (Int) -> Bool = { _ in true }) throws
@@ -18,16 +18,18 @@ struct NodeResolver {
     for index in references.indicesSorted(byID: \.self) {
       keys[index] = try connection.nodes.key(of: references[index], tree: queries?.tree.key ?? 0)
     }
-    var names: Set<NodeID> = []
+    var names: Set<ExactText> = []
     for index in references.indices where keys[index] == nil && mayBeName(index) {
-      names.insert(references[index])
+      names.insert(ExactText(references[index].text))
     }
     let candidates = try queries.map { try self.candidates(for: names, in: $0) } ?? [:]
     return try references.indices.map { index in
       if let key = keys[index] { return .success((key, true)) }
       let reference = references[index]
       guard mayBeName(index) else { return .failure(.noNode(reference, tree: treeName)) }
-      guard let found = candidates[reference] else { return .failure(missing(reference)) }
+      guard let found = candidates[ExactText(reference.text)] else {
+        return .failure(missing(reference))
+      }
       guard let key = found.only else { return .failure(try ambiguity(of: reference, found)) }
       return .success((key, false))
     }
@@ -42,13 +44,13 @@ struct NodeResolver {
   }
 
   /// Looks for each by its bytes, and if that finds nothing, in any Unicode form, as `String` compares.
-  private func candidates(for references: Set<NodeID>, in queries: QueryRepository) throws
-    -> [NodeID: Candidates]
+  private func candidates(for references: Set<ExactText>, in queries: QueryRepository) throws
+    -> [ExactText: Candidates]
   {
     guard !references.isEmpty else { return [:] }
     let top = try queries.key(of: root)
-    let byBytes = CandidateFinder<NodeID>(queries: queries, root: top) {
-      NodeID($0)
+    let byBytes = CandidateFinder<ExactText>(queries: queries, root: top) {
+      ExactText($0)
     } forEachRow: {
       try queries.forEachRow(named: $0, $1)
     }

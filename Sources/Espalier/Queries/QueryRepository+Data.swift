@@ -6,7 +6,7 @@ extension QueryRepository {
   /// Names the keys that there are, if no node has this one.
   static func requireKey(_ key: String, in queries: QueryRepository?) throws {
     guard try queries?.hasNode(key: key, where: { _ in true }) != true else { return }
-    var keys: [NodeID] = []
+    var keys: [ExactText] = []
     var rows = 0
     try queries?.scan(data: hasData) { row in
       for member in row.data?.withBytes({ CompactJSON($0).members }) ?? []
@@ -16,7 +16,7 @@ extension QueryRepository {
       rows += 1
       return rows < 10_000
     }
-    let others = keys.filter { $0 != NodeID(key) }.map { quoted($0) }.joined(separator: ", ")
+    let others = keys.filter { $0 != ExactText(key) }.map { quoted($0) }.joined(separator: ", ")
     throw EspalierError(
       .invalidInput,
       "no node has a value for the key \(quoted(key)) in its data; "

@@ -123,7 +123,7 @@ struct QueryRepository {
   }
 
   /// Visits the nodes with any of some names. Those with one name come as they are stored.
-  func forEachRow(named names: Set<NodeID>, _ body: (Row) throws -> Void) throws {
+  func forEachRow(named names: Set<ExactText>, _ body: (Row) throws -> Void) throws {
     guard !connection.nameIndex.exists else {
       for name in names {
         try connection.each(
@@ -136,7 +136,7 @@ struct QueryRepository {
     var isLength = [Bool](repeating: false, count: 256)
     for name in names { isLength[name.text.utf8.count % 256] = true }
     let isNamed = Self.cancellable { [isLength] in
-      isLength[$0.count % 256] && names.contains(NodeID($0.text))
+      isLength[$0.count % 256] && names.contains(ExactText($0.text))
     }
     try scan(where: "satisfies(?2, name)", isNamed) { row in
       try body(row)

@@ -3,9 +3,9 @@ import EspalierSQLite
 /// Whom a hub's store lets in: its tokens, and the roles in the trees that it keeps.
 struct Grants {
   private struct Membership: Hashable {
-    let owner: NodeID
-    let tree: NodeID
-    let user: NodeID
+    let owner: ExactText
+    let tree: ExactText
+    let user: ExactText
   }
 
   private let tokenHashes: Set<String>
@@ -23,9 +23,9 @@ struct Grants {
       WHERE owner <> '' AND is_whole
       """
     ) { row in
-      let owner = NodeID(row.string(0))
-      let tree = NodeID(row.string(1))
-      return (Membership(owner: owner, tree: tree, user: NodeID(row.string(2))), row.string(3))
+      let owner = ExactText(row.string(0))
+      let tree = ExactText(row.string(1))
+      return (Membership(owner: owner, tree: tree, user: ExactText(row.string(2))), row.string(3))
     }
     roles = Dictionary(members) { first, _ in first }
   }

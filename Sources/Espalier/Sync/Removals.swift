@@ -18,7 +18,7 @@ struct Removals {
       try connection.trees.find(name).map { try NodeEditor(tree: $0, in: transaction).removeAll() }
       ?? false
     guard !wasSynced, !hadNodes else { return peers }
-    try protectHubTrees(from: action, force: force) { NodeID("\($0)/\($1)") == NodeID(name) }
+    try protectHubTrees(from: action, force: force) { "\($0)/\($1)".isExactly(name) }
     guard try logs.removeFromHub(name) else {
       throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))")
     }
@@ -32,9 +32,9 @@ struct Removals {
 
   func removeUser(named name: String, force: Bool) throws {
     let action = "removing the user \(quoted(name))"
-    try protectHubTrees(from: action, force: force) { owner, _ in NodeID(owner) == NodeID(name) }
+    try protectHubTrees(from: action, force: force) { owner, _ in owner.isExactly(name) }
     try OnlyCopy.protect(from: action, force: force, wayOut: "sync first") {
-      try logs.all().filter { try $0.members().map { NodeID($0.user) } == [NodeID(name)] }
+      try logs.all().filter { try $0.members().map { ExactText($0.user) } == [ExactText(name)] }
         .flatMap { try $0.lossOfUnsentChanges() }
     }
     try PeerRepository(connection: connection, user: connection.profiles.userKey(named: name))

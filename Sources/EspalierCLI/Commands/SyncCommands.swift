@@ -100,7 +100,7 @@ extension Invocation {
 
   /// Refuses a file of another user or tree than the standing one, unless the command line names that.
   fileprivate func require(_ named: String?, as option: Option, standing: String) throws {
-    guard let named, NodeID(named) != NodeID(standing), !arguments.has(option) else { return }
+    guard let named, !named.isExactly(standing), !arguments.has(option) else { return }
     let flag = "--\(option.name)"
     throw Failure(
       "the file holds the changes of the \(option.name) \(quoted(named)), not of \(quoted(standing)); pass \(flag) \(shellWord(named)) to apply them there, or \(flag) \(shellWord(standing)) if they belong here"

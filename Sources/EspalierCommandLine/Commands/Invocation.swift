@@ -67,7 +67,7 @@ package struct Invocation {
   /// An empty answer about a mistyped name would pass for a true one.
   package func refuseMissingTree(in store: Store) throws {
     let names = try store.treeNames()
-    guard !names.contains(where: { NodeID($0) == NodeID(treeName) }) else { return }
+    guard !names.contains(where: { $0.isExactly(treeName) }) else { return }
     if try tree(in: store).nodes.hasUnfinishedJoin() {
       throw Failure(
         "the tree \(quoted(treeName)) has not all arrived; if its `espalier tree join` was cut off, run that again to resume it"

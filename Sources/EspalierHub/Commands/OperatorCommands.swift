@@ -21,8 +21,8 @@
       case ("list", 1) where !force:
         let storage = try invocation.hubStorage(.read)
         let names = try Set(
-          (storage.userNames() + storage.tokens().map(\.user)).map { UserName($0) })
-        for name in names.sorted(by: { $0.precedes($1) }) {
+          (storage.userNames() + storage.tokens().map(\.user)).map { ExactText($0) })
+        for name in names.sorted() {
           try invocation.printer.text(name.text, key: "user")
         }
       case ("remove", 2):

@@ -4,7 +4,7 @@
   /// The bytes of large responses that clients have yet to read. One user may have a quarter of them.
   struct Backlog {
     struct Share {
-      let user: UserName
+      let user: ExactText
       let bytes: Int
     }
 
@@ -13,7 +13,7 @@
 
     private let limit: Int
     private var total: Int = 0
-    private var byUser: [UserName: Int] = [:]
+    private var byUser: [ExactText: Int] = [:]
 
     init(limit: Int) {
       self.limit = limit
@@ -21,7 +21,7 @@
 
     /// Nil if there is no room. The response that reaches a limit is still taken, however large.
     mutating func take(_ bytes: Int, for name: String?) -> Share? {
-      let user = UserName(name ?? "")
+      let user = ExactText(name ?? "")
       guard bytes > Self.smallResponse else { return Share(user: user, bytes: 0) }
       guard total < limit, 4 * byUser[user, default: 0] < limit else { return nil }
       total += bytes

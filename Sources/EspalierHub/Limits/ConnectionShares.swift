@@ -24,7 +24,7 @@
       var mayStay: Bool { claim.withLock { $0 == nil || $0?.use == .kept } }
 
       /// Counts the connection for a user, and returns whether there is room.
-      func take(for user: UserName) -> Bool {
+      func take(for user: ExactText) -> Bool {
         claim.withLock { claim in
           guard claim?.user != user else { return true }
           shares.giveBack(claim)
@@ -43,7 +43,7 @@
     }
 
     private struct Claim: Hashable {
-      let user: UserName
+      let user: ExactText
       /// Nil if there was no room.
       let use: Use?
     }

@@ -8,7 +8,7 @@
     private let interval: Duration
 
     /// When each user's requests so far would have been made, at the allowed rate.
-    private let paidUntil: Locked<[UserName: ContinuousClock.Instant]> = Locked([:])
+    private let paidUntil: Locked<[ExactText: ContinuousClock.Instant]> = Locked([:])
 
     init(perSecond: Int) {
       interval = .seconds(1) / perSecond
@@ -21,7 +21,7 @@
     }
 
     /// Nil if the request may go ahead, and else how long until one may.
-    func delay(for user: UserName) -> Duration? {
+    func delay(for user: ExactText) -> Duration? {
       paidUntil.withLock { paidUntil in
         let now: ContinuousClock.Instant = .now
         let until = max(paidUntil[user] ?? now, now) + interval

@@ -8,7 +8,7 @@
   /// It keeps no token in memory, so one that is revoked is refused at once by every hub.
   final class Gatekeeper: Sendable {
     struct Caller: Sendable {
-      let user: UserName
+      let user: ExactText
       let tokenHash: String
 
       /// Checks the token again, after a read that is about to be handed out. While the request was in
@@ -20,7 +20,7 @@
       }
 
       func require(toBe claimed: String) throws {
-        guard UserName(claimed) != user else { return }
+        guard ExactText(claimed) != user else { return }
         throw HTTPError(
           403, "wrongUser",
           "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass \(HubAPI.userFlag) \(quoted(user)), or use a token of \(quoted(claimed))"
@@ -50,7 +50,7 @@
         let users = Result { try storage.users(forTokenHashes: hashes) }
         for (index, lookup) in lookups.enumerated() {
           lookup.completion(
-            users.map { $0[index].map { Caller(user: UserName($0), tokenHash: hashes[index]) } })
+            users.map { $0[index].map { Caller(user: ExactText($0), tokenHash: hashes[index]) } })
         }
       }
     }
@@ -90,7 +90,7 @@
       lookups.drain()
     }
 
-    private func requireRate(of user: UserName) throws {
+    private func requireRate(of user: ExactText) throws {
       guard let delay = rates.delay(for: user) else { return }
       let seconds = Int(delay.components.seconds) + 1
       throw HTTPError(

@@ -7,7 +7,7 @@
   /// and a turn takes a few from every line, so that one user's many waits hold up nobody else's.
   final class WaitChecker: Sendable {
     private struct State {
-      var lines: [UserName: ArraySlice<Waiter>] = [:]
+      var lines: [ExactText: ArraySlice<Waiter>] = [:]
       /// Those that stand in a line.
       var queued: Set<ObjectIdentifier> = []
       var isRunning: Bool = false

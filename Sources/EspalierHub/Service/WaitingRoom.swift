@@ -9,7 +9,7 @@
       var waiters: [ObjectIdentifier: Waiter] = [:]
       var audiences: [Topic: Set<ObjectIdentifier>] = [:]
       /// What each user's requests hold in memory.
-      var bytes: [UserName: Int] = [:]
+      var bytes: [ExactText: Int] = [:]
       var isClosed: Bool = false
 
       func audience(of topic: Topic) -> [Waiter] {
@@ -53,7 +53,7 @@
 
     /// Answers those of a user's requests whose cursor is not the log's end. The first few need no read.
     /// The rest take their turns, since the writer that calls this has others' pushes to store.
-    func announce(end: String, to user: UserName) {
+    func announce(end: String, to user: ExactText) {
       let behind = state.withLock { $0.audience(of: Topic(marksOf: user.text)) }.filter {
         $0.caller.user == user && $0.cursor != end && !$0.exchange.isAnswered
       }

@@ -18,13 +18,13 @@
 
     /// Which of the user's marks a change is for.
     struct Place: Hashable {
-      let tree: NodeID
+      let tree: ExactText
       let node: NodeID
       let flag: Flag
       let reach: Reach
 
       init(of change: Change) {
-        tree = NodeID(change.tree)
+        tree = ExactText(change.tree)
         node = change.node
         flag = change.flag
         reach = change.reach
@@ -44,7 +44,7 @@
     var head: LogHead
     var profileCount: Int64 = 0
     /// These two hold only what has been looked up.
-    var profiles: [NodeID: Profile] = [:]
+    var profiles: [ExactText: Profile] = [:]
     var marks: [Place: Mark] = [:]
 
     init(name: String) {

@@ -41,7 +41,7 @@
     func lookUp(_ changes: [[Change]], for accounts: inout [Account]) throws {
       var wanted: [(account: Int, place: Account.Place, profile: Key, slot: Key)] = []
       for (index, account) in accounts.enumerated() {
-        var profiles: [NodeID: Key] = [:]
+        var profiles: [ExactText: Key] = [:]
         for place in changes[index].lazy.map(Account.Place.init) where account.marks[place] == nil {
           let profile = profiles[place.tree] ?? Key(account.name, place.tree.text)
           profiles[place.tree] = profile

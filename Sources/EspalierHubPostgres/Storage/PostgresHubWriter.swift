@@ -13,7 +13,7 @@
       /// The writer's own row, until it has been checked that there is one.
       var count: Rows?
       /// Those that are locked.
-      var accounts: [NodeID: Account] = [:]
+      var accounts: [ExactText: Account] = [:]
       var topics: Set<Topic> = []
       /// Whether it has removed a token or a user, so that every hub must look at all its waits.
       var hasRemoved: Bool = false
@@ -71,7 +71,7 @@
       let connection = transaction.connection
       try connection.queueSave(of: Array(transaction.accounts.values))
       transaction.accounts = [:]
-      let byUser = Dictionary(pushes.map { (NodeID($0.user), $0.changes) }, uniquingKeysWith: +)
+      let byUser = Dictionary(pushes.map { (ExactText($0.user), $0.changes) }, uniquingKeysWith: +)
       // A user who is removed while this waits for the lock has no row. The next try makes one.
       for _ in 0..<3 {
         var accounts = byUser.keys.map { Account(name: $0.text) }
@@ -82,7 +82,7 @@
         let rows = Dictionary(locked.map { ($0.key(0), $0) }) { first, _ in first }
         for var account in accounts {
           if let row = rows[account.key] { account.read(row) }
-          transaction.accounts[NodeID(account.name)] = account
+          transaction.accounts[ExactText(account.name)] = account
         }
         try settleRun(in: transaction)
         return holders.map { $0.optionalString(0) }
@@ -107,7 +107,7 @@
 
     func remove(user: String) throws -> Bool {
       let (transaction, account) = try locking(user)
-      transaction.accounts[NodeID(user)] = nil
+      transaction.accounts[ExactText(user)] = nil
       transaction.hasRemoved = true
       let owned = PostgresOwner(user, on: transaction.connection)
       let trees = try owned.trees() + owned.uploads()
@@ -121,7 +121,7 @@
       let value = try transaction.connection.attempt(hasSavepoint: log.hasSavepoint) {
         try body(log)
       }
-      transaction.accounts[NodeID(user)] = log.account
+      transaction.accounts[ExactText(user)] = log.account
       if log.head.end != account.head.end { transaction.topics.insert(Topic(marksOf: user)) }
       return value
     }
@@ -154,7 +154,7 @@
 
     private func locking(_ user: String) throws -> (transaction: Transaction, account: Account) {
       let transaction = try transaction()
-      if let account = transaction.accounts[NodeID(user)] {
+      if let account = transaction.accounts[ExactText(user)] {
         return (transaction, account)
       }
       _ = try prepare(for: [(user, [])], tokenHashes: [])

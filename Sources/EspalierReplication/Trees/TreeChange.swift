@@ -7,8 +7,7 @@ public struct TreeChange: Hashable, Sendable {
     case place, name, lazy
     /// It has no value, and keeps its node from being hidden.
     case keep
-    /// The key is held as an id, to be compared by its bytes.
-    case data(NodeID)
+    case data(ExactText)
     case removal
 
     package static let dataPrefix: String = "data."
@@ -22,7 +21,7 @@ public struct TreeChange: Hashable, Sendable {
       default:
         guard name.utf8.starts(with: Self.dataPrefix.utf8) else { return nil }
         self = .data(
-          NodeID(String(decoding: name.utf8.dropFirst(Self.dataPrefix.count), as: UTF8.self)))
+          ExactText(String(decoding: name.utf8.dropFirst(Self.dataPrefix.count), as: UTF8.self)))
       }
     }
 
@@ -88,7 +87,7 @@ public struct TreeChange: Hashable, Sendable {
     guard stamp == other.stamp else { return stamp > other.stamp }
     guard !hasSameValue(as: other) else { return order > other.order }
     guard let value, let rival = other.value else { return value != nil }
-    return NodeID(rival).precedes(NodeID(value))
+    return ExactText(rival) < ExactText(value)
   }
 
   /// Whether it replaces a different name, parent or data value, which its author never saw.
@@ -99,6 +98,6 @@ public struct TreeChange: Hashable, Sendable {
   }
 
   private func hasSameValue(as other: TreeChange) -> Bool {
-    value.map { NodeID($0) } == other.value.map { NodeID($0) }
+    value.map { ExactText($0) } == other.value.map { ExactText($0) }
   }
 }

@@ -57,7 +57,8 @@ struct TreeValueTests {
     ("1", true), ("-0.5e+3", true), (#""a \" \u00e9""#, true), (#"[{"a":null},[],true]"#, true),
     ("", false), ("01", false),
     ("1 ", false), ("[1,]", false), (#"{"a"}"#, false), (#""\x""#, false), ("\"\n\"", false),
-    ("nul", false), ("1,2", false),
+    ("-", false), ("1.", false), ("1e+", false), (".5", false), (#""a\"#, false), ("nul", false),
+    ("1,2", false),
     (String(repeating: "[", count: 100_000), false),
   ])
   func aDataValueIsCompactJSON(text: String, isValue: Bool) {

@@ -3,7 +3,7 @@ extension EditSession {
 
   func revert(_ undo: TreeUndo) throws {
     try guarded {
-      guard NodeID(undo.tree) == NodeID(treeName) else {
+      guard undo.tree.isExactly(treeName) else {
         throw EspalierError(
           .invalidInput,
           "this undoes an edit of the tree \(quoted(undo.tree)), and not of \(quoted(treeName))")

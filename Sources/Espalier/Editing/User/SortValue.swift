@@ -1,9 +1,9 @@
 /// A name or a value, in a form that compares as people sort.
 struct SortValue {
   private var number: DecimalText?
-  /// Folded, and with each digits of digits after its length.
+  /// Folded, and with the digits of each number after their count.
   private var letters: [UInt8] = []
-  /// The number of zeros in front of those runs.
+  /// The number of zeros in front of those numbers.
   private var padding: Int = 0
   private var exact: [UInt8] = []
 

@@ -6,7 +6,7 @@ struct PageFetcher: Sendable {
   /// Follows the pages of one listing.
   private struct Progress {
     let id: NodeID
-    private var tokens: Set<NodeID> = []
+    private var tokens: Set<ExactText> = []
     private var idlePages: Int = 0
 
     init(id: NodeID) {
@@ -14,8 +14,8 @@ struct PageFetcher: Sendable {
     }
 
     mutating func check(_ page: ChildPage, answering request: ChildRequest) throws {
-      if let token = request.pageToken { tokens.insert(NodeID(token)) }
-      guard page.nextPageToken.map({ tokens.contains(NodeID($0)) }) != true else {
+      if let token = request.pageToken { tokens.insert(ExactText(token)) }
+      guard page.nextPageToken.map({ tokens.contains(ExactText($0)) }) != true else {
         throw EspalierError(
           .invalidInput, "\(PageStore.listing(of: id)) repeats a page token, so it would never end")
       }

@@ -84,8 +84,6 @@ public struct TreeSource: Sendable {
   }
 
   /// The first nodes in tree order, to show what an import would store.
-  ///
-  /// - Complexity: O(`limit` × depth)
   package func firstNodes(_ limit: Int) -> [Node] {
     shape.slots.indices.dropFirst().prefix(max(limit, 0)).map(node(rank:))
   }

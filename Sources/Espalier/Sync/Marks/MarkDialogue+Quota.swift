@@ -1,10 +1,10 @@
 /// The marks of one flag in one tree.
 private struct Lane: Hashable {
-  let tree: NodeID
+  let tree: ExactText
   let flag: Flag
 
   init(of change: Change) {
-    tree = NodeID(change.tree)
+    tree = ExactText(change.tree)
     flag = change.flag
   }
 }

@@ -16,7 +16,7 @@ struct MarkMerger {
     try ChangeLog.writing(user: user, in: transaction) { log in
       log.observe(stamp: newest, now: now)
       // Tree names are told apart by their bytes, as ids are.
-      for (name, changes) in Dictionary(grouping: changes, by: { NodeID($0.tree) }) {
+      for (name, changes) in Dictionary(grouping: changes, by: { ExactText($0.tree) }) {
         let tree = try connection.trees.findOrCreate(name.text)
         let profile = try connection.profiles.findOrCreate(user: userName, tree: tree.key)
         let synced = try connection.profiles.syncedFlags(of: profile)

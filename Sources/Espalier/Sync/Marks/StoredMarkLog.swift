@@ -53,7 +53,7 @@ package final class StoredMarkLog: MarkLog, StampedLog {
   }
 
   private func covers(_ change: Change) -> Bool {
-    tree.map { NodeID($0) == NodeID(change.tree) } ?? true
+    tree.map { $0.isExactly(change.tree) } ?? true
   }
 }
 

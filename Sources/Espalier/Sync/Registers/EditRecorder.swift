@@ -100,7 +100,7 @@ final class EditRecorder {
     if let isLazy, isLazy != contents.isLazy {
       changes.append(TreeChange(node: text.id, field: .lazy, value: String(isLazy)))
     }
-    if renaming || contents.name.map({ NodeID($0) }) != NodeID(text.name) {
+    if renaming || contents.name?.isExactly(text.name) != true {
       changes.append(TreeChange(node: text.id, field: .name, value: text.name))
     }
     for change in changes {

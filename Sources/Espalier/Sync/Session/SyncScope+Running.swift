@@ -35,8 +35,8 @@ extension SyncScope {
       if tree.summary.reason == nil { try tell(reverse, whatIsHereOf: name) }
       summary.add(tree.summary)
     }
-    let own = Set(names.map { NodeID($0) })
-    summary.skippedTrees += try reverse.syncedTrees(\.name).filter { !own.contains(NodeID($0)) }
+    let own = Set(names.map { ExactText($0) })
+    summary.skippedTrees += try reverse.syncedTrees(\.name).filter { !own.contains(ExactText($0)) }
     return summary
   }
 

@@ -1,16 +1,16 @@
 /// What a link to a peer remembers of the synced trees, to tell when they need another sync.
 struct TreeWatch {
   /// Each tree as it was before the last sync. One that was refused stays unsent.
-  private var tried: [NodeID: SyncState.Tree] = [:]
-  private var refusals: [NodeID: TreeRefusal] = [:]
+  private var tried: [ExactText: SyncState.Tree] = [:]
+  private var refusals: [ExactText: TreeRefusal] = [:]
   /// What the last wait told of each tree.
-  private var heard: [NodeID: TreePosition] = [:]
+  private var heard: [ExactText: TreePosition] = [:]
 
   /// The trees to wait for, at the positions that the peer is taken to have. None if it knows no trees.
   func positions(of states: [SyncState.Tree]) -> [TreePosition] {
     guard !refusals.values.contains(.oldHub) else { return [] }
     return states.prefix(TreePosition.waitLimit).map { state in
-      let name = NodeID(state.position.tree)
+      let name = ExactText(state.position.tree)
       guard refusals[name] != nil else { return state.position }
       return heard[name] ?? TreePosition(tree: name.text, cursor: nil, role: nil)
     }
@@ -19,11 +19,11 @@ struct TreeWatch {
   /// Whether a tree has been turned on, joined or turned off since the last sync.
   func hasOtherTrees(_ states: [SyncState.Tree]) -> Bool {
     states.count != tried.count
-      || states.contains { tried[NodeID($0.position.tree)]?.origin != $0.origin }
+      || states.contains { tried[ExactText($0.position.tree)]?.origin != $0.origin }
   }
 
   func hasUnsent(_ states: [SyncState.Tree]) -> Bool {
-    states.contains { $0.hasUnsent && $0.logEnd != tried[NodeID($0.position.tree)]?.logEnd }
+    states.contains { $0.hasUnsent && $0.logEnd != tried[ExactText($0.position.tree)]?.logEnd }
   }
 
   /// Takes the answer to a wait, and returns whether it holds news.
@@ -32,7 +32,7 @@ struct TreeWatch {
     heard = Self.byName(answer) { $0.tree }
     // A store tells of no role, whatever a hub has said.
     return answer.contains { news in
-      expected[NodeID(news.tree)].map {
+      expected[ExactText(news.tree)].map {
         $0.cursor != news.cursor || news.role ?? $0.role != $0.role
       } ?? false
     }
@@ -43,12 +43,13 @@ struct TreeWatch {
     let before = refusals
     tried = Self.byName(states) { $0.position.tree }
     refusals = Self.byName(summary.trees) { $0.tree }.compactMapValues(\.reason)
-    for name in summary.skippedTrees { refusals[NodeID(name)] = .notSynced }
+    for name in summary.skippedTrees { refusals[ExactText(name)] = .notSynced }
     return refusals != before
   }
 
-  private static func byName<Value>(_ values: [Value], _ name: (Value) -> String) -> [NodeID: Value]
+  private static func byName<Value>(_ values: [Value], _ name: (Value) -> String) -> [ExactText:
+    Value]
   {
-    Dictionary(values.map { (NodeID(name($0)), $0) }) { first, _ in first }
+    Dictionary(values.map { (ExactText(name($0)), $0) }) { first, _ in first }
   }
 }

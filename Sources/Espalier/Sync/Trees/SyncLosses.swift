@@ -11,7 +11,7 @@ extension StoredTreeLog {
 
   /// The other members' part in a tree that a hub keeps.
   func lossToMembers(owner: String) throws -> [String] {
-    let others = try members().map(\.user).filter { NodeID($0) != NodeID(owner) }
+    let others = try members().map(\.user).filter { !$0.isExactly(owner) }
     return others.isEmpty ? [] : ["take \(quoted("\(owner)/\(name)")) from \(listed(others))"]
   }
 }

@@ -120,8 +120,8 @@ struct PathSyntax {
       paths.contains { $0.withBytes { $0.offset(of: separator) != nil } }
     }
     guard occurs else { return nil }
-    let listed = Set(paths.lazy.map { names(in: $0).map { NodeID($0) } })
-    var starts: [NodeID?: Int] = [:]
+    let listed = Set(paths.lazy.map { names(in: $0).map { ExactText($0) } })
+    var starts: [ExactText?: Int] = [:]
     for names in listed { starts[names.first, default: 0] += 1 }
     var evidence = Evidence(syntax: self, total: listed.count)
     for names in listed where names.count > 1 {
@@ -131,7 +131,7 @@ struct PathSyntax {
       if listed.contains(above) { evidence.closed += 1 }
       // Counting up to 11 would have passed 7, 8 and 9.
       if let last = names.last?.text, last.count > 1, last.first?.isNumber == true,
-        listed.contains(above + [NodeID(String(last.dropLast()))]),
+        listed.contains(above + [ExactText(String(last.dropLast()))]),
         Int(last) == nil || !["7", "8", "9"].allSatisfy({ listed.contains(above + [$0]) })
       {
         evidence.compound += 1
@@ -143,7 +143,7 @@ struct PathSyntax {
           > ($0.hasSuffix(";") || $0.withBytes { $0.offset(of: "__") != nil } ? 1 : 2)
       }
       evidence.repeated = sure.count - Set(sure).count
-      var levels: [NodeID: Set<Int>] = [:]
+      var levels: [ExactText: Set<Int>] = [:]
       for (level, name) in listed.flatMap({ $0.enumerated() }) {
         levels[name, default: []].insert(level)
       }

@@ -73,10 +73,10 @@ struct TableLayout {
   /// The other columns, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {
     let taken = Set([id, name, expanded, selected, lazy] + structure.columns)
-    var used: Set<NodeID> = []
+    var used: Set<ExactText> = []
     return (0..<width).filter { !taken.contains($0) }.map { column in
       var key = title(column)
-      while !used.insert(NodeID(key)).inserted { key += " (column \(column + 1))" }
+      while !used.insert(ExactText(key)).inserted { key += " (column \(column + 1))" }
       return (column, key)
     }
   }

@@ -77,7 +77,7 @@ struct TableSample {
   }
 
   func isUnique(_ column: Int) -> Bool {
-    Set(rows.lazy.map { NodeID($0[column]) }).count == rows.count
+    Set(rows.lazy.map { ExactText($0[column]) }).count == rows.count
   }
 
   func holdsNumbers(_ column: Int) -> Bool {
@@ -103,10 +103,10 @@ struct TableSample {
   /// The share of the parents in one column that are ids in another. Nil if no row has a parent.
   func shareOfParents(in parent: Int, foundIn id: Int) -> Double? {
     let suffix = hasDecimalParents(in: parent, forIDsIn: id) ? ".0" : ""
-    let ids = Set(rows.lazy.map { NodeID($0[id] + suffix) })
+    let ids = Set(rows.lazy.map { ExactText($0[id] + suffix) })
     let parents = parents(in: parent)
     guard !parents.isEmpty else { return nil }
-    return Double(parents.count { ids.contains(NodeID($0)) }) / Double(parents.count)
+    return Double(parents.count { ids.contains(ExactText($0)) }) / Double(parents.count)
   }
 
   private func parents(in column: Int) -> [String] {

@@ -5,3 +5,9 @@ extension NodeID: Bindable {
     statement.bind(text, at: index)
   }
 }
+
+extension ExactText: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(text, at: index)
+  }
+}
