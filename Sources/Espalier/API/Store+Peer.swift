@@ -3,10 +3,12 @@ extension Store: LiveSyncTransport {
   ///
   /// - Complexity: O(1) reads for each commit meanwhile.
   public func waitForChanges(user: String, after cursor: String) async throws -> String? {
-    try await firstAfterCommit {
+    // With an optional type, a look that finds nothing would pass for a find.
+    let end: String = try await firstAfterCommit {
       let end = try self.database.withMarkLog(of: user) { try $0.end().description }
       return end != cursor ? end : nil
     }
+    return end
   }
 
   /// Answers one round of a sync, as a peer. What it takes is durable once it returns.
