@@ -3,7 +3,6 @@ import EspalierFormats
 import EspalierHTTP
 import EspalierKit
 import Foundation
-import TestSupport
 import Testing
 
 struct FolderProvider: ChildProvider {
@@ -66,21 +65,21 @@ func syncWithAHub(_ ana: UserStore, url: URL, token: String) async throws {
 
 @Suite(.timeLimit(.minutes(3)))
 struct LibrarySamples {
-  let sandbox: Sandbox
-  let orchard = Sandbox.projectRoot.appending(path: "docs/examples/orchard.csv").path
+  let storePath: StorePath
+  let orchard = documents.appending(path: "examples/orchard.csv").path
 
   init() throws {
-    sandbox = try Sandbox()
+    storePath = try StorePath()
   }
 
   func fruit() throws -> UserTree {
-    let tree = try sandbox.store().user(named: "ana").tree()
+    let tree = try Store.temporary().user(named: "ana").tree()
     try tree.import(SourceReader().read(path: orchard).source)
     return tree
   }
 
   @Test func theReadme() throws {
-    let path = sandbox.storePath
+    let path = storePath.text
     let tree = try Store(path: path).user(named: "ana").tree()
     if try tree.nodes.statistics().nodeCount == 0 {
       try tree.import(SourceReader().read(path: orchard).source)
@@ -99,7 +98,7 @@ struct LibrarySamples {
   }
 
   @Test func gettingStarted() throws {
-    let path = sandbox.storePath
+    let path = storePath.text
     let store = try Store(path: path)
     let tree = store.user(named: "ana").tree(named: "fruit")
     var builder = TreeSource.Builder(exactIDs: true)
@@ -133,14 +132,14 @@ struct LibrarySamples {
     try tree.edit { try $0.move("quince", to: place) }
     #expect(!redo.isEmpty)
     #expect(try tree.nodes.ancestors(of: "quince").map(\.name) == ["Berries"])
-    let stale = Locked<[NodeID?]>([])
-    @Sendable func reindex(_ id: NodeID?) { stale.withLock { $0.append(id) } }
+    let (stale, sink) = AsyncStream<NodeID?>.makeStream()
+    @Sendable func reindex(_ id: NodeID?) { sink.yield(id) }
     let indexing = Task {
       for try await batch in feed {
         for change in batch.changes { reindex(change.id) }
       }
     }
-    try await eventually { stale.withLock { $0.contains("other") } }
+    #expect(await stale.contains("other"))
     indexing.cancel()
   }
 
@@ -156,8 +155,8 @@ struct LibrarySamples {
   }
 
   @Test func lazyFolders() async throws {
-    let ana = try sandbox.store().user(named: "ana")
-    let documents = Sandbox.projectRoot.appending(path: "docs")
+    let ana = try Store.temporary().user(named: "ana")
+
     let provider = FolderProvider(folder: documents)
     let tree = ana.tree(named: "files", childProvider: provider, loadsTopNodes: true)
     try await tree.nodes.reloadChildren(of: nil, recursively: true)
@@ -166,7 +165,7 @@ struct LibrarySamples {
   }
 
   @Test func stateAlone() throws {
-    let store = try sandbox.store()
+    let store = try Store.temporary()
     let state = store.user(named: "ana").tree(named: "mail").state
     try state.setExpanded(true, for: "inbox", under: ["work"])
     try state.setSelected(true, for: "work", under: [])
@@ -175,7 +174,7 @@ struct LibrarySamples {
   }
 
   @Test func aPhone() async throws {
-    let store = try sandbox.store()
+    let store = try Store.temporary()
     let server = try Store.temporary()
     let ana = store.user(named: "ana")
     func sceneDidEnter(_ phase: ScenePhase) throws {
@@ -209,7 +208,7 @@ struct LibrarySamples {
   }
 
   @Test func syncedTrees() async throws {
-    let laptop = try sandbox.store()
+    let laptop = try Store.temporary()
     let phone = try Store.temporary()
     try laptop.user(named: "ana").tree().import(SourceReader().read(path: orchard).source)
     let tree = laptop.user(named: "ana").tree()
@@ -247,9 +246,9 @@ struct LibrarySamples {
   }
 
   @Test func questions() throws {
-    let tree = try sandbox.store().user(named: "ana").tree()
+    let tree = try Store.temporary().user(named: "ana").tree()
     try tree.import(
-      SourceReader().read(path: Sandbox.projectRoot.path + "/docs/examples/accounts.csv").source)
+      SourceReader().read(path: documents.path + "/examples/accounts.csv").source)
     var large: [String] = []
     var lines: [String] = []
     let query = NodeQuery(under: "4000", where: [DataCondition("balance", .atLeast, "1000")])
@@ -262,7 +261,7 @@ struct LibrarySamples {
   }
 
   @Test func filesAndData() throws {
-    let tree = try sandbox.store().user(named: "ana").tree()
+    let tree = try Store.temporary().user(named: "ana").tree()
     var reader = SourceReader()  // finds out whatever is left unset
     reader.nameColumn = "name"
     let reading = try reader.read(path: orchard)

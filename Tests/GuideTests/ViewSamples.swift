@@ -1,7 +1,6 @@
 import Espalier
 import EspalierKit
 import Foundation
-import TestSupport
 import Testing
 
 struct TreeList: View {
@@ -157,7 +156,12 @@ struct ViewSamples {
 
   init() throws {
     store = try Store.temporary()
-    try store.user(named: "ana").tree().import(TreeSource("A(a(x), b), B(c)"))
+    var builder = TreeSource.Builder()
+    let parents: KeyValuePairs<NodeID, NodeID?> = [
+      "A": nil, "a": "A", "x": "a", "b": "A", "B": nil, "c": "B",
+    ]
+    for (id, parent) in parents { try builder.add(id, under: parent, name: id.text) }
+    try store.user(named: "ana").tree().import(builder.build())
   }
 
   @Test func theListOpensTicksAndUndoes() async throws {
@@ -233,7 +237,7 @@ struct ViewSamples {
     try store.user(named: "ana").tree().outline().reveal("x")
     try await eventually { view.names == ["A", "a", "x", "b", "B"] }
     view.collapseItem(view.item(atRow: 0))
-    #expect(try sidebar.outline.ids() == "A B")
+    #expect(try sidebar.outline.rows(in: 0...).map(\.id) == ["A", "B"])
     view.expandItem(view.item(atRow: 0))
     try await eventually { view.names == ["A", "a", "x", "b", "B"] }
     withExtendedLifetime(sidebar) {}
