@@ -22,7 +22,7 @@ let examples: [Target] = ["FileBrowser", "Outliner", "Picker"].map {
   let linuxTargets: [Target] = [
     .executableTarget(
       name: "EspalierBenchmarks",
-      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierKit", "TestSupport"],
+      dependencies: ["EspalierFormats", "EspalierHTTP", "EspalierKit"],
       path: "Tests/Benchmarks"),
     .target(
       name: "Fuzzing", dependencies: ["EspalierReaders"], path: "Tests/Fuzzing", exclude: ["Seeds"]),

@@ -1,90 +1,96 @@
 import EspalierSQLite
 import Foundation
 
-/// Runs each group of measures on each tree, and prints the table.
+/// Runs the chosen groups of measures, and prints a table of what they find.
 struct Benchmark {
-  static let groups: [(name: String, measure: @Sendable (Subject) async throws -> [Finding])] = [
-    ("import", ImportMeasures.run), ("packaging", PackagingMeasures.run),
-    ("documents", DocumentMeasures.run), ("duckdb", DuckDBMeasures.run),
-    ("window", WindowMeasures.run), ("toggle", ToggleMeasures.run),
-    ("stream", StreamMeasures.run), ("commands", CommandMeasures.run),
-    ("selection", SelectionMeasures.run), ("sync", SyncMeasures.run),
-    ("queries", QueryMeasures.run), ("analysis", AnalysisMeasures.run),
+  /// Measures that are taken on a tree, under the name that `--only` knows them by.
+  private typealias TreeGroup = (
+    name: String, measure: @Sendable (Subject) async throws -> [Finding]
+  )
+
+  /// Names the group that takes just the ten headline figures, on the first tree alone.
+  static let headline: String = "headline"
+
+  /// Lists the groups that a run takes by default, which is all but the headline.
+  static let groupNames: [String] = treeGroups.map(\.name) + ["hub", "postgres"]
+
+  /// Lists the groups in the order in which they run. The last two change the tree.
+  private static let treeGroups: [TreeGroup] = [
+    ("import", ImportMeasures.run), ("formats", FormatMeasures.run),
+    ("duckdb", DuckDBMeasures.run), ("window", WindowMeasures.run),
+    ("toggle", ToggleMeasures.run), ("export", ExportMeasures.run),
+    ("ticks", TickMeasures.run), ("sync", SyncMeasures.run),
+    ("lookups", LookupMeasures.run), ("analysis", AnalysisMeasures.run),
     ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
-    ("treesync", TreeSyncMeasures.run),
-    // Last, because they change the tree.
-    ("levels", LevelMeasures.run), ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
+    ("treesync", TreeSyncMeasures.run), ("levels", LevelMeasures.run),
+    ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
   ]
 
-  static let groupNames: [String] =
-    groups.map(\.name) + ["shapes", "scale", "readers", "hub", "postgres"]
+  private let settings: Settings
+  /// Holds every file of the run, and is removed at its end.
+  private let folder: URL
+  private var meetsEveryNeed: Bool = true
 
-  let settings: Settings
-
-  /// Returns whether every need is met.
-  func run() async throws -> Bool {
+  /// Takes the measures, and returns whether every need is met.
+  static func run(_ settings: Settings) async throws -> Bool {
     let folder = FileManager.default.temporaryDirectory.appending(path: "espalier-bench-\(UUID())")
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
     defer { try? FileManager.default.removeItem(at: folder) }
-    return try await measure(in: folder)
-  }
-
-  private func measure(in folder: URL) async throws -> Bool {
     print(
       "SQLite \(Connection.libraryVersion), \(ProcessInfo.processInfo.activeProcessorCount) cores")
-    let sources: [(name: String, path: () throws -> String)] = [
-      settings.realTree.map { path in (URL(filePath: path).lastPathComponent, { path }) }
-        ?? ("bushy", { try SyntheticTree.bushy.write(nodes: settings.nodes, in: folder) }),
-      (
-        "wide",
-        {
-          try SyntheticTree.wide.write(
-            nodes: min(settings.nodes, SyntheticTree.million), in: folder)
-        }
-      ),
-    ]
-    var meetsEveryNeed = true
-    func report(_ finding: Finding) {
-      print(finding.tableRow)
-      fflush(nil)
-      meetsEveryNeed = meetsEveryNeed && finding.meetsNeed
-    }
-    for source in sources where Self.groups.contains(where: { settings.groups.contains($0.name) }) {
-      var subject = try Subject(source: source.path(), folder: folder, espalier: settings.espalier)
-      subject.isReal = subject.source == settings.realTree
+    var benchmark = Benchmark(settings: settings, folder: folder)
+    try await benchmark.measureTrees()
+    try await benchmark.measureHubs()
+    return benchmark.meetsEveryNeed
+  }
 
-      try Crowd.add(users: settings.users, to: subject)
-      print(
-        "\n\(source.name): \(subject.figures.nodeCount) nodes, depth \(subject.figures.depth), \(settings.users) other users\n"
-      )
-      print(Finding.header)
-      for group in Self.groups where settings.groups.contains(group.name) {
-        for finding in try await group.measure(subject) { report(finding) }
-      }
-    }
-    if settings.groups.contains("shapes") {
-      print("\nshapes\n\n\(Finding.header)")
-      try ShapeMeasures.run(folder: folder).forEach(report)
-    }
-    if settings.groups.contains("scale") {
-      print(
-        "\nscale: bushy trees of \(10 * SyntheticTree.million) nodes against \(SyntheticTree.million)\n\n\(Finding.header)"
-      )
-      try ScaleMeasures.run(folder: folder, espalier: settings.espalier).forEach(report)
-    }
-    if settings.groups.contains("readers") {
-      let nodes = SyntheticTree.million * 5 / 2
-      print("\nreaders: \(nodes) nodes against \(nodes / 10)\n\n\(Finding.header)")
-      try ReaderMeasures.run(
-        nodes: nodes, folder: folder, espalier: settings.espalier, report: report)
-    }
+  private init(settings: Settings, folder: URL) {
+    self.settings = settings
+    self.folder = folder
+  }
+
+  /// Measures the real tree or else a bushy one, and then a wide one.
+  private mutating func measureTrees() async throws {
+    let isHeadline = settings.groups == [Self.headline]
+    let groups = Self.treeGroups.filter { settings.groups.contains($0.name) }
+    guard isHeadline || !groups.isEmpty else { return }
+    let first = try prepare(
+      settings.realTree ?? SyntheticTree.bushy.write(nodes: settings.nodes, in: folder))
+    if isHeadline { return try HeadlineMeasures.run(first) { report($0) } }
+    for group in groups { report(try await group.measure(first)) }
+    let wide = try prepare(
+      SyntheticTree.wide.write(nodes: min(settings.nodes, SyntheticTree.million), in: folder))
+    for group in groups { report(try await group.measure(wide)) }
+  }
+
+  /// Measures a hub on a file, and then two on PostgreSQL.
+  private mutating func measureHubs() async throws {
     for (name, measure) in [("hub", HubMeasures.onFile), ("postgres", HubMeasures.onPostgres)]
     where settings.groups.contains(name) {
       print("\n\(name)\n\n\(Finding.header)")
-      let own = folder.appending(path: name)
-      try FileManager.default.createDirectory(at: own, withIntermediateDirectories: false)
-      for finding in try await measure(own, settings.espalier) { report(finding) }
+      let hubFolder = folder.appending(path: name)
+      try FileManager.default.createDirectory(at: hubFolder, withIntermediateDirectories: false)
+      report(try await measure(hubFolder, settings.espalier))
     }
-    return meetsEveryNeed
+  }
+
+  /// Imports a source, adds the other users, and prints the head of the tree's table.
+  private func prepare(_ source: String) throws -> Subject {
+    var subject = try Subject(source: source, folder: folder, espalier: settings.espalier)
+    subject.isReal = source == settings.realTree
+    try OtherUsers.add(settings.users, to: subject)
+    let size = "\(subject.statistics.nodeCount) nodes, depth \(subject.statistics.depth)"
+    print("\n\(URL(filePath: source).lastPathComponent): \(size), \(settings.users) other users\n")
+    print(Finding.header)
+    return subject
+  }
+
+  /// Prints findings at once, and notes any miss.
+  private mutating func report(_ findings: [Finding]) {
+    for finding in findings {
+      print(finding.tableRow)
+      if !finding.meetsNeed { meetsEveryNeed = false }
+    }
+    fflush(nil)
   }
 }

@@ -8,6 +8,7 @@ struct Settings {
       --nodes   the size of the bushy tree, from 200000 (1000000)
       --users   how many other users have marks in each tree (0)
       --only    any of: \(Benchmark.groupNames.joined(separator: ", "))
+                or \(Benchmark.headline) alone: the ten headline figures, on the first tree only
     """
 
   private(set) var nodes: Int = SyntheticTree.million
@@ -15,10 +16,11 @@ struct Settings {
   private(set) var groups: [String] = Benchmark.groupNames
   private(set) var realTree: String?
 
-  /// The `espalier` that was built beside this program.
+  /// Locates the `espalier` that was built beside this program.
   let espalier: String = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent()
     .appending(path: "espalier").path
 
+  /// Reads the arguments, and throws the usage if one is wrong.
   init(_ words: [String]) throws {
     var words = words[...]
     while let word = words.popFirst() {
@@ -35,8 +37,8 @@ struct Settings {
         throw BenchmarkError(Self.usage)
       }
     }
-    guard nodes >= 200_000, users >= 0, groups.allSatisfy(Benchmark.groupNames.contains) else {
-      throw BenchmarkError(Self.usage)
-    }
+    let knowsGroups =
+      groups == [Benchmark.headline] || groups.allSatisfy(Benchmark.groupNames.contains)
+    guard nodes >= 200_000, users >= 0, knowsGroups else { throw BenchmarkError(Self.usage) }
   }
 }

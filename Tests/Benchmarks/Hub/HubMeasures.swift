@@ -5,14 +5,19 @@ import Foundation
 /// Hubs on loopback, while 2,000 devices of 100 users wait for changes that never come.
 struct HubMeasures {
   private static let toggles: Int = 1_000
+  /// Numbers the users who push. Those below them wait, and the next two toggle.
   private static let pushers: Range<Int> = 100..<164
   private static let pushes: Int = 4_000
 
   private let subject: Subject
-  /// Devices take turns at them.
+  /// Holds the running hubs, at which devices take turns.
   private let hubs: [HubProcess]
-  private let commit: UpsertBaseline
+  private let upsert: UpsertBaseline
 
+  /// Measures one hub on a SQLite file.
+  ///
+  /// Pushes are bound by the cores, which the clients share, and their baseline by the disk. So that
+  /// ratio rises with a faster processor or a slower disk.
   static func onFile(folder: URL, espalier: String) async throws -> [Finding] {
     let measures = try HubMeasures(
       hubs: 1, on: folder.appending(path: "hub.db").path, folder: folder, espalier: espalier)
@@ -20,7 +25,7 @@ struct HubMeasures {
     let findings = try await measures.whileDevicesWait { load in
       let times = try Timing.race(
         rounds: 5, Timing.Contender { _ in try load.push(pushes) },
-        Timing.Contender(repeats: pushes, work: measures.commit.commit))
+        Timing.Contender(repeats: pushes, work: measures.upsert.commit))
       return Finding(
         "A push, from 64 clients / a durable commit", times[0] / pushes, atLeast: 1,
         fasterThan: times[1])
@@ -32,6 +37,7 @@ struct HubMeasures {
     ]
   }
 
+  /// Measures two hubs on one PostgreSQL server. A toggle goes to one, and is awaited on the other.
   static func onPostgres(folder: URL, espalier: String) async throws -> [Finding] {
     let server = try PostgresProcess(in: folder)
     defer { server.stop() }
@@ -46,7 +52,7 @@ struct HubMeasures {
       }
       return Finding(
         "A push, from 64 clients through two hubs / an upsert in pgbench from as many",
-        rounds.map(\.push).sorted()[2], atMost: 2, times: rounds.map(\.upsert).sorted()[2])
+        rounds.map(\.push).median, atMost: 2, times: rounds.map(\.upsert).median)
     }
     let waiting = try measures.hubs[0].waitingDevices(10_000, users: pushers.lowerBound)
     let memory = try measures.hubs[0].peakMegabytes()
@@ -60,6 +66,7 @@ struct HubMeasures {
     ]
   }
 
+  /// Starts the hubs, after raising the limit on open files for their thousands of devices.
   private init(hubs count: Int, on database: String, folder: URL, espalier: String) throws {
     #if os(Linux)
       var files = rlimit()
@@ -70,15 +77,17 @@ struct HubMeasures {
     subject = try Subject(
       source: SyntheticTree.bushy.write(nodes: 10_000, in: folder), folder: folder,
       espalier: espalier)
-    commit = try UpsertBaseline(beside: subject, synchronous: "FULL")
+    upsert = try UpsertBaseline(beside: subject, synchronous: "FULL")
     hubs = try HubProcess.start(
       count, on: database, users: Self.pushers.upperBound + 2, espalier: espalier, folder: folder)
   }
 
+  /// Stops every hub.
   private func stop() {
     for hub in hubs { hub.stop() }
   }
 
+  /// Measures latency and throughput, and throws if a waiting device was woken meanwhile.
   private func whileDevicesWait(throughput: (PushLoad) throws -> Finding) async throws -> [Finding]
   {
     let waiting = try hubs.flatMap {
@@ -94,7 +103,7 @@ struct HubMeasures {
     return findings
   }
 
-  /// From before a toggle on one device until the other's outline has its row changes.
+  /// Times toggles from before one on a device until another device's outline has its row changes.
   private func latency(user number: Int, throughCommands: Bool) async throws -> Finding {
     let user = "user\(number)"
     let clients = try hubs.map { try HubClient(url: $0.url, token: $0.tokens[number]) }
@@ -135,12 +144,12 @@ struct HubMeasures {
       try await Task.sleep(for: .milliseconds(10))
       start = .now
       try await clients[0].checkHealth()
-      try commit.commit(turn: turn + 20)
+      try upsert.commit(turn: turn + 20)
       baselines.append(start.duration(to: .now))
     }
     return Finding(
       "A toggle until its row changes elsewhere, p99, with \(throughCommands ? "`sync --watch`" : "the library") / a round trip and a durable commit",
       latencies.sorted()[Self.toggles * 99 / 100], atMost: 20,
-      times: baselines.sorted()[baselines.count / 2])
+      times: baselines.median)
   }
 }

@@ -3,12 +3,12 @@ import Foundation
 /// `espalier-hub serve` on loopback, with a token for each of its users.
 final class HubProcess {
   let url: URL
-  /// User 0 is `user0`, and so on.
+  /// Holds the token of `user0`, then that of `user1`, and so on.
   let tokens: [String]
 
   private let process: Process
 
-  /// `database` is a path or a URL.
+  /// Makes the tokens, and starts hubs that share a database, which is a path or a URL.
   static func start(_ count: Int, on database: String, users: Int, espalier: String, folder: URL)
     throws -> [HubProcess]
   {
@@ -22,6 +22,7 @@ final class HubProcess {
     }
   }
 
+  /// Starts one hub on a free port.
   private init(_ program: String, on database: String, tokens: [String], log: URL) throws {
     let process = Process()
     let output = Pipe()
@@ -42,7 +43,7 @@ final class HubProcess {
     self.tokens = tokens
   }
 
-  /// Devices of some users, which wait for changes that never come. Each has been answered before.
+  /// Connects devices that wait for changes that never come. Each has been answered once before.
   func waitingDevices(_ count: Int, users: Int) throws -> [RawClient] {
     try (0..<count).map {
       let client = try RawClient(of: self, user: $0 % users)
@@ -53,11 +54,13 @@ final class HubProcess {
     }
   }
 
+  /// Ends the hub, and waits until it has gone.
   func stop() {
     process.terminate()
     process.waitUntilExit()
   }
 
+  /// Returns the most memory that the hub has held.
   func peakMegabytes() throws -> Double {
     try ProcessUsage(id: process.processIdentifier).peakMegabytes()
   }

@@ -11,7 +11,7 @@ final class PushLoad {
     cursors = clients.map { _ in "0-0" }
   }
 
-  /// Returns once the hub has stored so many.
+  /// Pushes marks, and returns once the hub has stored `count` of them.
   func push(_ count: Int) throws {
     let goal = sent + count
     for index in clients.indices { try send(from: index) }
@@ -28,6 +28,7 @@ final class PushLoad {
     }
   }
 
+  /// Sends one new mark from the client at an index.
   private func send(from index: Int) throws {
     sent += 1
     let change =
@@ -39,6 +40,7 @@ final class PushLoad {
     )
   }
 
+  /// Returns a response's cursor, and throws if the hub did not take the push.
   private static func cursor(in response: String) throws -> String {
     try response.withCString { text in
       guard strstr(text, #""more":false,"restarted":false"#) != nil,

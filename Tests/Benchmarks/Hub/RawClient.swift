@@ -8,6 +8,7 @@ final class RawClient {
   private let token: String
   private var received: [UInt8] = []
 
+  /// Connects to a hub on loopback, as one of its users.
   init(of hub: HubProcess, user: Int) throws {
     self.user = user
     token = hub.tokens[user]
@@ -33,6 +34,7 @@ final class RawClient {
     close(descriptor)
   }
 
+  /// Sends a request. `line` is its method and its path.
   func send(_ line: String, body: String = "") throws {
     let text =
       "\(line) HTTP/1.1\r\nHost: hub\r\nAuthorization: Bearer \(token)\r\nContent-Length: \(body.utf8.count)\r\n\r\n\(body)"
@@ -54,13 +56,14 @@ final class RawClient {
     return String(decoding: received, as: UTF8.self)
   }
 
+  /// Throws if the hub has answered or closed any of the clients.
   static func requireSilence(of clients: [RawClient]) throws {
     guard ready(among: clients, within: 0).isEmpty else {
       throw BenchmarkError("some devices did not keep waiting")
     }
   }
 
-  /// Those that have something to read within some milliseconds.
+  /// Returns the indexes of the clients that have something to read within `timeout` milliseconds.
   static func ready(among clients: [RawClient], within timeout: Int32) -> [Int] {
     var watches = clients.map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }
     poll(&watches, nfds_t(watches.count), timeout)

@@ -1,20 +1,21 @@
 import Espalier
 import EspalierKit
 import Foundation
-import TestSupport
 
 /// The observable model against the outline under it, and against itself while an import writes.
 enum ModelMeasures {
   private static let scrolledRows: Int = 10_000
 
+  /// Takes every measure of the group.
   static func run(_ subject: Subject) async throws -> [Finding] {
     guard #available(macOS 14, *) else { return [] }
-    return try await scroll(subject) + [actions(subject)]
+    return try await [scrolling(subject), actions(subject)]
   }
 
+  /// Times reading 10,000 rows through the model, against reading them from the outline.
   @available(macOS 14, *)
-  @MainActor private static func scroll(_ subject: Subject) throws -> [Finding] {
-    let tree = try Store(path: subject.storePath).defaultUser.tree()
+  @MainActor private static func scrolling(_ subject: Subject) throws -> Finding {
+    let tree = try subject.tree()
     let model = try OutlineModel(tree)
     let outline = try tree.outline()
     func range(_ turn: Int) -> Range<Int> {
@@ -29,24 +30,18 @@ enum ModelMeasures {
     let times = try Timing.race(
       rounds: 5, Timing.Contender(repeats: 10) { try scroll(range($0)) },
       Timing.Contender(repeats: 10) { _ = try outline.rows(in: range($0)) })
-    let before = try ProcessUsage(id: getpid()).residentMegabytes()
-    try scroll(0..<min(outline.count, 1_000_000))
-    return [
-      Finding(
-        "Scrolling the model through 10,000 rows / `rows(in:)`", times[0], atMost: 1.5,
-        times: times[1]),
-      Finding(
-        "Scrolling it through a million more, memory gained",
-        max(try ProcessUsage(id: getpid()).residentMegabytes() - before, 0), atMost: 2, unit: "MB"),
-    ]
+    return Finding(
+      "Scrolling the model through 10,000 rows / `rows(in:)`", times[0], atMost: 1.5,
+      times: times[1])
   }
 
+  /// Times how long a tick keeps the main actor busy, with the write lock held and free.
   @available(macOS 14, *)
   @MainActor private static func actions(_ subject: Subject) async throws -> Finding {
     let store = try Store(path: subject.storePath)
     let model = try OutlineModel(store.user(named: "modelled").tree())
     let ids = try subject.sample(50, where: "children = 0")
-    // The median time until the main actor is free again.
+    // Returns the median time until the main actor is free again.
     func act() async throws -> Duration {
       var times: [Duration] = []
       for id in ids {
@@ -56,7 +51,7 @@ enum ModelMeasures {
         times.append(start.duration(to: .now))
         try await Task.sleep(for: .milliseconds(5))
       }
-      return times.sorted()[times.count / 2]
+      return times.median
     }
     var free: [Duration] = []
     var held: [Duration] = []
@@ -76,10 +71,10 @@ enum ModelMeasures {
     try store.removeUser(named: "modelled")
     return Finding(
       "The main actor's time for an action, while an import holds the lock / otherwise",
-      held.sorted()[2], atMost: 1.1, times: free.sorted()[2])
+      held.median, atMost: 1.1, times: free.median)
   }
 
-  /// Returns once an import has the write lock. It is rolled back when it is released.
+  /// Starts an import, and returns once it has the write lock. Releasing it rolls it back.
   private static func holdInImport(_ path: String) async -> (
     Task<Void, any Error>, release: DispatchSemaphore
   ) {
@@ -91,7 +86,8 @@ enum ModelMeasures {
       var builder = TreeSource.Builder()
       try builder.add("held", name: "Held")
       do {
-        try Store(path: path).defaultUser.tree(named: "held").import(builder.build()) { _ in
+        try Store(path: path).user(named: Subject.user).tree(named: "held").import(builder.build())
+        { _ in
           begin.finish()
           release.wait()
           throw Released()

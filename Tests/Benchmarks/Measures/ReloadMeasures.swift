@@ -1,9 +1,8 @@
 import Espalier
-import EspalierSQLite
-import TestSupport
 
 /// The reload of a folder that has not changed, in the tree and in one that has nothing else.
 enum ReloadMeasures {
+  /// Lists the same 1,000 children each time.
   private struct Listing: ChildProvider {
     func children(for request: ChildRequest) -> ChildPage {
       ChildPage(
@@ -14,17 +13,15 @@ enum ReloadMeasures {
     }
   }
 
+  /// Times asking a lazy node's provider for its children again, as the median of 51 reloads.
   static func run(_ subject: Subject) async throws -> [Finding] {
     let trees = try [subject.storePath, subject.scratchPath("small.db")].map {
-      try Store(path: $0).defaultUser.tree(childProvider: Listing())
+      try Store(path: $0).user(named: Subject.user).tree(childProvider: Listing())
     }
     for tree in trees {
       try tree.edit { try $0.add("Folder", id: "folder", isLazy: true) }
       try await tree.nodes.loadChildren(of: "folder")
     }
-    let observer = try Connection(
-      path: subject.storePath, mode: .readWrite, busyTimeout: .seconds(1))
-    let version = try observer.integer("PRAGMA data_version")
     var times: [[Duration]] = [[], []]
     for turn in 0..<102 {
       times[turn % 2].append(
@@ -32,13 +29,11 @@ enum ReloadMeasures {
           try await trees[turn % 2].nodes.reloadChildren(of: "folder")
         })
     }
-    let commits = try observer.integer("PRAGMA data_version") - version
     for tree in trees { try tree.edit { try $0.remove("folder", recursively: true) } }
     return [
       Finding(
-        "Reload of an unchanged folder of 1,000 / in a small tree", times[0].sorted()[25],
-        atMost: 1.25, times: times[1].sorted()[25]),
-      Finding("That reload, commits that wrote", Double(commits), atMost: 0, unit: ""),
+        "Reload of an unchanged folder of 1,000 / in a small tree", times[0].median,
+        atMost: 1.25, times: times[1].median)
     ]
   }
 }

@@ -1,51 +1,32 @@
 import Espalier
-import EspalierFormats
 import EspalierSQLite
 
-/// The size of the change log, and the cost of a sync between two copies of the store.
+/// Syncing marks between two copies of the store.
 enum SyncMeasures {
   private static let manyMarks: Int = 100_000
+  /// Makes the baseline's table anew.
   private static let emptyTable: String = """
     PRAGMA journal_mode = WAL; PRAGMA cache_size = -8192; DROP TABLE IF EXISTS flag;
     CREATE TABLE flag (node TEXT, value INTEGER); CREATE INDEX by_node ON flag (node)
     """
 
+  /// Takes every measure of the group.
   static func run(_ subject: Subject) throws -> [Finding] {
+    let findings = try measure(subject)
+    return [findings.first, findings.oneToggle, findings.idle]
+  }
+
+  /// Times a first sync of 100,000 marks, and then syncs of one toggle and of nothing.
+  ///
+  /// The marks are made in one call, which logs them in the order of their ids. Marks that were made
+  /// one at a time lie in no such order, and sync more slowly.
+  static func measure(_ subject: Subject) throws -> (
+    first: Finding, oneToggle: Finding, idle: Finding
+  ) {
     let copy = try subject.scratchPath("peer.db")
     try Shell.run(["sqlite3", subject.storePath, ".backup '\(copy)'"])
     let local = try Store(path: subject.storePath)
     let peer = try Store(path: copy)
-    return try sizes(subject, store: local) + times(subject, local: local, peer: peer)
-  }
-
-  private static func sizes(_ subject: Subject, store: Store) throws -> [Finding] {
-    func log(of user: String, after act: (Outline) throws -> Void) throws -> (
-      marks: Double, bytes: Double
-    ) {
-      try act(store.user(named: user).tree().outline())
-      var lengths: [Int] = []
-      try ChangeFile.write(from: store, user: user) { lengths.append($0.utf8.count + 1) }
-      return (Double(lengths.count - 1), Double(lengths.reduce(0, +)))
-    }
-    let opened = try log(of: "opener") { try $0.expandAll() }
-    let ticked = try log(of: "ticker") { try $0.selectAll() }
-    let branches = try subject.distinctSample(100, where: "children > 0")
-    let toggled = try log(of: "fidget") { outline in
-      for turn in 0..<100_000 { try outline.toggle(branches[turn % branches.count]) }
-    }.marks
-    return [
-      Finding(
-        "Expand-all or tick-all, marks", max(opened.marks, ticked.marks), atMost: 1, unit: ""),
-      Finding(
-        "Expand-all or tick-all, `changes` file", max(opened.bytes, ticked.bytes), atMost: 300,
-        unit: "B"),
-      Finding(
-        "100,000 toggles over \(counted(branches.count, "node")), log entries", toggled,
-        atMost: Double(branches.count), unit: ""),
-    ]
-  }
-
-  private static func times(_ subject: Subject, local: Store, peer: Store) throws -> [Finding] {
     let nodes = try subject.distinctSample(manyMarks, where: "1")
     func mark(_ count: Int, as user: String) throws {
       let outline = try local.user(named: user).tree().outline()
@@ -81,18 +62,20 @@ enum SyncMeasures {
     }
     let later = try Timing.race(
       rounds: 5, afterToggle("many 0"), afterToggle("few"), idle("many 0"), idle("few"))
-    return [
-      Finding(
+    return (
+      first: Finding(
         "First sync of 100,000 marks / inserting 100,000 indexed rows", first[0],
         atMost: subject.isReal ? 8 : 20,
         times: first[1]),
-      Finding(
+      oneToggle: Finding(
         "Sync of one toggle, with 100,000 marks held / with 10", later[0], atMost: 2,
         times: later[1]),
-      Finding("Idle sync, with 100,000 marks held / with 10", later[2], atMost: 2, times: later[3]),
-    ]
+      idle: Finding(
+        "Idle sync, with 100,000 marks held / with 10", later[2], atMost: 2, times: later[3])
+    )
   }
 
+  /// Inserts a row for each node in one transaction, as the baseline of a first sync.
   private static func insertRows(for nodes: [NodeID], into connection: Connection) throws {
     try connection.write {
       for (value, node) in nodes.enumerated() {

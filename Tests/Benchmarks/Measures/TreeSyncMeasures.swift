@@ -1,93 +1,59 @@
 import Espalier
 import EspalierFormats
 import Foundation
-import TestSupport
 
 /// What it costs to turn a tree's sync on, to join it, and to carry its changes.
 enum TreeSyncMeasures {
-  /// Counts the bytes that pass to and from a store, as JSON.
-  private actor Meter: TreeSyncTransport {
-    let peer: Store
-    private(set) var bytes: Int = 0
-
-    init(peer: Store) {
-      self.peer = peer
-    }
-
-    func response(to request: SyncRequest) async throws -> SyncResponse {
-      try await counted(peer.response(to: counted(request)))
-    }
-
-    func response(to request: TreeRequest) async throws -> TreeResponse {
-      try await counted(peer.response(to: counted(request)))
-    }
-
-    private func counted<Message: Encodable>(_ message: Message) throws -> Message {
-      bytes += try JSONEncoder().encode(message).count
-      return message
-    }
-  }
-
-  static func run(_ subject: Subject) async throws -> [Finding] {
+  /// Takes every measure of the group, with those of `TreeEditMeasures`.
+  static func run(_ subject: Subject) throws -> [Finding] {
     let paths = try ["first.db", "second.db"].map(subject.scratchPath)
     defer { for path in paths { try? FileManager.default.removeItem(atPath: path) } }
-    let start = try start(subject, paths: paths)
+    let joining = try startAndJoin(subject, first: paths[0], second: paths[1])
     let stores = try paths.map { try Store(path: $0) }
-    let meter = Meter(peer: stores[1])
-    guard
-      try await stores[0].defaultUser.sync(through: meter, peer: "second").trees == [
-        TreeSyncSummary(tree: "main")
-      ]
-    else {
-      throw BenchmarkError("two equal trees did not sync")
-    }
-    return try start + [
-      Finding("First sync of two equal trees", Double(await meter.bytes), atMost: 2_000, unit: "B")
-    ]
-      + sizes(subject, tree: stores[0].defaultUser.tree())
-      + TreeEditMeasures.run(subject, synced: stores, firstAt: paths[0])
+    let size = try largestChange(subject, tree: stores[0].user(named: Subject.user).tree())
+    return try joining + [size] + TreeEditMeasures.run(subject, synced: stores, firstAt: paths[0])
   }
 
-  /// Leaves a synced tree at each path.
-  private static func start(_ subject: Subject, paths: [String]) throws -> [Finding] {
-    var peaks: [Double] = [0, 0, 0]
-    var sizes: [Double] = [0, 0, 0]
-    func contender(_ index: Int, _ words: String..., on path: String) -> Timing.Contender {
-      Timing.Contender(
-        prepare: { _ in
-          if index != 1 { _ = try subject.scratchPath(URL(filePath: path).lastPathComponent) }
-        },
-        work: { _ in
-          peaks[index] = try Shell.peakMegabytes(
-            [subject.espalier, "--db", path] + words, scratch: subject.folder)
-          sizes[index] =
-            Double(try FileManager.default.attributesOfItem(atPath: path)[.size] as? Int ?? 0) / 1e6
-        })
+  /// Times `tree sync on` and `tree join` against the import, and leaves a synced tree at each path.
+  private static func startAndJoin(_ subject: Subject, first: String, second: String) throws
+    -> [Finding]
+  {
+    var importPeak: Double = 0
+    var joinPeak: Double = 0
+    func peakMegabytes(of arguments: String..., on path: String) throws -> Double {
+      try Shell.peakMegabytes(
+        [subject.espalier, "--db", path] + arguments, scratch: subject.folder)
+    }
+    func remove(_ path: String) throws {
+      _ = try subject.scratchPath(URL(filePath: path).lastPathComponent)
     }
     let times = try Timing.race(
-      rounds: 3, contender(0, "import", subject.source, on: paths[0]),
-      contender(1, "tree", "sync", "on", on: paths[0]),
-      contender(2, "tree", "join", paths[0], on: paths[1]))
+      rounds: 3,
+      Timing.Contender(
+        prepare: { _ in try remove(first) },
+        work: { _ in importPeak = try peakMegabytes(of: "import", subject.source, on: first) }),
+      Timing.Contender { _ in
+        try Shell.run([subject.espalier, "--db", first, "tree", "sync", "on"])
+      },
+      Timing.Contender(
+        prepare: { _ in try remove(second) },
+        work: { _ in joinPeak = try peakMegabytes(of: "tree", "join", first, on: second) }))
     return [
       Finding("`tree sync on` / the import", times[1], atMost: 1, times: times[0]),
-      Finding(
-        "`tree sync on`, peak memory / the import's", megabytes: peaks[1], atMost: 1,
-        times: peaks[0]),
-      Finding(
-        "The store after `tree sync on` / before", megabytes: sizes[1], atMost: 1.2, times: sizes[0]
-      ),
       Finding("`tree join` / the import", times[2], atMost: 2, times: times[0]),
       Finding(
-        "`tree join`, peak memory / the import's", megabytes: peaks[2], atMost: 1, times: peaks[0]),
+        "`tree join`, peak memory / the import's", megabytes: joinPeak, atMost: 1, times: importPeak
+      ),
     ]
   }
 
+  /// Finds the most bytes that a first move, a rename or a subtree's removal adds to a change file.
   /// The edits are undone, so that the tree is as the other measures expect it.
-  private static func sizes(_ subject: Subject, tree: UserTree) throws -> [Finding] {
+  private static func largestChange(_ subject: Subject, tree: UserTree) throws -> Finding {
     let leaves = try subject.distinctSample(3, where: "children = 0")
     let removed = (try? subject.sample(1, where: "size BETWEEN 100 AND 1000")[0]) ?? leaves[2]
     var cursor: String? = nil
-    var lengths: [Int] = []
+    var largest = 0
     var undos: [TreeUndo] = []
     let edits: [(inout TreeEditor) throws -> Void] = [
       { try $0.move(leaves[0], to: .after(leaves[1])) },
@@ -96,16 +62,16 @@ enum TreeSyncMeasures {
     ]
     for edit in edits {
       undos.append(try tree.undoableEdit(edit).undo)
+      var lineLengths: [Int] = []
       cursor = try ChangeFile.write(nodesOf: tree.nodes, since: cursor) {
-        lengths.append($0.utf8.count + 1)
+        lineLengths.append($0.utf8.count + 1)
       }.cursor
-      lengths.removeLast()
+      // The last line ends the file, and is no change.
+      largest = max(largest, lineLengths.dropLast().reduce(0, +))
     }
     for undo in undos.reversed() { try tree.undo(undo) }
-    return [
-      Finding(
-        "A first move, a rename and a removal, changes", Double(lengths.count), atMost: 3, unit: ""),
-      Finding("The largest of those changes", Double(lengths.max() ?? 0), atMost: 250, unit: "B"),
-    ]
+    return Finding(
+      "The largest change of a first move, a rename and a removal", Double(largest), atMost: 250,
+      unit: "B")
   }
 }

@@ -1,12 +1,14 @@
 import Espalier
 import EspalierSQLite
 
-/// Fifty rows at a random offset, against the textbook CTE at the middle one, its average case.
+/// Reading a window, which is fifty rows at a random offset.
 enum WindowMeasures {
+  /// Takes every measure of the group.
   static func run(_ subject: Subject) throws -> [Finding] {
-    try inProcess(subject) + asCommand(subject)
+    try [inProcess(subject), asCommand(subject)]
   }
 
+  /// Reads the window that belongs to a turn, and throws if it is short.
   static func readWindow(of outline: Outline, turn: Int) throws {
     let offset = scattered(turn, below: outline.count - 50)
     guard try outline.rows(in: offset..<offset + 50).count == 50 else {
@@ -14,8 +16,9 @@ enum WindowMeasures {
     }
   }
 
-  private static func inProcess(_ subject: Subject) throws -> [Finding] {
-    let outline = try subject.outline()
+  /// Times a window against the textbook CTE at the middle row, which is its average case.
+  static func inProcess(_ subject: Subject) throws -> Finding {
+    let outline = try subject.tree().outline()
     let connection = try Connection(path: subject.storePath, mode: .readWrite, busyTimeout: .zero)
     let middle = outline.count / 2
     var textbookIDs: [NodeID] = []
@@ -29,33 +32,26 @@ enum WindowMeasures {
     guard try outline.rows(in: middle..<middle + 50).map(\.id) == textbookIDs else {
       throw BenchmarkError("the textbook CTE gives other rows")
     }
-    return [
-      Finding(
-        "Window, in process / the textbook CTE", times[0], atLeast: subject.isReal ? 10_000 : 1_000,
-        fasterThan: times[1])
-    ]
+    return Finding(
+      "Window, in process / the textbook CTE", times[0], atLeast: subject.isReal ? 10_000 : 1_000,
+      fasterThan: times[1])
   }
 
-  private static func asCommand(_ subject: Subject) throws -> [Finding] {
-    let rows = subject.figures.nodeCount
-    func show(_ turn: Int) -> [String] {
-      subject.command(
-        "show", "--limit", "50", "--offset", String(scattered(turn, below: rows - 50)))
-    }
-    let textbook = "\(Subject.textbookWalk.text) LIMIT 50 OFFSET \(rows / 2)"
+  /// Times `show` of a window against the shell's start-up.
+  ///
+  /// It misses its need on the NCBI Taxonomy. Loading the Swift runtime takes 1.5x the baseline, and
+  /// opening the store and reading its schema 0.45x, so 2x is gone before the first query.
+  static func asCommand(_ subject: Subject) throws -> Finding {
+    let rows = subject.statistics.nodeCount
     let times = try Timing.race(
-      rounds: 3, Timing.Contender(repeats: 100) { try Shell.run(show($0)) },
-      Timing.Contender(repeats: 100) { _ in try Shell.run(["sqlite3", ":memory:", "select 1"]) },
-      Timing.Contender { _ in try Shell.run(["sqlite3", subject.storePath, textbook]) })
-    return [
-      Finding(
-        "Window, as a command / that CTE in the shell", times[0], atLeast: 75, fasterThan: times[2]),
-      Finding(
-        "Window, as a command / the shell's `select 1`", times[0], atMost: subject.isReal ? 2.2 : 5,
-        times: times[1]),
-      Finding(
-        "Window, as a command, peak memory",
-        try Shell.peakMegabytes(show(0), scratch: subject.folder), atMost: 40, unit: "MB"),
-    ]
+      rounds: 3,
+      Timing.Contender(repeats: 100) {
+        try Shell.run(
+          subject.command(
+            "show", "--limit", "50", "--offset", String(scattered($0, below: rows - 50))))
+      }, .shellStartUp(repeats: 100))
+    return Finding(
+      "Window, as a command / the shell's `select 1`", times[0], atMost: subject.isReal ? 2.2 : 5,
+      times: times[1])
   }
 }

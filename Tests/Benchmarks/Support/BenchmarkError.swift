@@ -1,3 +1,4 @@
+/// A reason why a measure could not be taken.
 struct BenchmarkError: Error, CustomStringConvertible {
   let description: String
 

@@ -6,6 +6,7 @@ final class BrowserProcess {
   private var terminal: Int32 = 0
   private var start: ContinuousClock.Instant = .now
 
+  /// Starts the command on a new terminal.
   init(_ words: [String]) throws {
     var far: Int32 = 0
     guard openpty(&terminal, &far, nil, nil, nil) == 0, let name = ttyname(far) else {
@@ -23,7 +24,7 @@ final class BrowserProcess {
     close(terminal)
   }
 
-  /// With no keys, the time since it was started.
+  /// Types keys, and returns the time to the next frame. With no keys, it counts from the start.
   func timeToFrame(after keys: String) throws -> Duration {
     if !keys.isEmpty { start = .now }
     _ = write(terminal, keys, keys.utf8.count)

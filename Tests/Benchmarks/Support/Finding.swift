@@ -1,6 +1,6 @@
 import Foundation
 
-/// One row of the benchmark's table.
+/// One row of the benchmark's table: a measure, its baseline, and its need, which is the goal.
 struct Finding {
   static let header: String = """
     | Measure | Espalier | Baseline | Result | Need | Met |
@@ -10,10 +10,12 @@ struct Finding {
   private let cells: [String]
   let meetsNeed: Bool
 
+  /// Formats the row as Markdown.
   var tableRow: String {
     "| " + (cells + [meetsNeed ? "yes" : "NO"]).joined(separator: " | ") + " |"
   }
 
+  /// Records a time that may be at most `limit` times the baseline.
   init(_ measure: String, _ time: Duration, atMost limit: Double, times baseline: Duration) {
     let ratio = time / baseline
     cells = [
@@ -23,6 +25,7 @@ struct Finding {
     meetsNeed = ratio <= limit
   }
 
+  /// Records a time that must be `factor` times shorter than the baseline.
   init(_ measure: String, _ time: Duration, atLeast factor: Double, fasterThan baseline: Duration) {
     let ratio = baseline / time
     cells = [
@@ -32,7 +35,7 @@ struct Finding {
     meetsNeed = ratio >= factor
   }
 
-  /// A comparison that has no need.
+  /// Records a comparison that has no need.
   init(_ measure: String, _ time: Duration, beside baseline: Duration) {
     cells = [
       measure, Self.text(time), Self.text(baseline), "\(Self.text(time / baseline))x", "none",
@@ -40,6 +43,7 @@ struct Finding {
     meetsNeed = true
   }
 
+  /// Records memory that may be at most `limit` times the baseline's.
   init(_ measure: String, megabytes: Double, atMost limit: Double, times baseline: Double) {
     cells = [
       measure, "\(Self.text(megabytes)) MB", "\(Self.text(baseline)) MB",
@@ -48,15 +52,18 @@ struct Finding {
     meetsNeed = megabytes <= limit * baseline
   }
 
+  /// Records an amount that has a fixed limit.
   init(_ measure: String, _ amount: Double, atMost limit: Double, unit: String) {
     cells = [measure, "\(Self.text(amount)) \(unit)", "", "", "≤ \(Self.text(limit)) \(unit)"]
     meetsNeed = amount <= limit
   }
 
+  /// Formats a number to three digits, or whole if it is larger.
   private static func text(_ number: Double) -> String {
     String(format: number >= 100 ? "%.0f" : "%.3g", number)
   }
 
+  /// Formats a time in the unit that suits it.
   private static func text(_ time: Duration) -> String {
     let seconds = time / .seconds(1)
     if seconds >= 1 { return "\(text(seconds)) s" }

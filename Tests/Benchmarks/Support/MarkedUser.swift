@@ -6,11 +6,13 @@ struct MarkedUser {
   static let name: String = "marked"
   private static let marks: Int = 20_000
 
-  /// Visible nodes to act on, none of which holds a mark yet.
+  /// Lists visible branches that hold no mark yet.
   let branches: [NodeID]
+  /// Lists visible leaves that hold no mark yet.
   let leaves: [NodeID]
 
-  /// Half of the marks close branches, if there are that many, and the rest select leaves.
+  /// Makes the user anew. Half of the marks close branches, if there are that many, and the rest
+  /// come from ticking leaves.
   init(in subject: Subject) throws {
     let store = try Store(path: subject.storePath)
     if try store.userNames().contains(Self.name) { try store.removeUser(named: Self.name) }
@@ -34,7 +36,9 @@ struct MarkedUser {
     else { throw BenchmarkError("the tree is too small for \(Self.marks) marks") }
   }
 
+  /// Returns the branch to act on in a turn.
   func branch(_ turn: Int) -> NodeID { branches[turn % branches.count] }
 
+  /// Returns the leaf to act on in a turn.
   func leaf(_ turn: Int) -> NodeID { leaves[turn % leaves.count] }
 }

@@ -2,6 +2,7 @@ import Foundation
 
 /// Runs whole commands, with their output thrown away.
 enum Shell {
+  /// Runs a command to its end, and throws if it fails.
   static func run(_ words: [String], input: String = "/dev/null") throws {
     let process = try spawn(words, input: input, output: "/dev/null", inOwnSession: false)
     var status: Int32 = 0
@@ -10,7 +11,7 @@ enum Shell {
     }
   }
 
-  /// What a command prints, without its last line break.
+  /// Returns what a command prints, without its last line break.
   static func output(of words: [String]) throws -> String {
     let process = Process()
     let pipe = Pipe()
@@ -26,8 +27,8 @@ enum Shell {
     return text.trimmingCharacters(in: .newlines)
   }
 
-  /// Spawned directly: `Process` adds more time than the shortest commands take. In a session of its
-  /// own, a terminal that it opens becomes its controlling one.
+  /// Starts a command directly, since `Process` adds more time than the shortest commands take. In a
+  /// session of its own, a terminal that it opens becomes its controlling one.
   static func spawn(_ words: [String], input: String, output: String, inOwnSession: Bool) throws
     -> pid_t
   {
@@ -58,7 +59,8 @@ enum Shell {
     return process
   }
 
-  /// The command's peak memory, from GNU time. A child of this process would inherit its peak.
+  /// Runs a command, and returns its peak memory. GNU time measures it, since a child of this process
+  /// would inherit this one's peak.
   static func peakMegabytes(_ words: [String], input: String = "/dev/null", scratch: URL) throws
     -> Double
   {

@@ -1,11 +1,13 @@
 import Espalier
 import EspalierSQLite
 import Foundation
-import TestSupport
 
 /// A tree under measurement: its source, and a store that holds it with everything open.
 struct Subject {
-  /// The usual way to flatten an adjacency table. It runs on Espalier's own table, whose integer
+  /// Names the user that a command acts as without `--user`.
+  static let user: String = "default"
+
+  /// Flattens the tree with the usual recursive query. It runs on Espalier's own table, whose integer
   /// keys in preorder suit it best, and with everything open it need not even read the flags.
   static let textbookWalk: SQL = """
     WITH RECURSIVE walk (level, position, key, id, name) AS (
@@ -18,14 +20,20 @@ struct Subject {
     SELECT level, id, name FROM walk WHERE level > 0
     """
 
+  private static let importName: String = "import.db"
+
   let source: String
   let folder: URL
   let espalier: String
   let storePath: String
-  let figures: Tree.Statistics
-  /// Whether it is a real tree. The strictest needs are set for the NCBI Taxonomy.
+  let statistics: Tree.Statistics
+  /// Tells whether it is a real tree. The strictest needs are set for the NCBI Taxonomy.
   var isReal: Bool = false
 
+  /// Locates the store that the last `importCommand` filled.
+  var importPath: String { folder.appending(path: Self.importName).path }
+
+  /// Imports the source into a new store, and opens every branch.
   init(source: String, folder: URL, espalier: String) throws {
     self.source = source
     self.folder = folder
@@ -33,14 +41,20 @@ struct Subject {
     storePath = folder.appending(path: "\(UUID()).db").path
     try Shell.run([espalier, "--db", storePath, "import", source])
     try Shell.run([espalier, "--db", storePath, "expand", "--all"])
-    figures = try Store(path: storePath).defaultUser.tree().nodes.statistics()
+    statistics = try Store(path: storePath).user(named: Self.user).tree().nodes.statistics()
   }
 
+  /// Returns the words of an `espalier` command on the store.
   func command(_ words: String...) -> [String] {
     [espalier, "--db", storePath] + words
   }
 
-  /// The shell's `.import` of the source, with indexes on id and parent.
+  /// Empties `importPath`, and returns the command that imports a file there.
+  func importCommand(for file: String) throws -> [String] {
+    [espalier, "import", file, "--db", try scratchPath(Self.importName)]
+  }
+
+  /// Imports the source with the `sqlite3` shell, and indexes its ids and parents.
   func importInShell() throws {
     try Shell.run([
       "sqlite3", scratchPath("shell.db"), ".mode ascii", #".separator "\t" "\n""#,
@@ -49,7 +63,7 @@ struct Subject {
     ])
   }
 
-  /// The source's header and rows.
+  /// Visits the source's header, as row 0, and then its rows.
   func forEachRow(_ body: (_ number: Int, _ cells: [String]) throws -> Void) throws {
     let lines = try String(contentsOfFile: source, encoding: .utf8).utf8.split(separator: 0x0A)
     for (number, line) in lines.enumerated() {
@@ -63,34 +77,26 @@ struct Subject {
     }
   }
 
-  /// Writes a new edition of the source. Of each 100 nodes it renames one, and gives one a new child. Of 400
-  /// leaves, half move and half go.
-  func writeEdition() throws -> String {
-    let leaves = try distinctSample(400, where: "children = 0")
-    let newParent =
-      try Store(path: storePath).defaultUser.tree().nodes.nodes([leaves[0]])[0].parent?.text ?? ""
-    let moves = Dictionary(uniqueKeysWithValues: leaves.enumerated().map { ($1.text, $0 % 2 == 0) })
-    var edition = ""
-    try forEachRow { number, row in
-      guard moves[row[0]] != false else { return }
-      var cells = row
-      if moves[cells[0]] == true { cells[1] = newParent }
-      if number % 100 == 50 { cells[2] += " (revised)" }
-      edition += cells.joined(separator: "\t") + "\n"
-      if number % 100 == 99 {
-        edition +=
-          (["new \(number)", cells[0]] + cells.dropFirst(2)).joined(separator: "\t") + "\n"
-      }
-    }
-    let path = try scratchPath("edition.tsv")
-    try edition.write(toFile: path, atomically: false, encoding: .utf8)
+  /// Opens the store anew, and returns a user's tree.
+  func tree(user: String = Subject.user) throws -> UserTree {
+    try Store(path: storePath).user(named: user).tree()
+  }
+
+  /// Makes a small bushy tree beside this one, to compare it with.
+  func bushyNeighbor(nodes: Int) throws -> Subject {
+    try Subject(
+      source: SyntheticTree.bushy.write(nodes: nodes - 1, in: folder), folder: folder,
+      espalier: espalier)
+  }
+
+  /// Writes a scratch file, and returns its path.
+  func write(_ text: String, to name: String) throws -> String {
+    let path = try scratchPath(name)
+    try text.write(toFile: path, atomically: false, encoding: .utf8)
     return path
   }
 
-  func outline(user: String = "default") throws -> Outline {
-    try Store(path: storePath).user(named: user).tree().outline()
-  }
-
+  /// Returns a path in the run's folder, after removing whatever was there.
   func scratchPath(_ name: String) throws -> String {
     let path = folder.appending(path: name).path
     if FileManager.default.fileExists(atPath: path) {
@@ -99,7 +105,7 @@ struct Subject {
     return path
   }
 
-  /// Scattered nodes that a condition on the `node` table picks. They repeat if there are few.
+  /// Returns scattered nodes that meet a condition on the `node` table. They may repeat.
   func sample(_ count: Int, where condition: SQL, seed: Int = 0) throws -> [NodeID] {
     let ids = try Connection(path: storePath, mode: .readWrite, busyTimeout: .seconds(1))
       .all("SELECT id FROM node WHERE id <> '' AND \(condition)") { NodeID($0.string(0)) }
@@ -107,10 +113,15 @@ struct Subject {
     return (0..<count).map { ids[scattered(seed << 32 + $0, below: ids.count)] }
   }
 
-  /// Up to `count` different ones.
+  /// Returns up to `count` different nodes that meet a condition.
   func distinctSample(_ count: Int, where condition: SQL) throws -> [NodeID] {
     var seen: Set<NodeID> = []
     return Array(
       try sample(8 * count, where: condition).filter { seen.insert($0).inserted }.prefix(count))
+  }
+
+  /// Returns up to 400 scattered leaves that have data.
+  func leavesWithData() throws -> [Node] {
+    try tree().nodes.nodes(distinctSample(400, where: "children = 0 AND data NOTNULL"))
   }
 }

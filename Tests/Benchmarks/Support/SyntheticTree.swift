@@ -19,6 +19,6 @@ enum SyntheticTree: String {
     return file.path
   }
 
-  /// The size of the wide tree, and the unit of the `readers` and `scale` groups.
+  /// Gives the usual size of a synthetic tree, and the largest of the wide one.
   static let million: Int = 1_000_000
 }

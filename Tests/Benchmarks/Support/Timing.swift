@@ -3,16 +3,22 @@ enum Timing {
   /// Work that is done `repeats` times in each round, and is given a running number.
   struct Contender {
     var repeats: Int = 1
-    /// Done before each turn, and not timed.
+    /// Runs before each turn, and is not timed.
     var prepare: (Int) throws -> Void = { _ in }
     let work: (Int) throws -> Void
+
+    /// Starts the `sqlite3` shell for `select 1`, which is the least that a command can cost.
+    static func shellStartUp(repeats: Int) -> Contender {
+      Contender(repeats: repeats) { _ in try Shell.run(["sqlite3", ":memory:", "select 1"]) }
+    }
   }
 
-  /// For each contender, the median over the rounds of its mean time in a round.
+  /// Returns for each contender the median, over the rounds, of its mean time in a round.
   static func race(rounds: Int, _ contenders: Contender...) throws -> [Duration] {
     try race(rounds: rounds, contenders)
   }
 
+  /// Does the same for an array of contenders.
   static func race(rounds: Int, _ contenders: [Contender]) throws -> [Duration] {
     var times: [[Duration]] = contenders.map { _ in [] }
     for round in 0..<rounds {
@@ -25,11 +31,16 @@ enum Timing {
         times[index].append(total / contender.repeats)
       }
     }
-    return times.map { $0.sorted()[rounds / 2] }
+    return times.map(\.median)
   }
 }
 
-/// A number that is the same on every run, and looks random.
+extension [Duration] {
+  /// Returns the middle time. There must be at least one.
+  var median: Duration { sorted()[count / 2] }
+}
+
+/// Returns a number that is the same on every run, and looks random.
 func scattered(_ seed: Int, below limit: Int) -> Int {
   var bits = UInt64(seed + 1) &* 0x9E37_79B9_7F4A_7C15
   bits = (bits ^ (bits >> 32)) &* 0xD6E8_FEB8_6659_FD93

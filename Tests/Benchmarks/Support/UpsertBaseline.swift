@@ -4,6 +4,7 @@ import EspalierSQLite
 struct UpsertBaseline {
   private let connection: Connection
 
+  /// Makes a database in WAL mode, on the same disk as the store.
   init(beside subject: Subject, synchronous: SQL) throws {
     connection = try Connection(
       path: subject.scratchPath("upsert.db"), mode: .create, busyTimeout: .zero)
@@ -12,6 +13,7 @@ struct UpsertBaseline {
     try connection.execute("CREATE TABLE flag (node INTEGER PRIMARY KEY, value INTEGER)")
   }
 
+  /// Upserts one of 100 rows.
   func commit(turn: Int) throws {
     try connection.write {
       try connection.execute(

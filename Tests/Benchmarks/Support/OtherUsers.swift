@@ -1,17 +1,16 @@
 import Espalier
-import TestSupport
 
 /// Other users of a tree, whose counts every edit must keep right.
-enum Crowd {
-  /// Each reveals and ticks five leaves. Every second one has opened everything and closed five
-  /// branches before that, and every tenth has ticked everything.
-  static func add(users count: Int, to subject: Subject) throws {
+enum OtherUsers {
+  /// Adds users who have each revealed and ticked five leaves. Before that, every second one opens
+  /// everything and closes five branches, and every tenth ticks everything.
+  static func add(_ count: Int, to subject: Subject) throws {
     guard count > 0 else { return }
-    let tree = try Store(path: subject.storePath).defaultUser.tree()
+    let store = try Store(path: subject.storePath)
     let leaves = try subject.sample(5 * count, where: "children = 0", seed: 2)
     let branches = try subject.sample(5 * count, where: "children > 0", seed: 2)
     for user in 0..<count {
-      let outline = try tree.of("crowd \(user)").outline()
+      let outline = try store.user(named: "other \(user)").tree().outline()
       let own = 5 * user..<5 * (user + 1)
       if user % 2 == 0 {
         try outline.expandAll()

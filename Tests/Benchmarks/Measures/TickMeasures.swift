@@ -1,11 +1,12 @@
 import Espalier
 
-/// Checks, ticks and refreshes in process, with 20,000 marks.
-enum SelectionMeasures {
+/// What a user with 20,000 marks does in an app.
+enum TickMeasures {
+  /// Times a window, a tick, an untick, and catching up with another connection's toggle.
   static func run(_ subject: Subject) throws -> [Finding] {
     let user = try MarkedUser(in: subject)
-    let marked = try subject.outline(user: MarkedUser.name)
-    let plain = try subject.outline()
+    let marked = try subject.tree(user: MarkedUser.name).outline()
+    let plain = try subject.tree().outline()
     let window = Timing.Contender(repeats: 500) {
       try WindowMeasures.readWindow(of: marked, turn: $0)
     }
@@ -16,7 +17,7 @@ enum SelectionMeasures {
       rounds: 5, Timing.Contender(repeats: 400) { try marked.select([user.leaf($0)]) },
       Timing.Contender(repeats: 400) { try marked.deselect([user.leaf($0)]) },
       Timing.Contender(repeats: 400) { try marked.toggle(user.branch($0 / 2)) })
-    let other = try subject.outline(user: MarkedUser.name)
+    let other = try subject.tree(user: MarkedUser.name).outline()
     let refreshes = try Timing.race(
       rounds: 5,
       Timing.Contender(
