@@ -139,7 +139,7 @@ let package: Package = Package(
     .testTarget(name: "EspalierKitTests", dependencies: ["EspalierKit", "TestSupport"]),
     .testTarget(
       name: "GuideTests",
-      dependencies: ["EspalierHTTP", "EspalierKit", "EspalierReaders", "TestSupport"]),
+      dependencies: ["EspalierHTTP", "EspalierKit", "EspalierReaders"], packageAccess: false),
     .testTarget(
       name: "SourceRuleTests", dependencies: ["EspalierPostgresMigrations", "TestSupport"]),
   ] + examples + linuxTargets,

@@ -118,7 +118,7 @@ struct LibrarySamples {
   @Test func editing() async throws {
     let tree = try fruit()
     let outline = try tree.outline()
-    let feed = try tree.nodes.nodeFeed()
+    let revision = try tree.nodes.revision()
     try tree.edit { editor in
       let id = try editor.add("Berries", at: .before("stone"))
       try editor.move("fig", to: .at(0, under: id))
@@ -135,7 +135,7 @@ struct LibrarySamples {
     let (stale, sink) = AsyncStream<NodeID?>.makeStream()
     @Sendable func reindex(_ id: NodeID?) { sink.yield(id) }
     let indexing = Task {
-      for try await batch in feed {
+      for try await batch in try tree.nodes.nodeFeed(after: revision) {
         for change in batch.changes { reindex(change.id) }
       }
     }
