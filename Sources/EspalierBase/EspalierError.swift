@@ -63,33 +63,65 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let oldPeer: Code = Code(description: "oldPeer")
     /// A later change stands in the way: an undo would overwrite it, or it has overtaken a join.
     public static let changedSince: Code = Code(description: "changedSince")
-    /// The call would drop the only copy of something, which the message names. `force` goes ahead.
+    /// The call would drop the only copy of something, which the message names. See ``Remedy/force``.
     public static let wouldLose: Code = Code(description: "wouldLose")
   }
 
   /// The kind of error, for programs.
   public let code: Code
 
-  /// What is wrong, where, and what to do about it, for people. Where a property or a call would
-  /// help, it is named in backticks.
+  /// What is wrong, where, and what a person can do about it. It names no code, so an app can show it.
   public let description: String
+
+  /// What a program can do about it. Each is a way out of its own, and there may be none.
+  public let remedies: [Remedy]
 
   /// How long a peer asked to be left alone, if it did.
   public let retryAfter: Duration?
 
+  /// Whether the remedies are alternatives to advice that ends the description.
+  package private(set) var endsInAdvice: Bool = false
+
+  /// Whether it is `noNodes`, however it has been reworded.
+  package private(set) var isNoNodes: Bool = false
+
   /// An error of your own, as a ``SyncTransport`` throws to say that its peer can't be reached.
   ///
   /// - Complexity: O(1)
-  public init(_ code: Code, _ description: String, retryAfter: Duration? = nil) {
-    self.retryAfter = retryAfter
+  public init(
+    _ code: Code, _ description: String, remedies: [Remedy] = [], retryAfter: Duration? = nil
+  ) {
     self.code = code
     self.description = description
+    self.remedies = remedies
+    self.retryAfter = retryAfter
   }
 
-  package static let noNodes: EspalierError = EspalierError(.invalidInput, "there are no nodes")
+  /// An error whose description ends in advice, to which the remedies are alternatives.
+  package init(_ code: Code, _ description: String, or remedies: [Remedy]) {
+    self.init(code, description, remedies: remedies)
+    endsInAdvice = true
+  }
 
-  package static func malformed(line: Int, _ problem: String) -> EspalierError {
-    EspalierError(.invalidInput, "line \(line): \(problem)")
+  /// The same error in other words, with any alternatives to the ways out that it has.
+  package func reworded(_ description: String, or alternatives: [Remedy] = []) -> EspalierError {
+    var error = EspalierError(
+      code, description, remedies: remedies + alternatives, retryAfter: retryAfter)
+    error.endsInAdvice = endsInAdvice || remedies.isEmpty && !alternatives.isEmpty
+    error.isNoNodes = isNoNodes
+    return error
+  }
+
+  package static var noNodes: EspalierError {
+    var error = EspalierError(.invalidInput, "there are no nodes")
+    error.isNoNodes = true
+    return error
+  }
+
+  package static func malformed(line: Int, _ problem: String, remedies: [Remedy] = [])
+    -> EspalierError
+  {
+    EspalierError(.invalidInput, "line \(line): \(problem)", remedies: remedies)
   }
 
   /// Starts the message of any error from `body` with the place that it is about.
@@ -97,13 +129,14 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     _ place: @autoclosure () -> String, _ body: () throws -> Value
   ) throws -> Value {
     do { return try body() } catch let error as EspalierError {
-      throw EspalierError(error.code, "\(place()): \(error)")
+      throw error.reworded("\(place()): \(error)")
     }
   }
 
   package static func damaged(_ detail: String) -> EspalierError {
     EspalierError(
-      .damaged, "the store is damaged: \(detail); run `Store.repair()`, or restore a backup")
+      .damaged, "the store is damaged: \(detail); repair it, or restore a backup",
+      remedies: [.repairStore])
   }
 }
 

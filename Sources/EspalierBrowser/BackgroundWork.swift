@@ -34,7 +34,7 @@ final class BackgroundWork {
     saving?.cancel()
     let work = DispatchWorkItem { [browser, mailbox] in
       do { try browser.save(place: id) } catch {
-        mailbox.post(.notice("the place was not saved: \(error)"))
+        mailbox.post(.notice("the place was not saved: \(browser.describe(error))"))
       }
     }
     saving = work
@@ -70,7 +70,7 @@ final class BackgroundWork {
         } while try await changes.next() != nil
       } catch is CancellationError {
         // The browser is ending, or takes it up again after a suspension.
-      } catch { mailbox.post(.notice("\(error)")) }
+      } catch { mailbox.post(.notice(browser.describe(error))) }
     }
   }
 
@@ -92,7 +92,7 @@ final class BackgroundWork {
           .found(try request.run(in: browser.tree.nodes, root: browser.root), ticket: ticket))
       } catch is CancellationError {
         // Another search has taken its place, or takes it up again after a suspension.
-      } catch { mailbox.post(.found(.failure("\(error)"), ticket: ticket)) }
+      } catch { mailbox.post(.found(.failure(browser.describe(error)), ticket: ticket)) }
     }
   }
 }

@@ -18,8 +18,8 @@ public struct Browser: Sendable {
   public var branchNumbers: NodeSum.BranchNumbers?
   /// How their numbers are written.
   public var decimalMark: DecimalMark?
-  /// Puts the library's advice about them in the program's own terms.
-  public var reword: @Sendable (String) -> String = { $0 }
+  /// Words an error, with its remedies in the program's own terms.
+  public var describe: @Sendable (any Error) -> String = { "\($0)" }
   /// Whether to draw with ASCII alone.
   public var isASCII: Bool = false
   /// Whether to draw in colour.
@@ -50,16 +50,17 @@ public struct Browser: Sendable {
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model = try BrowserModel(
       tree: tree, root: root, size: terminal.size, isPicking: isPicking)
+    model.describe = describe
     while true {
       let background = BackgroundWork(browser: self, model: model, mailbox: mailbox)
       let ending = Result {
         try loop(model, terminal: terminal, mailbox: mailbox, background: background, stop: stop)
       }
       terminal.restore()
-      do { try background.finish() } catch { warn("the place was not saved: \(error)") }
+      do { try background.finish() } catch { warn("the place was not saved: \(describe(error))") }
       if let outcome = try ending.get() { return outcome }
       // A stopped process would keep the store's log from ever starting again.
-      do { try store.suspend() } catch { warn("\(error)") }
+      do { try store.suspend() } catch { warn(describe(error)) }
       terminal.suspend()
       try store.resume()
       guard try RawTerminal.awaitForeground(on: descriptor, until: stop) else { return .cancelled }
@@ -125,7 +126,7 @@ public struct Browser: Sendable {
           // Until there have been sums it is about the options, which only a new start can change.
           guard model.hasHadSums else { throw refusal }
           model.sums = nil
-          model.message = reword("\(refusal)")
+          model.message = describe(refusal)
         case .notice(let text): model.message = text
         case .signal(SIGTSTP): isSuspending = true
         case .signal:

@@ -12,12 +12,14 @@ extension EspalierError {
     case .untrusted(let cause):
       self.init(
         .unreachable,
-        "cannot reach the hub at \(hub): \(cause); if a private authority signed its certificate, give the authority's own with `certificateAuthorities`"
+        "cannot reach the hub at \(hub): \(cause); a private authority may have signed its certificate",
+        remedies: [.giveCertificateAuthorities]
       )
     case .unreadableAuthorities:
       self.init(
         .invalidInput,
-        "`certificateAuthorities` gives no certificate that can be read; one in PEM starts with \(HTTPCall.certificateStart)"
+        "what was given for the authority holds no certificate that can be read; one in PEM starts with \(HTTPCall.certificateStart)",
+        remedies: [.giveCertificateAuthorities]
       )
     case .refusedByAppTransportSecurity:
       self.init(
@@ -39,17 +41,24 @@ extension EspalierError {
       default: .invalidInput
       }
     let cause: String
+    var remedies: [Remedy] = []
     if (300..<400).contains(status), let target = reply.headers["location"] {
       cause =
         "it redirects to \(quoted(target)), and the token is not carried along; if that is your hub, sync with its URL"
     } else if let refusal = try? JSONDecoder().decode(HubAPI.Refusal.self, from: reply.body) {
-      cause = String(refusal.message.prefix(500)).replacingOccurrences(
-        of: "; pass \(HubAPI.userFlag) ", with: "; pass `user` ")
+      cause = String(refusal.message.prefix(500))
+      remedies =
+        switch (status, refusal.error) {
+        case (401, "badToken"): [.createToken]
+        case (403, "wrongUser"): [.actAsTokenUser]
+        case (507, "quotaExceeded"): [.makeRoom]
+        default: []
+        }
     } else {
       cause = "that is not a hub's own answer; check the URL, and any proxy before the hub"
     }
     self.init(
-      code, "\(hub) answered \(status): \(cause)",
+      code, "\(hub) answered \(status): \(cause)", remedies: remedies,
       retryAfter: reply.headers["retry-after"].flatMap(Self.delay))
   }
 

@@ -8,9 +8,6 @@ package enum HubAPI {
   /// In seconds, for a wait that names no timeout.
   package static let usualWait: Int = 30
 
-  /// Released commands show a hub's advice as it comes. The library puts its own term in its place.
-  package static let userFlag: String = "--user"
-
   package static func path(of action: TreeRequest.Action) -> String {
     "/v1/trees/\(action.rawValue)"
   }

@@ -50,14 +50,16 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
     guard scheme == "https" || options.allowsPlainHTTP || isLoopback(host) else {
       throw EspalierError(
         .invalidInput,
-        "plain HTTP would show the token to the network on its way to \(host); use https://, or on a network that you trust, set `allowsPlainHTTP`"
+        "plain HTTP would show the token to the network on its way to \(host); use https://",
+        or: [.allowPlainHTTP]
       )
     }
     guard (1...1_024).contains(token.utf8.count), token.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7F })
     else {
       throw EspalierError(
         .unauthorized,
-        "the token is empty or malformed; it is the one word that `espalier-hub token create` prints"
+        "the token is empty or malformed; a token is one word, from the hub's operator",
+        remedies: [.createToken]
       )
     }
     guard options.certificateAuthorities?.contains(HTTPCall.certificateStart) ?? true else {

@@ -43,6 +43,6 @@ package struct SQLiteError: Error, CustomStringConvertible {
   }
 
   package var description: String {
-    "SQLite error \(extendedCode): \(message)" + (sql.map { ", in `\($0)`" } ?? "")
+    "SQLite error \(extendedCode): \(message)" + (sql.map { ", in the statement \($0)" } ?? "")
   }
 }

@@ -1,3 +1,4 @@
+import Espalier
 import EspalierCommandLine
 import Foundation
 import TestSupport
@@ -8,8 +9,7 @@ struct AdviceTests {
   private func libraryLines() throws -> [Substring] {
     try [
       "Espalier", "EspalierBase", "EspalierReplication", "EspalierFormats", "EspalierHubCore",
-      "EspalierReaders",
-      "EspalierHTTP", "EspalierHub/Service",
+      "EspalierReaders", "EspalierSQLite", "EspalierKit", "EspalierHTTP", "EspalierHub/Service",
     ].flatMap { module in
       let folder = Sandbox.projectRoot.appending(path: "Sources/\(module)")
       return try FileManager.default.subpathsOfDirectory(atPath: folder.path)
@@ -21,23 +21,58 @@ struct AdviceTests {
     }
   }
 
-  @Test func theLibrariesNameNoFlagAndEachOfTheirTermsHasOne() throws {
+  @Test func theLibrariesNameNoCodeAndNoFlag() throws {
     let lines = try libraryLines()
+    #expect(lines.count > 500)
+    #expect(lines.filter { $0.contains("--") && $0.contains(/--[a-z]{2}/) } == [])
+    #expect(lines.filter { $0.contains("`") && $0.contains(/`[A-Za-z][^`]*`|`\\\(/) } == [])
+  }
+
+  @Test func eachOptionHasAFlagOfItsOwn() throws {
+    let help = try Shell().run("espalier import --help; espalier export --help").output
+    let flags = Remedy.Option.allCases.map { option in
+      let error = EspalierError(.invalidInput, "no", remedies: [.leaveOut(option)])
+      return Advice.message(for: error).replacing("no; leave out ", with: "")
+    }
+    #expect(Set(flags).count == flags.count)
+    #expect(flags.filter { !help.contains("  \($0) ") } == [])
+  }
+
+  @Test func remediesFollowTheCauseOrStandBesideItsAdvice() {
+    let bare = EspalierError(.invalidInput, "bad", remedies: [.set(.idColumn, to: ["a b"])])
+    #expect(Advice.message(for: bare) == "bad; name the field of ids with --id 'a b'")
+    let advised = EspalierError(.wouldLose, "bad; sync first", or: [.force])
     #expect(
-      lines.filter { $0.contains("--") && $0.contains(/--[a-z]{2}/) }.map {
-        $0.contains("let userFlag")
-      } == [true])
-    let terms = lines.filter { $0.contains("`") }.flatMap { $0.matches(of: /`([A-Za-z][^`]*)`/) }
-      .map { $0.1.replacing(#"\""#, with: "\"").replacing(#"\\"#, with: #"\"#) }
-    let commands = ["espalier-hub token create"]
-    #expect(Set(terms.map(String.init)).subtracting(commands) == Set(Advice.terms.keys))
+      Advice.message(for: advised.reworded("x: \(advised)"))
+        == "x: bad; sync first, or use --force to go ahead")
   }
 
   @Test(arguments: [
-    ("printf 'id,parent,name\\n1,,A\\n2,9,B\\n' | espalier import -", "with --orphans top, or"),
-    ("printf 'a,b\\nx,1\\ny,2\\n' | espalier import -", "parents with --parent, that"),
-    ("espalier import zoo.csv --flat --parent 2", "only one of --parent, --path, --levels"),
-    ("ESPALIER_TOKEN=t espalier sync http://hub.invalid", "set --allow-http"),
+    ("printf 'id,parent,name\\n1,,A\\n2,9,B\\n' | espalier import -", "with --orphans top; or"),
+    ("printf 'a,b\\nx,1\\ny,2\\n' | espalier import -", "parents with --parent; or"),
+    ("espalier import zoo.csv --flat --parent 2", "leave out --parent, or leave out --flat; see"),
+    ("espalier import zoo.csv --sheet a", "leave out --sheet, or name its format with --format"),
+    (
+      "printf '# s\\nA:\\n- b\\n- c\\n\\nD:\\n- e\\n' | espalier import -",
+      "with --format markdown or --format yaml"
+    ),
+    (
+      "printf '# T\\n- a\\n- b\\n' | espalier import - --format markdown",
+      "; to read it another way, make nodes of the headings with --headings"
+    ),
+    ("ESPALIER_TOKEN=t espalier sync http://hub.invalid", "that you trust, set --allow-http"),
+    ("espalier show", "create one with `espalier import FILE`"),
+    ("espalier import zoo.csv; espalier import zoo.csv", "nodes; pass --replace to re-import"),
+    ("espalier import zoo.csv; espalier remove 1", "under it; pass --recursive"),
+    ("espalier init; espalier tree remove x", "`espalier tree list`"),
+    (
+      "espalier import zoo.csv; espalier config selection single; espalier select --all",
+      "selection mode; `espalier config` changes it"
+    ),
+    (
+      "espalier import zoo.csv; printf '11\\t5\\n12\\t1,5\\n' | espalier sum --from - --keep-going",
+      "or choose --decimal , for"
+    ),
     ("espalier init; espalier get '`format`'", "the name '`format`'"),
     ("espalier init; espalier get 'use `format` here'", "the name 'use `format` here'"),
     ("espalier get x --db 'a`user`b.db'", "no store at a`user`b.db"),

@@ -38,9 +38,7 @@ struct ChoiceTests {
 
   @Test func aTieIsRefusedWithEachReadingAndSettledByTheFilesName() throws {
     let text = "# shop\nFruit:\n- fig\n- pear\n\nBread:\n- rye\n"
-    let message = try #require(refusal { try readNames(text) }).description
-    #expect(message.contains("`format = .markdown`"))
-    #expect(message.contains("`format = .yaml`"))
+    expectRefusal(of: text, offering: .choose(.format, among: ["markdown", "yaml"]))
     #expect(try readNames(text, named: "a.md") == "fig, pear, rye")
     #if Readers
       #expect(try readNames(text, named: "A.YAML") == "Fruit(fig, pear), Bread(rye)")
@@ -128,7 +126,8 @@ struct ChoiceTests {
   @Test func idsThatMayDifferBetweenDevicesGetANote() throws {
     let text = #"{"id":"1","guid":"g1","name":"A","children":[{"id":"2","guid":"g2","name":"b"}]}"#
     let reading = try SourceReader().read(bytes: text.utf8)
-    #expect(reading.summary.contains("`idColumn` guid"))
+    #expect(reading.summary.contains(#"those in "guid""#))
+    #expect(reading.remedies == [.set(.idColumn, to: ["guid"])])
     #expect(reading.source.firstNodes(9).map(\.id) == ["1", "2"])
     #expect(try readRows(text.utf8) { $0.idColumn = "guid" }.map(\.id) == ["g1", "g2"])
   }

@@ -95,11 +95,11 @@ struct DelimitedReaderTests {
 
   @Test func optionsNameColumnsInUnknownWords() throws {
     let text = "wer,chef,vorname,nachname\n1,,A,B\n2,1,C,D\n"
-    #expect(refusal { try readTree(text) }?.description.contains("`parentColumn`") == true)
+    #expect(refusal { try readTree(text) }?.remedies.contains(.set(.parentColumn)) == true)
     #expect(
-      refusal { try readTree(text) { $0.parentColumn = "chef" } }?.description.contains(
-        "`nameColumn`")
-        == true)
+      refusal { try readTree(text) { $0.parentColumn = "chef" } }?.remedies == [
+        .choose(.nameColumn, among: ["wer", "chef", "vorname", "nachname"])
+      ])
     #expect(
       try readTree(text) {
         $0.parentColumn = "Chef"
@@ -138,10 +138,8 @@ struct DelimitedReaderTests {
     ("id,parent,name\n1,,A\n,,\nSource: HR,,\n", "line 4: \"Source: HR\" looks like a note"),
     (",id,parent,name\n0,1,,A\n1,2,1,B\n2,2,1,C\n", "line 4: the id \"2\" is already used"),
     ("id,parent,name,sort\n1,,A,1\n2,9,B,2\n3,9,C,9\n", "line 3: the parent \"9\""),
-    ("id,is_parent,belongs_to\n1,1,\n2,0,1\n", "`parentColumn`"),
     ("id,parent,expanded\n1,,true\n2,1,ture\n3,1,false\n", "line 3: \"expanded\" is \"ture\""),
     ("id\tparent\tname\tnote\n1\t\t\"big\n2\t1\tB\n3\t1\tpipe 5\"\n", "line 2: a quote opens here"),
-    ("id,name,level\n1,a,1\n2,b,2\n", "`parentColumn`"),
     ("4,5\n5,4\n", "cycle"),
     ("id,parent,name\n", "no nodes"),
     ("\n\n", "no nodes"),

@@ -22,7 +22,7 @@ struct EncodingTests {
       ("GB18030", [0xB1, 0xB1, 0xBE, 0xA9], "北京"), ("Shift-JIS", [0x93, 0x8C, 0x8B, 0x9E], "東京"),
     ] as [(String, [UInt8], String)])
   func otherEncodingsMustBeNamed(encoding: String, bytes: [UInt8], name: String) throws {
-    #expect(refusal { try readRows(head + bytes) }?.description.contains("`encoding`") == true)
+    #expect(refusal { try readRows(head + bytes) }?.remedies == [.set(.encoding)])
     #expect(try readRows(head + bytes) { $0.encoding = encoding }.map(\.name) == [name])
   }
 

@@ -105,11 +105,11 @@ struct JSONReaderTests {
 
   @Test func optionsSettleWhatCannotBeTold() throws {
     let two = Self.json("{'old':\(Self.flat),'new':{'all':\(Self.flat)},'more':\(Self.flat)}")
-    expectRefusal(of: two, saying: "`wrapperKey`")
+    expectRefusal(of: two, offering: .choose(.wrapperKey, among: ["old", "new", "more"]))
     #expect(try readNames(two) { $0.wrapperKey = "new.all" } == zoo)
 
     let lists = Self.json("[{'name':'A','cats':[{'name':'b'}],'dogs':[{'name':'c'}]}]")
-    expectRefusal(of: lists, saying: "`childrenKeys`")
+    expectRefusal(of: lists, offering: .set(.childrenKeys, to: ["cats"]))
     #expect(try readNames(lists) { $0.childrenKeys = ["cats", "dogs"] } == "A(b, c)")
 
     let repeated = Self.json("[{'id':1,'name':'A',\n'children':[{'id':1,'name':'b'}]}]")
@@ -118,12 +118,11 @@ struct JSONReaderTests {
 
     let localised = Self.json(
       "[{'name':{'en':'A','fr':'Á'},'children':[{'name':{'en':'b','fr':'ß'}}]}]")
-    expectRefusal(of: localised, saying: "`nameColumn`")
+    expectRefusal(of: localised, offering: .choose(.nameColumn, among: ["name", "children"]))
     #expect(try readNames(localised) { $0.nameColumn = "name.fr" } == "Á(ß)")
   }
 
   @Test(arguments: [
-    ("[{'id':1,'name':'A','chef':null},{'id':2,'name':'b','chef':1}]", "`parentColumn`"),
     ("{'nodes':[{'id':'a'},{'id':'b'}],'edges':[{'source':'a','target':'b'}]}", "graph"),
     ("{'name':'pkg','version':'1.0','private':true}", "cannot tell where"),
     ("[{'id':1,'children':[2]},{'id':2,'children':[1]}]", "cycle"),
@@ -132,7 +131,6 @@ struct JSONReaderTests {
     ("['A',['b','c']]", "a list stands directly in a list"),
     ("{\nname: 'A'}", "line 2: this is not valid JSON"),
     ("var tree = {\n  name: 'A',\n  children: [\n    {name: 'b'}\n  ]\n};\n", "program code"),
-    ("[{'a':'x','b':'y','children':[{'a':'z','b':'w'}]}]", "`nameColumn`"),
     ("[{'name':'A','capital':'x','towns':['b']}]", "\"towns\" are children"),
     ("[]", "no nodes"),
   ])

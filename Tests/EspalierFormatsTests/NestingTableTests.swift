@@ -68,7 +68,7 @@ struct NestingTableTests {
     let tree = Result { try readNames(text) }
     #expect(
       (try? tree.get()) == "A(a, b)"
-        || refusal(tree.get)?.description.contains("`levelColumns` Area,Task;") == true)
+        || refusal(tree.get)?.remedies.contains(.set(.levelColumns, to: ["Area", "Task"])) == true)
     #expect(
       try readTree(text) { $0.levelColumns = ["Area", "Task"] }.last
         == #"A/b<A:b{"Notes":"Buy:\n- z"}"#)

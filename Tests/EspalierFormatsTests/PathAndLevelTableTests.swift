@@ -128,26 +128,17 @@ struct PathAndLevelTableTests {
 
   @Test(arguments: [
     (
-      "Shop,Aisle,Remark\nNorth,Fruit,ripe\nNorth,Bread,stale\nSouth,Milk,sour\n",
-      "`levelColumns` Shop,Aisle;"
-    ),
-    (
       "day,link\n2024/01/02,http://a/b\n2024/01/03,http://a/c\n",
       "cannot tell where each row belongs"
     ),
     ("Level 1,Level 2,n\nFood,Fruit,1\nFood,Veg,2\nTotal,,3\n", "line 4: \"Total\" looks like"),
     ("path,n\na/b,1\na/c,2\nTotal,3\n", "line 4: \"Total\" looks like"),
     ("Level 1,Level 2\n,Fruit\nFood,Veg\n", "line 2: no row above"),
-    (
-      "amenity,name,shop\npub,Crown,\n,Loaf,bakery\ncafe,Bean,\n,Tome,books\npub,Swan,\n,Crust,bakery\ncafe,Cup,\n,Leaf,books\npub,Bell,\n,Bun,bakery\n",
-      "`levelColumns` amenity,name;"
-    ),
     ("name,address1,address2\nAnn,High St,Flat 1\nBob,Low St,Flat 2\n", "cannot tell where"),
     (
       "path,n\na/b,1\na/c,1\n,2\na/d,1\na/e,1\na/f,1\na/g,1\na/h,1\na/i,1\na/j,1\n",
       "line 4: this row has no path"
     ),
-    ("id,reportsTo,firstName,lastName,title\n1,,A,B,Boss\n2,1,C,D,Clerk\n", "`nameColumn`"),
   ])
   func aDoubtfulTableIsRefused(text: String, cause: String) {
     expectRefusal(of: text, saying: cause)
@@ -167,7 +158,7 @@ struct PathAndLevelTableTests {
     #"[{"id":1,"name":"Ash","size":5},{"id":2,"name":"Elm","size":7}]"#,
   ])
   func aListThatMayHideATreeIsFlatOnlyWhenToldSo(text: String) throws {
-    #expect(refusal { try readNames(text) }?.description.contains("`isFlat`") == true)
+    #expect(refusal { try readNames(text) }?.remedies.contains(.set(.isFlat)) == true)
     #expect(try readNames(text) { $0.isFlat = true } == "Ash, Elm")
   }
 

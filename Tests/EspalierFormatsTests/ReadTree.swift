@@ -73,5 +73,13 @@ func expectRefusal(
   #expect(message.contains(cause), sourceLocation: sourceLocation)
 }
 
+func expectRefusal(
+  of text: String, offering remedy: Remedy, sourceLocation: SourceLocation = #_sourceLocation
+) {
+  let error = refusal { try SourceReader.withLibraries().read(bytes: text.utf8) }
+  let remedies = error?.remedies ?? []
+  #expect(remedies.contains(remedy), sourceLocation: sourceLocation)
+}
+
 /// The tree that most fixtures spell in their own way.
 let zoo = "Animals(Birds(Robin, Wren), Fish), Plants(Moss)"

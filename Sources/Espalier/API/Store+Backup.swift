@@ -53,9 +53,10 @@ extension Store {
       try source.copy(to: restorer.copy, named: path)
       let file = try StoreFile(path: restorer.copy.path, name: backup, options: options.storage)
       if let fault = try Store(file: file).check().first {
-        let wayOut = fault.isRepairable ? "run `Store.repair()` on the backup" : "take another"
+        let wayOut = fault.isRepairable ? "repair the backup" : "take another"
         throw EspalierError(
-          .damaged, "\(backup) has a fault, so it was not restored: \(fault); \(wayOut)")
+          .damaged, "\(backup) has a fault, so it was not restored: \(fault); \(wayOut)",
+          remedies: fault.isRepairable ? [.repairStore] : [])
       }
       return try restorer.finish(keepingTokens: keepingTokens)
     }

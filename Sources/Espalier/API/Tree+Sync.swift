@@ -51,7 +51,7 @@ extension Tree {
       guard let replica else {
         throw EspalierError(
           .otherOrigin,
-          "the tree \(quoted(name)) is not synced, so it has no log; `startSyncing` starts one")
+          "the tree \(quoted(name)) is not synced, so it has no log", remedies: [.startSyncing])
       }
       return (try replica.forEach(since: cursor, body), replica.origin)
     }
@@ -69,7 +69,8 @@ extension Tree {
       guard let replica, replica.origin == origin else {
         throw EspalierError(
           .otherOrigin,
-          "the changes are for a synced tree that started from other nodes than \(quoted(name)) here\(replica == nil ? ", which is not synced" : ""); fetch that tree first, with `join`"
+          "the changes are for a synced tree that started from other nodes than \(quoted(name)) here\(replica == nil ? ", which is not synced" : "")",
+          remedies: [.join]
         )
       }
       // No peer has checked these stamps, so they get no leeway.

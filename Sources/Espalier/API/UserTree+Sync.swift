@@ -16,7 +16,8 @@ extension UserTree {
     guard !nodes.name.utf8.contains(UInt8(ascii: "/")) else {
       throw EspalierError(
         .invalidInput,
-        "a name with a / stands for another user's tree, which `join` fetches; give your own a name without one"
+        "a name with a / stands for another user's tree; give your own a name without one",
+        or: [.join]
       )
     }
     return try database.write { transaction in

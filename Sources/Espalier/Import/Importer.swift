@@ -94,7 +94,8 @@ struct Importer {
     guard count > 0 else { return .graft(source, parent: nil) }
     guard options.mode.replaces else {
       throw EspalierError(
-        .treeNotEmpty, "the tree \(quoted(treeName)) already has \(counted(count, "node"))")
+        .treeNotEmpty, "the tree \(quoted(treeName)) already has \(counted(count, "node"))",
+        remedies: [.chooseImportMode])
     }
     var comparison = try SourceComparison(source: fitter.fit(source), tree: tree, nodes: nodes)
     try settle(&comparison)

@@ -63,13 +63,16 @@ extension ActionRules {
   func refuseInAccordion(_ action: String) throws {
     guard policy == .accordion else { return }
     throw EspalierError(
-      .notAllowed, "an accordion keeps one branch open, so \(action) needs another expansion policy"
+      .notAllowed,
+      "an accordion keeps one branch open, so \(action) needs another expansion policy",
+      remedies: [.changeSettings]
     )
   }
 
   func refuseInSingle(_ action: String) throws {
     guard mode == .single else { return }
     throw EspalierError(
-      .notAllowed, "single selection holds one node, so \(action) needs another selection mode")
+      .notAllowed, "single selection holds one node, so \(action) needs another selection mode",
+      remedies: [.changeSettings])
   }
 }

@@ -31,7 +31,7 @@ extension EspalierError {
     case .interrupted:
       self = .suspended(path)
     case .other:
-      self.init(.storage, "cannot use \(path): \(error); `Store.check()` looks for damage")
+      self.init(.storage, "cannot use \(path): \(error)", remedies: [.checkStore])
     }
   }
 

@@ -59,7 +59,7 @@ struct StoreFile: Sendable {
   }
 
   static func notFound(_ name: String) -> EspalierError {
-    EspalierError(.storeNotFound, "there is no store at \(name)")
+    EspalierError(.storeNotFound, "there is no store at \(name)", remedies: [.createStore])
   }
 
   var isWritable: Bool { !options.isReadOnly && !isGuest }

@@ -20,7 +20,7 @@ struct Removals {
     guard !wasSynced, !hadNodes else { return peers }
     try protectHubTrees(from: action, force: force) { "\($0)/\($1)".isExactly(name) }
     guard try logs.removeFromHub(name) else {
-      throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))")
+      throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))", remedies: [.listNames])
     }
     return []
   }
@@ -41,7 +41,7 @@ struct Removals {
       .removeAll()
     let trees = try connection.profiles.removeUser(named: name)
     guard try logs.removeUser(named: name) || trees != nil else {
-      throw EspalierError(.nameNotFound, "there is no user \(quoted(name))")
+      throw EspalierError(.nameNotFound, "there is no user \(quoted(name))", remedies: [.listNames])
     }
     for tree in trees ?? [] { try connection.journal.record(.everything, tree: tree) }
   }

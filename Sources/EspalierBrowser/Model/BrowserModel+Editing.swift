@@ -138,7 +138,7 @@ extension BrowserModel {
       where ![.busy, .readOnly, .storage, .damaged].contains(error.code)
     {
       // Others' edits have left it no sense, and it would block the steps before it for good.
-      message = "that \(verb) is skipped: \(error)"
+      message = "that \(verb) is skipped: \(describe(error))"
     }
     editing[keyPath: steps].removeLast()
     try showEdited(step.node)

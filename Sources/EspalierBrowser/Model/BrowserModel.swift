@@ -17,6 +17,7 @@ final class BrowserModel {
   var shownConflict: (node: NodeID, shownAs: NodeID?)?
   /// Shown until the next key.
   var message: String?
+  var describe: (any Error) -> String = { "\($0)" }
   /// Set once the browser should end.
   var outcome: BrowserOutcome?
   /// The highlighted row, or nil if there are no rows.
@@ -109,7 +110,7 @@ final class BrowserModel {
       return true
     } catch let error as EspalierError where error.code != .damaged {
       try refresh()
-      message = error.description
+      message = describe(error)
       return false
     }
   }

@@ -15,7 +15,7 @@ final class Batch {
 
   func miss(_ error: any Error) throws {
     guard keepsGoing else { throw error }
-    Terminal.note("\(error)")
+    Terminal.note(Advice.message(for: error))
     missCount += 1
   }
 
@@ -37,7 +37,7 @@ final class Batch {
         let printer = invocation.printer
         let input = inputs[next]
         try printer.usesJSON
-          ? printer.record(["of": input, "error": "\(error)"])
+          ? printer.record(["of": input, "error": Advice.message(for: error)])
           : printer.cells((startsWithInput ? [input] : []) + blank)
         next += 1
       }

@@ -34,7 +34,7 @@ extension Invocation {
     guard browser.sumKey != nil || browser.branchNumbers == nil else {
       throw arguments.misuse("--subtotals and --own go with --sum")
     }
-    browser.reword = Advice.translate
+    browser.describe = { Advice.message(for: $0) }
     browser.usesColor = ThisProcess.environment("NO_COLOR") == nil
     // With no locale at all, as in a container, the terminal is most likely UTF-8 too.
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(ThisProcess.environment).first

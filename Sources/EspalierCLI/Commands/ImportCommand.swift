@@ -32,7 +32,7 @@ extension Command {
   ) { invocation in
     let reading = try invocation.readSource()
     guard !invocation.arguments.has(.preview) else { return try invocation.preview(reading) }
-    Terminal.note("read as \(reading.summary); that gives \(reading.shape)")
+    reading.note(withShape: true)
     let summary = try invocation.save(reading.source)
     try invocation.printer.figures(
       ["added": summary.added, "removed": summary.removed, "changed": summary.changed],
@@ -50,7 +50,7 @@ extension Command {
   ) { invocation in
     let tree = try invocation.tree(.read).nodes
     let reading = try invocation.readSource()
-    Terminal.note("read as \(reading.summary); that gives \(reading.shape)")
+    reading.note(withShape: true)
     var count = 0
     try tree.forEachDifference(
       from: reading.source, under: invocation.arguments.value(.diffUnder).map { NodeID($0) }
@@ -60,6 +60,13 @@ extension Command {
     }
     if count == 0 { Terminal.note("there are no differences") }
     try invocation.noteIfTreeIsEmpty()
+  }
+}
+
+extension SourceReader.Reading {
+  fileprivate func note(withShape: Bool) {
+    let outcome = withShape ? "; that gives \(shape)" : ""
+    Terminal.note(Advice.note("read as \(summary)\(outcome)", offering: remedies))
   }
 }
 
@@ -79,7 +86,7 @@ extension Invocation {
   }
 
   fileprivate func preview(_ reading: SourceReader.Reading) throws {
-    Terminal.note("read as \(reading.summary)")
+    reading.note(withShape: false)
     let figures = reading.source.statistics
     let words = reading.reader.arguments
     let nodes = reading.source.firstNodes(Self.previewRows)
@@ -140,7 +147,7 @@ extension Invocation {
     {
       let path = arguments.operands[0]
       throw Failure(
-        "\(path == "-" ? "standard input" : path): \(error)"
+        "\(path == "-" ? "standard input" : path): \(Advice.message(for: error))"
           + (error.code == .duplicateID && !replaces
             ? "; or make what is under the node like the source with --replace, which moves it there and removes the rest"
             : ""))

@@ -83,7 +83,7 @@ extension SourceReader {
       try arguments.choice(.orphans, of: ["top", "parents"]).map {
         $0 == "top" ? .adopt : .addParents
       } ?? .refuse
-    do { try checkOptions() } catch { throw arguments.misuse("\(error)") }
+    do { try checkOptions() } catch { throw arguments.misuse(Advice.message(for: error)) }
   }
 
   /// The words of a command line that make this reader.

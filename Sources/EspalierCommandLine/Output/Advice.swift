@@ -1,81 +1,98 @@
 import Espalier
 
-/// Puts the libraries' advice in the command line's terms, and adds what only it can give.
+/// Words the libraries' remedies as flags and commands.
 package enum Advice {
-  /// What the libraries name in backticks, and what stands for it here.
-  package static let terms: [String: String] = [
-    "format": "--format", "format = .csv": "--format csv", "format = .paths": "--format paths",
-    "format = .indentedText": "--format indent", "encoding": "--encoding",
-    "separator": "--separator", #"separator = "\t""#: "--separator tab", "idColumn": "--id",
-    "parentColumn": "--parent", "nameColumn": "--name", "pathColumn": "--path",
-    "levelColumns": "--levels", "isFlat": "--flat", "childrenKeys": "--children",
-    "wrapperKey": "--at", "ignoresIDs": "--path-ids", "usesHeadings": "--headings",
-    "format = .tsv": "--format tsv", "format = .yaml": "--format yaml",
-    "format = .org": "--format org", "format = .markdown": "--format markdown",
-    "sheetName": "--sheet", "codeColumn": "--codes", "leftColumn": "--left",
-    "rightColumn": "--right", "hasNoHeader": "--no-header",
-    "orphans = .adopt": "--orphans top", "orphans = .addParents": "--orphans parents",
-    "decimalMark = .point": "--decimal .", "decimalMark = .comma": "--decimal ,",
-    "branchNumbers = .subtotals": "--subtotals", "branchNumbers = .own": "--own",
-    "root": "--root", "maxDepth": "--depth", "part": "--only",
-    "allowsPlainHTTP": "--allow-http", "certificateAuthorities": "--ca-file", "user": "--user",
-    "Store.check()": "`espalier check`", "Store.repair()": "`espalier check --repair`",
-    "ChangeFile.write": "`espalier changes`", "join": "`espalier tree join PEER --tree NAME`",
-    "JoinMode.replace": "--replace",
-    "JoinMode.merge": "--merge", "startSyncing": "`espalier tree sync on --tree NAME`",
-    "stopSyncing": "`espalier tree sync off --tree NAME`", "force": "--force",
-  ]
-
-  static func message(for error: any Error) -> String {
-    "\(error)" + ((error as? EspalierError).flatMap(wayOn).map { "; \($0)" } ?? "")
+  /// What went wrong, and every way out.
+  package static func message(for error: any Error) -> String {
+    guard let error = error as? EspalierError, !error.remedies.isEmpty else { return "\(error)" }
+    let ways = error.remedies.map(wording)
+    return error.endsInAdvice
+      ? alternatives([error.description] + ways) : "\(error); \(alternatives(ways))"
   }
 
-  /// Replaces each term that is a word of its own, outside quotes. Anywhere else it is a user's text.
-  package static func translate(_ message: String) -> String {
-    var result = ""
-    var rest = message.unicodeScalars[...]
-    while let first = rest.first {
-      let startsWord = result.unicodeScalars.last.map(" (".unicodeScalars.contains) ?? true
-      let word = startsWord ? quotedWord(startOf: rest) : nil
-      let text = word.flatMap {
-        first == "`" ? terms[String($0.dropFirst().dropLast())] : String($0)
-      }
-      result += text ?? String(first)
-      rest = rest.dropFirst(text == nil ? 1 : word?.count ?? 1)
-    }
-    return result
+  /// The note on a source that was read, and how else it could be.
+  package static func note(_ note: String, offering remedies: [Remedy]) -> String {
+    remedies.isEmpty
+      ? note : "\(note); to read it another way, \(alternatives(remedies.map(wording)))"
   }
 
-  /// The word in backticks or quotes that the text starts with, if there is one.
-  private static func quotedWord(startOf text: Substring.UnicodeScalarView)
-    -> Substring.UnicodeScalarView?
-  {
-    guard let quote = text.first, "`\"'".unicodeScalars.contains(quote) else { return nil }
-    var isInside = false
-    var isEscaped = false
-    for index in text.indices {
-      let scalar = text[index]
-      if scalar == quote, !isEscaped { isInside.toggle() }
-      isEscaped = scalar == "\\" && !isInside && !isEscaped
-      let next = text[index...].dropFirst().first ?? " "
-      if scalar == quote, !isInside, " ,;:.)".unicodeScalars.contains(next) {
-        return text[...index]
-      }
-    }
-    return nil
+  private static func alternatives(_ ways: [String]) -> String {
+    ways.joined(separator: ways.count > 2 ? "; or " : ", or ")
   }
 
-  private static func wayOn(from error: EspalierError) -> String? {
-    switch error.code {
-    case .storeNotFound: "create one with `espalier import FILE`, or name another with --db"
-    case .treeNotEmpty:
+  private static func wording(of remedy: Remedy) -> String {
+    switch remedy {
+    case .force: "use --force to go ahead"
+    case .createStore: "create one with `espalier import FILE`, or name another with --db"
+    case .checkStore: "`espalier check` looks for damage"
+    case .repairStore: "`espalier check --repair` does the repair"
+    case .listNames: "`espalier tree list` and `espalier user list` show those there are"
+    case .changeSettings: "`espalier config` changes it"
+    case .removeRecursively: "pass --recursive to remove them too"
+    case .chooseImportMode:
       "pass --replace to re-import it, --under ID to add to it, or --tree NAME for another"
-    case .hasChildren: "pass --recursive to remove them too"
-    case .notAllowed: "`espalier config` changes it"
-    case .nameNotFound: "`espalier tree list` and `espalier user list` show those there are"
-    case .quotaExceeded:
-      "that is `espalier collapse --all --tree NAME` and `espalier deselect --all --tree NAME`, with this --db and --user; or the hub's operator can raise --max-marks or --max-trees"
-    default: nil
+    case .join: "fetch that tree with `espalier tree join PEER --tree NAME`"
+    case .joinReplacing:
+      "take the peer's tree and drop what is here with `espalier tree join PEER --tree NAME --replace`"
+    case .joinMerging: "join with --merge to keep the nodes that the peer never had"
+    case .startSyncing: "`espalier tree sync on --tree NAME` starts syncing it"
+    case .takeOver: "take it over with `espalier tree sync on --tree NAME --force`"
+    case .stopSyncing:
+      "keep any copy that you have to yourself with `espalier tree sync off --tree NAME`"
+    case .writeChanges: "`espalier changes` writes such a file"
+    case .allowPlainHTTP: "on a network that you trust, set --allow-http"
+    case .giveCertificateAuthorities: "give the authority's own certificate with --ca-file"
+    case .actAsTokenUser: "--user sets whom you act as"
+    case .createToken: "`espalier-hub token create` makes one"
+    case .makeRoom:
+      "`espalier collapse --all --tree NAME` and `espalier deselect --all --tree NAME`, with this --db and --user, clear a tree's marks; or the hub's operator can raise --max-marks or --max-trees"
+    case .useDecimalPoint: "choose --decimal . for numbers like 1,234.50"
+    case .useDecimalComma: "choose --decimal , for numbers like 1.234,50"
+    case .useSubtotals: "choose --subtotals if a branch's number includes what is under it"
+    case .useOwnNumbers: "choose --own if it is to be added to that"
+    case .adoptOrphans: "make such rows top nodes with --orphans top"
+    case .addParents: "have each missing parent added with --orphans parents"
+    case .readAsOutline: "if it is an outline or a plain list, read it with --format indent"
+    case .readAsCSVWithTabs: "take what is quoted as one cell with --format csv --separator tab"
+    case .set(let option, let value):
+      setting(option, toOneOf: value.isEmpty ? [] : [value.joined(separator: ",")])
+    case .choose(.format, let formats): setting(.format, toOneOf: formats)
+    // The description lists these candidates.
+    case .choose(let option, _): setting(option, toOneOf: [])
+    case .leaveOut(let option): "leave out \(words(for: option).flag)"
+    }
+  }
+
+  private static func setting(_ option: Remedy.Option, toOneOf values: [String]) -> String {
+    let (flag, purpose) = words(for: option)
+    let uses = values.isEmpty ? [flag] : values.map { "\(flag) \(shellWord($0))" }
+    return "\(purpose) with \(uses.joined(separator: " or "))"
+  }
+
+  private static func words(for option: Remedy.Option) -> (flag: String, purpose: String) {
+    switch option {
+    case .format: ("--format", "name its format")
+    case .encoding:
+      ("--encoding", "name its encoding, such as windows-1252, GB18030 or Shift-JIS,")
+    case .separator: ("--separator", "say what separates its cells or names")
+    case .sheetName: ("--sheet", "name the sheet")
+    case .hasNoHeader: ("--no-header", "take the first row as data")
+    case .wrapperKey: ("--at", "name the member")
+    case .childrenKeys: ("--children", "name each key that holds children")
+    case .idColumn: ("--id", "name the field of ids")
+    case .parentColumn: ("--parent", "name the field of parents")
+    case .nameColumn: ("--name", "name the field of names")
+    case .pathColumn: ("--path", "name the field of paths")
+    case .levelColumns: ("--levels", "list a column for each level, from the top down,")
+    case .codeColumn: ("--codes", "name the field of codes which start with their parent's")
+    case .leftColumn: ("--left", "name the field of left bounds")
+    case .rightColumn: ("--right", "name the field of right bounds")
+    case .isFlat: ("--flat", "if no row is under another, say so")
+    case .ignoresIDs: ("--path-ids", "make ids from the names")
+    case .usesHeadings: ("--headings", "make nodes of the headings")
+    case .root: ("--root", "narrow it to a subtree")
+    case .maxDepth: ("--depth", "keep to the upper levels")
+    case .part: ("--only", "keep to the visible or the selected nodes")
     }
   }
 }

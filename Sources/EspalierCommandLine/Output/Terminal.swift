@@ -14,7 +14,7 @@ package enum Terminal {
   package static func note(_ message: String) {
     var line = ByteBuffer()
     line.append("\(ThisProcess.name): ")
-    line.append(escaping: Secrets.hidden(in: Advice.translate(message)))
+    line.append(escaping: Secrets.hidden(in: message))
     line.append(UInt8(ascii: "\n"))
     // There is nowhere left to report a failure of standard error.
     _ = write(line.bytes, to: STDERR_FILENO)

@@ -92,11 +92,11 @@ extension Invocation {
 }
 
 extension SyncSummary {
-  var refusals: [String] { trees.compactMap { $0.refusal?.description } }
+  var refusals: [String] { trees.compactMap { $0.refusal.map(Advice.message) } }
 
   var notes: [String] {
     skippedTrees.map {
-      "the nodes of the tree \(quoted($0)) were skipped, since this user syncs it in only one of the stores; the other can fetch it with `join`, or turn it on with `startSyncing` if it has the tree"
+      "the nodes of the tree \(quoted($0)) were skipped, since this user syncs it in only one of the stores; the other can fetch it with `espalier tree join PEER --tree NAME`, or turn it on with `espalier tree sync on --tree NAME` if it has the tree"
     }
   }
 

@@ -5,7 +5,7 @@ package struct WatchReporter {
   private let invocation: Invocation
   private var hasReported: Bool = false
   private var hasWarned: Bool = false
-  private var lastFailure: String?
+  private var lastFailure: [AnyHashable]?
   private var lastNotes: [String] = []
 
   package init(_ invocation: Invocation) {
@@ -15,9 +15,10 @@ package struct WatchReporter {
   package mutating func report(_ result: Result<SyncSummary, any Error>) throws {
     switch result {
     case .failure(let error):
-      // The time that a try took may be part of its message.
-      let failure = "\(error)".filter { !$0.isNumber }
-      if failure != lastFailure { Terminal.note("\(error); still watching") }
+      // Messages can't be compared, since the time that a try took may be part of them.
+      let failure: [AnyHashable] =
+        (error as? EspalierError).map { [$0.code, $0.remedies] } ?? ["\(error)"]
+      if failure != lastFailure { Terminal.note("\(Advice.message(for: error)); still watching") }
       lastFailure = failure
     case .success(let summary):
       if lastFailure != nil { Terminal.note("in sync again") }

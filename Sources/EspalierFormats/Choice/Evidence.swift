@@ -9,8 +9,8 @@ struct Evidence {
     let format: SourceFormat
     let share: Double
     let fileExtensions: [String]
-    /// What it is, and the options that choose it.
-    let advice: String
+    /// What it is called in a message.
+    let title: String
   }
 
   private let options: ShapeOptions
@@ -76,12 +76,12 @@ struct Evidence {
             || yaml.headsLists && content.count < lines.count && !isTypedOutline ? 1 : 0.95)
     let asYAML = Candidate(
       format: .yaml, share: yamlShare, fileExtensions: ["yaml", "yml"],
-      advice: "YAML, with `format = .yaml`")
+      title: "YAML")
     let isInDocument =
       (markdown.items > 1 || org == 1) && content.contains { $0.bytes.trimmed.has("|") }
     let asTable = Candidate(
       format: .csv, share: isInDocument ? table / 2 : table, fileExtensions: ["csv", "tsv"],
-      advice: "a table, with `format = .csv` or `format = .tsv`")
+      title: "a table")
     if isSurelyYAML && yamlShare > 0.5 && !(yaml.share < 0.9 && detector.hasKnownHeader)
       || options.namesColumns && yamlShare > 0.9
     {
@@ -92,19 +92,19 @@ struct Evidence {
     }
     let asOrg = Candidate(
       format: .org, share: org, fileExtensions: ["org"],
-      advice: "Org headings, with `format = .org`")
+      title: "Org headings")
     if org == 1 { return [asOrg] }
     let asMarkdown = Candidate(
       format: .markdown, share: markdownShare, fileExtensions: ["md", "markdown"],
-      advice: "Markdown, with `format = .markdown`")
+      title: "Markdown")
     if options.usesHeadings { return [asMarkdown.explainingAll] }
     try refuseProgramCode()
     let asOutline = Candidate(
       format: .indentedText, share: outlineShare, fileExtensions: [],
-      advice: "indented text, with `format = .indentedText`")
+      title: "indented text")
     let asPaths = Candidate(
       format: .paths, share: pathShare * (table > 0 ? 0.8 : 1), fileExtensions: [],
-      advice: "a path on each line, with `format = .paths`")
+      title: "a path on each line")
     return [asMarkdown, asOutline, asTable, asPaths, asYAML, asOrg].filter { $0.share > 0 }.sorted {
       $0.share > $1.share
     }
@@ -308,13 +308,13 @@ struct Evidence {
     else { return }
     throw EspalierError(
       .invalidInput,
-      "it looks like program code, which can't be read; convert it to JSON, or if it is an outline, set `format = .indentedText`"
+      "it looks like program code, which can't be read; convert it to JSON", or: [.readAsOutline]
     )
   }
 }
 
 extension Evidence.Candidate {
   fileprivate var explainingAll: Self {
-    Self(format: format, share: 1, fileExtensions: fileExtensions, advice: advice)
+    Self(format: format, share: 1, fileExtensions: fileExtensions, title: title)
   }
 }

@@ -26,11 +26,10 @@ struct FormatChooser {
     guard let best = candidates.first, best.share >= Self.enough else {
       throw EspalierError(
         .invalidInput,
-        (candidates.isEmpty
+        candidates.isEmpty
           ? "found no table, paths, indentation or list in it"
-          : "no reading explains enough of it: \(Self.list(candidates))")
-          + "; name its format with `format`, and what separates its cells or names with `separator` "
-          + "(if no line is under another, `format = .indentedText` takes it as a plain list)")
+          : "no reading explains enough of it: \(Self.list(candidates))",
+        remedies: [Self.choice(among: candidates), .set(.separator), .readAsOutline])
     }
     let rivals = candidates.dropFirst().filter {
       $0.share >= max(best.share - Self.margin, Self.enough)
@@ -43,7 +42,8 @@ struct FormatChooser {
     guard tied.isEmpty else {
       throw EspalierError(
         .invalidInput,
-        "it can be read in several ways, which give different trees: \(Self.list([best] + tied))")
+        "it can be read in several ways, which give different trees: \(Self.list([best] + tied))",
+        remedies: [Self.choice(among: [best] + tied)])
     }
     return best.format
   }
@@ -54,8 +54,15 @@ struct FormatChooser {
     return tree != (try? fingerprint(best.format))
   }
 
+  private static func choice(among candidates: [Evidence.Candidate]) -> Remedy {
+    let formats: [SourceFormat] = candidates.flatMap {
+      $0.format == .csv ? [.csv, .tsv] : [$0.format]
+    }
+    return .choose(.format, among: formats.map(\.description))
+  }
+
   private static func list(_ candidates: [Evidence.Candidate]) -> String {
-    candidates.map { "as \($0.advice), which explains \(Int($0.share * 100))% of its lines" }
+    candidates.map { "as \($0.title), which explains \(Int($0.share * 100))% of its lines" }
       .joined(separator: "; or ")
   }
 }

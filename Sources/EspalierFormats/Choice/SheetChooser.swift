@@ -33,7 +33,8 @@ struct SheetChooser {
     guard sheets.count == 1 else {
       throw EspalierError(
         .invalidInput,
-        "several of its sheets could be the tree; name one with `sheetName` (\(Self.list(sheets.map(\.name))))"
+        "several of its sheets could be the tree (\(Self.list(sheets.map(\.name))))",
+        remedies: [.choose(.sheetName, among: sheets.map(\.name))]
       )
     }
     try read(only, body)

@@ -13,6 +13,8 @@ public struct SourceReader: Sendable {
     public let source: TreeSource
     /// The encoding, format and columns that were chosen, and what was skipped, for people to verify.
     public let summary: String
+    /// What would read the source in the other ways that the summary hints at, as with its headings.
+    public let remedies: [Remedy]
     /// A reader that states what was found out, and so reads this source in the same way. It names a
     /// table's columns only if `settlesColumns` was set.
     package let reader: SourceReader
@@ -179,8 +181,7 @@ public struct SourceReader: Sendable {
       do {
         try fill(SourceParser(options: options, libraries: libraries, collector: collector))
       } catch let error as EspalierError
-        where allowsEmpty && collector.mayBeEmpty
-        && error.description.hasSuffix(EspalierError.noNodes.description)
+        where allowsEmpty && collector.mayBeEmpty && error.isNoNodes
       {}
       let hasPlaces = collector.hasPlaces || collector.draft.count > 0
       do {
@@ -192,24 +193,23 @@ public struct SourceReader: Sendable {
           allowingEmpty: allowsEmpty && collector.mayBeEmpty)
         if let parent = source.missingTopParent, orphans != .adopt {
           collector.note(
-            "the parent \(quoted(parent)) has no row and stands for the top; `orphans = .addParents` would add it"
-          )
+            "the parent \(quoted(parent)) has no row and stands for the top")
+          collector.remedies.append(.addParents)
         }
         return Reading(
-          source: source, summary: collector.summary, reader: stating(collector.settled))
+          source: source, summary: collector.summary, remedies: collector.remedies,
+          reader: stating(collector.settled))
       } catch let error as EspalierError where error.code != .invalidInput {
         // A wrong choice of columns shows up as one of these.
-        let wayOn =
+        let remedies: [Remedy] =
           switch error.code {
-          case .duplicateID where hasPlaces: ", or make ids from the names with `ignoresIDs`"
-          // Those options would make a flat list of a tree whose ids are in another column.
-          case .missingParent where !collector.hasLinks:
-            ", or if its id is in another field, name that with `idColumn`"
-          case .missingParent:
-            ", make such rows top nodes with `orphans = .adopt`, or have their parents added with `orphans = .addParents`"
-          default: ""
+          case .duplicateID where hasPlaces: [.set(.ignoresIDs)]
+          // The policies for orphans would make a flat list of a tree whose ids are in another column.
+          case .missingParent where !collector.hasLinks: [.set(.idColumn)]
+          case .missingParent: [.adoptOrphans, .addParents]
+          default: []
           }
-        throw EspalierError(error.code, "\(error)\(wayOn) (read as \(collector.summary))")
+        throw error.reworded("\(error) (read as \(collector.summary))", or: remedies)
       }
     }
   }

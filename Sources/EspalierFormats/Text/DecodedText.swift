@@ -3,8 +3,6 @@ import Espalier
 /// A source's text as valid UTF-8, without a byte order mark.
 struct DecodedText {
   private static let western: String = "Windows-1252"
-  private static let advice: String =
-    "name its encoding with `encoding`, such as windows-1252, GB18030 or Shift-JIS"
 
   let encoding: String
   /// Whether nothing in the text, and no option, told the encoding.
@@ -71,7 +69,8 @@ struct DecodedText {
     // Strict Shift-JIS lacks the characters that Windows added, and reads a backslash as a yen sign.
     let isShiftJIS = ["shift-jis", "shift_jis", "sjis"].contains(encoding.lowercased())
     guard let transcoder = Transcoder(from: isShiftJIS ? "CP932" : encoding) else {
-      throw EspalierError(.invalidInput, "the encoding \(quoted(encoding)) is unknown; \(advice)")
+      throw EspalierError(
+        .invalidInput, "the encoding \(quoted(encoding)) is unknown", remedies: [.set(.encoding)])
     }
     var output = ByteBuffer()
     try output.makeRoom(for: bytes.count)
@@ -87,6 +86,7 @@ struct DecodedText {
   private static func undecodable(after text: Bytes, encoding: String) -> EspalierError {
     let line = text.count { $0 == UInt8(ascii: "\n") } + 1
     return EspalierError(
-      .invalidInput, "line \(line): this is not \(encoding) text, or it is cut off; \(advice)")
+      .invalidInput, "line \(line): this is not \(encoding) text, or it is cut off",
+      remedies: [.set(.encoding)])
   }
 }

@@ -113,7 +113,7 @@ package final class InputFile {
     do {
       return try body()
     } catch let error as EspalierError where error.code == .invalidInput && size == 0 && !isAtEnd {
-      throw EspalierError(error.code, "\(error) (the rest was not read; \(limit))")
+      throw error.reworded("\(error) (the rest was not read; \(limit))")
     }
   }
 }

@@ -52,7 +52,7 @@ package struct AmountFile: Sendable {
     }
     if let doubt, !hasDecimalPoint {
       let problem = EspalierError.pointMayPartThousands(doubt.text, among: "the other lines")
-      throw EspalierError(problem.code, "\(name): line \(doubt.line): \(problem)")
+      throw problem.reworded("\(name): line \(doubt.line): \(problem)")
     }
     collector.holdsOnlyTallies = !hasNumbers
     return header

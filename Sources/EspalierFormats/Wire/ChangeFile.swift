@@ -161,7 +161,8 @@ public struct ChangeFile: Sendable {
   private static var cutOff: EspalierError {
     EspalierError(
       .invalidInput,
-      "the closing line with the cursor is missing, so the file is cut off; write it again with `ChangeFile.write`"
+      "the closing line with the cursor is missing, so the file is cut off; write it again",
+      remedies: [.writeChanges]
     )
   }
 }

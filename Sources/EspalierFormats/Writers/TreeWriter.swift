@@ -138,7 +138,8 @@ public struct TreeWriter: Sendable {
     {
       throw EspalierError(
         .limitExceeded,
-        "that is \(count) nodes, and the limit for \(format) is \(limit); narrow it with `root` or `maxDepth`, or to the visible or the selected nodes with `part`"
+        "that is \(count) nodes, and the limit for \(format) is \(limit)",
+        remedies: [.set(.root), .set(.maxDepth), .set(.part)]
       )
     }
     return switch format {

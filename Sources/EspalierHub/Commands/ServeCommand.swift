@@ -79,7 +79,7 @@
         Terminal.note(
           "the hub has no tokens, so no device can sync; `espalier-hub token create` makes one")
       } catch let error as EspalierError where error.code == .unreachable || error.code == .busy {
-        Terminal.note("the hub answers 503 until its database is up: \(error)")
+        Terminal.note("the hub answers 503 until its database is up: \(Advice.message(for: error))")
       }
     }
   }

@@ -1,6 +1,5 @@
 #if Hub
   import Espalier
-  import EspalierHTTP
   import EspalierHubCore
   import Foundation
 
@@ -23,7 +22,7 @@
         guard ExactText(claimed) != user else { return }
         throw HTTPError(
           403, "wrongUser",
-          "the token is for the user \(quoted(user)), not \(quoted(claimed)); pass \(HubAPI.userFlag) \(quoted(user)), or use a token of \(quoted(claimed))"
+          "the token is for the user \(quoted(user)), not \(quoted(claimed)); act as \(quoted(user)), or use a token of \(quoted(claimed))"
         )
       }
     }

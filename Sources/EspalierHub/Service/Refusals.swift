@@ -1,5 +1,6 @@
 #if Hub
   import Espalier
+  import EspalierCommandLine
 
   extension HTTPError {
     static let noToken: HTTPError = HTTPError(
@@ -7,7 +8,7 @@
       headers: ["WWW-Authenticate": "Bearer"])
     static let badToken: HTTPError = HTTPError(
       401, "badToken",
-      "the token is unknown or revoked; make a new one with `espalier-hub token create`",
+      "the token is unknown or revoked; ask the hub's operator for a new one",
       headers: ["WWW-Authenticate": #"Bearer error="invalid_token""#])
 
     static func pastShare(of connections: Int) -> HTTPError {
@@ -40,7 +41,7 @@
     func refuse(for error: any Error) {
       let refusal = HTTPError(error)
       if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {
-        note(fault: "\(error)")
+        note(fault: Advice.message(for: error))
       }
       respond(refusal.response)
     }

@@ -33,7 +33,7 @@
         let schema = PostgresSchema(connection: connection)
         guard try options.createsIfMissing || schema.version() > 0 else {
           throw EspalierError(
-            .notAStore, "\(url) has no hub in it; `espalier-hub token create` makes one")
+            .notAStore, "\(url) has no hub in it", remedies: [.createToken])
         }
         if !options.isReadOnly { try schema.migrate() }
         guard options.isServing else { return }

@@ -23,7 +23,8 @@ package struct StampClock {
     guard stamp > horizon(now: now) else { return }
     throw EspalierError(
       .limitExceeded,
-      "a stamp is over 100 years ahead of the clock that received it; set the wrong clock right, and then run `Store.repair()` on the store that sent it"
+      "a stamp is over 100 years ahead of the clock that received it; set the wrong clock right, and then repair the store that sent it",
+      remedies: [.repairStore]
     )
   }
 

@@ -14,37 +14,34 @@ package enum TreeRefusal: String, Codable, Sendable {
     let name = "the tree \(quoted(tree))"
     return switch self {
     case .origin:
-      EspalierError(
-        .otherOrigin,
-        detail
-          ?? "\(name) started from other nodes here than at the peer, so the two can't merge; take the peer's with `join`, and `JoinMode.replace` to drop what is here or `JoinMode.merge` to keep the nodes that it never had"
-      )
+      detail.map { EspalierError(.otherOrigin, $0, remedies: [.join]) }
+        ?? EspalierError(
+          .otherOrigin,
+          "\(name) started from other nodes here than at the peer, so the two can't merge",
+          remedies: [.joinReplacing, .joinMerging])
     case .readOnly:
       EspalierError(
         .readOnly,
-        "you may only read \(name), so the edits made here were not sent; ask its owner to make you a writer, or drop them with `join` and `JoinMode.replace`"
-      )
+        "you may only read \(name), so the edits made here were not sent; ask its owner to make you a writer",
+        or: [.joinReplacing])
     case .noAccess:
-      EspalierError(
-        .noAccess,
-        detail.map { "\(name): \($0)" }
-          ?? "the hub lacks \(name), or you have no role in it; ask its owner, or keep any copy that you have to yourself with `stopSyncing`"
-      )
+      detail.map { EspalierError(.noAccess, "\(name): \($0)") }
+        ?? EspalierError(
+          .noAccess, "the hub lacks \(name), or you have no role in it; ask its owner",
+          or: [.stopSyncing])
     case .quota:
       EspalierError(
         .quotaExceeded,
-        "the changes to \(name) were not sent: \(detail ?? "the hub has no room"); its operator can raise that, or keep the tree to yourself with `stopSyncing`"
-      )
+        "the changes to \(name) were not sent: \(detail ?? "the hub has no room"); ask its operator to raise that",
+        or: [.stopSyncing])
     case .oldHub:
       EspalierError(
-        .oldPeer,
-        "the peer syncs marks, but not \(name); upgrade it, or keep any copy that you have to yourself with `stopSyncing`"
-      )
+        .oldPeer, "the peer syncs marks, but not \(name); upgrade it", or: [.stopSyncing])
     case .absent, .notSynced:
       EspalierError(
         .noAccess,
-        "the peer does not sync \(name); a store does after `startSyncing`, and a hub after its owner's next sync"
-      )
+        "the peer does not sync \(name); a hub does after its owner's next sync, and a store once it is told to",
+        remedies: [.startSyncing])
     }
   }
 }

@@ -66,7 +66,7 @@
         \(joinAsBob); export ESPALIER_DB=b.db ESPALIER_TREE=ana/main
         espalier add Unsent --user bob; espalier user remove bob --force
         """)
-      #expect(try shell.run(joinAsBob).errors.contains("drop them with --replace"))
+      #expect(try shell.run(joinAsBob).errors.contains("tree join PEER --tree NAME --replace"))
       _ = try shell.lines("\(joinAsBob) --replace")
       #expect(try shell.lines("espalier find Unsent --count --db b.db --tree ana/main") == ["0"])
     }

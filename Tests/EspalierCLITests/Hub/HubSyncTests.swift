@@ -40,8 +40,11 @@
       for (command, advice) in [
         ("\(sync) --user ana", "ESPALIER_TOKEN"),
         ("\(sync) --token-file $(cat ana.token)", "espalier: (a token): cannot read"),
-        ("ESPALIER_TOKEN=wrong \(sync) --watch", "unknown or revoked"),
-        ("\(sync) --token-file ana.token", #"pass --user "ana""#),
+        ("ESPALIER_TOKEN=wrong \(sync) --watch", "a new one; `espalier-hub token create` makes"),
+        (
+          "\(sync) --token-file ana.token",
+          #"act as "ana", or use a token of "default"; --user sets"#
+        ),
         (
           "espalier-hub token revoke ana --db hub.db >/dev/null; \(hub.syncCommand("p"))",
           "unknown or revoked"

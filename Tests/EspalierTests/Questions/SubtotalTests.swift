@@ -20,7 +20,7 @@ struct SubtotalTests {
     let error = refusal {
       try tree.nodes.forEachSum(of: "v", maxDepth: 1) { _ in Issue.record("a sum came first") }
     }
-    #expect(error?.description.contains("`branchNumbers = .subtotals`") == true)
+    #expect(error?.remedies == [.useSubtotals, .useOwnNumbers])
   }
 
   @Test(arguments: [

@@ -11,7 +11,7 @@ struct WrittenNumberTests {
   }
 
   private func asksForAMark<Value>(_ work: () throws -> Value) -> Bool {
-    refusal(work)?.description.contains("`decimalMark = .comma`") == true
+    refusal(work)?.remedies == [.useDecimalPoint, .useDecimalComma]
   }
 
   private func matches(_ condition: String, in tree: UserTree, mark: DecimalMark? = nil) throws

@@ -49,7 +49,7 @@ struct JoinTests {
     try both.q.startSyncing()
     let refused = try both.stores[1].defaultUser.sync(with: both.stores[0]).trees.first?.refusal
     #expect(refused?.code == .otherOrigin)
-    #expect(refused?.description.contains("`join`") == true)
+    #expect(refused?.remedies == [.joinReplacing, .joinMerging])
     #expect(try both.p.nodes.notation() == "A(a)")
     #expect(try both.q.nodes.notation() == "")
     #expect(try both.q.join(from: both.stores[0]) == both.p.nodes.origin())

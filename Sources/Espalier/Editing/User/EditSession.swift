@@ -95,7 +95,8 @@ final class EditSession {
       let node = try record(id)
       guard recursively || node.subtree.children == 0 else {
         throw EspalierError(
-          .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it")
+          .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it",
+          remedies: [.removeRecursively])
       }
       try note { .restore(try subtree(of: id), try spot(of: node)) }
       try editor.remove(node.key)

@@ -68,8 +68,7 @@ extension TreeSource {
       do {
         return try TreeSource(records, adoptingOrphans: adoptingOrphans, allowingEmpty: true)
       } catch let error as EspalierError where error.code == .missingParent {
-        throw EspalierError(
-          error.code, "\(error), or make such nodes top nodes with adoptingOrphans")
+        throw error.reworded(error.description, or: [.adoptOrphans])
       }
     }
 

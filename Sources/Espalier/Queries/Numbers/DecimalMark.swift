@@ -64,8 +64,7 @@ public enum DecimalMark: String, CaseIterable, Sendable, CustomStringConvertible
 }
 
 extension EspalierError {
-  private static let markAdvice: String =
-    "choose `decimalMark = .point` for numbers like 1,234.50, or `decimalMark = .comma` for numbers like 1.234,50"
+  private static let marks: [Remedy] = [.useDecimalPoint, .useDecimalComma]
 
   /// For text that is a number only with a decimal mark, or with another than `mark`.
   static func needsDecimalMark(_ text: String, place: String, given mark: DecimalMark?)
@@ -74,7 +73,7 @@ extension EspalierError {
     let problem =
       mark.map { "is not a number with the decimal mark \(quoted($0))" }
       ?? "is not a number until its decimal mark is known"
-    return EspalierError(.invalidInput, "\(place), \(quoted(text)), \(problem); \(markAdvice)")
+    return EspalierError(.invalidInput, "\(place), \(quoted(text)), \(problem)", remedies: marks)
   }
 
   /// For numbers in which no point is sure to be a decimal point. `text` is one of them.
@@ -82,7 +81,8 @@ extension EspalierError {
   {
     EspalierError(
       .invalidInput,
-      "the point in \(quoted(text)) could part thousands, and nothing in \(numbers) shows that it doesn't; \(markAdvice)"
+      "the point in \(quoted(text)) could part thousands, and nothing in \(numbers) shows that it doesn't",
+      remedies: marks
     )
   }
 }

@@ -64,7 +64,7 @@ public struct AmountCollector: ~Copyable {
       case .success(let node): try amounts.add(entry.amount, at: Place(key: node.key))
       case .failure(let miss):
         try missing(
-          entry.line == 0 ? miss : EspalierError(miss.code, "line \(entry.line): \(miss)"))
+          entry.line == 0 ? miss : miss.reworded("line \(entry.line): \(miss)"))
       }
     }
     references = []

@@ -72,7 +72,6 @@ struct Summation {
     throw EspalierError(
       .invalidInput,
       "the branches' numbers may be subtotals already, as \(quoted(id)) has \(example.number) and its children "
-        + "\(example.children); choose `branchNumbers = .subtotals` if a branch's number includes what is under it, "
-        + "or `branchNumbers = .own` to add it to that")
+        + "\(example.children)", remedies: [.useSubtotals, .useOwnNumbers])
   }
 }

@@ -48,7 +48,7 @@ extension MarkDialogue {
       }
       if let cause, refused.count == waiting.count {
         let trees = listed(Set(refused.map(\.lane.tree.text)).sorted())
-        throw EspalierError(cause.code, "all was synced but some marks of \(trees): \(cause)")
+        throw cause.reworded("all was synced but some marks of \(trees): \(cause)")
       }
       waiting = refused
     }

@@ -20,7 +20,8 @@ final class EditRecorder {
     guard try !synced.log.refusesEdits(by: user) else {
       throw EspalierError(
         .readOnly,
-        "you may only read the tree \(quoted(synced.log.name)); ask its owner to make you a writer, and sync, or make this copy your own with `stopSyncing`"
+        "you may only read the tree \(quoted(synced.log.name)); ask its owner to make you a writer, and sync",
+        or: [.stopSyncing]
       )
     }
     self.synced = synced

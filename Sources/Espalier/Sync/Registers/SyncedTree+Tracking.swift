@@ -71,7 +71,8 @@ extension EspalierError {
   static func isSynced(tree: String) -> EspalierError {
     EspalierError(
       .treeIsSynced,
-      "the tree \(quoted(tree)) is synced, so its nodes are everybody's, and can't be unloaded or come from a provider; import under a lazy node to load it, or end that with `stopSyncing`"
+      "the tree \(quoted(tree)) is synced, so its nodes are everybody's, and can't be unloaded or come from a provider; import under a lazy node to load it",
+      or: [.stopSyncing]
     )
   }
 }

@@ -18,7 +18,7 @@ extension SyncScope {
     guard let refusal else { return summary }
     let uploads = summary.trees.filter { $0.uploaded != nil }.map(\.tree)
     guard !uploads.isEmpty else { throw refusal }
-    throw EspalierError(refusal.code, "it uploaded \(listed(uploads)), and \(refusal)")
+    throw refusal.reworded("it uploaded \(listed(uploads)), and \(refusal)")
   }
 
   /// Syncs with another store on this device, whose own trees it can see too.

@@ -32,7 +32,8 @@ struct SyncSwitch {
       guard others.isEmpty, !droppingNodes, try !log.lossOfUnsentChanges().isEmpty else { return }
       throw EspalierError(
         .noAccess,
-        "the tree \(quoted(name)) here has changes of a user who has been removed, which \(quoted(user)) would send as their own; drop them with `JoinMode.replace`"
+        "the tree \(quoted(name)) here has changes of a user who has been removed, which \(quoted(user)) would send as their own",
+        remedies: [.joinReplacing]
       )
     }
     guard others.isEmpty ? !droppingNodes : !transaction.tuning.letsUsersShareTrees else {
@@ -41,7 +42,8 @@ struct SyncSwitch {
     let whose = others.isEmpty ? "a user who has been removed" : listed(others)
     throw EspalierError(
       .noAccess,
-      "the tree \(quoted(name)) here was synced by \(whose), and \(quoted(user)) would upload it as their own; remove the tree first, or take it over by `startSyncing` with `force`"
+      "the tree \(quoted(name)) here was synced by \(whose), and \(quoted(user)) would upload it as their own; remove the tree first",
+      or: [.takeOver]
     )
   }
 

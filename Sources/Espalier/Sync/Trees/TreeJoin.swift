@@ -85,7 +85,8 @@ struct TreeJoin: Dialogue {
     guard response.role != .reader || !mode.addsUnknownNodes else {
       throw EspalierError(
         .readOnly,
-        "you may only read the tree \(quoted(tree)), so nothing can be added to it; join it with `JoinMode.replace`"
+        "you may only read the tree \(quoted(tree)), so nothing can be added to it",
+        remedies: [.joinReplacing]
       )
     }
     if !mode.dropsNodes, try local.hasNodes, try local.turnOn().log.origin != origin {

@@ -8,6 +8,8 @@ final class NodeCollector {
   private(set) var draft: Draft = Draft()
   /// What was chosen and what was skipped, for people to verify.
   private var findings: [String] = []
+  /// How to read what the findings say was passed over.
+  var remedies: [Remedy] = []
   var encoding: String?
   /// Whether its nodes are placed by where they stand, so that they could do without their ids.
   var hasPlaces: Bool = false

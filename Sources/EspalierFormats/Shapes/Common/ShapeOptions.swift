@@ -54,40 +54,34 @@ struct ShapeOptions {
   /// Refuses options that no source could satisfy.
   func check() throws {
     _ = try encoding.map { try DecodedText(Spool(), encoding: $0).encoding }
-    let structures = [
-      parentColumn != nil, pathColumn != nil, levelColumns != nil, childrenKeys != nil, isFlat,
-      codeColumn != nil, leftColumn != nil && parentColumn == nil,
-    ].count { $0 }
-    let problems: [(isFound: Bool, problem: String)] = [
-      (
-        separator.map { $0.isEmpty || $0.utf8.contains(where: \.isLineEnd) } == true,
-        "a separator must be some text within a line"
-      ),
-      (
-        structures > 1,
-        "give only one of `parentColumn`, `pathColumn`, `levelColumns`, `codeColumn`, `leftColumn`, `childrenKeys` and `isFlat`"
-      ),
-      ((leftColumn == nil) != (rightColumn == nil), "give both `leftColumn` and `rightColumn`"),
-      (
-        codeColumn != nil && (idColumn != nil || ignoresIDs),
-        "with `codeColumn`, the codes are the ids"
-      ),
-      (
-        levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
-        "a list of columns or keys is empty"
-      ),
-      (
-        Set(levelColumns ?? []).count < levelColumns?.count ?? 0,
-        "`levelColumns` names a column twice"
-      ),
-      (
-        ignoresIDs && (idColumn ?? parentColumn) != nil,
-        "`ignoresIDs` goes with neither `idColumn` nor `parentColumn`"
-      ),
-    ]
-    if let problem = problems.first(where: \.isFound)?.problem {
-      throw EspalierError(.invalidInput, problem)
+    func refuse(if isFound: Bool, _ problem: String, _ remedies: [Remedy] = []) throws {
+      if isFound { throw EspalierError(.invalidInput, problem, remedies: remedies) }
     }
+    try refuse(
+      if: separator.map { $0.isEmpty || $0.utf8.contains(where: \.isLineEnd) } == true,
+      "a separator must be some text within a line")
+    let structures = removals(
+      of: [parentColumn == nil ? .leftColumn : .parentColumn]
+        + [.pathColumn, .levelColumns, .codeColumn, .childrenKeys, .isFlat])
+    try refuse(
+      if: structures.count > 1, "only one option may say where a row belongs", structures)
+    try refuse(
+      if: (leftColumn == nil) != (rightColumn == nil), "a nested set needs both of its bounds",
+      [.set(leftColumn == nil ? .leftColumn : .rightColumn)])
+    try refuse(
+      if: codeColumn != nil && (idColumn != nil || ignoresIDs),
+      "with a column of codes, the codes are the ids",
+      removals(of: [.idColumn, .ignoresIDs, .codeColumn]))
+    try refuse(
+      if: levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
+      "a list of columns or keys is empty")
+    try refuse(
+      if: Set(levelColumns ?? []).count < levelColumns?.count ?? 0,
+      "the list of levels names a column twice", [.set(.levelColumns)])
+    try refuse(
+      if: ignoresIDs && (idColumn ?? parentColumn) != nil,
+      "ids that are made from names go with no column of ids or of parents",
+      removals(of: [.ignoresIDs, .idColumn, .parentColumn]))
   }
 
   /// An option that would be passed over in silence shows that the source is not what was thought.
@@ -95,22 +89,37 @@ struct ShapeOptions {
     let documents: [SourceFormat] = [.json, .jsonLines, .propertyList, .yaml]
     let sheets: [SourceFormat] = [.csv, .tsv, .workbook]
     let tables = documents + sheets + [.xml]
-    let given: [(option: String, isGiven: Bool, formats: [SourceFormat])] = [
-      ("`idColumn` or `nameColumn`", (idColumn ?? nameColumn) != nil, tables + [.opml]),
+    let uses: [(title: String, options: [Remedy.Option], formats: [SourceFormat])] = [
+      ("a column of ids or of names", [.idColumn, .nameColumn], tables + [.opml]),
       (
-        "`parentColumn`, `pathColumn`, `levelColumns`, `codeColumn`, `leftColumn` or `isFlat`",
-        statesStructure, tables
+        "an option that says where a row belongs",
+        [.parentColumn, .pathColumn, .levelColumns, .codeColumn, .leftColumn, .isFlat], tables
       ),
-      ("`childrenKeys` or `wrapperKey`", namesKeys, documents + (wrapperKey == nil ? [.xml] : [])),
-      ("`sheetName`", sheetName != nil, [.workbook]), ("`hasNoHeader`", hasNoHeader, sheets),
-      ("`separator`", separator != nil, tables + [.paths]),
-      ("`usesHeadings`", usesHeadings, [.markdown, .org]),
+      ("a key", [.childrenKeys, .wrapperKey], documents + (wrapperKey == nil ? [.xml] : [])),
+      ("a sheet's name", [.sheetName], [.workbook]),
+      ("an option about a header", [.hasNoHeader], sheets),
+      ("a separator", [.separator], tables + [.paths]),
+      ("an option about headings", [.usesHeadings], [.markdown, .org]),
     ]
-    guard let stray = given.first(where: { $0.isGiven && !$0.formats.contains(format) })?.option
-    else { return }
-    throw EspalierError(
-      .invalidInput,
-      "its format is \(format), which has no use for \(stray); leave that out, or name another `format`"
-    )
+    for use in uses where !use.formats.contains(format) {
+      guard case let strays = removals(of: use.options), !strays.isEmpty else { continue }
+      throw EspalierError(
+        .invalidInput, "its format is \(format), which has no use for \(use.title)",
+        remedies: strays + [.set(.format)])
+    }
+  }
+
+  /// A remedy that leaves it out, for each of these options that is given.
+  private func removals(of options: [Remedy.Option]) -> [Remedy] {
+    let texts: [Remedy.Option: String?] = [
+      .separator: separator, .idColumn: idColumn, .parentColumn: parentColumn,
+      .nameColumn: nameColumn, .pathColumn: pathColumn, .wrapperKey: wrapperKey,
+      .sheetName: sheetName, .codeColumn: codeColumn, .leftColumn: leftColumn,
+    ]
+    let others: [Remedy.Option: Bool] = [
+      .levelColumns: levelColumns != nil, .childrenKeys: childrenKeys != nil, .isFlat: isFlat,
+      .ignoresIDs: ignoresIDs, .usesHeadings: usesHeadings, .hasNoHeader: hasNoHeader,
+    ]
+    return options.filter { others[$0] ?? (texts[$0, default: nil] != nil) }.map(Remedy.leaveOut)
   }
 }

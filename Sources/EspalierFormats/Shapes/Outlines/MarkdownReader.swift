@@ -42,7 +42,8 @@ struct MarkdownReader {
       case .other: break
       }
     }
-    collector.note(headings, "heading", "skipped, which `usesHeadings` would make nodes")
+    collector.note(headings, "heading", "skipped")
+    if headings > 0 { collector.remedies.append(.set(.usesHeadings)) }
     collector.note(joined, "line", "joined to the item above")
     collector.note(skipped, "line", "outside the items skipped")
   }

@@ -43,8 +43,8 @@ struct PathPlacer {
     guard dropsRepeatedData else {
       throw EspalierError.malformed(
         line: content.line,
-        "it has the same path as line \(earlier.line), but other values; name the column that tells "
-          + "them apart with `idColumn` or `nameColumn`, or list every level with `levelColumns`")
+        "it has the same path as line \(earlier.line), but other values, so another column must tell them apart",
+        remedies: [.set(.idColumn), .set(.nameColumn), .set(.levelColumns)])
     }
     droppedData += 1
     return node

@@ -34,6 +34,7 @@ struct ChildLinks {
   func read(into collector: NodeCollector) throws {
     collector.note(
       "children listed by their ids" + (schema.recordCount > 0 ? ", \(schema.summary)" : ""))
+    collector.remedies += schema.remedies
     let listed = Set(
       entries.lazy.flatMap(children).compactMap { ids.number(of: Self.id(ofChild: $0)) })
     var object = DataObject()

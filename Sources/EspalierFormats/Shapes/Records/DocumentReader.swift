@@ -42,13 +42,13 @@ struct DocumentReader {
       if let layout = try chooser.layoutIfClear() { return try read(rows, as: layout) }
       // Top nodes alone are a tree, unless one of their other keys may be a parent's.
       guard schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") }) else {
+        guard let key = schema.possibleChildren.map({ document.keys[$0].text }) else {
+          let refusal = chooser.noStructure
+          throw refusal.reworded(refusal.description, or: [.set(.childrenKeys)])
+        }
         throw EspalierError(
-          .invalidInput,
-          schema.possibleChildren.map {
-            "cannot tell whether the lists under \(quoted(document.keys[$0].text)) are children; if so, name that key with `childrenKeys`"
-          }
-            ?? "\(chooser.noStructure); if the records hold their children, name that key with `childrenKeys`"
-        )
+          .invalidInput, "cannot tell whether the lists under \(quoted(key)) are children",
+          remedies: [.choose(.childrenKeys, among: [key])])
       }
     }
     guard !schema.lacksNames else { throw schema.unsureOfName }

@@ -24,6 +24,7 @@ final class NestedReader {
 
   func read(_ top: [Value]) throws {
     collector.note(schema.summary)
+    collector.remedies += schema.remedies
     let hasFooter = top.count > 1 && top.last.map(isFooter) == true
     if hasFooter { collector.note("a last record without a name skipped") }
     let top = top.dropLast(hasFooter ? 1 : 0)

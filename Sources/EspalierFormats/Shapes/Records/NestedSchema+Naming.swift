@@ -86,7 +86,9 @@ extension NestedSchema {
   var unsureOfName: EspalierError {
     EspalierError(
       .invalidInput,
-      "cannot tell which key holds the name; name it with `nameColumn`, as KEY.INNER if it is in an object (the keys are "
-        + keys.keys.sorted().prefix(30).map(title).joined(separator: ", ") + ")")
+      "cannot tell which key holds the name (the keys are "
+        + keys.keys.sorted().prefix(30).map(title).joined(separator: ", ")
+        + "; one in an object goes by KEY.INNER)",
+      remedies: [.choose(.nameColumn, among: texts(of: keys.keys.sorted()))])
   }
 }

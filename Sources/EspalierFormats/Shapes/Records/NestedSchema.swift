@@ -85,17 +85,27 @@ struct NestedSchema {
     guard recordCount > 0 else {
       return "names as keys" + (scalarsAreData ? ", plain values as data" : "")
     }
-    let lists = dataKeys.filter { keys[$0]?.listsNodes == true }
     let parts = [
       role("id", id.map { [$0] } ?? []), role("name", names), role("children", children),
-      TableLayout.summary(ofData: dataKeys.map { document.keys[$0].text }),
-      role("`childrenKeys` would make nodes of", lists),
+      TableLayout.summary(ofData: texts(of: dataKeys)),
+      role("what could be children in", listsInData),
       lastingID.map {
-        "if these ids differ from device to device, use `idColumn` \(shellWord(document.keys[$0].text))"
+        "if these ids differ from device to device, those in \(title($0)) may not"
       },
     ]
     return parts.compactMap { $0 }.joined(separator: ", ")
   }
+
+  /// The other readings that the summary hints at.
+  var remedies: [Remedy] {
+    guard recordCount > 0 else { return [] }
+    return (listsInData.isEmpty ? [] : [.choose(.childrenKeys, among: texts(of: listsInData))])
+      + (lastingID.map { [.set(.idColumn, to: texts(of: [$0]))] } ?? [])
+  }
+
+  private var listsInData: [Document.Key] { dataKeys.filter { keys[$0]?.listsNodes == true } }
+
+  func texts(of keys: [Document.Key]) -> [String] { keys.map { document.keys[$0].text } }
 
   /// Takes in the containers of one level, and returns those of the next.
   private mutating func survey(_ level: [Value]) throws -> [Value] {
@@ -207,11 +217,8 @@ struct NestedSchema {
       else {
         throw EspalierError(
           .invalidInput,
-          "cannot tell whether the lists under \(known.sorted().prefix(6).map(title).joined(separator: " and ")) are children; "
-            + "name each key that holds children with `childrenKeys`, such as "
-            + shellWord(
-              (children + known.sorted().prefix(1)).map { document.keys[$0].text }.joined(
-                separator: ",")))
+          "cannot tell whether the lists under \(known.sorted().prefix(6).map(title).joined(separator: " and ")) are children",
+          remedies: [.set(.childrenKeys, to: texts(of: children + known.sorted().prefix(1)))])
       }
     }
     for key in known.sorted().prefix(64 - children.count) {

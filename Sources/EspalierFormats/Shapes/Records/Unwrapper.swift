@@ -94,7 +94,8 @@ struct Unwrapper {
     if holders.count == 1, areGroups { return holders[0] }
     throw EspalierError(
       .invalidInput,
-      "cannot tell which member holds the nodes; name it with `wrapperKey` (\(Self.list(substance)))"
+      "cannot tell which member holds the nodes (\(Self.list(substance)))",
+      remedies: [.choose(.wrapperKey, among: substance.map(\.keyText.text))]
     )
   }
 

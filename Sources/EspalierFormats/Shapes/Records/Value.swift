@@ -151,7 +151,7 @@ struct Value {
   private var tooDeepForData: EspalierError {
     EspalierError(
       .limitExceeded,
-      "\(document.unit) \(line): data may be nested \(Limits.dataDepth) deep at most; "
-        + "if these are nodes, name their key with `childrenKeys`")
+      "\(document.unit) \(line): data may be nested \(Limits.dataDepth) deep at most, but these may be nodes",
+      remedies: [.set(.childrenKeys)])
   }
 }

@@ -45,16 +45,12 @@ struct ColumnChooser {
   }
 
   var noStructure: EspalierError {
-    let chain = levels.byValues.map(table.reference)
-    let offer =
-      chain.isEmpty
-      ? "one for each level with `levelColumns`"
-      : "take a column for each level with `levelColumns` \(shellWord(chain.joined(separator: ",")))"
-    return EspalierError(
-      .invalidInput,
-      "cannot tell where each row belongs; name the field of parents with `parentColumn`, that of paths with `pathColumn`, "
-        + "or that of codes which start with their parent's with `codeColumn`; or \(offer); or if no row is under another, say so with `isFlat` (\(table.columnList))"
-    )
+    EspalierError(
+      .invalidInput, "cannot tell where each row belongs (\(table.columnList))",
+      remedies: [
+        .set(.parentColumn), .set(.pathColumn), .set(.codeColumn),
+        .set(.levelColumns, to: levels.byValues.map(table.reference)), .set(.isFlat),
+      ])
   }
 
   /// Ids and names alone, unless the ids are codes that extend each other, such as 11 and 111.
@@ -80,7 +76,7 @@ struct ColumnChooser {
     layout.name =
       try table.stated(options.nameColumn) ?? names.usual ?? names.candidates.first(
         where: names.couldName) ?? layout.id
-    guard layout.name != nil else { throw table.unsure("the name", option: "`nameColumn`") }
+    guard layout.name != nil else { throw table.unsure("the name", option: .nameColumn) }
     return layout
   }
 
@@ -92,7 +88,8 @@ struct ColumnChooser {
       options.pathSeparator != nil || found?.isConvincing == true
     else {
       throw EspalierError(
-        .invalidInput, "cannot tell what separates the names in a path; give it with `separator`")
+        .invalidInput, "cannot tell what separates the names in a path",
+        remedies: [.set(.separator)])
     }
     return .path(column: column, syntax: PathSyntax(separator: separator))
   }
@@ -165,7 +162,7 @@ struct ColumnChooser {
     layout.name =
       try table.stated(options.nameColumn) ?? names.find(
         beside: layout.id ?? order.left, parent: nil) ?? layout.id ?? names.anyText
-    guard layout.name != nil else { throw table.unsure("the name", option: "`nameColumn`") }
+    guard layout.name != nil else { throw table.unsure("the name", option: .nameColumn) }
     return layout
   }
 

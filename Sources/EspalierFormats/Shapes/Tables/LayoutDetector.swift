@@ -59,7 +59,8 @@ struct LayoutDetector {
     guard let unused = options.separator else { return table }
     throw EspalierError(
       .invalidInput,
-      "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths; leave `separator` out"
+      "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths",
+      remedies: [.leaveOut(.separator)]
     )
   }
 
@@ -69,13 +70,11 @@ struct LayoutDetector {
       head.usualWidth > 1 || options.namesColumns
         || options.format == .workbook && head.usualWidth == 1
     else {
-      throw heads.lazy.compactMap(\.failure).first
-        ?? EspalierError(
-          .invalidInput,
-          heads[0].records.isEmpty
-            ? "there are no nodes"
-            : "found no table; if its cells are separated by something other than a comma, a tab, "
-              + "; or |, name that with `separator`")
+      if let failure = heads.lazy.compactMap(\.failure).first { throw failure }
+      guard !heads[0].records.isEmpty else { throw EspalierError.noNodes }
+      throw EspalierError(
+        .invalidInput, "found no table whose cells are separated by a comma, a tab, ; or |",
+        remedies: [.set(.separator)])
     }
     return try tableWithoutKnownHeader(sample(head.separator))
   }

@@ -66,7 +66,7 @@ struct NameColumn {
     }
     guard rank(codes) == 0, fields[codes].idRank > 0 || !table.holdsWords(codes) else { return nil }
     let likely = others.filter { rank($0) == 2 && isFull($0) }
-    guard likely.count <= 1 else { throw table.unsure("the name", option: "`nameColumn`") }
+    guard likely.count <= 1 else { throw table.unsure("the name", option: .nameColumn) }
     if let only = likely.first { return only }
     let fitting = others.filter(couldName)
     guard fields[codes].idRank == 0 || !table.holdsWords(codes) else {

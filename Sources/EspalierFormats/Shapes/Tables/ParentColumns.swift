@@ -86,15 +86,15 @@ struct ParentColumns {
       $0.rank > 0 || ids.count == 1 || table.width == 2 || table.isUnique($0.id) || $0.fit > 0.9
     }
     let ranked = try credible(plausible).sorted { ($0.rank, $0.fit) > ($1.rank, $1.fit) }
-    guard let best = ranked.first else { throw table.unsure("the id", option: "`idColumn`") }
+    guard let best = ranked.first else { throw table.unsure("the id", option: .idColumn) }
     for rival in ranked.dropFirst() where (rival.rank, rival.fit) == (best.rank, best.fit) {
       let differs = table.rows.contains {
         $0[rival.id] != $0[best.id] || $0[rival.parent] != $0[best.parent]
       }
       guard differs else { continue }
       throw rival.id == best.id
-        ? table.unsure("the parent", option: "`parentColumn`")
-        : table.unsure("the id", option: "`idColumn`")
+        ? table.unsure("the parent", option: .parentColumn)
+        : table.unsure("the id", option: .idColumn)
     }
     return best
   }
@@ -112,7 +112,7 @@ struct ParentColumns {
     let rivalRank = fitting.lazy.map(\.rank).max() ?? 0
     if rivalRank == 0, named.rank > 1 { return [named] }
     guard rivalRank > 1, table.rows.count < TableSample.size / 2 else {
-      throw table.unsure("the id", option: "`idColumn`")
+      throw table.unsure("the id", option: .idColumn)
     }
     return fitting
   }

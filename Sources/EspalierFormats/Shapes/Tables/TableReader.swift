@@ -84,9 +84,10 @@ struct TableReader<Rows: TableRows> {
     }
     while let last = lineage.last?.mark, last < left { lineage.removeLast() }
     guard left < right, left != lastBounds?.left, right < lineage.last?.mark ?? .max else {
-      throw EspalierError.malformed(
-        line: rows.line,
-        "its bounds, \(left) and \(right), don't nest with those of \(lastBounds.map { "line \($0.line) and the rows over it" } ?? "a nested set"); renumber them, or read the parents with `parentColumn`"
+      throw EspalierError(
+        .invalidInput,
+        "line \(rows.line): its bounds, \(left) and \(right), don't nest with those of \(lastBounds.map { "line \($0.line) and the rows over it" } ?? "a nested set"); renumber them",
+        or: [.set(.parentColumn)]
       )
     }
     lastBounds = (tree, left, rows.line)
@@ -147,7 +148,7 @@ struct TableReader<Rows: TableRows> {
       guard gaps == level || parent != Draft.top || areLevelsStated else {
         throw EspalierError.malformed(
           line: rows.line,
-          "no row above gives the levels that it leaves blank; list the level columns, from the top down, with `levelColumns`"
+          "no row above gives the levels that it leaves blank", remedies: [.set(.levelColumns)]
         )
       }
       node = try collector.draft.child(of: parent, labelled: label, line: rows.line)

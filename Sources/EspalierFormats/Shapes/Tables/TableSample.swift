@@ -51,10 +51,13 @@ struct TableSample {
     throw EspalierError(.invalidInput, "there is no field \(quoted(name)); \(columnList)")
   }
 
-  func unsure(_ question: String, option: String) -> EspalierError {
+  func unsure(_ question: String, option: Remedy.Option) -> EspalierError {
     EspalierError(
       .invalidInput,
-      "cannot tell which field holds \(question); name it with \(option) (\(columnList))")
+      "cannot tell which field holds \(question) (\(columnList))",
+      remedies: [
+        .choose(option, among: header.isEmpty ? (0..<width).map { String($0 + 1) } : header)
+      ])
   }
 
   var columnList: String {

@@ -198,9 +198,10 @@ struct DelimitedScanner: ~Copyable {
     let lines: [Slice<Bytes>] = text[cell].split(
       omittingEmptySubsequences: false, whereSeparator: \.isLineEnd)
     guard lines.dropFirst().contains(where: { $0.contains(separator) }) else { return }
-    throw malformed(
-      "a quote opens here, and closes only after what look like further rows; remove it, or if they "
-        + "are one cell, set `format = .csv` and `separator = \"\\t\"`")
+    throw EspalierError(
+      .invalidInput,
+      "line \(nextLine): a quote opens here, and closes only after what look like further rows; remove it",
+      or: [.readAsCSVWithTabs])
   }
 
   private func startOfLine(after lineEnd: Int) -> Int {
