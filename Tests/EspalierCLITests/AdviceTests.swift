@@ -1,5 +1,6 @@
 import Espalier
 import EspalierCommandLine
+import EspalierHTTP
 import Foundation
 import TestSupport
 import Testing
@@ -26,6 +27,13 @@ struct AdviceTests {
     #expect(lines.count > 500)
     #expect(lines.filter { $0.contains("--") && $0.contains(/--[a-z]{2}/) } == [])
     #expect(lines.filter { $0.contains("`") && $0.contains(/`[A-Za-z][^`]*`|`\\\(/) } == [])
+  }
+
+  @Test func aHubsClientOffersItsOwnRemedies() throws {
+    let plain = try #require(URL(string: "http://hub.invalid"))
+    let secure = try #require(URL(string: "https://hub.invalid"))
+    #expect(refusal { try HubClient(url: plain, token: "t") }?.remedies == [.allowPlainHTTP])
+    #expect(refusal { try HubClient(url: secure, token: "") }?.remedies == [.createToken])
   }
 
   @Test func eachOptionHasAFlagOfItsOwn() throws {

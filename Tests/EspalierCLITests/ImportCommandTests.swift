@@ -108,7 +108,7 @@ struct ImportCommandTests {
       try workbook([Self.codes, indented.joined()], in: shell)
       #expect(
         try shell.run("espalier import book.xlsx").errors.contains(
-          #"--sheet (the sheets are "S0", "S1")"#))
+          #"(the sheets are "S0", "S1"); name the sheet with --sheet"#))
       #expect(
         try shell.lines(
           "espalier import book.xlsx --sheet s1 >/dev/null; espalier export --format tsv | sed 1d | cut -f1"

@@ -226,7 +226,10 @@
       for (rest, cause) in [
         ("127.0.0.1:\(port)", "--ca-file"),
         ("127.0.0.1:\(port) --ca-file other.pem", "certificate"),
-        ("127.0.0.1:\(port) --ca-file ca.key", "--ca-file gives no certificate"),
+        (
+          "127.0.0.1:\(port) --ca-file ca.key",
+          "CERTIFICATE-----; give the authority's own certificate with --ca-file"
+        ),
         ("localhost:\(port) --ca-file ca.pem", "localhost"),
       ] {
         let outcome = try hub.shell.run(sync + rest)
