@@ -49,9 +49,9 @@ struct QueryCommandTests {
   }
 
   /// Each `sql` block of the page is followed by what it prints for the example tree.
-  @Test func theArchitecturePagesTalliesAreTheRealOnes() throws {
+  @Test func theCountingPagesTalliesAreTheRealOnes() throws {
     let page = try String(
-      contentsOf: Sandbox.projectRoot.appending(path: "docs/architecture.md"), encoding: .utf8)
+      contentsOf: Sandbox.projectRoot.appending(path: "docs/counting.md"), encoding: .utf8)
     let shown = page.split(separator: "\n").drop { !$0.hasPrefix("| After | Rows") }.dropFirst(2)
       .prefix { $0.hasPrefix("|") }
       .map { $0.split(separator: "|").map { $0.trimmingCharacters(in: ["`", " "]) } }

@@ -245,6 +245,28 @@ struct LibrarySamples {
     #expect(try tree.nodes.conflicts().isEmpty)
   }
 
+  @Test func aRemedy() throws {
+    let store = try Store.temporary()
+    let peer = try Store.temporary()
+    let notes = store.user(named: "ana").tree(named: "notes")
+    try notes.startSyncing()
+    try peer.user(named: "ana").tree(named: "notes").startSyncing()
+    try store.user(named: "ana").sync(with: peer)
+    try notes.edit { try $0.add("Unsent") }
+    var questions: [String] = []
+    func confirm(_ question: String) -> Bool {
+      questions.append(question)
+      return true
+    }
+    do {
+      try store.removeTree(named: "notes")
+    } catch let error as EspalierError where error.remedies.contains(.force) {
+      if confirm(error.description) { try store.removeTree(named: "notes", force: true) }
+    }
+    #expect(questions.count == 1)
+    #expect(try store.treeNames().isEmpty)
+  }
+
   @Test func questions() throws {
     let tree = try Store.temporary().user(named: "ana").tree()
     try tree.import(

@@ -203,7 +203,9 @@ struct ViewSamples {
 
   @Test func theListReadsOnlyTheRowsNearTheScreen() throws {
     let tree = store.user(named: "ana").tree(named: "wide")
-    try tree.import(TreeSource(count: 5_000) { _ in nil })
+    var builder = TreeSource.Builder()
+    for number in 0..<5_000 { try builder.add("\(number)", name: "Node \(number)") }
+    try tree.import(builder.build())
     var lastRead = 0
     let model = try OutlineModel(tree) { row in
       lastRead = max(lastRead, row.index)

@@ -27,8 +27,12 @@ struct SampleTests {
     let compiled = try files(in: ["Tests/GuideTests", "docs/examples"], endingIn: ".swift").map {
       squeezed($0.text)
     }
-    let blocks = try pages.flatMap {
-      $0.text.components(separatedBy: "```swift").dropFirst().map {
+    let docComments = try files(in: ["Sources"], endingIn: ".swift").map {
+      $0.text.replacingOccurrences(of: "///", with: "")
+    }
+    #expect(docComments.joined().components(separatedBy: "```swift").count > 10)
+    let blocks = try (pages.map(\.text) + docComments).flatMap {
+      $0.components(separatedBy: "```swift").dropFirst().map {
         $0.components(separatedBy: "```")[0]
       }
     }

@@ -62,8 +62,9 @@ struct SourceRuleTests {
   }
 
   @Test func theArchitecturePageNamesOnlyWhatExists() throws {
-    let page = try String(
-      contentsOf: Sandbox.projectRoot.appending(path: "docs/architecture.md"), encoding: .utf8)
+    let page = try ["architecture", "counting"].map {
+      try String(contentsOf: Sandbox.projectRoot.appending(path: "docs/\($0).md"), encoding: .utf8)
+    }.joined()
     let paths = Set(sources.flatMap { $0.name.split(separator: "/") })
     let declared = sources.flatMap { $0.text.split(separator: "\n") }.flatMap { line in
       let words = line.split { !$0.isLetter }
@@ -75,7 +76,7 @@ struct SourceRuleTests {
     #expect(named.count > 80)
     #expect(
       named.subtracting(paths).subtracting(declared) == [
-        "EspalierMigrations", "Migrations", "HubStorageContract", "LocalizedError",
+        "EspalierMigrations", "Migrations", "HubStorageContract", "Hub",
         "EspalierPostgresMigrations",
       ])
   }
