@@ -2,16 +2,14 @@
 package struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
   private static let dataPrefix: String = "data."
 
-  /// Its name, such as `level` or `data.rank`.
+  /// The column's name, such as `level` or `data.rank`.
   package let description: String
 
-  /// The node's id.
   package static let id: NodeColumn = NodeColumn(name: "id")
-  /// Its name.
   package static let name: NodeColumn = NodeColumn(name: "name")
-  /// Its parent's id, or nothing.
+  /// The id of the node's parent, or nothing.
   package static let parent: NodeColumn = NodeColumn(name: "parent")
-  /// Its level, from 1.
+  /// The node's level, from 1.
   package static let level: NodeColumn = NodeColumn(name: "level")
   /// The number of its children.
   package static let children: NodeColumn = NodeColumn(name: "children")
@@ -49,10 +47,10 @@ package struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
 package final class ColumnReader {
   private let tree: Tree
   private let columns: [(column: NodeColumn, dataKey: String?)]
-  /// Those of the branches that were met lately.
+  /// The paths of the branches that were met lately, and about how much memory they take.
   private var paths: (byID: [NodeID: String], bytes: Int) = ([:], 0)
 
-  /// A reader of these columns.
+  /// Makes a reader of these columns.
   ///
   /// - Throws: ``EspalierError/Code/invalidInput`` if no node has a column's key.
   package init(_ columns: [NodeColumn], of tree: Tree) throws {

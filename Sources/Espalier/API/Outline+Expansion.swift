@@ -30,6 +30,10 @@ extension Outline {
 
   /// Closes an open branch, opens a closed one, or reports that a leaf was activated.
   ///
+  /// ```swift
+  /// let changes = try outline.toggle("pome").changes  // inserted: [1..<4]
+  /// ```
+  ///
   /// It goes by the newest state in the store, even if the outline doesn't show that yet.
   ///
   /// - Complexity: O(*d* log *s*)
@@ -93,7 +97,7 @@ extension Outline {
     return try perform(.open) { [try $0.expand(toLevel: level)] }
   }
 
-  /// Needs no write lock, so a leaf can be tapped during an import, or in a read-only store.
+  /// Reports a tap on a leaf. It takes no write lock, so it works during an import, or in a read-only store.
   private func activate(_ id: NodeID) throws -> ToggleResult {
     var row: Int?
     let changes = try changing { session in

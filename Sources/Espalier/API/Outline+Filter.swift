@@ -1,9 +1,9 @@
 extension Outline {
-  /// Rows of a search, with this outline's checks. What is open, and the max level, play no part.
+  /// The rows of a search, with this outline's checks. What is open, and the max level, play no part.
   ///
   /// - Parameters:
   ///   - range: Which of the filter's rows to give. They are numbered from 0.
-  ///   - filter: Make it again after the tree has changed. Until then, a node that has gone, or
+  ///   - filter: The search. Make it again after the tree has changed. Until then, a node that has gone, or
   ///     no longer matches, has no row.
   /// - Complexity: O(rows + their ancestors) reads.
   public func rows(in range: some RangeExpression<Int>, filter: TreeFilter) throws -> [Row] {

@@ -1,6 +1,10 @@
 extension Outline {
   /// Selects nodes, in order, in one transaction, as the user's ``SelectionMode`` has it.
   ///
+  /// ```swift
+  /// try outline.select(["apple"])  // ticks all that is under it
+  /// ```
+  ///
   /// - Parameters:
   ///   - ids: Nodes of this outline, visible or not.
   ///   - recursively: Whether all that is under them is selected too. Cascading selection always

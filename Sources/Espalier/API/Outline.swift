@@ -7,11 +7,11 @@
 /// Like the table that it feeds, an outline belongs to one thread or actor at a time. In the
 /// complexities, *d* is the depth of the nodes concerned and *s* the length of their sibling lists.
 public final class Outline {
-  /// Called with a branch that is about to open because it was expanded, toggled or tapped, or
+  /// A hook that is called with a branch that is about to open because it was expanded, toggled or tapped, or
   /// because a node under it is being revealed. Actions on the whole outline don't call it.
   public var willExpand: ((NodeID) -> Void)?
 
-  /// Called with a branch that is about to close because it was collapsed, toggled or tapped, or
+  /// A hook that is called with a branch that is about to close because it was collapsed, toggled or tapped, or
   /// because an accordion is opening another. Actions on the whole outline don't call it.
   public var willCollapse: ((NodeID) -> Void)?
 
@@ -44,8 +44,6 @@ public final class Outline {
   public var count: Int { session.lock.withLock { session.count } }
 
   /// The user's settings for this tree.
-  ///
-  /// - Complexity: O(1)
   public var settings: OutlineSettings {
     session.lock.withLock { session.version.settings }
   }
@@ -60,6 +58,10 @@ public final class Outline {
   }
 
   /// The rows in a range. The part of it that is outside the outline is left out.
+  ///
+  /// ```swift
+  /// let window = try outline.rows(in: 0..<50)
+  /// ```
   ///
   /// Reading the row after which an open lazy node's next children belong starts their load.
   ///
@@ -93,6 +95,11 @@ public final class Outline {
 
   /// Takes in edits, loaded children, and what other outlines and processes have committed.
   ///
+  /// ```swift
+  /// try tree.edit { try $0.add("Medlar", at: .after("quince")) }
+  /// let more = try outline.refresh()  // inserted: [4..<5]
+  /// ```
+  ///
   /// - Complexity: O(*d* log *s*) for each change. Past about 1,000 of them it replaces every row
   ///   instead, in O(1).
   @discardableResult
@@ -104,8 +111,6 @@ public final class Outline {
   /// the outline. Signals that come before the last was taken are merged.
   ///
   /// Commits through the same ``Store`` are signalled at once, and others within about 50 ms.
-  ///
-  /// - Complexity: O(1)
   public func refreshSignals() -> AsyncStream<Void> {
     defer { session.database.watcher.poke() }
     return session.signals.stream()

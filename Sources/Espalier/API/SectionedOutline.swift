@@ -9,7 +9,7 @@ public final class SectionedOutline {
   private var layout: SectionLayout
   private var changeCount: Int
 
-  /// The sectioned form of an outline.
+  /// Makes the sectioned form of an outline.
   ///
   /// - Complexity: O(sections)
   public init(_ outline: Outline) throws {
@@ -19,13 +19,9 @@ public final class SectionedOutline {
   }
 
   /// The number of sections.
-  ///
-  /// - Complexity: O(1)
   public var sectionCount: Int { layout.headers.count }
 
   /// The number of rows in a section, without its header, or 0 if there is no such section.
-  ///
-  /// - Complexity: O(1)
   public func rowCount(inSection section: Int) -> Int {
     layout.headers.indices.contains(section) ? layout.rows(inSection: section).count : 0
   }
@@ -45,8 +41,6 @@ public final class SectionedOutline {
   }
 
   /// The outline's row number for a section's header, as ``Outline/tap(rowAt:)`` takes it.
-  ///
-  /// - Complexity: O(1)
   public func index(ofSection section: Int) throws -> Int {
     guard layout.headers.indices.contains(section) else {
       throw EspalierError(.nodeNotFound, "the outline has no section \(section)")
@@ -55,8 +49,6 @@ public final class SectionedOutline {
   }
 
   /// The outline's row number for an index path.
-  ///
-  /// - Complexity: O(1)
   public func index(at path: SectionPath) throws -> Int {
     guard (0..<rowCount(inSection: path.section)).contains(path.row) else {
       throw EspalierError(.nodeNotFound, "section \(path.section) has no row \(path.row)")

@@ -32,7 +32,7 @@ extension Store {
     try restore(from: backup, to: path, keepingTokens: keepingTokens) { _ in }
   }
 
-  /// `willCreate` is given the copy's file, for a program to discard if it is interrupted.
+  /// Restores a backup. `willCreate` is given the copy's file, for a program to discard if it is interrupted.
   package static func restore(
     from backup: String, to path: String, keepingTokens: Bool,
     willCreate: (PendingFile) throws -> Void

@@ -15,7 +15,6 @@ extension Store {
   /// Ends a suspension. Outlines that have missed something are signalled to refresh.
   ///
   /// - Throws: ``EspalierError/Code/closed`` if the store has been closed.
-  /// - Complexity: O(1)
   public func resume() throws {
     try database.resume()
   }

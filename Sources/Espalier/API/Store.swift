@@ -24,8 +24,6 @@ public final class Store: Sendable {
     package var tuning: Tuning = Tuning()
 
     /// The default options.
-    ///
-    /// - Complexity: O(1)
     public init() {}
 
     var storage: StorageOptions {
@@ -39,10 +37,12 @@ public final class Store: Sendable {
 
   /// Opens the store at `path`, creating it if need be.
   ///
+  /// ```swift
+  /// let store = try Store(path: path)
+  /// ```
+  ///
   /// A store of an earlier format is upgraded by the first write that succeeds. A newer store, another
   /// program's database and any other file are refused untouched.
-  ///
-  /// - Complexity: O(1)
   public init(path: String, options: Options = Options()) throws {
     database = try Database(file: StoreFile(path: path, name: path, options: options.storage))
   }
@@ -51,10 +51,8 @@ public final class Store: Sendable {
     database = try Database(file: file, in: folder)
   }
 
-  /// A new, empty store for a preview or a test. Its file is removed with the last reference to it,
+  /// Makes a new, empty store for a preview or a test. Its file is removed with the last reference to it,
   /// its trees and its outlines.
-  ///
-  /// - Complexity: O(1)
   public static func temporary(options: Options = Options()) throws -> Store {
     let folder = try TemporaryFolder()
     return try Store(
@@ -63,8 +61,6 @@ public final class Store: Sendable {
   }
 
   /// The names of the trees that have nodes or are synced, in byte order. Those that a hub keeps are `OWNER/NAME`.
-  ///
-  /// - Complexity: O(trees)
   public func treeNames() throws -> [String] {
     try database.read {
       let logs = $0.treeLogs()
@@ -90,8 +86,6 @@ public final class Store: Sendable {
   }
 
   /// The names of the users who have written marks or settings, in byte order.
-  ///
-  /// - Complexity: O(users)
   public func userNames() throws -> [String] {
     try database.read {
       try Self.inByteOrder(

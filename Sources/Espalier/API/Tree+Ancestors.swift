@@ -51,7 +51,7 @@ extension Tree {
   ///   - key: A key of the nodes' data, such as `rank`.
   ///   - values: The values of it to pick.
   ///   - body: Is given, for each value, the name of the lowest node on the path that has it, or nil.
-  /// - Returns: Those of the values that no node of the tree has, which are likely to be slips.
+  /// - Returns: Those of the values that no node of the tree has, which are likely to be typing mistakes.
   /// - Throws: Before any call of `body`, if a node is missing.
   /// - Complexity: As ``forEachPath(to:_:)``, plus up to a scan for each value that is on none of the paths.
   @discardableResult

@@ -34,7 +34,5 @@ extension Tree {
 
 extension TreeSource {
   /// The figures of the tree that it describes.
-  ///
-  /// - Complexity: O(1)
   public var statistics: Tree.Statistics { Tree.Statistics(anchor: shape.subtree(of: 0)) }
 }

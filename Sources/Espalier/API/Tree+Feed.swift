@@ -1,7 +1,5 @@
 extension Tree {
   /// The tree's revision in this store file, a number that grows with each change of its nodes.
-  ///
-  /// - Complexity: O(1) reads.
   public func revision() throws -> Int64 {
     try query(about: []) { try $0.connection.journal.revision(tree: $0.tree.key) } ?? 0
   }
@@ -21,7 +19,6 @@ extension Tree {
   /// The changes that anyone makes to the nodes, in this process or another, as they happen.
   ///
   /// - Parameter revision: Where to start. The default is now.
-  /// - Complexity: O(1)
   public func nodeFeed(after revision: Int64? = nil) throws -> NodeFeed {
     NodeFeed(tree: self, start: try revision ?? self.revision())
   }
@@ -61,8 +58,6 @@ public struct NodeFeed: AsyncSequence, Sendable {
   fileprivate let start: Int64
 
   /// Starts to read the feed.
-  ///
-  /// - Complexity: O(1)
   public func makeAsyncIterator() -> AsyncIterator {
     AsyncIterator(
       tree: tree, revision: start,

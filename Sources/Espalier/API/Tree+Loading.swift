@@ -64,22 +64,16 @@ extension Tree {
   }
 
   /// Cancels a node's load. Its row then shows ``Row/LoadState/failed``, until it is retried.
-  ///
-  /// - Complexity: O(1)
   public func cancelLoading(of id: NodeID) {
     loader?.cancel(id)
   }
 
   /// Why a node's row shows ``Row/LoadState/failed``.
-  ///
-  /// - Complexity: O(1)
   public func loadError(of id: NodeID) -> (any Error)? {
     loader?.failure(of: id)
   }
 
   /// Why the top nodes could not be loaded.
-  ///
-  /// - Complexity: O(1)
   public var topNodesLoadError: (any Error)? { loader?.failure(of: .anchor) }
 
   package var isLoading: Bool { loader?.states.values.contains { $0.state == .loading } ?? false }

@@ -56,7 +56,7 @@ extension Tree {
 
   /// Removes what ``buildIndexes(progress:)`` has built, if anything.
   ///
-  /// - Complexity: O(size of the indexes). Those of other optimized trees are built again.
+  /// - Complexity: O(size of the indexes). Those of other indexed trees are built again.
   public func dropIndexes() throws {
     try database.write { transaction in
       try transaction.nameIndex.set(false, tree: transaction.trees.find(name)?.key ?? 0) { _ in }
@@ -104,8 +104,8 @@ extension Tree {
     } ?? nil
   }
 
-  /// Searches for the nodes whose name contains `text`, whatever its letter case, accents and Unicode form. It can run on any
-  /// thread, so that the outline that will show it is not held up.
+  /// Searches for the nodes whose name contains `text`, whatever its letter case, accents and Unicode form.
+  /// It can run on any thread, so that the outline that will show it is not held up.
   ///
   /// - Parameters:
   ///   - text: What to look for.

@@ -3,7 +3,9 @@ extension Tree {
   /// tree order. A number may be in quotes. A null or an empty string counts as none.
   ///
   /// ```swift
-  /// try files.forEachSum(of: "size", branchNumbers: .subtotals) { print($0.node.name, $0.sum) }
+  /// try tree.nodes.forEachSum(of: "balance", under: "4000", maxDepth: 1) { item in
+  ///   lines.append("\(item.node.name): \(item.sum.text(decimals: 2))")
+  /// }
   /// ```
   ///
   /// - Parameters:
@@ -34,7 +36,7 @@ extension Tree {
     } ?? NodeSum.Summary()
   }
 
-  /// The same for numbers of your own, such as counts from a file. Those for one node add up, and those
+  /// Adds up numbers of your own, such as counts from a file. Those for one node add up, and those
   /// for nodes outside `root` are left out.
   ///
   /// - Parameters:

@@ -1,12 +1,10 @@
 extension Tree {
   /// The hash of the nodes that a synced tree started from, or nil if it is not synced.
-  ///
-  /// - Complexity: O(1) reads.
   public func origin() throws -> String? {
     try database.read { try $0.syncedTree(named: name)?.log.origin }
   }
 
-  /// Leaves the nodes that are shown as a plain tree, for all users of this store. It sends nothing.
+  /// Stops syncing the tree for all users of this store, and keeps the nodes that are shown. It sends nothing.
   ///
   /// - Parameter force: Whether to go ahead if the tree has changes that a peer lacks, or lists lost values.
   /// - Throws: ``EspalierError/Code/wouldLose`` for those, without `force`.
@@ -18,8 +16,6 @@ extension Tree {
   }
 
   /// What merges have decided that a person may want to look at. The list stays on this device.
-  ///
-  /// - Complexity: O(conflicts)
   public func conflicts() throws -> [Conflict] {
     try database.read { try $0.syncedTree(named: name).map(ConflictRepository.init)?.all() ?? [] }
   }
@@ -28,7 +24,6 @@ extension Tree {
   ///
   /// - Parameter id: A node, to drop only its conflicts.
   /// - Returns: Those that it has dropped.
-  /// - Complexity: O(conflicts)
   @discardableResult
   public func clearConflicts(of id: NodeID? = nil) throws -> [Conflict] {
     try database.write {

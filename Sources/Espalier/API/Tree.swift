@@ -60,7 +60,7 @@ public struct Tree: Sendable {
     try resolveEach(references, under: root).map { try $0.get() }
   }
 
-  /// The same as ``resolve(_:under:)``, for a batch that goes on past a miss.
+  /// Finds ids as ``resolve(_:under:)`` does, but gives a result for each reference, and goes on past a miss.
   ///
   /// - Complexity: As ``resolve(_:under:)``.
   public func resolveEach(_ references: [String], under root: NodeID? = nil) throws -> [Result<

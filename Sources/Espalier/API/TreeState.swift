@@ -80,8 +80,6 @@ public struct TreeState: Sendable {
 
   /// A stream that gives a value soon after any commit to the store, such as a sync's. Read the flags
   /// again then. It ends when the store is closed.
-  ///
-  /// - Complexity: O(1)
   public func changeSignals() -> AsyncStream<Void> {
     database.watcher.commitSignals()
   }

@@ -2,7 +2,7 @@ extension Store {
   /// One person's handle on the store. It is the way to every tree, so no later call can forget the user.
   ///
   /// ```swift
-  /// let tree = store.user(named: "ana").tree(named: "fruit")
+  /// let ana = store.user(named: "ana")
   /// ```
   public func user(named name: String) -> UserStore {
     UserStore(name: name, store: self)

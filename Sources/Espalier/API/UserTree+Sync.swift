@@ -1,5 +1,5 @@
 extension UserTree {
-  /// Makes it a synced tree, whose nodes travel with this user's syncs from now on. The nodes that are
+  /// Makes this a synced tree, whose nodes travel with this user's syncs from now on. The nodes that are
   /// there become its base. It does nothing to a tree that the user syncs already.
   ///
   /// - Parameters:
@@ -70,9 +70,7 @@ extension UserTree {
     return join.origin
   }
 
-  /// The user's role in the tree, as a hub last told of it. A reader's edits are refused.
-  ///
-  /// - Complexity: O(1) reads.
+  /// The user's role in the tree, as a hub last reported it. A reader's edits are refused.
   public func role() throws -> TreeRole? {
     try database.read { try $0.syncedTree(named: nodes.name)?.log.role(of: user) }
   }

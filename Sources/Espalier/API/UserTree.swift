@@ -59,8 +59,6 @@ public struct UserTree: Sendable {
   }
 
   /// The user's settings for this tree.
-  ///
-  /// - Complexity: O(1) reads.
   public func settings() throws -> OutlineSettings {
     try database.read {
       try $0.profiles.find(user: user, treeNamed: nodes.name).map($0.profiles.settings(of:))
@@ -69,15 +67,11 @@ public struct UserTree: Sendable {
   }
 
   /// Changes and stores the user's settings. Open outlines take them in at their next refresh.
-  ///
-  /// - Complexity: O(1) reads and writes.
   public func updateSettings(_ update: (inout OutlineSettings) -> Void) throws {
     try writeProfile { _ = try $0.profiles.updateSettings(of: $1, update) }
   }
 
   /// Which of the user's flags in this tree this store sends and takes in a sync.
-  ///
-  /// - Complexity: O(1) reads.
   public func syncedFlags() throws -> SyncedFlags {
     try database.read {
       try $0.profiles.find(user: user, treeNamed: nodes.name).map($0.profiles.syncedFlags(of:))
@@ -87,15 +81,11 @@ public struct UserTree: Sendable {
 
   /// Chooses which flags sync. When one is let in again, the next sync with each peer is a full
   /// exchange, in which both sides catch up.
-  ///
-  /// - Complexity: O(1) reads and writes.
   public func setSyncedFlags(_ flags: SyncedFlags) throws {
     try writeProfile { try $0.setSyncedFlags(flags, of: $1) }
   }
 
   /// The node that the user was last at, if one was stored. It may have gone since.
-  ///
-  /// - Complexity: O(1) reads.
   public func bookmark() throws -> NodeID? {
     try nodes.query(about: []) {
       try $0.connection.profiles.bookmark(user: user, tree: $0.tree.key)
@@ -103,8 +93,6 @@ public struct UserTree: Sendable {
   }
 
   /// Stores where the user is in the tree. It stays on this device.
-  ///
-  /// - Complexity: O(1) reads and writes.
   public func setBookmark(_ id: NodeID?) throws {
     try Limits.check("the id", bytes: id?.text.utf8.count ?? 0, limit: Limits.idBytes)
     try writeProfile { try $0.profiles.setBookmark(id, of: $1) }
