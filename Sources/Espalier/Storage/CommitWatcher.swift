@@ -3,7 +3,7 @@ import EspalierSQLite
 
 /// Holds a snapshot between calls, as an open outline does.
 protocol SnapshotHolder: AnyObject, Sendable {
-  /// Sent when the snapshot is behind the store.
+  /// The signals that are sent when the snapshot is behind the store.
   var signals: Signals { get }
 
   /// Sends a signal if one is due, and keeps the snapshot from holding the log back.
@@ -25,7 +25,8 @@ final class CommitWatcher: @unchecked Sendable {
   }
 
   private static let tick: DispatchTimeInterval = .milliseconds(50)
-  /// Outlines take turns at letting go of the log, so they are visited a few more times.
+  /// How many ticks still visit the outlines after a commit. Outlines take turns at letting go of the log, so
+  /// they are visited a few more times.
   private static let settlingTicks: Int = 3
 
   private let file: StoreFile
@@ -76,7 +77,7 @@ final class CommitWatcher: @unchecked Sendable {
     }
   }
 
-  /// Visits now, if anyone is waiting to hear.
+  /// Visits the outlines now, if anyone is waiting to hear.
   func poke() {
     lock.withLock {
       guard !isPoked, hasListeners else { return }
@@ -85,7 +86,7 @@ final class CommitWatcher: @unchecked Sendable {
     }
   }
 
-  /// Once it returns, no visit is under way, and no outline that is idle holds a snapshot.
+  /// Stops watching. Once it returns, no visit is under way, and no outline that is idle holds a snapshot.
   func pause() {
     queue.sync {
       let outlines = lock.withLock {
@@ -127,7 +128,8 @@ final class CommitWatcher: @unchecked Sendable {
     self.timer = timer
   }
 
-  /// A commit shows only some time after its last write, once that is on the disk.
+  /// Looks for a commit, with growing pauses. A commit shows only some time after its last write, once that is
+  /// on the disk.
   private func look(afterWrite write: Int, inMicroseconds delay: Int) {
     queue.asyncAfter(deadline: .now() + .microseconds(delay)) { [weak self] in
       guard let self, write == writes, let connection else { return }

@@ -1,7 +1,7 @@
 import EspalierSystem
 
 extension Database {
-  /// Short work ends by itself within this time, and longer work is then interrupted.
+  /// How long work may go on after a suspension or a close, before it is interrupted.
   private static let grace: Duration = .milliseconds(100)
   private static let patience: Duration = .seconds(5)
 
@@ -15,7 +15,7 @@ extension Database {
     try shut(as: .closed)
   }
 
-  /// Returns once no connection of this store has the file open.
+  /// Suspends or closes the store, and returns once none of its connections has the file open.
   func letGo(as state: Gate.State) throws {
     gate.set(state)
     defer { if state == .closed { watcher.endSignals() } }
@@ -41,7 +41,7 @@ extension Database {
     watcher.poke()
   }
 
-  /// As `offload`, but work that a suspension refuses or interrupts is done once that is over.
+  /// Runs work as `offload` does, but tries again after a suspension that has refused or interrupted it.
   func offloadOnceResumed<Value: Sendable>(
     patiently: Bool = false, _ work: @escaping @Sendable () throws -> Value
   )

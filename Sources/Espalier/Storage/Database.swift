@@ -16,15 +16,15 @@ package final class Database: Sendable {
   let watcher: CommitWatcher
   /// Where this store last left each user's change log.
   let logEnds: Locked<[Int64: Cursor]> = Locked([:])
-  /// The same for each synced tree's.
+  /// Where this store last left each synced tree's log.
   let treeLogEnds: Locked<[Int64: Cursor]> = Locked([:])
   private let idle: Locked<[Connection]>
-  /// Held inside a write, so that only the writing thread can find `isWriting` true.
+  /// The lock that is held inside a write, so that only the writing thread can find `isWriting` true.
   private let writeLock: RecursiveLock = RecursiveLock()
   private let isWriting: Locked<Bool> = Locked(false)
   private let folder: TemporaryFolder?
   private let queue: DispatchQueue = DispatchQueue(label: "Espalier.Database")
-  /// For work that may wait very long for a lock, and must not hold up reads meanwhile.
+  /// The queue for work that may wait very long for a lock, and must not hold up reads meanwhile.
   private let patientQueue: DispatchQueue = DispatchQueue(label: "Espalier.Database.patient")
 
   init(file unopened: StoreFile, in folder: TemporaryFolder? = nil) throws {
@@ -83,13 +83,14 @@ package final class Database: Sendable {
     }
   }
 
-  /// The next use of the store takes them up again.
+  /// Closes the idle connections and pauses the watcher. The next use of the store takes them up again.
   func dropIdleConnections() {
     watcher.pause()
     idle.withLock { $0 = [] }
   }
 
-  /// The last connection to close has done this, unless another program has the store open.
+  /// Copies the write-ahead log into the store's file. The last connection to close has done this, unless
+  /// another program has the store open.
   func foldLog() throws {
     if let replacement = sentinel.replacement { throw replacement }
     guard file.isWritable, try file.logSize() > 0 else { return }

@@ -5,7 +5,7 @@ import EspalierSystem
 final class FileNotifier {
   private let source: any DispatchSourceProtocol
 
-  /// Nil if the file is missing, or the system has no watches left.
+  /// Starts to watch a file, or fails if it is missing or the system has no watches left.
   init?(path: String, queue: DispatchQueue, onWrite: @escaping @Sendable () -> Void) {
     #if os(Linux)
       let descriptor = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))

@@ -20,7 +20,7 @@ final class Gate: Sendable {
   var isOpen: Bool { state.withLock { $0 == .open } }
   var isClear: Bool { admitted.withLock { $0.isEmpty } }
 
-  /// Once it is closed, it stays so.
+  /// Changes the state, unless the gate is closed, which is final.
   func set(_ new: State) {
     state.withLock { if $0 != .closed { $0 = new } }
     stateChanges.send()
@@ -34,7 +34,8 @@ final class Gate: Sendable {
     }
   }
 
-  /// It is checked afterwards, so that a connection is either refused or waited for.
+  /// Registers a connection, and then throws unless the gate is open. In that order, a connection is either
+  /// refused or waited for.
   func admit(_ connection: Connection) throws {
     let key = ObjectIdentifier(connection)
     connection.supervise(

@@ -37,7 +37,7 @@ struct Grants {
     return revoked.count
   }
 
-  /// Takes away or lowers each role that later grants have, and returns their number.
+  /// Takes away or lowers each role that later grants lack or have lowered, and returns their number.
   func reduceRoles(to later: Grants, on connection: Connection) throws -> Int {
     let member: SQL = "user = ? AND log IN (SELECT key FROM tree_log WHERE owner = ? AND name = ?)"
     let reader = TreeRole.reader.rawValue

@@ -19,7 +19,7 @@ struct GuestAccess {
       )
     }
 
-    /// If the files can't be reached, the next connection reports that.
+    /// Whether nobody has committed since. If the files can't be reached, the next connection reports that.
     var isCurrent: Bool { (try? verify()) != nil && (try? access.hasPendingWrites()) == false }
   }
 

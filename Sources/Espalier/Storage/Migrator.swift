@@ -3,7 +3,7 @@ import EspalierSQLite
 /// Recognises a store, and brings its schema up to date with the first write that succeeds. Until then,
 /// it is read in the format that it has.
 struct Migrator {
-  /// "Espl" in ASCII.
+  /// The number in a store's header that marks it as Espalier's: "Espl" in ASCII.
   static let applicationID: Int64 = 0x4573_706C
 
   let connection: Connection
@@ -11,7 +11,7 @@ struct Migrator {
 
   private var scripts: [String] { file.options.tuning.migrations }
 
-  /// Returns whether the store has an earlier format, and can be written to.
+  /// Checks the format and sets up a new store. Returns whether the store is writable and needs an upgrade.
   func prepare() throws -> Bool {
     let version = try formatVersion()
     guard version > 0 || (file.options.createsIfMissing && !file.options.isReadOnly) else {

@@ -10,7 +10,7 @@ package struct PendingFile: Sendable {
   private let target: String
   private let name: String
 
-  /// Creates it empty. `target` is absolute, and `name` is for messages.
+  /// Creates the file, empty. `target` is absolute, and `name` is for messages.
   init(target: String, name: String, permissions: mode_t) throws {
     self.target = target
     self.name = name
@@ -22,7 +22,7 @@ package struct PendingFile: Sendable {
     try require(descriptor >= 0 && close(descriptor) == 0)
   }
 
-  /// Opens it to the accounts that all of some files are open to. A disk without permissions refuses that.
+  /// Opens the file to the accounts that all of some files are open to. A disk without permissions refuses that.
   func takePermissions(of files: [Platform.FileStatus?]) throws {
     guard let own = try Platform.status(of: path) else { return }
     let shared = files.reduce(0o066 as mode_t) {
@@ -62,7 +62,7 @@ package struct PendingFile: Sendable {
     return value
   }
 
-  /// Gives it its name, or returns false if that has been taken meanwhile. It must be closed.
+  /// Gives the file its final name, or returns false if that has been taken meanwhile. It must be closed.
   func publish() throws -> Bool {
     guard try Self.obstacle(at: target) == nil else { return false }
     // Unlike a rename, a link spares a file that appears just now. Some disks have no links.

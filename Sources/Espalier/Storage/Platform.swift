@@ -19,7 +19,7 @@ enum Platform {
     }
   }
 
-  /// Nil if nothing is at the path.
+  /// What the system knows of the file at a path, or nil if nothing is there.
   static func status(of path: String) throws -> FileStatus? {
     var info = stat()
     guard stat(path, &info) == 0 else {
@@ -44,7 +44,7 @@ enum Platform {
 
   /// Whether another process has the index of a database's log open.
   ///
-  /// No connection of this process may have, since closing the index would drop its locks.
+  /// No connection of this process may have it open, since closing the index would drop its locks.
   static func isLogIndexInUse(beside path: String) throws -> Bool {
     let descriptor = open(path + "-shm", O_RDONLY | O_CLOEXEC)
     guard descriptor >= 0 else { return false }

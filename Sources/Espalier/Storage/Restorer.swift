@@ -19,7 +19,7 @@ struct Restorer {
   private let replaced: SeizedFile?
   let copy: PendingFile
 
-  /// Refuses a store that is open elsewhere, and holds it until the restore is over.
+  /// Holds the store until the restore is over, and makes an empty file for the copy. It refuses an open store.
   init(backup: Database, name: String) throws {
     self.name = name
     path = try StoreFile.absolutePath(name)
@@ -69,7 +69,7 @@ struct Restorer {
     return summary
   }
 
-  /// A log that a lost store has left would be replayed into the copy, so it is moved aside.
+  /// Puts the copy in place, after it has moved aside any log of a lost store, which would be replayed into it.
   private func publishWhereNoStoreIs() throws {
     let busy = EspalierError(.busy, "\(name) is open in another program; stop that first")
     guard try !Platform.isLogIndexInUse(beside: path) else { throw busy }

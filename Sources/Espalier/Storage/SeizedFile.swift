@@ -6,7 +6,7 @@ struct SeizedFile {
   let connection: Connection
   private let path: String
 
-  /// Refuses a file that is open elsewhere. `path` is absolute, and `name` is for messages.
+  /// Locks a file, or refuses one that is open elsewhere. `path` is absolute, and `name` is for messages.
   init(path: String, name: String) throws {
     self.path = path
     connection = try Connection(path: path, mode: .readWrite, busyTimeout: .zero)

@@ -1,6 +1,6 @@
 /// The streams that are told when there is something new to look at.
 final class Signals: Sendable {
-  /// Nil once they have ended.
+  /// The streams' continuations, or nil once they have ended.
   private let listeners: Locked<[Int: AsyncStream<Void>.Continuation]?> = Locked([:])
 
   deinit {

@@ -20,10 +20,10 @@ package struct Tuning: Sendable {
   /// short command, only its size is.
   package var comparedBytes: Int = 1 << 20
 
-  /// Called with each new connection, so that a program can observe it.
+  /// A hook that is called with each new connection, so that a program can observe it.
   package var prepareConnection: @Sendable (Connection) -> Void = { _ in }
 
-  /// Called when a write has brought a store of an earlier format up to date.
+  /// A hook that is called when a write has brought a store of an earlier format up to date.
   package var didUpgrade: @Sendable () -> Void = {}
 
   /// Whether a user may start to sync a tree that another user of the store syncs. A person who asks
@@ -34,11 +34,11 @@ package struct Tuning: Sendable {
   package var pause: @Sendable (Duration) async throws -> Void = { try await Task.sleep(for: $0) }
   /// How many entries a block of siblings is cut to. Tests make it tiny.
   package var blockSize: Int = 64
-  /// Up to what cost a re-import is always made edit by edit. Tests vary it.
+  /// The cost up to which a re-import is always made edit by edit. Tests vary it.
   package var freePatchCost: Int = 400
   /// The level past which a merge puts a node at the top. Tests make it tiny.
   package var mergeDepth: Int = Limits.depth
-  /// From so many new nodes at the end of one list, a merge writes them as an import does. Tests vary it.
+  /// How many new nodes at the end of one list make a merge write them as an import does. Tests vary it.
   package var mergeBulk: Int = 16
   /// The scripts that make the schema. Tests add one, to stand for a later version.
   package var migrations: [String] = Migrations.scripts

@@ -39,7 +39,7 @@ struct StoreFile: Sendable {
     access = Platform.isWritable(path) ? .readWrite : .forbidden
   }
 
-  /// Refuses a path that can't be a store's.
+  /// Makes a store's path absolute, and refuses one that can't be a store's.
   static func absolutePath(_ given: String) throws -> String {
     guard !given.isEmpty, !given.utf8.contains(0) else {
       throw EspalierError(.invalidInput, "the store's path is empty, or holds a NUL")
@@ -77,7 +77,7 @@ struct StoreFile: Sendable {
     try Platform.status(of: path + "-wal")?.size ?? 0
   }
 
-  /// The first connection, which proves the file to be a store.
+  /// Opens the first connection, which proves the file to be a store.
   mutating func open() throws -> Connection {
     let connection: Connection
     do {
@@ -146,7 +146,7 @@ struct StoreFile: Sendable {
     )
   }
 
-  /// A writable connection would replay the journal of a database that is not ours.
+  /// Refuses another program's database that has side files, since a writable connection would replay them.
   private func refuseStrangerWithSideFiles() throws {
     guard !isGuest else { return }
     if try Platform.status(of: path + "-wal") != nil {
