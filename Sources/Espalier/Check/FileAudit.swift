@@ -26,7 +26,7 @@ struct FileAudit {
         + "deep or part of a cycle", repairable: false)
   }
 
-  /// What belongs to nothing would come to belong to whatever takes that key next.
+  /// Looks for rows that belong to nothing. They would come to belong to whatever takes that key next.
   func checkOwners() throws {
     for (table, rows) in Self.ownerlessCaches {
       try count("rows of \(table) that belong to nothing", in: rows)

@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Holds the trigrams of optimized trees against their names. A trigram that no name has does no harm.
+/// Compares the trigrams of indexed trees with their names. A trigram that no name has does no harm.
 struct IndexAudit {
   private struct Holders: Equatable {
     var count: Int64 = 0

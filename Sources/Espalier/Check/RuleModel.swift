@@ -11,7 +11,7 @@ struct RuleModel {
 
   static let top: Int32 = -1
 
-  /// The base's nodes in their order, and then the others.
+  /// A verdict for each node: the base's in their order, and then the others.
   private(set) var verdicts: [Verdict] = []
   private let base: TreeSource
   private let baseIndex: SourceIndex

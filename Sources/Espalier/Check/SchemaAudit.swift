@@ -19,7 +19,7 @@ struct SchemaAudit {
   let connection: Connection
   let migrations: [String]
 
-  /// In the order in which they can be filled.
+  /// The parts of the schema that are missing, in the order in which they can be made.
   func gaps() throws -> [Gap] {
     let model = try Connection(path: ":memory:", mode: .create, busyTimeout: .zero)
     for script in migrations { try model.execute(script: script) }

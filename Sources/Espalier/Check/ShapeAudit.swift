@@ -16,7 +16,7 @@ struct ShapeAudit {
   let tree: TreeRecord
   let name: String
 
-  /// Returns how many rows it reached, with the anchor.
+  /// Lists the tree's wrong counts and blocks, and returns how many rows it reached, with the anchor.
   func check(into faults: FaultList) throws -> Int {
     var reached = 0
     var blockCount = 0
@@ -43,7 +43,7 @@ struct ShapeAudit {
     return reached
   }
 
-  /// The tree must have no blocks.
+  /// Rebuilds the tree's counts and blocks. Its old blocks must have been removed.
   func repair(blockSize: Int) throws {
     // Counts are saved after the walk, since they are in the index that it reads.
     var wrong: [(key: Int64, subtree: Subtree, tiers: Int)] = []
@@ -62,7 +62,7 @@ struct ShapeAudit {
     }
   }
 
-  /// Gives each node after all that is under it.
+  /// Passes each node to `body`, after all that is under it.
   private func walk(_ body: (Finished) throws -> Void) throws {
     var path: [Finished] = []
     func finish(downTo level: Int) throws {

@@ -26,7 +26,7 @@ struct StoreAudit {
     return faults
   }
 
-  /// Returns the number of nodes that it has reached.
+  /// Checks each tree's shape, merge and tallies, and returns the number of nodes that it has reached.
   func checkTrees(into faults: FaultList) throws -> Int {
     var reached = 0
     for (name, tree) in try connection.trees.all() {

@@ -79,7 +79,7 @@ struct TallyAudit {
     return order
   }
 
-  /// The rows of the subtree, or its selected tips.
+  /// The number of rows in the subtree, or of its selected nodes without children.
   private func count(_ item: Expected) -> Int {
     let subtree = item.node.subtree
     let isOn = max(item.marks.own, item.inherited).isOn
