@@ -3,8 +3,6 @@ import Foundation
 
 extension Node {
   /// The node's data as a value of your own type, or nil if it has none.
-  ///
-  /// - Complexity: O(size of the data)
   public func decodedData<Value: Decodable>(as type: Value.Type = Value.self) throws -> Value? {
     try data.map(decode)
   }
@@ -12,8 +10,6 @@ extension Node {
 
 extension Row {
   /// The node's data as a value of your own type, or nil if it has none.
-  ///
-  /// - Complexity: O(size of the data)
   public func decodedData<Value: Decodable>(as type: Value.Type = Value.self) throws -> Value? {
     try data.map(decode)
   }
@@ -21,8 +17,6 @@ extension Row {
 
 extension TreeEditor {
   /// Adds a node whose data is a value that encodes as a JSON object.
-  ///
-  /// - Complexity: As `add(_:id:at:data:isLazy:)`.
   @discardableResult
   public mutating func add(
     _ name: String, id: NodeID? = nil, at place: Place = .top, encoding value: some Encodable,
@@ -32,8 +26,6 @@ extension TreeEditor {
   }
 
   /// Replaces a node's data with a value that encodes as a JSON object.
-  ///
-  /// - Complexity: O(size of the data)
   public mutating func setData(of id: NodeID, encoding value: some Encodable) throws {
     try setData(of: id, to: encode(value))
   }
@@ -41,8 +33,6 @@ extension TreeEditor {
 
 extension TreeSource.Builder {
   /// Adds a node whose data is a value that encodes as a JSON object.
-  ///
-  /// - Complexity: O(size of its text)
   public mutating func add(
     _ id: NodeID, under parent: NodeID? = nil, name: String, encoding value: some Encodable,
     isLazy: Bool = false,
@@ -55,16 +45,14 @@ extension TreeSource.Builder {
 }
 
 extension ChildPage.Child {
-  /// A child whose data is a value that encodes as a JSON object.
-  ///
-  /// - Complexity: O(size of the data)
+  /// Makes a child whose data is a value that encodes as a JSON object.
   public init(id: NodeID, name: String, encoding value: some Encodable, isLazy: Bool = false) throws
   {
     self.init(id: id, name: name, data: try encode(value), isLazy: isLazy)
   }
 }
 
-/// With sorted keys, equal values give equal text, in which a reload finds nothing to write.
+/// Encodes a value as JSON with sorted keys, so that a reload of an equal value finds nothing to write.
 private func encode(_ value: some Encodable) throws -> String {
   let encoder = JSONEncoder()
   encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]

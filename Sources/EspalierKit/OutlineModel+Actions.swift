@@ -3,7 +3,7 @@ import Espalier
 /// An edit that an ``OutlineModel`` has queued. It can be undone before it has been stored, so it can be
 /// registered with an undo manager at once.
 public struct QueuedEdit: Sendable {
-  /// Nil until the edit has been stored, and if it fails.
+  /// What undoes the edit. It is nil until the edit has been stored, and if it fails.
   let undo: Locked<TreeUndo?> = Locked(nil)
 }
 
@@ -17,8 +17,6 @@ extension OutlineModel {
   }
 
   /// Ticks or unticks the matches of the search that is shown, and no node that it hides.
-  ///
-  /// - Complexity: O(1)
   public func setMatchesChecked(_ isOn: Bool) {
     guard let filter = found?.filter else { return }
     perform { try isOn ? $0.selectMatches(of: filter) : $0.deselectMatches(of: filter) }
@@ -28,7 +26,6 @@ extension OutlineModel {
   ///
   /// - Parameter action: Runs off the main actor, with an outline of its own that it must not keep.
   ///   If a suspension or another writer stops it, it runs again.
-  /// - Complexity: O(1)
   public func perform<Value>(_ action: @escaping @Sendable (Outline) throws -> Value) {
     enqueue { [root] in _ = try action($0.outline(root: root)) }
   }
@@ -37,7 +34,6 @@ extension OutlineModel {
   ///
   /// - Parameter edits: Runs off the main actor. If a suspension rolls it back, it runs again.
   /// - Returns: What ``undo(_:)`` takes.
-  /// - Complexity: O(1)
   @discardableResult
   public func edit<Value>(_ edits: @escaping @Sendable (inout TreeEditor) throws -> Value)
     -> QueuedEdit
@@ -53,7 +49,6 @@ extension OutlineModel {
   /// Queues the reversal of an edit. For an edit that failed, it does nothing.
   ///
   /// - Returns: What redoes the edit, through this same call.
-  /// - Complexity: O(1)
   @discardableResult
   public func undo(_ queued: QueuedEdit) -> QueuedEdit {
     edit { editor in
@@ -80,7 +75,7 @@ extension OutlineModel {
     intents[intent] = (isOn, lastAction.number)
   }
 
-  /// The work is done even if the model goes first.
+  /// Queues work behind the earlier actions. It is done even if the model goes first.
   private func enqueue(
     for intent: Intent? = nil, _ work: @escaping @Sendable (UserTree) throws -> Void
   ) {

@@ -55,8 +55,6 @@ extension OutlineModel {
   }
 
   /// The number of selected nodes, as `Outline.selectedCount(topmost:)` counts them.
-  ///
-  /// - Complexity: That of the count.
   public var selectedCount: Int { lookUp { try $0.selectedCount() } ?? 0 }
 
   /// The user's settings for the tree.
@@ -66,8 +64,6 @@ extension OutlineModel {
   public var rootLoadState: Row.LoadState { lookUp { try $0.rootLoadState() } ?? .unloaded }
 
   /// Why a node's row, or with nil ``rootLoadState``, shows a failed load.
-  ///
-  /// - Complexity: O(1)
   public func loadError(of id: NodeID?) -> (any Error)? {
     lookUp { _ in (id ?? root).map(tree.nodes.loadError(of:)) ?? tree.nodes.topNodesLoadError }
   }
@@ -82,7 +78,7 @@ extension OutlineModel {
     lookUp { found == nil ? try $0.place(forDropAt: index, level: level, dragging: dragged) : nil }
   }
 
-  /// Nil for a node that is gone. Whoever asks is told of later changes, as by reading ``rows``.
+  /// Reads from the outline, with nil for a missing node or a failure. An observer is told of later changes.
   private func lookUp<Value>(_ read: (Outline) throws -> Value?) -> Value? {
     _ = rows
     do { return try read(outline) } catch {

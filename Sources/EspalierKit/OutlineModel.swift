@@ -44,7 +44,7 @@ public final class OutlineModel {
   @ObservationIgnored private var search: Task<Void, Never>?
   @ObservationIgnored private(set) var found: (filter: TreeFilter, revision: Int64)?
 
-  /// A model that shows the tree as it is now.
+  /// Makes a model that shows the tree as it is now.
   ///
   /// - Parameters:
   ///   - tree: The tree, with the user whose flags to show and change.
@@ -72,8 +72,6 @@ public final class OutlineModel {
 
   /// Returns once no action, search or load is under way, and ``rows`` show their results. Tests and
   /// previews need it; a view doesn't.
-  ///
-  /// - Complexity: That of the work that it waits for.
   public func settle() async {
     repeat {
       await lastAction.task?.value
@@ -83,7 +81,7 @@ public final class OutlineModel {
     } while !Task.isCancelled && (pendingActionCount > 0 || search != nil || tree.nodes.isLoading)
   }
 
-  /// It only reads, so it never waits for a writer.
+  /// Brings the rows up to date. It only reads, so it never waits for a writer.
   func refresh() {
     do {
       let changes = try outline.refresh()
@@ -100,7 +98,7 @@ public final class OutlineModel {
     } catch { recover(from: error) }
   }
 
-  /// A failure is dealt with later, since a view may be in the middle of an update.
+  /// Deals with a failure later, since a view may be in the middle of an update.
   func report(_ error: any Error) {
     Task { [weak self] in self?.recover(from: error) }
   }
@@ -177,7 +175,7 @@ public final class OutlineModel {
     }
   }
 
-  /// It runs on the task's own thread, where it sees a cancellation.
+  /// Searches the tree, and waits out suspensions. It runs on the task's thread, where it sees a cancellation.
   private nonisolated static func filter(
     _ tree: UserTree, matching text: String, under root: NodeID?
   ) async throws -> TreeFilter {

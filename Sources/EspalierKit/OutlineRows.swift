@@ -9,7 +9,7 @@ import Espalier
 public struct OutlineRows: RandomAccessCollection {
   let windows: RowWindows
 
-  /// Always 0.
+  /// The index of the first row, which is always 0.
   public var startIndex: Int { 0 }
 
   /// The number of rows.
@@ -25,15 +25,15 @@ public struct OutlineRows: RandomAccessCollection {
 final class RowWindows {
   typealias Read = (Range<Int>) throws -> [Row]
 
-  /// Finding a window's first row takes as long as reading about 70 more.
+  /// The number of rows in a window. Finding a window's first row takes as long as reading about 70 more.
   private static let size: Int = 256
   private static let keptCount: Int = 4
 
   let count: Int
-  /// Nil once the rows are out of date, or a read has failed.
+  /// Reads a range of rows. It is nil once the rows are out of date, or a read has failed.
   private var read: Read?
   private let report: (any Error) -> Void
-  /// The latest comes first.
+  /// The windows that are kept, the latest first.
   private var windows: [(number: Int, rows: [Row])] = []
 
   init(count: Int, read: Read?, report: @escaping (any Error) -> Void) {
