@@ -5,9 +5,10 @@ import Foundation
 enum AppTransportSecurity {
   /// Where a failed TLS handshake's own status is in a `URLError`.
   private static let statusKey: String = "_kCFStreamErrorCodeKey"
-  /// `errSSLFatalAlert`, which the policy gives for a certificate that the system's authorities don't vouch for.
+  /// The status `errSSLFatalAlert`, which the policy gives for a certificate that the system's authorities
+  /// don't vouch for.
   private static let fatalAlert: Int = -9_802
-  /// From `errSSLATSCertificateTrustViolation` to `errSSLATSViolation`.
+  /// The statuses from `errSSLATSCertificateTrustViolation` to `errSSLATSViolation`.
   private static let violations: ClosedRange<Int> = -9_886...(-9_880)
 
   /// Whether the policy caused the error.

@@ -22,7 +22,7 @@
       let allowsProxy: Bool
     }
 
-    /// One for all clients, which then share their connections.
+    /// The session of all clients, which thus share their connections.
     static let shared: HTTPSession = HTTPSession()
 
     private static let distrust: [URLError.Code] = [

@@ -6,7 +6,7 @@
   /// Sends requests with libcurl. The `URLSession` of Swift for Linux wraps the same library, but it
   /// traps on a response that is cut off in its head.
   final class HTTPSession: Sendable {
-    /// One for all clients, which then share their connections.
+    /// The session of all clients, which thus share their connections.
     static let shared: HTTPSession = HTTPSession()
 
     private static let idleLimit: Int = 8
@@ -41,7 +41,7 @@
   private final class Transfer: @unchecked Sendable {
     var headers: [String: String] = [:]
     var body: Data = Data()
-    /// With the head, which may repeat a header for ever.
+    /// The size of the reply so far. It includes the head, which may repeat a header for ever.
     private(set) var receivedBytes: Int = 0
 
     private let lock: NSLock = NSLock()
@@ -50,7 +50,7 @@
 
     var isOver: Bool { lock.withLock { result != nil } }
 
-    /// Returns whether the reply is still within its limit.
+    /// Counts bytes that have arrived, and returns whether the reply is still within its limit.
     func receive(_ count: Int) -> Bool {
       receivedBytes += count
       return receivedBytes <= HTTPCall.replyLimit
@@ -152,7 +152,8 @@
         status: espalier_curl_status(handle), headers: transfer.headers, body: transfer.body)
     }
 
-    /// A writer that takes fewer bytes than it is given ends the transfer.
+    /// Sets the callbacks that collect the reply. A writer that takes fewer bytes than it is given ends the
+    /// transfer.
     private func installCallbacks() -> [CURLcode] {
       let progress = espalier_curl_set_progress(handle) { context, _, _, _, _ in
         Transfer.from(context)?.isOver == false ? 0 : 1

@@ -29,7 +29,7 @@ extension EspalierError {
     }
   }
 
-  /// From any response but 200, whether of the hub or of a proxy before it.
+  /// Makes the error for any response but 200, whether of the hub or of a proxy before it.
   init(refusal reply: HTTPCall.Reply, from hub: String) {
     let status = reply.status
     let code: Code =
@@ -62,7 +62,7 @@ extension EspalierError {
       retryAfter: reply.headers["retry-after"].flatMap(Self.delay))
   }
 
-  /// A number of seconds, or a date. A day is the most that is believed.
+  /// Reads a `Retry-After` header, which has seconds or a date. A day is the most that is believed.
   private static func delay(retryAfter text: String) -> Duration? {
     let formatter = DateFormatter()
     formatter.locale = Locale(identifier: "en_US_POSIX")

@@ -5,7 +5,7 @@ import Foundation
 struct HTTPCall: Sendable {
   struct Reply: Sendable {
     let status: Int
-    /// By their names in lower case.
+    /// The headers, by their names in lower case.
     let headers: [String: String]
     let body: Data
   }
@@ -13,23 +13,23 @@ struct HTTPCall: Sendable {
   /// The failures that a session tells apart from a hub that is out of reach.
   enum Failure: Error {
     case tooLarge
-    /// With the cause.
+    /// The server's certificate is not trusted, for the reason given.
     case untrusted(String)
     case unreadableAuthorities
     case refusedByAppTransportSecurity
   }
 
-  /// The largest sync message, with every byte of its text escaped, is smaller.
+  /// The most bytes in a reply. The largest sync message, with every byte of its text escaped, is smaller.
   static let replyLimit: Int = 32 << 20
   static let certificateStart: String = "-----BEGIN CERTIFICATE-----"
 
   let url: URL
   let headers: [String: String]
-  /// Nil for a GET.
+  /// What to POST, or nil for a GET.
   let body: Data?
   /// How many seconds the hub may stay silent.
   let timeout: Int
-  /// In PEM. Nil stands for the system's.
+  /// The certificates of the authorities to trust, in PEM, or nil for the system's.
   let authorities: String?
 
   /// Whether a proxy that the system or the environment names may carry it. A proxy could read the token

@@ -5,7 +5,7 @@ package enum HubAPI {
   package static let healthPath: String = "/health"
   package static let syncPath: String = "/v1/sync"
   package static let waitPath: String = "/v1/wait"
-  /// In seconds, for a wait that names no timeout.
+  /// How many seconds a wait lasts if it names no timeout.
   package static let usualWait: Int = 30
 
   package static func path(of action: TreeRequest.Action) -> String {

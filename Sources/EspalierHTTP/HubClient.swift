@@ -22,9 +22,7 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
     /// On Apple's platforms, a private authority also needs an exception from App Transport Security.
     public var certificateAuthorities: String?
 
-    /// The default options.
-    ///
-    /// - Complexity: O(1)
+    /// Makes the default options.
     public init() {}
   }
 
@@ -33,9 +31,7 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
   private let token: String
   private let options: Options
 
-  /// A client of the hub at `url`. It connects when it is first used.
-  ///
-  /// - Complexity: O(1)
+  /// Makes a client of the hub at `url`. It connects when it is first used.
   public init(url: URL, token: String, options: Options = Options()) throws {
     guard var parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
       let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
@@ -121,7 +117,7 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
     let _: [String: String] = try await call(HubAPI.healthPath, body: nil, timeout: options.timeout)
   }
 
-  /// `accept` may find an answer in the body of a refusal.
+  /// Sends a request, and decodes its answer. `accept` may find an answer in the body of a refusal.
   private func call<Answer: Decodable>(
     _ route: String, body: Data?, timeout: Duration, retries: Int = 2,
     accept: (Data) -> Answer? = { _ in nil }
