@@ -29,7 +29,7 @@ package struct Exchange<Entry: LogEntry>: Sendable {
   private var sending: Int64 = 0
   /// The end of this side's log at the last step.
   private var logEnd: Cursor = .start
-  /// The entries that came from the peer.
+  /// The numbers of the entries that came from the peer.
   private var known: Set<Int64> = []
   private var restarts: Int = 0
 

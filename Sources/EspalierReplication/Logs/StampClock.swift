@@ -6,7 +6,8 @@ import EspalierBase
 /// time runs on from there. Plain "newest + 1" would turn into a counter, on which devices tie.
 package struct StampClock {
   package static let randomBits: Int64 = 19
-  /// A mark's value is twice its stamp, and must fit 63 bits. That lasts until the year 2248.
+  /// The latest time that a stamp can hold, in the year 2248. A mark's value is twice its stamp, and must fit
+  /// 63 bits.
   package static let lastMillisecond: Int64 = (1 << (62 - randomBits)) - 2
 
   private static let month: Int64 = 30 * 86_400_000

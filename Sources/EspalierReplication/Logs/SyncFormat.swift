@@ -31,7 +31,7 @@ package enum SyncFormat {
     }
   }
 
-  /// A stamp as the wire format spells it.
+  /// Reads a stamp as the wire format spells it, and refuses one that is out of range.
   package static func stamp(_ text: String) throws -> Int64 {
     let stamp = text.utf8.first == UInt8(ascii: "+") ? 0 : Int64(text) ?? 0
     guard stamp > 0, stamp < 1 << 62 else {
@@ -52,7 +52,7 @@ package enum SyncFormat {
     }
   }
 
-  /// More restarts than five mean a peer that is being replaced again and again, or is broken.
+  /// Refuses a sync that is stuck. More than five restarts mean a peer that keeps being replaced, or is broken.
   package static func requireProgress(_ hasMoved: Bool, restarts: Int) throws {
     guard hasMoved, restarts <= 5 else {
       throw EspalierError(

@@ -24,7 +24,7 @@ extension Change {
       self.stamp = stamp
     }
 
-    /// The node may be null but not missing: a lost member must not turn into a mark on everything.
+    /// Decodes the members. The node may be null but not missing, lest a lost member become a mark on everything.
     package init(from decoder: any Decoder) throws {
       let members = try decoder.container(keyedBy: CodingKeys.self)
       try self.init(
@@ -83,15 +83,11 @@ extension Change {
 
 extension Change: Codable {
   /// Decodes a change, and refuses a malformed one.
-  ///
-  /// - Complexity: O(length of its text)
   public init(from decoder: any Decoder) throws {
     try self.init(Fields(from: decoder))
   }
 
   /// Encodes the change as the wire format has it.
-  ///
-  /// - Complexity: O(length of its text)
   public func encode(to encoder: any Encoder) throws {
     try fields.encode(to: encoder)
   }

@@ -5,7 +5,7 @@ public struct Change: Hashable, Sendable {
   package static let markKind: String = "mark"
 
   package let tree: String
-  /// The anchor's id stands for the whole tree.
+  /// The marked node. The anchor's id stands for the whole tree.
   package let node: NodeID
   package let flag: Flag
   package let reach: Reach

@@ -9,7 +9,7 @@ package protocol MarkLog: NumberedLog where Entry == Change {
 
 /// What became of the changes that a log has merged.
 package struct MergeOutcome {
-  /// The entries that are equal to a change, whether the merge wrote them or they were there.
+  /// The numbers of the entries that are equal to a change, whether the merge wrote them or they were there.
   package var sequences: [Int64] = []
   /// How many of the changes name a node that the store lacks.
   package var withoutNode: Int = 0

@@ -7,9 +7,7 @@ public struct SyncEvent: Sendable {
   /// After a failure, the pause before the next try.
   public let retryDelay: Duration?
 
-  /// An event with these parts, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
+  /// Makes an event with these parts, for a preview or a test.
   public init(result: Result<SyncSummary, EspalierError>, retryDelay: Duration? = nil) {
     self.result = result
     self.retryDelay = retryDelay

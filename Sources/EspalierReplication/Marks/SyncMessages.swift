@@ -61,7 +61,7 @@ public struct SyncResponse: Codable, Hashable, Sendable {
   /// Changes for the sender.
   package var changes: [Change]
 
-  /// Its half of the round, unless it is of another version, request or kind.
+  /// The peer's half of the round. It throws for a response of another version, request or kind.
   package func answer(to request: SyncRequest) throws -> Answer<Change> {
     try SyncFormat.check(version: version)
     try SyncFormat.check(answered: id, sent: request.id)

@@ -17,9 +17,7 @@ public struct SyncSummary: Hashable, Sendable {
   /// The trees that were left out, because only one of two stores syncs them.
   public package(set) var skippedTrees: [String] = []
 
-  /// A summary with these counts, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
+  /// Makes a summary with these counts, for a preview or a test.
   public init(sent: Int = 0, received: Int = 0) {
     self.sent = sent
     self.received = received

@@ -1,8 +1,6 @@
 /// Carries a request to a peer, and brings its response back. A `Store` is one.
 public protocol SyncTransport: Sendable {
   /// The peer's response. A request may safely be delivered more than once.
-  ///
-  /// - Complexity: The transport's own.
   func response(to request: SyncRequest) async throws -> SyncResponse
 
   /// The most changes to send, or ask for, in one message. The default leaves that to the store's options.
@@ -10,7 +8,7 @@ public protocol SyncTransport: Sendable {
 }
 
 extension SyncTransport {
-  /// No limit of the transport's own.
+  /// The default size, which sets no limit of the transport's own.
   public var batchSize: Int { .max }
 }
 
@@ -25,7 +23,6 @@ public protocol LiveSyncTransport: SyncTransport {
   ///   - cursor: How much of the peer's log this side has.
   /// - Returns: What the peer's store returned, or nil if that is not known, as after a push
   ///   notification. With nil, a sync finds out.
-  /// - Complexity: The transport's own.
   func waitForChanges(user: String, after cursor: String) async throws -> String?
 }
 
@@ -35,7 +32,5 @@ public protocol TreeSyncTransport: SyncTransport {
   ///
   /// While a store is kept in sync, a request without a tree takes the place of
   /// ``LiveSyncTransport/waitForChanges(user:after:)``. The peer answers it only once it has news.
-  ///
-  /// - Complexity: The transport's own.
   func response(to request: TreeRequest) async throws -> TreeResponse
 }

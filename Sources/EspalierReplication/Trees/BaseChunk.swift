@@ -6,11 +6,11 @@ package struct BaseChunk {
   /// A node, whose text is valid until the next.
   package struct Line {
     package let id: Bytes
-    /// Empty for the top.
+    /// The parent's id, which is empty for a top node.
     package let parent: Bytes
     package let name: Bytes
     package let isLazy: Bool
-    /// Compact JSON, or empty.
+    /// The node's data as compact JSON, or empty.
     package let data: Bytes
 
     package init(id: Bytes, parent: Bytes, name: Bytes, isLazy: Bool, data: Bytes) {

@@ -2,9 +2,9 @@ import EspalierBase
 
 /// The hashes of the chunks of a *base*, which is a tree as it was when its sync was turned on.
 package struct BaseManifest: Codable, Hashable, Sendable {
-  /// A chunk ends with the first node that brings it to this size.
+  /// The size of a full chunk, which ends with the first node that brings it this far.
   package static let chunkBytes: Int = 512 << 10
-  /// With the largest node after that, and every byte of its text escaped.
+  /// The most bytes in a chunk: a full one and the largest node, with every byte of its text escaped.
   private static let largestChunk: Int =
     chunkBytes + Limits.dataBytes + 2 * Limits.nameBytes + 5 * Limits.idBytes
   package static let chunkLimit: Int = 32_768
@@ -33,7 +33,7 @@ package struct BaseManifest: Codable, Hashable, Sendable {
     }
   }
 
-  /// A quota goes by the size that the manifest states.
+  /// Refuses a base that is larger than its manifest states, since a quota goes by the stated size.
   package static func check(arrived: Int64, stated: Int) throws {
     guard arrived <= stated else {
       throw EspalierError(.invalidInput, "the base is larger than its manifest says")

@@ -16,7 +16,7 @@ package struct OrderKey: Comparable, Hashable, Sendable {
   }
 
   package static let longest: Int = 64
-  /// What a double holds exactly, for clients in JavaScript.
+  /// The greatest size of a part, which is what a double holds exactly, for clients in JavaScript.
   package static let bound: Int64 = 1 << 53 - 1
   private static let widestStep: Int64 = 1 << 16
 

@@ -84,15 +84,11 @@ extension TreeChange {
 
 extension TreeChange: Codable {
   /// Decodes a change, and refuses a malformed one.
-  ///
-  /// - Complexity: O(length of its text)
   public init(from decoder: any Decoder) throws {
     try self.init(Fields(from: decoder))
   }
 
   /// Encodes the change as the wire format has it.
-  ///
-  /// - Complexity: O(length of its text)
   public func encode(to encoder: any Encoder) throws {
     try fields.encode(to: encoder)
   }

@@ -5,7 +5,7 @@ public struct TreeChange: Hashable, Sendable {
   /// What a change is about. Each but a removal is a *register*, which keeps only its newest value.
   package enum Field: Hashable, Sendable {
     case place, name, lazy
-    /// It has no value, and keeps its node from being hidden.
+    /// A register without a value, which keeps its node from being hidden.
     case keep
     case data(ExactText)
     case removal
@@ -46,7 +46,7 @@ public struct TreeChange: Hashable, Sendable {
   package let field: Field
   /// The parent's id, the name, `true` or `false`, or JSON. Nil is the top, or no value.
   package let value: String?
-  /// Empty unless it is a place.
+  /// The node's order among its siblings. It is empty unless the field is `place`.
   package let order: OrderKey
   package var stamp: Int64
   /// For a register, the values that it descends from, newest first. For a removal, those it strikes.
@@ -79,10 +79,10 @@ public struct TreeChange: Hashable, Sendable {
       + 20 * (1 + stamps.count + order.parts.count)
   }
 
-  /// Later stamps must beat this one, or a removal could strike a value that is yet to be written.
+  /// The newest stamp in it. Later ones must beat that, or a removal could strike a value yet to be written.
   package var newestStamp: Int64 { max(stamp, stamps.max() ?? 0) }
 
-  /// The whole merge rule for two values of one register.
+  /// Whether it wins over another value of its register. This is the whole merge rule for those.
   package func beats(_ other: TreeChange) -> Bool {
     guard stamp == other.stamp else { return stamp > other.stamp }
     guard !hasSameValue(as: other) else { return order > other.order }

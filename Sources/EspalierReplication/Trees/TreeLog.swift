@@ -7,7 +7,7 @@ package protocol TreeLog: NumberedLog where Entry == TreeChange {
 
   func manifest() throws -> BaseManifest
 
-  /// Nil if there is no chunk with that number.
+  /// The text of a chunk of the base, or nil if none has that number.
   func chunk(_ number: Int) throws -> String?
 
   /// Keeps every removal, and the better value of each register. The transaction must be a write.

@@ -4,15 +4,15 @@ import EspalierBase
 /// you like, and hand it to `Store.response(to:)` there.
 public struct TreeRequest: Codable, Hashable, Sendable {
   package enum Action: String, CaseIterable, Codable, Sendable {
-    /// Changes in both directions.
+    /// Exchanges changes in both directions.
     case sync
-    /// The base's manifest, or one chunk.
+    /// Gets the base's manifest, or one chunk.
     case fetch
-    /// The same, to a hub.
+    /// Sends a hub the base's manifest, or one chunk.
     case upload
-    /// The members, after any change of one's role.
+    /// Lists the members, after any change of one's role.
     case share
-    /// Answered once a log is no longer at its position.
+    /// Waits until a log is no longer at its position.
     case wait
   }
 
@@ -46,8 +46,6 @@ public struct TreeRequest: Codable, Hashable, Sendable {
   }
 
   /// Whether it would change the tree at the peer. A server refuses that to those who may only read.
-  ///
-  /// - Complexity: O(1)
   public var writes: Bool {
     action == .upload || member != nil || changes?.isEmpty == false
   }
@@ -71,7 +69,7 @@ public struct TreeResponse: Codable, Hashable, Sendable {
   package let id: String
   package var error: TreeRefusal?
   package var message: String?
-  /// The sender's, if the peer is a hub.
+  /// The sender's role, if the peer is a hub.
   package var role: TreeRole?
   package var restarted: Bool?
   package var more: Bool?
@@ -94,7 +92,7 @@ public struct TreeResponse: Codable, Hashable, Sendable {
     self.message = message
   }
 
-  /// Throws if it is a refusal.
+  /// Returns this response, or throws if it is a refusal or answers another request.
   @discardableResult
   package func accepted(for request: TreeRequest) throws -> TreeResponse {
     try check(answers: request)
@@ -107,7 +105,7 @@ public struct TreeResponse: Codable, Hashable, Sendable {
     try SyncFormat.check(answered: id, sent: request?.id)
   }
 
-  /// Its half of a round of changes.
+  /// The peer's half of a round of changes.
   package func answer() throws -> Answer<TreeChange> {
     try Answer(
       cursor: SyncFormat.required(cursor, "cursor"),
@@ -134,7 +132,7 @@ package struct TreePosition: Codable, Hashable, Sendable {
 
 extension SyncFormat {
 
-  /// A member that a message of its kind must have.
+  /// Unwraps a member that a message of its kind must have, or throws.
   package static func required<Value>(_ value: Value?, _ name: String) throws -> Value {
     guard let value else { throw EspalierError(.invalidInput, "the message lacks \(quoted(name))") }
     return value

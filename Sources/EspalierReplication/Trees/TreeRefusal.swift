@@ -9,7 +9,7 @@ package enum TreeRefusal: String, Codable, Sendable {
   /// The peer is a store, which takes no tree that it has not joined.
   case notSynced
 
-  /// With the way out.
+  /// The error for this refusal, which names the way out.
   package func error(tree: String, detail: String? = nil) -> EspalierError {
     let name = "the tree \(quoted(tree))"
     return switch self {

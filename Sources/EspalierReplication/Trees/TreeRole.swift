@@ -1,18 +1,16 @@
 /// What a user may do with a tree on a hub. Later versions may add roles.
 public struct TreeRole: RawRepresentable, Codable, Hashable, Sendable {
-  /// Sends and receives changes, and gives others their roles.
+  /// The role that sends and receives changes, and gives others their roles.
   public static let owner: TreeRole = TreeRole(rawValue: "owner")
-  /// Sends and receives changes.
+  /// The role that sends and receives changes.
   public static let writer: TreeRole = TreeRole(rawValue: "writer")
-  /// Only receives them.
+  /// The role that only receives changes.
   public static let reader: TreeRole = TreeRole(rawValue: "reader")
 
   /// The role's name.
   public let rawValue: String
 
   /// The role with this name.
-  ///
-  /// - Complexity: O(1)
   public init(rawValue: String) {
     self.rawValue = rawValue
   }
@@ -25,9 +23,7 @@ public struct TreeMember: Codable, Hashable, Sendable {
   /// What the user may do.
   public let role: TreeRole
 
-  /// A member with these parts, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
+  /// Makes a member with these parts, for a preview or a test.
   public init(user: String, role: TreeRole) {
     self.user = user
     self.role = role

@@ -11,12 +11,10 @@ public struct TreeSyncSummary: Hashable, Sendable {
   /// How many nodes its base has, if this sync put the tree on a hub that lacked it.
   public package(set) var uploaded: Int?
   package var reason: TreeRefusal?
-  /// The peer's own words for it.
+  /// The peer's own words for its refusal.
   package var detail: String?
 
-  /// A summary with these parts, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
+  /// Makes a summary with these parts, for a preview or a test.
   public init(tree: String, sent: Int = 0, received: Int = 0) {
     self.tree = tree
     self.sent = sent
@@ -27,7 +25,5 @@ public struct TreeSyncSummary: Hashable, Sendable {
   ///
   /// With the codes `readOnly` and `quotaExceeded`, the peer's changes have still come. With
   /// `otherOrigin`, `noAccess` and `oldPeer`, nothing was exchanged.
-  ///
-  /// - Complexity: O(1)
   public var refusal: EspalierError? { reason?.error(tree: tree, detail: detail) }
 }
