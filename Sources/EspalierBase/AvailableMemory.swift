@@ -8,7 +8,7 @@ import EspalierSystem
 ///
 /// No allocation fails at that limit. The system grants the memory, and kills the process that fills it.
 enum AvailableMemory {
-  /// Nil where no limit is known, as on macOS, which swaps as long as it has disk.
+  /// The bytes that are left, or nil where no limit is known, as on macOS, which swaps as long as it has disk.
   static var bytes: Int? {
     #if os(Linux)
       lastReading.withLock { reading in
@@ -30,7 +30,7 @@ enum AvailableMemory {
   #if os(Linux)
     private static let limits: LinuxMemoryLimits = LinuxMemoryLimits()
 
-    /// Some callers ask at each line of their input. In this time, a process fills only a few megabytes.
+    /// How long a reading is reused, as some callers ask at each line. A process fills only a few megabytes in it.
     private static let readingLife: Duration = .milliseconds(2)
     private static let lastReading: Locked<(bytes: Int?, expiry: ContinuousClock.Instant)?> =
       Locked(nil)

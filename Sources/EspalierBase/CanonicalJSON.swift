@@ -18,7 +18,7 @@ package enum CanonicalJSON {
     }
   }
 
-  /// Valid, compact JSON with no escape that it doesn't need. Nil if it is too deep, or holds half
+  /// Rewrites valid, compact JSON with no escape that it doesn't need. Nil if it is too deep, or holds half
   /// of a character.
   package static func respell(_ json: Bytes) -> [UInt8]? {
     var text: [UInt8] = []

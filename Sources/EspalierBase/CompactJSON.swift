@@ -59,7 +59,7 @@ package struct CompactJSON {
     try withMember(of: key) { try body($0.text) }
   }
 
-  /// The same, with whether it is a string.
+  /// Lends a member's value as `withValue` does, together with whether it is a string.
   package func withMember<Result>(of key: Bytes, _ body: (Value) throws -> Result) rethrows
     -> Result?
   {
@@ -105,7 +105,7 @@ package struct CompactJSON {
     return json.isEmpty ? nil : String(decoding: json + "}".utf8, as: UTF8.self)
   }
 
-  /// NUL past the end.
+  /// The byte at an offset as a character, or NUL past the end.
   private subscript(index: Int) -> Unicode.Scalar {
     Unicode.Scalar(index < text.count ? text[index] : 0)
   }

@@ -85,9 +85,7 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   /// Whether it is `noNodes`, however it has been reworded.
   package private(set) var isNoNodes: Bool = false
 
-  /// An error of your own, as a ``SyncTransport`` throws to say that its peer can't be reached.
-  ///
-  /// - Complexity: O(1)
+  /// Makes an error of your own, as a ``SyncTransport`` throws to say that its peer can't be reached.
   public init(
     _ code: Code, _ description: String, remedies: [Remedy] = [], retryAfter: Duration? = nil
   ) {
@@ -144,14 +142,10 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   import Foundation
 
   extension EspalierError: LocalizedError, CustomNSError {
-    /// The library's own name for it, whichever module declares it.
-    ///
-    /// - Complexity: O(1)
+    /// The error's domain, which has the library's own name, whichever module declares the error.
     public static var errorDomain: String { "Espalier.EspalierError" }
 
     /// The same text as ``description``.
-    ///
-    /// - Complexity: O(1)
     public var errorDescription: String? { description }
   }
 #endif

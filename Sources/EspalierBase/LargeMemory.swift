@@ -8,7 +8,7 @@ package enum LargeMemory {
   /// What is kept free for the small allocations that don't ask.
   private static let reserve: Int = 48 << 20
 
-  /// Asks for huge pages where there are any: faulting in small ones is a tenth of a large import.
+  /// Allocates memory, in huge pages where there are any: faulting in small ones is a tenth of a large import.
   package static func allocate(_ size: Int) -> UnsafeMutableRawPointer {
     guard size >= 4 * hugePage else { return .allocate(byteCount: size, alignment: 1) }
     let memory: UnsafeMutableRawPointer = .allocate(byteCount: size, alignment: hugePage)

@@ -20,7 +20,7 @@ package struct LinuxMemoryLimits: Sendable {
   /// The process's own cgroups, and their ancestors.
   private let cgroups: [(folder: String, version: Version)]
 
-  /// `root` is the folder that holds `proc` and `sys`, without a last slash.
+  /// Finds the process's cgroups. `root` is the folder that holds `proc` and `sys`, without a last slash.
   package init(root: String = "") {
     self.root = root
     let memberships = Self.lines(of: root + "/proc/self/cgroup")
@@ -129,7 +129,7 @@ package struct LinuxMemoryLimits: Sendable {
     return table
   }
 
-  /// Nil for no limit, which version 2 writes as `max`, and version 1 as a number past any memory.
+  /// Reads a number, or nil for no limit, which version 2 writes as `max`, and version 1 as a huge number.
   private static func amount(_ text: Substring) -> Int? {
     Int(text).flatMap { (0..<Int.max >> 11).contains($0) ? $0 : nil }
   }

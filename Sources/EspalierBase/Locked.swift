@@ -9,7 +9,7 @@ package final class Locked<Value>: @unchecked Sendable {
     self.value = value
   }
 
-  /// `body` must not come back to this value.
+  /// Runs `body` on the value under the lock. `body` must not come back to this value.
   @inlinable
   package func withLock<Outcome>(_ body: (inout Value) throws -> Outcome) rethrows -> Outcome {
     try lock.withLock { try body(&value) }

@@ -10,41 +10,31 @@ public struct NodeID: Hashable, Sendable, ExpressibleByStringInterpolation, Cust
   public let text: String
 
   /// The id with this text.
-  ///
-  /// - Complexity: O(1)
   public init(_ text: String) {
     self.text = text
   }
 
   /// The id with this text.
-  ///
-  /// - Complexity: O(1)
   public init(stringLiteral text: String) {
     self.text = text
   }
 
   /// The id's text.
-  ///
-  /// - Complexity: O(1)
   public var description: String { text }
 
   /// Whether two ids have the same bytes.
-  ///
-  /// - Complexity: O(length of its text)
   @inlinable
   public static func == (left: NodeID, right: NodeID) -> Bool {
     left.text.isExactly(right.text)
   }
 
   /// Hashes the id's bytes.
-  ///
-  /// - Complexity: O(length of its text)
   @inlinable
   public func hash(into hasher: inout Hasher) {
     ExactText(text).hash(into: &hasher)
   }
 
-  /// In the order of their bytes.
+  /// Whether this id comes before another in the order of their bytes.
   package func precedes(_ other: NodeID) -> Bool {
     ExactText(text) < ExactText(other.text)
   }
@@ -68,16 +58,12 @@ extension Array {
 }
 
 extension NodeID: Codable {
-  /// Decodes a string.
-  ///
-  /// - Complexity: O(length of its text)
+  /// Decodes an id from a string.
   public init(from decoder: any Decoder) throws {
     text = try String(from: decoder)
   }
 
-  /// Encodes a string.
-  ///
-  /// - Complexity: O(length of its text)
+  /// Encodes the id as a string.
   public func encode(to encoder: any Encoder) throws {
     try text.encode(to: encoder)
   }

@@ -1,9 +1,9 @@
-/// Random in each process, so that no file can be made whose texts collide.
+/// The keys of `quickHash`. They are random in each process, so that no file can be made whose texts collide.
 @usableFromInline
 let hashKeys: (UInt64, UInt64) = (.random(in: 0 ... .max), .random(in: 0 ... .max) | 1)
 
 extension Bytes {
-  /// For tables of millions of short texts, where `Hasher` would take a tenth of a reader's time.
+  /// A fast hash, for tables of millions of short texts, where `Hasher` would take a tenth of a reader's time.
   @inlinable
   package func quickHash() -> UInt64 {
     func fold(_ left: UInt64, _ right: UInt64) -> UInt64 {

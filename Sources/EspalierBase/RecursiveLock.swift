@@ -27,7 +27,7 @@ package final class RecursiveLock: @unchecked Sendable {
     return try body()
   }
 
-  /// Nil, without waiting, if another thread holds the lock.
+  /// Runs `body` under the lock, or returns nil at once if another thread holds it.
   package func withLockIfFree<Value>(_ body: () throws -> Value) rethrows -> Value? {
     guard pthread_mutex_trylock(mutex) == 0 else { return nil }
     defer { pthread_mutex_unlock(mutex) }

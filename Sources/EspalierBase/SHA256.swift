@@ -87,7 +87,7 @@ package enum SHA256 {
 }
 
 extension UInt32 {
-  /// Rotated to the right.
+  /// The value, rotated to the right.
   fileprivate func turned(_ bits: UInt32) -> UInt32 {
     self &>> bits | self &<< (32 &- bits)
   }

@@ -5,8 +5,8 @@ package enum TemporaryFile {
     getenv("TMPDIR").map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } ?? "/tmp"
   }
 
-  /// A file that has no name, and so goes when it is closed. Nil if none can be made, or if files have a limit
-  /// on their size, since passing that ends the process.
+  /// Opens a file that has no name, and so goes when it is closed. Nil if none can be made, or if files have a
+  /// limit on their size, since passing that ends the process.
   package static func open() -> Int32? {
     var limit = rlimit()
     #if canImport(Glibc)
