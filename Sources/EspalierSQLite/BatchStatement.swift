@@ -21,14 +21,15 @@ package struct BatchStatement: Sendable {
   private let one: SQL
   private let many: SQL
 
-  /// `text` is given a list of rows for `VALUES`. A row's numbered parameters come first, and are shared by
-  /// all rows. With `OR FAIL` or `OR IGNORE`, an insert needs no statement journal.
+  /// Makes the statements for one row and for many. `text` is given a list of rows for `VALUES`. A row's
+  /// numbered parameters come first, and are shared by all rows. With `OR FAIL` or `OR IGNORE`, an insert needs
+  /// no statement journal.
   package init(row: SQL, _ text: (SQL) -> SQL) {
     one = text(row)
     many = text(SQL(repeating: row, count: Self.size))
   }
 
-  /// `bind` is given each index in `rows`, and `body` each row of the result.
+  /// Runs the statement over some rows. `bind` is given each index in `rows`, and `body` each row of the result.
   package func run(
     over rows: Range<Int>, on connection: Connection, sharing shared: [Int64] = [],
     bind: (Int, inout Parameters) -> Void, body: (Statement) throws -> Void = { _ in }

@@ -3,9 +3,9 @@ import CSQLite
 /// Waits for a lock in short, uneven pauses. SQLite's own timeout backs off to 100 ms, which lets
 /// a busy writer starve the ones that have waited longest.
 final class BusyWait {
-  /// Told how long the wait has lasted, before each pause. It returns false to give up.
+  /// Hears how long the wait has lasted, before each pause. It returns false to give up.
   var observer: (@Sendable (Duration) -> Bool)?
-  /// Asked before each pause too, on behalf of the connection's owner.
+  /// Says, before each pause, whether the connection's owner wants the wait to end.
   var isAbandoned: @Sendable () -> Bool = { false }
   private let timeout: Duration
   private var start: ContinuousClock.Instant = .now
@@ -14,7 +14,7 @@ final class BusyWait {
     self.timeout = timeout
   }
 
-  /// The connection must keep this object alive.
+  /// Makes this the busy handler of a connection, which must keep it alive.
   func install(on connection: OpaquePointer) {
     sqlite3_busy_handler(
       connection,

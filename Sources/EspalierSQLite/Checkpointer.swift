@@ -6,7 +6,7 @@ import CSQLite
 /// as it begins. So a second connection, the escort, reads meanwhile. If its snapshot needs the
 /// log, nobody can start the log again. If not, it keeps the checkpoint from writing anything.
 final class Checkpointer {
-  /// A commit that leaves this many pages in the log is followed by a checkpoint.
+  /// How many pages a commit must leave in the log to be followed by a checkpoint.
   var threshold: Int32 = 1_000
   var fileCheck: (any FileCheck)?
 
@@ -14,7 +14,7 @@ final class Checkpointer {
   private let path: String
   private var escort: Connection?
 
-  /// The connection must keep this object alive.
+  /// Takes over the checkpoints of a connection, which must keep this object alive.
   init(connection: OpaquePointer, path: String) {
     self.connection = connection
     self.path = path

@@ -25,7 +25,8 @@ extension Connection {
     try checkpointer.checkpoint()
   }
 
-  /// Use this, and never `PRAGMA wal_autocheckpoint`, which brings back SQLite's own checkpoints.
+  /// Sets how many pages in the log start a checkpoint. Use this, and never `PRAGMA wal_autocheckpoint`, which
+  /// brings back SQLite's own checkpoints.
   package func checkpointAfter(pages: Int32) {
     checkpointer.threshold = pages
   }

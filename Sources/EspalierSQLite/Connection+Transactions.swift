@@ -21,7 +21,7 @@ extension Connection {
     try rollingBackOnError { didCommit = try prepareWrite?(self) }
   }
 
-  /// A write that is synced to the disk before it returns. See ``bypassingLog(_:)``.
+  /// Runs a write that is synced to the disk before it returns. See ``bypassingLog(_:)``.
   package func writeDurably<Value>(bypassingLog bypasses: Bool = false, _ body: () throws -> Value)
     throws -> Value
   {

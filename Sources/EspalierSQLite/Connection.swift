@@ -10,7 +10,8 @@ package final class Connection {
     case immutable
   }
 
-  /// As `sqlite3_libversion_number` counts. Upserts without a conflict target came with 3.35.0.
+  /// The oldest SQLite that works, as `sqlite3_libversion_number` counts. Upserts without a conflict target
+  /// came with 3.35.0.
   package static let oldestLibrary: Int32 = 3_035_000
 
   package let handle: OpaquePointer
@@ -78,7 +79,7 @@ package final class Connection {
   /// The number of rows that this connection has inserted, updated or deleted.
   package var totalChanges: Int { Int(sqlite3_total_changes(handle)) }
 
-  /// By the schema as the last statement saw it, which takes no query.
+  /// Whether a table exists in the schema as the last statement saw it, which takes no query.
   package func hasTable(_ name: String) -> Bool {
     sqlite3_table_column_metadata(handle, "main", name, nil, nil, nil, nil, nil, nil) == SQLITE_OK
   }
@@ -101,7 +102,7 @@ package final class Connection {
     sqlite3_interrupt(handle)
   }
 
-  /// It must be set before the first statement.
+  /// The seal that its reads are checked against. It must be set before the first statement.
   package var seal: (any Seal)? {
     get { sealCheck?.seal }
     set { sealCheck = newValue.map { SealCheck(seal: $0, connection: handle) } }
@@ -136,7 +137,7 @@ package final class Connection {
     guard status == SQLITE_OK else { throw SQLiteError(code: status, connection: handle) }
   }
 
-  /// The caller resets it.
+  /// A statement from the cache, or a new one if that is running. The caller resets it.
   func cachedStatement(_ sql: SQL) throws -> Statement {
     // A program has few statements, so their lengths tell them apart, in far less time than a hash takes.
     let bucket = sql.text.utf8.count % statements.count

@@ -76,7 +76,7 @@ package struct OpenFile {
     _ = main?.pointee.pMethods?.pointee.xUnlock(main, SQLITE_LOCK_NONE)
   }
 
-  /// Returns false if another connection's lock is in the way. A disk without locks has none.
+  /// Takes a lock, or returns false if another connection's is in the way. A disk without locks has none.
   func lock(_ level: Int32) -> Bool {
     let main = file(SQLITE_FCNTL_FILE_POINTER)
     return main?.pointee.pMethods?.pointee.xLock(main, level) != SQLITE_BUSY

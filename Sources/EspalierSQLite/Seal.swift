@@ -20,7 +20,7 @@ final class SealCheck {
     self.connection = connection
   }
 
-  /// Most rows come from pages that are in the cache, and have been verified.
+  /// Verifies the seal after a step, unless its row came from cached pages, which have been verified.
   func verify(afterStep status: Int32) throws {
     var reads: Int32 = 0
     var unused: Int32 = 0

@@ -72,7 +72,7 @@ package final class Statement {
     bind(text: text, at: index, destructor: nil)
   }
 
-  /// Keeps the object alive for as long as it is bound.
+  /// Binds a pointer to an object, which it keeps alive for as long as it is bound.
   func bind(_ object: AnyObject, type: UnsafePointer<CChar>, at index: Int32) {
     note(
       sqlite3_bind_pointer(handle, index, Unmanaged.passRetained(object).toOpaque(), type) {
