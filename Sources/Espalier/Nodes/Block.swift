@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// Sums over consecutive siblings. At tier 0 that is a single node.
 struct Block: Equatable {
-  /// Where the first block of each tier starts, so that any position falls in some block.
+  /// The start of each tier's first block, so that any position falls in some block.
   static let start: Int64 = .min
   static let tierLimit: Int = 40
   /// The room left between siblings, so that an insert shifts none of them.

@@ -138,7 +138,7 @@ struct BlockRepository {
     try connection.execute("DELETE FROM block")
   }
 
-  /// Blocks of even length, so that none starts out nearly empty.
+  /// Sums entries into blocks of even length, so that none starts out nearly empty.
   private static func group(_ entries: [Block], from start: Int64, by blockSize: Int) -> [Block] {
     let count = (entries.count + blockSize - 1) / blockSize
     return (0..<count).map { index in

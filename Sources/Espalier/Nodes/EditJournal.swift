@@ -3,7 +3,7 @@ import EspalierSQLite
 /// Journals the edits of one transaction. Once they would push each other out, one entry stands
 /// for them all.
 final class EditJournal {
-  /// For more edits than this under one node, an entry for that node is better.
+  /// The most edits under one node that are journaled one by one. One entry stands for any more.
   static let detailLimit: Int = Journal.length / 2
 
   private let journal: Journal

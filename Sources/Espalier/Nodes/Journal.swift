@@ -27,7 +27,7 @@ struct Journal {
     try connection.integer("SELECT max(revision) FROM journal WHERE tree = ?", tree)
   }
 
-  /// `change` is what it means for the nodes, if anything. The subject must still be there.
+  /// Adds an entry, with what it means for the nodes as `change`. The subject must still be there.
   func record(
     _ kind: Kind, subject: Int64? = nil, as change: NodeChange.Kind? = nil,
     children: PackedIDs? = nil, tree: Int64

@@ -2,11 +2,11 @@
 ///
 /// An anchor is never lazy, since it is counted as no node. Its `page` alone tells the three apart.
 enum Loading: Equatable {
-  /// It has the children that it was given.
+  /// The node has the children that it was given.
   case plain
-  /// With the token for the next page, or nil for the first.
+  /// A page is still to come, with its token, or nil for the first.
   case pending(page: String?)
-  /// Its last page has come. Without children it is a leaf, but not one that was listed as such.
+  /// The last page has come. Without children the node is a leaf, but not one that was listed as such.
   case listed
 
   init(isLazy: Bool) {
@@ -24,7 +24,7 @@ enum Loading: Equatable {
     }
   }
 
-  /// After a page.
+  /// The state after a page, which was the last if it gave no token.
   init(nextPage: String?) {
     self = nextPage.map { .pending(page: $0) } ?? .listed
   }

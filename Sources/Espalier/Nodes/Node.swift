@@ -1,12 +1,12 @@
 /// A node, apart from any user's flags.
 public struct Node: Hashable, Sendable, Identifiable {
-  /// Unique in its tree.
+  /// The node's id, which is unique in its tree.
   public let id: NodeID
-  /// Names may repeat.
+  /// The node's name, which other nodes may have too.
   public let name: String
-  /// Nil for a top node.
+  /// The id of its parent, or nil for a top node.
   public let parent: NodeID?
-  /// Top nodes are at level 1.
+  /// The node's level, which is 1 for a top node.
   public let level: Int
   /// The number of its children.
   public let childCount: Int
@@ -18,8 +18,6 @@ public struct Node: Hashable, Sendable, Identifiable {
   public let isLazy: Bool
 
   /// A node that is in no store, for a test or a preview.
-  ///
-  /// - Complexity: O(1)
   public init(
     id: NodeID, name: String, parent: NodeID? = nil, level: Int = 1, childCount: Int = 0,
     descendantCount: Int = 0, data: String? = nil, isLazy: Bool = false
@@ -36,8 +34,6 @@ public struct Node: Hashable, Sendable, Identifiable {
 
   /// The value of a member of its data, as text: a string without its quotes, and anything else as JSON.
   /// Nil if the member is missing or null.
-  ///
-  /// - Complexity: O(size of its data)
   public func value(forKey key: String) -> String? {
     data?.withBytes { data in key.withBytes { CompactJSON(data).withValue(of: $0, \.text) } }
   }

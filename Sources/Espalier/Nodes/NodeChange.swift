@@ -16,7 +16,7 @@ public struct NodeChange: Hashable, Sendable {
     /// Too much has changed under the node to be listed. Read that part of the tree again.
     public static let replaced: Kind = Kind(description: "replaced")
 
-    /// By the numbers that the journal stores.
+    /// The kinds, indexed by the numbers that the journal stores.
     static let stored: [Kind] = [.added, .changed, .moved, .removed, .replaced]
   }
 
@@ -26,8 +26,6 @@ public struct NodeChange: Hashable, Sendable {
   public let id: NodeID?
 
   /// A change with these parts, for a test.
-  ///
-  /// - Complexity: O(1)
   public init(_ kind: Kind, id: NodeID?) {
     self.kind = kind
     self.id = id
@@ -37,7 +35,7 @@ public struct NodeChange: Hashable, Sendable {
 /// What happened to a tree's nodes between two revisions. A revision is a number that grows with
 /// each change, in one store file.
 public struct NodeChanges: Hashable, Sendable {
-  /// Oldest first.
+  /// The changes, oldest first.
   public let changes: [NodeChange]
   /// The revision that they lead to.
   public let revision: Int64

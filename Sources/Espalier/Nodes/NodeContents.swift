@@ -12,7 +12,7 @@ struct NodeContents {
     self.baseData = baseData
   }
 
-  /// The keys go in the base's order, and then by their bytes.
+  /// The data as compact JSON, with the base's keys in their order, and then the others by their bytes.
   var data: String? {
     guard !values.isEmpty else { return baseData }
     var added = values

@@ -3,11 +3,11 @@ import EspalierSQLite
 /// The counts that a node caches about its subtree. The default is a leaf's.
 struct Subtree: Equatable {
   var children: Int = 0
-  /// Nodes, with the subtree's own top.
+  /// The number of its nodes, including its top.
   var size: Int = 1
   var leaves: Int = 1
   var lazies: Int = 0
-  /// Levels below its top.
+  /// The number of levels below its top.
   var height: Int = 0
 
   /// What cascading selection counts: the leaves, and each lazy node's unloaded part.
@@ -15,7 +15,7 @@ struct Subtree: Equatable {
 }
 
 extension Subtree {
-  /// A node without children.
+  /// The counts of a node without children.
   init(isLazy: Bool) {
     self.init(leaves: isLazy ? 0 : 1, lazies: isLazy ? 1 : 0)
   }
@@ -39,7 +39,7 @@ struct NodeRecord {
   static let columnCount: Int32 = 10
 
   let key: Int64
-  /// 0 for an anchor.
+  /// The parent's key, or 0 for an anchor.
   var parent: Int64
   var position: Int64
   var subtree: Subtree

@@ -6,15 +6,15 @@ struct NodeRepository {
 
   private static let inFull: SQL = "SELECT \(NodeRecord.columns), id, name, data, page FROM node"
 
-  /// Each row has its index, so that the results may come in any order.
+  /// Looks up the ids of many keys. Each row has its index, so that the results may come in any order.
   private static let idsOfKeys: BatchStatement = BatchStatement(row: "(?, ?)") {
     "SELECT column1, id FROM (VALUES \($0)) LEFT JOIN node ON key = column2"
   }
   private static let keysOfIDs: BatchStatement = BatchStatement(row: "(?1, ?, ?)") {
     "SELECT column2, key FROM (VALUES \($0)) CROSS JOIN node ON tree = column1 AND id = column3"
   }
-  /// A node and those with children, to some levels under it. It reads the index alone, but for the height of
-  /// a large branch, which may spare it looking through the leaves.
+  /// Selects a node and those with children, to some levels under it. It reads the index alone, but for the
+  /// height of a large branch, which may spare it looking through the leaves.
   private static let parents: SQL = """
     WITH RECURSIVE parent (key, level, size) AS (
       SELECT key, 0, size FROM node WHERE key = ?1
@@ -63,7 +63,7 @@ struct NodeRepository {
     try Self.existing(text(of: key, tree: nil))
   }
 
-  /// Nil if there is no such node, or it is in another tree than the one given.
+  /// A node's text, or nil if there is no such node, or it is in another tree than the one given.
   func text(of key: Int64, tree: Int64?) throws -> NodeText? {
     try connection.first(
       "SELECT id, name, data FROM node WHERE key = ? AND tree = ifnull(?, tree)", key, tree
@@ -89,7 +89,7 @@ struct NodeRepository {
       decode: StoredNode.init)
   }
 
-  /// In their order.
+  /// A node's children from a position on, in their order.
   func children(of parent: Int64, from start: Int64 = Block.start) throws -> [NodeRecord] {
     try connection.all(
       "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position >= ? ORDER BY position",
@@ -122,7 +122,7 @@ struct NodeRepository {
     }
   }
 
-  /// Nil if there is no such node. The anchor is no node.
+  /// The key of the node with an id, or nil if there is none. The anchor is no node.
   func key(of id: NodeID, tree: Int64) throws -> Int64? {
     guard id != .anchor else { return nil }
     return try connection.first("SELECT key FROM node WHERE tree = ? AND id = ?", tree, id) {
@@ -135,7 +135,7 @@ struct NodeRepository {
       connection.first("SELECT id FROM node WHERE key = ?", key) { NodeID($0.string(0)) })
   }
 
-  /// The anchor's id gives its key.
+  /// The key for each id, or nil where no node has it. The anchor's id gives its key.
   func keys(of ids: [NodeID], tree: Int64) throws -> [Int64?] {
     var keys = [Int64?](repeating: nil, count: ids.count)
     try Self.keysOfIDs.run(over: ids.indices, on: connection, sharing: [tree]) { index, row in
@@ -170,7 +170,7 @@ struct NodeRepository {
     }
   }
 
-  /// The same with only their data, and if asked their ids and names.
+  /// Visits the data of a tree's nodes and its anchor, and with `withNames` their ids and names too.
   func scanText(
     tree: Int64, withNames: Bool, body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void
   ) throws {
@@ -223,7 +223,7 @@ struct NodeRepository {
 }
 
 extension Node {
-  /// From the columns id, name, parent's id, level, children, size, data and lazy.
+  /// Reads the columns id, name, parent's id, level, children, size, data and lazy.
   init(_ row: Statement) throws {
     self.init(
       id: NodeID(row.string(0)), name: row.string(1),

@@ -2,10 +2,10 @@
 struct NodeText {
   let id: NodeID
   var name: String
-  /// Compact JSON.
+  /// The node's data, as compact JSON.
   var data: String?
 
-  /// Byte for byte.
+  /// Whether the other has the same name and data, byte for byte.
   func saysTheSame(as other: NodeText) -> Bool {
     name.utf8.elementsEqual(other.name.utf8)
       && (data ?? "").utf8.elementsEqual((other.data ?? "").utf8)

@@ -4,7 +4,7 @@ struct PackedIDs {
 
   private(set) var text: String = ""
 
-  /// Nil if they are too many for an entry of the journal.
+  /// Packs the ids, or returns nil if they are too many for an entry of the journal.
   init?(_ ids: some Sequence<Bytes>) {
     for id in ids {
       text += "\(id.count):\(id.text)"

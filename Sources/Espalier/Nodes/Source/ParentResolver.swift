@@ -34,7 +34,7 @@ struct ParentResolver {
     return (parents, orphans.first.flatMap { $0.index == firstTop ? $0.parent.text : nil })
   }
 
-  /// It mostly waits for memory, so every core takes a part.
+  /// Finds the index of each record's parent. That mostly waits for memory, so every core takes a part.
   private func lookUp() throws -> [Int32] {
     let index = try SourceIndex(records)
     return [Int32](unsafeUninitializedCapacity: records.count) { buffer, count in

@@ -1,7 +1,7 @@
 /// The id of a node that comes without one: `Animals/Birds`. Marks are keyed by these, so the rules
 /// must never change.
 package enum PathID {
-  /// A longer path starts over from its hash.
+  /// The most bytes in a path. A longer one starts over from its hash.
   @inlinable package static var longest: Int { 1_024 }
 
   private static let hashPrefix: String = "\\#"

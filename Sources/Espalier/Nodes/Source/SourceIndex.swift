@@ -3,11 +3,11 @@ struct SourceIndex {
   private static let batchSize: Int = 256
 
   private let records: SourceRecords
-  /// With these, a node's number is its rank less one. Otherwise it is its index among the records.
+  /// The preorder, if the nodes are numbered by their rank less one, and not by their index in the records.
   private let slots: [SourceShape.Slot]?
   private var numbers: TextIndex
 
-  /// Refuses a duplicate id.
+  /// Indexes the records, and refuses a duplicate id.
   init(_ records: SourceRecords, slots: [SourceShape.Slot]? = nil) throws {
     self.records = records
     self.slots = slots

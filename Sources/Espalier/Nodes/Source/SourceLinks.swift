@@ -3,7 +3,7 @@ struct SourceLinks {
   private static let none: Int32 = -1
 
   private let records: SourceRecords
-  /// By record, and last for the top.
+  /// The first child of each record, and last that of the top.
   private var firstChild: [Int32]
   /// A record's next sibling, or for the last, the complement of its parent.
   private var next: [Int32]
@@ -20,7 +20,7 @@ struct SourceLinks {
     }
   }
 
-  /// Refuses a cycle, and a tree that is too deep.
+  /// Lists the records in preorder, and refuses a cycle or a tree that is too deep.
   func preorder() throws -> [SourceShape.Slot] {
     var slots = [SourceShape.Slot(record: Self.none, parentRank: Self.none)]
     slots.reserveCapacity(records.count + 1)
@@ -51,7 +51,7 @@ struct SourceLinks {
     return Int(~link)
   }
 
-  /// Any node that the walk missed leads, by its parents, into a cycle.
+  /// The error that names a cycle. Any node that the walk missed leads into one by its parents.
   private func cycle(missedBy slots: [SourceShape.Slot]) -> EspalierError {
     var seen = [Bool](repeating: false, count: records.count)
     for slot in slots.dropFirst() { seen[Int(slot.record)] = true }

@@ -54,7 +54,7 @@ package final class SourceRecords: @unchecked Sendable {
     return record(index, at: start, traits: start.pointee)
   }
 
-  /// Records that lie scattered. Their first bytes are read in a loop of their own, so that the cache misses overlap.
+  /// Reads scattered records. Their first bytes are read in a loop of their own, so that cache misses overlap.
   func fetch(_ indexes: some Collection<Int>) -> [Record] {
     let starts = indexes.map(start) as [UnsafeMutablePointer<UInt8>]
     return zip(indexes, zip(starts, starts.map(\.pointee))).map {
@@ -109,7 +109,7 @@ package final class SourceRecords: @unchecked Sendable {
     try add(Record(id: id, name: name, data: data, traits: traits, line: line), under: .id(parent))
   }
 
-  /// The same, under the record with an index, or with nil at the top.
+  /// Adds such a node under the record with an index, or with nil at the top.
   package func add(
     id: Bytes, under parent: Int?, name: Bytes, data: Bytes, traits: SourceTraits, line: Int
   ) throws {

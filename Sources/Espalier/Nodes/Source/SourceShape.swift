@@ -30,7 +30,7 @@ struct SourceShape: Sendable {
   }
 
   let slots: [Slot]
-  /// Only for the branches, since most nodes are leaves.
+  /// The counts of the branches alone, since most nodes are leaves.
   private var counts: [Counts] = []
   /// For each 32 ranks, a bit for each branch, and how many branches come before them.
   private var branches: [(bits: UInt32, before: Int32)] = []

@@ -6,7 +6,7 @@ package struct SourceTraits: OptionSet, Sendable {
     self.rawValue = rawValue
   }
 
-  /// The default one is not specialized, and every record has a literal.
+  /// Joins the traits. Every record has a literal, and the default initializer is not specialized.
   package init(arrayLiteral traits: SourceTraits...) {
     rawValue = traits.reduce(0) { $0 | $1.rawValue }
   }
@@ -22,6 +22,6 @@ package struct SourceTraits: OptionSet, Sendable {
   package static let lazy: SourceTraits = SourceTraits(rawValue: 4)
   /// The source gives it no id, so that is made from its name.
   package static let idFromNames: SourceTraits = SourceTraits(rawValue: 16)
-  /// That id counts the earlier siblings with the same name.
+  /// The id that is made from its name counts the earlier siblings with the same name.
   package static let namesake: SourceTraits = SourceTraits(rawValue: 32)
 }

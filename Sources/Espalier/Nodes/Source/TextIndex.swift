@@ -1,10 +1,10 @@
 /// Finds the number of a text that its owner keeps. A `Dictionary` would need a copy of each.
 struct TextIndex {
-  /// Open addressing. A slot holds a number plus one, and above that some bits of its text's hash.
+  /// A table with open addressing. A slot holds a number plus one, and above that some bits of its text's hash.
   private var slots: [UInt32]
   private let numberMask: UInt32
 
-  /// For the numbers below `capacity`.
+  /// An empty index for the numbers below `capacity`.
   init(capacity: Int) {
     slots = [UInt32](repeating: 0, count: capacity + capacity / 2 + 1)
     numberMask = .max >> UInt32(capacity).leadingZeroBitCount

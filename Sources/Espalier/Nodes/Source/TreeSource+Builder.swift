@@ -7,20 +7,17 @@ extension TreeSource {
     private var dataChecker: NodeData?
 
     /// An empty builder, which finds the top nodes as an import of a file does.
-    ///
-    /// - Complexity: O(1)
     public init() {}
 
     /// An empty builder.
     ///
     /// - Parameter exactIDs: Whether ids are taken as they are. Only a parent of nil then makes a top
     ///   node, so a missing parent called `0` or `null` is refused like any other.
-    /// - Complexity: O(1)
     public init(exactIDs: Bool) {
       records.hasExactIDs = exactIDs
     }
 
-    /// With exact ids, and messages that count its nodes as `unit`.
+    /// An empty builder with exact ids, whose messages count its nodes as `unit`.
     init(unit: String) {
       records.hasExactIDs = true
       records.unit = unit
@@ -37,7 +34,6 @@ extension TreeSource {
     ///   - isExpanded: Whether it is open until the importing user says otherwise.
     ///   - isSelected: Whether it is selected until the importing user says otherwise.
     ///   - line: Its line in a file, for messages. The default counts the nodes from 1.
-    /// - Complexity: O(length of its text)
     public mutating func add(
       _ id: NodeID, under parent: NodeID? = nil, name: String, data: String? = nil,
       isLazy: Bool = false, isExpanded: Bool = false, isSelected: Bool = false, line: Int? = nil

@@ -31,7 +31,7 @@ public struct TreeSource: Sendable {
     return (try SourceLinks(records, parents: consume parents).preorder(), missingTopParent)
   }
 
-  /// It numbers the nodes by their rank less one.
+  /// Builds an index by id, which numbers the nodes by their rank less one.
   func makeIndex() throws -> SourceIndex { try SourceIndex(records, slots: shape.slots) }
 
   func parentID(ofRank rank: Int) -> NodeID {
@@ -102,7 +102,7 @@ public struct TreeSource: Sendable {
     }.dropFirst().map { record(rank: $0).name.text }
   }
 
-  /// Equal for two sources with the same names in the same places.
+  /// A hash that is equal for two sources with the same names in the same places.
   package var fingerprint: Int {
     var hasher = Hasher()
     for rank in shape.slots.indices.dropFirst() {
