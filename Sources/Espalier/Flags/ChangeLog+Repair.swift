@@ -19,7 +19,7 @@ extension ChangeLog {
       FROM mark JOIN profile ON profile.key = mark.profile GROUP BY profile.user) AS newest
     """
 
-  /// The bounds are those of `StampClock`.
+  /// The condition that a user's clock lies outside the bounds of `StampClock`.
   static let clockIsOutOfRange: SQL =
     "min(newest_stamp, learned_at) < 0 OR max(newest_stamp >> 19, learned_at) > (1 << 43) - 2"
 

@@ -1,7 +1,9 @@
 import EspalierSQLite
 
-/// A lazy node with nothing loaded counts as one tip, by its own flag. But if its children would
-/// inherit the other flag, another device has made an exception inside it, and it is mixed.
+/// Works out what checkboxes show.
+///
+/// A lazy node with nothing loaded counts as one tip, by its own flag. But if its children would inherit the
+/// other flag, another device has made an exception inside it, and it is mixed.
 extension FlagReader {
   private static let mixedLazyNodes: SQL = """
     WITH RECURSIVE walk (key, passed_down, is_mixed) AS (
@@ -34,6 +36,8 @@ extension FlagReader {
     return selected == 0 ? .off : .on
   }
 
+  /// The keys of the mixed lazy nodes under a node.
+  ///
   /// - Complexity: O(marks in force that have a lazy node on or under them)
   func mixedLazyNodes(under state: FlagState, limit: Int = -1) throws -> [Int64] {
     guard state.node.subtree.lazies > 0, state.hasLiveMarksInside else { return [] }

@@ -28,7 +28,7 @@ final class FlagReader {
   var connection: Connection { tallies.connection }
   var knownCount: Int { states.count }
 
-  /// - Complexity: A read for the node, and for each ancestor that is not known yet.
+  /// A node's state. It costs a read for the node, and for each ancestor that is not known yet.
   func state(of key: Int64) throws -> FlagState {
     if let known = states[key] { return known }
     var unknown = try climb(from: key, until: { states[$0] != nil }, reading: entry(key:))
@@ -64,7 +64,7 @@ final class FlagReader {
     }
   }
 
-  /// Nil if this snapshot has no such node.
+  /// A node's state, or nil if this snapshot has no such node.
   func existingState(of key: Int64) throws -> FlagState? {
     try states[key] != nil || connection.nodes.exists(key) ? state(of: key) : nil
   }
@@ -84,7 +84,7 @@ final class FlagReader {
     return last
   }
 
-  /// If it knows more nodes than `limit`, it keeps only the largest quarter.
+  /// Forgets all but the largest quarter of the nodes, if it knows more than `limit`.
   func forgetSmallBranches(past limit: Int) {
     if deltas.count > limit { deltas = [:] }
     guard states.count > limit else { return }

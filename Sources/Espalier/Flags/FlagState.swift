@@ -7,7 +7,7 @@ struct FlagState {
   var tally: Tally
   /// The newest `below` mark among the node's ancestors.
   var inherited: MarkValue
-  /// 0 for the anchor.
+  /// The node's level, which is 0 for the anchor.
   var level: Int
 
   var isOn: Bool { max(tally.marks.own, inherited).isOn }
@@ -19,15 +19,15 @@ struct FlagState {
   var liveNested: Int { hasLiveMarksInside ? tally.nested : 0 }
   var liveDelta: Int { tally.newest > inherited ? tally.delta : 0 }
 
-  /// For `open`: the rows under the node when it is open.
+  /// The number of rows under the node when it is open, if the flag is `open`.
   var innerRows: Int {
     (passedDown.isOn ? node.subtree.size - 1 : node.subtree.children) + liveNested
   }
 
-  /// For `open`: the rows under the node as it is.
+  /// The number of rows under the node as it is, if the flag is `open`.
   var shownRows: Int { isOn ? innerRows : 0 }
 
-  /// For `selected`: how many of the subtree's tips are selected.
+  /// How many of the subtree's tips are selected, if the flag is `selected`.
   var selectedTips: Int {
     guard node.subtree.children > 0 else { return isOn ? 1 : 0 }
     return (passedDown.isOn ? node.subtree.tips : 0) + liveNested

@@ -9,8 +9,8 @@ struct LogRepository {
     let reach: Reach
   }
 
-  /// A mark is dead for good if its stamp is older than that of its tree-wide mark. Any other dead
-  /// mark can come back to life, when its node moves.
+  /// Selects the entries of the marks that are not dead for good, as those older than their tree-wide mark
+  /// are. Any other dead mark can come back to life when its node moves.
   private static let liveEntries: SQL = """
     SELECT log.sequence, tree.name, log.node, log.flag, log.reach, mark.value
     FROM change_log AS log
@@ -27,7 +27,7 @@ struct LogRepository {
     "\(liveEntries) AND (profile.unsynced >> log.flag) & 1 = 0 ORDER BY log.sequence"
 
   let connection: Connection
-  /// 0, which matches no row, for a user whom the store doesn't know.
+  /// The user's key. It is 0, which matches no row, for a user whom the store doesn't know.
   let user: Int64
 
   func lastSequence() throws -> Int64 {

@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// One user's marks for one flag in one tree.
 struct MarkSet: Hashable {
-  /// 0, which matches no row, for a user who has written nothing.
+  /// The profile's key. It is 0, which matches no row, for a user who has written nothing.
   let profile: Int64
   let flag: Flag
 

@@ -71,7 +71,7 @@ struct MarkRepository {
     return true
   }
 
-  /// A mark that is already there beats it.
+  /// Adds a mark that is on by default, unless that mark is there already.
   func addDefault(_ key: MarkKey) throws {
     try connection.execute(
       "INSERT OR IGNORE INTO mark (profile, flag, node, reach, value, sequence) VALUES (?, ?, ?, ?, ?, NULL)",

@@ -32,17 +32,15 @@ public struct SelectionMode: Hashable, Sendable, CaseIterable, CustomStringConve
 
 /// How one user's outlines of one tree behave. Settings are stored, and write no marks.
 public struct OutlineSettings: Hashable, Sendable {
-  /// The default is ``ExpansionPolicy/remember``.
+  /// What opening and closing a branch does to the others. The default is ``ExpansionPolicy/remember``.
   public var expansion: ExpansionPolicy = .remember
-  /// The default is ``SelectionMode/cascade``.
+  /// What selecting a node does to the others. The default is ``SelectionMode/cascade``.
   public var selection: SelectionMode = .cascade
-  /// If set, deeper levels are hidden, and the nodes at this one are shown as leaves. Opening
-  /// such an outline, and each change of its rows, then costs O(open branches that reach past this level).
+  /// The deepest level that is shown, if there is a limit. Its nodes are shown as leaves. Opening such an
+  /// outline, and each change of its rows, costs O(open branches that reach past this level).
   public var maxLevel: Int?
 
   /// Settings with these parts.
-  ///
-  /// - Complexity: O(1)
   public init(
     expansion: ExpansionPolicy = .remember, selection: SelectionMode = .cascade,
     maxLevel: Int? = nil

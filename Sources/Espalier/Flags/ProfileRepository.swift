@@ -34,7 +34,7 @@ struct ProfileRepository {
     return Profile(key: connection.lastInsertedKey, user: user, tree: tree)
   }
 
-  /// 0 if there is no such user.
+  /// The key of the user with a name, or 0 if there is none.
   func userKey(named name: String) throws -> Int64 {
     try connection.integer("SELECT key FROM user WHERE name = ?", name)
   }
@@ -119,7 +119,7 @@ struct ProfileRepository {
     try connection.all("SELECT name FROM user ORDER BY name") { $0.string(0) }
   }
 
-  /// Returns the trees that the user had a profile in, or nil if there is no such user.
+  /// Removes a user, and returns the trees that the user had a profile in, or nil if there is no such user.
   func removeUser(named name: String) throws -> [Int64]? {
     let user = try userKey(named: name)
     guard user != 0 else { return nil }

@@ -8,7 +8,7 @@ struct Recount {
   private struct Item {
     let old: FlagState
     var new: FlagState
-    /// An index into `items`; nil for the anchor.
+    /// The parent's index in `items`, or nil for the anchor.
     let parent: Int?
 
     /// Whether its children inherit another mark than before, which voids their deltas.
@@ -25,12 +25,12 @@ struct Recount {
   private static let batchSize: Int = 4_000
 
   private let reader: FlagReader
-  /// A parent always comes before its children.
+  /// The nodes to recount, each after its parent.
   private var items: [Item] = []
   private var indexes: [Int64: Int] = [:]
   private var blockChanges: [BlockKey: BlockChange] = [:]
 
-  /// Returns a reader of the new state. `reader` goes on giving the old one.
+  /// Recounts for some marks, and returns a reader of the new state. `reader` goes on giving the old one.
   static func applying(
     _ marks: some Sequence<(key: Int64, value: MarkPair)>, after reader: FlagReader
   ) throws -> FlagReader {

@@ -2,9 +2,9 @@
 public struct Row: Hashable, Sendable, Identifiable {
   /// What a row's checkbox shows.
   public enum Check: String, Hashable, Sendable {
-    /// Not selected.
+    /// The node is not selected.
     case off
-    /// Selected.
+    /// The node is selected.
     case on
     /// Some of what is under the node is selected, and some is not.
     case mixed
@@ -48,8 +48,6 @@ public struct Row: Hashable, Sendable, Identifiable {
   public let loadState: LoadState
 
   /// A row that is in no outline, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
   public init(
     index: Int = 0, id: NodeID, name: String, parent: NodeID? = nil, level: Int = 1,
     isLeaf: Bool = true, isExpanded: Bool = false,

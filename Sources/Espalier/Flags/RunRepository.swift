@@ -24,7 +24,7 @@ struct RunRepository {
     }
   }
 
-  /// A peer whose cursor is in an older run than these starts over.
+  /// How many runs are kept. A peer whose cursor is in an older one starts over.
   private static let runsKept: Int = 10_000
 
   private let connection: Connection
@@ -59,14 +59,14 @@ struct RunRepository {
     ends.withLock { $0[owner] = Cursor(run: run, sequence: newEnd) }
   }
 
-  /// The old runs become one with a new id. No cursor from before fits it, and later ones can.
+  /// Makes all but the newest runs one, with a new id. No cursor from before fits it, and later ones can.
   func prune(keeping count: Int) throws {
     let before = connection.totalChanges
     try connection.execute(table.prune, owner, count)
     if connection.totalChanges != before { try start(at: 1) }
   }
 
-  /// After this, no earlier cursor fits.
+  /// Replaces all the runs with a new one, so that no earlier cursor fits.
   func replaceAll() throws {
     try removeAll()
     try start(at: 1)

@@ -11,8 +11,6 @@ public struct SyncedFlags: OptionSet, Hashable, Sendable {
   public static let all: SyncedFlags = [.expanded, .selected]
 
   /// The flags with these bits.
-  ///
-  /// - Complexity: O(1)
   public init(rawValue: Int) {
     self.rawValue = rawValue & 3
   }

@@ -5,7 +5,7 @@ struct Tally: Equatable {
   static let columns: SQL = "tally.own, tally.below, tally.inside, tally.nested, tally.delta"
 
   var marks: MarkPair = MarkPair()
-  /// No mark further down is newer than this.
+  /// A bound on the marks further down, none of which is newer.
   var inside: MarkValue = .absent
   /// The sum of the children's deltas.
   var nested: Int = 0

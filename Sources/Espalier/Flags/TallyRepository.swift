@@ -20,7 +20,7 @@ struct TallyRepository {
     "\(nodesWithTallies) WHERE node.parent = ?3 AND node.position = ?4"
   private static let branches: SQL =
     "\(nodesWithTallies) WHERE node.parent = ?3 AND (node.size > 1 OR node.lazy)"
-  /// The size is in the index, and spares most reads of the height.
+  /// Selects the children of at least some height. The size is in the index, and spares most reads of heights.
   private static let tall: SQL =
     "\(nodesWithTallies) WHERE node.parent = ?3 AND node.size > ?4 AND node.height >= ?4"
   private static let atKey: SQL =
@@ -33,7 +33,8 @@ struct TallyRepository {
   private static let liveSum: SQL = "SELECT sum(delta) FROM tally WHERE \(liveInRange)"
   private static let liveDeltas: SQL =
     "SELECT position, delta FROM tally WHERE \(liveInRange) ORDER BY position"
-  /// Without the plus, SQLite copies the range over to the nodes, and scans it for each tally.
+  /// Selects the children with live tallies. Without the plus, SQLite copies the range over to the nodes, and
+  /// scans it for each tally.
   private static let liveNodes: SQL = """
     SELECT \(NodeRecord.columns), \(Tally.columns) FROM tally
     CROSS JOIN node ON node.parent = tally.parent AND node.position = +tally.position
@@ -42,7 +43,7 @@ struct TallyRepository {
 
   private static let update: SQL =
     "UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
-  /// It spares the index of marks.
+  /// Updates only the counts, which spares the index of marks.
   private static let updateCounts: SQL =
     "UPDATE OR FAIL tally SET inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
   private static let delete: SQL = "DELETE FROM tally WHERE \(atKey)"
@@ -60,7 +61,7 @@ struct TallyRepository {
       connection.first(Self.byKey, set.profile, set.flag, key, decode: Self.entry))
   }
 
-  /// Those of the keys that a node has.
+  /// The entries for those of the keys that a node has.
   func entries(keys: [Int64]) throws -> [Entry] {
     var entries: [Entry] = []
     try Self.byKeys.run(
@@ -112,7 +113,7 @@ struct TallyRepository {
     ) { ($0.int64(0), try $0.count(1)) }
   }
 
-  /// An upsert would copy each page that it changes to a statement journal, which this spares.
+  /// Updates a tally, or else inserts it. An upsert would copy each page that it changes to a statement journal.
   func save(_ tally: Tally, parent: Int64, position: Int64, keepsMarks: Bool = false) throws {
     let before = connection.totalChanges
     try connection.execute(
@@ -122,7 +123,7 @@ struct TallyRepository {
     if connection.totalChanges == before { try insert([(tally, parent, position)]) }
   }
 
-  /// The same for tallies that are most likely new.
+  /// Saves tallies that are most likely new.
   func saveNew(_ tallies: [(tally: Tally, parent: Int64, position: Int64)]) throws {
     let before = connection.totalChanges
     try insert(tallies)
@@ -179,7 +180,7 @@ struct TallyRepository {
     try connection.execute(Self.delete, set.profile, set.flag, node.parent, node.position)
   }
 
-  /// The nodes must still be there.
+  /// Removes the tallies under a node. The nodes must still be there.
   func removeAll(under key: Int64) throws {
     try connection.execute(
       """

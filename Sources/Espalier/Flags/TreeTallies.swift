@@ -10,7 +10,7 @@ struct TreeTallies {
       AND tier = ?3 AND position >= ?4 AND position < ?5
     """
 
-  /// The condition is that of the index.
+  /// Selects the sets whose tally of a node depends on its size. The condition is that of the index.
   private static let dependingOnSize: SQL = """
     SELECT profile, flag FROM tally INDEXED BY tally_by_node WHERE parent = ? AND position = ?
       AND (below > 0 OR (flag = 0 AND own > 0 AND own % 2 = 0))
