@@ -28,11 +28,11 @@ struct Candidates {
 struct CandidateFinder<Name: Hashable & Sendable> {
   private typealias Link = SparseTree<Void>.Link
 
-  /// A name that ends a path may itself have so many slashes.
+  /// The most slashes that the name at the end of a path may itself have.
   private static var slashesInName: Int { 8 }
 
   let queries: QueryRepository
-  /// Only the nodes under this one are candidates.
+  /// The node that the candidates must lie under.
   let root: Int64
   let name: (String) -> Name
   /// Visits the nodes with any of some names.

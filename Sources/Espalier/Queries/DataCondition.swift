@@ -12,17 +12,17 @@ public struct DataCondition: Hashable, Sendable {
     /// Its sign, such as `<=`.
     public let description: String
 
-    /// The same number or text.
+    /// The member's value is the same number or text.
     public static let equal: Relation = Relation(description: "=")
-    /// Another number or text.
+    /// The member's value is another number or text.
     public static let unequal: Relation = Relation(description: "!=")
-    /// Before it.
+    /// The member's value comes before the given one.
     public static let less: Relation = Relation(description: "<")
-    /// Before it, or equal.
+    /// The member's value comes before the given one, or equals it.
     public static let atMost: Relation = Relation(description: "<=")
-    /// After it.
+    /// The member's value comes after the given one.
     public static let greater: Relation = Relation(description: ">")
-    /// After it, or equal.
+    /// The member's value comes after the given one, or equals it.
     public static let atLeast: Relation = Relation(description: ">=")
   }
 
@@ -46,8 +46,6 @@ public struct DataCondition: Hashable, Sendable {
 
   /// Reads a condition as a person types it. The first operator ends the key, and spaces around it
   /// are dropped. Nil if there is no key or no operator.
-  ///
-  /// - Complexity: O(length of the text)
   public init?(parsing text: String) {
     let bytes = Array(text.utf8)
     let spellings: [(String, Relation)] =

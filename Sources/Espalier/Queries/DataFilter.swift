@@ -47,7 +47,7 @@ final class DataFilter {
     }
   }
 
-  /// A node that plainly fails one test raises no concern in another.
+  /// The verdict of all the tests. A node that plainly fails one raises no concern in another.
   private func verdict(on data: Bytes) -> DataTest.Verdict {
     var all = DataTest.Verdict(passes: true)
     for test in tests {

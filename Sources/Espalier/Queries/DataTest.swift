@@ -101,7 +101,7 @@ final class DataTest {
         isEqual: isSame(value), isLess: isOrdering && value.lexicographicallyPrecedes(text)))
   }
 
-  /// An accent may be a part of its letter, or follow it.
+  /// Whether a value is the condition's text, with each accent as a part of its letter or after it.
   private func isSame(_ value: Bytes) -> Bool {
     text.withUnsafeBufferPointer(value.equals)
       || !isASCII && !value.isASCII && value.text == condition.value

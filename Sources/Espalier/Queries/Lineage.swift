@@ -8,7 +8,7 @@ struct Lineage {
     let column: Int?
   }
 
-  /// Keeps memory bounded when a whole large tree passes through.
+  /// The most nodes that it remembers, which bounds its memory when a whole large tree passes through.
   static let capacity: Int = 300_000
 
   private let queries: QueryRepository
@@ -16,7 +16,7 @@ struct Lineage {
   private var known: [Known] = []
   private var places: [Int64: Int] = [:]
 
-  /// `column` says where in a row of picked ranks a node's name goes, if anywhere.
+  /// Starts with no known nodes. `column` says where in a row of picked ranks a node's name goes, if anywhere.
   init(queries: QueryRepository, column: @escaping (Node) -> Int? = { _ in nil }) {
     self.queries = queries
     self.column = column
@@ -28,12 +28,12 @@ struct Lineage {
     return row.node(under: parent.map { known[$0].node })
   }
 
-  /// From the top down to the node itself. The anchor's is empty.
+  /// The nodes from the top down to a node itself. The anchor's path is empty.
   mutating func path(to key: Int64) throws -> [Node] {
     try line(to: key).reversed().map { known[$0].node }
   }
 
-  /// The same, as names.
+  /// The names from the top down to a node itself.
   mutating func names(to row: QueryRepository.Row) throws -> [String] {
     try line(to: row.parent).reversed().map { known[$0].node.name } + [row.name]
   }
@@ -67,7 +67,7 @@ struct Lineage {
     return try place(of: lowest).map { known[$0].node }
   }
 
-  /// Places in `known`, from a node up.
+  /// The places in `known` of a node and then of its ancestors.
   private mutating func line(to key: Int64) throws -> [Int] {
     trim()
     var line: [Int] = []

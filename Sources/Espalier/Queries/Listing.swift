@@ -6,13 +6,13 @@ package struct Listing {
   package struct Entry {
     package let id: Bytes
     package let name: Bytes
-    /// Compact JSON, or empty.
+    /// Its data as compact JSON, or empty.
     package let data: Bytes
-    /// From 1.
+    /// Its level in the listing, from 1.
     package let level: Int
     /// Whether any of its children is listed.
     package let hasChildren: Bool
-    /// In the tree, listed or not. It is 0 in a selection, which tells nothing of the other nodes.
+    /// The number of nodes under it, listed or not. It is 0 in a selection, which tells nothing of the others.
     package let descendantCount: Int
     package let isLazy: Bool
     package fileprivate(set) var isExpanded: Bool = false
@@ -40,7 +40,7 @@ package struct Listing {
       ?? 0
   }
 
-  /// Faster, where the order doesn't matter. Unless asked for, the id and the name may be left empty.
+  /// Visits the nodes in any order, which is faster. Unless asked for, the id and the name may be left empty.
   package func forEachInAnyOrder(
     withNames: Bool, _ body: (_ id: Bytes, _ name: Bytes, _ data: Bytes) throws -> Void
   ) throws {

@@ -3,15 +3,15 @@ struct MatchFinder {
   /// A node's position and those of its ancestors, from under the root down. They sort as tree order does.
   private typealias Address = [Int64]
 
-  /// Where matches are many, one is near. Stepping to it is quicker than a scan, which would have to
-  /// place them all.
+  /// How many nodes it steps through before it scans. Where matches are many, one is near, and a scan would
+  /// have to place them all.
   private static let steps: Int = 2_000
 
   let queries: QueryRepository
   let root: Int64
   let matcher: NameMatcher
   let isBackwards: Bool
-  /// Nil for the ancestors that lie outside the root.
+  /// The addresses found so far, with nil for the nodes that lie outside the root.
   private var addresses: [Int64: Address?]
 
   init(queries: QueryRepository, root: Int64, text: String, isBackwards: Bool) {
@@ -22,7 +22,7 @@ struct MatchFinder {
     addresses = [0: nil, root: []]
   }
 
-  /// It goes round at the end, so the match may be the start itself.
+  /// Finds the next match from a node. It goes round at the end, so the match may be the start itself.
   mutating func match(from start: Int64, includingStart: Bool) throws -> Int64? {
     guard let origin = try address(of: start) else { return nil }
     var node = try queries.nodes.record(key: start)
@@ -64,7 +64,7 @@ struct MatchFinder {
     return address
   }
 
-  /// After the last node comes the root.
+  /// The next node in tree order, or after the last one the root.
   private func next(_ start: NodeRecord) throws -> NodeRecord {
     if start.subtree.children > 0, let first = try queries.nodes.child(of: start.key, after: .min) {
       return first

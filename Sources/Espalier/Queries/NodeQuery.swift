@@ -32,8 +32,6 @@ public struct NodeQuery: Hashable, Sendable {
   public var limit: Int = .max
 
   /// A query for the nodes under `root` that contain `text` and meet `conditions`.
-  ///
-  /// - Complexity: O(1)
   public init(
     matching text: String? = nil, under root: NodeID? = nil, where conditions: [DataCondition] = []
   ) {

@@ -4,10 +4,10 @@ import EspalierSQLite
 struct NodeResolver {
   let connection: Connection
   let treeName: String
-  /// Names and paths are looked for only under this node.
+  /// The node under which names and paths are looked for, or nil for the whole tree.
   var root: NodeID?
 
-  /// The key of each one's node.
+  /// Finds the key of the node that each reference means.
   ///
   /// - Parameter mayBeName: Whether the reference at an index may be a name or a path too.
   func keys(of references: [NodeID], mayBeName: (Int) -> Bool = { _ in true }) throws

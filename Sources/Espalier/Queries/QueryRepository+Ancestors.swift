@@ -27,7 +27,7 @@ extension QueryRepository {
     return lowest == 0 ? nil : try nodes.node(key: path[lowest])
   }
 
-  /// Finds them all before it visits any. Their keys are looked up in the order of the index.
+  /// Visits the nodes with some ids, once all are found. Their keys are looked up in the order of the index.
   func forEachRow(of ids: [NodeID], _ body: (NodeID, Row) throws -> Void) throws {
     var keys = [Int64](repeating: 0, count: ids.count)
     for index in ids.indicesSorted(byID: \.self) {
@@ -39,7 +39,8 @@ extension QueryRepository {
     for (id, key) in zip(ids, keys) { try body(id, row(key: key)) }
   }
 
-  /// Returns the values that no node of the tree has.
+  /// Visits each id with the names on its path whose data has `values` for `key`, and returns the values that
+  /// no node of the tree has.
   func forEachLineage(
     of ids: [NodeID], by key: String, picking values: [String],
     _ body: (NodeID, [String?]) throws -> Void

@@ -3,7 +3,7 @@ import EspalierSQLite
 extension QueryRepository {
   static func hasData(_ data: Bytes) -> Bool { !data.isEmpty }
 
-  /// Names the keys that there are, if no node has this one.
+  /// Refuses a key that no node's data has, and names the keys that there are.
   static func requireKey(_ key: String, in queries: QueryRepository?) throws {
     guard try queries?.hasNode(key: key, where: { _ in true }) != true else { return }
     var keys: [ExactText] = []
@@ -49,7 +49,7 @@ extension QueryRepository {
     try scan(where: "satisfies(?2, data)", Self.cancellable(test), while: body)
   }
 
-  /// The same, with only what it takes to place them.
+  /// Visits the tree's nodes whose data passes a test, with only what it takes to place them.
   func forEachPlace(
     data test: @escaping (Bytes) -> Bool,
     _ body: (Place, _ isLeaf: Bool, _ data: Bytes) throws -> Void

@@ -7,7 +7,7 @@ extension QueryRepository {
 
     let parent: Int64
     var keys: [Int64] = []
-    /// Nil once all have been read.
+    /// The position to read on from, or nil once all have been read.
     var nextPosition: Int64? = Block.start
   }
 

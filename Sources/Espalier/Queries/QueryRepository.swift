@@ -67,7 +67,7 @@ struct QueryRepository {
 
   var nodes: NodeRepository { connection.nodes }
 
-  /// Nil if the tree has never been written to.
+  /// Opens a tree for queries, or returns nil if it has never been written to.
   init?(connection: Connection, treeName: String) throws {
     guard let tree = try connection.trees.find(treeName) else { return nil }
     self.connection = connection
@@ -75,7 +75,7 @@ struct QueryRepository {
     self.treeName = treeName
   }
 
-  /// A nil id is the anchor's.
+  /// The key of the node with an id, or for nil the anchor's.
   func key(of id: NodeID?) throws -> Int64 {
     try id.map { try row(of: $0).key } ?? tree.anchor
   }
@@ -181,7 +181,7 @@ struct QueryRepository {
     }
   }
 
-  /// The condition's parameters count from 2.
+  /// Visits the nodes that meet a condition, whose parameters count from 2, while `body` returns true.
   func scan(
     where condition: SQL, _ first: TextPredicate, _ second: TextPredicate? = nil,
     while body: (Row) throws -> Bool
@@ -196,7 +196,7 @@ struct QueryRepository {
     }
   }
 
-  /// Once its task is cancelled any text passes, which gets a scan back to its caller.
+  /// Wraps a test so that texts pass once its task is cancelled, which gets a scan back to its caller.
   static func cancellable(_ test: @escaping (Bytes) -> Bool) -> TextPredicate {
     var tested = 0
     return TextPredicate { text in

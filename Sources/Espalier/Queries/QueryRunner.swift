@@ -18,7 +18,7 @@ final class QueryRunner {
     filter = DataFilter(query.conditions, queries: queries)
   }
 
-  /// Without `body` it only counts.
+  /// Passes the nodes that it finds to `body`, or without one only counts them.
   func answer(_ body: ((Node) throws -> Void)?) throws -> NodeQuery.Outcome {
     guard query.limit > 0, query.maxDepth > 0 else { return NodeQuery.Outcome() }
     // A refusal must come before any node is passed on.
@@ -145,7 +145,7 @@ final class QueryRunner {
 }
 
 extension QueryRepository {
-  /// A walk costs about ten times a scan for each node.
+  /// Whether walking a subtree is cheaper than a scan. A walk costs about ten times as much for each node.
   func isCheaperToWalk(_ top: NodeRecord) throws -> Bool {
     try top.subtree.size * 10 < nodes.lastKey()
   }

@@ -22,8 +22,6 @@ public struct SelectionRule: Hashable, Sendable, Codable {
   public let isSelected: Bool
 
   /// A rule with these parts.
-  ///
-  /// - Complexity: O(1)
   public init(id: NodeID?, reach: Reach, isSelected: Bool) {
     self.id = id
     self.reach = reach

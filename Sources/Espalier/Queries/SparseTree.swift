@@ -8,7 +8,7 @@ struct Place: Climbable {
 }
 
 extension Place {
-  /// From the columns key, parent and position.
+  /// Reads the columns key, parent and position.
   init(_ row: Statement) {
     self.init(key: row.int64(0), parent: row.int64(1), position: row.int64(2))
   }
@@ -18,7 +18,7 @@ extension Place {
 struct SparseTree<Value> {
   struct Link {
     var place: Place
-    /// Nil for a node that is there only as an ancestor.
+    /// The node's value, or nil if it is there only as an ancestor.
     var value: Value?
   }
 
@@ -30,13 +30,13 @@ struct SparseTree<Value> {
     let isLastChild: Bool
   }
 
-  /// By parent, and then by position.
+  /// The nodes, sorted by parent and then by position.
   private(set) var links: [Link]
   private let root: Int64
   /// Where the children of each node lie among the links.
   private var families: [Int64: Range<Int32>] = [:]
 
-  /// Each node may be given once. Those that are not under `root` are never visited.
+  /// Joins some nodes, each given once, to their ancestors. Those that are not under `root` are never visited.
   init(_ given: consuming [Link], under root: Int64, queries: QueryRepository) throws {
     links = given
     self.root = root

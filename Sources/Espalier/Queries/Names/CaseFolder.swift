@@ -46,7 +46,7 @@ final class CaseFolder {
     return true
   }
 
-  /// Hangul is composed by arithmetic: 19 first consonants, 21 vowels, and 27 last consonants or none.
+  /// Composes a Hangul syllable by arithmetic: 19 first consonants, 21 vowels, and 27 last consonants or none.
   private static func syllable(_ start: UInt32, _ next: UInt32) -> UInt32? {
     switch (start, next) {
     case (0x1100...0x1112, 0x1161...0x1175): 0xAC00 + ((start - 0x1100) * 21 + next - 0x1161) * 28
@@ -67,7 +67,7 @@ final class CaseFolder {
     return fold
   }
 
-  /// Bisects the table's text, which so costs nothing until it is needed.
+  /// Finds a code point's entry by bisecting the table's text, which so costs nothing until it is needed.
   private static func entry(_ scalar: UInt32, in table: StaticString) -> [UInt32]? {
     let text = Bytes(start: table.utf8Start, count: table.utf8CodeUnitCount)
     func entry(around index: Int) -> [UInt32] {

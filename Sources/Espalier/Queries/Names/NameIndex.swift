@@ -22,9 +22,9 @@ struct NameIndex {
   /// The nodes whose names belong in the trigrams.
   static let indexedNodes: SQL = "node WHERE +tree IN (SELECT tree FROM indexed_tree)"
 
-  /// More stale nodes than this are indexed at the end of a write.
+  /// The most nodes that may stay stale. Any more are indexed at the end of a write.
   private static let staleLimit: Int = 500
-  /// More would narrow a search by less than they cost.
+  /// The most trigrams in a query. More would narrow a search by less than they cost.
   private static let trigramLimit: Int = 12
 
   let connection: Connection
@@ -80,7 +80,7 @@ struct NameIndex {
       .joined(separator: " ")
   }
 
-  /// Each as three code points of 21 bits.
+  /// Visits the trigrams of a folded text, each as three code points of 21 bits.
   static func forEachTrigram(in folded: Bytes, _ body: (UInt64) -> Void) {
     var trigram: UInt64 = 0
     for (index, scalar) in folded.text.unicodeScalars.enumerated() {
@@ -94,7 +94,7 @@ struct NameIndex {
     return "\"" + scalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined() + "\""
   }
 
-  /// FTS5 would stop at a NUL, and takes the last two for a third.
+  /// The code point that is indexed for one. FTS5 would stop at a NUL, and takes U+FFFE and U+FFFF for U+FFFD.
   private static func standIn(for scalar: Unicode.Scalar) -> Unicode.Scalar {
     scalar == "\0" || scalar == "\u{FFFE}" || scalar == "\u{FFFF}" ? "\u{FFFD}" : scalar
   }
@@ -124,8 +124,9 @@ struct NameIndex {
     try connection.execute("INSERT INTO name_trigram (name_trigram) VALUES ('optimize')")
   }
 
-  /// SQLite drops a virtual table only through its module. Without that, the table's entry is struck from
-  /// the schema, which leaves the tables that hold its contents as ordinary ones.
+  /// Drops the table of trigrams. SQLite drops a virtual table only through its module. Without that, the
+  /// table's entry is struck from the schema, which leaves the tables that hold its contents as ordinary
+  /// ones.
   private func dropTrigrams() throws {
     guard connection.hasTable("name_trigram") else { return }
     guard try !hasFTS5 else { return try connection.execute(script: "DROP TABLE name_trigram") }

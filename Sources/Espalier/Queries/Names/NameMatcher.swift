@@ -5,7 +5,7 @@ final class NameMatcher {
 
   /// The text, folded.
   let wanted: [UInt8]
-  /// Text of nothing but accents is looked for as it is.
+  /// Whether the text is looked for as it is, since it has nothing but accents.
   let isLiteral: Bool
   private let caseFolder: CaseFolder = CaseFolder()
 

@@ -30,7 +30,7 @@ struct PathMatcher<Name: Hashable> {
   private var moves: [Move: State] = [:]
   private var prefixes: [Prefix] = [Prefix(arrival: Move(state: 0, symbol: 0), length: 0)]
 
-  /// `name` gives a text in the form in which it is to be compared.
+  /// Builds the automaton for some paths. `name` gives a text in the form in which it is to be compared.
   init(_ paths: [String], name: @escaping (String) -> Name) {
     self.name = name
     for path in paths { add(path) }

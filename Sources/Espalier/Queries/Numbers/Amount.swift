@@ -8,8 +8,6 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   private var scale: Int8 = 0
 
   /// A whole number.
-  ///
-  /// - Complexity: O(1)
   public init(integerLiteral value: Int64) {
     high = value >> 63
     low = UInt64(bitPattern: value)
@@ -39,13 +37,9 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   }
 
   /// The number with no more decimals than it needs, as JSON spells it.
-  ///
-  /// - Complexity: O(1)
   public var description: String { text(decimals: 0) }
 
-  /// About the same, as a floating-point number.
-  ///
-  /// - Complexity: O(1)
+  /// The number in floating point, which may be rounded.
   public var approximation: Double {
     let size = high < 0 ? negated : self
     let units = Double(size.high) * 0x1p64 + Double(size.low)
@@ -53,8 +47,6 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   }
 
   /// The number with at least so many decimals. It is never rounded.
-  ///
-  /// - Complexity: O(1)
   public func text(decimals: Int) -> String {
     let size = high < 0 ? negated : self
     let (upper, lower) = UInt64(10_000_000_000_000_000_000).dividingFullWidth(
@@ -78,15 +70,11 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   }
 
   /// Whether two are the same number, however many zeros they end with.
-  ///
-  /// - Complexity: O(1)
   public static func == (left: Amount, right: Amount) -> Bool {
     left.description == right.description
   }
 
   /// Hashes the number.
-  ///
-  /// - Complexity: O(1)
   public func hash(into hasher: inout Hasher) { hasher.combine(description) }
 
   /// How many decimals the most exact of its terms was written with.
@@ -130,7 +118,7 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
     return result
   }
 
-  /// It leaves room for one more addition or digit.
+  /// Whether the number leaves room for one more addition or digit.
   private var isInRange: Bool { high.magnitude < 1 << 59 }
 
   private mutating func addDecimal() -> Bool {

@@ -4,9 +4,9 @@
 /// the other sign, a space or an apostrophe, and `(5.00)` is negative. It applies to text: a number that
 /// JSON holds without quotes has a decimal point in any case.
 public enum DecimalMark: String, CaseIterable, Sendable, CustomStringConvertible {
-  /// As in `1,234.50`.
+  /// A decimal point, as in `1,234.50`.
   case point = "."
-  /// As in `1.234,50`.
+  /// A decimal comma, as in `1.234,50`.
   case comma = ","
 
   private static let minusSigns: [[UInt8]] = ["-", "\u{2212}"].map { Array($0.utf8) }
@@ -66,7 +66,7 @@ public enum DecimalMark: String, CaseIterable, Sendable, CustomStringConvertible
 extension EspalierError {
   private static let marks: [Remedy] = [.useDecimalPoint, .useDecimalComma]
 
-  /// For text that is a number only with a decimal mark, or with another than `mark`.
+  /// The error for text that is a number only with a decimal mark, or with another than `mark`.
   static func needsDecimalMark(_ text: String, place: String, given mark: DecimalMark?)
     -> EspalierError
   {
@@ -76,7 +76,7 @@ extension EspalierError {
     return EspalierError(.invalidInput, "\(place), \(quoted(text)), \(problem)", remedies: marks)
   }
 
-  /// For numbers in which no point is sure to be a decimal point. `text` is one of them.
+  /// The error for numbers in which no point is sure to be a decimal point. `text` is one of them.
   package static func pointMayPartThousands(_ text: String, among numbers: String) -> EspalierError
   {
     EspalierError(

@@ -3,14 +3,14 @@ package struct DecimalText: Comparable {
   /// What can be told of a number's point from its text alone.
   package enum Point {
     case absent
-    /// It can't part thousands, as in `2.5`, `0.125` or `1234.567`.
+    /// The point can't part thousands, as in `2.5`, `0.125` or `1234.567`.
     case decimal
-    /// It could, as in `5.500`.
+    /// The point could part thousands, as in `5.500`.
     case doubtful
   }
 
   let isNegative: Bool
-  /// Without zeros at either end, and so empty for 0.
+  /// Its digits without zeros at either end, and so none for 0.
   private(set) var digits: [UInt8] = []
   /// The power of ten that the last digit stands for.
   private(set) var exponent: Int = 0

@@ -7,7 +7,7 @@ public struct AmountCollector: ~Copyable {
     var line: UInt32 = 0
   }
 
-  /// Names cost a scan for each batch.
+  /// How many references are resolved together. Names cost a scan for each batch.
   private static let batchSize: Int = 150_000
 
   /// Whether the numbers only count how often each node was named, and so can't be subtotals.
@@ -40,7 +40,7 @@ public struct AmountCollector: ~Copyable {
     try add(amount, to: reference, line: 0)
   }
 
-  /// The same for a line of a file, which a miss then names.
+  /// Adds to the number of a node that a line of a file refers to. A miss then names the line.
   package mutating func add(_ amount: Amount, to reference: String, line: Int) throws {
     try add(
       Entry(amount: amount, mayBeName: true, line: UInt32(clamping: line)), for: NodeID(reference))

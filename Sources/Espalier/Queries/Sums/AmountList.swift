@@ -3,10 +3,10 @@ struct AmountList {
   typealias Link = SparseTree<Amount>.Link
 
   private var links: [Link] = []
-  /// Repeats are merged once there are so many links.
+  /// The number of links at which repeats are merged.
   private var mergeCount: Int = 1 << 21
 
-  /// A place without a parent is looked up later, in the order of the keys.
+  /// Adds a node's number. A place without a parent is looked up later, in the order of the keys.
   mutating func add(_ amount: Amount, at place: Place) throws {
     try links.requireRoomToAppend()
     links.append(Link(place: place, value: amount))

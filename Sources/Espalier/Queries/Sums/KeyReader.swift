@@ -39,7 +39,7 @@ struct KeyReader {
     return amounts
   }
 
-  /// Where a scan is cheaper than a walk, it visits the values outside `top` too.
+  /// Visits the key's values at and under `top`, and those outside it too where a scan is cheaper than a walk.
   private func forEachValue(
     within top: NodeRecord, _ body: (Place, CompactJSON.Value) throws -> Void
   ) throws {

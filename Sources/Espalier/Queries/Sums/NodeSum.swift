@@ -28,15 +28,11 @@ public struct NodeSum: Hashable, Sendable {
 
     /// A sum as a fraction of the whole, or nil if that is 0. Where several top nodes have different signs, as in a
     /// trial balance, the whole is the sum of their sizes.
-    ///
-    /// - Complexity: O(1)
     public func share(of sum: Amount) -> Double? {
       whole == 0 ? nil : sum.approximation / whole
     }
 
-    /// The same as text, such as `12.5%`. It is empty if there is no share, or it is 1,000% or more.
-    ///
-    /// - Complexity: O(1)
+    /// A sum's share as text, such as `12.5%`. It is empty if there is no share, or it is 1,000% or more.
     public func percentage(of sum: Amount) -> String {
       guard let share = share(of: sum), abs(share) < 9.9995 else { return "" }
       let tenths = Int((abs(share) * 1_000).rounded())

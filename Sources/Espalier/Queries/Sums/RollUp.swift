@@ -6,12 +6,12 @@ struct RollUp {
   /// Whether any node has both a number and numbers under it.
   private(set) var hasNumberedBranch: Bool
   private let tree: SparseTree<Amount>
-  /// By their place among the links.
+  /// The sums of the branches, by their place among the links.
   private var sums: [Int: Amount] = [:]
   /// What is left of each subtotal without its children's sums.
   private var remainders: [Int: Amount] = [:]
 
-  /// `number` is that of the node that the tree lies under.
+  /// Adds up a tree. `number` is that of `root`, which the tree lies under.
   init(_ tree: SparseTree<Amount>, under root: NodeRecord, number: Amount?, areSubtotals: Bool)
     throws
   {

@@ -12,7 +12,7 @@ struct SubtotalEvidence {
   private var hasExactBranch: Bool = false
   private var hasRoundedBranch: Bool = false
 
-  /// `own` is the number of the node `root`, which the tree lies under.
+  /// Weighs the branches of a tree. `own` is the number of the node `root`, which the tree lies under.
   init(_ tree: SparseTree<Amount>, root: Int64, own: Amount?) throws {
     var path = [Parts()]
     try tree.walk { _ in
