@@ -8,7 +8,7 @@ struct BulkLoader {
   /// The part of the work that inserting is, before the ids are indexed.
   private static let insertShare: Double = 0.7
 
-  /// For more nodes than this, going through every mark is cheaper than looking up each id.
+  /// The most nodes whose marks are looked up by id. For more, going through every mark is cheaper.
   private static let lookupLimit: Int = 2_000
 
   /// Where a source's nodes go.
@@ -16,7 +16,7 @@ struct BulkLoader {
     let parent: Int64
     /// The position of the first of the source's top nodes.
     let firstPosition: Int64
-    /// The new nodes' keys follow this one, by their rank.
+    /// The key that the new nodes' keys follow, by their rank.
     let lastKey: Int64
 
     func key(ofRank rank: Int) -> Int64 { rank == 0 ? parent : lastKey &+ Int64(rank) }
@@ -105,7 +105,7 @@ struct BulkLoader {
     }
   }
 
-  /// Returns the statement that creates it again.
+  /// Drops the index of ids, and returns the statement that creates it again.
   private func dropIDIndex() throws -> String? {
     let definition = try connection.first(
       "SELECT sql FROM sqlite_schema WHERE name = 'node_by_id'"

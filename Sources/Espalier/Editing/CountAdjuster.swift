@@ -6,7 +6,7 @@ struct ChildCounts {
   var size: Int = 0
   var leaves: Int = 0
   var lazies: Int = 0
-  /// That of the tallest, or -1.
+  /// The height of the tallest, or -1.
   var height: Int = -1
 }
 
@@ -17,7 +17,7 @@ extension ChildCounts {
       height: child.height)
   }
 
-  /// All the children of a node that is not lazy, and has some.
+  /// The counts of all the children of a node that is not lazy, and has some.
   init(childrenOf parent: Subtree) {
     self.init(
       children: parent.children, size: parent.size - 1, leaves: parent.leaves,
@@ -29,7 +29,7 @@ extension ChildCounts {
 struct CountAdjuster {
   let connection: Connection
 
-  /// Children that have left must be gone from the list already.
+  /// Changes the counts above some children. Those that have left must be gone from the list already.
   ///
   /// - Returns: The path from the anchor to `parent`, with its new counts.
   func adjust(
@@ -82,7 +82,7 @@ struct CountAdjuster {
     }
   }
 
-  /// The range is read only if its tallest entry may have shrunk.
+  /// The height of a range's tallest entry after a change. The range is read only if that may have shrunk.
   private func tallest(
     was height: Int, in range: SiblingRange, from old: ChildCounts, to new: ChildCounts
   )

@@ -124,7 +124,7 @@ struct NodeEditor {
     try journal.record(.extended, key, as: key == tree.anchor ? nil : .changed)
   }
 
-  /// For a node whose laziness is right already.
+  /// Stores a node's page token. Its laziness must be right already.
   func restoreToken(_ loading: Loading, key: Int64) throws {
     try writer.save(loading, key: key)
   }
@@ -153,7 +153,7 @@ struct NodeEditor {
     return previous?.key == node.key || next?.key == node.key
   }
 
-  /// Marks outlive nodes and may arrive before them, so a new node can have some.
+  /// Counts in the marks that wait for new nodes, since marks outlive nodes and may arrive before them.
   func applyWaitingMarks(to added: [(id: NodeID, key: Int64)]) throws {
     var waiting: [MarkSet: [Int64: MarkPair]] = [:]
     for (id, key) in added {
@@ -181,7 +181,7 @@ struct NodeEditor {
     }
   }
 
-  /// Returns the node's state in each set that has marks on or under it.
+  /// Takes a node out of its list and the counts, and returns its state in each set with marks on or under it.
   private func detach(_ key: Int64, recounting: Bool = true) throws -> [MarkSet: FlagState] {
     let node = try nodes.record(key: key)
     try writer.savePlace(parent: Self.nowhere, position: 0, key: key)

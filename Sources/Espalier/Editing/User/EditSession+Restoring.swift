@@ -1,6 +1,6 @@
 /// Puts back the nodes that an edit removed.
 extension EditSession {
-  /// On a synced tree, a merge may have kept some of them for others' work. Those stay as they are.
+  /// Puts back a subtree. On a synced tree, the nodes that a merge has kept for others' work stay as they are.
   func restore(_ saved: [SavedNode], at spot: TreeUndo.Spot) throws {
     let candidates = editor.observers.isEmpty ? [] : saved.map(\.text.id)
     let shown = Set(try candidates.filter { try nodes.key(of: $0, tree: editor.tree.key) != nil })

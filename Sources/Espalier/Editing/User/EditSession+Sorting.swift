@@ -1,5 +1,5 @@
 extension EditSession {
-  /// `arrange` gives each list of siblings in its new order.
+  /// Sorts a node's children, or every list under it. `arrange` gives each list in its new order.
   func sort(
     under id: NodeID?, recursively: Bool,
     arrange: (_ parent: Int64, [StoredNode]) throws -> [StoredNode]

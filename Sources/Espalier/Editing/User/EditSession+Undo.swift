@@ -103,7 +103,7 @@ extension EditSession {
     }
   }
 
-  /// Another order of the keys is no change, since a synced tree puts them in its own.
+  /// Refuses a node whose data has changed. The order of keys doesn't count, since a synced tree has its own.
   private func refuseIfDataChanged(of node: NodeText, from written: String?) throws {
     guard !NodeContents(baseData: written).changes(toDataOf: node).isEmpty else { return }
     try refuseIfChanged("the data", of: node.id, from: written, to: node.data)

@@ -140,12 +140,12 @@ final class EditSession {
     return node
   }
 
-  /// With nil, the anchor's.
+  /// The key of the node with an id, or for nil the anchor's.
   func key(of id: NodeID?) throws -> Int64 {
     try id.map(record)?.key ?? editor.tree.anchor
   }
 
-  /// The text must be within the limits, or have been stored before.
+  /// Adds a node whose text is within the limits, or has been stored before.
   func add(_ text: NodeText, at place: Place, isLazy: Bool, isIDMadeUp: Bool = false) throws {
     guard try nodes.key(of: text.id, tree: editor.tree.key) == nil else {
       throw EspalierError(
@@ -158,7 +158,7 @@ final class EditSession {
     note { .remove(text.id, TreeUndo.Contents([saved])) }
   }
 
-  /// The data must be within the limits, or have been stored before.
+  /// Gives a node data that is within the limits, or has been stored before.
   func setData(of node: StoredNode, to data: String?) throws {
     let id = node.text.id
     try editor.setText(NodeText(id: id, name: node.text.name, data: data), key: node.record.key)
@@ -196,7 +196,7 @@ final class EditSession {
       parent: isSibling ? node.parent : node.key, relation: place.relation, node: node.key)
   }
 
-  /// `moved` is one of the parent's children.
+  /// The place with an index among a node's children. `moved` is the child that is to go there, if it is one.
   private func target(at index: Int, in parent: NodeRecord, moving moved: NodeRecord?) throws
     -> NodeEditor.Target
   {
@@ -215,7 +215,7 @@ final class EditSession {
       node: there.key)
   }
 
-  /// Tells a refusal, which leaves the transaction good, from an error that doesn't.
+  /// Runs an edit, and notes its error as the `failure`, unless it is a refusal that left the transaction good.
   func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
     if let failure { throw failure }
     let changesBefore = connection.totalChanges

@@ -1,7 +1,7 @@
 /// A name or a value, in a form that compares as people sort.
 struct SortValue {
   private var number: DecimalText?
-  /// Folded, and with the digits of each number after their count.
+  /// The folded text, with the digits of each number after their count.
   private var letters: [UInt8] = []
   /// The number of zeros in front of those numbers.
   private var padding: Int = 0
@@ -11,7 +11,7 @@ struct SortValue {
     self.number = number
   }
 
-  /// A point is no decimal mark here, so 1.10 comes after 1.9.
+  /// Takes a text in which a point is no decimal mark, so that 1.10 comes after 1.9.
   init(_ text: Bytes, caseFolder: CaseFolder) {
     exact = Array(text)
     caseFolder.withFolded(text) { folded in

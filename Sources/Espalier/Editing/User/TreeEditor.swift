@@ -116,7 +116,6 @@ public struct TreeEditor: ~Copyable {
   ///
   /// - Throws: If later changes have left it no sense: a node or its parent is gone, an id is taken,
   ///   or a node that it would remove has been given children.
-  /// - Complexity: That of the edits that it makes.
   public mutating func undo(_ undo: TreeUndo) throws {
     try session.revert(undo)
   }

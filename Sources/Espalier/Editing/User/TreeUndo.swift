@@ -27,25 +27,23 @@ public struct TreeUndo: Sendable {
     }
   }
 
-  /// `from` is what the edit wrote. If the node says otherwise by now, that is somebody's later work.
+  /// The reversal of one edit. `from` is what the edit wrote, and anything else is somebody's later work.
   enum Step {
     case rename(NodeID, String, from: String)
     case setData(NodeID, String?, from: String?)
     case move(NodeID, Spot, from: NodeID)
     case remove(NodeID, Contents)
-    /// A subtree in tree order, as are the next's.
+    /// Puts back a subtree, which is saved in tree order.
     case restore([SavedNode], Spot)
-    /// Its top stays where it is.
+    /// Puts back what was under a subtree's top, which stays where it is. The subtree is saved in tree order.
     case refill([SavedNode], replacing: Contents)
     case reorder(parent: NodeID, [NodeID])
   }
 
   let tree: String
-  /// In the order of the edits that they reverse.
+  /// The steps, in the order of the edits that they reverse.
   let steps: [Step]
 
   /// Whether the edit changed nothing, so that there is nothing to undo.
-  ///
-  /// - Complexity: O(1)
   public var isEmpty: Bool { steps.isEmpty }
 }
