@@ -15,8 +15,8 @@ extension BulkLoader {
 
   private var writer: NodeWriter { NodeWriter(connection: connection) }
 
-  /// The node itself is in place by now, since parents come first. `addedKeys` holds the keys of
-  /// new nodes by rank, from when they are placed until they are updated.
+  /// Writes what differs in a node, and places its children. The node is in place, since parents come first.
+  /// `addedKeys` holds the keys of new nodes by rank, from when they are placed until they are updated.
   private func update(_ rank: Int, as comparison: SourceComparison, addedKeys: inout [Int: Int64])
     throws
   {

@@ -34,7 +34,7 @@ struct Defaults {
     try connection.journal.record(.everything, tree: tree.key)
   }
 
-  /// Under a node, they reach only what the source brings.
+  /// The marks that open every branch. Under a node, they reach only what the source brings.
   private func marksOpeningAll(in set: MarkSet) -> [MarkKey] {
     guard options.mode.parent != nil else {
       return [MarkKey(set: set, node: .anchor, reach: .below)]
@@ -46,8 +46,8 @@ struct Defaults {
       }
   }
 
-  /// All defaults have one stamp, at which on wins. So no mark can make an exception, and a selection
-  /// that has one inside is passed down to the parts that don't.
+  /// The marks for the source's flags. All defaults have one stamp, at which on wins. So no mark can make an
+  /// exception, and a selection that has one inside is passed down to the parts that don't.
   private func marks(for profile: Profile, mode: SelectionMode) -> Set<MarkKey> {
     let slots = source.shape.slots
     var holdsException = [Bool](repeating: false, count: slots.count)

@@ -9,14 +9,14 @@ struct HeldMarks {
     let isOn: Bool
   }
 
-  /// By node key.
+  /// What the marks decide, by node key.
   private(set) var decisions: [Int64: Set<Decision>] = [:]
   /// The ids that count namesakes, have no node now, and would switch a flag on for one that took them.
   private(set) var waitingIDs: Set<NodeID> = []
   /// The parent of each marked node, and of each of its ancestors.
   private var parents: [Int64: Int64] = [:]
 
-  /// Leaves out the defaults of the importing user, which the import replaces.
+  /// Reads a tree's marks, without the defaults of the importing user, which the import replaces.
   init(tree: TreeRecord, importingUser: String, on connection: Connection) throws {
     let importer = try connection.profiles.find(user: importingUser, tree: tree.key)
     for profile in try connection.profiles.all(tree: tree.key) {

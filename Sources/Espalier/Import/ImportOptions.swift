@@ -13,8 +13,6 @@ public struct ImportOptions: Sendable {
     public static let replace: Mode = Mode(replaces: true, parent: nil)
 
     /// Adds the source's top nodes after a node's children. A lazy node is then loaded.
-    ///
-    /// - Complexity: O(1)
     public static func under(_ parent: NodeID) -> Mode {
       Mode(replaces: false, parent: parent)
     }
@@ -23,8 +21,6 @@ public struct ImportOptions: Sendable {
     /// what differs. A listed node that is elsewhere in the tree moves here, and one that is listed
     /// as lazy keeps what is loaded under it. An id that a reader made from names never takes a node
     /// from elsewhere: it gets the parent's id before it instead.
-    ///
-    /// - Complexity: O(1)
     public static func replacing(under parent: NodeID) -> Mode {
       Mode(replaces: true, parent: parent)
     }
@@ -48,28 +44,24 @@ public struct ImportOptions: Sendable {
   /// - any user's marks would pass between siblings that only their order tells apart.
   public var force: Bool = false
 
-  /// An import of more nodes than this into a store without any makes readers wait, to save a fifth
-  /// of its time and half of its disk space. That suits a command, but would stall an app.
+  /// The number of nodes past which an import into a store without any makes readers wait, to save a fifth of
+  /// its time and half of its disk space. That suits a command, but would stall an app.
   package var locksOutReadersPast: Int = .max
 
   /// The default options.
-  ///
-  /// - Complexity: O(1)
   public init() {}
 }
 
 /// What an import changed.
 public struct ImportSummary: Hashable, Sendable {
-  /// Nodes that the tree did not have.
+  /// The number of nodes that the tree did not have.
   public let added: Int
-  /// Nodes that the tree no longer has.
+  /// The number of nodes that the tree no longer has.
   public let removed: Int
-  /// Nodes with a new name, data, parent or place.
+  /// The number of nodes with a new name, data, parent or place.
   public let changed: Int
 
   /// A summary with these parts, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
   public init(added: Int, removed: Int = 0, changed: Int = 0) {
     self.added = added
     self.removed = removed

@@ -3,7 +3,7 @@ import EspalierSQLite
 /// Brings a source into a tree, with the defaults that it carries.
 struct Importer {
   private enum Plan {
-    /// With nil, under the anchor.
+    /// Adds the source under a node, or with nil under the anchor.
     case graft(TreeSource, parent: Int64?)
     case replace(SourceComparison)
     case reload(Reload)
@@ -21,9 +21,9 @@ struct Importer {
   let source: TreeSource
   let treeName: String
   let options: ImportOptions
-  /// Whose defaults the source's flags become.
+  /// The user whose defaults the source's flags become.
   let user: String
-  /// Nil unless the tree is synced.
+  /// What the tree remembers of its removed nodes, or nil unless it is synced.
   let synced: (any RemovedNodes)?
 
   /// Works out what the import would change, and refuses what it would.

@@ -96,7 +96,7 @@ struct NamesakeCheck {
       PathID.isShortened(id) ? "/" + name : id.text.withBytes { PathID.withoutOrdinal($0).text })
   }
 
-  /// Among namesakes that are all marked alike, it makes no difference which of them stay.
+  /// Whether the marks on some namesakes matter. If all are marked alike, it makes no difference which stay.
   private func matter(marksOn keys: [Int64], remaining: Int) -> Bool {
     let first = marks.decisions[keys[0]]
     return keys.contains { aboveMarks.contains($0) || marks.decisions[$0] != first }

@@ -5,12 +5,12 @@ struct NamesakePairing {
   enum Clue: Hashable {
     /// A name under the node, or a member of its data.
     case holds(ExactText)
-    /// All of those, which may be none.
+    /// All the names and members that it holds, which may be none.
     case holdsJust([ExactText])
     case follows(ExactText)
     case precedes(ExactText)
 
-    /// What a node holds outweighs both of its neighbours.
+    /// The weight of its vote. What a node holds outweighs both of its neighbours.
     var weight: Int {
       switch self {
       case .holds, .holdsJust: 3
@@ -34,7 +34,7 @@ struct NamesakePairing {
   /// The stored nodes that are evidently another of the source's nodes than their heirs, and which.
   private var moves: [Int: Int] = [:]
   private let claimed: Set<Int>
-  /// From this stored node on, nothing shows that they are their heirs, although some have gone.
+  /// The first stored node from which on nothing shows that they are their heirs, although some have gone.
   private let firstInDoubt: Int
 
   init(old: [Member], new: [Member]) {

@@ -1,7 +1,7 @@
 /// Makes a tree like a source that differs little in shape, by the edits that a user could make.
 /// So it recounts only the users whose counts they change.
 struct Patcher {
-  /// Costs are counted in the time that an edit takes to pass through one ancestor.
+  /// The cost of an edit. Costs are counted in the time that an edit takes to pass through one ancestor.
   private static let editCost: Int = 28
   private static let tallyCost: Int = 2
 
@@ -16,8 +16,8 @@ struct Patcher {
 
   private var source: TreeSource { comparison.source }
 
-  /// Nil if the `BulkLoader` suits better, which it never does for one edit, up to `freeCost`, or for an
-  /// editor with observers, who must hear of each edit.
+  /// Plans the edits, or returns nil if the `BulkLoader` suits better. It never does for one edit, up to
+  /// `freeCost`, or for an editor with observers, who must hear of each edit.
   init?(editor: NodeEditor, comparison: SourceComparison, freeCost: Int) throws {
     self.editor = editor
     self.comparison = comparison
@@ -44,7 +44,7 @@ struct Patcher {
     guard try tallies.numberMore(than: cost * (1 + users / 10) / Self.tallyCost) else { return nil }
   }
 
-  /// Parents come first, so a node's new ancestors are in place before it moves under them.
+  /// Makes the edits. Parents come first, so a node's new ancestors are in place before it moves under them.
   mutating func run(progress: (Double) throws -> Void) throws {
     if movesByWayOfTop {
       let top = editor.tree.anchor

@@ -7,7 +7,7 @@ struct Reload {
   /// The position from which the listing covers its children. If there are any before it, the listing
   /// starts with the child that is there.
   private let start: Int64
-  /// Nil if the node's is right as it is.
+  /// The loading to give the node, or nil if its own is right as it is.
   private let loading: Loading?
 
   init(
@@ -67,7 +67,8 @@ struct Reload {
         as: SourceComparison(source: whole, tree: editor.tree, nodes: nodes), progress: progress)
   }
 
-  /// A folder whose children have all moved out is still a folder, and one that is listed as a leaf is none.
+  /// Corrects the laziness of the listed nodes. A folder whose children have all moved out is still a folder,
+  /// and one that is listed as a leaf is none.
   private func settleLaziness(with editor: NodeEditor) throws {
     for (rank, match) in comparison.matches.enumerated().dropFirst()
     where match.key != 0
@@ -82,7 +83,7 @@ struct Reload {
     }
   }
 
-  /// An entry for the whole subtree would not say where these nodes have left.
+  /// Journals the nodes that move in from outside. An entry for the whole subtree would not say what they left.
   private func journalArrivals(with editor: NodeEditor) throws {
     var known: [Int64: Bool] = [:]
     for match in comparison.matches.dropFirst()

@@ -7,7 +7,7 @@ struct RespelledID {
     /// The steps before the last, in an id from names.
     let path: ExactText
     let isNegative: Bool
-    /// Without zeros at either end.
+    /// Its digits, without zeros at either end.
     let digits: [UInt8]
     /// The power of ten that the first digit counts.
     let magnitude: Int
@@ -127,7 +127,7 @@ struct RespelledID {
       }
   }
 
-  /// A spreadsheet writes a long number with an exponent, or else with zeros after its 15th digit.
+  /// Whether a spreadsheet may have rounded it, and so written an exponent, or zeros after its 15th digit.
   private static func mayBeRounded(_ id: Bytes, _ number: Number) -> Bool {
     id.contains(UInt8(ascii: "+")) || number.magnitude >= 15 && number.digits.count <= 15
   }

@@ -12,7 +12,7 @@ struct SourceComparison {
 
   /// The stored node that has a source node's id.
   struct Match {
-    /// 0 if there is none.
+    /// The node's key, or 0 if there is none.
     var key: Int64 = 0
     var parent: Int64 = 0
     var position: Int64 = 0
@@ -21,7 +21,7 @@ struct SourceComparison {
   let source: TreeSource
   /// The level that the source's deepest nodes will have.
   let depth: Int
-  /// By rank in the source, as are the differences.
+  /// The matches, by rank in the source, as are the differences.
   var matches: [Match]
   var differences: [Differences]
   var removed: [(key: Int64, parent: Int64)] = []
@@ -46,7 +46,7 @@ struct SourceComparison {
       })
   }
 
-  /// The siblings that stay keep their positions, if the others fit between them.
+  /// The new positions of some siblings. Those that stay keep theirs, if the others fit between them.
   func positions(for children: [Int]) -> [Int64] {
     var positions: [Int64] = []
     var waiting: Int64 = 0
@@ -81,7 +81,7 @@ struct SourceComparison {
     }
   }
 
-  /// A synced tree has its own order for them.
+  /// Drops the differences that lie only in the order of data keys, for which a synced tree has its own.
   mutating func ignoreOrderOfDataKeys(nodes: NodeRepository) throws {
     for rank in differences.indices where differences[rank].contains(.text) {
       let stored = try nodes.text(of: matches[rank].key)

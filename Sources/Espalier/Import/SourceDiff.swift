@@ -6,7 +6,7 @@ final class SourceDiff {
   /// A branch of the source whose children are being compared.
   private struct Family {
     let rank: Int
-    /// 0 if the node is new.
+    /// The stored node's key, or 0 if the node is new.
     let key: Int64
     /// How many stored children it would lose if none of them were listed.
     let storedChildren: Int
@@ -22,7 +22,7 @@ final class SourceDiff {
   private let tree: Int64
   private let nodes: NodeRepository
   private let ignoresOrderOfKeys: Bool
-  /// Stored rows mostly come in the source's order, so the next one is tried before the index.
+  /// The stored rows. They mostly come in the source's order, so the next one is tried before the index.
   private let rows: Statement
   private var hasRow: Bool = false
   private var path: [Family] = []
@@ -44,7 +44,7 @@ final class SourceDiff {
     listed = [UInt64](repeating: 0, count: words)
   }
 
-  /// Under a node, one that is listed as lazy keeps what it has.
+  /// Reports each difference. Under a node, one that is listed as lazy keeps what it has.
   func run(under top: NodeRecord?, _ body: (NodeDifference) throws -> Void) throws {
     defer { rows.reset() }
     let above =

@@ -6,10 +6,10 @@ final class ChildLoader: @unchecked Sendable {
     let wantsReload: Bool
   }
 
-  /// Guarded by the loader's lock.
+  /// One node's load, which is guarded by the loader's lock.
   private final class Load: @unchecked Sendable {
     let id: NodeID
-    /// Nil while it waits for its turn.
+    /// The task that fetches, or nil while the load waits for its turn.
     var task: Task<Void, Never>?
     var waiters: [Int: Waiter] = [:]
     /// The waiters that were there when the fetch began, if it is a reload. Later ones need another.
@@ -26,7 +26,7 @@ final class ChildLoader: @unchecked Sendable {
   }
 
   private enum Ask {
-    /// It is wanted only if the node has this many children, or with nil in any case.
+    /// The next page, which is wanted only if the node has this many children, or with nil in any case.
     case page(shownChildren: Int?)
     case reload
   }
@@ -39,7 +39,7 @@ final class ChildLoader: @unchecked Sendable {
   private var loads: [NodeID: Load] = [:]
   private var queued: ArraySlice<Load> = []
   private var runningCount: Int = 0
-  /// Kept, so that reading a row again doesn't retry without end.
+  /// The loads that failed, which are kept so that reading a row again doesn't retry without end.
   private var failures: [NodeID: (error: any Error, wasReload: Bool)] = [:]
 
   init(provider: any ChildProvider, loadsTopNodes: Bool, pages: PageStore) {
@@ -57,8 +57,8 @@ final class ChildLoader: @unchecked Sendable {
 
   private var watcher: CommitWatcher { fetcher.pages.database.watcher }
 
-  /// For a row that was read. Its snapshot may be older than the last page, or already show the
-  /// page of a load that has not ended yet.
+  /// Asks for a page for a row that was read. The row's snapshot may be older than the last page, or already
+  /// show the page of a load that has not ended yet.
   func request(_ id: NodeID, shownChildren: Int) {
     lock.withLock {
       guard failures[id] == nil else { return }
@@ -69,7 +69,7 @@ final class ChildLoader: @unchecked Sendable {
     }
   }
 
-  /// Cancelling the caller cancels the load only if nobody else wants it.
+  /// Loads a node and waits for that. Cancelling the caller cancels the load only if nobody else wants it.
   func load(_ id: NodeID, reloading: Bool) async throws {
     let waiter: Int = .random(in: .min ... .max)
     try await withTaskCancellationHandler {
@@ -133,7 +133,8 @@ final class ChildLoader: @unchecked Sendable {
     task?.cancel()
   }
 
-  /// A reload doesn't wait for a page, which may hang or be refused. Returns the task to cancel.
+  /// Hands a running page load's waiters to a new load, and returns the task to cancel. A reload doesn't wait
+  /// for a page, which may hang or be refused.
   private func replacePageLoad(of id: NodeID) -> Task<Void, Never>? {
     guard let old = loads[id], let task = old.task, old.reloadingFor == nil else { return nil }
     loads[id] = nil
@@ -194,7 +195,7 @@ final class ChildLoader: @unchecked Sendable {
     }
   }
 
-  /// A cancelled load may get here again, after its retry has begun.
+  /// Ends a load and resumes its waiters. A cancelled load may get here again, after its retry has begun.
   private func finish(_ load: Load, with error: (any Error)?) {
     guard loads[load.id] === load else { return }
     loads[load.id] = nil

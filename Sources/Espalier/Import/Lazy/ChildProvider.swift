@@ -1,9 +1,7 @@
 /// Fetches the children of lazy nodes, a level and a page at a time.
 public protocol ChildProvider: Sendable {
-  /// One page of a node's children. It is asked for up to eight nodes at a time, and once at a time
+  /// Fetches one page of a node's children. It is asked for up to eight nodes at a time, and once at a time
   /// for each, apart from calls that have been cancelled.
-  ///
-  /// - Complexity: The provider's own.
   func children(for request: ChildRequest) async throws -> ChildPage
 
   /// How long one call may take. After that it is cancelled, and its node shows a failure. The
@@ -12,7 +10,7 @@ public protocol ChildProvider: Sendable {
 }
 
 extension ChildProvider {
-  /// A minute.
+  /// The default timeout, which is a minute.
   public var timeout: Duration { .seconds(60) }
 }
 
@@ -22,15 +20,13 @@ public struct ChildRequest: Hashable, Sendable {
   public let tree: String
   /// The lazy node. For the top nodes it is a stand-in at level 0, whose id is empty.
   public let parent: Node
-  /// Nil for the first page, and after that the last page's ``ChildPage/nextPageToken``.
+  /// The last page's ``ChildPage/nextPageToken``, or nil for the first page.
   public let pageToken: String?
 
   /// The lazy node's id, or nil if the top nodes are asked for.
   public var parentID: NodeID? { parent.id == .anchor ? nil : parent.id }
 
   /// A request with these parts, to test a provider with.
-  ///
-  /// - Complexity: O(1)
   public init(tree: String = "main", parent: Node, pageToken: String? = nil) {
     self.tree = tree
     self.parent = parent
@@ -42,19 +38,17 @@ public struct ChildRequest: Hashable, Sendable {
 public struct ChildPage: Hashable, Sendable {
   /// One child.
   public struct Child: Hashable, Sendable {
-    /// Unique in the tree. A child that an earlier page listed is skipped, and one that is elsewhere
-    /// in the tree moves here.
+    /// Its id, which is unique in the tree. A child that an earlier page listed is skipped, and one that is
+    /// elsewhere in the tree moves here.
     public var id: NodeID
     /// Its name.
     public var name: String
-    /// The text of a JSON object.
+    /// Its data, as the text of a JSON object.
     public var data: String?
     /// Whether it has children of its own to load.
     public var isLazy: Bool
 
     /// A child with these parts.
-    ///
-    /// - Complexity: O(1)
     public init(id: NodeID, name: String, data: String? = nil, isLazy: Bool = false) {
       self.id = id
       self.name = name
@@ -69,8 +63,6 @@ public struct ChildPage: Hashable, Sendable {
   public var nextPageToken: String?
 
   /// A page with these parts.
-  ///
-  /// - Complexity: O(1)
   public init(children: [Child], nextPageToken: String? = nil) {
     self.children = children
     self.nextPageToken = nextPageToken

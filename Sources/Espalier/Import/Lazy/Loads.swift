@@ -7,7 +7,7 @@ struct LoadStatus: Equatable {
 }
 
 extension Loads {
-  /// A node that was loaded in another way no longer shows a page that failed.
+  /// A node's load state. One that was loaded in another way no longer shows a page that failed.
   func state(of id: NodeID, isLazy: Bool) -> Row.LoadState {
     guard !isEmpty, let status = self[id], isLazy || status.isReload else {
       return isLazy ? .unloaded : .loaded

@@ -1,6 +1,6 @@
 /// Asks a provider for a node's pages, holds it to its contract, and has them stored.
 struct PageFetcher: Sendable {
-  /// A listing that gives nothing new for so many pages will never end.
+  /// How many pages in a row may give nothing new, before a listing is taken to be endless.
   private static let idlePageLimit: Int = 1_000
 
   /// Follows the pages of one listing.
@@ -39,8 +39,8 @@ struct PageFetcher: Sendable {
   let provider: any ChildProvider
   let pages: PageStore
 
-  /// It goes on past a page without new children, which would change no row whose reading could ask
-  /// for more. Returns false if the rows that asked were out of date, so that nothing was fetched.
+  /// Fetches and stores a node's next page, or returns false if the rows that asked were out of date. It goes
+  /// on past a page without new children, which would change no row whose reading could ask for more.
   func fetchNextPage(of id: NodeID, shownChildren: Int?) async throws -> Bool {
     var progress = Progress(id: id)
     var isFirst = true
@@ -83,7 +83,7 @@ struct PageFetcher: Sendable {
     try await pages.database.offloadOnceResumed { [listing] in try pages.reload(id, as: listing) }
   }
 
-  /// A task group would wait for a provider that ignores its cancellation.
+  /// Asks the provider, within its timeout. A task group would wait for one that ignores its cancellation.
   private func answer(to request: ChildRequest) async throws -> ChildPage {
     try Task.checkCancellation()
     let (answers, sink) = AsyncThrowingStream<ChildPage, any Error>.makeStream()

@@ -9,7 +9,7 @@ struct PageStore: Sendable {
   /// Throws if the tree may not come from a provider.
   let requireLoadable: @Sendable (Transaction) throws -> Void
 
-  /// Nil if the node has no page to load.
+  /// The request for a node's next page, or nil if it has none to load.
   func nextRequest(for id: NodeID) throws -> ChildRequest? {
     let (node, loading) = try state(of: id)
     guard case .pending(let page) = loading else { return nil }
@@ -48,7 +48,7 @@ struct PageStore: Sendable {
     }
   }
 
-  /// Returns whether the node has gained children, or another loader has stored that page meanwhile.
+  /// Stores a page, and returns whether the node has gained children, or another loader stored it meanwhile.
   func save(_ page: ChildPage, answering request: ChildRequest) throws -> Bool {
     let id = request.parent.id
     return try write(id) { editor, parent in
@@ -105,7 +105,7 @@ struct PageStore: Sendable {
     try editor.connection.unlisted(in: editor.tree).set(unlisted, of: id)
   }
 
-  /// Until the last page has come, the children that are not listed stay, after the others.
+  /// Plans the reload for some pages. Until the last has come, the unlisted children stay, after the others.
   private func plan(
     _ id: NodeID, as pages: ChildPage, from start: Int64 = Block.start, parent: NodeRecord,
     tree: TreeRecord,
@@ -161,7 +161,7 @@ struct PageStore: Sendable {
     }
   }
 
-  /// Nil for the top of a tree that has never been written to.
+  /// A node with its tree, or nil for the top of a tree that has never been written to.
   private func find(_ id: NodeID, on connection: Connection) throws -> (
     tree: TreeRecord, node: NodeRecord
   )? {
