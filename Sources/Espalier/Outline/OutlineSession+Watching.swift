@@ -1,5 +1,5 @@
 extension OutlineSession: SnapshotHolder {
-  /// Past this size of the log, a pin is worth giving up.
+  /// The size of the write-ahead log past which a pin is worth giving up.
   private static let logPressure: Int = 2 * StoreFile.logLimit
   /// How long an outline may put off a refresh while the log grows past that.
   private static let grace: Duration = .milliseconds(250)

@@ -12,7 +12,7 @@ final class OutlineSession: @unchecked Sendable {
   let database: Database
   let loader: ChildLoader?
   let scope: OutlineScope
-  /// Nil once it has been let go, with its connection.
+  /// The outline's snapshot, or nil once that has been let go with its connection.
   private var snapshot: Snapshot?
   private var lastVersion: Snapshot.Version = Snapshot.Version()
   private(set) var count: Int
@@ -56,7 +56,7 @@ final class OutlineSession: @unchecked Sendable {
     return snapshot
   }
 
-  /// It starts the loads that the rows call for.
+  /// Visits a range of rows, and starts the loads that they call for.
   func forEachRow(
     in range: some RangeExpression<Int>, of snapshot: Snapshot, _ body: (Row) throws -> Void
   ) throws {
@@ -127,7 +127,7 @@ final class OutlineSession: @unchecked Sendable {
     return true
   }
 
-  /// A pinned connection cannot checkpoint, so the pin is lifted while another holds the place.
+  /// Checkpoints a long write-ahead log. A pinned connection can't, so another holds the place meanwhile.
   func restartLogIfLong() throws {
     guard let lifted = pinned, try database.file.logSize() > StoreFile.logLimit else { return }
     let standIn = try lifted.successor()
@@ -138,7 +138,7 @@ final class OutlineSession: @unchecked Sendable {
     if lifted.version == standIn.version { snapshot = lifted }
   }
 
-  /// Nobody else has written, so one connection and one warm cache serve for both states.
+  /// Commits actions on the pinned snapshot. Nobody else has written, so its warm cache serves both states.
   private func perform(_ flag: Flag, in snapshot: Snapshot, thenLocating locate: Locate, plan: Plan)
     throws
     -> RowChanges
@@ -164,7 +164,8 @@ final class OutlineSession: @unchecked Sendable {
     }
   }
 
-  /// `write` returns what it has touched, or nil for everything. It is committed if `next` is writing.
+  /// Moves to a snapshot, and returns how the rows changed. `write` returns what it has touched, or nil for
+  /// everything, and is committed if `next` is writing.
   private func advance(
     to next: Snapshot, thenLocating locate: Locate = { _, _ in },
     write: (Snapshot) throws -> RecentWrites?
@@ -238,7 +239,7 @@ final class OutlineSession: @unchecked Sendable {
     return changes
   }
 
-  /// A lazy root without children has no row whose reading could start its load.
+  /// Starts the load of a lazy root without children, which has no row whose reading could start it.
   private func startLoadingRoot(of locator: RowLocator?) throws {
     guard locator?.root.node.subtree.children ?? 0 == 0 else { return }
     guard let root = scope.root else { return try startLoadingTop(of: locator) }

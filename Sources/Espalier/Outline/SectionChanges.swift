@@ -6,8 +6,6 @@ public struct SectionPath: Hashable, Sendable {
   public let row: Int
 
   /// The path with these parts.
-  ///
-  /// - Complexity: O(1)
   public init(section: Int, row: Int) {
     self.section = section
     self.row = row
@@ -52,7 +50,7 @@ public struct SectionChanges: Hashable, Sendable {
     updatedRows = updated.rows
   }
 
-  /// A header that comes or goes takes all its rows with it.
+  /// Splits ranges of rows into headers and other rows. A header that comes or goes takes all its rows with it.
   private static func split(
     _ ranges: [Range<Int>], in layout: SectionLayout, listingRowsOfHeaders: Bool
   ) -> (sections: [Int], rows: [Rows]) {

@@ -5,7 +5,7 @@ struct StatePlanner: ActionRules {
   let settings: OutlineSettings
   private let connection: Connection
   private let profile: Profile?
-  /// Of the node that is asked about, from the top down.
+  /// The ancestors of the node that is asked about, from the top down.
   private let ancestors: [NodeID]
 
   init(profile: Profile?, ancestors: [NodeID], on connection: Connection) throws {

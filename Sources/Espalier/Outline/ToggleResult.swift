@@ -1,12 +1,12 @@
 /// What ``Outline/toggle(_:)`` or ``Outline/tap(rowAt:)`` did.
 public struct ToggleResult: Hashable, Sendable {
-  /// What a toggle does depends on the node.
+  /// What a toggle did, which depends on the node.
   public enum Effect: Hashable, Sendable {
-    /// It was a closed branch.
+    /// A closed branch was opened.
     case expanded
-    /// It was an open branch.
+    /// An open branch was closed.
     case collapsed
-    /// It is a leaf, or is shown as one at the max level, and nothing was written.
+    /// Nothing was written, since the node is a leaf, or is shown as one at the max level.
     case activated
   }
 
@@ -20,8 +20,6 @@ public struct ToggleResult: Hashable, Sendable {
   public let rowToScrollTo: Int?
 
   /// A result with these parts, for a test.
-  ///
-  /// - Complexity: O(1)
   public init(id: NodeID, effect: Effect, changes: RowChanges, rowToScrollTo: Int? = nil) {
     self.id = id
     self.effect = effect

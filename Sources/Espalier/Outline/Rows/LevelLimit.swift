@@ -4,9 +4,9 @@ struct LevelLimit {
   /// A child, and the rows that are hidden under it and the siblings before it.
   private typealias Cut = (position: Int64, hiddenSoFar: Int)
 
-  /// Of the nodes that show as leaves, counted from the anchor.
+  /// The level of the nodes that show as leaves, counted from the anchor.
   let lastLevel: Int
-  /// By parent, in order.
+  /// The cuts under each parent, in order.
   private var cuts: [Int64: [Cut]] = [:]
 
   init(under root: FlagState, maxLevel: Int, tallies: TallyRepository) throws {
@@ -43,7 +43,7 @@ struct LevelLimit {
     return state.innerRows - hiddenRows(under: state.node.key, before: .max)
   }
 
-  /// Those under the children that come before a position.
+  /// The number of hidden rows under the children that come before a position.
   func hiddenRows(under parent: Int64, before position: Int64) -> Int {
     guard let cuts = cuts[parent] else { return 0 }
     return cuts[..<cuts.partitionIndex { $0.position >= position }].last?.hiddenSoFar ?? 0

@@ -21,7 +21,7 @@ struct OpeningFinder {
     self.reshaped = reshaped
   }
 
-  /// Descends through the nodes that are open in both states, and have stayed in place.
+  /// Finds the cuts, by descending through the nodes that are open in both states and have stayed in place.
   mutating func cuts(under root: Int64, marked: [Int64]) throws -> [Cut] {
     guard !marked.isEmpty else { return [] }
     try trace(marked)

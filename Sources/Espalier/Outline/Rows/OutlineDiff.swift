@@ -15,8 +15,9 @@ struct OutlineDiff {
   /// Nodes whose rows, with those of their ancestors, are in `updated`.
   private var updatedPaths: Set<Int64> = []
 
-  /// If only marks were written, `old` may be on the connection that wrote them: it is then asked
-  /// about the nodes that it remembers or that kept their tallies, and never for row numbers.
+  /// The changes between two states. If only marks were written, `old` may be on the connection that wrote
+  /// them: it is then asked about the nodes that it remembers or that kept their tallies, and never for row
+  /// numbers.
   static func changes(from old: RowLocator, to new: RowLocator, writes: RecentWrites) throws
     -> RowChanges
   {
@@ -79,7 +80,7 @@ struct OutlineDiff {
     }
   }
 
-  /// All that follows the last of the old children is new, if that one has stayed where it was.
+  /// Inserts the rows of appended children: all that follows the last old child, if that has stayed in place.
   private mutating func addAppendedChildren(of key: Int64) throws {
     guard let rows = try new.rows(under: key),
       // A node that is new itself, or is in a subtree that came and went, is covered already.
@@ -107,7 +108,7 @@ struct OutlineDiff {
     }
   }
 
-  /// A change under a node can change its check and its child count.
+  /// Updates the rows of a node and its ancestors, whose checks and child counts a change under them can alter.
   private mutating func updatePath(to key: Int64) throws {
     var next = key
     while next != 0, updatedPaths.insert(next).inserted,

@@ -1,12 +1,12 @@
 /// What was written between two snapshots that can bear on an outline's rows, by node key.
 struct RecentWrites {
-  /// With more new marks than this, a refresh replaces every row.
+  /// The most new marks that are traced. With more, a refresh replaces every row.
   private static let markLimit: Int = 1_000
 
   var marks: [LogRepository.Entry] = []
-  /// Added, moved or removed.
+  /// The nodes that were added, moved or removed.
   var reshaped: Set<Int64> = []
-  /// Given children after their old ones.
+  /// The nodes that were given children after their old ones.
   var extended: Set<Int64> = []
   /// Nodes whose own row looks different.
   var edited: Set<Int64> = []
@@ -25,7 +25,7 @@ struct RecentWrites {
     editsEveryRow = editsEveryRow || other.editsEveryRow
   }
 
-  /// Nil if more has changed than can be traced.
+  /// What was written since a version, or nil if more has changed than can be traced.
   static func since(_ old: Snapshot.Version, in next: Snapshot) throws -> RecentWrites? {
     let new = next.version
     guard new != old else { return RecentWrites() }

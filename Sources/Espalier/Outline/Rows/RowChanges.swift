@@ -14,8 +14,6 @@ public struct RowChanges: Hashable, Sendable {
   public let count: Int
 
   /// Whether nothing changed.
-  ///
-  /// - Complexity: O(1)
   public var isEmpty: Bool { removed.isEmpty && inserted.isEmpty && updated.isEmpty }
 
   /// Changes with these parts. The ranges may come in any order, and overlap.
@@ -73,14 +71,14 @@ public struct RowChanges: Hashable, Sendable {
 }
 
 extension Range<Int> {
-  /// A count below 0, which only a damaged store gives, makes an empty range instead of a trap.
+  /// A range of some length. A count below 0, which only a damaged store gives, makes it empty, and never traps.
   init(start: Int, count: Int) {
     self = start..<start + Swift.max(count, 0)
   }
 }
 
 extension RangeExpression<Int> {
-  /// `relative(to:)` would trap on `10...` in a shorter list, and overflow on `...Int.max`.
+  /// The part within `0..<count`. `relative(to:)` would trap on `10...` in a shorter list, or on `...Int.max`.
   func clamped(toCount count: Int) -> Range<Int> {
     guard contains(.max) else { return relative(to: Int.min..<Int.max).clamped(to: 0..<count) }
     return (0..<count).partitionIndex(where: contains)..<count

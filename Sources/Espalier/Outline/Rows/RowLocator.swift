@@ -6,7 +6,7 @@ final class RowLocator {
   /// The node whose children are level 1. It shows them whether or not it is open.
   let root: FlagState
   private let limit: LevelLimit?
-  /// Nil for a node that is known to be hidden.
+  /// The row numbers found so far, with nil for a node that is known to be hidden.
   @exclusivity(unchecked) private var indexes: [Int64: Int?]
 
   init(open: FlagReader, root: FlagState, limit: LevelLimit?) {

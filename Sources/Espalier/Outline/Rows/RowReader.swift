@@ -10,7 +10,7 @@ struct RowReader {
     var mayBeMixed: Bool = true
   }
 
-  /// The plain walk is the faster one for reading a whole outline of more rows than this.
+  /// The number of rows past which the plain walk is the faster one for reading a whole outline.
   static let plainWalkThreshold: Int = 1_000
 
   /// The open lazy nodes among the rows read and their ancestors.
@@ -35,7 +35,7 @@ struct RowReader {
     maxLevel = snapshot.version.settings.maxLevel ?? Limits.depth + 1
   }
 
-  /// It needs no counts.
+  /// Reads the first rows, which needs no counts.
   mutating func readFirst(_ count: Int, body: (Row) throws -> Void) throws {
     try start(under: root)
     try walks.walk(under: root, from: Block.start, depth: maxLevel, limit: count) {
@@ -43,7 +43,7 @@ struct RowReader {
     }
   }
 
-  /// The range must lie within the outline.
+  /// Reads a range of rows, which must lie within the outline.
   mutating func read(_ range: Range<Int>, by locator: RowLocator, body: (Row) throws -> Void) throws
   {
     guard !range.isEmpty else { return }

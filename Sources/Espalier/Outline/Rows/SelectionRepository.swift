@@ -20,7 +20,7 @@ struct SelectionRepository {
       \(ownFlag)) AND NOT (?5 AND node.lazies > 0 AND node.key IN (SELECT value FROM json_each(?6)))
     """
 
-  /// Parameter 5 is whether to stop at the highest nodes that are on.
+  /// Walks through the selection. Parameter 5 is whether to stop at the highest nodes that are on.
   private static let walk: SQL = """
     WITH RECURSIVE walk (depth, position, key, passed_down, is_on) AS (
       SELECT 0, 0, ?2, ?3, 0
@@ -86,7 +86,7 @@ struct SelectionRepository {
     return Array(keys).description
   }
 
-  /// The unloaded rest of a partly loaded node counts for its check, but is no node.
+  /// Counts the selected unloaded rests of partly loaded nodes. Each counts for a check, but is no node.
   private func selectedRests() throws -> Int {
     guard root.node.subtree.lazies > 0 else { return 0 }
     var known: [Int64: Bool] = [:]
@@ -96,7 +96,7 @@ struct SelectionRepository {
     }
   }
 
-  /// Starts from every node having the inherited flag, and corrects that at each mark in force.
+  /// Counts the selected nodes. It starts from all having the inherited flag, and corrects that at each live mark.
   private func flaggedNodes() throws -> Int {
     Int(
       try connection.integer(

@@ -46,7 +46,7 @@ extension Snapshot {
     return index
   }
 
-  /// Nil if the node that the filter found has gone since, or no longer belongs in it.
+  /// The text of a row's node, or nil if that has gone since, or no longer belongs in the filter.
   private func text(ofRow index: Int, in filter: TreeFilter, matcher: NameMatcher) throws
     -> NodeText?
   {

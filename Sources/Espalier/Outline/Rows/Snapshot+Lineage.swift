@@ -38,7 +38,7 @@ extension Snapshot {
     return (node, locator)
   }
 
-  /// From level 1 down to the node itself.
+  /// The states from level 1 down to a node itself.
   private func line(to id: NodeID, in reader: FlagReader) throws -> ArraySlice<FlagState> {
     let root = try requireRoot()
     return try reader.path(to: state(of: id, in: reader).node.key).drop { $0.node.key != root }

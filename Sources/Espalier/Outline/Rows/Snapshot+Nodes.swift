@@ -20,7 +20,7 @@ extension Snapshot {
     return try state(of: id, in: reader, knowing: &known)
   }
 
-  /// `known` keeps, from call to call, which ancestors are the root or under it.
+  /// The state of a node inside the outline. `known` keeps which ancestors are the root or under it.
   func state(of id: NodeID, in reader: FlagReader, knowing known: inout [Int64: Bool]) throws
     -> FlagState
   {

@@ -1,5 +1,5 @@
 extension Snapshot {
-  /// Under a max level, walking past this many rows takes a few milliseconds. A count grows with the tree.
+  /// The most rows that are walked past under a max level, in a few milliseconds. A count grows with the tree.
   private static let walkableRows: Int = 5_000
 
   /// Reads the rows as they are stored, and starts no loads.

@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Which outline: names, not keys, since the tree, the user and the root may come and go.
+/// Says which outline is meant. It holds names, since the tree, the user and the root may come and go.
 struct OutlineScope {
   let tree: String
   let user: String
@@ -29,7 +29,7 @@ final class Snapshot {
   var version: Version = Version() {
     didSet { keptReaders = [:] }
   }
-  /// Made when first needed, and dropped by whoever opens or closes a node on this connection.
+  /// What the max level hides. It is made when needed, and dropped by whoever opens or closes a node here.
   var levelLimit: LevelLimit?
   private let database: Database
   private var pin: Pin?
@@ -53,7 +53,7 @@ final class Snapshot {
     database.giveBack(connection)
   }
 
-  /// Once it is not, only its version means anything. A broken seal ends it too.
+  /// Whether it is still held, with its seal unbroken. Once it is not, only its version means anything.
   var isPinned: Bool { pin != nil && (try? connection.seal?.verify() ?? ()) != nil }
 
   var transaction: Transaction { Transaction(on: connection, of: database) }
@@ -99,7 +99,7 @@ final class Snapshot {
     return next
   }
 
-  /// Nil if there are no rows to locate.
+  /// A locator of the rows, or nil if there are none to locate.
   func locator(_ open: FlagReader? = nil) throws -> RowLocator? {
     guard let key = version.root else { return nil }
     let open = open ?? keptReader(.open)

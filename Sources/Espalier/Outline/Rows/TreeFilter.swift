@@ -5,7 +5,7 @@ public struct TreeFilter: Sendable {
   struct Entry {
     let key: Int64
     let level: Int32
-    /// Tells the node from a later one that is given its key.
+    /// A hash that tells the node from a later one that is given its key.
     let fingerprint: Int32
     let role: Role
   }
@@ -18,7 +18,7 @@ public struct TreeFilter: Sendable {
 
   let text: String
 
-  /// In tree order.
+  /// The rows, in tree order.
   private(set) var entries: [Entry] = []
   /// The branches that show all their children, in the order of their opening.
   private(set) var opened: [NodeID] = []
@@ -36,8 +36,6 @@ public struct TreeFilter: Sendable {
   public func showsAllChildren(of id: NodeID) -> Bool { opened.contains(id) }
 
   /// The number of rows.
-  ///
-  /// - Complexity: O(1)
   public var count: Int { entries.count }
 
   static func fingerprint(id: NodeID, tree: Int64) -> Int32 {

@@ -20,8 +20,9 @@ struct WalkRepository {
     let data: String?
   }
 
-  /// A step is some siblings in a row, up to the first that has children, so leaves don't pass through the
-  /// queue. A step that finds none within the window's size goes on to the end of its list.
+  /// Walks a window of rows. A step is some siblings in a row, up to the first that has children, so leaves
+  /// don't pass through the queue. A step that finds none within the window's size goes on to the end of its
+  /// list.
   private static let windowed: SQL = """
     WITH RECURSIVE walk (depth, parent, start, inherited, key, position, is_open, passed_down) AS (
       SELECT 1, \(step(under: "?2", from: "?4", inheriting: "?3", after: "(SELECT 1)"))
