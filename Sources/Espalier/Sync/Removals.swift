@@ -8,7 +8,7 @@ struct Removals {
 
   private var logs: TreeLogRepository { transaction.treeLogs() }
 
-  /// Returns the peers that keep the tree.
+  /// Removes a tree with its log, and returns the peers that keep it.
   func removeTree(named name: String, force: Bool) throws -> [String] {
     let action = "removing the tree \(quoted(name))"
     try protectLog(of: name, from: action, force: force)

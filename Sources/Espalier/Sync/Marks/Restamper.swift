@@ -39,7 +39,7 @@ struct Restamper {
     try PeerRepository(connection: connection, user: user).startOver()
   }
 
-  /// Oldest first.
+  /// A user's marks with stamps past this one, oldest first.
   private func marks(of user: Int64, past stamp: Int64) throws -> [(MarkKey, MarkValue)] {
     try connection.all(
       "SELECT profile, flag, node, reach, value FROM \(Self.usersMarks) AND value >> 1 > ? ORDER BY value",

@@ -88,7 +88,7 @@ struct Reshaper {
     }
   }
 
-  /// Without an order key, it goes by the one that it stands by now.
+  /// Moves a node under a parent, to the place of an order key, or else of the one that it stands by now.
   private func move(_ index: Int, under parent: Int64, to order: OrderKey? = nil) throws {
     let id = entries[index].id
     let node = try nodes.record(key: key(of: index))
@@ -117,7 +117,7 @@ struct Reshaper {
     }
   }
 
-  /// Bisects the siblings by their order keys.
+  /// Finds a node's place, by bisecting the siblings by their order keys.
   private func target(for id: NodeID, at order: OrderKey, under parent: Int64) throws
     -> NodeEditor.Target
   {

@@ -20,7 +20,7 @@ struct Resolution {
   }
 
   let synced: SyncedTree
-  /// Each comes after its parent.
+  /// The resolved nodes, each after its parent.
   private(set) var entries: [Entry] = []
   private(set) var indexes: [NodeID: Int] = [:]
   private let depthLimit: Int
@@ -88,7 +88,8 @@ struct Resolution {
     }
   }
 
-  /// A place of the base is no register, and a cycle has at least one that is.
+  /// Whether a node goes to the top before another of its cycle: by the older place, and then by id. A place
+  /// of the base is no register, and a cycle has at least one that is.
   private static func leavesCycle(_ node: SyncedNode, before other: SyncedNode) -> Bool {
     let stamp = node.place?.stamp ?? .max
     let rival = other.place?.stamp ?? .max

@@ -5,12 +5,12 @@ struct TreeMerger {
   private let synced: SyncedTree
   /// The nodes whose name, data or laziness has changed.
   private var rewritten: Set<NodeID> = []
-  /// Those whose place or visibility may have, in the order in which they came.
+  /// The nodes whose place or visibility may have changed, in the order in which they came.
   private var unsettled: [NodeID] = []
   /// Where the adjacency table still has the nodes that got a new place.
   private var formerPlaces: [NodeID: WrittenPlace?] = [:]
 
-  /// `peerTag` stands for the peer that they came from, or is 0.
+  /// Merges changes into a tree. `peerTag` stands for the peer that they came from, or is 0.
   static func merge(_ changes: [TreeChange], peerTag: Int64 = 0, into synced: SyncedTree) throws {
     var merger = TreeMerger(synced: synced)
     try synced.log.merge(changes, peerTag: peerTag) { try merger.take($0, replacing: $1) }

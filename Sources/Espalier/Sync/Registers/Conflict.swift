@@ -21,15 +21,13 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
   public let kind: Kind
   /// The node that it happened to.
   public let node: NodeID
-  /// For a lost value: `name`, `place`, or `data.` and a key.
+  /// The field of a lost value: `name`, `place`, or `data.` and a key.
   public let field: String?
   /// The lost name, the lost parent's id, or the lost value as JSON. It is nil if what was lost is a
   /// place at the top, or the removal of a key.
   public let value: String?
 
   /// A conflict with these parts, for a preview or a test.
-  ///
-  /// - Complexity: O(1)
   public init(_ kind: Kind, node: NodeID, field: String? = nil, value: String? = nil) {
     self.kind = kind
     self.node = node
@@ -38,8 +36,6 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
   }
 
   /// What happened to the node, for people.
-  ///
-  /// - Complexity: O(length of its text)
   public var description: String {
     switch (kind, field) {
     case (.orphan, _): "it is at the top until its parent arrives"

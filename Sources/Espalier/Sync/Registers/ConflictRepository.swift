@@ -33,7 +33,7 @@ struct ConflictRepository {
     return lost + lasting.joined()
   }
 
-  /// With nil, those of every node. Returns what it has dropped.
+  /// Drops the conflicts of a node, or with nil those of every node, and returns them.
   func clear(of node: NodeID?) throws -> [Conflict] {
     let dropped = try all().filter { node == nil || $0.node == node }
     try connection.execute(

@@ -24,7 +24,7 @@ struct Strays {
     overflow[id]?.contains(where: ids.contains) ?? false
   }
 
-  /// Those that lead up to a node, other than itself.
+  /// The strays that lead up to a node, other than itself.
   mutating func leading(upTo top: NodeID) -> [NodeID] {
     var pending: [NodeID] = [top]
     var found: [NodeID] = []
@@ -40,7 +40,7 @@ struct Strays {
   }
 }
 
-/// An edit also writes down what its author saw, so that nothing else jumps.
+/// The pins, with which an edit also writes down what its author saw, so that nothing else jumps.
 extension EditRecorder {
   func pinStrays(leadingUpTo id: NodeID) throws {
     if strays == nil { strays = try Strays(of: synced) }
@@ -54,7 +54,7 @@ extension EditRecorder {
       TreeChange(placing: id, under: .anchor, at: written.order), hasOwnTag: written.hasOwnTag)
   }
 
-  /// A new place ends any doom that came from above. A removal keeps the node's old children hidden.
+  /// Logs a new place, which ends any doom that came from above. A removal keeps the node's old children hidden.
   func write(_ place: TreeChange, hasOwnTag: Bool, isDoomed: Bool = false) throws {
     let old = try synced.node(place.node)
     var node = old
@@ -71,7 +71,7 @@ extension EditRecorder {
     if old.place?.parent != node.place?.parent { try keepParent(leftBy: old) }
   }
 
-  /// A doomed node would be hidden for losing its last shown child.
+  /// Logs a keep for a doomed node that would otherwise be hidden for losing its last shown child.
   func keepParent(leftBy child: SyncedNode) throws {
     guard child.record != nil, child.mergeStatus.isDisjoint(with: [.orphan, .cycle]),
       let id = child.place?.parent, id != .anchor
@@ -84,8 +84,8 @@ extension EditRecorder {
     try log.record(TreeChange(node: id, field: .keep))
   }
 
-  /// Those of a shown subtree. A peer may have given a register elsewhere one of the same stamps, and
-  /// that is written again, or it would be struck too.
+  /// The stamps of a shown subtree's registers that are not struck. A peer may have given a register
+  /// elsewhere one of the same stamps, and that is written again, or it would be struck too.
   func stampsToStrike(from key: Int64) throws -> [Int64] {
     let registers = try synced.unstruckRegisters(from: key, whileStruck: false)
     let inside = Set(registers.map(\.node))

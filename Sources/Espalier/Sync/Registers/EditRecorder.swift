@@ -6,7 +6,7 @@ import EspalierSQLite
 /// `EditRecorder+Pins.swift` are what makes the rules of a merge give that same tree everywhere.
 final class EditRecorder {
   let synced: SyncedTree
-  /// Read when it is first needed. No edit adds a stray.
+  /// The tree's strays, which are read when they are first needed. No edit adds one.
   var strays: Strays?
   /// The siblings that a sort has moved, and whose keys are still the old ones.
   var unplaced: Set<Int64> = []
@@ -15,7 +15,7 @@ final class EditRecorder {
   /// The node whose removal is under way, as it was.
   var removing: SyncedNode?
 
-  /// Refuses a user who may only read the tree.
+  /// Starts to record, and refuses a user who may only read the tree.
   init(_ synced: SyncedTree, user: String) throws {
     guard try !synced.log.refusesEdits(by: user) else {
       throw EspalierError(

@@ -6,9 +6,9 @@ struct MergeStatus: OptionSet, Bindable {
 
   /// A removal names it, or its parent is doomed and its place is struck.
   static let doomed: MergeStatus = MergeStatus(rawValue: 1)
-  /// Doomed, and not added again since.
+  /// The node is doomed, and has not been added again since.
   static let kept: MergeStatus = MergeStatus(rawValue: 2)
-  /// The three reasons for being put at the top.
+  /// The node is at the top for lack of its parent. `cycle` and `depth` are the other reasons for that.
   static let orphan: MergeStatus = MergeStatus(rawValue: 4)
   static let cycle: MergeStatus = MergeStatus(rawValue: 8)
   static let depth: MergeStatus = MergeStatus(rawValue: 16)
@@ -27,7 +27,7 @@ struct MergeStatus: OptionSet, Bindable {
 struct WrittenPlace {
   let parent: NodeID
   let order: OrderKey
-  /// Nil for the base's.
+  /// The register's stamp, or nil for a place of the base.
   var stamp: Int64?
   var isStruck: Bool = true
   var hasOwnTag: Bool = false

@@ -34,7 +34,7 @@ extension SyncedTree {
       """, log.key, key)
   }
 
-  /// A conflict that ends is no longer dismissed, so it is listed if it comes back.
+  /// Stores a node's status. A conflict that ends is no longer dismissed, so it is listed if it comes back.
   func save(_ mergeStatus: MergeStatus, of node: SyncedNode) throws {
     guard mergeStatus != node.mergeStatus else { return }
     try track(node.id)
@@ -43,7 +43,7 @@ extension SyncedTree {
       mergeStatus, log.key, node.id)
   }
 
-  /// Returns whether the stamp was not struck before.
+  /// Strikes a stamp, and returns whether it was not struck before.
   @discardableResult
   func strike(_ stamp: Int64) throws -> Bool {
     let before = connection.totalChanges

@@ -75,7 +75,7 @@ struct SyncedTree {
     return node
   }
 
-  /// The node must be tracked.
+  /// The name, data and laziness of a node, which must be tracked.
   func contents(of id: NodeID) throws -> NodeContents {
     var contents =
       try connection.first(
@@ -159,7 +159,7 @@ struct SyncedTree {
           "SELECT standing FROM tracked_node WHERE log = ? AND id = ?", log.key, id)))
   }
 
-  /// The node must be tracked.
+  /// Where the base puts a node, if it has it. The node must be tracked.
   func basePlace(of id: NodeID) throws -> WrittenPlace? {
     try connection.first(
       "SELECT parent, rank FROM tracked_node WHERE log = ? AND id = ? AND +rank NOTNULL", log.key,

@@ -5,7 +5,7 @@ struct SyncLink<Transport: LiveSyncTransport> {
 
   private enum Signal {
     case commit
-    /// With the number of the wait, since one that was cancelled may still answer.
+    /// A wait has ended. It comes with its number, since one that was cancelled may still answer.
     case waited(Result<Ends, any Error>, Int)
   }
 
@@ -22,7 +22,7 @@ struct SyncLink<Transport: LiveSyncTransport> {
 
   private var database: Database { scope.database }
 
-  /// Connects again after a suspension, and after a failure that may pass.
+  /// Runs the link, and connects again after a suspension or a failure that may pass.
   func keepRunning(onEvent: (SyncEvent) async throws -> Void) async throws -> Never {
     var backoff = Backoff()
     while true {

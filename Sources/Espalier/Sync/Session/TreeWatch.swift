@@ -38,7 +38,7 @@ struct TreeWatch {
     }
   }
 
-  /// Returns whether the refusals are other than after the sync before.
+  /// Takes the outcome of a sync, and returns whether the refusals are other than after the sync before.
   mutating func note(_ summary: SyncSummary, from states: [SyncState.Tree]) -> Bool {
     let before = refusals
     tried = Self.byName(states) { $0.position.tree }

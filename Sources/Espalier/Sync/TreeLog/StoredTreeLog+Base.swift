@@ -26,7 +26,7 @@ extension StoredTreeLog {
     ) { $0.int(0) }
   }
 
-  /// Refuses a chunk that the manifest does not list with that number.
+  /// Stores a chunk, and refuses one that the manifest does not list with that number.
   package func add(chunk text: String, number: Int) throws {
     let slot = try connection.first(
       "SELECT hash, typeof(text) = 'null' FROM base_chunk WHERE log = ? AND number = ?", key, number

@@ -12,7 +12,7 @@ struct TreeProgress: Equatable {
 
   var peerTag: Int64 { peerTags.upperBound }
 
-  /// The peer may have lost anything.
+  /// Forgets what the peer has, since it may have lost anything.
   mutating func startOver() {
     let first = Int64.random(in: 1..<1 << 62)
     sent = 0
@@ -22,7 +22,7 @@ struct TreeProgress: Equatable {
 
 /// Who syncs a tree, and with whom.
 extension StoredTreeLog {
-  /// By name.
+  /// The members with their roles, sorted by name.
   package func members() throws -> [(user: String, role: TreeRole?)] {
     try connection.all("SELECT user, role FROM tree_member WHERE log = ? ORDER BY user", key) {
       ($0.string(0), $0.optionalString(1).map(TreeRole.init))
@@ -40,13 +40,13 @@ extension StoredTreeLog {
       > 0
   }
 
-  /// Someone whom no hub has told of is bound by the others' roles.
+  /// Whether a user may only read the tree. Someone whom no hub has told of is bound by the others' roles.
   func refusesEdits(by user: String) throws -> Bool {
     let roles = try role(of: user).map { [$0] } ?? members().compactMap(\.role)
     return !roles.isEmpty && roles.allSatisfy { $0 == .reader }
   }
 
-  /// With nil, a member keeps the role that is there.
+  /// Adds a member, or changes the role of one. With nil, a member keeps the role that is there.
   package func add(member user: String, role: TreeRole?) throws {
     try connection.execute(
       """

@@ -43,7 +43,7 @@ package final class StoredTreeLog: TreeLog {
     try scan(after: sequence, skipping: -1 ... -1, while: body)
   }
 
-  /// Leaves out the entries that have one of a peer's tags.
+  /// Visits the entries after `sequence` that have none of a peer's tags, while `body` returns true.
   func scan(
     after sequence: Int64, skipping peerTags: ClosedRange<Int64>,
     while body: (Int64, TreeChange) throws -> Bool
@@ -60,7 +60,7 @@ package final class StoredTreeLog: TreeLog {
     try merge(changes, peerTag: 0) { _, _ in }
   }
 
-  /// Tells `didTake` of each change that is news here, with the value that it replaces.
+  /// Merges changes, and tells `didTake` of each that is news here, with the value that it replaces.
   func merge(
     _ changes: [TreeChange], peerTag: Int64, didTake: (TreeChange, TreeChange?) throws -> Void
   ) throws {
@@ -177,7 +177,7 @@ package final class StoredTreeLog: TreeLog {
 }
 
 extension TreeChange {
-  /// From `StoredTreeLog.changeColumns`.
+  /// Reads the columns of `StoredTreeLog.changeColumns`.
   init(_ row: Statement) {
     self.init(
       node: NodeID(row.string(0)), field: Field(row.string(1)) ?? .removal,

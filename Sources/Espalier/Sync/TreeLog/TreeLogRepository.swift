@@ -14,20 +14,20 @@ package struct TreeLogRepository {
 
   private var connection: Connection { transaction.connection }
 
-  /// Nil until its base is whole.
+  /// A tree's log, or nil if it has none whose base is whole.
   package func find(_ name: String) throws -> StoredTreeLog? {
     guard try !connection.hasFirstFormat() else { return nil }
     return try connection.first(
       "\(Self.selection) AND name = ? AND is_whole", owner, name, decode: log)
   }
 
-  /// The whole ones, by name.
+  /// The logs whose base is whole, sorted by name.
   package func all() throws -> [StoredTreeLog] {
     guard try !connection.hasFirstFormat() else { return [] }
     return try connection.all("\(Self.selection) AND is_whole ORDER BY name", owner, decode: log)
   }
 
-  /// Those whose base is still arriving, oldest first. With a name, only that tree's.
+  /// The logs whose base is still arriving, oldest first. With a name, only that tree's.
   package func partial(named name: String? = nil) throws -> [StoredTreeLog] {
     guard try !connection.hasFirstFormat() else { return [] }
     return try connection.all(
@@ -35,7 +35,7 @@ package struct TreeLogRepository {
       decode: log)
   }
 
-  /// A log whose base has yet to arrive.
+  /// Makes a log whose base has yet to arrive.
   package func create(_ name: String, base: BaseManifest) throws -> StoredTreeLog {
     try connection.execute(
       "INSERT INTO tree_log (owner, name, origin, base_bytes) VALUES (?, ?, '', 0)", owner, name)
@@ -46,13 +46,13 @@ package struct TreeLogRepository {
     return log
   }
 
-  /// Makes it its tree's one log.
+  /// Marks a log as whole, and removes its tree's other logs.
   package func complete(key: Int64, name: String) throws {
     try removeAll(named: name, except: key)
     try connection.execute("UPDATE tree_log SET is_whole = 1 WHERE key = ? AND NOT is_whole", key)
   }
 
-  /// Whole or not. Returns whether there was any.
+  /// Removes a tree's logs, whole or not, and returns whether there were any.
   @discardableResult
   package func removeAll(named name: String, except kept: Int64 = 0) throws -> Bool {
     let keys = try connection.all(
@@ -81,12 +81,12 @@ package struct TreeLogRepository {
     }
   }
 
-  /// Returns whether there was one by that `OWNER/NAME`.
+  /// Removes the logs that a hub keeps as `OWNER/NAME`, and returns whether there were any.
   func removeFromHub(_ name: String) throws -> Bool {
     try removeAll(where: "owner <> '' AND owner || '/' || name = ?", name)
   }
 
-  /// Those who own or sync a tree, or have a role in one, whoever its owner is.
+  /// The users who own or sync a tree, or have a role in one, whoever its owner is.
   func userNames() throws -> [String] {
     guard try !connection.hasFirstFormat() else { return [] }
     return try connection.all(
@@ -94,7 +94,7 @@ package struct TreeLogRepository {
     ) { $0.string(0) }
   }
 
-  /// Drops a user's tokens, roles and own trees, which whoever gets the name next must not inherit. Returns whether there were any.
+  /// Drops a user's tokens, roles and own trees, so that no namesake inherits them. Returns whether there were any.
   func removeUser(named name: String) throws -> Bool {
     let before = connection.totalChanges
     try connection.execute("DELETE FROM token WHERE user = ?", name)

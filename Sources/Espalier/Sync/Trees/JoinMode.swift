@@ -3,10 +3,10 @@ public struct JoinMode: Hashable, Sendable {
   let dropsNodes: Bool
   let addsUnknownNodes: Bool
 
-  /// Keeps them if they have the peer's origin, and otherwise refuses. This is the default.
+  /// Keeps the nodes if they have the peer's origin, and otherwise refuses. This is the default.
   public static let keep: JoinMode = JoinMode(dropsNodes: false, addsUnknownNodes: false)
-  /// Drops them, with any edits that were not sent.
+  /// Drops the nodes, with any edits that were not sent.
   public static let replace: JoinMode = JoinMode(dropsNodes: true, addsUnknownNodes: false)
-  /// Drops them too, and then adds those whose ids the peer's tree never had, each as its parent's last child.
+  /// Drops the nodes, and then adds those whose ids the peer's tree never had, each as its parent's last child.
   public static let merge: JoinMode = JoinMode(dropsNodes: true, addsUnknownNodes: true)
 }

@@ -9,7 +9,7 @@ struct SyncSwitch {
 
   var logs: TreeLogRepository { transaction.treeLogs() }
 
-  /// Its nodes become the base, unless it is synced already.
+  /// Makes the tree's nodes its base, unless it is synced already.
   func turnOn(progress: (Double) throws -> Void = { _ in }) throws -> SyncedTree {
     if let synced = try transaction.syncedTree(named: name) { return synced }
     let synced = SyncedTree(

@@ -60,7 +60,7 @@ struct SyncedBase {
       .append(under: synced.tree.anchor, then: .plain, progress: progress)
   }
 
-  /// Nil if there is no chunk with that number.
+  /// Makes the chunk with a number from the nodes, or returns nil if there is no such chunk.
   func chunk(_ number: Int) throws -> String? {
     let found = try connection.first(
       """
@@ -132,7 +132,8 @@ struct SyncedBase {
     }
   }
 
-  /// Walks the tree in memory, which takes a quarter of a recursive CTE's time. Returns the number of nodes.
+  /// Stores the spans of keys that follow tree order, and returns the number of nodes. It walks the tree in
+  /// memory, which takes a quarter of a recursive CTE's time.
   private func writeSpans() throws -> Int {
     let count = try connection.nodes.record(key: synced.tree.anchor).subtree.size - 1
     try LargeMemory.require(2 * count * MemoryLayout<Link>.stride)

@@ -9,7 +9,7 @@ struct TreeInstaller {
 
   private var connection: Connection { local.transaction.connection }
 
-  /// Returns the tree's new log. `peerTag` stands for the peer.
+  /// Installs the tree, and returns its new log. `peerTag` stands for the peer.
   func install(peerTag: Int64, addingUnknownNodes: Bool, progress: (Double) throws -> Void) throws
     -> StoredTreeLog
   {
@@ -47,7 +47,7 @@ struct TreeInstaller {
     return families
   }
 
-  /// They go by the rules of a merge, so that a parent that the peer has removed is kept for them.
+  /// Adds nodes by the rules of a merge, so that a parent that the peer has removed is kept for them.
   private func add(_ families: [Family], to synced: SyncedTree) throws {
     var changes: [TreeChange] = []
     for (parent, children) in families {
