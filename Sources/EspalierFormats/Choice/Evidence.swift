@@ -9,7 +9,7 @@ struct Evidence {
     let format: SourceFormat
     let share: Double
     let fileExtensions: [String]
-    /// What it is called in a message.
+    /// What the format is called in a message.
     let title: String
   }
 
@@ -19,7 +19,7 @@ struct Evidence {
   private let paths: PathListReader
   /// The first lines that are not blank, without those inside a table's quoted cells.
   private let lines: [Lines.Line]
-  /// Those that are not comments either.
+  /// The same lines, without the comments.
   private let content: [Lines.Line]
   private let indents: [Indentation]
   private let starts: [MarkdownLine]
@@ -50,7 +50,8 @@ struct Evidence {
     markdown = MarkdownSurvey(text, through: sample.last?.number ?? 0, skipping: inCells)
   }
 
-  /// Best first. Of two that explain as much, the earlier gives the ids that marks may already hang on.
+  /// The readings that explain some of the text, best first. Of two that explain as much, the earlier gives
+  /// the ids that marks may already hang on.
   func candidates() throws -> [Candidate] {
     guard !lines.isEmpty else { throw EspalierError(.invalidInput, "there are no nodes in it") }
     let yaml = YAMLSurvey(lines: content)
@@ -117,10 +118,10 @@ struct Evidence {
 
   private var arePaths: Bool { paths.evidence.map { $0.isConvincing || $0.isStated } ?? false }
 
-  /// Tabs between words make a table, and tabs before them an outline.
+  /// Whether a line has tabs between words, which make a table. Tabs before the words make an outline.
   private func hasCells(_ line: Int) -> Bool { indents[line].name.contains(0x09) }
 
-  /// As an export writes them.
+  /// Whether the lines are paths with flags after them, as an export writes them.
   private var hasFlagsAfterPaths: Bool {
     let rows = content.map { PathListReader.splitFlags($0.bytes) }
     return rows.contains { !$0.traits.isEmpty } && !rows.contains { $0.path.contains(0x09) }
@@ -155,7 +156,7 @@ struct Evidence {
       * (starts.first?.kind == .item ? 0.8 : 1)
   }
 
-  /// In a sentence it has a space after it, and in a number such as 1,200 three digits.
+  /// Whether a separator is only punctuation in a line: before a space, or in a number such as 1,200.
   private static func isPunctuation(_ separator: UInt8, in line: Bytes) -> Bool {
     line.indices.dropLast().allSatisfy { index in
       guard line[index] == separator, line[index + 1] != 0x20 else { return true }
@@ -259,8 +260,8 @@ struct Evidence {
       isTypedOutline ? 0.8 : isLooseList || hasUnmarkedChildren ? 0.9 : 1)
   }
 
-  /// Stars alone may be bullets. It is Org if it has anything else of Org's, or text under stars that
-  /// count levels.
+  /// 1 if the text is Org, and else 0. Stars alone may be bullets, so it takes another mark of Org's, or text
+  /// under stars that count levels.
   private var orgShare: Double {
     let headings = lines.compactMap { OrgReader.Heading($0.bytes) }
     let hasKeywords = lines.contains {
@@ -295,7 +296,7 @@ struct Evidence {
       || !isTypedOutline && body.contains { MarkdownLine($0.bytes).kind == .prose } ? 1 : 0
   }
 
-  /// It is indented, and would make a tree of its punctuation.
+  /// Refuses program code, which is indented and so would make a tree of its punctuation.
   private func refuseProgramCode() throws {
     let code = indents.count { line in
       let text = line.name

@@ -2,14 +2,14 @@ import Espalier
 
 /// Settles which format some text has: by its signature, or else by weighing the evidence.
 struct FormatChooser {
-  /// A reading that explains less is not taken.
+  /// The least share of the lines that a reading must explain.
   private static let enough: Double = 0.5
-  /// A file's extension may choose a reading that is this close to the best.
+  /// How close to the best a reading must be for the file's extension to choose it.
   private static let margin: Double = 0.15
 
   let text: Bytes
   let options: ShapeOptions
-  /// In lower case, or empty.
+  /// The file's extension in lower case, or empty.
   let fileExtension: String
   /// Reads the text in a format, and gives a number that is equal for equal trees.
   let fingerprint: (SourceFormat) throws -> Int
@@ -48,7 +48,8 @@ struct FormatChooser {
     return best.format
   }
 
-  /// A rival that can't be read is none, unless it is YAML: that may only lack its library, or have a slip.
+  /// Whether a rival reading gives another tree than the best. One that fails is no rival, unless it is YAML,
+  /// which may only lack its library or have a slip.
   private func differs(_ rival: Evidence.Candidate, from best: Evidence.Candidate) -> Bool {
     guard let tree = try? fingerprint(rival.format) else { return rival.format == .yaml }
     return tree != (try? fingerprint(best.format))

@@ -14,7 +14,7 @@ struct MarkdownSurvey {
   private(set) var joinsLabels: Bool = false
   private var explained: Int = 0
   private var prose: Int = 0
-  /// Indented text outside any item, and items that are too far in to count as such.
+  /// The lines of indented text outside any item. `swallowed` counts items that are too far in to be items.
   private var strays: Int = 0
   private var swallowed: Int = 0
 
@@ -54,7 +54,7 @@ struct MarkdownSurvey {
   var isDocument: Bool { headings > 0 && (items > 1 || fencedLines > 1) }
   var swallowsItems: Bool { swallowed * 5 > items }
 
-  /// With so much for each line of prose.
+  /// The share of the lines that Markdown explains, where a line of prose counts for `weight`.
   func share(prose weight: Double) -> Double {
     let unclear = isDocument ? weight / 2 : 0
     return (Double(explained) + weight * Double(prose) + unclear * Double(strays))

@@ -6,7 +6,7 @@ struct SheetChooser {
   let options: ShapeOptions
   let progress: ReadingProgress
 
-  /// Its name and its text. Hidden and empty sheets count only if they are named.
+  /// Passes the sheet's name and text to `body`. Hidden and empty sheets count only if they are named.
   func sheet(_ body: (String, Bytes) throws -> Void) throws {
     let names = workbook.sheets.map(\.name)
     if let wanted = options.sheetName {
@@ -40,8 +40,9 @@ struct SheetChooser {
     try read(only, body)
   }
 
-  /// A sheet that can't be told for a tree is still offered, if no other is one. Many a list of notes
-  /// has columns that divide each other, so levels in unknown words count no more than a plain list.
+  /// Rates from 0 to 2 how much a sheet looks like a tree. One at 0 is still offered, if none is better.
+  /// Levels in unknown words count as a plain list, since many a list of notes has columns that divide each
+  /// other.
   private func likelihood(of text: Bytes) -> Int {
     let detector = LayoutDetector(text: text, options: options)
     switch try? detector.detect().layout.structure {

@@ -18,7 +18,7 @@ struct SourceParser {
       ? FolderReader.read(path, into: collector) : TaxdumpReader.read(path, into: collector)
   }
 
-  /// `name` is the file's, or empty.
+  /// Reads a file's nodes into the collector. `name` is the file's name, or empty.
   func parse(_ file: InputFile, name: String) throws {
     try parse(file.source(longestLine: longestLine), name: name)
   }
@@ -93,7 +93,7 @@ struct SourceParser {
     return try parse(text, as: format)
   }
 
-  /// Returns what is still to be read, if the format is one of documents.
+  /// Reads text in a format. A format of documents is only parsed, and its document is returned to be read.
   private func parse(_ text: Bytes, as format: SourceFormat) throws -> Document? {
     try settle(format)
     collector.mayBeEmpty =

@@ -38,11 +38,11 @@ public struct SourceReader: Sendable {
   public struct OrphanPolicy: Hashable, Sendable {
     private let name: String
 
-    /// The source is refused.
+    /// Refuses the source.
     public static let refuse: OrphanPolicy = OrphanPolicy(name: "refuse")
-    /// The node becomes a top node.
+    /// Makes the node a top node.
     public static let adopt: OrphanPolicy = OrphanPolicy(name: "adopt")
-    /// Its parent is added as a top node, as a list of parent and child pairs needs.
+    /// Adds its parent as a top node, as a list of parent and child pairs needs.
     public static let addParents: OrphanPolicy = OrphanPolicy(name: "addParents")
   }
 
@@ -93,8 +93,6 @@ public struct SourceReader: Sendable {
   package var libraries: (any SyntaxLibraries)?
 
   /// A reader that finds out everything by itself.
-  ///
-  /// - Complexity: O(1)
   public init() {}
 
   /// Reads a file or a folder. Errors name it, and the line.

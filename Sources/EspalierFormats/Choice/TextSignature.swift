@@ -2,7 +2,8 @@ import Espalier
 
 /// Recognises the text that says what it is, in its first lines or by its brackets.
 enum TextSignature {
-  /// An outline may start with such a word too, so the first lines must also have a mark of the format.
+  /// The starts of files that are not read, each with a mark that the first lines must have too, since an
+  /// outline may start with the same word.
   private static let otherThings: [(starts: [StaticString], mark: StaticString, what: String)] = [
     (
       ["format-version:", "[Term]"], ":",
@@ -99,7 +100,7 @@ enum TextSignature {
     return .xml
   }
 
-  /// A line of an outline may start with a bracket too.
+  /// Whether text starts as JSON does, and not as a line of an outline that starts with a bracket.
   private static func startsJSON(_ text: Bytes) -> Bool {
     var start = text
     while let end = start.has("//")

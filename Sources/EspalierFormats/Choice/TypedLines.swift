@@ -19,7 +19,7 @@ struct TypedLines {
   private var startsWithItem: Bool { MarkdownLine(lines[0].bytes).kind == .item }
   private var startsWithLabel: Bool { !startsWithItem && !indents[0].isIndented }
 
-  /// Markdown would join such a label to the indented item above it, and lose every label as a parent.
+  /// Whether further labels follow indented items. Markdown would join each to its item, and lose it as a parent.
   private var hasLaterLabels: Bool {
     startsWithLabel
       && indents.indices.dropFirst().dropLast().contains { line in
@@ -31,7 +31,8 @@ struct TypedLines {
       }
   }
 
-  /// Under a label, a line that starts where the marker above it does has only left its own out.
+  /// Whether a line could be the wrapped end of the item above. Under a label, one that starts where the
+  /// marker above it does is an item without its marker.
   private func couldContinueItem(_ line: Int) -> Bool {
     guard indents[line].isIndented else { return startsWithItem }
     return !startsWithLabel || markers[line - 1] == nil

@@ -24,7 +24,7 @@ enum BinarySignature {
   static func isGzip(_ bytes: Bytes) -> Bool { bytes.starts(with: [0x1F, 0x8B]) }
   static func isZip(_ bytes: Bytes) -> Bool { bytes.has("PK\u{3}\u{4}") }
 
-  /// Such a file is UTF-8, however many zero bytes its names hold.
+  /// Whether bytes start as an exported table, which is UTF-8 however many zero bytes its names hold.
   static func isExportedTable(_ bytes: Bytes) -> Bool {
     ["id,parent,name", "id\tparent\tname", "\"id\"\t\"parent\"\t\"name\""].contains {
       bytes.starts(with: $0.utf8)

@@ -6,7 +6,7 @@ extension ByteBuffer {
     text.withBytes { append($0) { scalar, _ in TerminalText.spelling(of: scalar) } }
   }
 
-  /// Appends a file's text in the same way, but keeps its tabs and line ends.
+  /// Appends a file's text with all that could command a terminal spelled out, but for tabs and line ends.
   package mutating func append(escapingFile text: Bytes) {
     append(text) { scalar, end in
       let endsLine = scalar == "\r" && end < text.count && text[end] == UInt8(ascii: "\n")

@@ -15,7 +15,7 @@ package struct ByteBuffer: ~Copyable {
     storage.deallocate()
   }
 
-  /// Valid until the next change.
+  /// The contents, which are valid until the next change.
   package var bytes: Bytes { Bytes(start: storage, count: count) }
 
   package mutating func removeAll() {

@@ -60,8 +60,8 @@ extension Bytes {
     return start
   }
 
-  /// Without the white space at its ends. That includes the no-break space, which comes with text
-  /// from web pages, and the byte order mark of a file that was joined on.
+  /// The bytes without the white space at their ends. That includes the no-break space, which comes with text
+  /// from web pages, and at the start the byte order mark of a file that was joined on.
   @inline(__always)
   var trimmed: Bytes {
     count > 0 && self[0] &- 0x21 < 0x60 && self[count - 1] &- 0x21 < 0x60 ? self : trimmedInFull

@@ -24,7 +24,7 @@ struct DecodedText {
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 
-  /// Nil for text that looks Western, and says no more.
+  /// Finds the encoding, or returns nil for text that looks Western and says no more.
   private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String? {
     if let encoding = Transcoder.encoding(markedIn: bytes) { return encoding }
     let head = 0..<min(bytes.count, 512)
@@ -41,7 +41,7 @@ struct DecodedText {
     return nil
   }
 
-  /// Text that calls itself Latin-1 is Windows-1252 in practice.
+  /// The encoding that XML declares, unless that is UTF-8 or ASCII. Latin-1 is Windows-1252 in practice.
   private static func declaredInXML(_ bytes: Bytes) -> String? {
     let head = bytes.part(0..<min(bytes.count, 100))
     guard head.has("<?xml"), let start = head.offset(of: "encoding=").map({ $0 + 10 }),
@@ -52,7 +52,7 @@ struct DecodedText {
     return ["utf-8", "us-ascii"].contains(name.lowercased()) ? nil : name
   }
 
-  /// Western text has an accent here and there. Other scripts have whole words of high bytes.
+  /// Whether text has only an accent here and there. Other scripts have whole words of high bytes.
   private static func looksWestern(_ bytes: Bytes) -> Bool {
     var high = 0
     var inLongStreaks = 0

@@ -11,12 +11,12 @@ package final class InputFile {
   private let limit: InputLimit
   private let fill: Fill
   private var ownDescriptor: Int32?
-  /// 0 if it is not known beforehand.
+  /// The expected size in bytes, or 0 if it is not known beforehand.
   private var size: Int = 0
   private var count: Int = 0
   private var isAtEnd: Bool = false
 
-  /// A nil path is standard input.
+  /// Opens a file, or standard input if the path is nil.
   package init(path: String?, limit: InputLimit) throws {
     let descriptor = path.map { open($0, O_RDONLY | O_CLOEXEC) } ?? STDIN_FILENO
     guard descriptor >= 0 else { throw Self.failure() }
@@ -47,7 +47,7 @@ package final class InputFile {
     }
   }
 
-  /// What is unpacked from so many bytes. `expected` is a hint at its size.
+  /// Makes the input that is unpacked from `packedSize` bytes. `expected` is a hint at its size.
   init(unpacking packedSize: Int, expected: Int, fill: @escaping Fill) {
     limit = InputLimit(unpacking: packedSize)
     self.fill = fill
@@ -62,7 +62,7 @@ package final class InputFile {
     EspalierError(.storage, "cannot read it: \(String(cString: strerror(errno)))")
   }
 
-  /// Returns false if there was nothing left. Only the last piece is short.
+  /// Appends the next piece, or returns false if nothing was left. Only the last piece is short.
   func appendPiece(to buffer: inout ByteBuffer) throws -> Bool {
     let start = count
     let end = min(start + Self.pieceSize, limit.bytes + 1)
@@ -77,7 +77,7 @@ package final class InputFile {
     return count > start
   }
 
-  /// All of a source. One that is no text is refused by its first piece.
+  /// Reads all of a source. One that is no text is refused by its first piece.
   ///
   /// - Parameter longestLine: Is given the first piece, and says at how many bytes to give up on a line.
   func source(isText: Bool = true, longestLine: (Bytes) -> Int? = { _ in nil }) throws -> Spool {
@@ -108,7 +108,7 @@ package final class InputFile {
     try EspalierError.locating("line \(line)") { try InputLimit.line.check(length) }
   }
 
-  /// A stream that is refused before its end may have none, so the refusal names the limit too.
+  /// Runs `body`, and adds the limit to its refusal of a stream that has not ended, and may never end.
   func explainingEarlyEnd<Value>(_ body: () throws -> Value) throws -> Value {
     do {
       return try body()

@@ -9,7 +9,7 @@ package struct InputLimit: Sendable, CustomStringConvertible {
   static let change: InputLimit = InputLimit("a line of a change file", bytes: 16 << 20)
   package static let nodes: InputLimit = InputLimit("a list of nodes", bytes: 4 << 30)
   package static let node: InputLimit = InputLimit("a node's id or name", bytes: Limits.nameBytes)
-  /// Before it is made compact.
+  /// The limit for a node's data before it is made compact.
   package static let data: InputLimit = InputLimit(
     "a node's data is 1 MiB, and for its text with all white space", bytes: 16 << 20)
   package static let token: InputLimit = InputLimit("a token's file", bytes: 64 << 10)
@@ -23,7 +23,8 @@ package struct InputLimit: Sendable, CustomStringConvertible {
     self.bytes = bytes
   }
 
-  /// Text seldom shrinks to a hundredth, and a file that is made to fill the memory does.
+  /// The limit for what a file unpacks to. Text seldom shrinks to a hundredth, but a file made to fill memory
+  /// does.
   init(unpacking packedSize: Int) {
     let mebibytes = min(max(128, (100 * packedSize) >> 20), Self.source.bytes >> 20)
     self.init("what a file of this size unpacks to", bytes: mebibytes << 20)

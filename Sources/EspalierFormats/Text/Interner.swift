@@ -21,14 +21,14 @@ final class Interner {
 
   @exclusivity(unchecked) private var text: ByteBuffer = ByteBuffer()
   @exclusivity(unchecked) private var entries: [(end: Int, scope: Int32, hash: UInt32)] = []
-  /// By scope, plus 1.
+  /// The table of each scope, at the scope's number plus 1.
   @exclusivity(unchecked) private var tables: [Table] = []
-  /// Open addressing: an entry's number plus 1, or 0.
+  /// The slots of all the tables, with open addressing. Each holds an entry's number plus 1, or 0.
   @exclusivity(unchecked) private var slots: [UInt32] = []
 
   var count: Int { entries.count }
 
-  /// Valid until the next new entry.
+  /// The text with a number, which is valid until the next new entry.
   subscript(number: Int) -> Bytes {
     text.bytes.part((number == 0 ? 0 : entries[number - 1].end)..<entries[number].end)
   }
@@ -96,7 +96,7 @@ final class Interner {
     slots[table.start + slot] = UInt32(truncatingIfNeeded: number + 1)
   }
 
-  /// The last table grows where it is. Any other leaves a gap.
+  /// Moves a table's entries to a larger one. The last table grows where it is, and any other leaves a gap.
   private func move(_ old: Table, to new: inout Table) {
     let taken = slots[old.start..<old.start + old.size].filter { $0 != 0 }
     if old.start + old.size == slots.count { slots.removeLast(old.size) }

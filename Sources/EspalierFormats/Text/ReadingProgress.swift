@@ -9,7 +9,7 @@ final class ReadingProgress {
     self.report = report
   }
 
-  /// Called for each token, row or node.
+  /// Counts a token, a row or a node, and now and then reports the progress.
   func step(_ fractionDone: @autoclosure () -> Double) throws {
     steps += 1
     guard steps % 16_384 == 0 else { return }

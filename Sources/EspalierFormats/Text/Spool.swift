@@ -37,7 +37,7 @@ final class Spool {
 
   var count: Int { spooledCount + tail.count }
 
-  /// All of them, once it is finished.
+  /// All the bytes, once the spool is finished.
   var bytes: Bytes {
     mapping.map { Bytes(start: $0.assumingMemoryBound(to: UInt8.self), count: spooledCount) }
       ?? tail.bytes

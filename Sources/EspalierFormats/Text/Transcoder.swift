@@ -11,7 +11,7 @@ final class Transcoder {
 
   private let converter: iconv_t
 
-  /// Nil if the encoding is unknown.
+  /// Makes a transcoder, or fails if the encoding is unknown.
   init?(from encoding: String) {
     // A slash would let the name carry iconv's flags, which drop what they can't read.
     guard !encoding.isEmpty, !encoding.contains("/"),
@@ -29,7 +29,7 @@ final class Transcoder {
     byteOrderMarks.first { bytes.starts(with: $0.bytes) }?.encoding
   }
 
-  /// Returns how many bytes it has left: from one that is wrong, or of a character that is cut off.
+  /// Converts bytes, and returns how many are left: from one that is wrong, or of a character that is cut off.
   func convert(_ bytes: Bytes, into output: inout ByteBuffer) throws -> Int {
     var input = UnsafeMutableRawPointer(mutating: bytes.baseAddress)?
       .assumingMemoryBound(to: CChar.self)

@@ -13,7 +13,7 @@ package struct UnicodeInput: ~Copyable {
   /// UTF-8 that is still to be checked and handed out.
   private var text: ByteBuffer = ByteBuffer()
 
-  /// All of a small file, or with a nil path of standard input.
+  /// Reads all of a small file, or of standard input if the path is nil.
   package static func text(path: String?, limit: InputLimit) throws -> String {
     try EspalierError.locating(path ?? "standard input") {
       var input = try UnicodeInput(InputFile(path: path, limit: limit))
@@ -90,7 +90,7 @@ package struct UnicodeInput: ~Copyable {
     raw.removeFirst(raw.count - left)
   }
 
-  /// Zeros are UTF-8, but in JSON or a token they show UTF-16 that lacks its mark.
+  /// Refuses what is not UTF-8, and zeros unless allowed: in JSON or a token they show UTF-16 without its mark.
   private static func check(_ text: Bytes, allowingZero: Bool) throws {
     guard UTF8Survey(text).firstInvalid == nil, allowingZero || !text.contains(0) else {
       throw notUnicode

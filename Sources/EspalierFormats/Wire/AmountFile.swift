@@ -7,7 +7,7 @@ package struct AmountFile: Sendable {
   private let path: String?
   private let decimalMark: DecimalMark?
 
-  /// The file at a path, or with nil standard input.
+  /// Stands for the file at a path, or for standard input if the path is nil.
   package init(path: String?, decimalMark: DecimalMark? = nil) {
     self.path = path
     self.decimalMark = decimalMark
@@ -58,7 +58,7 @@ package struct AmountFile: Sendable {
     return header
   }
 
-  /// The same miss, as one of this file's.
+  /// Rewords an error about a node so that it names this file.
   package func explaining(_ miss: EspalierError) -> EspalierError {
     EspalierError(
       miss.code, "\(name): \(miss)" + (miss.code == .nodeNotFound ? "; \(Self.form)" : ""))
@@ -81,7 +81,7 @@ package struct AmountFile: Sendable {
     } catch let stop as Stop { throw stop.cause }
   }
 
-  /// Without the spaces and the quotes around it, which R and spreadsheets write.
+  /// A cell without the spaces and the quotes around it, which R and spreadsheets write.
   private static func content(ofCell cell: Bytes) -> Bytes {
     let text = cell.trimmed
     let isQuoted =

@@ -6,7 +6,7 @@ public struct ChangeFile: Sendable {
   /// How many lines are read past a malformed one. The closing line may show another version, whose
   /// lines only look so.
   private static let patience: Int = 1_000_000
-  /// What a change takes, here and while it is merged, apart from its text.
+  /// The memory that a change takes, here and while it is merged, apart from its text.
   private static let bytesPerChange: Int = 320
 
   /// The changes, for `Store.apply(_:user:)`.
@@ -62,7 +62,7 @@ public struct ChangeFile: Sendable {
     return end
   }
 
-  /// Writes a synced tree's log in the same way, with its origin but not its base.
+  /// Writes a synced tree's log line by line, with its origin but not its base.
   ///
   /// - Complexity: O(log entries past the cursor), in constant memory.
   @discardableResult

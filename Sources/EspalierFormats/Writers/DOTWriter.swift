@@ -2,7 +2,7 @@ import Espalier
 
 /// Writes a directed graph for Graphviz. An open node is drawn bold, and a selected one filled.
 struct DOTWriter: FormatWriter {
-  /// Graphviz reads no single string of over 16 KiB.
+  /// The length after which a string is split, since Graphviz reads no single one of over 16 KiB.
   private static let longestString: Int = 8_000
 
   let title: String
@@ -36,7 +36,7 @@ struct DOTWriter: FormatWriter {
     text.append("}\n")
   }
 
-  /// In a label, `&amp;` and `\N` would stand for something else.
+  /// Writes a string in quotes. A label gets more escapes, since there `&amp;` and `\N` stand for something else.
   private func write(string: Bytes, isLabel: Bool = false, to text: inout ByteBuffer) {
     text.append("\"")
     var start = text.count

@@ -4,7 +4,7 @@ import Espalier
 /// one column as JSON.
 struct DelimitedWriter: FormatWriter {
   private static let ownColumns: [String] = ["id", "parent", "name"]
-  /// Quotes and guards can make text three times as long, and a line must stay within what import reads.
+  /// The most data on one line. Quotes and guards can triple it, and a line must stay within what import reads.
   private static let mostDataInLine: Int = InputLimit.line.bytes / 4
 
   private let separator: UInt8
@@ -13,7 +13,7 @@ struct DelimitedWriter: FormatWriter {
   private let data: PlainData = PlainData { !ownColumns.contains($0) && $0.count <= 200 }
   /// The keys in the order of their columns, or nil for the one column of JSON.
   private var columns: [Int]?
-  /// A tab inside quotes could be misread, unless the header shows that quotes are meant.
+  /// Whether the header is quoted to show that quotes are meant, without which a tab in them could be misread.
   private var quotesHeader: Bool = false
 
   /// Goes through the nodes once, to find the columns.
@@ -85,7 +85,7 @@ struct DelimitedWriter: FormatWriter {
     text.append("\n")
   }
 
-  /// Data that is too long for one line gets a line for each key.
+  /// Writes data as one cell of JSON. Data that is too long for one line gets a line for each key.
   private func write(json: Bytes, to text: inout ByteBuffer) {
     guard json.count > Self.mostDataInLine else { return write(cell: json, to: &text) }
     var lines = ByteBuffer()

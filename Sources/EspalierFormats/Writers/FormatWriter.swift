@@ -4,7 +4,7 @@ import Espalier
 protocol FormatWriter {
   func begin(_ text: inout ByteBuffer)
 
-  /// The parent's id is nil for a top node.
+  /// Writes one node. `parent` is its parent's id, or nil for a top node.
   mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) throws
 
   mutating func end(_ text: inout ByteBuffer)
@@ -37,7 +37,7 @@ struct AncestorStack: ~Copyable {
 }
 
 extension ByteBuffer {
-  /// Where indentation carries no meaning it stops growing, so that a deep chain isn't mostly spaces.
+  /// Appends two spaces a level, up to a limit, so that a deep chain isn't mostly spaces.
   mutating func indent(_ levels: Int, atMost limit: Int = 40) {
     append(upTo: 2 * min(levels, limit)) { start in
       start.update(repeating: 0x20, count: 2 * min(levels, limit))

@@ -39,7 +39,7 @@ enum HTMLPage {
 
     """
 
-  /// It makes elements only for the rows that are on the screen.
+  /// The page's script, which makes elements only for the rows that are on the screen.
   static let script: String = #"""
     /** @type {(selector: string) => HTMLElement} */
     const part = selector => /** @type {HTMLElement} */ (document.querySelector(selector));

@@ -20,7 +20,7 @@ struct HTMLWriter: FormatWriter {
     text.append("</title>\n" + HTMLPage.body + #"<script type="application/json" id="nodes">["#)
   }
 
-  /// A node is its level, its flags, its name, its id, the nodes left out under it, and any data.
+  /// Writes a node as a list: its level, flags, name and id, how many are left out under it, and any data.
   mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) {
     var json = ByteBuffer()
     let flags = (node.isExpanded ? 1 : 0) + (node.check == .on ? 2 : node.check == .mixed ? 4 : 0)

@@ -3,7 +3,7 @@ import Espalier
 /// Writes a Newick tree for each top node, with the names as labels. A number under the key `length`
 /// is its branch's length.
 final class NewickWriter: FormatWriter {
-  /// A clade's label follows all that is in it.
+  /// The labels that are still to be written, since a clade's label follows all that is in it.
   private var labels: AncestorStack = AncestorStack()
   private var level: Int = 0
 
@@ -32,7 +32,7 @@ final class NewickWriter: FormatWriter {
     }
   }
 
-  /// Outside quotes, other programs read an underscore as a space.
+  /// Writes a node's label and length. An underscore takes quotes, or other programs would read it as a space.
   private static func write(label node: Listing.Entry, to text: inout ByteBuffer) {
     if node.name.allSatisfy({ $0.isLetter || $0.isDigit || $0.isOne(of: ".-") }) {
       text.append(node.name)

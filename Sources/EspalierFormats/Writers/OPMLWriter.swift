@@ -17,7 +17,7 @@ struct OPMLWriter: FormatWriter {
   /// The visible rows that are open, or nil without flags.
   private var openRows: [Int]?
 
-  /// With a user, it goes through the nodes once, since the open rows are listed before them.
+  /// Makes a writer. With a user it goes through the nodes once, since the open rows are listed before them.
   init(_ listing: Listing, title: String, user: String?) throws {
     self.title = title
     hasFlags = user != nil
@@ -94,7 +94,7 @@ struct OPMLWriter: FormatWriter {
     text.append("\"")
   }
 
-  /// JSON has escapes for the two characters past the controls that XML lacks.
+  /// Writes JSON as an attribute, with JSON's escapes for the two characters past the controls that XML lacks.
   private func write(_ attribute: String, json: Bytes, to text: inout ByteBuffer) {
     var escaped = ByteBuffer()
     json.forEachScalar { scalar, bytes, _ in

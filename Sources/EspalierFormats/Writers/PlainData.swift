@@ -10,18 +10,18 @@ final class PlainData {
   private let allowsKey: (String) -> Bool
   private var isAllowed: [Bool] = []
 
-  /// Keys that a reader would take for a flag or for whole data are never allowed.
+  /// Takes the test for keys. Those that a reader would take for a flag or for whole data are never allowed.
   init(allowingKeys allowsKey: @escaping (String) -> Bool) {
     self.allowsKey = allowsKey
   }
 
-  /// Valid until the next split.
+  /// A member's value, which is valid until the next split.
   func text(of value: Range<Int>) -> Bytes { values.bytes.part(value) }
 
   /// Whether the members are this data's already. Neighbours often have the same.
   func wasSplitLast(_ data: Bytes) -> Bool { rebuilt.json.bytes.equals(data) }
 
-  /// Returns false unless all the values are strings that are not empty, under distinct allowed keys.
+  /// Splits data into `members`, or returns false unless all are non-empty strings under distinct allowed keys.
   func split(_ data: Bytes) -> Bool {
     members.removeAll(keepingCapacity: true)
     values.removeAll()

@@ -26,7 +26,7 @@ struct SVGWriter: FormatWriter {
   private static let longestLabel: Int = 60
   private static let lineHeight: Int = 20
   private static let margin: Int = 16
-  /// From a dot to its label, and from the longest label to the next level's dots.
+  /// The gaps from a dot to its label, and from the longest label to the next level's dots.
   private static let gap: (label: Int, level: Int) = (8, 36)
 
   private let title: String
@@ -70,7 +70,7 @@ struct SVGWriter: FormatWriter {
     text.append("</g>\n</svg>\n")
   }
 
-  /// Returns the picture's height.
+  /// Gives each mark its height, and returns the picture's.
   private mutating func placeVertically() -> Int {
     var y = Self.margin
     for index in marks.indices where !marks[index].hasChildren {
@@ -84,7 +84,7 @@ struct SVGWriter: FormatWriter {
     return y + Self.margin
   }
 
-  /// By level, where its dots are.
+  /// The x of each level's dots.
   private func columns() -> [Int] {
     var widths = [Int](repeating: 0, count: (marks.map(\.level).max() ?? 0) + 1)
     for mark in marks where mark.hasChildren {
@@ -125,7 +125,7 @@ struct SVGWriter: FormatWriter {
     text.append("</text>\n")
   }
 
-  /// A viewer picks the font, so this errs on the wide side.
+  /// Estimates a label's width. A viewer picks the font, so this errs on the wide side.
   private static func width(of label: String) -> Int {
     let tenths = label.reduce(0) { sum, character in
       guard let byte = character.asciiValue else {

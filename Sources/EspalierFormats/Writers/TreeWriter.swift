@@ -7,7 +7,7 @@ public struct ExportFormat: Hashable, Sendable, CustomStringConvertible, CaseIte
 
   /// A table with the columns `id`, `parent` and `name`, and then the data.
   public static let csv: ExportFormat = ExportFormat(description: "csv")
-  /// The same table, separated by tabs.
+  /// A table like that of ``csv``, separated by tabs.
   public static let tsv: ExportFormat = ExportFormat(description: "tsv")
   /// A list of the top nodes, each with its `children`.
   public static let json: ExportFormat = ExportFormat(description: "json")
@@ -45,17 +45,13 @@ public struct TreeWriter: Sendable {
     fileprivate let user: String?
     fileprivate let isSelection: Bool
 
-    /// All of them.
+    /// All the nodes.
     public static let all: Part = Part(user: nil, isSelection: false)
 
     /// The rows that a user sees.
-    ///
-    /// - Complexity: O(1)
     public static func visible(to user: String) -> Part { Part(user: user, isSelection: false) }
 
     /// The nodes that a user has selected, with their ancestors.
-    ///
-    /// - Complexity: O(1)
     public static func selected(by user: String) -> Part { Part(user: user, isSelection: true) }
   }
 
@@ -73,8 +69,6 @@ public struct TreeWriter: Sendable {
   public var maxDepth: Int = .max
 
   /// A writer of a whole tree, without flags.
-  ///
-  /// - Complexity: O(1)
   public init(format: ExportFormat = .csv) {
     self.format = format
   }

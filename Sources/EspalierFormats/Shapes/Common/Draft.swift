@@ -56,7 +56,7 @@ final class Draft {
     return try append(Content(name: label, line: line), under: parent, isImplied: true)
   }
 
-  /// Gives an implied node its content. If it has some already, returns that instead.
+  /// Gives an implied node its content and returns nil, or returns the content that the node has already.
   func describe(_ node: Int, as content: Content) throws -> Content? {
     guard nodes[node].isImplied else { return self.content(of: node) }
     let implied = self.content(of: node)

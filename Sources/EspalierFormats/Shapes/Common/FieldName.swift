@@ -46,7 +46,7 @@ struct FieldName {
     "sic", "isic", "nace", "cpc", "cpa", "hs", "icd", "atc", "isco", "coicop", "编码", "代码", "код",
   ]
 
-  /// In lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
+  /// The name in lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
   let key: String
 
   private let words: [String]
@@ -62,7 +62,7 @@ struct FieldName {
     key = words.joined()
   }
 
-  /// True for `Parent Account` and `parentid`, but not for `is_parent` or `Parenting`.
+  /// Whether it names a parent, as `Parent Account` and `parentid` do, but not `is_parent` or `Parenting`.
   var isParent: Bool {
     if Self.parents.contains(key) || key.hasPrefix("父") || key.hasPrefix("上级") { return true }
     if Self.superiors.contains(where: { key == $0 || key == "\($0)id" }) { return true }
@@ -89,7 +89,7 @@ struct FieldName {
     return !isParent && ["id", "code", "key", "no", "number"].contains(where: key.hasSuffix) ? 1 : 0
   }
 
-  /// The same, or 4 if `parent` is named after it, as `parentCode` is after `code`.
+  /// Its `idRank`, or 4 if `parent` is named after it, as `parentCode` is after `code`.
   func idRank(parent: FieldName) -> Int {
     let isNamesake = ["parent\(key)", "\(key)parent", "p\(key)"].contains(parent.key)
     return !key.isEmpty && isNamesake && nameRank == 0 ? 4 : idRank
@@ -108,7 +108,7 @@ struct FieldName {
     return key == "description" ? 1 : 0
   }
 
-  /// Beside one of these, a `title` is a job's.
+  /// Whether it is part of a person's name, beside which a `title` is a job's.
   var isPersonalName: Bool {
     [
       "firstname", "lastname", "surname", "givenname", "familyname", "employeename", "first",
@@ -116,7 +116,7 @@ struct FieldName {
     ].contains(key)
   }
 
-  /// 2 for a word that means children, 1 for a list that often holds them, and else 0.
+  /// How well it suits children: 2 for a word that means them, 1 for a list that often holds them, and else 0.
   var childrenRank: Int {
     let isSub =
       key.hasPrefix("sub")
@@ -127,7 +127,7 @@ struct FieldName {
     return Self.lists.contains(key) ? (key == "detailarray" ? 2 : 1) : 0
   }
 
-  /// Not for `photo_path`, which leads to something else than its row.
+  /// Whether it names its row's own path, unlike `photo_path`, which leads to something else.
   var isPath: Bool {
     let owners = ["category", "file", "folder", "node", "tree", "name", "item", "org"]
     return Self.paths.contains(key) || words.last == "hierarchy"

@@ -2,9 +2,9 @@ import Espalier
 
 /// Where a reader puts its nodes, and what it has to say about them.
 final class NodeCollector {
-  /// For nodes that come with their own id and their parent's.
+  /// The nodes that come with their own id and their parent's.
   let records: SourceRecords = SourceRecords()
-  /// For nodes that are placed by where they stand.
+  /// The nodes that are placed by where they stand.
   private(set) var draft: Draft = Draft()
   /// What was chosen and what was skipped, for people to verify.
   private var findings: [String] = []
@@ -18,7 +18,7 @@ final class NodeCollector {
   var mayBeEmpty: Bool = false
   /// The options that state what was found out.
   var settled: ShapeOptions = ShapeOptions()
-  /// Whether to find the columns for those too, which takes a second look.
+  /// Whether `settled` should name a table's columns too, which takes a second look at them.
   var settlesColumns: Bool = false
 
   let progress: ReadingProgress
@@ -36,7 +36,7 @@ final class NodeCollector {
     findings.append(finding)
   }
 
-  /// Notes "2 headings skipped", unless there are none.
+  /// Notes a count, such as "2 headings skipped", unless it is 0.
   func note(_ count: Int, _ noun: String, _ outcome: String) {
     if count > 0 { note("\(counted(count, noun)) \(outcome)") }
   }

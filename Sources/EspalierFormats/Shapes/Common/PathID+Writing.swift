@@ -4,7 +4,7 @@ extension PathID {
   private static let slash: UInt8 = UInt8(ascii: "/")
   private static let backslash: UInt8 = UInt8(ascii: "\\")
 
-  /// A label with `\` before each `/` and `\`. An empty one is `\_`.
+  /// Sets `step` to a label with `\` before each `/` and `\`. An empty label is `\_`.
   static func writeStep(_ label: Bytes, to step: inout ByteBuffer) {
     step.removeAll()
     if label.isEmpty { step.append(#"\_"#) }
@@ -17,7 +17,7 @@ extension PathID {
     }
   }
 
-  /// The second sibling called `Birds` is `Birds\2`.
+  /// Appends the number that tells namesakes apart: the second sibling called `Birds` is `Birds\2`.
   static func appendOrdinal(_ ordinal: Int, to step: inout ByteBuffer) {
     step.append(backslash)
     step.append(ordinal)

@@ -41,7 +41,7 @@ struct ShapeOptions {
     return bytes.count == 1 && bytes[0] != UInt8(ascii: "\"") ? bytes : []
   }
 
-  /// Once `fields.name` has led into `fields`, the column is `name`.
+  /// Cuts each column's name to its last key: once `fields.name` has led into `fields`, the column is `name`.
   mutating func dropOuterKeys() {
     for column in [
       \Self.idColumn, \.nameColumn, \.parentColumn, \.pathColumn, \.codeColumn, \.leftColumn,
@@ -84,7 +84,7 @@ struct ShapeOptions {
       removals(of: [.ignoresIDs, .idColumn, .parentColumn]))
   }
 
-  /// An option that would be passed over in silence shows that the source is not what was thought.
+  /// Refuses an option that the format has no use for, which shows that the source is not what was thought.
   func checkApplies(to format: SourceFormat) throws {
     let documents: [SourceFormat] = [.json, .jsonLines, .propertyList, .yaml]
     let sheets: [SourceFormat] = [.csv, .tsv, .workbook]

@@ -162,8 +162,8 @@ final class FolderReader {
     return count < 0 ? nil : String(decoding: target.prefix(count), as: UTF8.self)
   }
 
-  /// In falling order of their bytes, which is the same on every device. Nil, with `errno` set, if
-  /// the folder can't be both listed and entered.
+  /// A folder's names in falling order of their bytes, which is the same on every device. It is nil, with
+  /// `errno` set, if the folder can't be both listed and entered.
   private static func list(_ descriptor: Int32) -> [[CChar]]? {
     let own = openat(descriptor, ".", openFlags)
     guard own >= 0 else { return nil }
@@ -184,6 +184,6 @@ final class FolderReader {
     return errno == 0 ? names.sorted { strcmp($0, $1) > 0 } : nil
   }
 
-  /// An entry may be shorter than its type, so its name is not copied out as a whole field.
+  /// Where an entry's name starts. An entry may be shorter than its type, so the field is not copied whole.
   private static let nameOffset: Int = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
 }

@@ -11,7 +11,8 @@ struct IndentReader {
   private let unit: Int
   private var path: [(column: Int, depth: Int, letters: Bytes, node: Int)] = []
 
-  /// In a list that might as well be Markdown, the numbers are data only if the format was stated.
+  /// Finds how a sample is indented and marked. In a list that might as well be Markdown, the numbers are
+  /// data only if the format was stated.
   init(sample: [Lines.Line], isStated: Bool) {
     keepsNumbers =
       isStated || sample.contains { !$0.isComment && MarkdownLine($0.bytes).kind != .item }
@@ -81,8 +82,8 @@ struct IndentReader {
     return marker.isBareNumber && indentsOfNumberedNames.contains(indent.width) ? nil : marker
   }
 
-  /// Such a line is a label over the items that follow it. But an indented one is an item whose marker was left
-  /// out if it starts with a number, or starts in lower case in a list that has no labels.
+  /// The depth of a line without a marker, which is usually a label over the items that follow. An indented
+  /// one is an item if it starts with a number, or in lower case in a list that has no labels.
   private func depth(ofUnmarked indent: Indentation) -> Int {
     guard hasMarkers, indent.isIndented else { return 0 }
     let least = OutlineMarker(indent.name)?.depth ?? 0
@@ -92,14 +93,15 @@ struct IndentReader {
     return max(above.depth, least)
   }
 
-  /// `tree` ends with "3 directories, 12 files", and on Windows starts with two lines on the volume.
+  /// Whether a line is a report of `tree`: "3 directories, 12 files", or on Windows one about the volume.
   private func isReport(_ indent: Indentation) -> Bool {
     guard isDrawn, !indent.isIndented else { return false }
     return (indent.name[0].isDigit && indent.name.offset(of: " director") != nil)
       || indent.name.has("Folder PATH listing") || indent.name.has("Volume serial number")
   }
 
-  /// Among tabs, a single space is a stray one, and how many make a tab can't be told.
+  /// A line's indent in tabs or in spaces. Among tabs a stray space is ignored, but a real mix is refused,
+  /// since how many spaces make a tab can't be told.
   private func column(of indent: Indentation, line: Int) throws -> Int {
     guard usesTabs ? indent.spaces < 2 || indent.tabs > 0 && indent.spaces < 4 : indent.tabs == 0
     else {

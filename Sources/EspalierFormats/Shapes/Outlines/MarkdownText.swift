@@ -11,7 +11,7 @@ struct MarkdownText: ~Copyable {
 
   var name: Bytes { plain.bytes }
 
-  /// The results last until the next call, and for as long as `input` does.
+  /// Reads an item's text. The results last until the next call, and for as long as `input` does.
   mutating func read(_ input: Bytes) {
     plain.removeAll()
     link = nil
@@ -89,7 +89,7 @@ struct MarkdownText: ~Copyable {
     }
   }
 
-  /// Without its title, and the angle brackets that may be around it.
+  /// A link's target, without its title and the angle brackets that may be around it.
   private static func target(_ text: Bytes) -> Bytes {
     let target = text.part(0..<(text.offset(of: " \"") ?? text.count)).trimmed
     return target.has("<") && target.has(">", at: target.count - 1)

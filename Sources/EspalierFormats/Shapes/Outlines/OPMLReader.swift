@@ -47,7 +47,7 @@ struct OPMLReader: ~Copyable {
     expand(rows: state, ends: ends)
   }
 
-  /// Each number in turn opens the node in that visible row, from 0.
+  /// Opens the node in each visible row of a list in turn. The rows are counted from 0.
   private func expand(rows list: String, ends: [Int32]) {
     var row = 0
     var node = 0

@@ -5,7 +5,7 @@ enum OrgReader {
   struct Heading {
     let level: Int
     let name: Bytes
-    /// Such as `:work:urgent:`, or empty.
+    /// The tags, such as `:work:urgent:`, or empty.
     let tags: Bytes
 
     init?(_ line: Bytes) {

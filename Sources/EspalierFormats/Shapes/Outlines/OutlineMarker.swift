@@ -2,7 +2,7 @@ import Espalier
 
 /// What starts a name in a typed outline, and says how deep it is: `-`, `**`, `1.2.`, `a)`.
 struct OutlineMarker {
-  /// As word processors nest them.
+  /// The bullets of word processors, each with the depth at which they use it.
   private static let bullets: [(text: StaticString, depth: Int)] = [
     ("•", 1), ("o\t", 2), ("◦", 2), ("▪", 3), ("§\t", 3), ("\u{F0B7}", 1), ("\u{F0A7}", 3),
   ]
@@ -12,13 +12,13 @@ struct OutlineMarker {
   ]
 
   let depth: Int
-  /// A letter or a Roman numeral, or empty.
+  /// The marker's letter or Roman numeral, or empty.
   let letters: Bytes
-  /// Digits and points, or empty.
+  /// The marker's digits and points, or empty.
   let number: Bytes
   let name: Bytes
 
-  /// `previous` is the letters of the item before it at its indent.
+  /// Reads the marker that starts a text, if any. `previous` is the letters of the last item at its indent.
   init?(_ text: Bytes, after previous: Bytes = .empty) {
     guard let first = text.first else { return nil }
     var end = 0
@@ -80,7 +80,7 @@ struct OutlineMarker {
     return Set(groups.keys)
   }
 
-  /// Of `i`, `v` and `x`, the item before tells whether they are letters.
+  /// Whether letters are a Roman numeral. For `i`, `v` and `x`, the item before decides.
   private static func isNumeral(_ letters: Bytes, after previous: Bytes) -> Bool {
     let units = letters.part(from: letters.skipping(from: 0) { $0 == UInt8(ascii: "x") })
     guard numeralUnits.contains(where: units.equals) else { return false }

@@ -6,10 +6,10 @@ struct PathListReader {
     " - ", " – ", " — ", " : ", "\t", " = ", " | ", ": ", " ",
   ]
 
-  /// Nil if no separator occurs, which leaves top nodes alone.
+  /// The evidence for the best separator. It is nil if none occurs, and then there are only top nodes.
   let evidence: PathSyntax.Evidence?
   private let idEnding: [UInt8]?
-  /// Titles and a header end before this line.
+  /// The number of the first line after any titles and header.
   private let firstLine: Int
   private let ignoresIDs: Bool
   /// Whether what stands in the place of an id is a size or a count.
@@ -95,7 +95,7 @@ struct PathListReader {
     placer.report(to: collector)
   }
 
-  /// An export puts the flags that are on after a path.
+  /// Splits a line into its path and the flags that an export puts after it.
   static func splitFlags(_ line: Bytes) -> (path: Bytes, traits: SourceTraits) {
     var path = line
     func take(_ word: StaticString) -> Bool {
@@ -119,7 +119,7 @@ struct PathListReader {
     return (id, line.part(from: end + ending.count))
   }
 
-  /// A spreadsheet quotes the paths that hold a comma.
+  /// A line without the quotes that a spreadsheet puts around a path that holds a comma.
   private static func unquoted(_ line: Bytes) -> Bytes {
     let path = line.trimmed
     let isQuoted =

@@ -13,7 +13,7 @@ struct PathPlacer {
     self.draft = draft
   }
 
-  /// The node at the end of a path, or nil for an empty path.
+  /// The node at the end of a path, which is added with its ancestors if missing. It is nil for an empty path.
   func follow(_ path: Bytes, syntax: PathSyntax, line: Int) throws -> Int? {
     var node = Draft.top
     try syntax.forEachName(in: path) { node = try draft.child(of: node, labelled: $0, line: line) }

@@ -6,16 +6,15 @@ struct PathSyntax {
   struct Evidence {
     let syntax: PathSyntax
     let total: Int
-    /// Whether an option gave the separator.
     var isStated: Bool = false
     /// The paths of several names.
     var split: Int = 0
-    /// Those of them whose first name starts another path too.
+    /// The split paths whose first name starts another path too.
     var shared: Int = 0
-    /// Those of them whose parent is listed.
+    /// The split paths whose parent is listed.
     var closed: Int = 0
 
-    /// Those whose last number seems to have levels of its own, as `01.11` lies under `01.1`.
+    /// The split paths whose last number seems to have levels of its own, as `01.11` lies under `01.1`.
     var compound: Int = 0
 
     /// The names in the paths, and those of them that stand at several levels, as tags in lists do.
@@ -49,7 +48,7 @@ struct PathSyntax {
   /// What joins the names of a path that comes as a list.
   static let listSeparator: String = "\u{1F}"
 
-  /// Earlier ones win a tie.
+  /// The usual separators. Earlier ones win a tie.
   private static let usual: [String] = [
     listSeparator, " > ", " >> ", " » ", " › ", " → ", " -> ", " => ", " / ", "::", ">", "/", "\\",
   ]

@@ -6,10 +6,10 @@ struct ChildLinks {
   private let entries: [Value]
   private let schema: NestedSchema
   private let shape: RecordShape
-  /// An entry's number is its place in `entries`.
+  /// The entries' ids, each numbered by its place in `entries`.
   private let ids: Interner = Interner()
 
-  /// Nil unless the children are plain values, many of which are the entries' own ids.
+  /// Indexes the entries, or fails unless their children are plain values, many of which are entries' ids.
   init?(_ entries: [Value], schema: NestedSchema, shape: RecordShape) {
     self.entries = entries
     self.schema = schema

@@ -59,7 +59,8 @@ struct DocumentReader {
     try NestedReader(schema: schema, shape: shape, collector: collector).read(top)
   }
 
-  /// Its links may give a node several parents, or go round, and its nodes alone would pass for a list.
+  /// Refuses a graph of nodes and links, whose nodes alone would pass for a list. Its links may give a node
+  /// several parents, or go round.
   private func refuseGraph() throws {
     guard let root = document.root.first, document.root.count == 1 else { return }
     for object in ([root] + root.items.prefix(20)).filter({ $0.kind == .object }) {
@@ -147,7 +148,7 @@ struct DocumentReader {
     try rows.read(as: layout, options: options, into: collector)
   }
 
-  /// Returns false unless the values are strings that look like paths.
+  /// Reads the values as paths if they are strings that look like paths, and returns whether it did.
   private func readPaths(_ top: [Value]) throws -> Bool {
     guard top.allSatisfy({ $0.kind == .string }),
       let evidence = PathSyntax.detect(

@@ -25,7 +25,7 @@ struct ExportReader {
   private let isFlat: Bool
   private let ignoresIDs: Bool
 
-  /// Nil if the general readers will do, the document is no export, or the options ask for another reading.
+  /// Recognises an export. It fails if the general readers will do, or the options ask for another reading.
   init?(_ document: LabelledDocument, options: ShapeOptions) {
     var fields: [Document.Key: Field] = [:]
     for field in Field.allCases {

@@ -12,7 +12,7 @@ final class LabelledDocument {
   let holdsOnlyRecords: Bool
   /// The objects whose one key is a name, whatever else it could mean.
   private(set) var namedByKey: Set<Int> = []
-  /// For `Value`, which would count a reference at each step if it went through the object.
+  /// The slots and text, by a pointer, so that `Value` needn't count a reference at each step.
   let pages: UnsafeMutablePointer<DocumentPages>
   private let roles: UnsafeMutableBufferPointer<KeyRole>
 
@@ -49,7 +49,7 @@ final class LabelledDocument {
       ?? roles.indices.first { !wanted.isEmpty && FieldName(keys[$0].text).key == wanted }
   }
 
-  /// In `[{"usage": "a.md"}, {"title": "b.md"}]` no key is a field, since no two objects share one.
+  /// Fills `namedByKey`. In `[{"usage": "a.md"}, {"title": "b.md"}]` no key is a field, since none is shared.
   private func findNamesAsKeys() {
     var holders: Set<Int> = []
     for index in 0..<count where pages.pointee.slot(index).kind == .array {

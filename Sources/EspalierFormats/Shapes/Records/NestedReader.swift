@@ -13,7 +13,7 @@ final class NestedReader {
   @exclusivity(unchecked) private var leftovers: [Value] = []
 
   @exclusivity(unchecked) private var lists: [Value] = []
-  /// While every node has an id, none needs a path, so they go straight to the records.
+  /// Whether nodes go straight to the records, as they can while each has an id and so needs no path.
   private var skipsDraft: Bool = false
 
   init(schema: NestedSchema, shape: RecordShape, collector: NodeCollector) {
@@ -68,7 +68,7 @@ final class NestedReader {
     }
   }
 
-  /// A tool may end its list with a report.
+  /// Whether a record has no name, id or children, like the report with which a tool may end its list.
   private func isFooter(_ value: Value) -> Bool {
     value.key == nil && shape.isRecord(value) && !schema.names.isEmpty
       && !shape.hasMember(value) { member in

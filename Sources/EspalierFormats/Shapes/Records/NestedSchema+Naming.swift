@@ -22,7 +22,7 @@ extension NestedSchema {
     if Set(values.map(\.text)).count * 3 > values.count * 2 { levelNames = shared + levelNames }
   }
 
-  /// A key called `id` is the id whatever it holds. Another must tell all the records apart.
+  /// Chooses the key of the ids. One called `id` may repeat, but another must tell all the records apart.
   func chooseID() -> Document.Key? {
     let candidates = keys.keys.filter { key in
       let role = document.role(of: key)
@@ -53,7 +53,7 @@ extension NestedSchema {
     }
   }
 
-  /// Further names are for the records that lack the first.
+  /// Chooses the keys of the names, best first. Further ones are for the records that lack the first.
   func chooseNames() throws -> [Document.Key] {
     func rank(_ key: Document.Key) -> Int { document.role(of: key).nameRank }
     func texts(_ key: Document.Key) -> Int { keys[key]?.texts ?? 0 }

@@ -2,7 +2,7 @@ import Espalier
 
 /// Which keys of nested records hold their names, ids and children.
 struct NestedSchema {
-  /// The best first. A record goes by the first that it has.
+  /// The keys of the names, best first. A record goes by the first that it has.
   private(set) var names: [Document.Key] = []
   private(set) var id: Document.Key?
   /// A key whose values would tell the records apart on any device, if the id is another.
@@ -16,7 +16,6 @@ struct NestedSchema {
   /// A key with lists of words, which may be children or may describe their record.
   private(set) var possibleChildren: Document.Key?
   private(set) var lacksNames: Bool = false
-  /// Whether any node has children.
   private(set) var isNested: Bool = false
 
   let shape: RecordShape
@@ -69,7 +68,7 @@ struct NestedSchema {
     records = []
   }
 
-  /// The records' other keys.
+  /// The records' keys that play no other part, and so hold data.
   var dataKeys: [Document.Key] {
     keys.keys.sorted().filter { key in
       let role = document.role(of: key)

@@ -1,8 +1,8 @@
 import Espalier
 
 extension DataObject {
-  /// The members of a record that play no other part. If that is just an object called `data`, as
-  /// in an export, it is the data itself.
+  /// Encodes as data the members of a record that play no other part. If that is just an object called
+  /// `data`, as in an export, it is the data itself.
   mutating func encode(_ members: [Value]) throws -> Bytes {
     removeAll()
     if members.count == 1, members[0].kind == .object, members[0].keyText.equals("data") {

@@ -9,7 +9,7 @@ final class RecordRows: TableRows {
 
   private let records: ArraySlice<Value>
   private let shape: RecordShape
-  /// By key.
+  /// The column of each key, by the key's number.
   private let columns: [Int?]
   /// For each column, whether it is not data.
   @exclusivity(unchecked) private var isTaken: [Bool]
@@ -22,7 +22,7 @@ final class RecordRows: TableRows {
   private let pathKey: Document.Key?
   private var path: ByteBuffer = ByteBuffer()
 
-  /// Nil unless all the values are objects, or all are lists of plain values under a header.
+  /// Makes a table of values, or fails unless all are objects, or all are lists of plain values under a header.
   init?(_ values: [Value], shape: RecordShape, pathKey: Document.Key?) {
     guard let first = values.first, first.isContainer, values.allSatisfy({ $0.kind == first.kind })
     else { return nil }
@@ -65,7 +65,7 @@ final class RecordRows: TableRows {
 
   func indent(of column: Int) -> Int { reference(column)?.leadingSpace ?? 0 }
 
-  /// Names the columns that are not data.
+  /// Records which columns are not data.
   func take(_ columns: Set<Int>) {
     isTaken = isTaken.indices.map(columns.contains)
   }

@@ -115,7 +115,7 @@ struct RecordShape {
       || (value.key == nil && list.role.childrenRank > 1)
   }
 
-  /// The value of a children key may be one child, or wrap its list as `{"edges": […]}` does.
+  /// The children under a children key, whose value may be one child, or wrap its list as `{"edges": […]}` does.
   func children(in list: Value) -> [Value] {
     guard list.kind == .object else { return list.allItems }
     if list.count == 1, let only = list.first, only.hasFieldKey, listsRecords(only) {

@@ -8,10 +8,10 @@ struct TreeML {
   private static let declaringTags: [StaticString] = ["declarations", "attributeDecl"]
 
   private let xml: XMLElements
-  /// By element. A name is a number among the document's.
+  /// The field that each element stands for. Its name is a number among the document's names.
   private(set) var fields: [Int: (name: Int, value: Bytes)] = [:]
 
-  /// It adds the fields' names to the document's.
+  /// Finds the fields and adds their names to the document's, or fails if the document is not TreeML.
   init?(_ xml: XMLElements) throws {
     self.xml = xml
     guard xml.tag(of: 0).equals("tree"), !xml.children(of: 0).contains(where: isField) else {

@@ -45,7 +45,7 @@ struct Unwrapper {
     }
   }
 
-  /// Nil if the object is a node, or its members are.
+  /// The member that an object wraps, or nil if the object is a node, or its members are.
   private func content(of object: Value) throws -> Value? {
     if shape.isRecord(object), isNode(object) { return nil }
     let containers = object.items.filter(\.isContainer)
@@ -99,7 +99,7 @@ struct Unwrapper {
     )
   }
 
-  /// A record that has a name is the one top node, unless it is the title of a list of its own.
+  /// Whether a record is the one top node. One with a name is, unless that is the title of a list of its own.
   private func isNode(_ record: Value) -> Bool {
     let members = shape.members(of: record)
     let lists = members.filter(shape.listsRecords)

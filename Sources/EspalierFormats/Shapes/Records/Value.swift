@@ -19,11 +19,11 @@ struct Value {
 
   private let pages: UnsafeMutablePointer<DocumentPages>
   private let shortIndex: Int32
-  /// Nearly every step asks for these two, so they are at hand. A key that doesn't fit is read from the slot.
+  /// A copy of the slot's key, which like `kind` nearly every step asks for. One too large is read from the slot.
   private let shortKey: Int16
   let kind: Document.Kind
 
-  /// An unkeyed value stands for itself, and not as a member of an object.
+  /// Makes the value at an index. An unkeyed one stands for itself, and not as a member of an object.
   @inline(__always)
   init(pages: UnsafeMutablePointer<DocumentPages>, index: Int, isUnkeyed: Bool = false) {
     let slot = pages.pointee.slot(index)
@@ -42,7 +42,6 @@ struct Value {
   var isContainer: Bool { kind == .array || kind == .object }
   /// Whether it is a string or a number, and so could be a name or an id.
   var isText: Bool { kind == .string || kind == .number }
-  /// The number of its items or members.
   var count: Int { isContainer ? Int(slot.count) : 0 }
   var items: Items { Items(pages: pages, index: index + 1, end: end) }
   var allItems: [Value] {
@@ -55,14 +54,14 @@ struct Value {
   var text: Bytes { isContainer ? .empty : pages.pointee.text(of: slot) }
   var fractionDone: Double { 0.5 + Double(index) / Double(document.count) / 2 }
 
-  /// Nil in an array.
+  /// Its key in an object, or nil in an array.
   @inline(__always) var key: Document.Key? {
     shortKey < 0 ? nil : shortKey < .max ? Int(shortKey) : Int(slot.key)
   }
   var keyText: Bytes { key.map { pages.pointee.keys[$0] } ?? .empty }
   var role: KeyRole { pages.pointee.role(of: key) }
 
-  /// Field names start in lower case, and most names of nodes don't.
+  /// Whether its key starts in lower case, as field names do and most names of nodes don't.
   var hasFieldKey: Bool { keyText.first.map { $0 < 0x80 && $0 == $0.asciiLowercased } ?? false }
 
   var unkeyed: Value { Value(pages: pages, index: index, isUnkeyed: true) }
@@ -79,7 +78,7 @@ struct Value {
       .text
   }
 
-  /// Nil unless it is a flag with a yes or a no.
+  /// What it says of its node, or nil unless it is a flag with a yes or a no.
   var trait: SourceTraits? {
     let role = role
     guard role.isExpanded || role.isSelected, !isContainer else { return nil }
@@ -91,7 +90,7 @@ struct Value {
     kind == .object && keyText.equals("state") && items.contains { $0.stateTrait != nil }
   }
 
-  /// For a member of such an object.
+  /// Its `trait` as a member of a `state` object, where `opened` is a flag too.
   var stateTrait: SourceTraits? {
     kind == .bool && keyText.equals("opened")
       ? FieldName.traits(saying: text.text, ofSelection: false) : trait

@@ -8,7 +8,7 @@ struct XMLRecords {
   private let xml: XMLElements
   private let treeML: TreeML?
   private let document: Document = Document()
-  /// By the number of a tag or an attribute.
+  /// What each tag or attribute suggests, by its number.
   private let roles: [KeyRole]
   /// The tags of elements that hold others or have a name of their own, and those of fields.
   private var recordTags: Set<Int> = []
@@ -99,7 +99,7 @@ struct XMLRecords {
       || roles[tag].isParent && !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
   }
 
-  /// As `<note/>` is, in a record that has a name of its own.
+  /// Whether an element is an empty field, as `<note/>` is in a record that has a name of its own.
   private func isBlank(_ index: Int, in parent: Int) -> Bool {
     !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
       && xml.text(of: index).isEmpty
@@ -108,7 +108,7 @@ struct XMLRecords {
         || xml.children(of: parent).contains { isLabel(xml.elements[$0].tag) && isField($0) })
   }
 
-  /// An element such as `<children>`, which says nothing itself, only gathers what is in it.
+  /// The records in an element. One such as `<children>`, which says nothing itself, gives way to what is in it.
   private func records(in parent: Int) -> [Int] {
     xml.children(of: parent).flatMap { index -> [Int] in
       guard !isField(index), !isBlank(index, in: parent) else { return [] }
@@ -130,7 +130,7 @@ struct XMLRecords {
     }
   }
 
-  /// A field that repeats in any record is a list.
+  /// Adds an element's fields to the open record. A field that repeats in any record is a list.
   private func addFields(of index: Int, line: Int) throws {
     let fields =
       xml.attributes(of: index)

@@ -39,7 +39,7 @@ final class BufferedRows: TableRows {
     rows.indices.lazy.map { self.cell(column, of: $0) }
   }
 
-  /// Into the order of a nested set. Rows without a number keep theirs, at the end.
+  /// Sorts the rows into the order of a nested set. Rows without a number keep their order, at the end.
   func sort(by bounds: TableLayout.Order) throws {
     try LargeMemory.require(48 * rows.count)
     let trees = Interner()

@@ -2,18 +2,18 @@ import Espalier
 
 /// Finds the parents of codes that nest by their starts, as `11`, `111` and `1111` do.
 final class CodeTree {
-  /// Each code is held against each range.
+  /// The most ranges that are used, since each code is held against each range.
   private static let rangeLimit: Int = 2_000
 
   private let codes: Interner = Interner()
-  /// Such as `31-33`, narrowest first.
+  /// The codes that are ranges, such as `31-33`, narrowest first.
   private var ranges: [(code: Int, low: [UInt8], high: [UInt8])] = []
-  /// If there is one, a parent ends only where this follows it, so that `1.1` is not over `1.10`.
+  /// The byte, if any, that must follow a parent's code, so that `1.1` is not over `1.10`.
   private let boundary: UInt8?
   /// Whether every code ends in `.0`, as a data frame saves whole numbers.
   private let hasDecimals: Bool
 
-  /// The codes are numbered in their order, without repeats.
+  /// Numbers the codes in their order, without repeats, and finds the ranges among them.
   init(_ all: some Sequence<Bytes>, boundary: UInt8? = nil) throws {
     for code in all { try codes.add(code) }
     hasDecimals = (0..<codes.count).allSatisfy { [codes] in
@@ -70,8 +70,8 @@ final class CodeTree {
     return nil
   }
 
-  /// As in 1, 1.1 and 1.10, where each step counts up. A classification pads its steps, as in 01.1, or
-  /// goes on from 1.1 to 1.11.
+  /// Whether the codes count up in each step, as 1, 1.1 and 1.10 do. A classification pads its steps, as in
+  /// 01.1, or goes on from 1.1 to 1.11.
   private static func areSectionNumbers(_ codes: Interner) -> Bool {
     let all = (0..<min(codes.count, 5_000)).map { codes[$0].text }
     guard all.contains(where: { $0.dropFirst().hasPrefix(".") && $0.count > 2 }) else {

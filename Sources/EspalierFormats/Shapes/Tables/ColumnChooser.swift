@@ -15,7 +15,7 @@ struct ColumnChooser {
     return try flatLayout()
   }
 
-  /// Nil if nothing in the table says where its rows belong.
+  /// The table's layout, or nil if nothing in it says where its rows belong.
   func layoutIfClear() throws -> TableLayout? {
     if let stated = try statedStructure() { return try layout(stated) }
     if let codes = try table.stated(options.codeColumn) { return try layout(codes: codes) }
@@ -53,7 +53,7 @@ struct ColumnChooser {
       ])
   }
 
-  /// Ids and names alone, unless the ids are codes that extend each other, such as 11 and 111.
+  /// Whether the table has ids and names alone, and the ids don't extend each other as 11 and 111 do.
   private var isPlainList: Bool {
     guard table.fields.indices.count(where: { !table.values(in: $0).isEmpty }) <= 2,
       let id = table.fields.firstIndex(where: { $0.idRank > 0 }),
@@ -100,7 +100,7 @@ struct ColumnChooser {
       stated: options.pathSeparator)
   }
 
-  /// Dates and links look like paths too, but don't list their parents.
+  /// Finds a column of paths. Dates and links look like paths too, but don't list their parents.
   private func pathColumn() -> TableLayout.Structure? {
     let found: [(column: Int, evidence: PathSyntax.Evidence)] = table.examined.prefix(30).compactMap
     {
@@ -127,7 +127,7 @@ struct ColumnChooser {
     return best.map { .path(column: $0.column, syntax: $0.evidence.syntax) }
   }
 
-  /// Not for `see 1.2`, whose steps are a code's.
+  /// Whether a column holds words, and not codes such as `see 1.2`.
   private func isOfWords(_ column: Int) -> Bool {
     let values = table.values(in: column)
     let coded = values.count { value in
@@ -137,7 +137,7 @@ struct ColumnChooser {
       && (coded * 2 <= values.count || !values.allSatisfy { $0.contains(" ") })
   }
 
-  /// Rows that are sorted by their level never climb back up, and can't be placed by it.
+  /// The layout by a column of level numbers, if any. Rows sorted by level never climb back up, and get none.
   private func depthLayout() throws -> TableLayout? {
     guard let column = table.fields.firstIndex(where: \.isDepth) else { return nil }
     let depths = table.rows.compactMap { Int16($0[column]).map(Int.init) }
@@ -183,7 +183,7 @@ struct ColumnChooser {
     return layout
   }
 
-  /// Codes such as `1.2.3` are paths, but none of them stands for a parent that has no row.
+  /// The layout for paths of codes such as `1.2.3`, in which no step stands for a parent that has no row.
   private func layout(codePaths structure: TableLayout.Structure) throws -> TableLayout {
     let layout = try layout(structure)
     guard case .path(let column, let syntax) = structure, syntax.separator == ".",
@@ -200,7 +200,7 @@ struct ColumnChooser {
     return coded
   }
 
-  /// Columns in unknown words are levels only if no other column of words may be one too.
+  /// The layout by level columns in unknown words, if no other column of words may be a level too.
   private func unnamedLevels() throws -> TableLayout? {
     let chain = levels.byValues
     guard !chain.isEmpty else { return nil }
@@ -277,7 +277,7 @@ struct ColumnChooser {
     return layout
   }
 
-  /// Where lineages repeat beside distinct ids, the column of those. Each row is then a leaf.
+  /// The column of distinct ids beside lineages that repeat, if there is one. Each row is then a leaf.
   private func leavesUnderLineages(_ layout: TableLayout) throws -> Int? {
     let columns = layout.structure.columns
     let areRanks =

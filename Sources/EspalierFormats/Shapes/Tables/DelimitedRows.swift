@@ -74,7 +74,7 @@ final class DelimitedRows: TableRows {
 
   func indent(of column: Int) -> Int { scanner.indent(of: column) }
 
-  /// Empty cells are left out.
+  /// The row's data columns as a JSON object, without the empty cells.
   func data() -> Bytes {
     object.removeAll()
     for (column, key) in dataColumns {
@@ -86,16 +86,16 @@ final class DelimitedRows: TableRows {
     return object.finish()
   }
 
-  /// Above a table's first row, and anywhere among lineages, a line that starts with # is no row.
+  /// Whether the line is a remark: it starts with #, above a table's first row or anywhere among lineages.
   private var isRemark: Bool {
     scanner.cell(0).first == UInt8(ascii: "#")
       && (layout.isOfLineages || line < table.sample.rows.first?.line ?? 0)
   }
 
-  /// As in files that were joined end to end.
+  /// Whether the row is the header again, as in files that were joined end to end.
   private var repeatsHeader: Bool { scanner.recordText.equals(headerText) }
 
-  /// A spreadsheet's row of sums, or its footnote, would pass for a top node without a name.
+  /// The row's text if it looks like a row of sums or a footnote, which would pass for a nameless top node.
   private var footerText: String? {
     func isSum(_ text: String) -> Bool {
       text.utf8.count < 16

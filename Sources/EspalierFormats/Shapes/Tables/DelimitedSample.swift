@@ -3,9 +3,9 @@ import Espalier
 /// The first records of some text, as one separator cuts it.
 struct DelimitedSample {
   let separator: UInt8
-  /// Without the blank ones, comments and rules.
+  /// The records, without the blank ones, comments and rules.
   private(set) var records: [TableSample.Record] = []
-  /// Comment lines, of which one may be the header.
+  /// The last comment line before the records, if any, which may be the header.
   private(set) var comments: [TableSample.Record] = []
   /// What stopped the scan early, if anything did.
   private(set) var failure: (any Error)?
@@ -73,7 +73,7 @@ struct DelimitedSample {
         readColumn: isWhole ? nil : { values(in: $0, after: line) })
   }
 
-  /// It stops at a million, or at a fault, which the reading itself will report.
+  /// A column's values after a line. It stops at a million, or at a fault, which the reading itself will report.
   private func values(in column: Int, after line: Int) -> [String] {
     var scanner = DelimitedScanner(text, separator: separator)
     var values: [String] = []

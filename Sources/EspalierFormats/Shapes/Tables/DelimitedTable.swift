@@ -3,7 +3,7 @@ import Espalier
 /// Where the rows of delimited text start, and what its columns are.
 struct DelimitedTable {
   let separator: UInt8
-  /// Nil if the table has no header.
+  /// The header's line, or nil if the table has none.
   let headerLine: Int?
   let layout: TableLayout
   /// What the layout was chosen from.

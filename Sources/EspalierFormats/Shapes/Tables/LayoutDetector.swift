@@ -100,7 +100,7 @@ struct LayoutDetector {
     return outer ?? heads.max { rank($0) < rank($1) }
   }
 
-  /// The best header is the widest: under a wrong separator, its cells run together.
+  /// The header in known words, if any. The widest wins, since under a wrong separator the cells run together.
   private var knownHeader: Header? {
     guard !options.hasNoHeader else { return nil }
     let headers: [Header] = heads.compactMap { head in header(in: head).map { (head.separator, $0) }
@@ -163,7 +163,7 @@ struct LayoutDetector {
       || LevelColumns(table: TableSample(header: record.cells, rows: [])).byNames != nil
   }
 
-  /// The first full row is either data, or a header in unknown words.
+  /// Finds the table whose first full row is either data, or a header in unknown words.
   private func tableWithoutKnownHeader(_ sample: DelimitedSample) throws -> DelimitedTable {
     let hasTitles = sample.usualWidth > 1 && !options.hasNoHeader && !sample.isStaircase
     var rows = Array(sample.records.drop { hasTitles && $0.cells.count == 1 })
@@ -197,7 +197,7 @@ struct LayoutDetector {
     return try table(sample, header: usual ?? header ?? first)
   }
 
-  /// Titles such as "Exported:, May" have fewer cells than the header, and a colon or a blank row after them.
+  /// The header under titles such as "Exported:, May", which have fewer cells and then a colon or a blank row.
   private static func headerUnderTitles(in rows: [TableSample.Record]) -> TableSample.Record? {
     let fullest = rows.prefix(headerSearch).map(\.filledCount).max() ?? 0
     guard let index = rows.prefix(8).firstIndex(where: { $0.filledCount == fullest }), index > 0,

@@ -40,7 +40,7 @@ struct LevelColumns {
       ? any : words
   }
 
-  /// In `Department, Category, Subcategory` the levels start before the series does.
+  /// The level columns before a series, as `Department` is in `Department, Category, Subcategory`.
   private func columnsAbove(_ series: [Int]) -> [Int] {
     let above: [Int] = (0..<series[0]).reversed().prefix { column in
       guard !series.contains(column) else { return false }

@@ -38,13 +38,13 @@ struct NameColumn {
     }
   }
 
-  /// Of titles in several languages or lengths, the first.
+  /// The column of titles for a column of codes. Of titles in several languages or lengths, it is the first.
   func firstTitle(after codes: Int) -> Int? {
     candidates.first { rank($0) == 2 && isFull($0) }
       ?? candidates.first { $0 > codes && couldName($0) }
   }
 
-  /// For rows that are known by `codes`, which are ids or paths. Nil if those are the best names.
+  /// Finds the names of rows that are known by `codes`, which are ids or paths. Nil if those are the best names.
   func find(beside codes: Int, parent: Int?) throws -> Int? {
     guard !table.header.isEmpty else {
       return candidates.first(where: table.holdsWords)

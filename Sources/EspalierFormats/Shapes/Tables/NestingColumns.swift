@@ -73,7 +73,7 @@ struct NestingColumns {
     }
   }
 
-  /// Serial numbers start each other too, so those that could be such must show more.
+  /// Whether codes nest by their starts. Serial numbers do too, so codes that could be such must show more.
   private static func nest(_ codes: [String], isNamed: Bool) throws -> Bool {
     var packed = ByteBuffer()
     let ends = codes.map { code in

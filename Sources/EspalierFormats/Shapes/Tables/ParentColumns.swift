@@ -13,7 +13,7 @@ struct ParentColumns {
   let table: TableSample
   let options: ShapeOptions
 
-  /// Nil if no column looks like a parent.
+  /// Finds the id and parent columns, or returns nil if no column looks like a parent.
   func find() throws -> Pair? {
     let statedID = try table.stated(options.idColumn)
     let statedParent = try table.stated(options.parentColumn)
@@ -34,8 +34,8 @@ struct ParentColumns {
     return parents.isEmpty ? byValues(ids: ids) : try best(ids: ids, parents: parents)
   }
 
-  /// Nil unless exactly one column holds parents, and the first row is tied to the rest, as a header
-  /// would not be.
+  /// The pair of a table without a header. It is nil unless exactly one column holds parents, and the first
+  /// row is tied to the rest, as a header would not be.
   private func headerless(id: Int, parent stated: Int?) -> Pair? {
     let parents =
       stated.map { [$0] }
@@ -57,8 +57,8 @@ struct ParentColumns {
     Set(table.values(in: column)).count * 2 < table.rows.count
   }
 
-  /// A parent column with an unknown name shows in its values, unless they are numbers, which fit
-  /// by chance. All of them must be ids, but for one that may stand for the top.
+  /// Finds a parent column with an unknown name by its values, unless they are numbers, which fit by chance.
+  /// All of them must be ids, but for one that may stand for the top.
   private func byValues(ids: [Int]) -> Pair? {
     let pairs = ids.prefix(8).filter { table.isUnique($0) && !table.holdsNumbers($0) }.flatMap {
       id in

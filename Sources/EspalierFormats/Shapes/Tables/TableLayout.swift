@@ -4,7 +4,7 @@ import Espalier
 struct TableLayout {
   /// How a row says where its node belongs.
   enum Structure {
-    /// With `hasDecimals`, a parent of `12.0` means the id `12`.
+    /// A column holds the parent's id. With `hasDecimals`, a parent of `12.0` means the id `12`.
     case parent(column: Int, hasDecimals: Bool)
     case path(column: Int, syntax: PathSyntax)
     case levels([Int])
@@ -36,12 +36,12 @@ struct TableLayout {
     let tree: Int?
   }
 
-  /// As they stand in the header, or empty.
+  /// The columns' titles, or empty if there is no header.
   let header: [String]
   let width: Int
   let structure: Structure
   var id: Int?
-  /// Nil if the ids, or the last steps of the paths, serve as names.
+  /// The column of names, or nil if the ids or the last steps of the paths serve as names.
   var name: Int?
   var expanded: Int?
   var selected: Int?
@@ -70,7 +70,7 @@ struct TableLayout {
 
   var parent: Int? { if case .parent(let column, _) = structure { column } else { nil } }
 
-  /// The other columns, each with a distinct key.
+  /// The columns that play no other part, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {
     let taken = Set([id, name, expanded, selected, lazy] + structure.columns)
     var used: Set<ExactText> = []

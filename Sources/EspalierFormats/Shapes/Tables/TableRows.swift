@@ -10,7 +10,7 @@ protocol TableRows: AnyObject {
   /// Moves to the next row, and returns false at the end.
   func next() throws -> Bool
 
-  /// Valid until the next row, like the data.
+  /// A cell's text, which like the data is valid until the next row.
   func cell(_ column: Int) throws -> Bytes
 
   /// The spaces before a cell's text.
@@ -25,7 +25,6 @@ extension TableRows {
 
   func indent(of column: Int) -> Int { 0 }
 
-  /// Makes a node of each row.
   func read(as layout: TableLayout, options: ShapeOptions, into collector: NodeCollector) throws {
     guard layout.order != nil || layout.linksByID && layout.parent == nil else {
       var reader = TableReader(self, layout: layout, options: options, collector: collector)

@@ -17,7 +17,7 @@ struct TableSample {
 
   static let size: Int = Lines.sampleSize
 
-  /// Empty if there is none.
+  /// The columns' titles, or empty if there is no header.
   let header: [String]
   let fields: [FieldName]
   let rows: [Record]
@@ -69,7 +69,7 @@ struct TableSample {
     rows.map { $0[column] }.filter { !$0.isEmpty }
   }
 
-  /// For what shows only in the whole table.
+  /// A column's values in the whole table, or in the sample if the source can't give more.
   func allValues(in column: Int) -> [String] { readColumn?(column) ?? values(in: column) }
 
   /// How an option would name a column.

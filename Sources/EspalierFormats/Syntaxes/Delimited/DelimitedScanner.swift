@@ -2,12 +2,12 @@ import Espalier
 
 /// Splits CSV or TSV text into records of cells.
 struct DelimitedScanner: ~Copyable {
-  /// As many columns as a spreadsheet has.
+  /// The most cells in a record, which is as many columns as a spreadsheet has.
   private static let widest: Int = 16_384
   private static let quote: UInt8 = UInt8(ascii: "\"")
   private static let tab: UInt8 = UInt8(ascii: "\t")
 
-  /// Between the cells of a workbook's sheet, whose lines are counted by its rows.
+  /// The separator between the cells of a workbook's sheet, whose lines are counted by its rows.
   static let sheetSeparator: UInt8 = 0x1F
 
   /// The number of columns, once the header has told it. It helps to read stray quotes in TSV.
@@ -26,7 +26,7 @@ struct DelimitedScanner: ~Copyable {
   private var content: ByteBuffer = ByteBuffer()
   private var cells: [(content: Range<Int>, isQuoted: Bool, start: Int)] = []
   private var recordEnd: Int = 0
-  /// The text before this offset has been searched for guards inside cells, and has none past the last cell.
+  /// The offset up to which the text has been searched for guards inside cells. None lies past the last cell.
   private var unguardedUpTo: Int = 0
 
   init(_ text: Bytes, separator: UInt8) {
@@ -43,7 +43,7 @@ struct DelimitedScanner: ~Copyable {
   /// Whether the text ends in the current record, without a line break.
   var isUnterminated: Bool { position == text.count && !text[position - 1].isLineEnd }
 
-  /// Empty past the end of a short record. Valid until the next record.
+  /// A cell's text, which is empty past the end of a short record. It is valid until the next record.
   func cell(_ column: Int) -> Bytes {
     column < cells.count
       ? FormulaGuard.removed(from: content.bytes.part(cells[column].content)) : .empty
@@ -51,11 +51,11 @@ struct DelimitedScanner: ~Copyable {
 
   var strings: [String] { (0..<cellCount).map { cell($0).text } }
 
-  /// The current record as it stands in the text.
+  /// The current record as it stands in the text, without the spaces around it.
   var recordText: Bytes { text.part(recordStart..<recordEnd).trimmed }
 
-  /// A record that starts with `#` may also be a node with an id like `#1`. Database shells end a
-  /// table with a count of its rows.
+  /// Whether the record is a comment, or the count of rows with which database shells end a table. One that
+  /// starts with `#` may also be a node with an id like `#1`.
   var isComment: Bool {
     if separator == Self.sheetSeparator, cell(0).has("# ") { return cellCount == 1 }
     if text[recordStart] == UInt8(ascii: "#") { return cellCount == 1 || cell(0).has("# ") }
@@ -63,7 +63,7 @@ struct DelimitedScanner: ~Copyable {
     return [" row)", " rows)"].contains(where: cell(0).text.hasSuffix)
   }
 
-  /// The line under the header of a table that was drawn as text.
+  /// Whether the record is the line under the header of a table that was drawn as text.
   var isRule: Bool {
     separator == UInt8(ascii: "|") && content.count > 2
       && content.bytes.allSatisfy { $0.isOne(of: "-:+") }
@@ -81,7 +81,6 @@ struct DelimitedScanner: ~Copyable {
     column < cells.count && cells[column].isQuoted
   }
 
-  /// Moves to the next record, and returns false at the end.
   mutating func next() throws -> Bool {
     guard position < text.count else { return false }
     content.removeAll()
@@ -118,7 +117,7 @@ struct DelimitedScanner: ~Copyable {
     return passed != nil
   }
 
-  /// Returns whether the cell is quoted.
+  /// Scans one cell, and returns whether it is quoted.
   private mutating func scanCell() throws -> Bool {
     let start = skippingSpaces(from: position)
     if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) {
@@ -129,7 +128,7 @@ struct DelimitedScanner: ~Copyable {
     return false
   }
 
-  /// Returns false if the quote turns out to be part of the cell's text.
+  /// Scans a cell in quotes, or returns false if the quote turns out to be part of the cell's text.
   private mutating func scanQuotedCell(opening: Int) throws -> Bool {
     guard !text[recordStart...].starts(with: "# ".utf8) else { return false }
     guard let closing = closingQuote(after: opening) else {
@@ -217,8 +216,8 @@ struct DelimitedScanner: ~Copyable {
     (byte == 0x20 || byte == Self.tab) && byte != separator
   }
 
-  /// Spaces include the no-break space, C2 A0, which comes with text copied from web pages, and
-  /// the byte order mark of a file that was joined on.
+  /// The offset after any spaces. They include the no-break space, C2 A0, which comes with text copied from
+  /// web pages, and the byte order mark of a file that was joined on.
   private func skippingSpaces(from start: Int) -> Int {
     var index = start
     while index < text.count {

@@ -9,9 +9,9 @@ package final class Document {
 
   struct Slot {
     let line: UInt32
-    /// -1 in an array.
+    /// The key's number, or -1 in an array.
     var key: Int32
-    /// A scalar's text starts here. A container's contents end before the slot with this number.
+    /// Where a scalar's text starts, or the number of the first slot after a container's contents.
     var bound: UInt32
     /// The length of the text, or the number of items.
     var count: UInt32
@@ -29,20 +29,20 @@ package final class Document {
   @exclusivity(unchecked) private(set) var count: Int = 0
   private let slots: Spool
   private let text: Spool
-  /// Those that are still open. Their slots are written again when they close.
+  /// The containers that are still open. Their slots are written again when they close.
   @exclusivity(unchecked) private var containers: [(index: Int, slot: Slot)] = []
   /// Closed containers whose slots are no longer in memory.
   private var late: [(index: Int, slot: Slot)] = []
   private var repeats: Int = 0
   private var repeatedSlots: Int = 0
   @exclusivity(unchecked) private var nextKey: Int32 = -1
-  /// Records mostly list their keys in one order. So for each of the first keys, the one that followed it last.
+  /// For each of the first keys, the one that followed it last, since records mostly list keys in one order.
   @exclusivity(unchecked) private var followers: [Key] = [Key](repeating: 0, count: 256)
   @exclusivity(unchecked) private var lastKey: Key = 0
   /// How many values stand side by side in the text. The first slot is the list of them.
   private(set) var topCount: Int = 0
 
-  /// One that repeats values reads its slots again, so it keeps them in memory.
+  /// Makes an empty document. One that repeats values reads its slots again, so it keeps them in memory.
   init(unit: String = "line", repeatsValues: Bool = false) {
     self.unit = unit
     slots = Spool(inMemory: repeatsValues)
@@ -174,7 +174,7 @@ package final class Document {
     if !containers.isEmpty { containers[containers.count - 1].slot.count += 1 }
   }
 
-  /// Ends the writing.
+  /// Ends the writing, and returns the slots and the text for reading.
   func finish() throws -> (slots: Spool, text: Spool) {
     for (index, slot) in late {
       try slot.withBytes { try slots.overwrite(from: index * MemoryLayout<Slot>.size, with: $0) }

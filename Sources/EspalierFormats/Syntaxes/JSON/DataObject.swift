@@ -2,7 +2,7 @@ import Espalier
 
 /// A node's data, built member by member as compact JSON.
 struct DataObject: ~Copyable {
-  /// A member's value goes here, after ``begin(_:)``.
+  /// The JSON so far, to which a member's value is appended after ``begin(_:)``.
   var json: ByteBuffer = ByteBuffer()
 
   mutating func removeAll() {
@@ -24,13 +24,13 @@ struct DataObject: ~Copyable {
     add(key.bytes, text: text)
   }
 
-  /// A number that JSON can't write, such as `.5`, is added as text.
+  /// Adds a number. One that JSON can't write, such as `.5`, is added as text.
   mutating func add(_ key: StaticString, number: Bytes) {
     begin(key.bytes)
     if number.isJSONNumber { json.append(number) } else { json.append(jsonString: number) }
   }
 
-  /// The object, or nothing if it has no members. Valid until the next change.
+  /// Closes the object and returns it, or nothing if it has no members. It is valid until the next change.
   mutating func finish() -> Bytes {
     if json.count > 0 { json.append(UInt8(ascii: "}")) }
     return json.bytes

@@ -29,7 +29,7 @@ struct JSONMembers {
     tokens[key] != nil
   }
 
-  /// Whether it is there, and not null.
+  /// Whether a member is there, and not null.
   func hasValue(_ key: String) -> Bool {
     tokens[key].map { $0.kind != .null } ?? false
   }

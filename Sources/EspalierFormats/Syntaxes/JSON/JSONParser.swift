@@ -28,7 +28,7 @@ extension Document {
 }
 
 extension Document {
-  /// A number that JSON can't write, such as `nan` or `0x1F`, stays as text.
+  /// Adds a number. One that JSON can't write, such as `nan` or `0x1F`, stays as text.
   package func add(number: String, line: Int) throws {
     try number.withBytes {
       try add($0.isJSONNumber ? .number : .string, text: $0, line: line)

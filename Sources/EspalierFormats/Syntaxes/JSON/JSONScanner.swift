@@ -7,7 +7,7 @@ struct JSONScanner: ~Copyable {
   private enum Expecting { case value, firstItem, nextItem, end }
 
   private(set) var line: Int = 1
-  /// Valid UTF-8.
+  /// The text to scan, which must be valid UTF-8.
   private let input: Bytes
   /// Whether comments, a comma before a closing bracket, and several values in a row are allowed.
   private let isLenient: Bool
@@ -38,7 +38,7 @@ struct JSONScanner: ~Copyable {
     }
   }
 
-  /// Nil at the end of the text.
+  /// Reads the next token, or returns nil at the end of the text.
   mutating func next() throws -> Token? {
     try skipSpace()
     switch expecting {

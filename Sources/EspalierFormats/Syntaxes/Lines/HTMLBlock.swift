@@ -13,7 +13,7 @@ struct HTMLBlock {
     table tbody td tfoot th thead title tr ul
     """.split(separator: " "))
 
-  /// Nil if a blank line ends it.
+  /// The text that ends the block, or nil if a blank line does.
   let closer: Bytes?
 
   init?(startingWith line: Bytes, interrupting isInParagraph: Bool) {

@@ -7,13 +7,13 @@ struct Indentation {
   ]
 
   private(set) var tabs: Int = 0
-  /// Spaces, and the characters of a drawing.
+  /// The number of spaces, and of the characters of a drawing.
   private(set) var spaces: Int = 0
   private(set) var isDrawn: Bool = false
-  /// Empty on a line that only continues a drawing.
+  /// The rest of the line, which is empty if the line only continues a drawing.
   let name: Bytes
 
-  /// In a drawing, bars count also where no branch follows them.
+  /// Measures a line's indentation. In a drawing, bars count also where no branch follows them.
   init(_ line: Bytes, isInDrawing: Bool = false) {
     var index = 0
     // Bars count only once a branch follows them.
@@ -54,7 +54,7 @@ struct Indentation {
     name = line.part(from: index).trimmed
   }
 
-  /// With a tab as one.
+  /// The indentation's width, with a tab as one.
   var width: Int { tabs + spaces }
   var isIndented: Bool { width > 0 }
 }

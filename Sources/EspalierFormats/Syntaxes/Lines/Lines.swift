@@ -3,7 +3,7 @@ import Espalier
 /// The lines of some text, which end in LF, CRLF or CR.
 struct Lines: Sequence, IteratorProtocol {
   struct Line {
-    /// From 1.
+    /// The line's number, from 1.
     let number: Int
     let bytes: Bytes
     let fractionDone: Double

@@ -4,7 +4,7 @@ import Espalier
 /// no-break spaces of pasted text too.
 struct MarkdownBlocks: ~Copyable {
   enum Block {
-    /// Its text is its first paragraph. A list's own items have the depth 1.
+    /// A list item, whose text is its first paragraph. An outermost list's items have the depth 1.
     case item(depth: Int)
     case heading(level: Int)
     /// A line that continues an item's text.
@@ -20,7 +20,7 @@ struct MarkdownBlocks: ~Copyable {
   private struct Container {
     /// The indent of an item's content. Nil for a quote.
     let width: Int?
-    /// The items around it, with itself.
+    /// The number of items around it, with itself.
     let depth: Int
     let isInQuote: Bool
   }
@@ -29,13 +29,13 @@ struct MarkdownBlocks: ~Copyable {
     case none
     case paragraph(line: Int)
     case fence(Bytes, line: Int)
-    /// A blank line ends one that has no closer.
+    /// A block of HTML. A blank line ends one that has no closer.
     case html(closer: Bytes?, line: Int)
   }
 
   /// A place in a line, whose tab stops are at every fourth column.
   private struct Cursor {
-    /// From the next character that is not a space.
+    /// The line from the next character that is not a space.
     private(set) var rest: Bytes
     private var restColumn: Int = 0
     var column: Int = 0
@@ -72,7 +72,7 @@ struct MarkdownBlocks: ~Copyable {
   /// The line of the innermost item, until its text is known.
   private var unnamedItem: Int?
 
-  /// `isWhole` is false for the first part of a text, which may end anywhere.
+  /// Passes each block of a text to `take`. `isWhole` is false for a first part, which may end anywhere.
   static func read(
     _ text: Bytes, isWhole: Bool = true, progress: ReadingProgress? = nil, take: Take
   ) throws {
@@ -96,7 +96,7 @@ struct MarkdownBlocks: ~Copyable {
     try blocks.close(keeping: 0, take)
   }
 
-  /// Front matter starts with a key, where a rule would be followed by anything.
+  /// The number of lines of front matter. That starts with a key, where a rule would be followed by anything.
   private static func frontMatterLines(of text: Bytes) -> Int {
     var lines = Lines(text)
     guard lines.next()?.bytes.trimmed.equals("---") == true,
@@ -190,7 +190,7 @@ struct MarkdownBlocks: ~Copyable {
     return containers.count
   }
 
-  /// Returns false unless the line belongs to fenced code or to HTML.
+  /// Takes a line that belongs to open fenced code or HTML, and returns whether it did.
   private mutating func continueVerbatim(_ cursor: Cursor, line: Int, _ take: Take) throws -> Bool {
     let rest = cursor.rest.trimmed
     switch leaf {
@@ -207,7 +207,8 @@ struct MarkdownBlocks: ~Copyable {
     return true
   }
 
-  /// Returns false if the line is a paragraph's. So is a heading or HTML that an item starts with.
+  /// Starts a heading, fence, rule or HTML block, or returns false if the line is a paragraph's. So is a
+  /// heading or HTML that an item starts with.
   private mutating func startLeaf(
     _ start: MarkdownLine, _ rest: Bytes, keeping kept: Int, isInParagraph: Bool, line: Int,
     _ take: Take

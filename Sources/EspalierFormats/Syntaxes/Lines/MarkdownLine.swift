@@ -11,9 +11,9 @@ struct MarkdownLine {
   private static let bullets: [StaticString] = ["-", "*", "+", "•", "◦", "▪"]
 
   private(set) var kind: Kind = .prose
-  /// What follows the marker.
+  /// The text that follows the marker.
   private(set) var text: Bytes
-  /// In bytes.
+  /// The marker's length in bytes.
   private(set) var markerLength: Int = 0
 
   init(_ line: Bytes) {

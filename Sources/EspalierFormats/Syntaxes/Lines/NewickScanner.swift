@@ -3,7 +3,7 @@ import Espalier
 /// Reads Newick, in which a clade's label follows all that is in it, into a list in which it comes first.
 final class NewickScanner {
   struct Clade {
-    /// -1 for a whole tree.
+    /// The index of its parent, or -1 for a whole tree.
     let parent: Int
     let line: Int
     fileprivate var label: Range<Int> = 0..<0
@@ -16,7 +16,7 @@ final class NewickScanner {
   private var position: Int = 0
   private var line: Int = 1
 
-  /// Whether some text is one, as far as its ends can show.
+  /// Whether some text is a Newick tree, as far as its ends can show.
   static func startsTree(_ text: Bytes) -> Bool {
     let scanner = NewickScanner(text)
     guard (try? scanner.skipSpace()) != nil, text.has("(", at: scanner.position) else {
@@ -112,7 +112,7 @@ final class NewickScanner {
     return true
   }
 
-  /// With the comments, which are in square brackets.
+  /// Skips white space and comments, which are in square brackets.
   private func skipSpace() throws {
     let start = position
     position = input.skipping(from: start, while: \.isSpace)

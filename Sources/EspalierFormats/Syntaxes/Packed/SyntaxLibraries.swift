@@ -2,7 +2,7 @@ import Espalier
 
 /// The syntaxes that are left to C libraries. `EspalierReaders` has them, so that this library links none.
 package protocol SyntaxLibraries: Sendable {
-  /// The packed bytes must outlive the result, here and for an archive.
+  /// Starts to unpack gzip. The packed bytes must outlive the result, here and for an archive.
   func unpacking(gzip bytes: Bytes) throws -> InputFile.Fill
   func archive(zip bytes: Bytes) throws -> any Archive
 
@@ -11,7 +11,7 @@ package protocol SyntaxLibraries: Sendable {
 }
 
 package protocol Archive: AnyObject {
-  /// Nil if there is no such file in it.
+  /// Opens a file in the archive, or returns nil if there is none of that name.
   func file(named name: String) throws -> (size: Int, fill: InputFile.Fill)?
 }
 

@@ -51,7 +51,7 @@ final class Workbook {
     for part in parts.values where part.type.hasSuffix("/styles") { try readStyles(part.path) }
   }
 
-  /// The rows stand on the lines of their numbers, with ``DelimitedScanner/sheetSeparator`` between cells.
+  /// A sheet as text: each row on the line of its number, with ``DelimitedScanner/sheetSeparator`` between cells.
   func text(of sheet: Sheet, progress: ReadingProgress) throws -> ByteBuffer {
     var text = ByteBuffer()
     var value = RichText()
@@ -111,7 +111,7 @@ final class Workbook {
 
   private static func number(_ digits: Bytes) -> Int? { UInt32(digits.text).map(Int.init) }
 
-  /// What indents the cell stays outside its quotes.
+  /// Appends a cell in quotes, with what indents it outside them.
   private static func append(_ content: Bytes, indent: Int, to text: inout ByteBuffer) {
     let trimmed = content.trimmed
     guard !trimmed.isEmpty else { return }

@@ -25,7 +25,7 @@ struct BinaryPropertyList {
   private var path: [Container] = []
   private var isOnPath: [Bool]
 
-  /// An object may be referred to many times, so a small file could unfold without end.
+  /// How much more may be read. Objects may be referred to many times, so a small file could unfold endlessly.
   private var allowance: Int
 
   init(_ bytes: Bytes) throws {
@@ -108,7 +108,7 @@ struct BinaryPropertyList {
     }
   }
 
-  /// Dates and data have the text that XML gives them.
+  /// Passes an object's text to `body`. Dates and data have the text that XML gives them.
   private mutating func withText(at start: Int, _ body: (Bytes) throws -> Void) throws {
     if bytes[start] == 0x33 {
       let seconds = Double(bitPattern: Self.number(try field(at: start + 1, count: 8)))
@@ -130,7 +130,7 @@ struct BinaryPropertyList {
     }
   }
 
-  /// An object's count is in its marker, or from 15 up in an integer after that.
+  /// An object's count and where that ends. It is in the marker, or from 15 up in an integer after that.
   private func length(at start: Int) throws -> (count: Int, end: Int) {
     guard bytes[start] & 0xF == 0xF else { return (Int(bytes[start] & 0xF), start + 1) }
     let marker = try field(at: start + 1, count: 1)[0]

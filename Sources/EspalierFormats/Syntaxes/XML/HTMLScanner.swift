@@ -3,11 +3,11 @@ import Espalier
 /// Reads the tags of HTML, and pairs none of them up.
 struct HTMLScanner {
   struct Tag {
-    /// In lower case, after a slash if it is an end tag.
+    /// The tag's name in lower case, after a slash if it is an end tag.
     let name: String
-    /// The values still have their references, as does the text.
+    /// The attributes, whose values still have their references, as does the text.
     let attributes: [(name: String, value: Bytes)]
-    /// From the tag to the next one.
+    /// The text from this tag to the next one.
     let text: Bytes
     let line: Int
   }
@@ -49,7 +49,7 @@ struct HTMLScanner {
       name: name, attributes: attributes, text: input.part(start..<position), line: counted.line)
   }
 
-  /// A `<` that no name follows is text.
+  /// The offset of the next tag. A `<` that no name follows is text.
   private func startOfTag(from start: Int) -> Int {
     var index = input.skipping(from: start) { $0 != UInt8(ascii: "<") }
     while index + 1 < input.count, !input[index + 1].isLetter, !input[index + 1].isOne(of: "/!") {

@@ -3,7 +3,7 @@ import Espalier
 /// All the elements of some XML, in a flat list in which each comes before what it holds.
 final class XMLElements {
   struct Element {
-    /// A number in `names`.
+    /// The tag's number in `names`.
     let tag: Int
     let line: Int
     let attributes: Range<Int>
@@ -75,7 +75,7 @@ final class XMLElements {
     return children
   }
 
-  /// Such as `<b>` in the midst of a field's text.
+  /// Whether a tag only styles text, as `<b>` does in the midst of a field.
   private func isMarkup(_ tag: Bytes) -> Bool {
     elements.last.map { !$0.text.isEmpty && $0.attributes.isEmpty } == true
       && Self.inlineTags.contains { tag.equals($0) }

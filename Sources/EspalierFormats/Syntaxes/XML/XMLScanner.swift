@@ -4,15 +4,15 @@ import Espalier
 /// and forgives the bare `&`, `<` and quotes that exported feeds have in their attributes.
 struct XMLScanner: ~Copyable {
   enum Token {
-    /// An empty element gives both a start and an end.
+    /// The start of an element, its end, or text. An empty element gives both a start and an end.
     case start, end, text
   }
 
   /// The line on which the token starts.
   private(set) var line: Int = 1
-  /// The element that starts or ends.
+  /// The name of the element that starts or ends.
   private(set) var name: Bytes = .empty
-  /// Of an element that starts. The values are ranges of `text`.
+  /// The attributes of an element that starts. The values are ranges of `text`.
   private(set) var attributes: [(name: Bytes, value: Range<Int>)] = []
 
   private let input: Bytes
@@ -45,14 +45,14 @@ struct XMLScanner: ~Copyable {
     attributes.first { Self.local($0.name).equals(wanted) }.map { text.part($0.value) }
   }
 
-  /// The name of the outermost element.
+  /// The local name of the outermost element, in lower case.
   static func rootName(of input: Bytes) throws -> String {
     var scanner = XMLScanner(input)
     _ = try scanner.next()
     return scanner.localName.text.lowercased()
   }
 
-  /// Nil after the outermost element.
+  /// Reads the next token, or returns nil after the outermost element.
   mutating func next() throws -> Token? {
     decoded.removeAll()
     if isEmptyElement {
@@ -93,7 +93,7 @@ struct XMLScanner: ~Copyable {
 
   private var cutOff: EspalierError { malformed("the XML is cut off") }
 
-  /// Nil for what is skipped.
+  /// Reads one piece of markup or text, and returns nil if it is one that is skipped.
   private mutating func scan() throws -> Token? {
     guard input[position] == UInt8(ascii: "<") else {
       let start = position

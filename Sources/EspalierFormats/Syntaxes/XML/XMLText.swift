@@ -26,7 +26,7 @@ extension ByteBuffer {
     return end + 1
   }
 
-  /// As XML has it, a line break is a line feed, and in an attribute a space.
+  /// Appends text with its references replaced. A line break becomes a line feed, or in an attribute a space.
   mutating func append(decodingXML text: Bytes, isAttribute: Bool) {
     var index = 0
     while index < text.count {
