@@ -5,7 +5,7 @@
   /// Unpacks gzip, of which several may be joined end to end.
   final class GzipStream {
     private let zlib: espalier_zlib
-    /// zlib keeps its address.
+    /// zlib's state, which must not move, since zlib keeps its address.
     private let stream: UnsafeMutablePointer<z_stream> = .allocate(capacity: 1)
     private var rest: Bytes
     private var isBetweenFiles: Bool = false

@@ -6,8 +6,6 @@ extension SourceReader {
   /// It needs the package trait `Readers`, and libzip, zlib and libyaml, each only once it meets such
   /// a file. Where one is missing, it refuses that file and says so. Apple's platforms have only
   /// zlib, so there it adds gzip alone.
-  ///
-  /// - Complexity: O(1)
   public static func withLibraries() -> SourceReader {
     var reader = SourceReader()
     reader.libraries = builtLibraries

@@ -10,7 +10,7 @@
       case scalar(String, isPlain: Bool)
     }
 
-    /// libyaml takes time for each open bracket at each token.
+    /// The most brackets that may be open, since libyaml takes time for each at each token.
     private static let bracketLimit: Int32 = 1_000
 
     private let document: Document

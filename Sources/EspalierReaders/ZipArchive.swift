@@ -6,7 +6,7 @@
   final class ZipArchive: Archive {
     private let zip: espalier_zip
     private let handle: OpaquePointer
-    /// One is read at a time.
+    /// The file that is being read. There is one at a time.
     private var openFile: OpaquePointer?
 
     init(_ bytes: Bytes, zip: espalier_zip) throws {
