@@ -1,8 +1,7 @@
 import Espalier
 import EspalierCommandLine
 
-/// Answers many inputs. One that can't be answered ends the command before it prints, or with
-/// `--keep-going` is named and passed over.
+/// Answers many inputs. A miss ends the command before it prints, or with `--keep-going` is named and skipped.
 final class Batch {
   private let invocation: Invocation
   private var missCount: Int = 0
@@ -19,8 +18,8 @@ final class Batch {
     missCount += 1
   }
 
-  /// Gives each input a line, in order. `answer` is given those that were found, and must call its
-  /// second argument before it prints each one's line. It returns the input.
+  /// Gives each input a line, in order. `answer` is given those that were found. Before it prints each one's
+  /// line it must call its second argument, which returns that one's input.
   ///
   /// - Parameter blank: The cells of a miss's line, after its input if the line starts with that.
   func forEachLine<Found>(
@@ -50,7 +49,7 @@ final class Batch {
     try printMisses()
   }
 
-  /// The line of a miss among nodes.
+  /// The empty cells that stand for a node which was not found.
   func blankNode() throws -> [String] {
     [String](repeating: "", count: try invocation.columns()?.count ?? 2)
   }

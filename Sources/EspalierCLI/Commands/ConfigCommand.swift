@@ -6,7 +6,7 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
   case maxLevel = "max-level"
   case sync
 
-  /// By the flags' raw values.
+  /// The words for `SyncedFlags`, by raw value.
   static let syncWords: [String] = ["none", "open", "selected", "both"]
 
   var description: String { rawValue }

@@ -114,7 +114,7 @@ extension Command {
     }
   }
 
-  /// The system lets an argument hold far less than a node's data may.
+  /// The argument, or for `-` standard input, since an argument can hold far less than a node's data may.
   private static func json(_ argument: String) throws -> String {
     guard argument == "-" else { return argument }
     return try UnicodeInput.text(path: nil, limit: .data)

@@ -51,7 +51,7 @@ extension Command {
 }
 
 extension Invocation {
-  /// Runs an action on the operands, or with nil for them if one of the options stands in.
+  /// Runs an action on the nodes that the operands name, or on nil if one of the options stands in for them.
   func act(
     onNodesOr standIns: [Option],
     _ action: (Outline, [NodeID]?, _ isRecursive: Bool) throws -> RowChanges

@@ -1,7 +1,7 @@
 import EspalierCommandLine
 import EspalierSystem
 
-/// Lets `espalier-hub` sync with a hub. Linking networking here would slow every command's start.
+/// Hands a command for a hub over to `espalier-hub`. Linking networking here would slow every command's start.
 enum HubHandover {
   private static let helper: String = "espalier-hub"
 

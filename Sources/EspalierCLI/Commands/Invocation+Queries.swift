@@ -18,9 +18,8 @@ extension Option {
       + " or data.KEY")
 }
 
-/// What the commands that list nodes share.
 extension Invocation {
-  /// Prints a node as `--columns` or `--json` has it, with what it was found for if that is given.
+  /// A function that prints a node as `--columns` or `--json` asks, after any id that it was found for.
   func nodePrinter(for tree: Tree) throws -> (Node, NodeID?) throws -> Void {
     let printer = printer
     guard let columns = try columns() else { return printer.node(_:of:) }
@@ -88,7 +87,7 @@ extension Invocation {
 }
 
 extension Tree {
-  /// An answer about a tree that is only partly loaded must not pass for a whole one.
+  /// Warns of lazy nodes, so that an answer about a partly loaded tree doesn't pass for a whole one.
   func noteLazyNodes(_ consequence: String) throws {
     let count = try statistics().lazyCount
     if count > 0 { Terminal.note("the tree has \(counted(count, "lazy node")); \(consequence)") }

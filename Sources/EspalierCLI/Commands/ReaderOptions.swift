@@ -46,7 +46,7 @@ extension Option {
   fileprivate static let noHeader: Option = Option(
     name: "no-header", help: "A table's first row is data")
 
-  /// Those that say how a source is read.
+  /// The options that say how a source is read.
   static let ofReader: [Option] = [
     .format, .encoding, .sheet, .separator, .noHeader, .idColumn, .parentColumn, .nameColumn,
     .pathColumn, .levels, .codes, .left, .right,

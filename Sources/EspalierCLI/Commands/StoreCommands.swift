@@ -69,7 +69,7 @@ extension Command {
 }
 
 extension Invocation {
-  /// Returns false if the operands ask for neither.
+  /// Runs `list` or `remove` as the operands ask, and returns false if they ask for neither.
   func listOrRemove(list: (Store) throws -> [String], remove: (Store, String) throws -> Void) throws
     -> Bool
   {

@@ -92,7 +92,7 @@ extension Invocation {
     }
   }
 
-  /// Both files are opened for each sync, since either may be replaced while it watches.
+  /// Syncs with the peer's store. Both files are opened each time, since either may be replaced in a watch.
   fileprivate func syncOnce() throws -> SyncSummary {
     try syncingUser(in: store(.write))
       .sync(only: chosenTree, with: peerStore(.write, at: arguments.operands[0]))

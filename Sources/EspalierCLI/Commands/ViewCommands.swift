@@ -61,7 +61,7 @@ extension Command {
 }
 
 extension Invocation {
-  /// Says why there is nothing to show.
+  /// Says that the tree is empty, if the store has none of that name and the output is not JSON.
   func noteIfTreeIsEmpty() throws {
     let store = try store(.read)
     guard !arguments.has(.json), try !store.treeNames().contains(treeName) else { return }
