@@ -12,10 +12,10 @@ package struct UsageError: Error, CustomStringConvertible {
 
 /// A command line, checked against the command that it names.
 package struct Arguments {
-  /// Nil if only help or the version was asked for.
+  /// The command, or nil if only help or the version was asked for.
   package private(set) var command: Command?
   package private(set) var operands: [String] = []
-  /// A switch has an empty value.
+  /// The values of each option that was given, by its name. A switch has an empty value.
   private var values: [String: [String]] = [:]
 
   private let commands: [Command]
@@ -81,7 +81,7 @@ package struct Arguments {
     UsageError(problem, command: command)
   }
 
-  /// A lone `-` is standard input, and `-1` can be an id.
+  /// Whether a word is an option. A lone `-` is standard input, and `-1` can be an id.
   private static func isOption(_ word: String) -> Bool {
     word.hasPrefix("--") || (word.hasPrefix("-") && word.dropFirst().first?.isLetter == true)
   }

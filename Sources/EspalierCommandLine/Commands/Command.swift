@@ -4,7 +4,6 @@ package struct Command: Sendable {
     /// How they read in a usage line.
     let usage: String
     let count: ClosedRange<Int>
-    /// What a shell offers for them.
     let candidates: Candidates
 
     package init(usage: String, count: ClosedRange<Int>, offering candidates: Candidates = .nothing)
@@ -17,7 +16,7 @@ package struct Command: Sendable {
     package static let none: Operands = Operands(usage: "", count: 0...0)
     package static let node: Operands = Operands(usage: "NODE", count: 1...1)
     package static let someNodes: Operands = Operands(usage: "NODE...", count: 1...Int.max)
-    /// For commands where an option may stand in for the nodes.
+    /// Any number of nodes, for commands where an option may stand in for them.
     package static let nodes: Operands = Operands(usage: "NODE...", count: 0...Int.max)
   }
 

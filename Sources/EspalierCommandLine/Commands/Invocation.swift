@@ -5,9 +5,9 @@ import EspalierFormats
 package struct Invocation {
   package enum Access {
     case read, write, create
-    /// For as long as a person looks: it follows others' commits, and doesn't wait long for their locks.
+    /// Access while a person looks: it follows others' commits, and doesn't wait long for their locks.
     case interactive
-    /// For a hub, which creates its store, and would rather refuse a request than wait long for a lock.
+    /// A hub's access: it creates the store, and would rather refuse a request than wait long for a lock.
     case serve
   }
 
@@ -50,7 +50,7 @@ package struct Invocation {
     return try ensuring(store.close) { try body(store) }
   }
 
-  /// A command that reads is refused a tree that the store has never held.
+  /// Opens the user's tree. A command that reads is refused a tree that the store has never held.
   package func tree(_ access: Access) throws -> UserTree {
     let store = try store(access)
     if access == .read, try !store.knowsTree(named: treeName) { try refuseMissingTree(in: store) }
@@ -62,9 +62,8 @@ package struct Invocation {
     store.user(named: user).tree(named: treeName)
   }
 
-  /// Throws unless the store lists the tree, or is a new one whose tree was not named.
-  ///
-  /// An empty answer about a mistyped name would pass for a true one.
+  /// Throws unless the store lists the tree, or is a new one whose tree was not named. An empty answer about
+  /// a mistyped name would pass for a true one.
   package func refuseMissingTree(in store: Store) throws {
     let names = try store.treeNames()
     guard !names.contains(where: { $0.isExactly(treeName) }) else { return }
@@ -122,7 +121,7 @@ package struct Invocation {
     return options
   }
 
-  /// Empty lines at the end are never kept.
+  /// Reads the lines of standard input. Empty lines at the end are never kept.
   package func standardInputLines(limit: InputLimit = .node, keepingBlanks: Bool = false) throws
     -> [String]
   {

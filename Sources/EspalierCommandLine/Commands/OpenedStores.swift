@@ -1,9 +1,8 @@
 import Espalier
 
-/// The stores that a command has opened, so that none is left open when the process ends.
-///
-/// Most close with their last reference. A task that has just ended may still hold one, and its
-/// commits would then be only in the `-wal` file.
+/// The stores that a command has opened, so that none is left open when the process ends. Most close with
+/// their last reference, but a task that has just ended may still hold one, whose commits would then be only
+/// in the `-wal` file.
 final class OpenedStores {
   private struct Opened {
     weak var database: Database?
@@ -17,7 +16,7 @@ final class OpenedStores {
     opened.append(Opened(database: store.database, sentinel: store.database.sentinel))
   }
 
-  /// Throws if a store's file has been replaced, which one that closed by itself could not say.
+  /// Closes the stores. Throws if a file has been replaced, which a store that closed by itself could not say.
   func closeAll() throws {
     for entry in opened {
       try entry.database?.close()

@@ -1,10 +1,9 @@
-/// An option of a command, or of all of them.
+/// An option of one command, or of all commands.
 package struct Option: Sendable {
   package let name: String
   /// What its value is called in help, or nil for a switch.
   let value: String?
   package let help: String
-  /// What a shell offers for its value.
   let candidates: Candidates
   /// Whether it may be given several values. Any other option is refused a second one.
   let repeats: Bool

@@ -46,7 +46,7 @@ package struct Program: Sendable {
     }
   }
 
-  /// Swift would mend such text, and so make one id or path of several.
+  /// Refuses arguments and settings that are not UTF-8. Swift would mend them, and so make one id of several.
   private static func requireUTF8() throws {
     let arguments = (1..<max(Int(CommandLine.argc), 1)).map {
       ("argument \($0)", CommandLine.unsafeArgv[$0])

@@ -12,7 +12,7 @@ struct Completer {
   private var awaiting: Option?
   private var takesOptions: Bool = true
 
-  /// `words` are those between the program's name and the one being typed.
+  /// Reads `words`, which are those between the program's name and the one being typed.
   init(after words: some Sequence<String>, commands: [Command]) {
     self.commands = commands
     for word in words { take(word) }

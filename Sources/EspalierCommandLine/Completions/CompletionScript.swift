@@ -1,4 +1,4 @@
-/// The scripts hand the words to the program, so they never fall behind its commands.
+/// A shell's completion script. It hands the words to the program, so it never falls behind the commands.
 enum CompletionScript: String, CaseIterable, CustomStringConvertible {
   case bash, zsh, fish
 

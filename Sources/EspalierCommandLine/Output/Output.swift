@@ -25,7 +25,7 @@ package final class Output {
     if buffer.count >= Self.flushSize { try flush() }
   }
 
-  /// Writes a piece of a file. It stays exact, unless a terminal would act on it.
+  /// Writes a piece of a file. It stays exact, unless it goes to a terminal that would act on it.
   package func write(_ bytes: [UInt8]) throws {
     try flush()
     try bytes.withUnsafeBufferPointer { text in

@@ -22,7 +22,7 @@ extension Printer {
     }
   }
 
-  /// In JSON, a value that is not on the path is left out.
+  /// Prints an input's picked names. In JSON, a value that is not on the path is left out.
   package func picked(_ picks: [(value: String, name: String?)], of input: String) throws {
     guard usesJSON else { return try cells([input] + picks.map { $0.name ?? "" }) }
     try output.line { line in

@@ -20,7 +20,7 @@ package struct Printer {
     try self.node(node, of: nil)
   }
 
-  /// As JSON in any case, since it is for a program to replay.
+  /// Prints a rule, always as JSON, since it is for a program to replay.
   package func rule(_ rule: SelectionRule) throws {
     try output.line { line in
       line.append(#"{"id":"#)
@@ -57,7 +57,7 @@ package struct Printer {
     }
   }
 
-  /// A node that is in no outline, drawn as a row would be.
+  /// Draws a node that is in no outline as a row would be drawn.
   package func drawing(_ node: Node) throws {
     guard !usesJSON else { return try self.node(node) }
     try output.line { line in
@@ -68,12 +68,12 @@ package struct Printer {
     }
   }
 
-  /// With the id that it was found for, if there is one.
+  /// Prints a node, after the id that it was found for if there is one.
   package func node(_ node: Node, of key: NodeID?) throws {
     try self.node(node, of: key, adding: nil)
   }
 
-  /// `members` are further ones for its JSON.
+  /// Prints a node, with any further `members` in its JSON.
   func node(_ node: Node, of key: NodeID? = nil, adding members: String?) throws {
     try output.line { line in
       guard usesJSON else {
@@ -103,7 +103,7 @@ package struct Printer {
     }
   }
 
-  /// Text alone on its line, or as the one member of a JSON object.
+  /// Prints text alone on its line, or as the one member of a JSON object.
   package func text(_ text: String, key: String) throws {
     try output.line { line in
       guard usesJSON else { return line.append(escaping: text) }
@@ -113,7 +113,7 @@ package struct Printer {
     }
   }
 
-  /// Named pieces of text, as one JSON object or separated by tabs.
+  /// Prints named pieces of text, as one JSON object or separated by tabs.
   package func record(_ fields: KeyValuePairs<String, String>) throws {
     try output.line { line in
       for (index, (key, value)) in fields.enumerated() {
@@ -157,7 +157,7 @@ package struct Printer {
     }
   }
 
-  /// Named numbers, as one JSON object or as a line for each.
+  /// Prints named numbers, as one JSON object or as a line for each.
   package func figures(_ figures: KeyValuePairs<String, Int>, separator: String = "\n") throws {
     try output.line(
       usesJSON

@@ -1,9 +1,9 @@
 import Espalier
 import EspalierFormats
 
-/// A row as one line. Millions may be printed, so the pieces go straight into the buffer.
+/// Writes a row as one line. Millions may be printed, so the pieces go straight into the buffer.
 enum RowFormat {
-  /// Past this level a row states its level, so that a deep chain doesn't print mostly spaces.
+  /// The last level that is indented. Deeper rows state their level, or a chain would print mostly spaces.
   private static let deepestIndent: Int = 48
   private static let indent: [UInt8] = [UInt8](
     repeating: UInt8(ascii: " "), count: deepestIndent * 2)
@@ -36,7 +36,7 @@ enum RowFormat {
     jsonEnd(data: row.data, into: &line)
   }
 
-  /// The members that rows and nodes share.
+  /// Appends the JSON members that rows and nodes share.
   static func jsonIdentity(
     _ id: NodeID, name: String, parent: NodeID?, level: Int, into line: inout ByteBuffer
   ) {

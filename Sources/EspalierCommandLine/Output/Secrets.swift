@@ -1,7 +1,6 @@
 import Espalier
 
-/// Keeps a token or a database's password that was given in the wrong place out of messages, and so
-/// out of logs.
+/// Keeps a misplaced token or database password out of messages, and so out of logs.
 package enum Secrets {
   /// Whether it is meant as the way to a PostgreSQL database, rightly spelled or not, and is no path.
   package static func isDatabaseURL(_ text: some StringProtocol) -> Bool {

@@ -25,7 +25,7 @@ package enum Terminal {
     _ = ("\r\u{1B}[K" + text).withBytes { write($0, to: STDERR_FILENO) }
   }
 
-  /// Returns 0, or the `errno` that stopped it.
+  /// Writes all the bytes, and returns 0 or the `errno` that stopped it.
   package static func write(_ bytes: Bytes, to descriptor: Int32) -> Int32 {
     var rest = bytes
     while !rest.isEmpty {

@@ -5,7 +5,7 @@ import EspalierSystem
 /// Holds SIGINT, SIGTERM and SIGHUP back, so that a command can put its files in order. The process
 /// then ends by that signal, as a shell expects.
 package enum Interruption {
-  /// After so many seconds, SIGALRM ends a command that is stuck. A store survives that, as it does a kill.
+  /// The seconds after a signal until SIGALRM ends a stuck command. A store survives that, as it does a kill.
   private static let grace: UInt32 = 10
 
   // A signal handler can reach nothing but globals. The pipe is made before the handler is set.
@@ -43,7 +43,7 @@ package enum Interruption {
     return try body()
   }
 
-  /// It takes up no thread while it waits. A machine with two cores has few, and would stall.
+  /// Runs `action` once a signal comes. It holds no thread meanwhile, or a machine with two cores would stall.
   private static func watch(then action: @escaping @Sendable () -> Void) throws
     -> any DispatchSourceRead
   {
@@ -56,17 +56,16 @@ package enum Interruption {
     return source
   }
 
-  /// Returns once a signal has come, or the time has passed.
+  /// Waits until a signal has come, or the time has passed.
   package static func wait(milliseconds: Int32 = -1) {
     var watch = pollfd(fd: pipeEnds.read, events: Int16(POLLIN), revents: 0)
     while poll(&watch, 1, milliseconds) < 0, errno == EINTR {}
   }
 
-  /// Without SIGHUP if that is ignored, as it is under `nohup`.
+  /// The signals that ask a program to end. SIGHUP is left out if it is ignored, as it is under `nohup`.
   package static var endingSignals: [Int32] { [SIGINT, SIGTERM] + [SIGHUP].filter(isHeeded) }
 
-  /// Runs `body`, which names each file that is not whole yet. A signal meanwhile removes those, and
-  /// ends the process.
+  /// Runs `body`, which names each unfinished file. A signal meanwhile removes those, and ends the process.
   package static func discardingOnSignal<Value>(
     _ body: (_ willCreate: (PendingFile) throws -> Void) throws -> Value
   ) throws -> Value {

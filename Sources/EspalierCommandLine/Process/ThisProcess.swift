@@ -1,7 +1,7 @@
 import EspalierSystem
 
 package enum ThisProcess {
-  /// A sync that `espalier` has handed over still speaks as `espalier`.
+  /// The program's name in messages. A sync that `espalier` has handed over still speaks as `espalier`.
   static let name: String =
     CommandLine.arguments.first?.hasSuffix("espalier-hub") == true ? "espalier-hub" : "espalier"
 

@@ -11,7 +11,7 @@ extension Option {
 }
 
 extension Command {
-  /// `share`, which both programs have: `espalier` hands it over to `espalier-hub`.
+  /// Declares `share`, which both programs have: `espalier` hands it over to `espalier-hub`.
   package static func sharing(_ run: @escaping @Sendable (Invocation) throws -> Void) -> Command {
     Command(
       name: "share", summary: "Give a user a role in a synced tree on a hub, or list its members",
@@ -27,10 +27,9 @@ extension Command {
 }
 
 extension Invocation {
-  /// Runs a join on the store, which is created if need be, and prints the outcome.
-  ///
-  /// `answer` asks the peer first, so that a refusal leaves no new store behind. After that the store must
-  /// stay, for a join that is cut off to resume. `path` is the peer's, or nil for a hub.
+  /// Runs a join on the store, which is created if need be, and prints the outcome. `answer` asks the peer
+  /// first, so that a refusal leaves no new store behind. After that the store must stay, for a join that is
+  /// cut off to resume. `path` is the peer's, or nil for a hub.
   package func join(
     from path: String?, asking answer: (TreeRequest) throws -> TreeResponse,
     _ join: (UserTree, JoinMode, @escaping @Sendable (Double) throws -> Void) throws -> String

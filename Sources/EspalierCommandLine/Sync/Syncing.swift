@@ -13,7 +13,7 @@ extension Option {
 }
 
 extension Command {
-  /// `sync`, which both programs have: `espalier` hands a URL over to `espalier-hub`.
+  /// Declares `sync`, which both programs have: `espalier` hands a URL over to `espalier-hub`.
   package static func syncing(
     takesPaths: Bool, _ run: @escaping @Sendable (Invocation) throws -> Void
   ) -> Command {
@@ -42,7 +42,7 @@ extension Invocation {
     return store.user(named: user)
   }
 
-  /// Fails after printing if a tree was refused.
+  /// Prints a sync's summary and notes, and then fails if a tree was refused.
   package func report(_ summary: SyncSummary, countsSent: Bool = true) throws {
     try print(summary, countsSent: countsSent)
     for note in summary.notes + [summary.clockWarning].compactMap({ $0 }) { Terminal.note(note) }
