@@ -1,7 +1,7 @@
 import Dispatch
 import Espalier
 
-/// What the browser has done in the background: watching the store, searching, adding up, and saving its place.
+/// The browser's background work: watching the store, searching, adding up, and saving its place.
 final class BackgroundWork {
   /// How long typing must pause before it is searched for, in milliseconds.
   private static let pause: Int = 120
@@ -41,7 +41,7 @@ final class BackgroundWork {
     saver.asyncAfter(deadline: .now() + .milliseconds(10), execute: work)
   }
 
-  /// Once it returns, nothing of its own uses the store.
+  /// Ends the work and saves the place. Once it returns, nothing of its own uses the store.
   func finish() throws {
     watching.cancel()
     searching.task?.cancel()
@@ -98,7 +98,7 @@ final class BackgroundWork {
 }
 
 extension Browser {
-  /// A store that is read-only can still be browsed.
+  /// Stores the highlighted node as the bookmark, unless the store is read-only.
   fileprivate func save(place: NodeID) throws {
     do {
       try tree.setBookmark(place)

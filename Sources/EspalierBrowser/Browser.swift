@@ -16,7 +16,7 @@ public struct Browser: Sendable {
   public var sumKey: String?
   /// What a branch's number stands for in those sums.
   public var branchNumbers: NodeSum.BranchNumbers?
-  /// How their numbers are written.
+  /// The decimal mark of the numbers in those sums.
   public var decimalMark: DecimalMark?
   /// Words an error, with its remedies in the program's own terms.
   public var describe: @Sendable (any Error) -> String = { "\($0)" }
@@ -25,7 +25,7 @@ public struct Browser: Sendable {
   /// Whether to draw in colour.
   public var usesColor: Bool = true
 
-  /// A browser of the outline under `root`, or of the whole tree.
+  /// Creates a browser of the outline under `root`, or of the whole tree.
   public init(store: Store, tree: UserTree, root: NodeID?) {
     self.store = store
     self.tree = tree
@@ -86,7 +86,7 @@ public struct Browser: Sendable {
     return descriptor
   }
 
-  /// Returns nil when the process is asked to stop for a while.
+  /// Draws the screen and handles keys until there is an outcome. Returns nil to suspend the process.
   private func loop(
     _ model: BrowserModel, terminal: RawTerminal, mailbox: Mailbox, background: BackgroundWork,
     stop: Int32

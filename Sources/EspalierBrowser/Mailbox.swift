@@ -2,8 +2,7 @@ import Dispatch
 import Espalier
 import EspalierSystem
 
-/// Brings work from other threads, and signals, to the thread that waits for keys. Its queue
-/// guards the mail.
+/// Brings signals and other threads' work to the thread that waits for keys. Its queue guards the mail.
 final class Mailbox: @unchecked Sendable {
   enum Mail {
     case storeChanged
@@ -27,9 +26,9 @@ final class Mailbox: @unchecked Sendable {
     for end in ends { close(end) }
   }
 
-  /// Readable when there is mail.
+  /// A descriptor that is readable when there is mail.
   var doorbell: Int32 { ends[0] }
-  /// A signal's number may be written here.
+  /// The descriptor to which a signal handler may write its signal's number.
   var bell: Int32 { ends[1] }
 
   func post(_ item: Mail) {

@@ -39,13 +39,13 @@ struct KeyDecoder {
     return keys
   }
 
-  /// Once nothing more has come for a moment.
+  /// Ends an unfinished sequence, once nothing more has come for a moment. A lone Escape is then that key.
   mutating func timeOut() -> [Key] {
     defer { pending = [] }
     return pending == [Self.escape] ? [.escape] : []
   }
 
-  /// Nil if more bytes are needed.
+  /// The next key and its length in bytes, or nil if more bytes are needed.
   private func next() -> (key: Key?, length: Int)? {
     guard let first = pending.first else { return nil }
     switch first {

@@ -7,7 +7,7 @@ extension BrowserModel {
     }
   }
 
-  /// They come in the order of their list, and the first follows the last.
+  /// Goes to the next node that has a conflict, in the order of their list. The first follows the last.
   func showNextConflict() throws {
     var seen: Set<NodeID> = []
     let nodes = conflicts.map(\.node).filter { seen.insert($0).inserted }

@@ -19,7 +19,7 @@ extension BrowserModel {
     }
   }
 
-  /// A name that is refused stays in the field, so that no typing is lost.
+  /// Takes a key in answer to a question. A name that is refused stays in the field, so no typing is lost.
   func answer(_ question: Editing.Question, with key: Key) throws {
     let name = editing.answer.text
     switch (question, key) {
@@ -116,7 +116,7 @@ extension BrowserModel {
     }
   }
 
-  /// `edits` returns the node that it is about.
+  /// Makes an edit that can be undone, and shows the node that `edits` returns.
   private func edit(_ edits: (inout TreeEditor) throws -> NodeID) throws {
     let (id, undo) = try tree.undoableEdit(edits)
     editing.record(Editing.Step(undo: undo, node: id))

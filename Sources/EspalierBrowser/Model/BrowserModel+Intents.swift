@@ -88,7 +88,7 @@ extension BrowserModel {
     if row.loadState != .loaded { message = "not all of its children are in the store yet" }
   }
 
-  /// An action's changes may include other processes', so the highlight goes by its node.
+  /// Runs an action, and finds the highlighted node again, since the changes may include other processes'.
   private func act(_ action: () throws -> RowChanges) throws {
     _ = try action()
     try readConflicts()
@@ -107,7 +107,7 @@ extension BrowserModel {
 }
 
 extension CaseIterable where Self: Equatable {
-  /// The first follows the last.
+  /// The next case. The first follows the last.
   var next: Self {
     Self.allCases.drop { $0 != self }.dropFirst().first ?? Self.allCases.first ?? self
   }

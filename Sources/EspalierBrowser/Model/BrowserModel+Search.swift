@@ -8,7 +8,7 @@ extension BrowserModel {
     search.ask(nil)
   }
 
-  /// Whether a key must wait for the search's result. One that moves the highlight ends the search instead.
+  /// Holds a key back for the search's result, and says if it did. One that moves the highlight ends the search.
   func holdsBack(_ key: Key) -> Bool {
     guard search.request != nil, !search.renewal.isRunning, !search.isTyping,
       editing.question == nil
@@ -34,7 +34,7 @@ extension BrowserModel {
     return false
   }
 
-  /// A scan that is running is left to finish, or a store that keeps changing would starve it.
+  /// Asks for the filter afresh. A running scan may finish first, or a store that keeps changing would starve it.
   func renewFilter() {
     guard filter != nil, !search.text.isEmpty else { return }
     guard search.request == nil else {
@@ -138,7 +138,7 @@ extension BrowserModel {
     try leaveFilter()
   }
 
-  /// The highlighted node is revealed, so that a filter is a way to get somewhere.
+  /// Shows all rows again, and reveals the highlighted node, so that a filter is a way to get somewhere.
   private func leaveFilter() throws {
     let wasShown = filter != nil
     filter = nil
@@ -151,7 +151,7 @@ extension BrowserModel {
     viewport.fill()
   }
 
-  /// A node that is visible already is left alone, since in an accordion a reveal closes others.
+  /// Highlights a node. It is revealed only if it is hidden, since in an accordion a reveal closes others.
   func show(_ id: NodeID) throws {
     var obstacle = "past the max level"
     do {

@@ -11,14 +11,14 @@ final class BrowserModel {
   var sums: Sums? { didSet { hasHadSums = true } }
   private(set) var hasHadSums: Bool = false
   var editing: Editing = Editing()
-  /// Those of the nodes under the outline's root.
+  /// The conflicts of the nodes under the outline's root.
   var conflicts: [Conflict] = []
-  /// The last one that was gone to, and the row that stands for it.
+  /// The node of the last conflict that was gone to, and the row that stands for it.
   var shownConflict: (node: NodeID, shownAs: NodeID?)?
-  /// Shown until the next key.
+  /// The status line's text until the next key.
   var message: String?
   var describe: (any Error) -> String = { "\($0)" }
-  /// Set once the browser should end.
+  /// How the browser ends, or nil while it goes on.
   var outcome: BrowserOutcome?
   /// The highlighted row, or nil if there are no rows.
   private(set) var current: Row?
@@ -55,7 +55,7 @@ final class BrowserModel {
     if viewport.count <= viewport.height { viewport.fill() }
   }
 
-  /// Returns false if the key was refused.
+  /// Acts on a key, and returns false if it was refused.
   @discardableResult
   func handle(_ key: Key) throws -> Bool {
     if case .paste(let isStart) = key { isPasting = isStart }
@@ -99,7 +99,7 @@ final class BrowserModel {
     }
   }
 
-  /// A refusal, such as an accordion's or a busy store's, is told, and the browser goes on.
+  /// Runs `work`. A refusal, such as an accordion's or a busy store's, becomes the message and gives false.
   @discardableResult
   func attempt(_ work: () throws -> Void) throws -> Bool {
     do {
@@ -126,7 +126,7 @@ final class BrowserModel {
     selectedCount = try outline.selectedCount()
   }
 
-  /// A filter may still list a node that has gone.
+  /// A row's ancestors, or none if its node has gone, as one that a filter lists may have.
   func ancestors(of row: Row) throws -> [Node] {
     do {
       return try outline.ancestors(of: row.id)
@@ -144,7 +144,7 @@ final class BrowserModel {
     viewport.resize(height: layout.list.count)
   }
 
-  /// An outline lets go of its rows if it is kept from refreshing for long, as while suspended.
+  /// Runs `work`, and again after a refresh if the outline has expired, as it may while suspended.
   private func recovering<Value>(_ work: () throws -> Value) throws -> Value {
     do { return try work() } catch let error as EspalierError where error.code == .outlineExpired {
       try refresh()

@@ -2,10 +2,10 @@ import Espalier
 
 /// How a browser was left.
 public enum BrowserOutcome: Equatable, Sendable {
-  /// With `q`.
+  /// The user quit with `q`.
   case finished
-  /// With Enter on a leaf, while picking.
+  /// The user picked a leaf with Enter.
   case activated(NodeID)
-  /// With Escape, while picking, or from outside.
+  /// The user gave up picking with Escape, or the browser was ended from outside.
   case cancelled
 }

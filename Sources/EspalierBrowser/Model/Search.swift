@@ -23,10 +23,10 @@ struct Search {
   var last: (match: NodeID, shownAs: NodeID?)?
   /// What is being looked for. The result of any other request is stale.
   private(set) var request: Request?
-  /// Rises with each change of request.
+  /// A number that rises with each change of request.
   private(set) var ticket: Int = 0
 
-  /// Keys that act on the highlighted row wait here, while a result may still move the highlight.
+  /// The keys that act on the highlighted row, which wait while a result may still move the highlight.
   var heldKeys: [Key] = []
   /// Whether the request only brings the filter up to date, and whether it must do so once more.
   var renewal: (isRunning: Bool, isDue: Bool) = (false, false)
@@ -39,7 +39,7 @@ struct Search {
 
   var text: String { field.text }
 
-  /// Returns whether the key changed the text.
+  /// Applies a key to the field, and returns whether it changed the text.
   mutating func edit(with key: Key) -> Bool {
     let before = text
     if !key.isCharacter || before.utf8.count < 1_000 { field.edit(with: key) }

@@ -18,13 +18,13 @@ struct Viewport: Equatable {
     move(to: cursor)
   }
 
-  /// Scrolls as little as it must.
+  /// Moves the highlight to a row, and scrolls as little as it must.
   mutating func move(to row: Int) {
     cursor = max(min(row, count - 1), 0)
     top = max(min(top, cursor), cursor - height + 1)
   }
 
-  /// Puts a row that is off the screen in its middle.
+  /// Moves the highlight to a row. One that is off the screen is put in its middle.
   mutating func jump(to row: Int) {
     if !window.contains(row) { top = max(min(row - height / 2, lastTop), 0) }
     move(to: row)
@@ -36,13 +36,13 @@ struct Viewport: Equatable {
     move(to: target)
   }
 
-  /// Takes the highlight along only if it would leave the screen.
+  /// Scrolls, and takes the highlight along only if it would leave the screen.
   mutating func scroll(by rows: Int) {
     top = max(min(top + rows, max(lastTop, top)), 0)
     move(to: max(min(cursor, top + height - 1), top))
   }
 
-  /// After the rows have changed, keeps the highlight on a line, even if that leaves blank lines below.
+  /// Puts the highlight on a line after the rows have changed, even if that leaves blank lines below.
   mutating func place(_ row: Int, of count: Int, onLine line: Int) {
     self.count = count
     top = max(min(row, count - 1) - line, 0)

@@ -9,12 +9,12 @@ struct Cells {
     0xFE30...0xFE6F, 0xFF01...0xFF60, 0xFFE0...0xFFE6, 0x16FE0...0x1B2FF, 0x1F200...0x1F265,
     0x20000...0x3FFFD,
   ]
-  /// No screen shows more, and a name may have thousands.
+  /// The most characters that are kept. No screen shows more, and a name may have thousands.
   private static let longest: Int = 2_000
 
   private(set) var glyphs: [(text: String, width: Int)] = []
 
-  /// What could command the terminal or reorder the line is spelled out. With `isASCII`, so is all else.
+  /// Spells out what could command the terminal or reorder the line, and with `isASCII` all but ASCII.
   init(_ text: String, isASCII: Bool = false) {
     for character in text.prefix(Self.longest) {
       let scalars = character.unicodeScalars
@@ -35,7 +35,7 @@ struct Cells {
   var width: Int { glyphs.reduce(0) { $0 + $1.width } }
   var text: String { glyphs.map(\.text).joined() }
 
-  /// At most `limit` wide, with the ellipsis where something was cut.
+  /// The text cut to at most `limit` cells, with the ellipsis where something was cut.
   func cut(to limit: Int, ellipsis: String, keepingEnd: Bool = false) -> Cells {
     guard width > limit else { return self }
     var room = limit - ellipsis.count

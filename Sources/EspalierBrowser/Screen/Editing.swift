@@ -4,7 +4,7 @@ import Espalier
 struct Editing {
   /// What the status line asks before an edit is made.
   enum Question: Equatable {
-    /// The name of a node that goes beside or under the highlighted row.
+    /// Asks for the name of a node that goes beside or under the highlighted row.
     case add(Spot)
     case rename(NodeID)
     case remove(Node)
@@ -16,7 +16,7 @@ struct Editing {
     let node: NodeID
   }
 
-  /// A step holds the nodes that it removed.
+  /// The most edits that can be undone. There is a limit because a step holds the nodes that it removed.
   private static let stepLimit: Int = 100
 
   var question: Question?

@@ -57,7 +57,7 @@ extension Painter {
     return line((figures, .strong), (hint, .faint))
   }
 
-  /// The cursor stays in sight, however long the text is. A refusal gets half of the line.
+  /// The line of a field, whose cursor stays in sight however long the text is. A refusal gets half of it.
   private func typing(_ label: String, _ field: TextField, note: String) -> Line {
     let room = scene.message == nil ? columns : max(columns / 2, columns - cells(note).width - 2)
     let cursor = cells(field.after.first.map(String.init) ?? "_").cut(to: room, ellipsis: "")

@@ -136,7 +136,7 @@ struct Painter {
     ]
   }
 
-  /// Later pieces are cut first.
+  /// A line of the pieces that fits the room. Later pieces are cut first.
   func line(within room: Int? = nil, _ pieces: (text: String, style: Line.Style)...) -> Line {
     var line = Line()
     let columns = room ?? columns

@@ -7,7 +7,7 @@ struct Layout {
   var size: Size
   var details: Details = .small
 
-  /// With the rule above them.
+  /// The height of the details, with the rule above them.
   var detailLines: Int {
     switch details {
     case .small: size.lines >= 14 ? 4 : 0
@@ -22,7 +22,7 @@ struct Layout {
 /// All that is drawn.
 struct Scene {
   let layout: Layout
-  /// The tree's name.
+  /// The name of the outline's root, or else of the tree.
   let title: String
   let rows: [Row]
   let current: Row?
@@ -34,11 +34,11 @@ struct Scene {
   let searchField: TextField
   let isTyping: Bool
   let isSearching: Bool
-  /// Nil unless the rows are a filter's.
+  /// The number of matches, or nil unless the rows are a filter's.
   let matchCount: Int?
   let message: String?
   let isPicking: Bool
-  /// Nil unless the keys are shown.
+  /// How far the help page is scrolled, or nil unless it is shown.
   let helpOffset: Int?
   let editing: Editing
   let conflicts: [Conflict]
@@ -54,7 +54,7 @@ struct RowGeometry {
   private let hiddenLevels: Int
   private let deepestIndent: Int
 
-  /// Indentation gets at most half of the width. Past that, all rows shift left together.
+  /// Lays out the rows. Indentation gets at most half of the width, and past that all rows shift left together.
   init(rows: [Row], current: Row?, columns: Int) {
     let levels = rows.map(\.level)
     let least = levels.min() ?? 1

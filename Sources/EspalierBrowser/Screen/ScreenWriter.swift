@@ -7,7 +7,7 @@ struct ScreenWriter {
     self.usesColor = usesColor
   }
 
-  /// After a resize or a suspension, nothing is known of what the terminal shows.
+  /// Forgets what the terminal shows, as it must after a resize or a suspension.
   mutating func forget() {
     shown = []
   }

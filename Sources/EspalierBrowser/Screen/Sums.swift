@@ -7,7 +7,7 @@ struct Sums: Sendable {
   private let partial: Set<NodeID>
   private let summary: NodeSum.Summary
 
-  /// It throws soon after its task is cancelled.
+  /// Adds up a key's numbers. It throws soon after its task is cancelled.
   init(
     of key: String, in tree: Tree, under root: NodeID?, branchNumbers: NodeSum.BranchNumbers? = nil,
     decimalMark: DecimalMark? = nil
@@ -25,7 +25,7 @@ struct Sums: Sendable {
     self.partial = partial
   }
 
-  /// Every row's is as wide, and that of a row without a sum is blank.
+  /// A row's sum as text. Every row's is equally wide, and that of a row without a sum is blank.
   func text(for id: NodeID, withShare: Bool) -> String {
     guard !summary.isEmpty else { return "" }
     func cell(_ text: String?, width: Int) -> String {

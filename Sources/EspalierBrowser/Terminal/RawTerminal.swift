@@ -2,12 +2,12 @@ import EspalierSystem
 
 /// A terminal in the state that a full-screen program needs, until it is closed or the process ends.
 final class RawTerminal {
-  /// The second screen, with no cursor and no wrapping, and with reports of the mouse and of pastes.
+  /// Switches to the second screen, with no cursor or wrapping, and with reports of the mouse and of pastes.
   private static let enter: StaticString =
     "\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?1000h\u{1B}[?1006h\u{1B}[?2004h"
   private static let leave: StaticString =
     "\u{1B}[?2004l\u{1B}[?1006l\u{1B}[?1000l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
-  /// The signals that ask a program to end are left to whoever runs the browser.
+  /// The signals that restore the terminal and kill the process. Those that ask it to end are the caller's.
   private static let fatalSignals: [Int32] = [
     SIGALRM, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS,
   ]
@@ -21,7 +21,7 @@ final class RawTerminal {
 
   let descriptor: Int32
 
-  /// Signals that need no instant action are written to `bell`, as their numbers.
+  /// Takes over the terminal. Signals that need no instant action are written to `bell`, as their numbers.
   init(descriptor: Int32, bell: Int32) throws {
     self.descriptor = descriptor
     Self.descriptor = descriptor
@@ -56,7 +56,7 @@ final class RawTerminal {
     for number in Self.fatalSignals + Self.otherSignals { signal(number, SIG_DFL) }
   }
 
-  /// Returns when the shell lets the process go on, or at once if there is no shell to do that.
+  /// Stops the process until the shell lets it go on. It returns at once if there is no shell to do that.
   func suspend() {
     restore()
     signal(SIGTSTP, SIG_DFL)
@@ -76,7 +76,7 @@ final class RawTerminal {
     return true
   }
 
-  /// Ctrl-C and Ctrl-Z stay signals, so that they work while an action takes long.
+  /// Makes the terminal raw. Ctrl-C and Ctrl-Z stay signals, so that they work while an action takes long.
   func resume() throws {
     var raw = Self.original
     raw.c_lflag &= ~tcflag_t(ECHO | ICANON | IEXTEN)
@@ -104,7 +104,7 @@ final class RawTerminal {
     }
   }
 
-  /// What has been typed. There must be some.
+  /// Reads what has been typed. There must be some input.
   func receive() throws -> ArraySlice<UInt8> {
     var bytes = [UInt8](repeating: 0, count: 4_096)
     let count = read(descriptor, &bytes, bytes.count)
@@ -127,7 +127,7 @@ final class RawTerminal {
     }
   }
 
-  /// Safe in a signal handler. If it fails, the terminal has gone, and needs no restoring.
+  /// Puts the terminal back, and is safe in a signal handler. If that fails, the terminal has gone anyway.
   private static func restore() {
     guard isRaw == 1 else { return }
     isRaw = 0

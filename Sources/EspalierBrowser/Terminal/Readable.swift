@@ -1,9 +1,7 @@
 import EspalierSystem
 
-/// Waits until some descriptors have input, and returns those. It gives none once the milliseconds
-/// have passed, and nil after a signal.
-///
-/// It uses `select`, since `poll` on macOS doesn't support devices such as /dev/tty.
+/// Waits until some descriptors have input, and returns those: none once the time has passed, and nil after a
+/// signal. It uses `select`, since `poll` on macOS doesn't support devices such as /dev/tty.
 func readable(among descriptors: [Int32], waiting milliseconds: Int32?) throws -> [Int32]? {
   let end = (descriptors.max() ?? 0) + 1
   guard end <= FD_SETSIZE else { throw TerminalFailure(description: "too many files are open") }
