@@ -14,7 +14,7 @@
 
   /// The choice of a back end, by whether a hub's location is a URL or a path.
   extension Invocation {
-    /// It has no default, since that is a device's store.
+    /// The hub's path or URL. It has no default, since the default store is a device's.
     func hubLocation() throws -> String {
       guard arguments.has(.db) || ThisProcess.environment("ESPALIER_DB") != nil else {
         throw arguments.misuse("name the hub's store with --db")

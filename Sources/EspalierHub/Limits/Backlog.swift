@@ -8,7 +8,7 @@
       let bytes: Int
     }
 
-    /// A response of this size fits the socket's own buffer, and is never turned away.
+    /// The size of a response that fits the socket's own buffer, and so is never turned away.
     private static let smallResponse: Int = 1 << 12
 
     private let limit: Int
@@ -19,7 +19,7 @@
       self.limit = limit
     }
 
-    /// Nil if there is no room. The response that reaches a limit is still taken, however large.
+    /// Counts a response, or gives nil if there is no room. The one that reaches a limit is taken whole.
     mutating func take(_ bytes: Int, for name: String?) -> Share? {
       let user = ExactText(name ?? "")
       guard bytes > Self.smallResponse else { return Share(user: user, bytes: 0) }

@@ -1,11 +1,9 @@
 #if Hub
   import Espalier
 
-  /// Holds each user to a share of the hub's connections. A connection counts for the user whose token
-  /// it last carried.
-  ///
-  /// A user may *keep* a quarter of them open, waiting or idle. As many again may each carry one *brief*
-  /// request, so that a user whose waits fill the share can still sync.
+  /// Holds each user to a share of the hub's connections. A connection counts for the user whose token it
+  /// last carried. A user may *keep* a quarter of them open, waiting or idle. As many again may each carry
+  /// one *brief* request, so that a user whose waits fill the share can still sync.
   final class ConnectionShares: Sendable {
     enum Use: CaseIterable { case kept, brief }
 
@@ -44,7 +42,7 @@
 
     private struct Claim: Hashable {
       let user: ExactText
-      /// Nil if there was no room.
+      /// The part of the share that the connection takes, or nil if there was no room.
       let use: Use?
     }
 

@@ -38,7 +38,7 @@
     var trees: Int = 1_000
     var treeBytes: Int = 1 << 30
 
-    /// For all the requests that are being received or answered.
+    /// The most bytes in all the requests that are being received or answered.
     var requestBytes: Int { max(256 << 20, 2 * bodyBytes) }
   }
 

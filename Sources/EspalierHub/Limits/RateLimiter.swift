@@ -20,7 +20,7 @@
       paidUntil.withLock { $0 = $0.filter { $0.value > now } }
     }
 
-    /// Nil if the request may go ahead, and else how long until one may.
+    /// Counts a request and returns nil if it may go ahead, and else how long until one may.
     func delay(for user: ExactText) -> Duration? {
       paidUntil.withLock { paidUntil in
         let now: ContinuousClock.Instant = .now

@@ -3,7 +3,7 @@
 
   /// The bytes of all requests that are being received or answered.
   final class RequestBytes: Sendable {
-    /// A request of this size is never turned away.
+    /// The size up to which a request is never turned away.
     private static let smallRequest: Int = 1 << 16
 
     private let limit: Int

@@ -2,11 +2,11 @@
   import CEspalierServer
 
   enum Gzip {
-    /// The 16 asks for gzip's header and checksum.
+    /// zlib's window bits. The 16 asks for gzip's header and checksum.
     private static let window: Int32 = MAX_WBITS + 16
     private static let streamSize: Int32 = Int32(MemoryLayout<z_stream>.size)
 
-    /// At the fastest level. Nil if zlib has no memory to work in.
+    /// Packs bytes at the fastest level. Returns nil if zlib has no memory to work in.
     static func pack(_ bytes: [UInt8]) -> [UInt8]? {
       withStream(reading: bytes) { stream in
         guard
@@ -22,7 +22,7 @@
       }
     }
 
-    /// Stops as soon as it is past the limit.
+    /// Unpacks bytes, and throws as soon as they are past the limit.
     static func unpack(_ bytes: [UInt8], limit: Int) throws -> [UInt8] {
       try withStream(reading: bytes) { stream in
         guard inflateInit2_(stream, window, ZLIB_VERSION, streamSize) == Z_OK else {

@@ -13,11 +13,11 @@
 
     var method: String = "-"
     var path: String = ""
-    /// As it was sent.
+    /// The query as it was sent, still escaped.
     var query: String = ""
-    /// The values of one that is repeated are joined by commas.
+    /// The headers' values. Those of a repeated header are joined by commas.
     var headers: [Header: String] = [:]
-    /// As it was sent, so perhaps packed.
+    /// The body as it was sent, so perhaps packed.
     var body: [UInt8] = []
     var keepsAlive: Bool = false
 

@@ -5,7 +5,7 @@
   import Foundation
 
   struct HTTPResponse: Sendable {
-    /// One that fits a packet gains nothing by being packed.
+    /// The largest body that is never packed. One that fits a packet gains nothing by it.
     private static let largestPlain: Int = 1_400
 
     private(set) var status: Int = 200
@@ -31,7 +31,7 @@
       self.type = type
     }
 
-    /// One without content.
+    /// Creates a response without content.
     init(headers: [String: String]) {
       status = 204
       self.headers = headers

@@ -4,7 +4,7 @@
 
   /// Gathers one request from its pieces, with http-parser.
   final class RequestParser {
-    /// A wait's query may hold a long user's name and cursor, with every byte escaped.
+    /// The largest head. A wait's query may hold a long user's name and cursor, with every byte escaped.
     private static let headBytes: UInt32 = 32 << 10
     private static let malformed: HTTPError = HTTPError(
       400, "badRequest", "this is not valid HTTP, or its head is over 32 KiB")
@@ -30,10 +30,10 @@
       return settings
     }()
 
-    /// As much of it as has come.
+    /// As much of the request as has come.
     private(set) var request: HTTPRequest = HTTPRequest()
     private(set) var isWhole: Bool = false
-    /// Set when the client waits to be told to send its body.
+    /// Whether the client waits to be told to send its body.
     var expectsContinue: Bool = false
 
     private let parser: UnsafeMutablePointer<http_parser> = .allocate(capacity: 1)
@@ -57,7 +57,7 @@
       parser.deallocate()
     }
 
-    /// Returns how many of the bytes belong to this request.
+    /// Takes in bytes, and returns how many of them belong to this request.
     func parse(_ bytes: UnsafeRawBufferPointer) throws(HTTPError) -> Int {
       var settings = Self.settings
       input = bytes
@@ -130,7 +130,7 @@
       request.query = String(decoding: parts.dropFirst().joined(), as: UTF8.self)
     }
 
-    /// For the body or the chunk that has just been announced.
+    /// Throws if the body or the chunk that has just been announced would pass the limit.
     private func requireRoom() throws {
       guard parser.pointee.content_length <= bodyLimit - request.body.count else {
         throw HTTPError.bodyTooLarge(limit: bodyLimit)

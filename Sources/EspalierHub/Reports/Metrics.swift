@@ -117,7 +117,7 @@
       }.joined()
     }
 
-    /// Only Linux tells it so.
+    /// The memory that the process has in use, or nil on any system but Linux.
     private static var residentBytes: Int? {
       let pages = try? String(contentsOfFile: "/proc/self/statm", encoding: .utf8).split(
         separator: " ")

@@ -4,8 +4,7 @@
   import EspalierFormats
   import Foundation
 
-  /// A line for each request on standard error. A reader that falls behind costs lines, and never
-  /// holds up the hub.
+  /// Logs each request on standard error. A reader that falls behind loses lines, and never holds up the hub.
   final class RequestLog: Sendable {
     struct Entry {
       let start: ContinuousClock.Instant = .now

@@ -3,8 +3,7 @@
   import EspalierCommandLine
   import Foundation
 
-  /// libevent's loop. All of libevent is used on its thread alone, and other threads post work to it.
-  /// Its lock guards that work.
+  /// libevent's loop, on whose thread all of libevent is used. Others post work to it, which its lock guards.
   final class EventLoop: @unchecked Sendable {
     let base: OpaquePointer
 

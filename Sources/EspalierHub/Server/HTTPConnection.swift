@@ -3,18 +3,25 @@
   import Foundation
 
   /// One client's connection, confined to the event loop. It takes one request at a time.
+  ///
+  /// It keeps the deadlines and bounds on memory. libmicrohttpd 0.9.75 would do that, but fails in three ways:
+  /// - Each connection has a fixed pool, which must hold the largest head and is cleared after each request. For
+  ///   10,000 waits on used connections, 36 KiB pools took 379 MB; 12 KiB took 133 MB, and refused a valid head.
+  /// - It doesn't notice that a waiting client has gone. Of 10,000 that hung up, it had closed none two seconds
+  ///   later, and each would count against the limit until its wait ended.
+  /// - It refuses malformed requests by itself, in HTML, where the hub's clients are promised JSON.
   final class HTTPConnection {
     private enum State {
       case receiving, answering
       case sending(keepsAlive: Bool)
-      /// To close it with input unread would reset it, and the peer might never see the last answer.
+      /// Drops input until the peer closes. Closing with input unread would reset it, and might lose the answer.
       case lingering
       case closed
     }
 
-    /// A message gets a further second for this many bytes, so that a slow line can finish a large one.
+    /// The bytes for which a message gets a further second, so that a slow line can finish a large one.
     private static let slowestBytesPerSecond: Int = 4_000
-    /// Once so much has come ahead of an answer, the rest is left in the socket.
+    /// How many bytes may come ahead of an answer before the rest is left in the socket.
     private static let aheadLimit: Int = 1 << 12
 
     let peer: String
@@ -111,7 +118,7 @@
       }
     }
 
-    /// However much has moved, a message may not stand still for long.
+    /// Gives a message more time for the bytes that have moved. Even so, it may not stand still for long.
     private func extendDeadline(by bytes: Int) {
       progress.bytes += bytes
       let patience: Duration = .seconds(isAdmitted ? server.limits.idleSeconds : 1)
@@ -141,7 +148,7 @@
       }
     }
 
-    /// A client may close its side and still read the answer.
+    /// Handles the end of the client's input. A client may close its side and still read the answer.
     private func peerFinished() {
       guard isBusy else { return close() }
       hasPeerFinished = true
@@ -231,7 +238,7 @@
       ahead = []
     }
 
-    /// Its events hold it, so dropping them frees it.
+    /// Closes the socket and drops the events, which frees the connection, since they hold it.
     private func close() {
       release()
       giveUpPlace()

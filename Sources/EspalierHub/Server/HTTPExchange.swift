@@ -13,7 +13,7 @@
 
     private let loop: EventLoop
     private let requestBytes: RequestBytes
-    /// Confined to the loop.
+    /// The connection, which only the loop's thread may use.
     private let connection: HTTPConnection
     private let lock: NSLock = NSLock()
     private var entry: RequestLog.Entry
@@ -34,12 +34,12 @@
     /// What its body counts for among the bytes of requests.
     var heldBytes: Int { request.body.count + lock.withLock { unpackedBytes } }
 
-    /// Only a known route is logged, since any other path might hold a token.
+    /// Notes the route for the log. It must be a known one, since any other path might hold a token.
     func note(route: String) { lock.withLock { entry.route = route } }
     func note(user: String) { lock.withLock { entry.user = user } }
     func note(fault: String) { lock.withLock { entry.fault = fault } }
 
-    /// What it unpacks to counts among the bytes of requests, until it is answered.
+    /// The body, unpacked if need be. What it unpacks to counts among the bytes of requests until the answer.
     func unpackedBody(limit: Int) throws -> [UInt8] {
       // Some clients put a character set in this header, which has always been ignored.
       let codings = request.list(.contentEncoding).filter(Self.codings.contains)
@@ -68,7 +68,7 @@
       loop.post { [response] in self.connection.send(response, to: self.request, logging: entry) }
     }
 
-    /// For a request that may take long: frees its connection as soon as the client hangs up.
+    /// Has the connection freed as soon as the client hangs up, for a request that may take long.
     func endIfAbandoned() {
       loop.post { [self] in
         guard !isAnswered else { return }

@@ -48,7 +48,7 @@
 
     var isStopping: Bool { listener == nil }
 
-    /// For the header `Date`.
+    /// The time now, as the header `Date` has it.
     var date: String {
       var now = time(nil)
       if now != lastDate.second {

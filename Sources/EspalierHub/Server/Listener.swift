@@ -8,13 +8,13 @@
     struct Address {
       let host: String
       var port: UInt16
-      /// The option that gave it.
+      /// The option that gave the address, to name in a failure.
       let option: Option
 
       var url: String { "http://\(host.contains(":") ? "[\(host)]" : host):\(port)" }
     }
 
-    /// With the port that it got.
+    /// The address, with the port that it got.
     private(set) var address: Address
     /// Is given each connection's descriptor and peer.
     var accept: (Int32, String) -> Void = { descriptor, _ in close(descriptor) }

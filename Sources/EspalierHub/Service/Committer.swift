@@ -13,7 +13,7 @@
       request: Request, tokenHash: String, size: Int, completion: Completion
     )
 
-    /// Past this many changes a group is closed, so that small pushes don't wait for many large ones.
+    /// The number of changes that closes a group, so that small pushes don't wait for many large ones.
     private static var groupSize: Int { 2_000 }
 
     private let pushes: Batcher<Push>
@@ -22,7 +22,7 @@
       pushes = Batcher(on: queue) { Self.commit($0, metrics: metrics, answer: answer) }
     }
 
-    /// Completes once the request's changes are durable, or refused.
+    /// Queues a push, and calls `completion` once its changes are durable or refused.
     func submit(
       _ request: Request, of caller: Gatekeeper.Caller, size: Int, completion: @escaping Completion
     ) {

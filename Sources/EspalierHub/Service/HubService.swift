@@ -46,7 +46,7 @@
       exchange.refusingOnError { try route(exchange) }
     }
 
-    /// The one route of the address for metrics.
+    /// Answers a request to the address for metrics, which has one route.
     func serveMetrics(_ exchange: HTTPExchange, connections: Int) {
       guard exchange.request.path == "/metrics", ["GET", "HEAD"].contains(exchange.request.method)
       else {
@@ -107,7 +107,7 @@
       }
     }
 
-    /// `weight` is what there is to do besides reading the request, in bytes.
+    /// Runs a request's job on a worker. `weight` is what there is to do besides reading the request, in bytes.
     func work(
       on exchange: HTTPExchange, weight: Int = 0, _ job: @escaping @Sendable () throws -> Void
     ) {

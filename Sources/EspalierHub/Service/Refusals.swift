@@ -37,7 +37,7 @@
   }
 
   extension HTTPExchange {
-    /// The cause of a fault of the hub's own goes to the log, and not to the client.
+    /// Answers with a refusal. The cause of a fault of the hub's own goes to the log, and not to the client.
     func refuse(for error: any Error) {
       let refusal = HTTPError(error)
       if refusal.status >= 500, refusal.status != 507, !(error is HTTPError) {

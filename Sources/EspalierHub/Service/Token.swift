@@ -8,7 +8,7 @@
 
     private static let isReady: Bool = sodium_init() >= 0
 
-    /// The prefix lets secret scanners find one that has leaked.
+    /// Makes a new token. Its prefix lets secret scanners find one that has leaked.
     static func random() throws -> String {
       guard isReady else {
         throw Failure("libsodium cannot start, so there is no source of random numbers")

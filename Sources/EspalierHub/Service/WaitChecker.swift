@@ -8,7 +8,7 @@
   final class WaitChecker: Sendable {
     private struct State {
       var lines: [ExactText: ArraySlice<Waiter>] = [:]
-      /// Those that stand in a line.
+      /// The waiters that stand in a line.
       var queued: Set<ObjectIdentifier> = []
       var isRunning: Bool = false
     }

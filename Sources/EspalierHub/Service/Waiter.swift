@@ -9,7 +9,7 @@
     let caller: Gatekeeper.Caller
     let cursor: String
     let deadline: ContinuousClock.Instant
-    /// If it waits for trees too.
+    /// The request, if it waits for trees too.
     let request: TreeRequest?
     /// What its request holds in memory.
     let bytes: Int
@@ -36,7 +36,7 @@
         + trees.map { Topic(TreeAddress(tree: $0.tree, user: caller.user.text)) }
     }
 
-    /// Without positions, the trees are as it knows them.
+    /// Answers with the log's end and the trees' positions, which by default are those that the request gave.
     func finish(at end: String, trees: [TreePosition]? = nil) {
       guard let request else {
         return exchange.respond(
@@ -48,7 +48,7 @@
       exchange.respond(HTTPResponse(response))
     }
 
-    /// Answers those that have something to hear, from three reads for all of them.
+    /// Answers the waiters that have something to hear, from three reads for all of them.
     static func check(_ waiters: [Waiter], in storage: any HubStorage) throws {
       let users = try storage.users(forTokenHashes: waiters.map(\.caller.tokenHash))
       let ends = try storage.ends(of: waiters.map(\.caller.user.text))

@@ -30,7 +30,7 @@
 
     private var all: [Waiter] { state.withLock { Array($0.waiters.values) } }
 
-    /// It joins before the storage is read, so that no commit or revocation falls between the two.
+    /// Adds a waiter, and only then has the storage read, so that no commit or revocation falls between the two.
     func admit(_ waiter: Waiter) throws {
       let seat = waiter.exchange.seat
       guard seat.mayStay else { throw HTTPError.pastShare(of: seat.share) }
@@ -67,7 +67,7 @@
       checks.submit(state.withLock { topics.flatMap($0.audience) })
     }
 
-    /// Has those whose time is up answered, and forgets those that have had an answer.
+    /// Has the waiters whose time is up answered, and forgets those that have had an answer.
     func sweep() {
       let now = ContinuousClock.now
       var over: [Waiter] = []

@@ -8,7 +8,7 @@
     private let queues: [DispatchQueue] = (0..<4).map { DispatchQueue(label: "Hub.Worker.\($0)") }
     private let loads: Locked<[Int]> = Locked([0, 0, 0, 0])
 
-    /// `weight` is the work's size in bytes, where that is known.
+    /// Runs work on the least loaded thread. `weight` is its size in bytes, where that is known.
     func run(weight: Int = 0, _ work: @escaping @Sendable () -> Void) {
       let load = weight + 1_000
       let index = loads.withLock { loads in

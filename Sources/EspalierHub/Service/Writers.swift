@@ -11,7 +11,7 @@
     private let queue: DispatchQueue = DispatchQueue(label: "Hub.Committer")
     private let follower: any Follower
 
-    /// `hear` is told what other programs write.
+    /// Starts the writer, and has `hear` told what other programs write.
     init(
       storage: any HubStorage, limits: HubLimits, metrics: Metrics,
       hear: @escaping @Sendable (HubNews) -> Void
