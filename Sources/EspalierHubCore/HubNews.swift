@@ -8,7 +8,7 @@ package enum HubNews: Equatable, Sendable {
 }
 
 package protocol Follower: Sendable {
-  /// Nothing is heard once this has returned.
+  /// Stops following. Nothing is heard once this has returned.
   func stop()
 }
 
@@ -29,7 +29,7 @@ package struct Topic: RawRepresentable, Hashable, Sendable {
     self.init(hashing: "\(address.owner)/\(address.name)".utf8)
   }
 
-  /// FNV-1a. Swift's own hash differs from one process to the next.
+  /// Hashes with FNV-1a, since Swift's own hash differs from one process to the next.
   private init(hashing bytes: String.UTF8View) {
     rawValue = bytes.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
   }

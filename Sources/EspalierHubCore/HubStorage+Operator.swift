@@ -31,8 +31,7 @@ extension HubStorage {
     }
   }
 
-  /// Removes a tree, and returns whether there was one. One that has members is refused unless `force`
-  /// is set.
+  /// Removes a tree, and returns whether there was one. One that has members needs `force`.
   package func remove(treeAt address: TreeAddress, force: Bool = false) throws -> Bool {
     try removing { writer in
       try writer.attempt(treesOf: address.owner.text) { owned in

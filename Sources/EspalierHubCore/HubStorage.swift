@@ -15,10 +15,10 @@ package protocol HubStorage: Sendable {
 
   func hasTokens() throws -> Bool
 
-  /// By user, and then oldest first.
+  /// All the tokens, by user and then oldest first.
   func tokens() throws -> [TokenRecord]
 
-  /// Those who have marks, trees or roles, in the order of their bytes.
+  /// The users who have marks, trees or roles, in the order of their names' bytes.
   func userNames() throws -> [String]
 
   /// Lends a user's log as it is at one moment. An unknown user's is empty.
@@ -30,7 +30,7 @@ package protocol HubStorage: Sendable {
   /// Where each user's log ends.
   func ends(of users: [String]) throws -> [Cursor]
 
-  /// A tree that the user has no role in is like one that does not exist.
+  /// Each tree's log end and the user's role. A tree that the user has no role in is like one that doesn't exist.
   func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition]
 
   func makeWriter() throws -> any HubWriter
@@ -38,7 +38,7 @@ package protocol HubStorage: Sendable {
 
 /// Writes the logs. Only one thread may use it at a time.
 package protocol HubWriter {
-  /// All that `body` writes is durable once this returns, and none of it if this throws.
+  /// Runs `body` in one commit. All that it writes is durable once this returns, and none of it if this throws.
   func commit<Value>(_ body: () throws -> Value) throws -> Value
 
   /// Says, first thing in a commit, whose logs or trees it will lend and what it will merge. A back
@@ -60,7 +60,7 @@ package protocol HubWriter {
   /// Lends a user's log inside a commit. If `body` throws, only what it wrote is undone.
   func attempt<Value>(user: String, _ body: (any HubLog) throws -> Value) throws -> Value
 
-  /// The same for an owner's trees.
+  /// Lends an owner's trees inside a commit. If `body` throws, only what it wrote is undone.
   func attempt<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
     -> Value
 

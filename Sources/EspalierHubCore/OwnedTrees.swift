@@ -11,7 +11,7 @@ package struct TreeAddress: Hashable, Sendable {
     self.name = ExactText(name)
   }
 
-  /// A name without a slash is the user's own. Any other is `OWNER/NAME`.
+  /// Reads a tree's name as a user means it: `OWNER/NAME`, or without a slash one of their own.
   package init(tree: String, user: String) {
     let parts = tree.utf8.split(
       separator: UInt8(ascii: "/"), maxSplits: 1, omittingEmptySubsequences: false
@@ -25,13 +25,13 @@ package struct TreeAddress: Hashable, Sendable {
 
 /// The trees that a hub keeps for one owner, as one transaction sees them.
 package protocol OwnedTrees {
-  /// Nil until its base is whole.
+  /// The tree of that name, or nil until its base is whole.
   func tree(named name: String) throws -> (any HubTree)?
 
-  /// The whole ones, by name.
+  /// The trees whose base is whole, by name.
   func trees() throws -> [any HubTree]
 
-  /// Those whose base is still arriving, oldest first.
+  /// The trees whose base is still arriving, oldest first.
   func uploads() throws -> [any HubTree]
 
   func beginUpload(named name: String, base: BaseManifest) throws -> any HubTree
@@ -44,13 +44,13 @@ package protocol OwnedTrees {
 
 /// A tree's base, log and members. A hub works out no nodes from them.
 package protocol HubTree: TreeLog {
-  /// What tells it from the owner's others, whole or not.
+  /// The number that tells it from the owner's other trees and uploads.
   var key: Int64 { get }
   var name: String { get }
   /// The size that its manifest states, plus `TreeChange.bytes` for each entry of its log.
   var bytes: Int { get }
 
-  /// Without the owner, by name.
+  /// The members and their roles, by name and without the owner.
   func roles() throws -> [TreeMember]
 
   func role(of user: String) throws -> TreeRole?
@@ -60,7 +60,7 @@ package protocol HubTree: TreeLog {
   /// The first chunk that has yet to arrive.
   func missingChunk() throws -> Int?
 
-  /// Refuses a chunk that the manifest does not list with that number, or that is past its size.
+  /// Stores a chunk. Refuses one that the manifest does not list with that number, or that is past its size.
   func add(chunk text: String, number: Int) throws
 }
 

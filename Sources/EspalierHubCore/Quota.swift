@@ -1,20 +1,19 @@
 import EspalierBase
 import EspalierReplication
 
-/// Holds each of a hub's users to a number of marks and of trees.
-///
-/// A mark that turns a flag off for a whole tree is free, and so is a tree that has no others. Thus
-/// a user can always make room, and the other devices still learn of it.
+/// Holds each of a hub's users to a number of marks and of trees. A mark that turns a flag off for a whole
+/// tree is free, and so is a tree that has no others. Thus a user can always make room, and the other devices
+/// still learn of it.
 struct Quota {
   private struct Usage {
     let marks: Int
     /// The trees that count, newest first.
     let trees: [String]
-    /// With the free ones.
+    /// The number of trees, with the free ones.
     let allTrees: Int
   }
 
-  /// Each push looks at all of its user's trees, so even the free ones need a bound.
+  /// How many free trees a user may have past the limit. Each push looks at them all, so they need a bound.
   private static let freeTreeLimit: Int = 1_000
 
   private let markLimit: Int
@@ -43,7 +42,7 @@ struct Quota {
     return value
   }
 
-  /// For when the counts may be wrong: after a rollback, or another program's write.
+  /// Forgets the counts, which may be wrong after a rollback or another program's write.
   mutating func forgetAll() {
     counts = [:]
   }
@@ -52,7 +51,7 @@ struct Quota {
     counts[ExactText(user)] = nil
   }
 
-  /// An upper bound. It is exact if with so many more the marks could be past the limit.
+  /// An upper bound on the user's marks. It is exact if with `more` they could be past the limit.
   private mutating func marks(of user: ExactText, in log: any HubLog, adding more: Int) throws
     -> Int
   {
@@ -73,7 +72,7 @@ struct Quota {
       trees: trees.filter(\.hasOtherMarks).map(\.name), allTrees: trees.count)
   }
 
-  /// A user who is past a limit that was lowered may still do whatever adds nothing.
+  /// Throws if usage has grown past a limit. A user past one that was lowered may still do what adds nothing.
   private func check(before: Usage, after: Usage) throws {
     func require(_ isWithin: Bool, _ problem: @autoclosure () -> String) throws {
       guard isWithin else { throw EspalierError(.quotaExceeded, "the hub keeps \(problem())") }

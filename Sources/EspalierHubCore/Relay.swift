@@ -41,7 +41,7 @@ package final class Relay {
     }
   }
 
-  /// The same for requests about trees.
+  /// Answers requests about trees in one commit, as it does pushes of marks.
   package func answer(_ requests: [TreeRequest], tokenHashes: [String] = []) throws
     -> [Result<TreeResponse, EspalierError>]
   {
@@ -59,7 +59,7 @@ package final class Relay {
     writer.follow(on: queue, hear)
   }
 
-  /// For when another program may have done more than add to the logs.
+  /// Forgets the quota's counts, for when another program may have done more than add to the logs.
   package func forgetCounts() {
     quota.forgetAll()
   }

@@ -5,7 +5,7 @@ package struct TokenRecord: Equatable, Sendable {
   package let hash: String
   package let user: String
   package let label: String
-  /// In milliseconds since 1970.
+  /// When it was made, in milliseconds since 1970.
   package let created: Int64
 
   package init(hash: String, user: String, label: String, created: Int64) {

@@ -96,7 +96,7 @@ struct TreeKeeper {
     return response
   }
 
-  /// Uploads have as much room again as whole trees, and the oldest make way.
+  /// Begins an upload. Uploads have as much room again as whole trees, and the oldest make way.
   private func begin(_ base: BaseManifest, origin: String) throws -> any HubTree {
     try base.check(origin: origin)
     try requireRoom(for: base.bytes)
@@ -110,7 +110,7 @@ struct TreeKeeper {
     return try owned.beginUpload(named: address.name.text, base: base)
   }
 
-  /// With the size of a further tree, if there is to be one.
+  /// Throws if the owner's trees are past the quota, with a further one of `newBytes` if that is given.
   private func requireRoom(for newBytes: Int?) throws {
     let trees = try owned.trees()
     guard newBytes == nil || trees.count < treeLimit else {
