@@ -2,8 +2,7 @@ import Dispatch
 import EspalierHubCore
 import EspalierSQLite
 
-/// Looks four times a second whether any other connection has written to the file. The queue guards
-/// the connection.
+/// Looks four times a second for other connections' writes to the file. The queue guards the connection.
 final class FileFollower: Follower, @unchecked Sendable {
   private let queue: DispatchQueue
   private let timer: any DispatchSourceTimer
@@ -28,7 +27,7 @@ final class FileFollower: Follower, @unchecked Sendable {
     timer.activate()
   }
 
-  /// A timer lets go of its handler only later, which would keep the file open.
+  /// Stops looking, and lets go of the connection now. The timer would do so only later, and keep the file open.
   func stop() {
     timer.cancel()
     queue.sync { look = nil }

@@ -43,7 +43,7 @@ final class SQLiteHubWriter: HubWriter {
     }
   }
 
-  /// The commit has locked the whole file.
+  /// Returns the user of each token. It takes no lock, since the commit has locked the whole file.
   func prepare(for pushes: [(user: String, changes: [Change])], tokenHashes: [String]) throws
     -> [String?]
   {
@@ -87,7 +87,7 @@ final class SQLiteHubWriter: HubWriter {
     FileFollower(connection, on: queue, hear)
   }
 
-  /// An error of SQLite's own may have ended the transaction, so it is left to fail the commit.
+  /// Runs `body` in a savepoint. An error of SQLite's may have ended the transaction, so it fails the commit.
   private func attempt<Value>(_ body: () throws -> Value) throws -> Value {
     try connection.execute("SAVEPOINT attempt")
     do {
