@@ -31,7 +31,7 @@
       self.settings = settings + [("dbname", url.text), ("client_encoding", "UTF8")]
     }
 
-    /// Returns a connection that doesn't block, which the caller must finish.
+    /// Opens a connection that doesn't block, which the caller must finish.
     func connect() throws -> OpaquePointer {
       let connection = Self.call(PQconnectdbParams, with: settings)
       if let connection, PQstatus(connection) == CONNECTION_OK, PQsetnonblocking(connection, 1) == 0

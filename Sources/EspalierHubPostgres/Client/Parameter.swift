@@ -10,7 +10,7 @@
     func append(to bytes: inout [UInt8])
   }
 
-  /// One that an array can hold.
+  /// A parameter that an array can hold.
   protocol Scalar: Parameter {
     static var arrayType: Oid { get }
   }
@@ -26,7 +26,7 @@
     func append(to bytes: inout [UInt8]) { bytes.append(bigEndian: UInt64(bitPattern: self)) }
   }
 
-  /// As `bytea`.
+  /// A string is sent as `bytea`.
   extension String: Scalar {
     static var type: Oid { 17 }
     static var arrayType: Oid { 1_001 }
@@ -73,7 +73,7 @@
       low = bytes.loadUnaligned(fromByteOffset: 8, as: UInt64.self).bigEndian
     }
 
-    /// No UTF-8 has the byte 255, so two lists of names never give the same bytes.
+    /// Hashes names, each followed by the byte 255. No UTF-8 has that, so two lists never give the same bytes.
     init(_ names: String...) {
       var message: [UInt8] = []
       message.reserveCapacity(64)

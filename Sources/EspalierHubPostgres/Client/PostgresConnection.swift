@@ -7,8 +7,8 @@
   /// A pooler may give each transaction to another session. So only if the server answers it directly
   /// does it keep prepared statements and settings, which spare the server half its work.
   final class PostgresConnection {
-    /// Every statement keeps to its indexes, since a plan that was made for an empty table must still be
-    /// good when that has grown. Its parameter says whether that holds only for this transaction.
+    /// The statement that keeps every other to its indexes, since a plan made for an empty table must still
+    /// be good when that has grown. Its parameter says whether that holds only for this transaction.
     private static let planning: StaticString = """
       SELECT set_config(name, 'off', $1::boolean), set_config('plan_cache_mode', 'force_generic_plan', $1::boolean)
       FROM unnest('{enable_seqscan,enable_bitmapscan,enable_hashjoin,enable_mergejoin,jit}'::text[]) AS name
@@ -22,14 +22,14 @@
     private let handle: OpaquePointer
     /// What the session's own `statement_timeout` was set for.
     private var sessionPatience: Duration?
-    /// With the statement, if the result is that of preparing it.
+    /// The results that the next flush will fill, each with its statement if it is that of preparing one.
     private var queued: [(rows: Rows, prepared: UnsafePointer<UInt8>?)] = []
-    /// By the address of their text. Nil behind a pooler.
+    /// The names of the prepared statements, by the address of their text. It is nil behind a pooler.
     private var preparedNames: [UnsafePointer<UInt8>: String]?
     private var notifications: [String] = []
     private var isListening: Bool = false
 
-    /// `usualPatience` is what most of its uses will have.
+    /// Connects to the database. `usualPatience` is the `patience` that most of its uses will have.
     init(to url: PostgresURL, isReadOnly: Bool, usualPatience: Duration? = nil) throws {
       handle = try ConnectionSettings(url: url, isReadOnly: isReadOnly).connect()
       // Whatever matters comes back as the error of a statement too.
@@ -63,7 +63,7 @@
       return !isBroken
     }
 
-    /// The rows are there after the next flush.
+    /// Queues a statement. Its rows are there after the next flush.
     @discardableResult
     func queue(_ statement: StaticString, _ parameters: any Parameter...) throws -> Rows {
       try queue(statement, parameters)
@@ -152,7 +152,7 @@
         PlainText("\(patience.components.seconds - 1)s"), PlainText("\(isLocal)"))
     }
 
-    /// Through a pooler, a connection that never listened may get some too.
+    /// Takes in notifications, and drops them unless it listens. A pooler may pass them to any connection.
     private func collectNotifications() {
       while let notification = PQnotifies(handle) {
         if isListening { notifications.append(String(cString: notification.pointee.extra)) }
@@ -196,7 +196,7 @@
       return rows
     }
 
-    /// libpq's own wait would have no end if the server froze.
+    /// Waits for the next result within `patience`. libpq's own wait would not end if the server froze.
     private func nextResult() throws -> OpaquePointer? {
       while PQisBusy(handle) == 1 {
         let unsent = PQflush(handle)

@@ -6,13 +6,13 @@
   final class PostgresDatabase: Sendable {
     private struct State {
       var idle: [PostgresConnection] = []
-      /// After a connection has been refused, others are not tried for a moment.
+      /// The last refusal of a connection, and until when no other is tried.
       var refusal: (error: PostgresError, until: ContinuousClock.Instant)?
       var losses: Int = 0
       var isSetUp: Bool = false
     }
 
-    /// With the one that listens, a hub has eight.
+    /// The most connections that it keeps. With the one that listens, a hub has eight.
     private static let connectionLimit: Int = 7
 
     let url: PostgresURL
@@ -22,7 +22,7 @@
     private let state: Locked<State> = Locked(State())
     private let vacancies: DispatchSemaphore = DispatchSemaphore(value: connectionLimit)
 
-    /// `setUp` is run before each use, until it has succeeded once.
+    /// Prepares to connect. `setUp` is run before each use, until it has succeeded once.
     init(
       url: PostgresURL, isReadOnly: Bool = false, usualPatience: Duration? = nil,
       setUp: @escaping @Sendable (PostgresConnection) throws -> Void = { _ in }
@@ -78,7 +78,8 @@
       }
     }
 
-    /// When one has broken, the idle ones probably lead to the same dead or demoted server.
+    /// Keeps a connection for reuse. If it has broken, drops the idle ones, which probably lead to the same
+    /// dead or demoted server.
     private func giveBack(_ connection: PostgresConnection) {
       state.withLock { state in
         guard connection.isBroken else { return state.idle.append(connection) }

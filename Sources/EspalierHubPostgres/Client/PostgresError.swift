@@ -25,7 +25,7 @@
         state: field("C") ?? "08006", field("M") ?? String(cString: PQresultErrorMessage(result)))
     }
 
-    /// The server is gone, is shutting down, or has become a standby. Another may have taken its place.
+    /// Whether the server is gone, is shutting down, or has become a standby. Another may have taken its place.
     var endsConnection: Bool {
       ["08", "57P", "25006", "25P03"].contains(where: state.hasPrefix)
     }

@@ -9,7 +9,7 @@
 
       func isNull(_ column: Int32) -> Bool { PQgetisnull(rows.result, index, column) == 1 }
 
-      /// Of any width, or a boolean. A null is 0.
+      /// An integer of any width, or a boolean. A null is 0.
       func int64(_ column: Int32) -> Int64 { Self.integer(bytes(column)[...]) }
 
       func string(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }

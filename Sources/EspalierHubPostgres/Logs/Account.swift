@@ -12,7 +12,7 @@
       /// By flag, the value of the mark on the whole tree.
       var wholes: [MarkValue] = [.absent, .absent]
       var isSaved: Bool = false
-      /// Those whose mark on the whole tree has replaced others that are still stored.
+      /// The flags whose mark on the whole tree has replaced others that are still stored.
       var flagsToCollect: Set<Flag> = []
     }
 
@@ -35,7 +35,7 @@
       let profile: Key
       let slot: Key
       var value: MarkValue
-      /// Its new entry, until that is saved.
+      /// The number of its new entry in the log, until that is saved.
       var sequence: Int64?
     }
 
@@ -43,7 +43,7 @@
     let key: Key
     var head: LogHead
     var profileCount: Int64 = 0
-    /// These two hold only what has been looked up.
+    /// The profiles that have been looked up. `marks` too holds only those that have been.
     var profiles: [ExactText: Profile] = [:]
     var marks: [Place: Mark] = [:]
 
@@ -53,13 +53,13 @@
       head = LogHead(emptyLog: key)
     }
 
-    /// From `key`, `salt`, `run`, `last_sequence` and `profiles`.
+    /// Takes in a row of `key`, `salt`, `run`, `last_sequence` and `profiles`.
     mutating func read(_ row: Rows.Row) {
       head = LogHead(row)
       profileCount = row.int64(4)
     }
 
-    /// The change's mark must have been looked up.
+    /// Takes a change if it beats its mark, which must have been looked up.
     mutating func merge(_ change: Change, in run: Int64) {
       let place = Place(of: change)
       let flag = change.flag.rawValue
@@ -77,7 +77,7 @@
       profiles[place.tree] = profile
     }
 
-    /// What was looked up is forgotten too, so that a long transaction stays small.
+    /// Notes that all is saved, and forgets what was looked up, so that a long transaction stays small.
     mutating func markSaved() {
       head.markSaved()
       profiles = [:]

@@ -6,16 +6,16 @@
   /// A *run* is one writer's commits, each made on a database that still had the one before. So if a
   /// run has come to some entry of a log, the log up to there is the same wherever that is on record.
   struct LogHead {
-    /// A peer whose cursor is from an older run than these starts over.
+    /// How many runs of a log are kept. A peer whose cursor is from an older one starts over.
     private static let runsKept: Int64 = 10_000
 
     private let log: Key
     private let salt: Int64
-    /// As the database has it.
+    /// The end as the database has it.
     private var saved: Cursor
     private(set) var end: Cursor
 
-    /// From the columns `salt`, `run` and `last_sequence`, which follow the log's key.
+    /// Reads the columns `salt`, `run` and `last_sequence`, which follow the log's key.
     init(_ row: Rows.Row) {
       log = row.key(0)
       salt = row.int64(1)
@@ -46,7 +46,7 @@
       ).isEmpty
     }
 
-    /// Returns the number of a new entry.
+    /// Moves the end on by one entry, and returns that entry's number.
     mutating func advance(in run: Int64) -> Int64 {
       end = Cursor(run: run ^ salt, sequence: end.sequence + 1)
       return end.sequence

@@ -6,7 +6,7 @@
   /// One user's log, for the length of a read or an attempt. What it merges stays in its account until
   /// a query needs it in the database.
   final class PostgresLog: HubLog, HeadedLog {
-    /// More are written at once, so that a copy needs little memory.
+    /// The most marks that are held before they are written, so that a copy needs little memory.
     private static let heldMarks: Int = 4_000
 
     let connection: PostgresConnection

@@ -62,7 +62,7 @@
       try [true, false].flatMap { try find(whole: $0, at: Key(owner, name)) }
     }
 
-    /// Whole ones by name, and others oldest first.
+    /// Finds the owner's whole trees, by name, or the uploads, oldest first.
     private func find(whole isWhole: Bool, at address: Key? = nil) throws -> [PostgresTree] {
       try connection.run(
         """

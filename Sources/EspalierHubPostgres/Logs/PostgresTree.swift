@@ -14,7 +14,7 @@
     private var logBytes: Int64
     private let owner: PostgresOwner
 
-    /// From a row of `PostgresOwner.find`.
+    /// Reads a row of `PostgresOwner.find`.
     init(_ row: Rows.Row, of owner: PostgresOwner) {
       self.owner = owner
       connection = owner.connection
@@ -89,7 +89,7 @@
         Key(user), user, role.rawValue)
     }
 
-    /// An entry may have a megabyte, so a page is also cut off by its size.
+    /// Visits the entries after `sequence`. One may have a megabyte, so a page is also cut off by its size.
     func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws {
       try page(after: sequence) {
         try connection.run(

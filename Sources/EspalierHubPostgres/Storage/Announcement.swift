@@ -3,7 +3,7 @@
 
   /// News as the payload of a notification: the sender, and then the topics, all in hexadecimal.
   struct Announcement {
-    /// A payload has under 8,000 bytes.
+    /// The most topics in one payload, which must have under 8,000 bytes.
     private static let topicLimit: Int = 400
 
     let sender: UInt64
@@ -14,7 +14,7 @@
       self.news = news
     }
 
-    /// What can't be read may come from a later version, and may mean anything.
+    /// Reads a payload. One that can't be read may come from a later version, and may mean anything.
     init(payload: String) {
       let words = payload.utf8.split(separator: UInt8(ascii: " "))
       let numbers = words.compactMap { UInt64(Substring($0), radix: 16) }
@@ -24,7 +24,7 @@
         ? .anything : .changed(Set(numbers.dropFirst().map(Topic.init)))
     }
 
-    /// It is delivered if the transaction commits.
+    /// Queues the notifications, which are delivered if the transaction commits.
     func queue(on connection: PostgresConnection) throws {
       var words = ["*"]
       if case .changed(let topics) = news { words = topics.map { String($0.rawValue, radix: 16) } }

@@ -6,7 +6,7 @@
 
   /// Listens for other writers' announcements, on a connection and a thread of its own.
   final class PostgresFollower: Follower {
-    /// How soon it notices that it was stopped. It asks the database nothing meanwhile.
+    /// The milliseconds within which it notices a stop. It asks the database nothing meanwhile.
     private static let tick: Int32 = 200
     /// How long a test of the connection waits, and how often it looks for news if that has failed.
     private static let testTime: Duration = .seconds(1)
@@ -88,8 +88,8 @@
       }
     }
 
-    /// Returns when another connection has broken, since this one may lead to a server that has frozen
-    /// and been replaced.
+    /// Passes announcements on until it is stopped or another connection breaks, since this one may then lead
+    /// to a server that has frozen and been replaced.
     private func listen(on connection: PostgresConnection) throws {
       let losses = database.losses
       tell(.anything)

@@ -8,7 +8,7 @@
     package struct Options: Sendable {
       /// Whether it would rather refuse a request than wait long for the database.
       package var isServing: Bool = false
-      /// It may then be a standby.
+      /// Whether it only reads, so that the server may be a standby.
       package var isReadOnly: Bool = false
       /// Whether a database without a hub is given the tables, or refused.
       package var createsIfMissing: Bool = true

@@ -12,7 +12,7 @@
       let connection: PostgresConnection
       /// The writer's own row, until it has been checked that there is one.
       var count: Rows?
-      /// Those that are locked.
+      /// The accounts that are locked.
       var accounts: [ExactText: Account] = [:]
       var topics: Set<Topic> = []
       /// Whether it has removed a token or a user, so that every hub must look at all its waits.
@@ -182,8 +182,8 @@
   }
 
   extension PostgresConnection {
-    /// A commit is on the disk whatever the server's default. A hub that serves waits only so long for
-    /// a lock, and loses its own if it freezes.
+    /// Queues the start of a write, whose commit is on the disk whatever the server's default. A hub that
+    /// serves waits only so long for a lock, and loses its own if it freezes.
     func queueBegin(isServing: Bool) throws {
       try queue(begin: "BEGIN ISOLATION LEVEL READ COMMITTED")
       try queue(
@@ -193,7 +193,7 @@
         """, PlainText(isServing ? "5s" : "60s"), PlainText(isServing ? "10s" : "0"))
     }
 
-    /// An error of the database's own has ended the transaction, so it is left to fail the commit.
+    /// Runs `body`, and undoes its writes if it throws. An error of the database's own fails the whole commit.
     fileprivate func attempt<Value>(
       hasSavepoint: @autoclosure () -> Bool, _ body: () throws -> Value
     ) throws -> Value {

@@ -25,7 +25,7 @@
       return Int(version)
     }
 
-    /// Of hubs that start together, one does the work while the others wait for its lock.
+    /// Brings the tables up to date. Of hubs that start together, one does it while the others wait for its lock.
     func migrate() throws {
       guard try version() < PostgresMigrations.scripts.count else { return }
       connection.patience = .seconds(60)
