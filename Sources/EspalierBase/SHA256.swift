@@ -57,13 +57,15 @@ package enum SHA256 {
           if round >= 16 {
             let early = schedule[round - 15]
             let late = schedule[round - 2]
-            let spread = (early.turned(7, 18) ^ early >> 3) &+ (late.turned(17, 19) ^ late >> 10)
+            let spread =
+              (early.rotatedRight(7, 18) ^ early >> 3) &+ (late.rotatedRight(17, 19) ^ late >> 10)
             schedule[round] = schedule[round - 16] &+ schedule[round - 7] &+ spread
           }
           let choice = g ^ (e & (f ^ g))
           let majority = (a & b) | (c & (a | b))
           let carried =
-            h &+ constants[round] &+ schedule[round] &+ choice &+ (e.turned(6, 11) ^ e.turned(25))
+            h &+ constants[round] &+ schedule[round] &+ choice
+            &+ (e.rotatedRight(6, 11) ^ e.rotatedRight(25))
           h = g
           g = f
           f = e
@@ -71,7 +73,7 @@ package enum SHA256 {
           d = c
           c = b
           b = a
-          a = carried &+ majority &+ (a.turned(2, 13) ^ a.turned(22))
+          a = carried &+ majority &+ (a.rotatedRight(2, 13) ^ a.rotatedRight(22))
         }
         state[0] &+= a
         state[1] &+= b
@@ -88,11 +90,11 @@ package enum SHA256 {
 
 extension UInt32 {
   /// The value, rotated to the right.
-  fileprivate func turned(_ bits: UInt32) -> UInt32 {
+  fileprivate func rotatedRight(_ bits: UInt32) -> UInt32 {
     self &>> bits | self &<< (32 &- bits)
   }
 
-  fileprivate func turned(_ first: UInt32, _ second: UInt32) -> UInt32 {
-    turned(first) ^ turned(second)
+  fileprivate func rotatedRight(_ first: UInt32, _ second: UInt32) -> UInt32 {
+    rotatedRight(first) ^ rotatedRight(second)
   }
 }

@@ -46,7 +46,7 @@ public struct Browser: Sendable {
     let mailbox = try Mailbox()
     // In the background this stops the process, which must hold no snapshot then.
     guard try RawTerminal.awaitForeground(on: descriptor, until: stop) else { return .cancelled }
-    let terminal = try RawTerminal(descriptor: descriptor, bell: mailbox.bell)
+    let terminal = try RawTerminal(descriptor: descriptor, bell: mailbox.writeEnd)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model = try BrowserModel(
       tree: tree, root: root, size: terminal.size, isPicking: isPicking)
@@ -103,7 +103,7 @@ public struct Browser: Sendable {
 
       guard
         let ready = try readable(
-          among: [terminal.descriptor, mailbox.doorbell, stop],
+          among: [terminal.descriptor, mailbox.readEnd, stop],
           waiting: decoder.isWaiting ? Self.escapeDelay : nil)
       else { continue }
       if ready.contains(stop) { return .cancelled }
@@ -117,7 +117,7 @@ public struct Browser: Sendable {
         guard try model.handle(key) else { break }
       }
       var isSuspending = false
-      for mail in ready.contains(mailbox.doorbell) ? mailbox.collect() : [] {
+      for mail in ready.contains(mailbox.readEnd) ? mailbox.collect() : [] {
         switch mail {
         case .storeChanged: try model.refresh()
         case .found(let result, let ticket): try model.receive(result, ticket: ticket)

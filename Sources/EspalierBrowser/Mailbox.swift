@@ -27,19 +27,19 @@ final class Mailbox: @unchecked Sendable {
   }
 
   /// A descriptor that is readable when there is mail.
-  var doorbell: Int32 { ends[0] }
+  var readEnd: Int32 { ends[0] }
   /// The descriptor to which a signal handler may write its signal's number.
-  var bell: Int32 { ends[1] }
+  var writeEnd: Int32 { ends[1] }
 
   func post(_ item: Mail) {
     queue.sync { mail.append(item) }
-    // The pipe can only be full if the bell is ringing already.
-    _ = write(bell, [0 as UInt8], 1)
+    // The pipe can only be full if the writeEnd is ringing already.
+    _ = write(writeEnd, [0 as UInt8], 1)
   }
 
   func collect() -> [Mail] {
     var rings = [UInt8](repeating: 0, count: 256)
-    let count = read(doorbell, &rings, rings.count)
+    let count = read(readEnd, &rings, rings.count)
     let signals: [Mail] = rings.prefix(max(count, 0)).filter { $0 != 0 }.map { .signal(Int32($0)) }
     return signals
       + queue.sync {

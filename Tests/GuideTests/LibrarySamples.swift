@@ -245,6 +245,17 @@ struct LibrarySamples {
     #expect(try tree.nodes.conflicts().isEmpty)
   }
 
+  @Test func aRestore() throws {
+    let path = storePath.text
+    let backupPath = path + ".backup"
+    let store = try Store(path: path)
+    try store.backUp(to: backupPath)
+    try store.user(named: "ana").tree().edit { try $0.add("Late") }
+    try store.close()
+    try Store.restore(from: backupPath, to: path)
+    #expect(try Store(path: path).treeNames().isEmpty)
+  }
+
   @Test func aRemedy() throws {
     let store = try Store.temporary()
     let peer = try Store.temporary()

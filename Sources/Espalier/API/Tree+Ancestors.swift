@@ -28,7 +28,7 @@ extension Tree {
   ///
   /// - Complexity: A read for each node, and for each of their distinct ancestors.
   public func commonAncestor(of ids: [NodeID]) throws -> Node? {
-    try query(about: ids) { try $0.commonAncestor(of: ids) } ?? nil
+    try commonAncestors(ofEach: [ids])[0]
   }
 
   /// Passes each id to `body` with the names from the top down to its node.

@@ -63,7 +63,7 @@ struct BulkLoader {
       try editor.journal.record(.edited, key, as: .changed)
     }
     // Counts go first: changing a page that is in the log already makes SQLite redo its checksums.
-    let parent = try editor.expect(
+    let parent = try editor.countInAdvance(
       ChildCounts(childrenOf: source.shape.subtree(of: 0)), under: key, at: site.firstPosition,
       then: loading)
     let ids = PackedIDs(source.shape.children(of: 0).lazy.map { source.record(rank: $0).id })

@@ -120,18 +120,20 @@ struct NodeEditor {
   }
 
   func set(_ loading: Loading, key: Int64) throws {
-    try expect(ChildCounts(), under: key, at: 0, then: loading)
+    try countInAdvance(ChildCounts(), under: key, at: 0, then: loading)
     try journal.record(.extended, key, as: key == tree.anchor ? nil : .changed)
   }
 
   /// Stores a node's page token. Its laziness must be right already.
-  func restoreToken(_ loading: Loading, key: Int64) throws {
+  func restorePageToken(_ loading: Loading, key: Int64) throws {
     try writer.save(loading, key: key)
   }
 
   /// Counts in children that are about to be written after a node's others, and returns the node.
   @discardableResult
-  func expect(_ counts: ChildCounts, under key: Int64, at position: Int64, then loading: Loading)
+  func countInAdvance(
+    _ counts: ChildCounts, under key: Int64, at position: Int64, then loading: Loading
+  )
     throws
     -> NodeRecord
   {

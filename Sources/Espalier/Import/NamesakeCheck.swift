@@ -64,7 +64,7 @@ struct NamesakeCheck {
       let newIDs = after.map { source.id(rank: listed[$0]) }
       guard
         newIDs.contains(where: marks.waitingIDs.contains)
-          || matter(marksOn: members.map(\.record.key), remaining: after.count)
+          || marksMatter(on: members.map(\.record.key), remaining: after.count)
       else { continue }
       // Once someone has reordered them here, their neighbours say nothing.
       let usesNeighbours = zip(members, newIDs).allSatisfy { $0.text.id == $1 }
@@ -97,7 +97,7 @@ struct NamesakeCheck {
   }
 
   /// Whether the marks on some namesakes matter. If all are marked alike, it makes no difference which stay.
-  private func matter(marksOn keys: [Int64], remaining: Int) -> Bool {
+  private func marksMatter(on keys: [Int64], remaining: Int) -> Bool {
     let first = marks.decisions[keys[0]]
     return keys.contains { aboveMarks.contains($0) || marks.decisions[$0] != first }
       || first != nil && remaining > keys.count

@@ -21,7 +21,7 @@ extension Database {
     defer { if state == .closed { watcher.endSignals() } }
     let start = ContinuousClock.now
     dropIdleConnections()
-    while !gate.isClear, !gate.isOpen {
+    while !gate.hasNoConnections, !gate.isOpen {
       let waited = start.duration(to: .now)
       guard waited < Self.patience else {
         throw EspalierError(

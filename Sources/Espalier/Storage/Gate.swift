@@ -18,7 +18,7 @@ final class Gate: Sendable {
   }
 
   var isOpen: Bool { state.withLock { $0 == .open } }
-  var isClear: Bool { admitted.withLock { $0.isEmpty } }
+  var hasNoConnections: Bool { admitted.withLock { $0.isEmpty } }
 
   /// Changes the state, unless the gate is closed, which is final.
   func set(_ new: State) {

@@ -4,7 +4,7 @@ import EspalierFormats
 /// Writes a row as one line. Millions may be printed, so the pieces go straight into the buffer.
 enum RowFormat {
   /// The last level that is indented. Deeper rows state their level, or a chain would print mostly spaces.
-  private static let deepestIndent: Int = 48
+  static let deepestIndent: Int = 48
   private static let indent: [UInt8] = [UInt8](
     repeating: UInt8(ascii: " "), count: deepestIndent * 2)
 

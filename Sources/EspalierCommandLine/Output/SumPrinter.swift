@@ -4,7 +4,6 @@ import EspalierFormats
 /// Prints sums in tree order: as JSON, as chosen columns, or as a tree with aligned figures and shares.
 package struct SumPrinter {
   private static let barWidth: Int = 10
-  private static let deepestIndent: Int = 48
   private static let partialMark: String = ", partial"
 
   private let printer: Printer
@@ -41,9 +40,9 @@ package struct SumPrinter {
     stems.removeLast(stems.count - max(depth - 1, 0))
     try printer.output.line { line in
       line.append(Self.figures(item.sum, in: summary))
-      for stem in stems.prefix(Self.deepestIndent) { line.append(stem ? "│  " : "   ") }
+      for stem in stems.prefix(RowFormat.deepestIndent) { line.append(stem ? "│  " : "   ") }
       if depth > 0 { line.append(item.isLastChild ? "└─ " : "├─ ") }
-      if stems.count > Self.deepestIndent { line.append("(level \(item.node.level)) ") }
+      if stems.count > RowFormat.deepestIndent { line.append("(level \(item.node.level)) ") }
       line.append(escaping: item.node.name)
       line.append(printer.output.usesColor ? " \u{1B}[2m(" : " (")
       line.append(escaping: item.node.id.text)

@@ -41,7 +41,7 @@
 
     /// The body, unpacked if need be. What it unpacks to counts among the bytes of requests until the answer.
     func unpackedBody(limit: Int) throws -> [UInt8] {
-      // Some clients put a character set in this header, which has always been ignored.
+      // Some clients put a character set in this header, where it means nothing.
       let codings = request.list(.contentEncoding).filter(Self.codings.contains)
       guard let coding = codings.first else { return request.body }
       guard codings.count == 1, coding.hasSuffix("gzip") else {

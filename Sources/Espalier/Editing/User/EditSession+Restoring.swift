@@ -48,7 +48,7 @@ extension EditSession {
     }
     for node in saved.dropFirst()
     where node.loading != .plain && node.loading != .pending(page: nil) {
-      try editor.restoreToken(node.loading, key: stored(node.text.id).record.key)
+      try editor.restorePageToken(node.loading, key: stored(node.text.id).record.key)
     }
   }
 

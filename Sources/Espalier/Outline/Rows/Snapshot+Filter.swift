@@ -14,7 +14,7 @@ extension Snapshot {
         Row(
           index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
           level: Int(entry.level), isLeaf: !state.node.isBranch,
-          isExpanded: filter.leadsOn(at: index),
+          isExpanded: filter.isFollowedByChild(at: index),
           check: selection.check(of: state, in: version.settings.selection),
           childCount: state.node.subtree.children, data: text.data,
           loadState: state.node.isLazy ? .unloaded : .loaded))
@@ -54,7 +54,8 @@ extension Snapshot {
     guard let tree = version.tree?.key,
       let text = try connection.nodes.text(of: entry.key, tree: tree),
       TreeFilter.fingerprint(id: text.id, tree: tree) == entry.fingerprint,
-      entry.role != .match || filter.leadsOn(at: index) || text.name.withBytes(matcher.matches)
+      entry.role != .match || filter.isFollowedByChild(at: index)
+        || text.name.withBytes(matcher.matches)
     else { return nil }
     return text
   }

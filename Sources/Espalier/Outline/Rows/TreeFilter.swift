@@ -46,7 +46,7 @@ public struct TreeFilter: Sendable {
   }
 
   /// Whether the next row is a child of this one.
-  func leadsOn(at index: Int) -> Bool {
+  func isFollowedByChild(at index: Int) -> Bool {
     index + 1 < count && entries[index + 1].level > entries[index].level
   }
 
