@@ -16,6 +16,14 @@ struct CheckTests {
     try outline.select(["F", "b1"])
   }
 
+  @Test func anUnknownFieldInATreesLogIsNotTakenForARemoval() throws {
+    let tree = store.defaultUser.tree()
+    try tree.startSyncing()
+    try tree.edit { try $0.rename("H", to: "Aitch") }
+    try sandbox.connection().execute("UPDATE tree_change SET field = 'colour'")
+    #expect(refusal { try tree.nodes.forEachChange { _ in } }?.code == .damaged)
+  }
+
   /// Damage may give an error or wrong rows, but never a trap or a hang.
   func useDespiteDamage() {
     guard let outline = try? store.defaultUser.tree().outline() else { return }

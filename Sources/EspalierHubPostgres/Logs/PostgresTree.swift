@@ -104,7 +104,7 @@
         try body(
           row.int64(0),
           TreeChange(
-            node: NodeID(row.string(1)), field: TreeChange.Field(row.string(2)) ?? .removal,
+            node: NodeID(row.string(1)), field: TreeChange.Field(stored: row.string(2)),
             value: row.optionalString(3), order: OrderKey(row.integers(4)), stamp: row.int64(5),
             stamps: row.integers(6)))
       }

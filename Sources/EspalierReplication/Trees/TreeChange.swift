@@ -25,6 +25,15 @@ public struct TreeChange: Hashable, Sendable {
       }
     }
 
+    /// The field of a stored entry, by its name or its `slot`.
+    package init(stored text: String) throws {
+      let isRemoval = text == "removal" || text.hasPrefix("removal.")
+      guard let field = isRemoval ? .removal : Field(text) else {
+        throw EspalierError.damaged("a tree's log has the unknown field \(quoted(text))")
+      }
+      self = field
+    }
+
     package var name: String {
       switch self {
       case .place: "place"

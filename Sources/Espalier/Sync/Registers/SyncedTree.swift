@@ -70,7 +70,7 @@ struct SyncedTree {
     }
     guard isTracked == true else { return node }
     try connection.each(Self.outlineOfChanges, log.key, id) {
-      node.take(TreeChange($0), isStruck: $0.bool(6), hasOwnTag: $0.bool(7))
+      try node.take(TreeChange($0), isStruck: $0.bool(6), hasOwnTag: $0.bool(7))
     }
     return node
   }
@@ -83,7 +83,7 @@ struct SyncedTree {
       ) {
         NodeContents(name: $0.optionalString(0), isLazy: $0.bool(1), baseData: $0.optionalString(2))
       } ?? NodeContents()
-    try connection.each(Self.registers, log.key, id) { contents.take(TreeChange($0)) }
+    try connection.each(Self.registers, log.key, id) { try contents.take(TreeChange($0)) }
     return contents
   }
 

@@ -178,9 +178,9 @@ package final class StoredTreeLog: TreeLog {
 
 extension TreeChange {
   /// Reads the columns of `StoredTreeLog.changeColumns`.
-  init(_ row: Statement) {
-    self.init(
-      node: NodeID(row.string(0)), field: Field(row.string(1)) ?? .removal,
+  init(_ row: Statement) throws {
+    try self.init(
+      node: NodeID(row.string(0)), field: Field(stored: row.string(1)),
       value: row.optionalString(2), order: OrderKey(row.integers(3)), stamp: row.int64(4),
       stamps: row.integers(5))
   }
