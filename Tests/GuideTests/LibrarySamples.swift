@@ -80,7 +80,8 @@ struct LibrarySamples {
 
   @Test func theReadme() throws {
     let path = storePath.text
-    let tree = try Store(path: path).user(named: "ana").tree()
+    let store = try Store(path: path)
+    let tree = store.user(named: "ana").tree()
     if try tree.nodes.statistics().nodeCount == 0 {
       try tree.import(SourceReader().read(path: orchard).source)
     }
@@ -88,13 +89,22 @@ struct LibrarySamples {
     let outline = try tree.outline()
     let changes = try outline.toggle("pome").changes  // inserted: [1..<4]
     try outline.select(["apple"])  // ticks all that is under it
-    let window = try outline.rows(in: 0..<50)
+    for row in try outline.rows(in: 0..<50) {
+      print(row.level, row.name, row.isLeaf, row.check)
+    }
 
-    try tree.edit { try $0.add("Medlar", at: .after("quince")) }
+    try tree.edit { try $0.add("Medlar", id: "medlar", at: .under("pome")) }
     let more = try outline.refresh()  // inserted: [4..<5]
     #expect(changes.inserted == [1..<4])
-    #expect(window.count == 6)
+    #expect(outline.count == 7)
     #expect(more.inserted == [4..<5])
+
+    let phone = try Store.temporary()
+    try tree.startSyncing()
+    let ana = phone.user(named: "ana")
+    try ana.tree().join(from: store)  // fetches the nodes, once
+    try ana.sync(with: store)  // exchanges edits, and what is open and ticked
+    #expect(try ana.tree().outline().rows(in: 0...) == outline.rows(in: 0...))
   }
 
   @Test func gettingStarted() throws {

@@ -60,7 +60,7 @@ public final class Outline {
   /// The rows in a range. The part of it that is outside the outline is left out.
   ///
   /// ```swift
-  /// let window = try outline.rows(in: 0..<50)
+  /// let names = try outline.rows(in: 0..<50).map(\.name)
   /// ```
   ///
   /// Reading the row after which an open lazy node's next children belong starts their load.

@@ -37,7 +37,7 @@ extension UserTree {
   /// Changes the tree in one durable transaction. If `edits` throws, nothing is changed.
   ///
   /// ```swift
-  /// try tree.edit { try $0.add("Medlar", at: .after("quince")) }
+  /// try tree.edit { try $0.add("Medlar", id: "medlar", at: .under("pome")) }
   /// ```
   ///
   /// A move keeps this user's flags on the nodes that it moves. Open outlines take the changes in at their
