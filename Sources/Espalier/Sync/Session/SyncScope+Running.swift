@@ -10,7 +10,7 @@ extension SyncScope {
       refusal = error
     }
     var summary = marks.summary
-    for name in try await database.offload({ try syncedTrees(\.name) }) {
+    for name in try await database.offload({ try syncedTrees(in: database, \.name) }) {
       var tree = try await database.offload { try TreeDialogue(tree: name, scope: self) }
       try await tree.run(on: database, asking: transport.treeResponse(to:))
       summary.add(tree.summary)
@@ -26,22 +26,25 @@ extension SyncScope {
     var marks = try MarkDialogue(self)
     try marks.run(asking: other.answer)
     var summary = marks.summary
-    let reverse = try SyncScope(
-      database: other, user: user, tree: tree, peer: other.peerName(of: database))
-    let names = try syncedTrees(\.name)
+
+    let names = try syncedTrees(in: database, \.name)
     for name in names {
       var tree = try TreeDialogue(tree: name, scope: self)
       try tree.run(asking: other.answer)
-      if tree.summary.reason == nil { try tell(reverse, whatIsHereOf: name) }
+      if tree.summary.reason == nil { try tell(other, whatIsHereOf: name) }
       summary.add(tree.summary)
     }
     let own = Set(names.map { ExactText($0) })
-    summary.skippedTrees += try reverse.syncedTrees(\.name).filter { !own.contains(ExactText($0)) }
+    summary.skippedTrees += try syncedTrees(in: other, \.name).filter {
+      !own.contains(ExactText($0))
+    }
     return summary
   }
 
   /// Reads something of each tree that takes part.
-  func syncedTrees<Value>(_ value: (StoredTreeLog) throws -> Value) throws -> [Value] {
+  func syncedTrees<Value>(in database: Database, _ value: (StoredTreeLog) throws -> Value) throws
+    -> [Value]
+  {
     try database.read { transaction in
       let logs = transaction.treeLogs()
       let chosen = try tree.map { try logs.find($0).map { [$0] } ?? [] } ?? logs.all()
@@ -50,21 +53,22 @@ extension SyncScope {
   }
 
   /// Tells the other store how much of its log this one has, so that it can guard the rest.
-  private func tell(_ other: SyncScope, whatIsHereOf name: String) throws {
+  private func tell(_ other: Database, whatIsHereOf name: String) throws {
+    let ownName = try other.peerName(of: database)
     let cursor = try database.withReplica(of: name, writing: false) {
       try $0?.log.progress(of: user, with: peer).cursor
     }
     func news(in replica: TreeReplica?) throws -> Int64? {
       guard let replica, let sequence = try replica.sequence(of: cursor) else { return nil }
-      let known = try replica.log.progress(of: "", with: other.peer)
+      let known = try replica.log.progress(of: "", with: ownName)
       return known.cursor != nil && known.sent == sequence ? nil : sequence
     }
-    guard other.database.file.isWritable,
-      try other.database.withReplica(of: name, writing: false, news) != nil
+    guard other.file.isWritable,
+      try other.withReplica(of: name, writing: false, news) != nil
     else { return }
-    try other.database.withReplica(of: name, writing: true) { replica in
+    try other.withReplica(of: name, writing: true) { replica in
       guard let sequence = try news(in: replica) else { return }
-      try replica?.log.note(sent: sequence, to: other.peer)
+      try replica?.log.note(sent: sequence, to: ownName)
     }
   }
 }

@@ -17,7 +17,7 @@ struct SyncState: Sendable {
     let (progress, logEnd) = try scope.withMarkLog { try ($0.progress(), $0.lastSequence()) }
     cursor = progress.cursor ?? Cursor.start.description
     hasUnsentMarks = progress.sent != logEnd
-    trees = try scope.syncedTrees { log in
+    trees = try scope.syncedTrees(in: scope.database) { log in
       let progress = try log.progress(of: scope.user, with: scope.peer)
       let role = try log.role(of: scope.user)
       return Tree(
