@@ -40,8 +40,10 @@ public enum Remedy: Hashable, Sendable {
   case joinReplacing
   /// Fetch the peer's tree and keep the nodes that it never had, with `join` and `JoinMode.merge`.
   case joinMerging
-  /// Sync the tree's nodes, with `startSyncing` on the store that doesn't.
+  /// Sync this tree's nodes, with `startSyncing`.
   case startSyncing
+  /// Have the peer sync the tree, with `startSyncing` there, if it is a store.
+  case startSyncingAtPeer
   /// Make another user's synced tree this user's, with `startSyncing` and `force`.
   case takeOver
   /// Keep the tree on this device alone, with `stopSyncing`.
@@ -83,6 +85,8 @@ public enum Remedy: Hashable, Sendable {
   case set(Option, to: [String] = [])
   /// Set an option, for which these are candidates. A format goes by its `description`.
   case choose(Option, among: [String])
-  /// Put an option back to its default.
-  case leaveOut(Option)
+  /// Put all of these options back to their defaults.
+  case leaveOut([Option])
+  /// Read with `SourceReader.withLibraries()`, from the product `EspalierReaders` with the trait `Readers`.
+  case addReaders
 }

@@ -39,7 +39,7 @@ struct AdviceTests {
   @Test func eachOptionHasAFlagOfItsOwn() throws {
     let help = try Shell().run("espalier import --help; espalier export --help").output
     let flags = Remedy.Option.allCases.map { option in
-      let error = EspalierError(.invalidInput, "no", remedies: [.leaveOut(option)])
+      let error = EspalierError(.invalidInput, "no", remedies: [.leaveOut([option])])
       return Advice.message(for: error).replacing("no; leave out ", with: "")
     }
     #expect(Set(flags).count == flags.count)

@@ -56,8 +56,7 @@ struct ChoiceTests {
   @Test func aReaderWithoutTheLibrariesSaysWhatIsMissing() {
     for bytes in [Array("a:\n  b: c\n".utf8), [0x1F, 0x8B, 8, 0], Array("PK\u{3}\u{4}".utf8)] {
       #expect(
-        refusal { try SourceReader().read(bytes: bytes) }?.description.contains("trait Readers")
-          == true)
+        refusal { try SourceReader().read(bytes: bytes) }?.remedies == [.addReaders])
     }
   }
 
@@ -126,7 +125,7 @@ struct ChoiceTests {
   @Test func idsThatMayDifferBetweenDevicesGetANote() throws {
     let text = #"{"id":"1","guid":"g1","name":"A","children":[{"id":"2","guid":"g2","name":"b"}]}"#
     let reading = try SourceReader().read(bytes: text.utf8)
-    #expect(reading.summary.contains(#"those in "guid""#))
+    #expect(reading.summary.contains(#"from device to device in "guid""#))
     #expect(reading.remedies == [.set(.idColumn, to: ["guid"])])
     #expect(reading.source.firstNodes(9).map(\.id) == ["1", "2"])
     #expect(try readRows(text.utf8) { $0.idColumn = "guid" }.map(\.id) == ["g1", "g2"])

@@ -44,7 +44,7 @@ struct ReaderRemedyTests {
         $0.nameColumn = "b"
       }
     }
-    #expect(error?.remedies == [.leaveOut(.pathColumn), .leaveOut(.isFlat)])
+    #expect(error?.remedies == [.leaveOut([.pathColumn]), .leaveOut([.isFlat])])
   }
 
   @Test func aReadingOffersWhatItPassedOver() throws {

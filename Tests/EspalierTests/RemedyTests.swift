@@ -28,6 +28,7 @@ struct RemedyTests {
     #expect(refusal { try store.removeTree(named: "x") }?.remedies == [.listNames])
     #expect(
       refusal { try tree.nodes.forEachChange(since: nil) { _ in } }?.remedies == [.startSyncing])
+    #expect(refusal { try tree.join(from: Store.temporary()) }?.remedies == [.startSyncingAtPeer])
   }
 
   @Test func aTreesRefusalHasRemedies() {

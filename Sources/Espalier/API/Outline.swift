@@ -96,7 +96,7 @@ public final class Outline {
   /// Takes in edits, loaded children, and what other outlines and processes have committed.
   ///
   /// ```swift
-  /// try tree.edit { try $0.add("Medlar", at: .after("quince")) }
+  /// try tree.edit { try $0.add("Medlar", id: "medlar", at: .under("pome")) }
   /// let more = try outline.refresh()  // inserted: [4..<5]
   /// ```
   ///

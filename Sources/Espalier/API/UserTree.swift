@@ -1,6 +1,6 @@
 /// A tree, as one user works with it. It has every call that depends on who is asking.
 public struct UserTree: Sendable {
-  /// The nodes, for queries, loads and the feed of changes, which are the same for everyone.
+  /// The nodes, which are the same for everyone: their queries, loads and feed, and this store's copy of them.
   public let nodes: Tree
   /// The user's name.
   public let user: String

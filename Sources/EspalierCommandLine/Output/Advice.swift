@@ -25,7 +25,7 @@ package enum Advice {
     case .force: "use --force to go ahead"
     case .createStore: "create one with `espalier import FILE`, or name another with --db"
     case .checkStore: "`espalier check` looks for damage"
-    case .repairStore: "`espalier check --repair` does the repair"
+    case .repairStore: "the command for that repair is `espalier check --repair`"
     case .listNames: "`espalier tree list` and `espalier user list` show those there are"
     case .changeSettings: "`espalier config` changes it"
     case .removeRecursively: "pass --recursive to remove them too"
@@ -36,9 +36,10 @@ package enum Advice {
       "take the peer's tree and drop what is here with `espalier tree join PEER --tree NAME --replace`"
     case .joinMerging: "join with --merge to keep the nodes that the peer never had"
     case .startSyncing: "`espalier tree sync on --tree NAME` starts syncing it"
+    case .startSyncingAtPeer: "a store does after `espalier tree sync on --tree NAME --db PEER`"
     case .takeOver: "take it over with `espalier tree sync on --tree NAME --force`"
     case .stopSyncing:
-      "keep any copy that you have to yourself with `espalier tree sync off --tree NAME`"
+      "keep your copy to yourself with `espalier tree sync off --tree NAME`"
     case .writeChanges: "`espalier changes` writes such a file"
     case .allowPlainHTTP: "on a network that you trust, set --allow-http"
     case .giveCertificateAuthorities: "give the authority's own certificate with --ca-file"
@@ -59,14 +60,18 @@ package enum Advice {
     case .choose(.format, let formats): setting(.format, toOneOf: formats)
     // The description lists these candidates.
     case .choose(let option, _): setting(option, toOneOf: [])
-    case .leaveOut(let option): "leave out \(words(for: option).flag)"
+    case .leaveOut(let options):
+      "leave out " + options.map { words(for: $0).flag }.joined(separator: " and ")
+    case .addReaders: "`Scripts/install` builds espalier with them, by the package trait Readers"
     }
   }
 
   private static func setting(_ option: Remedy.Option, toOneOf values: [String]) -> String {
     let (flag, purpose) = words(for: option)
     let uses = values.isEmpty ? [flag] : values.map { "\(flag) \(shellWord($0))" }
-    return "\(purpose) with \(uses.joined(separator: " or "))"
+    // The suggested keys may be only some of those that hold children.
+    let link = option == .childrenKeys && !values.isEmpty ? ", for example with" : " with"
+    return "\(purpose)\(link) \(uses.joined(separator: " or "))"
   }
 
   private static func words(for option: Remedy.Option) -> (flag: String, purpose: String) {

@@ -143,7 +143,8 @@ struct SourceParser {
   private func parse(workbook bytes: Bytes) throws {
     guard options.format ?? .workbook == .workbook else {
       throw EspalierError(
-        .invalidInput, "it is a workbook or a zip archive, not text", remedies: [.leaveOut(.format)]
+        .invalidInput, "it is a workbook or a zip archive, not text",
+        remedies: [.leaveOut([.format])]
       )
     }
     try settle(.workbook)

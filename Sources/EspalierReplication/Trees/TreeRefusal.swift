@@ -40,8 +40,8 @@ package enum TreeRefusal: String, Codable, Sendable {
     case .absent, .notSynced:
       EspalierError(
         .noAccess,
-        "the peer does not sync \(name); a hub does after its owner's next sync, and a store once it is told to",
-        remedies: [.startSyncing])
+        "the peer does not sync \(name); a hub does after its owner's next sync",
+        remedies: [.startSyncingAtPeer])
     }
   }
 }

@@ -60,18 +60,19 @@ struct ShapeOptions {
     try refuse(
       if: separator.map { $0.isEmpty || $0.utf8.contains(where: \.isLineEnd) } == true,
       "a separator must be some text within a line")
-    let structures = removals(
-      of: [parentColumn == nil ? .leftColumn : .parentColumn]
+    let structures = given(
+      among: [parentColumn == nil ? .leftColumn : .parentColumn]
         + [.pathColumn, .levelColumns, .codeColumn, .childrenKeys, .isFlat])
     try refuse(
-      if: structures.count > 1, "only one option may say where a row belongs", structures)
+      if: structures.count > 1, "only one option may say where a row belongs",
+      structures.reversed().map { kept in .leaveOut(structures.filter { $0 != kept }) })
     try refuse(
       if: (leftColumn == nil) != (rightColumn == nil), "a nested set needs both of its bounds",
       [.set(leftColumn == nil ? .leftColumn : .rightColumn)])
     try refuse(
       if: codeColumn != nil && (idColumn != nil || ignoresIDs),
       "with a column of codes, the codes are the ids",
-      removals(of: [.idColumn, .ignoresIDs, .codeColumn]))
+      [.leaveOut(given(among: [.idColumn, .ignoresIDs])), .leaveOut([.codeColumn])])
     try refuse(
       if: levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
       "a list of columns or keys is empty")
@@ -81,7 +82,7 @@ struct ShapeOptions {
     try refuse(
       if: ignoresIDs && (idColumn ?? parentColumn) != nil,
       "ids that are made from names go with no column of ids or of parents",
-      removals(of: [.ignoresIDs, .idColumn, .parentColumn]))
+      [.leaveOut([.ignoresIDs]), .leaveOut(given(among: [.idColumn, .parentColumn]))])
   }
 
   /// Refuses an option that the format has no use for, which shows that the source is not what was thought.
@@ -95,22 +96,25 @@ struct ShapeOptions {
         "an option that says where a row belongs",
         [.parentColumn, .pathColumn, .levelColumns, .codeColumn, .leftColumn, .isFlat], tables
       ),
-      ("a key", [.childrenKeys, .wrapperKey], documents + (wrapperKey == nil ? [.xml] : [])),
+      (
+        "the name of a key that holds nodes", [.childrenKeys, .wrapperKey],
+        documents + (wrapperKey == nil ? [.xml] : [])
+      ),
       ("a sheet's name", [.sheetName], [.workbook]),
-      ("an option about a header", [.hasNoHeader], sheets),
+      ("being told that it has no header", [.hasNoHeader], sheets),
       ("a separator", [.separator], tables + [.paths]),
-      ("an option about headings", [.usesHeadings], [.markdown, .org]),
+      ("making nodes of headings", [.usesHeadings], [.markdown, .org]),
     ]
     for use in uses where !use.formats.contains(format) {
-      guard case let strays = removals(of: use.options), !strays.isEmpty else { continue }
+      guard case let strays = given(among: use.options), !strays.isEmpty else { continue }
       throw EspalierError(
         .invalidInput, "its format is \(format), which has no use for \(use.title)",
-        remedies: strays + [.set(.format)])
+        remedies: [.leaveOut(strays), .set(.format)])
     }
   }
 
-  /// A remedy that leaves it out, for each of these options that is given.
-  private func removals(of options: [Remedy.Option]) -> [Remedy] {
+  /// Those of some options that are given.
+  private func given(among options: [Remedy.Option]) -> [Remedy.Option] {
     let texts: [Remedy.Option: String?] = [
       .separator: separator, .idColumn: idColumn, .parentColumn: parentColumn,
       .nameColumn: nameColumn, .pathColumn: pathColumn, .wrapperKey: wrapperKey,
@@ -120,6 +124,6 @@ struct ShapeOptions {
       .levelColumns: levelColumns != nil, .childrenKeys: childrenKeys != nil, .isFlat: isFlat,
       .ignoresIDs: ignoresIDs, .usesHeadings: usesHeadings, .hasNoHeader: hasNoHeader,
     ]
-    return options.filter { others[$0] ?? (texts[$0, default: nil] != nil) }.map(Remedy.leaveOut)
+    return options.filter { others[$0] ?? (texts[$0, default: nil] != nil) }
   }
 }

@@ -89,7 +89,7 @@ struct NestedSchema {
       TableLayout.summary(ofData: texts(of: dataKeys)),
       role("what could be children in", listsInData),
       lastingID.map {
-        "if these ids differ from device to device, those in \(title($0)) may not"
+        "ids that may last longer from device to device in \(title($0))"
       },
     ]
     return parts.compactMap { $0 }.joined(separator: ", ")

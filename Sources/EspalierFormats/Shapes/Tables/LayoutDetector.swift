@@ -60,7 +60,7 @@ struct LayoutDetector {
     throw EspalierError(
       .invalidInput,
       "\(quoted(unused)) separates neither its cells, which takes one ASCII character, nor any paths",
-      remedies: [.leaveOut(.separator)]
+      remedies: [.leaveOut([.separator])]
     )
   }
 

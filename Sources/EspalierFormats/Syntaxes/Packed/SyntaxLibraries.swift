@@ -19,7 +19,8 @@ extension EspalierError {
   static func needsLibraries(for what: String) -> EspalierError {
     EspalierError(
       .invalidInput,
-      "it is \(what), which takes the product EspalierReaders, built with the package trait Readers; Scripts/install builds espalier so, and an app starts from SourceReader.withLibraries()"
+      "it is \(what), and this program lacks the libraries that read it",
+      remedies: [.addReaders]
     )
   }
 }

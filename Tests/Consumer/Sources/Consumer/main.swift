@@ -57,5 +57,5 @@ do {
   _ = try SourceReader.withLibraries().read(bytes: [0x1F, 0x8B, 8, 0])
   require(false, "name the trait that gzip needs")
 } catch let error as EspalierError {
-  require(error.description.contains("trait Readers"), "name the trait that gzip needs")
+  require(error.remedies == [.addReaders], "name the trait that gzip needs")
 }
