@@ -96,9 +96,7 @@ final class CommitWatcher: @unchecked Sendable {
         isPaused = isWatching || commits.hasListeners
         return watched
       }
-      connection = nil
-      notifier = nil
-      dataVersion = nil
+      disconnect()
       for outline in outlines { outline.holder?.letGoIfIdle() }
     }
   }
@@ -141,6 +139,14 @@ final class CommitWatcher: @unchecked Sendable {
     }
   }
 
+  /// Closes the connection, and forgets its version. Each connection counts versions afresh, so the next
+  /// could give the same number after a commit.
+  private func disconnect() {
+    connection = nil
+    notifier = nil
+    dataVersion = nil
+  }
+
   private func noteWrite() {
     writes &+= 1
     look(afterWrite: writes, inMicroseconds: 100)
@@ -156,11 +162,7 @@ final class CommitWatcher: @unchecked Sendable {
       }
       return (watched, isPoked, timer == nil)
     }
-    guard !isIdle else {
-      connection = nil
-      notifier = nil
-      return
-    }
+    guard !isIdle else { return disconnect() }
     // If the store can't be read, the outlines are visited, and pass that on to their listeners.
     let version = try? poll()
     let hasCommits = version == nil || version != dataVersion
