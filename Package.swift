@@ -67,9 +67,10 @@ let package: Package = Package(
     // Scripts/embed-migrations copies their SQL into Swift.
     .target(
       name: "EspalierMigrations", path: "Migrations",
-      exclude: ["PostgreSQL", "0001_initial.sql", "0002_live_trees.sql"]),
+      exclude: ["PostgreSQL", "0001_initial.sql", "0002_live_trees.sql", "0003_forgetting.sql"]),
     .target(
-      name: "EspalierPostgresMigrations", path: "Migrations/PostgreSQL", exclude: ["0001_hub.sql"]),
+      name: "EspalierPostgresMigrations", path: "Migrations/PostgreSQL",
+      exclude: ["0001_hub.sql", "0002_forgetting.sql"]),
     .target(name: "EspalierSystem"),
     .target(name: "EspalierBase", dependencies: ["EspalierSystem"]),
     .target(name: "EspalierReplication", dependencies: ["EspalierBase"]),
@@ -126,7 +127,8 @@ let package: Package = Package(
         .target(name: "CSodium", condition: .when(traits: ["Hub"])),
       ]),
     .target(
-      name: "TestSupport", dependencies: ["CSQLite", "Espalier", "EspalierSQLite"],
+      name: "TestSupport",
+      dependencies: ["CSQLite", "Espalier", "EspalierHubSQLite", "EspalierSQLite"],
       path: "Tests/TestSupport"
     ),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),

@@ -20,17 +20,27 @@ package enum SHA256 {
     0xC671_78F2,
   ]
 
+  /// The digest, as eight words.
+  package static func words(of message: Bytes) -> [UInt32] {
+    let whole = message.count / blockSize * blockSize
+    let rest = message.count - whole
+    var state = seed
+    absorb(UnsafeRawBufferPointer(message.part(0..<whole)), into: &state)
+    let size = rest + 9 > blockSize ? 2 * blockSize : blockSize
+    withUnsafeTemporaryAllocation(byteCount: size, alignment: 8) { tail in
+      tail.initializeMemory(as: UInt8.self, repeating: 0)
+      tail.copyMemory(from: UnsafeRawBufferPointer(message.part(whole..<message.count)))
+      tail[rest] = 0x80
+      tail.storeBytes(
+        of: (8 * UInt64(message.count)).bigEndian, toByteOffset: size - 8, as: UInt64.self)
+      absorb(UnsafeRawBufferPointer(tail), into: &state)
+    }
+    return state
+  }
+
   /// The digest, as 64 hexadecimal digits in lower case.
   package static func hex(of message: Bytes) -> String {
-    let whole = message.count / blockSize * blockSize
-    var tail = Array(message[whole...]) + [0x80]
-    tail += repeatElement(0, count: (2 * blockSize - 8 - tail.count) % blockSize)
-    withUnsafeBytes(of: (8 * UInt64(message.count)).bigEndian) { tail += $0 }
-
-    var state = seed
-    absorb(UnsafeRawBufferPointer(Bytes(rebasing: message[..<whole])), into: &state)
-    tail.withUnsafeBytes { absorb($0, into: &state) }
-    return state.map { String(UInt64($0) | 1 << 32, radix: 16).dropFirst() }.joined()
+    words(of: message).map { String(UInt64($0) | 1 << 32, radix: 16).dropFirst() }.joined()
   }
 
   package static func hex(of text: String) -> String {

@@ -49,11 +49,14 @@ package struct HubCopy {
   private static func copy(_ tree: any HubTree, to owned: any OwnedTrees) throws {
     let base = try tree.manifest()
     let copy = try owned.beginUpload(named: tree.name, base: base)
-    for number in base.hashes.indices {
-      try copy.add(chunk: tree.chunk(number) ?? "", number: number)
+    for number in base.ends.indices {
+      try copy.add(chunk: tree.chunk(number), number: number)
     }
     try owned.complete(copy)
     for member in try tree.roles() { try copy.set(member.role, of: member.user) }
-    try tree.forEachBatch(limit: batchSize, copy.merge)
+    try tree.forEachBatch(limit: batchSize) { changes in
+      var relay = RelayMerge(into: copy)
+      try relay.merge(EntryGroups(changes))
+    }
   }
 }

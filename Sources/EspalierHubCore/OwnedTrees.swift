@@ -31,7 +31,7 @@ package protocol OwnedTrees {
   /// The trees whose base is whole, by name.
   func trees() throws -> [any HubTree]
 
-  /// The trees whose base is still arriving, oldest first.
+  /// The trees whose base or first log is still arriving, oldest first.
   func uploads() throws -> [any HubTree]
 
   func beginUpload(named name: String, base: BaseManifest) throws -> any HubTree
@@ -40,15 +40,17 @@ package protocol OwnedTrees {
   func complete(_ upload: any HubTree) throws
 
   func remove(_ tree: any HubTree) throws
+
+  /// Removes users' marks on the ids that pass a test, each in a tree by the name that its user has for it.
+  func removeMarks(in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool)
+    throws
 }
 
 /// A tree's base, log and members. A hub works out no nodes from them.
-package protocol HubTree: TreeLog {
+package protocol HubTree: LogTables {
   /// The number that tells it from the owner's other trees and uploads.
   var key: Int64 { get }
   var name: String { get }
-  /// The size that its manifest states, plus `TreeChange.bytes` for each entry of its log.
-  var bytes: Int { get }
 
   /// The members and their roles, by name and without the owner.
   func roles() throws -> [TreeMember]
@@ -56,12 +58,6 @@ package protocol HubTree: TreeLog {
   func role(of user: String) throws -> TreeRole?
 
   func set(_ role: TreeRole?, of user: String) throws
-
-  /// The first chunk that has yet to arrive.
-  func missingChunk() throws -> Int?
-
-  /// Stores a chunk. Refuses one that the manifest does not list with that number, or that is past its size.
-  func add(chunk text: String, number: Int) throws
 }
 
 extension HubTree {

@@ -8,14 +8,12 @@ package final class Relay {
   private let storage: any HubStorage
   private let writer: any HubWriter
   private var quota: Quota
-  private let treeLimit: Int
-  private let treeByteLimit: Int
+  private let treeQuota: TreeQuota
 
   package init(storage: any HubStorage, markLimit: Int, treeLimit: Int, treeByteLimit: Int = .max)
     throws
   {
-    self.treeLimit = treeLimit
-    self.treeByteLimit = treeByteLimit
+    treeQuota = TreeQuota(byteLimit: treeByteLimit, treeLimit: treeLimit)
     self.storage = storage
     writer = try storage.makeWriter()
     quota = Quota(markLimit: markLimit, treeLimit: treeLimit)
@@ -94,11 +92,10 @@ package final class Relay {
       return .success(
         try writer.attempt(treesOf: request.address.owner.text) {
           try TreeKeeper(
-            request: request, owned: $0, now: storage.now, byteLimit: treeByteLimit,
-            treeLimit: treeLimit
+            request: request, owned: $0, now: storage.now, quota: treeQuota
           ).answer()
         })
-    } catch let refusal as TreeKeeper.NoRoom {
+    } catch let refusal as TreeQuota.NoRoom {
       return .success(TreeResponse(refusing: request, for: .quota, refusal.message))
     } catch let error as EspalierError {
       return .failure(error)

@@ -3,30 +3,20 @@ import EspalierReplication
 
 /// Answers a request about one tree by the sender's role, and holds its owner to a quota.
 struct TreeKeeper {
-  /// A refusal that comes after a write, which the caller must undo.
-  struct NoRoom: Error {
-    let message: String
-  }
-
   private static let memberLimit: Int = 10_000
 
   let request: TreeRequest
   let owned: any OwnedTrees
   let now: Int64
-  var byteLimit: Int = .max
-  var treeLimit: Int = .max
+  var quota: TreeQuota = TreeQuota()
 
   private var address: TreeAddress { request.address }
   private var isOwner: Bool { address.owner == ExactText(request.user) }
 
   func answer() throws -> TreeResponse {
+    if let refusal = request.refusalOfFormat { return refusal }
     guard let tree = try owned.tree(named: address.name.text) else {
-      let mayUpload =
-        isOwner && !address.name.text.isEmpty && !address.name.text.utf8.contains(UInt8(ascii: "/"))
-      guard mayUpload, request.action == .upload else {
-        return refusal(mayUpload ? .absent : .noAccess)
-      }
-      return try upload()
+      return try answerForMissingTree()
     }
     guard let role = try tree.role(of: request.user, at: address) else { return refusal(.noAccess) }
     var response: TreeResponse
@@ -36,13 +26,59 @@ struct TreeKeeper {
       response = request.origin == tree.origin ? TreeResponse(to: request) : refusal(.origin)
     default:
       guard role != .reader || !request.writes else { return refusal(.readOnly) }
-      let before = tree.bytes
-      response = try tree.answer(request, now: now)
-      // An owner who is past a limit that was lowered may still do whatever adds nothing.
-      if tree.bytes > before { try requireRoom(for: nil) }
+      response = try tree.answer(request) { try merge($0, into: tree) }
     }
     response.role = role
     return response
+  }
+
+  /// Answers the owner of a tree that is being uploaded, or could be. Nobody else learns of it.
+  private func answerForMissingTree() throws -> TreeResponse {
+    guard isOwner, !address.name.text.isEmpty, !address.name.text.utf8.contains(UInt8(ascii: "/"))
+    else {
+      return refusal(.noAccess)
+    }
+    let begun = try owned.uploads().first {
+      ExactText($0.name) == address.name && $0.origin == request.origin
+    }
+    guard request.action != .upload else { return try upload(continuing: begun) }
+    guard request.action == .sync, let begun, try begun.missingChunk() == nil else {
+      return refusal(.absent)
+    }
+    var response = try begun.answer(request) { try merge($0, into: begun) }
+    response.role = .owner
+    response.isDraft = true
+    return response
+  }
+
+  /// Merges a member's changes. It notes who sent those of other authors, and takes purges only from the owner.
+  private func merge(_ changes: [TreeChange], into tree: any HubTree) throws {
+    if tree.needsMending(now: now) { try tree.mendStamps(now: now) }
+    let sender = Authorship.number(of: request.user)
+    let isRelayed = try changes.contains {
+      try $0.entries().contains { ![0, sender].contains($0.author.user) }
+    }
+    let batch = try EntryGroups(changes + (isRelayed ? [TreeChange(author: request.user)] : [])) {
+      var entry = $0
+      entry.author.sender = [0, sender].contains(entry.author.user) ? 0 : sender
+      return entry.isFinal && !isOwner ? nil : entry
+    }
+    try StampClock.check(received: batch.newestStamp, now: now)
+    let before = tree.size
+    var relay = RelayMerge(into: tree)
+    try relay.merge(batch)
+    try quota.admit(request, growing: before, to: tree.size) {
+      try owned.trees().filter { $0.key != tree.key }
+    }
+    guard !relay.forgottenIDs.isEmpty else { return }
+    // A mark names its node by id, and so would tell of a node that the tree has forgotten.
+    let shared = "\(address.owner.text)/\(address.name.text)"
+    let users = try [address.owner.text] + tree.roles().map(\.user)
+    try owned.removeMarks(
+      in: [(address.owner.text, address.name.text)] + users.map { ($0, shared) }
+    ) {
+      relay.forgottenIDs.contains(NodeKey(hashing: $0.text))
+    }
   }
 
   private func refusal(_ reason: TreeRefusal, _ message: String? = nil) -> TreeResponse {
@@ -76,49 +112,35 @@ struct TreeKeeper {
     return response
   }
 
-  private func upload() throws -> TreeResponse {
-    let origin = try SyncFormat.required(request.origin, "origin")
-    let begun = try owned.uploads().first {
-      ExactText($0.name) == address.name && $0.origin == origin
-    }
-    guard let upload = try begun ?? request.base.map({ try begin($0, origin: origin) }) else {
-      return refusal(.absent)
-    }
+  private func upload(continuing begun: (any HubTree)?) throws -> TreeResponse {
+    guard let upload = try begun ?? request.manifest.map(begin) else { return refusal(.absent) }
     if let number = request.chunk {
-      try upload.add(chunk: SyncFormat.required(request.text, "text"), number: number)
+      let before = upload.size
+      try upload.add(chunk: SyncFormat.required(request.rows, "rows").bytes, number: number)
+      try quota.admit(request, growing: before, to: upload.size, beside: owned.trees)
     }
     var response = TreeResponse(to: request)
     response.chunk = try upload.missingChunk()
-    if response.chunk == nil {
-      try requireRoom(for: upload.bytes)
-      try owned.complete(upload)
-    }
+    guard request.completes == true else { return response }
+    guard response.chunk == nil else { return refusal(.absent) }
+    try quota.admit(treeWith: upload.size.text, beside: owned.trees())
+    try owned.complete(upload)
     return response
   }
 
-  /// Begins an upload. Uploads have as much room again as whole trees, and the oldest make way.
-  private func begin(_ base: BaseManifest, origin: String) throws -> any HubTree {
-    try base.check(origin: origin)
-    try requireRoom(for: base.bytes)
-    var bytes = base.bytes
-    var count = 1
-    for earlier in try owned.uploads().reversed() {
-      bytes += earlier.bytes
-      count += 1
-      if bytes > byteLimit || count > min(treeLimit, 8) { try owned.remove(earlier) }
+  /// Begins an upload. An owner has a few at most, and the oldest make way.
+  private func begin(_ base: BaseManifest) throws -> any HubTree {
+    try base.check()
+    guard base.origin == request.origin else {
+      throw EspalierError(.invalidInput, "the manifest has another origin than its request")
+    }
+    var text = max(try SyncFormat.required(request.finalSize, "finalSize"), 0)
+    try quota.admit(treeWith: text, beside: owned.trees())
+    for (count, earlier) in zip(2..., try owned.uploads().reversed()) {
+      text = min(text, .max / 2) + earlier.size.text
+      if text > quota.byteLimit || count > min(quota.treeLimit, 8) { try owned.remove(earlier) }
     }
     return try owned.beginUpload(named: address.name.text, base: base)
-  }
-
-  /// Throws if the owner's trees are past the quota, with a further one of `newBytes` if that is given.
-  private func requireRoom(for newBytes: Int?) throws {
-    let trees = try owned.trees()
-    guard newBytes == nil || trees.count < treeLimit else {
-      throw NoRoom(message: "the hub keeps at most \(counted(treeLimit, "tree")) for one owner")
-    }
-    guard trees.reduce(newBytes ?? 0, { $0 + $1.bytes }) <= byteLimit else {
-      throw NoRoom(message: "the hub keeps at most \(byteLimit) bytes of trees for one owner")
-    }
   }
 }
 

@@ -18,6 +18,8 @@ final class FileFollower: Follower, @unchecked Sendable {
     }
     var known = queue.sync(execute: version)
     look = {
+      // A reader may have kept the last commit from wiping the log. A failure is tried again at the next look.
+      if connection.hasForgotten { try? connection.wipeLog() }
       let found = version()
       if found == nil || found != known { hear(.anything) }
       known = found

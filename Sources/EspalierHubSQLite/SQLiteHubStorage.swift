@@ -53,7 +53,7 @@ package struct SQLiteHubStorage: HubStorage {
   package func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
     -> Value
   {
-    try database.read { try body($0.treeLogs(of: owner)) }
+    try database.readUpgraded { try body($0.treeLogs(of: owner)) }
   }
 
   package func ends(of users: [String]) throws -> [Cursor] {

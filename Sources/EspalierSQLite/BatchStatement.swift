@@ -14,6 +14,11 @@ package struct BatchStatement: Sendable {
       count += 1
       statement.bind(text, at: count)
     }
+
+    package mutating func append(_ blob: [UInt8]) {
+      count += 1
+      statement.bind(blob: blob, at: count)
+    }
   }
 
   package static let size: Int = 32

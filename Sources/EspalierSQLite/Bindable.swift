@@ -25,6 +25,12 @@ extension String: Bindable {
   }
 }
 
+extension [UInt8]: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(blob: self, at: index)
+  }
+}
+
 extension Optional: Bindable where Wrapped: Bindable {
   package func bind(to statement: Statement, at index: Int32) {
     switch self {

@@ -8,6 +8,8 @@ import CSQLite
 final class Checkpointer {
   /// How many pages a commit must leave in the log to be followed by a checkpoint.
   var threshold: Int32 = 1_000
+  /// How many pages the last commit left in the log.
+  var logPages: Int32 = 0
   var fileCheck: (any FileCheck)?
 
   private let connection: OpaquePointer
@@ -44,6 +46,7 @@ final class Checkpointer {
   }
 
   private func didCommit(logPages: Int32) {
+    self.logPages = logPages
     guard logPages >= threshold, sqlite3_txn_state(connection, nil) == SQLITE_TXN_NONE else {
       return
     }

@@ -1,3 +1,5 @@
+import CSQLite
+
 extension Connection {
   package func enableWriteAheadLog() throws {
     try busyWait.retrying { try execute(script: "PRAGMA journal_mode = WAL") }
@@ -23,6 +25,26 @@ extension Connection {
   /// Copies what it can of the write-ahead log into the database, without waiting for anyone.
   package func checkpoint() throws {
     try checkpointer.checkpoint()
+  }
+
+  /// Leaves none of the pages' earlier contents in the file or in the write-ahead log.
+  ///
+  /// After a full checkpoint, the next write starts the log again and cuts it off. A reader of an older
+  /// snapshot prevents that, so it waits a moment for those, and then leaves `hasForgotten` set.
+  package func wipeLog() throws {
+    let limit = try integer("PRAGMA journal_size_limit")
+    try execute(script: "PRAGMA shrink_memory; PRAGMA journal_size_limit = 0")
+    defer { try? execute(script: "PRAGMA journal_size_limit = \(limit)") }
+    var isWiped = false
+    hasForgotten = false
+    defer { hasForgotten = !isWiped }
+    for pause: Int32 in [0, 1, 2, 4, 8, 16, 32, 64] where !isWiped {
+      sqlite3_sleep(pause)
+      try checkpoint()
+      checkpointer.logPages = 0
+      try write { try execute(script: "PRAGMA user_version = \(integer("PRAGMA user_version"))") }
+      isWiped = checkpointer.logPages <= 1
+    }
   }
 
   /// Sets how many pages in the log start a checkpoint. Use this, and never `PRAGMA wal_autocheckpoint`, which

@@ -52,6 +52,8 @@ extension Connection {
     // The commit may have started the log again, which the check has to know.
     if writes { try verifyFile() }
     didCommit?()
+    // The commit stands. If the log can't be wiped now, the next commit tries again.
+    if writes, hasForgotten { try? wipeLog() }
     return value
   }
 

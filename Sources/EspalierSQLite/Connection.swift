@@ -24,6 +24,8 @@ package final class Connection {
   /// Runs at the start of each write, and may return what is to be done once that has been committed.
   package var prepareWrite: ((Connection) throws -> (() -> Void)?)?
   var didCommit: (() -> Void)?
+  /// Whether a write has erased text, of which the write-ahead log is to keep no copy. See `wipeLog()`.
+  package var hasForgotten: Bool = false
 
   /// Opens the file at an absolute path.
   package init(path: String, mode: Mode, busyTimeout: Duration) throws {

@@ -72,6 +72,15 @@ package final class Statement {
     bind(text: text, at: index, destructor: nil)
   }
 
+  package func bind(blob: [UInt8], at index: Int32) {
+    let transient = unsafeBitCast(-1, to: sqlite3_destructor_type?.self)
+    // SQLite would take a null pointer for NULL.
+    note(
+      blob.isEmpty
+        ? sqlite3_bind_zeroblob(handle, index, 0)
+        : sqlite3_bind_blob64(handle, index, blob, UInt64(blob.count), transient))
+  }
+
   /// Binds a pointer to an object, which it keeps alive for as long as it is bound.
   func bind(_ object: AnyObject, type: UnsafePointer<CChar>, at index: Int32) {
     note(
@@ -125,6 +134,13 @@ package final class Statement {
       return UnsafeBufferPointer(start: nil, count: 0)
     }
     return UnsafeBufferPointer(start: start, count: Int(sqlite3_column_bytes(handle, column)))
+  }
+
+  /// The column's bytes, valid until the next step. NULL is empty.
+  package func blob(_ column: Int32) -> UnsafeBufferPointer<UInt8> {
+    let start = sqlite3_column_blob(handle, column)?.assumingMemoryBound(to: UInt8.self)
+    return UnsafeBufferPointer(
+      start: start, count: start == nil ? 0 : Int(sqlite3_column_bytes(handle, column)))
   }
 
   package func string(_ column: Int32) -> String {

@@ -7,8 +7,9 @@ import Testing
 /// What every back end of a hub must do for trees.
 struct HubTreeContract {
   private final class Hub {
-    static let chunks = ["A\t\tA\t0\t\n", "b\tA\tb\t0\t\n"]
-    static let base = BaseManifest(hashes: chunks.map { SHA256.hex(of: $0) }, bytes: 17)
+    /// The rows of A and of its child b.
+    static let chunks: [[UInt8]] = [[0, 0, 1, 65, 1, 65, 0], [0, 1, 1, 98, 1, 98, 0]]
+    static let base = BaseManifest(origin: SHA256.hex(of: "base"), ends: [1, 2])
 
     let sandbox: Sandbox
     let storage: any HubStorage
@@ -33,35 +34,42 @@ struct HubTreeContract {
     }
 
     func upload(_ tree: String = "main") throws -> TreeRefusal? {
-      if let error = try ask(.upload, tree: tree, { $0.base = Self.base }).error { return error }
+      if let error = try ask(.upload, tree: tree, { $0.begin(Self.base) }).error { return error }
       for (number, text) in Self.chunks.enumerated() {
         try ask(.upload, tree: tree) {
           $0.chunk = number
-          $0.text = text
+          $0.rows = Base64(text)
         }
       }
-      return nil
+      return try ask(.upload, tree: tree) { $0.completes = true }.error
+    }
+
+    static func renaming(to name: String, at stamp: Int64) -> TreeChange {
+      TreeChange(
+        node: NodeKey(rank: 1), entries: [Entry(Entry.Slot(.name), .text(name), stamp: stamp)])
     }
 
     func rename(to name: String, at stamp: Int64, as user: String = "ana") throws -> TreeRefusal? {
       try ask(.sync, as: user) {
-        $0.changes = [TreeChange(node: "A", field: .name, value: name, stamp: stamp)]
+        $0.changes = [Hub.renaming(to: name, at: stamp)]
       }.error
     }
 
-    func names() throws -> [String?]? { try ask(.sync).changes?.map(\.value) }
+    func names() throws -> [String?]? {
+      try ask(.sync).changes?.flatMap { try $0.entries().map(\.text) }
+    }
   }
 
   @Test(arguments: BackEnd.allCases) func aBaseCountsOnceItIsWholeAndItsUploadResumes(
     backEnd: BackEnd
   ) throws {
     let hub = try Hub(backEnd)
-    #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 0)
+    #expect(try hub.ask(.upload) { $0.begin(Hub.base) }.chunk == 0)
     #expect(
       refusal {
         try hub.ask(.upload) {
           $0.chunk = 0
-          $0.text = Hub.chunks[1]
+          $0.rows = Base64(Hub.chunks[1])
         }
       }?.code
         == .invalidInput)
@@ -69,43 +77,33 @@ struct HubTreeContract {
       refusal {
         try hub.ask(.upload) {
           $0.chunk = 2
-          $0.text = Hub.chunks[1]
+          $0.rows = Base64(Hub.chunks[1])
         }
       }?.code
         == .invalidInput)
     #expect(
       try hub.ask(.upload) {
         $0.chunk = 0
-        $0.text = Hub.chunks[0]
+        $0.rows = Base64(Hub.chunks[0])
       }.chunk == 1)
     #expect(
       try hub.ask(.upload) {
         $0.chunk = 0
-        $0.text = Hub.chunks[0]
+        $0.rows = Base64(Hub.chunks[0])
       }.chunk == 1)
     #expect(try hub.ask(.fetch).error == .absent)
-    #expect(try hub.ask(.upload) { $0.base = Hub.base }.chunk == 1)
+    #expect(try hub.ask(.upload) { $0.begin(Hub.base) }.chunk == 1)
     #expect(
       try hub.ask(.upload) {
         $0.chunk = 1
-        $0.text = Hub.chunks[1]
+        $0.rows = Base64(Hub.chunks[1])
       }.chunk == nil)
-    #expect(try hub.ask(.fetch).base == Hub.base)
-    #expect(try hub.ask(.fetch) { $0.chunk = 1 }.text == Hub.chunks[1])
+    #expect(try hub.ask(.fetch).error == .absent)
+    #expect(try hub.ask(.sync).isDraft == true)
+    #expect(try hub.ask(.upload) { $0.completes = true }.error == nil)
+    #expect(try hub.ask(.fetch).manifest == Hub.base)
+    #expect(try hub.ask(.fetch) { $0.chunk = 1 }.rows?.bytes == Hub.chunks[1])
     #expect(try hub.ask(.sync) { $0.origin = "other" }.error == .origin)
-  }
-
-  @Test(arguments: BackEnd.allCases) func aBaseMayNotUnderstateItsSize(backEnd: BackEnd) throws {
-    let hub = try Hub(backEnd)
-    try hub.ask(.upload) { $0.base = BaseManifest(hashes: Hub.base.hashes, bytes: 1) }
-    #expect(
-      refusal {
-        try hub.ask(.upload) {
-          $0.chunk = 0
-          $0.text = Hub.chunks[0]
-        }
-      }?.code
-        == .invalidInput)
   }
 
   @Test(arguments: BackEnd.allCases) func aLogKeepsEachRegistersBestValue(backEnd: BackEnd) throws {
@@ -115,7 +113,7 @@ struct HubTreeContract {
       let cursor = try hub.ask(.sync).cursor
       try hub.ask(.sync) {
         $0.cursor = cursor
-        $0.changes = [TreeChange(node: "A", field: .name, value: name, stamp: Int64(stamp))]
+        $0.changes = [Hub.renaming(to: name, at: Int64(stamp))]
       }
     }
     #expect(try hub.names() == ["y"])
@@ -154,12 +152,12 @@ struct HubTreeContract {
       try hub.storage.positions(of: [("ana/main", "bo"), ("main", "ana"), ("none", "ana")]).map(
         \.cursor) == [nil, hub.ask(.sync).cursor, nil])
     #expect(
-      try hub.ask(.upload, as: "bo", tree: "ana/new") { $0.base = Hub.base }.error == .noAccess)
+      try hub.ask(.upload, as: "bo", tree: "ana/new") { $0.begin(Hub.base) }.error == .noAccess)
   }
 
   @Test(arguments: BackEnd.allCases) func whatIsPastTheQuotaIsRefusedWhole(backEnd: BackEnd) throws
   {
-    let hub = try Hub(backEnd, bytes: 80, trees: 2)
+    let hub = try Hub(backEnd, bytes: 30, trees: 2)
     #expect(try hub.upload() == nil)
     #expect(try hub.upload("second") == nil)
     #expect(try hub.upload("third") == .quota)
@@ -182,16 +180,17 @@ struct HubTreeContract {
       }.cursor
     }
     for name in ["aé🌳🌳", "a", "aé", "aé🌳"] {
-      try push([TreeChange(node: "A", field: .name, value: name, stamp: 1)])
+      try push([Hub.renaming(to: name, at: 1)])
     }
     #expect(try hub.names() == ["aé🌳🌳"])
-    let large = (0..<7).map {
-      TreeChange(
-        node: "A", field: .data("\($0)"), value: String(repeating: "1", count: 900_000), stamp: 2)
+    let large = (0..<7).map { number in
+      let value = Entry.Value.member("\(number)", String(repeating: "1", count: 900_000))
+      return TreeChange(
+        node: NodeKey(rank: 1), entries: [Entry(Entry.Slot(dataKey: "\(number)"), value, stamp: 2)])
     }
-    let small = (1...1_500).map {
-      TreeChange(
-        node: "\($0)", field: .place, order: OrderKey([-1, $0]), stamp: 3, stamps: [2, 1])
+    let small = (1...2_500).map { (number: Int64) in
+      let place = Entry(Entry.Slot(.place), .place(.top, OrderKey([-1, number])), stamp: 3)
+      return TreeChange(node: NodeKey(hashing: "\(number)"), entries: [place])
     }
     for batch in large.map({ [$0] }) + [small] { try push(batch) }
     var response = TreeResponse?.none
@@ -211,7 +210,7 @@ struct HubTreeContract {
       $0.role = .writer
     }
     var request = TreeRequest(.sync, user: "bo", tree: "ana/main", origin: Hub.base.origin)
-    request.changes = [TreeChange(node: "A", field: .name, value: "x", stamp: 1)]
+    request.changes = [Hub.renaming(to: "x", at: 1)]
     let result = try hub.relay.answer([request], tokenHashes: ["revoked"])[0]
     #expect(refusal { try result.get() }?.code == .unauthorized)
     #expect(try hub.names() == [])
@@ -229,5 +228,12 @@ struct HubTreeContract {
     #expect(try hub.upload() == nil)
     #expect(try hub.rename(to: "y", at: 1) == nil)
     #expect(try hub.ask(.sync) { $0.cursor = cursor }.restarted == true)
+  }
+}
+
+extension TreeRequest {
+  fileprivate mutating func begin(_ base: BaseManifest) {
+    manifest = base
+    finalSize = 4
   }
 }

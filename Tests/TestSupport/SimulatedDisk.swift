@@ -10,7 +10,7 @@ import Foundation
 package final class SimulatedDisk: @unchecked Sendable {
   package enum Image {
     case file(Data)
-    /// Each table's rows, as JSON.
+    /// Each table's rows, as a list for `VALUES`.
     case rows([String])
   }
 
@@ -21,7 +21,7 @@ package final class SimulatedDisk: @unchecked Sendable {
   private let batchSize: Int
   private let mergeBulk: Int
   private var opened: (store: Store, raw: Connection)?
-  private var tables: [(save: SQL, clear: SQL, fill: SQL)] = []
+  private var tables: [(name: String, save: SQL)] = []
 
   package init(batchSize: Int, mergeDepth: Int = Limits.depth, mergeBulk: Int = 16) throws {
     self.mergeDepth = mergeDepth
@@ -32,13 +32,9 @@ package final class SimulatedDisk: @unchecked Sendable {
     tables = try raw.all("SELECT name FROM sqlite_schema WHERE type = 'table'") { row in
       let table = row.string(0)
       let columns = try raw.all("SELECT name FROM pragma_table_info(?)", table) { $0.string(0) }
-      let values = columns.indices.map { "json_extract(value, '$[\($0)]')" }.joined(separator: ",")
+      let values = columns.map { "quote(\($0))" }.joined(separator: " || ',' || ")
       return (
-        SQL(
-          stringLiteral:
-            "SELECT json_group_array(json_array(\(columns.joined(separator: ",")))) FROM \(table)"),
-        SQL(stringLiteral: "DELETE FROM \(table)"),
-        SQL(stringLiteral: "INSERT INTO \(table) SELECT \(values) FROM json_each(?)")
+        table, SQL(stringLiteral: "SELECT group_concat('(' || \(values) || ')') FROM \(table)")
       )
     }
   }
@@ -56,6 +52,16 @@ package final class SimulatedDisk: @unchecked Sendable {
     return .file(try Data(contentsOf: URL(filePath: sandbox.storePath)))
   }
 
+  /// Those of some texts that any row has, in a column of text or of bytes.
+  package func holds(_ texts: [String]) throws -> [String] {
+    guard case .rows(let rows) = try image() else { return [] }
+    let dump = Array(rows.joined().utf8CString)
+    return texts.filter { text in
+      let hex = text.utf8.map { String($0, radix: 16, uppercase: true) }.joined()
+      return strstr(dump, text) != nil || strstr(dump, hex) != nil
+    }
+  }
+
   package func restore(_ image: Image) throws {
     switch image {
     case .file(let data):
@@ -64,8 +70,10 @@ package final class SimulatedDisk: @unchecked Sendable {
     case .rows(let rows):
       let raw = try open().raw
       try raw.write {
-        for table in tables { try raw.execute(table.clear) }
-        for (table, json) in zip(tables, rows) { try raw.execute(table.fill, json) }
+        for (table, list) in zip(tables, rows) {
+          try raw.execute(SQL(stringLiteral: "DELETE FROM \(table.name)"))
+          if !list.isEmpty { try raw.execute(script: "INSERT INTO \(table.name) VALUES \(list)") }
+        }
       }
     }
   }
@@ -78,6 +86,8 @@ package final class SimulatedDisk: @unchecked Sendable {
       $0.tuning.watchesForCommits = false
       $0.tuning.mergeDepth = mergeDepth
       $0.tuning.mergeBulk = mergeBulk
+      $0.tuning.freeRecounts = mergeBulk.isMultiple(of: 2) ? 10_000 : -20
+      $0.tuning.listedAdds = mergeBulk
       $0.clock = { [unowned self] in now }
     }
     let pair = (store, try sandbox.connection())

@@ -3,9 +3,21 @@ import Espalier
 extension TreeHistory {
   /// Few, so that devices give the same id, and removed ones come back.
   private static let ids: [NodeID] = "abcdefghijkl".map { NodeID(String($0)) }
-  private static let data: [String?] = [
-    nil, #"{"k":1}"#, #"{"l":[2],"k":"x"}"#, #"{"m":null,"l":3}"#,
-  ]
+
+  /// Text that is written only once, so that it can be searched for.
+  func secret() -> String {
+    secrets.append("s\(secrets.count)s")
+    return secrets[secrets.count - 1]
+  }
+
+  private func randomData() -> String? {
+    switch random.below(5) {
+    case 0: #"{"k":"\#(secret())"}"#
+    case 1: #"{"l":[2],"k":"\#(secret())"}"#
+    case 2: #"{"m":null,"l":"\#(secret())"}"#
+    default: nil
+    }
+  }
 
   func randomNodes(count: Int, depth: Int, ids: [NodeID] = TreeHistory.ids) -> [Node] {
     var nodes: [Node] = []
@@ -14,8 +26,8 @@ extension TreeHistory {
       let parent = parents.isEmpty || random.oneIn(4) ? nil : random.pick(parents)
       nodes.append(
         Node(
-          id: id, name: id.text, parent: parent?.id, level: (parent?.level ?? 0) + 1,
-          data: random.pick(Self.data),
+          id: id, name: secret(), parent: parent?.id, level: (parent?.level ?? 0) + 1,
+          data: randomData(),
           isLazy: random.oneIn(9)))
     }
     return nodes
@@ -50,27 +62,77 @@ extension TreeHistory {
     let limit = disks[index].mergeDepth
     let nodes = try tree.nodes.descendants(of: nil)
     note("\(index) has \(try tree.nodes.notation())")
-    guard !random.oneIn(7) else { return try reimport(tree, nodes: nodes, limit: limit) }
+    defer { noteReplaced(among: nodes, on: index) }
     do {
-      let undo = try tree.undoableEdit { editor in
-        for _ in 0..<(random.oneIn(4) ? 3 : 1) {
-          try edit(with: &editor)
-          // The editor knows only the real limit.
-          var level = try editor.children(of: nil)
-          for _ in 0..<limit where !level.isEmpty {
-            level = try level.flatMap { try editor.children(of: $0.id) }
-          }
-          if !level.isEmpty { throw TooDeep() }
-        }
-      }.undo
-      undos.append(undo)
+      switch random.below(28) {
+      case 0..<4: try reimport(tree, nodes: nodes, limit: limit)
+      case 4..<8 where limit == Limits.depth: try undoOrRestore(in: tree)
+      case 8: try removeAndUndo(in: tree, nodes: nodes)
+      default: try editAsPlainTree(tree, limit: limit)
+      }
     } catch is TooDeep {
       note("which is too deep")
     } catch let error as EspalierError
-      where [.cycle, .nodeNotFound, .duplicateID, .hasChildren, .changedSince].contains(error.code)
+      where [.cycle, .nodeNotFound, .duplicateID, .hasChildren, .changedSince, .notAllowed]
+      .contains(error.code)
     {
       note("which is refused")
     }
+  }
+
+  private struct TooDeep: Error {}
+
+  /// Makes a few edits, which must leave the tree as the editor of a plain one would.
+  private func editAsPlainTree(_ tree: UserTree, limit: Int) throws {
+    var seen: [Node] = []
+    let undo = try tree.undoableEdit { editor in
+      for _ in 0..<(random.oneIn(4) ? 3 : 1) {
+        try edit(with: &editor)
+        seen = []
+        var pending = Array(try editor.children(of: nil).reversed())
+        while let node = pending.popLast() {
+          seen.append(node)
+          pending += try editor.children(of: node.id).reversed()
+        }
+        // The editor knows only the real limit.
+        if seen.contains(where: { $0.level > limit }) { throw TooDeep() }
+      }
+    }.undo
+    undos.append(undo)
+    try require(
+      tree.nodes.descendants(of: nil) == seen,
+      "an edit's entries give another tree than the edit did")
+  }
+
+  private func undoOrRestore(in tree: UserTree) throws {
+    let trash = try tree.nodes.trash()
+    let history = try tree.nodes.history(limit: 12)
+    if !trash.isEmpty, random.oneIn(2) {
+      let id = random.pick(trash).id
+      note("restores \(id)")
+      try tree.restore(id)
+    } else {
+      let step = history.isEmpty || random.oneIn(2) ? nil : random.pick(history).step.number
+      note("undoes the step \(step.map(String.init) ?? "last")")
+      try tree.undoStep(step)
+    }
+  }
+
+  private func removeAndUndo(in tree: UserTree, nodes: [Node]) throws {
+    guard let id = nodes.randomElement(using: &random)?.id else { return }
+    note("removes \(id), and undoes that")
+    try tree.undo(tree.undoableEdit { try $0.remove(id, recursively: true) }.undo)
+    try require(
+      isHostile || tree.nodes.descendants(of: nil) == nodes, "an undo does not give the tree back")
+  }
+
+  func purge(on index: Int) throws {
+    let id = random.pick(Self.ids)
+    note("\(index) purges \(id)")
+    do { try tree(index).purge(id) } catch let error as EspalierError
+      where error.code == .nodeNotFound
+    {}
+    try require(tree(index).nodes.history(of: id).isEmpty, "the history still has a purged node")
   }
 
   private func edit(with editor: inout TreeEditor) throws {
@@ -85,8 +147,8 @@ extension TreeHistory {
       let id = Self.ids.shuffled(using: &random).first { !present.contains($0) } ?? id
       note("adds \(id) at \(place)")
       try editor.add(
-        "new \(random.below(9))", id: id, at: present.isEmpty ? .top : place,
-        data: random.pick(Self.data), isLazy: random.oneIn(9))
+        secret(), id: id, at: present.isEmpty ? .top : place,
+        data: randomData(), isLazy: random.oneIn(9))
     case 4..<9:
       note("moves \(id) to \(place)")
       try editor.move(id, to: place)
@@ -95,10 +157,10 @@ extension TreeHistory {
       try editor.remove(id, recursively: true)
     case 12:
       note("renames \(id)")
-      try editor.rename(id, to: "name \(random.below(9))")
+      try editor.rename(id, to: secret())
     case 13:
       note("sets the data of \(id)")
-      try editor.setData(of: id, to: random.pick(Self.data))
+      try editor.setData(of: id, to: randomData())
     case 14 where !undos.isEmpty:
       note("undoes")
       try editor.undo(random.oneIn(2) ? undos[undos.count - 1] : random.pick(undos))
@@ -130,13 +192,21 @@ extension TreeHistory {
       ? randomNodes(count: 1 + random.below(9), depth: limit) : random.pick(exports)
     note("imports \(wanted.map { "\($0.id)<\($0.parent ?? "")" })")
     let source = try source(of: wanted)
-    try tree.import(source, options: .forcing(.replace))
+    let summary = try tree.import(source, options: .forcing(.replace))
     func facts(_ nodes: [Node]) -> [String] {
       nodes.map { "\($0.id) \($0.level) \($0.name) \($0.isLazy) \($0.data?.sorted() ?? [])" }
     }
     try require(
       facts(tree.nodes.descendants(of: nil)) == facts(source.firstNodes(.max)),
       "the tree is not like its source")
+    guard !random.oneIn(4) || limit < Limits.depth else {
+      note("and undoes that")
+      guard summary != ImportSummary(added: 0) else { return }
+      try tree.undoStep()
+      return try require(
+        isHostile || facts(tree.nodes.descendants(of: nil)) == facts(nodes),
+        "an undone import does not give the tree back")
+    }
     let end = try tree.nodes.forEachChange { _ in }.end
     try require(
       tree.import(source, options: .with(.replace)) == ImportSummary(added: 0)
@@ -144,27 +214,45 @@ extension TreeHistory {
       "a source that matches the tree wrote something")
   }
 
-  /// Well-formed, but made by no edit: with stamps that tie, parents that lead anywhere, and keys that leave no room.
-  func hostileChanges(reusing log: [TreeChange]) -> [TreeChange] {
-    let stamps = log.map(\.stamp) + [1, 2]
+  /// Well-formed, but made by no edit: with stamps that tie, parents that lead anywhere, keys that leave no room,
+  /// the ids of other nodes, and parts of removals that never were.
+  func hostileChanges(reusing log: [TreeChange]) throws -> [TreeChange] {
+    let stamps = try log.flatMap { try $0.entries().map(\.stamp) }.filter { $0 > 0 } + [1, 2]
+    let keys = (1...10).map(NodeKey.init(rank:)) + Self.ids.map { NodeKey(hashing: $0.text) }
     let orders = [
       [0], [1], [1, 0], [Int64](repeating: OrderKey.bound, count: 64),
       [Int64](repeating: -OrderKey.bound, count: 64),
     ]
-    return (0...random.below(6)).map { _ in
-      let node = random.pick(Self.ids)
-      var change = random.pick([
+    let changes = (0...random.below(8)).map { _ in
+      let id = random.pick(Self.ids).text
+      let key = random.oneIn(2) ? NodeKey(hashing: id) : random.pick(keys)
+      let stamp = random.pick(stamps) + Int64(random.below(2))
+      let order = OrderKey(random.pick(orders))
+      let turn = random.pick([1, 3, Entry.lastTurn, Entry.finalTurn])
+      func change(_ slot: Entry.Slot, _ value: Entry.Value = .none, at node: NodeKey = key)
+        -> TreeChange
+      {
+        TreeChange(node: node, entries: [Entry(slot, value, stamp: stamp)])
+      }
+      let first = 1 + random.below(9)
+      return random.pick([
+        change(Entry.Slot(.place), .place(random.pick(keys + [.top]), order)),
+        change(Entry.Slot(.place), .place(.top, order)),
+        change(Entry.Slot(.order), .order(order, random.pick(stamps + [0]))),
+        change(Entry.Slot(.id), .text(id)),
+        change(Entry.Slot(.name), .text(random.pick(["x", "y"]))),
+        change(Entry.Slot(.keep)), change(Entry.Slot(.lazy), .flag(true)),
+        change(Entry.Slot(.removal)),
+        change(Entry.Slot(.pin)), change(Entry.Slot(.strike, random.pick(stamps))),
+        change(Entry.Slot(.undo, key.number), .node(key), at: NodeKey(.undo, stamp)),
         TreeChange(
-          placing: node, under: random.pick(Self.ids + [.anchor]), at: OrderKey(random.pick(orders))
-        ),
-        TreeChange(placing: node, under: .anchor, at: OrderKey(random.pick(orders))),
-        TreeChange(node: node, field: .name, value: random.pick(["x", "y"])),
-        TreeChange(node: node, field: .keep),
-        TreeChange(node: node, field: .lazy, value: "true"),
-        TreeChange(node: node, field: .removal, stamps: stamps.filter { _ in random.oneIn(2) }),
+          node: key,
+          entries: [Entry(Entry.Slot(random.pick([.id, .name])), stamp: stamp).blanked(turn: turn)]),
+        TreeChange(
+          blanking: first...first + random.below(4), turn: random.pick([1, 1, Entry.finalTurn]),
+          author: Authorship()),
       ])
-      change.stamp = random.pick(stamps) + Int64(random.below(2))
-      return change
     }
+    return changes.filter { (try? $0.check()) != nil }
   }
 }

@@ -1,9 +1,12 @@
 import Espalier
+import EspalierHubCore
+import EspalierHubSQLite
 
 /// One seeded history of stores that edit a synced tree and exchange what they can.
 ///
 /// After every step the checker compares the store with the plain model of the rules, and every cached
-/// count with a recomputation. In the end all stores must show the same, and have nothing left to send.
+/// count with a recomputation. In the end all stores must show the same, and have nothing left to send, and the
+/// oracles in `TreeHistory+Oracles.swift` judge what they show and what the hub has.
 package final class TreeHistory {
   package struct Fault: Error, CustomStringConvertible {
     package let description: String
@@ -12,6 +15,8 @@ package final class TreeHistory {
   /// Half of them put a node at the top past level 4, which a history can reach.
   package struct Disks {
     fileprivate let sets: [[SimulatedDisk]]
+    fileprivate let hub: SimulatedDisk
+    fileprivate let joiners: [SimulatedDisk]
     fileprivate let empty: SimulatedDisk.Image
 
     package init() throws {
@@ -20,19 +25,27 @@ package final class TreeHistory {
           try SimulatedDisk(batchSize: $0, mergeDepth: depth, mergeBulk: $1)
         }
       }
+      hub = try SimulatedDisk(batchSize: 100)
+      joiners = try [Limits.depth, 4].map { try SimulatedDisk(batchSize: 7, mergeDepth: $0) }
       empty = try sets[0][0].image()
     }
   }
 
   /// Loses some requests and some responses, and keeps each request to deliver again later.
-  private final class Network: TreeSyncTransport {
+  final class Network: TreeSyncTransport, @unchecked Sendable {
     struct Lost: Error {}
 
     let peer: Store
+    /// The way to the peer's trees as a hub keeps them, if it is one.
+    let hub: Locked<Relay?>
     let state: Locked<(rounds: Int, requests: [TreeRequest])>
 
-    init(to peer: Store, losingAfter rounds: Int) {
+    init(to peer: Store, asHub: Bool = false, losingAfter rounds: Int = 100_000) throws {
       self.peer = peer
+      hub = Locked(
+        asHub
+          ? try Relay(storage: SQLiteHubStorage(store: peer), markLimit: .max, treeLimit: .max)
+          : nil)
       state = Locked((rounds, []))
     }
 
@@ -46,7 +59,12 @@ package final class TreeHistory {
         return $0.rounds
       }
       guard left >= -1 else { throw Lost() }
-      let response = try peer.database.answer(request)
+      for change in request.changes ?? [] { try change.check() }
+      let response = try hub.withLock { relay in
+        guard let relay else { return try peer.database.answer(request) }
+        return try request.writes
+          ? relay.answer([request])[0].get() : SQLiteHubStorage(store: peer).answer(pull: request)
+      }
       guard left >= 0 else { throw Lost() }
       return response
     }
@@ -56,18 +74,37 @@ package final class TreeHistory {
   let disks: [SimulatedDisk]
   var undos: [TreeUndo] = []
   var exports: [[Node]] = []
+  var base: [Node] = []
   private var images: [SimulatedDisk.Image] = []
   private var lateRequests: [(peer: Int, request: TreeRequest)] = []
   private var steps: [String] = []
   private var origin = ""
-  private let isHostile: Bool
+  let isHostile: Bool
+  /// Whether no device forgets, purges or loses anything, so that no work may be lost.
+  let isCalm: Bool
+  let hub: SimulatedDisk
+  let joiner: SimulatedDisk
+  /// All the names and data that have been written.
+  var secrets: [String] = []
+  /// The device that first showed each name.
+  var writers: [String: Int] = [:]
+  /// The names that somebody saw, and then replaced or removed.
+  var replaced: Set<String> = []
+  private var hubImages: [SimulatedDisk.Image]
+  private let purges: Bool
 
   package init(seed: Int, disks all: Disks) throws {
     random = SeededRandom(seed: seed)
     let count = random.oneIn(4) ? 2 + random.below(7) : 2 + random.below(2)
     disks = Array(all.sets[seed % 2].prefix(count))
     isHostile = random.oneIn(5)
-    for disk in disks {
+    let mood = isHostile ? 1 + random.below(3) : random.below(4)
+    isCalm = mood == 0
+    purges = mood == 1
+    hub = all.hub
+    joiner = all.joiners[seed % 2]
+    hubImages = [all.empty]
+    for disk in disks + [hub, joiner] {
       try disk.restore(all.empty)
       disk.now = 1_800_000_000_000
     }
@@ -80,7 +117,8 @@ package final class TreeHistory {
       let index = random.below(disks.count)
       try await step(on: index)
     }
-    try settle()
+    try await settle()
+    try await judge()
   }
 
   func tree(_ index: Int) throws -> UserTree {
@@ -93,7 +131,7 @@ package final class TreeHistory {
     guard holds else { throw Fault(description: (steps + [try problem()]).joined(separator: "\n")) }
   }
 
-  private func verify(_ index: Int) throws {
+  func verify(_ index: Int) throws {
     let faults = try disks[index].store.faultsOfTrees()
     try require(
       faults.isEmpty, "store \(index) shows \(try tree(index).nodes.notation()): \(faults)")
@@ -116,19 +154,21 @@ package final class TreeHistory {
       }
     }
     note("base \(try tree(0).nodes.notation())")
+    base = try tree(0).nodes.descendants(of: nil)
   }
 
   private func step(on index: Int) async throws {
     let other = (index + 1 + random.below(disks.count - 1)) % disks.count
-    switch random.below(40) {
+    switch random.below(50) {
     case 0..<22: try edit(on: index)
     case 22..<28:
-      let network = Network(
-        to: try disks[other].store, losingAfter: random.oneIn(2) ? random.below(8) : 10_000)
+      let network = try Network(
+        to: disks[other].store, losingAfter: random.oneIn(2) ? random.below(8) : 10_000)
       note("\(index) syncs with \(other)")
       try await watching(index) {
         do {
-          try await disks[index].store.defaultUser.sync(through: network, peer: "\(other)")
+          try requireSynced(
+            await disks[index].store.defaultUser.sync(through: network, peer: "\(other)"))
         } catch is Network.Lost {}
       }
       lateRequests += network.state.withLock { $0.requests }.map { (other, $0) }
@@ -142,38 +182,70 @@ package final class TreeHistory {
       _ = try disks[late.peer].store.database.answer(late.request)
       return try verify(late.peer)
     case 33: images.append(try disks[index].image())
-    case 34:
+    case 34 where !isCalm:
       note("\(index) is restored, or becomes a copy")
       try disks[index].restore(
         images.isEmpty || random.oneIn(2) ? disks[other].image() : random.pick(images))
-    case 35:
+    case 35 where !isCalm:
       disks[index].now += Int64(
         random.pick([-1, 1]) * random.pick([5, 86_400_000, 400 * 86_400_000]))
-    case 36:
+    case 36 where !isCalm:
       let mode = random.pick([JoinMode.keep, .replace, .merge])
       note("\(index) joins \(other), \(mode)")
       try tree(index).join(from: disks[other].store, mode: mode)
     case 37...39 where isHostile:
       try await apply(hostileChanges(reusing: log(of: other)), to: index)
+    case 40..<45:
+      note("\(index) syncs with the hub")
+      try await syncWithHub(index, losingAfter: random.oneIn(3) ? random.below(12) : 10_000)
+    case 45 where !isCalm, 46 where !isCalm:
+      note("\(index) empties its trash")
+      try tree(index).nodes.emptyTrash()
+    case 47 where purges, 48 where purges: try purge(on: index)
+    case 49 where !isCalm:
+      note("the hub is saved, and restored")
+      hubImages.append(try hub.image())
+      try hub.restore(random.pick(hubImages))
     default: try mark(on: index)
     }
     try verify(index)
   }
 
-  private func log(of index: Int) throws -> [TreeChange] {
+  @discardableResult
+  private func syncWithHub(_ index: Int, losingAfter rounds: Int = 100_000) async throws
+    -> SyncSummary?
+  {
+    let network = try Network(to: hub.store, asHub: true, losingAfter: rounds)
+    do {
+      return try requireSynced(
+        await disks[index].store.defaultUser.sync(through: network, peer: "hub"))
+    } catch is Network.Lost { return nil }
+  }
+
+  @discardableResult
+  private func requireSynced(_ summary: SyncSummary) throws -> SyncSummary {
+    try require(
+      summary.trees.map(\.reason) == [nil], "the tree was refused: \(summary.trees.map(\.refusal))")
+    return summary
+  }
+
+  func log(of index: Int) throws -> [TreeChange] {
     var changes: [TreeChange] = []
     try tree(index).nodes.forEachChange { changes.append($0) }
     return changes
   }
 
   private func apply(_ changes: [TreeChange], to index: Int) async throws {
-    note(
-      "\(index) applies \(changes.map { "\($0.node).\($0.field.name)=\($0.value ?? "")@\($0.stamp % 9_973)" })"
-    )
-    let marks = try disks[index].store.forEachChange(user: "default") { _ in }
+    try note("\(index) applies \(Self.describe(changes))")
+    func marks() throws -> Set<Change> {
+      var marks: Set<Change> = []
+      try disks[index].store.forEachChange(user: "default") { marks.insert($0) }
+      return marks
+    }
+    let before = try marks()
     try await watching(index) { try tree(index).nodes.apply(changes, origin: origin) }
     try require(
-      disks[index].store.forEachChange(user: "default") { _ in } == marks, "a merge wrote a mark")
+      marks().isSubset(of: before), "a merge wrote a mark")
   }
 
   /// An open outline must get what happens as row changes.
@@ -199,27 +271,38 @@ package final class TreeHistory {
     }
   }
 
-  private func settle() throws {
-    let hub = try disks[0].store
-    for round in 0..<3 {
-      for index in disks.indices.dropFirst() {
-        let summary = try disks[index].store.defaultUser.sync(with: hub)
-        try require(summary.trees.map(\.reason) == [nil], "the tree was refused")
-        try require(round < 2 || !summary.hasTransfers, "a sync never ends")
+  private func settle() async throws {
+    note("all sync")
+    for round in 0... {
+      var isQuiet = true
+      for index in disks.indices where try await syncWithHub(index)?.hasTransfers != false {
+        isQuiet = false
       }
+      if isQuiet, round > 0 { break }
+      try require(round < 8, "a sync never ends")
     }
     let nodes = try tree(0).nodes.descendants(of: nil)
-    let entries = try Set(log(of: 0).map { [$0.node.text, $0.slot, "\($0.stamp)"] })
     for index in disks.indices {
       try verify(index)
+      // Text at the last turn can't be supplied, so only the devices that have had it show it.
+      guard !isHostile else { continue }
       try require(
         tree(index).nodes.descendants(of: nil) == nodes, "store \(index) ends with another tree")
       try require(
-        Set(log(of: index).map { [$0.node.text, $0.slot, "\($0.stamp)"] }) == entries,
+        Self.describe(log(of: index)) == Self.describe(log(of: 0)),
         "store \(index) ends with another log")
       try require(
-        tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),
+        purges || tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),
         "store \(index) ends with other flags")
     }
+  }
+
+  /// A line for each entry, in an order that doesn't depend on the log's.
+  static func describe(_ changes: [TreeChange]) throws -> [String] {
+    try changes.flatMap { change in
+      try change.entries().filter { $0.kind != .author }.map {
+        "\(change.node.hex.suffix(4)).\($0.kind) \($0.detail % 9_973) \($0.value) @\($0.stamp % 9_973) t\($0.turn)"
+      }
+    }.sorted()
   }
 }

@@ -33,7 +33,7 @@ extension Store: TreeSyncTransport {
       var response = TreeResponse(to: request)
       response.cursor = try database.withMarkLog(of: request.user) { try $0.end().description }
       response.trees = try request.trees?.map { known in
-        let end = try database.withReplica(of: known.tree, writing: false) {
+        let end = try database.withReplica(of: known.tree, for: .reading) {
           try $0?.end().description
         }
         return TreePosition(tree: known.tree, cursor: end, role: nil)

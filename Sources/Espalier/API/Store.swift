@@ -29,7 +29,8 @@ public final class Store: Sendable {
     var storage: StorageOptions {
       StorageOptions(
         createsIfMissing: createsIfMissing, isReadOnly: isReadOnly, busyTimeout: busyTimeout,
-        clock: clock, syncBatchSize: syncBatchSize, tuning: tuning)
+        clock: clock, syncBatchSize: syncBatchSize, tuning: tuning,
+        convertTreeLogs: ReleasedLogs.convert(in:))
     }
   }
 

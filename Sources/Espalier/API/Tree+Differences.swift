@@ -10,11 +10,11 @@ extension Tree {
   public func forEachDifference(
     from source: TreeSource, under parent: NodeID? = nil, _ body: (NodeDifference) throws -> Void
   ) throws {
-    try database.read { transaction in
+    try database.readSyncedTree(named: name) { synced, transaction in
       let connection = transaction.connection
       let queries = try QueryRepository(connection: connection, treeName: name)
       if let parent, queries == nil { throw EspalierError.noNode(parent, tree: name) }
-      let synced = try transaction.syncedTree(named: name)
+
       var source = source
       var top: NodeRecord?
       if let queries {

@@ -17,7 +17,9 @@ extension Tree {
 
   /// What merges have decided that a person may want to look at. The list stays on this device.
   public func conflicts() throws -> [Conflict] {
-    try database.read { try $0.syncedTree(named: name).map(ConflictRepository.init)?.all() ?? [] }
+    try database.readSyncedTree(named: name) { synced, _ in
+      try synced.map(ConflictRepository.init)?.all() ?? []
+    }
   }
 
   /// Drops the conflicts that are listed now, and changes no node.
@@ -31,7 +33,8 @@ extension Tree {
     }
   }
 
-  /// Passes a synced tree's log to `body`, for a peer that can only be reached one way.
+  /// Passes a synced tree's log to `body`, for a peer that can only be reached one way. It has none of the
+  /// text of the nodes that have been removed.
   ///
   /// - Parameters:
   ///   - cursor: What an earlier call returned, to give only what has changed since.
@@ -42,7 +45,7 @@ extension Tree {
   public func forEachChange(since cursor: String? = nil, _ body: (TreeChange) throws -> Void) throws
     -> (end: LogPosition, origin: String)
   {
-    try database.withReplica(of: name, writing: false) { replica in
+    try database.withReplica(of: name, for: .sending) { replica in
       guard let replica else {
         throw EspalierError(
           .otherOrigin,
@@ -60,7 +63,7 @@ extension Tree {
   /// - Throws: ``EspalierError/Code/otherOrigin`` unless this tree is synced, and has that origin.
   /// - Complexity: O(changes × depth), plus the nodes that they show or hide.
   public func apply(_ changes: [TreeChange], origin: String) throws {
-    try database.withReplica(of: name, writing: true) { replica in
+    try database.withReplica(of: name, for: .writing) { replica in
       guard let replica, replica.origin == origin else {
         throw EspalierError(
           .otherOrigin,
@@ -68,8 +71,9 @@ extension Tree {
           remedies: [.join]
         )
       }
-      // No peer has checked these stamps, so they get no leeway.
-      try replica.merge(changes, peerTag: 0, leeway: 0)
+      try replica.merge(changes)
+      try History(of: replica.synced.tree, in: replica.synced.transaction).expire(
+        with: replica.synced)
     }
   }
 

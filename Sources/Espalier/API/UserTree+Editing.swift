@@ -22,15 +22,15 @@ extension UserTree {
       Importer(source: source, treeName: nodes.name, options: options, user: user, synced: synced)
     }
     if options.isDryRun {
-      return try database.read {
-        try importer(for: $0.syncedTree(named: nodes.name)).preview(on: $0.connection)
+      return try database.readSyncedTree(named: nodes.name) {
+        try importer(for: $0).preview(in: $1)
       }
     }
     let bypassesLog =
       try source.records.count > options.locksOutReadersPast
       && database.read { try $0.trees.names().isEmpty }
-    return try withEditor(bypassingLog: bypassesLog) { editor, synced in
-      try importer(for: synced).run(with: editor, progress: progress)
+    return try withEditor(bypassingLog: bypassesLog) { editor, step, recorder in
+      try importer(for: recorder?.synced).run(with: editor, step: step, progress: progress)
     }
   }
 
@@ -70,26 +70,42 @@ extension UserTree {
   func edit<Value>(recordsUndo: Bool, _ edits: (inout TreeEditor) throws -> Value) throws -> (
     value: Value, undo: TreeUndo
   ) {
-    // A node whose load failed may be replaced by another with its id.
-    defer { nodes.loader?.forgetFailures(of: nil) }
-    return try withEditor { editor, _ in
-      let session = EditSession(
-        treeName: nodes.name, user: user, recordsUndo: recordsUndo, editor: editor)
-      return (try TreeEditor.run(edits, in: session), session.undo)
+    try withSession(recordsUndo: recordsUndo) { session, _ in
+      (try TreeEditor.run(edits, in: session), session.undo)
     }
   }
 
-  /// Runs a write with an editor, and with the observers that must hear of this user's edits.
+  /// Runs a write with a session for this user's edits, and the recorder of a synced tree.
+  func withSession<Value>(
+    recordsUndo: Bool = false, _ edits: (EditSession, EditRecorder?) throws -> Value
+  ) throws
+    -> Value
+  {
+    // A node whose load failed may be replaced by another with its id.
+    defer { nodes.loader?.forgetFailures(of: nil) }
+    return try withEditor { editor, step, recorder in
+      let session = EditSession(
+        treeName: nodes.name, user: user, recordsUndo: recordsUndo, editor: editor, step: step,
+        shared: recorder)
+      return try edits(session, recorder)
+    }
+  }
+
+  /// Runs a write as one step of the history, with an editor whose observers must hear of this user's edits.
   private func withEditor<Value>(
-    bypassingLog: Bool = false, _ edits: (NodeEditor, SyncedTree?) throws -> Value
+    bypassingLog: Bool = false, _ edits: (NodeEditor, StepWriter, EditRecorder?) throws -> Value
   ) throws -> Value {
     try database.write(bypassingLog: bypassingLog) { transaction in
-      let synced = try transaction.syncedTree(named: nodes.name)
-      let editor = try NodeEditor(
-        tree: synced?.tree ?? transaction.trees.findOrCreate(nodes.name), in: transaction,
-        observers: synced.map { [try EditRecorder($0, user: user)] } ?? [])
-      let value = try edits(editor, synced)
+      let recorder = try transaction.syncedTree(named: nodes.name).map {
+        try EditRecorder($0, user: user)
+      }
+      let tree = try recorder?.synced.tree ?? transaction.trees.findOrCreate(nodes.name)
+      let editor = NodeEditor(tree: tree, in: transaction, observers: recorder.map { [$0] } ?? [])
+      let history = try History(of: tree, in: transaction)
+      let step = StepWriter(in: history, author: user, time: recorder?.author.time ?? history.now)
+      let value = try edits(editor, step, recorder)
       try editor.finish()
+      try history.expire(with: recorder?.synced)
       return value
     }
   }

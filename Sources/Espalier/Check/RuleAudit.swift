@@ -1,81 +1,97 @@
 import EspalierSQLite
 
-/// Compares a synced tree's nodes with what the rules make of its base and its log.
+/// Compares a synced tree's nodes, and the tables beside its log, with what the rules make of its base and its log.
 struct RuleAudit {
   let synced: SyncedTree
   let faults: FaultList
 
+  private var log: StoredTreeLog { synced.log }
+
   func check() throws {
-    let base: TreeSource
+    let base = SyncedBase(synced: synced)
+    let whole: WholeTree
+    let source: TreeSource
     do {
-      base = try SyncedBase.read(
-        chunks: synced.log.manifest().hashes.count, SyncedBase(synced: synced).chunk
-      ).source
+      whole = try WholeTree(of: synced, base: base.forEachRow)
+      source = try whole.source(base: base.forEachRow).source
     } catch let error as EspalierError where error.code != .limitExceeded {
-      return add("no longer gives its base")
+      return add("no longer gives its base, or has a malformed log")
     }
-    var changes: [TreeChange] = []
-    try synced.log.scan(after: 0) { sequence, change in
-      if sequence > synced.log.lastSequence() || change.newestStamp > synced.log.clock.newest {
-        add("has a clock or a log that is behind its changes")
-      }
-      try changes.requireRoomToAppend()
-      changes.append(change)
-      return true
+    var hasRowsPastEnd = false
+    try log.scanRows(after: log.lastSequence()) { _ in
+      hasRowsPastEnd = true
+      return false
     }
-    let struck = try synced.connection.all("SELECT stamp FROM struck WHERE log = ?", synced.log.key)
-    { $0.int64(0) }
-    if Set(struck) != Set(changes.filter { $0.field == .removal }.flatMap(\.stamps)) {
-      add("has other struck stamps than its removals list")
+    if hasRowsPastEnd || whole.newestStamp > log.newestStamp {
+      add("has a clock or a log that is behind its changes")
     }
-    if TreeReplica(synced: synced).needsRestamping {
-      faults.add(
-        "the synced tree \(quoted(synced.log.name)) has stamps over 100 years ahead of the clock")
+    if log.needsMending(now: log.now) {
+      faults.add("the synced tree \(quoted(log.name)) has stamps over 100 years ahead of the clock")
     }
-    try compare(
-      with: RuleModel(
-        base: base, changes: changes, depthLimit: synced.transaction.tuning.mergeDepth))
+    if !whole.unsaved.isEmpty { add("still has entries or text that its log beats") }
+    if whole.textBytes != log.size.text { add("has the wrong count of its text") }
+    try compareNodes(with: source)
+    try compareStatuses(with: whole)
+    try checkLists(of: whole)
   }
 
-  private func compare(with model: RuleModel) throws {
-    var mergeStatuses = Dictionary(
-      uniqueKeysWithValues: try synced.connection.all(
-        "SELECT id, standing FROM tracked_node WHERE log = ? AND standing <> 0", synced.log.key
-      ) { (NodeID($0.string(0)), MergeStatus(rawValue: $0.int(1))) })
-    var missing = model.verdicts.count(where: \.isShown)
-    var previous: (parent: Int64, order: OrderKey, id: NodeID)?
-    try synced.connection.nodes.scanFamilies(tree: synced.tree.key) { stored, parent in
-      let id = stored.text.id
-      guard let index = model.index(of: id), case let verdict = model.verdicts[index],
-        verdict.isShown,
-        case (let node, let contents) = model[index], let order = node.place?.order
-      else { return add("shows \(quoted(id)), which should be hidden") }
-      missing -= 1
-      if NodeID(parent.text) != (verdict.parent == RuleModel.top ? .anchor : node.place?.parent) {
-        add("has \(quoted(id)) under the wrong parent")
-      }
-      if let last = previous, last.parent == stored.record.parent,
-        last.order == order ? id.precedes(last.id) : order < last.order
-      {
-        add("has \(quoted(id)) out of order")
-      }
-      previous = (stored.record.parent, order, id)
-      if !contents.text(id: id).saysTheSame(as: stored.text)
-        || contents.isLazy != stored.record.isLazy
-      {
-        add("has the wrong name, data or laziness for \(quoted(id))")
-      }
-      if mergeStatuses.removeValue(forKey: id) ?? []
-        != node.mergeStatus(isDoomed: verdict.isDoomed, atTopFor: verdict.displacement)
-      {
-        add("has the wrong conflicts for \(quoted(id))")
+  private func compareNodes(with source: TreeSource) throws {
+    let nodes = synced.connection.nodes
+    let comparison = try SourceComparison(source: source, tree: synced.tree, nodes: nodes)
+    for (key, _) in comparison.removed {
+      add("shows \(quoted(try nodes.id(of: key))), which should be hidden")
+    }
+    for rank in comparison.matches.indices.dropFirst() {
+      let differences = comparison.differences[rank]
+      guard !differences.isDisjoint(with: [.place, .text, .laziness]) else { continue }
+      let id = quoted(source.id(rank: rank))
+      if comparison.matches[rank].key == 0 {
+        add("lacks \(id)")
+      } else if differences.contains(.place) {
+        add("has \(id) under the wrong parent, or out of order")
+      } else {
+        add("has the wrong name, data or laziness for \(id)")
       }
     }
-    if missing > 0 { add("lacks \(counted(missing, "node"))") }
-    if !mergeStatuses.isEmpty { add("has conflicts for nodes that it does not show") }
+  }
+
+  private func compareStatuses(with whole: WholeTree) throws {
+    let stored = try synced.connection.all(
+      "SELECT node, status, parent, above FROM tree_status WHERE log = ? ORDER BY node", log.key
+    ) { try ($0.nodeKey(0), MergeStatus(rawValue: $0.int(1)), $0.nodeKey(2), $0.nodeKey(3)) }
+    if !stored.elementsEqual(whole.statusRows.sorted { $0.key < $1.key }, by: ==) {
+      add("has the wrong conflicts")
+    }
+  }
+
+  /// Looks for nodes that a later merge or settling would miss.
+  private func checkLists(of whole: WholeTree) throws {
+    let connection = synced.connection
+    let isLinked = try whole.links.allSatisfy {
+      try connection.integer(
+        "SELECT count(*) FROM tree_link WHERE log = ? AND source = ? AND node = ?", log.key,
+        $0.source, $0.node) > 0
+    }
+    if !isLinked { add("has lost track of some removed nodes") }
+    let tracked = Set(
+      try connection.all("SELECT rank FROM base_node WHERE log = ?", log.key) { $0.int(0) })
+    if whole.mustTrack.enumerated().contains(where: { $1 && !tracked.contains($0 + 1) }) {
+      add("has not saved some rows of its base")
+    }
+    let waiting = try connection.all("SELECT node, count FROM unsettled WHERE log = ?", log.key) {
+      (key: try $0.nodeKey(0), count: max($0.int(1), 1))
+    }
+    let keys = Set(waiting.map(\.key))
+    let ranks = waiting.compactMap { item in item.key.rank.map { $0...$0 + item.count - 1 } }
+      .united()
+    if !whole.unsettledKeys.allSatisfy({
+      $0.rank.map { ranks.covers($0...$0) } ?? keys.contains($0)
+    }) {
+      add("has text that it would never blank or supply")
+    }
   }
 
   private func add(_ fault: String) {
-    faults.add("the synced tree \(quoted(synced.log.name)) \(fault)", repairable: false)
+    faults.add("the synced tree \(quoted(log.name)) \(fault)", repairable: false)
   }
 }

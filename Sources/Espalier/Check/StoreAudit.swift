@@ -35,9 +35,7 @@ struct StoreAudit {
       reached += try shape.check(into: faults)
       // Tallies are computed from the shape, so a wrong shape would fault all of them.
       guard faults.faults.count == known else { continue }
-      if let synced = try transaction.syncedTree(named: name) {
-        try RuleAudit(synced: synced, faults: faults).check()
-      }
+      try checkRules(ofTreeNamed: name, into: faults)
       for profile in try connection.profiles.all(tree: tree.key) {
         do {
           _ = try connection.profiles.settings(of: profile)
@@ -54,19 +52,29 @@ struct StoreAudit {
     return reached
   }
 
+  private func checkRules(ofTreeNamed name: String, into faults: FaultList) throws {
+    guard let synced = try transaction.syncedTree(named: name) else { return }
+    guard synced.log.needsUpgrade else {
+      return try RuleAudit(synced: synced, faults: faults).check()
+    }
+    try transaction.database.readSyncedTree(named: name) { upgraded, _ in
+      if let upgraded { try RuleAudit(synced: upgraded, faults: faults).check() }
+    }
+  }
+
   func repair() throws {
     try SchemaAudit(connection: connection, migrations: transaction.tuning.migrations).repair()
     try FileAudit.removeOwnerlessCaches(on: connection)
     try connection.nameIndex.rebuild()
     try ChangeLog.rebuild(now: transaction.now, on: connection)
-    try connection.blocks.removeAll()
+
     for (name, tree) in try connection.trees.all() {
-      try ShapeAudit(connection: connection, tree: tree, name: name)
-        .repair(blockSize: transaction.tuning.blockSize)
+      try ShapeWalk(connection: connection, tree: tree).repair(
+        blockSize: transaction.tuning.blockSize)
       try Recount.rebuild(tree: tree.key, on: connection)
       try connection.journal.record(.everything, tree: tree.key)
       try transaction.syncedTree(named: name).map(TreeReplica.init)?
-        .restampIfNeeded()
+        .mendStamps()
     }
     for user in try connection.profiles.userNames() {
       try StoredMarkLog(user: user, in: transaction).restampIfNeeded()

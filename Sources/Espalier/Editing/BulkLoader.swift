@@ -82,7 +82,8 @@ struct BulkLoader {
       try NodeWriter(connection: connection).save(text, key: site.key(ofRank: rank))
     }
     try editor.lists.rebalance(key, around: site.firstPosition)
-    try applyWaitingMarks(at: site)
+    if !editor.budget.isDeferring { try applyWaitingMarks(at: site) }
+
   }
 
   func tiers(of subtree: Subtree) -> Int {

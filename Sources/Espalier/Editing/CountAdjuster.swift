@@ -69,6 +69,16 @@ struct CountAdjuster {
     return path
   }
 
+  /// Changes only a node's number of children, and returns the node.
+  func addChildren(_ count: Int, under parent: Int64, at position: Int64) throws -> NodeRecord {
+    var node = try connection.nodes.record(key: parent)
+    try adjustBlocks(of: node, at: position, from: ChildCounts(), to: ChildCounts(children: count))
+    node.subtree.children += count
+    node.subtree.size = node.subtree.children + 1
+    try NodeWriter(connection: connection).saveCounts(node.subtree, tiers: node.tiers, key: parent)
+    return node
+  }
+
   private func adjustBlocks(
     of parent: NodeRecord, at position: Int64, from old: ChildCounts, to new: ChildCounts
   ) throws {

@@ -31,10 +31,6 @@ protocol EditObserver: AnyObject {
   /// Hears that a node was moved to where it is already.
   func didKeepPlace(of id: NodeID) throws
 
-  /// Hears that an undo found a node shown which it was to bring back. Returns whether the node's name
-  /// must be written again.
-  func didFindRestored(_ id: NodeID) throws -> Bool
-
   func willReorder(under parent: Int64) throws
 
   func didReorder(under parent: Int64) throws

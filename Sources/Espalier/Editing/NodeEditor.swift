@@ -10,6 +10,7 @@ struct NodeEditor {
   let tree: TreeRecord
   let journal: EditJournal
   let observers: [any EditObserver]
+  let budget: CountBudget = CountBudget()
 
   init(tree: TreeRecord, in transaction: Transaction, observers: [any EditObserver] = []) {
     self.tree = tree
@@ -31,6 +32,7 @@ struct NodeEditor {
   func add(_ text: NodeText, isLazy: Bool, at target: Target, isIDMadeUp: Bool = false) throws
     -> Int64
   {
+    try reviewBudget()
     let text = try observers.reduce(text) { try $1.willAdd($0, isLazy: isLazy, at: target) }
     let position = try freePosition(at: target)
     let key = try writer.insert(
@@ -49,6 +51,7 @@ struct NodeEditor {
   }
 
   func move(_ key: Int64, to target: Target) throws {
+    try reviewBudget()
     // Among its siblings, it changes nothing for users who have no marks in it.
     let changesSizes = try nodes.record(key: key).parent != target.parent
     for observer in observers { try observer.willMove(key) }
@@ -60,6 +63,7 @@ struct NodeEditor {
   }
 
   func remove(_ key: Int64) throws {
+    try reviewBudget()
     for observer in observers { try observer.willRemove(key) }
     try journal.record(.reshaped, key, as: .removed)
     try detachForGood(key)
@@ -137,14 +141,14 @@ struct NodeEditor {
     throws
     -> NodeRecord
   {
+    try reviewBudget()
     let isAnchor = key == tree.anchor
     for observer in observers where !isAnchor {
       try observer.willSet(isLazy: loading.isPending, of: key)
     }
-    let path = try CountAdjuster(connection: connection)
-      .adjust(
-        under: key, at: position, from: ChildCounts(), to: counts,
-        makingLazy: loading.columns(isAnchor: isAnchor).lazy)
+    let path = try adjustCounts(
+      under: key, at: position, from: ChildCounts(), to: counts,
+      makingLazy: loading.columns(isAnchor: isAnchor).lazy)
     try writer.save(loading, key: key, isAnchor: isAnchor)
     try recount(along: path, gaining: counts.children)
     return try NodeRepository.existing(path.last)
@@ -157,6 +161,7 @@ struct NodeEditor {
 
   /// Counts in the marks that wait for new nodes, since marks outlive nodes and may arrive before them.
   func applyWaitingMarks(to added: [(id: NodeID, key: Int64)]) throws {
+    guard !budget.isDeferring else { return }
     var waiting: [MarkSet: [Int64: MarkPair]] = [:]
     for (id, key) in added {
       for (set, marks) in try connection.marks.marks(on: id, tree: tree.key) {
@@ -170,6 +175,7 @@ struct NodeEditor {
 
   /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
   private func recount(along path: [NodeRecord], gaining children: Int) throws {
+    guard !budget.isDeferring else { return }
     let isChildless = path.last?.subtree.children == children
     try descend(path, in: tallies.sets(dependingOn: path, whichIsOrWasChildless: isChildless)) {
       reader, deepest in
@@ -187,10 +193,9 @@ struct NodeEditor {
   private func detach(_ key: Int64, recounting: Bool = true) throws -> [MarkSet: FlagState] {
     let node = try nodes.record(key: key)
     try writer.savePlace(parent: Self.nowhere, position: 0, key: key)
-    let path = try CountAdjuster(connection: connection)
-      .adjust(
-        under: node.parent, at: node.position, from: ChildCounts(child: node.subtree),
-        to: ChildCounts())
+    let path = try adjustCounts(
+      under: node.parent, at: node.position, from: ChildCounts(child: node.subtree),
+      to: ChildCounts())
     var carried: [MarkSet: FlagState] = [:]
     try descend(path + [node], in: tallies.sets(marking: node)) { reader, state in
       guard state.node.key == key else { return }
@@ -212,10 +217,9 @@ struct NodeEditor {
     _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], recounting: Bool = true
   ) throws {
     let node = try nodes.record(key: key)
-    let path = try CountAdjuster(connection: connection)
-      .adjust(
-        under: node.parent, at: node.position, from: ChildCounts(),
-        to: ChildCounts(child: node.subtree))
+    let path = try adjustCounts(
+      under: node.parent, at: node.position, from: ChildCounts(),
+      to: ChildCounts(child: node.subtree))
     if recounting { try recount(along: path, gaining: 1) }
     for (set, state) in carried {
       try Recount.insert(state, as: node, after: FlagReader(connection: connection, set: set))

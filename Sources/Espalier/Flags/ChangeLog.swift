@@ -33,6 +33,31 @@ struct ChangeLog {
     return value
   }
 
+  /// Logs every user's marks on an id anew, so that they go to each peer once more.
+  static func resend(marksOn id: NodeID, tree: Int64, in transaction: Transaction) throws {
+    let connection = transaction.connection
+    let marks = try connection.all(
+      """
+      SELECT user, profile.key, flag, reach, sequence FROM profile
+      CROSS JOIN mark ON mark.profile = profile.key AND flag IN (0, 1) AND node = ?
+      WHERE tree = ? AND sequence NOTNULL
+      """, id, tree
+    ) { row in
+      let key = MarkKey(
+        set: MarkSet(profile: row.int64(1), flag: row.flag(2)), node: id, reach: row.reach(3))
+      return (user: row.int64(0), key: key, sequence: row.int64(4))
+    }
+    for (user, key, sequence) in marks {
+      let next = try writing(user: user, in: transaction) {
+        try $0.append(key, replacing: sequence)
+      }
+      try connection.execute(
+        "UPDATE mark SET sequence = ? WHERE profile = ? AND flag = ? AND node = ? AND reach = ?",
+        next,
+        key.set.profile, key.set.flag, key.node, key.reach)
+    }
+  }
+
   /// Drops the entries of marks that are gone.
   static func remove(_ sequences: [Int64], of user: Int64, on connection: Connection) throws {
     for sequence in sequences {

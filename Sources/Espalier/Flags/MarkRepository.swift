@@ -90,6 +90,15 @@ struct MarkRepository {
       key.set.profile, key.set.flag, key.node, key.reach)
   }
 
+  /// Removes a user's marks on an id that no node has, with their entries in the change log.
+  func removeAll(on id: NodeID, of profile: Profile) throws {
+    let sequences = try connection.all(
+      "DELETE FROM mark WHERE profile = ? AND flag IN (0, 1) AND node = ? RETURNING sequence",
+      profile.key, id
+    ) { $0.int64(0) }
+    try ChangeLog.remove(sequences.sorted(), of: profile.user, on: connection)
+  }
+
   /// Every user's marks on one id.
   func marks(on id: NodeID, tree: Int64) throws -> [MarkSet: MarkPair] {
     var marks: [MarkSet: MarkPair] = [:]

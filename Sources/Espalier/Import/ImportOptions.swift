@@ -61,10 +61,37 @@ public struct ImportSummary: Hashable, Sendable {
   /// The number of nodes with a new name, data, parent or place.
   public let changed: Int
 
+  /// The first few of other users' changes that the import overrides, up to ten.
+  public internal(set) var overridden: [OverriddenChange]
+
   /// A summary with these parts, for a preview or a test.
-  public init(added: Int, removed: Int = 0, changed: Int = 0) {
+  public init(added: Int, removed: Int = 0, changed: Int = 0, overridden: [OverriddenChange] = []) {
     self.added = added
     self.removed = removed
     self.changed = changed
+    self.overridden = overridden
+  }
+}
+
+/// Another user's change to a node, which an import replaces, removes or brings back.
+public struct OverriddenChange: Hashable, Sendable {
+  /// What that user did.
+  public let kind: HistoryEntry.Kind
+  /// The node's id.
+  public let id: NodeID
+  /// The node's name before the import, or after it if the import adds the node.
+  public let name: String
+  /// That user's name.
+  public let author: String
+  /// When they did it.
+  public let time: Timestamp
+
+  /// A change with these parts, for a preview or a test.
+  public init(kind: HistoryEntry.Kind, id: NodeID, name: String, author: String, time: Timestamp) {
+    self.kind = kind
+    self.id = id
+    self.name = name
+    self.author = author
+    self.time = time
   }
 }

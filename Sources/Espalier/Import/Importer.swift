@@ -23,18 +23,21 @@ struct Importer {
   let options: ImportOptions
   /// The user whose defaults the source's flags become.
   let user: String
-  /// What the tree remembers of its removed nodes, or nil unless it is synced.
-  let synced: (any RemovedNodes)?
+  /// What the tree's log knows, or nil unless it is synced.
+  let synced: (any SharedNodes)?
 
   /// Works out what the import would change, and refuses what it would.
-  func preview(on connection: Connection) throws -> ImportSummary {
-    summary(of: try plan(on: connection))
+  func preview(in transaction: Transaction) throws -> ImportSummary {
+    try tell(plan(on: transaction.connection), in: transaction, to: nil)
   }
 
-  func run(with editor: NodeEditor, progress: (Double) throws -> Void) throws -> ImportSummary {
+  func run(with editor: NodeEditor, step: StepWriter, progress: (Double) throws -> Void) throws
+    -> ImportSummary
+  {
     let connection = editor.connection
     let tree = editor.tree
     let plan = try plan(on: connection)
+    let summary = try tell(plan, in: editor.transaction, to: step)
     switch plan {
     case .graft(let source, let parent):
       try BulkLoader(editor: editor, source: source).append(
@@ -58,7 +61,7 @@ struct Importer {
     )
     .replace()
     try progress(1)
-    return summary(of: plan)
+    return summary
   }
 
   private func plan(on connection: Connection) throws -> Plan {
@@ -102,11 +105,34 @@ struct Importer {
     return .replace(comparison)
   }
 
-  private func summary(of plan: Plan) -> ImportSummary {
-    switch plan {
-    case .graft: ImportSummary(added: source.records.count)
-    case .replace(let comparison): comparison.summary
-    case .reload(let reload): reload.comparison.summary
+  /// Writes what a plan will do into the history, and sums it up.
+  private func tell(_ plan: Plan, in transaction: Transaction, to step: StepWriter?) throws
+    -> ImportSummary
+  {
+    let events = ImportEvents(nodes: transaction.nodes, listedAdds: transaction.tuning.listedAdds)
+    var finder = try OverrideFinder(
+      user: user, synced: synced,
+      history: step?.history ?? transaction.history(ofTreeNamed: treeName),
+      nodes: transaction.nodes)
+    let isWanted = step?.isKept == true || finder.isLooking
+    func listen(to event: Event, removing keys: [Int64]) throws {
+      try finder.look(at: event, removing: keys)
+      try step?.add(event)
+      for key in keys where synced == nil { try step?.keepNode(key) }
     }
+    var summary: ImportSummary
+    switch plan {
+    case .graft(let source, let parent):
+      summary = ImportSummary(added: source.records.count)
+      if isWanted { try events.tell(grafting: source, under: parent, to: listen) }
+    case .replace(let comparison):
+      summary = comparison.summary
+      if isWanted { try events.tell(comparison, to: listen) }
+    case .reload(let reload):
+      summary = reload.comparison.summary
+      if isWanted { try events.tell(reload.comparison, to: listen) }
+    }
+    summary.overridden = finder.found
+    return summary
   }
 }

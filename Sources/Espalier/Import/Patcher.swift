@@ -46,6 +46,11 @@ struct Patcher {
 
   /// Makes the edits. Parents come first, so a node's new ancestors are in place before it moves under them.
   mutating func run(progress: (Double) throws -> Void) throws {
+    let editor = editor
+    try editor.batching { try edit(progress: progress) }
+  }
+
+  private mutating func edit(progress: (Double) throws -> Void) throws {
     if movesByWayOfTop {
       let top = editor.tree.anchor
       for (match, differences) in zip(comparison.matches, comparison.differences)

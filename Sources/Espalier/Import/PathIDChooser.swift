@@ -18,7 +18,7 @@ struct PathIDChooser {
   private let parentID: NodeID
   private let isReplacing: Bool
   private let tree: TreeRecord
-  private let synced: (any RemovedNodes)?
+  private let synced: (any SharedNodes)?
   private let connection: Connection
   private let listed: SourceIndex
   /// The nodes under which earlier imports put their top nodes, as far as the journal remembers.
@@ -32,7 +32,7 @@ struct PathIDChooser {
 
   init(
     source: TreeSource, under parent: Int64, replacing: Bool, tree: TreeRecord,
-    synced: (any RemovedNodes)?, connection: Connection
+    synced: (any SharedNodes)?, connection: Connection
   ) throws {
     try LargeMemory.require(200 * source.records.count)
     self.source = source
@@ -113,8 +113,7 @@ struct PathIDChooser {
   private func isFreeAtTop(_ candidate: Candidate) throws -> Bool {
     if let synced {
       // Another member may be giving the bare id to another node at this moment.
-      let removedFrom = try synced.lastParent(of: candidate.id)
-      return removedFrom == nil ? candidate.prefixes > 0 : removedFrom == parentID
+      return try synced.wasLast(candidate.id, under: parentID) ?? (candidate.prefixes > 0)
     }
     guard let earlier = earlierParents[candidate.id], earlier != parentID else { return true }
     return try !marksWait(onOrUnder: candidate.id)

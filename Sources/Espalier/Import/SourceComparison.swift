@@ -87,7 +87,7 @@ struct SourceComparison {
       let stored = try nodes.text(of: matches[rank].key)
       let listed = source.text(rank: rank)
       if stored.name.isExactly(listed.name),
-        NodeContents(baseData: stored.data).changes(toDataOf: listed).isEmpty
+        DataMembers.areEquivalent(stored.data, listed.data)
       {
         differences[rank].remove(.text)
       }

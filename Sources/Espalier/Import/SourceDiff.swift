@@ -83,7 +83,7 @@ final class SourceDiff {
       }
       if !record.data.equals(rows.bytes(6)), case let text = source.text(rank: rank),
         !ignoresOrderOfKeys
-          || !NodeContents(baseData: rows.optionalString(6)).changes(toDataOf: text).isEmpty
+          || !DataMembers.areEquivalent(rows.optionalString(6), text.data)
       {
         try report(.data, from: rows.optionalString(6), to: text.data)
       }

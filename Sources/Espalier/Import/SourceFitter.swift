@@ -4,7 +4,7 @@ import EspalierSQLite
 /// so that they agree.
 struct SourceFitter {
   let tree: TreeRecord
-  let synced: (any RemovedNodes)?
+  let synced: (any SharedNodes)?
   let connection: Connection
 
   private var nodes: NodeRepository { connection.nodes }

@@ -134,10 +134,6 @@ struct BlockRepository {
     try connection.execute("DELETE FROM block WHERE parent = ?", parent)
   }
 
-  func removeAll() throws {
-    try connection.execute("DELETE FROM block")
-  }
-
   /// Sums entries into blocks of even length, so that none starts out nearly empty.
   private static func group(_ entries: [Block], from start: Int64, by blockSize: Int) -> [Block] {
     let count = (entries.count + blockSize - 1) / blockSize

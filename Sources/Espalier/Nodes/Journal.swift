@@ -43,6 +43,13 @@ struct Journal {
       "DELETE FROM journal WHERE tree = ? AND revision <= ? - ?", tree, revision, Self.length)
   }
 
+  /// Drops the entries, which hold ids, and leaves one that says that anything may have changed.
+  func forgetIDs(tree: Int64) throws {
+    try record(.everything, as: .replaced, tree: tree)
+    try connection.execute(
+      "DELETE FROM journal WHERE tree = ? AND revision < ?", tree, revision(tree: tree))
+  }
+
   /// The tree's entries after `revision`, or nil if some have been dropped.
   func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
     guard try reaches(revision, tree: tree) else { return nil }

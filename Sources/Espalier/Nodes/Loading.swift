@@ -20,8 +20,13 @@ enum Loading: Equatable {
         ? .listed
         : .pending(page: page.map { String(decoding: $0.utf8.dropFirst(), as: UTF8.self) })
     } else {
-      self = node.isLazy ? .pending(page: page) : page == nil ? .plain : .listed
+      self.init(isLazy: node.isLazy, page: page)
     }
+  }
+
+  /// Reads the columns of a node that is no anchor.
+  init(isLazy: Bool, page: String?) {
+    self = isLazy ? .pending(page: page) : page == nil ? .plain : .listed
   }
 
   /// The state after a page, which was the last if it gave no token.

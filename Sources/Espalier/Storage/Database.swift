@@ -3,13 +3,13 @@ import EspalierSQLite
 
 /// A store's pool of connections. Each is lent to one user at a time.
 package final class Database: Sendable {
-  private struct Opened {
+  struct Reference {
     weak var database: Database?
   }
 
   private static let idleLimit: Int = 4
   /// Every store that this process has open.
-  private static let opened: Locked<[Opened]> = Locked([])
+  private static let opened: Locked<[Reference]> = Locked([])
 
   let file: StoreFile
   let gate: Gate
@@ -18,6 +18,8 @@ package final class Database: Sendable {
   let logEnds: Locked<[Int64: Cursor]> = Locked([:])
   /// Where this store last left each synced tree's log.
   let treeLogEnds: Locked<[Int64: Cursor]> = Locked([:])
+  /// The last copy that `privateCopy` has made.
+  let lastCopy: Locked<PrivateCopy?> = Locked(nil)
   private let idle: Locked<[Connection]>
   /// The lock that is held inside a write, so that only the writing thread can find `isWriting` true.
   private let writeLock: RecursiveLock = RecursiveLock()
@@ -37,7 +39,8 @@ package final class Database: Sendable {
     gate = Gate(name: file.name)
     try gate.admit(first)
     watcher = CommitWatcher(file: file, gate: gate)
-    Self.opened.withLock { $0 = $0.filter { $0.database != nil } + [Opened(database: self)] }
+    Self.opened.withLock { $0 = $0.filter { $0.database != nil } + [Reference(database: self)] }
+    file.owner.withLock { $0.database = self }
   }
 
   package var options: StorageOptions { file.options }
@@ -87,6 +90,7 @@ package final class Database: Sendable {
   func dropIdleConnections() {
     watcher.pause()
     idle.withLock { $0 = [] }
+    lastCopy.withLock { $0 = nil }
   }
 
   /// Copies the write-ahead log into the store's file. The last connection to close has done this, unless

@@ -38,12 +38,19 @@ struct Migrator {
   private func upgrade() throws -> Bool {
     let earlier = try formatVersion()
     guard earlier < scripts.count else { return false }
-    for script in scripts.dropFirst(earlier) { try connection.execute(script: script) }
     try connection.execute(
       script: """
         PRAGMA application_id = \(Self.applicationID);
         PRAGMA user_version = \(scripts.count);
         """)
+    for script in scripts.dropFirst(earlier).map(MigrationScript.init) {
+      try connection.execute(script: script.before)
+      guard let rest = script.after else { continue }
+      if earlier > 0, let database = file.owner.withLock({ $0.database }) {
+        try file.options.convertTreeLogs(Transaction(on: connection, of: database))
+      }
+      try connection.execute(script: rest)
+    }
     return true
   }
 
@@ -78,5 +85,10 @@ extension Connection {
   /// Whether the store lacks all that later migrations add, as one may that has not been written to.
   func hasFirstFormat() throws -> Bool {
     try integer("PRAGMA user_version") < 2
+  }
+
+  /// Whether the store has a history, and its trees' logs in today's form.
+  func hasThirdFormat() throws -> Bool {
+    try integer("PRAGMA user_version") >= 3
   }
 }

@@ -9,6 +9,8 @@ package struct StorageOptions: Sendable {
   package let clock: @Sendable () -> Int64
   let syncBatchSize: Int
   let tuning: Tuning
+  /// Does the part of an upgrade that SQL can't, which belongs to a higher layer.
+  let convertTreeLogs: @Sendable (Transaction) throws -> Void
 }
 
 /// The options that only this package's programs and tests set.
@@ -40,6 +42,11 @@ package struct Tuning: Sendable {
   package var mergeDepth: Int = Limits.depth
   /// How many new nodes at the end of one list make a merge write them as an import does. Tests vary it.
   package var mergeBulk: Int = 16
+  /// How many more ancestors than the tree has nodes a batch of edits recounts, before it leaves all counts
+  /// for one pass at its end. Tests vary it.
+  package var freeRecounts: Int = 10_000
+  /// The most added nodes that one step's history lists one by one. Tests vary it.
+  package var listedAdds: Int = 1_000
   /// The scripts that make the schema. Tests add one, to stand for a later version.
   package var migrations: [String] = Migrations.scripts
 }

@@ -19,6 +19,7 @@ struct StoreFile: Sendable {
   let path: String
   let options: StorageOptions
   let sentinel: FileSentinel
+  let owner: Locked<Database.Reference> = Locked(Database.Reference())
   var access: Access
   /// Whether it had an earlier format when it was opened.
   private var needsUpgrade: Bool = false
@@ -101,10 +102,12 @@ struct StoreFile: Sendable {
     connection.fileCheck = isGuest ? nil : sentinel
     try connection.verifyFile()
     if needsUpgrade { Migrator(connection: connection, file: self).upgradeWithWrites() }
-    // Without `fullfsync`, a drive on Apple's platforms may put writes out of order.
+    // Without `fullfsync`, a drive on Apple's platforms may put writes out of order. Without `secure_delete`,
+    // removed text would stay in free pages there.
     try connection.execute(
       script: """
         PRAGMA fullfsync = ON;
+        PRAGMA secure_delete = ON;
         PRAGMA synchronous = NORMAL;
         PRAGMA cache_size = -8192;
         PRAGMA journal_size_limit = \(Self.logLimit);

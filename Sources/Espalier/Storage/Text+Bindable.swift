@@ -6,6 +6,12 @@ extension NodeID: Bindable {
   }
 }
 
+extension NodeKey: Bindable {
+  package func bind(to statement: Statement, at index: Int32) {
+    statement.bind(blob: bytes, at: index)
+  }
+}
+
 extension ExactText: Bindable {
   package func bind(to statement: Statement, at index: Int32) {
     statement.bind(text, at: index)

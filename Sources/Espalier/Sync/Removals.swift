@@ -14,6 +14,7 @@ struct Removals {
     try protectLog(of: name, from: action, force: force)
     let peers = try logs.find(name)?.peerNames() ?? []
     let wasSynced = try logs.removeAll(named: name)
+    try transaction.history(ofTreeNamed: name)?.removeSteps()
     let hadNodes =
       try connection.trees.find(name).map { try NodeEditor(tree: $0, in: transaction).removeAll() }
       ?? false
@@ -27,7 +28,7 @@ struct Removals {
 
   func stopSyncing(_ name: String, force: Bool) throws {
     try protectLog(of: name, from: "ending the sync of \(quoted(name))", force: force)
-    try logs.removeAll(named: name)
+    try SyncSwitch(name: name, transaction: transaction).dropLogs()
   }
 
   func removeUser(named name: String, force: Bool) throws {

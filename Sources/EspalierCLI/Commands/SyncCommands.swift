@@ -109,7 +109,9 @@ extension Invocation {
 
   fileprivate func apply(_ changes: [TreeChange], origin: String) throws -> SyncSummary {
     var summary = SyncSummary()
-    summary.trees = [TreeSyncSummary(tree: treeName, received: changes.count)]
+    summary.trees = [
+      TreeSyncSummary(tree: treeName, received: changes.count { $0.node.kind != .author })
+    ]
     do { try tree(.write).nodes.apply(changes, origin: origin) } catch let error as EspalierError
       where error.code == .otherOrigin
     {

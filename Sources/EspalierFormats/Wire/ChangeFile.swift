@@ -58,7 +58,9 @@ public struct ChangeFile: Sendable {
       line.append(json: change)
       try writeLine(line.bytes.text)
     }
-    try writeLine(closingLine(count: count, members: ["cursor": end.cursor, "user": user]))
+    try writeLine(
+      closingLine(
+        version: SyncFormat.version, count: count, members: ["cursor": end.cursor, "user": user]))
     return end
   }
 
@@ -73,18 +75,21 @@ public struct ChangeFile: Sendable {
     let (end, origin) = try tree.forEachChange(since: cursor) { change in
       count += 1
       var line = ByteBuffer()
-      line.append(json: change)
+      try line.append(json: change)
       try writeLine(line.bytes.text)
     }
     try writeLine(
       closingLine(
-        count: count, members: ["cursor": end.cursor, "origin": origin, "tree": tree.name]))
+        version: SyncFormat.treeFormat, count: count,
+        members: ["cursor": end.cursor, "origin": origin, "tree": tree.name]))
     return end
   }
 
-  private static func closingLine(count: Int, members: KeyValuePairs<String, String>) -> String {
+  private static func closingLine(version: Int, count: Int, members: KeyValuePairs<String, String>)
+    -> String
+  {
     var line = ByteBuffer()
-    line.append(#"{"version":\#(SyncFormat.version),"count":\#(count)"#)
+    line.append(#"{"version":\#(version),"count":\#(count)"#)
     for (key, value) in members {
       line.append(#","\#(key)":"#)
       line.append(jsonString: value)
@@ -139,7 +144,7 @@ public struct ChangeFile: Sendable {
     let kind = try members.string("kind")
     if kind == Change.markKind {
       changes.append(try Change(members))
-    } else if TreeChange.kinds.contains(kind) {
+    } else if kind == TreeChange.kind || ReleasedChange.kinds.contains(kind) {
       treeChanges.append(try TreeChange(members))
     } else {
       skippedCount += 1
@@ -148,7 +153,11 @@ public struct ChangeFile: Sendable {
 
   private static func check(closing members: JSONMembers, after lines: Int) throws {
     guard members.has("cursor"), !members.has("kind") else { throw cutOff }
-    try SyncFormat.check(version: members.integer("version"))
+    // A file of nodes has the version of its tree format.
+    let version = try members.integer("version")
+    if !members.has("origin") || version != SyncFormat.treeFormat {
+      try SyncFormat.check(version: version)
+    }
     let count = try members.integer("count")
     guard count == lines else {
       throw EspalierError(

@@ -15,14 +15,43 @@ extension Change {
 
 extension TreeChange {
   init(_ members: JSONMembers) throws {
+    guard try members.string("kind") == Self.kind else {
+      try self.init(ReleasedChange(ReleasedChange.Fields(members)))
+      return
+    }
     try self.init(
-      Fields(
-        kind: members.string("kind"), node: members.string("node"),
-        field: members.hasValue("field") ? members.string("field") : nil,
-        value: members.hasValue("value") ? members.string("value") : nil,
-        order: members.hasValue("order") ? members.integers("order") : nil,
-        stamp: members.string("stamp"),
-        stamps: members.strings("stamps")))
+      node: members.string("node"), entries: members.objects("entries", as: EntryFields.init))
+  }
+}
+
+extension TreeChange.EntryFields {
+  fileprivate init(_ members: JSONMembers) throws {
+    func optional<Value>(_ key: String, _ read: (String) throws -> Value) rethrows -> Value? {
+      members.hasValue(key) ? try read(key) : nil
+    }
+    try self.init(field: members.string("field"), stamp: members.string("stamp"))
+    turn = try optional("turn", members.integer)
+    source = try optional("source", members.string)
+    of = try optional("of", members.string)
+    key = try optional("key", members.string)
+    value = try optional("value", members.string)
+    order = try optional("order", members.integers)
+    past = try optional("past", members.strings)
+    ownPast = try optional("ownPast", members.integer)
+    by = try optional("by", members.integer)
+    sender = try optional("sender", members.integer)
+    time = try optional("time", members.integer)
+  }
+}
+
+extension ReleasedChange.Fields {
+  fileprivate init(_ members: JSONMembers) throws {
+    try self.init(
+      kind: members.string("kind"), node: members.string("node"),
+      field: members.hasValue("field") ? members.string("field") : nil,
+      value: members.hasValue("value") ? members.string("value") : nil,
+      order: members.hasValue("order") ? members.integers("order") : nil,
+      stamp: members.string("stamp"), stamps: members.strings("stamps"))
   }
 }
 
@@ -53,20 +82,37 @@ extension ByteBuffer {
     )
   }
 
-  mutating func append(json change: TreeChange) {
-    let fields = change.fields
-    append(#"{"kind":"\#(fields.kind)""#)
-    for case (let key, let text?) in [
-      ("node", fields.node), ("field", fields.field), ("value", fields.value),
-    ] {
+  mutating func append(json change: TreeChange) throws {
+    append(#"{"kind":"\#(TreeChange.kind)","node":"\#(change.node.hex)","entries":["#)
+    for (index, entry) in try change.entryFields().enumerated() {
+      if index > 0 { append(",") }
+      append(json: entry)
+    }
+    append("]}")
+  }
+
+  private mutating func append(json entry: TreeChange.EntryFields) {
+    append(#"{"field":"\#(entry.field)""#)
+    let texts = [
+      ("key", entry.key), ("value", entry.value), ("of", entry.of), ("stamp", entry.stamp),
+      ("source", entry.source),
+    ]
+    for case (let key, let text?) in texts {
       append(#","\#(key)":"#)
       append(jsonString: text)
     }
-    if let order = fields.order {
+    if let order = entry.order {
       append(#","order":[\#(order.map { String($0) }.joined(separator: ","))]"#)
     }
-    let stamps = fields.stamps.map { #""\#($0)""# }.joined(separator: ",")
-    append(#","stamp":"\#(fields.stamp)","stamps":[\#(stamps)]}"#)
+    if let past = entry.past {
+      append(#","past":[\#(past.map { #""\#($0)""# }.joined(separator: ","))]"#)
+    }
+    let numbers = [
+      ("turn", entry.turn), ("ownPast", entry.ownPast), ("by", entry.by), ("sender", entry.sender),
+      ("time", entry.time),
+    ]
+    for case (let key, let number?) in numbers { append(#","\#(key)":\#(number)"#) }
+    append("}")
   }
 
   package mutating func append(json response: SyncResponse) {

@@ -42,6 +42,7 @@
       }
       let topic = Topic(request.address)
       let count = changes.count
+      let isNews = request.action != .upload || request.completes == true
       writers.trees.submit(request, of: caller, size: count + body.count / 1_000) { [self] result in
         exchange.refusingOnError {
           let response = try result.get()
@@ -49,7 +50,7 @@
           work(on: exchange, weight: 100 * (response.changes?.count ?? 0)) {
             self.send(response, in: exchange, offered: count)
           }
-          if response.error == nil, response.chunk == nil { room.hear(.changed([topic])) }
+          if response.error == nil, isNews { room.hear(.changed([topic])) }
         }
       }
     }

@@ -48,16 +48,14 @@
     func append(to bytes: inout [UInt8]) { bytes.append(text: text) }
   }
 
-  /// A list of integers as one `bytea`, since an array can't hold lists of several lengths.
-  struct Integers: Scalar {
+  /// Bytes that are no text, as `bytea`.
+  struct Blob: Scalar {
     static var type: Oid { String.type }
     static var arrayType: Oid { String.arrayType }
 
-    let list: [Int64]
+    let bytes: [UInt8]
 
-    func append(to bytes: inout [UInt8]) {
-      for integer in list { integer.append(to: &bytes) }
-    }
+    func append(to packed: inout [UInt8]) { packed += bytes }
   }
 
   /// What a row is found by, as a `uuid`.

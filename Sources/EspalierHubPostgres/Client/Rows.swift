@@ -16,6 +16,8 @@
 
       func optionalString(_ column: Int32) -> String? { isNull(column) ? nil : string(column) }
 
+      func blob(_ column: Int32) -> [UInt8] { Array(bytes(column)) }
+
       func key(_ column: Int32) -> Key { Key(bytes: bytes(column)) }
 
       func integers(_ column: Int32) -> [Int64] {

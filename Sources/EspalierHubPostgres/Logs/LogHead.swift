@@ -10,7 +10,7 @@
     private static let runsKept: Int64 = 10_000
 
     private let log: Key
-    private let salt: Int64
+    private(set) var salt: Int64
     /// The end as the database has it.
     private var saved: Cursor
     private(set) var end: Cursor
@@ -50,6 +50,14 @@
     mutating func advance(in run: Int64) -> Int64 {
       end = Cursor(run: run ^ salt, sequence: end.sequence + 1)
       return end.sequence
+    }
+
+    /// Takes a new salt and drops the earlier runs, so that no cursor from before fits. The caller stores the salt.
+    mutating func startOver(in run: Int64, on connection: PostgresConnection) throws {
+      try connection.queue("DELETE FROM espalier.run WHERE log = $1", log)
+      salt = .random(in: 1..<1 << 62)
+      saved = .start
+      if end != .start { end = Cursor(run: run ^ salt, sequence: end.sequence) }
     }
 
     mutating func markSaved() {

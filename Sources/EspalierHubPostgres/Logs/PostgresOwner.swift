@@ -1,4 +1,5 @@
 #if Hub
+  import EspalierBase
   import EspalierHubCore
   import EspalierReplication
 
@@ -27,15 +28,15 @@
     func beginUpload(named name: String, base: BaseManifest) throws -> any HubTree {
       let rows = try connection.run(
         """
-        INSERT INTO espalier.tree (owner, address, name, origin, base_bytes) VALUES ($1, $2, $3, $4, $5)
-        RETURNING log, salt, run, last_sequence, key, name, origin, base_bytes, log_bytes
-        """, Key(owner), Key(owner, name), name, PlainText(base.origin), Int64(base.bytes))
+        INSERT INTO espalier.tree (owner, address, name, origin) VALUES ($1, $2, $3, $4)
+        RETURNING log, salt, run, last_sequence, key, name, origin, text_bytes, log_bytes, base_nodes, newest_stamp
+        """, Key(owner), Key(owner, name), name, PlainText(base.origin))
       let tree = PostgresTree(rows[0], of: self)
       try connection.queue(
         """
-        INSERT INTO espalier.chunk (tree, number, hash)
-        SELECT $1, position - 1, hash FROM unnest($2) WITH ORDINALITY AS listed (hash, position)
-        """, tree.key, base.hashes)
+        INSERT INTO espalier.chunk (tree, number, end_rank)
+        SELECT $1, position - 1, rank FROM unnest($2) WITH ORDINALITY AS listed (rank, position)
+        """, tree.key, base.ends.map { Int64($0) })
       return tree
     }
 
@@ -54,6 +55,21 @@
       noteChange(of: tree.name)
     }
 
+    func removeMarks(in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool)
+      throws
+    {
+      let marks = try connection.run(
+        "SELECT profile, slot, node FROM espalier.mark WHERE profile = ANY ($1) AND node <> ''",
+        trees.map { Key($0.user, $0.name) }
+      ).filter { isForgotten(NodeID($0.string(2))) }
+      guard !marks.isEmpty else { return }
+      try connection.queue(
+        """
+        DELETE FROM espalier.mark USING unnest($1, $2) AS gone (profile, slot)
+        WHERE mark.profile = gone.profile AND mark.flag IN (0, 1) AND mark.slot = gone.slot
+        """, marks.map { $0.key(0) }, marks.map { $0.key(1) })
+    }
+
     func noteChange(of tree: String) {
       topics.insert(Topic(TreeAddress(owner: owner, name: tree)))
     }
@@ -66,7 +82,8 @@
     private func find(whole isWhole: Bool, at address: Key? = nil) throws -> [PostgresTree] {
       try connection.run(
         """
-        SELECT log, salt, run, last_sequence, key, name, origin, base_bytes, log_bytes FROM espalier.tree
+        SELECT log, salt, run, last_sequence, key, name, origin, text_bytes, log_bytes, base_nodes, newest_stamp
+        FROM espalier.tree
         WHERE owner = $1 AND is_whole = ($2 = 1) AND ($3 ISNULL OR address = $3)
         ORDER BY CASE WHEN is_whole THEN name END, key
         """, Key(owner), Int64(isWhole ? 1 : 0), address

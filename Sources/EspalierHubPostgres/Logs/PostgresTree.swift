@@ -10,8 +10,9 @@
     let key: Int64
     let name: String
     let origin: String
-    private let baseBytes: Int
-    private var logBytes: Int64
+    var size: LogSize
+    var arrivedCount: Int
+    var newestStamp: Int64
     private let owner: PostgresOwner
 
     /// Reads a row of `PostgresOwner.find`.
@@ -22,47 +23,34 @@
       key = row.int64(4)
       name = row.string(5)
       origin = row.string(6)
-      baseBytes = Int(row.int64(7))
-      logBytes = row.int64(8)
+      size = LogSize(text: Int(row.int64(7)), total: Int(row.int64(8)))
+      arrivedCount = Int(row.int64(9))
+      newestStamp = row.int64(10)
     }
-
-    var bytes: Int { baseBytes + Int(logBytes) }
 
     func manifest() throws -> BaseManifest {
-      BaseManifest(
-        hashes: try connection.run(
-          "SELECT hash FROM espalier.chunk WHERE tree = $1 ORDER BY number", key
-        )
-        .map { $0.string(0) }, bytes: baseBytes)
+      let rows = try connection.run(
+        "SELECT end_rank FROM espalier.chunk WHERE tree = $1 ORDER BY number", key)
+      return BaseManifest(origin: origin, ends: rows.map { Int($0.int64(0)) })
     }
 
-    func chunk(_ number: Int) throws -> String? {
+    func pieces(holding ranks: ClosedRange<Int>) throws -> [BasePiece] {
       try connection.run(
-        "SELECT text FROM espalier.chunk WHERE tree = $1 AND number = $2", key, Int64(number)
-      ).first?.optionalString(0)
+        """
+        SELECT first_rank, body FROM espalier.base_piece WHERE tree = $1 AND first_rank <= $3
+          AND first_rank >= (SELECT max(first_rank) FROM espalier.base_piece WHERE tree = $1 AND first_rank <= $2)
+        ORDER BY first_rank
+        """, key, Int64(ranks.lowerBound), Int64(ranks.upperBound)
+      ).map { BasePiece(firstRank: Int($0.int64(0)), bytes: $0.blob(1)) }
     }
 
-    func missingChunk() throws -> Int? {
-      try connection.run(
-        "SELECT number FROM espalier.chunk WHERE tree = $1 AND text ISNULL ORDER BY number LIMIT 1",
-        key
-      ).first.map { Int($0.int64(0)) }
-    }
-
-    func add(chunk text: String, number: Int) throws {
-      let slot = try connection.run(
-        "SELECT hash, text NOTNULL FROM espalier.chunk WHERE tree = $1 AND number = $2", key,
-        Int64(number)
-      ).first
-      try BaseManifest.check(chunk: text, hash: slot?.string(0) ?? "")
-      guard slot?.int64(1) == 0 else { return }
+    func write(_ pieces: [BasePiece]) throws {
+      guard !pieces.isEmpty else { return }
       try connection.queue(
-        "UPDATE espalier.chunk SET text = $3 WHERE tree = $1 AND number = $2", key, Int64(number),
-        text)
-      let arrived = try connection.run(
-        "UPDATE espalier.tree SET arrived_bytes = arrived_bytes + $2 WHERE key = $1 RETURNING arrived_bytes",
-        key, Int64(text.utf8.count))
-      try BaseManifest.check(arrived: arrived.first?.int64(0) ?? 0, stated: baseBytes)
+        """
+        INSERT INTO espalier.base_piece (tree, first_rank, body) SELECT $1, * FROM unnest($2, $3)
+        ON CONFLICT (tree, first_rank) DO UPDATE SET body = excluded.body
+        """, key, pieces.map { Int64($0.firstRank) }, pieces.map { Blob(bytes: $0.bytes) })
     }
 
     func roles() throws -> [TreeMember] {
@@ -89,81 +77,81 @@
         Key(user), user, role.rawValue)
     }
 
-    /// Visits the entries after `sequence`. One may have a megabyte, so a page is also cut off by its size.
+    /// Visits the rows after `sequence`. One may have a megabyte, so a page is also cut off by its size.
     func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws {
       try page(after: sequence) {
         try connection.run(
           """
-          SELECT sequence, node, field, value, order_key, stamp, stamps FROM (
-            SELECT *, sum(bytes) OVER (ORDER BY sequence) - bytes AS before FROM (
-              SELECT * FROM espalier.tree_change WHERE tree = $1 AND sequence > $2
-              ORDER BY sequence LIMIT 1024) AS page) AS sized
+          SELECT sequence, node, body FROM (
+            SELECT *, sum(octet_length(body)) OVER (ORDER BY sequence) - octet_length(body) AS before FROM (
+              SELECT * FROM espalier.tree_entry WHERE tree = $1 AND sequence > $2
+              ORDER BY sequence LIMIT 2048) AS page) AS sized
           WHERE before <= $3 ORDER BY sequence
           """, key, $0, Int64(SyncFormat.batchBytes))
       } while: { row in
-        try body(
-          row.int64(0),
-          TreeChange(
-            node: NodeID(row.string(1)), field: TreeChange.Field(stored: row.string(2)),
-            value: row.optionalString(3), order: OrderKey(row.integers(4)), stamp: row.int64(5),
-            stamps: row.integers(6)))
+        let found = try LogRow(row)
+        return try body(found.sequence, TreeChange(node: found.node, body: found.body))
       }
     }
 
-    func merge(_ changes: [TreeChange]) throws {
-      let slots = changes.map { Key($0.node.text, $0.slot) }
-      var rivals = try rivals(of: changes, in: slots)
-      var winners: [Key: (sequence: Int64, change: TreeChange)] = [:]
-      for (slot, change) in zip(slots, changes)
-      where rivals[slot].map({ change.beats($0.change) }) ?? true {
-        logBytes += Int64(change.bytes) - (rivals[slot]?.bytes ?? 0)
-        rivals[slot] = (change, Int64(change.bytes))
-        winners[slot] = (head.advance(in: owner.run), change)
-      }
-      guard !winners.isEmpty else { return }
-      let taken = winners.values.map(\.change)
-      try connection.queue(
+    func rows(of keys: [NodeKey]) throws -> [LogRow] {
+      try connection.run(
         """
-        INSERT INTO espalier.tree_change (tree, slot, sequence, stamp, bytes, node, field, value, order_key, stamps)
-        SELECT $1, * FROM unnest($2, $3, $4, $5, $6, $7, $8, $9, $10)
-        ON CONFLICT (tree, slot) DO UPDATE SET (sequence, stamp, bytes, value, order_key, stamps) = (
-          excluded.sequence, excluded.stamp, excluded.bytes, excluded.value, excluded.order_key, excluded.stamps)
-        """, key, Array(winners.keys), winners.values.map(\.sequence), taken.map(\.stamp),
-        taken.map { Int64($0.bytes) }, taken.map(\.node.text), taken.map(\.field.name),
-        taken.map(\.value),
-        taken.map { Integers(list: $0.order.parts) }, taken.map { Integers(list: $0.stamps) })
+        SELECT found.* FROM unnest($2) AS wanted (node), LATERAL (
+          SELECT sequence, node, body FROM espalier.tree_entry WHERE tree = $1 AND node = wanted.node OFFSET 0
+        ) AS found
+        """, key, keys.map { Blob(bytes: $0.bytes) }
+      ).map(LogRow.init)
+    }
+
+    func nextSequence() -> Int64 {
+      head.advance(in: owner.run)
+    }
+
+    func write(changed: [LogRow], added: [LogRow]) throws {
+      if !changed.isEmpty {
+        try connection.queue(
+          "DELETE FROM espalier.tree_entry WHERE tree = $1 AND sequence = ANY ($2)", key,
+          changed.map(\.sequence))
+      }
+      guard case let rows = changed.filter({ !$0.body.isEmpty }) + added, !rows.isEmpty else {
+        return
+      }
+      try connection.queue(
+        "INSERT INTO espalier.tree_entry (tree, sequence, node, body) SELECT $1, * FROM unnest($2, $3, $4)",
+        key,
+        rows.map(\.sequence), rows.map { Blob(bytes: $0.node.bytes) },
+        rows.map { Blob(bytes: $0.body) })
+    }
+
+    func renumber() throws {
+      try head.startOver(in: owner.run, on: connection)
+      try connection.queue("UPDATE espalier.tree SET salt = $2 WHERE key = $1", key, head.salt)
+    }
+
+    /// Does nothing, since only PostgreSQL's own vacuum reaches the rows that have been replaced.
+    func didForget() {}
+
+    func save() throws {
+      if !head.isSaved { owner.noteChange(of: name) }
       try LogHead.queueEndedRuns(of: [head], on: connection)
       try connection.queue(
-        "UPDATE espalier.tree SET log_bytes = $2, run = $3, last_sequence = $4 WHERE key = $1", key,
-        logBytes, head.end.run, head.end.sequence)
-      head.markSaved()
-      owner.noteChange(of: name)
-    }
-
-    /// The stored entries that some changes compete with. A value matters only at a tie, and only as
-    /// far as it takes to compare it, so the rest is left behind.
-    private func rivals(of changes: [TreeChange], in slots: [Key]) throws -> [Key: (
-      change: TreeChange, bytes: Int64
-    )] {
-      var longest: [Key: Int64] = [:]
-      for (slot, change) in zip(slots, changes) {
-        longest[slot] = max(longest[slot] ?? 0, Int64(change.value?.utf8.count ?? 0))
-      }
-      let rows = try connection.run(
         """
-        SELECT old.* FROM unnest($2, $3) AS wanted (slot, length), LATERAL (
-          SELECT slot, substring(value FOR wanted.length::integer + 4), order_key, stamp, bytes
-          FROM espalier.tree_change WHERE tree = $1 AND slot = wanted.slot LIMIT 1) AS old
-        """, key, Array(longest.keys), Array(longest.values))
-      var rivals: [Key: (change: TreeChange, bytes: Int64)] = [:]
-      for row in rows {
-        let change = TreeChange(
-          node: .anchor, field: .name, value: row.optionalString(1),
-          order: OrderKey(row.integers(2)),
-          stamp: row.int64(3))
-        rivals[row.key(0)] = (change, row.int64(4))
-      }
-      return rivals
+        UPDATE espalier.tree SET text_bytes = $2, log_bytes = $3, base_nodes = $4, newest_stamp = $5, run = $6,
+          last_sequence = $7
+        WHERE key = $1
+        """, key, Int64(size.text), Int64(size.total), Int64(arrivedCount), newestStamp,
+        head.end.run,
+        head.end.sequence)
+      head.markSaved()
+    }
+  }
+
+  extension LogRow {
+    fileprivate init(_ row: Rows.Row) throws {
+      try self.init(
+        sequence: row.int64(0), node: row.blob(1).withUnsafeBufferPointer(NodeKey.init(bytes:)),
+        body: row.blob(2))
     }
   }
 #endif

@@ -100,7 +100,11 @@
     package func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
       -> Value
     {
-      try inSnapshot { try body(PostgresOwner(owner, on: $0)) }
+      if options.isReadOnly, try using({ try PostgresSchema(connection: $0).version() }) < 2 {
+        // Trees are read only in today's form, so those of release 1.1 need the upgrade first.
+        _ = try PostgresHubStorage(url: database.url)
+      }
+      return try inSnapshot { try body(PostgresOwner(owner, on: $0)) }
     }
 
     package func ends(of users: [String]) throws -> [Cursor] {

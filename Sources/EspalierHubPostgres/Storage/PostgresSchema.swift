@@ -1,4 +1,5 @@
 #if Hub
+  import EspalierBase
   import EspalierPostgresMigrations
 
   /// The tables, which all lie in the schema `espalier`.
@@ -42,7 +43,12 @@
         try connection.queue("CREATE TABLE espalier.migration (number bigint PRIMARY KEY)")
       }
       for (index, script) in PostgresMigrations.scripts.enumerated().dropFirst(version) {
-        try connection.run(script: script)
+        let parts = MigrationScript(script)
+        try connection.run(script: parts.before)
+        if let rest = parts.after {
+          try ReleasedTrees(connection: connection).convert()
+          try connection.run(script: rest)
+        }
         try connection.queue(
           "INSERT INTO espalier.migration (number) VALUES ($1)", Int64(index + 1))
       }
@@ -56,7 +62,8 @@
       try connection.queue(
         """
         LOCK espalier.token, espalier.writer, espalier.account, espalier.run, espalier.profile, espalier.mark,
-          espalier.tree, espalier.chunk, espalier.member, espalier.tree_change IN ROW EXCLUSIVE MODE
+          espalier.tree, espalier.chunk, espalier.member, espalier.tree_entry, espalier.base_piece
+          IN ROW EXCLUSIVE MODE
         """)
       try connection.run("COMMIT")
     }

@@ -43,7 +43,7 @@ package struct Exchange<Entry: LogEntry>: Sendable {
     progress = try log.progress()
     sent = progress.sent
     // A new peer may hold most of this log, as a copy does, so it is heard first.
-    try makeOffer(from: log, sendsChanges: progress.cursor != nil)
+    try makeOffer(from: log, sendsChanges: progress.cursor != nil && !log.isUnsettled())
   }
 
   /// Checks an answer, and returns whether it brings anything to store, if only a cursor. An idle sync
@@ -73,6 +73,7 @@ package struct Exchange<Entry: LogEntry>: Sendable {
     }
     progress.cursor = answer.cursor
     known.formUnion(try log.merge(answer.changes))
+    if !answer.more { try log.settle() }
     try makeOffer(from: log, sendsChanges: !answer.more)
     if offer?.changes.isEmpty == true {
       sent = sending
@@ -116,7 +117,8 @@ package struct Exchange<Entry: LogEntry>: Sendable {
       }
     sending = batch.end
     logEnd = try log.end()
-    offer = Offer(cursor: progress.cursor, limit: batchSize, changes: batch.changes)
+    offer = Offer(
+      cursor: progress.cursor, limit: batchSize, changes: batch.changes, hasMore: batch.hasMore)
   }
 }
 

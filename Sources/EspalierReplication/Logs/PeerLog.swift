@@ -10,6 +10,18 @@ package protocol PeerLog<Entry>: NumberedLog {
 
   /// Forgets which entries came from the peer, which may have lost any of them.
   func startOver()
+
+  /// Whether the log has entries to write before it is sent, which depend on all that the peer has.
+  func isUnsettled() throws -> Bool
+
+  /// Writes those entries.
+  func settle() throws
+}
+
+extension PeerLog {
+  package func isUnsettled() -> Bool { false }
+
+  package func settle() {}
 }
 
 /// How far the syncs with one peer have come. The two parts are only ever saved together.

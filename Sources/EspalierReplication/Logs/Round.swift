@@ -7,6 +7,8 @@ package struct Offer<Entry: LogEntry>: Sendable {
   /// The most changes to send back.
   package let limit: Int
   package let changes: [Entry]
+  /// Whether the sender has further changes, which did not fit.
+  package var hasMore: Bool = false
 }
 
 /// The peer's half of a round.

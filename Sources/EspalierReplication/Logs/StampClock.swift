@@ -19,6 +19,18 @@ package struct StampClock {
     return (time + 1) << randomBits - 1
   }
 
+  /// The greatest stamp that a tree's log keeps as it is. The day is for a peer whose clock is a little ahead.
+  package static func mendingHorizon(now: Int64) -> Int64 {
+    horizon(now: min(now, lastMillisecond) + 86_400_000)
+  }
+
+  /// Takes as few centuries off a stamp as bring it within a horizon.
+  package static func mend(_ stamp: Int64, past horizon: Int64) -> Int64 {
+    var mended = stamp
+    while mended > horizon { mended -= century << randomBits }
+    return mended
+  }
+
   /// Refuses a stamp from elsewhere that is past the horizon.
   package static func check(received stamp: Int64, now: Int64) throws {
     guard stamp > horizon(now: now) else { return }

@@ -4,6 +4,8 @@ import EspalierBase
 package enum SyncFormat {
   /// The one version that this library speaks.
   package static let version: Int = 1
+  /// The form of a synced tree's changes. Release 1.1 had the first.
+  package static let treeFormat: Int = 2
   /// The most changes in one message.
   package static let batchChanges: Int = 50_000
   /// The most bytes of ids and tree names in one message.

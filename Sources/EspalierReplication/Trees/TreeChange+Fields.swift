@@ -1,95 +1,159 @@
 import EspalierBase
 
+/// A change as people can read it, in a change file or in an app's own coding.
 extension TreeChange {
-  package static let kinds: [String] = ["register", "removal"]
+  /// The `kind` of such a change.
+  package static let kind: String = "node"
 
-  /// A change's members, as the wire format spells them. Those that are nil are left out.
-  package struct Fields: Codable {
-    package let kind: String
-    package let node: String
-    package let field: String?
-    package let value: String?
-    package let order: [Int64]?
-    package let stamp: String
-    package let stamps: [String]
+  /// One entry's members. Those that are nil are left out.
+  package struct EntryFields: Codable {
+    package var field: String
+    package var stamp: String
+    package var turn: Int?
+    package var source: String?
+    /// The hash of a data key, the stamp that a strike lists or an order counts for, or a range's last rank.
+    package var of: String?
+    package var key: String?
+    package var value: String?
+    package var order: [Int64]?
+    package var past: [String]?
+    package var ownPast: Int?
+    package var by: Int?
+    package var sender: Int?
+    package var time: Int?
 
-    package init(
-      kind: String, node: String, field: String?, value: String?, order: [Int64]?, stamp: String,
-      stamps: [String]
-    ) {
-      self.kind = kind
-      self.node = node
+    package init(field: String, stamp: String) {
       self.field = field
-      self.value = value
-      self.order = order
       self.stamp = stamp
-      self.stamps = stamps
     }
   }
 
-  package var fields: Fields {
-    Fields(
-      kind: field == .removal ? "removal" : "register", node: node.text,
-      field: field == .removal ? nil : field.name, value: value,
-      order: field == .place ? order.parts : nil, stamp: String(stamp),
-      stamps: stamps.map { String($0) })
+  package func entryFields() throws -> [EntryFields] {
+    try entries().map(EntryFields.init)
   }
 
-  package init(_ fields: Fields) throws {
-    try Self.require(Self.kinds.contains(fields.kind), "the kind \(quoted(fields.kind)) is unknown")
-    guard let field = fields.kind == "removal" ? .removal : fields.field.flatMap(Field.init) else {
-      throw EspalierError(.invalidInput, "the field \(quoted(fields.field ?? "")) is unknown")
+  /// Reads a change from its members, and refuses a malformed one.
+  package init(node: String, entries: [EntryFields]) throws {
+    try self.init(node: NodeKey(hex: node), entries: entries.map(Entry.init))
+    try check()
+  }
+}
+
+extension TreeChange.EntryFields {
+  fileprivate init(_ entry: Entry) {
+    self.init(field: "\(entry.kind)", stamp: String(entry.stamp))
+    if entry.turn > 0 { turn = Int(entry.turn) }
+    if entry.source != entry.stamp { source = String(entry.source) }
+    if [.data, .strike, .range].contains(entry.kind) { of = String(entry.detail) }
+    if !entry.past.isEmpty { past = entry.past.map { String($0) } }
+    if entry.ownPast > 0 { ownPast = Int(entry.ownPast) }
+    if entry.author.user != 0 { by = Int(clamping: entry.author.user) }
+    if entry.author.sender != 0 { sender = Int(clamping: entry.author.sender) }
+    if entry.author.time != 0 { time = Int(clamping: entry.author.time) }
+    switch entry.value {
+    case .none: break
+    case .text(let text): value = text
+    case .flag(let isOn): value = String(isOn)
+    case .node(let top): value = top.hex
+    case .member(let dataKey, let json):
+      key = dataKey
+      value = json
+    case .place(let parent, let parts):
+      value = parent.hex
+      order = parts.parts
+    case .order(let parts, let place):
+      of = String(place)
+      order = parts.parts
     }
-    let limit = field == .removal ? Self.removalLimit : Self.ancestryLimit
-    guard fields.stamps.count <= limit else {
-      throw EspalierError(.limitExceeded, "a \(fields.kind) lists at most \(limit) stamps")
+  }
+}
+
+extension Entry {
+  fileprivate init(_ fields: TreeChange.EntryFields) throws {
+    guard let kind = Kind.allCases.first(where: { "\($0)" == fields.field }) else {
+      throw EspalierError(.invalidInput, "the field \(quoted(fields.field)) is unknown")
     }
-    try Limits.checkIdentifier("the id", bytes: fields.node.utf8.count)
+    let detail = try [.data, .strike, .range].contains(kind) ? Self.number(fields.of, "of") : 0
+    guard let turn = Int32(exactly: fields.turn ?? 0), turn >= 0, kind != .data || detail < 1 << 48,
+      let ownPast = UInt8(exactly: fields.ownPast ?? 0), ownPast < Self.pastLimit,
+      fields.past?.count ?? 0 <= Self.pastLimit,
+      let user = UInt32(exactly: fields.by ?? 0), let sender = UInt32(exactly: fields.sender ?? 0),
+      (0...StampClock.lastMillisecond).contains(Int64(fields.time ?? 0))
+    else {
+      throw EspalierError(.invalidInput, "an entry has a number or a past that is out of range")
+    }
     try self.init(
-      node: NodeID(fields.node), field: field, value: fields.value,
-      order: OrderKey(fields.order ?? []),
-      stamp: SyncFormat.stamp(fields.stamp), stamps: fields.stamps.map(SyncFormat.stamp))
-    try Self.require(
-      field == .place ? order.isValid : order.parts.isEmpty,
-      "a place, and nothing else, has an order of 1 to \(OrderKey.longest) integers between -2^53 and 2^53"
-    )
-    try checkValue()
+      Slot(kind, detail), stamp: Self.number(fields.stamp, "stamp"),
+      author: Authorship(user: user, time: Int64(fields.time ?? 0), sender: sender))
+    if isTextField || kind == .range { self.turn = turn }
+    self.ownPast = ownPast
+    source = try Self.number(fields.source ?? fields.stamp, "source")
+    past = try (fields.past ?? []).map { try Self.number($0, "past") }
+    value = try value(in: fields)
+    if case .node(let top) = value { self.detail = top.number }
   }
 
-  private func checkValue() throws {
-    let size = value?.utf8.count ?? 0
-    switch field {
-    case .place:
-      if value != nil { try Limits.checkIdentifier("the parent's id", bytes: size) }
-    case .name:
-      try Self.require(value != nil, "a name must have a value")
-      try Limits.check("the name", bytes: size, limit: Limits.nameBytes)
-    case .lazy:
-      try Self.require(value == "true" || value == "false", #"lazy must be "true" or "false""#)
-    case .keep, .removal:
-      try Self.require(value == nil, "a \(field.name) has no value")
-    case .data(let key):
-      try Limits.check("the data", bytes: key.text.utf8.count + size, limit: Limits.dataBytes)
-      try Self.require(
-        value?.withBytes { CompactJSON($0).isValue } ?? true,
-        "the value of \(quoted(field.name)) is not JSON without white space, with valid escapes and within \(Limits.dataDepth) levels"
-      )
+  private func value(in fields: TreeChange.EntryFields) throws -> Value {
+    func text() throws -> String { try SyncFormat.required(fields.value, "value") }
+    func order() throws -> OrderKey { OrderKey(try SyncFormat.required(fields.order, "order")) }
+    switch kind {
+    case .id where !isBlank, .name where !isBlank, .author:
+      return .text(try text())
+    case .data where !isBlank && fields.value?.isEmpty == false:
+      return try .member(SyncFormat.required(fields.key, "key"), text())
+    case .place: return try .place(NodeKey(hex: text()), order())
+    case .order: return try .order(order(), Self.number(fields.of, "of"))
+    case .lazy where fields.value == "true" || fields.value == "false":
+      return .flag(fields.value == "true")
+    case .undo: return .node(try NodeKey(hex: text()))
+    default:
+      guard fields.value == nil, kind != .lazy else {
+        throw EspalierError(.invalidInput, "the field \(quoted(fields.field)) has a wrong value")
+      }
+      return .none
     }
   }
 
-  private static func require(_ isValid: Bool, _ problem: @autoclosure () -> String) throws {
-    guard isValid else { throw EspalierError(.invalidInput, problem()) }
+  private static func number(_ text: String?, _ name: String) throws -> Int64 {
+    try text == "0" ? 0 : SyncFormat.stamp(SyncFormat.required(text, name))
+  }
+}
+
+extension NodeKey {
+  package var hex: String { bytes.map { String(Int($0) | 0x100, radix: 16).dropFirst() }.joined() }
+
+  fileprivate init(hex: String) throws {
+    let digits = hex.prefix(25).compactMap(\.hexDigitValue)
+    guard digits.count == hex.utf8.count, digits.count % 2 == 0 else {
+      throw EspalierError(.invalidInput, "\(quoted(hex)) is no node's key")
+    }
+    let bytes = stride(from: 0, to: digits.count, by: 2).map {
+      UInt8(digits[$0] << 4 | digits[$0 + 1])
+    }
+    self = try bytes.withUnsafeBufferPointer(NodeKey.init(bytes:))
   }
 }
 
 extension TreeChange: Codable {
-  /// Decodes a change, and refuses a malformed one.
-  public init(from decoder: any Decoder) throws {
-    try self.init(Fields(from: decoder))
+  private struct Fields: Codable {
+    let kind: String
+    let node: String
+    let entries: [EntryFields]?
   }
 
-  /// Encodes the change as the wire format has it.
+  /// Decodes a change, also one that release 1.1 encoded, and refuses a malformed one.
+  public init(from decoder: any Decoder) throws {
+    let fields = try Fields(from: decoder)
+    if fields.kind == Self.kind {
+      try self.init(node: fields.node, entries: SyncFormat.required(fields.entries, "entries"))
+    } else {
+      try self.init(ReleasedChange(ReleasedChange.Fields(from: decoder)))
+    }
+  }
+
+  /// Encodes the change as a change file has it.
   public func encode(to encoder: any Encoder) throws {
-    try fields.encode(to: encoder)
+    if let released { return try released.fields.encode(to: encoder) }
+    try Fields(kind: Self.kind, node: node.hex, entries: entryFields()).encode(to: encoder)
   }
 }

@@ -1,112 +1,125 @@
 import EspalierBase
 
-/// One entry of a synced tree's log, as it travels: a new value for one field of a node, or a removal.
+/// News about one node of a synced tree, as it travels: its new values, its removal, or that its text is gone.
 public struct TreeChange: Hashable, Sendable {
-  /// What a change is about. Each but a removal is a *register*, which keeps only its newest value.
-  package enum Field: Hashable, Sendable {
-    case place, name, lazy
-    /// A register without a value, which keeps its node from being hidden.
-    case keep
-    case data(ExactText)
-    case removal
+  package let node: NodeKey
+  /// The packed entries.
+  package let body: [UInt8]
+  /// What it was read from, if that has tree format 1. Only the tree that it is for can give it a key.
+  package let released: ReleasedChange?
 
-    package static let dataPrefix: String = "data."
-
-    package init?(_ name: String) {
-      switch name {
-      case "place": self = .place
-      case "name": self = .name
-      case "lazy": self = .lazy
-      case "keep": self = .keep
-      default:
-        guard name.utf8.starts(with: Self.dataPrefix.utf8) else { return nil }
-        self = .data(
-          ExactText(String(decoding: name.utf8.dropFirst(Self.dataPrefix.count), as: UTF8.self)))
-      }
-    }
-
-    /// The field of a stored entry, by its name or its `slot`.
-    package init(stored text: String) throws {
-      let isRemoval = text == "removal" || text.hasPrefix("removal.")
-      guard let field = isRemoval ? .removal : Field(text) else {
-        throw EspalierError.damaged("a tree's log has the unknown field \(quoted(text))")
-      }
-      self = field
-    }
-
-    package var name: String {
-      switch self {
-      case .place: "place"
-      case .name: "name"
-      case .lazy: "lazy"
-      case .keep: "keep"
-      case .data(let key): Self.dataPrefix + key.text
-      case .removal: "removal"
-      }
-    }
-  }
-
-  /// How many of the values that it descends from a register remembers.
-  package static let ancestryLimit: Int = 8
-  /// How many stamps one removal may list.
-  package static let removalLimit: Int = 10_000
-
-  package let node: NodeID
-  package let field: Field
-  /// The parent's id, the name, `true` or `false`, or JSON. Nil is the top, or no value.
-  package let value: String?
-  /// The node's order among its siblings. It is empty unless the field is `place`.
-  package let order: OrderKey
-  package var stamp: Int64
-  /// For a register, the values that it descends from, newest first. For a removal, those it strikes.
-  package var stamps: [Int64]
-
-  package init(
-    node: NodeID, field: Field, value: String? = nil, order: OrderKey = OrderKey([]),
-    stamp: Int64 = 0, stamps: [Int64] = []
-  ) {
+  package init(node: NodeKey, body: [UInt8]) {
     self.node = node
-    self.field = field
-    self.value = value
-    self.order = order
-    self.stamp = stamp
-    self.stamps = stamps
+    self.body = body
+    released = nil
   }
 
-  package init(placing node: NodeID, under parent: NodeID, at order: OrderKey) {
-    self.init(node: node, field: .place, value: parent == .anchor ? nil : parent.text, order: order)
+  package init(node: NodeKey, entries: [Entry]) {
+    self.init(node: node, body: Entry.pack(entries))
   }
 
-  /// What tells it from its node's other entries. A log keeps every removal, so theirs is their content.
-  package var slot: String {
-    field == .removal ? "removal." + SHA256.hex(of: "\(stamp) \(stamps)").prefix(32) : field.name
+  package init(_ released: ReleasedChange) {
+    node = .top
+    body = []
+    self.released = released
   }
 
-  /// About its size in a message or a log.
-  package var bytes: Int {
-    node.text.utf8.count + field.name.utf8.count + (value?.utf8.count ?? 0)
-      + 20 * (1 + stamps.count + order.parts.count)
+  /// The change that gives the name for a user's number.
+  package init(author name: String) {
+    let key = NodeKey(.author, Int64(Authorship.number(of: name)))
+    self.init(node: key, entries: [Entry(Entry.Slot(.author), .text(name))])
   }
 
-  /// The newest stamp in it. Later ones must beat that, or a removal could strike a value yet to be written.
-  package var newestStamp: Int64 { max(stamp, stamps.max() ?? 0) }
-
-  /// Whether it wins over another value of its register. This is the whole merge rule for those.
-  package func beats(_ other: TreeChange) -> Bool {
-    guard stamp == other.stamp else { return stamp > other.stamp }
-    guard !hasSameValue(as: other) else { return order > other.order }
-    guard let value, let rival = other.value else { return value != nil }
-    return ExactText(rival) < ExactText(value)
+  /// The change that blanks the base's text for some ranks.
+  package init(blanking ranks: ClosedRange<Int>, turn: Int32, author: Authorship) {
+    let range = Entry(Entry.Slot(.range, Int64(ranks.upperBound)), author: author)
+    self.init(node: NodeKey(.range, Int64(ranks.lowerBound)), entries: [range.blanked(turn: turn)])
   }
 
-  /// Whether it replaces a different name, parent or data value, which its author never saw.
-  package func overrules(_ old: TreeChange) -> Bool {
-    let isTooOldToTell = stamps.count == Self.ancestryLimit && stamps.allSatisfy { old.stamp < $0 }
-    return field != .lazy && !hasSameValue(as: old) && !stamps.contains(old.stamp)
-      && !isTooOldToTell
+  /// About its size in a message.
+  package var bytes: Int { body.count + 16 }
+
+  package func entries() throws -> [Entry] {
+    try body.withUnsafeBufferPointer(Entry.unpack)
   }
 
-  private func hasSameValue(as other: TreeChange) -> Bool {
-    value.map { ExactText($0) } == other.value.map { ExactText($0) }
+  /// Refuses a change that no edit could have made.
+  package func check() throws {
+    guard !body.isEmpty else { throw Unpacker.malformed }
+    for entry in try entries() { try entry.check(at: node) }
+  }
+}
+
+extension TreeChange: LogEntry {}
+
+/// The entries of some changes, gathered by their keys in the order in which those first come.
+package struct EntryGroups {
+  package private(set) var groups: [(key: NodeKey, entries: [Entry])] = []
+  package private(set) var newestStamp: Int64 = 0
+
+  /// Gathers changes. `adjust` may alter each entry, or drop it.
+  package init(
+    _ changes: [TreeChange], mendingPast horizon: Int64 = .max,
+    adjust: (Entry) -> Entry? = { $0 }
+  ) throws {
+    var indexes: [NodeKey: Int] = Dictionary(minimumCapacity: changes.count)
+    for change in changes {
+      let key = change.node.mended(past: horizon)
+      let entries = try change.entries().compactMap {
+        adjust($0.newestStamp > horizon ? $0.mended(past: horizon) : $0)
+      }
+      newestStamp = entries.reduce(newestStamp) { max($0, $1.newestStamp) }
+      if let index = indexes[key] {
+        groups[index].entries += entries
+      } else if !entries.isEmpty {
+        indexes[key] = groups.count
+        groups.append((key, entries))
+      }
+    }
+  }
+}
+
+/// The ranks that some ranges blank, each rank once, with the greatest turn that it gets.
+package struct RankRanges {
+  private var ordinary: [ClosedRange<Int>] = []
+  private var final: [ClosedRange<Int>] = []
+
+  package init() {}
+
+  /// Adds a range, as far as it lies within a base of so many nodes.
+  package mutating func add(_ range: Entry, at key: NodeKey, nodeCount: Int) {
+    let last = min(Int(range.detail), nodeCount)
+    guard key.number <= last else { return }
+    if range.isFinal {
+      final.append(Int(key.number)...last)
+    } else {
+      ordinary.append(Int(key.number)...last)
+    }
+  }
+
+  /// The stretches, of which those with one turn don't overlap. So no batch costs more than two passes.
+  package var stretches: [(ranks: ClosedRange<Int>, turn: Int32)] {
+    ordinary.united().map { ($0, 1) } + final.united().map { ($0, Entry.finalTurn) }
+  }
+}
+
+extension [ClosedRange<Int>] {
+  /// The fewest ranges that cover the same numbers, in their order.
+  package func united() -> [ClosedRange<Int>] {
+    var united: [ClosedRange<Int>] = []
+    for range in sorted(by: { $0.lowerBound < $1.lowerBound }) {
+      guard let last = united.last, range.lowerBound <= last.upperBound + 1 else {
+        united.append(range)
+        continue
+      }
+      united[united.count - 1] = last.lowerBound...Swift.max(last.upperBound, range.upperBound)
+    }
+    return united
+  }
+
+  /// Whether one of these, which are united, covers a range.
+  package func covers(_ range: ClosedRange<Int>) -> Bool {
+    let index = partitionIndex { $0.upperBound >= range.upperBound }
+    return index < count && self[index].lowerBound <= range.lowerBound
   }
 }

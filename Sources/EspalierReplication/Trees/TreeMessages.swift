@@ -14,9 +14,13 @@ public struct TreeRequest: Codable, Hashable, Sendable {
     case share
     /// Waits until a log is no longer at its position.
     case wait
+
+    var carriesNodes: Bool { self != .share && self != .wait }
   }
 
   package var version: Int = SyncFormat.version
+  /// The tree format, which release 1.1 leaves out.
+  package var format: Int? = SyncFormat.treeFormat
   package var id: String = SyncFormat.makeRequestID()
   package let action: Action
   /// Who is asking. A server checks this against whoever sent the request.
@@ -28,11 +32,17 @@ public struct TreeRequest: Codable, Hashable, Sendable {
   package var cursor: String?
   /// The most changes to send back.
   package var limit: Int?
-  package var changes: [TreeChange]?
-  package var base: BaseManifest?
+  private var packed: PackedChanges?
+  /// How much text the tree has once all the sender's changes have come, if more of them follow these.
+  package var finalSize: Int?
+  /// Whether the peer has taken the changes before these, which may be part of the same step.
+  package var continues: Bool?
+  package var manifest: BaseManifest?
   /// A chunk's number, from 0.
   package var chunk: Int?
-  package var text: String?
+  package var rows: Base64?
+  /// Whether an upload's log has been sent, so that others may have the tree.
+  package var completes: Bool?
   package var member: String?
   /// The member's new role, or nil for none.
   package var role: TreeRole?
@@ -43,6 +53,21 @@ public struct TreeRequest: Codable, Hashable, Sendable {
     self.user = user
     self.tree = tree
     self.origin = origin
+  }
+
+  package var changes: [TreeChange]? {
+    get { packed?.changes }
+    set { packed = newValue.map(PackedChanges.init) }
+  }
+
+  /// The refusal that a sender with another tree format gets, in a form that release 1.1 shows to its user.
+  package var refusalOfFormat: TreeResponse? {
+    guard action.carriesNodes, format != SyncFormat.treeFormat else { return nil }
+    let advice =
+      format ?? 1 < SyncFormat.treeFormat
+      ? "this Espalier is too old to sync trees with the peer; upgrade it. Your edits are kept until then, and your marks still sync"
+      : "the peer is too old to sync trees with this Espalier; upgrade it"
+    return TreeResponse(refusing: self, for: .noAccess, advice)
   }
 
   /// Whether it would change the tree at the peer. A server refuses that to those who may only read.
@@ -66,6 +91,7 @@ public struct TreeRequest: Codable, Hashable, Sendable {
 /// A peer's answer to a ``TreeRequest``. Its members mean what those of a ``SyncResponse`` do.
 public struct TreeResponse: Codable, Hashable, Sendable {
   package var version: Int = SyncFormat.version
+  package var format: Int? = SyncFormat.treeFormat
   package let id: String
   package var error: TreeRefusal?
   package var message: String?
@@ -74,11 +100,13 @@ public struct TreeResponse: Codable, Hashable, Sendable {
   package var restarted: Bool?
   package var more: Bool?
   package var cursor: String?
-  package var changes: [TreeChange]?
-  package var base: BaseManifest?
-  /// The chunk that an upload needs next, or nil once it is whole.
+  private var packed: PackedChanges?
+  package var manifest: BaseManifest?
+  /// The chunk that an upload needs next, or nil once it has them all.
   package var chunk: Int?
-  package var text: String?
+  package var rows: Base64?
+  /// Whether the tree is an upload that waits for its log, and which nobody can join yet.
+  package var isDraft: Bool?
   package var members: [TreeMember]?
   package var trees: [TreePosition]?
 
@@ -92,11 +120,23 @@ public struct TreeResponse: Codable, Hashable, Sendable {
     self.message = message
   }
 
+  package var changes: [TreeChange]? {
+    get { packed?.changes }
+    set { packed = newValue.map(PackedChanges.init) }
+  }
+
+  /// Why the peer did not do what was asked. Whatever a peer of release 1.1 says about nodes counts as one.
+  package func refusal(of request: TreeRequest) -> TreeRefusal? {
+    format == nil && request.action.carriesNodes ? .oldHub : error
+  }
+
   /// Returns this response, or throws if it is a refusal or answers another request.
   @discardableResult
   package func accepted(for request: TreeRequest) throws -> TreeResponse {
     try check(answers: request)
-    if let error { throw error.error(tree: request.tree ?? "", detail: message) }
+    if let error = refusal(of: request) {
+      throw error.error(tree: request.tree ?? "", detail: message)
+    }
     return self
   }
 

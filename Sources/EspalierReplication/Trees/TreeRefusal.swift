@@ -8,6 +8,8 @@ package enum TreeRefusal: String, Codable, Sendable {
   case absent
   /// The peer is a store, which takes no tree that it has not joined.
   case notSynced
+  /// An error that concerns this tree alone has ended its sync.
+  case failed
 
   /// The error for this refusal, which names the way out.
   package func error(tree: String, detail: String? = nil) -> EspalierError {
@@ -32,11 +34,14 @@ package enum TreeRefusal: String, Codable, Sendable {
     case .quota:
       EspalierError(
         .quotaExceeded,
-        "the changes to \(name) were not sent: \(detail ?? "the hub has no room"); ask its operator to raise that",
+        "the changes to \(name) were not sent: \(detail ?? "the hub has no room"); remove some nodes, or ask its operator to raise that",
         or: [.stopSyncing])
     case .oldHub:
       EspalierError(
-        .oldPeer, "the peer syncs marks, but not \(name); upgrade it", or: [.stopSyncing])
+        .oldPeer, "the peer syncs marks, but is too old to sync \(name); upgrade it",
+        or: [.stopSyncing])
+    case .failed:
+      EspalierError(.invalidInput, "\(name) was not synced: \(detail ?? "the peer failed")")
     case .absent, .notSynced:
       EspalierError(
         .noAccess,

@@ -23,7 +23,8 @@ public struct TreeSyncSummary: Hashable, Sendable {
 
   /// Why the tree is not in step with the peer, if it is not.
   ///
-  /// With the codes `readOnly` and `quotaExceeded`, the peer's changes have still come. With
-  /// `otherOrigin`, `noAccess` and `oldPeer`, nothing was exchanged.
+  /// With the codes `readOnly` and `quotaExceeded`, the peer's changes have still come, and with the latter,
+  /// removals have gone. With `otherOrigin`, `noAccess` and `oldPeer`, nothing was exchanged. With
+  /// `invalidInput`, one side could not take the other's changes.
   public var refusal: EspalierError? { reason?.error(tree: tree, detail: detail) }
 }

@@ -99,53 +99,30 @@ struct JoinTests {
     #expect(try both.sync().hasPrefix("0, 1, 2, 3(119), 4, 5, 6, 8"))
   }
 
-  @Test func aChunkThatIsHereIsNotTakenForTheOneThatWasAskedForAhead() async throws {
-    let both = try large()
-    let broken = Tap(peer: both.stores[0]) { request, _ in if request.chunk == 0 { throw Cut() } }
-    await #expect(throws: Cut.self) { try await both.q.join(through: broken, peer: "p") }
-    let name = both.p.nodes.name
-    let origin = try both.p.nodes.origin()
-    var request = TreeRequest(.fetch, user: "default", tree: name, origin: origin)
-    request.chunk = 1
-    let text = try #require(both.stores[0].database.answer(request).text)
-    try both.stores[1].database.write {
-      try $0.treeLogs().partial(named: name)[0].add(chunk: text, number: 1)
-    }
-    try both.q.join(from: both.stores[0])
-    #expect(try both.sync().hasPrefix("0, 1, 2, 3(119), 4, 5, 6, 8"))
-  }
-
-  @Test func aChunkWithTheWrongHashIsRefused() async throws {
-    let both = try large()
-    let tap = Tap(peer: both.stores[0]) {
-      $1.text = $1.text?.replacing("y", with: "z", maxReplacements: 1)
-    }
-    let error = await #expect(throws: EspalierError.self) {
-      try await both.q.join(through: tap, peer: "p")
-    }
-    #expect(error?.description.contains("wrong hash") == true)
-    #expect(try both.q.nodes.origin() == nil)
-  }
-
+  /// Each is to have two rows. A row is its flags, how far back its parent is, and its id, name and data.
   @Test(arguments: [
-    "a\tb\ta\t0\t\nb\ta\tb\t0\t\n", "a\t\ta\t0\t\na\t\ta\t0\t\n", "a\tnone\ta\t0\t\n",
-    "b\ta\tb\t0\t\na\t\ta\t0\t\n",
-    "\t\ta\t0\t\n", "a\t\ta\t2\t\n", "a\t\ta\t0\t[]\n", "a\t\ta\t0\t{ }\n", "a\t\t\\x\t0\t\n",
-    "a\t\ta\t0\t", "",
+    ("an id twice", [0, 0, 1, 97, 0, 0, 0, 0, 1, 97, 0, 0]),
+    ("a parent before the first", [0, 1, 1, 97, 0, 0]),
+    ("an empty id", [0, 0, 0, 0, 0, 0, 0, 1, 98, 0, 0]),
+    ("no UTF-8", [0, 0, 1, 255, 0, 0, 0, 0, 1, 98, 0, 0]),
+    ("data that is no object", [0, 0, 1, 97, 0, 1, 49, 0, 0, 1, 98, 0, 0]),
+    ("one row", [0, 0, 1, 97, 0, 0]),
+    ("three rows", [0, 0, 1, 97, 0, 0, 0, 0, 1, 98, 0, 0, 0, 0, 1, 99, 0, 0]),
+    ("a short hash", [2, 0, 1, 97, 0, 0, 0, 0, 1, 98, 0, 0]), ("nothing", [UInt8]()),
   ])
-  func aBaseThatIsNoTreeIsRefusedThoughItsHashIsRight(chunk: String) async throws {
+  func aMalformedBaseIsRefused(fault: String, chunk: [UInt8]) async throws {
     let both = try Devices("A")
     let tap = Tap(peer: both.stores[0]) { request, response in
       response = TreeResponse(to: request)
-      response.base = BaseManifest(hashes: [SHA256.hex(of: chunk)], bytes: chunk.utf8.count)
-      response.text = chunk
+      response.manifest = BaseManifest(origin: SHA256.hex(of: fault), ends: [2])
+      response.rows = Base64(chunk)
       response.cursor = "0-0"
       response.changes = []
     }
     let error = await #expect(throws: EspalierError.self) {
       try await both.q.join(through: tap, peer: "p", mode: .replace)
     }
-    #expect(error?.description.hasPrefix("the base") == true)
+    #expect(error?.description.contains("the base") == true)
     #expect(try both.sync() == "A")
   }
 

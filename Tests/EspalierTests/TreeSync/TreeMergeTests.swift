@@ -144,7 +144,7 @@ struct TreeMergeTests {
     try both.sync()
     let cursor = try both.p.log().cursor
     try both.p.remove("F")
-    #expect(try both.p.log(since: cursor).changes.map(\.stamps.count) == [10_000, 200])
+    #expect(try both.p.log(since: cursor).changes.count == 5_102)
     #expect(try both.sync() == "")
   }
 

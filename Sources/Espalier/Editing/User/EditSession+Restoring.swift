@@ -1,32 +1,50 @@
 /// Puts back the nodes that an edit removed.
 extension EditSession {
-  /// Puts back a subtree. On a synced tree, the nodes that a merge has kept for others' work stay as they are.
-  func restore(_ saved: [SavedNode], at spot: TreeUndo.Spot) throws {
-    let candidates = editor.observers.isEmpty ? [] : saved.map(\.text.id)
-    let shown = Set(try candidates.filter { try nodes.key(of: $0, tree: editor.tree.key) != nil })
-    guard !shown.isEmpty else { return try restoreWhole(saved, at: spot) }
-    var sizes = [NodeID: Int]()
-    var holdingShown = shown
-    for node in saved.reversed() {
-      sizes[node.parent, default: 1] += sizes[node.text.id] ?? 1
-      if holdingShown.contains(node.text.id) { holdingShown.insert(node.parent) }
+  /// Brings back the newest removal of a node from the trash, and returns how many nodes are back.
+  func restoreFromTrash(_ id: NodeID) throws -> Int {
+    try guarded {
+      let removals = try step.history.removals(of: id).filter { $0.event.count > 0 }
+      guard !removals.isEmpty else { throw try notInTrash(id) }
+      var count = 0
+      // Several people may have removed it at once.
+      for removal in removals where count == 0 { count = try restore(removal) }
+      return count
     }
-    var rest = saved[...]
-    var lastChildren = [NodeID: NodeID]()
-    while let node = rest.first {
-      let id = node.text.id
-      let count = holdingShown.contains(id) ? 1 : sizes[id] ?? 1
-      if shown.contains(id) {
-        try confirmIfKept(id)
-      } else {
-        let amongRestored = TreeUndo.Spot(
-          parent: node.parent, previous: lastChildren[node.parent], next: nil)
-        try restoreWhole(
-          Array(rest.prefix(count)), at: node.parent == .anchor ? spot : amongRestored)
+  }
+
+  /// Brings back what a removal in the trash took, and returns how many nodes that is.
+  func restore(_ removal: StoredEvent) throws -> Int {
+    let saved = try step.history.nodes(of: removal)
+    var spot = removal.event.spot
+    if spot.parent != .anchor, try nodes.key(of: spot.parent, tree: editor.tree.key) == nil {
+      let history = step.history
+      if let above = try history.removals(of: spot.parent).first
+        ?? history.removal(holding: spot.parent)
+      {
+        throw EspalierError(
+          .nodeNotFound,
+          "the parent of \(quoted(removal.event.id)) is in the trash too; restore \(quoted(above.event.id)) first"
+        )
       }
-      if try parentID(of: id) == node.parent { lastChildren[node.parent] = id }
-      rest = rest.dropFirst(count)
+      spot = Spot(parent: .anchor, previous: .anchor, next: nil)
     }
+    let count =
+      try saved.isEmpty
+      ? endRemoval(of: removal.event.id, at: removal.step.time.millisecondsSince1970, saved: [])
+      : restoreWhole(saved, at: spot)
+    guard let count else { throw try notInTrash(removal.event.id) }
+    try step.history.takeOut(removal)
+    return count
+  }
+
+  /// Puts back a subtree that an undo holds.
+  func restore(_ saved: [SavedNode], at spot: Spot, removedAt time: Int64) throws {
+    let id = saved[0].text.id
+    _ = try endRemoval(of: id, at: time, saved: saved) ?? restoreWhole(saved, at: spot)
+    let removal = try step.history.removals(of: id).first {
+      $0.step.time.millisecondsSince1970 == time
+    }
+    try removal.map(step.history.takeOut)
   }
 
   /// Writes what is under a subtree's top, which has no children now.
@@ -52,17 +70,33 @@ extension EditSession {
     }
   }
 
-  private func restoreWhole(_ saved: [SavedNode], at spot: TreeUndo.Spot) throws {
+  private func restoreWhole(_ saved: [SavedNode], at spot: Spot) throws -> Int {
     try notingInstead(.remove(saved[0].text.id, TreeUndo.Contents(saved))) {
-      try add(saved[0].text, at: place(at: spot), isLazy: false)
+      let parent = try add(saved[0].text, at: place(at: spot), isLazy: false)
       try fill(saved)
+      try step.add(Event(.restored, saved[0].text, under: nodes.id(of: parent), count: saved.count))
     }
+    return saved.count
   }
 
-  /// Writes a kept node's place and name anew, so that it no longer depends on the work that kept it.
-  private func confirmIfKept(_ id: NodeID) throws {
-    for observer in editor.observers where try observer.didFindRestored(id) {
-      try rename(id, to: stored(id).text.name)
+  /// Ends a removal in a synced tree's log, and returns how many nodes are back, or nil if there is none.
+  private func endRemoval(of id: NodeID, at time: Int64, saved: [SavedNode]) throws -> Int? {
+    guard let tops = try shared?.restore(id, removedAt: time, saved: saved) else { return nil }
+    for top in tops {
+      try note { .remove(top.id, TreeUndo.Contents(try subtree(of: top.id))) }
+      try step.add(
+        Event(.restored, stored(top.id).text, under: parentID(of: top.id), count: top.count))
     }
+    return tops.reduce(0) { $0 + $1.count }
+  }
+
+  private func notInTrash(_ id: NodeID) throws -> EspalierError {
+    let advice = try step.history.removal(holding: id).map {
+      "it went with \(quoted($0.event.id)), so restore that"
+    }
+    return EspalierError(
+      .nodeNotFound,
+      "the trash has no removal of \(quoted(id)); \(advice ?? "give the id of the top of what was removed")"
+    )
   }
 }

@@ -52,9 +52,13 @@ extension EditSession {
   }
 
   func reorder(_ children: [StoredNode], under parent: NodeID) throws {
-    note {
-      .reorder(
-        parent: parent, children.sorted { $0.record.position < $1.record.position }.map(\.text.id))
+    let former = children.sorted { $0.record.position < $1.record.position }.map(\.text)
+    note { .reorder(parent: parent, former.map(\.id), from: children.map(\.text.id)) }
+    let unmoved = Set(children.map(\.record.position).longestRise().map { children[$0].text.id })
+    // An undo takes the events from the last, and so puts each node back after one that is in place.
+    for index in former.indices.reversed() where !unmoved.contains(former[index].id) {
+      let spot = Spot(parent: parent, previous: index > 0 ? former[index - 1].id : nil, next: nil)
+      try step.add(Event(moving: former[index], from: spot, to: parent))
     }
     try editor.reorder(children.map(\.record))
   }

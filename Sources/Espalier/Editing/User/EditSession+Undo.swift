@@ -1,5 +1,4 @@
 extension EditSession {
-  typealias SavedNode = TreeUndo.SavedNode
 
   func revert(_ undo: TreeUndo) throws {
     try guarded {
@@ -8,19 +7,48 @@ extension EditSession {
           .invalidInput,
           "this undoes an edit of the tree \(quoted(undo.tree)), and not of \(quoted(treeName))")
       }
-      try EspalierError.locating("the edit can no longer be undone") {
-        for step in undo.steps.reversed() { try take(step) }
+      let number = try undo.number.flatMap {
+        try step.history.hasStep($0, takenAt: undo.time) ? $0 : nil
+      }
+      try undoing(step: number, called: "the edit") {
+        for reversal in undo.steps.reversed() { try take(reversal, takenAt: undo.time) }
       }
     }
   }
 
-  func spot(of node: NodeRecord) throws -> TreeUndo.Spot {
-    TreeUndo.Spot(
-      parent: try nodes.id(of: node.parent),
-      previous: try nodes.child(of: node.parent, before: node.position).map {
-        try nodes.id(of: $0.key)
-      },
-      next: try nodes.child(of: node.parent, after: node.position).map { try nodes.id(of: $0.key) })
+  /// Runs the edits that reverse a step, and notes that in the history if the step is there.
+  func undoing(step number: Int?, called name: String, _ edits: () throws -> Void) throws {
+    if step.number == nil { step.undoes = number }
+    shared?.isUndoing = true
+    defer { shared?.isUndoing = false }
+    try EspalierError.locating("\(name) can no longer be undone", edits)
+    if let number { try step.history.markUndone(number) }
+  }
+
+  /// Puts back a name, unless it has changed again.
+  func revertName(of id: NodeID, to name: String, from written: String) throws {
+    try refuseIfChanged("the name", of: id, from: written, to: stored(id).text.name)
+    try rename(id, to: name)
+  }
+
+  /// Puts back the data keys that an edit changed, unless one of them has changed again.
+  func revertData(of id: NodeID, to data: String?, from written: String?) throws {
+    let node = try stored(id)
+    let reversal = DataMembers(written).changes(to: DataMembers(data))
+    let since = Set(DataMembers(written).changes(to: DataMembers(node.text.data)).map(\.key))
+    if let key = reversal.first(where: { since.contains($0.key) })?.key {
+      throw EspalierError(
+        .changedSince, "the key \(quoted(key)) of \(quoted(id)) has been changed since")
+    }
+    var members = DataMembers(node.text.data)
+    members.apply(reversal)
+    try setData(of: node, to: since.isEmpty ? data : members.json)
+  }
+
+  /// Moves a node back, unless it has another parent by now.
+  func revertMove(of id: NodeID, to spot: Spot, from parent: NodeID) throws {
+    try refuseIfChanged("the parent", of: id, from: parent.text, to: parentID(of: id).text)
+    try move(id, to: place(at: spot))
   }
 
   /// A node, and then all that is under it in tree order.
@@ -38,24 +66,20 @@ extension EditSession {
     return saved
   }
 
-  private func take(_ step: TreeUndo.Step) throws {
-    switch step {
-    case .rename(let id, let name, let written):
-      try refuseIfChanged("the name", of: id, from: written, to: stored(id).text.name)
-      try rename(id, to: name)
-    case .setData(let id, let data, let written):
-      let node = try stored(id)
-      try refuseIfDataChanged(of: node.text, from: written)
-      try setData(of: node, to: data)
-    case .move(let id, let spot, let parent):
-      try refuseIfChanged("the parent", of: id, from: parent.text, to: parentID(of: id).text)
-      try move(id, to: place(at: spot))
+  private func take(_ reversal: TreeUndo.Step, takenAt time: Int64) throws {
+    switch reversal {
+    case .rename(let id, let name, let written): try revertName(of: id, to: name, from: written)
+    case .setData(let id, let data, let written): try revertData(of: id, to: data, from: written)
+    case .move(let id, let spot, let written):
+      try refuseIfReordered(
+        [written.previous, id, written.next].compactMap { $0 }, under: written.parent)
+      try revertMove(of: id, to: spot, from: written.parent)
     case .remove(let id, let contents):
       let current = try subtree(of: id)
       try refuseLoss(of: current, beyond: contents)
       try refuseIfRewritten(current[...], since: contents)
       try remove(id, recursively: true)
-    case .restore(let saved, let spot): try restore(saved, at: spot)
+    case .restore(let saved, let spot): try restore(saved, at: spot, removedAt: time)
     case .refill(let saved, let contents):
       let id = saved[0].text.id
       let current = try subtree(of: id)
@@ -64,14 +88,15 @@ extension EditSession {
       note { .refill(current, replacing: TreeUndo.Contents(saved)) }
       try editor.clear(stored(id).record.key, leaving: .plain)
       try fill(saved)
-    case .reorder(let parent, let order):
+    case .reorder(let parent, let order, let written):
+      try refuseIfReordered(written, under: parent)
       let children = try nodes.storedChildren(of: key(of: parent == .anchor ? nil : parent))
       let byID = Dictionary(children.map { ($0.text.id, $0) }) { first, _ in first }
       try reorder(order.compactMap { byID[$0] }, under: parent)
     }
   }
 
-  func place(at spot: TreeUndo.Spot) throws -> Place {
+  func place(at spot: Spot) throws -> Place {
     let parent = spot.parent == .anchor ? nil : spot.parent
     let parentKey = try key(of: parent)
     func isThere(_ sibling: NodeID) throws -> Bool {
@@ -93,6 +118,20 @@ extension EditSession {
     throw EspalierError(.changedSince, "\(part) of \(quoted(id)) has been changed since")
   }
 
+  /// Refuses if those of some nodes that are still a parent's children no longer stand in that order.
+  private func refuseIfReordered(_ order: [NodeID], under parent: NodeID) throws {
+    let parentKey = try key(of: parent == .anchor ? nil : parent)
+    let children = try order.compactMap { try nodes.stored($0, tree: editor.tree.key) }
+      .filter { $0.record.parent == parentKey }
+    for (first, second) in zip(children, children.dropFirst())
+    where first.record.position > second.record.position {
+      throw EspalierError(
+        .changedSince,
+        "the order of \(quoted(first.text.id)) and \(quoted(second.text.id)) has been changed since"
+      )
+    }
+  }
+
   private func refuseIfRewritten(_ nodes: ArraySlice<SavedNode>, since contents: TreeUndo.Contents)
     throws
   {
@@ -105,7 +144,7 @@ extension EditSession {
 
   /// Refuses a node whose data has changed. The order of keys doesn't count, since a synced tree has its own.
   private func refuseIfDataChanged(of node: NodeText, from written: String?) throws {
-    guard !NodeContents(baseData: written).changes(toDataOf: node).isEmpty else { return }
+    guard !DataMembers.areEquivalent(written, node.data) else { return }
     try refuseIfChanged("the data", of: node.id, from: written, to: node.data)
   }
 

@@ -10,12 +10,20 @@ final class EditSession {
   let treeName: String
   let editor: NodeEditor
   let nodes: NodeRepository
-  private let user: String
+  let step: StepWriter
+  /// The tree's log, if it is synced.
+  let shared: (any SharedEdits)?
+  let user: String
   private let connection: Connection
   /// What would reverse the edits so far, or nil if that is not wanted.
   private var steps: [TreeUndo.Step]?
 
-  init(treeName: String, user: String, recordsUndo: Bool, editor: NodeEditor) {
+  init(
+    treeName: String, user: String, recordsUndo: Bool, editor: NodeEditor, step: StepWriter,
+    shared: (any SharedEdits)?
+  ) {
+    self.step = step
+    self.shared = shared
     self.treeName = treeName
     self.user = user
     self.editor = editor
@@ -24,7 +32,9 @@ final class EditSession {
     steps = recordsUndo ? [] : nil
   }
 
-  var undo: TreeUndo { TreeUndo(tree: treeName, steps: steps ?? []) }
+  var undo: TreeUndo {
+    TreeUndo(tree: treeName, steps: steps ?? [], number: step.number, time: step.time)
+  }
 
   func children(of id: NodeID?) throws -> [Node] {
     try guarded {
@@ -44,9 +54,9 @@ final class EditSession {
     -> NodeID
   {
     try guarded {
-      try add(
-        checked(NodeText(id: id, name: name, data: data)), at: place, isLazy: isLazy,
-        isIDMadeUp: isIDMadeUp)
+      let text = try checked(NodeText(id: id, name: name, data: data))
+      let parent = try add(text, at: place, isLazy: isLazy, isIDMadeUp: isIDMadeUp)
+      try step.add(Event(.added, text, under: nodes.id(of: parent)))
       return id
     }
   }
@@ -58,7 +68,10 @@ final class EditSession {
       var text = try checked(NodeText(id: id, name: name))
       text.data = node.text.data
       try editor.setText(text, key: node.record.key, renaming: true)
-      if !text.saysTheSame(as: node.text) { note { .rename(id, node.text.name, from: name) } }
+      for event in Event.changes(from: node.text, to: text) {
+        note { .rename(id, node.text.name, from: name) }
+        try step.add(event)
+      }
     }
   }
 
@@ -83,10 +96,12 @@ final class EditSession {
         for observer in editor.observers { try observer.didKeepPlace(of: id) }
         return
       }
-      try note { .move(id, try spot(of: node), from: try nodes.id(of: target.parent)) }
+      let before = try nodes.located(node.key)
       try FlagKeeper(user: user, tree: editor.tree, in: editor.transaction).keepingFlags(
         of: node.key
       ) { try editor.move(node.key, to: target) }
+      try note { .move(id, before.spot, from: try nodes.located(node.key).spot) }
+      try step.add(Event(moving: before.text, from: before.spot, to: nodes.id(of: target.parent)))
     }
   }
 
@@ -98,7 +113,10 @@ final class EditSession {
           .hasChildren, "\(quoted(id)) has \(counted(node.subtree.size - 1, "node")) under it",
           remedies: [.removeRecursively])
       }
-      try note { .restore(try subtree(of: id), try spot(of: node)) }
+      let (text, spot) = try nodes.located(node.key)
+      try note { .restore(try subtree(of: id), spot) }
+      try step.add(Event(removing: text, from: spot, count: node.subtree.size))
+      if shared == nil { try step.keepSubtree(of: node.key) }
       try editor.remove(node.key)
     }
   }
@@ -145,8 +163,10 @@ final class EditSession {
     try id.map(record)?.key ?? editor.tree.anchor
   }
 
-  /// Adds a node whose text is within the limits, or has been stored before.
-  func add(_ text: NodeText, at place: Place, isLazy: Bool, isIDMadeUp: Bool = false) throws {
+  /// Adds a node whose text is within the limits, or has been stored before, and returns its parent's key.
+  func add(_ text: NodeText, at place: Place, isLazy: Bool, isIDMadeUp: Bool = false) throws
+    -> Int64
+  {
     guard try nodes.key(of: text.id, tree: editor.tree.key) == nil else {
       throw EspalierError(
         .duplicateID, "there is a node with the id \(quoted(text.id)) already; choose another")
@@ -156,17 +176,18 @@ final class EditSession {
     _ = try editor.add(text, isLazy: isLazy, at: target, isIDMadeUp: isIDMadeUp)
     let saved = SavedNode(text: text, parent: .anchor, loading: Loading(isLazy: isLazy))
     note { .remove(text.id, TreeUndo.Contents([saved])) }
+    return target.parent
   }
 
   /// Gives a node data that is within the limits, or has been stored before.
   func setData(of node: StoredNode, to data: String?) throws {
     let id = node.text.id
     try editor.setText(NodeText(id: id, name: node.text.name, data: data), key: node.record.key)
-    guard steps != nil else { return }
     // A synced tree puts the keys in its own order.
     let written = try stored(id).text
-    if !written.saysTheSame(as: node.text) {
+    for event in Event.changes(from: node.text, to: written) {
       note { .setData(id, node.text.data, from: written.data) }
+      try step.add(event)
     }
   }
 

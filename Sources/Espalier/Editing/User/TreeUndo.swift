@@ -3,18 +3,6 @@
 /// It is a plain value, which holds the nodes that were removed. Pass it to ``UserTree/undo(_:)``,
 /// which returns the value that redoes the edit.
 public struct TreeUndo: Sendable {
-  /// Where a node stood, in terms that outlast changes among its siblings.
-  struct Spot {
-    let parent: NodeID
-    let previous: NodeID?
-    let next: NodeID?
-  }
-
-  struct SavedNode {
-    var text: NodeText
-    let parent: NodeID
-    let loading: Loading
-  }
 
   /// The nodes that an edit put in a subtree. Any that have come since, unless by loading, are somebody's work.
   struct Contents {
@@ -31,18 +19,22 @@ public struct TreeUndo: Sendable {
   enum Step {
     case rename(NodeID, String, from: String)
     case setData(NodeID, String?, from: String?)
-    case move(NodeID, Spot, from: NodeID)
+    case move(NodeID, Spot, from: Spot)
     case remove(NodeID, Contents)
     /// Puts back a subtree, which is saved in tree order.
     case restore([SavedNode], Spot)
     /// Puts back what was under a subtree's top, which stays where it is. The subtree is saved in tree order.
     case refill([SavedNode], replacing: Contents)
-    case reorder(parent: NodeID, [NodeID])
+    case reorder(parent: NodeID, [NodeID], from: [NodeID])
   }
 
   let tree: String
   /// The steps, in the order of the edits that they reverse.
   let steps: [Step]
+  /// The number that the edit has in the tree's history, if that is kept.
+  let number: Int?
+  /// The time that it has there.
+  let time: Int64
 
   /// Whether the edit changed nothing, so that there is nothing to undo.
   public var isEmpty: Bool { steps.isEmpty }

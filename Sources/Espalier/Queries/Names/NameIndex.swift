@@ -69,6 +69,13 @@ struct NameIndex {
     try connection.execute("DELETE FROM stale_name")
   }
 
+  /// Leaves nothing of the names of nodes that have gone.
+  func forgetOldNames() throws {
+    try catchUp(past: 0)
+    guard try hasTrigrams else { return }
+    try connection.execute("INSERT INTO name_trigram (name_trigram) VALUES ('optimize')")
+  }
+
   /// An FTS5 query that every matching name passes, or nil if the index is no help.
   func query(for matcher: NameMatcher, tree: Int64) throws -> String? {
     guard !matcher.isLiteral, try hasTrigrams, try covers(tree: tree) else { return nil }

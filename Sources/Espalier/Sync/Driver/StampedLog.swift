@@ -6,14 +6,6 @@ protocol StampedLog {
   func restampIfNeeded() throws
 }
 
-extension Optional: StampedLog where Wrapped: StampedLog {
-  var needsRestamping: Bool { self?.needsRestamping ?? false }
-
-  func restampIfNeeded() throws {
-    try self?.restampIfNeeded()
-  }
-}
-
 extension Database {
   /// Lends a log that has no stamp which a peer would refuse. A read that finds one becomes a write.
   func withLog<Log: StampedLog, Value>(

@@ -7,7 +7,7 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
 
     /// A name, parent or data value was replaced by another, whose author had not seen it.
     public static let lost: Kind = Kind(description: "lost")
-    /// The node is at the top, because its parent has not arrived.
+    /// The node is further up, because its parent has not arrived, or has been forgotten or purged.
     public static let orphan: Kind = Kind(description: "orphan")
     /// The node is at the top, because two moves would have put it under itself.
     public static let cycle: Kind = Kind(description: "cycle")
@@ -15,6 +15,20 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
     public static let depth: Kind = Kind(description: "depth")
     /// The node was removed, but stays for work in it that the remover had not seen.
     public static let kept: Kind = Kind(description: "kept")
+  }
+
+  /// Who made an edit, and when.
+  public struct Edit: Hashable, Sendable {
+    /// The user's name.
+    public let author: String
+    /// When they made it, by their device's clock.
+    public let time: Timestamp
+
+    /// An edit with these parts, for a preview or a test.
+    public init(author: String, time: Timestamp) {
+      self.author = author
+      self.time = time
+    }
   }
 
   /// What happened.
@@ -27,8 +41,21 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
   /// place at the top, or the removal of a key.
   public let value: String?
 
+  /// The node's name, if the store still had that.
+  public let name: String?
+  /// Who wrote the lost value, removed the kept node, or placed the node that is elsewhere, if that is known.
+  public let edit: Edit?
+  /// For a lost value, who wrote the one that replaced it, if that is known.
+  public let winner: Edit?
+
   /// A conflict with these parts, for a preview or a test.
-  public init(_ kind: Kind, node: NodeID, field: String? = nil, value: String? = nil) {
+  public init(
+    _ kind: Kind, node: NodeID, field: String? = nil, value: String? = nil, name: String? = nil,
+    edit: Edit? = nil, winner: Edit? = nil
+  ) {
+    self.name = name
+    self.edit = edit
+    self.winner = winner
     self.kind = kind
     self.node = node
     self.field = field

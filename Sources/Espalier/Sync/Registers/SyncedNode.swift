@@ -1,80 +1,117 @@
-import EspalierSQLite
+/// All that a store has for one node of a synced tree, shown or not: its entries, and its *memory*, which is the
+/// latest text that the store has had for each field.
+final class SyncedNode {
+  var log: NodeLog
+  var facts: NodeFacts
+  /// The part of its memory that its registers lack, since they are blank or have an older source.
+  private(set) var remembered: [Entry.Slot: Entry]
+  var isMemoryChanged: Bool = false
+  var status: MergeStatus = []
+  /// For a textless node, its nearest shown ancestor.
+  var above: NodeKey = .top
+  /// Whether its row of the base, if it has one, is stored apart from the adjacency table.
+  var isTracked: Bool = true
+  /// The id that it is or was shown with. It is never an id that belongs to a node of the base instead.
+  var id: NodeID?
 
-/// What the rules of a merge have made of a shown node. It is cached, so that no edit has to work it out.
-struct MergeStatus: OptionSet, Bindable {
-  let rawValue: Int
-
-  /// A removal names it, or its parent is doomed and its place is struck.
-  static let doomed: MergeStatus = MergeStatus(rawValue: 1)
-  /// The node is doomed, and has not been added again since.
-  static let kept: MergeStatus = MergeStatus(rawValue: 2)
-  /// The node is at the top for lack of its parent. `cycle` and `depth` are the other reasons for that.
-  static let orphan: MergeStatus = MergeStatus(rawValue: 4)
-  static let cycle: MergeStatus = MergeStatus(rawValue: 8)
-  static let depth: MergeStatus = MergeStatus(rawValue: 16)
-  static let atTop: MergeStatus = [orphan, cycle, depth]
-
-  var conflicts: [Conflict.Kind] {
-    [
-      (MergeStatus.orphan, Conflict.Kind.orphan), (.cycle, .cycle), (.depth, .depth),
-      (.kept, .kept),
-    ]
-    .filter { contains($0.0) }.map(\.1)
-  }
-}
-
-/// Where the base or a register puts a node.
-struct WrittenPlace {
-  let parent: NodeID
-  let order: OrderKey
-  /// The register's stamp, or nil for a place of the base.
-  var stamp: Int64?
-  var isStruck: Bool = true
-  var hasOwnTag: Bool = false
-}
-
-/// All that bears on whether and where one node of a synced tree is shown.
-struct SyncedNode {
-  let id: NodeID
-  /// Its row of the adjacency table, if it is shown.
-  var record: NodeRecord?
-  var shownParent: NodeID = .anchor
-  var mergeStatus: MergeStatus = []
-  var place: WrittenPlace?
-  var hasName: Bool = false
-  var isNameStruck: Bool = true
-  var isWhollyStruck: Bool = true
-  /// Whether a removal names it.
-  var isRemoved: Bool = false
-
-  var exists: Bool { place != nil && hasName }
-  /// Whether it was doomed after the last merge or edit, as any hidden node is.
-  var wasDoomed: Bool { record == nil || mergeStatus.contains(.doomed) }
-
-  mutating func setBase(parent: NodeID, rank: Int64) {
-    place = WrittenPlace(parent: parent, order: OrderKey([rank]))
-    hasName = true
+  init(log: NodeLog, facts: NodeFacts, remembered: [Entry]) {
+    self.log = log
+    self.facts = facts
+    self.remembered =
+      remembered.isEmpty ? [:] : Dictionary(remembered.map { ($0.slot, $0) }) { first, _ in first }
   }
 
-  mutating func take(_ change: TreeChange, isStruck: Bool, hasOwnTag: Bool = false) {
-    switch change.field {
-    case .removal: isRemoved = true
-    case .name:
-      hasName = true
-      isNameStruck = isStruck
-    case .place:
-      place = WrittenPlace(
-        parent: NodeID(change.value ?? ""), order: change.order, stamp: change.stamp,
-        isStruck: isStruck,
-        hasOwnTag: hasOwnTag)
-    default: break
+  var key: NodeKey { log.key }
+
+  /// The id in its memory.
+  var rememberedID: NodeID? {
+    (memory(of: Entry.Slot(.id))?.text ?? log.base?.id).map { NodeID($0) }
+  }
+  var name: String? { memory(of: Entry.Slot(.name))?.text ?? log.base?.name }
+
+  /// Whether it can be shown.
+  var hasText: Bool { !facts.isPurged && id != nil && rememberedID != nil && name != nil }
+
+  /// Its text as it is to be shown. The data has the base's keys in their order, and then the others by their
+  /// bytes.
+  var text: NodeText {
+    var text = NodeText(id: id ?? .anchor, name: name ?? "", data: log.base?.wholeData)
+    let isAsInBase = text.data != nil && !log.entries.contains { $0.kind == .data }
+    guard !isAsInBase else { return text }
+    let base = log.base?.members ?? []
+    let baseSlots = Set(base.map(\.slot))
+    let kept = base.compactMap {
+      member(in: $0.slot) ?? $0.text.map { (ExactText($0.key), $0.json) }
     }
-    if change.field != .removal, !isStruck { isWhollyStruck = false }
+    let added = log.entries.filter { $0.kind == .data && !baseSlots.contains($0.slot) }
+    text.data = CompactJSON.object(
+      of: kept + added.compactMap { member(in: $0.slot) }.sorted { $0.key < $1.key })
+    return text
   }
 
-  /// The status that it has if it is shown.
-  func mergeStatus(isDoomed: Bool, atTopFor reason: MergeStatus) -> MergeStatus {
-    guard isDoomed else { return reason }
-    return reason.union(isNameStruck || place?.isStruck == true ? [.doomed, .kept] : .doomed)
+  /// The latest text that it has had for a slot, other than what its row of the base still has.
+  func memory(of slot: Entry.Slot) -> Entry? {
+    (remembered.isEmpty ? nil : remembered[slot]) ?? log[slot].flatMap { $0.isBlank ? nil : $0 }
+  }
+
+  /// Keeps text that its log no longer has, unless its memory has later text.
+  func remember(_ register: Entry) {
+    guard register.isTextField, !register.isBlank,
+      remembered[register.slot]?.source ?? -1 <= register.source
+    else { return }
+    remembered[register.slot] = register
+    isMemoryChanged = true
+  }
+
+  /// Drops from its memory what its registers have again, or have bettered, and what is purged.
+  func pruneMemory() {
+    guard !remembered.isEmpty else { return }
+    let count = remembered.count
+    remembered = remembered.filter { slot, text in
+      guard let register = log[slot] else { return !facts.isPurged && log.base?.isPurged != true }
+      return !facts.isPurged && !register.isFinal
+        && (register.isBlank || register.source < text.source)
+    }
+    if remembered.count != count { isMemoryChanged = true }
+  }
+
+  /// Mends the sources in its memory as its registers' stamps have been.
+  func mendMemory(past horizon: Int64) {
+    guard !remembered.isEmpty else { return }
+    remembered = remembered.mapValues { $0.mended(past: horizon) }
+    isMemoryChanged = true
+  }
+
+  /// What it takes to make its registers have its text if it is shown, and none that is struck if it is not.
+  ///
+  /// - Returns: The supplies or blanks, and whether the base's text needs a range.
+  func settlement(isShown: Bool) -> (registers: [Entry], needsRange: Bool) {
+    guard !isShown else { return (remembered.isEmpty ? [] : supplies(), false) }
+    let blanks = log.entries.filter {
+      $0.isForgettable && !$0.isBlank && (facts.isPurged || facts.isStruck($0.stamp))
+    }
+    return (blanks.map { $0.blanked(turn: $0.turn + 1) }, log.base?.hasText == true)
+  }
+
+  func needsSettling(isShown: Bool) -> Bool {
+    let (registers, needsRange) = settlement(isShown: isShown)
+    return needsRange || !registers.isEmpty
+  }
+
+  private func supplies() -> [Entry] {
+    log.textRegisters.compactMap { register in
+      guard let text = remembered[register.slot], register.turn > 0, register.turn < Entry.lastTurn
+      else { return nil }
+      var supply = register
+      supply.value = text.value
+      supply.source = min(text.source, register.stamp)
+      supply.turn += register.turn % 2
+      return supply.beats(register) ? supply : nil
+    }
+  }
+
+  private func member(in slot: Entry.Slot) -> (key: ExactText, value: String)? {
+    guard case .member(let key, let json)? = memory(of: slot)?.value else { return nil }
+    return (ExactText(key), json)
   }
 }

@@ -1,169 +1,215 @@
 import EspalierSQLite
 
-/// Reads a synced tree's nodes by id, shown or not, from its base and its registers.
+/// Reads a synced tree's nodes by key, shown or not, for the length of a transaction.
 ///
-/// A node is *tracked* from its first change on. Until then its row in the adjacency table is its row
-/// of the base, and its key gives its rank.
-struct SyncedTree {
-  /// The rank of `node`, if it is not tracked, in the log `?1`.
-  static let rank: SQL = """
-    (SELECT rank + node.key - first_key FROM base_span
-     WHERE log = ?1 AND first_key <= node.key ORDER BY first_key DESC LIMIT 1)
+/// A node of the base is *tracked* from its first change on. Until then its row in the adjacency table is its
+/// row of the base, and that row's key gives its rank.
+final class SyncedTree {
+  /// The rank that the key of the row `node` stands for in the log `?1`, or NULL.
+  static let rank: SQL = rank(of: "node.key")
+  /// The same, but NULL if the node with that rank is tracked, and so may have left that row to another.
+  static let untrackedRank: SQL = """
+    (SELECT rank FROM (SELECT \(rank) AS rank) AS spanned
+      WHERE NOT EXISTS (SELECT 1 FROM base_node WHERE log = ?1 AND rank = spanned.rank))
     """
-  /// Whether `change`, of the log `?1`, is a struck register.
-  static let isStruck: SQL = "EXISTS (SELECT 1 FROM struck WHERE log = ?1 AND stamp = change.stamp)"
-  static let isRegister: SQL = "change.field NOT BETWEEN 'removal.' AND 'removal/'"
-
-  private static let nodeByID: SQL = """
-    SELECT \(NodeRecord.columns), above.id, tracked.standing, tracked.parent,
-      iif(tracked.id ISNULL, \(rank), tracked.rank)
-    FROM (SELECT 1)
-    LEFT JOIN node ON node.id = ?2 AND node.tree = ?3
-    LEFT JOIN node AS above ON above.key = node.parent
-    LEFT JOIN tracked_node AS tracked ON tracked.log = ?1 AND tracked.id = ?2
+  private static let rankOfID: SQL = """
+    SELECT coalesce(
+      (SELECT min(rank) FROM base_node INDEXED BY base_node_by_hash WHERE log = ?1 AND id_hash = ?2),
+      (SELECT \(untrackedRank) FROM node WHERE id = ?3 AND tree = ?4))
     """
-  private static let outlineOfChanges: SQL = """
-    SELECT node, field, iif(field = 'place', value, NULL), order_key, stamp, '', \(isStruck), has_own_tag
-    FROM tree_change AS change WHERE log = ?1 AND node = ?2
+  private static let untrackedRow: SQL = """
+    SELECT \(rank(of: "node.parent")), id, name, lazy, data FROM node WHERE key = (
+      SELECT first_key + ?2 - rank FROM base_span INDEXED BY base_span_by_rank
+      WHERE log = ?1 AND rank <= ?2 ORDER BY rank DESC LIMIT 1)
     """
-  private static let registers: SQL = """
-    SELECT node, field, value, '', stamp, '' FROM tree_change AS change
-    WHERE log = ? AND node = ? AND \(isRegister)
-    """
-  private static let orderByKey: SQL = """
-    SELECT node.id, coalesce(place.order_key, tracked.rank, \(rank)), place.has_own_tag FROM node
-    LEFT JOIN tree_change AS place ON place.log = ?1 AND place.node = node.id AND place.field = 'place'
-    LEFT JOIN tracked_node AS tracked ON tracked.log = ?1 AND tracked.id = node.id
-    WHERE node.key = ?2
-    """
-  private static let struckChildren: SQL = """
-    SELECT node FROM tree_change AS change INDEXED BY tree_change_by_parent
-    WHERE log = ?1 AND field = 'place' AND value = ?2 AND \(isStruck)
-    UNION ALL
-    SELECT id FROM tracked_node INDEXED BY tracked_by_parent WHERE log = ?1 AND parent = ?2
-      AND NOT EXISTS (SELECT 1 FROM tree_change WHERE log = ?1 AND node = id AND field = 'place')
-    LIMIT ?3
-    """
+  /// How many nodes may stay in memory between two edits.
+  private static let cacheLimit: Int = 2_000
 
   let log: StoredTreeLog
   let tree: TreeRecord
+  /// Whether each of the small tables may have a row for this tree. Mostly none has, which spares the lookups.
+  var mayHave: [SideTable: Bool] = [:]
+  private var cache: [NodeKey: SyncedNode] = [:]
+  /// For each removal's stamp that has been looked up, the tops that its undos name.
+  private var undoneTops: [Int64: [NodeKey]] = [:]
+  private var hasUndos: Bool?
+  private var authors: [UInt32: String?] = [0: nil]
+
+  init(log: StoredTreeLog, tree: TreeRecord) {
+    self.log = log
+    self.tree = tree
+  }
+
+  static func rank(of key: SQL) -> SQL {
+    """
+    (SELECT iif(\(key) < first_key + count, rank + \(key) - first_key, NULL) FROM base_span
+      WHERE log = ?1 AND first_key <= \(key) ORDER BY first_key DESC LIMIT 1)
+    """
+  }
 
   var transaction: Transaction { log.transaction }
   var connection: Connection { log.connection }
 
+  func key(of id: NodeID) throws -> NodeKey {
+    guard id != .anchor else { return .top }
+    let hash = NodeKey(hashing: id.text)
+    return try baseKey(of: id, hash: hash) ?? hash
+  }
+
+  /// The node with an id, which has no entries if the tree never had it.
   func node(_ id: NodeID) throws -> SyncedNode {
-    var node = SyncedNode(id: id)
-    let isTracked = try connection.first(Self.nodeByID, log.key, id, tree.key) { row in
-      let first = NodeRecord.columnCount
-      let isTracked = !row.isNull(first + 1)
-      if !row.isNull(0) {
-        node.record = try NodeRecord(row)
-        node.shownParent = NodeID(row.string(first))
-      }
-      node.mergeStatus = MergeStatus(rawValue: row.int(first + 1))
-      if !row.isNull(first + 3) {
-        node.setBase(
-          parent: isTracked ? NodeID(row.string(first + 2)) : node.shownParent,
-          rank: row.int64(first + 3))
-      }
-      return isTracked
+    let key = try key(of: id)
+    let node = try cache[key] ?? read(key, knowing: id)
+    node.id = id
+    cache[key] = node
+    return node
+  }
+
+  /// The node in a row of the adjacency table.
+  func node(inRow key: Int64) throws -> SyncedNode {
+    try node(connection.nodes.id(of: key))
+  }
+
+  /// The node with a key. Without `keeping`, the caller must be done with it before anything else asks for it.
+  func node(_ key: NodeKey, keeping: Bool = true) throws -> SyncedNode {
+    if let node = cache[key] { return node }
+    let node = try read(key, knowing: nil)
+    if keeping { cache[key] = node }
+    return node
+  }
+
+  func keep(_ node: SyncedNode) {
+    cache[node.key] = node
+  }
+
+  /// Lets go of the nodes that it has read, if they are many. Nobody may be holding one.
+  func trimCache(past limit: Int = cacheLimit) {
+    if cache.count > limit { cache = [:] }
+  }
+
+  /// A node's row of the adjacency table, if it is there.
+  func record(of node: SyncedNode) throws -> NodeRecord? {
+    try node.id.flatMap {
+      try connection.first(
+        "SELECT \(NodeRecord.columns) FROM node WHERE id = ? AND tree = ?", $0, tree.key,
+        decode: NodeRecord.init)
     }
-    guard isTracked == true else { return node }
-    try connection.each(Self.outlineOfChanges, log.key, id) {
-      try node.take(TreeChange($0), isStruck: $0.bool(6), hasOwnTag: $0.bool(7))
+  }
+
+  /// Works out a node's facts and its id again, after its entries or its memory have changed.
+  func refresh(_ node: SyncedNode) throws {
+    node.facts = try NodeFacts(node.log, undoneTops: tops(undoneAt:))
+    guard node.id == nil, let id = node.rememberedID else { return }
+    if try node.key.rank != nil || baseKey(of: id, hash: node.key) == nil { node.id = id }
+  }
+
+  /// Takes note that a removal has been undone, which changes the facts of the nodes that it had a part in.
+  func noteUndo(of stamp: Int64) {
+    hasUndos = true
+    undoneTops[stamp] = nil
+  }
+
+  func tops(undoneAt stamp: Int64) throws -> [NodeKey] {
+    if hasUndos == nil { hasUndos = try !log.rows(ofKind: .undo, limit: 1).isEmpty }
+    guard hasUndos == true else { return [] }
+    if let known = undoneTops[stamp] { return known }
+    let tops = try log.rows(of: NodeKey(.undo, stamp)).flatMap { try $0.entries() }.compactMap(
+      \.undoneTop)
+    undoneTops[stamp] = tops
+    return tops
+  }
+
+  /// The name for an author's number, if the log has it.
+  func name(ofAuthor number: UInt32) throws -> String? {
+    if let known = authors[number] { return known }
+    let name = try log.rows(of: NodeKey(.author, Int64(number))).first?.entries().first?.text
+    if name != nil { authors[number] = name }
+    return name
+  }
+
+  private func baseKey(of id: NodeID, hash: NodeKey) throws -> NodeKey? {
+    guard log.arrivedCount > 0 else { return nil }
+    let rank = try connection.integer(Self.rankOfID, log.key, hash, id, tree.key)
+    return rank > 0 ? NodeKey(rank: Int(rank)) : nil
+  }
+
+  private func read(_ key: NodeKey, knowing id: NodeID?) throws -> SyncedNode {
+    let (base, isTracked) = try key.rank.map(baseRow) ?? (nil, true)
+    let entries = try NodeLog(key: key, base: base, rows: isTracked ? log.rows(of: key) : [])
+    let hasMore = isTracked && (base != nil || !entries.entries.isEmpty)
+    let node = try SyncedNode(
+      log: entries, facts: NodeFacts(entries, undoneTops: tops(undoneAt:)),
+      remembered: hasMore ? readMemory(of: key) : [])
+    node.isTracked = isTracked
+    if hasMore { try readStatus(into: node) }
+    node.id = id
+    if id == nil, let found = node.rememberedID,
+      try key.rank != nil || baseKey(of: found, hash: key) == nil
+    {
+      node.id = found
     }
     return node
   }
 
-  /// The name, data and laziness of a node, which must be tracked.
-  func contents(of id: NodeID) throws -> NodeContents {
-    var contents =
-      try connection.first(
-        "SELECT name, lazy, data FROM tracked_node WHERE log = ? AND id = ?", log.key, id
-      ) {
-        NodeContents(name: $0.optionalString(0), isLazy: $0.bool(1), baseData: $0.optionalString(2))
-      } ?? NodeContents()
-    try connection.each(Self.registers, log.key, id) { try contents.take(TreeChange($0)) }
-    return contents
+  private func baseRow(rank: Int) throws -> (row: BaseRow?, isTracked: Bool) {
+    guard rank <= log.arrivedCount else { return (nil, true) }
+    let tracked = try connection.first(
+      "SELECT body FROM base_node WHERE log = ? AND rank = ?", log.key, rank
+    ) {
+      try BaseRow(bytes: $0.blob(0), rank: rank)
+    }
+    if let tracked { return (tracked, true) }
+    let row = try connection.first(Self.untrackedRow, log.key, rank) {
+      try BaseRow(BaseRow.View($0, from: 0))
+    }
+    return (try NodeRepository.existing(row), false)
   }
+}
 
-  /// What orders a shown node among its siblings.
-  func order(of key: Int64) throws -> (id: NodeID, neighbour: OrderKey.Neighbour) {
-    try NodeRepository.existing(
-      connection.first(Self.orderByKey, log.key, key) {
-        (
-          NodeID($0.string(0)),
-          OrderKey.Neighbour(key: OrderKey($0.integers(1)), hasOwnTag: $0.bool(2))
-        )
-      })
+extension BaseRow.View {
+  /// Reads the columns for the parent's rank, the id, the name, the laziness and the data.
+  init(_ row: Statement, from first: Int32) {
+    self.init(
+      parent: row.int(first), id: row.bytes(first + 1), name: row.bytes(first + 2),
+      isLazy: row.bool(first + 3), data: row.bytes(first + 4))
   }
+}
 
-  /// The children that share a doomed node's doom. All of them are tracked.
-  func struckChildren(of id: NodeID, limit: Int = -1) throws -> [NodeID] {
-    try connection.all(Self.struckChildren, log.key, id, limit) { NodeID($0.string(0)) }
+extension Entry {
+  /// The top that an undo names.
+  var undoneTop: NodeKey? {
+    if case .node(let top) = value { top } else { nil }
   }
+}
 
-  /// The shown nodes that wait at the top for this one.
-  func orphans(of id: NodeID) throws -> [NodeID] {
-    try connection.all(
-      """
-      SELECT node FROM tree_change AS change INDEXED BY tree_change_by_parent
-      CROSS JOIN tracked_node AS tracked ON tracked.log = change.log AND tracked.id = change.node
-      WHERE change.log = ? AND field = 'place' AND value = ? AND standing & ?
-      """, log.key, id, MergeStatus.orphan
-    ) { NodeID($0.string(0)) }
+extension Transaction {
+  /// The tree with this name, if it is synced. Its entries can be read only in today's format.
+  func syncedTree(named name: String) throws -> SyncedTree? {
+    guard let log = try treeLogs().find(name), let tree = try trees.find(name) else { return nil }
+    return SyncedTree(log: log, tree: tree)
   }
+}
 
-  /// The shown nodes that a cycle or their depth has put at the top.
-  func strays() throws -> [NodeID] {
-    try connection.all(
-      "SELECT id FROM tracked_node INDEXED BY tracked_by_standing WHERE log = ? AND standing >= ? AND standing > 1",
-      log.key, MergeStatus.cycle
-    ) { NodeID($0.string(0)) }
+extension Database {
+  /// Reads a synced tree's entries. For a store that awaits its upgrade, that takes a copy.
+  func readSyncedTree<Value>(named name: String, _ body: (SyncedTree?, Transaction) throws -> Value)
+    throws
+    -> Value
+  {
+    let value = try read { transaction -> Value? in
+      let synced = try transaction.syncedTree(named: name)
+      return synced?.log.needsUpgrade == true ? .none : .some(try body(synced, transaction))
+    }
+    return try value ?? privateCopy().read { try body($0.syncedTree(named: name), $0) }
   }
+}
 
-  func registers(stamped stamp: Int64) throws -> [TreeChange] {
-    try connection.all(
-      """
-      SELECT \(StoredTreeLog.changeColumns) FROM tree_change AS change INDEXED BY tree_change_by_stamp
-      WHERE log = ? AND stamp = ? AND \(Self.isRegister)
-      """, log.key, stamp, decode: TreeChange.init)
-  }
-
-  /// The registers that are not struck, of a shown node and of those under it. With `whileStruck`, it
-  /// goes no further down than a node whose own place is not struck.
-  func unstruckRegisters(from key: Int64, whileStruck: Bool) throws -> [(
-    node: NodeID, stamp: Int64
-  )] {
-    try connection.all(
-      """
-      WITH RECURSIVE subtree (key, id, size) AS (
-        SELECT key, id, size FROM node WHERE key = ?2
-        UNION ALL
-        SELECT node.key, node.id, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
-        WHERE subtree.size > 1 AND (NOT ?3 OR subtree.key = ?2 OR NOT EXISTS (
-          SELECT 1 FROM tree_change AS change
-          WHERE log = ?1 AND node = subtree.id AND field = 'place' AND NOT \(Self.isStruck)))
-      )
-      SELECT change.node, change.stamp
-      FROM subtree CROSS JOIN tree_change AS change ON change.log = ?1 AND change.node = subtree.id
-      WHERE \(Self.isRegister) AND NOT \(Self.isStruck)
-      """, log.key, key, whileStruck
-    ) { (NodeID($0.string(0)), $0.int64(1)) }
-  }
-
-  func mergeStatus(of id: NodeID) throws -> MergeStatus {
-    MergeStatus(
-      rawValue: Int(
-        try connection.integer(
-          "SELECT standing FROM tracked_node WHERE log = ? AND id = ?", log.key, id)))
-  }
-
-  /// Where the base puts a node, if it has it. The node must be tracked.
-  func basePlace(of id: NodeID) throws -> WrittenPlace? {
-    try connection.first(
-      "SELECT parent, rank FROM tracked_node WHERE log = ? AND id = ? AND +rank NOTNULL", log.key,
-      id
-    ) { WrittenPlace(parent: NodeID($0.string(0)), order: OrderKey([$0.int64(1)])) }
+extension EspalierError {
+  static func isSynced(tree: String) -> EspalierError {
+    EspalierError(
+      .treeIsSynced,
+      "the tree \(quoted(tree)) is synced, so its nodes are everybody's, and can't be unloaded or come from a provider; import under a lazy node to load it",
+      or: [.stopSyncing]
+    )
   }
 }

@@ -11,9 +11,13 @@ extension SyncScope {
     }
     var summary = marks.summary
     for name in try await database.offload({ try syncedTrees(in: database, \.name) }) {
-      var tree = try await database.offload { try TreeDialogue(tree: name, scope: self) }
-      try await tree.run(on: database, asking: transport.treeResponse(to:))
-      summary.add(tree.summary)
+      do {
+        var tree = try await database.offload { try TreeDialogue(tree: name, scope: self) }
+        try await tree.run(on: database, asking: transport.treeResponse(to:))
+        summary.add(tree.summary)
+      } catch let error as EspalierError where error.concernsOneTree {
+        summary.add(error, of: name)
+      }
     }
     guard let refusal else { return summary }
     let uploads = summary.trees.filter { $0.uploaded != nil }.map(\.tree)
@@ -29,10 +33,14 @@ extension SyncScope {
 
     let names = try syncedTrees(in: database, \.name)
     for name in names {
-      var tree = try TreeDialogue(tree: name, scope: self)
-      try tree.run(asking: other.answer)
-      if tree.summary.reason == nil { try tell(other, whatIsHereOf: name) }
-      summary.add(tree.summary)
+      do {
+        var tree = try TreeDialogue(tree: name, scope: self)
+        try tree.run(asking: other.answer)
+        if tree.summary.reason == nil { try tell(other, whatIsHereOf: name) }
+        summary.add(tree.summary)
+      } catch let error as EspalierError where error.concernsOneTree {
+        summary.add(error, of: name)
+      }
     }
     let own = Set(names.map { ExactText($0) })
     summary.skippedTrees += try syncedTrees(in: other, \.name).filter {
@@ -55,25 +63,39 @@ extension SyncScope {
   /// Tells the other store how much of its log this one has, so that it can guard the rest.
   private func tell(_ other: Database, whatIsHereOf name: String) throws {
     let ownName = try other.peerName(of: database)
-    let cursor = try database.withReplica(of: name, writing: false) {
-      try $0?.log.progress(of: user, with: peer).cursor
+    let cursor = try database.withReplica(of: name, for: .reading) {
+      try $0?.log.progress(of: user, with: peer).exchange.cursor
     }
     func news(in replica: TreeReplica?) throws -> Int64? {
       guard let replica, let sequence = try replica.sequence(of: cursor) else { return nil }
-      let known = try replica.log.progress(of: "", with: ownName)
+      let known = try replica.log.progress(of: "", with: ownName).exchange
       return known.cursor != nil && known.sent == sequence ? nil : sequence
     }
     guard other.file.isWritable,
-      try other.withReplica(of: name, writing: false, news) != nil
+      try other.withReplica(of: name, for: .reading, news) != nil
     else { return }
-    try other.withReplica(of: name, writing: true) { replica in
+    try other.withReplica(of: name, for: .writing) { replica in
       guard let sequence = try news(in: replica) else { return }
       try replica?.log.note(sent: sequence, to: ownName)
     }
   }
 }
 
+extension EspalierError {
+  /// Whether it lies in what one tree holds, and so is no reason to hold the others up.
+  fileprivate var concernsOneTree: Bool {
+    [.invalidInput, .limitExceeded, .duplicateID].contains(code)
+  }
+}
+
 extension SyncSummary {
+  fileprivate mutating func add(_ error: EspalierError, of name: String) {
+    var tree = TreeSyncSummary(tree: name)
+    tree.reason = .failed
+    tree.detail = error.description
+    trees.append(tree)
+  }
+
   fileprivate mutating func add(_ tree: TreeSyncSummary) {
     if tree.reason == .notSynced { skippedTrees.append(tree.tree) } else { trees.append(tree) }
   }

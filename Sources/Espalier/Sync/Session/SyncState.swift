@@ -21,9 +21,9 @@ struct SyncState: Sendable {
       let progress = try log.progress(of: scope.user, with: scope.peer)
       let role = try log.role(of: scope.user)
       return Tree(
-        position: TreePosition(tree: log.name, cursor: progress.cursor, role: role),
+        position: TreePosition(tree: log.name, cursor: progress.exchange.cursor, role: role),
         origin: log.origin, logEnd: log.lastSequence(),
-        hasUnsent: progress.sent != log.lastSequence())
+        hasUnsent: progress.exchange.sent != log.lastSequence())
     }
   }
 }

@@ -2,22 +2,9 @@ import EspalierSQLite
 
 /// How far the syncs of a tree with one peer have come.
 struct TreeProgress: Equatable {
-  /// How much of the peer's log this side has.
-  var cursor: String?
-  /// How much of this side's log the peer has.
-  var sent: Int64 = 0
-  /// The tags, in the column `source`, of the entries that came from the peer. It is known to have
-  /// those with the last.
-  var peerTags: ClosedRange<Int64> = 0...0
-
-  var peerTag: Int64 { peerTags.upperBound }
-
-  /// Forgets what the peer has, since it may have lost anything.
-  mutating func startOver() {
-    let first = Int64.random(in: 1..<1 << 62)
-    sent = 0
-    peerTags = peerTag == 0 ? first...first : peerTags.lowerBound...peerTag + 1
-  }
+  var exchange: PeerProgress = PeerProgress()
+  /// The tag of the rows that the peer is known to have, or 0 before the first sync.
+  var peerTag: Int64 = 0
 }
 
 /// Who syncs a tree, and with whom.
@@ -67,39 +54,40 @@ extension StoredTreeLog {
     }
   }
 
-  /// How many entries no user's syncs have sent to a peer, or taken from it.
+  /// How many rows about nodes no user's syncs have sent to a peer, or taken from it.
   func countUnsent(to peer: String) throws -> Int {
     let count = try connection.integer(
       """
-      SELECT count(*) FROM tree_change WHERE log = ?1
-        AND sequence > (SELECT max(sent) FROM tree_peer WHERE log = ?1 AND name = ?2)
-        AND source NOT IN (SELECT source FROM tree_peer WHERE log = ?1 AND name = ?2)
-      """, key, peer)
+      SELECT count(*) FROM tree_entry
+      WHERE key > ?3 + (SELECT max(sent) FROM tree_peer WHERE log = ?1 AND name = ?2) AND key <= ?4
+        AND peer_tag NOT IN (SELECT peer_tag FROM tree_peer WHERE log = ?1 AND name = ?2)
+        AND substr(node, 1, 1) <> ?5
+      """, key, peer, firstKey, lastKey, [NodeKey.Kind.author.rawValue])
     return Int(count)
   }
 
   /// Notes how much of the log a store has that starts the syncs. No sync reads the rows without a user.
   func note(sent sequence: Int64, to peer: String) throws {
-    try save(TreeProgress(cursor: "", sent: sequence, peerTags: -1 ... -1), of: "", with: peer)
+    try save(
+      TreeProgress(exchange: PeerProgress(cursor: "", sent: sequence), peerTag: -1), of: "",
+      with: peer)
   }
 
   func progress(of user: String, with peer: String) throws -> TreeProgress {
-    try connection.first(
-      "SELECT cursor, sent, first_source, source FROM tree_peer WHERE log = ? AND user = ? AND name = ?",
-      key, user, peer
+    let tag: SQL = needsUpgrade ? "source" : "peer_tag"
+    return try connection.first(
+      "SELECT cursor, sent, \(tag) FROM tree_peer WHERE log = ? AND user = ? AND name = ?", key,
+      user, peer
     ) {
       TreeProgress(
-        cursor: $0.string(0), sent: $0.int64(1),
-        peerTags: min($0.int64(2), $0.int64(3))...$0.int64(3))
+        exchange: PeerProgress(cursor: $0.string(0), sent: $0.int64(1)), peerTag: $0.int64(2))
     } ?? TreeProgress()
   }
 
   func save(_ progress: TreeProgress, of user: String, with peer: String) throws {
     try connection.execute(
-      """
-      INSERT OR REPLACE INTO tree_peer (log, user, name, cursor, sent, first_source, source)
-      VALUES (?, ?, ?, ?, ?, ?, ?)
-      """, key, user, peer, progress.cursor, progress.sent, progress.peerTags.lowerBound,
-      progress.peerTag)
+      "INSERT OR REPLACE INTO tree_peer (log, user, name, cursor, sent, peer_tag) VALUES (?, ?, ?, ?, ?, ?)",
+      key, user, peer, progress.exchange.cursor, progress.exchange.sent, progress.peerTag)
+    try save()
   }
 }

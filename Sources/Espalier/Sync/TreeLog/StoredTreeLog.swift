@@ -2,36 +2,81 @@ import EspalierSQLite
 
 /// A tree's log in a store, for the length of a transaction. It is that log's one writer, and knows
 /// nothing of nodes, so it is all that a hub needs.
-package final class StoredTreeLog: TreeLog {
-  static let columns: SQL =
-    "key, name, origin, base_bytes, log_bytes, newest_stamp, learned_at, last_sequence"
-  static let changeColumns: SQL = "node, field, value, order_key, stamp, stamps"
+package final class StoredTreeLog: LogTables {
+  /// The columns that it is read from. A store of format 2 lacks the later ones until its first write.
+  static let columns: SQL = "\(earlierColumns), text_bytes, base_nodes, last_step, last_tag"
+  static let earlierColumns: SQL =
+    "key, name, origin, log_bytes, newest_stamp, learned_at, last_sequence"
+  /// How many numbers each log has for its rows. A row's key is its number, past those of the earlier logs.
+  static let span: Int64 = 1 << 36
+
+  private static let rowColumns: SQL = "key - ?1, node, body, peer_tag, own FROM tree_entry"
+  private static let insert: BatchStatement = BatchStatement(row: "(?, ?, ?, ?, ?)") {
+    "INSERT OR FAIL INTO tree_entry (key, node, peer_tag, own, body) VALUES \($0)"
+  }
 
   let transaction: Transaction
   package let key: Int64
   package let name: String
   package private(set) var origin: String
-  package private(set) var baseBytes: Int
-  package private(set) var logBytes: Int
-  private(set) var clock: StampClock
+  package var size: LogSize
+  package var arrivedCount: Int
+  /// Whether its entries are still in the tables of format 2, which nothing but the upgrade reads.
+  let needsUpgrade: Bool
+  private var clock: StampClock
   private var last: Int64
   private var savedLast: Int64
+  private var lastStep: Int64
+  private var lastTag: Int64
 
-  init(_ row: Statement, in transaction: Transaction) {
+  init(_ row: Statement, needsUpgrade: Bool, in transaction: Transaction) {
     self.transaction = transaction
+    self.needsUpgrade = needsUpgrade
     key = row.int64(0)
     name = row.string(1)
     origin = row.string(2)
-    baseBytes = row.int(3)
-    logBytes = row.int(4)
-    clock = StampClock(newest: row.int64(5), learnedAt: row.int64(6))
-    last = row.int64(7)
-    savedLast = row.int64(7)
+    size = LogSize(text: row.int(7), total: row.int(3))
+    clock = StampClock(newest: row.int64(4), learnedAt: row.int64(5))
+    last = row.int64(6)
+    savedLast = row.int64(6)
+    arrivedCount = row.int(8)
+    lastStep = row.int64(9)
+    lastTag = row.int64(10)
   }
 
   var connection: Connection { transaction.connection }
   var now: Int64 { min(max(transaction.now, 0), StampClock.lastMillisecond) }
+  /// What its rows' keys count from.
+  var firstKey: Int64 { (key &- 1) &* Self.span }
+  var lastKey: Int64 { firstKey &+ Self.span &- 1 }
+
   private var runs: RunRepository { RunRepository(connection: connection, treeLog: key) }
+
+  package var newestStamp: Int64 {
+    get { clock.newest }
+    set { if newValue != clock.newest { clock = StampClock(newest: newValue, learnedAt: now) } }
+  }
+
+  func nextStamp() throws -> Int64 {
+    try clock.next(now: transaction.now)
+  }
+
+  /// The time for a step that is taken here. It differs from the last one's, since it tells the two apart.
+  func nextStepTime() -> Int64 {
+    let now = now
+    lastStep = (lastStep - 1_000...lastStep).contains(now) ? lastStep + 1 : now
+    return lastStep
+  }
+
+  func nextPeerTag() -> Int64 {
+    lastTag &+= 1
+    return lastTag
+  }
+
+  package func nextSequence() -> Int64 {
+    last &+= 1
+    return last
+  }
 
   package func lastSequence() -> Int64 { last }
 
@@ -40,158 +85,164 @@ package final class StoredTreeLog: TreeLog {
   }
 
   package func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws {
-    try scan(after: sequence, skipping: -1 ... -1, while: body)
+    try scanRows(after: sequence) {
+      try body($0.sequence, TreeChange(node: $0.node, body: $0.body))
+    }
   }
 
-  /// Visits the entries after `sequence` that have none of a peer's tags, while `body` returns true.
-  func scan(
-    after sequence: Int64, skipping peerTags: ClosedRange<Int64>,
-    while body: (Int64, TreeChange) throws -> Bool
-  ) throws {
+  /// Visits the rows after `sequence` that lack a peer's tag, while `body` returns true.
+  func scanRows(
+    after sequence: Int64 = 0, skipping peerTag: Int64 = -1, while body: (LogRow) throws -> Bool
+  )
+    throws
+  {
     try connection.scan(
+      "SELECT \(Self.rowColumns) WHERE key > ?1 + ?2 AND key <= ?3 AND peer_tag <> ?4 ORDER BY key",
+      firstKey, sequence, lastKey, peerTag
+    ) { try body(LogRow($0)) }
+  }
+
+  func rows(of node: NodeKey) throws -> [LogRow] {
+    guard last > 0 else { return [] }
+    return try connection.all(
+      "SELECT \(Self.rowColumns) INDEXED BY tree_entry_by_node WHERE node = ?2 AND key BETWEEN ?1 AND ?3",
+      firstKey, node, lastKey, decode: LogRow.init)
+  }
+
+  package func rows(of keys: [NodeKey]) throws -> [LogRow] {
+    try keys.flatMap(rows(of:))
+  }
+
+  /// The rows whose keys are of one kind, other than hashes.
+  func rows(ofKind kind: NodeKey.Kind, limit: Int = -1) throws -> [LogRow] {
+    try connection.all(
       """
-      SELECT \(Self.changeColumns), sequence FROM tree_change INDEXED BY tree_change_by_sequence
-      WHERE log = ? AND sequence > ? AND source NOT BETWEEN ? AND ? ORDER BY sequence
-      """, key, sequence, peerTags.lowerBound, peerTags.upperBound
-    ) { try body($0.int64(6), TreeChange($0)) }
+      SELECT \(Self.rowColumns) INDEXED BY tree_entry_by_node
+      WHERE node > ?2 AND node < ?3 AND +key BETWEEN ?1 AND ?4 LIMIT ?5
+      """, firstKey, [kind.rawValue], [kind.rawValue + 1], lastKey, limit, decode: LogRow.init)
   }
 
-  package func merge(_ changes: [TreeChange]) throws {
-    try merge(changes, peerTag: 0) { _, _ in }
-  }
-
-  /// Merges changes, and tells `didTake` of each that is news here, with the value that it replaces.
-  func merge(
-    _ changes: [TreeChange], peerTag: Int64, didTake: (TreeChange, TreeChange?) throws -> Void
-  ) throws {
-    clock.observe(changes.lazy.map(\.newestStamp).max() ?? 0, now: now)
-    for change in changes {
-      let slot = change.slot
-      let old = try entry(of: change.node, slot: slot)
-      if old.map(change.beats) ?? true {
-        try write(change, in: slot, replacing: old, peerTag: peerTag)
-        try didTake(change, old)
-      } else if peerTag != 0, old?.beats(change) == false {
+  package func write(changed: [LogRow], added: [LogRow]) throws {
+    for row in changed {
+      if row.body.isEmpty {
+        try connection.execute("DELETE FROM tree_entry WHERE key = ?", firstKey + row.sequence)
+      } else {
         try connection.execute(
-          "UPDATE tree_change SET source = ? WHERE log = ? AND node = ? AND field = ?", peerTag,
-          key,
-          change.node, slot)
+          "UPDATE tree_entry SET node = ?, peer_tag = ?, own = ?, body = ? WHERE key = ?", row.node,
+          row.peerTag, row.ownEntries, row.body, firstKey + row.sequence)
       }
     }
-    try save()
-  }
-
-  /// Stamps and logs a change that is made here. It counts only after `save()`.
-  func record(_ unstamped: TreeChange, hasOwnTag: Bool = false) throws {
-    var change = unstamped
-    change.stamp = try clock.next(now: transaction.now)
-    let slot = change.slot
-    let old = change.field == .removal ? nil : try entry(of: change.node, slot: slot)
-    if let old {
-      change.stamps = Array(([old.stamp] + old.stamps).prefix(TreeChange.ancestryLimit))
+    try Self.insert.run(over: added.indices, on: connection) { index, parameters in
+      parameters.append(firstKey &+ added[index].sequence)
+      parameters.append(added[index].node.bytes)
+      parameters.append(added[index].peerTag)
+      parameters.append(added[index].ownEntries)
+      parameters.append(added[index].body)
     }
-    try write(change, in: slot, replacing: old, hasOwnTag: hasOwnTag)
   }
 
-  func save() throws {
-    guard last != savedLast else { return }
-    try runs.extend(from: savedLast, to: last, ends: transaction.database.treeLogEnds)
+  /// Appends changes as they are, without a merge. Whoever reads them drops those that are beaten.
+  func append(_ changes: [TreeChange], peerTag: Int64) throws {
+    let rows = changes.map {
+      LogRow(sequence: nextSequence(), node: $0.node, body: $0.body, peerTag: peerTag)
+    }
+    size.total += rows.reduce(0) { $0 + $1.bytes }
+    try write(changed: [], added: rows)
+  }
+
+  package func save() throws {
+    if last != savedLast {
+      try runs.extend(from: savedLast, to: last, ends: transaction.database.treeLogEnds)
+    }
     try connection.execute(
       """
-      UPDATE tree_log SET log_bytes = ?, newest_stamp = ?, learned_at = ?, last_sequence = ?
+      UPDATE tree_log SET text_bytes = ?, log_bytes = ?, base_nodes = ?, newest_stamp = ?, learned_at = ?,
+        last_sequence = ?, last_step = ?, last_tag = ?
       WHERE key = ?
-      """, logBytes, clock.newest, clock.learnedAt, last, key)
+      """, size.text, size.total, arrivedCount, clock.newest, clock.learnedAt, last, lastStep,
+      lastTag, key)
     savedLast = last
   }
 
-  func entry(of node: NodeID, slot: String) throws -> TreeChange? {
-    try connection.first(
-      "SELECT \(Self.changeColumns) FROM tree_change WHERE log = ? AND node = ? AND field = ?", key,
-      node, slot, decode: TreeChange.init)
+  package func renumber() throws {
+    try save()
+    try runs.replaceAll()
+    try connection.execute("UPDATE tree_peer SET cursor = 'none' WHERE log = ?", key)
   }
 
-  /// Drops every entry and every peer's progress.
+  package func didForget() {
+    connection.hasForgotten = true
+  }
+
+  /// Drops every row and every peer's progress.
   func clear() throws {
-    try connection.execute("DELETE FROM tree_change WHERE log = ?", key)
+    size.total -= Int(
+      try connection.integer(
+        "SELECT sum(length(body) + ?) FROM tree_entry WHERE key BETWEEN ? AND ?", LogRow.overhead,
+        firstKey,
+        lastKey))
+    try connection.execute("DELETE FROM tree_entry WHERE key BETWEEN ? AND ?", firstKey, lastKey)
     try connection.execute("DELETE FROM tree_peer WHERE log = ?", key)
+    try save()
+  }
+
+  /// Starts the numbers of its rows again, for the upgrade.
+  func restartNumbers() {
+    last = 0
+    savedLast = 0
+    size = LogSize()
   }
 
   func setBase(_ base: BaseManifest) throws {
     origin = base.origin
-    baseBytes = base.bytes
-    try connection.execute(
-      "UPDATE tree_log SET origin = ?, base_bytes = ? WHERE key = ?", origin, baseBytes, key)
-    for (number, hash) in base.hashes.enumerated() {
+    try connection.execute("UPDATE tree_log SET origin = ? WHERE key = ?", origin, key)
+    for (number, end) in base.ends.enumerated() {
       try connection.execute(
-        "INSERT INTO base_chunk (log, number, hash) VALUES (?, ?, ?)", key, number, hash)
+        "INSERT INTO base_chunk (log, number, end_rank) VALUES (?, ?, ?)", key, number, end)
     }
   }
+}
 
-  /// Gives the stamps past a horizon fresh ones, in their old order and above all others, so that
-  /// nothing that is shown changes.
-  func restamp(past horizon: Int64) throws {
-    var changes: [TreeChange] = []
-    var newest: Int64 = 0
-    try scan(after: 0) { _, change in
-      if change.newestStamp > horizon { changes.append(change) }
-      newest = ([change.stamp] + change.stamps).filter { $0 <= horizon }.reduce(newest, max)
-      return true
-    }
-    clock = StampClock(newest: newest, learnedAt: now)
-    var fresh: [Int64: Int64] = [:]
-    for stamp in Set(changes.flatMap { [$0.stamp] + $0.stamps }).sorted() where stamp > horizon {
-      fresh[stamp] = try clock.next(now: now)
-      try connection.execute(
-        "UPDATE struck SET stamp = ? WHERE log = ? AND stamp = ?", fresh[stamp], key, stamp)
-    }
-    for old in changes {
-      var change = old
-      change.stamp = fresh[old.stamp] ?? old.stamp
-      change.stamps = old.stamps.map { fresh[$0] ?? $0 }
-      try connection.execute(
-        "DELETE FROM tree_change WHERE log = ? AND node = ? AND field = ?", key, old.node, old.slot)
-      try write(change, in: change.slot, replacing: old)
-    }
-    // The clock is saved with the log's end. Values that lost to the old stamps may beat the new ones.
-    last += 1
-    try save()
-    try connection.execute("DELETE FROM tree_peer WHERE log = ?", key)
-    try runs.replaceAll()
+/// The base, as it arrives and as a hub keeps it.
+extension StoredTreeLog {
+  package func manifest() throws -> BaseManifest {
+    BaseManifest(
+      origin: origin,
+      ends: try connection.all("SELECT end_rank FROM base_chunk WHERE log = ? ORDER BY number", key)
+      {
+        $0.int(0)
+      })
   }
 
-  private func write(
-    _ change: TreeChange, in slot: String, replacing old: TreeChange?, peerTag: Int64 = 0,
-    hasOwnTag: Bool = false
-  ) throws {
-    last &+= 1
-    logBytes &+= change.bytes - (old?.bytes ?? 0)
-    try connection.execute(
+  package func pieces(holding ranks: ClosedRange<Int>) throws -> [BasePiece] {
+    try connection.all(
       """
-      INSERT OR REPLACE INTO tree_change
-        (log, node, field, sequence, stamp, source, has_own_tag, order_key, stamps, value)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-      """, key, change.node, slot, last, change.stamp, peerTag, hasOwnTag,
-      change.order.parts.stored,
-      change.stamps.stored, change.value)
+      SELECT first_rank, body FROM base_piece WHERE log = ?1 AND first_rank <= ?3
+        AND first_rank >= (SELECT max(first_rank) FROM base_piece WHERE log = ?1 AND first_rank <= ?2)
+      ORDER BY first_rank
+      """, key, ranks.lowerBound, ranks.upperBound
+    ) { BasePiece(firstRank: $0.int(0), bytes: Array($0.blob(1))) }
+  }
+
+  package func write(_ pieces: [BasePiece]) throws {
+    for piece in pieces {
+      try connection.execute(
+        "INSERT INTO base_piece (log, first_rank, body) VALUES (?, ?, ?3) ON CONFLICT DO UPDATE SET body = ?3",
+        key, piece.firstRank, piece.bytes)
+    }
   }
 }
 
-extension TreeChange {
-  /// Reads the columns of `StoredTreeLog.changeColumns`.
-  init(_ row: Statement) throws {
+extension LogRow {
+  fileprivate init(_ row: Statement) throws {
     try self.init(
-      node: NodeID(row.string(0)), field: Field(stored: row.string(1)),
-      value: row.optionalString(2), order: OrderKey(row.integers(3)), stamp: row.int64(4),
-      stamps: row.integers(5))
+      sequence: row.int64(0), node: row.nodeKey(1), body: Array(row.blob(2)), peerTag: row.int64(3),
+      ownEntries: row.int64(4))
   }
-}
-
-extension [Int64] {
-  fileprivate var stored: String { map { String($0) }.joined(separator: ",") }
 }
 
 extension Statement {
-  func integers(_ column: Int32) -> [Int64] {
-    bytes(column).split(separator: UInt8(ascii: ",")).compactMap { Int64(Bytes(rebasing: $0).text) }
+  func nodeKey(_ column: Int32) throws -> NodeKey {
+    try NodeKey(bytes: blob(column))
   }
 }

@@ -2,11 +2,9 @@ import EspalierSQLite
 
 /// Finds, makes and removes the logs of one owner's trees.
 package struct TreeLogRepository {
-  private static let selection: SQL =
-    "SELECT \(StoredTreeLog.columns) FROM tree_log WHERE owner = ?"
   private static let dependents: [SQL] = [
-    "tree_member", "tree_change", "struck", "tree_run", "tree_peer", "base_chunk", "base_span",
-    "tracked_node", "lost_value",
+    "tree_member", "tree_run", "tree_peer", "base_chunk", "base_piece", "base_span", "base_node",
+    "tree_memory", "tree_status", "tree_link", "unsettled", "awaited_strike", "lost_value",
   ]
 
   fileprivate let transaction: Transaction
@@ -16,32 +14,27 @@ package struct TreeLogRepository {
 
   /// A tree's log, or nil if it has none whose base is whole.
   package func find(_ name: String) throws -> StoredTreeLog? {
-    guard try !connection.hasFirstFormat() else { return nil }
-    return try connection.first(
-      "\(Self.selection) AND name = ? AND is_whole", owner, name, decode: log)
+    try logs(where: "name = ?2 AND is_whole", name).first
   }
 
   /// The logs whose base is whole, sorted by name.
   package func all() throws -> [StoredTreeLog] {
-    guard try !connection.hasFirstFormat() else { return [] }
-    return try connection.all("\(Self.selection) AND is_whole ORDER BY name", owner, decode: log)
+    try logs(where: "?2 ISNULL AND is_whole ORDER BY name", nil)
   }
 
   /// The logs whose base is still arriving, oldest first. With a name, only that tree's.
   package func partial(named name: String? = nil) throws -> [StoredTreeLog] {
-    guard try !connection.hasFirstFormat() else { return [] }
-    return try connection.all(
-      "\(Self.selection) AND NOT is_whole AND name = ifnull(?, name) ORDER BY key", owner, name,
-      decode: log)
+    try logs(where: "NOT is_whole AND name = ifnull(?2, name) ORDER BY key", name)
   }
 
   /// Makes a log whose base has yet to arrive.
   package func create(_ name: String, base: BaseManifest) throws -> StoredTreeLog {
     try connection.execute(
-      "INSERT INTO tree_log (owner, name, origin, base_bytes) VALUES (?, ?, '', 0)", owner, name)
-    let log = try connection.first(
-      "\(Self.selection) AND key = ?", owner, connection.lastInsertedKey, decode: log)
-    guard let log else { throw EspalierError.damaged("a tree's log is missing") }
+      "INSERT INTO tree_log (owner, name, origin) VALUES (?, ?, '')", owner, name)
+    let log = try NodeRepository.existing(partial(named: name).last)
+    guard log.key < Int64.max / StoredTreeLog.span else {
+      throw EspalierError.damaged("a tree's log has an impossibly large key")
+    }
     try log.setBase(base)
     return log
   }
@@ -66,11 +59,45 @@ package struct TreeLogRepository {
     for table in Self.dependents {
       try connection.execute("DELETE FROM \(table) WHERE log = ?", key)
     }
+    try connection.execute(
+      "DELETE FROM tree_entry WHERE key >= (?1 - 1) * ?2 AND key < ?1 * ?2", key, StoredTreeLog.span
+    )
     try connection.execute("DELETE FROM tree_log WHERE key = ?", key)
+    if !owner.isEmpty { connection.hasForgotten = true }
   }
 
-  private func log(_ row: Statement) -> StoredTreeLog {
-    StoredTreeLog(row, in: transaction)
+  private func logs(where condition: SQL, _ name: String?) throws -> [StoredTreeLog] {
+    let version = try connection.integer("PRAGMA user_version")
+    guard version >= 2 else { return [] }
+    let isCurrent = version >= 3
+    let columns: SQL =
+      isCurrent ? StoredTreeLog.columns : "\(StoredTreeLog.earlierColumns), 0, 0, 0, 0"
+    return try connection.all(
+      "SELECT \(columns) FROM tree_log WHERE owner = ?1 AND \(condition)", owner, name
+    ) {
+      StoredTreeLog($0, needsUpgrade: !isCurrent, in: transaction)
+    }
+  }
+
+  /// Removes users' marks on the ids that pass a test. A hub has no nodes, and so no counts to mend.
+  package func removeMarks(
+    in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool
+  ) throws {
+    for (user, name) in trees {
+      guard let profile = try connection.profiles.find(user: user, treeNamed: name) else {
+        continue
+      }
+      let ids = try connection.all(
+        "SELECT node FROM mark WHERE profile = ? AND node <> ''", profile.key
+      ) {
+        NodeID($0.string(0))
+      }
+      for id in ids
+      where try isForgotten(id) && connection.nodes.key(of: id, tree: profile.tree) == nil {
+        try connection.marks.removeAll(on: id, of: profile)
+        connection.hasForgotten = true
+      }
+    }
   }
 
   /// The whole trees that a hub keeps for any of its users.
@@ -110,6 +137,7 @@ package struct TreeLogRepository {
       $0.int64(0)
     }
     try keys.forEach(remove)
+    if !keys.isEmpty { connection.hasForgotten = true }
     return !keys.isEmpty
   }
 }

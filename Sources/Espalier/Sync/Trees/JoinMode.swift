@@ -7,6 +7,7 @@ public struct JoinMode: Hashable, Sendable {
   public static let keep: JoinMode = JoinMode(dropsNodes: false, addsUnknownNodes: false)
   /// Drops the nodes, with any edits that were not sent.
   public static let replace: JoinMode = JoinMode(dropsNodes: true, addsUnknownNodes: false)
-  /// Drops the nodes, and then adds those whose ids the peer's tree never had, each as its parent's last child.
+  /// Takes the peer's tree, and adds the nodes whose ids it never had, each as its parent's last child. The
+  /// other nodes' values are listed as lost where they differ. With the peer's origin, it is the same as ``keep``.
   public static let merge: JoinMode = JoinMode(dropsNodes: true, addsUnknownNodes: true)
 }

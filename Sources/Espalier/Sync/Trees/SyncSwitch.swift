@@ -13,7 +13,7 @@ struct SyncSwitch {
   func turnOn(progress: (Double) throws -> Void = { _ in }) throws -> SyncedTree {
     if let synced = try transaction.syncedTree(named: name) { return synced }
     let synced = SyncedTree(
-      log: try logs.create(name, base: BaseManifest(hashes: [], bytes: 0)),
+      log: try logs.create(name, base: BaseManifest(origin: "", ends: [])),
       tree: try connection.trees.findOrCreate(name))
     try SyncedBase(synced: synced).establish(progress: progress)
     try logs.complete(key: synced.log.key, name: synced.log.name)
@@ -47,11 +47,43 @@ struct SyncSwitch {
     )
   }
 
+  /// Drops a tree's logs, other than one that is to take their place, and keeps its trash as a plain tree's.
+  @discardableResult
+  func dropLogs(except kept: Int64 = 0) throws -> Bool {
+    if let synced = try transaction.syncedTree(named: name) {
+      let history = try History(of: synced.tree, in: transaction)
+      for removal in try history.trash() where try history.nodes(of: removal).isEmpty {
+        let saved = try synced.hiddenSubtree(of: removal.event.id)
+        try saved.isEmpty ? history.takeOut(removal) : history.keep(saved, for: removal)
+      }
+    }
+    return try logs.removeAll(named: name, except: kept)
+  }
+
   var hasNodes: Bool {
     get throws {
       try connection.trees.find(name).map {
         try connection.nodes.record(key: $0.anchor).subtree.children > 0
       } ?? false
     }
+  }
+}
+
+extension SyncedTree {
+  /// A hidden node and those that went with it, in tree order, as far as the store has their text.
+  fileprivate func hiddenSubtree(of id: NodeID) throws -> [SavedNode] {
+    var saved: [SavedNode] = []
+    var pending = [(node: try node(id), parent: NodeID.anchor)]
+    while let (node, parent) = pending.popLast() {
+      guard node.hasText, try record(of: node) == nil else { continue }
+      let text = node.text
+      saved.append(
+        SavedNode(text: text, parent: parent, loading: Loading(isLazy: node.facts.isLazy)))
+      let children = try Set(hiddenChildren(of: node.key)).map { try self.node($0, keeping: false) }
+      pending += children.filter { $0.facts.place?.parent == node.key && !$0.facts.isNamed }
+        .sorted { $0.facts.place?.order ?? OrderKey([]) > $1.facts.place?.order ?? OrderKey([]) }
+        .map { ($0, text.id) }
+    }
+    return saved
   }
 }

@@ -4,15 +4,13 @@ import EspalierSQLite
 struct SyncedBase {
   private typealias Link = (parent: Int64, position: Int64, key: Int64)
 
-  private static let rowsOfSpan: SQL = """
-    SELECT node.key, node.id, above.id, node.name, node.lazy, node.data
-    FROM node CROSS JOIN node AS above ON above.key = node.parent
-    WHERE node.key BETWEEN ?3 AND ?4 AND +node.tree = ?2
-      AND NOT EXISTS (SELECT 1 FROM tracked_node WHERE log = ?1 AND id = node.id)
-    UNION ALL
-    SELECT rank + ?5, id, parent, name, lazy, data FROM tracked_node INDEXED BY tracked_by_rank
-    WHERE log = ?1 AND rank BETWEEN ?3 - ?5 AND ?4 - ?5
-    ORDER BY 1
+  /// Selects the spans of the log `?1` that hold the ranks from `?2` up to `?3`, cut to those.
+  private static let spans: SQL = """
+    SELECT first_key - rank, max(rank, ?2), min(rank + count, ?3) - 1
+    FROM base_span INDEXED BY base_span_by_rank
+    WHERE log = ?1 AND rank < ?3
+      AND rank >= (SELECT ifnull(max(rank), 0) FROM base_span WHERE log = ?1 AND rank <= ?2)
+    ORDER BY rank
     """
 
   let synced: SyncedTree
@@ -23,12 +21,12 @@ struct SyncedBase {
   /// Makes the nodes that are there the base.
   func establish(progress: (Double) throws -> Void = { _ in }) throws {
     let count = try writeSpans()
-    var chunk = BaseChunk()
+    var chunk = BaseText()
     var rank = 0
-    var bytes = 0
     var hashes: [String] = []
     var ends: [Int] = []
-    try forEachNode(ranked: 1..<Int64(count) + 1) { line in
+    var bytes = 0
+    try forEachLine(count: count) { line in
       guard line.data.count <= Limits.dataBytes else {
         throw EspalierError(
           .limitExceeded,
@@ -37,97 +35,103 @@ struct SyncedBase {
       }
       chunk.append(line)
       rank += 1
+      bytes += line.id.count + line.name.count + line.data.count
       guard chunk.isFull || rank == count else { return }
       hashes.append(chunk.bytes.withUnsafeBufferPointer(SHA256.hex))
       ends.append(rank)
-      bytes += chunk.bytes.count
-      chunk = BaseChunk()
+      chunk = BaseText()
       try progress(Double(rank) / Double(count))
     }
-    let manifest = BaseManifest(hashes: hashes, bytes: bytes)
-    try manifest.check(origin: manifest.origin)
+    let manifest = BaseManifest(origin: BaseManifest.origin(of: hashes), ends: ends)
+    try manifest.check()
     try synced.log.setBase(manifest)
-    try saveEnds(ends)
+    synced.log.arrivedCount = count
+    synced.log.size += LogSize(text: bytes, total: bytes)
+    try synced.log.save()
   }
 
-  /// Writes the nodes of a base that has arrived into the tree, which must have none.
-  func load(_ base: (source: TreeSource, ends: [Int]), progress: (Double) throws -> Void) throws {
-    try saveSpan(
-      firstKey: connection.nodes.lastKey() + 1, rank: 1, count: base.source.records.count)
-    try saveEnds(base.ends)
-    let editor = NodeEditor(tree: synced.tree, in: synced.transaction)
-    try BulkLoader(editor: editor, source: base.source)
-      .append(under: synced.tree.anchor, then: .plain, progress: progress)
-  }
-
-  /// Makes the chunk with a number from the nodes, or returns nil if there is no such chunk.
-  func chunk(_ number: Int) throws -> String? {
-    let found = try connection.first(
-      """
-      SELECT hash, (SELECT end_rank FROM base_chunk WHERE log = ?1 AND number = ?2 - 1), end_rank
-      FROM base_chunk WHERE log = ?1 AND number = ?2
-      """, log, number
-    ) { (hash: $0.string(0), start: Int64(try $0.count(1)), end: Int64(try $0.count(2))) }
-    guard let (hash, start, end) = found else { return nil }
-    var chunk = BaseChunk()
-    try forEachNode(ranked: start + 1..<max(start, end) + 1) { chunk.append($0) }
+  /// Makes the chunk with a number from the nodes and the tracked rows.
+  func chunk(_ number: Int) throws -> [UInt8] {
+    let ranks = try synced.log.manifest().ranks(ofChunk: number)
+    var tracked = try connection.all(
+      "SELECT rank, body FROM base_node WHERE log = ? AND rank >= ? AND rank < ? ORDER BY rank",
+      log,
+      ranks.lowerBound, ranks.upperBound
+    ) { (rank: $0.int(0), body: Array($0.blob(1))) }[...]
+    var packer = Packer(capacity: BaseManifest.chunkBytes)
+    var next = ranks.lowerBound
+    func addTracked() {
+      while let row = tracked.first, row.rank == next {
+        packer.add(raw: tracked.removeFirst().body)
+        next += 1
+      }
+    }
+    try connection.each(Self.spans, log, ranks.lowerBound, ranks.upperBound) { span in
+      let offset = span.int64(0)
+      let first = span.int64(1) &+ offset
+      try connection.each(
+        """
+        SELECT key - ?4, iif(parent >= ?2 AND parent < key, parent - ?4, \(SyncedTree.rank(of: "node.parent"))),
+          id, name, lazy, data
+        FROM node WHERE key BETWEEN ?2 AND ?3
+        """, log, first, span.int64(2) &+ offset, offset
+      ) { row in
+        addTracked()
+        guard row.int(0) == next, (0..<next).contains(row.int(1)) else { return }
+        BaseRow.View(row, from: 1).pack(into: &packer, rank: next)
+        next += 1
+      }
+    }
+    addTracked()
     // Its pages are read once, and a join in this process needs the memory.
     try connection.execute("PRAGMA shrink_memory")
-    guard chunk.bytes.withUnsafeBufferPointer(SHA256.hex) == hash else {
+    guard next == ranks.upperBound else {
       throw EspalierError.damaged(
         "the synced tree \(quoted(synced.log.name)) no longer gives its base")
     }
-    return String(decoding: chunk.bytes, as: UTF8.self)
+    return packer.bytes
   }
 
-  /// Reads a whole base, and refuses one that is no tree, or is not in tree order.
-  static func read(chunks count: Int, _ chunk: (Int) throws -> String?) throws -> (
-    source: TreeSource, ends: [Int]
-  ) {
-    try EspalierError.locating("the base") {
-      let records = SourceRecords()
-      records.hasExactIDs = true
-      records.unit = "node"
-      let ends = try (0..<count).map { number in
-        try (chunk(number) ?? "").withBytes { text in
-          try BaseChunk.read(text) {
-            try records.add(
-              id: $0.id, parent: $0.parent, name: $0.name, data: $0.data,
-              traits: $0.isLazy ? .lazy : [],
-              line: records.count + 1)
-          }
-        }
-        return records.count
-      }
-      let source = try TreeSource(records, adoptingOrphans: false, allowingEmpty: true)
-      guard source.shape.slots.indices.allSatisfy({ source.shape.slots[$0].record == $0 - 1 })
-      else {
-        throw EspalierError(.invalidInput, "its nodes are not in tree order")
-      }
-      return (source, ends)
+  /// Visits the rows that `chunk` gives.
+  static func forEachRow(
+    of manifest: BaseManifest, chunk: (Int) throws -> [UInt8],
+    _ body: (Int, BaseRow.View) throws -> Void
+  ) throws {
+    for number in manifest.ends.indices {
+      try BasePiece(firstRank: manifest.ranks(ofChunk: number).lowerBound, bytes: chunk(number))
+        .forEachRow(body)
     }
   }
 
-  private func forEachNode(ranked ranks: Range<Int64>, _ body: (BaseChunk.Line) throws -> Void)
-    throws
-  {
-    try connection.each(
-      """
-      SELECT first_key - rank, max(rank, ?2), min(rank + count, ?3) - 1
-      FROM base_span INDEXED BY base_span_by_rank
-      WHERE log = ?1 AND rank < ?3 AND rank >= (SELECT max(rank) FROM base_span WHERE log = ?1 AND rank <= ?2)
-      ORDER BY rank
-      """, log, ranks.lowerBound, ranks.upperBound
-    ) { span in
-      let offset = span.int64(0)
+  func forEachRow(_ body: (Int, BaseRow.View) throws -> Void) throws {
+    try Self.forEachRow(of: synced.log.manifest(), chunk: chunk, body)
+  }
+
+  /// Stores the spans for the ranks of some rows, whose keys follow one another. Nil is a row with no rank.
+  func saveSpans(firstKey: Int64, ranks: some Sequence<Int?>) throws {
+    var span: (firstKey: Int64, rank: Int, count: Int) = (0, 0, 0)
+    for case (let key, let rank?) in zip(firstKey..., ranks) {
+      if key != span.firstKey + Int64(span.count) || rank != span.rank + span.count {
+        try saveSpan(firstKey: span.firstKey, rank: span.rank, count: span.count)
+        span = (key, rank, 0)
+      }
+      span.count += 1
+    }
+    try saveSpan(firstKey: span.firstKey, rank: span.rank, count: span.count)
+  }
+
+  private func forEachLine(count: Int, _ body: (BaseText.Line) throws -> Void) throws {
+    try connection.each(Self.spans, log, 1, count + 1) { span in
       try connection.each(
-        Self.rowsOfSpan, log, synced.tree.key, span.int64(1) &+ offset, span.int64(2) &+ offset,
-        offset
+        """
+        SELECT node.id, above.id, node.name, node.lazy, node.data
+        FROM node CROSS JOIN node AS above ON above.key = node.parent WHERE node.key BETWEEN ? AND ?
+        """, span.int64(1) &+ span.int64(0), span.int64(2) &+ span.int64(0)
       ) {
         try body(
-          BaseChunk.Line(
-            id: $0.bytes(1), parent: $0.bytes(2), name: $0.bytes(3), isLazy: $0.bool(4),
-            data: $0.bytes(5)))
+          BaseText.Line(
+            id: $0.bytes(0), parent: $0.bytes(1), name: $0.bytes(2), isLazy: $0.bool(3),
+            data: $0.bytes(4)))
       }
     }
   }
@@ -174,12 +178,5 @@ struct SyncedBase {
     try connection.execute(
       "INSERT INTO base_span (log, first_key, rank, count) VALUES (?, ?, ?, ?)", log, firstKey,
       rank, count)
-  }
-
-  private func saveEnds(_ ends: [Int]) throws {
-    for (number, end) in ends.enumerated() {
-      try connection.execute(
-        "UPDATE base_chunk SET end_rank = ? WHERE log = ? AND number = ?", end, log, number)
-    }
   }
 }

@@ -10,28 +10,48 @@ struct TreeDialogue: Dialogue {
   /// The chunk that was last asked for, from -1 for the manifest.
   private var uploaded: Int = -1
   private var uploadRestarts: Int = 0
+  /// Whether the hub has the tree only as an upload, which is completed once it has the log.
+  private var isDraft: Bool = false
+  /// Whether the log had to be settled when the last request was made.
+  private var isUnsettled: Bool = false
+  /// Whether the peer has taken a batch, and more were to follow.
+  private var isMidway: Bool = false
+  /// Picks the changes that still go to a hub which has no room for all.
+  private var needsNoRoom: (@Sendable (TreeChange) -> Bool)?
 
   init(tree: String, scope: SyncScope) throws {
     self.scope = scope
     summary = TreeSyncSummary(tree: tree)
     exchange = Exchange(batchSize: scope.batchSize)
-    try step(writing: false) { try $0.resume($1) }
+    try step(for: .reading) { try $0.resume($1) }
   }
 
   mutating func receive(_ response: TreeResponse) throws {
     guard let request else { return }
     try response.check(answers: request)
-    switch response.error {
+    switch response.refusal(of: request) {
+    case nil where request.completes == true:
+      isDraft = false
+      try step(for: .reading) { dialogue, log in
+        dialogue.summary.uploaded = log.replica.log.arrivedCount
+        try dialogue.finish(log)
+      }
     case nil where request.action == .upload: try upload(chunk: response.chunk)
     case nil: try store(response, to: request)
     case .absent: try upload(chunk: -1)
     case let reason?:
+      let isFirstRefusal = summary.reason == nil
       summary.reason = reason
-      summary.detail = response.message
+      summary.detail = reason == .oldHub ? nil : response.message
       self.request = nil
       // Where only the offer was refused, the peer's changes can still come.
-      if request.writes, reason == .readOnly || (reason == .quota && request.action == .sync) {
-        try step(writing: false) { try $0.resume($1) }
+      guard request.writes, request.action == .sync, reason == .readOnly || reason == .quota else {
+        return
+      }
+      try step(for: .reading) { dialogue, log in
+        dialogue.needsNoRoom =
+          reason == .quota && isFirstRefusal ? try log.changesThatNeedNoRoom() : nil
+        try dialogue.resume(log)
       }
     }
   }
@@ -39,7 +59,7 @@ struct TreeDialogue: Dialogue {
   mutating func recover(from refusal: EspalierError) throws {
     guard let request else { return }
     if request.action == .sync, exchange.halveBatch(after: refusal) {
-      try step(writing: false) { try $0.resume($1) }
+      try step(for: .reading) { try $0.resume($1) }
     } else {
       try receive(TreeResponse(refusing: request, for: .quota, refusal.description))
     }
@@ -47,13 +67,13 @@ struct TreeDialogue: Dialogue {
 
   /// Runs one transaction on the tree's log. The dialogue ends if the tree is no longer synced.
   private mutating func step(
-    writing: Bool, _ body: (inout TreeDialogue, TreePeerLog) throws -> Void
+    for use: Database.ReplicaUse, _ body: (inout TreeDialogue, TreePeerLog) throws -> Void
   )
     throws
   {
     let scope = scope
     request = nil
-    try scope.database.withReplica(of: summary.tree, writing: writing) { replica in
+    try scope.database.withReplica(of: summary.tree, for: use) { replica in
       if let replica { try body(&self, TreePeerLog(replica, scope: scope)) }
     }
   }
@@ -66,11 +86,23 @@ struct TreeDialogue: Dialogue {
 
   private mutating func store(_ response: TreeResponse, to sent: TreeRequest) throws {
     let answer = try response.answer()
-    // Even an empty first sync is stored, so that a removal of the tree knows of the peer.
-    guard try exchange.check(answer) || response.role != role || sent.cursor == nil else {
-      return try step(writing: false) { try $0.finish($1) }
+    isDraft = response.isDraft == true
+    if !answer.more, !answer.restarted, sent.writes {
+      isMidway = sent.finalSize != nil
+      if summary.reason == nil {
+        summary.sent += sent.changes?.count { $0.node.kind != .author } ?? 0
+      }
     }
-    try step(writing: true) { dialogue, log in
+    // Even an empty first sync is stored, so that a removal of the tree knows of the peer.
+    guard
+      try exchange.check(answer) || response.role != role || sent.cursor == nil || isUnsettled
+        || isDraft
+    else {
+      request = nil
+      if role == .reader { try step(for: .reading) { try $0.finish($1) } }
+      return
+    }
+    try step(for: .writing) { dialogue, log in
       // A join has put another tree in its place.
       guard log.replica.origin == sent.origin else { return try dialogue.resume(log) }
       if let role = response.role { try log.replica.log.add(member: sent.user, role: role) }
@@ -82,43 +114,50 @@ struct TreeDialogue: Dialogue {
 
   private mutating func adopt(_ role: TreeRole?) {
     self.role = role
-    exchange.scope = role == .reader || summary.reason != nil ? .nothing : .everything
+    if let needsNoRoom, role != .reader {
+      exchange.scope = .part(1..<Int64.max, includes: needsNoRoom)
+    } else {
+      exchange.scope = role == .reader || summary.reason != nil ? .nothing : .everything
+    }
   }
 
   /// Counts the exchange's last step, and puts its next offer into a request.
   private mutating func followExchange(in log: TreePeerLog) throws {
-    summary.sent = exchange.sentCount
+
     summary.received += log.mergedCount
     guard let offer = exchange.offer else { return try finish(log) }
     request = TreeRequest(.sync, user: scope.user, tree: summary.tree, origin: log.replica.origin)
     request?.cursor = offer.cursor
     request?.limit = offer.limit
     request?.changes = offer.changes
+    isUnsettled = try offer.changes.isEmpty && log.isUnsettled()
+    guard !offer.changes.isEmpty, summary.reason == nil else { return }
+    if offer.hasMore { request?.finalSize = log.replica.log.size.text }
+    if isMidway { request?.continues = true }
   }
 
   private mutating func finish(_ log: TreePeerLog) throws {
     if role == .reader { summary.reason = try log.hasUnsentEdits() ? .readOnly : nil }
+    guard isDraft, summary.reason == nil else { return }
+    request = TreeRequest(.upload, user: scope.user, tree: summary.tree, origin: log.replica.origin)
+    request?.completes = true
   }
 
   /// Sends the part of the base that the hub asks for. With nil, it has the whole, and the exchange goes on.
   private mutating func upload(chunk: Int?) throws {
-    guard let chunk else {
-      return try step(writing: false) { dialogue, log in
-        dialogue.summary.uploaded = try log.replica.log.countBaseNodes()
-        try dialogue.resume(log)
-      }
-    }
+    guard let chunk else { return try step(for: .reading) { try $0.resume($1) } }
     if chunk <= uploaded { uploadRestarts += 1 }
     try SyncFormat.requireProgress(true, restarts: uploadRestarts)
     uploaded = chunk
-    try step(writing: false) { dialogue, log in
+    try step(for: .sending) { dialogue, log in
       var next = TreeRequest(
         .upload, user: dialogue.scope.user, tree: dialogue.summary.tree, origin: log.replica.origin)
       if chunk < 0 {
-        next.base = try log.replica.manifest()
+        next.manifest = try log.replica.manifest()
+        next.finalSize = log.replica.log.size.text
       } else {
         next.chunk = chunk
-        next.text = try log.replica.chunk(chunk)
+        next.rows = Base64(try log.replica.chunk(chunk))
       }
       dialogue.request = next
     }

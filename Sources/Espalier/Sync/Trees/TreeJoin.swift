@@ -58,7 +58,7 @@ struct TreeJoin: Dialogue {
           "the tree \(quoted(tree)) was changed while it was being joined; join it again")
       }
       if let number = request.chunk {
-        try log.add(chunk: SyncFormat.required(response.text, "text"), number: number)
+        try log.add(chunk: SyncFormat.required(response.rows, "rows").bytes, number: number)
         try report(Self.fetchShare * Double(number + 1) / Double(chunkCount))
         try prepareRequest(for: log, isWhole: false)
       } else {
@@ -67,9 +67,9 @@ struct TreeJoin: Dialogue {
     }
   }
 
-  /// The tree that is here, if it is to stay.
+  /// The tree that is here, if it is to stay. With the same origin, merging the logs loses nothing.
   private func kept(by local: SyncSwitch) throws -> SyncedTree? {
-    guard !mode.dropsNodes,
+    guard !mode.dropsNodes || mode.addsUnknownNodes,
       let synced = try local.transaction.syncedTree(named: tree),
       synced.log.origin == origin
     else { return nil }
@@ -77,10 +77,10 @@ struct TreeJoin: Dialogue {
   }
 
   private mutating func begin(_ response: TreeResponse, with local: SyncSwitch) throws {
-    let base = try SyncFormat.required(response.base, "base")
+    let base = try SyncFormat.required(response.manifest, "manifest")
+    try base.check()
     origin = base.origin
-    chunkCount = base.hashes.count
-    try base.check(origin: origin)
+    chunkCount = base.ends.count
     try local.refuseTakeover(by: user, droppingNodes: mode.dropsNodes && !mode.addsUnknownNodes)
     guard response.role != .reader || !mode.addsUnknownNodes else {
       throw EspalierError(
@@ -100,7 +100,7 @@ struct TreeJoin: Dialogue {
     let partial = try local.logs.partial(named: tree)
     for log in partial where log.origin != origin { try local.logs.remove(key: log.key) }
     let log = try partial.first { $0.origin == origin } ?? local.logs.create(tree, base: base)
-    if try log.progress(of: user, with: peer).cursor == nil { try log.clear() }
+    if try log.progress(of: user, with: peer).exchange.cursor == nil { try log.clear() }
     try prepareRequest(for: log, isWhole: false)
   }
 
@@ -111,33 +111,36 @@ struct TreeJoin: Dialogue {
     try answer.check(following: sent.cursor, restarts: &restarts)
     let synced = try kept(by: local).flatMap { $0.log.key == log.key ? $0 : nil }
     var progress = try log.progress(of: user, with: peer)
-    guard progress.cursor == sent.cursor else {
+    guard progress.exchange.cursor == sent.cursor else {
       return try prepareRequest(for: log, isWhole: synced != nil)
     }
     if answer.restarted, synced == nil { try log.clear() }
-    if answer.restarted || progress.peerTag == 0 { progress.startOver() }
-    progress.cursor = answer.cursor
+    if answer.restarted || progress.peerTag == 0 {
+      progress = TreeProgress(peerTag: log.nextPeerTag())
+    }
+    progress.exchange.cursor = answer.cursor
     if let synced {
-      try TreeReplica(synced: synced).merge(answer.changes, peerTag: progress.peerTag)
+      let replica = TreeReplica(synced: SyncedTree(log: log, tree: synced.tree))
+      try replica.merge(answer.changes, peerTag: progress.peerTag)
     } else {
-      try log.merge(answer.changes)
+      try log.append(answer.changes, peerTag: progress.peerTag)
+      progress.exchange.sent = log.lastSequence()
     }
     try log.save(progress, of: user, with: peer)
     guard !answer.more else { return try prepareRequest(for: log, isWhole: synced != nil) }
     request = nil
     guard synced == nil else { return try report(1) }
     guard try mode.dropsNodes || !local.hasNodes else { throw TreeRefusal.origin.error(tree: tree) }
-    let installed = try TreeInstaller(arrived: log, local: local).install(
-      peerTag: progress.peerTag, addingUnknownNodes: mode.addsUnknownNodes
+    try TreeInstaller(arrived: log, local: local).install(
+      mergingAs: mode.addsUnknownNodes ? user : nil
     ) { [report] in try report(Self.fetchShare + (1 - Self.fetchShare) * $0) }
-    try installed.save(progress, of: user, with: peer)
-    try installed.add(member: user, role: response.role)
+    try log.add(member: user, role: response.role)
   }
 
   private mutating func prepareRequest(for log: StoredTreeLog, isWhole: Bool) throws {
     guard !isWhole, let chunk = try log.missingChunk() else {
       var next = TreeRequest(.sync, user: user, tree: tree, origin: origin)
-      next.cursor = try log.progress(of: user, with: peer).cursor
+      next.cursor = try log.progress(of: user, with: peer).exchange.cursor
       next.limit = batchSize
       request = next
       upcoming = nil

@@ -1,11 +1,10 @@
 /// A synced tree's log as one user's exchange with one peer sees it.
 ///
-/// Each entry that came from the peer carries the peer's tag, and is left out of scans.
+/// Each row that came from the peer carries the peer's tag, and is left out of scans.
 final class TreePeerLog: PeerLog {
   let replica: TreeReplica
   /// How many of the peer's changes it has merged.
   private(set) var mergedCount: Int = 0
-
   private let scope: SyncScope
   private var stored: TreeProgress
 
@@ -24,38 +23,72 @@ final class TreePeerLog: PeerLog {
   }
 
   func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws {
-    // Local edits have the tag 0, and no entry has -1.
-    let tag = stored.peerTag == 0 ? -1 : stored.peerTag
-    try replica.log.scan(after: sequence, skipping: tag...tag, while: body)
+    try scanRows(after: sequence) {
+      try body($0.sequence, TreeChange(node: $0.node, body: $0.body))
+    }
   }
 
   func progress() -> PeerProgress {
-    PeerProgress(cursor: stored.cursor, sent: stored.sent)
+    stored.exchange
   }
 
   func save(_ progress: PeerProgress) throws {
-    stored.cursor = progress.cursor
-    stored.sent = progress.sent
+    stored.exchange = progress
     try replica.log.save(stored, of: scope.user, with: scope.peer)
   }
 
   func merge(_ changes: [TreeChange]) throws -> [Int64] {
     try replica.merge(changes, peerTag: stored.peerTag)
-    mergedCount += changes.count
+    mergedCount += changes.count { $0.node.kind != .author }
     return []
   }
 
   func startOver() {
-    stored.startOver()
+    stored.peerTag = replica.log.nextPeerTag()
   }
 
-  /// Whether it has unsent edits. What came from a hub that has lost it since is no edit.
+  func isUnsettled() throws -> Bool {
+    try replica.settler.isDue
+  }
+
+  func settle() throws {
+    try replica.settler.settle()
+  }
+
+  /// Whether it has unsent edits that were made here. What came from elsewhere is none.
   func hasUnsentEdits() throws -> Bool {
     var isFound = false
-    try replica.log.scan(after: stored.sent, skipping: stored.peerTags) { _, _ in
-      isFound = true
-      return false
+    try scanRows(after: stored.exchange.sent) { row in
+      isFound = row.ownEntries != 0 && row.node.kind != .author
+      return !isFound
     }
     return isFound
+  }
+
+  /// A test for the unsent changes that a hub without room can take, and that leave nobody with half of a step.
+  ///
+  /// Those are the changes without text, of the steps that have no others and restore nothing.
+  func changesThatNeedNoRoom() throws -> @Sendable (TreeChange) -> Bool {
+    var growing: Set<Authorship> = []
+    try scanRows(after: stored.exchange.sent) { row in
+      for entry in try row.entries()
+      where entry.kind == .undo || entry.turn == 0 && entry.textBytes > 0 {
+        growing.insert(entry.author.step)
+      }
+      return true
+    }
+    return { [growing] change in
+      // A row that can't be read is for the full sync to report.
+      guard change.node.kind != .author else { return true }
+      return (try? change.entries())?.allSatisfy {
+        $0.textBytes == 0 && !growing.contains($0.author.step)
+      } == true
+    }
+  }
+
+  private func scanRows(after sequence: Int64, while body: (LogRow) throws -> Bool) throws {
+    // Local edits have the tag 0, and no row has -1.
+    try replica.log.scanRows(
+      after: sequence, skipping: stored.peerTag == 0 ? -1 : stored.peerTag, while: body)
   }
 }

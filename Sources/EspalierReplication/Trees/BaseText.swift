@@ -1,8 +1,10 @@
 import EspalierBase
 
-/// A stretch of a base in tree order, with a line for each node. Its id, its parent's id, its name,
-/// its laziness and its data are separated by tabs. Each node has one spelling, since hashes go by it.
-package struct BaseChunk {
+/// A stretch of a base as text, with a line for each node. Its id, its parent's id, its name, its laziness and
+/// its data are separated by tabs.
+///
+/// A base's origin is a hash of this text, and the hubs of release 1.1 stored it.
+package struct BaseText {
   /// A node, whose text is valid until the next.
   package struct Line {
     package let id: Bytes

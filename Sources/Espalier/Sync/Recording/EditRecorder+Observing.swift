@@ -12,7 +12,10 @@ extension EditRecorder: EditObserver {
   }
 
   func willAdd(_ text: NodeText, isLazy: Bool, at target: NodeEditor.Target) throws -> NodeText {
-    try add(text, isLazy: isLazy, under: nodes.id(of: target.parent), at: order(at: target))
+    let order = try order(at: target)
+    return try add(
+      text, isLazy: isLazy, under: synced.key(of: nodes.id(of: target.parent)), at: order
+    ).text
   }
 
   func willAppend(_ source: TreeSource, under parent: Int64) throws -> [Int: NodeText] {
@@ -20,58 +23,48 @@ extension EditRecorder: EditObserver {
     var rewritten: [Int: NodeText] = [:]
     let topOrders = try orders(
       for: shape.subtree(of: 0).children, after: nodes.child(of: parent), before: nil)
-    var path = [(rank: 0, id: try nodes.id(of: parent), orders: topOrders[...])]
+    var path = [(rank: 0, key: try synced.key(of: nodes.id(of: parent)), orders: topOrders[...])]
     for rank in shape.slots.indices.dropFirst() {
       while path[path.count - 1].rank != shape.slots[rank].parentRank { path.removeLast() }
       let text = source.text(rank: rank)
       let order = path[path.count - 1].orders.removeFirst()
-      let shown = try add(
-        text, isLazy: source.isLazy(rank: rank), under: path[path.count - 1].id, at: order)
-      if !shown.saysTheSame(as: text) { rewritten[rank] = shown }
+      let added = try add(
+        text, isLazy: source.isLazy(rank: rank), under: path[path.count - 1].key, at: order)
+      if !added.text.saysTheSame(as: text) { rewritten[rank] = added.text }
       if case let count = shape.subtree(of: rank).children, count > 0 {
-        path.append((rank, text.id, try orders(for: count, after: nil, before: nil)[...]))
+        path.append((rank, added.key, try orders(for: count, after: nil, before: nil)[...]))
       }
     }
     return rewritten
   }
 
-  /// Logs the fields that differ, and with `renaming` the name in any case.
   func willSet(_ text: NodeText, renaming: Bool) throws -> NodeText {
-    try synced.track(text.id)
-    let shown = try write(text, isLazy: nil, renaming: renaming)
+    synced.trimCache()
     let node = try synced.node(text.id)
-    if node.mergeStatus.contains(.kept) {
-      try synced.save(
-        node.mergeStatus(isDoomed: true, atTopFor: node.mergeStatus.intersection(.atTop)), of: node)
-    }
-    return shown
+    try write(text, to: node, renaming: renaming)
+    return node.text
   }
 
   func willSet(isLazy: Bool, of key: Int64) throws {
     guard try nodes.record(key: key).isLazy != isLazy else { return }
-    let id = try nodes.id(of: key)
-    try synced.track(id)
-    try log.record(TreeChange(node: id, field: .lazy, value: String(isLazy)))
+    try write([(Entry.Slot(.lazy), .flag(isLazy))], to: synced.node(inRow: key))
   }
 
   func willMove(_ key: Int64) throws {
-    try synced.track(nodes.id(of: key))
+    synced.trimCache()
+    try synced.track(synced.node(inRow: key))
   }
 
   func willPlace(_ key: Int64, at target: NodeEditor.Target) throws {
-    try place(nodes.id(of: key), under: nodes.id(of: target.parent), at: order(at: target))
+    let order = try order(at: target)
+    try move(synced.node(inRow: key), under: synced.key(of: nodes.id(of: target.parent)), at: order)
   }
 
   func didKeepPlace(of id: NodeID) throws {
-    try confirmPlace(of: id)
-  }
-
-  /// Writes a kept node's place anew, so that it no longer depends on the work that kept it.
-  func didFindRestored(_ id: NodeID) throws -> Bool {
     let node = try synced.node(id)
-    guard node.mergeStatus.contains(.kept) else { return false }
-    if node.place?.isStruck == true { try confirmPlace(of: id) }
-    return node.isNameStruck
+    let parent = try nodes.id(of: NodeRepository.existing(synced.record(of: node)).parent)
+    try place(
+      node, under: synced.key(of: parent), at: NodeRepository.existing(node.facts.place).order)
   }
 
   func willReorder(under parent: Int64) throws {
@@ -79,44 +72,40 @@ extension EditRecorder: EditObserver {
       uniqueKeysWithValues: try nodes.children(of: parent).map { ($0.key, $0.position) })
   }
 
-  /// Places the fewest children that account for their new order.
+  /// Orders the fewest children that account for their new order.
   func didReorder(under parent: Int64) throws {
     let children = try nodes.children(of: parent)
     let unmoved = children.map { positionsBeforeSort[$0.key] ?? 0 }.longestRise()
     unplaced = Set(children.map(\.key)).subtracting(unmoved.map { children[$0].key })
     for (index, child) in children.enumerated() where unplaced.contains(child.key) {
+      synced.trimCache()
       _ = try orders(for: 0, after: index > 0 ? children[index - 1] : nil, before: child)
     }
   }
 
-  /// Logs a removal that strikes every register of the subtree.
   func willRemove(_ key: Int64) throws {
-    let id = try nodes.id(of: key)
-    try synced.track(id)
-    try pinStrays(leadingUpTo: id)
-    removing = try synced.node(id)
-    let stamps = try stampsToStrike(from: key)
-    for start in stride(from: 0, to: max(stamps.count, 1), by: TreeChange.removalLimit) {
-      let listed = Array(stamps[start...].prefix(TreeChange.removalLimit))
-      try log.record(TreeChange(node: id, field: .removal, stamps: listed))
-    }
-    for stamp in stamps { try synced.strike(stamp) }
-    try synced.trackAsHidden(key)
+    synced.trimCache()
+    try remove(synced.node(inRow: key), row: key)
   }
 
   func didRemove(_ key: Int64) throws {
-    guard let node = removing else { return }
-    removing = nil
-    strays?.remove(node.id)
-    try keepParent(leftBy: node)
+    try keep(leftAncestor)
+    leftAncestor = nil
   }
 
   func didFinish() throws {
+    try resolve()
     try log.save()
   }
 
   private func order(at target: NodeEditor.Target) throws -> OrderKey {
     let (previous, next) = try nodes.neighbours(at: target)
     return try orders(for: 1, after: previous, before: next)[0]
+  }
+
+  private func move(_ node: SyncedNode, under parent: NodeKey, at order: OrderKey) throws {
+    let staysAmongSiblings =
+      node.facts.place?.parent == parent && node.status.isDisjoint(with: .displaced)
+    try staysAmongSiblings ? reorder(node, to: order) : place(node, under: parent, at: order)
   }
 }

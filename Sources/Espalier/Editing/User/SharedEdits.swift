@@ -1,0 +1,14 @@
+/// What is different about a user's edits in a synced tree, whose log keeps the nodes that are removed.
+protocol SharedEdits: AnyObject {
+  /// Whether the edits are an undo's, which must lose to any later edit that has yet to arrive.
+  var isUndoing: Bool { get set }
+
+  /// Ends a node's removal, and returns the subtrees that are back, or nil if the log has no such removal.
+  ///
+  /// - Parameters:
+  ///   - time: That of the step that removed it. If no removal has that, the newest is ended.
+  ///   - saved: What was removed, for the text that the store has forgotten.
+  func restore(_ id: NodeID, removedAt time: Int64, saved: [SavedNode]) throws -> [(
+    id: NodeID, count: Int
+  )]?
+}

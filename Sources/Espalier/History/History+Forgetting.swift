@@ -1,0 +1,143 @@
+import EspalierSQLite
+
+/// The ways in which text leaves a history.
+extension History {
+  var hasExpiredSteps: Bool {
+    get throws {
+      try connection.integer(
+        """
+        SELECT learned <= ?2 FROM step
+        WHERE tree = ?1 AND number = (SELECT min(step) FROM event WHERE tree = ?1)
+        """, tree.key, cutoff) == 1
+    }
+  }
+
+  func removeExpiredSteps() throws {
+    if try hasExpiredSteps { try removeSteps(learnedBy: cutoff) }
+  }
+
+  /// Removes steps with their events and their nodes. The newest step's number stays, so that it is never
+  /// given again.
+  func removeSteps(learnedBy time: Int64 = .max) throws {
+    let steps: SQL = "SELECT number FROM step WHERE tree = ?1 AND learned <= ?2"
+    for table: SQL in ["trash_node", "event"] {
+      try connection.execute(
+        "DELETE FROM \(table) WHERE tree = ?1 AND step IN (\(steps))", tree.key, time)
+    }
+    try connection.execute(
+      """
+      DELETE FROM step
+      WHERE tree = ?1 AND learned <= ?2 AND number < (SELECT max(number) FROM step WHERE tree = ?1)
+      """, tree.key, time)
+  }
+
+  /// Forgets every removed node, and all that the history says about the nodes that are not shown.
+  func emptyTrash() throws {
+    try connection.execute("DELETE FROM trash_node WHERE tree = ?", tree.key)
+    try connection.execute("DELETE FROM event WHERE tree = ? AND in_trash", tree.key)
+    try removeEvents { try connection.nodes.key(of: $0, tree: tree.key) == nil }
+  }
+
+  /// Whether the history or the trash has anything of a node.
+  func knows(_ id: NodeID) throws -> Bool {
+    try id != .anchor
+      && connection.integer(
+        """
+        SELECT EXISTS (SELECT 1 FROM event WHERE tree = ?1 AND node = ?2)
+          OR EXISTS (SELECT 1 FROM trash_node WHERE tree = ?1 AND id = ?2)
+        """, tree.key, id) == 1
+  }
+
+  /// The ids of a plain tree's removed nodes that were under any of some others, with those.
+  func removedNodes(under tops: Set<NodeID>) throws -> Set<NodeID> {
+    var children: [NodeID: [NodeID]] = [:]
+    try connection.each(
+      """
+      SELECT above.id, gone.id FROM trash_node AS gone
+      CROSS JOIN trash_node AS above
+        ON (above.tree, above.step, above.event, above.key) = (gone.tree, gone.step, gone.event, gone.parent)
+      WHERE gone.tree = ?1
+      UNION ALL
+      SELECT old, node FROM event WHERE tree = ?1 AND kind = ?2 AND old NOTNULL
+      """, tree.key, HistoryEntry.Kind.removed
+    ) { children[NodeID($0.string(0)), default: []].append(NodeID($0.string(1))) }
+    var found = tops
+    var pending = Array(tops)
+    while let id = pending.popLast() {
+      for child in children.removeValue(forKey: id) ?? []
+      where try connection.nodes.key(of: child, tree: tree.key) == nil
+        && found.insert(child).inserted
+      {
+        pending.append(child)
+      }
+    }
+    return found
+  }
+
+  /// Erases all that the store has of some nodes that are not shown, apart from a synced tree's log.
+  func erase(_ ids: Set<NodeID>) throws {
+    guard !ids.isEmpty else { return }
+    let rows = try connection.all(
+      "SELECT step, event, key, id FROM trash_node WHERE tree = ?", tree.key
+    ) { ids.contains(NodeID($0.string(3))) ? ($0.int64(0), $0.int64(1), $0.int64(2)) : nil }
+    for case (let step, let event, let key)? in rows {
+      try connection.execute(
+        "DELETE FROM trash_node WHERE tree = ? AND step = ? AND event = ? AND key = ?", tree.key,
+        step,
+        event, key)
+      try connection.execute(
+        "UPDATE event SET count = count - 1 WHERE tree = ? AND step = ? AND number = ?", tree.key,
+        step,
+        event)
+    }
+    try removeEvents(where: ids.contains)
+    for profile in try connection.profiles.all(tree: tree.key) {
+      let named = try connection.all(
+        "SELECT node FROM mark WHERE profile = ?1 UNION SELECT bookmark FROM profile WHERE key = ?1",
+        profile.key
+      ) { NodeID($0.string(0)) }
+      for id in named
+      where try ids.contains(id) && connection.nodes.key(of: id, tree: tree.key) == nil {
+        try connection.marks.removeAll(on: id, of: profile)
+        try connection.execute(
+          "UPDATE profile SET bookmark = NULL WHERE key = ? AND bookmark = ?", profile.key, id)
+      }
+    }
+  }
+
+  /// Removes the events that name a node, and the other traces that a store keeps of nodes that have gone.
+  private func removeEvents(where isGone: (NodeID) throws -> Bool) throws {
+    let placings: [HistoryEntry.Kind] = [.added, .removed, .moved, .reordered, .restored]
+    var named: [StoredEvent] = []
+    var beside: [StoredEvent] = []
+    try connection.each(Self.events, tree.key, Int64.min) { row in
+      let stored = try StoredEvent(row)
+      let event = stored.event
+      let parents = placings.contains(event.kind) ? [event.old, event.new] : []
+      if try ([event.id.unlessAnchor] + parents).contains(where: {
+        try $0.map { try isGone(NodeID($0)) } == true
+      }) {
+        named.append(stored)
+      } else if try [event.previous, event.next].contains(where: { try $0.map(isGone) == true }) {
+        beside.append(stored)
+      }
+    }
+    let one: SQL = "WHERE tree = ? AND step = ? AND number = ?"
+    for stored in named {
+      try takeOut(stored)
+      try connection.execute(
+        "DELETE FROM event \(one)", tree.key, stored.step.number, stored.number)
+    }
+    for stored in beside {
+      // An id that no node can have still says that the node was not the first.
+      try connection.execute(
+        "UPDATE event SET previous = ?, next = ? \(one)",
+        stored.event.previous.map { try isGone($0) ? .anchor : $0 },
+        stored.event.next.flatMap { try isGone($0) ? nil : $0 }, tree.key, stored.step.number,
+        stored.number)
+    }
+    try connection.journal.forgetIDs(tree: tree.key)
+    try connection.nameIndex.forgetOldNames()
+    connection.hasForgotten = true
+  }
+}

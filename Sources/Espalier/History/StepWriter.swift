@@ -1,0 +1,92 @@
+import EspalierSQLite
+
+/// Writes one step of a history. The step exists from its first event on.
+final class StepWriter {
+  /// How far back a step is looked for whose earlier part has come in another batch.
+  private static let recentSteps: Int = 100
+  private static let saveNodes: SQL = """
+    INSERT INTO trash_node (tree, step, event, key, parent, position, lazy, id, name, data, page)
+    SELECT ?1, ?2, ?3, node.key, parent, position, lazy, id, name, data, page
+    """
+
+  let history: History
+  let time: Int64
+  /// The step that this one reverses. It must be set before the first event.
+  var undoes: Int?
+  /// The step's number, once it has one.
+  private(set) var number: Int?
+  private let author: String?
+  private let sender: String?
+  private var eventCount: Int = 0
+
+  init(in history: History, author: String?, sender: String? = nil, time: Int64) {
+    self.history = history
+    self.author = author
+    self.sender = sender
+    self.time = time
+  }
+
+  /// Whether the tree keeps a history. If not, events are dropped, so callers need not work them out.
+  var isKept: Bool { history.keptDays > 0 }
+
+  private var connection: Connection { history.connection }
+  private var tree: Int64 { history.tree.key }
+
+  /// Goes on with the same author's step of the same time, if there is one.
+  func resume() throws {
+    try connection.each(
+      """
+      SELECT number, (SELECT max(number) FROM event WHERE tree = ?1 AND step = recent.number)
+      FROM (SELECT * FROM step WHERE tree = ?1 ORDER BY number DESC LIMIT ?2) AS recent
+      WHERE time = ?3 AND author IS ?4 AND NOT is_undone AND learned > ?5 LIMIT 1
+      """, tree, Self.recentSteps, time, author, history.cutoff
+    ) { row in
+      number = row.int(0)
+      eventCount = row.int(1)
+    }
+  }
+
+  func add(_ makeEvent: @autoclosure () throws -> Event) throws {
+    guard isKept else { return }
+    let event = try makeEvent()
+    let step = try number ?? begin()
+    eventCount += 1
+    try connection.execute(
+      """
+      INSERT INTO event (tree, step, number, kind, in_trash, count, node, name, previous, next, old, new)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      """, tree, step, eventCount, event.kind, event.isInTrash, event.count, event.id, event.name,
+      event.previous, event.next, event.old, event.new)
+  }
+
+  /// Keeps a subtree that is about to go, as what the last event removed.
+  func keepSubtree(of key: Int64) throws {
+    guard let number else { return }
+    try connection.execute(
+      """
+      WITH RECURSIVE subtree (key, size) AS (
+        SELECT key, size FROM node WHERE key = ?4
+        UNION ALL
+        SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
+        WHERE subtree.size > 1
+      )
+      \(Self.saveNodes) FROM subtree CROSS JOIN node ON node.key = subtree.key
+      """, tree, number, eventCount, key)
+  }
+
+  /// Keeps one node that is about to go, as part of what the last event removed.
+  func keepNode(_ key: Int64) throws {
+    guard let number else { return }
+    try connection.execute(
+      "\(Self.saveNodes) FROM node WHERE key = ?4", tree, number, eventCount, key)
+  }
+
+  private func begin() throws -> Int {
+    let next = Int(try connection.integer("SELECT max(number) FROM step WHERE tree = ?", tree)) &+ 1
+    try connection.execute(
+      "INSERT INTO step (tree, number, time, learned, author, sender, undoes) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      tree, next, time, history.now, author, sender, undoes)
+    number = next
+    return next
+  }
+}

@@ -1,0 +1,61 @@
+import EspalierBase
+import EspalierReplication
+
+/// Holds an owner's trees to a quota. It counts their ids, names and data, so that removing nodes makes room.
+struct TreeQuota {
+  /// A refusal that comes after a write, which the caller must undo.
+  struct NoRoom: Error {
+    let message: String
+  }
+
+  /// The room for skeletons under even the smallest quota. They can't be removed, so they need a limit of their own.
+  private static let leastSkeleton: Int = 16 << 20
+
+  var byteLimit: Int = .max
+  var treeLimit: Int = .max
+
+  /// The room for a push that is under way, whose removals may come after its other changes.
+  private var passingLimit: Int { min(byteLimit, .max / 4) * 2 }
+
+  /// Throws unless there is room for one more tree with so much text.
+  func admit(treeWith text: Int, beside others: [any HubTree]) throws {
+    guard others.count < treeLimit else {
+      throw NoRoom(message: "the hub keeps at most \(counted(treeLimit, "tree")) for one owner")
+    }
+    guard text <= byteLimit - Self.size(of: others).text else { throw full }
+  }
+
+  /// Throws unless there is room for what a request has added to a tree, and for the rest that it announces.
+  ///
+  /// A push of several batches is judged at its first, so that nobody is left with half of a step. An owner who is
+  /// past a limit that was lowered may still do whatever adds nothing.
+  func admit(
+    _ request: TreeRequest, growing before: LogSize, to after: LogSize,
+    beside others: () throws -> [any HubTree]
+  )
+    throws
+  {
+    let announced = request.finalSize ?? after.text
+    guard announced > before.text || after.text > before.text || after.total > before.total else {
+      return
+    }
+    let rest = Self.size(of: try others())
+    let fitsInTheEnd =
+      request.continues == true || announced <= max(before.text, byteLimit - rest.text)
+    guard fitsInTheEnd, after.text <= max(before.text, passingLimit - rest.text) else { throw full }
+    guard after.total <= max(before.total, passingLimit + Self.leastSkeleton - rest.total) else {
+      throw NoRoom(
+        message:
+          "the hub keeps at most \(passingLimit + Self.leastSkeleton) bytes for one owner, with what is left of removed nodes"
+      )
+    }
+  }
+
+  private var full: NoRoom {
+    NoRoom(message: "the hub keeps at most \(byteLimit) bytes of trees for one owner")
+  }
+
+  private static func size(of trees: [any HubTree]) -> LogSize {
+    trees.reduce(into: LogSize()) { $0 += $1.size }
+  }
+}
