@@ -26,6 +26,7 @@ CREATE TABLE event (
   name     TEXT NOT NULL,
   previous TEXT,             -- the siblings that it stood between before
   next     TEXT,
+  ordered  BLOB,             -- in a synced tree, the packed order key that it had before
   old      TEXT,
   new      TEXT,
   PRIMARY KEY (tree, step, number)

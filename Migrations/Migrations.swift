@@ -327,6 +327,7 @@ package enum Migrations {
       name     TEXT NOT NULL,
       previous TEXT,             -- the siblings that it stood between before
       next     TEXT,
+      ordered  BLOB,             -- in a synced tree, the packed order key that it had before
       old      TEXT,
       new      TEXT,
       PRIMARY KEY (tree, step, number)

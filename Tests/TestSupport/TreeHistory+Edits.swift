@@ -57,7 +57,6 @@ extension TreeHistory {
   }
 
   func edit(on index: Int) throws {
-    struct TooDeep: Error {}
     let tree = try tree(index)
     let limit = disks[index].mergeDepth
     let nodes = try tree.nodes.descendants(of: nil)

@@ -11,11 +11,12 @@ struct Event {
   /// The siblings that the node stood between before it was moved or removed.
   var previous: NodeID?
   var next: NodeID?
+  var order: OrderKey?
   var count: Int = 1
   var isInTrash: Bool = false
 
   /// Where a node that was moved or removed stood.
-  var spot: Spot { Spot(parent: NodeID(old ?? ""), previous: previous, next: next) }
+  var spot: Spot { Spot(parent: NodeID(old ?? ""), previous: previous, next: next, order: order) }
 }
 
 extension Event {
@@ -28,7 +29,7 @@ extension Event {
     self.init(
       kind: spot.parent == parent ? .reordered : .moved, id: text.id, name: text.name,
       old: spot.parent.unlessAnchor, new: parent.unlessAnchor, previous: spot.previous,
-      next: spot.next)
+      next: spot.next, order: spot.order)
   }
 
   init(removing text: NodeText, from spot: Spot, count: Int) {
@@ -58,7 +59,7 @@ extension Event {
 struct StoredEvent {
   static let columns: SQL = """
     step.number, time, author, sender, undoes, is_undone, event.number, kind, node, name, old, new, \
-    previous, next, count, in_trash
+    previous, next, count, in_trash, ordered
     """
 
   let step: HistoryStep
@@ -78,7 +79,8 @@ struct StoredEvent {
       kind: HistoryEntry.Kind.stored[row.int(7)], id: NodeID(row.string(8)), name: row.string(9),
       old: row.optionalString(10), new: row.optionalString(11), previous: row.id(12),
       next: row.id(13),
-      count: row.int(14), isInTrash: row.bool(15))
+      order: row.isNull(16) ? nil : try OrderKey(bytes: row.blob(16)), count: row.int(14),
+      isInTrash: row.bool(15))
   }
 
   var entry: HistoryEntry {

@@ -38,6 +38,12 @@ extension History {
     try removeEvents { try connection.nodes.key(of: $0, tree: tree.key) == nil }
   }
 
+  /// Drops the order keys of a log that has ended, so that an undo goes by a node's neighbours.
+  func forgetOrderKeys() throws {
+    try connection.execute(
+      "UPDATE event SET ordered = NULL WHERE tree = ? AND ordered NOTNULL", tree.key)
+  }
+
   /// Whether the history or the trash has anything of a node.
   func knows(_ id: NodeID) throws -> Bool {
     try id != .anchor

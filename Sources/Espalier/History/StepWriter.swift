@@ -53,10 +53,10 @@ final class StepWriter {
     eventCount += 1
     try connection.execute(
       """
-      INSERT INTO event (tree, step, number, kind, in_trash, count, node, name, previous, next, old, new)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      INSERT INTO event (tree, step, number, kind, in_trash, count, node, name, previous, next, ordered, old, new)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, tree, step, eventCount, event.kind, event.isInTrash, event.count, event.id, event.name,
-      event.previous, event.next, event.old, event.new)
+      event.previous, event.next, event.order?.bytes, event.old, event.new)
   }
 
   /// Keeps a subtree that is about to go, as what the last event removed.

@@ -117,6 +117,10 @@ struct Importer {
     let isWanted = step?.isKept == true || finder.isLooking
     func listen(to event: Event, removing keys: [Int64]) throws {
       try finder.look(at: event, removing: keys)
+      var event = event
+      if event.kind == .moved || event.kind == .reordered {
+        event.order = try synced?.order(of: event.id)
+      }
       try step?.add(event)
       for key in keys where synced == nil { try step?.keepNode(key) }
     }

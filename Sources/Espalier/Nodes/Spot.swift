@@ -5,6 +5,8 @@ struct Spot {
   let parent: NodeID
   let previous: NodeID?
   let next: NodeID?
+  /// In a synced tree, its order key, which is where it stands among the nodes that are removed too.
+  var order: OrderKey?
 }
 
 /// A node as an undo puts it back.

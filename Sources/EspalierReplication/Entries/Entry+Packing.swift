@@ -164,6 +164,17 @@ extension Entry {
 }
 
 extension OrderKey {
+  package init(bytes: Bytes) throws {
+    var reader = Unpacker(bytes)
+    try self.init(from: &reader)
+  }
+
+  package var bytes: [UInt8] {
+    var packer = Packer()
+    pack(into: &packer)
+    return packer.bytes
+  }
+
   fileprivate init(from reader: inout Unpacker) throws {
     self.init(try (0..<reader.count(upTo: Self.longest)).map { _ in try reader.signed() })
   }

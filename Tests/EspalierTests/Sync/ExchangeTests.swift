@@ -90,7 +90,8 @@ struct ExchangeTests {
     var tree = try TreeDialogue(tree: "main", scope: scope(batchSize: 2))
     try advance(&marks, &tree)
     #expect(marks.summary.received == 2)
-    #expect(tree.summary.received == 2)
+    // The other of the two is the author's name.
+    #expect(tree.summary.received == 1)
 
     let state = try SyncState(of: scope())
     #expect(!state.hasUnsentMarks)

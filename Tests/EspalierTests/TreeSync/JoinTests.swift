@@ -129,9 +129,8 @@ struct JoinTests {
   @Test func aPeerThatNeverEndsItsAnswersIsGivenUp() async throws {
     let both = try Devices("A")
     let tap = Tap(peer: both.stores[0]) { $1.more = true }
-    await #expect(throws: EspalierError.self) {
-      try await both.stores[1].defaultUser.sync(through: tap, peer: "p")
-    }
+    let summary = try await both.stores[1].defaultUser.sync(through: tap, peer: "p")
+    #expect(summary.trees.map(\.reason) == [.failed])
   }
 
   @Test func theOriginIsTheHashOfTheChunksHashes() throws {

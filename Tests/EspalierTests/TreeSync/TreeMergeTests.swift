@@ -222,14 +222,16 @@ struct TreeMergeTests {
     #expect(try outline.check(of: "a") == .on)
   }
 
-  @Test func aClockThatWasFarAheadIsMendedAtTheNextSync() throws {
+  @Test func stampsThatAreFarAheadAreMendedAlikeEverywhere() throws {
     let both = try Devices("a")
     let wrong = try both.sandboxes[0].store { $0.clock = { 8_000_000_000_000 } }
     try wrong.defaultUser.tree().edit { try $0.add("b", id: "b") }
     let log = try wrong.defaultUser.tree().log()
-    #expect(
-      refusal { try both.q.nodes.apply(log.changes, origin: log.origin) }?.code == .limitExceeded)
+    try both.q.nodes.apply(log.changes, origin: log.origin)
+    try both.q.rename("b", to: "later")
     #expect(try both.sync() == "a, b")
+    #expect(try both.p.node("b")?.name == "later")
+    #expect(try both.p.conflicts() == [])
   }
 
   @Test func aSyncedTreeCannotBeUnloaded() throws {

@@ -53,13 +53,18 @@ extension EditSession {
 
   func reorder(_ children: [StoredNode], under parent: NodeID) throws {
     let former = children.sorted { $0.record.position < $1.record.position }.map(\.text)
-    note { .reorder(parent: parent, former.map(\.id), from: children.map(\.text.id)) }
     let unmoved = Set(children.map(\.record.position).longestRise().map { children[$0].text.id })
+    var keys: [(id: NodeID, spot: Spot)] = []
     // An undo takes the events from the last, and so puts each node back after one that is in place.
     for index in former.indices.reversed() where !unmoved.contains(former[index].id) {
-      let spot = Spot(parent: parent, previous: index > 0 ? former[index - 1].id : nil, next: nil)
+      let id = former[index].id
+      let previous = index > 0 ? former[index - 1].id : nil
+      let spot = Spot(
+        parent: parent, previous: previous, next: nil, order: try shared?.order(of: id))
+      if spot.order != nil { keys.append((id, spot)) }
       try step.add(Event(moving: former[index], from: spot, to: parent))
     }
+    note { .reorder(parent: parent, former.map(\.id), from: children.map(\.text.id), keys: keys) }
     try editor.reorder(children.map(\.record))
   }
 }

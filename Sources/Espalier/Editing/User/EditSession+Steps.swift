@@ -60,10 +60,6 @@ extension EditSession {
     }
   }
 
-  private func isShown(_ id: NodeID) throws -> Bool {
-    try nodes.key(of: id, tree: editor.tree.key) != nil
-  }
-
   /// Refuses if a later step has placed a node that this one placed, or has worked in a subtree that it added.
   ///
   /// Names and data are compared as each is put back.

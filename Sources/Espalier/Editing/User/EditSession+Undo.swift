@@ -48,7 +48,15 @@ extension EditSession {
   /// Moves a node back, unless it has another parent by now.
   func revertMove(of id: NodeID, to spot: Spot, from parent: NodeID) throws {
     try refuseIfChanged("the parent", of: id, from: parent.text, to: parentID(of: id).text)
-    try move(id, to: place(at: spot))
+    guard let shared, let order = spot.order else { return try move(id, to: place(at: spot)) }
+    let former = spot.parent == .anchor ? nil : spot.parent
+    try shared.moving(id, under: key(of: former), to: order) { next in
+      try move(id, to: next.map(Place.before) ?? .under(former))
+    }
+  }
+
+  func isShown(_ id: NodeID) throws -> Bool {
+    try nodes.key(of: id, tree: editor.tree.key) != nil
   }
 
   /// A node, and then all that is under it in tree order.
@@ -88,8 +96,14 @@ extension EditSession {
       note { .refill(current, replacing: TreeUndo.Contents(saved)) }
       try editor.clear(stored(id).record.key, leaving: .plain)
       try fill(saved)
-    case .reorder(let parent, let order, let written):
+    case .reorder(let parent, let order, let written, let keys):
       try refuseIfReordered(written, under: parent)
+      guard shared == nil || keys.isEmpty else {
+        for (id, spot) in keys where try isShown(id) && parentID(of: id) == parent {
+          try revertMove(of: id, to: spot, from: parent)
+        }
+        return
+      }
       let children = try nodes.storedChildren(of: key(of: parent == .anchor ? nil : parent))
       let byID = Dictionary(children.map { ($0.text.id, $0) }) { first, _ in first }
       try reorder(order.compactMap { byID[$0] }, under: parent)

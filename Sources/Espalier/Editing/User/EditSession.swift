@@ -96,7 +96,8 @@ final class EditSession {
         for observer in editor.observers { try observer.didKeepPlace(of: id) }
         return
       }
-      let before = try nodes.located(node.key)
+      var before = try nodes.located(node.key)
+      before.spot.order = try shared?.order(of: id)
       try FlagKeeper(user: user, tree: editor.tree, in: editor.transaction).keepingFlags(
         of: node.key
       ) { try editor.move(node.key, to: target) }

@@ -3,6 +3,13 @@ protocol SharedEdits: AnyObject {
   /// Whether the edits are an undo's, which must lose to any later edit that has yet to arrive.
   var isUndoing: Bool { get set }
 
+  /// A shown node's order key.
+  func order(of id: NodeID) throws -> OrderKey?
+
+  /// Runs the move that gives a node an order key again. `move` is given the sibling that it goes before, if any.
+  func moving(
+    _ id: NodeID, under parent: Int64, to order: OrderKey, _ move: (NodeID?) throws -> Void) throws
+
   /// Ends a node's removal, and returns the subtrees that are back, or nil if the log has no such removal.
   ///
   /// - Parameters:

@@ -25,7 +25,8 @@ public struct TreeUndo: Sendable {
     case restore([SavedNode], Spot)
     /// Puts back what was under a subtree's top, which stays where it is. The subtree is saved in tree order.
     case refill([SavedNode], replacing: Contents)
-    case reorder(parent: NodeID, [NodeID], from: [NodeID])
+    /// Puts back an order. In a synced tree, it gives the nodes that were moved their old keys instead.
+    case reorder(parent: NodeID, [NodeID], from: [NodeID], keys: [(id: NodeID, spot: Spot)])
   }
 
   let tree: String

@@ -21,9 +21,11 @@ struct MergeHistory {
   private var nodes: NodeRepository { synced.connection.nodes }
 
   /// Notes a node's news, before the adjacency table has been changed.
-  mutating func note(_ news: [Entry], in node: SyncedNode, row: Int64?) throws {
+  mutating func note(_ news: [Entry], in node: SyncedNode, row: Int64?, order: OrderKey?) throws {
     guard news.contains(where: { $0.kind != .strike && !$0.isBlank }) else { return }
-    changes.append(Change(node: node, before: try row.map(nodes.located), news: news))
+    var before = try row.map(nodes.located)
+    before?.spot.order = order
+    changes.append(Change(node: node, before: before, news: news))
   }
 
   mutating func note(undo: Entry) {

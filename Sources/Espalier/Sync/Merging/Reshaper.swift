@@ -144,27 +144,12 @@ struct Reshaper {
     return count
   }
 
-  /// Finds a node's place, by bisecting the siblings by their order keys.
   private func target(at rank: Rank, under parent: Int64) throws -> NodeEditor.Target {
-    guard var next = try nodes.child(of: parent), try !precedes(next, rank) else {
-      return NodeEditor.Target(parent: parent, relation: .lastChild, node: parent)
+    let next = try nodes.firstChild(of: parent) {
+      try presentRank(of: synced.node(inRow: $0.key)) >= rank
     }
-    var first = try nodes.child(of: parent, after: .min)
-    while let low = first, low.key != next.key {
-      let middle =
-        try nodes.child(of: parent, before: low.position + (next.position &- low.position) / 2 + 1)
-        ?? low
-      if try precedes(middle, rank) {
-        first = try nodes.child(of: parent, after: middle.position)
-      } else {
-        next = middle
-      }
-    }
-    return NodeEditor.Target(parent: parent, relation: .before, node: next.key)
-  }
-
-  private func precedes(_ sibling: NodeRecord, _ rank: Rank) throws -> Bool {
-    try presentRank(of: synced.node(inRow: sibling.key)) < rank
+    return NodeEditor.Target(
+      parent: parent, relation: next == nil ? .lastChild : .before, node: next?.key ?? parent)
   }
 
   /// Writes at once the new subtrees that follow all of a node's children, if they are many.

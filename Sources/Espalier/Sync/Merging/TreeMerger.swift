@@ -95,7 +95,7 @@ struct TreeMerger {
     if case let strikes = try awaitedStrikes(of: news), !strikes.isEmpty {
       news += try synced.take(strikes, into: node).map(\.new)
     }
-    try others?.note(news, in: node, row: row)
+    try others?.note(news, in: node, row: row, order: before.place?.order)
     note(node, wasPurged: before.isPurged, isShown: row != nil)
     let isPlaced = news.contains { $0.kind == .place || $0.kind == .order }
     if isPlaced, let place = before.place { formerPlaces[node.key] = place }

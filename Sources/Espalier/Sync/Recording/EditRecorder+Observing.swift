@@ -56,15 +56,16 @@ extension EditRecorder: EditObserver {
   }
 
   func willPlace(_ key: Int64, at target: NodeEditor.Target) throws {
-    let order = try order(at: target)
+    let order = try formerOrder ?? order(at: target)
     try move(synced.node(inRow: key), under: synced.key(of: nodes.id(of: target.parent)), at: order)
   }
 
   func didKeepPlace(of id: NodeID) throws {
     let node = try synced.node(id)
     let parent = try nodes.id(of: NodeRepository.existing(synced.record(of: node)).parent)
-    try place(
-      node, under: synced.key(of: parent), at: NodeRepository.existing(node.facts.place).order)
+    try move(
+      node, under: synced.key(of: parent),
+      at: formerOrder ?? NodeRepository.existing(node.facts.place).order)
   }
 
   func willReorder(under parent: Int64) throws {

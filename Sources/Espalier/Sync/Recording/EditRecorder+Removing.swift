@@ -1,5 +1,22 @@
-/// Removals, restores and purges.
+/// Removals, and the ways back: undos, restores and purges.
 extension EditRecorder: SharedEdits {
+  func order(of id: NodeID) throws -> OrderKey? {
+    try synced.order(of: id)
+  }
+
+  func moving(
+    _ id: NodeID, under parent: Int64, to order: OrderKey, _ move: (NodeID?) throws -> Void
+  ) throws {
+    let key = try synced.key(of: id)
+    let next = try nodes.firstChild(of: parent) { sibling in
+      let node = try synced.node(inRow: sibling.key)
+      return (node.facts.place?.order ?? order, node.key) >= (order, key)
+    }
+    formerOrder = order
+    defer { formerOrder = nil }
+    try move(next.map { try nodes.id(of: $0.key) })
+  }
+
   /// Logs the removal of a shown node, and strikes every register of its held subtree.
   func remove(_ top: SyncedNode, row: Int64) throws {
     try pinStrays(leadingUpTo: top.key)

@@ -9,6 +9,8 @@ final class EditRecorder {
   let user: String
   let author: Authorship
   var isUndoing: Bool = false
+  /// The order key that the undo which is under way gives back to the node that it moves.
+  var formerOrder: OrderKey?
   /// The tree's strays, which are read when they are first needed. No edit adds one.
   var strays: Strays?
   /// The siblings that a sort has moved, and whose keys are still the old ones.

@@ -3,6 +3,11 @@ extension SyncedTree: SharedNodes {
     try node(id).facts.place.map { try $0.parent == key(of: parent) }
   }
 
+  func order(of id: NodeID) throws -> OrderKey? {
+    trimCache()
+    return try node(id).facts.place?.order
+  }
+
   func change(overriddenBy event: Event, of user: String) throws -> OverriddenChange? {
     guard log.lastSequence() > 0 else { return nil }
     trimCache()

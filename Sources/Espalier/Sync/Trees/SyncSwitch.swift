@@ -52,6 +52,7 @@ struct SyncSwitch {
   func dropLogs(except kept: Int64 = 0) throws -> Bool {
     if let synced = try transaction.syncedTree(named: name) {
       let history = try History(of: synced.tree, in: transaction)
+      try history.forgetOrderKeys()
       for removal in try history.trash() where try history.nodes(of: removal).isEmpty {
         let saved = try synced.hiddenSubtree(of: removal.event.id)
         try saved.isEmpty ? history.takeOut(removal) : history.keep(saved, for: removal)
