@@ -11,8 +11,11 @@ struct Benchmark {
   /// Names the group that takes just the ten headline figures, on the first tree alone.
   static let headline: String = "headline"
 
+  /// Names the group about the cost of a tree's past, which also runs on the first tree alone.
+  private static let history: String = "history"
+
   /// Lists the groups that a run takes by default, which is all but the headline.
-  static let groupNames: [String] = treeGroups.map(\.name) + ["hub", "postgres"]
+  static let groupNames: [String] = treeGroups.map(\.name) + [history, "hub", "postgres"]
 
   /// Lists the groups in the order in which they run. The last two change the tree.
   private static let treeGroups: [TreeGroup] = [
@@ -53,11 +56,16 @@ struct Benchmark {
   private mutating func measureTrees() async throws {
     let isHeadline = settings.groups == [Self.headline]
     let groups = Self.treeGroups.filter { settings.groups.contains($0.name) }
-    guard isHeadline || !groups.isEmpty else { return }
+    let takesHistory = settings.groups.contains(Self.history)
+    guard isHeadline || takesHistory || !groups.isEmpty else { return }
     let first = try prepare(
       settings.realTree ?? SyntheticTree.bushy.write(nodes: settings.nodes, in: folder))
     if isHeadline { return try HeadlineMeasures.run(first) { report($0) } }
     for group in groups { report(try await group.measure(first)) }
+    if takesHistory {
+      try await HistoryMeasures.run(first, divisor: settings.divisor) { report($0) }
+    }
+    guard !groups.isEmpty else { return }
     let wide = try prepare(
       SyntheticTree.wide.write(nodes: min(settings.nodes, SyntheticTree.million), in: folder))
     for group in groups { report(try await group.measure(wide)) }

@@ -58,6 +58,12 @@ struct Finding {
     meetsNeed = amount <= limit
   }
 
+  /// Records an amount that has no need.
+  init(_ measure: String, _ amount: Double, unit: String) {
+    cells = [measure, "\(Self.text(amount)) \(unit)", "", "", "none"]
+    meetsNeed = true
+  }
+
   /// Formats a number to three digits, or whole if it is larger.
   private static func text(_ number: Double) -> String {
     String(format: number >= 100 ? "%.0f" : "%.3g", number)
