@@ -14,7 +14,8 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "newick": reading(.newick),
   "yaml": reading(.yaml), "sheet": readWorkbook, "taxdump": readTaxdump,
   "changes": { _ = try ChangeFile(bytes: $0) }, "merge": checkMerge,
-  "chunk": { try $0.withUnsafeBufferPointer { try BaseChunk.read($0) { _ in } } },
+  "baseText": { try $0.withUnsafeBufferPointer { try BaseText.read($0) { _ in } } },
+  "chunk": checkChunk, "entries": checkEntries,
   "treeRequest": { try (try? JSONDecoder().decode(TreeRequest.self, from: Data($0)))?.check() },
   "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
   "export": checkRoundTrip, "amounts": addUp, "search": checkSearch,
@@ -73,6 +74,37 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
       bytes: line + Array(#"\#n{"version":1,"count":1,"cursor":"0-0","origin":""}"#.utf8)
     ).treeChanges
   }
+  try checkMerge(of: changes)
+}
+
+/// The bytes are changes as a message packs them. Those that are accepted must be packed again without a loss.
+@Sendable private func checkEntries(_ bytes: [UInt8]) throws {
+  let message = try JSONEncoder().encode(Base64(bytes))
+  let changes = try JSONDecoder().decode(PackedChanges.self, from: message).changes
+  for change in changes {
+    let repacked = TreeChange(node: change.node, entries: try change.entries())
+    let copy = try? JSONDecoder().decode(TreeChange.self, from: JSONEncoder().encode(change))
+    precondition(copy == repacked, "\(change)")
+  }
+  try checkMerge(of: changes)
+}
+
+/// The first byte is the number of rows in the rest. Those that are accepted must still be once they are erased.
+@Sendable private func checkChunk(_ bytes: [UInt8]) throws {
+  let ranks = 1..<Int(max(bytes.first ?? 1, 1)) + 1
+  var piece = BasePiece(firstRank: 1, bytes: Array(bytes.dropFirst()))
+  _ = try piece.checkedPieces(for: ranks)
+  var erased: [Int: BaseRow] = [:]
+  try piece.forEachRow { rank, view in
+    var row = try BaseRow(view)
+    _ = row.erase { (Int($0.kind.rawValue) + Int($0.detail) + rank).isMultiple(of: 2) }
+    erased[rank] = row
+  }
+  try piece.replace(erased)
+  precondition((try? piece.checkedPieces(for: ranks)) != nil, "\(erased)")
+}
+
+private func checkMerge(of changes: [TreeChange]) throws {
   guard !changes.isEmpty else { return }
   let store = try Store(path: "merge.db")
   try store.user(named: "default").tree().nodes.stopSyncing()
