@@ -55,12 +55,11 @@ struct TreeKeeper {
   private func merge(_ changes: [TreeChange], into tree: any HubTree) throws {
     if tree.needsMending(now: now) { try tree.mendStamps(now: now) }
     let sender = Authorship.number(of: request.user)
-    let isRelayed = try changes.contains {
-      try $0.entries().contains { ![0, sender].contains($0.author.user) }
-    }
-    let batch = try EntryGroups(changes + (isRelayed ? [TreeChange(author: request.user)] : [])) {
+    func isRelayed(_ entry: Entry) -> Bool { entry.kind != .author && entry.author.user != sender }
+    let namesSender = try changes.contains { try $0.entries().contains(where: isRelayed) }
+    let batch = try EntryGroups(changes + (namesSender ? [TreeChange(author: request.user)] : [])) {
       var entry = $0
-      entry.author.sender = [0, sender].contains(entry.author.user) ? 0 : sender
+      entry.author.sender = isRelayed(entry) ? sender : 0
       return entry.isFinal && !isOwner ? nil : entry
     }
     try StampClock.check(received: batch.newestStamp, now: now)

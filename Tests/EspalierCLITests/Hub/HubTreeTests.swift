@@ -1,6 +1,7 @@
 #if Hub
   import Espalier
   import EspalierHTTP
+  import EspalierReplication
   import Foundation
   import TestSupport
   import Testing
@@ -121,33 +122,76 @@
       try await eventually { try names(of: "ana", on: hub) == "Plants Fern" }
     }
 
+    private static func removal(at stamp: Int64) -> TreeChange {
+      TreeChange(node: NodeKey(rank: 1), entries: [Entry(Entry.Slot(.removal), stamp: stamp)])
+    }
+
     @Test(arguments: [
       (
-        "ana",
-        #""changes":[{"kind":"register","node":"1","field":"name","stamp":"7","stamps":[]}]}"#,
-        "400"
+        "ana", [removal(at: 7), TreeChange(node: NodeKey(rank: 2), body: [0x11, 14, 0, 9])], "400"
       ),
-      ("ana", #""changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]}"#, "400"),
-      (
-        "ana",
-        #""changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]},{"kind":"removal","node":"2","stamp":"4611686018427387903","stamps":[]}]}"#,
-        "400"
-      ),
-      ("bob", #""changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]}]}"#, "403"),
+      ("ana", [removal(at: 7), removal(at: 0)], "400"),
+      ("ana", [removal(at: 7), removal(at: 1 << 62 - 1)], "400"),
+      ("bob", [removal(at: 7)], "403"),
     ])
-    func aBadRequestStoresNothing(user: String, rest: String, status: String) throws {
+    func aBadRequestStoresNothing(user: String, changes: [TreeChange], status: String) throws {
       let hub = try start()
       try run("share URL bob reader", as: "ana", on: hub)
       let origin = try #require(
         try Store(path: hub.shell.sandbox.path("ana.db")).defaultUser.tree().nodes.origin())
-      let body =
-        #"{"version":1,"id":"x","action":"sync","user":"\#(user)","tree":"ana/main","origin":"\#(origin)","cursor":"0-0",\#(rest)"#
+      var request = TreeRequest(.sync, user: user, tree: "ana/main", origin: origin)
+      request.changes = changes
+      let body = String(decoding: try JSONEncoder().encode(request), as: UTF8.self)
       #expect(
         try hub.send("POST /v1/trees/sync", body: body, token: hub.token(user)).receive().outcome
           .hasPrefix(status))
       #expect(
         try run("sync URL", as: "ana", on: hub).output.contains(
           #"{"tree":"main","sent":0,"received":0}"#))
+    }
+
+    @Test func aRequestOfReleaseOneOneIsToldToUpgradeAndStoresNothing() throws {
+      let hub = try start()
+      let origin = try #require(
+        try Store(path: hub.shell.sandbox.path("ana.db")).defaultUser.tree().nodes.origin())
+      let body =
+        #"{"version":1,"id":"x","action":"sync","user":"ana","tree":"main","origin":"\#(origin)","cursor":"0-0","changes":[{"kind":"removal","node":"1","stamp":"7","stamps":[]}]}"#
+      #expect(try hub.send("POST /v1/trees/sync", body: body).receive().contains("upgrade it"))
+      #expect(
+        try run("sync URL", as: "ana", on: hub).output.contains(
+          #"{"tree":"main","sent":0,"received":0}"#))
+    }
+
+    @Test func theFilesOfARunningHubKeepNoTextThatWasRemovedOrReplaced() throws {
+      let hub = try RunningHub()
+      let long = String(repeating: "gone-long ", count: 2_000)
+      try hub.shell.sandbox.write(
+        "tree.csv",
+        """
+        id,parent,name,note
+        gone-base,,gone-name,gone-note
+        gone-child,gone-base,gone-leaf,\(long)
+        a,,gone-first,gone-value
+        b,,Stays,
+
+        """)
+      func words(after commands: [String]) throws -> Set<String> {
+        for command in commands + ["sync URL"] {
+          try #require(run(command, as: "ana", on: hub).status == 0, "\(command)")
+        }
+        return Set(
+          try hub.shell.lines("cat hub.db hub.db-wal hub.db-shm | grep -aoE 'gone-[a-z]{4}|Stays'"))
+      }
+      let held = try words(after: [
+        "import tree.csv", "tree sync on", "sync URL", "rename a gone-second", "select gone-child",
+        #"add gone-later --id gone-added --data '{"gone-member":"\#(long)"}'"#,
+      ])
+      #expect(
+        held.isSuperset(of: ["gone-base", "gone-long", "gone-seco", "gone-adde", "gone-memb"]))
+      let left = try words(after: [
+        "rename a A", "set-data a '{}'", "remove gone-base --recursive", "remove gone-added",
+      ])
+      #expect(left == ["Stays"])
     }
 
     @Test(arguments: BackEnd.allCases) func theHubsOwnCommandsRemoveThemToo(backEnd: BackEnd) throws
