@@ -1,18 +1,32 @@
-import EspalierMigrations
 import Foundation
 import TestSupport
 import Testing
 
 /// What each released format stored must stay readable. `Scripts/record-fixture` writes a folder.
 struct FixtureTests {
+  /// The formats that have a folder. Add each one when it is released.
+  private static let releasedFormats = [1, 2]
+
   /// Since the transcripts were recorded, a change file names its user or tree, and an export marks lazy nodes.
+  ///
+  /// A tree's changes have another form too, so they are compared by what they make of the tree's base.
   private static func withoutLaterAdditions(_ command: String) -> String {
+    guard !command.hasSuffix("| cmp - nodes.jsonl") else {
+      let base = Sandbox.projectRoot.appending(path: "docs/examples/orchard.csv").path
+      return command.replacing("| cmp - nodes.jsonl", with: "> today.jsonl") + """
+         && for file in nodes today; do
+          (export ESPALIER_DB=$file.db ESPALIER_TREE=shared
+          espalier import '\(base)' && espalier tree sync on && espalier apply $file.jsonl) >/dev/null || exit
+          espalier export --db $file.db --tree shared | cmp - <(espalier export --tree shared) || exit
+        done
+        """
+    }
     let unnamed = #"| sed -E '$s/,"(user|tree)":"[a-z]+"}$/}/' | cmp - "#
     let unmarked = command.hasPrefix("espalier export") ? #" | sed 's/,"lazy":true//'"# : ""
     return command.replacing("| cmp - ", with: unnamed) + unmarked
   }
 
-  @Test(arguments: 1...Migrations.scripts.count, [false, true])
+  @Test(arguments: releasedFormats, [false, true])
   func aReleasedStoreAndChangeFileOpenWhole(format: Int, isReadOnly: Bool) throws {
     let folder = Sandbox.projectRoot.appending(path: "Tests/Fixtures/format-\(format)")
     let transcript = try String(
