@@ -1,4 +1,8 @@
 import Espalier
+import EspalierHubCore
+import EspalierHubSQLite
+import EspalierMigrations
+import EspalierSQLite
 import Foundation
 
 /// A write that the fault tests interrupt, on the stores of a folder.
@@ -6,6 +10,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   case creation, upgrade, firstImport, exclusiveImport, reimport, edit, action, sync, repair
   case startSyncing, join, merge, optimize, indexedImport
   case releasedUpgrade, reload, unload, sort, syncedEdit, stopSyncing, leaveOut
+  case restore, undo, purge, emptyTrash, settle, hubMerge, syncedUpgrade, hubUpgrade
 
   package static let storeNames = ["espalier.db", "peer.db"]
   private static let laterMigration =
@@ -16,11 +21,27 @@ package enum FaultScenario: String, CaseIterable, Sendable {
 
   private var usesPeer: Bool { [.sync, .join, .merge].contains(self) }
 
+  private var isSynced: Bool {
+    [.syncedEdit, .stopSyncing, .restore, .purge, .emptyTrash, .settle].contains(self)
+  }
+
+  /// The released store that it starts from.
+  private var fixture: String? {
+    switch self {
+    case .releasedUpgrade: "format-1/store.sqlite"
+    case .syncedUpgrade: "shared-1.1/ana.sqlite"
+    case .hubUpgrade, .hubMerge: "shared-1.1/hub.sqlite"
+    default: nil
+    }
+  }
+
   package func prepare(in folder: String) throws {
     guard self != .creation else { return }
-    guard self != .releasedUpgrade else {
-      let released = Sandbox.projectRoot.appending(path: "Tests/Fixtures/format-1/store.sqlite")
-      return try Data(contentsOf: released).write(to: URL(filePath: "\(folder)/espalier.db"))
+    if let fixture {
+      let released = Sandbox.projectRoot.appending(path: "Tests/Fixtures/\(fixture)")
+      try Data(contentsOf: released).write(to: URL(filePath: "\(folder)/espalier.db"))
+      if self == .hubMerge { try Self.hubUpgrade.run(in: folder) }
+      return
     }
 
     let store = try Self.open("espalier.db", in: folder)
@@ -29,8 +50,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.defaultUser.tree().outline().expand(["0", "2"])
     try store.defaultUser.tree().outline().select(["3"])
     if self == .indexedImport { try store.defaultUser.tree().nodes.buildIndexes() }
-    if self == .syncedEdit || self == .stopSyncing {
-      try store.defaultUser.tree().startSyncing()
+    if isSynced { try store.defaultUser.tree().startSyncing() }
+    if [.restore, .undo, .purge, .emptyTrash, .settle].contains(self) {
+      try Self.edit(store.defaultUser.tree())
     }
     guard usesPeer else { return }
     let peer = try Self.open("peer.db", in: folder)
@@ -42,6 +64,8 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     let trees = [store, peer].map { $0.defaultUser.tree() }
     try trees[1].startSyncing()
     try Self.edit(trees[1])
+    // The peer would otherwise settle, in a commit of its own, when it is first read.
+    _ = try trees[1].nodes.forEachChange { _ in }
     if self == .merge { try trees[0].startSyncing() }
     try trees[0].edit {
       try $0.add("Kept", id: "kept", at: .under("6"))
@@ -56,7 +80,13 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     var options = ImportOptions.with(.replace)
     switch self {
     case .creation: break
-    case .upgrade, .releasedUpgrade: try store.database.write { _ in }
+    case .upgrade, .releasedUpgrade, .syncedUpgrade, .hubUpgrade: try store.database.write { _ in }
+    case .restore: try store.defaultUser.tree().restore("1")
+    case .undo: try store.defaultUser.tree().undoStep()
+    case .purge: try store.defaultUser.tree().purge("1")
+    case .emptyTrash: try store.defaultUser.tree().nodes.emptyTrash()
+    case .settle: _ = try store.defaultUser.tree().nodes.forEachChange { _ in }
+    case .hubMerge: try Self.eraseBase(onHub: store)
     case .reload:
       var listing = TreeSource.Builder()
       for id in ["20", "new", "11"] { try listing.add(NodeID(id), name: "Listed") }
@@ -108,6 +138,16 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     }
   }
 
+  private static func eraseBase(onHub store: Store) throws {
+    let storage = SQLiteHubStorage(store: store)
+    let origin = try storage.read(treesOf: "ana") { try $0.tree(named: "main")?.origin }
+    var request = TreeRequest(.sync, user: "ana", tree: "main", origin: origin)
+    request.cursor = try storage.answer(pull: request).cursor
+    request.changes = [TreeChange(blanking: 1...4, turn: 1, author: Authorship())]
+    _ = try Relay(storage: storage, markLimit: .max, treeLimit: 1).answer([request])[0].get()
+  }
+
+  /// Makes one step, which puts a subtree into the trash.
   private static func edit(_ tree: UserTree) throws {
     try tree.edit {
       try $0.add("New", id: "new", at: .first(under: "2"))
@@ -124,9 +164,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
       "\($0.id) \($0.level) \($0.name)"
     }
     lines += try store.defaultUser.tree().nodes.nodes(matching: "de 20").map(\.name)
-    if try store.database.read({ try $0.connection.integer("PRAGMA user_version") }) == 1 {
-      lines.append("format 1")
-    }
+    lines += try store.defaultUser.tree().nodes.trash().map { "trash \($0.id) \($0.nodeCount)" }
+    lines += try store.defaultUser.tree().nodes.history().map { "\($0.kind) \($0.id?.text ?? "")" }
+    lines += try store.database.read { try logs(on: $0.connection) }
     if try store.database.read({ $0.connection.hasTable("indexed_tree") }) {
       lines.append("indexed")
     }
@@ -135,6 +175,18 @@ package enum FaultScenario: String, CaseIterable, Sendable {
       lines.append("\($0.fields.node ?? "") \($0.fields.flag)")
     }
     return lines.joined(separator: "\n")
+  }
+
+  /// The format if that is an old one, and otherwise each synced tree's amount of text and packed base.
+  private static func logs(on connection: Connection) throws -> [String] {
+    let format = try connection.integer("PRAGMA user_version")
+    guard format >= Migrations.scripts.count else { return format == 0 ? [] : ["format \(format)"] }
+    return try connection.all(
+      """
+      SELECT 'text ' || text_bytes FROM tree_log WHERE is_whole
+      UNION ALL SELECT hex(body) FROM base_piece JOIN tree_log ON key = log WHERE is_whole
+      """
+    ) { $0.string(0) }
   }
 
   private static func source(fanOut: Int) throws -> TreeSource {

@@ -4,6 +4,12 @@ import Testing
 
 /// Stops each kind of write at steps of its work on the files.
 struct InterruptionTests {
+  /// The kinds of write to stop, which `ESPALIER_SCENARIOS=purge,undo` narrows down.
+  private static let scenarios = FaultScenario.allCases.filter {
+    ProcessInfo.processInfo.environment["ESPALIER_SCENARIOS"]?.split(separator: ",").contains(
+      $0.rawValue[...]) ?? true
+  }
+
   private struct Trial {
     let scenario: FaultScenario
     let prepared: Sandbox
@@ -46,7 +52,7 @@ struct InterruptionTests {
     }
   }
 
-  @Test(arguments: FaultScenario.allCases)
+  @Test(arguments: scenarios)
   func aKillOrAPowerCutLeavesTheStateBeforeOrAfter(scenario: FaultScenario) throws {
     let trial = try Trial(scenario)
     for step in trial.steps {
@@ -58,7 +64,7 @@ struct InterruptionTests {
     }
   }
 
-  @Test(arguments: FaultScenario.allCases)
+  @Test(arguments: scenarios)
   func whatHasReturnedSurvivesAKillAndUnlessAnActionAPowerCut(scenario: FaultScenario) throws {
     let trial = try Trial(scenario)
     let run = try trial.run("kill return")
@@ -69,7 +75,7 @@ struct InterruptionTests {
     #expect(onDisk == (scenario.isDurable ? trial.after : trial.before))
   }
 
-  @Test(arguments: FaultScenario.allCases)
+  @Test(arguments: scenarios)
   func aFullDiskIsReportedAndChangesNothing(scenario: FaultScenario) throws {
     let trial = try Trial(scenario)
     for step in trial.steps {
