@@ -19,6 +19,7 @@ extension Program {
           .unload,
         ]
       ),
+      ("History", [.log, .undo, .trash, .purge]),
       (
         "Queries",
         [

@@ -54,7 +54,7 @@ struct SafeDefaultTests {
   func unsentEditsGoOnlyWithForce(command: String) throws {
     _ = try shell.lines(
       "espalier tree sync on --db q.db; espalier tree join q.db --replace; espalier add Oak")
-    try expectRefusal("espalier \(command)", saying: #"2 changes to "main" not yet sent to /"#)
+    try expectRefusal("espalier \(command)", saying: #"1 change to "main" not yet sent to /"#)
     _ = try shell.lines("espalier \(command) --force")
   }
 

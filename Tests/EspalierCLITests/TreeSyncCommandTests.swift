@@ -21,21 +21,21 @@ struct TreeSyncCommandTests {
     )
     #expect(
       try shell.lines("espalier sync q.db --json") == [
-        #"{"sent":0,"received":0,"trees":[{"tree":"main","sent":1,"received":3}]}"#
+        #"{"sent":0,"received":0,"trees":[{"tree":"main","sent":2,"received":2}]}"#
       ])
     #expect(
-      try shell.lines(
+      try shell.timeless(
         "cmp <(espalier export) <(espalier export --db q.db) && espalier check >/dev/null && espalier conflicts --clear --json && espalier conflicts --json"
       ) == [
-        #"{"kind":"lost","node":"111","field":"name","value":"Wren"}"#,
-        #"{"kind":"kept","node":"2"}"#,
+        #"{"kind":"lost","node":"111","field":"name","value":"Wren","name":"Lark","by":"default","time":"T","replacedBy":"default","replacedAt":"T"}"#,
+        #"{"kind":"kept","node":"2","name":"Plants","by":"default","time":"T"}"#,
       ])
   }
 
   @Test func aTreeWhoseJoinFailedSaysHowToResume() throws {
     let outcome = try shell.run(
       """
-      sqlite3 q.db "UPDATE node SET name = 'Damaged' WHERE id = '111'"
+      espalier add Oak --db q.db >/dev/null; sqlite3 q.db "UPDATE tree_entry SET body = x'ff'"
       espalier tree join q.db --db r.db 2>/dev/null || espalier show --db r.db
       """)
     #expect(outcome.errors.contains("run that again to resume"))
@@ -74,7 +74,7 @@ struct TreeSyncCommandTests {
     )
     #expect(
       try shell.lines("espalier apply file --db q.db --json") == [
-        #"{"received":0,"trees":[{"tree":"main","sent":0,"received":4}]}"#
+        #"{"received":0,"trees":[{"tree":"main","sent":0,"received":3}]}"#
       ])
     #expect(try shell.lines("espalier export") == shell.lines("espalier export --db q.db"))
     let plain = try shell.run("espalier import zoo.csv --db r.db; espalier apply file --db r.db")
@@ -85,8 +85,8 @@ struct TreeSyncCommandTests {
   @Test(arguments: [
     "$d", "1d", #"2s/"order":\[[^]]*\]/"order":[]/"#, #"2s/"order":\[/"order":[9007199254740992,/"#,
     #"2s/"place"/"colour"/"#,
-    #"2s/"stamp":"[0-9]*"/"stamp":"4611686018427387903"/"#, #"2s/"node":"oak"/"node":""/"#,
-    #"1s/"field":"name"/"field":"data.x"/"#,
+    #"2s/"stamp":"[0-9]*"/"stamp":"4611686018427387904"/"#, #"2s/"value":"oak"/"value":"elm"/"#,
+    #"2s/"field":"name"/"field":"data"/"#,
   ])
   func aDamagedChangeFileIsRefusedWhole(damage: String) throws {
     _ = try shell.lines(

@@ -5,6 +5,7 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
   case expansion, selection
   case maxLevel = "max-level"
   case sync
+  case keepDays = "keep-days"
 
   /// The words for `SyncedFlags`, by raw value.
   static let syncWords: [String] = ["none", "open", "selected", "both"]
@@ -17,16 +18,18 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
     case .selection: SelectionMode.allCases.map(\.description)
     case .maxLevel: ["none"]
     case .sync: Self.syncWords.reversed()
+    case .keepDays: []
     }
   }
 
-  func json(in settings: OutlineSettings, synced: SyncedFlags) -> String {
+  func json(in settings: OutlineSettings, synced: SyncedFlags, keepDays: Int) -> String {
     let value =
       switch self {
       case .expansion: "\"\(settings.expansion)\""
       case .selection: "\"\(settings.selection)\""
       case .maxLevel: settings.maxLevel.map(String.init) ?? "\"none\""
       case .sync: "\"\(Self.syncWords[synced.rawValue])\""
+      case .keepDays: "\(keepDays)"
       }
     return "\"\(self)\":\(value)"
   }
@@ -49,6 +52,12 @@ private enum Setting: String, CaseIterable, CustomStringConvertible {
       return {
         try $0.setSyncedFlags(SyncedFlags(rawValue: Self.syncWords.firstIndex(of: word) ?? 0))
       }
+    case .keepDays:
+      let most = Tree.keepDaysLimits.most
+      guard let days = Int(text), (0...most).contains(days) else {
+        throw arguments.misuse("keep-days takes a whole number from 0 to \(most)")
+      }
+      return { try $0.nodes.setKeepDays(days) }
     }
   }
 }
@@ -61,6 +70,8 @@ extension Command {
         selection   cascade (the default), multiple or single
         max-level   the deepest level to show, or none (the default)
         sync        the flags that sync: both (the default), open, selected or none
+        keep-days   how long this store keeps the tree's trash and history, for all its users: 30 by default,
+                    and 0 keeps none. What is older is forgotten at once.
       """,
     operands: Operands(
       usage: "[KEY [VALUE]]", count: 0...2,
@@ -78,8 +89,12 @@ extension Command {
     try update?(tree)
     let settings = try tree.settings()
     let synced = try tree.syncedFlags()
-    let listed = setting.map { [$0] } ?? Setting.allCases.filter { $0 != .sync || synced != .all }
-    let members = listed.map { $0.json(in: settings, synced: synced) }
+    let keepDays = try tree.nodes.keepDays()
+    let unlisted: [Setting?] = [
+      synced == .all ? .sync : nil, keepDays == Tree.keepDaysLimits.usual ? .keepDays : nil,
+    ]
+    let listed = setting.map { [$0] } ?? Setting.allCases.filter { !unlisted.contains($0) }
+    let members = listed.map { $0.json(in: settings, synced: synced, keepDays: keepDays) }
     try invocation.output.line("{\(members.joined(separator: ","))}")
   }
 }

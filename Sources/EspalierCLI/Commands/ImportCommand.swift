@@ -33,10 +33,7 @@ extension Command {
     let reading = try invocation.readSource()
     guard !invocation.arguments.has(.preview) else { return try invocation.preview(reading) }
     reading.note(withShape: true)
-    let summary = try invocation.save(reading.source)
-    try invocation.printer.figures(
-      ["added": summary.added, "removed": summary.removed, "changed": summary.changed],
-      separator: ", ")
+    try invocation.printer.summary(invocation.save(reading.source))
     if invocation.arguments.has(.dryRun) { Terminal.note("a dry run: nothing was stored") }
   }
 

@@ -39,7 +39,7 @@ extension Command {
     let tree = try nodes || invocation.chosenTree != nil ? invocation.tree(.read).nodes : nil
     let end =
       if nodes, let tree {
-        try ChangeFile.write(nodesOf: tree, since: since, writeLine: writeLine)
+        try ChangeFile.write(nodesOf: invocation.settled(tree), since: since, writeLine: writeLine)
       } else {
         try ChangeFile.write(
           from: invocation.store(.read), user: invocation.user, only: tree?.name, since: since,
@@ -90,6 +90,16 @@ extension Invocation {
           + (access == .read
             ? "" : "; create it with `espalier init --db PATH`, or with `espalier backup PATH`"))
     }
+  }
+
+  /// The tree with its log settled. The store is opened for writing only if that is due, and never upgraded.
+  fileprivate func settled(_ tree: Tree) throws -> Tree {
+    guard try tree.needsSettling() else { return tree }
+    let writable = try self.tree(.write).nodes
+    try writable.settle()
+    // Here the output is the command's whole effect.
+    output.followsChange = false
+    return writable
   }
 
   /// Syncs with the peer's store. Both files are opened each time, since either may be replaced in a watch.

@@ -54,7 +54,8 @@ extension Command {
     name: "conflicts", summary: "List what merges of a synced tree have decided",
     details: """
       The kinds are lost, for a value that another edit replaced; kept, for a removed node that holds newer
-      work; and orphan, cycle and depth, for a node that was put at the top. The list stays on this device.
+      work; and orphan, cycle and depth, for a node that was put further up. The list stays on this device.
+      A line is the kind, the id and the cause, and then, where the authors are known, the name and who did what.
       """, options: [.clear], example: "espalier conflicts --clear"
   ) { invocation in
     let clears = invocation.arguments.has(.clear)

@@ -52,8 +52,13 @@ package struct Invocation {
 
   /// Opens the user's tree. A command that reads is refused a tree that the store has never held.
   package func tree(_ access: Access) throws -> UserTree {
+    try access == .read ? knownTree(access) : tree(in: store(access))
+  }
+
+  /// Opens the user's tree, and refuses one that the store has never held.
+  package func knownTree(_ access: Access) throws -> UserTree {
     let store = try store(access)
-    if access == .read, try !store.knowsTree(named: treeName) { try refuseMissingTree(in: store) }
+    if try !store.knowsTree(named: treeName) { try refuseMissingTree(in: store) }
     return tree(in: store)
   }
 

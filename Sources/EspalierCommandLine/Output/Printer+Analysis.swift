@@ -39,36 +39,6 @@ extension Printer {
     }
   }
 
-  package func difference(_ difference: NodeDifference) throws {
-    let kind = difference.kind
-    let old = difference.old
-    let new = difference.new
-    guard usesJSON else {
-      return try cells([
-        kind.description, difference.id.text, difference.name, old ?? "", new ?? "",
-      ])
-    }
-    var members: [(String, String?)] =
-      [("id", difference.id.text)] + (kind == .renamed ? [] : [("name", difference.name)])
-    if kind == .added || kind == .removed {
-      members.append(("parent", old ?? new))
-    } else if kind != .reordered {
-      members += [("from", old), ("to", new)]
-    }
-    try output.line { line in
-      line.append(#"{"change":"\#(kind)""#)
-      for (index, (key, value)) in members.enumerated() {
-        line.append(#","\#(key)":"#)
-        if let value, kind != .data || index < 2 {
-          line.append(jsonString: value)
-        } else {
-          line.append(value ?? "null")
-        }
-      }
-      line.append("}")
-    }
-  }
-
   private func begin(_ line: inout ByteBuffer, of input: String, member: String) {
     guard usesJSON else {
       line.append(escaping: input)

@@ -33,30 +33,6 @@ package struct Printer {
     try text((usesJSON ? "" : "removed ") + name, key: "removed")
   }
 
-  package func conflict(_ conflict: Conflict) throws {
-    guard usesJSON else {
-      return try record([
-        "kind": conflict.kind.description, "node": conflict.node.text,
-        "cause": conflict.description,
-      ])
-    }
-    try output.line { line in
-      line.append(#"{"kind":"\#(conflict.kind)","node":"#)
-      line.append(jsonString: conflict.node.text)
-      if let field = conflict.field {
-        line.append(#","field":"#)
-        line.append(jsonString: field)
-        line.append(#","value":"#)
-        if let text = conflict.value, field == "name" || field == "place" {
-          line.append(jsonString: text)
-        } else {
-          line.append(conflict.value ?? "null")
-        }
-      }
-      line.append("}")
-    }
-  }
-
   /// Draws a node that is in no outline as a row would be drawn.
   package func drawing(_ node: Node) throws {
     guard !usesJSON else { return try self.node(node) }

@@ -6,7 +6,8 @@ extension Option {
     help: "For join: drop the nodes that are here, with any edits that were not sent")
   package static let joinMerging: Option = Option(
     name: "merge",
-    help: "For join: drop them, and then add those whose ids the peer's tree never had")
+    help:
+      "For join: keep those whose ids the peer never had, and list other differences as conflicts")
   package static let ofJoin: [Option] = [joinReplacing, joinMerging] + hubOptions
 }
 
@@ -46,15 +47,24 @@ extension Invocation {
     let request = TreeRequest(.fetch, user: user, tree: treeName)
     try answer(request).accepted(for: request)
     try creatingStore { try $0.database.limitAccess(toThatOf: path) }
+    var lostCount = 0
     let origin = try untilInterrupted(.write) { store in
-      try ProgressBar.run("Joining") { progress in
+      let origin = try ProgressBar.run("Joining") { progress in
         try join(tree(in: store), mode) { fraction in
           guard !Interruption.hasCome else { throw CancellationError() }
           progress(fraction)
         }
       }
+      if mode == .merge {
+        lostCount = try tree(in: store).nodes.conflicts().count { $0.kind == .lost }
+      }
+      return origin
     }
     try report(origin: origin)
+    guard lostCount > 0 else { return }
+    Terminal.note(
+      "this store lists \(counted(lostCount, "value")) as lost to the peer's; see `espalier conflicts --tree \(shellWord(treeName))`"
+    )
   }
 
   package func refuseOptionsOfJoin() throws {

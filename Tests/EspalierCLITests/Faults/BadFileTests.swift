@@ -67,6 +67,8 @@ struct BadFileTests {
   }
 
   @Test func eachDamagedPageIsFoundAndNoCommandTraps() throws {
+    // A free page holds nothing that could be damaged.
+    _ = try shell.lines("sqlite3 espalier.db VACUUM")
     let sound = try #require(try shell.sandbox.contents()["espalier.db"])
     let commands = "show 'find i' export changes 'toggle 11' 'move 12 --top'"
     var random = SeededRandom(seed: 1)

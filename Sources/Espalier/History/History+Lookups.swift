@@ -1,0 +1,50 @@
+import EspalierSQLite
+
+/// The look-ups that find what a person means to undo, redo or purge.
+extension History {
+  /// A user's last step that is neither undone, nor an undo, nor a purge.
+  func stepToUndo(of user: String, skipping skipped: Set<Int>) throws -> HistoryStep? {
+    try lastStep(of: user, where: "undoes ISNULL", skipping: skipped)
+  }
+
+  /// A user's last undo of an edit, if it stands and they have made no edit since.
+  func stepToRedo(of user: String, skipping skipped: Set<Int>) throws -> HistoryStep? {
+    try lastStep(
+      of: user,
+      where: """
+        step.number > (SELECT max(number) FROM step WHERE tree = ?1 AND author = ?3 AND undoes ISNULL)
+        AND EXISTS (
+          SELECT 1 FROM step AS edit WHERE edit.tree = ?1 AND edit.number = step.undoes AND edit.undoes ISNULL)
+        """, skipping: skipped)
+  }
+
+  /// The ids of the nodes that are not shown, and that the trash or the history lists under a name.
+  func removedNodes(named name: String) throws -> [NodeID] {
+    let ids = try connection.all(
+      """
+      SELECT node FROM event WHERE tree = ?1 AND name = ?2
+      UNION SELECT id FROM trash_node WHERE tree = ?1 AND name = ?2
+      """, tree.key, name
+    ) { NodeID($0.string(0)) }
+    return try ids.filter {
+      try $0 != .anchor && connection.nodes.key(of: $0, tree: tree.key) == nil
+    }
+  }
+
+  private func lastStep(of user: String, where condition: SQL, skipping skipped: Set<Int>) throws
+    -> HistoryStep?
+  {
+    var found: HistoryStep?
+    try connection.scan(
+      """
+      \(Self.events) AND author = ?3 AND NOT is_undone AND kind <> ?4 AND \(condition)
+      ORDER BY step.number DESC
+      """, tree.key, cutoff, user, HistoryEntry.Kind.purged
+    ) { row in
+      let step = try StoredEvent(row).step
+      if !skipped.contains(step.number) { found = step }
+      return found == nil
+    }
+    return found
+  }
+}
