@@ -94,7 +94,7 @@ struct EditingTests {
   @Test func anUndoThatOthersHaveOvertakenIsSkipped() throws {
     let driver = try Driver(Self.zoo)
     try driver.type("Jonew\r")
-    try driver.tree.edit {
+    try driver.sandbox.store().user(named: "bo").tree().edit {
       try $0.add("Theirs", id: "theirs", at: .under(driver.model.current?.id))
     }
     try driver.type("u")
@@ -123,6 +123,8 @@ struct EditingTests {
     let lines = try driver.lines().map(\.text)
     #expect(lines.contains("    [ ] ! b2  lost"))
     #expect(lines.contains(#"! another rename replaced the name "b1""#))
+    try driver.type("d")
+    #expect(try driver.lines().contains { $0.text.hasPrefix("written by default at 20") })
     try driver.type("cD")
     #expect(driver.model.current?.id == "E")
     #expect(try here.defaultUser.tree().nodes.conflicts().map(\.node) == ["b"])

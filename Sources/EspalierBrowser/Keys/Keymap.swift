@@ -8,16 +8,20 @@ enum Intent: Equatable {
   case details, policy, mode, help, quit
   case edit(EditIntent)
   case nextConflict, dismissConflicts
+  case trash, treeLog, nodeLog
 }
 
 enum EditIntent: Equatable {
   case add(Spot)
-  case rename, remove
+  case rename, remove, purge
   case raise, lower, indent, outdent
   case pickUp
   case put(Spot)
   case undo, redo
 }
+
+/// Which way a step of the history is reversed. A redo reverses an undo.
+enum Reversal { case undo, redo }
 
 /// Where a node goes, by the highlighted row.
 enum Spot { case above, below, inside }
@@ -95,6 +99,14 @@ enum Keymap {
     ),
     (
       "u U", "Undo or redo an edit", [.character("u"): .edit(.undo), .character("U"): .edit(.redo)]
+    ),
+    (
+      "t P", "The trash; erase a row for good",
+      [.character("t"): .trash, .character("P"): .edit(.purge)]
+    ),
+    (
+      "L H", "The log of the tree, or of this row",
+      [.character("L"): .treeLog, .character("H"): .nodeLog]
     ),
     (
       "c D", "Next conflict; dismiss this row's",

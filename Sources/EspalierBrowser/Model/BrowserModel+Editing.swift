@@ -2,15 +2,12 @@ import Espalier
 
 extension BrowserModel {
   func perform(_ edit: EditIntent) throws {
-    guard !isPicking, filter == nil else {
-      message =
-        isPicking ? "--pick changes no nodes" : "a filter can't be edited; f shows all rows again"
-      return
-    }
+    guard mayEdit() else { return }
     switch edit {
     case .add(let spot): try ask(.add(spot))
-    case .undo: try reverse(\.undos, into: \.redos, as: "undo")
-    case .redo: try reverse(\.redos, into: \.undos, as: "redo")
+    case .undo: try reverseLastStep(as: .undo)
+    case .redo: try reverseLastStep(as: .redo)
+    case .purge: if let row = current { try askToPurge(row.id, name: row.name) }
     case .put(let spot): try putCarried(spot)
     case .rename: if let row = current { try ask(.rename(row.id), offering: row.name) }
     case .remove: if let id = current?.id { try ask(.remove(tree.nodes.nodes([id])[0])) }
@@ -19,11 +16,26 @@ extension BrowserModel {
     }
   }
 
+  /// Whether nodes may be changed now. If not, the message says why.
+  func mayEdit() -> Bool {
+    guard isPicking || filter != nil else { return true }
+    message =
+      isPicking ? "--pick changes no nodes" : "a filter can't be edited; f shows all rows again"
+    return false
+  }
+
   /// Takes a key in answer to a question. A name that is refused stays in the field, so no typing is lost.
   func answer(_ question: Editing.Question, with key: Key) throws {
     let name = editing.answer.text
+    let isYes = key == .character("y") || key == .character("Y")
     switch (question, key) {
-    case (.remove(let node), .character("y")), (.remove(let node), .character("Y")):
+    case (.purge(let id, let name, let shownCount), _) where isYes:
+      editing.question = nil
+      return try purge(id, name: name, shownCount: shownCount)
+    case (.undo(let summary), _) where isYes:
+      editing.question = nil
+      try reverseNow(step: summary.first.step.number, as: .undo)
+    case (.remove(let node), _) where isYes:
       editing.question = nil
       let now = try tree.nodes.nodes([node.id])[0]
       // The answer was not about what has come under it since.
@@ -32,8 +44,8 @@ extension BrowserModel {
         try $0.remove(node.id, recursively: true)
         return node.id
       }
-      message = "removed \(node.name); u brings it back"
-    case (.remove, _), (_, .escape):
+      message = try "removed \(node.name)" + (tree.nodes.keepDays() > 0 ? "; u brings it back" : "")
+    case (.remove, _), (.purge, _), (.undo, _), (_, .escape):
       break
     case (_, .enter) where name.allSatisfy(\.isWhitespace):
       break
@@ -57,7 +69,7 @@ extension BrowserModel {
     editing.question = nil
   }
 
-  private func ask(_ question: Editing.Question, offering text: String = "") throws {
+  func ask(_ question: Editing.Question, offering text: String = "") throws {
     // Someone who may only read hears so before typing.
     try tree.edit { _ in }
     editing.question = question
@@ -116,35 +128,14 @@ extension BrowserModel {
     }
   }
 
-  /// Makes an edit that can be undone, and shows the node that `edits` returns.
+  /// Makes an edit, and shows the node that `edits` returns.
   private func edit(_ edits: (inout TreeEditor) throws -> NodeID) throws {
-    let (id, undo) = try tree.undoableEdit(edits)
-    editing.record(Editing.Step(undo: undo, node: id))
+    let id = try tree.edit(edits)
+    editing.skippedSteps = []
     try showEdited(id)
   }
 
-  private func reverse(
-    _ steps: WritableKeyPath<Editing, [Editing.Step]>,
-    into opposite: WritableKeyPath<Editing, [Editing.Step]>, as verb: String
-  ) throws {
-    guard let step = editing[keyPath: steps].last else {
-      message = "there is nothing to \(verb)"
-      return
-    }
-    do {
-      editing[keyPath: opposite].append(
-        Editing.Step(undo: try tree.undo(step.undo), node: step.node))
-    } catch let error as EspalierError
-      where ![.busy, .readOnly, .storage, .damaged].contains(error.code)
-    {
-      // Others' edits have left it no sense, and it would block the steps before it for good.
-      message = "that \(verb) is skipped: \(describe(error))"
-    }
-    editing[keyPath: steps].removeLast()
-    try showEdited(step.node)
-  }
-
-  private func showEdited(_ id: NodeID) throws {
+  func showEdited(_ id: NodeID) throws {
     try refresh()
     if try outline.index(nearest: id) != nil { try show(id) }
     viewport.fill()

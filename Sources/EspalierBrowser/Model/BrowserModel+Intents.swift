@@ -3,12 +3,7 @@ import Espalier
 extension BrowserModel {
   func perform(_ intent: Intent) throws {
     switch intent {
-    case .up: viewport.move(to: viewport.cursor - 1)
-    case .down: viewport.move(to: viewport.cursor + 1)
-    case .pageUp: viewport.page(by: -1)
-    case .pageDown: viewport.page(by: 1)
-    case .first: viewport.move(to: 0)
-    case .last: viewport.move(to: .max)
+    case .up, .down, .pageUp, .pageDown, .first, .last: viewport.move(by: intent)
     case .tickAll:
       try act { try filter.map { try outline.selectMatches(of: $0) } ?? outline.selectAll() }
       if filter != nil, outline.settings.selection == .cascade {
@@ -31,6 +26,9 @@ extension BrowserModel {
     case .quit: outcome = .finished
     case .edit(let edit): try perform(edit)
     case .nextConflict: try showNextConflict()
+    case .trash: try open(.trash)
+    case .treeLog: try open(.treeLog)
+    case .nodeLog: if let row = current { try open(.nodeLog(row.id, name: row.name)) }
     case .inward, .outward, .activate, .tick, .expandSubtree, .collapseSubtree, .dismissConflicts:
       if let row = current { try perform(intent, on: row) }
     }

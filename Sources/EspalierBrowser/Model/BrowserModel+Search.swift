@@ -17,7 +17,7 @@ extension BrowserModel {
     let actsOnRow =
       switch intent {
       case .activate, .tick, .inward, .outward, .expandSubtree, .collapseSubtree, .nextMatch,
-        .previousMatch, .edit, .nextConflict, .dismissConflicts:
+        .previousMatch, .edit, .nextConflict, .dismissConflicts, .nodeLog:
         true
       default: false
       }

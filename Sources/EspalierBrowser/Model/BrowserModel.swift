@@ -15,6 +15,8 @@ final class BrowserModel {
   var conflicts: [Conflict] = []
   /// The node of the last conflict that was gone to, and the row that stands for it.
   var shownConflict: (node: NodeID, shownAs: NodeID?)?
+  /// The trash or the log, while it is shown in place of the outline.
+  var page: HistoryPage?
   /// The status line's text until the next key.
   var message: String?
   var describe: (any Error) -> String = { "\($0)" }
@@ -22,9 +24,9 @@ final class BrowserModel {
   var outcome: BrowserOutcome?
   /// The highlighted row, or nil if there are no rows.
   private(set) var current: Row?
+  private(set) var layout: Layout
 
   private let title: String
-  private var layout: Layout
   private var helpOffset: Int?
   private var selectedCount: Int = 0
   private var isPasting: Bool = false
@@ -43,6 +45,7 @@ final class BrowserModel {
 
   func resize(to size: Size) {
     layout.size = size
+    page?.resize(to: size)
     viewport.resize(height: layout.list.count)
   }
 
@@ -50,6 +53,7 @@ final class BrowserModel {
   func refresh() throws {
     try outline.refresh()
     renewFilter()
+    try page?.read(from: tree.nodes)
     try readConflicts()
     try follow(current?.id)
     if viewport.count <= viewport.height { viewport.fill() }
@@ -75,6 +79,8 @@ final class BrowserModel {
           : min(max(offset + (Keymap.intent(of: key) == .up ? -1 : 1), 0), Keymap.help.count - 1)
       } else if let question = editing.question {
         try answer(question, with: key)
+      } else if page != nil {
+        try handleOnPage(key)
       } else if case .click(let column, let line) = key {
         try click(column: column, line: line)
       } else if case .wheel(let isDown) = key {
@@ -95,7 +101,7 @@ final class BrowserModel {
         selectedCount: selectedCount, settings: outline.settings, searchField: search.field,
         isTyping: search.isTyping, isSearching: search.request != nil,
         matchCount: filter?.matchCount, message: message, isPicking: isPicking,
-        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums)
+        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums, page: page)
     }
   }
 

@@ -30,6 +30,21 @@ struct Viewport: Equatable {
     move(to: row)
   }
 
+  /// Moves the highlight as a key asks, and returns false if the key is not one that moves it.
+  @discardableResult
+  mutating func move(by intent: Intent) -> Bool {
+    switch intent {
+    case .up: move(to: cursor - 1)
+    case .down: move(to: cursor + 1)
+    case .pageUp: page(by: -1)
+    case .pageDown: page(by: 1)
+    case .first: move(to: 0)
+    case .last: move(to: .max)
+    default: return false
+    }
+    return true
+  }
+
   mutating func page(by pages: Int) {
     let target = cursor + pages * height
     scroll(by: pages * height)

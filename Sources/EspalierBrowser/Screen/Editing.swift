@@ -8,16 +8,10 @@ struct Editing {
     case add(Spot)
     case rename(NodeID)
     case remove(Node)
+    /// Asks whether to erase a subtree, of which so many nodes are shown.
+    case purge(NodeID, name: String, shownCount: Int)
+    case undo(StepSummary)
   }
-
-  /// An edit that can be undone or redone, with the node to show afterwards.
-  struct Step {
-    let undo: TreeUndo
-    let node: NodeID
-  }
-
-  /// The most edits that can be undone. There is a limit because a step holds the nodes that it removed.
-  private static let stepLimit: Int = 100
 
   var question: Question?
   var answer: TextField = TextField()
@@ -27,19 +21,13 @@ struct Editing {
   var askedAt: NodeID?
   /// The node that has been picked up, to be put elsewhere.
   var carried: (id: NodeID, name: String)?
-  var undos: [Step] = []
-  var redos: [Step] = []
+  /// The steps that could not be reversed since the last edit, and that undo and redo now pass over.
+  var skippedSteps: Set<Int> = []
 
   var takesText: Bool {
     switch question {
     case .add, .rename: true
-    case .remove, nil: false
+    case .remove, .purge, .undo, nil: false
     }
-  }
-
-  mutating func record(_ step: Step) {
-    guard !step.undo.isEmpty else { return }
-    undos = undos.suffix(Self.stepLimit - 1) + [step]
-    redos = []
   }
 }

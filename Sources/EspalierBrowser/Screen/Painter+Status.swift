@@ -12,21 +12,36 @@ extension Painter {
       return typing(
         "Name: ", scene.editing.answer, note: scene.message ?? "Enter renames, Esc cancels")
     case .remove(let node):
-      let count = node.descendantCount
-      let rest = (count == 0 ? "" : " and \(grouped(count)) under it") + "? y/n"
-      let name = cells(node.name).cut(to: max(columns - rest.count - 7, 4), ellipsis: ellipsis)
-      return line(("Remove \(name.text)\(rest)", .accent))
+      return question("Remove ", node.name, under(node.descendantCount))
+    case .purge(_, let name, 0):
+      return question("Erase removed ", name, " for good")
+    case .purge(_, let name, let shownCount):
+      return question("Erase shown ", name, under(shownCount - 1) + " for good")
+    case .undo(let summary):
+      return question("Undo: ", summary.description, "")
     case nil where scene.isTyping:
       let note =
         scene.message ?? scene.matchCount.map { "\(grouped($0)) found" }
         ?? "Enter keeps, Esc cancels, Tab filters"
       return typing("/", scene.searchField, note: scene.isSearching ? searching : note)
     case nil:
-      return scene.message.map { line(($0, .accent)) } ?? figures
+      return scene.message.map { line(($0, .accent)) } ?? scene.page.map(keys) ?? figures
     }
   }
 
   private var searching: String { "searching\(ellipsis)" }
+
+  private func under(_ count: Int) -> String {
+    count == 0 ? "" : " and \(grouped(count)) under it"
+  }
+
+  /// A question for yes or no, whose subject is cut so that its end stays in sight.
+  private func question(_ start: String, _ subject: String, _ end: String) -> Line {
+    let rest = end + "? y/n"
+    let shown = cells(subject).cut(
+      to: max(columns - start.count - rest.count, 4), ellipsis: ellipsis)
+    return line((start + shown.text + rest, .accent))
+  }
 
   private var figures: Line {
     let text = scene.searchField.text

@@ -34,6 +34,7 @@ struct Painter {
   func lines() -> [Line] {
     let layout = scene.layout
     if let offset = scene.helpOffset { return help(from: offset) }
+    if let page = scene.page { return lines(of: page) }
     let geometry = RowGeometry(rows: scene.rows, current: scene.current, columns: columns)
     var list = scene.rows.map { line(for: $0, geometry: geometry) }
     if scene.count == 0 {
@@ -107,9 +108,12 @@ struct Painter {
     guard height > 0 else { return [] }
     var fields: [String] = []
     if let row = scene.current {
-      fields =
-        conflicts(of: row).map { "! \($0)" } + ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
-      if scene.layout.details == .large { fields.append("name: \(row.name)") }
+      let isLarge = scene.layout.details == .large
+      fields = conflicts(of: row).flatMap {
+        ["! \($0)", isLarge ? $0.attribution : nil].compactMap { $0 }
+      }
+      fields += ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
+      if isLarge { fields.append("name: \(row.name)") }
     }
     // One on each line where they fit, and else run together.
     var text = fields.prefix(height).flatMap { cells($0).wrapped(to: columns) }
@@ -150,7 +154,7 @@ struct Painter {
     Cells(text, isASCII: isASCII)
   }
 
-  private func padded(_ lines: [Line], to height: Int) -> [Line] {
+  func padded(_ lines: [Line], to height: Int) -> [Line] {
     lines.prefix(height) + [Line](repeating: Line(), count: max(height - lines.count, 0))
   }
 

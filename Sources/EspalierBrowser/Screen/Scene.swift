@@ -43,6 +43,7 @@ struct Scene {
   let editing: Editing
   let conflicts: [Conflict]
   let sums: Sums?
+  let page: HistoryPage?
 }
 
 /// Where the parts of the rows on the screen stand.
