@@ -76,7 +76,7 @@ extension OutlineModel {
   }
 
   /// Queues work behind the earlier actions. It is done even if the model goes first.
-  private func enqueue(
+  func enqueue(
     for intent: Intent? = nil, _ work: @escaping @Sendable (UserTree) throws -> Void
   ) {
     let number = lastAction.number + 1

@@ -79,7 +79,7 @@ extension OutlineModel {
   }
 
   /// Reads from the outline, with nil for a missing node or a failure. An observer is told of later changes.
-  private func lookUp<Value>(_ read: (Outline) throws -> Value?) -> Value? {
+  func lookUp<Value>(_ read: (Outline) throws -> Value?) -> Value? {
     _ = rows
     do { return try read(outline) } catch {
       if (error as? EspalierError)?.code != .nodeNotFound { report(error) }
