@@ -51,7 +51,7 @@ struct HistoryMeasures {
     }
     return [
       Finding(
-        "Sent for removing \(count) untouched nodes", Double(counter.bytesSent), atMost: 500,
+        "Sent for removing \(count) untouched nodes", Double(counter.bytesSent), atMost: 499,
         unit: "B"),
       Finding("Sent by a sync without changes", Double(idle.bytesSent), unit: "B"),
       Finding(

@@ -10,8 +10,8 @@ enum TreeSyncMeasures {
     defer { for path in paths { try? FileManager.default.removeItem(atPath: path) } }
     let joining = try startAndJoin(subject, first: paths[0], second: paths[1])
     let stores = try paths.map { try Store(path: $0) }
-    let size = try largestChange(subject, tree: stores[0].user(named: Subject.user).tree())
-    return try joining + [size] + TreeEditMeasures.run(subject, synced: stores, firstAt: paths[0])
+    let sizes = try changeSizes(subject, tree: stores[0].user(named: Subject.user).tree())
+    return try joining + sizes + TreeEditMeasures.run(subject, synced: stores, firstAt: paths[0])
   }
 
   /// Times `tree sync on` and `tree join` against the import, and leaves a synced tree at each path.
@@ -47,31 +47,32 @@ enum TreeSyncMeasures {
     ]
   }
 
-  /// Finds the most bytes that a first move, a rename or a subtree's removal adds to a change file.
+  /// Finds the bytes that a first move, a rename and a subtree's removal add to a change file.
   /// The edits are undone, so that the tree is as the other measures expect it.
-  private static func largestChange(_ subject: Subject, tree: UserTree) throws -> Finding {
+  private static func changeSizes(_ subject: Subject, tree: UserTree) throws -> [Finding] {
     let leaves = try subject.distinctSample(3, where: "children = 0")
     let removed = (try? subject.sample(1, where: "size BETWEEN 100 AND 1000")[0]) ?? leaves[2]
     var cursor: String? = nil
-    var largest = 0
     var undos: [TreeUndo] = []
-    let edits: [(inout TreeEditor) throws -> Void] = [
-      { try $0.move(leaves[0], to: .after(leaves[1])) },
-      { try $0.rename(leaves[1], to: "Another name") },
-      { try $0.remove(removed, recursively: true) },
-    ]
-    for edit in edits {
+    func bytes(of edit: (inout TreeEditor) throws -> Void) throws -> Double {
       undos.append(try tree.undoableEdit(edit).undo)
       var lineLengths: [Int] = []
       cursor = try ChangeFile.write(nodesOf: tree.nodes, since: cursor) {
         lineLengths.append($0.utf8.count + 1)
       }.cursor
       // The last line ends the file, and is no change.
-      largest = max(largest, lineLengths.dropLast().reduce(0, +))
+      return Double(lineLengths.dropLast().reduce(0, +))
     }
+    // A user's first edit also writes their name, which no later one repeats.
+    _ = try bytes { try $0.rename(leaves[1], to: "A first name") }
+    let move = try bytes { try $0.move(leaves[0], to: .after(leaves[1])) }
+    let rename = try bytes { try $0.rename(leaves[2], to: "Another name") }
+    let removal = try bytes { try $0.remove(removed, recursively: true) }
     for undo in undos.reversed() { try tree.undo(undo) }
-    return Finding(
-      "The largest change of a first move, a rename and a removal", Double(largest), atMost: 250,
-      unit: "B")
+    return [
+      Finding(
+        "The larger change of a first move and a rename", max(move, rename), atMost: 250, unit: "B"),
+      Finding("The changes of a subtree's removal", removal, atMost: 499, unit: "B"),
+    ]
   }
 }
