@@ -414,8 +414,8 @@ package enum Migrations {
     CREATE TABLE tree_link (
       log    INTEGER NOT NULL REFERENCES tree_log,
       source BLOB NOT NULL, -- the parent, or the key that the undo would have
-      node   BLOB NOT NULL,
-      PRIMARY KEY (log, source, node)
+      nodes  BLOB NOT NULL, -- one or more keys
+      PRIMARY KEY (log, source, nodes)
     ) WITHOUT ROWID;
 
     -- The nodes whose text is to be blanked or supplied before the log is next sent.

@@ -30,7 +30,8 @@ public struct Timestamp: Hashable, Comparable, Sendable, LosslessStringConvertib
     var offset: Int32 = 0
     if rest != "Z" {
       let sign: Int32 = rest.first == "-" ? -1 : 1
-      guard let hours = number(2, after: "+-"), let minutes = number(2, after: ":"), rest.isEmpty
+      guard let hours = number(2, after: "+-"), let minutes = number(2, after: ":"), rest.isEmpty,
+        hours < 24, minutes < 60
       else { return nil }
       offset = sign * (hours * 60 + minutes)
     }
@@ -47,7 +48,8 @@ public struct Timestamp: Hashable, Comparable, Sendable, LosslessStringConvertib
 
   /// The time in RFC 3339, in UTC and to the second.
   public var description: String {
-    var seconds = time_t(clamping: millisecondsSince1970 / 1_000)
+    var seconds = time_t(
+      clamping: millisecondsSince1970 / 1_000 - (millisecondsSince1970 % 1_000 < 0 ? 1 : 0))
     var date = tm()
     gmtime_r(&seconds, &date)
     return withUnsafeTemporaryAllocation(of: CChar.self, capacity: 40) { text in

@@ -52,6 +52,10 @@ package final class Connection {
     // Apple's SQLite would leave the side files behind when the last connection closes.
     var persists: Int32 = 0
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &persists)
+    #if os(Linux)
+      // Apple's SQLite is not open to view, and may go by which methods a file has.
+      file.wipeUnusedBytes()
+    #endif
     busyWait.install(on: handle)
     let installed = TextPredicate.install(on: handle)
     guard installed == SQLITE_OK else { throw SQLiteError(code: installed, connection: handle) }

@@ -76,6 +76,11 @@ package struct OpenFile {
     _ = main?.pointee.pMethods?.pointee.xUnlock(main, SQLITE_LOCK_NONE)
   }
 
+  /// Keeps copies of deleted rows out of the file. See `PageWiper`.
+  func wipeUnusedBytes() {
+    file(SQLITE_FCNTL_FILE_POINTER).map(PageWiper.install)
+  }
+
   /// Takes a lock, or returns false if another connection's is in the way. A disk without locks has none.
   func lock(_ level: Int32) -> Bool {
     let main = file(SQLITE_FCNTL_FILE_POINTER)

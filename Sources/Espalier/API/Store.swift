@@ -117,6 +117,8 @@ public final class Store: Sendable {
       return try transaction.nodes.record(key: tree.anchor).subtree.children > 0
         || transaction.journal.revision(tree: tree.key) > 0
         || !transaction.profiles.all(tree: tree.key).isEmpty
+        || transaction.history(ofTreeNamed: name)?.keptDays ?? History.usualDays
+          != History.usualDays
     }
   }
 

@@ -68,9 +68,7 @@ struct RuleAudit {
   private func checkLists(of whole: WholeTree) throws {
     let connection = synced.connection
     let isLinked = try whole.links.allSatisfy {
-      try connection.integer(
-        "SELECT count(*) FROM tree_link WHERE log = ? AND source = ? AND node = ?", log.key,
-        $0.source, $0.node) > 0
+      try Set(synced.nodes(linkedTo: $0.source)).isSuperset(of: $0.nodes)
     }
     if !isLinked { add("has lost track of some removed nodes") }
     let tracked = Set(

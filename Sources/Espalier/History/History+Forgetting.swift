@@ -13,7 +13,17 @@ extension History {
   }
 
   func removeExpiredSteps() throws {
-    if try hasExpiredSteps { try removeSteps(learnedBy: cutoff) }
+    guard try hasExpiredSteps else { return }
+    let removed = try connection.all(
+      "\(Self.events) AND learned <= ?3 AND kind = ?4", tree.key, Int64.min, cutoff,
+      HistoryEntry.Kind.removed
+    ) {
+      try StoredEvent($0).event.id
+    }
+    try removeSteps(learnedBy: cutoff)
+    guard !removed.isEmpty else { return }
+    try connection.journal.forget(throughRemovalsOf: Set(removed), tree: tree.key)
+    try connection.nameIndex.catchUp(past: 0)
   }
 
   /// Removes steps with their events and their nodes. The newest step's number stays, so that it is never

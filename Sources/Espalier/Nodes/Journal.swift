@@ -50,6 +50,17 @@ struct Journal {
       "DELETE FROM journal WHERE tree = ? AND revision < ?", tree, revision(tree: tree))
   }
 
+  /// Drops the entries up to the last that removed one of some nodes, and leaves the later ones.
+  func forget(throughRemovalsOf ids: Set<NodeID>, tree: Int64) throws {
+    let removals = try connection.all(
+      "SELECT revision, node FROM journal WHERE tree = ? AND change = ? ORDER BY revision", tree,
+      NodeChange.Kind.stored.firstIndex(of: .removed)
+    ) { (revision: $0.int64(0), id: NodeID($0.string(1))) }
+    guard let last = removals.last(where: { ids.contains($0.id) })?.revision else { return }
+    guard try last < revision(tree: tree) else { return try forgetIDs(tree: tree) }
+    try connection.execute("DELETE FROM journal WHERE tree = ? AND revision <= ?", tree, last)
+  }
+
   /// The tree's entries after `revision`, or nil if some have been dropped.
   func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
     guard try reaches(revision, tree: tree) else { return nil }

@@ -45,6 +45,14 @@ package struct NodeKey: Hashable, Comparable, Sendable {
     guard reader.isAtEnd else { throw Unpacker.malformed }
   }
 
+  /// Reads keys that follow one another.
+  package static func all(in bytes: Bytes) throws -> [NodeKey] {
+    var reader = Unpacker(bytes)
+    var keys: [NodeKey] = []
+    while !reader.isAtEnd { keys.append(try NodeKey(from: &reader)) }
+    return keys
+  }
+
   init(from reader: inout Unpacker) throws {
     let first = try reader.byte()
     let isHash = first >= Kind.hash.rawValue

@@ -124,13 +124,16 @@ package struct NodeLog: Sendable {
     var merged: [Entry] = []
     var known: [Int64: Int] = [:]
     var rest = entries[...]
+    var offeredCount = 0
     merged.reserveCapacity(entries.count + offered.count)
     for var entry in (key.rank == nil ? offered : offered.filter(suitsBase)).winners() {
       while let next = rest.first, next.slot < entry.slot { merged.append(rest.removeFirst()) }
       let old = rest.first?.slot == entry.slot ? rest.removeFirst() : nil
       if let old, !entry.beats(old) {
         merged.append(old)
-        if peerTag != 0, !old.beats(entry) { known[old.row, default: 0] += 1 }
+        guard !old.beats(entry) else { continue }
+        offeredCount += 1
+        if peerTag != 0 { known[old.row, default: 0] += 1 }
         continue
       }
       if let old { retire(old, for: &entry) }
@@ -140,6 +143,11 @@ package struct NodeLog: Sendable {
       news.append((entry, old))
     }
     entries = merged + rest
+    if offeredCount + news.count == entries.count, news.contains(where: \.new.isBlank),
+      entries.textBytes == 0
+    {
+      gatherRows()
+    }
     if !known.isEmpty { tagRows(whollyAmong: known, with: peerTag) }
     guard base != nil, news.contains(where: \.new.isTextField) else { return news }
     let erased = Dictionary(eraseBeatenBase().map { ($0.slot, $0) }) { first, _ in first }

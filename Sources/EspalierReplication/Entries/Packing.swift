@@ -1,6 +1,6 @@
 import EspalierBase
 
-/// Writes numbers and text in the packed form of a synced tree, which `docs/tree-protocol.md` describes.
+/// Writes numbers and text in the packed form of a synced tree, which `docs/tree-messages.md` describes.
 package struct Packer {
   package private(set) var bytes: [UInt8] = []
 

@@ -18,6 +18,8 @@ struct TreeMerger {
   /// Where the adjacency table still has the nodes that got a new place.
   private var formerPlaces: [NodeKey: WrittenPlace] = [:]
   private var purgedIDs: Set<NodeID> = []
+  /// How many of each node's hidden children have been purged.
+  private var purgedChildren: [NodeKey: Int] = [:]
   private var hiddenCounts: [NodeKey: Int] = [:]
   /// The ranks whose text may need settling, other than those of the affected nodes.
   private var unsettledRanks: [ClosedRange<Int>] = []
@@ -109,7 +111,33 @@ struct TreeMerger {
   private mutating func note(_ node: SyncedNode, wasPurged: Bool, isShown: Bool) {
     affected[node.key] = node
     if isShown { rewritten.append(node) }
-    if node.facts.isPurged, !wasPurged, let id = node.id { purgedIDs.insert(id) }
+    if node.facts.isPurged, !wasPurged { notePurge(of: node, isShown: isShown) }
+  }
+
+  private mutating func notePurge(of node: SyncedNode, isShown: Bool) {
+    guard let id = node.id, purgedIDs.insert(id).inserted, !isShown, !node.facts.isNamed,
+      let parent = node.facts.place?.parent
+    else { return }
+    purgedChildren[parent, default: 0] += 1
+  }
+
+  /// Takes the purged nodes off the counts of the removals that they went with.
+  private func recountTrash() throws {
+    var tops: [NodeKey: NodeID?] = [.top: nil]
+    for (parent, count) in purgedChildren {
+      var path: [NodeKey] = []
+      var key = parent
+      while tops[key] == nil, case let node = try synced.node(key, keeping: false) {
+        tops[key] = .some(node.facts.isNamed ? node.id : nil)
+        path.append(key)
+        if !node.facts.isNamed { key = node.facts.place?.parent ?? .top }
+      }
+      let top = tops[key] ?? nil
+      for passed in path { tops[passed] = top }
+      if let removal = try top.flatMap({ try history.removals(of: $0).first }) {
+        try history.add(-count, to: removal)
+      }
+    }
   }
 
   /// The strikes that removals of tree format 1 have been waiting to make on some new registers.
@@ -133,7 +161,7 @@ struct TreeMerger {
       if turn == Entry.finalTurn {
         try synced.refresh(node)
         if node.facts.isPurged, !wasPurged { losses.notePurge(of: node) }
-        if node.facts.isPurged, let id = node.id { purgedIDs.insert(id) }
+        if node.facts.isPurged, !wasPurged { notePurge(of: node, isShown: isShown) }
       }
       try synced.save(node)
       if turn == Entry.finalTurn, isShown || !node.log.entries.isEmpty {
@@ -205,6 +233,7 @@ struct TreeMerger {
     }
     try settler.write(ranges: purgedRanks, step: Authorship())
     try settler.note(waiting, ranks: unsettledRanks)
+    try recountTrash()
     try history.erase(purgedIDs)
     try editor.finish()
     try synced.log.save()

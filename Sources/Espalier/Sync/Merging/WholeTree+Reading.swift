@@ -96,9 +96,10 @@ extension WholeTree {
     textBytes += detail.textBytes
     for entry in log.entries {
       newestStamp = max(newestStamp, entry.newestStamp)
-      if entry.isPartOfRemoval, !log.isTop(ofRemoval: entry.stamp) {
-        removalParts.append((log.key, entry.stamp))
-      }
+      guard entry.isPartOfRemoval, !log.isTop(ofRemoval: entry.stamp),
+        removalParts.last.map({ $0 != (log.key, entry.stamp) }) ?? true
+      else { continue }
+      removalParts.append((log.key, entry.stamp))
     }
     if log.needsSaving { unsaved.append(log) }
   }

@@ -14,8 +14,8 @@ extension WholeTree {
     }
   }
 
-  /// Each node that must be linked, with what it must be linked to.
-  var links: [(source: NodeKey, node: NodeKey)] {
+  /// The nodes that must be linked to each source.
+  var links: [(source: NodeKey, nodes: [NodeKey])] {
     let children = traits.indices.compactMap { index -> (source: NodeKey, node: NodeKey)? in
       guard traits[index].intersection([.exists, .held, .named]) == .exists,
         let detail = detail(index),
@@ -23,7 +23,10 @@ extension WholeTree {
       else { return nil }
       return (detail.parent, detail.key)
     }
-    return (children + removalParts.map { (NodeKey(.undo, $0.stamp), $0.node) }).sorted(by: <)
+    let all = children + removalParts.map { (source: NodeKey(.undo, $0.stamp), node: $0.node) }
+    return Dictionary(grouping: all, by: \.source).map { ($0.key, $0.value.map(\.node)) }.sorted {
+      $0.source < $1.source
+    }
   }
 
   var unsettledKeys: [NodeKey] {
@@ -47,7 +50,7 @@ extension WholeTree {
     for row in statusRows {
       try synced.writeStatus(row.status, of: row.key, parent: row.parent, above: row.above)
     }
-    for (source, node) in links { try synced.link(node, to: source) }
+    for (source, nodes) in links { try synced.link(nodes, to: source) }
     try Settler(synced: synced).note(unsettledKeys)
   }
 }

@@ -118,11 +118,13 @@ extension EditRecorder: SharedEdits {
     var ranks: [ClosedRange<Int>] = []
     var pending = [(key: top.key, parent: top.facts.place?.parent)]
     var passed: Set<NodeKey> = []
+    var count = 0
     while let (key, parent) = pending.popLast() {
       let node = try synced.node(key, keeping: false)
       guard node.facts.place?.parent == parent, try synced.record(of: node) == nil,
         passed.insert(key).inserted
       else { continue }
+      if !node.facts.isPurged { count += 1 }
       let blanks = node.log.entries.filter { $0.isForgettable && ($0.stamp > 0 || key.rank == nil) }
       changes.append(
         TreeChange(node: key, entries: blanks.map { $0.blanked(turn: Entry.finalTurn) }))
@@ -136,7 +138,7 @@ extension EditRecorder: SharedEdits {
     }
     var merger = try TreeMerger(into: synced, fromElsewhere: false)
     try merger.merge(changes)
-    return passed.count
+    return count
   }
 
   private func requireParent(of node: SyncedNode, called id: NodeID) throws {

@@ -65,11 +65,12 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
   /// What happened to the node, for people.
   public var description: String {
     switch (kind, field) {
-    case (.orphan, _): "it is at the top until its parent arrives"
+    case (.orphan, _): "it is further up, since its parent has not arrived or has been erased"
     case (.cycle, _): "it is at the top, since two moves would have put it under itself"
     case (.depth, _): "it is at the top, since it would have been too deep"
     case (.kept, _): "it was removed, but stays for work that the remover had not seen"
     case (_, "name"): "another rename replaced the name \(quoted(value ?? ""))"
+    case (_, "place") where value == "": "another move took it from under a node that is gone"
     case (_, "place"):
       "another move took it from \(value.map { "under \(quoted($0))" } ?? "the top")"
     default:

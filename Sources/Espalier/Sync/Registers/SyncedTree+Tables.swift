@@ -41,7 +41,7 @@ extension SyncedTree {
       }
       if let old, new.isBlank || new.source < old.source { node.remember(old) }
       if new.isPartOfRemoval, !node.log.isTop(ofRemoval: new.stamp) {
-        try link(node.key, to: NodeKey(.undo, new.stamp))
+        try link([node.key], to: NodeKey(.undo, new.stamp))
       }
     }
     if !news.isEmpty { try refresh(node) }
@@ -196,23 +196,28 @@ extension SyncedTree {
 
   // MARK: Links
 
-  func link(_ node: NodeKey, to source: NodeKey) throws {
+  func link(_ nodes: [NodeKey], to source: NodeKey) throws {
     mayHave[.link] = true
-    try connection.execute(
-      "INSERT OR IGNORE INTO tree_link (log, source, node) VALUES (?, ?, ?)", log.key, source, node)
+    // So many still fit a row that shares its page.
+    let most = 64
+    for start in stride(from: 0, to: nodes.count, by: most) {
+      try connection.execute(
+        "INSERT OR IGNORE INTO tree_link (log, source, nodes) VALUES (?, ?, ?)", log.key, source,
+        nodes[start...].prefix(most).flatMap(\.bytes))
+    }
   }
 
   /// Links a hidden node to its parent, if it is hidden only for that one's doom, and the base doesn't say so.
   func linkToParent(_ node: SyncedNode) throws {
     guard let place = node.facts.place, place.stamp > 0, !node.facts.isNamed else { return }
-    try link(node.key, to: place.parent)
+    try link([node.key], to: place.parent)
   }
 
   func nodes(linkedTo source: NodeKey, limit: Int = -1) throws -> [NodeKey] {
     guard try has(.link) else { return [] }
     return try connection.all(
-      "SELECT node FROM tree_link WHERE log = ? AND source = ? LIMIT ?", log.key, source, limit
-    ) { try $0.nodeKey(0) }
+      "SELECT nodes FROM tree_link WHERE log = ? AND source = ? LIMIT ?", log.key, source, limit
+    ) { try NodeKey.all(in: $0.blob(0)) }.flatMap { $0 }
   }
 
   /// The hidden children that share a node's doom, and perhaps other nodes.

@@ -129,7 +129,7 @@ struct TreeDialogue: Dialogue {
     request = TreeRequest(.sync, user: scope.user, tree: summary.tree, origin: log.replica.origin)
     request?.cursor = offer.cursor
     request?.limit = offer.limit
-    request?.changes = offer.changes
+    if !offer.changes.isEmpty { request?.changes = offer.changes }
     isUnsettled = try offer.changes.isEmpty && log.isUnsettled()
     guard !offer.changes.isEmpty, summary.reason == nil else { return }
     if offer.hasMore { request?.finalSize = log.replica.log.size.text }

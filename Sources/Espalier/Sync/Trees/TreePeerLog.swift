@@ -78,11 +78,12 @@ final class TreePeerLog: PeerLog {
       return true
     }
     return { [growing] change in
-      // A row that can't be read is for the full sync to report.
       guard change.node.kind != .author else { return true }
-      return (try? change.entries())?.allSatisfy {
-        $0.textBytes == 0 && !growing.contains($0.author.step)
-      } == true
+      // A row that can't be read is for the full sync to report.
+      guard let entries = try? change.entries(), entries.textBytes == 0 else { return false }
+      // What a removed node had before goes with its removal, whichever step wrote it.
+      let removals = entries.filter(\.isPartOfRemoval)
+      return !(removals.isEmpty ? entries : removals).contains { growing.contains($0.author.step) }
     }
   }
 

@@ -37,7 +37,7 @@ struct TreeReplica: TreeLog {
     for key in keys {
       let node = try mended.node(key, keeping: false)
       for entry in node.log.entries where entry.isPartOfRemoval {
-        try mended.link(key, to: NodeKey(.undo, entry.stamp))
+        try mended.link([key], to: NodeKey(.undo, entry.stamp))
       }
       node.mendMemory(past: horizon)
       try mended.save(node)
