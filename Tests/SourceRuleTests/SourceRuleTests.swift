@@ -39,9 +39,9 @@ struct SourceRuleTests {
     // Beside the editor and the loader, these only make or remove a tree, or mend cached counts.
     #expect(
       try files(matching: #"NodeWriter\("#) == [
-        "Espalier/Check/ShapeAudit.swift", "Espalier/Editing/BulkLoader.swift",
-        "Espalier/Editing/CountAdjuster.swift",
-        "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/SiblingLists.swift",
+        "Espalier/Editing/BulkLoader.swift", "Espalier/Editing/CountAdjuster.swift",
+        "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/ShapeWalk.swift",
+        "Espalier/Editing/SiblingLists.swift",
         "Espalier/Import/BulkLoader+Replacing.swift",
         "Espalier/Nodes/TreeRepository.swift",
       ])
