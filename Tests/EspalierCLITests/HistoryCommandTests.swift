@@ -51,7 +51,7 @@ struct HistoryCommandTests {
     let shell = try zoo(isSynced: isSynced)
     _ = try shell.lines("espalier remove 11 --recursive")
     #expect(try shell.lines("espalier purge 11 --json") == [#"{"purged":"11","nodes":2}"#])
-    #expect(try shell.lines("espalier purge Plants") == ["purged 2: 2 nodes"])
+    #expect(try shell.lines("espalier purge 2") == ["purged 2: 2 nodes"])
     #expect(try shell.lines("espalier trash; espalier check") == ["ok"])
     #expect(try shell.run("cat espalier.db* | grep -aE 'Robin|Moss'").status == 1)
     #expect(
@@ -66,9 +66,10 @@ struct HistoryCommandTests {
     _ = try shell.lines(
       "espalier remove 11 --recursive && espalier rename 12 11 && espalier rename 21 Birds && espalier rename 2 111"
     )
-    #expect(try shell.refusal("espalier purge Birds").contains(#"the removed "11""#))
+    #expect(try shell.refusal("espalier purge Birds").contains(#""Birds""#))
     #expect(try shell.lines("espalier purge 111") == ["purged 111: 1 node"])
-    #expect(try shell.lines("espalier purge 11")[0].hasPrefix("purged 11: "))
+    #expect(try shell.lines("espalier purge 11") == ["purged 11: 1 node"])
+    #expect(try shell.refusal("espalier purge 11").contains(#""11""#))
     #expect(try shell.lines("espalier get 12 21 2") == ["12\t11", "21\tBirds", "2\t111"])
   }
 

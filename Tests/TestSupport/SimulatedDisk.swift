@@ -82,6 +82,7 @@ package final class SimulatedDisk: @unchecked Sendable {
     if let opened { return opened }
     let store = try sandbox.store {
       $0.tuning.blockSize = 2
+      $0.tuning.comparedBytes = 0
       $0.syncBatchSize = batchSize
       $0.tuning.watchesForCommits = false
       $0.tuning.mergeDepth = mergeDepth

@@ -14,7 +14,7 @@ extension TreeHistory {
   func judge() async throws {
     let shown = try tree(0).nodes.descendants(of: nil)
     let joined = try joiner.store.defaultUser.tree()
-    try await joined.join(through: Network(to: hub.store, asHub: true), peer: "hub")
+    try await joined.join(through: Network(to: hub.store, relay: relay), peer: "hub")
     try require(
       joiner.store.faultsOfTrees().isEmpty, "a joiner has faults: \(joiner.store.faultsOfTrees())")
     guard !isHostile else { return }

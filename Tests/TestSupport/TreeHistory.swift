@@ -16,6 +16,7 @@ package final class TreeHistory {
   package struct Disks {
     fileprivate let sets: [[SimulatedDisk]]
     fileprivate let hub: SimulatedDisk
+    fileprivate let relay: Relay
     fileprivate let joiners: [SimulatedDisk]
     fileprivate let empty: SimulatedDisk.Image
 
@@ -26,6 +27,8 @@ package final class TreeHistory {
         }
       }
       hub = try SimulatedDisk(batchSize: 100)
+      relay = try Relay(
+        storage: SQLiteHubStorage(store: hub.store), markLimit: .max, treeLimit: .max)
       joiners = try [Limits.depth, 4].map { try SimulatedDisk(batchSize: 7, mergeDepth: $0) }
       empty = try sets[0][0].image()
     }
@@ -37,15 +40,12 @@ package final class TreeHistory {
 
     let peer: Store
     /// The way to the peer's trees as a hub keeps them, if it is one.
-    let hub: Locked<Relay?>
+    let relay: Relay?
     let state: Locked<(rounds: Int, requests: [TreeRequest])>
 
-    init(to peer: Store, asHub: Bool = false, losingAfter rounds: Int = 100_000) throws {
+    init(to peer: Store, relay: Relay? = nil, losingAfter rounds: Int = 100_000) {
       self.peer = peer
-      hub = Locked(
-        asHub
-          ? try Relay(storage: SQLiteHubStorage(store: peer), markLimit: .max, treeLimit: .max)
-          : nil)
+      self.relay = relay
       state = Locked((rounds, []))
     }
 
@@ -60,11 +60,11 @@ package final class TreeHistory {
       }
       guard left >= -1 else { throw Lost() }
       for change in request.changes ?? [] { try change.check() }
-      let response = try hub.withLock { relay in
-        guard let relay else { return try peer.database.answer(request) }
-        return try request.writes
-          ? relay.answer([request])[0].get() : SQLiteHubStorage(store: peer).answer(pull: request)
-      }
+      let response =
+        try relay.map {
+          try request.writes
+            ? $0.answer([request])[0].get() : SQLiteHubStorage(store: peer).answer(pull: request)
+        } ?? peer.database.answer(request)
       guard left >= 0 else { throw Lost() }
       return response
     }
@@ -83,6 +83,7 @@ package final class TreeHistory {
   /// Whether no device forgets, purges or loses anything, so that no work may be lost.
   let isCalm: Bool
   let hub: SimulatedDisk
+  let relay: Relay
   let joiner: SimulatedDisk
   /// All the names and data that have been written.
   var secrets: [String] = []
@@ -102,6 +103,7 @@ package final class TreeHistory {
     isCalm = mood == 0
     purges = mood == 1
     hub = all.hub
+    relay = all.relay
     joiner = all.joiners[seed % 2]
     hubImages = [all.empty]
     for disk in disks + [hub, joiner] {
@@ -215,7 +217,7 @@ package final class TreeHistory {
   private func syncWithHub(_ index: Int, losingAfter rounds: Int = 100_000) async throws
     -> SyncSummary?
   {
-    let network = try Network(to: hub.store, asHub: true, losingAfter: rounds)
+    let network = try Network(to: hub.store, relay: relay, losingAfter: rounds)
     do {
       return try requireSynced(
         await disks[index].store.defaultUser.sync(through: network, peer: "hub"))
@@ -284,12 +286,11 @@ package final class TreeHistory {
     let nodes = try tree(0).nodes.descendants(of: nil)
     for index in disks.indices {
       try verify(index)
-      // Text at the last turn can't be supplied, so only the devices that have had it show it.
-      guard !isHostile else { continue }
+
       try require(
         tree(index).nodes.descendants(of: nil) == nodes, "store \(index) ends with another tree")
       try require(
-        Self.describe(log(of: index)) == Self.describe(log(of: 0)),
+        isHostile || Self.describe(log(of: index)) == Self.describe(log(of: 0)),
         "store \(index) ends with another log")
       try require(
         purges || tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),

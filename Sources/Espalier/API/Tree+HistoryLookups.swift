@@ -22,11 +22,6 @@ extension Tree {
     } ?? false
   }
 
-  /// The ids of the nodes that are not shown, and that the trash or the history lists under a name.
-  package func removedNodes(named nodeName: String) throws -> [NodeID] {
-    try readHistory { try $0.removedNodes(named: nodeName) } ?? []
-  }
-
   fileprivate func readHistory<Value>(_ body: (History) throws -> Value?) throws -> Value? {
     try database.read { try $0.history(ofTreeNamed: name).flatMap(body) }
   }

@@ -12,17 +12,21 @@ extension History {
     }
   }
 
+  /// Removes the steps that have expired, and the other traces of the nodes that they removed.
   func removeExpiredSteps() throws {
-    guard try hasExpiredSteps else { return }
-    let removed = try connection.all(
-      "\(Self.events) AND learned <= ?3 AND kind = ?4", tree.key, Int64.min, cutoff,
-      HistoryEntry.Kind.removed
-    ) {
-      try StoredEvent($0).event.id
+    var removed: Set<NodeID> = []
+    if try hasExpiredSteps {
+      try connection.each(
+        "\(Self.events) AND learned <= ?3 AND kind = ?4", tree.key, Int64.min, cutoff,
+        HistoryEntry.Kind.removed
+      ) { try removed.insert(StoredEvent($0).event.id) }
+      try removeSteps(learnedBy: cutoff)
     }
-    try removeSteps(learnedBy: cutoff)
-    guard !removed.isEmpty else { return }
-    try connection.journal.forget(throughRemovalsOf: Set(removed), tree: tree.key)
+    guard keptDays == 0 || !removed.isEmpty,
+      let revision = try connection.journal.lastRemoval(
+        tree: tree.key, where: { keptDays == 0 || removed.contains($0) })
+    else { return }
+    try connection.journal.forgetIDs(tree: tree.key, through: revision)
     try connection.nameIndex.catchUp(past: 0)
   }
 
@@ -153,6 +157,9 @@ extension History {
         stored.number)
     }
     try connection.journal.forgetIDs(tree: tree.key)
+    // Whoever shows the trash hears of the change by this.
+    try connection.journal.record(.edited, subject: tree.anchor, tree: tree.key)
+
     try connection.nameIndex.forgetOldNames()
     connection.hasForgotten = true
   }

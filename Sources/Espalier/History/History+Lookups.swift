@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// The look-ups that find what a person means to undo, redo or purge.
+/// The look-ups that find what a person means to undo or redo.
 extension History {
   /// A user's last step that is neither undone, nor an undo, nor a purge.
   func stepToUndo(of user: String, skipping skipped: Set<Int>) throws -> HistoryStep? {
@@ -16,19 +16,6 @@ extension History {
         AND EXISTS (
           SELECT 1 FROM step AS edit WHERE edit.tree = ?1 AND edit.number = step.undoes AND edit.undoes ISNULL)
         """, skipping: skipped)
-  }
-
-  /// The ids of the nodes that are not shown, and that the trash or the history lists under a name.
-  func removedNodes(named name: String) throws -> [NodeID] {
-    let ids = try connection.all(
-      """
-      SELECT node FROM event WHERE tree = ?1 AND name = ?2
-      UNION SELECT id FROM trash_node WHERE tree = ?1 AND name = ?2
-      """, tree.key, name
-    ) { NodeID($0.string(0)) }
-    return try ids.filter {
-      try $0 != .anchor && connection.nodes.key(of: $0, tree: tree.key) == nil
-    }
   }
 
   private func lastStep(of user: String, where condition: SQL, skipping skipped: Set<Int>) throws

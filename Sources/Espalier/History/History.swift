@@ -62,16 +62,6 @@ struct History {
     ) { try body(StoredEvent($0)) }
   }
 
-  /// The number of a user's last step that stands, and is no purge.
-  func lastStandingStep(of user: String) throws -> Int? {
-    try connection.first(
-      """
-      \(Self.events) AND author = ?3 AND undoes ISNULL AND NOT is_undone AND kind <> ?4
-      ORDER BY step.number DESC
-      """, tree.key, cutoff, user, HistoryEntry.Kind.purged
-    ) { $0.int(0) }
-  }
-
   func hasSteps(ofOthersThan user: String) throws -> Bool {
     try connection.integer(
       "SELECT EXISTS (SELECT 1 FROM step WHERE tree = ? AND learned > ? AND author <> ?)", tree.key,

@@ -43,22 +43,22 @@ struct Journal {
       "DELETE FROM journal WHERE tree = ? AND revision <= ? - ?", tree, revision, Self.length)
   }
 
-  /// Drops the entries, which hold ids, and leaves one that says that anything may have changed.
-  func forgetIDs(tree: Int64) throws {
-    try record(.everything, as: .replaced, tree: tree)
+  /// Takes the ids out of the entries up to a revision. A feed that has yet to read those is told that anything may
+  /// have changed, and an outline needs only their keys.
+  func forgetIDs(tree: Int64, through revision: Int64 = .max) throws {
     try connection.execute(
-      "DELETE FROM journal WHERE tree = ? AND revision < ?", tree, revision(tree: tree))
+      """
+      UPDATE journal SET change = NULL, node = NULL, children = NULL
+      WHERE tree = ? AND revision <= ? AND (node <> '' OR children NOTNULL)
+      """, tree, revision)
   }
 
-  /// Drops the entries up to the last that removed one of some nodes, and leaves the later ones.
-  func forget(throughRemovalsOf ids: Set<NodeID>, tree: Int64) throws {
-    let removals = try connection.all(
+  /// The revision of the last entry that names a removed node which passes a test.
+  func lastRemoval(tree: Int64, where passes: (NodeID) -> Bool) throws -> Int64? {
+    try connection.all(
       "SELECT revision, node FROM journal WHERE tree = ? AND change = ? ORDER BY revision", tree,
       NodeChange.Kind.stored.firstIndex(of: .removed)
-    ) { (revision: $0.int64(0), id: NodeID($0.string(1))) }
-    guard let last = removals.last(where: { ids.contains($0.id) })?.revision else { return }
-    guard try last < revision(tree: tree) else { return try forgetIDs(tree: tree) }
-    try connection.execute("DELETE FROM journal WHERE tree = ? AND revision <= ?", tree, last)
+    ) { (revision: $0.int64(0), id: NodeID($0.string(1))) }.last { passes($0.id) }?.revision
   }
 
   /// The tree's entries after `revision`, or nil if some have been dropped.

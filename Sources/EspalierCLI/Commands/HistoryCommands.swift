@@ -36,11 +36,11 @@ extension Command {
     details: """
       They leave the trash and the history too, and no undo brings them back. For a synced tree, so they do
       on each device and hub that a sync reaches. Only the owner of a shared tree may purge.
-      A shown node's name will do for its id, unless a removed node has that id or name.
       """, operands: Operands(usage: "ID", count: 1...1), example: "espalier purge 11"
   ) { invocation in
     let tree = try invocation.knownTree(.write)
-    let id = try tree.nodes.nodeToPurge(invocation.arguments.operands[0])
+    // Only an id will do, since a name could have come to mean another node.
+    let id = NodeID(invocation.arguments.operands[0])
     try invocation.printer.outcome("purged", of: id, nodeCount: tree.purge(id))
   }
 
@@ -113,18 +113,6 @@ extension Tree {
   fileprivate func knownID(_ reference: String) throws -> NodeID? {
     let id = NodeID(reference)
     return try node(id) != nil || remembers(id) ? id : nil
-  }
-
-  /// The node that a reference means. A name is refused if it could mean a removed node.
-  fileprivate func nodeToPurge(_ reference: String) throws -> NodeID {
-    if let id = try knownID(reference) { return id }
-    let removed = try removedNodes(named: reference)
-    guard removed.isEmpty else {
-      throw Failure(
-        "\(quoted(reference)) is the name of the removed \(listed(removed.map(\.text))); give the id of the node to purge"
-      )
-    }
-    return try resolve([reference])[0]
   }
 
   /// The id of the removal that a reference means. One that means none is left for the restore to refuse.

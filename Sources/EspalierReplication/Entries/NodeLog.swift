@@ -229,14 +229,15 @@ package struct NodeLog: Sendable {
     return added
   }
 
-  /// Takes an entry out of its row. If only its turn has changed, the new one keeps its history.
+  /// Takes an entry out of its row. If only its turn has changed, the new one is still this store's own, and a
+  /// blank keeps its author.
   private mutating func retire(_ old: Entry, for new: inout Entry) {
     changedRows.insert(old.row)
     textGrowth -= old.textBytes
     if old.textBytes > 0 { hasForgotten = true }
     guard new.stamp == old.stamp, new.turn != old.turn || new.source != old.source else { return }
     new.isOwn = old.isOwn
-    new.author = old.author
+    if new.isBlank { new.author = old.author }
   }
 
   private mutating func tagRows(whollyAmong known: [Int64: Int], with peerTag: Int64) {

@@ -3,7 +3,8 @@ extension EditSession {
   /// Reverses a step, or with nil the user's last that stands, and returns it.
   func revertStep(_ wanted: Int?) throws -> HistoryStep {
     try guarded {
-      guard let number = try wanted ?? step.history.lastStandingStep(of: user) else {
+      guard let number = try wanted ?? step.history.stepToUndo(of: user, skipping: [])?.number
+      else {
         throw EspalierError(
           .notAllowed, "the history of \(quoted(treeName)) has no step of \(quoted(user)) to undo")
       }

@@ -67,11 +67,7 @@ final class EditRecorder {
       return register
     }
     try synced.take(registers, into: node)
-    if node.status.contains(.kept) {
-      try synced.setStatus(
-        node.facts.status(isDoomed: true, with: node.status.subtracting([.doomed, .kept])),
-        of: node, above: node.above)
-    }
+    try synced.reviewKept(node)
   }
 
   /// Logs a new node, and returns its text as it is to be shown.

@@ -69,12 +69,14 @@ struct Settler {
     let (registers, needsRange) = node.settlement(isShown: isShown)
     let replaced =
       node.log.take(registers).compactMap(\.old) + (needsRange ? node.log.blankBase(turn: 1) : [])
-    if isShown, let id = node.id, registers.contains(where: { $0.kind == .id }) {
-      try synced.resendMarks(on: id)
-    }
+    log.newestStamp = registers.reduce(log.newestStamp) { max($0, $1.stamp) }
     for register in replaced where !isShown { node.remember(register) }
     if !isShown, !registers.isEmpty, node.log.entries.textBytes == 0 { node.log.gatherRows() }
     try synced.save(node, forgottenSince: time)
+    if node.status.contains(.kept), registers.contains(where: { $0.turn == 0 }) {
+      try synced.refresh(node)
+      try synced.reviewKept(node)
+    }
     return needsRange
   }
 

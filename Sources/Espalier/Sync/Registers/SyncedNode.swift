@@ -100,12 +100,21 @@ final class SyncedNode {
 
   private func supplies() -> [Entry] {
     log.textRegisters.compactMap { register in
-      guard let text = remembered[register.slot], register.turn > 0, register.turn < Entry.lastTurn
-      else { return nil }
+      guard let text = remembered[register.slot], register.turn > 0, !register.isFinal else {
+        return nil
+      }
       var supply = register
       supply.value = text.value
       supply.source = min(text.source, register.stamp)
-      supply.turn += register.turn % 2
+      if register.turn == Entry.lastTurn {
+        // Only a blank that was made to be the last has no turn after it, so the text takes the next stamp.
+        supply.descend(from: register)
+        supply.stamp += 1
+        supply.source = supply.stamp
+        supply.turn = 0
+      } else {
+        supply.turn += register.turn % 2
+      }
       return supply.beats(register) ? supply : nil
     }
   }

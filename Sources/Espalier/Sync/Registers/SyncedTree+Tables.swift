@@ -36,9 +36,7 @@ extension SyncedTree {
   ) throws -> [NodeLog.Replacement] {
     let news = node.log.take(entries, peerTag: peerTag)
     for (new, old) in news {
-      if let id = new.text, new.kind == .id, old != nil || node.key.rank != nil {
-        try resendMarks(on: NodeID(id))
-      }
+
       if let old, new.isBlank || new.source < old.source { node.remember(old) }
       if new.isPartOfRemoval, !node.log.isTop(ofRemoval: new.stamp) {
         try link([node.key], to: NodeKey(.undo, new.stamp))
@@ -48,11 +46,6 @@ extension SyncedTree {
     try willForget(news)
     try save(node, peerTag: peerTag)
     return news
-  }
-
-  /// Has the marks on an id that is back sent again, since a hub drops them when it forgets the id.
-  func resendMarks(on id: NodeID) throws {
-    try ChangeLog.resend(marksOn: id, tree: tree.key, in: transaction)
   }
 
   /// Writes what has changed in a node's entries, its row of the base and its memory.
@@ -162,6 +155,13 @@ extension SyncedTree {
     // A removal looks only at tracked nodes for children that are not in the adjacency table under them.
     if parent.rank != nil { try track(self.node(parent)) }
     try writeStatus(status, of: node.key, parent: parent, above: above)
+  }
+
+  /// Stores whether a doomed node still counts as kept, after it has been written to.
+  func reviewKept(_ node: SyncedNode) throws {
+    guard node.status.contains(.kept) else { return }
+    let others = node.status.subtracting([.doomed, .kept])
+    try setStatus(node.facts.status(isDoomed: true, with: others), of: node, above: node.above)
   }
 
   /// Stores a status that is not empty. A conflict that ends is no longer dismissed, so it is listed if it

@@ -108,6 +108,9 @@ struct TreeDialogue: Dialogue {
       if let role = response.role { try log.replica.log.add(member: sent.user, role: role) }
       dialogue.adopt(response.role)
       try dialogue.exchange.store(answer, in: log)
+      if response.role != nil {
+        try log.resendMarks(onIDsIn: (sent.changes ?? []) + answer.changes)
+      }
       try dialogue.followExchange(in: log)
     }
   }

@@ -65,6 +65,18 @@ final class TreePeerLog: PeerLog {
     return isFound
   }
 
+  /// Has the marks sent again on the ids that some changes bring back, since a hub drops them with an id.
+  func resendMarks(onIDsIn changes: [TreeChange]) throws {
+    for change in changes {
+      for entry in try change.entries() where entry.kind == .id {
+        guard let id = entry.text, entry.turn > 0 || !entry.past.isEmpty || change.node.rank != nil
+        else { continue }
+        try ChangeLog.resend(
+          marksOn: NodeID(id), tree: replica.synced.tree.key, in: replica.synced.transaction)
+      }
+    }
+  }
+
   /// A test for the unsent changes that a hub without room can take, and that leave nobody with half of a step.
   ///
   /// Those are the changes without text, of the steps that have no others and restore nothing.
