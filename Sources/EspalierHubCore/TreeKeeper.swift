@@ -60,7 +60,7 @@ struct TreeKeeper {
     let batch = try EntryGroups(changes + (namesSender ? [TreeChange(author: request.user)] : [])) {
       var entry = $0
       entry.author.sender = isRelayed(entry) ? sender : 0
-      return entry.isFinal && !isOwner ? nil : entry
+      return (entry.isFinal || entry.kind == .purge) && !isOwner ? nil : entry
     }
     try StampClock.check(received: batch.newestStamp, now: now)
     let before = tree.size

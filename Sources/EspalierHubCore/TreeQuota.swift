@@ -8,14 +8,12 @@ struct TreeQuota {
     let message: String
   }
 
-  /// The room for skeletons under even the smallest quota. They can't be removed, so they need a limit of their own.
-  private static let leastSkeleton: Int = 16 << 20
-
   var byteLimit: Int = .max
   var treeLimit: Int = .max
 
-  /// The room for a push that is under way, whose removals may come after its other changes.
-  private var passingLimit: Int { min(byteLimit, .max / 4) * 2 }
+  /// The limit on all bytes. It leaves room for the skeletons of removed nodes, which never go, and for a push
+  /// that is under way, whose removals may come after its other changes.
+  private var totalLimit: Int { min(byteLimit, .max / 4) * 2 + 16 << 20 }
 
   /// Throws unless there is room for one more tree with so much text.
   func admit(treeWith text: Int, beside others: [any HubTree]) throws {
@@ -42,11 +40,11 @@ struct TreeQuota {
     let rest = Self.size(of: try others())
     let fitsInTheEnd =
       request.continues == true || announced <= max(before.text, byteLimit - rest.text)
-    guard fitsInTheEnd, after.text <= max(before.text, passingLimit - rest.text) else { throw full }
-    guard after.total <= max(before.total, passingLimit + Self.leastSkeleton - rest.total) else {
+    guard fitsInTheEnd else { throw full }
+    guard after.total <= max(before.total, totalLimit - rest.total) else {
       throw NoRoom(
         message:
-          "the hub keeps at most \(passingLimit + Self.leastSkeleton) bytes for one owner, with what is left of removed nodes"
+          "the hub keeps at most \(totalLimit) bytes for one owner, with what is left of removed nodes"
       )
     }
   }

@@ -128,7 +128,7 @@ struct HistoryCommandTests {
   @Test func anUndoOverridesNobody() throws {
     let shell = try zoo(isSynced: false)
     _ = try shell.lines("espalier rename 12 Cod && espalier rename 12 Eel --user bo")
-    #expect(try shell.refusal("espalier undo").contains("changed since"))
+    #expect(try shell.refusal("espalier undo").contains(#"renamed since, in step 3 by "bo""#))
     #expect(try shell.refusal("espalier undo --user cy").contains("no step"))
     #expect(try shell.lines("espalier get 12") == ["12\tEel"])
   }

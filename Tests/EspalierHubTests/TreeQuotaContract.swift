@@ -59,12 +59,36 @@ struct TreeQuotaContract {
     var options = ImportOptions.with(.replace)
     options.force = true
     let leaves = (1...20).map { "C\($0)" }.joined(separator: ", ")
-    try group.ana.tree.import(TreeSource("A(b), B, C(\(leaves))"), options: options)
+    try group.ana.tree.import(TreeSource("A(a), B, C(\(leaves))"), options: options)
     #expect(try await group.ana.sync(with: group.hub) == .quotaExceeded)
     #expect(try await group.received() == "A(a), B(b)")
     try group.ana.tree.edit { try $0.remove("A", recursively: true) }
     #expect(try await group.ana.sync(with: group.hub) == .quotaExceeded)
     #expect(try await group.received() == "B(b)")
+  }
+
+  @Test(arguments: BackEnd.allCases) func anImportThatFitsALoweredLimitGoesThrough(backEnd: BackEnd)
+    async throws
+  {
+    let group = try await Group(backEnd)
+    try group.replace(adding: "C", leaves: 11)
+    #expect(try await group.ana.sync(with: group.hub) == nil)
+    let lowered = try DirectHub(backEnd.storage(in: group.sandbox), bytes: 400, batchSize: 2)
+    let smaller = try group.replace(adding: "D", leaves: 3)
+    #expect(try await group.ana.sync(with: lowered) == nil)
+    #expect(try await group.received() == smaller)
+  }
+
+  @Test(arguments: BackEnd.allCases) func whatDependsOnARefusedStepWaitsForIt(backEnd: BackEnd)
+    async throws
+  {
+    let group = try await Group(backEnd)
+    let leaves = (1...20).map { "C\($0)" }.joined(separator: ", ")
+    try group.ana.tree.import(TreeSource("A, B(b, a), C(\(leaves))"), options: .with(.replace))
+    try group.ana.tree.edit { try $0.remove("A") }
+    try group.ana.tree.edit { try $0.move("b", to: .under("C")) }
+    #expect(try await group.ana.sync(with: group.hub) == .quotaExceeded)
+    #expect(try await group.received() == "A(a), B(b)")
   }
 
   @Test(arguments: BackEnd.allCases) func undoingARefusedImportEndsTheRefusal(backEnd: BackEnd)

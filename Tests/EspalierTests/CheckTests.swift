@@ -16,12 +16,13 @@ struct CheckTests {
     try outline.select(["F", "b1"])
   }
 
-  @Test func anUnknownFieldInATreesLogIsNotTakenForARemoval() throws {
+  @Test func anUnknownKindOfEntryInATreesLogIsDamage() throws {
     let tree = store.defaultUser.tree()
     try tree.startSyncing()
     try tree.edit { try $0.rename("H", to: "Aitch") }
-    try sandbox.connection().execute("UPDATE tree_change SET field = 'colour'")
-    #expect(refusal { try tree.nodes.forEachChange { _ in } }?.code == .damaged)
+    try sandbox.connection().execute("UPDATE tree_entry SET body = x'0f'")
+    #expect(refusal { try tree.rename("H", to: "Again") }?.code == .damaged)
+    #expect(try store.check().count == 1)
   }
 
   /// Damage may give an error or wrong rows, but never a trap or a hang.

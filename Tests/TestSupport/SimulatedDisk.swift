@@ -70,9 +70,9 @@ package final class SimulatedDisk: @unchecked Sendable {
     case .rows(let rows):
       let raw = try open().raw
       try raw.write {
-        for (table, list) in zip(tables, rows) {
-          try raw.execute(SQL(stringLiteral: "DELETE FROM \(table.name)"))
-          if !list.isEmpty { try raw.execute(script: "INSERT INTO \(table.name) VALUES \(list)") }
+        for table in tables { try raw.execute(SQL(stringLiteral: "DELETE FROM \(table.name)")) }
+        for (table, list) in zip(tables, rows) where !list.isEmpty {
+          try raw.execute(script: "INSERT INTO \(table.name) VALUES \(list)")
         }
       }
     }

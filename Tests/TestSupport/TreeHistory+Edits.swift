@@ -242,7 +242,8 @@ extension TreeHistory {
         change(Entry.Slot(.name), .text(random.pick(["x", "y"]))),
         change(Entry.Slot(.keep)), change(Entry.Slot(.lazy), .flag(true)),
         change(Entry.Slot(.removal)),
-        change(Entry.Slot(.pin)), change(Entry.Slot(.strike, random.pick(stamps))),
+        change(Entry.Slot(.pin)), change(Entry.Slot(.purge)),
+        change(Entry.Slot(.strike, random.pick(stamps))),
         change(Entry.Slot(.undo, key.number), .node(key), at: NodeKey(.undo, stamp)),
         TreeChange(
           node: key,

@@ -239,10 +239,10 @@ package final class TreeHistory {
 
   private func apply(_ changes: [TreeChange], to index: Int) async throws {
     try note("\(index) applies \(Self.describe(changes))")
-    func marks() throws -> Set<Change> {
-      var marks: Set<Change> = []
-      try disks[index].store.forEachChange(user: "default") { marks.insert($0) }
-      return marks
+    func marks() throws -> Set<Int64> {
+      try disks[index].store.database.read {
+        Set(try $0.connection.all("SELECT value FROM mark") { $0.int64(0) })
+      }
     }
     let before = try marks()
     try await watching(index) { try tree(index).nodes.apply(changes, origin: origin) }

@@ -32,7 +32,7 @@ extension Tree {
     guard left > 0 else { return }
     try database.read {
       try $0.history(ofTreeNamed: name)?.scan(of: id, since: time, by: author) { stored in
-        guard stored.event.kind != .laziness else { return true }
+        guard stored.event.kind.isListed else { return true }
         try body(stored.entry)
         left -= 1
         return left > 0
@@ -71,7 +71,10 @@ extension Tree {
   public func setKeepDays(_ days: Int) throws {
     try database.write { transaction in
       let tree = try transaction.trees.findOrCreate(name)
-      try History(of: tree, in: transaction).setKeptDays(days)
+      let former = try History(of: tree, in: transaction)
+      // What has expired must not come back with a longer time.
+      try former.expire(with: transaction.syncedTree(named: name))
+      try former.setKeptDays(days)
       let history = try History(of: tree, in: transaction)
       try history.expire(with: transaction.syncedTree(named: name))
       if days == 0 { try history.emptyTrash() }

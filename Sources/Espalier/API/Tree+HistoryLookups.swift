@@ -8,7 +8,7 @@ extension Tree {
   /// - Complexity: O(the step's entries)
   public func summary(ofStep number: Int) throws -> StepSummary? {
     try readHistory { history in
-      let events = try history.events(ofStep: number).filter { $0.event.kind != .laziness }
+      let events = try history.events(ofStep: number).filter(\.event.kind.isListed)
       return events.first.map { StepSummary(first: $0.entry, entryCount: events.count) }
     }
   }

@@ -15,6 +15,9 @@ struct Event {
   var count: Int = 1
   var isInTrash: Bool = false
 
+  /// The keys that an event of data has set or removed.
+  var changedDataKeys: [ExactText] { DataMembers(old).changes(to: DataMembers(new)).map(\.key) }
+
   /// Where a node that was moved or removed stood.
   var spot: Spot { Spot(parent: NodeID(old ?? ""), previous: previous, next: next, order: order) }
 }

@@ -2,6 +2,10 @@ import EspalierSQLite
 
 /// The ways in which text leaves a history.
 extension History {
+  /// Leaves nothing of an event but the kind `?1`.
+  private static let forgetting: SQL =
+    "(kind, in_trash, count, node, name, previous, next, ordered, old, new) = (?1, 0, 0, '', '', NULL, NULL, NULL, NULL, NULL)"
+
   var hasExpiredSteps: Bool {
     get throws {
       try connection.integer(
@@ -48,8 +52,18 @@ extension History {
   /// Forgets every removed node, and all that the history says about the nodes that are not shown.
   func emptyTrash() throws {
     try connection.execute("DELETE FROM trash_node WHERE tree = ?", tree.key)
-    try connection.execute("DELETE FROM event WHERE tree = ? AND in_trash", tree.key)
+    try connection.execute(
+      "UPDATE event SET \(Self.forgetting) WHERE tree = ?2 AND in_trash",
+      HistoryEntry.Kind.forgotten, tree.key)
     try removeEvents { try connection.nodes.key(of: $0, tree: tree.key) == nil }
+  }
+
+  /// Forgets what was done to a tree that a join has replaced, but for its trash. Undoing that would work on
+  /// others' nodes.
+  func forgetEdits() throws {
+    try connection.execute(
+      "UPDATE event SET \(Self.forgetting) WHERE tree = ?2 AND NOT in_trash",
+      HistoryEntry.Kind.forgotten, tree.key)
   }
 
   /// Drops the order keys of a log that has ended, so that an undo goes by a node's neighbours.
@@ -128,33 +142,44 @@ extension History {
   /// Removes the events that name a node, and the other traces that a store keeps of nodes that have gone.
   private func removeEvents(where isGone: (NodeID) throws -> Bool) throws {
     let placings: [HistoryEntry.Kind] = [.added, .removed, .moved, .reordered, .restored]
-    var named: [StoredEvent] = []
-    var beside: [StoredEvent] = []
+    var gone: [StoredEvent] = []
+    var altered: [(stored: StoredEvent, event: Event)] = []
+    // An empty id, which no node has, stands for a parent or a neighbour that is forgotten.
+    func scrubbed(_ id: NodeID?) throws -> NodeID? {
+      try id.map { try $0 != .anchor && isGone($0) ? .anchor : $0 }
+    }
     try connection.each(Self.events, tree.key, Int64.min) { row in
       let stored = try StoredEvent(row)
-      let event = stored.event
-      let parents = placings.contains(event.kind) ? [event.old, event.new] : []
-      if try ([event.id.unlessAnchor] + parents).contains(where: {
-        try $0.map { try isGone(NodeID($0)) } == true
-      }) {
-        named.append(stored)
-      } else if try [event.previous, event.next].contains(where: { try $0.map(isGone) == true }) {
-        beside.append(stored)
-      }
+      var event = stored.event
+      guard try scrubbed(event.id) == event.id else { return gone.append(stored) }
+      guard placings.contains(event.kind) else { return }
+      let ids = [
+        event.old.map { NodeID($0) }, event.new.map { NodeID($0) }, event.previous, event.next,
+      ]
+      guard case let left = try ids.map(scrubbed), left != ids else { return }
+      event.old = left[0]?.text
+      event.new = left[1]?.text
+      event.previous = left[2]
+      event.next = left[3]
+      altered.append((stored, event))
     }
     let one: SQL = "WHERE tree = ? AND step = ? AND number = ?"
-    for stored in named {
+    for stored in gone {
       try takeOut(stored)
-      try connection.execute(
-        "DELETE FROM event \(one)", tree.key, stored.step.number, stored.number)
+      if stored.event.isInTrash {
+        try connection.execute(
+          "UPDATE event SET \(Self.forgetting) \(one)", HistoryEntry.Kind.forgotten, tree.key,
+          stored.step.number, stored.number)
+      } else {
+        try connection.execute(
+          "DELETE FROM event \(one)", tree.key, stored.step.number, stored.number)
+      }
     }
-    for stored in beside {
-      // An id that no node can have still says that the node was not the first.
+    for (stored, event) in altered {
       try connection.execute(
-        "UPDATE event SET previous = ?, next = ? \(one)",
-        stored.event.previous.map { try isGone($0) ? .anchor : $0 },
-        stored.event.next.flatMap { try isGone($0) ? nil : $0 }, tree.key, stored.step.number,
-        stored.number)
+        "UPDATE event SET old = ?, new = ?, previous = ?, next = ? \(one)", event.old, event.new,
+        event.previous,
+        event.next, tree.key, stored.step.number, stored.number)
     }
     try connection.journal.forgetIDs(tree: tree.key)
     // Whoever shows the trash hears of the change by this.

@@ -24,9 +24,9 @@ extension History {
     var found: HistoryStep?
     try connection.scan(
       """
-      \(Self.events) AND author = ?3 AND NOT is_undone AND kind <> ?4 AND \(condition)
+      \(Self.events) AND author = ?3 AND NOT is_undone AND kind NOT IN (?4, ?5) AND \(condition)
       ORDER BY step.number DESC
-      """, tree.key, cutoff, user, HistoryEntry.Kind.purged
+      """, tree.key, cutoff, user, HistoryEntry.Kind.purged, HistoryEntry.Kind.forgotten
     ) { row in
       let step = try StoredEvent(row).step
       if !skipped.contains(step.number) { found = step }

@@ -42,7 +42,14 @@ extension History {
       removal.step.number, removal.number)
   }
 
-  /// The nodes that a removal took from a plain tree, in tree order.
+  func hasNodes(of removal: StoredEvent) throws -> Bool {
+    try connection.integer(
+      "SELECT EXISTS (SELECT 1 FROM trash_node WHERE tree = ? AND step = ? AND event = ?)",
+      tree.key,
+      removal.step.number, removal.number) == 1
+  }
+
+  /// The nodes that a removal took, in tree order. A synced tree's are mostly in its log instead.
   func nodes(of removal: StoredEvent) throws -> [SavedNode] {
     typealias Row = (key: Int64, text: NodeText, loading: Loading)
     try LargeMemory.require(300 * removal.event.count)

@@ -52,11 +52,12 @@ struct History {
       decode: StoredEvent.init)
   }
 
-  /// Visits the events of the later steps that stand: those that are neither undone nor undos.
+  /// Visits the events of the later steps that stand: those that are not undone, and undo none of the
+  /// steps from that one on.
   func forEachStandingEvent(after number: Int, _ body: (StoredEvent) throws -> Void) throws {
     try connection.each(
       """
-      \(Self.events) AND step.number > ?3 AND undoes ISNULL AND NOT is_undone
+      \(Self.events) AND step.number > ?3 AND ifnull(undoes, -1) < ?3 AND NOT is_undone
       ORDER BY step.number, event.number
       """, tree.key, cutoff, number
     ) { try body(StoredEvent($0)) }

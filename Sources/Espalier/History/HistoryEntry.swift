@@ -55,9 +55,15 @@ public struct HistoryEntry: Hashable, Sendable {
     /// It became lazy, or ceased to be. Only an undo looks at that.
     static let laziness: Kind = Kind(description: "laziness")
 
+    /// Stands in for a removal whose nodes are gone for good, so that no undo does only the rest of its step.
+    static let forgotten: Kind = Kind(description: "forgotten")
+
+    var isListed: Bool { self != .laziness && self != .forgotten }
+
     /// The kinds by the numbers that they are stored as.
     static let stored: [Kind] = [
       added, removed, renamed, moved, reordered, data, restored, imported, purged, laziness,
+      forgotten,
     ]
   }
 

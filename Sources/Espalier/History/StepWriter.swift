@@ -8,6 +8,16 @@ final class StepWriter {
     INSERT INTO trash_node (tree, step, event, key, parent, position, lazy, id, name, data, page)
     SELECT ?1, ?2, ?3, node.key, parent, position, lazy, id, name, data, page
     """
+  private static let saveNode: SQL = "\(saveNodes) FROM node WHERE key = ?4"
+  private static let saveSubtree: SQL = """
+    WITH RECURSIVE subtree (key, size) AS (
+      SELECT key, size FROM node WHERE key = ?4
+      UNION ALL
+      SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
+      WHERE subtree.size > 1
+    )
+    \(saveNodes) FROM subtree CROSS JOIN node ON node.key = subtree.key
+    """
 
   let history: History
   let time: Int64
@@ -63,22 +73,14 @@ final class StepWriter {
   func keepSubtree(of key: Int64) throws {
     guard let number else { return }
     try connection.execute(
-      """
-      WITH RECURSIVE subtree (key, size) AS (
-        SELECT key, size FROM node WHERE key = ?4
-        UNION ALL
-        SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
-        WHERE subtree.size > 1
-      )
-      \(Self.saveNodes) FROM subtree CROSS JOIN node ON node.key = subtree.key
-      """, tree, number, eventCount, key)
+      Self.saveSubtree, tree, number, eventCount, key)
   }
 
   /// Keeps one node that is about to go, as part of what the last event removed.
   func keepNode(_ key: Int64) throws {
     guard let number else { return }
     try connection.execute(
-      "\(Self.saveNodes) FROM node WHERE key = ?4", tree, number, eventCount, key)
+      Self.saveNode, tree, number, eventCount, key)
   }
 
   private func begin() throws -> Int {

@@ -85,7 +85,8 @@ struct ImportEvents {
     }
     for (rank, count) in listed.reversed() {
       let parent = parentID(ofRank: rank, in: source, top: top)
-      try listen(Event(.added, source.text(rank: rank), under: parent, count: count), [])
+      let text = NodeText(id: source.id(rank: rank), name: source.record(rank: rank).name.text)
+      try listen(Event(.added, text, under: parent, count: count), [])
     }
   }
 

@@ -157,7 +157,7 @@ extension Entry {
       return .flag(try reader.byte() != 0)
     case .undo:
       return .node(try NodeKey(from: &reader))
-    case .keep, .removal, .pin, .strike, .range:
+    case .keep, .removal, .pin, .strike, .range, .purge:
       return .none
     }
   }

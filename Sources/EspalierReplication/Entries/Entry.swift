@@ -18,6 +18,11 @@ package struct Entry: Sendable {
     case range
     /// Gives the name for an author's number.
     case author
+    /// Says that the node's text up to its stamp was purged. It outlasts the final blanks if the id is added again.
+    case purge
+
+    /// Whether it is a register that keeps its node shown, unless it is struck. A new order is no work.
+    package var isWork: Bool { rawValue <= Self.data.rawValue && self != .order }
   }
 
   package enum Value: Sendable {
@@ -62,7 +67,7 @@ package struct Entry: Sendable {
   /// How many of the values that it descends from a register remembers.
   package static let pastLimit: Int = 8
   /// The turn of purged text, which nothing beats.
-  package static let finalTurn: Int32 = .max
+  package static var finalTurn: Int32 { .max }
   /// The greatest other turn. It is odd, so that any text can be blanked.
   package static let lastTurn: Int32 = finalTurn - 2
   /// What a node that was added counts for in a quota, beside its text.
@@ -105,16 +110,16 @@ package struct Entry: Sendable {
     return slot
   }
 
-  package var isRegister: Bool { kind.rawValue <= Kind.data.rawValue }
   package var isPartOfRemoval: Bool { kind == .removal || kind == .pin || kind == .strike }
-  /// Whether it is a register that keeps its node shown, unless it is struck. A new order is no work.
-  package var isWork: Bool { isRegister && kind != .order }
+  package var isWork: Bool { kind.isWork }
   package var isTextField: Bool { kind == .id || kind == .name || kind == .data }
   package var isBlank: Bool { turn % 2 == 1 }
   package var isFinal: Bool { turn == Self.finalTurn }
 
   /// Whether it is a register that gets blanked and supplied. A data key that was removed has no text.
   package var isForgettable: Bool { isTextField && (turn > 0 || textBytes > 0) }
+
+  package var isBlankable: Bool { !isBlank && isForgettable }
 
   package var text: String? {
     if case .text(let text) = value { text } else { nil }

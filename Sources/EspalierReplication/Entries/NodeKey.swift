@@ -15,6 +15,9 @@ package struct NodeKey: Hashable, Comparable, Sendable {
   /// The greatest rank.
   package static let lastRank: Int = Int(Int32.max) - 1
 
+  /// An odd number that differs from run to run, so that nobody can choose keys that share a hash.
+  private static let spread: UInt64 = .random(in: 0...UInt64.max) | 1
+
   private let high: UInt32
   private let low: UInt64
 
@@ -80,6 +83,11 @@ package struct NodeKey: Hashable, Comparable, Sendable {
   func pack(into packer: inout Packer) {
     if kind == .hash { packer.add(UInt64(high), size: 4) } else { packer.add(byte: kind.rawValue) }
     packer.add(low, size: kind == .hash || kind == .undo ? 8 : 4)
+  }
+
+  /// Hashes one word, which takes half of the time that two would.
+  package func hash(into hasher: inout Hasher) {
+    hasher.combine(low ^ UInt64(high) &* Self.spread)
   }
 
   package static func < (left: NodeKey, right: NodeKey) -> Bool {

@@ -46,7 +46,9 @@ package struct LogRow: Sendable {
   package var bytes: Int { body.isEmpty ? 0 : body.count + Self.overhead }
 
   package func entries() throws -> [Entry] {
-    var entries = try body.withUnsafeBufferPointer(Entry.unpack)
+    guard var entries = try? body.withUnsafeBufferPointer(Entry.unpack) else {
+      throw EspalierError.damaged("a row of a tree's log is malformed")
+    }
     for index in entries.indices {
       entries[index].row = sequence
       entries[index].isOwn = ownEntries & Self.bit(of: index) != 0
@@ -102,12 +104,43 @@ package struct NodeLog: Sendable {
   }
 
   package var needsSaving: Bool {
-    isBaseChanged || !changedRows.isEmpty || entries.contains { $0.row == 0 }
+    isBaseChanged || !changedRows.isEmpty || entries.indices.contains { entries[$0].row == 0 }
   }
 
   package subscript(slot: Entry.Slot) -> Entry? {
-    let index = entries.partitionIndex { $0.slot >= slot }
-    return index < entries.count && entries[index].slot == slot ? entries[index] : nil
+    index(of: slot).map { entries[$0] }
+  }
+
+  /// Whether its row of the base or any register has text that is not blanked.
+  package var hasText: Bool {
+    base?.hasText == true || entries.indices.contains { entries[$0].isBlankable }
+  }
+
+  /// What its row of the base and its registers count for in a quota.
+  package var textBytes: Int { entries.textBytes + (base?.textBytes ?? 0) }
+
+  package var newestStamp: Int64 { entries.indices.reduce(0) { max($0, entries[$1].newestStamp) } }
+
+  /// The stamps of the removals that it has a part of, and is not the top of.
+  package var removalsFromAbove: [Int64] {
+    var stamps: [Int64] = []
+    for index in entries.indices where entries[index].kind == .strike || entries[index].kind == .pin
+    {
+      let stamp = entries[index].stamp
+      if stamp != stamps.last, !isTop(ofRemoval: stamp) { stamps.append(stamp) }
+    }
+    return stamps
+  }
+
+  package func isTop(ofRemoval stamp: Int64) -> Bool {
+    var slot = Entry.Slot(.removal)
+    slot.removal = stamp
+    return index(of: slot) != nil
+  }
+
+  private func index(of slot: Entry.Slot) -> Int? {
+    let index = entries.indices.partitionIndex { entries[$0].slot >= slot }
+    return index < entries.count && entries[index].slot == slot ? index : nil
   }
 
   /// The registers of the node's id, name and data, with the base's for the slots that the log lacks.
@@ -269,10 +302,14 @@ package struct NodeLog: Sendable {
 }
 
 extension [Entry] {
-  package var textBytes: Int { reduce(0) { $0 + $1.textBytes } }
+  package var textBytes: Int {
+    indices.reduce(0) { self[$1].isBlank ? $0 : $0 + self[$1].textBytes }
+  }
 
   fileprivate var isInSlotOrder: Bool {
-    indices.dropFirst().allSatisfy { self[$0 - 1].slot < self[$0].slot }
+    withUnsafeBufferPointer { all in
+      all.indices.dropFirst().allSatisfy { all[$0 - 1].slot < all[$0].slot }
+    }
   }
 
   /// The winner of each slot, in the order of the slots.

@@ -46,7 +46,9 @@ public struct TreeChange: Hashable, Sendable {
   /// Refuses a change that no edit could have made.
   package func check() throws {
     guard !body.isEmpty else { throw Unpacker.malformed }
-    for entry in try entries() { try entry.check(at: node) }
+    try entries().withUnsafeBufferPointer { entries in
+      for index in entries.indices { try entries[index].check(at: node) }
+    }
   }
 }
 

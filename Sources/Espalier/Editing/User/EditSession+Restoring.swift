@@ -29,9 +29,9 @@ extension EditSession {
       spot = Spot(parent: .anchor, previous: .anchor, next: nil)
     }
     let count =
-      try saved.isEmpty
-      ? endRemoval(of: removal.event.id, at: removal.step.time.millisecondsSince1970, saved: [])
-      : restoreWhole(saved, at: spot)
+      try endRemoval(
+        of: removal.event.id, at: removal.step.time.millisecondsSince1970, saved: saved)
+      ?? (saved.isEmpty ? nil : restoreWhole(saved, at: spot))
     guard let count else { throw try notInTrash(removal.event.id) }
     try step.history.takeOut(removal)
     return count
@@ -71,6 +71,11 @@ extension EditSession {
   }
 
   private func restoreWhole(_ saved: [SavedNode], at spot: Spot) throws -> Int {
+    for node in saved where try isShown(node.text.id) {
+      throw EspalierError(
+        .duplicateID,
+        "the id \(quoted(node.text.id)) belongs to another node by now; remove that one first")
+    }
     try notingInstead(.remove(saved[0].text.id, TreeUndo.Contents(saved))) {
       let parent = try add(saved[0].text, at: place(at: spot), isLazy: false)
       try fill(saved)

@@ -9,7 +9,7 @@ extension EditSession {
           .notAllowed, "the history of \(quoted(treeName)) has no step of \(quoted(user)) to undo")
       }
       let events = try step.history.events(ofStep: number)
-      guard let undone = events.first?.step else {
+      guard let undone = events.first(where: { $0.event.kind != .forgotten })?.step else {
         throw EspalierError(.notAllowed, "the history of \(quoted(treeName)) has no step \(number)")
       }
       guard !undone.isUndone else {
@@ -17,7 +17,8 @@ extension EditSession {
       }
       let added = Set(events.lazy.map(\.event).filter { $0.kind == .added }.map(\.id))
       try undoing(step: number, called: "step \(number)") {
-        try refuseLaterWork(on: events.map(\.event), after: number)
+        var work = try StepWork(events.map(\.event), tree: editor.tree, nodes: nodes)
+        try step.history.forEachStandingEvent(after: number) { try work.refuseIfOverriding($0) }
         // A node that came with its parent goes with it.
         for stored in events.reversed()
         where stored.event.kind != .added || !added.contains(NodeID(stored.event.new ?? "")) {
@@ -32,8 +33,16 @@ extension EditSession {
     let event = stored.event
     let id = event.id == .anchor ? nil : event.id
     switch event.kind {
-    case .renamed: try revertName(of: event.id, to: event.old ?? "", from: event.new ?? "")
+    case .renamed:
+      guard let name = event.old else {
+        throw EspalierError(
+          .notAllowed, "this store never had the former name of \(quoted(event.id))")
+      }
+      try revertName(of: event.id, to: name, from: event.new ?? "")
     case .data: try revertData(of: event.id, to: event.old, from: event.new)
+    case .moved where event.old == "":
+      throw EspalierError(
+        .notAllowed, "this store does not know the former parent of \(quoted(event.id))")
     case .moved, .reordered:
       if try event.kind == .moved || isShown(event.id) {
         try revertMove(of: event.id, to: event.spot, from: NodeID(event.new ?? ""))
@@ -57,46 +66,8 @@ extension EditSession {
         _ = try restore(removal)
       }
     default:
-      throw EspalierError(.notAllowed, "what a purge has erased is gone")
-    }
-  }
-
-  /// Refuses if a later step has placed a node that this one placed, or has worked in a subtree that it added.
-  ///
-  /// Names and data are compared as each is put back.
-  private func refuseLaterWork(on events: [Event], after number: Int) throws {
-    let placings: [HistoryEntry.Kind] = [.moved, .reordered]
-    let placed = Set(events.filter { placings.contains($0.kind) }.map(\.id))
-    let sorted = Set(events.filter { $0.kind == .reordered }.map(\.spot.parent))
-    var isInAdded: [Int64: Bool] = [:]
-    for event in events where [.added, .restored, .imported].contains(event.kind) {
-      let key =
-        event.id == .anchor
-        ? editor.tree.anchor : try nodes.key(of: event.id, tree: editor.tree.key)
-      if let key { isInAdded[key] = true }
-    }
-    guard !placed.isEmpty || !isInAdded.isEmpty else { return }
-    // What the step has moved into a subtree that it added is moved out again first.
-    for key in try placed.compactMap({ try nodes.key(of: $0, tree: editor.tree.key) }) {
-      isInAdded[key] = isInAdded[key] ?? false
-    }
-    try step.history.forEachStandingEvent(after: number) { later in
-      let event = later.event
-      guard let key = try nodes.key(of: event.id, tree: editor.tree.key) else { return }
-      let path = try climb(from: key, until: { isInAdded[$0] != nil }, reading: nodes.record)
-      let isInside = isInAdded[path.last?.parent ?? key] ?? false
-      for node in path { isInAdded[node.key] = isInside }
-      guard
-        isInside || placings.contains(event.kind) && placed.contains(event.id)
-          || event.kind == .reordered && sorted.contains(event.spot.parent)
-      else { return }
-      let what =
-        event.kind == .data
-        ? "given other data" : event.kind == .laziness ? "loaded" : "\(event.kind)"
       throw EspalierError(
-        .changedSince,
-        "\(quoted(event.id)) has been \(what) since, in step \(later.step.number)\(later.step.author.map { " by \(quoted($0))" } ?? "")"
-      )
+        .notAllowed, "part of it has been erased, or belongs to the tree that a join replaced")
     }
   }
 }

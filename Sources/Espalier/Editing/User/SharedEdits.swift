@@ -10,10 +10,10 @@ protocol SharedEdits: AnyObject {
   func moving(
     _ id: NodeID, under parent: Int64, to order: OrderKey, _ move: (NodeID?) throws -> Void) throws
 
-  /// Ends a node's removal, and returns the subtrees that are back, or nil if the log has no such removal.
+  /// Ends a node's removal, and returns the subtrees that are back, or nil if the log can't bring them back.
   ///
   /// - Parameters:
-  ///   - time: That of the step that removed it. If no removal has that, the newest is ended.
+  ///   - time: That of the step that removed it. If no removal has that and nothing is saved, the newest is ended.
   ///   - saved: What was removed, for the text that the store has forgotten.
   func restore(_ id: NodeID, removedAt time: Int64, saved: [SavedNode]) throws -> [(
     id: NodeID, count: Int

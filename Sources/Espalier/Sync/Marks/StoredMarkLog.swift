@@ -39,8 +39,17 @@ package final class StoredMarkLog: MarkLog, StampedLog {
     try RunRepository(connection: connection, user: user).cursor(at: sequence)
   }
 
+  /// Visits the marks that may leave the store. One on a node that a synced tree has removed would give its id
+  /// away, so it stays here, and is logged anew if the node comes back.
   package func scan(after sequence: Int64, while body: (Int64, Change) throws -> Bool) throws {
-    try entries.scan(after: sequence) { try !covers($1) || body($0, $1) }
+    var last: (name: String, synced: SyncedTree?)?
+    try entries.scan(after: sequence) { number, change in
+      guard covers(change) else { return true }
+      if last?.name.isExactly(change.tree) != true {
+        last = (change.tree, try transaction.syncedTree(named: change.tree))
+      }
+      return try last?.synced?.hasRemoved(change.node) == true || body(number, change)
+    }
   }
 
   package func merge(_ changes: [Change]) throws -> MergeOutcome {

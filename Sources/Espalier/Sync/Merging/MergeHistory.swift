@@ -46,11 +46,9 @@ struct MergeHistory {
         compare(before, with: after, in: change)
       } else if let after, let entry = change.news.first(where: { $0.kind == .id && $0.turn == 0 })
       {
-        adds.append(
-          (
-            after.text, after.spot.parent,
-            entry.stamp > 0 ? entry : change.news[change.news.count - 1]
-          ))
+        let add = entry.stamp > 0 ? entry : change.news[change.news.count - 1]
+        adds.append((after.text, after.spot.parent, add))
+        if entry.stamp > 0 { noteWork(in: change, after: add, shownAs: after) }
       }
       try noteRemovals(in: change, isShown: after != nil, taking: &uncounted)
     }
@@ -62,6 +60,32 @@ struct MergeHistory {
       guard let id = try synced.node(key).id, let removal = try history.removals(of: id).first
       else { continue }
       try history.add(count, to: removal)
+    }
+  }
+
+  /// Notes what other steps have done to a node that arrives with them. What they replaced was never here.
+  private mutating func noteWork(
+    in change: Change, after first: Entry, shownAs after: (text: NodeText, spot: Spot)
+  ) {
+    let text = after.text
+    for entry in change.news
+    where entry.stamp > first.stamp && entry.author.step != first.author.step {
+      switch entry.value {
+      case .text where entry.kind == .name:
+        add(Event(kind: .renamed, id: text.id, name: text.name, new: text.name), for: entry)
+      case .place:
+        add(
+          Event(
+            kind: .moved, id: text.id, name: text.name, old: "", new: after.spot.parent.unlessAnchor
+          ), for: entry)
+      case .member(let key, _):
+        var before = DataMembers(text.data)
+        before.apply([(ExactText(key), nil)])
+        add(
+          Event(kind: .data, id: text.id, name: text.name, old: before.json, new: text.data),
+          for: entry)
+      default: break
+      }
     }
   }
 
@@ -141,11 +165,10 @@ struct MergeHistory {
     guard let top = undo.undoneTop, case let node = try synced.node(top), let id = node.id else {
       return
     }
-    let standing = node.facts.naming.filter { $0.kind == .removal }.map(\.author.time)
+    let ended = node.log.entries.filter { $0.kind == .removal && $0.stamp == undo.stamp }.map(
+      \.author.time)
     for removal in try history.removals(of: id)
-    where try !standing.contains(removal.step.time.millisecondsSince1970)
-      && history.nodes(of: removal).isEmpty
-    {
+    where ended.contains(removal.step.time.millisecondsSince1970) {
       try history.takeOut(removal)
     }
     // A node that was kept all along must not go again if this step is undone.

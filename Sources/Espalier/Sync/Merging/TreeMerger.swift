@@ -17,6 +17,8 @@ struct TreeMerger {
   private var unsettled: [NodeKey] = []
   /// Where the adjacency table still has the nodes that got a new place.
   private var formerPlaces: [NodeKey: WrittenPlace] = [:]
+  /// The nodes that the tree never had before.
+  private var arrivals: Set<NodeKey> = []
   private var purgedIDs: Set<NodeID> = []
   /// How many of each node's hidden children have been purged.
   private var purgedChildren: [NodeKey: Int] = [:]
@@ -94,11 +96,13 @@ struct TreeMerger {
       if node.facts.isPurged, !before.isPurged { losses.notePurge(of: node) }
     }.map(\.new)
     guard !news.isEmpty else { return }
+    if !before.exists { arrivals.insert(node.key) }
     if case let strikes = try awaitedStrikes(of: news), !strikes.isEmpty {
       news += try synced.take(strikes, into: node).map(\.new)
     }
     try others?.note(news, in: node, row: row, order: before.place?.order)
     note(node, wasPurged: before.isPurged, isShown: row != nil)
+    if news.contains(where: { $0.kind == .purge }), let id = node.id { purgedIDs.insert(id) }
     let isPlaced = news.contains { $0.kind == .place || $0.kind == .order }
     if isPlaced, let place = before.place { formerPlaces[node.key] = place }
     if isPlaced || row == nil || hadText != node.hasText || !node.status.isEmpty
@@ -162,6 +166,8 @@ struct TreeMerger {
         try synced.refresh(node)
         if node.facts.isPurged, !wasPurged { losses.notePurge(of: node) }
         if node.facts.isPurged, !wasPurged { notePurge(of: node, isShown: isShown) }
+        // The id may have been added again, and the history would still have what it was.
+        if let id = node.id { purgedIDs.insert(id) }
       }
       try synced.save(node)
       if turn == Entry.finalTurn, isShown || !node.log.entries.isEmpty {
@@ -206,6 +212,9 @@ struct TreeMerger {
       guard verdict.isShown != (verdict.record != nil) else { continue }
       affected[verdict.node.key] = verdict.node
       guard verdict.isShown else { continue }
+      if !arrivals.contains(verdict.node.key), let id = verdict.node.id {
+        try synced.resendMarks(on: id)
+      }
       if let parent = verdict.shownParent, resolution.verdicts[parent].record == nil {
         counts[parent] += counts[index]
       } else {
@@ -219,7 +228,7 @@ struct TreeMerger {
     var others = others
     try others?.save(hidden: hiddenCounts, restored: shownTops)
     let settler = Settler(synced: synced)
-    let mayWrite = try affected.isEmpty || !synced.log.refusesEdits(by: "")
+    let mayWrite = try affected.isEmpty || !synced.log.isOnlyRead
     var waiting: [NodeKey] = []
     var purgedRanks: [ClosedRange<Int>] = []
     for node in affected.values {

@@ -10,6 +10,11 @@ extension WholeTree {
     traits = [Traits](repeating: .untouched, count: baseCount)
     parents = [Int32](repeating: Self.none, count: baseCount)
     detailIndexes = parents
+    // A row counts for about 100 bytes.
+    let expected = min(max(log.size.total, 0) / 100, Int(log.lastSequence()))
+    try LargeMemory.require(200 * expected)
+    indexes.reserveCapacity(expected)
+    details.reserveCapacity(expected)
     var ranked: [Int: [LogRow]] = [:]
     var ranges = RankRanges()
     var scattered: Set<NodeKey> = []
@@ -22,7 +27,7 @@ extension WholeTree {
           if entry.kind == .range { ranges.add(entry, at: row.node, nodeCount: baseCount) }
         }
       } else if indexes[row.node] == nil {
-        try add(NodeLog(key: row.node, base: nil, rows: [row]), in: synced)
+        try add(NodeLog(key: row.node, base: nil, rows: [row]), isNew: true, in: synced)
       } else {
         scattered.insert(row.node)
       }
@@ -74,16 +79,25 @@ extension WholeTree {
   }
 
   /// Adds a node, or puts it in the place of what was known of it.
-  private mutating func add(_ log: NodeLog, in synced: SyncedTree) throws {
+  private mutating func add(_ log: NodeLog, isNew: Bool = false, in synced: SyncedTree) throws {
     let facts = try NodeFacts(log, undoneTops: synced.tops(undoneAt:))
-    let node = SyncedNode(log: log, facts: facts, remembered: try synced.readMemory(of: log.key))
-    node.id = node.rememberedID
+    let memory = try synced.readMemory(of: log.key)
     let place = facts.place
     var detail = Detail(
       key: log.key, parent: place?.parent ?? .top, placeStamp: place?.stamp ?? 0,
-      textBytes: log.entries.textBytes + (log.base?.textBytes ?? 0))
-    if node.hasText, let place { detail.look = (place.order, node.text, facts.isLazy) }
-    let index = try Int(self.index(of: log.key) ?? appendNode(log.key))
+      textBytes: log.textBytes)
+    var found = Traits(facts)
+    if log.hasText || !memory.isEmpty {
+      let node = SyncedNode(log: log, facts: facts, remembered: memory)
+      node.id = node.rememberedID
+      if node.hasText, let place {
+        detail.look = (place.order, node.text, facts.isLazy)
+        found.insert(.text)
+      }
+      if node.needsSettling(isShown: true) { found.insert(.unsettledIfShown) }
+      if node.needsSettling(isShown: false) { found.insert(.unsettledIfNot) }
+    }
+    let index = try Int((isNew ? nil : self.index(of: log.key)) ?? appendNode(log.key))
     if detailIndexes[index] == Self.none {
       try details.requireRoomToAppend()
       detailIndexes[index] = Int32(details.count)
@@ -92,15 +106,10 @@ extension WholeTree {
       textBytes -= details[Int(detailIndexes[index])].textBytes
       details[Int(detailIndexes[index])] = detail
     }
-    traits[index] = Traits(node, hasText: detail.look != nil)
+    traits[index] = found
     textBytes += detail.textBytes
-    for entry in log.entries {
-      newestStamp = max(newestStamp, entry.newestStamp)
-      guard entry.isPartOfRemoval, !log.isTop(ofRemoval: entry.stamp),
-        removalParts.last.map({ $0 != (log.key, entry.stamp) }) ?? true
-      else { continue }
-      removalParts.append((log.key, entry.stamp))
-    }
+    newestStamp = max(newestStamp, log.newestStamp)
+    for stamp in log.removalsFromAbove { removalParts.append((log.key, stamp)) }
     if log.needsSaving { unsaved.append(log) }
   }
 
@@ -167,16 +176,14 @@ extension WholeTree {
 }
 
 extension WholeTree.Traits {
-  fileprivate init(_ node: SyncedNode, hasText: Bool) {
-    let facts = node.facts
+  fileprivate init(_ facts: NodeFacts) {
     self = []
     if facts.exists { insert(.exists) }
     if facts.isNamed { insert(.named) }
     if facts.isPlaceStruck { insert(.placeStruck) }
     if facts.hasWork { insert(.work) }
-    if hasText { insert(.text) }
+
     if facts.status(isDoomed: true, with: []).contains(.kept) { insert(.keptIfDoomed) }
-    if node.needsSettling(isShown: true) { insert(.unsettledIfShown) }
-    if node.needsSettling(isShown: false) { insert(.unsettledIfNot) }
+
   }
 }

@@ -68,12 +68,13 @@ extension EditRecorder: SharedEdits {
     let isShown = try synced.record(of: top) != nil
     // Later removals rely on what one from before there were authors has struck, so that one stays.
     let removals = top.facts.naming.filter { $0.kind == .removal && $0.author.user != 0 }
-    guard
-      let removal = removals.last(where: { $0.author.time == time })
-        ?? (isShown ? nil : removals.last)
-    else {
-      return isShown ? [] : nil
+    let newest = isShown || !saved.isEmpty ? nil : removals.last
+    guard let removal = removals.last(where: { $0.author.time == time }) ?? newest else {
+      let wasUndone = top.log.entries.contains { $0.kind == .removal && $0.author.time == time }
+      return isShown && (wasUndone || saved.isEmpty) ? [] : nil
     }
+    // Where an id has been added and removed again since, only a new add brings back what it was.
+    guard try !isOverwritten(saved, since: removal.stamp) else { return nil }
     if !isShown { try requireParent(of: top, called: id) }
     var keys: [NodeKey] = []
     for node in saved where try remember(node.text) {
@@ -94,7 +95,9 @@ extension EditRecorder: SharedEdits {
   func requireOwner() throws {
     let owner =
       log.name.utf8.contains(UInt8(ascii: "/")) ? String(log.name.prefix { $0 != "/" }) : user
-    guard try log.role(of: user).map({ $0 == .owner }) ?? owner.isExactly(user) else {
+    // Someone whom no hub has told of is bound by the others' roles, since it is their syncs that carry the purge.
+    let roles = try log.role(of: user).map { [$0] } ?? log.members().compactMap(\.role)
+    guard roles.isEmpty ? owner.isExactly(user) : roles.contains(.owner) else {
       throw EspalierError(
         .noAccess, "only the owner of \(quoted(log.name)) may purge its nodes; ask them")
     }
@@ -126,8 +129,10 @@ extension EditRecorder: SharedEdits {
       else { continue }
       if !node.facts.isPurged { count += 1 }
       let blanks = node.log.entries.filter { $0.isForgettable && ($0.stamp > 0 || key.rank == nil) }
+      let stamp = blanks.map(\.stamp).max() ?? 0
+      let purge = stamp > 0 ? [Entry(Entry.Slot(.purge), stamp: stamp, author: author)] : []
       changes.append(
-        TreeChange(node: key, entries: blanks.map { $0.blanked(turn: Entry.finalTurn) }))
+        TreeChange(node: key, entries: blanks.map { $0.blanked(turn: Entry.finalTurn) } + purge))
       if let rank = key.rank { ranks.append(rank...rank) }
       pending += try ((children[key] ?? []) + synced.trackedChildren(inBaseOf: key)).map {
         ($0, key)
@@ -139,6 +144,18 @@ extension EditRecorder: SharedEdits {
     var merger = try TreeMerger(into: synced, fromElsewhere: false)
     try merger.merge(changes)
     return count
+  }
+
+  /// Whether none of some nodes is shown, and the id of one has been added again after a stamp.
+  private func isOverwritten(_ saved: [SavedNode], since stamp: Int64) throws -> Bool {
+    var isAddedAgain = false
+    for id in saved.lazy.map(\.text.id) {
+      guard try nodes.key(of: id, tree: synced.tree.key) == nil else { return false }
+      let added =
+        try synced.node(synced.key(of: id), keeping: false).log[Entry.Slot(.id)]?.stamp ?? 0
+      if added > stamp { isAddedAgain = true }
+    }
+    return isAddedAgain
   }
 
   private func requireParent(of node: SyncedNode, called id: NodeID) throws {

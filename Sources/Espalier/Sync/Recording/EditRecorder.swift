@@ -76,6 +76,7 @@ final class EditRecorder {
   ) {
     synced.trimCache()
     let node = try synced.node(text.id)
+    if node.facts.exists { try synced.resendMarks(on: text.id) }
     try pinChildren(ofUnshown: node)
     var values = Self.registers(for: text)
     // A synced tree puts several data keys in its own order.

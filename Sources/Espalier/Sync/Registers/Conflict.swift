@@ -48,6 +48,9 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
   /// For a lost value, who wrote the one that replaced it, if that is known.
   public let winner: Edit?
 
+  /// Whether the node of a lost value is no longer in the tree.
+  public internal(set) var isRemoved: Bool = false
+
   /// A conflict with these parts, for a preview or a test.
   public init(
     _ kind: Kind, node: NodeID, field: String? = nil, value: String? = nil, name: String? = nil,
@@ -69,6 +72,7 @@ public struct Conflict: Hashable, Sendable, CustomStringConvertible {
     case (.cycle, _): "it is at the top, since two moves would have put it under itself"
     case (.depth, _): "it is at the top, since it would have been too deep"
     case (.kept, _): "it was removed, but stays for work that the remover had not seen"
+    case (_, "name") where isRemoved: "it is removed, and the name \(quoted(value ?? "")) is lost"
     case (_, "name"): "another rename replaced the name \(quoted(value ?? ""))"
     case (_, "place") where value == "": "another move took it from under a node that is gone"
     case (_, "place"):

@@ -45,7 +45,8 @@ struct ConflictRepository {
   private func lostValues() throws -> [Conflict] {
     try connection.all(
       """
-      SELECT lost.node, field, value, coalesce(node.name, lost.name), author, time, other_author, other_time
+      SELECT lost.node, field, value, coalesce(node.name, lost.name), author, time, other_author, other_time,
+        node.key ISNULL
       FROM lost_value AS lost LEFT JOIN node ON node.id = lost.node AND node.tree = ?
       WHERE log = ? ORDER BY lost.rowid
       """, synced.tree.key, synced.log.key
@@ -55,9 +56,11 @@ struct ConflictRepository {
           Conflict.Edit(author: $0, time: Timestamp(millisecondsSince1970: row.int64(column + 1)))
         }
       }
-      return Conflict(
+      var conflict = Conflict(
         .lost, node: NodeID(row.string(0)), field: row.string(1), value: row.optionalString(2),
         name: row.optionalString(3), edit: edit(4), winner: edit(6))
+      conflict.isRemoved = row.bool(8)
+      return conflict
     }
   }
 

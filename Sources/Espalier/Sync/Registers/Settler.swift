@@ -93,7 +93,7 @@ struct Settler {
     ) {
       $0.int64(0)
     }
-    return try oldest.map { $0 <= time } == true && !log.refusesEdits(by: "")
+    return try oldest.map { $0 <= time } == true && !log.isOnlyRead
   }
 
   private func hasExpired(by history: History) throws -> Bool {

@@ -38,14 +38,15 @@ final class SyncedNode {
     var text = NodeText(id: id ?? .anchor, name: name ?? "", data: log.base?.wholeData)
     let isAsInBase = text.data != nil && !log.entries.contains { $0.kind == .data }
     guard !isAsInBase else { return text }
-    let base = log.base?.members ?? []
-    let baseSlots = Set(base.map(\.slot))
+    guard let base = log.base?.members else {
+      text.data = CompactJSON.object(of: addedMembers(beside: []))
+      return text
+    }
+
     let kept = base.compactMap {
       member(in: $0.slot) ?? $0.text.map { (ExactText($0.key), $0.json) }
     }
-    let added = log.entries.filter { $0.kind == .data && !baseSlots.contains($0.slot) }
-    text.data = CompactJSON.object(
-      of: kept + added.compactMap { member(in: $0.slot) }.sorted { $0.key < $1.key })
+    text.data = CompactJSON.object(of: kept + addedMembers(beside: Set(base.map(\.slot))))
     return text
   }
 
@@ -67,8 +68,10 @@ final class SyncedNode {
   func pruneMemory() {
     guard !remembered.isEmpty else { return }
     let count = remembered.count
+    let purgedUpTo = log[Entry.Slot(.purge)]?.stamp ?? (log.base?.isPurged == true ? 0 : -1)
     remembered = remembered.filter { slot, text in
-      guard let register = log[slot] else { return !facts.isPurged && log.base?.isPurged != true }
+      guard text.source > purgedUpTo else { return false }
+      guard let register = log[slot] else { return !facts.isPurged }
       return !facts.isPurged && !register.isFinal
         && (register.isBlank || register.source < text.source)
     }
@@ -88,14 +91,20 @@ final class SyncedNode {
   func settlement(isShown: Bool) -> (registers: [Entry], needsRange: Bool) {
     guard !isShown else { return (remembered.isEmpty ? [] : supplies(), false) }
     let blanks = log.entries.filter {
-      $0.isForgettable && !$0.isBlank && (facts.isPurged || facts.isStruck($0.stamp))
+      $0.isBlankable && mustBlank(stamp: $0.stamp)
     }
     return (blanks.map { $0.blanked(turn: $0.turn + 1) }, log.base?.hasText == true)
   }
 
   func needsSettling(isShown: Bool) -> Bool {
-    let (registers, needsRange) = settlement(isShown: isShown)
-    return needsRange || !registers.isEmpty
+    guard !isShown else { return !remembered.isEmpty && !supplies().isEmpty }
+    let entries = log.entries
+    return log.base?.hasText == true
+      || entries.indices.contains { mustBlank(stamp: entries[$0].stamp) && entries[$0].isBlankable }
+  }
+
+  private func mustBlank(stamp: Int64) -> Bool {
+    facts.isPurged || facts.isStruck(stamp)
   }
 
   private func supplies() -> [Entry] {
@@ -117,6 +126,17 @@ final class SyncedNode {
       }
       return supply.beats(register) ? supply : nil
     }
+  }
+
+  private func addedMembers(beside baseSlots: Set<Entry.Slot>) -> [(key: ExactText, value: String)]
+  {
+    let entries = log.entries
+    var members: [(key: ExactText, value: String)] = []
+    for index in entries.indices where entries[index].kind == .data {
+      let slot = Entry.Slot(.data, entries[index].detail)
+      if !baseSlots.contains(slot), let member = member(in: slot) { members.append(member) }
+    }
+    return members.count > 1 ? members.sorted { $0.key < $1.key } : members
   }
 
   private func member(in slot: Entry.Slot) -> (key: ExactText, value: String)? {

@@ -38,9 +38,7 @@ extension SyncedTree: SharedNodes {
     case .moved: node.log.entries.filter { $0.kind == .place }
     case .reordered: node.log.entries.filter { $0.kind == .order }
     case .data:
-      DataMembers(event.old).changes(to: DataMembers(event.new)).compactMap {
-        node.log[Entry.Slot(dataKey: $0.key.text)]
-      }
+      event.changedDataKeys.compactMap { node.log[Entry.Slot(dataKey: $0.text)] }
     default: []
     }
   }

@@ -15,6 +15,17 @@ extension SyncedTree {
     }
   }
 
+  private static let subtreeRows: SQL = """
+    WITH RECURSIVE subtree (key, size) AS (
+      SELECT key, size FROM node WHERE key = ?2
+      UNION ALL
+      SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
+      WHERE subtree.size > 1 ORDER BY 1 LIMIT -1
+    )
+    SELECT \(untrackedRank), \(rank(of: "node.parent")), id, name, lazy, data
+    FROM subtree CROSS JOIN node ON node.key = subtree.key
+    """
+
   func has(_ table: SideTable) throws -> Bool {
     if let known = mayHave[table] { return known }
     let found =
@@ -34,6 +45,11 @@ extension SyncedTree {
     _ entries: [Entry], into node: SyncedNode, peerTag: Int64 = 0,
     willForget: ([NodeLog.Replacement]) throws -> Void = { _ in }
   ) throws -> [NodeLog.Replacement] {
+    if node.facts.exists, let id = entries.first(where: { $0.kind == .id }),
+      id.stamp > node.log[Entry.Slot(.id)]?.stamp ?? 0
+    {
+      try copyRemoval(holding: node)
+    }
     let news = node.log.take(entries, peerTag: peerTag)
     for (new, old) in news {
 
@@ -111,16 +127,7 @@ extension SyncedTree {
     others: (NodeID) throws -> Void
   ) throws {
     try connection.each(
-      """
-      WITH RECURSIVE subtree (key, size) AS (
-        SELECT key, size FROM node WHERE key = ?2
-        UNION ALL
-        SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
-        WHERE subtree.size > 1 ORDER BY 1 LIMIT -1
-      )
-      SELECT \(Self.untrackedRank), \(Self.rank(of: "node.parent")), id, name, lazy, data
-      FROM subtree CROSS JOIN node ON node.key = subtree.key
-      """, log.key, key
+      Self.subtreeRows, log.key, key
     ) { row in
       try row.isNull(0)
         ? others(NodeID(row.string(2))) : untracked(row.int(0), BaseRow.View(row, from: 1))

@@ -22,6 +22,8 @@ final class SyncedTree {
       SELECT first_key + ?2 - rank FROM base_span INDEXED BY base_span_by_rank
       WHERE log = ?1 AND rank <= ?2 ORDER BY rank DESC LIMIT 1)
     """
+  private static let recordByID: SQL =
+    "SELECT \(NodeRecord.columns) FROM node WHERE id = ? AND tree = ?"
   /// How many nodes may stay in memory between two edits.
   private static let cacheLimit: Int = 2_000
 
@@ -29,6 +31,8 @@ final class SyncedTree {
   let tree: TreeRecord
   /// Whether each of the small tables may have a row for this tree. Mostly none has, which spares the lookups.
   var mayHave: [SideTable: Bool] = [:]
+  /// The removed nodes whose removals the trash has its own copy of by now.
+  var copiedToTrash: Set<NodeKey> = []
   private var cache: [NodeKey: SyncedNode] = [:]
   /// For each removal's stamp that has been looked up, the tops that its undos name.
   private var undoneTops: [Int64: [NodeKey]] = [:]
@@ -91,7 +95,7 @@ final class SyncedTree {
   func record(of node: SyncedNode) throws -> NodeRecord? {
     try node.id.flatMap {
       try connection.first(
-        "SELECT \(NodeRecord.columns) FROM node WHERE id = ? AND tree = ?", $0, tree.key,
+        Self.recordByID, $0, tree.key,
         decode: NodeRecord.init)
     }
   }
@@ -117,6 +121,20 @@ final class SyncedTree {
       \.undoneTop)
     undoneTops[stamp] = tops
     return tops
+  }
+
+  /// Whether the tree has had a node with an id, and does not show it.
+  func hasRemoved(_ id: NodeID) throws -> Bool {
+    guard !log.needsUpgrade, id != .anchor, try connection.nodes.key(of: id, tree: tree.key) == nil
+    else {
+      return false
+    }
+    return try node(key(of: id), keeping: false).facts.exists
+  }
+
+  /// Has the marks on a node that is back sent again, since none were sent while it was gone.
+  func resendMarks(on id: NodeID) throws {
+    try ChangeLog.resend(marksOn: id, tree: tree.key, in: transaction)
   }
 
   /// The name for an author's number, if the log has it.

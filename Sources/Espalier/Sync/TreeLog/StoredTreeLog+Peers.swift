@@ -29,8 +29,15 @@ extension StoredTreeLog {
 
   /// Whether a user may only read the tree. Someone whom no hub has told of is bound by the others' roles.
   func refusesEdits(by user: String) throws -> Bool {
-    let roles = try role(of: user).map { [$0] } ?? members().compactMap(\.role)
-    return !roles.isEmpty && roles.allSatisfy { $0 == .reader }
+    try role(of: user).map { $0 == .reader } ?? isOnlyRead
+  }
+
+  /// Whether a hub has said of all this store's users that they may only read the tree.
+  var isOnlyRead: Bool {
+    get throws {
+      let roles = try members().compactMap(\.role)
+      return !roles.isEmpty && roles.allSatisfy { $0 == .reader }
+    }
   }
 
   /// Adds a member, or changes the role of one. With nil, a member keeps the role that is there.

@@ -11,6 +11,8 @@ package final class StoredTreeLog: LogTables {
   static let span: Int64 = 1 << 36
 
   private static let rowColumns: SQL = "key - ?1, node, body, peer_tag, own FROM tree_entry"
+  private static let rowsOfNode: SQL =
+    "SELECT \(rowColumns) INDEXED BY tree_entry_by_node WHERE node = ?2 AND key BETWEEN ?1 AND ?3"
   private static let insert: BatchStatement = BatchStatement(row: "(?, ?, ?, ?, ?)") {
     "INSERT OR FAIL INTO tree_entry (key, node, peer_tag, own, body) VALUES \($0)"
   }
@@ -105,7 +107,7 @@ package final class StoredTreeLog: LogTables {
   func rows(of node: NodeKey) throws -> [LogRow] {
     guard last > 0 else { return [] }
     return try connection.all(
-      "SELECT \(Self.rowColumns) INDEXED BY tree_entry_by_node WHERE node = ?2 AND key BETWEEN ?1 AND ?3",
+      Self.rowsOfNode,
       firstKey, node, lastKey, decode: LogRow.init)
   }
 
@@ -147,6 +149,10 @@ package final class StoredTreeLog: LogTables {
       LogRow(sequence: nextSequence(), node: $0.node, body: $0.body, peerTag: peerTag)
     }
     size.total += rows.reduce(0) { $0 + $1.bytes }
+    // Keys come in no order, so the whole index is written to. In the usual cache, its pages would spill.
+    let cache = try connection.integer("PRAGMA cache_size")
+    try connection.execute(script: "PRAGMA cache_size = -65536")
+    defer { try? connection.execute(script: "PRAGMA cache_size = \(cache)") }
     try write(changed: [], added: rows)
   }
 

@@ -53,9 +53,8 @@ struct SyncSwitch {
     if let synced = try transaction.syncedTree(named: name) {
       let history = try History(of: synced.tree, in: transaction)
       try history.forgetOrderKeys()
-      for removal in try history.trash() where try history.nodes(of: removal).isEmpty {
-        let saved = try synced.hiddenSubtree(of: removal.event.id)
-        try saved.isEmpty ? history.takeOut(removal) : history.keep(saved, for: removal)
+      for removal in try history.trash() where try !synced.copy(removal, into: history) {
+        try history.takeOut(removal)
       }
     }
     return try logs.removeAll(named: name, except: kept)
@@ -67,24 +66,5 @@ struct SyncSwitch {
         try connection.nodes.record(key: $0.anchor).subtree.children > 0
       } ?? false
     }
-  }
-}
-
-extension SyncedTree {
-  /// A hidden node and those that went with it, in tree order, as far as the store has their text.
-  fileprivate func hiddenSubtree(of id: NodeID) throws -> [SavedNode] {
-    var saved: [SavedNode] = []
-    var pending = [(node: try node(id), parent: NodeID.anchor)]
-    while let (node, parent) = pending.popLast() {
-      guard node.hasText, try record(of: node) == nil else { continue }
-      let text = node.text
-      saved.append(
-        SavedNode(text: text, parent: parent, loading: Loading(isLazy: node.facts.isLazy)))
-      let children = try Set(hiddenChildren(of: node.key)).map { try self.node($0, keeping: false) }
-      pending += children.filter { $0.facts.place?.parent == node.key && !$0.facts.isNamed }
-        .sorted { $0.facts.place?.order ?? OrderKey([]) > $1.facts.place?.order ?? OrderKey([]) }
-        .map { ($0, text.id) }
-    }
-    return saved
   }
 }

@@ -17,7 +17,7 @@ struct TreeDialogue: Dialogue {
   /// Whether the peer has taken a batch, and more were to follow.
   private var isMidway: Bool = false
   /// Picks the changes that still go to a hub which has no room for all.
-  private var needsNoRoom: (@Sendable (TreeChange) -> Bool)?
+  private var unsent: UnsentSteps?
 
   init(tree: String, scope: SyncScope) throws {
     self.scope = scope
@@ -49,8 +49,8 @@ struct TreeDialogue: Dialogue {
         return
       }
       try step(for: .reading) { dialogue, log in
-        dialogue.needsNoRoom =
-          reason == .quota && isFirstRefusal ? try log.changesThatNeedNoRoom() : nil
+        dialogue.unsent =
+          reason == .quota && isFirstRefusal ? try log.unsentSteps() : nil
         try dialogue.resume(log)
       }
     }
@@ -117,8 +117,8 @@ struct TreeDialogue: Dialogue {
 
   private mutating func adopt(_ role: TreeRole?) {
     self.role = role
-    if let needsNoRoom, role != .reader {
-      exchange.scope = .part(1..<Int64.max, includes: needsNoRoom)
+    if let unsent, role != .reader {
+      exchange.scope = .part(1..<Int64.max, includes: { unsent.needsNoRoom($0) })
     } else {
       exchange.scope = role == .reader || summary.reason != nil ? .nothing : .everything
     }

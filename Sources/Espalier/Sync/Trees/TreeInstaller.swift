@@ -14,6 +14,7 @@ struct TreeInstaller {
     let former = user == nil ? nil : try FormerNodes(in: tree, nodes: connection.nodes)
     let members = try local.logs.find(local.name)?.members() ?? []
     try local.dropLogs(except: arrived.key)
+    try History(of: tree, in: local.transaction).forgetEdits()
     let editor = NodeEditor(tree: tree, in: local.transaction)
     try editor.removeAll()
     try load(with: editor, progress: progress)

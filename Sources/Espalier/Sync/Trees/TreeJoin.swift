@@ -6,6 +6,9 @@ struct TreeJoin: Dialogue {
   /// The part of the work that fetching is.
   private static let fetchShare: Double = 0.4
 
+  /// How long the parts of a log are held back. Each write of some goes through its whole index.
+  private static let holdingTime: Duration = .seconds(2)
+
   private(set) var request: TreeRequest?
   private(set) var upcoming: TreeRequest?
   private(set) var origin: String = ""
@@ -19,6 +22,10 @@ struct TreeJoin: Dialogue {
   private let report: @Sendable (Double) throws -> Void
   private var chunkCount: Int = 0
   private var restarts: Int = 0
+  /// The part of the log that has arrived since the last write, with the cursor that it started from.
+  private var held: (cursor: String?, changes: [TreeChange], since: ContinuousClock.Instant)?
+  /// Whether the log is going to a tree that has yet to be installed.
+  private var isStaging: Bool = false
 
   init(
     tree: String, user: String, peer: String, mode: JoinMode, batchSize: Int = .max,
@@ -45,6 +52,7 @@ struct TreeJoin: Dialogue {
   mutating func receive(_ response: TreeResponse) throws {
     guard let request else { return }
     try response.accepted(for: request)
+    if request.action == .sync, try hold(response, to: request) { return }
     let database = database
     try database.write { transaction in
       let local = SyncSwitch(name: tree, transaction: transaction)
@@ -65,6 +73,21 @@ struct TreeJoin: Dialogue {
         try store(response, to: request, in: log, with: local)
       }
     }
+  }
+
+  /// Takes a part of the log without a write, and returns whether it has. The first part, the last and a restart
+  /// are always written.
+  private mutating func hold(_ response: TreeResponse, to sent: TreeRequest) throws -> Bool {
+    let answer = try response.answer()
+    try answer.check(following: sent.cursor, restarts: &restarts)
+    guard isStaging, sent.cursor != nil, answer.more, !answer.restarted,
+      held.map({ $0.since.duration(to: .now) < Self.holdingTime }) ?? true
+    else { return false }
+    if held == nil { held = (sent.cursor, [], .now) }
+    held?.changes += answer.changes
+    request?.id = SyncFormat.makeRequestID()
+    request?.cursor = answer.cursor
+    return true
   }
 
   /// The tree that is here, if it is to stay. With the same origin, merging the logs loses nothing.
@@ -108,10 +131,12 @@ struct TreeJoin: Dialogue {
     _ response: TreeResponse, to sent: TreeRequest, in log: StoredTreeLog, with local: SyncSwitch
   ) throws {
     let answer = try response.answer()
-    try answer.check(following: sent.cursor, restarts: &restarts)
+    let start = held.map(\.cursor) ?? sent.cursor
+    let changes = (answer.restarted ? [] : held?.changes ?? []) + answer.changes
+    held = nil
     let synced = try kept(by: local).flatMap { $0.log.key == log.key ? $0 : nil }
     var progress = try log.progress(of: user, with: peer)
-    guard progress.exchange.cursor == sent.cursor else {
+    guard progress.exchange.cursor == start else {
       return try prepareRequest(for: log, isWhole: synced != nil)
     }
     if answer.restarted, synced == nil { try log.clear() }
@@ -121,9 +146,9 @@ struct TreeJoin: Dialogue {
     progress.exchange.cursor = answer.cursor
     if let synced {
       let replica = TreeReplica(synced: SyncedTree(log: log, tree: synced.tree))
-      try replica.merge(answer.changes, peerTag: progress.peerTag)
+      try replica.merge(changes, peerTag: progress.peerTag)
     } else {
-      try log.append(answer.changes, peerTag: progress.peerTag)
+      try log.append(changes, peerTag: progress.peerTag)
       progress.exchange.sent = log.lastSequence()
     }
     try log.save(progress, of: user, with: peer)
@@ -144,6 +169,7 @@ struct TreeJoin: Dialogue {
       next.limit = batchSize
       request = next
       upcoming = nil
+      isStaging = !isWhole
       return
     }
     request = upcoming?.chunk == chunk ? upcoming : fetching(chunk)

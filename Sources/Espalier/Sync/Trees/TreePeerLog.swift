@@ -71,31 +71,18 @@ final class TreePeerLog: PeerLog {
       for entry in try change.entries() where entry.kind == .id {
         guard let id = entry.text, entry.turn > 0 || !entry.past.isEmpty || change.node.rank != nil
         else { continue }
-        try ChangeLog.resend(
-          marksOn: NodeID(id), tree: replica.synced.tree.key, in: replica.synced.transaction)
+        try replica.synced.resendMarks(on: NodeID(id))
       }
     }
   }
 
-  /// A test for the unsent changes that a hub without room can take, and that leave nobody with half of a step.
-  ///
-  /// Those are the changes without text, of the steps that have no others and restore nothing.
-  func changesThatNeedNoRoom() throws -> @Sendable (TreeChange) -> Bool {
-    var growing: Set<Authorship> = []
-    try scanRows(after: stored.exchange.sent) { row in
-      for entry in try row.entries()
-      where entry.kind == .undo || entry.turn == 0 && entry.textBytes > 0 {
-        growing.insert(entry.author.step)
+  /// Sorts out the unsent steps for a hub that has no room.
+  func unsentSteps() throws -> UnsentSteps {
+    try UnsentSteps(of: replica.synced) { body in
+      try scanRows(after: stored.exchange.sent) { row in
+        try body(row.node, row.entries())
+        return true
       }
-      return true
-    }
-    return { [growing] change in
-      guard change.node.kind != .author else { return true }
-      // A row that can't be read is for the full sync to report.
-      guard let entries = try? change.entries(), entries.textBytes == 0 else { return false }
-      // What a removed node had before goes with its removal, whichever step wrote it.
-      let removals = entries.filter(\.isPartOfRemoval)
-      return !(removals.isEmpty ? entries : removals).contains { growing.contains($0.author.step) }
     }
   }
 
