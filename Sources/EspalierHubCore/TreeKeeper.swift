@@ -122,7 +122,10 @@ struct TreeKeeper {
     response.chunk = try upload.missingChunk()
     guard request.completes == true else { return response }
     guard response.chunk == nil else { return refusal(.absent) }
+    var relay = RelayMerge(into: upload)
+    try relay.blankUnexplainedRows()
     try quota.admit(treeWith: upload.size.text, beside: owned.trees())
+
     try owned.complete(upload)
     return response
   }

@@ -67,6 +67,16 @@ struct HubForgettingContract {
     SyncRequest(id: "1", user: user, kinds: ["mark"], cursor: nil, limit: 9, changes: changes)
   }
 
+  @Test(arguments: BackEnd.allCases)
+  func anUploadThatLacksTextWithoutAReasonGetsARange(backEnd: BackEnd) throws {
+    let hub = try BareHub(backEnd)
+    let withoutName: [UInt8] = [4] + Self.row("<leaf>", "", up: 1).dropFirst()
+    try #require(try hub.upload(chunks: [Self.row("<top>", "<Top>"), withoutName]) == nil)
+    let changes = try hub.ask(.sync).answer().changes
+    #expect(changes.map(\.node) == [NodeKey(.range, 2)])
+    #expect(changes.map(\.body) == [Self.range(2...2, turn: 1).body])
+  }
+
   @Test(arguments: BackEnd.allCases) func textThatIsBeatenIsGone(backEnd: BackEnd) throws {
     let hub = try hub(backEnd)
     #expect(try words(on: hub) == Self.baseWords)

@@ -6,7 +6,7 @@ extension TreeHistory {
 
   /// Text that is written only once, so that it can be searched for.
   func secret() -> String {
-    secrets.append("s\(secrets.count)s")
+    secrets.append("text\(secrets.count)s")
     return secrets[secrets.count - 1]
   }
 

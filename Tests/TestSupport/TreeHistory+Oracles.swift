@@ -19,7 +19,8 @@ extension TreeHistory {
       joiner.store.faultsOfTrees().isEmpty, "a joiner has faults: \(joiner.store.faultsOfTrees())")
     guard !isHostile else { return }
     try require(
-      joined.nodes.descendants(of: nil) == shown, "a joiner shows \(joined.nodes.notation())")
+      joined.nodes.descendants(of: nil) == shown,
+      "a joiner shows \(joined.nodes.notation()), and not \(tree(0).nodes.notation())")
     let model = try PlainModel(base: base, log: log(of: 0))
     try require(
       disks[0].mergeDepth < Limits.depth

@@ -130,7 +130,10 @@ package final class TreeHistory {
   func note(_ step: String) { steps.append(step) }
 
   func require(_ holds: Bool, _ problem: @autoclosure () throws -> String) throws {
-    guard holds else { throw Fault(description: (steps + [try problem()]).joined(separator: "\n")) }
+    guard !holds else { return }
+    let logs = try disks.indices.map { "the log of \($0): \(try Self.describe(log(of: $0)))" }
+    throw Fault(description: (steps + logs + [try problem()]).joined(separator: "\n"))
+
   }
 
   func verify(_ index: Int) throws {

@@ -116,6 +116,11 @@ package struct NodeLog: Sendable {
     base?.hasText == true || entries.indices.contains { entries[$0].isBlankable }
   }
 
+  /// Whether its row of the base lacks text that none of its registers has replaced.
+  package var hasUnexplainedBlank: Bool {
+    base?.registers.contains { $0.isBlank && self[$0.slot] == nil } == true
+  }
+
   /// What its row of the base and its registers count for in a quota.
   package var textBytes: Int { entries.textBytes + (base?.textBytes ?? 0) }
 

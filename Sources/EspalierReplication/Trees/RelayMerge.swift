@@ -33,6 +33,45 @@ package struct RelayMerge {
     try tables.save()
   }
 
+  /// Logs a range for each row of the base that lacks text which no entry has erased. That happens where another
+  /// device finishes an upload, and it is the range that makes devices supply the text.
+  package mutating func blankUnexplainedRows() throws {
+    let nodeCount = tables.arrivedCount
+    var ranges = RankRanges()
+    try tables.scan(after: 0) { _, change in
+      guard change.node.kind == .range else { return true }
+      for entry in try change.entries() { ranges.add(entry, at: change.node, nodeCount: nodeCount) }
+      return true
+    }
+    let blanked = ranges.stretches.map(\.ranks).united()
+    let purged = ranges.stretches.filter { $0.turn == Entry.finalTurn }.map(\.ranks)
+    var unexplained: [Int32: [ClosedRange<Int>]] = [:]
+
+    for first in Swift.stride(from: 1, through: nodeCount, by: Self.stride) {
+      let ranks = first...min(first + Self.stride - 1, nodeCount)
+      var erased: [NodeKey] = []
+      for piece in try tables.pieces(holding: ranks) {
+        try piece.forEachRow { rank, view in
+          guard !view.isWhole, ranks.contains(rank) else { return }
+          if try BaseRow(view).isPurged, !purged.covers(rank...rank) {
+            unexplained[Entry.finalTurn, default: []].append(rank...rank)
+          } else if !blanked.covers(rank...rank) {
+            erased.append(NodeKey(rank: rank))
+          }
+
+        }
+      }
+      try update(erased) { _, node in
+        guard node.hasUnexplainedBlank, let rank = node.key.rank else { return }
+        unexplained[1, default: []].append(rank...rank)
+      }
+    }
+    let changes = unexplained.flatMap { turn, ranks in
+      ranks.united().map { TreeChange(blanking: $0, turn: turn, author: Authorship()) }
+    }
+    try merge(EntryGroups(changes))
+  }
+
   /// Reads what some keys have, lets `change` alter each, and writes what it has altered.
   private mutating func update(_ keys: [NodeKey], _ change: (Int, inout NodeLog) -> Void) throws {
     let rows = Dictionary(grouping: try tables.rows(of: keys), by: \.node)

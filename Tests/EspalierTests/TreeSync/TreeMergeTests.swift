@@ -234,6 +234,19 @@ struct TreeMergeTests {
     #expect(try both.p.conflicts() == [])
   }
 
+  @Test func anUndoThatEndsOnlyARemovalsPinsLeavesTheStoreWhole() throws {
+    let both = try Devices("F(a(b)), H")
+    let elsewhere = NodeKey(hashing: "x")
+    let undo = Entry(Entry.Slot(.undo, elsewhere.number), .node(elsewhere), stamp: 2)
+    let changes = [
+      TreeChange(node: NodeKey(rank: 1), entries: [Entry(Entry.Slot(.removal), stamp: 2)]),
+      TreeChange(node: NodeKey(.undo, 2), entries: [undo]),
+    ]
+    try both.p.nodes.apply(changes, origin: both.p.log().origin)
+    try both.p.add("a", under: "H")
+    #expect(try both.sync() == "H(a(b))")
+  }
+
   @Test func aSyncedTreeCannotBeUnloaded() throws {
     let both = try Devices("F(a)")
     #expect(refusal { try both.p.edit { try $0.unloadChildren(of: "F") } }?.code == .treeIsSynced)

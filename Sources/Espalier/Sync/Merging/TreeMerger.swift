@@ -170,7 +170,8 @@ struct TreeMerger {
         if let id = node.id { purgedIDs.insert(id) }
       }
       try synced.save(node)
-      if turn == Entry.finalTurn, isShown || !node.log.entries.isEmpty {
+      let isBeyondMemory = turn == Entry.finalTurn || node.log[Entry.Slot(.purge)] != nil
+      if isBeyondMemory, isShown || !node.log.entries.isEmpty {
         synced.keep(node)
         note(node, wasPurged: wasPurged, isShown: isShown)
         unsettled.append(node.key)

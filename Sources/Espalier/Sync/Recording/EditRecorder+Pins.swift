@@ -109,6 +109,9 @@ extension EditRecorder {
     if wasHidden || node.status.contains(.doomed), try hasDoomedChildren(node) {
       let pins = try removals(dooming: node).map { try entry(Entry.Slot(.pin), stamp: $0) }
       try synced.take(pins, into: node)
+      // An undo with the removal's stamp that names another top has ended its pins, so the children come back.
+      if !node.facts.isNamed { unresolved += try synced.hiddenChildren(of: node.key) }
+
     }
     noteLeaving(node)
     if !node.status.isEmpty {

@@ -144,16 +144,20 @@ package final class StoredTreeLog: LogTables {
   }
 
   /// Appends changes as they are, without a merge. Whoever reads them drops those that are beaten.
-  func append(_ changes: [TreeChange], peerTag: Int64) throws {
-    let rows = changes.map {
-      LogRow(sequence: nextSequence(), node: $0.node, body: $0.body, peerTag: peerTag)
-    }
-    size.total += rows.reduce(0) { $0 + $1.bytes }
+  func append(_ parts: [[TreeChange]], peerTag: Int64) throws {
+
     // Keys come in no order, so the whole index is written to. In the usual cache, its pages would spill.
     let cache = try connection.integer("PRAGMA cache_size")
     try connection.execute(script: "PRAGMA cache_size = -65536")
     defer { try? connection.execute(script: "PRAGMA cache_size = \(cache)") }
-    try write(changed: [], added: rows)
+    for changes in parts {
+      let rows = changes.map {
+        LogRow(sequence: nextSequence(), node: $0.node, body: $0.body, peerTag: peerTag)
+      }
+      size.total += rows.reduce(0) { $0 + $1.bytes }
+      try write(changed: [], added: rows)
+    }
+
   }
 
   package func save() throws {

@@ -34,7 +34,8 @@ struct TreeDialogue: Dialogue {
       isDraft = false
       try step(for: .reading) { dialogue, log in
         dialogue.summary.uploaded = log.replica.log.arrivedCount
-        try dialogue.finish(log)
+        // The hub may have logged ranges for text that another device left out of the upload.
+        try dialogue.resume(log)
       }
     case nil where request.action == .upload: try upload(chunk: response.chunk)
     case nil: try store(response, to: request)

@@ -22,8 +22,9 @@ struct TreeJoin: Dialogue {
   private let report: @Sendable (Double) throws -> Void
   private var chunkCount: Int = 0
   private var restarts: Int = 0
-  /// The part of the log that has arrived since the last write, with the cursor that it started from.
-  private var held: (cursor: String?, changes: [TreeChange], since: ContinuousClock.Instant)?
+  /// The parts of the log that have arrived since the last write, with the cursor that they started from. They stay
+  /// apart, since each step copies the join, and one long list with it.
+  private var held: (cursor: String?, parts: [[TreeChange]], since: ContinuousClock.Instant)?
   /// Whether the log is going to a tree that has yet to be installed.
   private var isStaging: Bool = false
 
@@ -84,7 +85,7 @@ struct TreeJoin: Dialogue {
       held.map({ $0.since.duration(to: .now) < Self.holdingTime }) ?? true
     else { return false }
     if held == nil { held = (sent.cursor, [], .now) }
-    held?.changes += answer.changes
+    held?.parts.append(answer.changes)
     request?.id = SyncFormat.makeRequestID()
     request?.cursor = answer.cursor
     return true
@@ -132,7 +133,7 @@ struct TreeJoin: Dialogue {
   ) throws {
     let answer = try response.answer()
     let start = held.map(\.cursor) ?? sent.cursor
-    let changes = (answer.restarted ? [] : held?.changes ?? []) + answer.changes
+    let parts = (answer.restarted ? [] : held?.parts ?? []) + [answer.changes]
     held = nil
     let synced = try kept(by: local).flatMap { $0.log.key == log.key ? $0 : nil }
     var progress = try log.progress(of: user, with: peer)
@@ -146,9 +147,9 @@ struct TreeJoin: Dialogue {
     progress.exchange.cursor = answer.cursor
     if let synced {
       let replica = TreeReplica(synced: SyncedTree(log: log, tree: synced.tree))
-      try replica.merge(changes, peerTag: progress.peerTag)
+      try replica.merge(Array(parts.joined()), peerTag: progress.peerTag)
     } else {
-      try log.append(changes, peerTag: progress.peerTag)
+      try log.append(parts, peerTag: progress.peerTag)
       progress.exchange.sent = log.lastSequence()
     }
     try log.save(progress, of: user, with: peer)
