@@ -9,6 +9,16 @@ struct HistoryCommandTests {
     return shell
   }
 
+  @Test func anUndoSaysIfAnotherRemovalStillCoversTheNode() throws {
+    let shell = try zoo(isSynced: true)
+    _ = try shell.lines("espalier tree join espalier.db --db other.db")
+    _ = try shell.lines("espalier remove 11 --recursive")
+    _ = try shell.lines("espalier remove 11 --recursive --db other.db --user bo")
+    _ = try shell.lines("espalier sync other.db")
+    #expect(try shell.lines("espalier undo 2>&1").contains { $0.contains("not back yet") })
+    #expect(try shell.lines("espalier trash restore 11") == ["restored 11: 2 nodes"])
+  }
+
   @Test(arguments: [false, true])
   func aRemovalIsListedAndRestoredByItsIDOrName(isSynced: Bool) throws {
     let shell = try zoo(isSynced: isSynced)

@@ -45,7 +45,7 @@ struct ChangeFileTests {
     let respelled =
       #" { "stamp" : "77", "on":true, "later":[{"kind":-1.5e+3}], "reach":"self", "flag":"open", "node":"\u0041", "tree":"m\u0061in", "kind":"mark" }"#
     let file = try read(
-      "\u{FEFF}\(respelled)\r\n\r\n{\"kind\":\"node\"}\r\n"
+      "\u{FEFF}\(respelled)\r\n\r\n{\"kind\":\"later\"}\r\n"
         + #"{"cursor":"x","count":2,"version":1}"#)
     #expect(file.skippedCount == 1)
     #expect(try file.changes == read("\(Self.mark)\n\(Self.closing)").changes)

@@ -73,7 +73,7 @@ struct TreeQuotaContract {
     let group = try await Group(backEnd)
     try group.replace(adding: "C", leaves: 11)
     #expect(try await group.ana.sync(with: group.hub) == nil)
-    let lowered = try DirectHub(backEnd.storage(in: group.sandbox), bytes: 400, batchSize: 2)
+    let lowered = try DirectHub(group.hub.storage, bytes: 400, batchSize: 2)
     let smaller = try group.replace(adding: "D", leaves: 3)
     #expect(try await group.ana.sync(with: lowered) == nil)
     #expect(try await group.received() == smaller)

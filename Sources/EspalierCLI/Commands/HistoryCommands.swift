@@ -84,7 +84,13 @@ extension Command {
     }
     let tree = try invocation.knownTree(.write)
     let step = try tree.undoStep(number)
-    try invocation.printer.undo(of: step, summary: tree.nodes.summary(ofStep: step.number))
+    let summary = try tree.nodes.summary(ofStep: step.number)
+    try invocation.printer.undo(of: step, summary: summary)
+    guard summary?.first.kind == .removed, let id = summary?.first.id,
+      try tree.nodes.node(id) == nil
+    else { return }
+    Terminal.note("\(quoted(id)) is not back yet, since another removal in the trash covers it too")
+
   }
 }
 

@@ -20,7 +20,7 @@ struct ConcurrentProcessTests {
     #expect(
       outcome.errors.split(separator: "\n").map { $0.hasPrefix("espalier: upgraded") }
         == Array(repeating: true, count: 5), "\(outcome)")
-    #expect(outcome.output == String(repeating: "3 ok 2\n", count: 5), "\(outcome)")
+    #expect(outcome.output == String(repeating: "3 ok 3\n", count: 5), "\(outcome)")
   }
 
   @Test func eightWritersLoseNothingAndEachBackupIsWhole() throws {

@@ -170,14 +170,18 @@ final class LinkSimulation {
     }
   }
 
-  private static func marks(in store: Store) throws -> Set<Change> {
+  /// A store's marks, but for those on nodes that the server doesn't show, which need not travel.
+  private func marks(in store: Store) throws -> Set<Change> {
     var marks: Set<Change> = []
     try store.forEachChange(user: "default") { marks.insert($0) }
-    return marks
+    return try marks.filter {
+      try $0.node == .anchor || server.defaultUser.tree(named: $0.tree).node($0.node) != nil
+    }
+
   }
 
   private func agreesWithServer(_ device: Device) throws -> Bool {
-    try Self.marks(in: device.store) == Self.marks(in: server)
+    try marks(in: device.store) == marks(in: server)
       && device.trees.allSatisfy { name in
         let own = device.store.defaultUser.tree(named: name)
         let served = server.defaultUser.tree(named: name)

@@ -190,4 +190,12 @@ struct ForgettingTests {
     #expect(refusal { try team.q.purge("F") }?.code == .noAccess)
     #expect(try await team.sync() == "F(a)")
   }
+
+  @Test func aLateMarkDoesNotBringAForgottenIDBack() async throws {
+    let team = try await Team("F, secret")
+    try team.q.outline().select(["secret"])
+    try team.p.remove("secret")
+    try await team.sync()
+    #expect(try team.hubFiles.words(among: "secret") == [])
+  }
 }

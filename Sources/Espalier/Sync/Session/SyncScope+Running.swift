@@ -1,47 +1,45 @@
-/// One whole sync: the user's marks, and then each of the user's synced trees.
+/// One whole sync: each of the user's synced trees, and then the user's marks. In that order, a mark on a node
+/// that a peer has removed is held back, and doesn't bring its id to the peer again.
 extension SyncScope {
   func run(through transport: some SyncTransport) async throws -> SyncSummary {
-    var marks = try await database.offload { try MarkDialogue(self) }
-    var refusal: EspalierError?
-    do {
-      try await marks.run(through: transport)
-    } catch let error as EspalierError where error.isRefusalForRoom {
-      // No room for marks is no reason to hold the trees back.
-      refusal = error
-    }
-    var summary = marks.summary
+    var trees: [TreeSyncSummary] = []
     for name in try await database.offload({ try syncedTrees(in: database, \.name) }) {
       do {
         var tree = try await database.offload { try TreeDialogue(tree: name, scope: self) }
         try await tree.run(on: database, asking: transport.treeResponse(to:))
-        summary.add(tree.summary)
+        trees.append(tree.summary)
       } catch let error as EspalierError where error.concernsOneTree {
-        summary.add(error, of: name)
+        trees.append(TreeSyncSummary(tree: name, failingWith: error))
       }
     }
-    guard let refusal else { return summary }
-    let uploads = summary.trees.filter { $0.uploaded != nil }.map(\.tree)
-    guard !uploads.isEmpty else { throw refusal }
-    throw refusal.reworded("it uploaded \(listed(uploads)), and \(refusal)")
+    var marks = try await database.offload { try MarkDialogue(self) }
+    do {
+      try await marks.run(through: transport)
+    } catch let refusal as EspalierError where refusal.isRefusalForRoom {
+      let uploads = trees.filter { $0.uploaded != nil }.map(\.tree)
+      guard !uploads.isEmpty else { throw refusal }
+      throw refusal.reworded("it uploaded \(listed(uploads)), and \(refusal)")
+    }
+    return marks.summary.adding(trees)
   }
 
   /// Syncs with another store on this device, whose own trees it can see too.
   func run(with other: Database) throws -> SyncSummary {
-    var marks = try MarkDialogue(self)
-    try marks.run(asking: other.answer)
-    var summary = marks.summary
-
+    var trees: [TreeSyncSummary] = []
     let names = try syncedTrees(in: database, \.name)
     for name in names {
       do {
         var tree = try TreeDialogue(tree: name, scope: self)
         try tree.run(asking: other.answer)
         if tree.summary.reason == nil { try tell(other, whatIsHereOf: name) }
-        summary.add(tree.summary)
+        trees.append(tree.summary)
       } catch let error as EspalierError where error.concernsOneTree {
-        summary.add(error, of: name)
+        trees.append(TreeSyncSummary(tree: name, failingWith: error))
       }
     }
+    var marks = try MarkDialogue(self)
+    try marks.run(asking: other.answer)
+    var summary = marks.summary.adding(trees)
     let own = Set(names.map { ExactText($0) })
     summary.skippedTrees += try syncedTrees(in: other, \.name).filter {
       !own.contains(ExactText($0))
@@ -88,15 +86,19 @@ extension EspalierError {
   }
 }
 
-extension SyncSummary {
-  fileprivate mutating func add(_ error: EspalierError, of name: String) {
-    var tree = TreeSyncSummary(tree: name)
-    tree.reason = .failed
-    tree.detail = error.description
-    trees.append(tree)
+extension TreeSyncSummary {
+  fileprivate init(tree: String, failingWith error: EspalierError) {
+    self.init(tree: tree)
+    reason = .failed
+    detail = error.description
   }
+}
 
-  fileprivate mutating func add(_ tree: TreeSyncSummary) {
-    if tree.reason == .notSynced { skippedTrees.append(tree.tree) } else { trees.append(tree) }
+extension SyncSummary {
+  fileprivate func adding(_ trees: [TreeSyncSummary]) -> SyncSummary {
+    var summary = self
+    summary.trees += trees.filter { $0.reason != .notSynced }
+    summary.skippedTrees += trees.filter { $0.reason == .notSynced }.map(\.tree)
+    return summary
   }
 }
