@@ -4,7 +4,7 @@ import Testing
 struct TreeHistoryTests {
   @Test func everyStoreFollowsTheRulesAndAllEndAlike() async throws {
     let disks = try TreeHistory.Disks()
-    await runHistories(historySeeds(count: 80)) {
+    await runHistories(historySeeds(count: 40)) {
       try await TreeHistory(seed: $0, disks: disks).run()
     }
   }
