@@ -19,6 +19,11 @@ package struct BatchStatement: Sendable {
       count += 1
       statement.bind(blob: blob, at: count)
     }
+
+    package mutating func append(_ value: some Bindable) {
+      count += 1
+      value.bind(to: statement, at: count)
+    }
   }
 
   package static let size: Int = 32

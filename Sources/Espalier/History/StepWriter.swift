@@ -4,11 +4,24 @@ import EspalierSQLite
 final class StepWriter {
   /// How far back a step is looked for whose earlier part has come in another batch.
   private static let recentSteps: Int = 100
-  private static let saveNodes: SQL = """
-    INSERT INTO trash_node (tree, step, event, key, parent, position, lazy, id, name, data, page)
-    SELECT ?1, ?2, ?3, node.key, parent, position, lazy, id, name, data, page
+  private static let insertEvents: BatchStatement = BatchStatement(
+    row: "(?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+  ) {
     """
-  private static let saveNode: SQL = "\(saveNodes) FROM node WHERE key = ?4"
+    INSERT OR FAIL INTO event
+      (tree, step, number, kind, in_trash, count, node, name, previous, next, ordered, old, new)
+    VALUES \($0)
+    """
+  }
+  private static let intoTrash: SQL =
+    "INSERT OR FAIL INTO trash_node (tree, step, event, key, parent, position, lazy, id, name, data, page)"
+  private static let nodeColumns: SQL = "node.key, parent, position, lazy, id, name, data, page"
+  private static let saveNodes: BatchStatement = BatchStatement(row: "(?, ?)") {
+    """
+    \(intoTrash) SELECT ?1, ?2, column1, \(nodeColumns)
+    FROM (VALUES \($0)) CROSS JOIN node ON node.key = column2
+    """
+  }
   private static let saveSubtree: SQL = """
     WITH RECURSIVE subtree (key, size) AS (
       SELECT key, size FROM node WHERE key = ?4
@@ -16,7 +29,7 @@ final class StepWriter {
       SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
       WHERE subtree.size > 1
     )
-    \(saveNodes) FROM subtree CROSS JOIN node ON node.key = subtree.key
+    \(intoTrash) SELECT ?1, ?2, ?3, \(nodeColumns) FROM subtree CROSS JOIN node ON node.key = subtree.key
     """
 
   let history: History
@@ -57,16 +70,34 @@ final class StepWriter {
   }
 
   func add(_ makeEvent: @autoclosure () throws -> Event) throws {
-    guard isKept else { return }
-    let event = try makeEvent()
-    let step = try number ?? begin()
-    eventCount += 1
-    try connection.execute(
-      """
-      INSERT INTO event (tree, step, number, kind, in_trash, count, node, name, previous, next, ordered, old, new)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-      """, tree, step, eventCount, event.kind, event.isInTrash, event.count, event.id, event.name,
-      event.previous, event.next, event.order?.bytes, event.old, event.new)
+    if isKept { try add([makeEvent()]) }
+  }
+
+  /// Adds events, and keeps the nodes that are about to go with them, each as part of the event at an index.
+  func add(_ events: [Event], keeping nodes: [(event: Int, key: Int64)] = []) throws {
+    guard isKept, !events.isEmpty else { return }
+    let shared = [tree, Int64(try number ?? begin())]
+    let first = eventCount + 1
+    eventCount += events.count
+    try Self.insertEvents.run(over: events.indices, on: connection, sharing: shared) {
+      index, parameters in
+      let event = events[index]
+      parameters.append(first + index)
+      parameters.append(event.kind)
+      parameters.append(event.isInTrash)
+      parameters.append(event.count)
+      parameters.append(event.id)
+      parameters.append(event.name)
+      parameters.append(event.previous)
+      parameters.append(event.next)
+      parameters.append(event.order?.bytes)
+      parameters.append(event.old)
+      parameters.append(event.new)
+    }
+    try Self.saveNodes.run(over: nodes.indices, on: connection, sharing: shared) {
+      $1.append(first + nodes[$0].event)
+      $1.append(nodes[$0].key)
+    }
   }
 
   /// Keeps a subtree that is about to go, as what the last event removed.
@@ -74,13 +105,6 @@ final class StepWriter {
     guard let number else { return }
     try connection.execute(
       Self.saveSubtree, tree, number, eventCount, key)
-  }
-
-  /// Keeps one node that is about to go, as part of what the last event removed.
-  func keepNode(_ key: Int64) throws {
-    guard let number else { return }
-    try connection.execute(
-      Self.saveNode, tree, number, eventCount, key)
   }
 
   private func begin() throws -> Int {

@@ -115,14 +115,22 @@ struct Importer {
       history: step?.history ?? transaction.history(ofTreeNamed: treeName),
       nodes: transaction.nodes)
     let isWanted = step?.isKept == true || finder.isLooking
+    var told: [Event] = []
+    var going: [(event: Int, key: Int64)] = []
+    func flush() throws {
+      try step?.add(told, keeping: going)
+      told.removeAll(keepingCapacity: true)
+      going.removeAll(keepingCapacity: true)
+    }
     func listen(to event: Event, removing keys: [Int64]) throws {
       try finder.look(at: event, removing: keys)
       var event = event
       if event.kind == .moved || event.kind == .reordered {
         event.order = try synced?.order(of: event.id)
       }
-      try step?.add(event)
-      for key in keys where synced == nil { try step?.keepNode(key) }
+      for key in keys where synced == nil { going.append((told.count, key)) }
+      told.append(event)
+      if told.count == 8 * BatchStatement.size { try flush() }
     }
     var summary: ImportSummary
     switch plan {
@@ -136,6 +144,7 @@ struct Importer {
       summary = reload.comparison.summary
       if isWanted { try events.tell(reload.comparison, to: listen) }
     }
+    try flush()
     summary.overridden = finder.found
     return summary
   }
