@@ -22,6 +22,41 @@ struct LostValueTests {
     #expect(try team.p.conflicts() == ["lost a name x"])
   }
 
+  @Test func aValueIsListedIfItsIDIsAddedByOneWhoMissedItsRestore() async throws {
+    let team = try await Team("a")
+    try team.p.edit { try $0.add("mine", id: "n", at: .top) }
+    try team.p.remove("n")
+    try await team.sync()
+    try team.p.restore("n")
+    try team.q.edit { try $0.add("theirs", id: "n", at: .top) }
+    try await team.sync()
+    #expect(try team.p.nodes.node("n")?.name == "theirs")
+    #expect(try team.p.conflicts() == ["lost n name mine"])
+  }
+
+  @Test func aValueIsListedIfItsIDIsAddedByOneWhoHadOnlyPartOfIt() throws {
+    let both = try Devices("a")
+    try both.p.edit { try $0.add("mine", id: "n", at: .top) }
+    let log = try both.p.log()
+    let unplaced = try log.changes.map {
+      TreeChange(node: $0.node, entries: try $0.entries().filter { $0.kind != .place })
+    }
+    try both.q.nodes.apply(unplaced, origin: log.origin)
+    try both.q.edit { try $0.add("theirs", id: "n", at: .top) }
+    try both.sync()
+    #expect(try both.p.conflicts() == ["lost n name mine"])
+  }
+
+  @Test func aRemovedValueIsNotListedWhenItsIDIsAddedAgain() async throws {
+    let team = try await Team("a")
+    try team.p.edit { try $0.add("mine", id: "n", at: .top) }
+    try await team.sync()
+    try team.q.remove("n")
+    try team.q.edit { try $0.add("theirs", id: "n", at: .top) }
+    try await team.sync()
+    #expect(try team.p.conflicts() + team.q.conflicts() == [])
+  }
+
   @Test func aMergingJoinListsTheValuesThatDiffer() throws {
     let both = try Devices(nil)
     try both.p.import(TreeSource("A(a), B"))

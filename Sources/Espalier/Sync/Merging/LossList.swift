@@ -12,7 +12,8 @@ struct LossList {
 
   /// Notes a register that was replaced, if the winner's author had not seen it and the store still has its text.
   mutating func note(_ replacement: NodeLog.Replacement, in node: SyncedNode) {
-    guard let old = replacement.old, replacement.new.overrules(old),
+    guard let old = replacement.old,
+      replacement.new.overrules(old) || Self.wasAddedOver(old, by: replacement.new, in: node),
       let lost = known(old, in: node),
       !Self.areEqual(replacement.new, lost)
     else { return }
@@ -48,6 +49,18 @@ struct LossList {
     guard [.name, .place, .data].contains(register.kind) else { return nil }
     guard register.isBlank || register.source != register.stamp else { return register }
     return node.remembered[register.slot].flatMap { $0.source == register.stamp ? $0 : nil }
+  }
+
+  /// Whether an add of the node's id has replaced this store's work, which no standing removal has struck.
+  ///
+  /// Its past lists that work, but nobody adds a node that they can see. They had only a part of the node, or
+  /// did not know that it had been restored.
+  private static func wasAddedOver(_ old: Entry, by winner: Entry, in node: SyncedNode) -> Bool {
+    guard old.isOwn, !node.facts.isStruck(old.stamp), let id = node.log[Entry.Slot(.id)],
+      let index = winner.past.firstIndex(of: old.stamp)
+    else { return false }
+    let successor = index == 0 ? winner.stamp : winner.past[index - 1]
+    return successor == id.stamp || id.past.contains(successor)
   }
 
   private static func areEqual(_ winner: Entry, _ lost: Entry) -> Bool {
