@@ -38,9 +38,28 @@ package struct BaseRow: Sendable {
     /// Whether nothing of it has been erased.
     package var isWhole: Bool { flags.isSubset(of: .lazy) }
 
+    /// The hash of its id, if all of its text has been erased.
+    package var erasedID: NodeKey? {
+      get throws {
+        guard flags.isSuperset(of: [.noID, .noName]), data.isEmpty || flags.contains(.members)
+        else {
+          return nil
+        }
+        var members = Unpacker(data)
+        while !members.isAtEnd {
+          _ = try members.raw(6)
+          guard try members.counted().isEmpty else { return nil }
+        }
+        return try NodeKey(bytes: id)
+      }
+    }
+
     /// What it counts for in a quota.
     package var textBytes: Int {
-      get throws { try isWhole ? id.count + name.count + data.count : BaseRow(self).textBytes }
+      get throws {
+        if try !isWhole && erasedID != nil { return 0 }
+        return try isWhole ? id.count + name.count + data.count : BaseRow(self).textBytes
+      }
     }
 
     package func pack(into packer: inout Packer, rank: Int) {
@@ -189,7 +208,7 @@ package struct BaseRow: Sendable {
 extension BaseRow.View {
   /// Refuses a row from elsewhere that no import could have made.
   func check() throws {
-    guard isWhole else { return try checkErased(BaseRow(self)) }
+    guard isWhole else { return try erasedID?.kind == .hash ? () : checkErased(BaseRow(self)) }
     try Limits.checkNode(idBytes: id.count, nameBytes: name.count, dataBytes: data.count)
     guard id.isUTF8, name.isUTF8, data.isUTF8, data.isEmpty || CompactJSON(data).isObject else {
       throw Unpacker.malformed

@@ -36,6 +36,31 @@ package struct RelayMerge {
   /// Logs a range for each row of the base that lacks text which no entry has erased. That happens where another
   /// device finishes an upload, and it is the range that makes devices supply the text.
   package mutating func blankUnexplainedRows() throws {
+    let stretches = try loggedRanges().stretches
+    let blanked = stretches.map(\.ranks).united()
+    let purged = stretches.filter { $0.turn == Entry.finalTurn }.map(\.ranks)
+    var unexplained: [Int32: [ClosedRange<Int>]] = [:]
+    for first in Swift.stride(from: 1, through: tables.arrivedCount, by: Self.stride) {
+      var erased: [NodeKey] = []
+      for (rank, isPurged) in try erasedRows(in: first...first + Self.stride - 1) {
+        if isPurged, !purged.covers(rank...rank) {
+          unexplained[Entry.finalTurn, default: []].extend(to: rank)
+        } else if !blanked.covers(rank...rank) {
+          erased.append(NodeKey(rank: rank))
+        }
+      }
+      try update(erased) { _, node in
+        guard node.hasUnexplainedBlank, let rank = node.key.rank else { return }
+        unexplained[1, default: []].extend(to: rank)
+      }
+    }
+    let changes = unexplained.flatMap { turn, ranks in
+      ranks.united().map { TreeChange(blanking: $0, turn: turn, author: Authorship()) }
+    }
+    try merge(EntryGroups(changes))
+  }
+
+  private func loggedRanges() throws -> RankRanges {
     let nodeCount = tables.arrivedCount
     var ranges = RankRanges()
     try tables.scan(after: 0) { _, change in
@@ -43,33 +68,18 @@ package struct RelayMerge {
       for entry in try change.entries() { ranges.add(entry, at: change.node, nodeCount: nodeCount) }
       return true
     }
-    let blanked = ranges.stretches.map(\.ranks).united()
-    let purged = ranges.stretches.filter { $0.turn == Entry.finalTurn }.map(\.ranks)
-    var unexplained: [Int32: [ClosedRange<Int>]] = [:]
+    return ranges
+  }
 
-    for first in Swift.stride(from: 1, through: nodeCount, by: Self.stride) {
-      let ranks = first...min(first + Self.stride - 1, nodeCount)
-      var erased: [NodeKey] = []
-      for piece in try tables.pieces(holding: ranks) {
-        try piece.forEachRow { rank, view in
-          guard !view.isWhole, ranks.contains(rank) else { return }
-          if try BaseRow(view).isPurged, !purged.covers(rank...rank) {
-            unexplained[Entry.finalTurn, default: []].append(rank...rank)
-          } else if !blanked.covers(rank...rank) {
-            erased.append(NodeKey(rank: rank))
-          }
-
-        }
-      }
-      try update(erased) { _, node in
-        guard node.hasUnexplainedBlank, let rank = node.key.rank else { return }
-        unexplained[1, default: []].append(rank...rank)
+  /// The rows of the base that lack some of their text.
+  private func erasedRows(in ranks: ClosedRange<Int>) throws -> [(rank: Int, isPurged: Bool)] {
+    var rows: [(rank: Int, isPurged: Bool)] = []
+    for piece in try tables.pieces(holding: ranks) {
+      try piece.forEachRow { rank, view in
+        if !view.isWhole, ranks.contains(rank) { rows.append((rank, try BaseRow(view).isPurged)) }
       }
     }
-    let changes = unexplained.flatMap { turn, ranks in
-      ranks.united().map { TreeChange(blanking: $0, turn: turn, author: Authorship()) }
-    }
-    try merge(EntryGroups(changes))
+    return rows
   }
 
   /// Reads what some keys have, lets `change` alter each, and writes what it has altered.

@@ -2,16 +2,21 @@ import EspalierBase
 
 /// News about one node of a synced tree, as it travels: its new values, its removal, or that its text is gone.
 public struct TreeChange: Hashable, Sendable {
+  /// A change of tree format 1 lies apart, since few are, and it would make each four times as large.
+  private enum Source: Hashable {
+    case current
+    indirect case released(ReleasedChange)
+  }
+
   package let node: NodeKey
   /// The packed entries.
   package let body: [UInt8]
-  /// What it was read from, if that has tree format 1. Only the tree that it is for can give it a key.
-  package let released: ReleasedChange?
+  private let source: Source
 
   package init(node: NodeKey, body: [UInt8]) {
     self.node = node
     self.body = body
-    released = nil
+    source = .current
   }
 
   package init(node: NodeKey, entries: [Entry]) {
@@ -21,7 +26,7 @@ public struct TreeChange: Hashable, Sendable {
   package init(_ released: ReleasedChange) {
     node = .top
     body = []
-    self.released = released
+    source = .released(released)
   }
 
   /// The change that gives the name for a user's number.
@@ -36,6 +41,11 @@ public struct TreeChange: Hashable, Sendable {
     self.init(node: NodeKey(.range, Int64(ranks.lowerBound)), entries: [range.blanked(turn: turn)])
   }
 
+  /// What it was read from, if that has tree format 1. Only the tree that it is for can give it a key.
+  package var released: ReleasedChange? {
+    if case .released(let change) = source { change } else { nil }
+  }
+
   /// About its size in a message.
   package var bytes: Int { body.count + 16 }
 
@@ -46,8 +56,11 @@ public struct TreeChange: Hashable, Sendable {
   /// Refuses a change that no edit could have made.
   package func check() throws {
     guard !body.isEmpty else { throw Unpacker.malformed }
-    try entries().withUnsafeBufferPointer { entries in
-      for index in entries.indices { try entries[index].check(at: node) }
+    _ = try body.withUnsafeBufferPointer { bytes in
+      try Entry.scan(bytes) { entry in
+        try entry.check(at: node)
+        return true
+      }
     }
   }
 }
@@ -78,50 +91,5 @@ package struct EntryGroups {
         groups.append((key, entries))
       }
     }
-  }
-}
-
-/// The ranks that some ranges blank, each rank once, with the greatest turn that it gets.
-package struct RankRanges {
-  private var ordinary: [ClosedRange<Int>] = []
-  private var final: [ClosedRange<Int>] = []
-
-  package init() {}
-
-  /// Adds a range, as far as it lies within a base of so many nodes.
-  package mutating func add(_ range: Entry, at key: NodeKey, nodeCount: Int) {
-    let last = min(Int(range.detail), nodeCount)
-    guard key.number <= last else { return }
-    if range.isFinal {
-      final.append(Int(key.number)...last)
-    } else {
-      ordinary.append(Int(key.number)...last)
-    }
-  }
-
-  /// The stretches, of which those with one turn don't overlap. So no batch costs more than two passes.
-  package var stretches: [(ranks: ClosedRange<Int>, turn: Int32)] {
-    ordinary.united().map { ($0, 1) } + final.united().map { ($0, Entry.finalTurn) }
-  }
-}
-
-extension [ClosedRange<Int>] {
-  /// The fewest ranges that cover the same numbers, in their order.
-  package func united() -> [ClosedRange<Int>] {
-    var united: [ClosedRange<Int>] = []
-    for range in sorted(by: { $0.lowerBound < $1.lowerBound }) {
-      guard let last = united.last, range.lowerBound <= last.upperBound + 1 else {
-        united.append(range)
-        continue
-      }
-      united[united.count - 1] = last.lowerBound...Swift.max(last.upperBound, range.upperBound)
-    }
-    return united
-  }
-
-  /// Whether one of these, which are united, covers a range.
-  package func covers(_ range: ClosedRange<Int>) -> Bool {
-    let index = partitionIndex { $0.upperBound >= range.upperBound }
-    return index < count && self[index].lowerBound <= range.lowerBound
   }
 }

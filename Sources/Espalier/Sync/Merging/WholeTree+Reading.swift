@@ -10,31 +10,35 @@ extension WholeTree {
     traits = [Traits](repeating: .untouched, count: baseCount)
     parents = [Int32](repeating: Self.none, count: baseCount)
     detailIndexes = parents
-    // A row counts for about 100 bytes.
-    let expected = min(max(log.size.total, 0) / 100, Int(log.lastSequence()))
+    // A row counts for at least about 70 bytes.
+    let expected = min(max(log.size.total, 0) / 70, Int(log.lastSequence()))
     try LargeMemory.require(200 * expected)
     indexes.reserveCapacity(expected)
     details.reserveCapacity(expected)
     var ranked: [Int: [LogRow]] = [:]
     var ranges = RankRanges()
     var scattered: Set<NodeKey> = []
-    try log.scanRows { row in
-      if let rank = row.node.rank {
-        ranked[rank, default: []].append(row)
-      } else if row.node.kind != .hash {
-        for entry in try row.entries() {
+    try log.scanBodies { key, body, row in
+      if let rank = key.rank {
+        ranked[rank, default: []].append(try row())
+      } else if key.kind != .hash {
+        for entry in try row().entries() {
           newestStamp = max(newestStamp, entry.stamp)
-          if entry.kind == .range { ranges.add(entry, at: row.node, nodeCount: baseCount) }
+          if entry.kind == .range { ranges.add(entry, at: key, nodeCount: baseCount) }
         }
-      } else if indexes[row.node] == nil {
-        try add(NodeLog(key: row.node, base: nil, rows: [row]), isNew: true, in: synced)
+      } else if let index = try appendNode(key) {
+        if let removed = try standing(RemovedRow(body), of: key, in: synced), removed.place != nil {
+          try add(removed, of: key, at: index)
+        } else {
+          try add(NodeLog(key: key, base: nil, rows: [row()]), at: index, in: synced)
+        }
       } else {
-        scattered.insert(row.node)
+        scattered.insert(key)
       }
-      return true
     }
     for key in scattered {
-      try add(NodeLog(key: key, base: nil, rows: log.rows(of: key)), in: synced)
+      let index = try Int(NodeRepository.existing(indexes[key]))
+      try add(NodeLog(key: key, base: nil, rows: log.rows(of: key)), at: index, in: synced)
     }
     try read(base, ranked: ranked, ranges: ranges, in: synced)
     resolve(depthLimit: synced.transaction.tuning.mergeDepth)
@@ -48,8 +52,7 @@ extension WholeTree {
     var turns = [Int32](repeating: 0, count: ranges.stretches.isEmpty ? 0 : baseCount)
     for (ranks, turn) in ranges.stretches { for rank in ranks { turns[rank - 1] = turn } }
     let addedIDs = Set(
-      baseCount == 0
-        ? [] : details.compactMap { $0.look?.text.id.text.withBytes { $0.quickHash() } })
+      baseCount == 0 ? [] : looks.map { $0.text.id.text.withBytes { $0.quickHash() } })
     try base { rank, view in
       parents[rank - 1] = Int32(view.parent - 1)
       textBytes += try view.textBytes
@@ -61,25 +64,66 @@ extension WholeTree {
         }
         return
       }
+      if turn == 1, let hash = try view.erasedID, try addErased(rank, rows: rows ?? [], in: synced)
+      {
+        if !addedIDs.isEmpty { disown(hash) }
+        return
+      }
       var log = try NodeLog(key: NodeKey(rank: rank), base: BaseRow(view), rows: rows ?? [])
       textBytes -= log.base?.textBytes ?? 0
       log.eraseBeatenBase()
       if turn > 0 { log.blankBase(turn: turn) }
       touchedRows[rank] = log.base
       if !addedIDs.isEmpty, let hash = log.base?.idHash { disown(hash) }
-      try add(log, in: synced)
+      try add(log, at: rank - 1, in: synced)
     }
+  }
+
+  /// Adds a node of the base whose text is erased, if the log has at most a removal of it. Returns whether it has.
+  private mutating func addErased(_ rank: Int, rows: [LogRow], in synced: SyncedTree) throws -> Bool
+  {
+    let key = NodeKey(rank: rank)
+    guard let row = rows.first else {
+      traits[rank - 1] = .blank
+      return try synced.readMemory(of: key).isEmpty
+    }
+    guard rows.count == 1,
+      let removed = try standing(
+        row.body.withUnsafeBufferPointer(RemovedRow.init), of: key, in: synced),
+      removed.place == nil
+    else { return false }
+    traits[rank - 1] = [.blank, .named]
+    newestStamp = max(newestStamp, removed.newestStamp)
+    return true
+  }
+
+  /// A removed row, unless its removal may have been undone or the store remembers the node's text.
+  private func standing(_ removed: RemovedRow?, of key: NodeKey, in synced: SyncedTree) throws
+    -> RemovedRow?
+  {
+    guard let removed, try synced.tops(undoneAt: removed.removal).isEmpty,
+      try synced.readMemory(of: key).isEmpty
+    else { return nil }
+    return removed
+  }
+
+  private mutating func add(_ removed: RemovedRow, of key: NodeKey, at index: Int) throws {
+    let place = try NodeRepository.existing(removed.place)
+    try set(Detail(key: key, parent: place.parent, placeStamp: place.stamp), at: index)
+    traits[index] = removed.isTop ? [.blank, .named] : .blank
+    newestStamp = max(newestStamp, removed.newestStamp)
+    if !removed.isTop { removalParts.append((key, removed.removal)) }
   }
 
   /// Takes the text from a node whose id is that of a node of the base. No edit makes one.
   private mutating func disown(_ key: NodeKey) {
     guard let index = indexes[key].map(Int.init) else { return }
     traits[index].remove(.text)
-    details[Int(detailIndexes[index])].look = nil
+    details[Int(detailIndexes[index])].look = Self.none
   }
 
   /// Adds a node, or puts it in the place of what was known of it.
-  private mutating func add(_ log: NodeLog, isNew: Bool = false, in synced: SyncedTree) throws {
+  private mutating func add(_ log: NodeLog, at index: Int, in synced: SyncedTree) throws {
     let facts = try NodeFacts(log, undoneTops: synced.tops(undoneAt:))
     let memory = try synced.readMemory(of: log.key)
     let place = facts.place
@@ -91,87 +135,44 @@ extension WholeTree {
       let node = SyncedNode(log: log, facts: facts, remembered: memory)
       node.id = node.rememberedID
       if node.hasText, let place {
-        detail.look = (place.order, node.text, facts.isLazy)
+        try looks.requireRoomToAppend()
+        detail.look = Int32(looks.count)
+        looks.append((place.order, node.text, facts.isLazy))
         found.insert(.text)
       }
       if node.needsSettling(isShown: true) { found.insert(.unsettledIfShown) }
       if node.needsSettling(isShown: false) { found.insert(.unsettledIfNot) }
     }
-    let index = try Int((isNew ? nil : self.index(of: log.key)) ?? appendNode(log.key))
-    if detailIndexes[index] == Self.none {
-      try details.requireRoomToAppend()
-      detailIndexes[index] = Int32(details.count)
-      details.append(detail)
-    } else {
-      textBytes -= details[Int(detailIndexes[index])].textBytes
-      details[Int(detailIndexes[index])] = detail
-    }
+    try set(detail, at: index)
     traits[index] = found
-    textBytes += detail.textBytes
     newestStamp = max(newestStamp, log.newestStamp)
     for stamp in log.removalsFromAbove { removalParts.append((log.key, stamp)) }
     if log.needsSaving { unsaved.append(log) }
   }
 
-  private mutating func appendNode(_ key: NodeKey) throws -> Int32 {
+  private mutating func set(_ detail: Detail, at index: Int) throws {
+    textBytes += detail.textBytes
+    guard detailIndexes[index] == Self.none else {
+      textBytes -= details[Int(detailIndexes[index])].textBytes
+      details[Int(detailIndexes[index])] = detail
+      return
+    }
+    try details.requireRoomToAppend()
+    detailIndexes[index] = Int32(details.count)
+    details.append(detail)
+  }
+
+  /// Gives a node that is not in the base its index, or returns nil if it has one.
+  private mutating func appendNode(_ key: NodeKey) throws -> Int? {
     try Limits.check("the tree's log", bytes: traits.count, limit: NodeKey.lastRank)
-    indexes[key] = Int32(traits.count)
+    if let known = indexes.updateValue(Int32(traits.count), forKey: key) {
+      indexes[key] = known
+      return nil
+    }
     traits.append([])
     parents.append(Self.none)
     detailIndexes.append(Self.none)
-    return Int32(traits.count - 1)
-  }
-
-  /// The shown nodes as a source, with the index of the node that each record is for.
-  func source(base: Base) throws -> (source: TreeSource, indexes: [Int32]) {
-    // Siblings are in their order if all nodes are: the base's by rank, and the others between them.
-    let placed = traits.indices.filter { detailIndexes[$0] != Self.none && isShown($0) }
-      .compactMap { index in
-        detail(index)?.look.map { (order: $0.order, key: key(index), index: Int32(index)) }
-      }
-      .sorted { ($0.order, $0.key) < ($1.order, $1.key) }
-    var order: [Int32] = []
-    var rest = placed[...]
-    for index in 0..<baseCount where detailIndexes[index] == Self.none && isShown(index) {
-      while let next = rest.first, next.order.parts.first ?? 0 <= index + 1,
-        (next.order, next.key) < (OrderKey([Int64(index + 1)]), key(index))
-      {
-        order.append(rest.removeFirst().index)
-      }
-      order.append(Int32(index))
-    }
-    order += rest.map(\.index)
-    var numbers = [Int32](repeating: Self.none, count: traits.count)
-    for (number, index) in order.enumerated() { numbers[Int(index)] = Int32(number) }
-    let records = SourceRecords()
-    records.hasExactIDs = true
-    records.holdsMergedData = true
-    records.unit = "node"
-    func add(_ index: Int, id: Bytes, name: Bytes, data: Bytes, isLazy: Bool) throws {
-      let parent = shownParents[index] < 0 ? nil : Int(numbers[Int(shownParents[index])])
-      try records.add(
-        id: id, under: parent, name: name, data: data, traits: isLazy ? .lazy : [], line: index + 1)
-    }
-    func addPlaced(before number: Int) throws {
-      while records.count < number, case let index = Int(order[records.count]),
-        let look = detail(index)?.look
-      {
-        try look.text.id.text.withBytes { id in
-          try look.text.name.withBytes { name in
-            try (look.text.data ?? "").withBytes {
-              try add(index, id: id, name: name, data: $0, isLazy: look.isLazy)
-            }
-          }
-        }
-      }
-    }
-    try base { rank, row in
-      guard detailIndexes[rank - 1] == Self.none, numbers[rank - 1] != Self.none else { return }
-      try addPlaced(before: Int(numbers[rank - 1]))
-      try add(rank - 1, id: row.id, name: row.name, data: row.data, isLazy: row.isLazy)
-    }
-    try addPlaced(before: order.count)
-    return (try TreeSource(records, adoptingOrphans: false, allowingEmpty: true), order)
+    return traits.count - 1
   }
 }
 
@@ -182,8 +183,6 @@ extension WholeTree.Traits {
     if facts.isNamed { insert(.named) }
     if facts.isPlaceStruck { insert(.placeStruck) }
     if facts.hasWork { insert(.work) }
-
     if facts.status(isDoomed: true, with: []).contains(.kept) { insert(.keptIfDoomed) }
-
   }
 }

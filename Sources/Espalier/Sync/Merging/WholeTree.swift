@@ -18,6 +18,8 @@ struct WholeTree {
     static let held: Traits = Traits(rawValue: 512)
     /// Those of a node of the base that the log says nothing about.
     static let untouched: Traits = [exists, placeStruck, text, keptIfDoomed, unsettledIfNot]
+    /// Those of a node that has neither text nor work.
+    static let blank: Traits = [exists, placeStruck, keptIfDoomed]
   }
 
   /// What is known of a node that the log says something about.
@@ -25,10 +27,13 @@ struct WholeTree {
     let key: NodeKey
     let parent: NodeKey
     let placeStamp: Int64
-    let textBytes: Int
-    /// How it is shown, if it has text.
-    var look: (order: OrderKey, text: NodeText, isLazy: Bool)?
+    var textBytes: Int = 0
+    /// The index of its look, if it has text, or `none`.
+    var look: Int32 = WholeTree.none
   }
+
+  /// How a node is shown.
+  typealias Look = (order: OrderKey, text: NodeText, isLazy: Bool)
 
   static let none: Int32 = -1
 
@@ -42,6 +47,7 @@ struct WholeTree {
   /// The index of each node's detail, or `none`.
   var detailIndexes: [Int32] = []
   var details: [Detail] = []
+  var looks: [Look] = []
   var displacements: [Int: MergeStatus] = [:]
   var indexes: [NodeKey: Int32] = [:]
   /// The rows of the base that have been erased, or that the log says something about, by rank.

@@ -88,12 +88,9 @@ struct Settler {
   }
 
   private func hasWaiting(since time: Int64) throws -> Bool {
-    let oldest = try connection.first(
-      "SELECT since FROM unsettled WHERE log = ? ORDER BY rowid", log.key
-    ) {
-      $0.int64(0)
-    }
-    return try oldest.map { $0 <= time } == true && !log.isOnlyRead
+    try connection.integer(
+      "SELECT EXISTS (SELECT 1 FROM unsettled WHERE log = ? AND since <= ?)", log.key, time) == 1
+      && !log.isOnlyRead
   }
 
   private func hasExpired(by history: History) throws -> Bool {
@@ -126,17 +123,6 @@ struct Settler {
     for (step, ranks) in ranges { try write(ranges: ranks, step: step) }
     try connection.execute("DELETE FROM unsettled WHERE log = ? AND since <= ?", log.key, cutoff)
     try log.save()
-  }
-}
-
-extension [ClosedRange<Int>] {
-  /// Adds a number, to the last range if it follows that.
-  mutating func extend(to number: Int) {
-    if let last, last.upperBound + 1 == number {
-      self[count - 1] = last.lowerBound...number
-    } else {
-      append(number...number)
-    }
   }
 }
 

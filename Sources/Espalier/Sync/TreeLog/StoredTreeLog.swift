@@ -87,9 +87,10 @@ package final class StoredTreeLog: LogTables {
   }
 
   package func scan(after sequence: Int64, while body: (Int64, TreeChange) throws -> Bool) throws {
-    try scanRows(after: sequence) {
-      try body($0.sequence, TreeChange(node: $0.node, body: $0.body))
-    }
+    try connection.scan(
+      "SELECT key - ?1, node, body FROM tree_entry WHERE key > ?1 + ?2 AND key <= ?3 ORDER BY key",
+      firstKey, sequence, lastKey
+    ) { try body($0.int64(0), TreeChange(node: $0.nodeKey(1), body: Array($0.blob(2)))) }
   }
 
   /// Visits the rows after `sequence` that lack a peer's tag, while `body` returns true.
@@ -102,6 +103,13 @@ package final class StoredTreeLog: LogTables {
       "SELECT \(Self.rowColumns) WHERE key > ?1 + ?2 AND key <= ?3 AND peer_tag <> ?4 ORDER BY key",
       firstKey, sequence, lastKey, peerTag
     ) { try body(LogRow($0)) }
+  }
+
+  /// Visits all rows by their keys and bodies, which it only lends. `row` makes a copy of one.
+  func scanBodies(_ body: (NodeKey, Bytes, _ row: () throws -> LogRow) throws -> Void) throws {
+    try connection.each(
+      "SELECT \(Self.rowColumns) WHERE key > ?1 AND key <= ?2 ORDER BY key", firstKey, lastKey
+    ) { row in try body(row.nodeKey(1), row.blob(2)) { try LogRow(row) } }
   }
 
   func rows(of node: NodeKey) throws -> [LogRow] {
@@ -145,7 +153,6 @@ package final class StoredTreeLog: LogTables {
 
   /// Appends changes as they are, without a merge. Whoever reads them drops those that are beaten.
   func append(_ parts: [[TreeChange]], peerTag: Int64) throws {
-
     // Keys come in no order, so the whole index is written to. In the usual cache, its pages would spill.
     let cache = try connection.integer("PRAGMA cache_size")
     try connection.execute(script: "PRAGMA cache_size = -65536")
@@ -157,7 +164,6 @@ package final class StoredTreeLog: LogTables {
       size.total += rows.reduce(0) { $0 + $1.bytes }
       try write(changed: [], added: rows)
     }
-
   }
 
   package func save() throws {
