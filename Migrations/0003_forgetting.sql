@@ -13,6 +13,7 @@ CREATE TABLE step (
   is_undone INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (tree, number)
 ) WITHOUT ROWID;
+CREATE INDEX step_by_age ON step (tree, learned); -- a clock may have gone back between two steps
 
 -- What a step did to one node. The trash is the removals that have not been restored.
 CREATE TABLE event (
@@ -126,7 +127,7 @@ CREATE TABLE unsettled (
   author INTEGER NOT NULL, -- these two are the step's that removed them here, or 0
   time   INTEGER NOT NULL
 );
-CREATE INDEX unsettled_by_log ON unsettled (log);
+CREATE INDEX unsettled_by_age ON unsettled (log, since);
 
 -- Stamps that a removal of tree format 1 lists, and whose registers have yet to arrive.
 CREATE TABLE awaited_strike (

@@ -25,6 +25,16 @@ struct MarkRepository {
     ) { ($0.mark(0), $0.int64(1)) }
   }
 
+  /// The ids that any user has marked in a tree, and that none of its nodes has.
+  func idsWithoutNodes(tree: Int64) throws -> [NodeID] {
+    try connection.all(
+      """
+      SELECT DISTINCT mark.node FROM profile CROSS JOIN mark ON mark.profile = profile.key
+      WHERE tree = ?1 AND NOT EXISTS (SELECT 1 FROM node WHERE id = mark.node AND tree = ?1)
+      """, tree
+    ) { NodeID($0.string(0)) }
+  }
+
   /// Keeps the newer of each mark and the one that is there, and logs it.
   ///
   /// - Parameter didMerge: Is given the index of each mark that is kept, its entry, and whether it is new.

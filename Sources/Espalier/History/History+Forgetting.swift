@@ -10,8 +10,9 @@ extension History {
     get throws {
       try connection.integer(
         """
-        SELECT learned <= ?2 FROM step
-        WHERE tree = ?1 AND number = (SELECT min(step) FROM event WHERE tree = ?1)
+        SELECT EXISTS (
+          SELECT 1 FROM step INDEXED BY step_by_age WHERE tree = ?1 AND learned <= ?2
+            AND EXISTS (SELECT 1 FROM event WHERE tree = ?1 AND step = step.number))
         """, tree.key, cutoff) == 1
     }
   }
@@ -110,10 +111,15 @@ extension History {
 
   /// Erases all that the store has of some nodes that are not shown, apart from a synced tree's log.
   func erase(_ ids: Set<NodeID>) throws {
-    guard !ids.isEmpty else { return }
+    if !ids.isEmpty { try erase(where: ids.contains) }
+  }
+
+  /// Does the same for the nodes whose ids pass a test.
+  func erase(where isErased: (NodeID) -> Bool) throws {
+
     let rows = try connection.all(
       "SELECT step, event, key, id FROM trash_node WHERE tree = ?", tree.key
-    ) { ids.contains(NodeID($0.string(3))) ? ($0.int64(0), $0.int64(1), $0.int64(2)) : nil }
+    ) { isErased(NodeID($0.string(3))) ? ($0.int64(0), $0.int64(1), $0.int64(2)) : nil }
     for case (let step, let event, let key)? in rows {
       try connection.execute(
         "DELETE FROM trash_node WHERE tree = ? AND step = ? AND event = ? AND key = ?", tree.key,
@@ -124,14 +130,14 @@ extension History {
         step,
         event)
     }
-    try removeEvents(where: ids.contains)
+    try removeEvents(where: isErased)
     for profile in try connection.profiles.all(tree: tree.key) {
       let named = try connection.all(
         "SELECT node FROM mark WHERE profile = ?1 UNION SELECT bookmark FROM profile WHERE key = ?1",
         profile.key
       ) { NodeID($0.string(0)) }
       for id in named
-      where try ids.contains(id) && connection.nodes.key(of: id, tree: tree.key) == nil {
+      where try isErased(id) && connection.nodes.key(of: id, tree: tree.key) == nil {
         try connection.marks.removeAll(on: id, of: profile)
         try connection.execute(
           "UPDATE profile SET bookmark = NULL WHERE key = ? AND bookmark = ?", profile.key, id)

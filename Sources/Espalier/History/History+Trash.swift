@@ -16,6 +16,18 @@ extension History {
       decode: StoredEvent.init)
   }
 
+  /// The ids that the trash's own tables name: its nodes, and their parents and neighbours.
+  func idsInTrash() throws -> [NodeID] {
+    try connection.all(
+      """
+      WITH removal AS (SELECT * FROM event WHERE tree = ?1 AND in_trash)
+      SELECT id FROM trash_node WHERE tree = ?1
+      UNION SELECT node FROM removal UNION SELECT old FROM removal
+      UNION SELECT previous FROM removal UNION SELECT next FROM removal
+      """, tree.key
+    ) { $0.id(0) }.compactMap { $0 == .anchor ? nil : $0 }
+  }
+
   /// The removals of one node, newest first.
   func removals(of id: NodeID) throws -> [StoredEvent] {
     try connection.all(

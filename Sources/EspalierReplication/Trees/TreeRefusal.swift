@@ -34,7 +34,7 @@ package enum TreeRefusal: String, Codable, Sendable {
     case .quota:
       EspalierError(
         .quotaExceeded,
-        "the changes to \(name) were not sent: \(detail ?? "the hub has no room"); remove some nodes, or ask its operator to raise that",
+        "the changes that \(name) needs room for were not sent: \(detail ?? "the hub has no room"); remove some nodes, or ask its operator to raise that",
         or: [.stopSyncing])
     case .oldHub:
       EspalierError(

@@ -33,6 +33,38 @@ struct TrashTests {
   }
 
   @Test(arguments: KeptTree.Kind.allCases)
+  func aRemovalWhoseIDIsInUseAgainStaysInTheTrash(kind: KeptTree.Kind) throws {
+    let tree = try KeptTree(kind, "F(a), H")
+    try tree.ana.remove("F")
+    let step = try tree.ana.lastStep().number
+    try tree.ana.edit { try $0.add("New", id: "F", at: .top) }
+    let error = refusal { try tree.ana.restore("F") }
+    #expect(error?.code == .duplicateID)
+    #expect(error?.description.hasSuffix("and then undo step \(step)") == true)
+    #expect(try tree.ana.trashIDs() == ["F"])
+    try tree.ana.remove("F")
+    try tree.ana.undoStep(step)
+    #expect(try tree.shown() == "F(a), H")
+    #expect(try tree.ana.name(of: "F") == "F")
+  }
+
+  @Test(arguments: KeptTree.Kind.allCases)
+  func aStepWithTheClockAheadKeepsNoLaterOneFromExpiring(kind: KeptTree.Kind) throws {
+    let tree = try KeptTree(kind, "Secret, Herbs, Early")
+    tree.clock.pass(days: 365)
+    try tree.ana.remove("Early")
+    tree.clock.pass(days: -365)
+    try tree.ana.add("Late")
+    tree.clock.pass(days: 40)
+    try tree.ana.add("Later")
+    try tree.ana.remove("Secret")
+    tree.clock.pass(days: 40)
+    try tree.ana.add("Last")
+    try tree.store.close()
+    #expect(try tree.sandbox.words(among: "Secret", "Herbs") == ["Herbs"])
+  }
+
+  @Test(arguments: KeptTree.Kind.allCases)
   func aFolderIsRestoredBeforeWhatLeftItEarlier(kind: KeptTree.Kind) throws {
     let tree = try KeptTree(kind, "F(a, b)")
     try tree.ana.remove("a")

@@ -175,6 +175,44 @@ struct ForgettingTests {
     }
   }
 
+  @Test(arguments: [false, true])
+  func aPurgeThatComesInAReplacingJoinReachesTheTrash(stopsSyncing: Bool) async throws {
+    let team = try await Team("Fruit(apple), Herbs, Nuts")
+    try team.q.remove("Fruit")
+    try team.q.remove("Nuts")
+    try await team.sync()
+    try team.p.purge("Fruit")
+    try await team.sync(team.p)
+    if stopsSyncing { try team.q.nodes.stopSyncing(force: true) }
+    try await team.rejoinQ()
+    #expect(try team.q.trashIDs() == ["Nuts"])
+    try team.q.nodes.store.close()
+    #expect(try team.sandboxes[1].words(among: "Fruit", "apple", "Nuts") == ["Nuts"])
+  }
+
+  @Test func aPurgeReachesAHistoryWhoseLogHasForgottenTheID() async throws {
+    let team = try await Team("Fruit, Herbs")
+    try team.p.remove("Fruit")
+    try await team.sync()
+    try await team.rejoinQ()
+    #expect(try team.q.trashIDs() == ["Fruit"])
+    try team.p.purge("Fruit")
+    try await team.sync()
+    #expect(try team.q.trashIDs() == [])
+  }
+
+  @Test func aMarkIsSentOnceAJoinHasBroughtItsNodeBack() throws {
+    let both = try Devices("a, b")
+    try both.q.outline().select(["a"])
+    try both.q.remove("a")
+    let third = try Store.temporary()
+    try both.stores[1].defaultUser.sync(with: third)
+    try both.q.join(from: both.stores[0], mode: .replace)
+    try both.stores[1].defaultUser.sync(with: third)
+    try third.defaultUser.tree().join(from: both.stores[0], mode: .replace)
+    #expect(try third.defaultUser.tree().outline().rows(in: 0...).map(\.check) == [.on, .off])
+  }
+
   @Test(arguments: [0, 1]) func aPurgeBeatsARestore(starter: Int) async throws {
     let team = try await Team("F(a), H")
     try team.p.remove("F")

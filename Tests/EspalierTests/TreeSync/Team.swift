@@ -69,6 +69,11 @@ final class Team {
     return try p.nodes.notation()
   }
 
+  /// Puts the hub's tree in the place of Q's.
+  func rejoinQ() async throws {
+    try await q.join(through: hub, peer: "hub", mode: .replace)
+  }
+
   /// Returns the tree of a new device of ana's, which has joined from the hub.
   func join(in sandbox: Sandbox) async throws -> UserTree {
     let tree = try clock.store(in: sandbox).user(named: "ana").tree()

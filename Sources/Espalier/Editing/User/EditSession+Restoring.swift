@@ -7,7 +7,10 @@ extension EditSession {
       guard !removals.isEmpty else { throw try notInTrash(id) }
       var count = 0
       // Several people may have removed it at once.
-      for removal in removals where count == 0 { count = try restore(removal) }
+      for removal in removals {
+        count = try restore(removal)
+        if try isShown(id) { break }
+      }
       return count
     }
   }
@@ -31,7 +34,7 @@ extension EditSession {
     let count =
       try endRemoval(
         of: removal.event.id, at: removal.step.time.millisecondsSince1970, saved: saved)
-      ?? (saved.isEmpty ? nil : restoreWhole(saved, at: spot))
+      ?? (saved.isEmpty ? nil : restoreWhole(saved, at: spot, removedIn: removal.step.number))
     guard let count else { throw try notInTrash(removal.event.id) }
     try step.history.takeOut(removal)
     return count
@@ -70,11 +73,17 @@ extension EditSession {
     }
   }
 
-  private func restoreWhole(_ saved: [SavedNode], at spot: Spot) throws -> Int {
-    for node in saved where try isShown(node.text.id) {
+  private func restoreWhole(_ saved: [SavedNode], at spot: Spot, removedIn number: Int? = nil)
+    throws -> Int
+  {
+    for (index, node) in saved.enumerated() where try isShown(node.text.id) {
+      // A second removal of the same id would be the one that a restore takes.
+      let next = number.flatMap { index == 0 ? ", and then undo step \($0)" : nil } ?? ""
       throw EspalierError(
         .duplicateID,
-        "the id \(quoted(node.text.id)) belongs to another node by now; remove that one first")
+        "the id \(quoted(node.text.id)) belongs to another node by now; remove that one first\(next)"
+      )
+
     }
     try notingInstead(.remove(saved[0].text.id, TreeUndo.Contents(saved))) {
       let parent = try add(saved[0].text, at: place(at: spot), isLazy: false)

@@ -19,7 +19,8 @@ struct TreeMerger {
   private var formerPlaces: [NodeKey: WrittenPlace] = [:]
   /// The nodes that the tree never had before.
   private var arrivals: Set<NodeKey> = []
-  private var purgedIDs: Set<NodeID> = []
+  /// The hashes of the purged nodes' ids. The history may know an id that the log's memory has lost.
+  private var purged: Set<NodeKey> = []
   /// How many of each node's hidden children have been purged.
   private var purgedChildren: [NodeKey: Int] = [:]
   private var hiddenCounts: [NodeKey: Int] = [:]
@@ -102,7 +103,7 @@ struct TreeMerger {
     }
     try others?.note(news, in: node, row: row, order: before.place?.order)
     note(node, wasPurged: before.isPurged, isShown: row != nil)
-    if news.contains(where: { $0.kind == .purge }), let id = node.id { purgedIDs.insert(id) }
+    if news.contains(where: { $0.kind == .purge }) { purged.insert(node.idHash) }
     let isPlaced = news.contains { $0.kind == .place || $0.kind == .order }
     if isPlaced, let place = before.place { formerPlaces[node.key] = place }
     if isPlaced || row == nil || hadText != node.hasText || !node.status.isEmpty
@@ -119,7 +120,7 @@ struct TreeMerger {
   }
 
   private mutating func notePurge(of node: SyncedNode, isShown: Bool) {
-    guard let id = node.id, purgedIDs.insert(id).inserted, !isShown, !node.facts.isNamed,
+    guard purged.insert(node.idHash).inserted, node.id != nil, !isShown, !node.facts.isNamed,
       let parent = node.facts.place?.parent
     else { return }
     purgedChildren[parent, default: 0] += 1
@@ -164,10 +165,12 @@ struct TreeMerger {
       guard node.log.needsSaving else { continue }
       if turn == Entry.finalTurn {
         try synced.refresh(node)
-        if node.facts.isPurged, !wasPurged { losses.notePurge(of: node) }
-        if node.facts.isPurged, !wasPurged { notePurge(of: node, isShown: isShown) }
+        if node.facts.isPurged, !wasPurged {
+          losses.notePurge(of: node)
+          notePurge(of: node, isShown: isShown)
+        }
         // The id may have been added again, and the history would still have what it was.
-        if let id = node.id { purgedIDs.insert(id) }
+        purged.insert(node.idHash)
       }
       try synced.save(node)
       let isBeyondMemory = turn == Entry.finalTurn || node.log[Entry.Slot(.purge)] != nil
@@ -244,7 +247,7 @@ struct TreeMerger {
     try settler.write(ranges: purgedRanks, step: Authorship())
     try settler.note(waiting, ranks: unsettledRanks)
     try recountTrash()
-    try history.erase(purgedIDs)
+    if !purged.isEmpty { try history.erase { purged.contains(NodeKey(hashing: $0.text)) } }
     try editor.finish()
     try synced.log.save()
     synced.trimCache(past: 0)

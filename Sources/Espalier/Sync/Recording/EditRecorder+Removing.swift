@@ -73,8 +73,9 @@ extension EditRecorder: SharedEdits {
       let wasUndone = top.log.entries.contains { $0.kind == .removal && $0.author.time == time }
       return isShown && (wasUndone || saved.isEmpty) ? [] : nil
     }
-    // Where an id has been added and removed again since, only a new add brings back what it was.
-    guard try !isOverwritten(saved, since: removal.stamp) else { return nil }
+    // Where an id has been added again since, only a new add brings back what it was.
+    let isAnotherNode = isShown && top.log[Entry.Slot(.id)]?.stamp ?? 0 > removal.stamp
+    guard try !isAnotherNode && !isOverwritten(saved, since: removal.stamp) else { return nil }
     if !isShown { try requireParent(of: top, called: id) }
     var keys: [NodeKey] = []
     for node in saved where try remember(node.text) {

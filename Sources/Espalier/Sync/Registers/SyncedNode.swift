@@ -23,11 +23,17 @@ final class SyncedNode {
 
   var key: NodeKey { log.key }
 
+  /// The hash of its id, which outlasts the id.
+  var idHash: NodeKey { log.base?.idHash ?? key }
+
   /// The id in its memory.
   var rememberedID: NodeID? {
     (memory(of: Entry.Slot(.id))?.text ?? log.base?.id).map { NodeID($0) }
   }
   var name: String? { memory(of: Entry.Slot(.name))?.text ?? log.base?.name }
+
+  /// The stamp up to which its text has been purged, or -1. That outlasts a new add of its id.
+  var purgedUpTo: Int64 { log[Entry.Slot(.purge)]?.stamp ?? (log.base?.isPurged == true ? 0 : -1) }
 
   /// Whether it can be shown.
   var hasText: Bool { !facts.isPurged && id != nil && rememberedID != nil && name != nil }
@@ -68,7 +74,8 @@ final class SyncedNode {
   func pruneMemory() {
     guard !remembered.isEmpty else { return }
     let count = remembered.count
-    let purgedUpTo = log[Entry.Slot(.purge)]?.stamp ?? (log.base?.isPurged == true ? 0 : -1)
+    let purgedUpTo = purgedUpTo
+
     remembered = remembered.filter { slot, text in
       guard text.source > purgedUpTo else { return false }
       guard let register = log[slot] else { return !facts.isPurged }

@@ -1,8 +1,15 @@
 /// Copies removed nodes into the trash's own table, when the log is about to lose them.
 extension SyncedTree {
+  /// Copies the nodes of every removal, and takes those out of the trash of which the store has none.
+  func copyTrash(into history: History) throws {
+    for removal in try history.trash() where try !copy(removal, into: history) {
+      try history.takeOut(removal)
+    }
+  }
+
   /// Copies a removal's nodes, unless that has been done. Returns false if the store has none of them.
   @discardableResult
-  func copy(_ removal: StoredEvent, into history: History) throws -> Bool {
+  private func copy(_ removal: StoredEvent, into history: History) throws -> Bool {
     guard try !history.hasNodes(of: removal) else { return true }
     let saved = try hiddenSubtree(of: removal.event.id)
     try history.keep(saved, for: removal)

@@ -132,6 +132,11 @@ final class SyncedTree {
     return try node(key(of: id), keeping: false).facts.exists
   }
 
+  /// See `SyncedNode.purgedUpTo`.
+  func purgedUpTo(_ id: NodeID) throws -> Int64 {
+    try node(key(of: id), keeping: false).purgedUpTo
+  }
+
   /// Has the marks on a node that is back sent again, since none were sent while it was gone.
   func resendMarks(on id: NodeID) throws {
     try ChangeLog.resend(marksOn: id, tree: tree.key, in: transaction)

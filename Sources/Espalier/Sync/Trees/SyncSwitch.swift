@@ -53,9 +53,7 @@ struct SyncSwitch {
     if let synced = try transaction.syncedTree(named: name) {
       let history = try History(of: synced.tree, in: transaction)
       try history.forgetOrderKeys()
-      for removal in try history.trash() where try !synced.copy(removal, into: history) {
-        try history.takeOut(removal)
-      }
+      try synced.copyTrash(into: history)
     }
     return try logs.removeAll(named: name, except: kept)
   }

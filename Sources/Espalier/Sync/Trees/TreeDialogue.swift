@@ -90,9 +90,7 @@ struct TreeDialogue: Dialogue {
     isDraft = response.isDraft == true
     if !answer.more, !answer.restarted, sent.writes {
       isMidway = sent.finalSize != nil
-      if summary.reason == nil {
-        summary.sent += sent.changes?.count { $0.node.kind != .author } ?? 0
-      }
+      summary.sent += sent.changes?.count { $0.node.kind != .author } ?? 0
     }
     // Even an empty first sync is stored, so that a removal of the tree knows of the peer.
     guard
@@ -127,7 +125,6 @@ struct TreeDialogue: Dialogue {
 
   /// Counts the exchange's last step, and puts its next offer into a request.
   private mutating func followExchange(in log: TreePeerLog) throws {
-
     summary.received += log.mergedCount
     guard let offer = exchange.offer else { return try finish(log) }
     request = TreeRequest(.sync, user: scope.user, tree: summary.tree, origin: log.replica.origin)

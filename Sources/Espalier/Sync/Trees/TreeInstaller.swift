@@ -12,16 +12,39 @@ struct TreeInstaller {
   func install(mergingAs user: String?, progress: (Double) throws -> Void) throws {
     let tree = try connection.trees.findOrCreate(local.name)
     let former = user == nil ? nil : try FormerNodes(in: tree, nodes: connection.nodes)
-    let members = try local.logs.find(local.name)?.members() ?? []
+    let formerLog = try local.logs.find(local.name)
+    let members = try formerLog?.members() ?? []
+
+    let history = try History(of: tree, in: local.transaction)
+    let knownPurges = try purges(inTrashOf: history)
+    // The marks on nodes that the old log had removed have not been sent.
+    let unshownMarked = try formerLog == nil ? [] : connection.marks.idsWithoutNodes(tree: tree.key)
     try local.dropLogs(except: arrived.key)
-    try History(of: tree, in: local.transaction).forgetEdits()
+
+    try history.forgetEdits()
+
     let editor = NodeEditor(tree: tree, in: local.transaction)
     try editor.removeAll()
     try load(with: editor, progress: progress)
     try local.logs.complete(key: arrived.key, name: arrived.name)
     for member in members { try arrived.add(member: member.user, role: nil) }
-    if let user { try former?.merge(into: SyncedTree(log: arrived, tree: tree), as: user) }
+    let synced = SyncedTree(log: arrived, tree: tree)
+    try history.erase(Set(knownPurges.filter { try synced.purgedUpTo($0.key) > $0.value }.keys))
+    for id in unshownMarked where try connection.nodes.key(of: id, tree: tree.key) != nil {
+      try synced.resendMarks(on: id)
+    }
+    if let user { try former?.merge(into: synced, as: user) }
     try progress(1)
+  }
+
+  /// How far each node of the trash is known to have been purged. Any further purge in the log that has arrived must
+  /// reach the trash too.
+  private func purges(inTrashOf history: History) throws -> [NodeID: Int64] {
+    let synced = try local.transaction.syncedTree(named: local.name)
+    try synced?.copyTrash(into: history)
+    let same = synced?.log.origin == arrived.origin ? synced : nil
+    return try Dictionary(
+      uniqueKeysWithValues: history.idsInTrash().map { ($0, try same?.purgedUpTo($0) ?? -1) })
   }
 
   private func load(with editor: NodeEditor, progress: (Double) throws -> Void) throws {

@@ -65,13 +65,12 @@ final class TreePeerLog: PeerLog {
     return isFound
   }
 
-  /// Has the marks sent again on the ids that some changes bring back, since a hub drops them with an id.
+  /// Has the marks sent again on the ids that some changes add or bring back, since a hub drops them with an id.
+  /// Even a first add may follow a removal there, if two devices have added the same id.
   func resendMarks(onIDsIn changes: [TreeChange]) throws {
     for change in changes {
       for entry in try change.entries() where entry.kind == .id {
-        guard let id = entry.text, entry.turn > 0 || !entry.past.isEmpty || change.node.rank != nil
-        else { continue }
-        try replica.synced.resendMarks(on: NodeID(id))
+        if let id = entry.text { try replica.synced.resendMarks(on: NodeID(id)) }
       }
     }
   }
