@@ -2,7 +2,7 @@ import Espalier
 
 extension TreeHistory {
   /// Few, so that devices give the same id, and removed ones come back.
-  private static let ids: [NodeID] = "abcdefghijkl".map { NodeID(String($0)) }
+  static let ids: [NodeID] = "abcdefghijkl".map { NodeID(String($0)) }
 
   /// Text that is written only once, so that it can be searched for.
   func secret() -> String {
@@ -50,6 +50,7 @@ extension TreeHistory {
       return
     }
     let id = random.pick(nodes).id
+    note("\(index) marks \(id)")
     _ = try [
       { try outline.toggle(id).changes }, { try outline.select([id]) },
       { try outline.deselect([id]) },
@@ -128,6 +129,8 @@ extension TreeHistory {
   func purge(on index: Int) throws {
     let id = random.pick(Self.ids)
     note("\(index) purges \(id)")
+    addedSincePurge = addedSincePurge ?? []
+
     do { try tree(index).purge(id) } catch let error as EspalierError
       where error.code == .nodeNotFound
     {}

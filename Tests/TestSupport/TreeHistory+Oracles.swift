@@ -4,9 +4,13 @@ import Espalier
 extension TreeHistory {
   /// Notes the names that an edit has written, and those that it has taken away.
   func noteReplaced(among before: [Node], on index: Int) {
-    let after = (try? tree(index).nodes.descendants(of: nil).map(\.name)) ?? []
+    let nodes = (try? tree(index).nodes.descendants(of: nil)) ?? []
+    let after = nodes.map(\.name)
+    addedSincePurge?.formUnion(Set(nodes.map(\.id)).subtracting(before.map(\.id)))
+
     replaced.formUnion(Set(before.map(\.name)).subtracting(after))
-    for name in Set(after).subtracting(before.map(\.name)) where writers[name] == nil {
+    // A name of the base may come back as a stand-in, but no device has written it.
+    for name in Set(after).subtracting((before + base).map(\.name)) where writers[name] == nil {
       writers[name] = index
     }
   }
@@ -27,13 +31,40 @@ extension TreeHistory {
         || model.parents == Dictionary(uniqueKeysWithValues: shown.map { ($0.id, $0.parent) }),
       "the plain model has \(model.parents)")
     try requireForgotten(shown: shown, model: model)
+    try requirePurged(model.purged)
     guard isCalm else { return }
+    try require(model.strayPins.isEmpty, "no undo can end the pins \(model.strayPins)")
+
     try require(model.textless == 0, "a node has lost its text, though no device has forgotten any")
     for (name, index) in writers
     where !replaced.contains(name) && !shown.contains(where: { $0.name == name }) {
       try require(
         tree(index).nodes.conflicts().contains { $0.value == name },
         "\(name) is neither shown nor listed on \(index)")
+    }
+  }
+
+  /// Checks that a merge has hidden no node that the rules still hold. The store had its text, whatever came.
+  func requireStillShown(_ before: [Node], on index: Int) throws {
+    guard !isHostile, !purges else { return }
+    let gone = try before.map(\.id).filter { try tree(index).nodes.node($0) == nil }
+    guard !gone.isEmpty else { return }
+    let held = try PlainModel(base: base, log: log(of: index)).held
+    let lost = gone.filter { held.contains(key(of: $0)) }
+    try require(lost.isEmpty, "store \(index) has forgotten \(lost), which it should show")
+  }
+
+  private func key(of id: NodeID) -> NodeKey {
+    base.firstIndex { $0.id == id }.map { NodeKey(rank: $0 + 1) } ?? NodeKey(hashing: id.text)
+  }
+
+  /// Checks that no store's history tells of a purged node. It may tell of a later one with the same id.
+  private func requirePurged(_ purged: Set<NodeKey>) throws {
+    for id in Self.ids where purged.contains(key(of: id)) && addedSincePurge?.contains(id) != true {
+      for index in disks.indices {
+        try require(
+          tree(index).nodes.history(of: id).isEmpty, "the history of \(index) has the purged \(id)")
+      }
     }
   }
 
@@ -61,6 +92,10 @@ private struct PlainModel {
   var unseenText: [String] = []
   /// How many nodes are held but not shown.
   var textless = 0
+  var held: Set<NodeKey> = []
+  var purged: Set<NodeKey> = []
+  /// The stamps of pins that are no removal's.
+  var strayPins: Set<Int64> = []
 
   init(base: [Node], log: [TreeChange]) throws {
     var entries: [NodeKey: [Entry]] = [:]
@@ -115,6 +150,13 @@ private struct PlainModel {
       entries[key, default: []].filter { $0.isWork && !isStruck($0, key) }
     }
     let held = Set(nodes.filter { !isDoomed($0) || !work($0).isEmpty }.flatMap(chain))
+    func stamps(_ kind: Entry.Kind) -> Set<Int64> {
+      Set(entries.values.joined().filter { $0.kind == kind }.map(\.stamp))
+    }
+    self.held = held
+    purged = Set(nodes.filter { register(.id, $0)?.isFinal == true })
+    strayPins = stamps(.pin).subtracting(stamps(.removal))
+
     func shownID(_ key: NodeKey) -> NodeID? {
       guard held.contains(key), register(.name, key)?.text != nil else { return nil }
       return register(.id, key)?.text.map { NodeID($0) }

@@ -91,8 +91,10 @@ package final class TreeHistory {
   var writers: [String: Int] = [:]
   /// The names that somebody saw, and then replaced or removed.
   var replaced: Set<String> = []
+  /// The ids that edits have brought in since the first purge, or nil until then.
+  var addedSincePurge: Set<NodeID>?
   private var hubImages: [SimulatedDisk.Image]
-  private let purges: Bool
+  let purges: Bool
 
   package init(seed: Int, disks all: Disks) throws {
     random = SeededRandom(seed: seed)
@@ -248,7 +250,10 @@ package final class TreeHistory {
       }
     }
     let before = try marks()
+    let shown = try tree(index).nodes.descendants(of: nil)
     try await watching(index) { try tree(index).nodes.apply(changes, origin: origin) }
+    try requireStillShown(shown, on: index)
+
     try require(
       marks().isSubset(of: before), "a merge wrote a mark")
   }
@@ -287,6 +292,10 @@ package final class TreeHistory {
       try require(round < 8, "a sync never ends")
     }
     let nodes = try tree(0).nodes.descendants(of: nil)
+    // A purge erases marks, on each store at another time.
+    let isPurged =
+      try purges
+      || log(of: 0).contains { try $0.entries().contains { $0.kind == .purge || $0.isFinal } }
     for index in disks.indices {
       try verify(index)
 
@@ -296,8 +305,17 @@ package final class TreeHistory {
         isHostile || Self.describe(log(of: index)) == Self.describe(log(of: 0)),
         "store \(index) ends with another log")
       try require(
-        purges || tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),
-        "store \(index) ends with other flags")
+        isPurged || tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),
+        "store \(index) ends with the marks \(marks(of: index)), and store 0 with \(marks(of: 0))")
+    }
+  }
+
+  private func marks(of index: Int) throws -> [String] {
+    try disks[index].store.database.read {
+      try $0.connection.all("SELECT node || ' ' || flag || ' ' || reach || ' ' || value FROM mark")
+      {
+        $0.string(0)
+      }
     }
   }
 
