@@ -382,7 +382,7 @@ package enum Migrations {
       rank    INTEGER NOT NULL,
       parent  INTEGER NOT NULL,
       id_hash BLOB NOT NULL,
-      body    BLOB NOT NULL,
+      body    BLOB NOT NULL, -- the packed row, without the hash of an erased id
       PRIMARY KEY (log, rank)
     ) WITHOUT ROWID;
     CREATE INDEX base_node_by_hash ON base_node (log, id_hash);
@@ -411,7 +411,8 @@ package enum Migrations {
     CREATE INDEX tree_status_by_parent ON tree_status (log, parent);
     CREATE INDEX tree_status_by_status ON tree_status (log, status);
 
-    -- The nodes to look at when a parent is no longer doomed, or a removal is undone. It may list too many.
+    -- The nodes to look at when a parent is no longer doomed, or a removal is undone. It may list too many. A removal's
+    -- nodes may be listed under their parents alone.
     CREATE TABLE tree_link (
       log    INTEGER NOT NULL REFERENCES tree_log,
       source BLOB NOT NULL, -- the parent, or the key that the undo would have

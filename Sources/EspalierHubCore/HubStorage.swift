@@ -75,6 +75,9 @@ package protocol HubLog: MarkLog {
   func markCount() throws -> Int
   func treeCount() throws -> Int
 
+  /// Moves its end on, without an entry.
+  func skipEntry() throws
+
   /// The trees in which the user has had marks, newest first.
   func trees() throws -> [TreeUsage]
 }

@@ -41,9 +41,10 @@ package protocol OwnedTrees {
 
   func remove(_ tree: any HubTree) throws
 
-  /// Removes users' marks on the ids that pass a test, each in a tree by the name that its user has for it.
+  /// Removes users' marks on the ids that pass a test, each in a tree by the name that its user has for it. Returns
+  /// the users who had any.
   func removeMarks(in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool)
-    throws
+    throws -> Set<ExactText>
 }
 
 /// A tree's base, log and members. A hub works out no nodes from them.

@@ -9,6 +9,8 @@ package final class Relay {
   private let writer: any HubWriter
   private var quota: Quota
   private let treeQuota: TreeQuota
+  /// The users who have lost marks along with forgotten ids, and whose logs have yet to move on.
+  private var usersWithGaps: Set<ExactText> = []
 
   package init(storage: any HubStorage, markLimit: Int, treeLimit: Int, treeByteLimit: Int = .max)
     throws
@@ -39,15 +41,18 @@ package final class Relay {
     }
   }
 
-  /// Answers requests about trees in one commit, as it does pushes of marks.
+  /// Answers requests about trees in one commit, as it does pushes of marks. If it throws, they may have been
+  /// stored all the same, and can be repeated.
   package func answer(_ requests: [TreeRequest], tokenHashes: [String] = []) throws
     -> [Result<TreeResponse, EspalierError>]
   {
-    try writer.commit {
+    let answers = try writer.commit {
       let users = requests.flatMap { [$0.address.owner.text, $0.user] }
       let holders = try writer.prepare(for: users.map { ($0, []) }, tokenHashes: tokenHashes)
       return try answer(requests, unlessRevoked: holders, by: answer)
     }
+    try moveLogsPastGaps()
+    return answers
   }
 
   /// Has `hear` told of other programs' writes. The relay must be used only on `queue` meanwhile.
@@ -60,6 +65,21 @@ package final class Relay {
   /// Forgets the quota's counts, for when another program may have done more than add to the logs.
   package func forgetCounts() {
     quota.forgetAll()
+  }
+
+  /// Moves on the logs that have lost marks. Otherwise a cursor from after the loss would fit a backup from before it,
+  /// and its device would never get them. That takes a commit of its own, so that all locks are taken in one order.
+  private func moveLogsPastGaps() throws {
+    guard !usersWithGaps.isEmpty else { return }
+    let users = usersWithGaps.map(\.text)
+    try writer.commit {
+      _ = try writer.prepare(for: users.map { ($0, []) }, tokenHashes: [])
+      for user in users {
+        quota.forget(user: user)
+        try writer.attempt(user: user) { try $0.skipEntry() }
+      }
+    }
+    usersWithGaps = []
   }
 
   private func answer<Request, Response>(
@@ -92,7 +112,8 @@ package final class Relay {
       return .success(
         try writer.attempt(treesOf: request.address.owner.text) {
           try TreeKeeper(
-            request: request, owned: $0, now: storage.now, quota: treeQuota
+            request: request, owned: $0, now: storage.now, quota: treeQuota,
+            didRemoveMarks: { [unowned self] in usersWithGaps.formUnion($0) }
           ).answer()
         })
     } catch let refusal as TreeQuota.NoRoom {

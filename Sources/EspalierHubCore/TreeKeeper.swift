@@ -9,6 +9,8 @@ struct TreeKeeper {
   let owned: any OwnedTrees
   let now: Int64
   var quota: TreeQuota = TreeQuota()
+  /// Is told of the users whose marks it has removed.
+  var didRemoveMarks: (Set<ExactText>) -> Void = { _ in }
 
   private var address: TreeAddress { request.address }
   private var isOwner: Bool { address.owner == ExactText(request.user) }
@@ -73,11 +75,12 @@ struct TreeKeeper {
     // A mark names its node by id, and so would tell of a node that the tree has forgotten.
     let shared = "\(address.owner.text)/\(address.name.text)"
     let users = try [address.owner.text] + tree.roles().map(\.user)
-    try owned.removeMarks(
+    let affected = try owned.removeMarks(
       in: [(address.owner.text, address.name.text)] + users.map { ($0, shared) }
     ) {
       relay.forgottenIDs.contains(NodeKey(hashing: $0.text))
     }
+    didRemoveMarks(affected)
   }
 
   private func refusal(_ reason: TreeRefusal, _ message: String? = nil) -> TreeResponse {
@@ -125,7 +128,6 @@ struct TreeKeeper {
     var relay = RelayMerge(into: upload)
     try relay.blankUnexplainedRows()
     try quota.admit(treeWith: upload.size.text, beside: owned.trees())
-
     try owned.complete(upload)
     return response
   }

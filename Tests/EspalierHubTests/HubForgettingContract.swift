@@ -176,7 +176,9 @@ struct HubForgettingContract {
       }
       _ = try hub.relay.answer([request(marks, by: user)])[0].get()
     }
+    let ends = try hub.storage.ends(of: ["ana", "bo"]).map(\.sequence)
     try hub.push([Self.blanks(turn: 1), Self.range(2...2, turn: 1)], as: "bo")
+    #expect(try hub.storage.ends(of: ["ana", "bo"]).map(\.sequence) == ends.map { $0 + 1 })
     #expect(try marks(of: "ana", on: hub) == ["main <top>"])
     #expect(
       try Set(marks(of: "bo", on: hub)) == [

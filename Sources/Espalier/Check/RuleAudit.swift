@@ -67,10 +67,14 @@ struct RuleAudit {
   /// Looks for nodes that a later merge or settling would miss.
   private func checkLists(of whole: WholeTree) throws {
     let connection = synced.connection
-    let isLinked = try whole.links.allSatisfy {
-      try Set(synced.nodes(linkedTo: $0.source)).isSuperset(of: $0.nodes)
+    let hasChildren = try whole.childLinks.allSatisfy { parent, children in
+      try Set(synced.nodes(linkedTo: parent)).isSuperset(of: children)
     }
-    if !isLinked { add("has lost track of some removed nodes") }
+    let hasRemovals = try Dictionary(grouping: whole.removalParts, by: \.stamp).allSatisfy {
+      stamp, parts in
+      try Set(synced.nodes(inRemoval: stamp)).isSuperset(of: parts.map { whole.key($0.index) })
+    }
+    if !hasChildren || !hasRemovals { add("has lost track of some removed nodes") }
     let tracked = Set(
       try connection.all("SELECT rank FROM base_node WHERE log = ?", log.key) { $0.int(0) })
     if whole.mustTrack.enumerated().contains(where: { $1 && !tracked.contains($0 + 1) }) {

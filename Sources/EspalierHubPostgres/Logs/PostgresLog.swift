@@ -41,6 +41,10 @@
       }
     }
 
+    func skipEntry() {
+      _ = account.head.advance(in: run)
+    }
+
     func merge(_ changes: [Change]) throws -> MergeOutcome {
       try StampClock.check(
         received: changes.lazy.map(\.value.stamp).max() ?? 0, now: WallClock.millisecondsSince1970()

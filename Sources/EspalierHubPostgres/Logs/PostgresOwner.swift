@@ -56,18 +56,23 @@
     }
 
     func removeMarks(in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool)
-      throws
+      throws -> Set<ExactText>
     {
+      let profiles = trees.map { Key($0.user, $0.name) }
       let marks = try connection.run(
         "SELECT profile, slot, node FROM espalier.mark WHERE profile = ANY ($1) AND node <> ''",
-        trees.map { Key($0.user, $0.name) }
+        profiles
       ).filter { isForgotten(NodeID($0.string(2))) }
-      guard !marks.isEmpty else { return }
+      guard !marks.isEmpty else { return [] }
       try connection.queue(
         """
         DELETE FROM espalier.mark USING unnest($1, $2) AS gone (profile, slot)
         WHERE mark.profile = gone.profile AND mark.flag IN (0, 1) AND mark.slot = gone.slot
         """, marks.map { $0.key(0) }, marks.map { $0.key(1) })
+      let changed = Set(marks.map { $0.key(0) })
+      return Set(
+        zip(profiles, trees).filter { changed.contains($0.0) }.map { ExactText($0.1.user) })
+
     }
 
     func noteChange(of tree: String) {

@@ -12,7 +12,7 @@ package struct BaseRow: Sendable {
     package let parent: Int
     fileprivate let flags: Flags
     /// The id, or if that is erased, its hash.
-    package let id: Bytes
+    package private(set) var id: Bytes
     package let name: Bytes
     /// The data as compact JSON, or if any is erased, its packed members.
     package let data: Bytes
@@ -32,6 +32,13 @@ package struct BaseRow: Sendable {
       id = try reader.counted()
       name = try reader.counted()
       data = try reader.counted()
+    }
+
+    /// Reads a row that a store keeps beside the hash of its id, and so without that.
+    package init(stored bytes: Bytes, idHash: Bytes, rank: Int) throws {
+      var reader = Unpacker(bytes)
+      try self.init(from: &reader, rank: rank)
+      if flags.contains(.noID) { id = idHash }
     }
 
     package var isLazy: Bool { flags.contains(.lazy) }
@@ -115,11 +122,6 @@ package struct BaseRow: Sendable {
     }
   }
 
-  package init(bytes: Bytes, rank: Int) throws {
-    var reader = Unpacker(bytes)
-    try self.init(View(from: &reader, rank: rank))
-  }
-
   /// The hash of its id, by which that id is known again after it is erased.
   package var idHash: NodeKey { erasedID ?? NodeKey(hashing: id ?? "") }
 
@@ -174,7 +176,8 @@ package struct BaseRow: Sendable {
     isPurged = true
   }
 
-  package func packed(rank: Int) -> [UInt8] {
+  /// Its packed form. `isStored` leaves out the hash of an erased id, which a store keeps beside it.
+  package func packed(rank: Int, isStored: Bool = false) -> [UInt8] {
     var flags: Flags = isLazy ? .lazy : []
     if id == nil { flags.insert(.noID) }
     if name == nil { flags.insert(.noName) }
@@ -190,8 +193,8 @@ package struct BaseRow: Sendable {
     var packer = Packer(capacity: 64)
     packer.add(byte: flags.rawValue)
     packer.add(count: parent == 0 ? 0 : rank - parent)
-    if let id {
-      packer.add(text: id)
+    if id != nil || isStored {
+      packer.add(text: id ?? "")
     } else {
       idHash.bytes.withUnsafeBufferPointer { packer.add(counted: $0) }
     }

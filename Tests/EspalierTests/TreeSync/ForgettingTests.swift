@@ -201,6 +201,21 @@ struct ForgettingTests {
     #expect(try team.q.trashIDs() == [])
   }
 
+  @Test func aJoinerFindsEveryNodeOfARemovalThatIsUndone() async throws {
+    let team = try await Team("H")
+    try team.p.import(TreeSource("H, F(G(a(b), c), d)"), options: .with(.replace))
+    try team.p.remove("F")
+    try await team.sync()
+    let sandbox = try Sandbox()
+    let joiner = try await team.join(in: sandbox)
+    #expect(try joiner.nodes.store.check().isEmpty)
+    try team.p.restore("F")
+    try await team.sync()
+    try await team.sync(joiner)
+    #expect(try joiner.nodes.notation() == "H, F(G(a(b), c), d)")
+    #expect(try joiner.nodes.store.check().isEmpty)
+  }
+
   @Test func aMarkIsSentOnceAJoinHasBroughtItsNodeBack() throws {
     let both = try Devices("a, b")
     try both.q.outline().select(["a"])

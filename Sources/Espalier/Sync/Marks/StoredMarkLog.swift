@@ -27,6 +27,11 @@ package final class StoredMarkLog: MarkLog, StampedLog {
 
   var needsRestamping: Bool { newestStamp > StampClock.horizon(now: transaction.now) }
 
+  package func skipEntry() throws {
+    guard user != 0 else { return }
+    try ChangeLog.writing(user: user, in: transaction) { $0.skipEntry() }
+  }
+
   package func restampIfNeeded() throws {
     if needsRestamping { try Restamper(transaction: transaction).restamp(user: user) }
   }

@@ -81,7 +81,7 @@ struct TreeMerger {
   private mutating func take(_ undo: Entry, undoingRemovalOf top: NodeKey) throws {
     synced.noteUndo(of: undo.stamp)
     others?.note(undo: undo)
-    for key in try [top] + synced.nodes(linkedTo: NodeKey(.undo, undo.stamp)) {
+    for key in try [top] + synced.nodes(inRemoval: undo.stamp) {
       try synced.refresh(synced.node(key))
       unsettled.append(key)
     }

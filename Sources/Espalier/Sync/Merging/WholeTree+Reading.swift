@@ -36,6 +36,10 @@ extension WholeTree {
         scattered.insert(key)
       }
     }
+    if !scattered.isEmpty {
+      let read = Set(scattered.compactMap { indexes[$0].map(Int.init) })
+      removalParts.removeAll { read.contains($0.index) }
+    }
     for key in scattered {
       let index = try Int(NodeRepository.existing(indexes[key]))
       try add(NodeLog(key: key, base: nil, rows: log.rows(of: key)), at: index, in: synced)
@@ -112,7 +116,7 @@ extension WholeTree {
     try set(Detail(key: key, parent: place.parent, placeStamp: place.stamp), at: index)
     traits[index] = removed.isTop ? [.blank, .named] : .blank
     newestStamp = max(newestStamp, removed.newestStamp)
-    if !removed.isTop { removalParts.append((key, removed.removal)) }
+    if !removed.isTop { removalParts.append((index, removed.removal)) }
   }
 
   /// Takes the text from a node whose id is that of a node of the base. No edit makes one.
@@ -146,7 +150,7 @@ extension WholeTree {
     try set(detail, at: index)
     traits[index] = found
     newestStamp = max(newestStamp, log.newestStamp)
-    for stamp in log.removalsFromAbove { removalParts.append((log.key, stamp)) }
+    for stamp in log.removalsFromAbove { removalParts.append((index, stamp)) }
     if log.needsSaving { unsaved.append(log) }
   }
 

@@ -14,19 +14,34 @@ extension WholeTree {
     }
   }
 
-  /// The nodes that must be linked to each source.
-  var links: [(source: NodeKey, nodes: [NodeKey])] {
-    let children = traits.indices.compactMap { index -> (source: NodeKey, node: NodeKey)? in
-      guard traits[index].intersection([.exists, .held, .named]) == .exists,
-        let detail = detail(index),
-        detail.placeStamp > 0
-      else { return nil }
-      return (detail.parent, detail.key)
+  /// The hidden nodes that must be linked to each parent.
+  var childLinks: [NodeKey: [NodeKey]] {
+    var links: [NodeKey: [NodeKey]] = [:]
+    for index in traits.indices where isLinkedToParent(index) {
+      if let detail = detail(index) { links[detail.parent, default: []].append(detail.key) }
     }
-    let all = children + removalParts.map { (source: NodeKey(.undo, $0.stamp), node: $0.node) }
-    return Dictionary(grouping: all, by: \.source).map { ($0.key, $0.value.map(\.node)) }.sorted {
-      $0.source < $1.source
+    return links
+  }
+
+  /// The fewest nodes from which `SyncedTree.nodes(inRemoval:)` finds all of each removal, by its undo's key.
+  private var removalLinks: [NodeKey: [NodeKey]] {
+    let parts = Dictionary(grouping: removalParts, by: \.stamp).mapValues { Set($0.map(\.index)) }
+    var links: [NodeKey: [NodeKey]] = [:]
+    for (stamp, indexes) in parts {
+      let starts = indexes.compactMap { index -> Int? in
+        guard isLinkedToParent(index), case let parent = Int(parents[index]), parent >= 0 else {
+          return index
+        }
+        return indexes.contains(parent) ? nil : parent
+      }
+      links[NodeKey(.undo, stamp)] = Set(starts).map(key)
     }
+    return links
+  }
+
+  private func isLinkedToParent(_ index: Int) -> Bool {
+    traits[index].intersection([.exists, .held, .named]) == .exists
+      && detail(index)?.placeStamp ?? 0 > 0
   }
 
   var unsettledKeys: [NodeKey] {
@@ -50,7 +65,9 @@ extension WholeTree {
     for row in statusRows {
       try synced.writeStatus(row.status, of: row.key, parent: row.parent, above: row.above)
     }
-    for (source, nodes) in links { try synced.link(nodes, to: source) }
+    for (source, nodes) in (Array(childLinks) + removalLinks).sorted(by: { $0.key < $1.key }) {
+      try synced.link(nodes, to: source)
+    }
     try Settler(synced: synced).note(unsettledKeys)
   }
 }

@@ -54,8 +54,8 @@ struct WholeTree {
   var touchedRows: [Int: BaseRow] = [:]
   /// The nodes that still have text or entries which others beat.
   var unsaved: [NodeLog] = []
-  /// The nodes that have part of a removal whose top they are not, with that removal's stamp.
-  var removalParts: [(node: NodeKey, stamp: Int64)] = []
+  /// The indexes of the nodes that have part of a removal whose top they are not, with that removal's stamp.
+  var removalParts: [(index: Int, stamp: Int64)] = []
   var textBytes: Int = 0
   var newestStamp: Int64 = 0
 

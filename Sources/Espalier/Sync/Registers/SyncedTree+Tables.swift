@@ -117,7 +117,7 @@ extension SyncedTree {
       """
       INSERT INTO base_node (log, rank, parent, id_hash, body) VALUES (?, ?, ?, ?, ?5)
       ON CONFLICT DO UPDATE SET body = ?5
-      """, log.key, rank, row.parent, row.idHash, row.packed(rank: rank))
+      """, log.key, rank, row.parent, row.idHash, row.packed(rank: rank, isStored: true))
   }
 
   /// Visits a shown subtree from the top down: the nodes of the base that are not tracked, and the ids of
@@ -199,44 +199,5 @@ extension SyncedTree {
       log.key,
       MergeStatus.cycle
     ) { try $0.nodeKey(0) }
-  }
-
-  // MARK: Links
-
-  func link(_ nodes: [NodeKey], to source: NodeKey) throws {
-    mayHave[.link] = true
-    // So many still fit a row that shares its page.
-    let most = 64
-    for start in stride(from: 0, to: nodes.count, by: most) {
-      try connection.execute(
-        "INSERT OR IGNORE INTO tree_link (log, source, nodes) VALUES (?, ?, ?)", log.key, source,
-        nodes[start...].prefix(most).flatMap(\.bytes))
-    }
-  }
-
-  /// Links a hidden node to its parent, if it is hidden only for that one's doom, and the base doesn't say so.
-  func linkToParent(_ node: SyncedNode) throws {
-    guard let place = node.facts.place, place.stamp > 0, !node.facts.isNamed else { return }
-    try link([node.key], to: place.parent)
-  }
-
-  func nodes(linkedTo source: NodeKey, limit: Int = -1) throws -> [NodeKey] {
-    guard try has(.link) else { return [] }
-    return try connection.all(
-      "SELECT nodes FROM tree_link WHERE log = ? AND source = ? LIMIT ?", log.key, source, limit
-    ) { try NodeKey.all(in: $0.blob(0)) }.flatMap { $0 }
-  }
-
-  /// The hidden children that share a node's doom, and perhaps other nodes.
-  func hiddenChildren(of parent: NodeKey, limit: Int = -1) throws -> [NodeKey] {
-    try nodes(linkedTo: parent, limit: limit) + trackedChildren(inBaseOf: parent, limit: limit)
-  }
-
-  func trackedChildren(inBaseOf parent: NodeKey, limit: Int = -1) throws -> [NodeKey] {
-    guard let rank = parent.rank else { return [] }
-    return try connection.all(
-      "SELECT rank FROM base_node INDEXED BY base_node_by_parent WHERE log = ? AND parent = ? LIMIT ?",
-      log.key, rank, limit
-    ) { NodeKey(rank: $0.int(0)) }
   }
 }

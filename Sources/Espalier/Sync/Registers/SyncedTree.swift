@@ -177,9 +177,9 @@ final class SyncedTree {
   private func baseRow(rank: Int) throws -> (row: BaseRow?, isTracked: Bool) {
     guard rank <= log.arrivedCount else { return (nil, true) }
     let tracked = try connection.first(
-      "SELECT body FROM base_node WHERE log = ? AND rank = ?", log.key, rank
+      "SELECT body, id_hash FROM base_node WHERE log = ? AND rank = ?", log.key, rank
     ) {
-      try BaseRow(bytes: $0.blob(0), rank: rank)
+      try BaseRow(BaseRow.View(stored: $0.blob(0), idHash: $0.blob(1), rank: rank))
     }
     if let tracked { return (tracked, true) }
     let row = try connection.first(Self.untrackedRow, log.key, rank) {

@@ -79,10 +79,11 @@ package struct TreeLogRepository {
     }
   }
 
-  /// Removes users' marks on the ids that pass a test. A hub has no nodes, and so no counts to mend.
+  /// Removes users' marks on the ids that pass a test, and returns whose. A hub has no nodes, and so no counts to mend.
   package func removeMarks(
     in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool
-  ) throws {
+  ) throws -> Set<ExactText> {
+    var users: Set<ExactText> = []
     for (user, name) in trees {
       guard let profile = try connection.profiles.find(user: user, treeNamed: name) else {
         continue
@@ -96,8 +97,11 @@ package struct TreeLogRepository {
       where try isForgotten(id) && connection.nodes.key(of: id, tree: profile.tree) == nil {
         try connection.marks.removeAll(on: id, of: profile)
         connection.hasForgotten = true
+        users.insert(ExactText(user))
       }
     }
+    return users
+
   }
 
   /// The whole trees that a hub keeps for any of its users.

@@ -54,10 +54,15 @@ struct SyncedBase {
   func chunk(_ number: Int) throws -> [UInt8] {
     let ranks = try synced.log.manifest().ranks(ofChunk: number)
     var tracked = try connection.all(
-      "SELECT rank, body FROM base_node WHERE log = ? AND rank >= ? AND rank < ? ORDER BY rank",
+      "SELECT rank, body, id_hash FROM base_node WHERE log = ? AND rank >= ? AND rank < ? ORDER BY rank",
       log,
       ranks.lowerBound, ranks.upperBound
-    ) { (rank: $0.int(0), body: Array($0.blob(1))) }[...]
+    ) { row in
+      var packer = Packer()
+      try BaseRow.View(stored: row.blob(1), idHash: row.blob(2), rank: row.int(0)).pack(
+        into: &packer, rank: row.int(0))
+      return (rank: row.int(0), body: packer.bytes)
+    }[...]
     var packer = Packer(capacity: BaseManifest.chunkBytes)
     var next = ranks.lowerBound
     func addTracked() {
