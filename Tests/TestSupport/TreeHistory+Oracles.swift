@@ -6,7 +6,11 @@ extension TreeHistory {
   func noteReplaced(among before: [Node], on index: Int) {
     let nodes = (try? tree(index).nodes.descendants(of: nil)) ?? []
     let after = nodes.map(\.name)
-    addedSincePurge?.formUnion(Set(nodes.map(\.id)).subtracting(before.map(\.id)))
+    let added = Set(nodes.map(\.id)).subtracting(before.map(\.id))
+    addedSincePurge?.formUnion(added)
+    // Whoever gives an id to a new node knows that it takes the place of the one that they had.
+    replaced.formUnion(Set(added.compactMap { lastNames[index]?[$0] }).subtracting(after))
+    for node in before + nodes { lastNames[index, default: [:]][node.id] = node.name }
 
     replaced.formUnion(Set(before.map(\.name)).subtracting(after))
     // A name of the base may come back as a stand-in, but no device has written it.

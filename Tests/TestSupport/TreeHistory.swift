@@ -91,6 +91,8 @@ package final class TreeHistory {
   var writers: [String: Int] = [:]
   /// The names that somebody saw, and then replaced or removed.
   var replaced: Set<String> = []
+  /// For each device, the name that each id had at the last edit that saw it.
+  var lastNames: [Int: [NodeID: String]] = [:]
   /// The ids that edits have brought in since the first purge, or nil until then.
   var addedSincePurge: Set<NodeID>?
   private var hubImages: [SimulatedDisk.Image]
