@@ -22,7 +22,6 @@ extension TreeLogRepository: OwnedTrees {
 }
 
 extension StoredTreeLog: HubTree {
-
   package func roles() throws -> [TreeMember] {
     try members().compactMap { user, role in role.map { TreeMember(user: user, role: $0) } }
   }

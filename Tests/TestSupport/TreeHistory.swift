@@ -137,7 +137,6 @@ package final class TreeHistory {
     guard !holds else { return }
     let logs = try disks.indices.map { "the log of \($0): \(try Self.describe(log(of: $0)))" }
     throw Fault(description: (steps + logs + [try problem()]).joined(separator: "\n"))
-
   }
 
   func verify(_ index: Int) throws {

@@ -83,7 +83,6 @@ struct BulkLoader {
     }
     try editor.lists.rebalance(key, around: site.firstPosition)
     if !editor.budget.isDeferring { try applyWaitingMarks(at: site) }
-
   }
 
   func tiers(of subtree: Subtree) -> Int {

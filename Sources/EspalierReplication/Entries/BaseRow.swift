@@ -64,8 +64,8 @@ package struct BaseRow: Sendable {
     /// What it counts for in a quota.
     package var textBytes: Int {
       get throws {
-        if try !isWhole && erasedID != nil { return 0 }
-        return try isWhole ? id.count + name.count + data.count : BaseRow(self).textBytes
+        guard !isWhole else { return id.count + name.count + data.count }
+        return try erasedID == nil ? BaseRow(self).textBytes : 0
       }
     }
 
@@ -211,7 +211,10 @@ package struct BaseRow: Sendable {
 extension BaseRow.View {
   /// Refuses a row from elsewhere that no import could have made.
   func check() throws {
-    guard isWhole else { return try erasedID?.kind == .hash ? () : checkErased(BaseRow(self)) }
+    guard isWhole else {
+      if try erasedID?.kind != .hash { try checkErased(BaseRow(self)) }
+      return
+    }
     try Limits.checkNode(idBytes: id.count, nameBytes: name.count, dataBytes: data.count)
     guard id.isUTF8, name.isUTF8, data.isUTF8, data.isEmpty || CompactJSON(data).isObject else {
       throw Unpacker.malformed

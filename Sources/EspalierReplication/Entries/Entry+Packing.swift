@@ -37,8 +37,8 @@ extension Entry {
     return entries
   }
 
-  /// Visits packed entries while `body` returns true, and returns whether it has to the end. That takes half of the
-  /// time that a list of them would.
+  /// Visits packed entries while `body` returns true, and returns whether it has to the end. That spares a list,
+  /// and the copies that reading one takes.
   @discardableResult
   static func scan(_ bytes: Bytes, while body: (borrowing Entry) throws -> Bool) throws -> Bool {
     var reader = Unpacker(bytes)

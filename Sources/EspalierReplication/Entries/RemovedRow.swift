@@ -2,7 +2,7 @@ import EspalierBase
 
 /// What a row of a log says of a node that one removal has taken whole, and whose text is gone.
 ///
-/// Most rows of an old tree are like that, and this reads one in a fifth of the time that a `NodeLog` takes.
+/// Most rows of an old tree are like that, and this spares them the cost of a `NodeLog`.
 package struct RemovedRow {
   /// The parent that the row's place names, with the stamp of the node's registers, if it has any.
   package private(set) var place: (parent: NodeKey, stamp: Int64)?

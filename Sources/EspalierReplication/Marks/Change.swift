@@ -18,7 +18,6 @@ public struct Change: Hashable, Sendable {
     self.reach = reach
     self.value = value
   }
-
 }
 
 extension Change: LogEntry {
@@ -27,5 +26,4 @@ extension Change: LogEntry {
 
 extension SyncFormat {
   package static let kinds: [String] = [Change.markKind]
-
 }

@@ -2,7 +2,7 @@ import EspalierBase
 
 /// News about one node of a synced tree, as it travels: its new values, its removal, or that its text is gone.
 public struct TreeChange: Hashable, Sendable {
-  /// A change of tree format 1 lies apart, since few are, and it would make each four times as large.
+  /// A change of tree format 1 lies apart, since few are, and it would make every change much larger.
   private enum Source: Hashable {
     case current
     indirect case released(ReleasedChange)

@@ -171,7 +171,6 @@ package struct TreePosition: Codable, Hashable, Sendable {
 }
 
 extension SyncFormat {
-
   /// Unwraps a member that a message of its kind must have, or throws.
   package static func required<Value>(_ value: Value?, _ name: String) throws -> Value {
     guard let value else { throw EspalierError(.invalidInput, "the message lacks \(quoted(name))") }

@@ -177,7 +177,6 @@ final class LinkSimulation {
     return try marks.filter {
       try $0.node == .anchor || server.defaultUser.tree(named: $0.tree).node($0.node) != nil
     }
-
   }
 
   private func agreesWithServer(_ device: Device) throws -> Bool {

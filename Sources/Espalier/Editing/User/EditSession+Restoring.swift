@@ -83,7 +83,6 @@ extension EditSession {
         .duplicateID,
         "the id \(quoted(node.text.id)) belongs to another node by now; remove that one first\(next)"
       )
-
     }
     try notingInstead(.remove(saved[0].text.id, TreeUndo.Contents(saved))) {
       let parent = try add(saved[0].text, at: place(at: spot), isLazy: false)

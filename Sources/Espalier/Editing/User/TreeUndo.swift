@@ -3,7 +3,6 @@
 /// It is a plain value, which holds the nodes that were removed. Pass it to ``UserTree/undo(_:)``,
 /// which returns the value that redoes the edit.
 public struct TreeUndo: Sendable {
-
   /// The nodes that an edit put in a subtree. Any that have come since, unless by loading, are somebody's work.
   struct Contents {
     let texts: [NodeID: NodeText]

@@ -60,7 +60,7 @@ extension WholeTree {
 }
 
 extension OrderKey {
-  /// Its first three parts, which sort as it does and in a tenth of the time. Few keys have more.
+  /// Its first three parts, which sort as it does, but without a look at the heap. Few keys have more.
   fileprivate var start: (Int64, Int64, Int64) {
     func part(_ index: Int) -> Int64 { index < parts.count ? parts[index] : .min }
     return (part(0), part(1), part(2))

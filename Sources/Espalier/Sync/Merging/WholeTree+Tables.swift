@@ -23,7 +23,7 @@ extension WholeTree {
     return links
   }
 
-  /// The fewest nodes from which `SyncedTree.nodes(inRemoval:)` finds all of each removal, by its undo's key.
+  /// Nodes from which `SyncedTree.nodes(inRemoval:)` finds all of each removal, by its undo's key.
   private var removalLinks: [NodeKey: [NodeKey]] {
     let parts = Dictionary(grouping: removalParts, by: \.stamp).mapValues { Set($0.map(\.index)) }
     var links: [NodeKey: [NodeKey]] = [:]

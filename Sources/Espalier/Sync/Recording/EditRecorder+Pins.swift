@@ -111,7 +111,6 @@ extension EditRecorder {
       try synced.take(pins, into: node)
       // An undo with the removal's stamp that names another top has ended its pins, so the children come back.
       if !node.facts.isNamed { unresolved += try synced.hiddenChildren(of: node.key) }
-
     }
     noteLeaving(node)
     if !node.status.isEmpty {

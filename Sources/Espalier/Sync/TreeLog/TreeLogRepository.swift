@@ -101,7 +101,6 @@ package struct TreeLogRepository {
       }
     }
     return users
-
   }
 
   /// The whole trees that a hub keeps for any of its users.

@@ -14,15 +14,12 @@ struct TreeInstaller {
     let former = user == nil ? nil : try FormerNodes(in: tree, nodes: connection.nodes)
     let formerLog = try local.logs.find(local.name)
     let members = try formerLog?.members() ?? []
-
     let history = try History(of: tree, in: local.transaction)
     let knownPurges = try purges(inTrashOf: history)
     // The marks on nodes that the old log had removed have not been sent.
     let unshownMarked = try formerLog == nil ? [] : connection.marks.idsWithoutNodes(tree: tree.key)
     try local.dropLogs(except: arrived.key)
-
     try history.forgetEdits()
-
     let editor = NodeEditor(tree: tree, in: local.transaction)
     try editor.removeAll()
     try load(with: editor, progress: progress)
