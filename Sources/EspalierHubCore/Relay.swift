@@ -41,8 +41,7 @@ package final class Relay {
     }
   }
 
-  /// Answers requests about trees in one commit, as it does pushes of marks. If it throws, they may have been
-  /// stored all the same, and can be repeated.
+  /// Answers requests about trees in one commit, as it does pushes of marks.
   package func answer(_ requests: [TreeRequest], tokenHashes: [String] = []) throws
     -> [Result<TreeResponse, EspalierError>]
   {
@@ -51,7 +50,8 @@ package final class Relay {
       let holders = try writer.prepare(for: users.map { ($0, []) }, tokenHashes: tokenHashes)
       return try answer(requests, unlessRevoked: holders, by: answer)
     }
-    try moveLogsPastGaps()
+    // The commit stands. If the logs can't be moved now, the next one tries again.
+    try? moveLogsPastGaps()
     return answers
   }
 
