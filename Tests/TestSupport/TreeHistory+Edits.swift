@@ -85,6 +85,7 @@ extension TreeHistory {
   /// Makes a few edits, which must leave the tree as the editor of a plain one would.
   private func editAsPlainTree(_ tree: UserTree, limit: Int) throws {
     var seen: [Node] = []
+    let firstSecret = secrets.count
     let undo = try tree.undoableEdit { editor in
       for _ in 0..<(random.oneIn(4) ? 3 : 1) {
         try edit(with: &editor)
@@ -98,7 +99,7 @@ extension TreeHistory {
         if seen.contains(where: { $0.level > limit }) { throw TooDeep() }
       }
     }.undo
-    undos.append(undo)
+    undos.append((undo, Array(secrets[firstSecret...])))
     try require(
       tree.nodes.descendants(of: nil) == seen,
       "an edit's entries give another tree than the edit did")
@@ -148,6 +149,8 @@ extension TreeHistory {
     case 0..<4:
       let id = Self.ids.shuffled(using: &random).first { !present.contains($0) } ?? id
       note("adds \(id) at \(place)")
+      addedSincePurge?.insert(id)
+
       try editor.add(
         secret(), id: id, at: present.isEmpty ? .top : place,
         data: randomData(), isLazy: random.oneIn(9))
@@ -165,7 +168,10 @@ extension TreeHistory {
       try editor.setData(of: id, to: randomData())
     case 14 where !undos.isEmpty:
       note("undoes")
-      try editor.undo(random.oneIn(2) ? undos[undos.count - 1] : random.pick(undos))
+      let (undo, written) = random.oneIn(2) ? undos[undos.count - 1] : random.pick(undos)
+      try editor.undo(undo)
+      // It may have shown and removed a node in one go.
+      replaced.formUnion(written)
     default:
       note("sorts")
       try editor.sortChildren(

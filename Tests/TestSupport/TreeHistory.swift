@@ -72,7 +72,8 @@ package final class TreeHistory {
 
   var random: SeededRandom
   let disks: [SimulatedDisk]
-  var undos: [TreeUndo] = []
+  /// The undos of edits, each with the names that its edit wrote.
+  var undos: [(undo: TreeUndo, written: [String])] = []
   var exports: [[Node]] = []
   var base: [Node] = []
   private var images: [SimulatedDisk.Image] = []
@@ -293,10 +294,7 @@ package final class TreeHistory {
       try require(round < 8, "a sync never ends")
     }
     let nodes = try tree(0).nodes.descendants(of: nil)
-    // A purge erases marks, on each store at another time.
-    let isPurged =
-      try purges
-      || log(of: 0).contains { try $0.entries().contains { $0.kind == .purge || $0.isFinal } }
+    let losesMarks = try purges || hasEntryThatErasesMarks()
     for index in disks.indices {
       try verify(index)
 
@@ -306,8 +304,18 @@ package final class TreeHistory {
         isHostile || Self.describe(log(of: index)) == Self.describe(log(of: 0)),
         "store \(index) ends with another log")
       try require(
-        isPurged || tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),
+        losesMarks || tree(index).outline().rows(in: 0...) == tree(0).outline().rows(in: 0...),
         "store \(index) ends with the marks \(marks(of: index)), and store 0 with \(marks(of: 0))")
+    }
+  }
+
+  /// Whether the log has a purge, or a blank for an id of the base under a key that no edit would give it.
+  private func hasEntryThatErasesMarks() throws -> Bool {
+    let wrongKeys = Set(base.map { NodeKey(hashing: $0.id.text) })
+    return try log(of: 0).contains { change in
+      try change.entries().contains {
+        $0.kind == .purge || $0.isFinal || $0.isBlank && wrongKeys.contains(change.node)
+      }
     }
   }
 
