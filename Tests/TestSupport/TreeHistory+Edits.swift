@@ -65,7 +65,7 @@ extension TreeHistory {
     defer { noteReplaced(among: nodes, on: index) }
     do {
       switch random.below(28) {
-      case 0..<4: try reimport(tree, nodes: nodes, limit: limit)
+      case 0..<4: try reimport(on: index, nodes: nodes, limit: limit)
       case 4..<8 where limit == Limits.depth: try undoOrRestore(in: tree)
       case 8: try removeAndUndo(in: tree, nodes: nodes)
       default: try editAsPlainTree(tree, limit: limit)
@@ -116,6 +116,10 @@ extension TreeHistory {
       let step = history.isEmpty || random.oneIn(2) ? nil : random.pick(history).step.number
       note("undoes the step \(step.map(String.init) ?? "last")")
       try tree.undoStep(step)
+      // A node that it has removed may still be shown, for one under it that it has restored.
+      let entries = try tree.nodes.history(limit: 100)
+      let removed = entries.filter { $0.step == entries[0].step && $0.kind == .removed }
+      replaced.formUnion(removed.map(\.name))
     }
   }
 
@@ -179,7 +183,8 @@ extension TreeHistory {
     }
   }
 
-  private func reimport(_ tree: UserTree, nodes: [Node], limit: Int) throws {
+  private func reimport(on index: Int, nodes: [Node], limit: Int) throws {
+    let tree = try tree(index)
     if !nodes.isEmpty { exports.append(nodes) }
     if random.oneIn(2),
       let parent = nodes.filter({ $0.level < limit }).randomElement(using: &random)
@@ -211,6 +216,8 @@ extension TreeHistory {
       note("and undoes that")
       guard summary != ImportSummary(added: 0) else { return }
       try tree.undoStep()
+      replaced.formUnion(
+        Set(wanted.compactMap { lastNames[index]?[$0.id] }).subtracting(nodes.map(\.name)))
       return try require(
         isHostile || facts(tree.nodes.descendants(of: nil)) == facts(nodes),
         "an undone import does not give the tree back")
