@@ -101,8 +101,19 @@ extension TreeHistory {
     }.undo
     undos.append((undo, Array(secrets[firstSecret...])))
     try require(
-      tree.nodes.descendants(of: nil) == seen,
+      tree.nodes.descendants(of: nil) == seen || isHostile && hasForgedUndo(tree),
       "an edit's entries give another tree than the edit did")
+  }
+
+  /// Whether an undo names a top that its removal doesn't have. That ends the pins which keep children hidden.
+  private func hasForgedUndo(_ tree: UserTree) throws -> Bool {
+    var changes: [TreeChange] = []
+    try tree.nodes.forEachChange { changes.append($0) }
+    let entries = try changes.flatMap { change in try change.entries().map { (change.node, $0) } }
+    return entries.contains { _, undo in
+      guard case .node(let top) = undo.value else { return false }
+      return !entries.contains { $0 == top && $1.kind == .removal && $1.stamp == undo.stamp }
+    }
   }
 
   private func undoOrRestore(in tree: UserTree) throws {
