@@ -11,9 +11,11 @@ let privacyManifest: String = "PrivacyInfo.xcprivacy"
 #endif
 
 // Without package access, they can use only what an app could.
-let examples: [Target] = ["FileBrowser", "Outliner", "Picker"].map {
+let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker"].map {
   .executableTarget(
-    name: "\($0)Example", dependencies: ["EspalierKit"], path: "docs/examples/\($0)",
+    name: "\($0)Example",
+    dependencies: $0 == "Documents" ? ["EspalierHTTP", "EspalierKit"] : ["EspalierKit"],
+    path: "docs/examples/\($0)",
     exclude: ["output.txt"], packageAccess: false)
 }
 
@@ -32,7 +34,8 @@ let examples: [Target] = ["FileBrowser", "Outliner", "Picker"].map {
     .testTarget(
       name: "EspalierCLITests",
       dependencies: [
-        "EspalierCLI", "EspalierCommandLine", "EspalierHub", "EspalierHTTP", "FaultRig",
+        "EspalierCLI", "EspalierCommandLine", "EspalierHub", "EspalierHTTP", "EspalierKit",
+        "FaultRig",
         "TestSupport",
       ]),
   ]
@@ -56,7 +59,8 @@ let package: Package = Package(
     .trait(
       name: "Hub",
       description:
-        "The server in espalier-hub, which needs libevent, http-parser, zlib, libsodium and libpq"),
+        "The server in espalier-hub, which needs libevent, http-parser, zlib, libsodium, libjose and libpq"
+    ),
     .trait(
       name: "Readers",
       description: "Gzip with zlib, and on Linux also workbooks and YAML, with libzip and libyaml"),
@@ -119,11 +123,13 @@ let package: Package = Package(
         .target(name: "CSodium", condition: .when(traits: ["Hub"])),
       ]),
     .systemLibrary(name: "CEspalierServer"),
+    .systemLibrary(name: "CJose"),
     .executableTarget(
       name: "EspalierHub",
       dependencies: [
         "EspalierCommandLine", "EspalierHTTP", "EspalierHubPostgres", "EspalierHubSQLite",
         .target(name: "CEspalierServer", condition: .when(traits: ["Hub"])),
+        .target(name: "CJose", condition: .when(traits: ["Hub"])),
         .target(name: "CSodium", condition: .when(traits: ["Hub"])),
       ]),
     .target(

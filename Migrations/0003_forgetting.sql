@@ -148,6 +148,146 @@ ALTER TABLE lost_value ADD COLUMN other_time INTEGER;
 ALTER TABLE tree_peer DROP COLUMN first_source;
 ALTER TABLE tree_peer RENAME COLUMN source TO peer_tag;
 
+-- The title of a plain tree. A synced tree has its title in its log.
+ALTER TABLE tree ADD COLUMN title TEXT;
+
+-- 1 for a plain tree that is what was kept of one that has ended on its hub.
+ALTER TABLE tree ADD COLUMN is_kept INTEGER NOT NULL DEFAULT 0;
+
+-- A revision is a time in microseconds, which rises with each change among one owner's logs. An instance tells a
+-- hub's tree from others that have had its name.
+ALTER TABLE tree_log ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tree_log ADD COLUMN roles_revision INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tree_log ADD COLUMN instance TEXT NOT NULL DEFAULT '';
+CREATE INDEX tree_log_by_revision ON tree_log (owner, revision, is_whole, text_bytes, log_bytes);
+
+-- On a hub, the revision at which the role was given.
+ALTER TABLE tree_member ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX tree_member_by_user ON tree_member (user);
+
+-- How many steps this store has taken, and how many it had when a peer last had them all.
+ALTER TABLE tree_log ADD COLUMN steps INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tree_peer ADD COLUMN sent_steps INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tree_peer ADD COLUMN synced_at INTEGER;
+
+-- Format 2 has no steps, so its own changes count as one for each millisecond.
+UPDATE tree_log SET steps = (
+  SELECT count(DISTINCT stamp >> 19) FROM tree_change WHERE log = tree_log.key AND source = 0)
+WHERE owner = '';
+UPDATE tree_peer SET sent_steps = (
+  SELECT count(DISTINCT stamp >> 19) FROM tree_change
+  WHERE log = tree_peer.log AND source = 0 AND sequence <= sent);
+
+-- The hubs that a user's synced tree is on, each with the tree's instance there.
+CREATE TABLE tree_home (
+  log      INTEGER NOT NULL REFERENCES tree_log,
+  user     TEXT NOT NULL,
+  peer     TEXT NOT NULL,
+  instance TEXT NOT NULL,
+  PRIMARY KEY (log, user, peer)
+) WITHOUT ROWID;
+
+INSERT INTO tree_home (log, user, peer, instance)
+SELECT log, user, name, '' FROM tree_peer WHERE user <> '' AND name LIKE 'http%://%';
+
+-- How a user's last sync with a peer went. The watcher is the process that keeps the two in sync, or 0, and does
+-- that for one tree or for all.
+CREATE TABLE last_sync (
+  user         TEXT NOT NULL,
+  peer         TEXT NOT NULL,
+  tried_at     INTEGER NOT NULL,
+  synced_at    INTEGER,
+  watcher      INTEGER NOT NULL,
+  watched_tree TEXT,
+  offline      INTEGER NOT NULL,
+  problem      TEXT,
+  PRIMARY KEY (user, peer)
+) WITHOUT ROWID;
+
+-- The trees that a peer has refused. One without a reason has had its marks kept from that peer.
+CREATE TABLE held_back (
+  user   TEXT NOT NULL,
+  peer   TEXT NOT NULL,
+  tree   TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  detail TEXT,
+  PRIMARY KEY (user, peer, reason, tree)
+) WITHOUT ROWID;
+
+-- A copy of what a hub lists for a user, so that a sync asks only for what has changed.
+CREATE TABLE listed_tree (
+  user           TEXT NOT NULL,
+  peer           TEXT NOT NULL,
+  tree           TEXT NOT NULL,
+  revision       INTEGER NOT NULL,
+  instance       TEXT,
+  cursor         TEXT,
+  role           TEXT,
+  roles_revision INTEGER,
+  title          TEXT,
+  ended          TEXT,
+  PRIMARY KEY (user, peer, tree)
+) WITHOUT ROWID;
+
+-- The roles that an owner has set from this store. A hub that has gone back in time is told them again, unless its
+-- revision of the roles is the confirmed one.
+CREATE TABLE role_limit (
+  user      TEXT NOT NULL,
+  tree      TEXT NOT NULL,
+  instance  TEXT NOT NULL,
+  member    TEXT NOT NULL,
+  role      TEXT,
+  revision  INTEGER NOT NULL,
+  confirmed INTEGER NOT NULL,
+  PRIMARY KEY (user, tree, instance, member)
+) WITHOUT ROWID;
+
+-- The peers that have names. The salt goes into the name of the file that holds a hub's token.
+CREATE TABLE remote (
+  name    TEXT NOT NULL PRIMARY KEY,
+  address TEXT NOT NULL,
+  user    TEXT,
+  salt    TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- 1 for the user whom commands act as, unless they name another.
+ALTER TABLE user ADD COLUMN is_default INTEGER NOT NULL DEFAULT 0;
+
+-- A signed token is listed from its first use until it has expired.
+ALTER TABLE token ADD COLUMN expires INTEGER;
+ALTER TABLE token ADD COLUMN is_signed INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX token_by_user ON token (user);
+
+-- The signed tokens that a hub refuses: one until the time at which it expires, or all that a user was issued
+-- before the time of their removal. Both go by a hash.
+CREATE TABLE revocation (
+  hash    TEXT NOT NULL PRIMARY KEY,
+  is_user INTEGER NOT NULL,
+  time    INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- A hub's invitations, by the hashes of their codes.
+CREATE TABLE invitation (
+  log      INTEGER NOT NULL REFERENCES tree_log,
+  hash     TEXT NOT NULL UNIQUE,
+  role     TEXT NOT NULL,
+  revision INTEGER NOT NULL,
+  expires  INTEGER NOT NULL,
+  inviter  TEXT NOT NULL,
+  guest    TEXT,
+  PRIMARY KEY (log, hash)
+) WITHOUT ROWID;
+
+-- The trees that have ended for a hub's user. The account and the id hold only hashes of the names.
+CREATE TABLE ending (
+  account  TEXT NOT NULL,
+  id       TEXT NOT NULL,
+  revision INTEGER NOT NULL,
+  cause    TEXT NOT NULL,
+  stamp    INTEGER NOT NULL,
+  PRIMARY KEY (account, id)
+) WITHOUT ROWID;
+
 -- Here the library converts each tree's log.
 
 DROP TABLE tree_change;

@@ -11,7 +11,7 @@ fi
 # espalier needs SQLite, and three libraries for its readers. The hub needs the rest.
 # shellcheck disable=SC2034
 build_packages=(libsqlite3-dev libzip-dev zlib1g-dev libyaml-dev libcurl4-openssl-dev
-  libevent-dev libhttp-parser-dev libsodium-dev libpq-dev)
+  libevent-dev libhttp-parser-dev libsodium-dev libjose-dev libpq-dev)
 
 # Installs whichever of the named Debian packages are missing.
 require_packages() {

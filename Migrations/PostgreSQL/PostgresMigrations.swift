@@ -149,6 +149,56 @@ package enum PostgresMigrations {
       PRIMARY KEY (tree, first_rank)
     );
 
+    -- A revision is a time in microseconds, which rises with each change of the tree. An instance tells the tree from
+    -- others that have had its name.
+    ALTER TABLE espalier.tree
+      ADD COLUMN revision       bigint NOT NULL DEFAULT 0,
+      ADD COLUMN roles_revision bigint NOT NULL DEFAULT 0,
+      ADD COLUMN instance       text NOT NULL DEFAULT '';
+
+    -- The revision at which the role was given.
+    ALTER TABLE espalier.member ADD COLUMN revision bigint NOT NULL DEFAULT 0;
+
+    CREATE INDEX member_by_account ON espalier.member (account);
+    CREATE INDEX profile_by_tree ON espalier.profile USING hash (tree);
+
+    -- A signed token is listed from its first use until it has expired.
+    ALTER TABLE espalier.token
+      ADD COLUMN expires   bigint,
+      ADD COLUMN is_signed boolean NOT NULL DEFAULT false;
+
+    CREATE INDEX token_by_account ON espalier.token USING hash (account);
+
+    -- The signed tokens that are refused: one until the time at which it expires, or all that a user was issued
+    -- before the time of their removal.
+    CREATE TABLE espalier.revocation (
+      hash    text COLLATE "C" PRIMARY KEY, -- of the token, or of the user's name
+      is_user boolean NOT NULL,
+      time    bigint NOT NULL
+    );
+
+    CREATE TABLE espalier.invitation (
+      hash     text COLLATE "C" PRIMARY KEY, -- of its code
+      tree     bigint NOT NULL REFERENCES espalier.tree ON DELETE CASCADE,
+      role     bytea NOT NULL,
+      revision bigint NOT NULL,
+      expires  bigint NOT NULL,
+      inviter  bytea NOT NULL,
+      guest    bytea -- who has taken it
+    );
+
+    CREATE INDEX invitation_by_tree ON espalier.invitation (tree);
+
+    -- The trees that have ended for a user.
+    CREATE TABLE espalier.ending (
+      account  text COLLATE "C" NOT NULL, -- a hash of the user's name
+      id       text COLLATE "C" NOT NULL, -- a hash of the tree's name, and its instance
+      revision bigint NOT NULL,
+      cause    text NOT NULL,
+      stamp    bigint NOT NULL,           -- that of the user's newest mark in it
+      PRIMARY KEY (account, id)
+    );
+
     -- Here the library converts each tree's log.
 
     DROP TABLE espalier.tree_change;

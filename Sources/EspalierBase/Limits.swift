@@ -6,6 +6,9 @@ public enum Limits {
   public static let idBytes: Int = 4_096
   /// The most UTF-8 bytes in a node's name.
   public static let nameBytes: Int = 64 * 1_024
+  /// The most UTF-8 bytes in a tree's title.
+  public static let titleBytes: Int = 1_024
+
   /// The most UTF-8 bytes in a node's data, as compact JSON.
   ///
   /// Devices that set different keys can merge into more. So an import takes more too, as long as each

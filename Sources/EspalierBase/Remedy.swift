@@ -48,6 +48,11 @@ public enum Remedy: Hashable, Sendable {
   case takeOver
   /// Keep the tree on this device alone, with `stopSyncing`.
   case stopSyncing
+  /// Remove the tree from this store alone.
+  case removeTree
+
+  /// Let the person in with a code, from `invite`.
+  case invite
   /// Write the file of changes again, with `ChangeFile.write`.
   case writeChanges
 

@@ -1,7 +1,7 @@
 import Dispatch
 import Espalier
 
-/// The browser's background work: watching the store, searching, adding up, and saving its place.
+/// The browser's background work: watching the store and its syncs, searching, adding up, and saving its place.
 final class BackgroundWork {
   /// How long typing must pause before it is searched for, in milliseconds.
   private static let pause: Int = 120
@@ -14,6 +14,7 @@ final class BackgroundWork {
   /// The searches that are still running, cancelled or not.
   private let searches: DispatchGroup = DispatchGroup()
   private var summing: Task<Void, Never>?
+  private var following: Task<Void, Never>?
   private var place: NodeID?
   private var saving: DispatchWorkItem?
 
@@ -24,6 +25,7 @@ final class BackgroundWork {
     let signals = model.outline.refreshSignals()
     watching = Task { for await _ in signals { mailbox.post(.storeChanged) } }
     if let key = browser.sumKey { keepSumming(key) }
+    followSyncs(from: model.sync)
   }
 
   /// Starts whatever the model's state calls for.
@@ -46,9 +48,33 @@ final class BackgroundWork {
     watching.cancel()
     searching.task?.cancel()
     summing?.cancel()
+    following?.cancel()
     searches.wait()
     saving?.cancel()
     if saving != nil, let id = place { try saver.sync { try browser.save(place: id) } }
+  }
+
+  /// Looks at the syncs twice a second. No commit tells of a watch that was killed, or of time passing.
+  private func followSyncs(from first: SyncFigures) {
+    searches.enter()
+    following = Task.detached { @Sendable [browser, mailbox, searches] in
+      defer { searches.leave() }
+      var shown = first
+      do {
+        while true {
+          let figures = try SyncFigures(
+            sync: browser.store.user(named: browser.tree.user).syncStatus(
+              of: browser.tree.nodes.name),
+            tree: browser.tree.status(),
+            now: Store.Options().clock())
+          if figures != shown { mailbox.post(.sync(figures)) }
+          shown = figures
+          try await Task.sleep(for: .milliseconds(500))
+        }
+      } catch is CancellationError {
+        // The browser is ending, or takes it up again after a suspension.
+      } catch { mailbox.post(.notice(browser.describe(error))) }
+    }
   }
 
   private func keepSumming(_ key: String) {

@@ -127,6 +127,7 @@ public struct Browser: Sendable {
           guard model.hasHadSums else { throw refusal }
           model.sums = nil
           model.message = describe(refusal)
+        case .sync(let figures): model.sync = figures
         case .notice(let text): model.message = text
         case .signal(SIGTSTP): isSuspending = true
         case .signal:

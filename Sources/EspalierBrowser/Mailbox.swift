@@ -9,6 +9,7 @@ final class Mailbox: @unchecked Sendable {
     case found(Search.Result, ticket: Int)
     case sums(Sums)
     case sumsRefused(EspalierError)
+    case sync(SyncFigures)
     case notice(String)
     case signal(Int32)
   }

@@ -27,7 +27,7 @@ extension Program {
           .stats,
         ]
       ),
-      ("Sync", [.sync, .changes, .apply, .conflicts, .share]),
+      ("Sync", [.remote, .sync, .status, .changes, .apply, .conflicts, .share]),
       ("Care", [.optimize, .check, .backup, .restore, .tree, .user, .completions]),
     ])
 }

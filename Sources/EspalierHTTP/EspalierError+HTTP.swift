@@ -32,9 +32,11 @@ extension EspalierError {
   /// Makes the error for any response but 200, whether of the hub or of a proxy before it.
   init(refusal reply: HTTPCall.Reply, from hub: String) {
     let status = reply.status
+    let refusal = try? JSONDecoder().decode(HubAPI.Refusal.self, from: reply.body)
     let code: Code =
       switch status {
       case 401, 403: .unauthorized
+      case 409 where refusal?.error == "wouldLose": .wouldLose
       case 413: .batchTooLarge
       case 507: .quotaExceeded
       case 408, 429, 500...: .unreachable
@@ -45,12 +47,16 @@ extension EspalierError {
     if (300..<400).contains(status), let target = reply.headers["location"] {
       cause =
         "it redirects to \(quoted(target)), and the token is not carried along; if that is your hub, sync with its URL"
-    } else if let refusal = try? JSONDecoder().decode(HubAPI.Refusal.self, from: reply.body) {
+    } else if status == 404, refusal?.error == "notFound" {
+      cause =
+        "there is no such route; check the URL, or upgrade the hub if it is of an earlier release"
+    } else if let refusal {
       cause = String(refusal.message.prefix(500))
       remedies =
         switch (status, refusal.error) {
         case (401, "badToken"): [.createToken]
         case (403, "wrongUser"): [.actAsTokenUser]
+        case (409, "wouldLose"): [.force]
         case (507, "quotaExceeded"): [.makeRoom]
         default: []
         }

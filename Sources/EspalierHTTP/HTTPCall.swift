@@ -38,3 +38,20 @@ struct HTTPCall: Sendable {
 
   var staysOnMachine: Bool { isLoopback(url.host ?? "") }
 }
+
+/// Gets a document with no token, as a hub gets the keys of an issuer.
+package func download(_ url: URL, timeout seconds: Int) async throws -> Data {
+  let call = HTTPCall(url: url, headers: [:], body: nil, timeout: seconds, authorities: nil)
+  let reply: HTTPCall.Reply
+  do { reply = try await HTTPSession.shared.send(call) } catch HTTPCall.Failure.untrusted(let cause)
+  {
+    throw EspalierError(.unreachable, cause)
+  } catch {
+    throw EspalierError(
+      .unreachable, error is HTTPCall.Failure ? "\(error)" : error.localizedDescription)
+  }
+  guard reply.status == 200 else {
+    throw EspalierError(.unreachable, "it answered \(reply.status)")
+  }
+  return reply.body
+}

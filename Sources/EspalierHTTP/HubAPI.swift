@@ -5,6 +5,10 @@ package enum HubAPI {
   package static let healthPath: String = "/health"
   package static let syncPath: String = "/v1/sync"
   package static let waitPath: String = "/v1/wait"
+  package static let accountPath: String = "/v1/account"
+  package static let revocationPath: String = "/v1/account/revoke"
+  package static let deletionPath: String = "/v1/account/delete"
+
   /// How many seconds a wait lasts if it names no timeout.
   package static let usualWait: Int = 30
 
@@ -21,6 +25,22 @@ package enum HubAPI {
       self.error = error
       self.message = message
     }
+  }
+
+  /// The answer to any request about an account.
+  package struct Account: Codable {
+    package let user: String
+    /// When the token ends, in RFC 3339.
+    package let expires: String?
+
+    package init(user: String, expires: String?) {
+      self.user = user
+      self.expires = expires
+    }
+  }
+
+  package struct Deletion: Codable {
+    package let force: Bool?
   }
 
   /// The answer to a wait.

@@ -1,10 +1,10 @@
 import Espalier
 import Foundation
 
-/// The way to a hub, for one token.
+/// The way to a hub, for one user.
 ///
 /// Failures are thrown as `EspalierError`. Those with the code `unreachable` are worth another try.
-public struct HubClient: LiveSyncTransport, TreeSyncTransport {
+public struct HubClient: SyncPeer {
   /// How a client behaves.
   public struct Options: Sendable {
     /// Whether the token may travel over plain HTTP to another machine, where others could read it.
@@ -27,12 +27,31 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
   }
 
   /// The hub's URL without a last slash, which is also the name that a store knows it by.
-  let base: String
-  private let token: String
-  private let options: Options
+  public let name: String
+  let tokens: TokenSource
+  let options: Options
 
   /// Makes a client of the hub at `url`. It connects when it is first used.
   public init(url: URL, token: String, options: Options = Options()) throws {
+    try self.init(url: url, options: options) { token }
+    try TokenSource.check(token)
+  }
+
+  /// Makes a client whose tokens expire, such as those of an app's own sign-in.
+  ///
+  /// ```swift
+  /// let hub = try HubClient(url: url) { try await session.freshToken() }
+  /// ```
+  ///
+  /// - Parameters:
+  ///   - url: The hub's URL.
+  ///   - options: How the client behaves.
+  ///   - freshToken: Called before the first request, and again whenever the hub refuses the token that it gave.
+  ///     A live sync waits out any error of its own, and ends on an `EspalierError` such as `unauthorized`.
+  public init(
+    url: URL, options: Options = Options(),
+    freshToken: @escaping @Sendable () async throws -> String
+  ) throws {
     guard var parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
       let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
       let host = parts.host, !host.isEmpty, (1...65_535).contains(parts.port ?? 1),
@@ -50,21 +69,13 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
         or: [.allowPlainHTTP]
       )
     }
-    guard (1...1_024).contains(token.utf8.count), token.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7F })
-    else {
-      throw EspalierError(
-        .unauthorized,
-        "the token is empty or malformed; a token is one word, from the hub's operator",
-        remedies: [.createToken]
-      )
-    }
     guard options.certificateAuthorities?.contains(HTTPCall.certificateStart) ?? true else {
       throw EspalierError(HTTPCall.Failure.unreadableAuthorities, from: host)
     }
     parts.scheme = scheme
     while parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath.removeLast() }
-    base = parts.string ?? url.absoluteString
-    self.token = token
+    name = parts.string ?? url.absoluteString
+    tokens = TokenSource(freshToken)
     self.options = options
   }
 
@@ -82,7 +93,8 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
   ///
   /// - Complexity: One HTTP request.
   public func response(to request: TreeRequest) async throws -> TreeResponse {
-    let wait: Duration = .seconds(request.action == .wait ? HubAPI.usualWait : 0)
+    let wait: Duration = .seconds(
+      request.action == .wait && request.cursor != "" ? HubAPI.usualWait : 0)
     return try await call(
       HubAPI.path(of: request.action), body: JSONEncoder().encode(request),
       timeout: options.timeout + wait
@@ -118,27 +130,18 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
   }
 
   /// Sends a request, and decodes its answer. `accept` may find an answer in the body of a refusal.
-  private func call<Answer: Decodable>(
+  func call<Answer: Decodable>(
     _ route: String, body: Data?, timeout: Duration, retries: Int = 2,
     accept: (Data) -> Answer? = { _ in nil }
   ) async throws -> Answer {
-    guard let url = URL(string: base + route) else {
-      throw EspalierError(.invalidInput, "\(base) is not a URL")
-    }
-    let call = HTTPCall(
-      url: url, headers: ["Authorization": "Bearer \(token)", "Content-Type": "application/json"],
-      body: body, timeout: Int(min(max(timeout.components.seconds, 1), 86_400)),
-      authorities: options.certificateAuthorities)
-    let reply: HTTPCall.Reply
-    do { reply = try await HTTPSession.shared.send(call) } catch let failure as HTTPCall.Failure {
-      throw EspalierError(failure, from: base)
-    } catch let error where !(error is CancellationError) {
-      throw EspalierError(
-        .unreachable, "cannot reach the hub at \(base): \(error.localizedDescription)")
+    let token = try await tokens.current()
+    var reply = try await send(route, body: body, timeout: timeout, token: token)
+    if reply.status == 401, let fresh = try await tokens.replacement(of: token) {
+      reply = try await send(route, body: body, timeout: timeout, token: fresh)
     }
     guard reply.status == 200 else {
       if let answer = accept(reply.body) { return answer }
-      let refusal = EspalierError(refusal: reply, from: base)
+      let refusal = EspalierError(refusal: reply, from: name)
       // A short pause is taken here, so that a sync of many requests gets on under a rate limit.
       guard reply.status == 429, retries > 0, let pause = refusal.retryAfter, pause <= .seconds(5)
       else { throw refusal }
@@ -149,12 +152,30 @@ public struct HubClient: LiveSyncTransport, TreeSyncTransport {
     do { return try JSONDecoder().decode(Answer.self, from: reply.body) } catch is DecodingError {
       // As the login page of a hotel's network does.
       throw EspalierError(
-        .unreachable, "\(base) did not answer as a hub does; check the URL and the network")
+        .unreachable, "\(name) did not answer as a hub does; check the URL and the network")
+    }
+  }
+
+  private func send(_ route: String, body: Data?, timeout: Duration, token: String) async throws
+    -> HTTPCall.Reply
+  {
+    guard let url = URL(string: name + route) else {
+      throw EspalierError(.invalidInput, "\(name) is not a URL")
+    }
+    let call = HTTPCall(
+      url: url, headers: ["Authorization": "Bearer \(token)", "Content-Type": "application/json"],
+      body: body, timeout: Int(min(max(timeout.components.seconds, 1), 86_400)),
+      authorities: options.certificateAuthorities)
+    do { return try await HTTPSession.shared.send(call) } catch let failure as HTTPCall.Failure {
+      throw EspalierError(failure, from: name)
+    } catch let error where !(error is CancellationError) {
+      throw EspalierError(
+        .unreachable, "cannot reach the hub at \(name): \(error.localizedDescription)")
     }
   }
 }
 
 extension HubClient: CustomReflectable {
   /// Shows the hub's URL alone, so that a client that is printed or logged does not give away its token.
-  public var customMirror: Mirror { Mirror(self, children: ["url": base]) }
+  public var customMirror: Mirror { Mirror(self, children: ["url": name]) }
 }

@@ -21,6 +21,8 @@ package struct HubCopy {
       let records = try source.tokens()
       let names = try source.userNames()
       try records.forEach(writer.add)
+      try source.revocations().forEach(writer.add)
+      try source.endings().forEach(writer.add)
       tokens = records.count
       users = Set((names + records.map(\.user)).map { ExactText($0) }).count
       for user in names {
@@ -48,12 +50,14 @@ package struct HubCopy {
 
   private static func copy(_ tree: any HubTree, to owned: any OwnedTrees) throws {
     let base = try tree.manifest()
-    let copy = try owned.beginUpload(named: tree.name, base: base)
+    let copy = try owned.beginUpload(named: tree.name, base: base, instance: tree.instance)
     for number in base.ends.indices {
       try copy.add(chunk: tree.chunk(number), number: number)
     }
     try owned.complete(copy)
-    for member in try tree.roles() { try copy.set(member.role, of: member.user) }
+    for member in try tree.roles() { try copy.set(tree.grant(of: member.user), of: member.user) }
+    try tree.invitations().forEach(copy.save)
+    _ = try copy.reviseRoles()
     try tree.forEachBatch(limit: batchSize) { changes in
       var relay = RelayMerge(into: copy)
       try relay.merge(EntryGroups(changes))

@@ -1,5 +1,3 @@
-import EspalierBase
-
 /// What a hub hears of other programs' writes.
 package enum HubNews: Equatable, Sendable {
   case changed(Set<Topic>)
@@ -12,7 +10,7 @@ package protocol Follower: Sendable {
   func stop()
 }
 
-/// A short name for what devices wait for: a user's marks, or a tree's log and roles. Two may share
+/// A short name for what a user's devices wait for: their marks, listing and tokens. Two may share
 /// one, which costs a needless look at the storage.
 package struct Topic: RawRepresentable, Hashable, Sendable {
   package let rawValue: UInt64
@@ -21,16 +19,8 @@ package struct Topic: RawRepresentable, Hashable, Sendable {
     self.rawValue = rawValue
   }
 
-  package init(marksOf user: String) {
-    self.init(hashing: user.utf8)
-  }
-
-  package init(_ address: TreeAddress) {
-    self.init(hashing: "\(address.owner)/\(address.name)".utf8)
-  }
-
   /// Hashes with FNV-1a, since Swift's own hash differs from one process to the next.
-  private init(hashing bytes: String.UTF8View) {
-    rawValue = bytes.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+  package init(of user: String) {
+    rawValue = user.utf8.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
   }
 }

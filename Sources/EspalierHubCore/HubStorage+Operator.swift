@@ -11,8 +11,8 @@ extension HubStorage {
   /// Removes those of a user's tokens whose hash starts so, and returns their number.
   package func removeTokens(of user: String, hashPrefix: String) throws -> Int {
     var count = 0
-    _ = try removing { writer in
-      count = try writer.removeTokens(of: user, hashPrefix: hashPrefix)
+    _ = try removing(locking: [user]) { removals in
+      count = try removals.writer.removeTokens(of: user, hashPrefix: hashPrefix)
       return count > 0
     }
     return count
@@ -21,55 +21,33 @@ extension HubStorage {
   /// Removes a user's tokens, marks, roles and own trees, and returns whether there were any. The owner
   /// of a tree that has members is refused unless `force` is set.
   package func remove(user: String, force: Bool = false) throws -> Bool {
-    try removing { writer in
-      try writer.attempt(treesOf: user) { owned in
-        try protectMembers(
-          of: owned.trees(), ownedBy: user, from: "removing the user \(quoted(user))", force: force)
-      }
-      let tokens = try writer.removeTokens(of: user, hashPrefix: "")
-      return try writer.remove(user: user) || tokens > 0
+    try removing(locking: HubRemovals.users(aroundAccountOf: user, in: self)) {
+      try $0.removeUser(named: user, for: .removed, force: force)
     }
   }
 
   /// Removes a tree, and returns whether there was one. One that has members needs `force`.
   package func remove(treeAt address: TreeAddress, force: Bool = false) throws -> Bool {
-    try removing { writer in
-      try writer.attempt(treesOf: address.owner.text) { owned in
-        guard let tree = try owned.tree(named: address.name.text) else { return false }
-        try protectMembers(
-          of: [tree], ownedBy: address.owner.text, from: "removing the tree", force: force)
-        try owned.remove(tree)
-        return true
-      }
+    try removing(locking: HubRemovals.users(of: address, in: self)) {
+      try $0.removeTree(at: address, for: .removed, force: force)
     }
   }
 
   /// Commits if `body` says that it has removed something.
-  private func removing(_ body: (any HubWriter) throws -> Bool) throws -> Bool {
+  private func removing(locking users: [String], _ body: (HubRemovals) throws -> Bool) throws
+    -> Bool
+  {
     let writer = try makeWriter()
+    let removals = HubRemovals(storage: self, writer: writer, effects: TreeEffects())
     do {
       try writer.commit {
-        guard try body(writer) else { throw NothingToRemove() }
+        _ = try writer.lock(users)
+        guard try body(removals) else { throw NothingToRemove() }
+        try writer.announce(removals.effects.topics)
       }
       return true
     } catch is NothingToRemove {
       return false
-    }
-  }
-
-  /// Refuses to drop trees that have members. Only the hub has their roles, and perhaps their edits.
-  private func protectMembers(
-    of trees: [any HubTree], ownedBy owner: String, from action: String, force: Bool
-  ) throws {
-    try OnlyCopy.protect(
-      from: action, force: force,
-      wayOut: "have the owner sync and take the roles away first"
-    ) {
-      try trees.compactMap { tree in
-        let members = try tree.roles().map(\.user)
-        guard !members.isEmpty else { return nil }
-        return "take \(quoted("\(owner)/\(tree.name)")) from \(listed(members))"
-      }
     }
   }
 }

@@ -7,8 +7,9 @@ package protocol HubStorage: Sendable {
   /// The hub's clock, in milliseconds since 1970.
   var now: Int64 { get }
 
-  /// The user of each token, or nil. It also throws if what is written now would be lost.
-  func users(forTokenHashes hashes: [String]) throws -> [String?]
+  /// The holder of each token, or nil if it is unknown or has expired. It also throws if what is written now
+  /// would be lost.
+  func holders(ofTokenHashes hashes: [String]) throws -> [TokenHolder?]
 
   /// Throws unless requests could be answered just now.
   func checkHealth() throws
@@ -17,6 +18,10 @@ package protocol HubStorage: Sendable {
 
   /// All the tokens, by user and then oldest first.
   func tokens() throws -> [TokenRecord]
+
+  func revocations() throws -> [Revocation]
+
+  func endings() throws -> [Ending]
 
   /// The users who have marks, trees or roles, in the order of their names' bytes.
   func userNames() throws -> [String]
@@ -30,8 +35,19 @@ package protocol HubStorage: Sendable {
   /// Where each user's log ends.
   func ends(of users: [String]) throws -> [Cursor]
 
-  /// Each tree's log end and the user's role. A tree that the user has no role in is like one that doesn't exist.
-  func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition]
+  /// The digest of each user's listing.
+  func digests(of users: [String]) throws -> [ListingDigest]
+
+  /// The entries of a user's listing that are past a revision, in any order, and the digest of all, at one moment.
+  func listing(of user: String, since revision: Int64) throws -> (
+    entries: [ListedTree], digest: ListingDigest
+  )
+
+  /// The users who have marks under a tree's name.
+  func users(withMarksIn tree: String) throws -> [String]
+
+  /// The tree that an invitation is for.
+  func address(ofInvitation hash: String) throws -> TreeAddress?
 
   func makeWriter() throws -> any HubWriter
 }
@@ -49,12 +65,23 @@ package protocol HubWriter {
   func prepare(for pushes: [(user: String, changes: [Change])], tokenHashes: [String]) throws
     -> [String?]
 
+  /// Adds a token, unless it is there. The user's signed ones that have expired make way.
   func add(_ token: TokenRecord) throws
 
-  /// Removes those of a user's tokens whose hash starts so, and returns their number.
+  func add(_ revocation: Revocation) throws
+
+  func revocation(hash: String) throws -> Revocation?
+
+  /// Adds or replaces an ending, and drops the user's oldest past `Ending.limit`.
+  func add(_ ending: Ending) throws
+
+  /// Has other hubs told of news when this commit ends.
+  func announce(_ topics: Set<Topic>) throws
+
+  /// Removes those of a user's tokens whose hash starts so, and returns their number. Signed ones are revoked.
   func removeTokens(of user: String, hashPrefix: String) throws -> Int
 
-  /// Drops a user's marks, roles and own trees. Returns whether there were any.
+  /// Drops a user's marks, roles, invitations and own trees. Returns whether there were any.
   func remove(user: String) throws -> Bool
 
   /// Lends a user's log inside a commit. If `body` throws, only what it wrote is undone.
@@ -70,6 +97,13 @@ package protocol HubWriter {
     -> any Follower
 }
 
+extension HubWriter {
+  /// Prepares a commit that merges no marks, and returns the user of each token, or nil.
+  func lock(_ users: [String], tokenHashes: [String] = []) throws -> [String?] {
+    try prepare(for: users.map { ($0, []) }, tokenHashes: tokenHashes)
+  }
+}
+
 /// A log, with the counts that a quota goes by.
 package protocol HubLog: MarkLog {
   func markCount() throws -> Int
@@ -77,6 +111,9 @@ package protocol HubLog: MarkLog {
 
   /// Moves its end on, without an entry.
   func skipEntry() throws
+
+  /// Drops the marks in a tree with its name, and returns the newest stamp among them, or 0.
+  func removeTree(named name: String) throws -> Int64
 
   /// The trees in which the user has had marks, newest first.
   func trees() throws -> [TreeUsage]

@@ -1,28 +1,6 @@
 import EspalierBase
 import EspalierReplication
 
-/// Which tree on a hub a user means by a name.
-package struct TreeAddress: Hashable, Sendable {
-  package let owner: ExactText
-  package let name: ExactText
-
-  package init(owner: String, name: String) {
-    self.owner = ExactText(owner)
-    self.name = ExactText(name)
-  }
-
-  /// Reads a tree's name as a user means it: `OWNER/NAME`, or without a slash one of their own.
-  package init(tree: String, user: String) {
-    let parts = tree.utf8.split(
-      separator: UInt8(ascii: "/"), maxSplits: 1, omittingEmptySubsequences: false
-    )
-    .map { ExactText(String(decoding: $0, as: UTF8.self)) }
-    let namesOwner = parts.count == 2 && !parts[0].text.isEmpty
-    owner = namesOwner ? parts[0] : ExactText(user)
-    name = namesOwner ? parts[1] : ExactText(tree)
-  }
-}
-
 /// The trees that a hub keeps for one owner, as one transaction sees them.
 package protocol OwnedTrees {
   /// The tree of that name, or nil until its base is whole.
@@ -31,10 +9,13 @@ package protocol OwnedTrees {
   /// The trees whose base is whole, by name.
   func trees() throws -> [any HubTree]
 
+  /// How many of those there are and what they take up, without the one that has a key.
+  func usage(beside key: Int64?) throws -> (count: Int, size: LogSize)
+
   /// The trees whose base or first log is still arriving, oldest first.
   func uploads() throws -> [any HubTree]
 
-  func beginUpload(named name: String, base: BaseManifest) throws -> any HubTree
+  func beginUpload(named name: String, base: BaseManifest, instance: String) throws -> any HubTree
 
   /// Makes an upload the tree of its name, and drops any other with that name.
   func complete(_ upload: any HubTree) throws
@@ -45,6 +26,13 @@ package protocol OwnedTrees {
   /// the users who had any.
   func removeMarks(in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool)
     throws -> Set<ExactText>
+
+  /// Whether a user has a token, marks, trees or a role.
+  func knows(user: String) throws -> Bool
+
+  func hasEnding(_ id: String, of user: String) throws -> Bool
+
+  func removeEnding(_ id: String, of user: String) throws
 }
 
 /// A tree's base, log and members. A hub works out no nodes from them.
@@ -53,16 +41,48 @@ package protocol HubTree: LogTables {
   var key: Int64 { get }
   var name: String { get }
 
-  /// The members and their roles, by name and without the owner.
+  /// What tells it from the trees that have had its name before.
+  var instance: String { get }
+
+  /// The revision at which its roles last changed.
+  var rolesRevision: Int64 { get }
+
+  /// Moves its revision on for a change of the roles, and returns that.
+  func reviseRoles() throws -> Int64
+
+  /// The members and their roles, by name and without the owner whose name it has.
   func roles() throws -> [TreeMember]
 
-  func role(of user: String) throws -> TreeRole?
+  func grant(of user: String) throws -> Grant?
 
-  func set(_ role: TreeRole?, of user: String) throws
+  func set(_ grant: Grant?, of user: String) throws
+
+  func invitations() throws -> [Invitation]
+
+  /// Adds an invitation, or replaces the one with its hash.
+  func save(_ invitation: Invitation) throws
+
+  func removeInvitation(hash: String) throws
+}
+
+/// A member's role, with the revision of the tree at which it was given.
+package struct Grant {
+  package let role: TreeRole
+  package let revision: Int64
+
+  package init(_ role: TreeRole, revision: Int64) {
+    self.role = role
+    self.revision = revision
+  }
 }
 
 extension HubTree {
   package func role(of user: String, at address: TreeAddress) throws -> TreeRole? {
-    try address.owner == ExactText(user) ? .owner : role(of: user)
+    try address.owner == ExactText(user) ? .owner : grant(of: user)?.role
+  }
+
+  /// Everybody who has a role, with the owner whose name it has first.
+  func members(at address: TreeAddress) throws -> [TreeMember] {
+    try [TreeMember(user: address.owner.text, role: .owner)] + roles()
   }
 }

@@ -5,8 +5,10 @@ import EspalierReplication
 /// A hub's one writer. It answers many requests in one durable commit, and holds each user to a
 /// quota. Only one thread may use it at a time.
 package final class Relay {
-  private let storage: any HubStorage
-  private let writer: any HubWriter
+  let storage: any HubStorage
+  let writer: any HubWriter
+  /// Is told after a commit whose devices have news, other than by a push of marks.
+  package var didChange: (Set<Topic>) -> Void = { _ in }
   private var quota: Quota
   private let treeQuota: TreeQuota
   /// The users who have lost marks along with forgotten ids, and whose logs have yet to move on.
@@ -45,11 +47,17 @@ package final class Relay {
   package func answer(_ requests: [TreeRequest], tokenHashes: [String] = []) throws
     -> [Result<TreeResponse, EspalierError>]
   {
+    let users = try requests.flatMap(usersToLock)
+    var topics: Set<Topic> = []
     let answers = try writer.commit {
-      let users = requests.flatMap { [$0.address.owner.text, $0.user] }
-      let holders = try writer.prepare(for: users.map { ($0, []) }, tokenHashes: tokenHashes)
-      return try answer(requests, unlessRevoked: holders, by: answer)
+      let holders = try writer.lock(users, tokenHashes: tokenHashes)
+      let answers = try answer(requests, unlessRevoked: holders) {
+        try answer($0, telling: &topics)
+      }
+      try writer.announce(topics)
+      return answers
     }
+    didChange(topics)
     // The commit stands. If the logs can't be moved now, the next one tries again.
     try? moveLogsPastGaps()
     return answers
@@ -73,7 +81,7 @@ package final class Relay {
     guard !usersWithGaps.isEmpty else { return }
     let users = usersWithGaps.map(\.text)
     try writer.commit {
-      _ = try writer.prepare(for: users.map { ($0, []) }, tokenHashes: [])
+      _ = try writer.lock(users)
       for user in users {
         quota.forget(user: user)
         try writer.attempt(user: user) { try $0.skipEntry() }
@@ -106,21 +114,43 @@ package final class Relay {
     }
   }
 
-  private func answer(_ request: TreeRequest) throws -> Result<TreeResponse, EspalierError> {
+  /// The users whose rows a request may change, or who must not be removed meanwhile.
+  private func usersToLock(for request: TreeRequest) throws -> [String] {
+    let address = request.address
+    var users = [address.owner.text, request.user]
+    if request.action == .delete { users += try HubRemovals.users(of: address, in: storage) }
+    if let member = request.member,
+      try storage.read(treesOf: address.owner.text, { try $0.knows(user: member) })
+    {
+      users.append(member)
+    }
+    return users
+  }
+
+  private func answer(_ request: TreeRequest, telling topics: inout Set<Topic>) throws -> Result<
+    TreeResponse, EspalierError
+  > {
+    let effects = TreeEffects()
+    let response: TreeResponse
     do {
       try request.check()
-      return .success(
-        try writer.attempt(treesOf: request.address.owner.text) {
-          try TreeKeeper(
-            request: request, owned: $0, now: storage.now, quota: treeQuota,
-            didRemoveMarks: { [unowned self] in usersWithGaps.formUnion($0) }
-          ).answer()
-        })
+      response = try writer.attempt(treesOf: request.address.owner.text) {
+        try TreeKeeper(
+          request: request, owned: $0, now: storage.now, quota: treeQuota, effects: effects
+        ).answer()
+      }
     } catch let refusal as TreeQuota.NoRoom {
       return .success(TreeResponse(refusing: request, for: .quota, refusal.message))
     } catch let error as EspalierError {
       return .failure(error)
     }
+    // These take several attempts, so a failure must end the whole commit.
+    let removals = HubRemovals(storage: storage, writer: writer, effects: effects)
+    if effects.ending == .left { try removals.leave(request.address, user: request.user) }
+    if effects.ending == .deleted { try removals.removeTree(at: request.address, for: .deleted) }
+    usersWithGaps.formUnion(effects.usersWithGaps)
+    topics.formUnion(effects.topics)
+    return .success(response)
   }
 }
 

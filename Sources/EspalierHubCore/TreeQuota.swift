@@ -16,11 +16,12 @@ struct TreeQuota {
   private var totalLimit: Int { min(byteLimit, .max / 4) * 2 + 16 << 20 }
 
   /// Throws unless there is room for one more tree with so much text.
-  func admit(treeWith text: Int, beside others: [any HubTree]) throws {
+  func admit(treeWith text: Int, in owned: any OwnedTrees) throws {
+    let others = try owned.usage(beside: nil)
     guard others.count < treeLimit else {
       throw NoRoom(message: "the hub keeps at most \(counted(treeLimit, "tree")) for one owner")
     }
-    guard text <= byteLimit - Self.size(of: others).text else { throw full }
+    guard text <= byteLimit - others.size.text else { throw full }
   }
 
   /// Throws unless there is room for what a request has added to a tree, and for the rest that it announces.
@@ -28,16 +29,15 @@ struct TreeQuota {
   /// A push of several batches is judged at its first, so that nobody is left with half of a step. An owner who is
   /// past a limit that was lowered may still do whatever adds nothing.
   func admit(
-    _ request: TreeRequest, growing before: LogSize, to after: LogSize,
-    beside others: () throws -> [any HubTree]
-  )
-    throws
-  {
+    _ request: TreeRequest, growing tree: any HubTree, from before: LogSize,
+    in owned: any OwnedTrees
+  ) throws {
+    let after = tree.size
     let announced = request.finalSize ?? after.text
     guard announced > before.text || after.text > before.text || after.total > before.total else {
       return
     }
-    let rest = Self.size(of: try others())
+    let rest = try owned.usage(beside: tree.key).size
     let fitsInTheEnd =
       request.continues == true || announced <= max(before.text, byteLimit - rest.text)
     guard fitsInTheEnd else { throw full }
@@ -53,7 +53,4 @@ struct TreeQuota {
     NoRoom(message: "the hub keeps at most \(byteLimit) bytes of trees for one owner")
   }
 
-  private static func size(of trees: [any HubTree]) -> LogSize {
-    trees.reduce(into: LogSize()) { $0 += $1.size }
-  }
 }

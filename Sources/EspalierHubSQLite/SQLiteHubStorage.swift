@@ -10,16 +10,16 @@ package struct SQLiteHubStorage: HubStorage {
     self.store = store
   }
 
-  private var database: Database { store.database }
+  var database: Database { store.database }
 
   package var now: Int64 { database.options.clock() }
 
-  package func users(forTokenHashes hashes: [String]) throws -> [String?] {
-    try database.read { try $0.connection.users(forTokenHashes: hashes) }
+  package func holders(ofTokenHashes hashes: [String]) throws -> [TokenHolder?] {
+    try database.read { try $0.connection.holders(ofTokenHashes: hashes, now: now) }
   }
 
   package func checkHealth() throws {
-    _ = try users(forTokenHashes: [""])
+    _ = try holders(ofTokenHashes: [""])
   }
 
   /// Keeps other accounts of the machine out of the file, as a hub's first commit does.
@@ -33,12 +33,21 @@ package struct SQLiteHubStorage: HubStorage {
 
   package func tokens() throws -> [TokenRecord] {
     try database.read { transaction in
-      try transaction.connection.all(
-        "SELECT hash, user, label, created FROM token ORDER BY user, created"
+      let columns: SQL =
+        try transaction.connection.hasThirdFormat() ? "expires, is_signed" : "NULL, 0"
+      return try transaction.connection.all(
+        "SELECT hash, user, label, created, \(columns) FROM token ORDER BY user, created"
       ) {
         TokenRecord(
-          hash: $0.string(0), user: $0.string(1), label: $0.string(2), created: $0.int64(3))
+          hash: $0.string(0), user: $0.string(1), label: $0.string(2), created: $0.int64(3),
+          expires: $0.isNull(4) ? nil : $0.int64(4), isSigned: $0.bool(5))
       }
+    }
+  }
+
+  package func revocations() throws -> [Revocation] {
+    try database.readUpgraded {
+      try $0.connection.all("SELECT hash, is_user, time FROM revocation", decode: Revocation.init)
     }
   }
 
@@ -60,26 +69,27 @@ package struct SQLiteHubStorage: HubStorage {
     try users.map { try read(user: $0) { try $0.end() } }
   }
 
-  package func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition] {
-    try database.read { transaction in
-      try trees.map { name, user in
-        let address = TreeAddress(tree: name, user: user)
-        let owned = transaction.treeLogs(of: address.owner.text)
-        let tree = try owned.tree(named: address.name.text)
-        let role = try tree?.role(of: user, at: address)
-        return TreePosition(
-          tree: name, cursor: role == nil ? nil : try tree?.end().description, role: role)
-      }
-    }
-  }
-
   package func makeWriter() throws -> any HubWriter {
     try SQLiteHubWriter(database: database)
   }
 }
 
 extension Connection {
-  func users(forTokenHashes hashes: [String]) throws -> [String?] {
-    try hashes.map { try first("SELECT user FROM token WHERE hash = ?", $0) { $0.string(0) } }
+  func holders(ofTokenHashes hashes: [String], now: Int64) throws -> [TokenHolder?] {
+    let query: SQL =
+      try hasThirdFormat()
+      ? "SELECT user, expires FROM token WHERE hash = ? AND (expires ISNULL OR expires > ?)"
+      : "SELECT user, NULL FROM token WHERE hash = ? AND ? NOTNULL"
+    return try hashes.map { hash in
+      try first(query, hash, now) {
+        TokenHolder(user: $0.string(0), expires: $0.isNull(1) ? nil : $0.int64(1))
+      }
+    }
+  }
+}
+
+extension Revocation {
+  init(_ row: Statement) {
+    self.init(hash: row.string(0), isUser: row.bool(1), time: row.int64(2))
   }
 }

@@ -47,20 +47,48 @@ final class SQLiteHubWriter: HubWriter {
   func prepare(for pushes: [(user: String, changes: [Change])], tokenHashes: [String]) throws
     -> [String?]
   {
-    try connection.users(forTokenHashes: tokenHashes)
+    try connection.holders(ofTokenHashes: tokenHashes, now: database.options.clock()).map {
+      $0?.user
+    }
   }
 
   func add(_ token: TokenRecord) throws {
     try connection.execute(
-      "INSERT INTO token (hash, user, label, created) VALUES (?, ?, ?, ?)", token.hash,
-      token.user, token.label, token.created)
+      "DELETE FROM token WHERE user = ? AND is_signed AND expires <= ?", token.user, token.created)
+    try connection.execute(
+      "INSERT OR IGNORE INTO token (hash, user, label, created, expires, is_signed) VALUES (?, ?, ?, ?, ?, ?)",
+      token.hash, token.user, token.label, token.created, token.expires, token.isSigned)
   }
 
-  func removeTokens(of user: String, hashPrefix: String) throws -> Int {
-    let before = connection.totalChanges
+  func add(_ revocation: Revocation) throws {
+    try connection.addRevocation(
+      hash: revocation.hash, isUser: revocation.isUser, time: revocation.time)
+  }
+
+  func revocation(hash: String) throws -> Revocation? {
+    try connection.first(
+      "SELECT hash, is_user, time FROM revocation WHERE hash = ?", hash, decode: Revocation.init)
+  }
+
+  func add(_ ending: Ending) throws {
     try connection.execute(
-      "DELETE FROM token WHERE user = ?1 AND substr(hash, 1, length(?2)) = ?2", user, hashPrefix)
-    return connection.totalChanges - before
+      "INSERT OR REPLACE INTO ending (account, id, revision, cause, stamp) VALUES (?, ?, ?, ?, ?)",
+      ending.account,
+      ending.id, ending.revision, ending.cause.rawValue, ending.stamp)
+    try connection.execute(
+      """
+      DELETE FROM ending WHERE account = ?1 AND id IN (
+        SELECT id FROM ending WHERE account = ?1 ORDER BY revision DESC LIMIT -1 OFFSET ?2)
+      """, ending.account, Ending.limit)
+  }
+
+  /// Does nothing, since other hubs on the file notice each commit by themselves.
+  func announce(_ topics: Set<Topic>) {}
+
+  func removeTokens(of user: String, hashPrefix: String) throws -> Int {
+    try connection.execute(
+      "DELETE FROM revocation WHERE NOT is_user AND time <= ?", database.options.clock())
+    return try connection.removeTokens(of: user, hashPrefix: hashPrefix)
   }
 
   func remove(user: String) throws -> Bool {

@@ -15,7 +15,8 @@ struct Benchmark {
   private static let history: String = "history"
 
   /// Lists the groups that a run takes by default, which is all but the headline.
-  static let groupNames: [String] = treeGroups.map(\.name) + [history, "hub", "postgres"]
+  static let groupNames: [String] =
+    treeGroups.map(\.name) + [history, "hub", "postgres", "documents"]
 
   /// Lists the groups in the order in which they run. The last two change the tree.
   private static let treeGroups: [TreeGroup] = [
@@ -71,9 +72,12 @@ struct Benchmark {
     for group in groups { report(try await group.measure(wide)) }
   }
 
-  /// Measures a hub on a file, and then two on PostgreSQL.
+  /// Measures a hub on a file, two on PostgreSQL, and then each kind with many trees and signed tokens.
   private mutating func measureHubs() async throws {
-    for (name, measure) in [("hub", HubMeasures.onFile), ("postgres", HubMeasures.onPostgres)]
+    for (name, measure) in [
+      ("hub", HubMeasures.onFile), ("postgres", HubMeasures.onPostgres),
+      ("documents", DocumentMeasures.run),
+    ]
     where settings.groups.contains(name) {
       print("\n\(name)\n\n\(Finding.header)")
       let hubFolder = folder.appending(path: name)

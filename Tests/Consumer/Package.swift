@@ -8,7 +8,7 @@ let libraries: [Target.Dependency] = [
   "Espalier", "EspalierFormats", "EspalierHTTP", "EspalierKit", "EspalierReaders",
 ].map { .product(name: $0, package: "Espalier") }
 
-let examples: [Target] = ["FileBrowser", "Outliner", "Picker"].map {
+let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker"].map {
   .executableTarget(
     name: $0, dependencies: libraries, path: "docs/examples/\($0)", exclude: ["output.txt"])
 }

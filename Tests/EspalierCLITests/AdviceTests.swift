@@ -94,7 +94,7 @@ struct AdviceTests {
     let shell = try Shell()
     #expect(try shell.run("espalier sync --help").output.contains("a store's path"))
     let help = try shell.run("espalier-hub sync --help").output
-    #expect(help.contains("espalier-hub sync URL"))
+    #expect(help.contains("espalier-hub sync [URL]"))
     #expect(!help.contains("store's path"))
   }
 }

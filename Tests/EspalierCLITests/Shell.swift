@@ -37,6 +37,10 @@ struct Shell {
       """)
   }
 
+  var environment: [String: String] {
+    ["PATH": "\(Self.binaries.path):/usr/bin:/bin", "XDG_CONFIG_HOME": sandbox.path("config")]
+  }
+
   @discardableResult
   func run(_ script: String) throws -> Outcome {
     let captures = try Sandbox()
@@ -46,7 +50,7 @@ struct Shell {
       "-o", "pipefail", "-c",
       "cd '\(sandbox.folder.path)'; { \(script)\n} >'\(captures.path("out"))' 2>'\(captures.path("err"))' </dev/null",
     ]
-    process.environment = ["PATH": "\(Self.binaries.path):/usr/bin:/bin", "TERM": "xterm"]
+    process.environment = environment.merging(["TERM": "xterm"]) { $1 }
     let exited = DispatchSemaphore(value: 0)
     process.terminationHandler = { _ in exited.signal() }
     try process.run()

@@ -16,6 +16,7 @@ final class BareHub {
   init(_ backEnd: BackEnd, bytes: Int = .max, trees: Int = 9) throws {
     sandbox = try Sandbox()
     storage = try backEnd.storage(in: sandbox)
+    try storage.addMembers()
     relay = try Relay(storage: storage, markLimit: 9, treeLimit: trees, treeByteLimit: bytes)
   }
 
@@ -76,5 +77,21 @@ extension TreeRequest {
   mutating func begin(_ base: BaseManifest) {
     manifest = base
     finalSize = 4
+  }
+}
+
+extension HubStorage {
+  /// Makes those known whom the tests give roles to.
+  func addMembers() throws {
+    let writer = try makeWriter()
+    try writer.commit {
+      for user in ["bo", "cy"] {
+        try writer.add(TokenRecord(hash: "of \(user)", user: user, label: "", created: 0))
+      }
+    }
+  }
+
+  func users(forTokenHashes hashes: [String]) throws -> [String?] {
+    try holders(ofTokenHashes: hashes).map { $0?.user }
   }
 }

@@ -164,7 +164,7 @@ final class HubStorageContract {
     try push([mark("b", at: 1)], to: storage.makeWriter())
     try await eventually {
       heard.withLock { $0.popLast() }
-        == (backEnd == .sqlite ? .anything : .changed([Topic(marksOf: "ana")]))
+        == (backEnd == .sqlite ? .anything : .changed([Topic(of: "ana")]))
     }
     _ = try storage.removeTokens(of: "ana", hashPrefix: "")
     #expect(try storage.remove(user: "ana"))

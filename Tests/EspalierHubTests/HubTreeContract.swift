@@ -94,9 +94,10 @@ struct HubTreeContract {
     #expect(try give(nil) == nil)
     #expect(try hub.ask(.sync, as: "bo").error == .noAccess)
     #expect(try hub.names() == ["y"])
+    #expect(try hub.storage.listing(of: "bo", since: -1).entries == [])
     #expect(
-      try hub.storage.positions(of: [("ana/main", "bo"), ("main", "ana"), ("none", "ana")]).map(
-        \.cursor) == [nil, hub.ask(.sync).cursor, nil])
+      try hub.storage.listing(of: "ana", since: -1).entries.map(\.cursor) == [hub.ask(.sync).cursor]
+    )
     #expect(
       try hub.ask(.upload, as: "bo", tree: "ana/new") { $0.begin(BareHub.base) }.error == .noAccess)
   }

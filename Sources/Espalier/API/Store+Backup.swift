@@ -16,7 +16,8 @@ extension Store {
   /// try Store.restore(from: backupPath, to: path)
   /// ```
   ///
-  /// In a hub's store, the tokens and roles that were taken away after the backup stay away.
+  /// In a hub's store, the tokens and roles that were taken away after the backup stay away, and so do the
+  /// trees and accounts that its users have deleted.
   ///
   /// - Parameters:
   ///   - backup: The path of a file from ``backUp(to:)``. It is not changed.
@@ -57,6 +58,15 @@ extension Store {
         throw EspalierError(
           .damaged, "\(backup) has a fault, so it was not restored: \(fault); \(wayOut)",
           remedies: fault.isRepairable ? [.repairStore] : [])
+      }
+      // The write also upgrades a backup of an earlier format, which has no place for revocations.
+      if let deletions = restorer.readReplaced(Deletions.init),
+        !deletions.isEmpty || restorer.readReplaced(Grants.init)?.revocations.isEmpty == false
+      {
+        let copy = try Store(
+          file: StoreFile(path: restorer.copy.path, name: path, options: Options().storage))
+        try copy.database.write(deletions.redo)
+        try copy.close()
       }
       return try restorer.finish(keepingTokens: keepingTokens)
     }

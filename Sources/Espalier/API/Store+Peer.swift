@@ -28,19 +28,9 @@ extension Store: TreeSyncTransport {
     guard request.action == .wait else {
       return try await database.offload { try self.database.answer(request) }
     }
-    try request.check()
     return try await firstAfterCommit { [self] in
-      var response = TreeResponse(to: request)
-      response.cursor = try database.withMarkLog(of: request.user) { try $0.end().description }
-      response.trees = try request.trees?.map { known in
-        let end = try database.withReplica(of: known.tree, for: .reading) {
-          try $0?.end().description
-        }
-        return TreePosition(tree: known.tree, cursor: end, role: nil)
-      }
-      let hasNews =
-        response.cursor != request.cursor
-        || response.trees?.map(\.cursor) != request.trees?.map(\.cursor)
+      let response = try database.answer(request)
+      let hasNews = response.cursor != request.cursor || response.digest != request.digest
       return hasNews ? response : nil
     }
   }

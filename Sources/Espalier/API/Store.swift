@@ -122,6 +122,16 @@ public final class Store: Sendable {
     }
   }
 
+  /// Whether a tree has nodes, is synced, or has a history from which nodes could come back.
+  package func holdsTree(named name: String) throws -> Bool {
+    try database.read { transaction in
+      guard let tree = try transaction.trees.find(name) else { return false }
+      return try transaction.nodes.record(key: tree.anchor).subtree.children > 0
+        || transaction.treeLogs().find(name) != nil
+        || transaction.history(ofTreeNamed: name)?.hasEvents() == true
+    }
+  }
+
   private static func inByteOrder(_ names: [String]) -> [String] {
     Set(names.map { ExactText($0) }).sorted().map(\.text)
   }

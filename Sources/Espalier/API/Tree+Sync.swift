@@ -4,6 +4,16 @@ extension Tree {
     try database.read { try $0.syncedTree(named: name)?.log.origin }
   }
 
+  /// The tree's title, if ``UserTree/setTitle(_:)`` has given it one.
+  public func title() throws -> String? {
+    try database.read { transaction in
+      guard let log = try transaction.treeLogs().find(name) else {
+        return try transaction.trees.title(of: name)
+      }
+      return log.needsUpgrade ? nil : try log.title()
+    }
+  }
+
   /// Stops syncing the tree for all users of this store, and keeps the nodes that are shown. It sends nothing.
   ///
   /// - Parameter force: Whether to go ahead if the tree has changes that a peer lacks, or lists lost values.

@@ -36,8 +36,7 @@ public struct UserStore: Sendable {
     return UserTree(nodes: Tree(name: name, store: store, loader: loader), user: self.name)
   }
 
-  /// Exchanges this user's marks with a peer, in both directions, and then the nodes of each tree that the
-  /// user syncs.
+  /// Exchanges with a peer, in both directions, the nodes of each tree that the user syncs, and the user's marks.
   ///
   /// ```swift
   /// let summary = try await ana.sync(through: transport, peer: "my server")
@@ -45,7 +44,8 @@ public struct UserStore: Sendable {
   ///
   /// Each batch is stored whole, so a sync that fails or is cancelled loses nothing, and the next one
   /// resumes. Open outlines take the changes in at their next refresh. A tree that the peer refuses holds up
-  /// nothing else, and has its `refusal` in the summary.
+  /// nothing else, and has its `refusal` in the summary. A tree that is on another hub goes to this one only
+  /// if it is named in `only`.
   ///
   /// - Parameters:
   ///   - tree: The name of the one tree whose marks and nodes take part, or nil for all.
@@ -54,7 +54,8 @@ public struct UserStore: Sendable {
   ///     costs a full exchange, and never a change.
   /// - Throws: ``EspalierError/Code/quotaExceeded`` only after it has taken the peer's changes, and
   ///   sent those of each tree and flag that the peer has room for.
-  /// - Complexity: O(changes transferred × depth), whatever the number of marks held.
+  /// - Complexity: O(changes transferred × depth), whatever the number of marks held. Only the trees
+  ///   that have changed take requests.
   @discardableResult
   public func sync(only tree: String? = nil, through transport: some SyncTransport, peer: String)
     async throws -> SyncSummary
@@ -66,8 +67,19 @@ public struct UserStore: Sendable {
   /// ``sync(only:through:peer:)``.
   @discardableResult
   public func sync(only tree: String? = nil, with other: Store) throws -> SyncSummary {
+    try sync(only: tree, with: other, isRepeated: false)
+  }
+
+  /// Syncs with another store, and notes whether this process goes on doing so.
+  package func sync(only tree: String?, with other: Store, isRepeated: Bool) throws -> SyncSummary {
     try scope(tree: tree, peer: store.database.peerName(of: other.database), batchSize: .max)
-      .run(with: other.database)
+      .run(with: other.database, isRepeated: isRepeated)
+  }
+
+  /// Syncs once with a hub, which the store remembers by its URL. See ``sync(only:through:peer:)``.
+  @discardableResult
+  public func sync(only tree: String? = nil, with peer: some SyncPeer) async throws -> SyncSummary {
+    try await sync(only: tree, through: peer, peer: peer.name)
   }
 
   /// Passes this user's changes to and from a peer as they happen, until the task is cancelled.
@@ -94,6 +106,28 @@ public struct UserStore: Sendable {
   ) async throws -> Never {
     let scope = try scope(tree: tree, peer: peer, batchSize: transport.batchSize)
     try await SyncLink(scope, through: transport).keepRunning(onEvent: onEvent)
+  }
+
+  /// Stays in sync with a hub until the task is cancelled. See ``keepInSync(only:through:peer:onEvent:)``.
+  public func keepInSync(
+    only tree: String? = nil, with peer: some SyncPeer,
+    onEvent: (SyncEvent) async throws -> Void = { _ in }
+  ) async throws -> Never {
+    try await keepInSync(only: tree, through: peer, peer: peer.name, onEvent: onEvent)
+  }
+
+  /// Stays in sync, and tells an observer of each change of state. It notices a silent peer within ten seconds.
+  package func keepInSync(
+    only tree: String?, with peer: some SyncPeer, wantsOffers: Bool,
+    observer: @escaping @Sendable (SyncReport) -> Void, onEvent: (SyncEvent) async throws -> Void
+  ) async throws -> Never {
+    let scope = try scope(tree: tree, peer: peer.name, batchSize: peer.batchSize)
+    try await SyncLink(scope, through: peer, wantsOffers: wantsOffers, observer: observer)
+      .keepRunning(onEvent: onEvent)
+  }
+
+  func scope(with peer: some SyncPeer) throws -> SyncScope {
+    try scope(tree: nil, peer: peer.name, batchSize: peer.batchSize)
   }
 
   private func scope(tree: String?, peer: String, batchSize: Int) throws -> SyncScope {

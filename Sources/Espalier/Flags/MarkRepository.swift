@@ -81,6 +81,20 @@ struct MarkRepository {
     return true
   }
 
+  /// Removes a profile's marks other than defaults, up to a stamp and an entry of the log. Returns whether there were any.
+  @discardableResult
+  func removeLogged(of profile: Profile, upToStamp stamp: Int64 = .max, sequence: Int64 = .max)
+    throws -> Bool
+  {
+    let sequences = try connection.all(
+      "DELETE FROM mark WHERE profile = ? AND value >> 1 <= ? AND sequence <= ? RETURNING sequence",
+      profile.key, stamp, sequence
+    ) { $0.int64(0) }
+    try ChangeLog.remove(sequences.sorted(), of: profile.user, on: connection)
+    try connection.execute("DELETE FROM collected WHERE profile = ?", profile.key)
+    return !sequences.isEmpty
+  }
+
   /// Adds a mark that is on by default, unless that mark is there already.
   func addDefault(_ key: MarkKey) throws {
     try connection.execute(

@@ -134,6 +134,19 @@ struct ProfileRepository {
     return trees
   }
 
+  /// Removes a profile with its marks, and returns the newest stamp among them.
+  @discardableResult
+  func remove(_ profile: Profile) throws -> Int64 {
+    let newest = try connection.integer(
+      "SELECT max(value) >> 1 FROM mark WHERE profile = ?", profile.key)
+    try connection.marks.removeLogged(of: profile)
+    for table in ["tally", "mark"] as [SQL] {
+      try connection.execute("DELETE FROM \(table) WHERE profile = ?", profile.key)
+    }
+    try connection.execute("DELETE FROM profile WHERE key = ?", profile.key)
+    return newest
+  }
+
   func userName(of profile: Profile) throws -> String {
     try connection.first("SELECT name FROM user WHERE key = ?", profile.user) { $0.string(0) } ?? ""
   }

@@ -70,6 +70,10 @@ struct History {
   }
 
   /// Notes that a step is undone. If it is an undo itself, the step that it had undone stands again, and so on.
+  func hasEvents() throws -> Bool {
+    try connection.integer("SELECT EXISTS (SELECT 1 FROM event WHERE tree = ?)", tree.key) == 1
+  }
+
   func markUndone(_ number: Int) throws {
     var next: Int? = number
     var isUndone = true

@@ -37,6 +37,46 @@ struct TreeRepository {
     }
   }
 
+  /// The title of a plain tree.
+  func title(of name: String) throws -> String? {
+    guard try connection.hasThirdFormat() else { return nil }
+    return try connection.first("SELECT title FROM tree WHERE name = ? AND title NOTNULL", name) {
+      $0.string(0)
+    }
+  }
+
+  func setTitle(_ title: String?, of name: String) throws {
+    try connection.execute("UPDATE tree SET title = nullif(?, '') WHERE name = ?", title, name)
+  }
+
+  /// Whether a plain tree is what was kept of one that has ended on its hub.
+  func isKeptCopy(_ name: String) throws -> Bool {
+    try connection.hasThirdFormat()
+      && connection.integer("SELECT is_kept FROM tree WHERE name = ?", name) == 1
+  }
+
+  func markAsKeptCopy(_ name: String) throws {
+    try connection.execute("UPDATE tree SET is_kept = 1 WHERE name = ?", name)
+  }
+
+  /// Drops what only a plain tree has.
+  func clearPlainFacts(of name: String) throws {
+    try connection.execute("UPDATE tree SET title = NULL, is_kept = 0 WHERE name = ?", name)
+  }
+
+  /// Forgets the name of a tree that has only ever had marks, once those are gone.
+  func removeIfUnused(_ tree: TreeRecord) throws {
+    let isUsed = try connection.integer(
+      """
+      SELECT EXISTS (SELECT 1 FROM profile WHERE tree = ?1) OR EXISTS (SELECT 1 FROM node WHERE parent = ?2)
+        OR EXISTS (SELECT 1 FROM step WHERE tree = ?1) OR EXISTS (SELECT 1 FROM journal WHERE tree = ?1)
+        OR EXISTS (SELECT 1 FROM tree_log WHERE owner = '' AND name = (SELECT name FROM tree WHERE key = ?1))
+      """, tree.key, tree.anchor)
+    guard isUsed == 0 else { return }
+    try NodeWriter(connection: connection).remove(key: tree.anchor)
+    try connection.execute("DELETE FROM tree WHERE key = ?", tree.key)
+  }
+
   private static func record(_ row: Statement) -> TreeRecord {
     TreeRecord(key: row.int64(0), anchor: row.int64(1))
   }

@@ -86,6 +86,25 @@ package final class Database: Sendable {
     }
   }
 
+  /// Runs a write that may be lost, and returns whether it has. It neither waits for another writer or the disk,
+  /// nor upgrades the store.
+  func writeIfFree(_ body: (Transaction) throws -> Void) throws -> Bool {
+    guard file.isWritable else { return false }
+    defer { watcher.poke() }
+    return try withConnection { connection in
+      let pin = try Pin(connection)
+      defer { pin.release() }
+      guard try connection.hasThirdFormat(), try connection.beginWriteIfCurrent() else {
+        return false
+      }
+      pin.release()
+      try connection.commit {
+        try markingWriter { try body(Transaction(on: connection, of: self)) }
+      }
+      return true
+    }
+  }
+
   /// Closes the idle connections and pauses the watcher. The next use of the store takes them up again.
   func dropIdleConnections() {
     watcher.pause()

@@ -88,7 +88,7 @@ extension Connection {
   }
 
   /// Whether the store has a history, and its trees' logs in today's form.
-  func hasThirdFormat() throws -> Bool {
+  package func hasThirdFormat() throws -> Bool {
     try integer("PRAGMA user_version") >= 3
   }
 }

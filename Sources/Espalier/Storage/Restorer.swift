@@ -41,6 +41,11 @@ struct Restorer {
     try copy.takePermissions(of: [source, status])
   }
 
+  /// Reads the store that is replaced. Whatever keeps that from being done, nothing is then known of it.
+  func readReplaced<Value>(_ read: (Connection) throws -> Value) -> Value? {
+    try? replaced.map { try read($0.connection) }
+  }
+
   /// Takes from the copy what has been revoked since, and puts it in place. It must be closed.
   func finish(keepingTokens: Bool) throws -> RestoreSummary {
     var summary = try revoke(keepingTokens: keepingTokens)
@@ -53,8 +58,7 @@ struct Restorer {
   }
 
   private func revoke(keepingTokens: Bool) throws -> RestoreSummary {
-    // Whatever keeps it from being read, the tokens are then not known to be good.
-    let later = try? replaced.map { try Grants(on: $0.connection) }
+    let later = readReplaced(Grants.init)
     var summary = RestoreSummary()
     summary.knowsRevocations = later != nil
     guard later != nil || !keepingTokens else { return summary }

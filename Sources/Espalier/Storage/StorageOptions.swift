@@ -34,6 +34,9 @@ package struct Tuning: Sendable {
 
   /// Waits between a live link's tries. Tests shorten that.
   package var pause: @Sendable (Duration) async throws -> Void = { try await Task.sleep(for: $0) }
+  /// How long a peer may be quiet before it is probed, and how long it then has to answer. Tests shorten them.
+  package var quietTime: Duration = .seconds(5)
+  package var probeTime: Duration = .seconds(3.5)
   /// How many entries a block of siblings is cut to. Tests make it tiny.
   package var blockSize: Int = 64
   /// The cost up to which a re-import is always made edit by edit. Tests vary it.

@@ -13,12 +13,7 @@ struct Removals {
     let action = "removing the tree \(quoted(name))"
     try protectLog(of: name, from: action, force: force)
     let peers = try logs.find(name)?.peerNames() ?? []
-    let wasSynced = try logs.removeAll(named: name)
-    try transaction.history(ofTreeNamed: name)?.removeSteps()
-    let hadNodes =
-      try connection.trees.find(name).map { try NodeEditor(tree: $0, in: transaction).removeAll() }
-      ?? false
-    guard !wasSynced, !hadNodes else { return peers }
+    if try SyncSwitch(name: name, transaction: transaction).removeTree() { return peers }
     try protectHubTrees(from: action, force: force) { "\($0)/\($1)".isExactly(name) }
     guard try logs.removeFromHub(name) else {
       throw EspalierError(.nameNotFound, "there is no tree \(quoted(name))", remedies: [.listNames])
@@ -28,7 +23,7 @@ struct Removals {
 
   func stopSyncing(_ name: String, force: Bool) throws {
     try protectLog(of: name, from: "ending the sync of \(quoted(name))", force: force)
-    try SyncSwitch(name: name, transaction: transaction).dropLogs()
+    try SyncSwitch(name: name, transaction: transaction).turnOff()
   }
 
   func removeUser(named name: String, force: Bool) throws {
@@ -57,7 +52,7 @@ struct Removals {
   private func protectHubTrees(
     from action: String, force: Bool, where isRemoved: (_ owner: String, _ name: String) -> Bool
   ) throws {
-    let wayOut = "have the owner sync and take the roles away first"
+    let wayOut = "sync as the owner and take the roles away first"
     try OnlyCopy.protect(from: action, force: force, wayOut: wayOut) {
       try logs.addressesOnHub().filter(isRemoved).flatMap { owner, name in
         try transaction.treeLogs(of: owner).find(name)?

@@ -11,6 +11,7 @@ final class BrowserModel {
   var sums: Sums? { didSet { hasHadSums = true } }
   private(set) var hasHadSums: Bool = false
   var editing: Editing = Editing()
+  var sync: SyncFigures = SyncFigures()
   /// The conflicts of the nodes under the outline's root.
   var conflicts: [Conflict] = []
   /// The node of the last conflict that was gone to, and the row that stands for it.
@@ -35,7 +36,7 @@ final class BrowserModel {
     self.tree = tree
     outline = try tree.outline(root: root)
     self.isPicking = isPicking
-    title = try root.flatMap(tree.nodes.node)?.name ?? tree.nodes.name
+    title = try root.flatMap(tree.nodes.node)?.name ?? tree.nodes.title() ?? tree.nodes.name
     layout = Layout(size: size)
     viewport.resize(height: layout.list.count)
     try readConflicts()
@@ -101,7 +102,8 @@ final class BrowserModel {
         selectedCount: selectedCount, settings: outline.settings, searchField: search.field,
         isTyping: search.isTyping, isSearching: search.request != nil,
         matchCount: filter?.matchCount, message: message, isPicking: isPicking,
-        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums, page: page)
+        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums, page: page,
+        sync: sync)
     }
   }
 

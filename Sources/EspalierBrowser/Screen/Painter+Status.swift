@@ -54,6 +54,7 @@ extension Painter {
     let parts = [
       "\(grouped((scene.current?.index ?? -1) + 1)) of \(grouped(scene.count))",
       scene.editing.carried.map { "v or V puts \($0.name)" } ?? "",
+      scene.sync.parts.joined(separator: ", "),
       conflicts == 0 ? "" : "\(grouped(conflicts)) conflict\(conflicts == 1 ? "" : "s") (c)",
       "\(grouped(scene.selectedCount)) selected",
       "\(scene.settings.expansion), \(scene.settings.selection)",

@@ -44,6 +44,7 @@ struct Scene {
   let conflicts: [Conflict]
   let sums: Sums?
   let page: HistoryPage?
+  let sync: SyncFigures
 }
 
 /// Where the parts of the rows on the screen stand.

@@ -24,7 +24,7 @@ extension Command {
 
 extension Invocation {
   fileprivate func browse(_ store: Store) throws {
-    let tree = self.tree(in: store)
+    let tree = try intendedTree(in: store)
     let root = try arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
     var browser = Browser(store: store, tree: tree, root: root)
     browser.isPicking = arguments.has(.pick)

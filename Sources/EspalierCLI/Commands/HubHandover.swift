@@ -5,10 +5,6 @@ import EspalierSystem
 enum HubHandover {
   private static let helper: String = "espalier-hub"
 
-  static func isURL(_ peer: String) -> Bool {
-    peer.drop(while: \.isLetter).hasPrefix("://")
-  }
-
   /// Becomes the helper, with the same arguments. The one beside this program goes before the PATH's.
   static func run() throws -> Never {
     let words = ["espalier"] + CommandLine.arguments.dropFirst()

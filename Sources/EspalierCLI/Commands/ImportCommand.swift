@@ -123,7 +123,8 @@ extension Invocation {
     options.force = arguments.has(.force)
     func fill(_ store: Store) throws -> ImportSummary {
       try ProgressBar.run("Storing") {
-        try self.tree(in: store).import(source, options: options, progress: $0)
+        try (replaces ? intendedTree(in: store) : tree(in: store)).import(
+          source, options: options, progress: $0)
       }
     }
     do {

@@ -11,18 +11,18 @@ extension Option {
 
 extension Command {
   static let sync: Command = syncing(takesPaths: true) { invocation in
-    try invocation.handOverIfHub(invocation.arguments.operands[0])
+    let path = try invocation.storePeer(invocation.arguments.operands.first)
     guard invocation.arguments.has(.watch) else {
-      return try invocation.report(invocation.syncOnce())
+      return try invocation.report(invocation.syncOnce(with: path))
     }
     try Interruption.expect()
     var reporter = WatchReporter(invocation)
-    try reporter.report(.success(invocation.syncOnce()))
+    try reporter.report(.success(invocation.syncOnce(with: path)))
     // A failure is waited out: a peer on a removable disk comes and goes.
     while true {
       Interruption.wait(milliseconds: 200)
       guard !Interruption.hasCome else { return }
-      try reporter.report(Result(catching: invocation.syncOnce))
+      try reporter.report(Result { try invocation.syncOnce(with: path) })
     }
   }
 
@@ -59,6 +59,7 @@ extension Command {
   ) { invocation in
     let path = invocation.arguments.operands[0]
     let file = try ChangeFile(pathOrStandardInput: path == "-" ? nil : path)
+    _ = try invocation.existingStore()
     try invocation.require(file.user, as: .user, standing: invocation.user)
     try invocation.require(file.tree, as: .tree, standing: invocation.treeName)
     try invocation.report(
@@ -72,13 +73,12 @@ extension Command {
 }
 
 extension Invocation {
-  func handOverIfHub(_ peer: String) throws {
-    if HubHandover.isURL(peer) { try HubHandover.run() }
-    guard !Option.hubOptions.contains(where: arguments.has) else {
-      throw arguments.misuse(
-        "--token-file, --allow-http and --ca-file are for a hub, whose URL starts with https:// or http://"
-      )
-    }
+  /// The path of the store that a word stands for. If it stands for a hub, the command is handed over.
+  func storePeer(_ word: String?) throws -> String {
+    let peer = try peer(word)
+    if peer.isHub { try HubHandover.run() }
+    try refuseHubOptions()
+    return peer.address
   }
 
   func peerStore(_ access: Access, at path: String) throws -> Store {
@@ -103,9 +103,9 @@ extension Invocation {
   }
 
   /// Syncs with the peer's store. Both files are opened each time, since either may be replaced in a watch.
-  fileprivate func syncOnce() throws -> SyncSummary {
+  fileprivate func syncOnce(with path: String) throws -> SyncSummary {
     try syncingUser(in: store(.write))
-      .sync(only: chosenTree, with: peerStore(.write, at: arguments.operands[0]))
+      .sync(only: chosenTree, with: peerStore(.write, at: path), isRepeated: arguments.has(.watch))
   }
 
   /// Refuses a file of another user or tree than the standing one, unless the command line names that.

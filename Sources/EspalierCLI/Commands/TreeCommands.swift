@@ -7,28 +7,37 @@ extension Option {
 
 extension Command {
   static let tree: Command = Command(
-    name: "tree", summary: "List the trees, remove one's nodes, or sync them",
+    name: "tree", summary: "List the trees, or title, sync, join, leave, remove or delete one",
     details: """
       Users' marks outlive a removed tree, and apply again if its nodes come back.
       After `sync on`, the nodes of --tree travel with the user's syncs. `join` fetches such a tree from a
       store's path or a hub's URL, and resumes if it was cut off. Another user's is named OWNER/NAME.
+      `remove` is for this store alone. `delete` deletes --tree on a hub for everybody, and `leave` gives up
+      your role in it. Both remove the copy here, but keep it as a plain tree if it has unsent work.
       """,
     operands: Operands(
-      usage: "list | remove NAME | sync on|off | join PEER", count: 1...2,
-      offering: .words(["list", "remove", "sync", "join"])), options: Option.ofJoin + [.force],
+      usage: "list | title [TEXT] | remove NAME | sync on|off | join|leave|delete [PEER]",
+      count: 1...2,
+      offering: .words(["list", "title", "remove", "sync", "join", "leave", "delete"])),
+    options: Option.ofJoin + Option.hubOptions + [.force],
     example: "espalier tree join laptop.db --db phone.db"
   ) { invocation in
     let arguments = invocation.arguments
-    if arguments.operands[0] == "join", arguments.operands.count == 2 {
-      return try invocation.join(arguments.operands[1])
-    }
-    try invocation.refuseOptionsOfJoin()
+    let word = arguments.operands.dropFirst().first
+    try invocation.checkTreeOptions()
     switch arguments.operands {
+    case _ where arguments.operands[0] == "join": try invocation.join(word)
+    case _ where arguments.operands[0] == "title": try invocation.title(word)
+    case _ where ["leave", "delete"].contains(arguments.operands[0]):
+      let path = try invocation.storePeer(word)
+      throw Failure(
+        "\(path) is a store, and only a hub has members; `espalier tree remove NAME` removes a tree from one store"
+      )
     case ["sync", "on"]:
       try invocation.report(
         origin: invocation.creatingStore { store in
           try ProgressBar.run("Hashing") {
-            try invocation.tree(in: store).startSyncing(
+            try invocation.intendedTree(in: store).startSyncing(
               force: arguments.has(.force), progress: $0)
           }
         })
@@ -45,7 +54,8 @@ extension Command {
         try invocation.listOrRemove(
           list: { try $0.treeNames() }, remove: invocation.removeTree)
       else {
-        throw arguments.misuse("tree needs list, remove NAME, sync on, sync off, or join PEER")
+        throw arguments.misuse(
+          "tree needs list, title [TEXT], remove NAME, sync on, sync off, join, leave or delete")
       }
     }
   }
@@ -71,15 +81,35 @@ extension Command {
 extension Invocation {
   fileprivate func removeTree(from store: Store, named name: String) throws {
     for peer in try store.removeTree(named: name, force: arguments.has(.force)) {
-      let place = HubHandover.isURL(peer) ? "on the hub at" : "in"
+      let place = Peer.isURL(peer) ? "on the hub at" : "in"
       Terminal.note("the tree is removed from this store only, and stays \(place) \(peer)")
     }
   }
 
-  fileprivate func join(_ peer: String) throws {
-    try handOverIfHub(peer)
-    let other = try peerStore(.read, at: peer)
-    try join(from: peer, asking: other.database.answer) {
+  fileprivate func title(_ text: String?) throws {
+    let tree = try knownTree(text == nil ? .read : .write)
+    try text.map(tree.setTitle)
+    let title = try tree.nodes.title()
+    try printer.line([title ?? ""]) { json in
+      json.add("tree", treeName)
+      json.add("title", title)
+    }
+  }
+
+  fileprivate func join(_ word: String?) throws {
+    let path = try storePeer(word)
+    try arguments.refuse(
+      [.joinInvitation], because: "\(path) is a store, and only a hub has invitations")
+    let other = try peerStore(.read, at: path)
+    guard !arguments.has(.joinAll) else {
+      return try joinAll(from: path) {
+        try $0.offeredTrees(in: other)
+      } _: {
+
+        try $0.joinAll(from: other)
+      }
+    }
+    try join(from: path, asking: other.database.answer) {
       try $0.join(from: other, mode: $1, progress: $2)
     }
   }

@@ -60,6 +60,26 @@ package struct Arguments {
     return number
   }
 
+  /// Reads a span of time such as `7d`, of at most a hundred years.
+  package func duration(_ option: Option) throws -> Duration? {
+    guard let text = value(option) else { return nil }
+    let units: [Character: Int] = ["s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800]
+    guard let unit = text.last.flatMap({ units[$0] }), let count = Int(text.dropLast()),
+      (1...36_500 * 86_400 / unit).contains(count)
+    else {
+      throw misuse(
+        "--\(option.name) takes a whole number with s, m, h, d or w, such as 7d, not \(quoted(text))"
+      )
+    }
+    return .seconds(count * unit)
+  }
+
+  /// Refuses options that a command takes only for other work, or that would seem to narrow what it does.
+  package func refuse(_ options: [Option], because reason: String) throws {
+    guard let stray = options.first(where: has) else { return }
+    throw misuse("\(reason), so leave out --\(stray.name)")
+  }
+
   package func choice<Choice: CustomStringConvertible>(_ option: Option, of choices: [Choice])
     throws -> Choice?
   {

@@ -15,29 +15,47 @@ package struct Invocation {
   package let arguments: Arguments
   package let output: Output
   let stores: OpenedStores = OpenedStores()
+  let defaults: StoreDefaults = StoreDefaults()
 
   package var printer: Printer { Printer(output: output, usesJSON: arguments.has(.json)) }
   package var storePath: String { setting(.db, "ESPALIER_DB") ?? "espalier.db" }
-  package var user: String { setting(.user, "ESPALIER_USER") ?? "default" }
-  package var treeName: String { setting(.tree, "ESPALIER_TREE") ?? "main" }
+  /// The user whom the command acts as. Unless one is given, that is known once the store has been opened.
+  package var user: String { givenUser ?? defaults.user ?? "default" }
+  package var givenUser: String? { setting(.user, "ESPALIER_USER") }
+  package var treeName: String { defaults.tree ?? givenTree ?? "main" }
+  var givenTree: String? { setting(.tree, "ESPALIER_TREE") }
 
   /// The tree that `--tree` names. One from the environment is only a default, and limits nothing.
-  package var chosenTree: String? { arguments.value(.tree) }
+  package var chosenTree: String? { arguments.has(.tree) ? treeName : nil }
 
   package func store(_ access: Access, at path: String? = nil) throws -> Store {
     let store = try Store(path: path ?? storePath, options: options(access, for: path ?? storePath))
     stores.add(store)
+    if path == nil { try readDefaults(from: store) }
     return store
+  }
+
+  /// Opens the store for reading, if there is one.
+  package func existingStore() throws -> Store? {
+    do { return try store(.read) } catch let error as EspalierError
+      where error.code == .storeNotFound
+    {
+      return nil
+    }
   }
 
   /// Runs `fill` on the store. One that has to be created appears only if `fill` succeeds.
   package func creatingStore<Value>(at path: String? = nil, _ fill: (Store) throws -> Value) throws
     -> Value
   {
-    let path = path ?? storePath
+    let target = path ?? storePath
     return try Interruption.discardingOnSignal { willCreate in
       try Store.filling(
-        path: path, options: options(.create, for: path), willCreate: willCreate, fill)
+        path: target, options: options(.create, for: target), willCreate: willCreate
+      ) { store in
+        if path == nil { try readDefaults(from: store) }
+        return try fill(store)
+      }
     }
   }
 
@@ -52,7 +70,7 @@ package struct Invocation {
 
   /// Opens the user's tree. A command that reads is refused a tree that the store has never held.
   package func tree(_ access: Access) throws -> UserTree {
-    try access == .read ? knownTree(access) : tree(in: store(access))
+    try access == .read ? knownTree(access) : intendedTree(in: store(access))
   }
 
   /// Opens the user's tree, and refuses one that the store has never held.
@@ -65,6 +83,12 @@ package struct Invocation {
   /// The tree that the options name, for the user that they name.
   package func tree(in store: Store) -> UserTree {
     store.user(named: user).tree(named: treeName)
+  }
+
+  /// The tree for a command that would make it. Unless it is named, a store that has only others refuses it.
+  package func intendedTree(in store: Store) throws -> UserTree {
+    if givenTree == nil, try !store.holdsTree(named: treeName) { try refuseMissingTree(in: store) }
+    return tree(in: store)
   }
 
   /// Throws unless the store lists the tree, or is a new one whose tree was not named. An empty answer about

@@ -22,7 +22,8 @@ package struct Option: Sendable {
   package static let db: Option = Option(
     name: "db", value: "PATH", offering: .files, help: "The store ($ESPALIER_DB, or espalier.db)")
   package static let user: Option = Option(
-    name: "user", value: "NAME", help: "Whose flags to use ($ESPALIER_USER, or default)")
+    name: "user", value: "NAME",
+    help: "Whose flags to use ($ESPALIER_USER, the user of the store's remote, or default)")
   package static let tree: Option = Option(
     name: "tree", value: "NAME", help: "Which tree of the store ($ESPALIER_TREE, or main)")
   package static let json: Option = Option(name: "json", help: "Print one JSON object per line")
@@ -34,6 +35,8 @@ package struct Option: Sendable {
   package static let watch: Option = Option(name: "watch", help: "Keep syncing, until interrupted")
   package static let force: Option = Option(
     name: "force", help: "Go ahead even if that drops the only copy of something")
+  package static let expires: Option = Option(
+    name: "expires", value: "TIME", help: "How long it lasts, such as 12h or 30d")
   package static let root: Option = Option(
     name: "root", value: "NODE", help: "Use the outline whose level 1 is this node's children")
 }

@@ -40,6 +40,8 @@ package enum Advice {
     case .takeOver: "take it over with `espalier tree sync on --tree NAME --force`"
     case .stopSyncing:
       "keep your copy to yourself with `espalier tree sync off --tree NAME`"
+    case .removeTree: "remove it from this store alone with `espalier tree remove NAME`"
+    case .invite: "make a code for that person with `espalier share --invite ROLE`"
     case .writeChanges: "`espalier changes` writes such a file"
     case .allowPlainHTTP: "on a network that you trust, set --allow-http"
     case .giveCertificateAuthorities: "give the authority's own certificate with --ca-file"

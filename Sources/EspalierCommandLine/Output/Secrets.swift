@@ -47,9 +47,16 @@ package enum Secrets {
   }
 
   private static func tokens(in text: String) -> [String] {
-    text.split { !$0.isLetter && !$0.isNumber && $0 != "_" }.filter { word in
-      word.hasPrefix("esp_") && word.dropFirst(4).prefix(while: \.isHexDigit).count >= 32
-    }.map(String.init)
+    let own = text.split { !$0.isLetter && !$0.isNumber && $0 != "_" }.filter { word in
+      ["esp_", "espi_"].contains {
+        word.hasPrefix($0) && word.dropFirst($0.count).prefix(while: \.isHexDigit).count >= 32
+      }
+    }
+    // A JWT starts with the Base64 of a JSON object. A message may have cut it short.
+    let signed = text.split { !$0.isLetter && !$0.isNumber && !"_-.".contains($0) }.filter {
+      $0.hasPrefix("eyJ") && $0.count >= 60
+    }
+    return (own + signed).map(String.init)
   }
 
   private static func replacing(_ secret: String, with label: String, in text: String) -> String {

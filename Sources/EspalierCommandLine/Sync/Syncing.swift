@@ -21,13 +21,16 @@ extension Command {
       name: "sync",
       summary:
         "Exchange the user's marks and synced trees with \(takesPaths ? "another store or " : "")a hub, in both directions",
-      details: (takesPaths ? "PEER is a store's path, or a hub's URL.\n" : "") + """
-        What is open and selected is synced, for all trees. So are the nodes of each tree that the user has
-        turned on with `espalier tree sync on`, or fetched with `espalier tree join`. With --tree, only that
-        tree's marks and nodes are.
-        """,
+      details: (takesPaths
+        ? "PEER is a remote's name, a store's path, or a hub's URL. A store's only remote may be left out.\n"
+        : "") + """
+          What is open and selected is synced, for all trees. So are the nodes of each tree that the user has
+          turned on with `espalier tree sync on`, or fetched with `espalier tree join`. With --tree, only that
+          tree's marks and nodes are. A tree that is on another hub goes to this one only with --tree.
+          """,
       operands: Operands(
-        usage: takesPaths ? "PEER" : "URL", count: 1...1, offering: takesPaths ? .files : .nothing),
+        usage: takesPaths ? "[PEER]" : "[URL]", count: 0...1,
+        offering: takesPaths ? .files : .nothing),
       options: [.watch] + Option.hubOptions,
       example:
         "\(takesPaths ? "espalier" : "espalier-hub") sync https://hub.example.org --user ana --token-file token --watch",
@@ -45,10 +48,13 @@ extension Invocation {
   /// Prints a sync's summary and notes, and then fails if a tree was refused.
   package func report(_ summary: SyncSummary, countsSent: Bool = true) throws {
     try print(summary, countsSent: countsSent)
-    for note in summary.notes + [summary.clockWarning].compactMap({ $0 }) { Terminal.note(note) }
+    for note in summary.notes(for: user) + [summary.clockWarning].compactMap({ $0 }) {
+      Terminal.note(note)
+    }
     guard summary.refusals.isEmpty else {
       throw Failure(summary.refusals.joined(separator: "; and "))
     }
+
   }
 
   func print(_ summary: SyncSummary, countsSent: Bool = true) throws {
@@ -69,9 +75,16 @@ extension Invocation {
         line.append(jsonString: tree.tree)
         line.append(#","sent":\#(tree.sent),"received":\#(tree.received)"#)
         if let count = tree.uploaded { line.append(#","uploaded":\#(count)"#) }
+        if let ending = tree.ending { line.append(#","ended":"\#(ending.rawValue)""#) }
         line.append(tree.reason.map { #","refused":"\#($0.rawValue)"}"# } ?? "}")
       }
-      line.append(summary.trees.isEmpty ? "}" : "]}")
+      if !summary.trees.isEmpty { line.append("]") }
+      let skipped = summary.treesOnOtherHubs + summary.treesOfOtherUsers
+      for (index, name) in skipped.enumerated() {
+        line.append(index == 0 ? #","skipped":["# : ",")
+        line.append(jsonString: name)
+      }
+      line.append(skipped.isEmpty ? "}" : "]}")
     }
     if !printer.usesJSON { try printTrees(of: summary, countsSent: countsSent) }
     if summary.receivedWithoutNode > 0, !printer.usesJSON {
@@ -82,22 +95,51 @@ extension Invocation {
   }
 
   private func printTrees(of summary: SyncSummary, countsSent: Bool) throws {
-    for tree in summary.trees {
+    // A long list of idle trees would hide the few that have news.
+    let shown = summary.trees.filter { summary.trees.count <= 10 || $0.hasNews || $0.reason != nil }
+    for tree in shown where tree.ending == nil {
       try printer.text(
         "nodes of \(tree.tree): \(countsSent ? "sent: \(tree.sent), " : "")received: \(tree.received)"
           + (tree.uploaded.map { ", uploaded: \(counted($0, "node"))" } ?? "")
           + (tree.reason.map { ", refused: \($0.rawValue)" } ?? ""), key: "tree")
     }
+    guard case let idle = summary.trees.count - shown.count, idle > 0 else { return }
+    try output.line("nodes of \(counted(idle, shown.isEmpty ? "tree" : "other tree")): up to date")
   }
 }
 
 extension SyncSummary {
-  var refusals: [String] { trees.compactMap { $0.refusal.map(Advice.message) } }
+  /// The messages of the first refusals, and the number of the rest.
+  var refusals: [String] {
+    let all = trees.compactMap(\.refusal)
+    let rest =
+      all.count > 5
+      ? ["\(all.count - 4) more trees were refused, which `espalier status` shows"] : []
+    return all.prefix(5 - rest.count).map(Advice.message) + rest
+  }
 
-  var notes: [String] {
-    skippedTrees.map {
+  func notes(for user: String) -> [String] {
+    let unshared = skippedTrees.map {
       "the nodes of the tree \(quoted($0)) were skipped, since this user syncs it in only one of the stores; the other can fetch it with `espalier tree join PEER --tree NAME`, or turn it on with `espalier tree sync on --tree NAME` if it has the tree"
     }
+    let skips = [
+      (
+        treesOnOtherHubs,
+        "with the marks, since what is on another hub goes to this one only when it is named, as in `espalier sync PEER --tree NAME`"
+      ),
+      (
+        treesOfOtherUsers,
+        "since only another user of this store syncs that; sync with their --user, or make it yours too with `espalier tree sync on --tree NAME --user \(shellWord(user))`"
+      ),
+    ].filter { !$0.0.isEmpty }.map {
+      "skipped \($0.count == 1 ? "the tree" : "the trees") \(listed($0)), \($1)"
+    }
+    let endings = trees.compactMap { tree in
+      tree.ending.map {
+        "the tree \(quoted(tree.tree)) was deleted on the hub, or you have left it; \($0.outcome)"
+      }
+    }
+    return unshared + skips + endings
   }
 
   var clockWarning: String? {
@@ -105,5 +147,18 @@ extension SyncSummary {
     guard days > 1 else { return nil }
     return
       "a peer's clock is \(counted(Int(days), "day")) \(clockLead > clockLag ? "ahead of" : "behind") this one; flags still follow the last action, but set the wrong clock right"
+  }
+}
+
+extension TreeEnding {
+  /// What has become of the copy in this store.
+  package var outcome: String {
+    switch self {
+    case .removed: "its copy here is removed"
+    case .keptAsPlain:
+      "its copy here is kept as a plain tree, since it may have work that is nowhere else; `espalier tree remove NAME` removes it"
+    case .stillSynced:
+      "its copy here stays, since it is on another hub too, or another user of this store syncs it"
+    }
   }
 }

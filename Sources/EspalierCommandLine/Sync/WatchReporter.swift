@@ -23,7 +23,7 @@ package struct WatchReporter {
     case .success(let summary):
       if lastFailure != nil { Terminal.note("in sync again") }
       lastFailure = nil
-      let notes = summary.notes + summary.refusals
+      let notes = summary.notes(for: invocation.user) + summary.refusals
       guard !hasReported || summary.hasTransfers || notes != lastNotes else { return }
       try invocation.print(summary)
       try invocation.output.flush()

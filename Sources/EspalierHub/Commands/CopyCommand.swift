@@ -23,7 +23,7 @@
       else {
         throw invocation.arguments.misuse("copy needs --from DB and --to DB")
       }
-      try invocation.arguments.refuse(.user, .tree, because: "copy takes the whole hub")
+      try invocation.arguments.refuse([.user, .tree], because: "copy takes the whole hub")
       let source = try invocation.hubStorage(.read, at: from)
       let copy = try invocation.creatingHub(at: to) { try HubCopy(from: source, to: $0) }
       try invocation.printer.figures(

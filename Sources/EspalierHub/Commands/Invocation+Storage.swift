@@ -58,12 +58,4 @@
       return try creatingStore(at: path) { try fill(SQLiteHubStorage(store: $0)) }
     }
   }
-
-  extension Arguments {
-    /// Refuses global options that would seem to narrow what a command does, and don't.
-    func refuse(_ options: Option..., because reason: String) throws {
-      guard let stray = options.first(where: has) else { return }
-      throw misuse("\(reason), so leave out --\(stray.name)")
-    }
-  }
 #endif

@@ -26,7 +26,7 @@
           try invocation.printer.text(name.text, key: "user")
         }
       case ("remove", 2):
-        try invocation.arguments.refuse(.tree, because: "a user is removed from all trees")
+        try invocation.arguments.refuse([.tree], because: "a user is removed from all trees")
         guard try invocation.hubStorage(.write).remove(user: operands[1], force: force) else {
           throw Failure("there is no user \(quoted(operands[1])); see `espalier-hub user list`")
         }
@@ -37,18 +37,21 @@
 
     /// An operator's commands for trees, beside the client's.
     static let tree: Command = Command(
-      name: "tree", summary: "List the hub's synced trees, remove one, or fetch one from a hub",
-      details: "A tree that has members is removed only with --force.",
+      name: "tree",
+      summary: "List or remove the hub's synced trees, or as a client join, leave or delete one",
+      details:
+        "A tree that has members is removed only with --force. Devices keep their copies, as plain trees.",
       operands: Operands(
-        usage: "list | remove OWNER/NAME | join URL", count: 1...2,
-        offering: .words(["list", "remove", "join"])),
-      options: Option.ofJoin + [.force], example: "espalier-hub tree remove ana/main --db hub.db"
+        usage: "list | remove OWNER/NAME | join|leave|delete [URL]", count: 1...2,
+        offering: .words(["list", "remove", "join", "leave", "delete"])),
+      options: Option.ofJoin + Option.hubOptions + [.force],
+      example: "espalier-hub tree remove ana/main --db hub.db"
     ) { invocation in
       let operands = invocation.arguments.operands
       let force = invocation.arguments.has(.force)
-      if operands[0] != "join" { try invocation.refuseOptionsOfJoin() }
+      try invocation.checkTreeOptions()
       switch (operands[0], operands.count) {
-      case ("join", 2): try joinFromHub.run(invocation)
+      case ("join", _), ("leave", _), ("delete", _): try treeOnHub.run(invocation)
       case ("list", 1) where !force:
         let storage = try invocation.hubStorage(.read)
         for owner in try storage.userNames() {
@@ -71,7 +74,7 @@
         try invocation.printer.removal(of: operands[1])
       default:
         throw invocation.arguments.misuse(
-          "tree needs list, remove OWNER/NAME [--force], or join URL")
+          "tree needs list, remove OWNER/NAME [--force], join, leave or delete")
       }
     }
   }

@@ -10,6 +10,13 @@
       help: "Where to listen (127.0.0.1:7420); port 0 takes any that is free")
     fileprivate static let metrics: Option = Option(
       name: "metrics", value: "HOST:PORT", help: "Also serve Prometheus metrics there, at /metrics")
+    fileprivate static let jwks: Option = Option(
+      name: "jwks", value: "PATH|URL", offering: .files,
+      help: "Also take JWTs that are signed with these keys; their sub is the user")
+    fileprivate static let issuer: Option = Option(
+      name: "issuer", value: "ISS", help: "With --jwks: the iss that they must have")
+    fileprivate static let audience: Option = Option(
+      name: "audience", value: "AUD", help: "With --jwks: the aud that they must have")
     fileprivate static let allowOrigin: Option = Option(
       name: "allow-origin", value: "ORIGIN", repeats: true,
       help: "Let pages from there call the hub; may be repeated")
@@ -22,12 +29,14 @@
         It prints its URL, and then logs a line for each request on standard error. --db is a file, or a
         postgresql:// URL, which any number of hubs may share.
         """,
-      options: [.listen, .metrics, .allowOrigin, .notifyDB] + HubLimits.options,
+      options: [.listen, .metrics, .allowOrigin, .jwks, .issuer, .audience, .notifyDB]
+        + HubLimits.options,
       example: "espalier-hub serve --db hub.db"
     ) { invocation in
       let arguments = invocation.arguments
       let limits = try HubLimits(arguments)
       let origins = try arguments.origins()
+      let issuer = try arguments.issuer()
       let loop = try EventLoop()
       let address =
         try arguments.address(.listen)
@@ -38,14 +47,15 @@
         try HTTPServer(at: $0, limits: .ofMetrics, on: loop)
       }
       let storage = try invocation.hubStorage(.serve)
-      try storage.checkAtStart()
+      try storage.checkAtStart(needsTokens: issuer == nil)
       if !isLoopback(address.host) {
         Terminal.note(
           "other machines can reach this hub over plain HTTP; put a TLS proxy before it")
       }
       let log = RequestLog()
       defer { log.finish() }
-      let service = try HubService(storage: storage, limits: limits, origins: origins)
+      let service = try HubService(
+        storage: storage, limits: limits, origins: origins, issuer: issuer)
       defer { service.close() }
       // The service must go when this returns: closing the store folds its log into the file.
       server.origins = origins
@@ -73,9 +83,9 @@
   extension HubStorage {
     /// Throws for a fault that only the operator can mend. A database that is down or locked is waited
     /// for, since a supervisor such as systemd soon gives up on a program that keeps exiting.
-    fileprivate func checkAtStart() throws {
+    fileprivate func checkAtStart(needsTokens: Bool) throws {
       do {
-        guard try !hasTokens() else { return }
+        guard try !hasTokens(), needsTokens else { return }
         Terminal.note(
           "the hub has no tokens, so no device can sync; `espalier-hub token create` makes one")
       } catch let error as EspalierError where error.code == .unreachable || error.code == .busy {
@@ -112,6 +122,16 @@
       return Listener.Address(
         host: text[..<colon].trimmingCharacters(in: CharacterSet(charactersIn: "[]")), port: port,
         option: option)
+    }
+
+    fileprivate func issuer() throws -> Issuer? {
+      guard [Option.jwks, .issuer, .audience].contains(where: has) else { return nil }
+      guard let keys = value(.jwks), let name = value(.issuer), let audience = value(.audience)
+      else {
+        throw misuse("--jwks, --issuer and --audience go together")
+      }
+      let source = try KeySource(keys)
+      return try runToEnd { try await Issuer(name: name, audience: audience, source: source) }
     }
 
     fileprivate func origins() throws -> AllowedOrigins {

@@ -3,7 +3,6 @@
   import EspalierCommandLine
   import EspalierFormats
   import EspalierHubCore
-  import Foundation
 
   extension Option {
     fileprivate static let label: Option = Option(
@@ -22,11 +21,14 @@
         """,
       operands: Operands(
         usage: "create USER | list | revoke USER", count: 1...2,
-        offering: .words(["create", "list", "revoke"])), options: [.label, .tokenID],
+        offering: .words(["create", "list", "revoke"])), options: [.label, .expires, .tokenID],
       example: "espalier-hub token create ana --label phone --db hub.db"
     ) { invocation in
       let arguments = invocation.arguments
-      try arguments.refuse(.tree, because: "a token reaches all of its user's trees")
+      try arguments.refuse([.tree], because: "a token reaches all of its user's trees")
+      if arguments.operands[0] != "create" {
+        try arguments.refuse([.expires], because: "only a new token is given an end")
+      }
       switch (arguments.operands[0], arguments.operands.count) {
       case ("create", 2) where !arguments.has(.tokenID):
         try invocation.createToken(for: arguments.operands[1])
@@ -35,9 +37,15 @@
         try invocation.revokeTokens(of: arguments.operands[1])
       default:
         throw arguments.misuse(
-          "token needs create USER [--label TEXT], list [--user USER] [--id ID] [--label TEXT], or revoke USER [--id ID]"
+          "token needs create USER [--label TEXT] [--expires TIME], list [--user USER] [--id ID] [--label TEXT], or revoke USER [--id ID]"
         )
       }
+    }
+  }
+
+  extension TokenRecord {
+    fileprivate var end: String? {
+      expires.map { Timestamp(millisecondsSince1970: $0).description }
     }
   }
 
@@ -45,12 +53,18 @@
     fileprivate func createToken(for user: String) throws {
       try Limits.checkNames(tree: treeName, user: user)
       let token = try Token.random()
+      let now = WallClock.millisecondsSince1970()
       let record = TokenRecord(
         hash: Token.hash(token), user: user, label: arguments.value(.label) ?? "",
-        created: WallClock.millisecondsSince1970())
+        created: now,
+        expires: try arguments.duration(.expires).map { now + $0.components.seconds * 1_000 })
       try record.check()
       try creatingHub { try $0.add(record) }
-      try printer.text(token, key: "token")
+      try printer.line([token]) { json in
+        json.add("token", token)
+        json.add("id", Token.id(hash: record.hash))
+        if let end = record.end { json.add("expires", end) }
+      }
     }
 
     fileprivate func listTokens() throws {
@@ -60,11 +74,16 @@
       }
       for token in try hubStorage(.read).tokens()
       where token.hash.hasPrefix(id) && matches(.user, token.user) && matches(.label, token.label) {
-        let created = Date(timeIntervalSince1970: Double(token.created) / 1_000).ISO8601Format()
-        try printer.record([
-          "user": token.user, "id": Token.id(hash: token.hash), "created": created,
-          "label": token.label,
-        ])
+        let id = Token.id(hash: token.hash)
+        let created = Timestamp(millisecondsSince1970: token.created).description
+        try printer.line([token.user, id, created, token.label] + [token.end].compactMap { $0 }) {
+          json in
+          json.add("user", token.user)
+          json.add("id", id)
+          json.add("created", created)
+          json.add("label", token.label)
+          if let end = token.end { json.add("expires", end) }
+        }
       }
     }
 

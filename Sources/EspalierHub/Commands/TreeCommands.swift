@@ -3,43 +3,95 @@ import EspalierCommandLine
 import EspalierHTTP
 
 extension Command {
-  /// What `espalier tree join URL` hands over to.
-  static let joinFromHub: Command = Command(
-    name: "tree", summary: "Fetch a synced tree from a hub",
-    operands: Operands(usage: "join URL", count: 2...2, offering: .words(["join"])),
-    options: Option.ofJoin,
+  /// What `espalier tree` hands over to.
+  static let treeOnHub: Command = Command(
+    name: "tree", summary: "Join, leave or delete a synced tree on a hub",
+    operands: Operands(
+      usage: "join|leave|delete [URL]", count: 1...2, offering: .words(["join", "leave", "delete"])),
+    options: Option.ofJoin + Option.hubOptions + [.force],
     example: "espalier-hub tree join https://hub.example.org --user ana --token-file token"
   ) { invocation in
-    guard invocation.arguments.operands[0] == "join" else {
-      throw invocation.arguments.misuse("tree needs join URL")
+    let operands = invocation.arguments.operands
+    guard ["join", "leave", "delete"].contains(operands[0]) else {
+      throw invocation.arguments.misuse("tree needs join, leave or delete")
     }
-    let hub = try invocation.hubClient(at: invocation.arguments.operands[1])
-    try invocation.join(from: nil) { request in
+    try invocation.checkTreeOptions()
+    let hub = try invocation.hub(operands.dropFirst().first)
+    try operands[0] == "join"
+      ? invocation.join(from: hub) : invocation.end(on: hub, isLeaving: operands[0] == "leave")
+  }
+
+  static let shareOnHub: Command = sharing { invocation in
+    let arguments = invocation.arguments
+    let operands = arguments.operands
+    guard operands.count != 2 || !Peer.isURL(operands[0]) else {
+      throw arguments.misuse("share needs a role after the user: reader, writer, owner or none")
+    }
+    let member = operands.count >= 2 ? operands[operands.count - 2] : nil
+    if member != nil {
+      try arguments.refuse([.inviteRole], because: "a code is for whoever has it")
+    }
+    if !arguments.has(.inviteRole) {
+      try arguments.refuse([.expires], because: "only an invitation expires")
+    }
+    let word = try (member == nil ? arguments.value(.inviteRole) : operands.last).map {
+      try arguments.choice($0, for: "the role", of: ["reader", "writer", "owner", "none"])
+    }
+    let lifetime = try arguments.duration(.expires)
+    let hub = try invocation.hub(operands.count % 2 == 1 ? operands[0] : nil)
+    let tree = try invocation.userForAsking(member == nil ? .read : .write).tree(
+      named: invocation.treeName)
+    guard let word else {
+      for member in try runToEnd({ try await tree.members(on: hub) }) {
+        try invocation.printer.record(["user": member.user, "role": member.role.rawValue])
+      }
+      return
+    }
+    let role = word == "none" ? nil : TreeRole(rawValue: word)
+    if let member {
+      try runToEnd { try await tree.setRole(role, of: member, on: hub) }
+      try invocation.printer.record(["user": member, "role": word])
+    } else if let role {
+      let code = try runToEnd { try await tree.invite(as: role, expiringIn: lifetime, on: hub) }
+      try invocation.printer.text(code, key: "code")
+    } else {
+      try runToEnd { try await tree.cancelInvitations(on: hub) }
+      try invocation.printer.line(["cancelled all invitations"]) { $0.add("code", nil) }
+    }
+  }
+}
+
+extension Invocation {
+  fileprivate func join(from hub: HubClient) throws {
+    guard !arguments.has(.joinAll) else {
+      return try joinAll(from: nil) { user in
+        try runToEnd { try await user.offeredTrees(on: hub) }
+      } _: { user in
+        try runToEnd { try await user.joinAll(from: hub) }
+      }
+    }
+    if let code = arguments.value(.joinInvitation) {
+      let user = try userForAsking()
+      choose(invited: try runToEnd { try await user.accept(invitation: code, on: hub) })
+    }
+    try join(from: nil) { request in
       try runToEnd { try await hub.response(to: request) }
     } _: { tree, mode, progress in
       try runToEnd { try await tree.join(from: hub, mode: mode, progress: progress) }
     }
   }
 
-  static let shareOnHub: Command = sharing { invocation in
-    let operands = invocation.arguments.operands
-    guard operands.count != 2 else {
-      throw invocation.arguments.misuse("share needs a role after the user: reader, writer or none")
+  fileprivate func end(on hub: HubClient, isLeaving: Bool) throws {
+    let tree = try intendedTree(in: userForAsking(.write).store)
+    let force = arguments.has(.force)
+    let ending = try runToEnd {
+      try await isLeaving ? tree.leave(on: hub, force: force) : tree.delete(on: hub, force: force)
     }
-    let role = try operands.dropFirst(2).first.map {
-      try invocation.arguments.choice($0, for: "the role", of: ["reader", "writer", "none"])
+    let deed = isLeaving ? "left" : "deleted"
+    try printer.line(["\(deed) \(treeName)"]) { json in
+      json.add(deed, treeName)
+      json.add("ended", ending?.rawValue)
     }
-    let setting = role.map {
-      (member: operands[1], role: $0 == "none" ? nil : TreeRole(rawValue: $0))
-    }
-    let hub = try invocation.hubClient(at: operands[0])
-    let members = try runToEnd {
-      try await hub.members(of: invocation.treeName, user: invocation.user, setting: setting)
-    }
-    for (user, role) in role.map({ [(operands[1], $0)] })
-      ?? members.map({ ($0.user, $0.role.rawValue) })
-    {
-      try invocation.printer.record(["user": user, "role": role])
-    }
+    if let ending, ending != .removed { Terminal.note(ending.outcome) }
   }
 }

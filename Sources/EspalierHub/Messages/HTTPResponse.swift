@@ -49,7 +49,8 @@
         switch response.error {
         case nil: 200
         case .readOnly: 403
-        case .origin: 409
+        case .origin, .replaced, .roles: 409
+        case .deleted: 410
         case .quota: 507
         default: 404
         }

@@ -22,27 +22,30 @@
       }
       request.limit = min(request.limit ?? .max, limits.batchChanges)
       try request.check()
-      if request.action == .wait {
+      // A wait with an empty cursor is answered at once, as any other read is.
+      if request.action == .wait,
+        case let cursor = try SyncFormat.required(request.cursor, "cursor"), !cursor.isEmpty
+      {
+        let seconds = min(HubAPI.usualWait, limits.waitSeconds)
         return try room.admit(
-          Waiter(
-            exchange, of: caller, cursor: SyncFormat.required(request.cursor, "cursor"),
-            seconds: min(HubAPI.usualWait, limits.waitSeconds), request: request))
+          Waiter(exchange, of: caller, cursor: cursor, seconds: seconds, request: request))
       }
       guard request.writes else {
         let response = try storage.answer(pull: request)
         if response.changes?.isEmpty != true { try caller.requireToken(in: storage) }
         return send(response, in: exchange)
       }
-      // A stranger must not get as far as the owner's lock.
-      guard
-        try request.address.owner == caller.user
-          || storage.positions(of: [(request.tree ?? "", request.user)])[0].role != nil
-      else {
-        return send(TreeResponse(refusing: request, for: .noAccess), in: exchange)
+      if request.action == .accept {
+        let hash = Invitation.hash(code: try SyncFormat.required(request.code, "code"))
+        guard let address = try storage.address(ofInvitation: hash) else {
+          return send(TreeResponse(refusing: request, for: .invitation), in: exchange)
+        }
+        request.tree = address.description
+      } else if let refusal = try storage.refusal(ofStrangers: request) {
+        // A stranger must not get as far as the owner's lock.
+        return send(refusal, in: exchange)
       }
-      let topic = Topic(request.address)
       let count = changes.count
-      let isNews = request.action != .upload || request.completes == true
       writers.trees.submit(request, of: caller, size: count + body.count / 1_000) { [self] result in
         exchange.refusingOnError {
           let response = try result.get()
@@ -50,7 +53,6 @@
           work(on: exchange, weight: 100 * (response.changes?.count ?? 0)) {
             self.send(response, in: exchange, offered: count)
           }
-          if response.error == nil, isNews { room.hear(.changed([topic])) }
         }
       }
     }

@@ -8,6 +8,7 @@
   final class HubService: Sendable {
     private static let methods: [String: [String]] = [
       HubAPI.healthPath: ["GET", "HEAD"], HubAPI.syncPath: ["POST"], HubAPI.waitPath: ["GET"],
+      HubAPI.accountPath: ["GET"], HubAPI.revocationPath: ["POST"], HubAPI.deletionPath: ["POST"],
     ].merging(TreeRequest.Action.allCases.map { (HubAPI.path(of: $0), ["POST"]) }) { first, _ in
       first
     }
@@ -24,19 +25,21 @@
     private let sweeper: DispatchQueue = DispatchQueue(label: "Hub.Sweeper")
     private nonisolated(unsafe) let timer: any DispatchSourceTimer
 
-    init(storage: any HubStorage, limits: HubLimits, origins: AllowedOrigins) throws {
+    init(storage: any HubStorage, limits: HubLimits, origins: AllowedOrigins, issuer: Issuer?)
+      throws
+    {
       self.storage = storage
       self.limits = limits
       self.origins = origins
       room = WaitingRoom(storage: storage, limits: limits)
-      gatekeeper = Gatekeeper(storage: storage, limits: limits)
       writers = try Writers(storage: storage, limits: limits, metrics: metrics) { [room] in
         room.hear($0)
       }
+      gatekeeper = Gatekeeper(storage: storage, limits: limits, issuer: issuer, writers: writers)
       timer = DispatchSource.makeTimerSource(queue: sweeper)
       timer.setEventHandler { [weak self] in
         self?.room.sweep()
-        self?.gatekeeper.rates.sweep()
+        self?.gatekeeper.sweep()
       }
       timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick)
       timer.activate()
@@ -97,6 +100,10 @@
       try gatekeeper.admit(exchange) { [self] caller in
         switch request.path {
         case HubAPI.waitPath: try wait(exchange, for: caller)
+        case HubAPI.accountPath: exchange.respond(HTTPResponse(accountOf: caller))
+        case HubAPI.revocationPath: revokeToken(exchange, of: caller)
+        case HubAPI.deletionPath:
+          work(on: exchange) { try self.deleteAccount(exchange, of: caller) }
         // To hand a small push to a worker would cost more than reading it.
         case HubAPI.syncPath
         where request.body.count < 2_000 && request.headers[.contentEncoding] == nil:

@@ -8,7 +8,7 @@
       headers: ["WWW-Authenticate": "Bearer"])
     static let badToken: HTTPError = HTTPError(
       401, "badToken",
-      "the token is unknown or revoked; ask the hub's operator for a new one",
+      "the token is unknown or revoked, or has expired; ask the hub's operator for a new one",
       headers: ["WWW-Authenticate": #"Bearer error="invalid_token""#])
 
     static func pastShare(of connections: Int) -> HTTPError {
@@ -27,6 +27,7 @@
       case .invalidInput?, .limitExceeded?: self.init(400, "badRequest", "\(error)")
       case .unauthorized?: self = .badToken
       case .newerFormat?: self.init(400, "unknownVersion", "\(error)")
+      case .wouldLose?: self.init(409, "wouldLose", "\(error)")
       case .quotaExceeded?: self.init(507, "quotaExceeded", "\(error)")
       case .busy?: self.init(503, "busy", "the hub's store is busy", retryAfter: 1)
       case .unreachable?:

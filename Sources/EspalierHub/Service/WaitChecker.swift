@@ -13,10 +13,10 @@
       var isRunning: Bool = false
     }
 
-    /// How many logs one user's waits may have read in a turn, unless the first alone has more.
-    static let logsPerTurn: Int = 100
-    /// How many logs one look at the storage takes in.
-    private static let logsPerCheck: Int = 1_000
+    /// How much one user's waits may cost in a turn.
+    static let weightPerTurn: Int = 100
+    /// How much one look at the storage takes in.
+    private static let weightPerCheck: Int = 1_000
 
     private let storage: any HubStorage
     private let queue: DispatchQueue = DispatchQueue(label: "Hub.Waits")
@@ -49,7 +49,7 @@
       state.withLock { state in
         var turn: [Waiter] = []
         for (user, line) in state.lines {
-          let front = line.prefix(weighing: Self.logsPerTurn, by: \.logs)
+          let front = line.prefix(weighing: Self.weightPerTurn, by: \.weight)
           turn += front
           state.lines[user] = front.count < line.count ? line.dropFirst(front.count) : nil
         }
@@ -60,10 +60,10 @@
     }
 
     private func check(_ turn: [Waiter]) {
-      var rest = turn.filter { !$0.exchange.isAnswered }.sorted { $0.logs < $1.logs }[...]
+      var rest = turn.filter { !$0.exchange.isAnswered }.sorted { $0.weight < $1.weight }[...]
       do {
         while !rest.isEmpty {
-          let group = rest.prefix(weighing: Self.logsPerCheck, by: \.logs)
+          let group = rest.prefix(weighing: Self.weightPerCheck, by: \.weight)
           try Waiter.check(Array(group), in: storage)
           rest = rest.dropFirst(group.count)
         }

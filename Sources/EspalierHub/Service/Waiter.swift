@@ -3,7 +3,7 @@
   import EspalierHTTP
   import EspalierHubCore
 
-  /// A request that waits for its user's log, or a tree's, to change.
+  /// A request that waits for its user's marks or listing to change. It ends when its token does.
   final class Waiter: Sendable {
     let exchange: HTTPExchange
     let caller: Gatekeeper.Caller
@@ -23,47 +23,47 @@
       self.cursor = cursor
       self.request = request
       bytes = exchange.heldBytes
-      deadline = .now + .seconds(seconds)
-    }
-
-    var trees: [TreePosition] { request?.trees ?? [] }
-
-    /// How many logs a look at it reads.
-    var logs: Int { 1 + trees.count }
-
-    var topics: [Topic] {
-      [Topic(marksOf: caller.user.text)]
-        + trees.map { Topic(TreeAddress(tree: $0.tree, user: caller.user.text)) }
-    }
-
-    /// Answers with the log's end and the trees' positions, which by default are those that the request gave.
-    func finish(at end: String, trees: [TreePosition]? = nil) {
-      guard let request else {
-        return exchange.respond(
-          HTTPResponse(json: HubAPI.LogEnd(cursor: end, changed: end != cursor)))
+      let life = caller.expires.map {
+        Duration.milliseconds($0 - WallClock.millisecondsSince1970() + 1)
       }
-      var response = TreeResponse(to: request)
-      response.cursor = end
-      response.trees = request.trees.map { trees ?? $0 }
-      exchange.respond(HTTPResponse(response))
+      deadline = .now + min(.seconds(seconds), life ?? .seconds(seconds))
     }
 
-    /// Answers the waiters that have something to hear, from three reads for all of them.
+    /// What a look at it costs, where a look at the marks alone is 1.
+    var weight: Int { request?.digest == nil ? 1 : 10 }
+
+    var topic: Topic { Topic(of: caller.user.text) }
+
+    /// Answers with the end of the user's marks, and no news of trees.
+    func finish(at end: String) {
+      exchange.respond(
+        request.map { HTTPResponse(TreeResponse(unchangedSince: $0, end: end)) }
+          ?? HTTPResponse(json: HubAPI.LogEnd(cursor: end, changed: end != cursor)))
+    }
+
+    /// Answers the waiters that have something to hear, from three reads for all of them and one for each listing.
     static func check(_ waiters: [Waiter], in storage: any HubStorage) throws {
-      let users = try storage.users(forTokenHashes: waiters.map(\.caller.tokenHash))
       let ends = try storage.ends(of: waiters.map(\.caller.user.text))
-      let trees = waiters.flatMap { waiter in
-        waiter.trees.map { ($0.tree, waiter.caller.user.text) }
+      let listers = Array(Set(waiters.filter { $0.request?.digest != nil }.map(\.caller.user)))
+      let digests = Dictionary(
+        uniqueKeysWithValues: zip(
+          listers, try listers.isEmpty ? [] : storage.digests(of: listers.map(\.text))))
+      let news = try zip(waiters, ends).map { waiter, end -> TreeResponse? in
+        guard let request = waiter.request, let known = request.digest,
+          let digest = digests[waiter.caller.user],
+          known != digest.description
+        else { return nil }
+        return try storage.answer(wait: request, end: end.description)
       }
-      var positions = try trees.isEmpty ? [] : storage.positions(of: trees)[...]
+      // The tokens come last, since a user may have been removed, and the name given to someone else.
+      let holders = try storage.holders(ofTokenHashes: waiters.map(\.caller.tokenHash))
       for (index, waiter) in waiters.enumerated() {
-        let end = ends[index].description
-        let own = Array(positions.prefix(waiter.trees.count))
-        positions = positions.dropFirst(own.count)
-        if users[index] == nil {
-          waiter.exchange.refuse(for: HTTPError.badToken)
-        } else if end != waiter.cursor || own != waiter.trees || waiter.deadline <= .now {
-          waiter.finish(at: end, trees: own)
+        if holders[index] == nil {
+          waiter.exchange.refuse(for: waiter.caller.refusal)
+        } else if let response = news[index] {
+          waiter.exchange.respond(HTTPResponse(response))
+        } else if ends[index].description != waiter.cursor || waiter.deadline <= .now {
+          waiter.finish(at: ends[index].description)
         }
       }
     }

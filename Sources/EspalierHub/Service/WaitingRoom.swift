@@ -35,7 +35,7 @@
       let seat = waiter.exchange.seat
       guard seat.mayStay else { throw HTTPError.pastShare(of: seat.share) }
       let id = ObjectIdentifier(waiter)
-      let topics = waiter.topics
+      let topic = waiter.topic
       try state.withLock { state in
         guard !state.isClosed else { throw HTTPError.stopping }
         guard state.bytes[waiter.caller.user, default: 0] < bytesPerUser else {
@@ -45,7 +45,7 @@
         }
         if waiter.bytes > 0 { state.bytes[waiter.caller.user, default: 0] += waiter.bytes }
         state.waiters[id] = waiter
-        for topic in topics { state.audiences[topic, default: []].insert(id) }
+        state.audiences[topic, default: []].insert(id)
       }
       waiter.exchange.endIfAbandoned()
       checks.submit([waiter])
@@ -54,10 +54,10 @@
     /// Answers those of a user's requests whose cursor is not the log's end. The first few need no read.
     /// The rest take their turns, since the writer that calls this has others' pushes to store.
     func announce(end: String, to user: ExactText) {
-      let behind = state.withLock { $0.audience(of: Topic(marksOf: user.text)) }.filter {
+      let behind = state.withLock { $0.audience(of: Topic(of: user.text)) }.filter {
         $0.caller.user == user && $0.cursor != end && !$0.exchange.isAnswered
       }
-      let first = behind[...].prefix(weighing: WaitChecker.logsPerTurn, by: \.logs)
+      let first = behind[...].prefix(weighing: WaitChecker.weightPerTurn, by: \.weight)
       for waiter in first { waiter.finish(at: end) }
       checks.submit(behind.dropFirst(first.count))
     }
@@ -92,15 +92,13 @@
 
     private func remove(_ waiter: Waiter) {
       let id = ObjectIdentifier(waiter)
-      let topics = waiter.topics
+      let topic = waiter.topic
       state.withLock { state in
         state.waiters[id] = nil
         let bytesLeft = state.bytes[waiter.caller.user, default: 0] - waiter.bytes
         state.bytes[waiter.caller.user] = bytesLeft > 0 ? bytesLeft : nil
-        for topic in topics {
-          state.audiences[topic]?.remove(id)
-          if state.audiences[topic]?.isEmpty == true { state.audiences[topic] = nil }
-        }
+        state.audiences[topic]?.remove(id)
+        if state.audiences[topic]?.isEmpty == true { state.audiences[topic] = nil }
       }
     }
   }

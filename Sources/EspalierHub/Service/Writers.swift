@@ -10,8 +10,9 @@
 
     private let queue: DispatchQueue = DispatchQueue(label: "Hub.Committer")
     private let follower: any Follower
+    private nonisolated(unsafe) let relay: Relay
 
-    /// Starts the writer, and has `hear` told what other programs write.
+    /// Starts the writer, and has `hear` told what it and other programs write, other than its own pushes of marks.
     init(
       storage: any HubStorage, limits: HubLimits, metrics: Metrics,
       hear: @escaping @Sendable (HubNews) -> Void
@@ -19,12 +20,19 @@
       nonisolated(unsafe) let relay = try Relay(
         storage: storage, markLimit: limits.marks, treeLimit: limits.trees,
         treeByteLimit: limits.treeBytes)
+      self.relay = relay
+      relay.didChange = { hear(.changed($0)) }
       marks = Committer(on: queue, metrics: metrics) { try relay.answer($0, tokenHashes: $1) }
       trees = Committer(on: queue, metrics: metrics) { try relay.answer($0, tokenHashes: $1) }
       follower = relay.follow(on: queue) { [queue] news in
         if news == .anything { queue.async { relay.forgetCounts() } }
         hear(news)
       }
+    }
+
+    /// Runs a request's own commit, in its turn.
+    func perform(for exchange: HTTPExchange, _ work: @escaping @Sendable (Relay) throws -> Void) {
+      queue.async { [self] in exchange.refusingOnError { try work(relay) } }
     }
 
     func close() {

@@ -12,6 +12,8 @@
       /// An integer of any width, or a boolean. A null is 0.
       func int64(_ column: Int32) -> Int64 { Self.integer(bytes(column)[...]) }
 
+      func optionalInt64(_ column: Int32) -> Int64? { isNull(column) ? nil : int64(column) }
+
       func string(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
 
       func optionalString(_ column: Int32) -> String? { isNull(column) ? nil : string(column) }

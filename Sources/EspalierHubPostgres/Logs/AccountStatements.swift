@@ -18,21 +18,25 @@
         """, keys)
     }
 
-    /// Queues a query that has a row for each token, with its user or null.
-    func queueUsers(forTokenHashes hashes: [String]) throws -> Rows {
+    /// Queues a query that has a row for each token, with its user and its end, or nulls if it is no good.
+    func queueHolders(ofTokenHashes hashes: [String]) throws -> Rows {
       try queue(
         """
-        SELECT (SELECT account FROM espalier.token WHERE hash = wanted.hash)
-        FROM unnest($1) WITH ORDINALITY AS wanted (hash, position) ORDER BY position
-        """, hashes.map(PlainText.init))
+        SELECT found.* FROM unnest($1) WITH ORDINALITY AS wanted (hash, position)
+        LEFT JOIN LATERAL (
+          SELECT account, expires FROM espalier.token
+          WHERE hash = wanted.hash AND (expires ISNULL OR expires > $2) LIMIT 1) AS found ON true
+        ORDER BY position
+        """, hashes.map(PlainText.init), WallClock.millisecondsSince1970())
     }
 
-    /// Drops an account with its marks and roles, and returns whether it had any.
+    /// Drops an account with its marks, roles and invitations, and returns whether it had any.
     func remove(_ account: Account) throws -> Bool {
       try queue("DELETE FROM espalier.account WHERE key = $1", account.key)
       try queue("DELETE FROM espalier.run WHERE log = $1", account.key)
       try queue("DELETE FROM espalier.profile WHERE account = $1", account.key)
       try queue("DELETE FROM espalier.mark WHERE account = $1", account.key)
+      try queue("DELETE FROM espalier.invitation WHERE $1 IN (inviter, guest)", account.name)
       let roles = try run("DELETE FROM espalier.member WHERE account = $1 RETURNING 1", account.key)
       return account.profileCount > 0 || !roles.isEmpty
     }

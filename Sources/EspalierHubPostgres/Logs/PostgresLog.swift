@@ -57,6 +57,25 @@
       return MergeOutcome()
     }
 
+    func removeTree(named name: String) throws -> Int64 {
+      try save()
+      try takeSavepoint()
+      let profile = Key(account.name, name)
+      let marks = try connection.queue(
+        """
+        WITH gone AS (DELETE FROM espalier.mark WHERE profile = $1 RETURNING value)
+        SELECT max(value) >> 1 FROM gone
+        """, profile)
+      guard
+        try !connection.run("DELETE FROM espalier.profile WHERE key = $1 RETURNING 1", profile)
+          .isEmpty
+      else { return 0 }
+      account.markSaved()
+      account.profileCount -= 1
+      skipEntry()
+      return marks[0].int64(0)
+    }
+
     func treeCount() -> Int { Int(account.profileCount) }
 
     func markCount() throws -> Int {
@@ -87,10 +106,14 @@
 
     private func save() throws {
       guard !head.isSaved else { return }
-      if !hasSavepoint { try connection.queue("SAVEPOINT attempt") }
-      hasSavepoint = true
+      try takeSavepoint()
       try connection.queueSave(of: [account])
       account.markSaved()
+    }
+
+    private func takeSavepoint() throws {
+      if !hasSavepoint { try connection.queue("SAVEPOINT attempt") }
+      hasSavepoint = true
     }
   }
 #endif

@@ -7,8 +7,6 @@
   final class PostgresOwner: OwnedTrees {
     let connection: PostgresConnection
     let run: Int64
-    /// The trees whose log or roles it has changed.
-    private(set) var topics: Set<Topic> = []
     private let owner: String
 
     init(_ owner: String, on connection: PostgresConnection, run: Int64 = 0) {
@@ -23,14 +21,25 @@
 
     func trees() throws -> [any HubTree] { try find(whole: true) }
 
+    func usage(beside key: Int64?) throws -> (count: Int, size: LogSize) {
+      let row = try connection.run(
+        """
+        SELECT count(*), sum(text_bytes)::bigint, sum(log_bytes)::bigint FROM espalier.tree
+        WHERE owner = $1 AND is_whole AND key IS DISTINCT FROM $2
+        """, Key(owner), key)[0]
+      return (Int(row.int64(0)), LogSize(text: Int(row.int64(1)), total: Int(row.int64(2))))
+    }
+
     func uploads() throws -> [any HubTree] { try find(whole: false) }
 
-    func beginUpload(named name: String, base: BaseManifest) throws -> any HubTree {
+    func beginUpload(named name: String, base: BaseManifest, instance: String) throws -> any HubTree
+    {
       let rows = try connection.run(
         """
-        INSERT INTO espalier.tree (owner, address, name, origin) VALUES ($1, $2, $3, $4)
-        RETURNING log, salt, run, last_sequence, key, name, origin, text_bytes, log_bytes, base_nodes, newest_stamp
-        """, Key(owner), Key(owner, name), name, PlainText(base.origin))
+        INSERT INTO espalier.tree (owner, address, name, origin, instance) VALUES ($1, $2, $3, $4, $5)
+        RETURNING log, salt, run, last_sequence, key, name, origin, text_bytes, log_bytes, base_nodes, newest_stamp,
+          instance, roles_revision
+        """, Key(owner), Key(owner, name), name, PlainText(base.origin), PlainText(instance))
       let tree = PostgresTree(rows[0], of: self)
       try connection.queue(
         """
@@ -43,7 +52,7 @@
     func complete(_ upload: any HubTree) throws {
       for other in try trees(named: upload.name) where other.key != upload.key { try remove(other) }
       try connection.queue("UPDATE espalier.tree SET is_whole = true WHERE key = $1", upload.key)
-      noteChange(of: upload.name)
+      try upload.save()
     }
 
     func remove(_ tree: any HubTree) throws {
@@ -52,7 +61,6 @@
         WITH gone AS (DELETE FROM espalier.tree WHERE key = $1 RETURNING log)
         DELETE FROM espalier.run WHERE log = (SELECT log FROM gone)
         """, tree.key)
-      noteChange(of: tree.name)
     }
 
     func removeMarks(in trees: [(user: String, name: String)], where isForgotten: (NodeID) -> Bool)
@@ -75,8 +83,28 @@
 
     }
 
-    func noteChange(of tree: String) {
-      topics.insert(Topic(TreeAddress(owner: owner, name: tree)))
+    func knows(user: String) throws -> Bool {
+      try !connection.run(
+        """
+        SELECT WHERE EXISTS (SELECT FROM espalier.token WHERE account = $1)
+          OR EXISTS (SELECT FROM espalier.profile WHERE account = $2)
+          OR EXISTS (SELECT FROM espalier.tree WHERE owner = $2)
+          OR EXISTS (SELECT FROM espalier.member WHERE account = $2)
+        """, user, Key(user)
+      ).isEmpty
+    }
+
+    func hasEnding(_ id: String, of user: String) throws -> Bool {
+      try !connection.run(
+        "SELECT FROM espalier.ending WHERE account = $1 AND id = $2", PlainText(hashOfName(user)),
+        PlainText(id)
+      ).isEmpty
+    }
+
+    func removeEnding(_ id: String, of user: String) throws {
+      try connection.queue(
+        "DELETE FROM espalier.ending WHERE account = $1 AND id = $2", PlainText(hashOfName(user)),
+        PlainText(id))
     }
 
     private func trees(named name: String) throws -> [PostgresTree] {
@@ -87,7 +115,8 @@
     private func find(whole isWhole: Bool, at address: Key? = nil) throws -> [PostgresTree] {
       try connection.run(
         """
-        SELECT log, salt, run, last_sequence, key, name, origin, text_bytes, log_bytes, base_nodes, newest_stamp
+        SELECT log, salt, run, last_sequence, key, name, origin, text_bytes, log_bytes, base_nodes, newest_stamp,
+          instance, roles_revision
         FROM espalier.tree
         WHERE owner = $1 AND is_whole = ($2 = 1) AND ($3 ISNULL OR address = $3)
         ORDER BY CASE WHEN is_whole THEN name END, key

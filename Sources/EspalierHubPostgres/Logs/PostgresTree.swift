@@ -10,6 +10,8 @@
     let key: Int64
     let name: String
     let origin: String
+    let instance: String
+    var rolesRevision: Int64
     var size: LogSize
     var arrivedCount: Int
     var newestStamp: Int64
@@ -26,6 +28,8 @@
       size = LogSize(text: Int(row.int64(7)), total: Int(row.int64(8)))
       arrivedCount = Int(row.int64(9))
       newestStamp = row.int64(10)
+      instance = row.string(11)
+      rolesRevision = row.int64(12)
     }
 
     func manifest() throws -> BaseManifest {
@@ -51,30 +55,6 @@
         INSERT INTO espalier.base_piece (tree, first_rank, body) SELECT $1, * FROM unnest($2, $3)
         ON CONFLICT (tree, first_rank) DO UPDATE SET body = excluded.body
         """, key, pieces.map { Int64($0.firstRank) }, pieces.map { Blob(bytes: $0.bytes) })
-    }
-
-    func roles() throws -> [TreeMember] {
-      try connection.run(
-        "SELECT name, role FROM espalier.member WHERE tree = $1 ORDER BY name", key
-      )
-      .map { TreeMember(user: $0.string(0), role: TreeRole(rawValue: $0.string(1))) }
-    }
-
-    func role(of user: String) throws -> TreeRole? {
-      try connection.run(
-        "SELECT role FROM espalier.member WHERE tree = $1 AND account = $2", key, Key(user)
-      )
-      .first.map { TreeRole(rawValue: $0.string(0)) }
-    }
-
-    func set(_ role: TreeRole?, of user: String) throws {
-      owner.noteChange(of: name)
-      try connection.queue(
-        "DELETE FROM espalier.member WHERE tree = $1 AND account = $2", key, Key(user))
-      guard let role else { return }
-      try connection.queue(
-        "INSERT INTO espalier.member (tree, account, name, role) VALUES ($1, $2, $3, $4)", key,
-        Key(user), user, role.rawValue)
     }
 
     /// Visits the rows after `sequence`. One may have a megabyte, so a page is also cut off by its size.
@@ -133,16 +113,15 @@
     func didForget() {}
 
     func save() throws {
-      if !head.isSaved { owner.noteChange(of: name) }
       try LogHead.queueEndedRuns(of: [head], on: connection)
       try connection.queue(
         """
         UPDATE espalier.tree SET text_bytes = $2, log_bytes = $3, base_nodes = $4, newest_stamp = $5, run = $6,
-          last_sequence = $7
+          last_sequence = $7, revision = greatest(revision + 1, $8)
         WHERE key = $1
         """, key, Int64(size.text), Int64(size.total), Int64(arrivedCount), newestStamp,
         head.end.run,
-        head.end.sequence)
+        head.end.sequence, WallClock.microsecondsSince1970())
       head.markSaved()
     }
   }

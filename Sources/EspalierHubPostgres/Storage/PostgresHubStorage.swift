@@ -42,16 +42,22 @@
         try connection.run("UPDATE espalier.account SET run = run WHERE false")
         try connection.run("COMMIT")
       }
-      if !options.isServing { try database.using { _ in } }
+      guard !options.isServing else { return }
+      // The tables are read only in today's form, so those of release 1.1 need the upgrade first.
+      if try database.using({ try PostgresSchema(connection: $0).version() }) < 2 {
+        _ = try PostgresHubStorage(url: url)
+      }
     }
 
     package var now: Int64 { WallClock.millisecondsSince1970() }
 
-    package func users(forTokenHashes hashes: [String]) throws -> [String?] {
+    package func holders(ofTokenHashes hashes: [String]) throws -> [TokenHolder?] {
       try using { connection in
-        let rows = try connection.queueUsers(forTokenHashes: hashes)
+        let rows = try connection.queueHolders(ofTokenHashes: hashes)
         try connection.flush()
-        return rows.map { $0.optionalString(0) }
+        return rows.map { row in
+          row.optionalString(0).map { TokenHolder(user: $0, expires: row.optionalInt64(1)) }
+        }
       }
     }
 
@@ -66,11 +72,18 @@
     package func tokens() throws -> [TokenRecord] {
       try using {
         try $0.run(
-          "SELECT hash, account, label, created FROM espalier.token ORDER BY account, created"
+          "SELECT hash, account, label, created, expires, is_signed FROM espalier.token ORDER BY account, created"
         ).map {
           TokenRecord(
-            hash: $0.string(0), user: $0.string(1), label: $0.string(2), created: $0.int64(3))
+            hash: $0.string(0), user: $0.string(1), label: $0.string(2), created: $0.int64(3),
+            expires: $0.optionalInt64(4), isSigned: $0.int64(5) == 1)
         }
+      }
+    }
+
+    package func revocations() throws -> [Revocation] {
+      try using {
+        try $0.run("SELECT hash, is_user, time FROM espalier.revocation").map(Revocation.init)
       }
     }
 
@@ -100,11 +113,7 @@
     package func read<Value>(treesOf owner: String, _ body: (any OwnedTrees) throws -> Value) throws
       -> Value
     {
-      if options.isReadOnly, try using({ try PostgresSchema(connection: $0).version() }) < 2 {
-        // Trees are read only in today's form, so those of release 1.1 need the upgrade first.
-        _ = try PostgresHubStorage(url: database.url)
-      }
-      return try inSnapshot { try body(PostgresOwner(owner, on: $0)) }
+      try inSnapshot { try body(PostgresOwner(owner, on: $0)) }
     }
 
     package func ends(of users: [String]) throws -> [Cursor] {
@@ -120,40 +129,19 @@
       }
     }
 
-    package func positions(of trees: [(name: String, user: String)]) throws -> [TreePosition] {
-      let addresses = trees.map { TreeAddress(tree: $0.name, user: $0.user) }
-      let rows = try using {
-        try $0.run(
-          """
-          SELECT found.* FROM unnest($1, $2) WITH ORDINALITY AS wanted (address, account, position)
-          LEFT JOIN LATERAL (
-            SELECT run, last_sequence, CASE WHEN owner = wanted.account THEN 'owner' ELSE (
-              SELECT role FROM espalier.member WHERE member.tree = tree.key AND account = wanted.account) END
-            FROM espalier.tree WHERE address = wanted.address AND is_whole LIMIT 1) AS found ON true
-          ORDER BY position
-          """, addresses.map { Key($0.owner.text, $0.name.text) }, trees.map { Key($0.user) })
-      }
-      return zip(trees, rows).map { tree, row in
-        let role = row.optionalString(2).map(TreeRole.init)
-        let end = Cursor(run: row.int64(0), sequence: row.int64(1))
-        return TreePosition(
-          tree: tree.name, cursor: role == nil ? nil : end.description, role: role)
-      }
-    }
-
     package func makeWriter() -> any HubWriter {
       PostgresHubWriter(database: database, options: options)
     }
 
     /// Lends a connection for one statement.
-    private func using<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
+    func using<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
       try database.using { connection in
         try connection.queueSettings()
         return try body(connection)
       }
     }
 
-    private func inSnapshot<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
+    func inSnapshot<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
       try database.using { connection in
         try connection.queue(begin: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         let value = try body(connection)

@@ -15,7 +15,7 @@
       /// The accounts that are locked.
       var accounts: [ExactText: Account] = [:]
       var topics: Set<Topic> = []
-      /// Whether it has removed a token or a user, so that every hub must look at all its waits.
+      /// Whether it has removed a user, so that every hub must look at all its waits.
       var hasRemoved: Bool = false
 
       init(on connection: PostgresConnection) {
@@ -76,7 +76,7 @@
       for _ in 0..<3 {
         var accounts = byUser.keys.map { Account(name: $0.text) }
         let locked = try connection.queueLock(of: accounts)
-        let holders = try connection.queueUsers(forTokenHashes: tokenHashes)
+        let holders = try connection.queueHolders(ofTokenHashes: tokenHashes)
         try connection.lookUp(Array(byUser.values), for: &accounts)
         guard locked.count == accounts.count else { continue }
         let rows = Dictionary(locked.map { ($0.key(0), $0) }) { first, _ in first }
@@ -91,18 +91,29 @@
     }
 
     func add(_ token: TokenRecord) throws {
-      try transaction().connection.run(
-        "INSERT INTO espalier.token (hash, account, label, created) VALUES ($1, $2, $3, $4)",
-        PlainText(token.hash), token.user, token.label, token.created)
+      try transaction().connection.add(token)
+    }
+
+    func add(_ revocation: Revocation) throws {
+      try transaction().connection.add(revocation)
+    }
+
+    func revocation(hash: String) throws -> Revocation? {
+      try transaction().connection.revocation(hash: hash)
+    }
+
+    func add(_ ending: Ending) throws {
+      try transaction().connection.add(ending)
+    }
+
+    func announce(_ topics: Set<Topic>) throws {
+      try transaction().topics.formUnion(topics)
     }
 
     func removeTokens(of user: String, hashPrefix: String) throws -> Int {
       let transaction = try locking(user).transaction
-      transaction.hasRemoved = true
-      return try transaction.connection.run(
-        "DELETE FROM espalier.token WHERE account = $1 AND starts_with(hash, $2) RETURNING 1", user,
-        PlainText(hashPrefix)
-      ).count
+      transaction.topics.insert(Topic(of: user))
+      return try transaction.connection.removeTokens(of: user, hashPrefix: hashPrefix)
     }
 
     func remove(user: String) throws -> Bool {
@@ -122,7 +133,7 @@
         try body(log)
       }
       transaction.accounts[ExactText(user)] = log.account
-      if log.head.end != account.head.end { transaction.topics.insert(Topic(marksOf: user)) }
+      if log.head.end != account.head.end { transaction.topics.insert(Topic(of: user)) }
       return value
     }
 
@@ -132,9 +143,7 @@
       let transaction = try locking(owner).transaction
       let owned = PostgresOwner(owner, on: transaction.connection, run: run)
       try transaction.connection.queue("SAVEPOINT attempt")
-      let value = try transaction.connection.attempt(hasSavepoint: true) { try body(owned) }
-      transaction.topics.formUnion(owned.topics)
-      return value
+      return try transaction.connection.attempt(hasSavepoint: true) { try body(owned) }
     }
 
     func follow(on queue: DispatchQueue, _ hear: @escaping @Sendable (HubNews) -> Void)

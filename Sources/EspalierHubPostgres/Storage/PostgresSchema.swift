@@ -62,7 +62,8 @@
       try connection.queue(
         """
         LOCK espalier.token, espalier.writer, espalier.account, espalier.run, espalier.profile, espalier.mark,
-          espalier.tree, espalier.chunk, espalier.member, espalier.tree_entry, espalier.base_piece
+          espalier.tree, espalier.chunk, espalier.member, espalier.tree_entry, espalier.base_piece,
+          espalier.revocation, espalier.invitation, espalier.ending
           IN ROW EXCLUSIVE MODE
         """)
       try connection.run("COMMIT")

@@ -12,13 +12,13 @@
       let owner = PostgresOwner("", on: connection, run: .random(in: 1..<1 << 62))
       let rows = try connection.run(
         """
-        SELECT log, salt, 0, 0, key, name, origin, 0, 0, 0, 0,
+        SELECT log, salt, 0, 0, key, name, origin, 0, 0, 0, 0, instance, 0,
           (SELECT count(*) FROM espalier.chunk WHERE tree = key)
         FROM espalier.tree ORDER BY key
         """)
       for row in rows {
         let tree = PostgresTree(row, of: owner)
-        if try !convert(tree, chunkCount: Int(row.int64(11))) { try owner.remove(tree) }
+        if try !convert(tree, chunkCount: Int(row.int64(13))) { try owner.remove(tree) }
       }
     }
 

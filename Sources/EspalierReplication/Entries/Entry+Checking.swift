@@ -24,6 +24,7 @@ extension Entry {
   private func belongs(at key: NodeKey) -> Bool {
     switch kind {
     case .author: key.kind == .author
+    case .title: key == .top && stamp > 0
     case .undo: key == NodeKey(.undo, stamp) && stamp > 0
     case .range:
       key.kind == .range && key.number > 0 && key.number <= detail && detail <= NodeKey.lastRank
@@ -40,6 +41,8 @@ extension Entry {
     switch value {
     case .text(let name) where kind == .name:
       try Limits.check("the name", bytes: name.utf8.count, limit: Limits.nameBytes)
+    case .text(let title) where kind == .title:
+      try Limits.check("the title", bytes: title.utf8.count, limit: Limits.titleBytes)
     case .text(let name) where kind == .author:
       try Limits.checkIdentifier("the author's name", bytes: name.utf8.count)
       try require(Authorship.number(of: name) == key.number, "is another author's")

@@ -155,7 +155,7 @@ extension Entry {
 
   private func readValue(from reader: inout Unpacker) throws -> Value {
     switch kind {
-    case .id, .name, .author:
+    case .id, .name, .author, .title:
       return isBlank ? .none : .text(try reader.text())
     case .data:
       guard !isBlank, case let json = try reader.text(), !json.isEmpty else { return .none }

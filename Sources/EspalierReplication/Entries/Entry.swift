@@ -20,6 +20,8 @@ package struct Entry: Sendable {
     case author
     /// Says that the node's text up to its stamp was purged. It outlasts the final blanks if the id is added again.
     case purge
+    /// The tree's title, which has the key of the top.
+    case title
 
     /// Whether it is a register that keeps its node shown, unless it is struck. A new order is no work.
     package var isWork: Bool { rawValue <= Self.data.rawValue && self != .order }
@@ -162,8 +164,9 @@ package struct Entry: Sendable {
     guard old.stamp > 0 else { return }
     past = [old.stamp] + old.past
     ownPast = old.isOwn ? old.ownPast + 1 : 0
-    guard past.count > Self.pastLimit else { return }
-    past.remove(at: ownPast == Self.pastLimit ? Self.pastLimit - 1 : Self.pastLimit)
+    if past.count > Self.pastLimit {
+      past.remove(at: ownPast == Self.pastLimit ? Self.pastLimit - 1 : Self.pastLimit)
+    }
     ownPast = min(ownPast, UInt8(Self.pastLimit - 1))
   }
 

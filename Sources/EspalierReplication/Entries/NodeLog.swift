@@ -103,6 +103,12 @@ package struct NodeLog: Sendable {
     hasForgotten = true
   }
 
+  /// The title in the rows that have the key of the top. An empty one is none.
+  package static func title(in rows: [LogRow]) throws -> String? {
+    let title = try NodeLog(key: .top, base: nil, rows: rows)[Entry.Slot(.title)]?.text
+    return title?.isEmpty == true ? nil : title
+  }
+
   package var needsSaving: Bool {
     isBaseChanged || !changedRows.isEmpty || entries.indices.contains { entries[$0].row == 0 }
   }
@@ -272,7 +278,7 @@ package struct NodeLog: Sendable {
   private mutating func retire(_ old: Entry, for new: inout Entry) {
     changedRows.insert(old.row)
     textGrowth -= old.textBytes
-    if old.textBytes > 0 { hasForgotten = true }
+    if old.textBytes > 0 || old.kind == .title { hasForgotten = true }
     guard new.stamp == old.stamp, new.turn != old.turn || new.source != old.source else { return }
     new.isOwn = old.isOwn
     if new.isBlank { new.author = old.author }

@@ -17,6 +17,13 @@ public struct SyncSummary: Hashable, Sendable {
   /// The trees that were left out, because only one of two stores syncs them.
   public package(set) var skippedTrees: [String] = []
 
+  /// The trees that were left out with their marks, because they are on another hub. A sync of just that tree
+  /// brings one to this hub too.
+  public package(set) var treesOnOtherHubs: [String] = []
+
+  /// The trees that were left out, because only other users of this store sync them.
+  public package(set) var treesOfOtherUsers: [String] = []
+
   /// Makes a summary with these counts, for a preview or a test.
   public init(sent: Int = 0, received: Int = 0) {
     self.sent = sent
@@ -24,7 +31,7 @@ public struct SyncSummary: Hashable, Sendable {
   }
 
   package var hasTransfers: Bool {
-    sent + received > 0 || trees.contains { $0.sent + $0.received > 0 || $0.uploaded != nil }
+    sent + received > 0 || trees.contains(where: \.hasNews)
   }
 
   package mutating func add(_ outcome: MergeOutcome, received count: Int) {

@@ -30,7 +30,13 @@ public protocol LiveSyncTransport: SyncTransport {
 public protocol TreeSyncTransport: SyncTransport {
   /// The peer's response. A request may safely be delivered more than once.
   ///
-  /// While a store is kept in sync, a request without a tree takes the place of
-  /// ``LiveSyncTransport/waitForChanges(user:after:)``. The peer answers it only once it has news.
+  /// A request without a tree asks which trees have changed. While a store is kept in sync, it takes the place of
+  /// ``LiveSyncTransport/waitForChanges(user:after:)``, and the peer answers it only once it has news.
   func response(to request: TreeRequest) async throws -> TreeResponse
+}
+
+/// A peer that lists a user's trees and has a name of its own, such as the `HubClient` of `EspalierHTTP`.
+public protocol SyncPeer: LiveSyncTransport, TreeSyncTransport {
+  /// The name under which a store remembers how far it has come with this peer.
+  var name: String { get }
 }

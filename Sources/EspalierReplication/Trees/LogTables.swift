@@ -36,6 +36,10 @@ extension LogTables {
     try pieces(holding: ClosedRange(manifest().ranks(ofChunk: number))).flatMap(\.bytes)
   }
 
+  package func title() throws -> String? {
+    try NodeLog.title(in: rows(of: [.top]))
+  }
+
   /// The first chunk that has yet to arrive.
   package func missingChunk() throws -> Int? {
     try manifest().chunk(after: arrivedCount)

@@ -97,7 +97,7 @@ extension Entry {
     func text() throws -> String { try SyncFormat.required(fields.value, "value") }
     func order() throws -> OrderKey { OrderKey(try SyncFormat.required(fields.order, "order")) }
     switch kind {
-    case .id where !isBlank, .name where !isBlank, .author:
+    case .id where !isBlank, .name where !isBlank, .author, .title:
       return .text(try text())
     case .data where !isBlank && fields.value?.isEmpty == false:
       return try .member(SyncFormat.required(fields.key, "key"), text())

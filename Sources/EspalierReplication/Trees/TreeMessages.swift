@@ -12,11 +12,22 @@ public struct TreeRequest: Codable, Hashable, Sendable {
     case upload
     /// Lists the members, after any change of one's role.
     case share
-    /// Waits until a log is no longer at its position.
+    /// Makes an invitation, or without a role cancels all.
+    case invite
+    /// Takes an invitation.
+    case accept
+    /// Gives up the sender's role.
+    case leave
+    /// Deletes the tree for everybody.
+    case delete
+    /// Waits until the user's marks or listing differ from the sender's, and gets what has changed in the listing.
     case wait
 
-    var carriesNodes: Bool { self != .share && self != .wait }
+    var carriesNodes: Bool { self == .sync || self == .fetch || self == .upload }
   }
+
+  /// The most trees that one request names, and the most members that it limits.
+  package static let listLimit: Int = 50_000
 
   package var version: Int = SyncFormat.version
   /// The tree format, which release 1.1 leaves out.
@@ -25,9 +36,14 @@ public struct TreeRequest: Codable, Hashable, Sendable {
   package let action: Action
   /// Who is asking. A server checks this against whoever sent the request.
   public let user: String
-  /// The tree's name. It is nil for a wait, whose answer tells only whether trees have changed.
-  public let tree: String?
+  /// The tree's name. It is nil for a wait, whose answer tells only whether trees have changed, and for a
+  /// request that only a hub takes.
+  public package(set) var tree: String?
   package var origin: String?
+  /// The instance that the sender means, if it knows one.
+  package var instance: String?
+  /// The revision of the roles that the sender has checked against its limits.
+  package var rolesRevision: Int64?
   /// How much the sender has of the tree's log, or in a wait, of its user's marks.
   package var cursor: String?
   /// The most changes to send back.
@@ -46,7 +62,16 @@ public struct TreeRequest: Codable, Hashable, Sendable {
   package var member: String?
   /// The member's new role, or nil for none.
   package var role: TreeRole?
-  package var trees: [TreePosition]?
+  package var limits: [RoleLimit]?
+  /// How many seconds an invitation lasts.
+  package var lifetime: Int64?
+  package var code: String?
+  /// The digest of the listing that the sender has.
+  package var digest: String?
+  /// The newest revision in that listing.
+  package var since: Int64?
+  /// The trees to list, for a peer that is a store.
+  package var names: [String]?
 
   package init(_ action: Action, user: String, tree: String?, origin: String? = nil) {
     self.action = action
@@ -72,19 +97,24 @@ public struct TreeRequest: Codable, Hashable, Sendable {
 
   /// Whether it would change the tree at the peer. A server refuses that to those who may only read.
   public var writes: Bool {
-    action == .upload || member != nil || changes?.isEmpty == false
+    switch action {
+    case .fetch, .wait: false
+    case .sync: changes?.isEmpty == false
+    case .share: member != nil || limits != nil
+    case .upload, .invite, .accept, .leave, .delete: true
+    }
   }
 
   package func check() throws {
     try SyncFormat.check(version: version)
     try SyncFormat.check(batch: changes ?? [])
-    guard limit ?? 1 >= 1, trees?.count ?? 0 <= TreePosition.waitLimit else {
+    guard limit ?? 1 >= 1, max(names?.count ?? 0, limits?.count ?? 0) <= Self.listLimit else {
       throw EspalierError(
         .invalidInput,
-        "a request's limit must be at least 1, and a wait has at most \(TreePosition.waitLimit) trees"
-      )
+        "a request's limit must be at least 1, and its lists have at most \(Self.listLimit) items")
     }
-    if action != .wait { try Limits.checkNames(tree: tree ?? "", user: user) }
+    try instance.map(SyncFormat.check(instance:))
+    if action != .wait, action != .accept { try Limits.checkNames(tree: tree ?? "", user: user) }
   }
 }
 
@@ -108,7 +138,18 @@ public struct TreeResponse: Codable, Hashable, Sendable {
   /// Whether the tree is an upload that waits for its log, and which nobody can join yet.
   package var isDraft: Bool?
   package var members: [TreeMember]?
-  package var trees: [TreePosition]?
+  package var instance: String?
+  package var rolesRevision: Int64?
+  /// A new invitation's code.
+  package var code: String?
+  /// The tree that an invitation was for.
+  package var tree: String?
+  /// The entries of the listing that have changed, oldest first.
+  package var trees: [ListedTree]?
+  /// The digest of the whole listing.
+  package var digest: String?
+  /// Whether the peer is a store, which lists only the trees that it is asked about.
+  package var needsNames: Bool?
 
   package init(to request: TreeRequest) {
     id = request.id
@@ -154,23 +195,20 @@ public struct TreeResponse: Codable, Hashable, Sendable {
   }
 }
 
-/// Where a tree's log ends at a peer, and the user's role there. Both are nil without access.
-package struct TreePosition: Codable, Hashable, Sendable {
-  /// The most trees in one wait.
-  package static let waitLimit: Int = 1_000
-
-  package let tree: String
-  package let cursor: String?
-  package let role: TreeRole?
-
-  package init(tree: String, cursor: String?, role: TreeRole?) {
-    self.tree = tree
-    self.cursor = cursor
-    self.role = role
-  }
-}
-
 extension SyncFormat {
+  /// Refuses a malformed instance. That of a tree from release 1.1 is empty.
+  package static func check(instance: String) throws {
+    guard instance.utf8.count <= 64, instance.allSatisfy({ $0.isASCII && $0.isHexDigit }) else {
+      throw EspalierError(.invalidInput, "an instance has at most 64 hexadecimal digits")
+    }
+  }
+
+  /// Makes 128 bits that nobody can guess, in hexadecimal.
+  package static func makeSecret() -> String {
+    (0..<4).map { _ in String(UInt64.random(in: 1 << 32..<1 << 33), radix: 16).dropFirst() }
+      .joined()
+  }
+
   /// Unwraps a member that a message of its kind must have, or throws.
   package static func required<Value>(_ value: Value?, _ name: String) throws -> Value {
     guard let value else { throw EspalierError(.invalidInput, "the message lacks \(quoted(name))") }

@@ -8,6 +8,16 @@ package enum TreeRefusal: String, Codable, Sendable {
   case absent
   /// The peer is a store, which takes no tree that it has not joined.
   case notSynced
+  /// The instance that the sender means has been deleted.
+  case deleted
+  /// The hub's tree is another instance than the sender means.
+  case replaced
+  /// The roles have changed since the sender checked them against its limits.
+  case roles
+  /// A role was to go to somebody whom the hub doesn't know.
+  case unknownUser
+  /// An invitation is unknown, used or expired.
+  case invitation
   /// An error that concerns this tree alone has ended its sync.
   case failed
 
@@ -34,12 +44,30 @@ package enum TreeRefusal: String, Codable, Sendable {
     case .quota:
       EspalierError(
         .quotaExceeded,
-        "the changes that \(name) needs room for were not sent: \(detail ?? "the hub has no room"); remove some nodes, or ask its operator to raise that",
+        "the changes that \(name) needs room for were not sent: \(detail ?? "the hub has no room"); remove some nodes or trees, or ask its operator to raise that",
         or: [.stopSyncing])
     case .oldHub:
       EspalierError(
         .oldPeer, "the peer syncs marks, but is too old to sync \(name); upgrade it",
         or: [.stopSyncing])
+    case .deleted:
+      EspalierError(
+        .noAccess, "\(name) has been deleted from the hub; the next sync ends it here too")
+    case .replaced:
+      EspalierError(
+        .otherOrigin,
+        "\(name) on the hub is another than the one of that name here",
+        remedies: [.stopSyncing, .joinMerging, .joinReplacing])
+    case .roles:
+      EspalierError(.changedSince, "the roles in \(name) keep changing; sync again")
+    case .unknownUser:
+      EspalierError(
+        .nameNotFound, "\(detail ?? "the hub doesn't know that user"); check the name",
+        or: [.invite])
+    case .invitation:
+      EspalierError(
+        .noAccess,
+        "the invitation is unknown, has expired or has been used; ask the tree's owner for another")
     case .failed:
       EspalierError(.invalidInput, "\(name) was not synced: \(detail ?? "the peer failed")")
     case .absent, .notSynced:

@@ -9,7 +9,10 @@ final class HubProcess {
   private let process: Process
 
   /// Makes the tokens, and starts hubs that share a database, which is a path or a URL.
-  static func start(_ count: Int, on database: String, users: Int, espalier: String, folder: URL)
+  static func start(
+    _ count: Int, on database: String, users: Int, options: [String] = [], espalier: String,
+    folder: URL
+  )
     throws -> [HubProcess]
   {
     let tokens = try (0..<users).map {
@@ -17,19 +20,22 @@ final class HubProcess {
     }
     return try (0..<count).map {
       try HubProcess(
-        espalier + "-hub", on: database, tokens: tokens,
+        espalier + "-hub", on: database, tokens: tokens, options: options,
         log: folder.appending(path: "hub-\($0).log"))
     }
   }
 
   /// Starts one hub on a free port.
-  private init(_ program: String, on database: String, tokens: [String], log: URL) throws {
+  private init(
+    _ program: String, on database: String, tokens: [String], options: [String], log: URL
+  ) throws {
     let process = Process()
     let output = Pipe()
     process.executableURL = URL(filePath: program)
-    process.arguments = [
-      "serve", "--listen", "127.0.0.1:0", "--max-connections", "10100", "--db", database,
-    ]
+    process.arguments =
+      [
+        "serve", "--listen", "127.0.0.1:0", "--max-connections", "10100", "--db", database,
+      ] + options
     try Data().write(to: log)
     process.standardOutput = output
     process.standardError = try FileHandle(forWritingTo: log)

@@ -8,10 +8,10 @@ final class RawClient {
   private let token: String
   private var received: [UInt8] = []
 
-  /// Connects to a hub on loopback, as one of its users.
-  init(of hub: HubProcess, user: Int) throws {
+  /// Connects to a hub on loopback, as one of its users, by default with the token that it has made.
+  init(of hub: HubProcess, user: Int, token: String? = nil) throws {
     self.user = user
-    token = hub.tokens[user]
+    self.token = token ?? hub.tokens[user]
     #if os(Linux)
       descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
     #else

@@ -10,10 +10,8 @@
         .receive().outcome
     }
 
-    private func waitForTrees(_ count: Int, padding: Int = 0) -> String {
-      let trees = (0..<count).map { #"{"tree":"t\#($0)"}"# }.joined(separator: ",")
-      return
-        #"{"version":1,"id":"x","user":"ana","action":"wait","cursor":"0-0","trees":[\#(trees)]}"#
+    private func waitForTrees(padding: Int = 0) -> String {
+      #"{"version":1,"id":"x","user":"ana","action":"wait","cursor":"0-0","digest":"0-0"}"#
         + String(repeating: " ", count: padding)
     }
 
@@ -23,7 +21,7 @@
       let hub = try RunningHub("--max-connections 40", on: backEnd)
       let waits = try (0..<40).map { _ in
         try waitsForTrees
-          ? hub.send("POST /v1/trees/wait", body: waitForTrees(1))
+          ? hub.send("POST /v1/trees/wait", body: waitForTrees())
           : hub.send("GET /v1/wait?cursor=0-0&timeout=120")
       }
       try waitUntil { hub.log.ranges(of: " 429 ").count == 30 }
@@ -53,7 +51,7 @@
 
     @Test func oneUsersWaitsHoldAQuarterOfTheRoomForRequests() throws {
       let hub = try RunningHub()
-      let body = waitForTrees(1, padding: 8_000_000)
+      let body = waitForTrees(padding: 8_000_000)
       let waits = try (0..<10).map { _ in try hub.send("POST /v1/trees/wait", body: body) }
       try waitUntil { hub.log.contains(" 429 ") }
       hub.stop()
@@ -63,8 +61,8 @@
     /// The log has the answers in their order.
     @Test func anothersWaitIsAnsweredAmidOneUsersMany() throws {
       let hub = try RunningHub()
-      let body = waitForTrees(1_000)
-      let waits = try (0..<100).map { _ in try hub.send("POST /v1/trees/wait", body: body) }
+      let body = waitForTrees()
+      let waits = try (0..<400).map { _ in try hub.send("POST /v1/trees/wait", body: body) }
       // One that has something to hear at once is behind all the others.
       _ = try hub.send("POST /v1/trees/wait", body: body.replacing("0-0", with: "x")).receive()
       // On one connection, Bob's wait is read just as the push that ends all of Ana's is answered.

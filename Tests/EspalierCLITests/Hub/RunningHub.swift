@@ -86,6 +86,10 @@ final class RunningHub: @unchecked Sendable {
     return process?.end(with: signal)
   }
 
+  func signal(_ number: Int32) {
+    if let process { kill(process.processIdentifier, number) }
+  }
+
   /// Where Ana's log ends.
   func end() throws -> String {
     String(
@@ -124,7 +128,7 @@ extension Shell {
     let process = Process()
     process.executableURL = URL(filePath: "/bin/bash")
     process.arguments = ["-c", "cd '\(sandbox.folder.path)'; exec \(command)"]
-    process.environment = ["PATH": "\(Self.binaries.path):/usr/bin:/bin"]
+    process.environment = environment
     try process.run()
     return process
   }

@@ -104,6 +104,20 @@
       try hub.createToken(for: "ana")
       try connect(browser, to: hub, until: "In step")
       try expectBothToShow("pome~ stone+ other+ fig+")
+
+      // A synced tree is in step until its nodes change.
+      _ = try espalier("espalier tree sync on; espalier expand stone; sync")
+      try waitUntil {
+        try browser.page(is: "document.querySelector('[data-id=stone] ul').hidden == false")
+      }
+      #expect(
+        try browser.page(
+          is: "document.querySelector('[role=status]').textContent.includes('In step')"))
+      _ = try espalier("espalier rename fig Ficus; sync")
+      try waitUntil {
+        try browser.page(
+          is: "document.querySelector('[role=status]').textContent.includes('has changed')")
+      }
     }
 
     @Test func thePagePassesTheVectors() throws {

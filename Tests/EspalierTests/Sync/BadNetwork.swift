@@ -35,14 +35,14 @@ final class BadNetwork: LiveSyncTransport, TreeSyncTransport {
   }
 
   func response(to request: TreeRequest) async throws -> TreeResponse {
-    guard request.action == .wait else {
+    guard request.action == .wait, request.cursor != "" else {
       return try await carry(changes: request.changes?.count ?? 0) {
         try await server.response(to: request)
       }
     }
     var noNews = TreeResponse(to: request)
     noNews.cursor = request.cursor
-    noNews.trees = request.trees
+    noNews.digest = request.digest
     return try await wait(noNews: noNews, unknown: TreeResponse(to: request)) {
       try await server.response(to: request)
     }

@@ -68,7 +68,7 @@ struct ExchangeTests {
   @Test func anOvertakenSyncDropsItsResponseAndResumes() async throws {
     try markAndRename(["a"], in: both.q)
     var marks = try MarkDialogue(scope())
-    var tree = try TreeDialogue(tree: "main", scope: scope())
+    var tree = try TreeDialogue(TreeSyncSummary(tree: "main"), scope: scope())
     try await both.stores[0].defaultUser.sync(through: both.stores[1], peer: "q")
     try markAndRename(["b"], in: both.q)
 
@@ -87,13 +87,13 @@ struct ExchangeTests {
   @Test func aSyncThatIsCutOffDoesNotSendThePeersChangesBack() throws {
     try markAndRename(ids, in: both.q)
     var marks = try MarkDialogue(scope(batchSize: 2))
-    var tree = try TreeDialogue(tree: "main", scope: scope(batchSize: 2))
+    var tree = try TreeDialogue(TreeSyncSummary(tree: "main"), scope: scope(batchSize: 2))
     try advance(&marks, &tree)
     #expect(marks.summary.received == 2)
     // The other of the two is the author's name.
     #expect(tree.summary.received == 1)
 
-    let state = try SyncState(of: scope())
+    let state = try StoreLook(of: scope(), since: StoreLook.Extent(), naming: [], doubting: [])
     #expect(!state.hasUnsentMarks)
     #expect(state.trees.map(\.hasUnsent) == [false])
     #expect(try MarkDialogue(scope()).request?.changes == [])

@@ -128,7 +128,7 @@ struct JoinTests {
 
   @Test func aPeerThatNeverEndsItsAnswersIsGivenUp() async throws {
     let both = try Devices("A")
-    let tap = Tap(peer: both.stores[0]) { $1.more = true }
+    let tap = Tap(peer: both.stores[0]) { if $0.action == .sync { $1.more = true } }
     let summary = try await both.stores[1].defaultUser.sync(through: tap, peer: "p")
     #expect(summary.trees.map(\.reason) == [.failed])
   }

@@ -4,6 +4,14 @@ import Testing
 
 /// Each value that loses is listed on the device that wrote it, and a new order makes none lose.
 struct LostValueTests {
+  @Test func everyLengthOfOneDevicesOwnPastIsOneThatAPeerTakes() throws {
+    let both = try Devices("A")
+    for number in 1...12 {
+      try both.p.rename("A", to: "\(number)")
+      for change in try both.p.log().changes { #expect(refusal(change.check) == nil) }
+    }
+  }
+
   @Test(arguments: [1, 8, 9, 20]) func aValueIsListedAfterManyEdits(renames: Int) async throws {
     let team = try await Team("a")
     try team.p.rename("a", to: "x")

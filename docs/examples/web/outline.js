@@ -2,7 +2,7 @@
 // docs/protocol.md has the rules that it follows.
 
 /**
- * @typedef {{id: string, name: string, children?: TreeNode[]}} TreeNode
+ * @typedef {{id: string, name: string, data?: object, children?: TreeNode[]}} TreeNode
  * @typedef {"open" | "selected"} Flag
  * @typedef {{node: string | null, flag: Flag, reach: "self" | "below", on: boolean}} Mark
  * @typedef {Mark & {kind: "mark", tree: string, stamp: string}} Change
@@ -121,6 +121,26 @@ export class Marks {
   }
 }
 
+/**
+ * The origin that a synced tree has if it started from these nodes, and they have under 512 KiB of text.
+ * @param {TreeNode[]} top @returns {Promise<string>}
+ */
+async function originOf(top) {
+  /** @type {(text: string) => Promise<string>} */
+  const hash = async text => [...new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)))]
+    .map(byte => byte.toString(16).padStart(2, "0")).join("");
+  /** @type {(text: string) => string} */
+  const field = text => text.replace(/\\/g, "\\\\").replace(/\t/g, "\\t").replace(/\n/g, "\\n");
+  const stack = top.map(node => ({ node, parent: "" })).reverse();
+  let lines = "";
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const { id, name, data, children = [] } = next.node;
+    lines += `${[id, next.parent, name].map(field).join("\t")}\t0\t${data ? JSON.stringify(data) : ""}\n`;
+    for (const node of [...children].reverse()) stack.push({ node, parent: id });
+  }
+  return hash(`${await hash(lines)}\n`);
+}
+
 /** An answer other than 200. */
 class Refusal extends Error {
   /** @param {Response} response @param {string} message */
@@ -135,8 +155,10 @@ class Refusal extends Error {
 
 /** Keeps marks in step with a hub. */
 class Link {
-  /** @param {Account} account @param {Marks} marks @param {(status: string) => void} didChange */
-  constructor(account, marks, didChange) {
+  /** @param {Account} account @param {Marks} marks @param {TreeNode[]} top @param {(status: string) => void} didChange */
+  constructor(account, marks, top, didChange) {
+    /** @type {TreeNode[]} */
+    this.top = top;
     /** @type {Account} */
     this.account = account;
     /** @type {Marks} */
@@ -155,8 +177,13 @@ class Link {
       try {
         await this.sync();
         pause = 250;
-        this.didChange("In step with the hub.");
-        wait = wait || this.call(`/v1/wait?cursor=${encodeURIComponent(this.marks.cursor || "")}`)
+        const listing = await this.askAboutTrees("wait", { cursor: "", digest: "" });
+        this.didChange(await this.hasOtherNodes(listing.trees)
+          ? "The marks are synced, but the tree has changed on the hub, and this page has only the nodes of tree.json."
+          : "In step with the hub.");
+        // This waits for the marks and for the synced trees. Without "since", its answer could list them all.
+        const news = { cursor: this.marks.cursor, digest: listing.digest, since: Number.MAX_SAFE_INTEGER };
+        wait = wait || this.askAboutTrees("wait", news)
           .finally(() => (wait = null));
         await this.untilWoken(wait);
       } catch (error) {
@@ -168,6 +195,25 @@ class Link {
         pause = Math.min(2 * pause, 30000);
       }
     }
+  }
+
+  /**
+   * Whether the tree is a synced one whose nodes are no longer those of this page.
+   * @param {{tree: string, cursor?: string}[]} trees @returns {Promise<boolean>}
+   */
+  async hasOtherNodes(trees) {
+    const tree = trees.find(entry => entry.tree === TREE);
+    if (!tree) return false;
+    // A page that is not in a secure context can't hash, and so can't tell.
+    if (tree.cursor !== "0-0" || !isSecureContext) return true;
+    const { manifest } = await this.askAboutTrees("fetch", { tree: TREE });
+    return manifest.origin !== await originOf(this.top);
+  }
+
+  /** @param {string} action @param {object} members @returns {Promise<any>} */
+  askAboutTrees(action, members) {
+    const request = { version: 1, format: 2, id: String(Math.random()), user: this.account.user, action };
+    return this.call(`/v1/trees/${action}`, { ...request, ...members });
   }
 
   /** @param {Promise<unknown>} event @returns {Promise<unknown>} */
@@ -189,15 +235,15 @@ class Link {
     }
   }
 
-  /** @param {string} route @param {object} [request] @returns {Promise<SyncResponse>} */
+  /** @param {string} route @param {object} request @returns {Promise<SyncResponse>} */
   async call(route, request) {
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), 60000);
     try {
       const response = await fetch(this.account.hub.replace(/\/+$/, "") + route, {
-        method: request ? "POST" : "GET",
+        method: "POST",
         headers: { Authorization: `Bearer ${this.account.token}`, "Content-Type": "application/json" },
-        body: request && JSON.stringify(request),
+        body: JSON.stringify(request),
         redirect: "error",
         signal: limit.signal,
       });
@@ -281,7 +327,7 @@ async function start() {
       sessionStorage.removeItem(name);
     }
   };
-  const link = new Link(account, marks, text => {
+  const link = new Link(account, marks, top, text => {
     status.textContent = text;
     show();
   });

@@ -47,8 +47,9 @@ extension SyncScope {
   func withMarkLog<Value>(writing: Bool = false, _ body: (MarkPeerLog) throws -> Value) throws
     -> Value
   {
-    try database.withMarkLog(of: user, only: tree, writing: writing) {
-      try body(MarkPeerLog($0, peer: peer))
+    try database.withMarkLog(of: user, only: tree, writing: writing) { log in
+      log.withheld = withheld
+      return try body(MarkPeerLog(log, peer: peer))
     }
   }
 }

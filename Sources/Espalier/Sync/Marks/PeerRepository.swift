@@ -29,6 +29,13 @@ struct PeerRepository {
     try RunRepository(connection: connection, user: user).replaceAll()
   }
 
+  /// Has the next sync with one peer exchange everything.
+  func startOver(with peer: String) throws {
+    try connection.execute(
+      "DELETE FROM peer WHERE user = ? AND (name = ?2 OR name > ?2 || char(10) AND name < ?2 || char(11))",
+      user, peer)
+  }
+
   func removeAll() throws {
     try connection.execute("DELETE FROM peer WHERE user = ?", user)
   }

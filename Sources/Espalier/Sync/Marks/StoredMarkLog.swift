@@ -7,6 +7,8 @@ package final class StoredMarkLog: MarkLog, StampedLog {
   package private(set) var user: Int64
   /// The one tree whose marks it gives and takes, or nil for all.
   let tree: String?
+  /// The trees whose marks it neither gives nor takes.
+  var withheld: Set<ExactText> = []
   private let userName: String
   private let newestStamp: Int64
 
@@ -30,6 +32,18 @@ package final class StoredMarkLog: MarkLog, StampedLog {
   package func skipEntry() throws {
     guard user != 0 else { return }
     try ChangeLog.writing(user: user, in: transaction) { $0.skipEntry() }
+  }
+
+  /// Drops the marks in a tree with its name, and returns the newest stamp among them, or 0.
+  package func removeTree(named name: String) throws -> Int64 {
+    guard let tree = try transaction.trees.find(name),
+      let profile = try transaction.profiles.find(user: userName, tree: tree.key)
+    else { return 0 }
+    let newest = try transaction.profiles.remove(profile)
+    try transaction.trees.removeIfUnused(tree)
+    connection.hasForgotten = true
+    try skipEntry()
+    return newest
   }
 
   package func restampIfNeeded() throws {
@@ -59,7 +73,7 @@ package final class StoredMarkLog: MarkLog, StampedLog {
 
   package func merge(_ changes: [Change]) throws -> MergeOutcome {
     if user == 0 { user = try transaction.profiles.findOrCreateUser(named: userName) }
-    let covered = tree == nil ? changes : changes.filter(covers)
+    let covered = tree == nil && withheld.isEmpty ? changes : changes.filter(covers)
     var outcome = try MarkMerger(transaction: transaction, userName: userName, user: user)
       .merge(covered)
     outcome.leftOut += changes.count - covered.count
@@ -67,7 +81,8 @@ package final class StoredMarkLog: MarkLog, StampedLog {
   }
 
   private func covers(_ change: Change) -> Bool {
-    tree.map { $0.isExactly(change.tree) } ?? true
+    tree.map { $0.isExactly(change.tree) }
+      ?? (withheld.isEmpty || !withheld.contains(ExactText(change.tree)))
   }
 }
 

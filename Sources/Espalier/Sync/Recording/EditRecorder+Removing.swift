@@ -100,7 +100,7 @@ extension EditRecorder: SharedEdits {
     let roles = try log.role(of: user).map { [$0] } ?? log.members().compactMap(\.role)
     guard roles.isEmpty ? owner.isExactly(user) : roles.contains(.owner) else {
       throw EspalierError(
-        .noAccess, "only the owner of \(quoted(log.name)) may purge its nodes; ask them")
+        .noAccess, "only an owner of \(quoted(log.name)) may purge its nodes; ask them")
     }
   }
 

@@ -46,6 +46,7 @@ final class EditRecorder {
       let name = TreeChange(author: user)
       try synced.take(name.entries(), into: synced.node(name.node, keeping: false))
       hasNamedAuthor = true
+      log.steps &+= 1
     }
     var entry = Entry(slot, value, stamp: stamp, author: author)
     entry.isOwn = true
@@ -68,6 +69,13 @@ final class EditRecorder {
     }
     try synced.take(registers, into: node)
     try synced.reviewKept(node)
+  }
+
+  /// Logs the tree's title. An empty one is none.
+  func setTitle(_ title: String) throws {
+    let register = try entry(Entry.Slot(.title), .text(title), stamp: log.nextStamp())
+    try synced.take([register], into: synced.node(.top, keeping: false))
+    try log.save()
   }
 
   /// Logs a new node, and returns its text as it is to be shown.

@@ -33,9 +33,13 @@ struct Settler {
   /// Whether `settle()` has anything to do.
   var isDue: Bool {
     get throws {
-      try hasWaiting(since: .max)
-        || hasExpired(by: History(of: synced.tree, in: synced.transaction))
+      try isWaiting || hasExpired(by: History(of: synced.tree, in: synced.transaction))
     }
+  }
+
+  /// Whether it has text to blank or supply, which a peer is then to get.
+  var isWaiting: Bool {
+    get throws { try hasWaiting(since: .max) }
   }
 
   func settle() throws {

@@ -1,29 +1,54 @@
-/// One unbroken connection to a peer. It syncs whenever the store has something unsent, or one of the
-/// peer's logs ends elsewhere than the store's cursor.
+/// Keeps a store in sync with a peer. It syncs whenever the store has had a commit, or a wait has brought news.
 struct SyncLink<Transport: LiveSyncTransport> {
-  private typealias Ends = (marks: String?, trees: [TreePosition])
+  private typealias News = (marksEnd: String?, listing: TreeResponse?)
 
   private enum Signal {
     case commit
+    /// A peer that was silent has answered again.
+    case revival
     /// A wait has ended. It comes with its number, since one that was cancelled may still answer.
-    case waited(Result<Ends, any Error>, Int)
+    case waited(Result<News, any Error>, Int)
   }
 
   private let scope: SyncScope
-  private let transport: ForgivingTransport<Transport>
+  private let monitor: LinkMonitor
+  private let transport: any LiveSyncTransport
+  private let wantsOffers: Bool
   private var hasSynced: Bool = false
   private var hasWaited: Bool = false
-  private var trees: TreeWatch = TreeWatch()
 
-  init(_ scope: SyncScope, through transport: Transport) {
+  /// Prepares a link. With an observer, it also notices a silent peer.
+  init(
+    _ scope: SyncScope, through transport: Transport, wantsOffers: Bool = false,
+    observer: (@Sendable (SyncReport) -> Void)? = nil
+  ) {
+    let monitor = LinkMonitor(scope, observer: observer)
     self.scope = scope
-    self.transport = ForgivingTransport(base: transport)
+    self.monitor = monitor
+    self.transport = ForgivingTransport(base: transport, didHear: monitor.didHear).carrier
+    self.wantsOffers = wantsOffers
   }
 
   private var database: Database { scope.database }
 
-  /// Runs the link, and connects again after a suspension or a failure that may pass.
+  /// Runs the link until it is cancelled, or meets a failure that no retry would mend.
   func keepRunning(onEvent: (SyncEvent) async throws -> Void) async throws -> Never {
+    let probing = Task { [monitor, transport] in try await monitor.keepProbing(through: transport) }
+    var lastFailure: (any Error)?
+    do {
+      try await keepConnecting { event in
+        lastFailure = if case .failure(let error) = event.result { error } else { nil }
+        try await onEvent(event)
+      }
+    } catch {
+      probing.cancel()
+      try await note(error is CancellationError ? lastFailure : error, isEnding: true)
+      throw error
+    }
+  }
+
+  /// Connects again after a suspension or a failure that may pass.
+  private func keepConnecting(onEvent: (SyncEvent) async throws -> Void) async throws -> Never {
     var backoff = Backoff()
     while true {
       let start: ContinuousClock.Instant = .now
@@ -38,12 +63,15 @@ struct SyncLink<Transport: LiveSyncTransport> {
           backoff = Backoff()
         }
         let delay = backoff.next(atLeast: error.retryAfter)
+        monitor.didFail(error)
+        if error.code == .unreachable { try await note(error) }
         try await onEvent(SyncEvent(result: .failure(error), retryDelay: delay))
         try await database.options.tuning.pause(delay)
       }
     }
   }
 
+  /// Runs one unbroken connection.
   private mutating func run(report: (SyncSummary) async throws -> Void) async throws -> Never {
     let (signals, sink) = AsyncStream<Signal>.makeStream()
     let forwarding = Task { [commits = database.watcher.commitSignals()] in
@@ -51,84 +79,96 @@ struct SyncLink<Transport: LiveSyncTransport> {
       // The store has been closed, which the next read reports.
       sink.yield(.commit)
     }
-    var waiting: Task<Void, Never>?
+    let reviving = Task { [revivals = monitor.revivals.stream()] in
+      for await _ in revivals { sink.yield(.revival) }
+    }
+    var waiting: (task: Task<Void, Never>, subject: Int)?
     defer {
       forwarding.cancel()
-      waiting?.cancel()
+      reviving.cancel()
+      waiting?.task.cancel()
     }
-    try await report(sync().summary)
-    hasSynced = true
-    var cursor = try await readState().cursor
+    let session = SyncSession(scope, through: transport)
+    session.wantsOffers = wantsOffers
+    session.willTransfer = monitor.willTransfer
     var falseAlarms = 0
     var waits = 0
     sink.yield(.commit)
     for await signal in signals {
-      var state = try await readState()
-      var hasNews = false
-      if case .waited(let result, waits) = signal {
-        let ends = try result.get()
-        hasNews = trees.hear(ends.trees, at: state.trees) || ends.marks != state.cursor
+      var isDue = !hasSynced
+      var isAlarm = false
+      switch signal {
+      case .commit: break
+      case .revival:
+        waiting?.task.cancel()
+        waiting = nil
+        isDue = true
+      case .waited(let result, waits):
+        let news = try result.get()
+        isAlarm = try await session.hear(marksEnd: news.marksEnd, listing: news.listing)
         waiting = nil
         hasWaited = true
+      case .waited: continue
       }
-      if trees.hasOtherTrees(state.trees) {
-        waiting?.cancel()
-        waiting = nil
-        waits += 1
+      let summary = try await session.sync()
+      try await session.noteSuccess(isLive: true, isUrgent: isDue)
+      monitor.didSync(leaving: session.agenda)
+      if let summary { try await report(summary) }
+      hasSynced = true
+      falseAlarms = summary != nil ? 0 : falseAlarms + (isAlarm ? 1 : 0)
+      guard waiting?.subject != session.waitSubject else { continue }
+      waiting?.task.cancel()
+      waits += 1
+      let task = wait(for: session, pausing: falseAlarms > 3) { [waits] in
+        sink.yield(.waited($0, waits))
       }
-      // A cursor that changed by itself means that the store was reset, or that another syncs it too.
-      if state.hasUnsentMarks || hasNews || state.cursor != cursor
-        || trees.hasOtherTrees(state.trees) || trees.hasUnsent(state.trees)
-      {
-        let (summary, isNews) = try await sync()
-        if isNews { try await report(summary) }
-        state = try await readState()
-        cursor = state.cursor
-        falseAlarms = hasNews && !isNews ? falseAlarms + 1 : 0
-      }
-      if waiting == nil {
-        let known = (cursor, trees.positions(of: state.trees))
-        waiting = wait(from: known, pausing: falseAlarms > 3) { [waits] in
-          sink.yield(.waited($0, waits))
-        }
-      }
+      waiting = (task, session.waitSubject)
     }
     throw CancellationError()
   }
 
-  private func readState() async throws -> SyncState {
-    try await database.offload { [scope] in try SyncState(of: scope) }
-  }
-
-  private mutating func sync() async throws -> (summary: SyncSummary, isNews: Bool) {
-    let states = try await readState().trees
-    let summary = try await scope.run(through: transport)
-    return (summary, trees.note(summary, from: states) || summary.hasTransfers)
+  private func note(_ failure: (any Error)?, isEnding: Bool = false) async throws {
+    try await database.offload { [scope] in
+      SyncRecorder(scope: scope, isLive: true).note(failure, isEnding: isEnding)
+    }
   }
 
   /// Starts to wait for the peer's news. The pauses keep a peer or a cache that answers at once from
   /// being asked in a tight loop.
   private func wait(
-    from known: Ends, pausing: Bool,
-    then finish: @escaping @Sendable (Result<Ends, any Error>) -> Void
+    for session: SyncSession, pausing: Bool,
+    then finish: @escaping @Sendable (Result<News, any Error>) -> Void
   ) -> Task<Void, Never> {
-    Task { [transport, user = scope.user, pause = database.options.tuning.pause] in
+    let cursor = session.marksCursor ?? ""
+    let request =
+      session.waitSubject == 0 ? nil : session.listing.request(of: scope.user, marksCursor: cursor)
+    return Task { [transport, user = scope.user, pause = database.options.tuning.pause] in
       do {
         let start: ContinuousClock.Instant = .now
         if pausing { try await pause(.seconds(1)) }
-        var ends: Ends = (nil, [])
-        if known.trees.isEmpty {
-          ends.marks = try await transport.waitForChanges(user: user, after: known.marks ?? "")
+        var news: News = (nil, nil)
+        if let request {
+          let response = try await transport.checkedResponse(to: request)
+          news = (response.cursor, response)
         } else {
-          var request = TreeRequest(.wait, user: user, tree: nil)
-          request.cursor = known.marks
-          request.trees = known.trees
-          let response = try await transport.treeResponse(to: request)
-          ends = (response.cursor, response.trees ?? [])
+          news.marksEnd = try await transport.waitForChanges(user: user, after: cursor)
         }
-        if ends == known { try await pause(ContinuousClock.now.duration(to: start + .seconds(1))) }
-        finish(.success(ends))
+        if news.marksEnd == cursor, news.listing?.digest ?? request?.digest == request?.digest {
+          try await pause(ContinuousClock.now.duration(to: start + .seconds(1)))
+        }
+        finish(.success(news))
       } catch { finish(.failure(error)) }
+    }
+  }
+}
+
+extension SyncSession {
+  /// A number that changes when a wait must be about other things. It is 0 for a wait about marks alone.
+  fileprivate var waitSubject: Int {
+    switch listing.peer {
+    case .hub: -1
+    case .store: listing.names.count
+    case .unknown, .old, .withoutTrees: 0
     }
   }
 }

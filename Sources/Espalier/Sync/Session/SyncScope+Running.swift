@@ -1,35 +1,26 @@
-/// One whole sync: each of the user's synced trees, and then the user's marks. In that order, a mark on a node
-/// that a peer has removed is held back, and doesn't bring its id to the peer again.
+/// One whole sync: each of the user's synced trees, and then the user's marks.
 extension SyncScope {
   func run(through transport: some SyncTransport) async throws -> SyncSummary {
-    var trees: [TreeSyncSummary] = []
-    for name in try await database.offload({ try syncedTrees(in: database, \.name) }) {
-      do {
-        var tree = try await database.offload { try TreeDialogue(tree: name, scope: self) }
-        try await tree.run(on: database, asking: transport.treeResponse(to:))
-        trees.append(tree.summary)
-      } catch let error as EspalierError where error.concernsOneTree {
-        trees.append(TreeSyncSummary(tree: name, failingWith: error))
-      }
-    }
-    var marks = try await database.offload { try MarkDialogue(self) }
+    let session = SyncSession(self, through: transport)
     do {
-      try await marks.run(through: transport)
-    } catch let refusal as EspalierError where refusal.isRefusalForRoom {
-      let uploads = trees.filter { $0.uploaded != nil }.map(\.tree)
-      guard !uploads.isEmpty else { throw refusal }
-      throw refusal.reworded("it uploaded \(listed(uploads)), and \(refusal)")
+      let summary = try await session.sync()
+      try await session.noteSuccess(isLive: false)
+      return summary ?? SyncSummary()
+    } catch let error where !(error is CancellationError) {
+      try await database.offload { SyncRecorder(scope: self, isLive: false).note(error) }
+      throw error
     }
-    return marks.summary.adding(trees)
   }
 
   /// Syncs with another store on this device, whose own trees it can see too.
-  func run(with other: Database) throws -> SyncSummary {
+  ///
+  /// - Parameter isRepeated: Whether this process does so again and again.
+  func run(with other: Database, isRepeated: Bool) throws -> SyncSummary {
     var trees: [TreeSyncSummary] = []
     let names = try syncedTrees(in: database, \.name)
     for name in names {
       do {
-        var tree = try TreeDialogue(tree: name, scope: self)
+        var tree = try TreeDialogue(TreeSyncSummary(tree: name), scope: self)
         try tree.run(asking: other.answer)
         if tree.summary.reason == nil { try tell(other, whatIsHereOf: name) }
         trees.append(tree.summary)
@@ -44,6 +35,16 @@ extension SyncScope {
     summary.skippedTrees += try syncedTrees(in: other, \.name).filter {
       !own.contains(ExactText($0))
     }
+    summary.treesOfOtherUsers = try database.read { transaction in
+      try transaction.treeLogs().all().map(\.name).filter {
+        !own.contains(ExactText($0)) && tree.map($0.isExactly) ?? true
+      }
+    }
+    let refusals = summary.trees.compactMap { tree in
+      tree.reason.map { (ExactText(tree.tree), SyncNotes.Refusal(reason: $0, detail: tree.detail)) }
+    }
+    try SyncRecorder(scope: self, isLive: isRepeated).noteSuccess(
+      refusals: Dictionary(refusals) { first, _ in first })
     return summary
   }
 
@@ -81,13 +82,13 @@ extension SyncScope {
 
 extension EspalierError {
   /// Whether it lies in what one tree holds, and so is no reason to hold the others up.
-  fileprivate var concernsOneTree: Bool {
+  var concernsOneTree: Bool {
     [.invalidInput, .limitExceeded, .duplicateID].contains(code)
   }
 }
 
 extension TreeSyncSummary {
-  fileprivate init(tree: String, failingWith error: EspalierError) {
+  init(tree: String, failingWith error: EspalierError) {
     self.init(tree: tree)
     reason = .failed
     detail = error.description

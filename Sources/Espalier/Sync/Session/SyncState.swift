@@ -1,29 +1,29 @@
-/// Where a store stands with a peer, as a live link looks at it after each commit.
-struct SyncState: Sendable {
-  /// Where one synced tree stands.
-  struct Tree: Sendable {
-    let position: TreePosition
-    let origin: String
-    let logEnd: Int64
-    let hasUnsent: Bool
-  }
+/// How a store stands with a peer that it is being kept in sync with.
+public enum SyncState: Hashable, Sendable {
+  /// Both sides have everything.
+  case upToDate
+  /// It is connecting, or changes are on their way.
+  case syncing
+  /// The peer is out of reach. Edits are kept, and go once it is back.
+  case offline
+  /// The peer refuses the user or one of the trees, which takes a person to mend.
+  case refused
+}
 
-  /// How much of the peer's log of marks this store has.
-  let cursor: String
-  let hasUnsentMarks: Bool
-  let trees: [Tree]
+/// A state, with the failure or refusal that is its cause.
+package struct SyncReport: Sendable {
+  package let state: SyncState
+  package var problem: EspalierError?
+  /// When the peer last answered while all was in step.
+  package var lastSync: Timestamp?
+  /// Whether the peer has stopped answering, though no request has failed yet.
+  package var isSilent: Bool = false
+  /// The trees that the link passes over since they are on another hub.
+  package var treesOnOtherHubs: [String] = []
 
-  init(of scope: SyncScope) throws {
-    let (progress, logEnd) = try scope.withMarkLog { try ($0.progress(), $0.lastSequence()) }
-    cursor = progress.cursor ?? Cursor.start.description
-    hasUnsentMarks = progress.sent != logEnd
-    trees = try scope.syncedTrees(in: scope.database) { log in
-      let progress = try log.progress(of: scope.user, with: scope.peer)
-      let role = try log.role(of: scope.user)
-      return Tree(
-        position: TreePosition(tree: log.name, cursor: progress.exchange.cursor, role: role),
-        origin: log.origin, logEnd: log.lastSequence(),
-        hasUnsent: progress.exchange.sent != log.lastSequence())
-    }
+  package init(state: SyncState, problem: EspalierError? = nil) {
+    self.state = state
+    self.problem = problem
+
   }
 }

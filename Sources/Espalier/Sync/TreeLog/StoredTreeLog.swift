@@ -4,7 +4,8 @@ import EspalierSQLite
 /// nothing of nodes, so it is all that a hub needs.
 package final class StoredTreeLog: LogTables {
   /// The columns that it is read from. A store of format 2 lacks the later ones until its first write.
-  static let columns: SQL = "\(earlierColumns), text_bytes, base_nodes, last_step, last_tag"
+  static let columns: SQL =
+    "\(earlierColumns), text_bytes, base_nodes, last_step, last_tag, steps, instance, roles_revision"
   static let earlierColumns: SQL =
     "key, name, origin, log_bytes, newest_stamp, learned_at, last_sequence"
   /// How many numbers each log has for its rows. A row's key is its number, past those of the earlier logs.
@@ -13,6 +14,9 @@ package final class StoredTreeLog: LogTables {
   private static let rowColumns: SQL = "key - ?1, node, body, peer_tag, own FROM tree_entry"
   private static let rowsOfNode: SQL =
     "SELECT \(rowColumns) INDEXED BY tree_entry_by_node WHERE node = ?2 AND key BETWEEN ?1 AND ?3"
+  /// The time that is bound, or if that is not later, one past the newest revision of the owner's logs.
+  private static let nextRevision: SQL =
+    "max(?, (SELECT max(revision) + 1 FROM tree_log AS other WHERE other.owner = tree_log.owner))"
   private static let insert: BatchStatement = BatchStatement(row: "(?, ?, ?, ?, ?)") {
     "INSERT OR FAIL INTO tree_entry (key, node, peer_tag, own, body) VALUES \($0)"
   }
@@ -23,6 +27,11 @@ package final class StoredTreeLog: LogTables {
   package private(set) var origin: String
   package var size: LogSize
   package var arrivedCount: Int
+  /// How many steps this store has taken in the tree.
+  var steps: Int64
+  /// On a hub, what tells the tree from others that have had its name.
+  package let instance: String
+  package private(set) var rolesRevision: Int64
   /// Whether its entries are still in the tables of format 2, which nothing but the upgrade reads.
   let needsUpgrade: Bool
   private var clock: StampClock
@@ -44,9 +53,12 @@ package final class StoredTreeLog: LogTables {
     arrivedCount = row.int(8)
     lastStep = row.int64(9)
     lastTag = row.int64(10)
+    steps = row.int64(11)
+    instance = row.string(12)
+    rolesRevision = row.int64(13)
   }
 
-  var connection: Connection { transaction.connection }
+  package var connection: Connection { transaction.connection }
   var now: Int64 { min(max(transaction.now, 0), StampClock.lastMillisecond) }
   /// What its rows' keys count from.
   var firstKey: Int64 { (key &- 1) &* Self.span }
@@ -173,11 +185,27 @@ package final class StoredTreeLog: LogTables {
     try connection.execute(
       """
       UPDATE tree_log SET text_bytes = ?, log_bytes = ?, base_nodes = ?, newest_stamp = ?, learned_at = ?,
-        last_sequence = ?, last_step = ?, last_tag = ?
+        last_sequence = ?, last_step = ?, last_tag = ?, steps = ?, revision = \(Self.nextRevision)
       WHERE key = ?
       """, size.text, size.total, arrivedCount, clock.newest, clock.learnedAt, last, lastStep,
-      lastTag, key)
+      lastTag, steps, WallClock.microsecondsSince1970(), key)
     savedLast = last
+  }
+
+  /// Moves its revision on, so that those who follow the logs look at it again.
+  func revise() throws {
+    try connection.execute(
+      "UPDATE tree_log SET revision = \(Self.nextRevision) WHERE key = ?",
+      WallClock.microsecondsSince1970(), key)
+  }
+
+  /// Moves its revision on for a change of its members, and returns that.
+  @discardableResult
+  package func reviseRoles() throws -> Int64 {
+    try revise()
+    try connection.execute("UPDATE tree_log SET roles_revision = revision WHERE key = ?", key)
+    rolesRevision = try connection.integer("SELECT revision FROM tree_log WHERE key = ?", key)
+    return rolesRevision
   }
 
   package func renumber() throws {

@@ -5,12 +5,13 @@ package struct TreeLogRepository {
   private static let dependents: [SQL] = [
     "tree_member", "tree_run", "tree_peer", "base_chunk", "base_piece", "base_span", "base_node",
     "tree_memory", "tree_status", "tree_link", "unsettled", "awaited_strike", "lost_value",
+    "tree_home", "invitation",
   ]
 
   fileprivate let transaction: Transaction
   fileprivate let owner: String
 
-  private var connection: Connection { transaction.connection }
+  package var connection: Connection { transaction.connection }
 
   /// A tree's log, or nil if it has none whose base is whole.
   package func find(_ name: String) throws -> StoredTreeLog? {
@@ -19,7 +20,7 @@ package struct TreeLogRepository {
 
   /// The logs whose base is whole, sorted by name.
   package func all() throws -> [StoredTreeLog] {
-    try logs(where: "?2 ISNULL AND is_whole ORDER BY name", nil)
+    try logs(where: "?2 ISNULL AND is_whole ORDER BY name", String?.none)
   }
 
   /// The logs whose base is still arriving, oldest first. With a name, only that tree's.
@@ -27,10 +28,33 @@ package struct TreeLogRepository {
     try logs(where: "NOT is_whole AND name = ifnull(?2, name) ORDER BY key", name)
   }
 
+  /// The whole logs that have changed since a revision.
+  func all(revisedAfter revision: Int64) throws -> [StoredTreeLog] {
+    try logs(where: "revision > ?2 AND is_whole", revision)
+  }
+
+  /// How many logs there are, and the newest revision among them.
+  func extent() throws -> (count: Int, revision: Int64) {
+    try connection.first("SELECT count(*), max(revision) FROM tree_log WHERE owner = ?", owner) {
+      ($0.int(0), $0.int64(1))
+    } ?? (0, 0)
+  }
+
+  /// How many whole logs there are and what they take up, without the one that has a key.
+  package func usage(beside key: Int64?) throws -> (count: Int, size: LogSize) {
+    try connection.first(
+      "SELECT count(*), sum(text_bytes), sum(log_bytes) FROM tree_log WHERE owner = ? AND is_whole AND key IS NOT ?",
+      owner, key
+    ) { ($0.int(0), LogSize(text: $0.int(1), total: $0.int(2))) } ?? (0, LogSize())
+  }
+
   /// Makes a log whose base has yet to arrive.
-  package func create(_ name: String, base: BaseManifest) throws -> StoredTreeLog {
+  package func create(_ name: String, base: BaseManifest, instance: String = "") throws
+    -> StoredTreeLog
+  {
     try connection.execute(
-      "INSERT INTO tree_log (owner, name, origin) VALUES (?, ?, '')", owner, name)
+      "INSERT INTO tree_log (owner, name, origin, instance) VALUES (?, ?, '', ?)", owner, name,
+      instance)
     let log = try NodeRepository.existing(partial(named: name).last)
     guard log.key < Int64.max / StoredTreeLog.span else {
       throw EspalierError.damaged("a tree's log has an impossibly large key")
@@ -43,6 +67,7 @@ package struct TreeLogRepository {
   package func complete(key: Int64, name: String) throws {
     try removeAll(named: name, except: key)
     try connection.execute("UPDATE tree_log SET is_whole = 1 WHERE key = ? AND NOT is_whole", key)
+    try find(name)?.revise()
   }
 
   /// Removes a tree's logs, whole or not, and returns whether there were any.
@@ -66,14 +91,14 @@ package struct TreeLogRepository {
     if !owner.isEmpty { connection.hasForgotten = true }
   }
 
-  private func logs(where condition: SQL, _ name: String?) throws -> [StoredTreeLog] {
+  private func logs(where condition: SQL, _ value: some Bindable) throws -> [StoredTreeLog] {
     let version = try connection.integer("PRAGMA user_version")
     guard version >= 2 else { return [] }
     let isCurrent = version >= 3
     let columns: SQL =
-      isCurrent ? StoredTreeLog.columns : "\(StoredTreeLog.earlierColumns), 0, 0, 0, 0"
+      isCurrent ? StoredTreeLog.columns : "\(StoredTreeLog.earlierColumns), 0, 0, 0, 0, 0, '', 0"
     return try connection.all(
-      "SELECT \(columns) FROM tree_log WHERE owner = ?1 AND \(condition)", owner, name
+      "SELECT \(columns) FROM tree_log WHERE owner = ?1 AND \(condition)", owner, value
     ) {
       StoredTreeLog($0, needsUpgrade: !isCurrent, in: transaction)
     }
@@ -124,10 +149,14 @@ package struct TreeLogRepository {
     ) { $0.string(0) }
   }
 
-  /// Drops a user's tokens, roles and own trees, so that no namesake inherits them. Returns whether there were any.
+  /// Drops a user's tokens, roles, own trees and notes of syncs, so that no namesake inherits them. Returns whether there were any.
   func removeUser(named name: String) throws -> Bool {
     let before = connection.totalChanges
-    try connection.execute("DELETE FROM token WHERE user = ?", name)
+    try connection.removeTokens(of: name)
+    try connection.execute("DELETE FROM invitation WHERE ? IN (inviter, guest)", name)
+    for table: SQL in ["tree_home", "last_sync", "held_back", "listed_tree", "role_limit"] {
+      try connection.execute("DELETE FROM \(table) WHERE user = ?", name)
+    }
     try connection.execute("DELETE FROM tree_member WHERE user = ?", name)
     // What the peers have still tells whether a tree may be dropped.
     try connection.execute("UPDATE OR REPLACE tree_peer SET user = '' WHERE user = ?", name)

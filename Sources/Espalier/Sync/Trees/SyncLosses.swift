@@ -2,10 +2,8 @@
 extension StoredTreeLog {
   /// For each peer that this store has synced the tree with, the changes that it is not known to have.
   func lossOfUnsentChanges() throws -> [String] {
-    try peerNames().compactMap { peer in
-      let count = try countUnsent(to: peer)
-      return count == 0
-        ? nil : "drop \(counted(count, "change")) to \(quoted(name)) not yet sent to \(peer)"
+    try peersBehind().map {
+      "drop \(counted($0.count, "change")) to \(quoted(name)) not yet sent to \($0.name)"
     }
   }
 

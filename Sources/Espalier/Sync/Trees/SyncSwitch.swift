@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// Makes a tree a synced one.
+/// Makes a tree a synced one, or a plain one again.
 struct SyncSwitch {
   let name: String
   let transaction: Transaction
@@ -18,6 +18,7 @@ struct SyncSwitch {
     try SyncedBase(synced: synced).establish(progress: progress)
     try logs.complete(key: synced.log.key, name: synced.log.name)
     try connection.unlisted(in: synced.tree).removeAll()
+    try connection.trees.clearPlainFacts(of: name)
     return synced
   }
 
@@ -56,6 +57,24 @@ struct SyncSwitch {
       try synced.copyTrash(into: history)
     }
     return try logs.removeAll(named: name, except: kept)
+  }
+
+  /// Makes it a plain tree, with its nodes, its trash and its title.
+  func turnOff() throws {
+    try logs.find(name).map { try connection.trees.setTitle($0.title(), of: name) }
+    try dropLogs()
+  }
+
+  /// Removes its logs, nodes, history and title, and returns whether it had a log or nodes.
+  @discardableResult
+  func removeTree() throws -> Bool {
+    let wasSynced = try logs.removeAll(named: name)
+    try transaction.history(ofTreeNamed: name)?.removeSteps()
+    try connection.trees.clearPlainFacts(of: name)
+    let hadNodes = try connection.trees.find(name).map {
+      try NodeEditor(tree: $0, in: transaction).removeAll()
+    }
+    return wasSynced || hadNodes == true
   }
 
   var hasNodes: Bool {

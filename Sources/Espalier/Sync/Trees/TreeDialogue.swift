@@ -19,12 +19,24 @@ struct TreeDialogue: Dialogue {
   /// Picks the changes that still go to a hub which has no room for all.
   private var unsent: UnsentSteps?
 
-  init(tree: String, scope: SyncScope) throws {
+  /// The instance that the hub is taken to have, if one is known.
+  private var instance: String?
+  /// The instance that the store has noted for this hub.
+  private var home: String?
+  /// The revision of the roles that has been checked against this store's limits, if it has any.
+  private var rolesRevision: Int64?
+
+  /// Starts a sync that adds to a summary. `instance` is the one that a hub has listed.
+  init(_ summary: TreeSyncSummary, instance: String? = nil, scope: SyncScope) throws {
     self.scope = scope
-    summary = TreeSyncSummary(tree: tree)
+    self.summary = summary
+    self.instance = instance
     exchange = Exchange(batchSize: scope.batchSize)
     try step(for: .reading) { try $0.resume($1) }
   }
+
+  /// How much of the peer's log the store has.
+  var cursor: String? { exchange.progress.cursor }
 
   mutating func receive(_ response: TreeResponse) throws {
     guard let request else { return }
@@ -81,6 +93,13 @@ struct TreeDialogue: Dialogue {
 
   private mutating func resume(_ log: TreePeerLog) throws {
     try adopt(log.replica.log.role(of: scope.user))
+    home = try log.replica.log.home(of: scope.user, at: scope.peer)
+    instance = home ?? instance
+    rolesRevision = try instance.flatMap {
+      try RoleLimits(
+        of: summary.tree, instance: $0, user: scope.user, on: log.replica.log.connection
+      ).confirmedRevision()
+    }
     try exchange.resume(log)
     try followExchange(in: log)
   }
@@ -95,7 +114,7 @@ struct TreeDialogue: Dialogue {
     // Even an empty first sync is stored, so that a removal of the tree knows of the peer.
     guard
       try exchange.check(answer) || response.role != role || sent.cursor == nil || isUnsettled
-        || isDraft
+        || isDraft || response.instance != nil && response.instance != home
     else {
       request = nil
       if role == .reader { try step(for: .reading) { try $0.finish($1) } }
@@ -105,6 +124,11 @@ struct TreeDialogue: Dialogue {
       // A join has put another tree in its place.
       guard log.replica.origin == sent.origin else { return try dialogue.resume(log) }
       if let role = response.role { try log.replica.log.add(member: sent.user, role: role) }
+      if let instance = response.instance {
+        try log.replica.log.setHome(instance, of: sent.user, at: dialogue.scope.peer)
+        dialogue.home = instance
+        dialogue.instance = instance
+      }
       dialogue.adopt(response.role)
       try dialogue.exchange.store(answer, in: log)
       if response.role != nil {
@@ -127,7 +151,8 @@ struct TreeDialogue: Dialogue {
   private mutating func followExchange(in log: TreePeerLog) throws {
     summary.received += log.mergedCount
     guard let offer = exchange.offer else { return try finish(log) }
-    request = TreeRequest(.sync, user: scope.user, tree: summary.tree, origin: log.replica.origin)
+    request = makeRequest(.sync, for: log)
+    request?.rolesRevision = rolesRevision
     request?.cursor = offer.cursor
     request?.limit = offer.limit
     if !offer.changes.isEmpty { request?.changes = offer.changes }
@@ -137,10 +162,17 @@ struct TreeDialogue: Dialogue {
     if isMidway { request?.continues = true }
   }
 
+  private func makeRequest(_ action: TreeRequest.Action, for log: TreePeerLog) -> TreeRequest {
+    var request = TreeRequest(
+      action, user: scope.user, tree: summary.tree, origin: log.replica.origin)
+    request.instance = instance
+    return request
+  }
+
   private mutating func finish(_ log: TreePeerLog) throws {
     if role == .reader { summary.reason = try log.hasUnsentEdits() ? .readOnly : nil }
     guard isDraft, summary.reason == nil else { return }
-    request = TreeRequest(.upload, user: scope.user, tree: summary.tree, origin: log.replica.origin)
+    request = makeRequest(.upload, for: log)
     request?.completes = true
   }
 
@@ -151,8 +183,7 @@ struct TreeDialogue: Dialogue {
     try SyncFormat.requireProgress(true, restarts: uploadRestarts)
     uploaded = chunk
     try step(for: .sending) { dialogue, log in
-      var next = TreeRequest(
-        .upload, user: dialogue.scope.user, tree: dialogue.summary.tree, origin: log.replica.origin)
+      var next = dialogue.makeRequest(.upload, for: log)
       if chunk < 0 {
         next.manifest = try log.replica.manifest()
         next.finalSize = log.replica.log.size.text

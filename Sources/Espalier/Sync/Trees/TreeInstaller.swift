@@ -19,6 +19,7 @@ struct TreeInstaller {
     // The marks on nodes that the old log had removed have not been sent.
     let unshownMarked = try formerLog == nil ? [] : connection.marks.idsWithoutNodes(tree: tree.key)
     try local.dropLogs(except: arrived.key)
+    try connection.trees.clearPlainFacts(of: local.name)
     try history.forgetEdits()
     let editor = NodeEditor(tree: tree, in: local.transaction)
     try editor.removeAll()

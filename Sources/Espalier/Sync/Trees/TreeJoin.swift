@@ -20,6 +20,8 @@ struct TreeJoin: Dialogue {
   private let batchSize: Int
   private let database: Database
   private let report: @Sendable (Double) throws -> Void
+  /// Which of the trees that have had the name it is, if the peer is a hub.
+  private var instance: String?
   private var chunkCount: Int = 0
   private var restarts: Int = 0
   /// The parts of the log that have arrived since the last write, with the cursor that they started from. They stay
@@ -35,6 +37,14 @@ struct TreeJoin: Dialogue {
   ) throws {
     try Limits.checkNames(tree: tree, user: user)
     try database.requireWritable()
+    let ownName = TreeAddress(tree: tree, user: user).name(for: user)
+    guard try ownName.isExactly(tree) || database.read({ try $0.treeLogs().find(tree) != nil })
+    else {
+      throw EspalierError(
+        .invalidInput,
+        "the tree \(quoted(tree)) is your own, so on all your devices its name is \(quoted(ownName)); join that"
+      )
+    }
     self.tree = tree
     self.user = user
     self.peer = peer
@@ -59,7 +69,7 @@ struct TreeJoin: Dialogue {
       let local = SyncSwitch(name: tree, transaction: transaction)
       guard request.origin != nil else { return try begin(response, with: local) }
       guard
-        let log = try local.logs.partial(named: tree).first(where: { $0.origin == origin })
+        let log = try local.logs.partial(named: tree).first(where: isThisTree)
           ?? kept(by: local)?.log
       else {
         throw EspalierError(
@@ -95,15 +105,21 @@ struct TreeJoin: Dialogue {
   private func kept(by local: SyncSwitch) throws -> SyncedTree? {
     guard !mode.dropsNodes || mode.addsUnknownNodes,
       let synced = try local.transaction.syncedTree(named: tree),
-      synced.log.origin == origin
+      try isThisTree(synced.log)
     else { return nil }
     return synced
+  }
+
+  /// Whether a log has the peer's origin, and is not known to be another of the hub's instances.
+  private func isThisTree(_ log: StoredTreeLog) throws -> Bool {
+    try log.origin == origin && log.home(of: user, at: peer).map { $0 == instance ?? $0 } ?? true
   }
 
   private mutating func begin(_ response: TreeResponse, with local: SyncSwitch) throws {
     let base = try SyncFormat.required(response.manifest, "manifest")
     try base.check()
     origin = base.origin
+    instance = response.instance
     chunkCount = base.ends.count
     try local.refuseTakeover(by: user, droppingNodes: mode.dropsNodes && !mode.addsUnknownNodes)
     guard response.role != .reader || !mode.addsUnknownNodes else {
@@ -113,17 +129,22 @@ struct TreeJoin: Dialogue {
         remedies: [.joinReplacing]
       )
     }
-    if !mode.dropsNodes, try local.hasNodes, try local.turnOn().log.origin != origin {
-      throw TreeRefusal.origin.error(tree: tree)
+    if !mode.dropsNodes, try local.hasNodes, case let log = try local.turnOn().log,
+      try !isThisTree(log)
+    {
+      throw (log.origin == origin ? TreeRefusal.replaced : .origin).error(tree: tree)
     }
     if let synced = try kept(by: local) {
       try local.logs.complete(key: synced.log.key, name: synced.log.name)
       try synced.log.add(member: user, role: response.role)
+      try instance.map { try synced.log.setHome($0, of: user, at: peer) }
       return try prepareRequest(for: synced.log, isWhole: true)
     }
     let partial = try local.logs.partial(named: tree)
-    for log in partial where log.origin != origin { try local.logs.remove(key: log.key) }
-    let log = try partial.first { $0.origin == origin } ?? local.logs.create(tree, base: base)
+    let begun = try partial.first(where: isThisTree)
+    for log in partial where log !== begun { try local.logs.remove(key: log.key) }
+    let log = try begun ?? local.logs.create(tree, base: base)
+    try instance.map { try log.setHome($0, of: user, at: peer) }
     if try log.progress(of: user, with: peer).exchange.cursor == nil { try log.clear() }
     try prepareRequest(for: log, isWhole: false)
   }
@@ -167,6 +188,7 @@ struct TreeJoin: Dialogue {
     guard !isWhole, let chunk = try log.missingChunk() else {
       var next = TreeRequest(.sync, user: user, tree: tree, origin: origin)
       next.cursor = try log.progress(of: user, with: peer).exchange.cursor
+      next.instance = instance
       next.limit = batchSize
       request = next
       upcoming = nil
@@ -179,6 +201,7 @@ struct TreeJoin: Dialogue {
 
   private func fetching(_ chunk: Int) -> TreeRequest {
     var request = TreeRequest(.fetch, user: user, tree: tree, origin: origin)
+    request.instance = instance
     request.chunk = chunk
     return request
   }

@@ -88,10 +88,11 @@ extension Database {
     }
   }
 
-  /// Answers any request but a wait, as a peer.
+  /// Answers any request at once, as a peer.
   package func answer(_ request: TreeRequest) throws -> TreeResponse {
     try request.check()
     if let refusal = request.refusalOfFormat { return refusal }
+    guard request.action != .wait else { return try listing(for: request) }
     guard request.action == .sync || request.action == .fetch else {
       return TreeResponse(
         refusing: request, for: .noAccess, "the peer is a store, and only a hub has members")

@@ -1,0 +1,2 @@
+#include <jose/b64.h>
+#include <jose/jws.h>
