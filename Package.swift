@@ -48,6 +48,7 @@ let package: Package = Package(
   platforms: [.macOS(.v13), .iOS(.v16)],
   products: [
     .library(name: "Espalier", targets: ["Espalier"]),
+    .library(name: "EspalierEncryption", targets: ["EspalierEncryption"]),
     .library(name: "EspalierFormats", targets: ["EspalierFormats"]),
     .library(name: "EspalierHTTP", targets: ["EspalierHTTP"]),
     .library(name: "EspalierKit", targets: ["EspalierKit"]),
@@ -95,6 +96,7 @@ let package: Package = Package(
       dependencies: [
         "EspalierFormats", .target(name: "CEspalierReaders", condition: .when(traits: ["Readers"])),
       ]),
+    .target(name: "EspalierEncryption", dependencies: ["Espalier"]),
     .target(name: "EspalierKit", dependencies: ["Espalier"]),
     .systemLibrary(name: "CEspalierCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
     .target(
@@ -110,7 +112,9 @@ let package: Package = Package(
     .target(name: "EspalierBrowser", dependencies: ["Espalier"], packageAccess: false),
     .executableTarget(
       name: "EspalierCLI",
-      dependencies: ["EspalierCommandLine", "EspalierBrowser", "EspalierReaders"]),
+      dependencies: [
+        "EspalierCommandLine", "EspalierBrowser", "EspalierEncryption", "EspalierReaders",
+      ]),
     .target(name: "EspalierHubCore", dependencies: ["EspalierReplication"]),
     .target(name: "EspalierHubSQLite", dependencies: ["Espalier", "EspalierHubCore"]),
     .systemLibrary(name: "CPostgres"),
@@ -138,7 +142,8 @@ let package: Package = Package(
       path: "Tests/TestSupport"
     ),
     .testTarget(name: "EspalierSQLiteTests", dependencies: ["EspalierSQLite", "TestSupport"]),
-    .testTarget(name: "EspalierTests", dependencies: ["Espalier", "TestSupport"]),
+    .testTarget(
+      name: "EspalierTests", dependencies: ["Espalier", "EspalierEncryption", "TestSupport"]),
     .testTarget(name: "EspalierBrowserTests", dependencies: ["EspalierBrowser", "TestSupport"]),
     .testTarget(name: "EspalierFormatsTests", dependencies: ["EspalierReaders", "TestSupport"]),
     .testTarget(
@@ -147,7 +152,8 @@ let package: Package = Package(
     .testTarget(name: "EspalierKitTests", dependencies: ["EspalierKit", "TestSupport"]),
     .testTarget(
       name: "GuideTests",
-      dependencies: ["EspalierHTTP", "EspalierKit", "EspalierReaders"], packageAccess: false),
+      dependencies: ["EspalierEncryption", "EspalierHTTP", "EspalierKit", "EspalierReaders"],
+      packageAccess: false),
     .testTarget(
       name: "SourceRuleTests", dependencies: ["EspalierPostgresMigrations", "TestSupport"]),
   ] + examples + linuxTargets,

@@ -33,7 +33,7 @@ jobs:
         env:
           PLATFORM: ${{ matrix.platform }}
         run: |
-          for scheme in EspalierKit EspalierHTTP EspalierReaders; do
+          for scheme in EspalierKit EspalierEncryption EspalierHTTP EspalierReaders; do
             xcodebuild build -quiet -scheme "$scheme" -configuration Release \
               -destination "generic/platform=$PLATFORM" CODE_SIGNING_ALLOWED=NO
           done

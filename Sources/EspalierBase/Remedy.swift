@@ -64,6 +64,11 @@ public enum Remedy: Hashable, Sendable {
   case actAsTokenUser
   /// Get a new token from the hub's operator, and give it to a new `HubClient`.
   case createToken
+  /// Make the folder a sync folder, on one device only.
+  case createFolder
+  /// Give the key of an encrypted folder.
+  case giveKey
+
   /// Make room on the hub, with `collapseAll()` and `deselectAll()` on an outline, or have its operator
   /// raise the limit.
   case makeRoom

@@ -27,7 +27,7 @@ extension Program {
           .stats,
         ]
       ),
-      ("Sync", [.remote, .sync, .status, .changes, .apply, .conflicts, .share]),
+      ("Sync", [.remote, .folder, .sync, .status, .changes, .apply, .conflicts, .share]),
       ("Care", [.optimize, .check, .backup, .restore, .tree, .user, .completions]),
     ])
 }

@@ -27,7 +27,7 @@ struct Benchmark {
     ("lookups", LookupMeasures.run), ("analysis", AnalysisMeasures.run),
     ("browse", BrowseMeasures.run), ("model", ModelMeasures.run),
     ("treesync", TreeSyncMeasures.run), ("levels", LevelMeasures.run),
-    ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
+    ("folder", FolderMeasures.run), ("reload", ReloadMeasures.run), ("edits", EditMeasures.run),
   ]
 
   private let settings: Settings

@@ -19,10 +19,11 @@ extension TreeHistory {
     }
   }
 
-  func judge() async throws {
+  /// Judges the stores, the joiner once it has joined, and the relay by those of some texts that it `holds`.
+  func judge(relay holds: ([String]) throws -> [String]) throws {
     let shown = try tree(0).nodes.descendants(of: nil)
     let joined = try joiner.store.defaultUser.tree()
-    try await joined.join(through: Network(to: hub.store, relay: relay), peer: "hub")
+
     try require(
       joiner.store.faultsOfTrees().isEmpty, "a joiner has faults: \(joiner.store.faultsOfTrees())")
     guard !isHostile else { return }
@@ -34,7 +35,7 @@ extension TreeHistory {
       disks[0].mergeDepth < Limits.depth
         || model.parents == Dictionary(uniqueKeysWithValues: shown.map { ($0.id, $0.parent) }),
       "the plain model has \(model.parents)")
-    try requireForgotten(shown: shown, model: model)
+    try requireForgotten(shown: shown, model: model, relay: holds)
     try requirePurged(model.purged)
     guard isCalm else { return }
     try require(model.strayPins.isEmpty, "no undo can end the pins \(model.strayPins)")
@@ -73,13 +74,14 @@ extension TreeHistory {
   }
 
   /// Searches the hub and the joiner for all text that is not shown, but for work that no removal has seen.
-  private func requireForgotten(shown: [Node], model: PlainModel) throws {
+  private func requireForgotten(
+    shown: [Node], model: PlainModel, relay holds: ([String]) throws -> [String]
+  ) throws {
     let allowed = (shown.flatMap { [$0.name, $0.data ?? ""] } + model.unseenText).joined(
       separator: " ")
     let forgotten = secrets.filter { !allowed.contains($0) }
-    for (name, disk) in [("hub", hub), ("joiner", joiner)] {
-      try require(disk.holds(forgotten).isEmpty, "the \(name) still has \(disk.holds(forgotten))")
-    }
+    try require(holds(forgotten).isEmpty, "the relay still has \(holds(forgotten))")
+    try require(joiner.holds(forgotten).isEmpty, "the joiner still has \(joiner.holds(forgotten))")
     let ids = Set(shown.map(\.id.text) + model.unseenText)
     try require(
       model.ids.isSubset(of: ids), "the log still has the ids \(model.ids.subtracting(ids))")

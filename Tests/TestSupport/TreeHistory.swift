@@ -76,7 +76,7 @@ package final class TreeHistory {
   var undos: [(undo: TreeUndo, written: [String])] = []
   var exports: [[Node]] = []
   var base: [Node] = []
-  private var images: [SimulatedDisk.Image] = []
+  var images: [SimulatedDisk.Image] = []
   private var lateRequests: [(peer: Int, request: TreeRequest)] = []
   private var steps: [String] = []
   private var origin = ""
@@ -125,7 +125,9 @@ package final class TreeHistory {
       try await step(on: index)
     }
     try await settle()
-    try await judge()
+    try await joiner.store.defaultUser.tree().join(
+      through: Network(to: hub.store, relay: relay), peer: "hub")
+    try judge(relay: hub.holds)
   }
 
   func tree(_ index: Int) throws -> UserTree {
@@ -146,7 +148,7 @@ package final class TreeHistory {
       faults.isEmpty, "store \(index) shows \(try tree(index).nodes.notation()): \(faults)")
   }
 
-  private func start() throws {
+  func start() throws {
     let nodes = randomNodes(count: random.below(9), depth: min(disks[0].mergeDepth, 5))
     for index in disks.indices {
       if index > 0, random.oneIn(2) {
@@ -232,7 +234,7 @@ package final class TreeHistory {
   }
 
   @discardableResult
-  private func requireSynced(_ summary: SyncSummary) throws -> SyncSummary {
+  func requireSynced(_ summary: SyncSummary) throws -> SyncSummary {
     try require(
       summary.trees.map(\.reason) == [nil], "the tree was refused: \(summary.trees.map(\.refusal))")
     return summary
@@ -293,6 +295,11 @@ package final class TreeHistory {
       if isQuiet, round > 0 { break }
       try require(round < 8, "a sync never ends")
     }
+    try requireAllAlike()
+  }
+
+  func requireAllAlike() throws {
+
     let nodes = try tree(0).nodes.descendants(of: nil)
     let losesMarks = try purges || hasEntryThatErasesMarks()
     for index in disks.indices {

@@ -5,8 +5,13 @@ extension Command {
   static let remote: Command = remotes { invocation, action in
     switch action {
     case .add(let peer):
-      if Peer.isURL(peer) { try HubHandover.run() }
-      try invocation.refuseHubOptions()
+      let named = try Peer(address: Peer.address(of: peer))
+      if named.isFolder {
+        try invocation.refuseHubOptions()
+        return try invocation.addRemote(folder: named)
+      }
+      _ = try invocation.folder(named)
+
       let path = try invocation.peerStore(.read, at: peer).database.absolutePath()
       guard try invocation.existingStore()?.database.absolutePath() != path else {
         throw Failure("\(peer) is this store, which can't be its own remote")
@@ -20,15 +25,20 @@ extension Command {
         [.revoke, .deleteAccount], because: "\(remote.address) is no hub")
       try invocation.removeRemote(remote)
     case .trees(let word):
-      let other = try invocation.peerStore(.read, at: invocation.storePeer(word))
-      try invocation.print(invocation.userForAsking().offeredTrees(in: other))
+      let peer = try invocation.peer(word)
+      let folder = try invocation.folder(peer)
+      defer { folder?.notePassedOver() }
+      let user = try invocation.userForAsking()
+      try invocation.print(
+        folder.map { folder in try runToEnd { try await user.offeredTrees(on: folder) } }
+          ?? user.offeredTrees(in: invocation.peerStore(.read, at: peer.address)))
     }
   }
 
   static let status: Command = Command(
     name: "status", summary: "Say for each tree whether your work is safe, without the network",
     details: """
-      A line has the tree, your role, the steps that its hub lacks, its conflicts, and when it was last
+      A line has the tree, your role, the steps that its hub or folder lacks, its conflicts, and when it was last
       synced. A step is one command's edits. With --tree, only that tree is shown.
       """, example: "espalier status"
   ) { invocation in

@@ -11,7 +11,10 @@ extension Option {
 
 extension Command {
   static let sync: Command = syncing(takesPaths: true) { invocation in
-    let path = try invocation.storePeer(invocation.arguments.operands.first)
+    let peer = try invocation.peer(invocation.arguments.operands.first)
+    if let folder = try invocation.folder(peer) { return try invocation.sync(with: folder) }
+    let path = peer.address
+
     guard invocation.arguments.has(.watch) else {
       return try invocation.report(invocation.syncOnce(with: path))
     }
@@ -73,14 +76,6 @@ extension Command {
 }
 
 extension Invocation {
-  /// The path of the store that a word stands for. If it stands for a hub, the command is handed over.
-  func storePeer(_ word: String?) throws -> String {
-    let peer = try peer(word)
-    if peer.isHub { try HubHandover.run() }
-    try refuseHubOptions()
-    return peer.address
-  }
-
   func peerStore(_ access: Access, at path: String) throws -> Store {
     do { return try store(access, at: path) } catch let error as EspalierError
       where error.code == .storeNotFound
@@ -88,7 +83,9 @@ extension Invocation {
       throw Failure(
         "\(error)"
           + (access == .read
-            ? "" : "; create it with `espalier init --db PATH`, or with `espalier backup PATH`"))
+            ? ""
+            : "; create it with `espalier init --db PATH`, or with `espalier backup PATH`; `espalier folder init PATH` makes a folder")
+      )
     }
   }
 

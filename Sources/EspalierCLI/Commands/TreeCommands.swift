@@ -11,15 +11,15 @@ extension Command {
     details: """
       Users' marks outlive a removed tree, and apply again if its nodes come back.
       After `sync on`, the nodes of --tree travel with the user's syncs. `join` fetches such a tree from a
-      store's path or a hub's URL, and resumes if it was cut off. Another user's is named OWNER/NAME.
-      `remove` is for this store alone. `delete` deletes --tree on a hub for everybody, and `leave` gives up
+      store, a folder or a hub, and resumes if it was cut off. Another user's is named OWNER/NAME.
+      `remove` is for this store alone. `delete` deletes --tree on a hub or in a folder, and `leave` gives up
       your role in it. Both remove the copy here, but keep it as a plain tree if it has unsent work.
       """,
     operands: Operands(
       usage: "list | title [TEXT] | remove NAME | sync on|off | join|leave|delete [PEER]",
       count: 1...2,
       offering: .words(["list", "title", "remove", "sync", "join", "leave", "delete"])),
-    options: Option.ofJoin + Option.hubOptions + [.force],
+    options: Option.ofJoin + Option.hubOptions + [.keyFile, .force],
     example: "espalier tree join laptop.db --db phone.db"
   ) { invocation in
     let arguments = invocation.arguments
@@ -29,9 +29,12 @@ extension Command {
     case _ where arguments.operands[0] == "join": try invocation.join(word)
     case _ where arguments.operands[0] == "title": try invocation.title(word)
     case _ where ["leave", "delete"].contains(arguments.operands[0]):
-      let path = try invocation.storePeer(word)
+      let peer = try invocation.peer(word)
+      if let folder = try invocation.folder(peer) {
+        return try invocation.end(on: folder, isLeaving: arguments.operands[0] == "leave")
+      }
       throw Failure(
-        "\(path) is a store, and only a hub has members; `espalier tree remove NAME` removes a tree from one store"
+        "\(peer.address) is a store, and only a hub has members; `espalier tree remove NAME` removes a tree from one store"
       )
     case ["sync", "on"]:
       try invocation.report(
@@ -97,9 +100,15 @@ extension Invocation {
   }
 
   fileprivate func join(_ word: String?) throws {
-    let path = try storePeer(word)
+    let peer = try peer(word)
+    let folder = try folder(peer)
+    let path = peer.address
+
     try arguments.refuse(
-      [.joinInvitation], because: "\(path) is a store, and only a hub has invitations")
+      [.joinInvitation], because: "only a hub has invitations")
+    defer { folder?.notePassedOver() }
+    if let folder { return try join(from: folder, at: path) }
+
     let other = try peerStore(.read, at: path)
     guard !arguments.has(.joinAll) else {
       return try joinAll(from: path) {

@@ -47,6 +47,8 @@ package enum Advice {
     case .giveCertificateAuthorities: "give the authority's own certificate with --ca-file"
     case .actAsTokenUser: "--user sets whom you act as"
     case .createToken: "`espalier-hub token create` makes one"
+    case .createFolder: "`espalier folder init PATH` makes a new one"
+    case .giveKey: "name the file with its key with --key-file, or set $ESPALIER_KEY"
     case .makeRoom:
       "`espalier collapse --all --tree NAME` and `espalier deselect --all --tree NAME`, with this --db and --user, clear a tree's marks; or the hub's operator can raise --max-marks or --max-trees"
     case .useDecimalPoint: "choose --decimal . for numbers like 1,234.50"

@@ -48,7 +48,7 @@ package enum Secrets {
 
   private static func tokens(in text: String) -> [String] {
     let own = text.split { !$0.isLetter && !$0.isNumber && $0 != "_" }.filter { word in
-      ["esp_", "espi_"].contains {
+      ["esp_", "espi_", "espk_"].contains {
         word.hasPrefix($0) && word.dropFirst($0.count).prefix(while: \.isHexDigit).count >= 32
       }
     }

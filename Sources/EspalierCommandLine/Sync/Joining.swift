@@ -104,7 +104,7 @@ extension Invocation {
   package func checkTreeOptions() throws {
     let action = arguments.operands[0]
     guard action == "join" else {
-      let hubOptions = ["delete", "leave"].contains(action) ? [] : Option.hubOptions
+      let hubOptions = ["delete", "leave"].contains(action) ? [] : Option.hubOptions + [.keyFile]
       guard let stray = (Option.ofJoin + hubOptions).first(where: arguments.has) else { return }
       throw arguments.misuse("--\(stray.name) is for `tree join PEER`")
     }

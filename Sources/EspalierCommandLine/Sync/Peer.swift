@@ -1,9 +1,9 @@
 import Espalier
 import EspalierSystem
 
-/// The hub or store that a command is to talk to.
+/// The hub, folder or store that a command is to talk to.
 package struct Peer {
-  /// A hub's URL, or a store's path.
+  /// A hub's URL, a folder's absolute path with a last slash, or a store's path.
   package let address: String
   /// The store's remote with that address, if it has one.
   package let remote: Remote?
@@ -14,6 +14,17 @@ package struct Peer {
   }
 
   package var isHub: Bool { Self.isURL(address) }
+
+  package var isFolder: Bool { !isHub && address.utf8.last == UInt8(ascii: "/") }
+
+  /// The address of what lies at a path.
+  package static func address(of path: String) throws -> String {
+    var status = stat()
+    let isFolder =
+      path.utf8.last == UInt8(ascii: "/")
+      || stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
+    return try isFolder && !isURL(path) ? DirectoryStorage(path: path).name : path
+  }
 
   package static func isURL(_ text: String) -> Bool {
     text.drop(while: \.isLetter).hasPrefix("://")
@@ -26,17 +37,17 @@ extension Invocation {
   package func peer(_ word: String?) throws -> Peer {
     let store = try existingStore()
     let remotes = try store?.remotes() ?? []
-    let remote = try word.map { find($0, among: remotes) } ?? only(of: remotes)
+    let remote = try word.map { try find($0, among: remotes) } ?? only(of: remotes)
     if let word, remote == nil, !remotes.isEmpty, !word.utf8.contains(where: "/.".utf8.contains),
       access(word, F_OK) != 0
     {
       throw Failure(
-        "there is no remote or store \(quoted(word)); the remotes are \(listed(remotes.map(\.name)))"
+        "there is no remote or store \(quoted(word)); the remotes are \(listed(remotes.map(\.name))), and `espalier folder init PATH` makes a folder"
       )
     }
     if let user = remote?.user { defaults.user = user }
     try useOwnTreeName(in: store)
-    return Peer(address: remote?.address ?? word ?? "", remote: remote)
+    return try Peer(address: remote?.address ?? Peer.address(of: word ?? ""), remote: remote)
   }
 
   package func remote(named name: String) throws -> Remote {
@@ -55,8 +66,10 @@ extension Invocation {
     )
   }
 
-  private func find(_ word: String, among remotes: [Remote]) -> Remote? {
-    let url = Peer.isURL(word) ? String(word.reversed().drop { $0 == "/" }.reversed()) : word
+  private func find(_ word: String, among remotes: [Remote]) throws -> Remote? {
+    let url =
+      Peer.isURL(word)
+      ? String(word.reversed().drop { $0 == "/" }.reversed()) : try Peer.address(of: word)
     let atAddress = remotes.filter { $0.address.isExactly(url) }
     return remotes.first { $0.name.isExactly(word) } ?? atAddress.first { $0.user == user }
       ?? atAddress.first

@@ -22,16 +22,17 @@ extension Command {
     -> Command
   {
     Command(
-      name: "remote", summary: "Remember a hub or a store by name, or list the trees there",
+      name: "remote",
+      summary: "Remember a hub, a folder or a store by name, or list the trees there",
       details: """
         A remote's name stands for its PEER in any command, and a store's only remote may be left out.
         A hub says whose the token is, and the store's commands then act as that user. The token is saved
-        under $XDG_CONFIG_HOME, and never in the store. To give a remote a new token, add it again.
+        under $XDG_CONFIG_HOME, and never in the store, as is a folder's key. To give a remote a new token, add it again.
         """,
       operands: Operands(
         usage: "add PEER | list | remove NAME | trees [PEER]", count: 1...2,
         offering: .words(["add", "list", "remove", "trees"])),
-      options: [.remoteName, .revoke, .deleteAccount, .force] + Option.hubOptions,
+      options: [.remoteName, .revoke, .deleteAccount, .force, .keyFile] + Option.hubOptions,
       example: "\(ThisProcess.name) remote add https://hub.example.org --token-file token"
     ) { invocation in
       let arguments = invocation.arguments

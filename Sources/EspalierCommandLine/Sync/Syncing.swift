@@ -9,6 +9,9 @@ extension Option {
   package static let caFile: Option = Option(
     name: "ca-file", value: "PATH", offering: .files,
     help: "Trust the certificate authorities in this PEM file, in place of the system's")
+  package static let keyFile: Option = Option(
+    name: "key-file", value: "PATH", offering: .files,
+    help: "The file with an encrypted folder's key (or set $ESPALIER_KEY)")
   package static let hubOptions: [Option] = [tokenFile, allowHTTP, caFile]
 }
 
@@ -20,18 +23,18 @@ extension Command {
     Command(
       name: "sync",
       summary:
-        "Exchange the user's marks and synced trees with \(takesPaths ? "another store or " : "")a hub, in both directions",
+        "Exchange the user's marks and synced trees with \(takesPaths ? "another store, a folder or " : "")a hub, in both directions",
       details: (takesPaths
-        ? "PEER is a remote's name, a store's path, or a hub's URL. A store's only remote may be left out.\n"
+        ? "PEER is a remote's name, a store's or a folder's path, or a hub's URL. A store's only remote may be left out.\n"
         : "") + """
           What is open and selected is synced, for all trees. So are the nodes of each tree that the user has
           turned on with `espalier tree sync on`, or fetched with `espalier tree join`. With --tree, only that
-          tree's marks and nodes are. A tree that is on another hub goes to this one only with --tree.
+          tree's marks and nodes are. A tree that is on another hub or folder goes to this one only with --tree.
           """,
       operands: Operands(
         usage: takesPaths ? "[PEER]" : "[URL]", count: 0...1,
         offering: takesPaths ? .files : .nothing),
-      options: [.watch] + Option.hubOptions,
+      options: [.watch] + Option.hubOptions + (takesPaths ? [.keyFile] : []),
       example:
         "\(takesPaths ? "espalier" : "espalier-hub") sync https://hub.example.org --user ana --token-file token --watch",
       run: run)
@@ -125,7 +128,7 @@ extension SyncSummary {
     let skips = [
       (
         treesOnOtherHubs,
-        "with the marks, since what is on another hub goes to this one only when it is named, as in `espalier sync PEER --tree NAME`"
+        "with the marks, since what is on another hub or folder goes to this one only when it is named, as in `espalier sync PEER --tree NAME`"
       ),
       (
         treesOfOtherUsers,
@@ -136,7 +139,7 @@ extension SyncSummary {
     }
     let endings = trees.compactMap { tree in
       tree.ending.map {
-        "the tree \(quoted(tree.tree)) was deleted on the hub, or you have left it; \($0.outcome)"
+        "the tree \(quoted(tree.tree)) was deleted for everybody, or you have left it; \($0.outcome)"
       }
     }
     return unshared + skips + endings
@@ -158,7 +161,7 @@ extension TreeEnding {
     case .keptAsPlain:
       "its copy here is kept as a plain tree, since it may have work that is nowhere else; `espalier tree remove NAME` removes it"
     case .stillSynced:
-      "its copy here stays, since it is on another hub too, or another user of this store syncs it"
+      "its copy here stays, since it is on another hub or folder too, or another user of this store syncs it"
     }
   }
 }

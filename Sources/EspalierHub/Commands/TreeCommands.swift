@@ -60,38 +60,3 @@ extension Command {
     }
   }
 }
-
-extension Invocation {
-  fileprivate func join(from hub: HubClient) throws {
-    guard !arguments.has(.joinAll) else {
-      return try joinAll(from: nil) { user in
-        try runToEnd { try await user.offeredTrees(on: hub) }
-      } _: { user in
-        try runToEnd { try await user.joinAll(from: hub) }
-      }
-    }
-    if let code = arguments.value(.joinInvitation) {
-      let user = try userForAsking()
-      choose(invited: try runToEnd { try await user.accept(invitation: code, on: hub) })
-    }
-    try join(from: nil) { request in
-      try runToEnd { try await hub.response(to: request) }
-    } _: { tree, mode, progress in
-      try runToEnd { try await tree.join(from: hub, mode: mode, progress: progress) }
-    }
-  }
-
-  fileprivate func end(on hub: HubClient, isLeaving: Bool) throws {
-    let tree = try intendedTree(in: userForAsking(.write).store)
-    let force = arguments.has(.force)
-    let ending = try runToEnd {
-      try await isLeaving ? tree.leave(on: hub, force: force) : tree.delete(on: hub, force: force)
-    }
-    let deed = isLeaving ? "left" : "deleted"
-    try printer.line(["\(deed) \(treeName)"]) { json in
-      json.add(deed, treeName)
-      json.add("ended", ending?.rawValue)
-    }
-    if let ending, ending != .removed { Terminal.note(ending.outcome) }
-  }
-}

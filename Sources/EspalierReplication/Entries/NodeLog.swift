@@ -324,7 +324,7 @@ extension [Entry] {
   }
 
   /// The winner of each slot, in the order of the slots.
-  fileprivate func winners() -> [Entry] {
+  func winners() -> [Entry] {
     guard !isInSlotOrder else { return self }
     var winners: [Entry] = []
     for entry in sorted(by: { $0.slot < $1.slot }) {

@@ -23,7 +23,11 @@ package struct Answer<Entry: LogEntry>: Sendable {
 
   /// Refuses an answer that is malformed, or from a peer that would keep the rounds going forever.
   package func check(following sent: String?, restarts: inout Int) throws {
-    try Limits.checkIdentifier("the peer's cursor", bytes: cursor.utf8.count)
+    guard (1...SyncFormat.cursorBytes).contains(cursor.utf8.count) else {
+      throw EspalierError(
+        .limitExceeded, "the peer's cursor must have 1 to \(SyncFormat.cursorBytes) bytes")
+    }
+
     try SyncFormat.check(batch: changes)
     if restarted { restarts += 1 }
     try SyncFormat.requireProgress(!more || restarted || cursor != sent, restarts: restarts)

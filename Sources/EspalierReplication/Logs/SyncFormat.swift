@@ -10,6 +10,8 @@ package enum SyncFormat {
   package static let batchChanges: Int = 50_000
   /// The most bytes of ids and tree names in one message.
   package static let batchBytes: Int = 2 * 1_024 * 1_024
+  /// The most bytes in a cursor. That of a folder has 12 for each file of a log.
+  package static let cursorBytes: Int = 256 << 10
 
   package static func check(version: Int) throws {
     guard version == Self.version else {

@@ -25,9 +25,6 @@ extension MarkLog {
     let offer = Offer(cursor: request.cursor, limit: request.limit, changes: request.changes)
     let takesMarks = request.kinds.contains(Change.markKind)
     let answer = try answer(offer, within: takesMarks ? 1..<Int64.max : 1..<1) { _ = try merge($0) }
-    return SyncResponse(
-      version: SyncFormat.version, id: request.id, kinds: SyncFormat.kinds,
-      restarted: answer.restarted, more: answer.more, cursor: answer.cursor, time: now,
-      changes: answer.changes)
+    return SyncResponse(to: request, answer, now: now)
   }
 }

@@ -71,3 +71,12 @@ public struct SyncResponse: Codable, Hashable, Sendable {
     return Answer(cursor: cursor, changes: changes, restarted: restarted, more: more)
   }
 }
+
+extension SyncResponse {
+  init(to request: SyncRequest, _ answer: Answer<Change>, now: Int64) {
+    self.init(
+      version: SyncFormat.version, id: request.id, kinds: SyncFormat.kinds,
+      restarted: answer.restarted, more: answer.more,
+      cursor: answer.cursor, time: now, changes: answer.changes)
+  }
+}

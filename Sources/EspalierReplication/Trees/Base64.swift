@@ -72,8 +72,7 @@ package struct PackedChanges: Codable, Hashable, Sendable {
       var reader = Unpacker(bytes)
       var changes: [TreeChange] = []
       while !reader.isAtEnd {
-        changes.append(try TreeChange(node: NodeKey(from: &reader), body: Array(reader.counted())))
-        try changes[changes.count - 1].check()
+        changes.append(try TreeChange(from: &reader))
       }
       return changes
     }
@@ -81,10 +80,7 @@ package struct PackedChanges: Codable, Hashable, Sendable {
 
   package func encode(to encoder: any Encoder) throws {
     var packer = Packer(capacity: changes.reduce(0) { $0 + $1.bytes })
-    for change in changes {
-      change.node.pack(into: &packer)
-      change.body.withUnsafeBufferPointer { packer.add(counted: $0) }
-    }
+    for change in changes { change.pack(into: &packer) }
     try Base64(packer.bytes).encode(to: encoder)
   }
 }

@@ -65,7 +65,18 @@ public struct TreeChange: Hashable, Sendable {
   }
 }
 
-extension TreeChange: LogEntry {}
+extension TreeChange: LogEntry {
+  /// Reads a packed change, and refuses one that is malformed.
+  init(from reader: inout Unpacker) throws {
+    try self.init(node: NodeKey(from: &reader), body: Array(reader.counted()))
+    try check()
+  }
+
+  func pack(into packer: inout Packer) {
+    node.pack(into: &packer)
+    body.withUnsafeBufferPointer { packer.add(counted: $0) }
+  }
+}
 
 /// The entries of some changes, gathered by their keys in the order in which those first come.
 package struct EntryGroups {

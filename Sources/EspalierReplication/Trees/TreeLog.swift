@@ -29,11 +29,6 @@ extension TreeLog {
     }
     let offer = Offer(
       cursor: request.cursor, limit: request.limit ?? .max, changes: request.changes ?? [])
-    let answer = try answer(offer, merge: merge)
-    response.restarted = answer.restarted
-    response.more = answer.more
-    response.cursor = answer.cursor
-    response.changes = answer.changes
-    return response
+    return try TreeResponse(to: request, answer(offer, merge: merge))
   }
 }

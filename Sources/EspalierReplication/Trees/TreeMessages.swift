@@ -155,6 +155,14 @@ public struct TreeResponse: Codable, Hashable, Sendable {
     id = request.id
   }
 
+  init(to request: TreeRequest, _ answer: Answer<TreeChange>) {
+    id = request.id
+    restarted = answer.restarted
+    more = answer.more
+    cursor = answer.cursor
+    changes = answer.changes
+  }
+
   package init(refusing request: TreeRequest, for reason: TreeRefusal, _ message: String? = nil) {
     id = request.id
     error = reason

@@ -52,11 +52,11 @@ package enum TreeRefusal: String, Codable, Sendable {
         or: [.stopSyncing])
     case .deleted:
       EspalierError(
-        .noAccess, "\(name) has been deleted from the hub; the next sync ends it here too")
+        .noAccess, "\(name) has been deleted at the peer; the next sync ends it here too")
     case .replaced:
       EspalierError(
         .otherOrigin,
-        "\(name) on the hub is another than the one of that name here",
+        "\(name) at the peer is another than the one of that name here",
         remedies: [.stopSyncing, .joinMerging, .joinReplacing])
     case .roles:
       EspalierError(.changedSince, "the roles in \(name) keep changing; sync again")

@@ -8,4 +8,12 @@ struct TreeHistoryTests {
       try await TreeHistory(seed: $0, disks: disks).run()
     }
   }
+
+  @Test func allEndAlikeThroughAFolderWhateverItsServiceDoes() async throws {
+    let disks = try TreeHistory.Disks()
+    await runHistories(historySeeds(count: 15)) {
+      try await TreeHistory(seed: $0, disks: disks).runThroughFolder()
+    }
+  }
+
 }

@@ -3,7 +3,9 @@ struct PeerListing {
   enum Peer {
     /// It has not been asked yet.
     case unknown
+    /// It is a hub or a folder, and lists all the user's trees.
     case hub
+
     /// It lists only the trees that it is asked about.
     case store
     /// It is too old for today's trees.

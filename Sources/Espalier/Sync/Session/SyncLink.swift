@@ -13,6 +13,7 @@ struct SyncLink<Transport: LiveSyncTransport> {
   private let scope: SyncScope
   private let monitor: LinkMonitor
   private let transport: any LiveSyncTransport
+  private let folder: SyncFolder?
   private let wantsOffers: Bool
   private var hasSynced: Bool = false
   private var hasWaited: Bool = false
@@ -25,7 +26,10 @@ struct SyncLink<Transport: LiveSyncTransport> {
     let monitor = LinkMonitor(scope, observer: observer)
     self.scope = scope
     self.monitor = monitor
-    self.transport = ForgivingTransport(base: transport, didHear: monitor.didHear).carrier
+    folder = scope.folder(in: transport)
+    self.transport =
+      folder.map { ForgivingTransport(base: $0, didHear: monitor.didHear).carrier }
+      ?? ForgivingTransport(base: transport, didHear: monitor.didHear).carrier
     self.wantsOffers = wantsOffers
   }
 
@@ -88,7 +92,7 @@ struct SyncLink<Transport: LiveSyncTransport> {
       reviving.cancel()
       waiting?.task.cancel()
     }
-    let session = SyncSession(scope, through: transport)
+    let session = SyncSession(scope, through: transport, folder: folder)
     session.wantsOffers = wantsOffers
     session.willTransfer = monitor.willTransfer
     var falseAlarms = 0

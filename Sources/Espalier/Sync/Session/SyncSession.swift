@@ -6,6 +6,9 @@
 final class SyncSession {
   private(set) var scope: SyncScope
   let transport: any SyncTransport
+  /// The peer, if it is a folder.
+  let folder: SyncFolder?
+
   var listing: PeerListing = PeerListing()
   var agenda: TreeAgenda = TreeAgenda()
   /// Whether the trees on offer are wanted, even if the store has none to sync.
@@ -20,9 +23,12 @@ final class SyncSession {
   private var heardMarksEnd: String??
   private var extent: StoreLook.Extent = StoreLook.Extent()
 
-  init(_ scope: SyncScope, through transport: any SyncTransport) {
+  /// Prepares the syncs. `folder` is the one that a transport leads to, if it is none itself.
+  init(_ scope: SyncScope, through transport: any SyncTransport, folder: SyncFolder? = nil) {
     self.scope = scope
-    self.transport = transport
+    self.folder = folder ?? scope.folder(in: transport)
+    self.transport = folder == nil ? self.folder ?? transport : transport
+
   }
 
   var database: Database { scope.database }
@@ -39,7 +45,11 @@ final class SyncSession {
     let trees = try await syncTrees(in: look)
     var summary = SyncSummary()
     // A node that has come back has its marks sent again, and the commit of that brings another round.
-    if isFirst || isDue(marksIn: look) { summary = try await syncMarks(after: trees) }
+    if isFirst || isDue(marksIn: look) || folder?.hasMarksToSearch == true {
+      summary = try await syncMarks(after: trees)
+    }
+    // The next sync then finds in the listing what this one has written, and need not open it.
+    if folder?.takeHasWritten() == true, listing.peer == .hub { try await list() }
     summary.trees = trees.filter { isFirst || $0.hasNews || $0.reason != nil }
     agenda.complete(&summary)
     let hasNews = isFirst || summary.hasTransfers || before != (agenda.refusals, agenda.skips)
@@ -65,6 +75,8 @@ final class SyncSession {
         })
       listing.names = names
       listing.changed = Set(listing.entries.keys)
+      folder?.recall(listing.entries.values, of: scope.user)
+
     }
     try await listing.update(of: scope.user, through: transport)
   }
@@ -91,7 +103,9 @@ final class SyncSession {
     let hasNewTree =
       !listing.names.isSuperset(of: own) || look.extent.count != extent.count && !own.isEmpty
     listing.names.formUnion(own)
-    guard hasNewTree || listing.peer == .unknown && (look.needsListing || wantsOffers) else {
+    guard
+      hasNewTree || listing.peer == .unknown && (look.needsListing || wantsOffers || folder != nil)
+    else {
       return false
     }
     try await list()

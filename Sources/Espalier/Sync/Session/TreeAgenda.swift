@@ -46,9 +46,12 @@ struct TreeAgenda {
     // The hub may have had another address when the store last heard of the tree.
     for instance in tree.home.map({ [$0] }) ?? tree.otherHomes.filter({ !$0.isEmpty })
     where instance != entry?.instance {
-      if let cause = listing[ListedTree.endingID(of: name, instance: instance)]?.ended {
-        return .ended(instance: instance, cause)
-      }
+      guard let ending = listing[ListedTree.endingID(of: name, instance: instance)],
+        let cause = ending.ended
+      else { continue }
+      // What has been sent to a folder may never have reached the device that deleted the tree.
+      let wasSeen = ending.cursor.map { FolderCursor.covers($0, tree.cursor) } ?? true
+      return .ended(instance: instance, wasSeen ? cause : .removed)
     }
 
     if tree.home == nil, !tree.otherHomes.isEmpty, scope.tree == nil,

@@ -131,7 +131,7 @@ struct TreeDialogue: Dialogue {
       }
       dialogue.adopt(response.role)
       try dialogue.exchange.store(answer, in: log)
-      if response.role != nil {
+      if response.role != nil || response.instance != nil {
         try log.resendMarks(onIDsIn: (sent.changes ?? []) + answer.changes)
       }
       try dialogue.followExchange(in: log)
