@@ -9,7 +9,8 @@ struct FolderCommandTests {
       espalier folder init box --encrypt; espalier sync box; espalier sync box --key-file "$(cat key)"
       ESPALIER_KEY=$(cat key) espalier sync plain/../box --user ana --json
       espalier remote add box --key-file key --db phone.db | cut -f1,3; espalier tree join --all --db phone.db | cut -c-14
-            touch box/notes.txt; espalier sync --db phone.db >/dev/null; stat -c %a box phone.db; grep -c espk_ phone.db
+            touch box/notes.txt; espalier sync --db phone.db >/dev/null; stat -c %a box; chmod 755 box
+      espalier tree join box --key-file key --user ana --db pad.db >/dev/null 2>&1; stat -c %a pad.db; grep -c espk_ phone.db
       mv box away; espalier sync --db phone.db; espalier tree list --db phone.db; ls -d box; } 2>&1; true
       """)
     #expect(lines[0].contains("`espalier folder init PATH`"))

@@ -198,6 +198,10 @@ struct LibrarySamples {
     try second.state.setAllExpanded(true)
     #expect(try !ana.tree().state.isExpanded("A", under: []))
     let transport = MyTransport { route, body in
+      guard route != "trees" else {
+        return try await JSONEncoder().encode(
+          server.response(to: JSONDecoder().decode(TreeRequest.self, from: body)))
+      }
       guard route == "wait" else {
         return try await JSONEncoder().encode(
           server.response(to: JSONDecoder().decode(SyncRequest.self, from: body)))

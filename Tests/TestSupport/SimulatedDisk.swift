@@ -48,7 +48,7 @@ package final class SimulatedDisk: @unchecked Sendable {
       let raw = try open().raw
       return .rows(try tables.flatMap { try raw.all($0.save) { $0.string(0) } })
     }
-    opened = nil
+    try close()
     return .file(try Data(contentsOf: URL(filePath: sandbox.storePath)))
   }
 
@@ -65,7 +65,7 @@ package final class SimulatedDisk: @unchecked Sendable {
   package func restore(_ image: Image) throws {
     switch image {
     case .file(let data):
-      opened = nil
+      try close()
       try data.write(to: URL(filePath: sandbox.storePath))
     case .rows(let rows):
       let raw = try open().raw
@@ -76,6 +76,11 @@ package final class SimulatedDisk: @unchecked Sendable {
         }
       }
     }
+  }
+
+  private func close() throws {
+    try opened?.store.close()
+    opened = nil
   }
 
   private func open() throws -> (store: Store, raw: Connection) {

@@ -107,7 +107,8 @@ extension Invocation {
     try arguments.refuse(
       [.joinInvitation], because: "only a hub has invitations")
     defer { folder?.notePassedOver() }
-    if let folder { return try join(from: folder, at: path) }
+    // Who may list an encrypted folder says nothing of who may read the tree.
+    if let folder { return try join(from: folder, at: folder.isEncrypted ? nil : path) }
 
     let other = try peerStore(.read, at: path)
     guard !arguments.has(.joinAll) else {

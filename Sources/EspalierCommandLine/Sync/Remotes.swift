@@ -26,8 +26,8 @@ extension Command {
       summary: "Remember a hub, a folder or a store by name, or list the trees there",
       details: """
         A remote's name stands for its PEER in any command, and a store's only remote may be left out.
-        A hub says whose the token is, and the store's commands then act as that user. The token is saved
-        under $XDG_CONFIG_HOME, and never in the store, as is a folder's key. To give a remote a new token, add it again.
+        A hub says whose the token is, and the store's commands then act as that user. A token or a key is
+        saved under $XDG_CONFIG_HOME, and never in the store. To give a remote a new one, add it again.
         """,
       operands: Operands(
         usage: "add PEER | list | remove NAME | trees [PEER]", count: 1...2,
@@ -84,7 +84,7 @@ extension Invocation {
       if former == nil { try Credentials.remove(of: remote) }
       throw error
     }
-    try replaced.forEach(Credentials.remove)
+    try (replaced + (credentials == nil ? [remote] : [])).forEach(Credentials.remove)
     try print(remote)
     try noteUserChange(from: self.user)
   }

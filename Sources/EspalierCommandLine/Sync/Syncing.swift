@@ -25,11 +25,11 @@ extension Command {
       summary:
         "Exchange the user's marks and synced trees with \(takesPaths ? "another store, a folder or " : "")a hub, in both directions",
       details: (takesPaths
-        ? "PEER is a remote's name, a store's or a folder's path, or a hub's URL. A store's only remote may be left out.\n"
+        ? "PEER is a remote's name, a store's path, a folder, or a hub's URL. A sole remote may be left out.\n"
         : "") + """
           What is open and selected is synced, for all trees. So are the nodes of each tree that the user has
           turned on with `espalier tree sync on`, or fetched with `espalier tree join`. With --tree, only that
-          tree's marks and nodes are. A tree that is on another hub or folder goes to this one only with --tree.
+          tree's marks and nodes are. A tree on another hub or folder goes to this one only with --tree.
           """,
       operands: Operands(
         usage: takesPaths ? "[PEER]" : "[URL]", count: 0...1,

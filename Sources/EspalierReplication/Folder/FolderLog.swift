@@ -32,10 +32,12 @@ final class FolderLog<Change: FiledChange> {
   var knownFiles: [FileName] { files.filter { known.contains($0.id) } }
   var smallFiles: [FileName] { knownFiles.filter { $0.size < tuning.fullBytes } }
   var isCrowded: Bool { smallFiles.count > tuning.smallFiles }
+  /// Whether a file's blanks have yet to be applied to the others.
+  var isErasing: Bool { files.contains { $0.flags.contains(.erases) } }
 
   /// The cursor of a device that has nothing to do. If a file needs any device's care, none has that cursor.
   func end(chunks: [FileID] = []) -> String {
-    let needsCare = !doubtedFiles.isEmpty || files.contains { $0.flags.contains(.erases) }
+    let needsCare = !doubtedFiles.isEmpty || isErasing
     return FolderCursor(files: Set(files.map(\.id)), chunks: chunks).description
       + (needsCare ? "!" : "")
   }

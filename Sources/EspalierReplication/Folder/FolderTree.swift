@@ -90,7 +90,7 @@ struct FolderTree {
     var chunks = Set(repeatedChunks())
     let searchesAll =
       !chunks.isEmpty || !unseen.isEmpty || followsMore
-      || files.contains { $0.flags.contains(.erases) }
+      || log.isErasing
       || news.contains { $0.size >= log.tuning.fullBytes }
     guard searchesAll || !news.isEmpty || log.isCrowded else { return false }
     let searched =

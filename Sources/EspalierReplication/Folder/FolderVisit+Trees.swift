@@ -75,6 +75,7 @@ extension FolderVisit {
     let offer = Offer(
       cursor: request.cursor, limit: request.limit ?? .max, changes: request.changes ?? [])
     let answer = try await tree.log.answer(offer) { news in
+      if tree.log.isErasing { try await askToSearchMarks() }
       let hasBlanks = try await tree.tidy(
         base, news: news, followsMore: knowledge.withLock { $0.hasMore.contains(stream) })
       knowledge.withLock {

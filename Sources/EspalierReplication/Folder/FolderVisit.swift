@@ -60,13 +60,21 @@ struct FolderVisit {
     try await view.replaceDoubted(in: marks.stream, by: Array(user.utf8), kind: .user)
   }
 
+  /// Leaves an empty file that erases among the marks, so that the ids of removed nodes go even if this sync is cut off.
+  func askToSearchMarks() async throws {
+    guard !marks.files.isEmpty else { return }
+    try await view.write(
+      LogFile<Change>(changes: []).packed, kind: .log, number: LogFlags.erases.rawValue,
+      in: marks.stream)
+  }
+
   /// Answers a round of marks, and drops from the folder those that `keep` leaves out.
   func answer(_ offer: Offer<Change>, keeping keep: ([Change]) throws -> [Change]) async throws
     -> Answer<Change>
   {
     try await claim()
     let answer = try await marks.answer(offer) { news in
-      let searchesAll = knowledge.withLock { $0.hasRemovals } || marks.isCrowded
+      let searchesAll = knowledge.withLock { $0.hasRemovals } || marks.isCrowded || marks.isErasing
       try await marks.compact(suspects: searchesAll ? marks.knownFiles : news) { changes in
         let kept = try withoutEnded(keep(changes))
         return kept.count < changes.count ? kept : nil

@@ -34,6 +34,8 @@ public struct SyncFolder: SyncPeer {
   /// The storage's name.
   public var name: String { place.storage.name }
 
+  package var isEncrypted: Bool { place.coder.seal != nil }
+
   /// The files that it could not use when it last tried, by name.
   public var passedOver: [PassedOverFile] { place.passedOver }
 

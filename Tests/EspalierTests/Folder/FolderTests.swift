@@ -83,8 +83,11 @@ struct FolderTests {
       test.storage.writesLeft = step
       let isWhole = (try? await test.laptop.sync(with: SyncFolder(test.storage))) != nil
       test.storage.writesLeft = .max
+      let cutOff = test.storage.files
       #expect(
         try await ["Apple(Russet, cox), Birch", "Birch"].contains(test.joiner().nodes.notation()))
+      // The joiner has finished the work, which the laptop must be able to do alone.
+      test.storage.files = cutOff
       try await test.sync(test.laptop)
       #expect(
         test.storage.holds(["Apple", "Russet", "Cox", "cox", "Birch"]) == ["Birch"], "step \(step)")

@@ -34,7 +34,11 @@ struct SyncTests {
   func on<Value>(_ device: Sandbox, clockLead: Int64 = 0, _ body: (Outline) throws -> Value) throws
     -> Value
   {
-    try body(store(device, clockLead: clockLead).defaultUser.tree().outline())
+    let store = try store(device, clockLead: clockLead)
+    let value = try body(store.defaultUser.tree().outline())
+    try store.close()
+    return value
+
   }
 
   func store(_ device: Sandbox, clockLead: Int64 = 0, batch: Int = 100) throws -> Store {

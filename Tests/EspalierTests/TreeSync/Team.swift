@@ -16,6 +16,10 @@ final class Team {
     init(store: Store) throws {
       storage = SQLiteHubStorage(store: store)
       relay = Locked(try Relay(storage: storage, markLimit: .max, treeLimit: .max))
+      let writer = try storage.makeWriter()
+      try writer.commit {
+        try writer.add(TokenRecord(hash: "of bo", user: "bo", label: "", created: 0))
+      }
     }
 
     func response(to request: SyncRequest) throws -> SyncResponse {

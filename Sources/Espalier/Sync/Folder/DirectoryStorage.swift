@@ -29,6 +29,7 @@ public struct DirectoryStorage: FolderStorage {
       let file = withUnsafePointer(to: &entry.pointee.d_name) {
         String(cString: UnsafeRawPointer($0).assumingMemoryBound(to: CChar.self))
       }
+      // A foreign link that leads nowhere must not block the rest.
       guard let status = try? Platform.status(of: name + file), status.isRegular else { continue }
       if !file.hasPrefix(Self.draftPrefix) {
         files.append(FolderFile(name: file, size: status.size))

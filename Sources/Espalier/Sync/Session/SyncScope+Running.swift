@@ -4,6 +4,8 @@ extension SyncScope {
     let session = SyncSession(self, through: transport)
     do {
       let summary = try await session.sync()
+      // The next sync then finds in the listing what this one has written, and need not open it.
+      if session.folder?.takeHasWritten() == true { try await session.list() }
       try await session.noteSuccess(isLive: false)
       return summary ?? SyncSummary()
     } catch let error where !(error is CancellationError) {

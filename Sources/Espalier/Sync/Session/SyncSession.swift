@@ -23,12 +23,16 @@ final class SyncSession {
   private var heardMarksEnd: String??
   private var extent: StoreLook.Extent = StoreLook.Extent()
 
-  /// Prepares the syncs. `folder` is the one that a transport leads to, if it is none itself.
-  init(_ scope: SyncScope, through transport: any SyncTransport, folder: SyncFolder? = nil) {
+  /// Prepares the syncs. `folder` is the one that the transport leads to.
+  init(_ scope: SyncScope, through transport: any SyncTransport, folder: SyncFolder?) {
     self.scope = scope
-    self.folder = folder ?? scope.folder(in: transport)
-    self.transport = folder == nil ? self.folder ?? transport : transport
+    self.transport = transport
+    self.folder = folder
+  }
 
+  convenience init(_ scope: SyncScope, through transport: any SyncTransport) {
+    let folder = scope.folder(in: transport)
+    self.init(scope, through: folder ?? transport, folder: folder)
   }
 
   var database: Database { scope.database }
@@ -39,7 +43,12 @@ final class SyncSession {
     let before = (agenda.refusals, agenda.skips)
     var look = try await look()
     // The first look covers all trees, whatever the listing says.
-    if try await updateListing(for: look), !isFirst { look = try await self.look() }
+    var count = extent.count
+    while try await updateListing(for: look, after: count), !isFirst {
+      // A further tree may have come meanwhile, which the listing must then cover too.
+      count = look.extent.count
+      look = try await self.look()
+    }
     extent = look.extent
     try await reassertLimits()
     let trees = try await syncTrees(in: look)
@@ -48,8 +57,6 @@ final class SyncSession {
     if isFirst || isDue(marksIn: look) || folder?.hasMarksToSearch == true {
       summary = try await syncMarks(after: trees)
     }
-    // The next sync then finds in the listing what this one has written, and need not open it.
-    if folder?.takeHasWritten() == true, listing.peer == .hub { try await list() }
     summary.trees = trees.filter { isFirst || $0.hasNews || $0.reason != nil }
     agenda.complete(&summary)
     let hasNews = isFirst || summary.hasTransfers || before != (agenda.refusals, agenda.skips)
@@ -98,10 +105,10 @@ final class SyncSession {
   }
 
   /// Asks for the listing if it has never been, or a tree has come since. Returns whether it has.
-  private func updateListing(for look: StoreLook) async throws -> Bool {
+  private func updateListing(for look: StoreLook, after count: Int) async throws -> Bool {
     let own = look.trees.filter(\.isSyncedByUser).map { ExactText($0.name) }
     let hasNewTree =
-      !listing.names.isSuperset(of: own) || look.extent.count != extent.count && !own.isEmpty
+      !listing.names.isSuperset(of: own) || look.extent.count != count && !own.isEmpty
     listing.names.formUnion(own)
     guard
       hasNewTree || listing.peer == .unknown && (look.needsListing || wantsOffers || folder != nil)

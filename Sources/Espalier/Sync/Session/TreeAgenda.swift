@@ -60,8 +60,11 @@ struct TreeAgenda {
       return .skipped(.onOtherHub)
     }
     guard listing.peer == .hub else { return .refused(.oldHub) }
-    if let home = tree.home, let entry, home != entry.instance { return .refused(.replaced) }
-    guard entry != nil || !name.utf8.contains(UInt8(ascii: "/")) else { return .refused(.noAccess) }
+    // An owner hears of each ending, so without one the hub has lost the tree, and another device has brought it again.
+    if name.utf8.contains(UInt8(ascii: "/")) {
+      guard let entry else { return .refused(.noAccess) }
+      guard tree.home ?? entry.instance == entry.instance else { return .refused(.replaced) }
+    }
     return need(of: tree, listedAs: entry)
   }
 

@@ -94,7 +94,7 @@ struct TreeDialogue: Dialogue {
   private mutating func resume(_ log: TreePeerLog) throws {
     try adopt(log.replica.log.role(of: scope.user))
     home = try log.replica.log.home(of: scope.user, at: scope.peer)
-    instance = home ?? instance
+    instance = instance ?? home
     rolesRevision = try instance.flatMap {
       try RoleLimits(
         of: summary.tree, instance: $0, user: scope.user, on: log.replica.log.connection
