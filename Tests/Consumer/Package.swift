@@ -5,7 +5,8 @@ import PackageDescription
 // Scripts/try-package builds this outside the checkout. It gives the repository's URL, and copies in the
 // example programs and the guides' samples.
 let libraries: [Target.Dependency] = [
-  "Espalier", "EspalierFormats", "EspalierHTTP", "EspalierKit", "EspalierReaders",
+  "Espalier", "EspalierEncryption", "EspalierFormats", "EspalierHTTP", "EspalierKit",
+  "EspalierReaders",
 ].map { .product(name: $0, package: "Espalier") }
 
 let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker"].map {
