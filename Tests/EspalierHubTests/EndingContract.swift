@@ -5,6 +5,7 @@ import TestSupport
 import Testing
 
 /// What every back end of a hub must do when a tree or an account ends.
+@Suite(.serialized)
 struct EndingContract {
   private func markAndSync(_ office: Office) async throws {
     for (user, tree) in [(office.ana, office.own), (office.bo, office.shared)] {

@@ -4,6 +4,7 @@ import TestSupport
 import Testing
 
 /// What every back end of a hub must do for listings, roles and invitations.
+@Suite(.serialized)
 struct MembershipContract {
   @Test(arguments: BackEnd.allCases) func aListingHasOnlyTheCallersTreesWithTheirTitles(
     backEnd: BackEnd

@@ -4,6 +4,7 @@ import TestSupport
 import Testing
 
 /// Ana's laptop has brought a tree to a folder, and her phone has joined it. Each sync is a new process's.
+@Suite(.serialized)
 struct FolderTests {
   private let storage = MemoryStorage()
   private let laptop: UserStore

@@ -2,6 +2,7 @@ import Espalier
 import TestSupport
 import Testing
 
+@Suite(.serialized)
 struct StatusTests {
   private let devices: Devices
 
