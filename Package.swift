@@ -11,7 +11,7 @@ let privacyManifest: String = "PrivacyInfo.xcprivacy"
 #endif
 
 // Without package access, they can use only what an app could.
-let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker"].map {
+let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker", "Sidebar"].map {
   .executableTarget(
     name: "\($0)Example",
     dependencies: $0 == "Documents" ? ["EspalierHTTP", "EspalierKit"] : ["EspalierKit"],

@@ -589,6 +589,79 @@ package enum Migrations {
       PRIMARY KEY (account, id)
     ) WITHOUT ROWID;
 
+    -- A user's views of a tree, which stay in this store. The edition is random, and new with each definition.
+    CREATE TABLE tree_view (
+      key          INTEGER PRIMARY KEY,
+      tree         INTEGER NOT NULL REFERENCES tree,
+      profile      INTEGER NOT NULL REFERENCES profile,
+      name         TEXT NOT NULL,
+      edition      INTEGER NOT NULL,
+      sort         TEXT, -- name, data.KEY or sum.KEY
+      descending   INTEGER NOT NULL,
+      decimal_mark TEXT,
+      UNIQUE (tree, profile, name)
+    );
+
+    CREATE TABLE view_rule (
+      view         INTEGER NOT NULL REFERENCES tree_view,
+      number       INTEGER NOT NULL,
+      role         TEXT NOT NULL, -- where, hide or sum
+      data_key     TEXT NOT NULL,
+      relation     TEXT,          -- this and the rest belong to a test
+      value        TEXT,
+      decimal_mark TEXT,
+      PRIMARY KEY (view, number)
+    ) WITHOUT ROWID;
+
+    -- The nodes of each view, with their places and counts in it. It is a cache. A key is the view's key
+    -- * 2^40, plus the node's. A view's anchor has the parent 0, and the view's key as its position.
+    CREATE TABLE view_node (
+      parent   INTEGER NOT NULL,
+      position INTEGER NOT NULL,
+      key      INTEGER NOT NULL UNIQUE,
+      children INTEGER NOT NULL,
+      size     INTEGER NOT NULL,
+      leaves   INTEGER NOT NULL,
+      lazies   INTEGER NOT NULL,
+      height   INTEGER NOT NULL,
+      tiers    INTEGER NOT NULL,
+      lazy     INTEGER NOT NULL,
+      sums     BLOB NOT NULL, -- packed: each key's sum, and then each key's sum of the children alone
+      PRIMARY KEY (parent, position, key)
+    ) WITHOUT ROWID;
+
+    -- These two serve views too, so they lose their references.
+    CREATE TABLE former_block AS SELECT * FROM block;
+    DROP TABLE block;
+    CREATE TABLE block (
+      parent   INTEGER NOT NULL, -- a key of node or of view_node
+      tier     INTEGER NOT NULL,
+      position INTEGER NOT NULL,
+      children INTEGER NOT NULL,
+      size     INTEGER NOT NULL,
+      height   INTEGER NOT NULL,
+      PRIMARY KEY (parent, tier, position)
+    ) WITHOUT ROWID;
+    INSERT INTO block (parent, tier, position, children, size, height)
+    SELECT parent, tier, position, children, size, height FROM former_block;
+    DROP TABLE former_block;
+
+    CREATE TABLE former_journal AS SELECT * FROM journal;
+    DROP TABLE journal;
+    CREATE TABLE journal (
+      tree     INTEGER NOT NULL, -- a tree's key, or the negative of a view's
+      revision INTEGER NOT NULL,
+      kind     INTEGER NOT NULL,
+      subject  INTEGER,
+      change   INTEGER,
+      node     TEXT,
+      children TEXT,
+      PRIMARY KEY (tree, revision)
+    ) WITHOUT ROWID;
+    INSERT INTO journal (tree, revision, kind, subject, change, node, children)
+    SELECT tree, revision, kind, subject, change, node, children FROM former_journal;
+    DROP TABLE former_journal;
+
     -- Here the library converts each tree's log.
 
     DROP TABLE tree_change;

@@ -16,6 +16,14 @@ extension Bytes {
     return memcmp(left, right, count) == 0
   }
 
+  /// Whether it comes first, byte by byte.
+  @inlinable
+  package func precedes(_ other: Bytes) -> Bool {
+    guard let left = baseAddress, let right = other.baseAddress else { return count < other.count }
+    let order = memcmp(left, right, Swift.min(count, other.count))
+    return order == 0 ? count < other.count : order < 0
+  }
+
   /// The bytes in a range, numbered from 0.
   @inlinable
   package func part(_ range: Range<Int>) -> Bytes {

@@ -37,7 +37,7 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
     public static let invalidInput: Code = Code(description: "invalidInput")
     /// An outline went unrefreshed for so long that its rows were let go. Call ``Outline/refresh()``.
     public static let outlineExpired: Code = Code(description: "outlineExpired")
-    /// No tree or user has the name.
+    /// No tree, user or view has the name.
     public static let nameNotFound: Code = Code(description: "nameNotFound")
     /// The call is not allowed in the present state.
     public static let notAllowed: Code = Code(description: "notAllowed")

@@ -17,6 +17,13 @@ public enum Limits {
   /// The deepest nesting in a node's data, which is what SQLite's JSON functions take.
   public static let dataDepth: Int = 1_000
 
+  /// The most views that one user has of one tree. Each adds to the cost of every edit.
+  public static let views: Int = 16
+  /// The most tests in one view.
+  public static let viewTests: Int = 32
+  /// The most keys that one view sums.
+  public static let viewSums: Int = 16
+
   package static func checkNode(idBytes id: Int, nameBytes name: Int, dataBytes data: Int) throws {
     try checkIdentifier("the id", bytes: id)
     try check("the name", bytes: name, limit: nameBytes)

@@ -115,7 +115,9 @@ final class BackgroundWork {
       do {
         if isTyping { try await Task.sleep(for: .milliseconds(BackgroundWork.pause)) }
         mailbox.post(
-          .found(try request.run(in: browser.tree.nodes, root: browser.root), ticket: ticket))
+          .found(
+            try request.run(in: browser.tree, root: browser.root, view: browser.view),
+            ticket: ticket))
       } catch is CancellationError {
         // Another search has taken its place, or takes it up again after a suspension.
       } catch { mailbox.post(.found(.failure(browser.describe(error)), ticket: ticket)) }

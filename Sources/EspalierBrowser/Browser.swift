@@ -10,6 +10,8 @@ public struct Browser: Sendable {
   let tree: UserTree
   let root: NodeID?
 
+  /// The name of the user's view to show, with its sums beside the rows.
+  public var view: String?
   /// Whether it is there to pick a leaf or a selection. It then leaves standard output alone.
   public var isPicking: Bool = false
   /// A key of the nodes' data, whose sums are shown beside the rows.
@@ -39,8 +41,9 @@ public struct Browser: Sendable {
   ///   - stop: A descriptor that becomes readable when the browser should end.
   ///   - warn: Told afterwards of a failure that doesn't change the outcome.
   public func run(until stop: Int32, warn: (String) -> Void) throws -> BrowserOutcome {
-    // A key that no node has is refused before the screen is taken over.
+    // A key that no node has, or a view that is not there, is refused before the screen is taken over.
     if let sumKey { try tree.nodes.requireKey(sumKey) }
+    if view != nil { _ = try tree.outline(root: root, view: view) }
     let descriptor = try openTerminal()
     defer { close(descriptor) }
     let mailbox = try Mailbox()
@@ -49,7 +52,7 @@ public struct Browser: Sendable {
     let terminal = try RawTerminal(descriptor: descriptor, bell: mailbox.writeEnd)
     defer { withExtendedLifetime(mailbox) { terminal.close() } }
     let model = try BrowserModel(
-      tree: tree, root: root, size: terminal.size, isPicking: isPicking)
+      tree: tree, root: root, view: view, size: terminal.size, isPicking: isPicking)
     model.describe = describe
     while true {
       let background = BackgroundWork(browser: self, model: model, mailbox: mailbox)

@@ -9,13 +9,14 @@ extension Program {
         "Outline",
         [
           .show, .count, .index, .expand, .collapse, .toggle, .reveal, .select, .deselect,
-          .selected, .config, .browse,
+          .selected, .view, .config, .browse,
         ]
       ),
       (
         "Tree",
         [
-          .initialize, .importSource, .export, .add, .rename, .setData, .move, .remove, .sort,
+          .initialize, .importSource, .export, .add, .rename, .setData, .move, .copy, .remove,
+          .sort,
           .unload,
         ]
       ),

@@ -29,6 +29,11 @@ extension TreeEditor {
   public mutating func setData(of id: NodeID, encoding value: some Encodable) throws {
     try setData(of: id, to: encode(value))
   }
+
+  /// Sets one key of a node's data to a value, and leaves the others.
+  public mutating func setData(of id: NodeID, key: String, encoding value: some Encodable) throws {
+    try setData(of: id, key: key, to: encode(value))
+  }
 }
 
 extension TreeSource.Builder {

@@ -1,12 +1,5 @@
 import Espalier
 
-/// An edit that an ``OutlineModel`` has queued. It can be undone before it has been stored, so it can be
-/// registered with an undo manager at once.
-public struct QueuedEdit: Sendable {
-  /// What undoes the edit. It is nil until the edit has been stored, and if it fails.
-  let undo: Locked<TreeUndo?> = Locked(nil)
-}
-
 @available(iOS 17, macOS 14, tvOS 17, watchOS 10, *)
 extension OutlineModel {
   /// Opens a closed branch, or closes an open one, going by what the model shows.
@@ -26,34 +19,30 @@ extension OutlineModel {
   ///
   /// - Parameter action: Runs off the main actor, with an outline of its own that it must not keep.
   ///   If a suspension or another writer stops it, it runs again.
-  public func perform<Value>(_ action: @escaping @Sendable (Outline) throws -> Value) {
-    enqueue { [root] in _ = try action($0.outline(root: root)) }
-  }
-
-  /// Queues an edit of the tree, which is one transaction.
-  ///
-  /// - Parameter edits: Runs off the main actor. If a suspension rolls it back, it runs again.
-  /// - Returns: What ``undo(_:)`` takes.
   @discardableResult
-  public func edit<Value>(_ edits: @escaping @Sendable (inout TreeEditor) throws -> Value)
-    -> QueuedEdit
+  public func perform<Value: Sendable>(_ action: @escaping @Sendable (Outline) throws -> Value)
+    -> QueuedResult<Value>
   {
-    let queued = QueuedEdit()
-    enqueue { tree in
-      let undo = try tree.undoableEdit(edits).undo
-      queued.undo.withLock { $0 = undo }
-    }
-    return queued
+    QueuedResult(enqueue { [root, view] in try action($0.outline(root: root, view: view)) })
   }
 
-  /// Queues the reversal of an edit. For an edit that failed, it does nothing.
+  /// Queues another definition for the model's ``view``, such as a new sort. The rows stay as they are until it is
+  /// stored, and are then all replaced. A later call takes the place of one that has not ended.
   ///
-  /// - Returns: What redoes the edit, through this same call.
-  @discardableResult
-  public func undo(_ queued: QueuedEdit) -> QueuedEdit {
-    edit { editor in
-      if let undo = queued.undo.withLock({ $0 }) { try editor.undo(undo) }
+  /// - Complexity: As `UserTree.defineView(_:as:progress:)`, off the main actor.
+  public func redefineView(as definition: ViewDefinition) {
+    guard let view else {
+      error = EspalierError(.notAllowed, "the model shows no view")
+      return
     }
+    enqueueLatest(of: redefinitions) { tree, stopIfOvertaken in
+      try tree.defineView(view, as: definition) { _ in try stopIfOvertaken() }
+    }
+  }
+
+  /// Queues the storing of where the user is in the tree. See ``bookmark``.
+  public func setBookmark(_ id: NodeID?) {
+    enqueueLatest(of: bookmarkings) { tree, _ in try tree.setBookmark(id) }
   }
 
   /// Lists a node's children again, or with nil those of level 1, and returns when the rows show
@@ -71,24 +60,53 @@ extension OutlineModel {
   func perform(
     intending intent: Intent, _ isOn: Bool, _ action: @escaping @Sendable (Outline) throws -> Void
   ) {
-    enqueue(for: intent) { [root] in try action($0.outline(root: root)) }
+    enqueue(for: intent) { [root, view] in try action($0.outline(root: root, view: view)) }
     intents[intent] = (isOn, lastAction.number)
   }
 
   /// Queues work behind the earlier actions. It is done even if the model goes first.
-  func enqueue(
-    for intent: Intent? = nil, _ work: @escaping @Sendable (UserTree) throws -> Void
-  ) {
+  @discardableResult
+  func enqueue<Value: Sendable>(
+    for intent: Intent? = nil, _ work: @escaping @Sendable (UserTree) throws -> Value
+  ) -> Task<Value, any Error> {
     let number = lastAction.number + 1
     let previous = lastAction.task
     pendingActionCount += 1
     let task = Task.detached { [weak self, tree] in
       await previous?.value
-      var failure: (any Error)?
-      do { try await tree.whenWritable { try work(tree) } } catch { failure = error }
-      await self?.finish(number, for: intent, with: failure)
+      do {
+        let value = try await tree.whenWritable { try work(tree) }
+        await self?.finish(number, for: intent, with: nil)
+        return value
+      } catch {
+        await self?.finish(number, for: intent, with: error)
+        throw error
+      }
     }
-    lastAction = (number, task)
+    lastAction = (number, Task.detached { _ = await task.result })
+    return task
+  }
+
+  /// Queues work that a later call with the same counter makes needless. It is given a check that ends it then.
+  private func enqueueLatest(
+    of calls: Locked<Int>,
+    _ work: @escaping @Sendable (UserTree, _ stopIfOvertaken: () throws -> Void) throws -> Void
+  ) {
+    let number = calls.withLock { count in
+      count += 1
+      return count
+    }
+    enqueue { tree in
+      func stopIfOvertaken() throws {
+        if calls.withLock({ $0 != number }) { throw CancellationError() }
+      }
+      do {
+        try stopIfOvertaken()
+        try work(tree, stopIfOvertaken)
+      } catch is CancellationError {
+        // The later call does the work.
+      }
+    }
   }
 
   private func finish(_ action: Int, for intent: Intent?, with failure: (any Error)?) {

@@ -57,6 +57,9 @@ extension OutlineModel {
   /// The number of selected nodes, as `Outline.selectedCount(topmost:)` counts them.
   public var selectedCount: Int { lookUp { try $0.selectedCount() } ?? 0 }
 
+  /// The sums of the whole outline, for each key that its view sums.
+  public var sums: [String: Amount] { lookUp { try $0.sums() } ?? [:] }
+
   /// The user's settings for the tree.
   public var settings: OutlineSettings { lookUp { $0.settings } ?? OutlineSettings() }
 

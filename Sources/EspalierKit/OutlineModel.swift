@@ -15,6 +15,12 @@ public final class OutlineModel {
   /// The node whose children are its level 1, or nil if those are the top nodes.
   public let root: NodeID?
 
+  /// The name of the user's view that it shows, or nil if it shows the whole tree in its stored order.
+  public let view: String?
+
+  /// A hook for a table view, which is called as soon as ``rows`` have changed, with how they have.
+  @ObservationIgnored public var didChangeRows: (@MainActor (RowChanges) -> Void)?
+
   /// The visible rows. During a search, they are the matches with their ancestors.
   public private(set) var rows: OutlineRows
 
@@ -37,27 +43,34 @@ public final class OutlineModel {
 
   let outline: Outline
   let isFolder: ((Row) -> Bool)?
+  /// Each counts the calls of an action of which only the latest matters.
+  let redefinitions: Locked<Int> = Locked(0)
+  let bookmarkings: Locked<Int> = Locked(0)
   @ObservationIgnored var lastAction: (number: Int, task: Task<Void, Never>?) = (0, nil)
   @ObservationIgnored private var shown: (moment: Outline.Moment?, rootState: Row.LoadState) = (
     nil, .unloaded
   )
   @ObservationIgnored private var search: Task<Void, Never>?
-  @ObservationIgnored private(set) var found: (filter: TreeFilter, revision: Int64)?
+  @ObservationIgnored private(set) var found: (filter: TreeFilter, revision: [Int64])?
 
   /// Makes a model that shows the tree as it is now.
   ///
   /// - Parameters:
   ///   - tree: The tree, with the user whose flags to show and change.
   ///   - root: A node whose children are shown as level 1, in place of the top nodes.
+  ///   - view: The name of one of the user's views to show. See `UserTree.defineView(_:as:progress:)`.
   ///   - isFolder: Asked about each leaf. Where it says yes, the row is no leaf, and opens and closes
   ///     as an empty folder does.
   /// - Complexity: O(depth of `root`) reads.
-  public init(_ tree: UserTree, root: NodeID? = nil, isFolder: ((Row) -> Bool)? = nil) throws {
+  public init(
+    _ tree: UserTree, root: NodeID? = nil, view: String? = nil, isFolder: ((Row) -> Bool)? = nil
+  ) throws {
     self.tree = tree
     self.root = root
+    self.view = view
     self.isFolder = isFolder
-    outline = try tree.outline(root: root)
-    rows = OutlineRows(windows: RowWindows(count: 0, read: nil) { _ in })
+    outline = try tree.outline(root: root, view: view)
+    rows = OutlineRows(windows: RowWindows(count: outline.count, read: nil) { _ in })
     refresh()
     Task { [weak self, signals = outline.refreshSignals()] in
       for await _ in signals { self?.refresh() }
@@ -85,13 +98,19 @@ public final class OutlineModel {
   func refresh() {
     do {
       let changes = try outline.refresh()
-      let rootState = try outline.rootLoadState()
-      // Level 1 has no row that could show its failure.
-      if rootState == .failed, shown.rootState != .failed { error = loadError(of: nil) }
-      if !changes.isEmpty || rows.windows.isRetired || shown != (outline.moment, rootState) {
-        publish()
+      let isStale = rows.windows.isRetired
+      if !changes.isEmpty || isStale || shown.moment != outline.moment {
+        shown.moment = outline.moment
+        // A search keeps its rows until it has been made again, but any of them may look different.
+        publish(found == nil ? changes : nil, updatingAll: isStale || found != nil)
       }
-      shown = (outline.moment, rootState)
+      let rootState = try outline.rootLoadState()
+      if rootState != shown.rootState {
+        shown.rootState = rootState
+        // Level 1 has no row that could show its failure.
+        if rootState == .failed { error = loadError(of: nil) }
+        publish(nil)
+      }
       if search == nil, let found, found.revision != outline.moment.revision {
         startSearch(isRenewal: true)
       }
@@ -119,13 +138,25 @@ public final class OutlineModel {
   func setShowsAllChildren(_ isOn: Bool, of id: NodeID) {
     guard var filter = found?.filter else { return }
     do {
-      _ = try isOn ? outline.expand(id, filter: &filter) : outline.collapse(id, filter: &filter)
+      let changes =
+        try isOn ? outline.expand(id, filter: &filter) : outline.collapse(id, filter: &filter)
+      found?.filter = filter
+      publish(changes)
     } catch { recover(from: error) }
-    found?.filter = filter
-    publish()
   }
 
-  private func publish() {
+  /// Shows the rows of a search, or with nil those of the outline.
+  private func show(_ new: (filter: TreeFilter, revision: [Int64])?) {
+    let old = found.take()
+    found = new
+    guard old != nil || new != nil else { return }
+    publish(
+      old.flatMap { new?.filter.changes(from: $0.filter) }
+        ?? RowChanges(replacing: rows.count, with: new?.filter.count ?? outline.count))
+  }
+
+  /// Replaces ``rows``, and tells the hook. Without `changes`, they are the same nodes.
+  private func publish(_ changes: RowChanges?, updatingAll: Bool = false) {
     let filter = found?.filter
     rows.windows.retire()
     rows = OutlineRows(
@@ -139,6 +170,11 @@ public final class OutlineModel {
       } report: { [weak self] in
         self?.report($0)
       })
+    let all = RowChanges(
+      removed: changes?.removed ?? [], inserted: changes?.inserted ?? [],
+      updated: updatingAll ? [rows.indices] : changes?.updated ?? [], moved: changes?.moved ?? [],
+      count: rows.count)
+    if !all.isEmpty { didChangeRows?(all) }
   }
 
   private func restartSearch() {
@@ -146,41 +182,38 @@ public final class OutlineModel {
     search = nil
     isSearching = !searchText.isEmpty
     guard searchText.isEmpty else { return startSearch() }
-    found = nil
-    publish()
+    show(nil)
   }
 
   private func startSearch(isRenewal: Bool = false) {
     let revision = outline.moment.revision
-    search = Task { [weak self, tree, searchText, root] in
+    search = Task { [weak self, tree, searchText, root, view] in
       do {
-        var filter = try await Self.filter(tree, matching: searchText, under: root)
+        var filter = try await Self.filter(tree, matching: searchText, under: root, view: view)
         guard let self, !Task.isCancelled else { return }
         if let earlier = found?.filter, isRenewal {
           do { try outline.restoreExpansion(of: &filter, from: earlier) } catch { report(error) }
         }
-        found = (filter, revision)
         search = nil
         isSearching = false
-        rows.windows.retire()
+        show((filter, revision))
         refresh()
       } catch {
         guard let self, !Task.isCancelled else { return }
         self.error = error
-        found = nil
         search = nil
         isSearching = false
-        publish()
+        show(nil)
       }
     }
   }
 
   /// Searches the tree, and waits out suspensions. It runs on the task's thread, where it sees a cancellation.
   private nonisolated static func filter(
-    _ tree: UserTree, matching text: String, under root: NodeID?
+    _ tree: UserTree, matching text: String, under root: NodeID?, view: String?
   ) async throws -> TreeFilter {
     while true {
-      do { return try tree.nodes.makeFilter(matching: text, under: root) } catch let error
+      do { return try tree.makeFilter(matching: text, under: root, view: view) } catch let error
         as EspalierError where error.code == .suspended
       {
         try await tree.waitWhileSuspended()
@@ -201,6 +234,6 @@ extension Outline {
       index: row.index, id: row.id, name: row.name, parent: row.parent, level: row.level,
       isLeaf: false,
       isExpanded: try isFlaggedOpen(row.id), check: row.check, data: row.data,
-      loadState: row.loadState)
+      loadState: row.loadState, sums: row.sums)
   }
 }

@@ -2,7 +2,7 @@ import Espalier
 
 /// The rows of an ``OutlineModel`` at one moment. They are read from the store a window at a time, so
 /// the collection costs the same whatever its count. A SwiftUI list asks for the id of every element, so
-/// give it the `indices` of a large one.
+/// give it a ``window(from:to:rowHeight:)`` of a large one.
 ///
 /// A row that can't be read is a blank one, with an id that no other row has. That happens while the
 /// store is suspended, and in a collection that the model has since replaced.
@@ -19,6 +19,31 @@ public struct OutlineRows: RandomAccessCollection {
   ///
   /// - Complexity: O(1) near a row that was read lately, and otherwise one window's read.
   public subscript(index: Int) -> Row { windows.row(at: index) }
+
+  /// The rows in a stretch of a scroll view, with the space that stands for all the others.
+  public struct Window: Sendable {
+    /// The rows to draw.
+    public let rows: [Row]
+    /// The height of the rows before them.
+    public let above: Double
+    /// The height of the rows after them.
+    public let below: Double
+  }
+
+  /// The rows that a scroll view shows between two heights, and a few to each side. No other row or id is read.
+  ///
+  /// - Complexity: O(rows in the window), whatever the count.
+  public func window(from top: Double, to bottom: Double, rowHeight: Double) -> Window {
+    let margin = 8
+    func index(at height: Double) -> Int {
+      height / rowHeight > 0 ? Int(Swift.min(height / rowHeight, Double(count))) : 0
+    }
+    let start = Swift.max(index(at: top) - margin, 0)
+    let end = Swift.min(Swift.max(index(at: bottom), start) + margin, count)
+    return Window(
+      rows: Array(self[start..<end]), above: Double(start) * rowHeight,
+      below: Double(count - end) * rowHeight)
+  }
 }
 
 /// Keeps the last few windows that were read.

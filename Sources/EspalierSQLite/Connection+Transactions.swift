@@ -42,7 +42,10 @@ extension Connection {
 
   /// Ends the open transaction: with a commit if `body` returns, and a rollback if it throws.
   package func commit<Value>(after body: () throws -> Value) throws -> Value {
-    defer { didCommit = nil }
+    defer {
+      didCommit = nil
+      transactionState = nil
+    }
     let value = try rollingBackOnError(body)
     let writes = sqlite3_txn_state(handle, nil) == SQLITE_TXN_WRITE
     try rollingBackOnError {

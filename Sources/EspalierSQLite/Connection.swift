@@ -23,6 +23,8 @@ package final class Connection {
   private var didClose: @Sendable () -> Void = {}
   /// Runs at the start of each write, and may return what is to be done once that has been committed.
   package var prepareWrite: ((Connection) throws -> (() -> Void)?)?
+  /// Whatever its owner keeps for the length of the open transaction.
+  package var transactionState: AnyObject?
   var didCommit: (() -> Void)?
   /// Whether a write has erased text, of which the write-ahead log is to keep no copy. See `wipeLog()`.
   package var hasForgotten: Bool = false

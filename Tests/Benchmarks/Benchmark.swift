@@ -14,9 +14,12 @@ struct Benchmark {
   /// Names the group about the cost of a tree's past, which also runs on the first tree alone.
   private static let history: String = "history"
 
+  /// Names the group about views, which also runs on the first tree alone.
+  private static let views: String = "views"
+
   /// Lists the groups that a run takes by default, which is all but the headline.
   static let groupNames: [String] =
-    treeGroups.map(\.name) + [history, "hub", "postgres", "documents"]
+    treeGroups.map(\.name) + [views, history, "hub", "postgres", "documents"]
 
   /// Lists the groups in the order in which they run. The last two change the tree.
   private static let treeGroups: [TreeGroup] = [
@@ -58,10 +61,12 @@ struct Benchmark {
     let isHeadline = settings.groups == [Self.headline]
     let groups = Self.treeGroups.filter { settings.groups.contains($0.name) }
     let takesHistory = settings.groups.contains(Self.history)
-    guard isHeadline || takesHistory || !groups.isEmpty else { return }
+    let takesViews = settings.groups.contains(Self.views)
+    guard isHeadline || takesHistory || takesViews || !groups.isEmpty else { return }
     let first = try prepare(
       settings.realTree ?? SyntheticTree.bushy.write(nodes: settings.nodes, in: folder))
     if isHeadline { return try HeadlineMeasures.run(first) { report($0) } }
+    if takesViews { report(try ViewMeasures.run(first)) }
     for group in groups { report(try await group.measure(first)) }
     if takesHistory {
       try await HistoryMeasures.run(first, divisor: settings.divisor) { report($0) }

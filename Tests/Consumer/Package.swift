@@ -9,7 +9,7 @@ let libraries: [Target.Dependency] = [
   "EspalierReaders",
 ].map { .product(name: $0, package: "Espalier") }
 
-let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker"].map {
+let examples: [Target] = ["Documents", "FileBrowser", "Outliner", "Picker", "Sidebar"].map {
   .executableTarget(
     name: $0, dependencies: libraries, path: "docs/examples/\($0)", exclude: ["output.txt"])
 }

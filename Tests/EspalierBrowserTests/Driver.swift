@@ -11,12 +11,14 @@ final class Driver {
 
   init(
     _ source: TreeSource, columns: Int = 40, lines: Int = 8, root: NodeID? = nil,
-    isPicking: Bool = false
+    view: ViewDefinition? = nil, isPicking: Bool = false
   ) throws {
     sandbox = try Sandbox()
     tree = try sandbox.tree(source)
+    if let view { try tree.defineView("mine", as: view) }
     model = try BrowserModel(
-      tree: tree, root: root, size: Size(columns: columns, lines: lines),
+      tree: tree, root: root, view: view.map { _ in "mine" },
+      size: Size(columns: columns, lines: lines),
       isPicking: isPicking)
   }
 
@@ -35,7 +37,8 @@ final class Driver {
   func search() throws {
     guard let request = model.search.request else { return }
     try model.receive(
-      request.run(in: tree.nodes, root: model.outline.root), ticket: model.search.ticket)
+      request.run(in: tree, root: model.outline.root, view: model.outline.view),
+      ticket: model.search.ticket)
   }
 
   func lines(isASCII: Bool = false) throws -> [Line] {

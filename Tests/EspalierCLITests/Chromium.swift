@@ -6,7 +6,7 @@ final class Chromium {
   struct Failed: Error { let message: String }
 
   private let sandbox: Sandbox
-  private let process = Process()
+  private let process: ChildProcess
   private let commands = Pipe()
   private let replies = Pipe()
   private var unread = Data()
@@ -15,18 +15,16 @@ final class Chromium {
 
   init(opening url: String) throws {
     sandbox = try Sandbox()
-    process.executableURL = URL(filePath: "/bin/bash")
-    process.arguments = [
-      "-c",
+    process = try ChildProcess(
       """
       HOME='\(sandbox.folder.path)' exec timeout 300 chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe \
       --user-data-dir='\(sandbox.path("profile"))' --no-first-run --no-proxy-server --disable-background-networking \
       --disable-component-update --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' 3<&0 4>&1 </dev/null &>/dev/null
       """,
-    ]
-    process.standardInput = commands
-    process.standardOutput = replies
-    try process.run()
+      descriptors: [commands.fileHandleForReading, replies.fileHandleForWriting].map(
+        \.fileDescriptor))
+    try commands.fileHandleForReading.close()
+    try replies.fileHandleForWriting.close()
     let target = try call("Target.createTarget", ["url": url])["targetId"] ?? ""
     session =
       try call("Target.attachToTarget", ["targetId": target, "flatten": true])["sessionId"]

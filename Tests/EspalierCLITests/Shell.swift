@@ -44,20 +44,13 @@ struct Shell {
   @discardableResult
   func run(_ script: String) throws -> Outcome {
     let captures = try Sandbox()
-    let process = Process()
-    process.executableURL = URL(filePath: "/bin/bash")
-    process.arguments = [
-      "-o", "pipefail", "-c",
+    let status = try ChildProcess(
       "cd '\(sandbox.folder.path)'; { \(script)\n} >'\(captures.path("out"))' 2>'\(captures.path("err"))' </dev/null",
-    ]
-    process.environment = environment.merging(["TERM": "xterm"]) { $1 }
-    let exited = DispatchSemaphore(value: 0)
-    process.terminationHandler = { _ in exited.signal() }
-    try process.run()
-    exited.wait()
+      environment: environment.merging(["TERM": "xterm"]) { $1 }
+    ).terminationStatus
     let texts = try captures.contents().mapValues { String(decoding: $0, as: UTF8.self) }
     return Outcome(
-      status: process.terminationStatus, output: texts["out"] ?? "", errors: texts["err"] ?? "")
+      status: status, output: texts["out"] ?? "", errors: texts["err"] ?? "")
   }
 
   /// The lines that a script prints. It must succeed.
@@ -73,10 +66,8 @@ struct Shell {
     _ = try lines(
       """
       set -- \(program); type "$1" >/dev/null || exit
-      # The tests would take the server for their child while it held one of their descriptors.
-      (for n in $(ls /proc/$$/fd); do ((n < 3)) || eval "exec $n>&-"; done
       perl -MPOSIX -e 'sigprocmask(SIG_SETMASK, POSIX::SigSet->new); exec @ARGV' \\
-        env --default-signal HOME="$PWD" LANG=C.UTF-8 PS1='$ ' tmux -u -S tmux -f /dev/null new -d -x 60 -y 16 'exec \(program)')
+        env --default-signal HOME="$PWD" LANG=C.UTF-8 PS1='$ ' tmux -u -S tmux -f /dev/null new -d -x 60 -y 16 'exec \(program)'
       """)
   }
 }

@@ -24,6 +24,17 @@ struct OutlinePropertyTests {
     for _ in 0..<120 { try simulation.step() }
   }
 
+  @Test(arguments: 0..<6, seeds)
+  func viewsFollowRandomActionsAndEdits(variant: Int, seed: Int) throws {
+    let number = seed * 6 + variant
+    let mode = Self.modes[variant < 3 ? 0 : number % Self.modes.count]
+    let simulation = try Simulation(
+      seed: number, shape: ModelTree.Shape.allCases[number % 4], blockSize: [2, 3, 64][number % 3],
+      policy: mode.0, selection: mode.1)
+    try simulation.addViews()
+    for _ in 0..<120 { try simulation.step() }
+  }
+
   /// Crowding one spot uses up the room between positions, and splits and empties blocks.
   @Test(arguments: [2, 3, 8], seeds)
   func aBusySiblingListKeepsItsOrderAndCounts(blockSize: Int, seed: Int) throws {

@@ -33,13 +33,7 @@ struct ReplacedFileTests {
   }
 
   private func run(_ script: String) throws {
-    let process = Process()
-    process.executableURL = URL(filePath: "/bin/sh")
-    process.arguments = ["-ec", "cd '\(sandbox.folder.path)'; \(script)"]
-    let exited = DispatchSemaphore(value: 0)
-    process.terminationHandler = { _ in exited.signal() }
-    try process.run()
-    exited.wait()
+    let process = try ChildProcess("set -e; cd '\(sandbox.folder.path)'; \(script)")
     try #require(process.terminationStatus == 0)
   }
 

@@ -36,6 +36,23 @@ struct TreeRow: View {
   }
 }
 
+struct LargeList: View {
+  let model: OutlineModel
+  @State private var shown = CGRect(x: 0, y: 0, width: 0, height: 1_000)
+
+  var body: some View {
+    let window = model.rows.window(from: shown.minY, to: shown.maxY, rowHeight: 32)
+    ScrollView {
+      VStack(alignment: .leading, spacing: 0) {
+        ForEach(window.rows) { TreeRow(model: model, index: $0.index).frame(height: 32) }
+      }
+      .padding(.top, window.above)
+      .padding(.bottom, window.below)
+    }
+    .onScrollGeometryChange(for: CGRect.self, of: \.visibleRect) { _, new in shown = new }
+  }
+}
+
 extension OutlineModel {
   func register(_ edit: QueuedEdit, with manager: UndoManager) {
     // The manager does not keep its target alive, so the closure must.
@@ -47,36 +64,33 @@ extension OutlineModel {
 
 // swift-format-ignore: NeverUseImplicitlyUnwrappedOptionals
 final class TreeController: UITableViewController {
-  var outline: Outline!  // Set before the view loads.
+  var model: OutlineModel!  // Set before the view loads.
+  private var count = 0
   override func viewDidLoad() {
+    count = model.rows.count
+    model.didChangeRows = { [weak self] in self?.animate($0) }
     super.viewDidLoad()
-    Task { [weak self, signals = outline.refreshSignals()] in
-      for await _ in signals { self?.apply { try $0.refresh() } }
-    }
   }
-  override func tableView(_: UITableView, numberOfRowsInSection: Int) -> Int { outline.count }
+  override func tableView(_: UITableView, numberOfRowsInSection: Int) -> Int { count }
   override func tableView(_ table: UITableView, cellForRowAt path: IndexPath) -> UITableViewCell {
     let cell = table.dequeueReusableCell(withIdentifier: "node", for: path)
-    let row = try? outline.row(at: path.row)
-    cell.textLabel?.text = row.map { ($0.isLeaf ? "" : $0.isExpanded ? "▾ " : "▸ ") + $0.name }
-    cell.indentationLevel = (row?.level ?? 1) - 1
+    let row = model.rows[path.row]
+    cell.textLabel?.text = (row.isLeaf ? "" : row.isExpanded ? "▾ " : "▸ ") + row.name
+    cell.indentationLevel = row.level - 1
     return cell
   }
   override func tableView(_: UITableView, didSelectRowAt path: IndexPath) {
-    apply { try $0.tap(rowAt: path.row).changes }
-  }
-  func apply(_ action: (Outline) throws -> RowChanges) {
-    // The table must know the old count before it changes.
-    if tableView.window != nil { tableView.layoutIfNeeded() }
-    do { animate(try action(outline)) } catch { report(error) }
+    model.toggle(model.rows[path.row].id)
   }
   func animate(_ changes: RowChanges) {
     let gone = changes.removed.joined()
     let new = changes.inserted.joined()
     guard tableView.window != nil, gone.dropFirst(500).isEmpty, new.dropFirst(500).isEmpty else {
+      count = changes.count
       return tableView.reloadData()
     }
     tableView.performBatchUpdates {
+      count = changes.count  // Until here, the table must be given the old count.
       tableView.deleteRows(at: gone.map { IndexPath(row: $0, section: 0) }, with: .automatic)
       tableView.insertRows(at: new.map { IndexPath(row: $0, section: 0) }, with: .automatic)
     }
@@ -86,67 +100,61 @@ final class TreeController: UITableViewController {
 
 @MainActor final class Sidebar: NSObject, NSOutlineViewDataSource, NSOutlineViewDelegate {
   final class Item: NSObject {
+    var id: NodeID = ""
     var path: TreePath = []
-    var node: Node?
+    weak var parent: Item?
   }
-  let outline: Outline
+  let model: OutlineModel
   let view: NSOutlineView
-  private let report: (any Error) -> Void
   private var items: [NodeID: Item] = [:]
   private var isMirroring = false
 
-  init(_ outline: Outline, in view: NSOutlineView, report: @escaping (any Error) -> Void) {
-    self.outline = outline
+  init(_ model: OutlineModel, in view: NSOutlineView) {
+    self.model = model
     self.view = view
-    self.report = report
     super.init()
     view.dataSource = self
     view.delegate = self
+    model.didChangeRows = { [weak self] _ in self?.mirror() }
     mirror()
-    Task { [weak self, signals = outline.refreshSignals()] in
-      for await _ in signals { self?.mirror() }
-    }
   }
   func mirror() {
     isMirroring = true
     defer { isMirroring = false }
-    do {
-      try outline.refresh()
-      view.reloadData()
-      for row in try outline.rows(in: 0...) where !row.isLeaf {
-        let item = view.item(atRow: row.index)
-        if row.isExpanded { view.expandItem(item) } else { view.collapseItem(item) }
-      }
-    } catch { report(error) }
+    view.reloadData()
+    var row = 0
+    while let item = view.item(atRow: row) as? Item {
+      if model[isExpanded: item.id] { view.expandItem(item) } else { view.collapseItem(item) }
+      row += 1
+    }
   }
   func outlineView(_: NSOutlineView, numberOfChildrenOfItem item: Any?) -> Int {
-    (try? outline.childCount(at: (item as? Item)?.path ?? [])) ?? 0
+    model.childCount(at: (item as? Item)?.path ?? [])
   }
   func outlineView(_: NSOutlineView, child index: Int, ofItem parent: Any?) -> Any {
     let path = ((parent as? Item)?.path ?? []) + [index]
-    guard let id = try? outline.id(at: path) else { return Item() }
+    guard let id = model.id(at: path) else { return Item() }
     let item = items[id] ?? Item()
+    item.id = id
     item.path = path
-    item.node = try? outline.tree.node(id)
+    item.parent = parent as? Item
     items[id] = item
     return item
   }
   func outlineView(_: NSOutlineView, isItemExpandable item: Any) -> Bool {
-    (item as? Item)?.node.map { $0.childCount > 0 || $0.isLazy } ?? false
+    (item as? Item).flatMap { model.row(for: $0.id) }?.isLeaf == false
   }
   func outlineView(_: NSOutlineView, objectValueFor: NSTableColumn?, byItem item: Any?) -> Any? {
-    (item as? Item)?.node?.name
+    (item as? Item).flatMap { model.row(for: $0.id) }?.name
   }
-  func outlineViewItemWillExpand(_ note: Notification) { store(note) { try $0.expand([$1]) } }
-  func outlineViewItemWillCollapse(_ note: Notification) { store(note) { try $0.collapse([$1]) } }
+  func outlineViewItemWillExpand(_ note: Notification) { store(true, note) }
+  func outlineViewItemWillCollapse(_ note: Notification) { store(false, note) }
 
-  private func store(_ note: Notification, _ action: (Outline, NodeID) throws -> RowChanges) {
-    guard !isMirroring, let id = (note.userInfo?["NSObject"] as? Item)?.node?.id else { return }
+  private func store(_ isOpen: Bool, _ note: Notification) {
+    guard !isMirroring, let item = note.userInfo?["NSObject"] as? Item else { return }
     // The view also closes the branches inside one that closes, which the outline remembers.
-    do { if try outline.index(of: id) != nil { _ = try action(outline, id) } } catch {
-      report(error)
-    }
-    Task { mirror() }
+    let ancestors = sequence(first: item, next: \.parent).dropFirst()
+    if ancestors.allSatisfy({ model[isExpanded: $0.id] }) { model[isExpanded: item.id] = isOpen }
   }
 }
 
@@ -215,58 +223,79 @@ struct ViewSamples {
     #expect(lastRead < 500)
   }
 
+  @Test func theLargeListReadsOnlyWhatIsScrolledTo() throws {
+    let tree = store.user(named: "ana").tree(named: "wide")
+    var builder = TreeSource.Builder()
+    for number in 0..<5_000 { try builder.add("\(number)", name: "Node \(number)") }
+    try tree.import(builder.build())
+    var read = 0
+    let model = try OutlineModel(tree) { _ in
+      read += 1
+      return false
+    }
+    let view = LargeList(model: model)
+    view.drawing.scroll?(CGRect(x: 0, y: 32 * 4_008, width: 300, height: 320))
+    #expect(view.drawn.map(\.label) == (4_000..<4_026).map { "Node \($0)" })
+    #expect(read < 1_000)
+  }
+
   @Test func theControllerFollowsTapsAndEditsOnScreenAndOff() async throws {
     let controller = TreeController()
-    controller.outline = try store.user(named: "ana").tree().outline()
+    controller.model = try OutlineModel(store.user(named: "ana").tree())
     controller.viewDidLoad()
     var lines: [String] {
       controller.tableView.cells.map { "\($0.indentationLevel) \($0.textLabel?.text ?? "")" }
     }
     controller.tableView(controller.tableView, didSelectRowAt: IndexPath(row: 1, section: 0))
-    #expect(lines == ["0 ▸ A", "0 ▾ B", "1 c"])
+    try await eventually { lines == ["0 ▸ A", "0 ▾ B", "1 c"] }
     controller.tableView.window = nil
     try store.user(named: "ana").tree().edit { try $0.add("d", at: .under("B")) }
     try await eventually { lines.last == "1 d" }
-    #expect(controller.reported.isEmpty)
+    #expect(!controller.model.hasError)
     #expect(controller.tableView.batchCount == 1)
   }
 
   @Test func theSidebarMirrorsTheOutlineBothWays() async throws {
     let view = NSOutlineView()
-    let sidebar = Sidebar(try store.user(named: "ana").tree().outline(), in: view) {
-      Issue.record($0)
-    }
+    let sidebar = Sidebar(try OutlineModel(store.user(named: "ana").tree()), in: view)
     try store.user(named: "ana").tree().outline().reveal("x")
     try await eventually { view.names == ["A", "a", "x", "b", "B"] }
     view.collapseItem(view.item(atRow: 0))
-    #expect(try sidebar.outline.rows(in: 0...).map(\.id) == ["A", "B"])
+    await sidebar.model.settle()
+    #expect(sidebar.model.rows.map(\.id) == ["A", "B"])
     view.expandItem(view.item(atRow: 0))
     try await eventually { view.names == ["A", "a", "x", "b", "B"] }
     withExtendedLifetime(sidebar) {}
   }
 
-  @Test func anAccordionWithChecks() throws {
-    let outline = try store.user(named: "ana").tree().outline()
-    var opened: [NodeID] = []
-    try outline.updateSettings { $0.expansion = .accordion }
-    outline.willExpand = { id in opened.append(id) }
-
-    let tap = try outline.tap(rowAt: 0)
-    let row = try outline.row(at: 1)
-    let changes = try row.check == .on ? outline.deselect([row.id]) : outline.select([row.id])
-    #expect(opened == ["A"])
+  @Test func anAccordionWithChecks() async throws {
+    let model = try OutlineModel(store.user(named: "ana").tree())
+    model.perform { try $0.updateSettings { $0.expansion = .accordion } }
+    let id = model.rows[0].id
+    let tap = try await model.perform { try $0.toggle(id) }.value
+    model[isChecked: model.rows[1].id].toggle()
+    await model.settle()
     #expect(tap.rowToScrollTo == 0)
-    #expect(changes.updated == [0..<2])
+    #expect(model.check(of: "A") == .mixed)
   }
 
-  @Test func sections() throws {
-    let tree = store.user(named: "ana").tree()
-    let sections = try SectionedOutline(tree.outline())
-    let changes = try sections.update { try $0.tap(rowAt: sections.index(ofSection: 1)).changes }
-    let title = try sections.header(ofSection: 1).name
+  @Test func sections() async throws {
+    let model = try OutlineModel(store.user(named: "ana").tree())
+    let sections = try SectionedOutline(model.tree.outline())
+    var signals = sections.outline.refreshSignals().makeAsyncIterator()
+    model.toggle(try sections.header(ofSection: 1).id)
+    await signals.next()
+    let changes = try sections.update { try $0.refresh() }
     let row = try sections.row(at: SectionPath(section: 1, row: 0))
     #expect(changes.insertedRows.count == 1)
-    #expect(title == "B")
     #expect(row.id == "c")
+  }
+
+  @Test func anEditIsAwaited() async throws {
+    let model = try OutlineModel(store.user(named: "ana").tree())
+    let id = try await model.edit { try $0.add("Medlar") }.value
+    model.indent([id])
+    await model.settle()
+    #expect(model.row(for: id)?.parent == "B")
   }
 }

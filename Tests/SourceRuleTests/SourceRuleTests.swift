@@ -42,7 +42,6 @@ struct SourceRuleTests {
         "Espalier/Editing/BulkLoader.swift", "Espalier/Editing/CountAdjuster.swift",
         "Espalier/Editing/NodeEditor.swift", "Espalier/Editing/ShapeWalk.swift",
         "Espalier/Editing/SiblingLists.swift",
-        "Espalier/Import/BulkLoader+Replacing.swift",
         "Espalier/Nodes/TreeRepository.swift",
       ])
   }

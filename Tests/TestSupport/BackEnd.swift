@@ -13,13 +13,7 @@ package enum BackEnd: CaseIterable, Sendable {
     guard self == .postgres else { return sandbox.path("hub.db") }
     let server = Self.server ?? ""
     let name = "hub\(UInt64.random(in: 0...UInt64.max))"
-    let process = Process()
-    let exited = DispatchSemaphore(value: 0)
-    process.executableURL = URL(filePath: "/usr/bin/env")
-    process.arguments = ["createdb", "--maintenance-db", server, name]
-    process.terminationHandler = { _ in exited.signal() }
-    try process.run()
-    exited.wait()
+    let process = try ChildProcess("createdb --maintenance-db '\(server)' \(name)")
     guard process.terminationStatus == 0 else { throw CocoaError(.fileWriteUnknown) }
     return server.dropLast("postgres".count) + name
   }

@@ -11,6 +11,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   case startSyncing, join, merge, optimize, indexedImport
   case releasedUpgrade, reload, unload, sort, syncedEdit, stopSyncing, leaveOut
   case restore, undo, purge, emptyTrash, settle, hubMerge, syncedUpgrade, hubUpgrade
+  case view, viewedEdit
 
   package static let storeNames = ["espalier.db", "peer.db"]
   private static let laterMigration =
@@ -50,6 +51,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.defaultUser.tree().outline().expand(["0", "2"])
     try store.defaultUser.tree().outline().select(["3"])
     if self == .indexedImport { try store.defaultUser.tree().nodes.buildIndexes() }
+    if self == .viewedEdit { try Self.view.run(in: folder) }
     if isSynced { try store.defaultUser.tree().startSyncing() }
     if [.restore, .undo, .purge, .emptyTrash, .settle].contains(self) {
       try Self.edit(store.defaultUser.tree())
@@ -102,7 +104,10 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     case .firstImport, .exclusiveImport, .reimport, .indexedImport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
       try store.defaultUser.tree().import(Self.source(fanOut: 7), options: options)
-    case .edit, .syncedEdit: try Self.edit(store.defaultUser.tree())
+    case .view:
+      try store.defaultUser.tree().defineView(
+        "mine", as: ViewDefinition(sort: .name, descending: true))
+    case .edit, .syncedEdit, .viewedEdit: try Self.edit(store.defaultUser.tree())
     case .startSyncing: try store.defaultUser.tree().startSyncing()
     case .join, .merge:
       let peer = try Self.open("peer.db", in: folder)
@@ -171,6 +176,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
       lines.append("indexed")
     }
     lines += try store.defaultUser.tree().outline().rows(in: 0...).map { "\($0.id) \($0.check)" }
+    for (name, _) in try store.defaultUser.tree().views() {
+      lines.append(try store.defaultUser.tree().outline(view: name).ids())
+    }
     try store.forEachChange(user: "default") {
       lines.append("\($0.fields.node ?? "") \($0.fields.flag)")
     }

@@ -150,6 +150,8 @@ package final class TreeHistory {
 
   func start() throws {
     let nodes = randomNodes(count: random.below(9), depth: min(disks[0].mergeDepth, 5))
+    // The check after each step then holds a view against every kind of merge.
+    try tree(1).defineView("mine", as: ViewDefinition(hiding: ["l!="], sort: .name))
     for index in disks.indices {
       if index > 0, random.oneIn(2) {
         try tree(index).join(from: disks[0].store)

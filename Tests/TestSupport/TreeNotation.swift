@@ -72,3 +72,23 @@ extension ImportOptions {
     return options
   }
 }
+
+extension TreeSource {
+  /// A tree in the notation, in which some nodes have data.
+  package init(_ notation: String, data: [NodeID: String]) throws {
+    let tree = try Store.temporary().defaultUser.tree()
+    try tree.import(TreeSource(notation))
+    var builder = Builder()
+    for node in try tree.nodes.descendants(of: nil) {
+      try builder.add(node.id, under: node.parent, name: node.name, data: data[node.id])
+    }
+    self = try builder.build()
+  }
+}
+
+extension DataCondition: ExpressibleByStringLiteral {
+  /// A test as a person types it.
+  public init(stringLiteral text: String) {
+    self = DataCondition(parsing: text) ?? DataCondition("", .equal, text)
+  }
+}

@@ -6,6 +6,16 @@ extension Outline {
     try reading { try session.rootLoadState(in: $0) }
   }
 
+  /// The sums of the whole outline, as its root's row would have them. See ``Row/sums``.
+  ///
+  /// - Complexity: O(1) reads.
+  public func sums() throws -> [String: Amount] {
+    try reading { snapshot in
+      try snapshot.version.root.map(snapshot.sums(of:))
+        ?? Dictionary(snapshot.summedKeys().map { ($0, 0) }) { first, _ in first }
+    }
+  }
+
   /// A node's row, or nil if it is hidden by a closed branch or by the max level.
   ///
   /// - Throws: ``EspalierError/Code/nodeNotFound`` if the node is not in this outline at all.
@@ -35,12 +45,22 @@ extension Outline {
   public func place(forDropAt index: Int, level: Int, dragging dragged: NodeID? = nil) throws
     -> TreeEditor.Place
   {
+    try place(forDropAt: index, level: level, dragging: dragged.map { [$0] } ?? [])
+  }
+
+  /// Where several nodes belong that are dropped between two rows, for ``TreeEditor/move(_:to:in:)``.
+  ///
+  /// - Complexity: O(*d* log *s*) for each node.
+  public func place(forDropAt index: Int, level: Int, dragging dragged: [NodeID]) throws
+    -> TreeEditor.Place
+  {
     try reading { try $0.place(forDropAt: index, level: level, dragging: dragged) }
   }
 
   /// What can change without a row change: hidden nodes, their flags, and the settings.
   package struct Moment: Equatable {
-    package let revision: Int64
+    /// What changes with the nodes, and with the definition of the view.
+    package let revision: [Int64]
     fileprivate let sequence: Int64
     fileprivate let settings: OutlineSettings
   }
@@ -48,7 +68,8 @@ extension Outline {
   package var moment: Moment {
     let version = session.lock.withLock { session.version }
     return Moment(
-      revision: version.revision, sequence: version.sequence, settings: version.settings)
+      revision: [version.revision, version.view?.edition ?? 0], sequence: version.sequence,
+      settings: version.settings)
   }
 
   /// A node's flag, even if it is a leaf.

@@ -1,4 +1,4 @@
-/// One user's view of one tree: the top nodes in order, each open branch followed by its children.
+/// One user's visible rows of one tree: the top nodes in order, each open branch followed by its children.
 ///
 /// An outline is a table view's data source. Its rows change only inside one of its actions or
 /// ``refresh()``, each of which returns ``RowChanges``, so a commit elsewhere never changes
@@ -21,19 +21,23 @@ public final class Outline {
   /// The node whose children are its level 1, or nil if those are the top nodes.
   public let root: NodeID?
 
+  /// The name of the view that it shows, or nil if it shows the whole tree in its stored order.
+  public let view: String?
+
   let session: OutlineSession
   /// How many times it has returned row changes.
   private(set) var changeCount: Int = 0
   private var callsInProgress: Int = 0
 
-  init(_ tree: UserTree, root: NodeID?) throws {
+  init(_ tree: UserTree, root: NodeID?, view: String?) throws {
     try tree.checkNames()
     self.tree = tree
     self.root = root
+    self.view = view
     let database = tree.database
     session = try database.translatingErrors {
       try OutlineSession(
-        scope: tree.scope(root: root), database: database, loader: tree.nodes.loader)
+        scope: tree.scope(root: root, view: view), database: database, loader: tree.nodes.loader)
     }
     database.watcher.watch(session)
   }

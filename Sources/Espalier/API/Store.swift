@@ -30,7 +30,7 @@ public final class Store: Sendable {
       StorageOptions(
         createsIfMissing: createsIfMissing, isReadOnly: isReadOnly, busyTimeout: busyTimeout,
         clock: clock, syncBatchSize: syncBatchSize, tuning: tuning,
-        convertTreeLogs: ReleasedLogs.convert(in:))
+        convertTreeLogs: ReleasedLogs.convert(in:), updateViews: ViewKeeper.updateViews(in:))
     }
   }
 

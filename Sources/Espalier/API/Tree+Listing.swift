@@ -9,14 +9,14 @@ extension Tree {
       ?? body(Listing(queries: nil, root: 0, maxDepth: maxDepth))
   }
 
-  /// Lends the rows that a user sees, or else the nodes that the user has selected, with their ancestors.
+  /// Lends the nodes of a user's outline.
   package func withListing(
-    under root: NodeID?, maxDepth: Int, of user: String, isSelection: Bool,
+    under root: NodeID?, maxDepth: Int, of user: String, view: String?, scope: Listing.Scope,
     _ body: (Listing) throws -> Void
   ) throws {
     if let root { _ = try nodes([root]) }
-    try store.user(named: user).tree(named: name).outline(root: root).reading {
-      try body($0.listing(ofSelection: isSelection, maxDepth: maxDepth))
+    try store.user(named: user).tree(named: name).outline(root: root, view: view).reading {
+      try body($0.listing(of: scope, maxDepth: maxDepth))
     }
   }
 }

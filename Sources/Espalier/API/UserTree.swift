@@ -17,23 +17,27 @@ public struct UserTree: Sendable {
     try nodes.node(id)
   }
 
-  /// Opens the user's view of the tree, which gives its visible rows.
+  /// Opens the user's outline of the tree, which gives its visible rows.
   ///
   /// ```swift
   /// let outline = try tree.outline()
   /// ```
   ///
-  /// - Parameter root: A node whose children are shown as level 1, in place of the top nodes.
+  /// - Parameters:
+  ///   - root: A node whose children are shown as level 1, in place of the top nodes.
+  ///   - view: The name of one of the user's views to show. See ``defineView(_:as:progress:)``.
   /// - Complexity: O(depth of `root`) reads.
-  public func outline(root: NodeID? = nil) throws -> Outline {
-    try Outline(self, root: root)
+  public func outline(root: NodeID? = nil, view: String? = nil) throws -> Outline {
+    try Outline(self, root: root, view: view)
   }
 
   /// Reads a range of an outline's rows, for a caller that has no further use for the outline.
-  package func forEachRow(in range: Range<Int>, root: NodeID?, _ body: (Row) throws -> Void) throws
-  {
+  package func forEachRow(
+    in range: Range<Int>, root: NodeID?, view: String?, _ body: (Row) throws -> Void
+  ) throws {
     try database.translatingErrors {
-      try Snapshot(scope: scope(root: root), database: database).forEachRow(in: range, body)
+      try Snapshot(scope: scope(root: root, view: view), database: database).forEachRow(
+        in: range, body)
     }
   }
 
@@ -120,8 +124,8 @@ public struct UserTree: Sendable {
     try Limits.checkNames(tree: nodes.name, user: user)
   }
 
-  func scope(root: NodeID?) -> OutlineScope {
-    OutlineScope(tree: nodes.name, user: user, root: root)
+  func scope(root: NodeID?, view: String?) -> OutlineScope {
+    OutlineScope(tree: nodes.name, user: user, root: root, view: view)
   }
 
   /// Runs a write with the user's profile, which is made if need be.

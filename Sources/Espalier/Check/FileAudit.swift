@@ -2,11 +2,6 @@ import EspalierSQLite
 
 /// The checks that cover a whole store at once.
 struct FileAudit {
-  private static let ownerlessCaches: [(table: String, rows: SQL)] = [
-    ("block", "block WHERE parent NOT IN (SELECT key FROM node)"),
-    ("tally", "tally WHERE profile NOT IN (SELECT key FROM profile)"),
-  ]
-
   let connection: Connection
   let faults: FaultList
 
@@ -28,7 +23,7 @@ struct FileAudit {
 
   /// Looks for rows that belong to nothing. They would come to belong to whatever takes that key next.
   func checkOwners() throws {
-    for (table, rows) in Self.ownerlessCaches {
+    for (table, rows) in Self.ownerlessCaches(on: connection) {
       try count("rows of \(table) that belong to nothing", in: rows)
     }
     try count(
@@ -45,7 +40,9 @@ struct FileAudit {
   }
 
   static func removeOwnerlessCaches(on connection: Connection) throws {
-    for (_, rows) in ownerlessCaches { try connection.execute("DELETE FROM \(rows)") }
+    for (_, rows) in ownerlessCaches(on: connection) {
+      try connection.execute("DELETE FROM \(rows)")
+    }
   }
 
   func checkChangeLog() throws {
@@ -66,6 +63,16 @@ struct FileAudit {
       "SELECT count(*) FROM user WHERE newest_stamp > ? AND NOT (\(ChangeLog.clockIsOutOfRange))",
       StampClock.horizon(now: now))
     if users > 0 { faults.add("users with stamps over 100 years ahead of the clock: \(users)") }
+  }
+
+  private static func ownerlessCaches(on connection: Connection) -> [(table: String, rows: SQL)] {
+    let blocks: SQL = "block WHERE parent NOT IN (SELECT key FROM node)"
+    let tallies: SQL = "tally WHERE profile NOT IN (SELECT key FROM profile)"
+    guard connection.hasTable("view_node") else { return [("block", blocks), ("tally", tallies)] }
+    return [
+      ("view_node", "view_node WHERE key >> 40 NOT IN (SELECT key FROM tree_view)"),
+      ("block", "\(blocks) AND parent NOT IN (SELECT key FROM view_node)"), ("tally", tallies),
+    ]
   }
 
   private func count(_ fault: String, in rows: SQL, repairable: Bool = true) throws {

@@ -12,20 +12,24 @@ struct SchemaAudit {
     let kind: String
     let name: String
     let definition: String
+    let columns: [String]
   }
 
-  private static let cacheTables: Set<String> = ["block", "tally"]
+  private static let cacheTables: Set<String> = ["block", "tally", "view_node"]
+
+  /// What each list of migrations makes. Running them takes longer than all the rest of a small store's check.
+  private static let models: Locked<[[String]: [Part]]> = Locked([:])
 
   let connection: Connection
   let migrations: [String]
 
   /// The parts of the schema that are missing, in the order in which they can be made.
   func gaps() throws -> [Gap] {
-    let model = try Connection(path: ":memory:", mode: .create, busyTimeout: .zero)
-    for script in migrations { try model.execute(script: script) }
-    let present = Set(try Self.parts(on: connection).map(\.name))
-    return try Self.parts(on: model).flatMap { part -> [Gap] in
-      guard present.contains(part.name) else {
+    let present = Dictionary(try Self.parts(on: connection).map { ($0.name, $0.columns) }) {
+      first, _ in first
+    }
+    return try model().flatMap { part -> [Gap] in
+      guard let kept = present[part.name] else {
         let isCache = part.kind == "index" || Self.cacheTables.contains(part.name)
         return [
           Gap(
@@ -33,8 +37,7 @@ struct SchemaAudit {
             remedy: isCache ? part.definition : nil)
         ]
       }
-      let kept = try Self.columns(of: part.name, on: connection)
-      return try Self.columns(of: part.name, on: model).filter { !kept.contains($0) }.map {
+      return part.columns.filter { !kept.contains($0) }.map {
         Gap(description: "the table \(part.name) has no column \($0)", remedy: nil)
       }
     }
@@ -47,12 +50,25 @@ struct SchemaAudit {
     }
   }
 
-  private static func parts(on connection: Connection) throws -> [Part] {
-    try connection.all("SELECT type, name, sql FROM sqlite_schema WHERE sql NOTNULL ORDER BY rowid")
-    { Part(kind: $0.string(0), name: $0.string(1), definition: $0.string(2)) }
+  private func model() throws -> [Part] {
+    if let known = Self.models.withLock({ $0[migrations] }) { return known }
+    let model = try Connection(path: ":memory:", mode: .create, busyTimeout: .zero)
+    for script in migrations { try model.execute(script: script) }
+    let parts = try Self.parts(on: model)
+    Self.models.withLock { $0[migrations] = parts }
+    return parts
   }
 
-  private static func columns(of table: String, on connection: Connection) throws -> [String] {
-    try connection.all("SELECT name FROM pragma_table_info(?)", table) { $0.string(0) }
+  private static func parts(on connection: Connection) throws -> [Part] {
+    // A virtual table's columns can't be read without its module.
+    try connection.all(
+      "SELECT type, name, sql, rootpage > 0 AND type = 'table' FROM sqlite_schema WHERE sql NOTNULL ORDER BY rowid"
+    ) { row in
+      let name = row.string(1)
+      let columns =
+        row.bool(3)
+        ? try connection.all("SELECT name FROM pragma_table_info(?)", name) { $0.string(0) } : []
+      return Part(kind: row.string(0), name: name, definition: row.string(2), columns: columns)
+    }
   }
 }

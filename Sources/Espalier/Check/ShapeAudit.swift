@@ -23,7 +23,7 @@ struct ShapeAudit {
       guard node.tiers != 0 else { return }
       let tiers = try connection.blocks.tiers(under: node.key)
       blockCount += tiers.joined().count
-      if tiers.count != node.tiers || !zip(tiers, [node.children] + tiers).allSatisfy(Self.sumsUp) {
+      if tiers.count != node.tiers || !Self.sumUp(tiers, over: node.children) {
         try faults.add("\(place(node.key)) has the wrong blocks over its children")
       }
     }
@@ -31,6 +31,11 @@ struct ShapeAudit {
       faults.add("the tree \(quoted(name)) has blocks that belong to no sibling list")
     }
     return reached
+  }
+
+  /// Whether each tier of blocks sums the one below it, and the first some children.
+  static func sumUp(_ tiers: [[Block]], over children: [Block]) -> Bool {
+    zip(tiers, [children] + tiers).allSatisfy(sumsUp)
   }
 
   /// Whether each block holds the sums of the entries from its position to the next block's.

@@ -26,7 +26,7 @@ struct StoreAudit {
     return faults
   }
 
-  /// Checks each tree's shape, merge and tallies, and returns the number of nodes that it has reached.
+  /// Checks each tree's shape, views, merge and tallies, and returns the number of nodes that it has reached.
   func checkTrees(into faults: FaultList) throws -> Int {
     var reached = 0
     for (name, tree) in try connection.trees.all() {
@@ -34,6 +34,8 @@ struct StoreAudit {
       let shape = ShapeAudit(connection: connection, tree: tree, name: name)
       reached += try shape.check(into: faults)
       // Tallies are computed from the shape, so a wrong shape would fault all of them.
+      guard faults.faults.count == known else { continue }
+      try checkViews(of: tree, named: name, into: faults)
       guard faults.faults.count == known else { continue }
       try checkRules(ofTreeNamed: name, into: faults)
       for profile in try connection.profiles.all(tree: tree.key) {
@@ -50,6 +52,17 @@ struct StoreAudit {
       }
     }
     return reached
+  }
+
+  private func checkViews(of tree: TreeRecord, named name: String, into faults: FaultList) throws {
+    for view in try connection.views.all(tree: tree.key) {
+      do {
+        try ViewAudit(keeper: ViewKeeper(view, of: tree, in: transaction), treeName: name).check(
+          into: faults)
+      } catch let error as EspalierError where error.code == .damaged {
+        faults.add(error.description, repairable: false)
+      }
+    }
   }
 
   private func checkRules(ofTreeNamed name: String, into faults: FaultList) throws {
@@ -71,6 +84,9 @@ struct StoreAudit {
     for (name, tree) in try connection.trees.all() {
       try ShapeWalk(connection: connection, tree: tree).repair(
         blockSize: transaction.tuning.blockSize)
+      for view in try connection.views.all(tree: tree.key) {
+        try ViewKeeper(view, of: tree, in: transaction).rebuild()
+      }
       try Recount.rebuild(tree: tree.key, on: connection)
       try connection.journal.record(.everything, tree: tree.key)
       try transaction.syncedTree(named: name).map(TreeReplica.init)?

@@ -62,7 +62,11 @@ struct TallyAudit {
 
   /// Loads the marked nodes and their ancestors, and returns their keys, parents first.
   private func loadMarkedPaths(into expected: inout [Int64: Expected]) throws -> [Int64] {
-    let marks = try connection.marks.marks(in: profile.set(flag), tree: profile.tree)
+    let inTree = try connection.marks.marks(in: profile.set(flag), tree: profile.tree)
+    var marks = inTree
+    for view in try connection.views.all(of: profile) {
+      for (key, pair) in try connection.views.marks(inTree, in: view.space) { marks[key] = pair }
+    }
     var order: [Int64] = []
     for key in marks.keys.sorted() {
       let missing = try climb(

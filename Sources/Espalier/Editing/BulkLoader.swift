@@ -58,6 +58,7 @@ struct BulkLoader {
     let site = Site(
       parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,
       lastKey: try connection.nodes.lastKey())
+    try editor.journal.touches?.addNewKeys(from: site.key(ofRank: 1))
     if try connection.nodes.record(key: key).isLazy != loading.isPending, key != editor.tree.anchor
     {
       try editor.journal.record(.edited, key, as: .changed)

@@ -3,9 +3,6 @@ import EspalierSQLite
 /// Writes a tree's nodes. With each edit it keeps the cached counts of the tree and of every user, writes
 /// the journal, and tells its observers. `BulkLoader` is its fast path for whole sources.
 struct NodeEditor {
-  /// The parent of a node between two places, which is no node's key.
-  private static let nowhere: Int64 = -1
-
   let transaction: Transaction
   let tree: TreeRecord
   let journal: EditJournal
@@ -16,7 +13,7 @@ struct NodeEditor {
     self.tree = tree
     self.transaction = transaction
     self.observers = observers
-    journal = EditJournal(connection: transaction.connection, tree: tree.key)
+    journal = EditJournal(connection: transaction.connection, tree: tree)
   }
 
   var connection: Connection { transaction.connection }
@@ -24,9 +21,8 @@ struct NodeEditor {
   var lists: SiblingLists {
     SiblingLists(connection: connection, tree: tree.key, blockSize: blockSize)
   }
-  private var nodes: NodeRepository { connection.nodes }
-  private var writer: NodeWriter { NodeWriter(connection: connection) }
-  private var tallies: TreeTallies { TreeTallies(connection: connection, tree: tree.key) }
+  var nodes: NodeRepository { connection.nodes }
+  var writer: NodeWriter { NodeWriter(connection: connection) }
 
   /// Adds a node, and returns its key. No mark can be waiting for an id that has just been made up.
   func add(_ text: NodeText, isLazy: Bool, at target: Target, isIDMadeUp: Bool = false) throws
@@ -80,6 +76,7 @@ struct NodeEditor {
     try connection.unlisted(in: tree).removeAll()
     try Recount.rebuild(tree: tree.key, on: connection)
     try connection.journal.record(.everything, as: .replaced, tree: tree.key)
+    try journal.touches?.addEverything()
     return true
   }
 
@@ -170,87 +167,6 @@ struct NodeEditor {
     }
     for (set, marks) in waiting {
       try Recount.apply(marks, after: FlagReader(connection: connection, set: set))
-    }
-  }
-
-  /// Recounts the users whose tallies on a path depend on its nodes' new sizes.
-  private func recount(along path: [NodeRecord], gaining children: Int) throws {
-    guard !budget.isDeferring else { return }
-    let isChildless = path.last?.subtree.children == children
-    try descend(path, in: tallies.sets(dependingOn: path, whichIsOrWasChildless: isChildless)) {
-      reader, deepest in
-      let flag = reader.tallies.set.flag
-      guard
-        try reader.path(to: deepest.node.key).contains(where: {
-          $0.computedDelta(for: flag) != $0.tally.delta
-        })
-      else { return }
-      try Recount.revisit(deepest.node.key, after: reader)
-    }
-  }
-
-  /// Takes a node out of its list and the counts, and returns its state in each set with marks on or under it.
-  private func detach(_ key: Int64, recounting: Bool = true) throws -> [MarkSet: FlagState] {
-    let node = try nodes.record(key: key)
-    try writer.savePlace(parent: Self.nowhere, position: 0, key: key)
-    let path = try adjustCounts(
-      under: node.parent, at: node.position, from: ChildCounts(child: node.subtree),
-      to: ChildCounts())
-    var carried: [MarkSet: FlagState] = [:]
-    try descend(path + [node], in: tallies.sets(marking: node)) { reader, state in
-      guard state.node.key == key else { return }
-      carried[reader.tallies.set] = state
-      try Recount.withdraw(state, after: reader)
-    }
-    if recounting { try recount(along: path, gaining: 0) }
-    try lists.rebalance(node.parent, around: node.position)
-    return carried
-  }
-
-  private func detachForGood(_ key: Int64) throws {
-    for set in try detach(key).keys {
-      try TallyRepository(connection: connection, set: set).removeAll(under: key)
-    }
-  }
-
-  private func attach(
-    _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], recounting: Bool = true
-  ) throws {
-    let node = try nodes.record(key: key)
-    let path = try adjustCounts(
-      under: node.parent, at: node.position, from: ChildCounts(),
-      to: ChildCounts(child: node.subtree))
-    if recounting { try recount(along: path, gaining: 1) }
-    for (set, state) in carried {
-      try Recount.insert(state, as: node, after: FlagReader(connection: connection, set: set))
-    }
-    try lists.rebalance(node.parent, around: node.position)
-  }
-
-  /// For each set, passes on a reader and the lowest node of a path that has a tally.
-  private func descend(
-    _ path: [NodeRecord], in sets: [TreeTallies.Found],
-    _ body: (FlagReader, _ deepest: FlagState) throws -> Void
-  ) throws {
-    let nodeCache = NodeCache()
-    for (set, tally) in sets {
-      let reader = FlagReader(
-        connection: connection, set: set, nodeCache: nodeCache, capacity: path.count)
-      if let deepest = try reader.descend(path, endingIn: tally) { try body(reader, deepest) }
-    }
-  }
-
-  private func freePosition(at target: Target) throws -> Int64 {
-    var siblings = try nodes.neighbours(at: target)
-    if let before = siblings.previous?.position, siblings.next?.position == before &+ 1 {
-      try lists.makeRoom(in: target.parent, after: before)
-      siblings = try nodes.neighbours(at: target)
-    }
-    switch (siblings.previous?.position, siblings.next?.position) {
-    case (let before?, let after?): return before &+ (after &- before) / 2
-    case (let before?, nil): return before &+ Block.gap
-    case (nil, let after?): return after &- Block.gap
-    case (nil, nil): return 0
     }
   }
 }

@@ -45,9 +45,12 @@ struct Marking<Target> {
       try reader.connection.marks.merge(marks, into: &log)
     }
     let isBulk = actions.contains { $0.marks.count > pathLimit }
-    guard isBulk else { return try Recount.applying(written, after: reader) }
-    try Recount.apply(inBatches: written, set: set, on: reader.connection)
-    return nil
+    let after = isBulk ? nil : try Recount.applying(written, after: reader)
+    try Recount.apply(
+      written, to: set.flag, of: profile,
+      except: isBulk ? nil : KeySpace(of: written.first?.key ?? 0),
+      on: reader.connection)
+    return after
   }
 }
 

@@ -123,6 +123,7 @@ struct ProfileRepository {
   func removeUser(named name: String) throws -> [Int64]? {
     let user = try userKey(named: name)
     guard user != 0 else { return nil }
+    for profile in try all(user: user) { try connection.views.removeAll(of: profile) }
     for table in ["tally", "mark", "collected"] as [SQL] {
       try connection.execute(
         "DELETE FROM \(table) WHERE profile IN (SELECT key FROM profile WHERE user = ?)", user)
@@ -140,6 +141,7 @@ struct ProfileRepository {
     let newest = try connection.integer(
       "SELECT max(value) >> 1 FROM mark WHERE profile = ?", profile.key)
     try connection.marks.removeLogged(of: profile)
+    try connection.views.removeAll(of: profile)
     for table in ["tally", "mark"] as [SQL] {
       try connection.execute("DELETE FROM \(table) WHERE profile = ?", profile.key)
     }

@@ -96,13 +96,24 @@ struct Recount {
   {
     for set in flags.map(profile.set) {
       try TallyRepository(connection: connection, set: set).removeAll()
-      try apply(
-        inBatches: connection.marks.marks(in: set, tree: profile.tree),
-        set: set, on: connection)
+      let marks = try connection.marks.marks(in: set, tree: profile.tree)
+      try apply(marks, to: set.flag, of: profile, on: connection)
     }
   }
 
-  /// Applies any number of marks in bounded memory.
+  /// Applies marks to a user's tree and to each of their views of it, but for a space that has had them.
+  static func apply(
+    _ marks: some Collection<(key: Int64, value: MarkPair)>, to flag: Flag, of profile: Profile,
+    except done: KeySpace? = nil, on connection: Connection
+  ) throws {
+    guard !marks.isEmpty else { return }
+    for space in try [.tree] + connection.views.all(of: profile).map(\.space) where space != done {
+      try apply(
+        inBatches: connection.views.marks(marks, in: space), set: profile.set(flag), on: connection)
+    }
+  }
+
+  /// Applies any number of marks of one key space in bounded memory.
   static func apply(
     inBatches marks: some Sequence<(key: Int64, value: MarkPair)>, set: MarkSet,
     on connection: Connection

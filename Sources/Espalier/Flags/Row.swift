@@ -39,11 +39,12 @@ public struct Row: Hashable, Sendable, Identifiable {
   public let isExpanded: Bool
   /// What its checkbox shows.
   public let check: Check
-  /// The number of the node's children, visible or not.
+  /// The number of the node's children, visible or not, but for those that a view leaves out.
   public let childCount: Int
   /// The node's data, as the compact text of a JSON object.
   public let data: String?
-
+  /// By key, the node's own number plus its children's sums, for each key that the outline's view sums.
+  public let sums: [String: Amount]
   /// How far the node's children are loaded.
   public let loadState: LoadState
 
@@ -51,7 +52,8 @@ public struct Row: Hashable, Sendable, Identifiable {
   public init(
     index: Int = 0, id: NodeID, name: String, parent: NodeID? = nil, level: Int = 1,
     isLeaf: Bool = true, isExpanded: Bool = false,
-    check: Check = .off, childCount: Int = 0, data: String? = nil, loadState: LoadState = .loaded
+    check: Check = .off, childCount: Int = 0, data: String? = nil, loadState: LoadState = .loaded,
+    sums: [String: Amount] = [:]
   ) {
     self.index = index
     self.id = id
@@ -64,5 +66,6 @@ public struct Row: Hashable, Sendable, Identifiable {
     self.childCount = childCount
     self.data = data
     self.loadState = loadState
+    self.sums = sums
   }
 }

@@ -11,18 +11,19 @@ struct TallyRepository {
     var parent: Int64 { node.parent }
   }
 
-  private static let nodesWithTallies: SQL = withTallies(from: "node")
-  private static let byKeys: BatchStatement = BatchStatement(row: "(?1, ?2, ?)") {
-    withTallies(from: "(VALUES \($0)) CROSS JOIN node ON node.key = column3")
+  private static let byKeys: ForEachTable<BatchStatement> = ForEachTable { table in
+    BatchStatement(row: "(?1, ?2, ?)") {
+      withTallies(from: "(VALUES \($0)) CROSS JOIN \(table.places) ON node.key = column3")
+    }
   }
-  private static let byKey: SQL = "\(nodesWithTallies) WHERE node.key = ?3"
-  private static let byPlace: SQL =
-    "\(nodesWithTallies) WHERE node.parent = ?3 AND node.position = ?4"
-  private static let branches: SQL =
-    "\(nodesWithTallies) WHERE node.parent = ?3 AND (node.size > 1 OR node.lazy)"
+  private static let byKey: ForEachTable<SQL> = nodesWithTallies(where: "node.key = ?3")
+  private static let byPlace: ForEachTable<SQL> = nodesWithTallies(
+    where: "node.parent = ?3 AND node.position = ?4")
+  private static let branches: ForEachTable<SQL> = nodesWithTallies(
+    where: "node.parent = ?3 AND (node.size > 1 OR node.lazy)")
   /// Selects the children of at least some height. The size is in the index, and spares most reads of heights.
-  private static let tall: SQL =
-    "\(nodesWithTallies) WHERE node.parent = ?3 AND node.size > ?4 AND node.height >= ?4"
+  private static let tall: ForEachTable<SQL> = nodesWithTallies(
+    where: "node.parent = ?3 AND node.size > ?4 AND node.height >= ?4")
   private static let atKey: SQL =
     "profile = ?1 AND flag = ?2 AND parent = ?3 AND tier = 0 AND position = ?4"
   private static let atPlace: SQL = "SELECT \(Tally.columns) FROM tally WHERE \(atKey)"
@@ -35,11 +36,13 @@ struct TallyRepository {
     "SELECT position, delta FROM tally WHERE \(liveInRange) ORDER BY position"
   /// Selects the children with live tallies. Without the plus, SQLite copies the range over to the nodes, and
   /// scans it for each tally.
-  private static let liveNodes: SQL = """
+  private static let liveNodes: ForEachTable<SQL> = ForEachTable {
+    """
     SELECT \(NodeRecord.columns), \(Tally.columns) FROM tally
-    CROSS JOIN node ON node.parent = tally.parent AND node.position = +tally.position
+    CROSS JOIN \($0.places) ON node.parent = tally.parent AND node.position = +tally.position
     WHERE \(liveInRange) LIMIT ?8
     """
+  }
 
   private static let update: SQL =
     "UPDATE OR FAIL tally SET own = ?5, below = ?6, inside = ?7, nested = ?8, delta = ?9 WHERE \(atKey)"
@@ -58,13 +61,13 @@ struct TallyRepository {
 
   func entry(key: Int64) throws -> Entry {
     try NodeRepository.existing(
-      connection.first(Self.byKey, set.profile, set.flag, key, decode: Self.entry))
+      connection.first(Self.byKey[key], set.profile, set.flag, key, decode: Self.entry))
   }
 
-  /// The entries for those of the keys that a node has.
+  /// The entries for those of the keys that a node has. The keys are all of one space.
   func entries(keys: [Int64]) throws -> [Entry] {
     var entries: [Entry] = []
-    try Self.byKeys.run(
+    try Self.byKeys[keys.first ?? 0].run(
       over: keys.indices, on: connection, sharing: set.columns
     ) {
       $1.append(keys[$0])
@@ -76,7 +79,8 @@ struct TallyRepository {
 
   func entry(parent: Int64, position: Int64) throws -> Entry {
     try NodeRepository.existing(
-      connection.first(Self.byPlace, set.profile, set.flag, parent, position, decode: Self.entry))
+      connection.first(
+        Self.byPlace[parent], set.profile, set.flag, parent, position, decode: Self.entry))
   }
 
   func tally(for node: NodeRecord) throws -> Tally? {
@@ -86,17 +90,18 @@ struct TallyRepository {
   }
 
   func branches(under parent: Int64) throws -> [Entry] {
-    try connection.all(Self.branches, set.profile, set.flag, parent, decode: Self.entry)
+    try connection.all(Self.branches[parent], set.profile, set.flag, parent, decode: Self.entry)
   }
 
   func children(of parent: Int64, atLeastAsHighAs height: Int) throws -> [Entry] {
-    try connection.all(Self.tall, set.profile, set.flag, parent, height, decode: Self.entry)
+    try connection.all(Self.tall[parent], set.profile, set.flag, parent, height, decode: Self.entry)
   }
 
   /// The children that hold a mark newer than `floor`, on them or under them.
   func children(of parent: Int64, newerThan floor: MarkValue, limit: Int = -1) throws -> [Entry] {
     try connection.all(
-      Self.liveNodes, set.profile, set.flag, parent, 0, Block.start, Int64.max, floor, limit,
+      Self.liveNodes[parent], set.profile, set.flag, parent, 0, Block.start, Int64.max, floor,
+      limit,
       decode: Self.entry)
   }
 
@@ -189,7 +194,7 @@ struct TallyRepository {
         UNION ALL
         SELECT node.key FROM marked
         CROSS JOIN tally ON profile = ?1 AND flag = ?2 AND tally.parent = marked.key AND tier = 0
-        CROSS JOIN node ON node.parent = tally.parent AND node.position = tally.position
+        CROSS JOIN \(NodeTable.holding(key).places) ON node.parent = tally.parent AND node.position = tally.position
       )
       DELETE FROM tally WHERE profile = ?1 AND flag = ?2 AND parent IN marked
       """, set.profile, set.flag, key)
@@ -198,6 +203,10 @@ struct TallyRepository {
   func removeAll() throws {
     try connection.execute(
       "DELETE FROM tally WHERE profile = ? AND flag = ?", set.profile, set.flag)
+  }
+
+  private static func nodesWithTallies(where condition: SQL) -> ForEachTable<SQL> {
+    ForEachTable { "\(withTallies(from: $0.places)) WHERE \(condition)" }
   }
 
   private static func withTallies(from nodes: SQL) -> SQL {

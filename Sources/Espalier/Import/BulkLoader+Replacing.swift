@@ -13,7 +13,7 @@ extension BulkLoader {
     try Recount.rebuild(tree: editor.tree.key, on: connection)
   }
 
-  private var writer: NodeWriter { NodeWriter(connection: connection) }
+  private var writer: NodeWriter { editor.writer }
 
   /// Writes what differs in a node, and places its children. The node is in place, since parents come first.
   /// `addedKeys` holds the keys of new nodes by rank, from when they are placed until they are updated.

@@ -2,13 +2,15 @@ import EspalierSQLite
 
 /// Keeps long sibling lists cut into blocks, so that no count has to walk one.
 struct BlockRepository {
-  private static let nodesInRange: SQL =
-    "FROM node WHERE parent = ?1 AND position >= ?3 AND position < ?4"
   private static let blocksInRange: SQL =
     "FROM block WHERE parent = ?1 AND tier = ?2 AND position >= ?3 AND position < ?4"
-  private static let sumOfNodes: SQL = "SELECT count(*), sum(size) \(nodesInRange)"
+  private static let sumOfNodes: ForEachTable<SQL> = ForEachTable {
+    "SELECT count(*), sum(size) \(nodesInRange(of: $0))"
+  }
   private static let sumOfBlocks: SQL = "SELECT sum(children), sum(size) \(blocksInRange)"
-  private static let nodeSizes: SQL = "SELECT position, 1, size \(nodesInRange) ORDER BY position"
+  private static let nodeSizes: ForEachTable<SQL> = ForEachTable {
+    "SELECT position, 1, size \(nodesInRange(of: $0)) ORDER BY position"
+  }
   private static let blockSizes: SQL =
     "SELECT position, children, size \(blocksInRange) ORDER BY position"
 
@@ -61,7 +63,7 @@ struct BlockRepository {
   func entries(in range: SiblingRange) throws -> [Block] {
     try connection.all(
       range.tier == 0
-        ? "SELECT position, 1, size, height \(Self.nodesInRange) ORDER BY position"
+        ? "SELECT position, 1, size, height \(Self.nodesInRange(of: .holding(range.parent))) ORDER BY position"
         : "SELECT position, children, size, height \(Self.blocksInRange) ORDER BY position",
       range.parent, range.tier, range.start, range.end, decode: Block.init)
   }
@@ -93,7 +95,7 @@ struct BlockRepository {
 
   /// The children in a range, and the nodes in their subtrees.
   func sum(_ range: SiblingRange) throws -> (children: Int, size: Int) {
-    let sql = range.tier == 0 ? Self.sumOfNodes : Self.sumOfBlocks
+    let sql = range.tier == 0 ? Self.sumOfNodes[range.parent] : Self.sumOfBlocks
     return try connection.first(sql, range.parent, range.tier, range.start, range.end) {
       (try $0.count(0), try $0.count(1))
     } ?? (0, 0)
@@ -101,7 +103,7 @@ struct BlockRepository {
 
   /// Visits a range's entries in order, without their heights, while `body` returns true.
   func scan(_ range: SiblingRange, while body: (Block) throws -> Bool) throws {
-    let sql = range.tier == 0 ? Self.nodeSizes : Self.blockSizes
+    let sql = range.tier == 0 ? Self.nodeSizes[range.parent] : Self.blockSizes
     try connection.scan(sql, range.parent, range.tier, range.start, range.end) {
       try body(Block(position: $0.int64(0), children: $0.count(1), size: $0.count(2)))
     }
@@ -132,6 +134,10 @@ struct BlockRepository {
 
   func removeAll(under parent: Int64) throws {
     try connection.execute("DELETE FROM block WHERE parent = ?", parent)
+  }
+
+  private static func nodesInRange(of table: NodeTable) -> SQL {
+    "FROM \(table.places) WHERE parent = ?1 AND position >= ?3 AND position < ?4"
   }
 
   /// Sums entries into blocks of even length, so that none starts out nearly empty.

@@ -16,12 +16,20 @@ struct Journal {
   struct Entry {
     let kind: Kind
     let subject: Int64
+    /// What it means for the nodes, if that is known.
+    let change: NodeChange.Kind?
+
+    /// Whether it may stand for changes under its subject that have no entries.
+    var isSummary: Bool { kind == .reshaped && (change ?? .replaced) == .replaced }
   }
 
   /// How many entries each tree keeps. An outline that is further behind replaces all its rows.
   static let length: Int = 1_000
 
   let connection: Connection
+
+  /// What stands for a view's own journal in place of a tree's key. That holds only the changes of its shape.
+  static func key(ofView view: Int64) -> Int64 { -view }
 
   func revision(tree: Int64) throws -> Int64 {
     try connection.integer("SELECT max(revision) FROM journal WHERE tree = ?", tree)
@@ -64,9 +72,13 @@ struct Journal {
   /// The tree's entries after `revision`, or nil if some have been dropped.
   func entries(after revision: Int64, tree: Int64) throws -> [Entry]? {
     guard try reaches(revision, tree: tree) else { return nil }
+    let change: SQL = try connection.hasFirstFormat() ? "NULL" : "change"
     return try connection.all(
-      "SELECT kind, subject FROM journal WHERE revision > ? AND tree = ?", revision, tree
-    ) { Entry(kind: Kind(rawValue: $0.int(0)) ?? .everything, subject: $0.int64(1)) }
+      "SELECT kind, subject, \(change) FROM journal WHERE revision > ? AND tree = ?", revision, tree
+    ) {
+      Entry(
+        kind: Kind(rawValue: $0.int(0)) ?? .everything, subject: $0.int64(1), change: $0.change(2))
+    }
   }
 
   func nodeChanges(after start: Int64, tree: Int64) throws -> NodeChanges {
@@ -85,8 +97,7 @@ struct Journal {
       """, tree, start
     ) { row in
       // An entry from before the upgrade has only a key.
-      let isKnown = !row.isNull(0) && NodeChange.Kind.stored.indices.contains(row.int(0))
-      let kind = isKnown ? NodeChange.Kind.stored[row.int(0)] : .replaced
+      let kind = row.change(0) ?? .replaced
       let ids: [NodeID?] =
         row.isNull(2) ? [row.optionalString(1).map { NodeID($0) }] : PackedIDs.unpack(row.bytes(2))
       return ids.map { NodeChange(kind, id: $0) }
@@ -109,6 +120,13 @@ struct Journal {
   private func reaches(_ revision: Int64, tree: Int64) throws -> Bool {
     try connection.integer("SELECT min(revision) FROM journal WHERE tree = ?", tree) &- 1
       <= revision
+  }
+}
+
+extension Statement {
+  fileprivate func change(_ column: Int32) -> NodeChange.Kind? {
+    let kinds = NodeChange.Kind.stored
+    return !isNull(column) && kinds.indices.contains(int(column)) ? kinds[int(column)] : nil
   }
 }
 

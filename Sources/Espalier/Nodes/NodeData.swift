@@ -4,6 +4,18 @@ import EspalierSQLite
 struct NodeData {
   let connection: Connection
 
+  /// The value of one key without its white space, or nil for null.
+  func compact(value json: String) throws -> String? {
+    let compact = try connection.first("SELECT json(?1) WHERE json_valid(?1)", json) {
+      $0.string(0)
+    }
+    guard let compact, !json.utf8.contains(0) else {
+      throw EspalierError(
+        .invalidInput, #"the value is not JSON, such as 5, true or "text" in double quotes"#)
+    }
+    return compact == "null" ? nil : compact
+  }
+
   /// The object without its white space, or nil for no data or an empty object.
   func compact(_ json: String?) throws -> String? {
     guard let json else { return nil }

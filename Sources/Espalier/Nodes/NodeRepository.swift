@@ -1,8 +1,11 @@
 import EspalierSQLite
 
-/// Reads the adjacency table.
+/// Reads the adjacency table. What reads only places and counts, or a node by its key, reads a view too.
 struct NodeRepository {
-  private static let byKey: SQL = "SELECT \(NodeRecord.columns) FROM node WHERE key = ?"
+  private static let byKey: ForEachTable<SQL> = ForEachTable { "\(records(in: $0)) WHERE key = ?" }
+  private static let countByKey: ForEachTable<SQL> = ForEachTable {
+    "SELECT count(*) FROM \($0.places) WHERE key = ?"
+  }
 
   private static let inFull: SQL = "SELECT \(NodeRecord.columns), id, name, data, page FROM node"
 
@@ -15,21 +18,23 @@ struct NodeRepository {
   }
   /// Selects a node and those with children, to some levels under it. It reads the index alone, but for the
   /// height of a large branch, which may spare it looking through the leaves.
-  private static let parents: SQL = """
+  private static let parents: ForEachTable<SQL> = ForEachTable {
+    """
     WITH RECURSIVE parent (key, level, size) AS (
-      SELECT key, 0, size FROM node WHERE key = ?1
+      SELECT key, 0, size FROM \($0.places) WHERE key = ?1
       UNION ALL
-      SELECT node.key, level + 1, node.size FROM parent CROSS JOIN node ON node.parent = parent.key
+      SELECT node.key, level + 1, node.size FROM parent CROSS JOIN \($0.places) ON node.parent = parent.key
       WHERE level < ?2 AND node.size > 1 AND parent.size > 2
-        AND (parent.size < 32 OR (SELECT height FROM node WHERE key = parent.key) > 1)
+        AND (parent.size < 32 OR (SELECT height FROM \($0.places) WHERE key = parent.key) > 1)
       ORDER BY 1 LIMIT -1
     )
     """
+  }
 
   let connection: Connection
 
   func record(key: Int64) throws -> NodeRecord {
-    try Self.existing(connection.first(Self.byKey, key, decode: NodeRecord.init))
+    try Self.existing(connection.first(Self.byKey[key], key, decode: NodeRecord.init))
   }
 
   func lastKey() throws -> Int64 {
@@ -37,7 +42,28 @@ struct NodeRepository {
   }
 
   func exists(_ key: Int64) throws -> Bool {
-    try connection.integer("SELECT count(*) FROM node WHERE key = ?", key) > 0
+    try connection.integer(Self.countByKey[key], key) > 0
+  }
+
+  /// The key that a node has in a space, or nil if that is a view's which leaves it out.
+  func key(for key: Int64, in space: KeySpace) throws -> Int64? {
+    let key = space.key(for: key)
+    return try !space.isView || exists(key) ? key : nil
+  }
+
+  /// The key of a node's parent, which is 0 for an anchor, or nil if the tree has no such node.
+  func parent(of key: Int64, tree: Int64) throws -> Int64? {
+    try connection.first("SELECT parent FROM node WHERE key = ? AND tree = ?", key, tree) {
+      $0.int64(0)
+    }
+  }
+
+  /// Those of a tree's nodes from a key on whose parents come before that key.
+  func tops(ofKeysFrom first: Int64, tree: Int64, limit: Int) throws -> [Int64] {
+    try connection.all(
+      "SELECT key FROM node WHERE key >= ?1 AND +tree = ?2 AND +parent < ?1 LIMIT ?3", first, tree,
+      limit
+    ) { $0.int64(0) }
   }
 
   /// The node's ancestors from the anchor down, then the node.
@@ -48,14 +74,14 @@ struct NodeRepository {
   /// The child with the greatest position less than `position`.
   func child(of parent: Int64, before position: Int64 = .max) throws -> NodeRecord? {
     try connection.first(
-      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position < ? ORDER BY position DESC LIMIT 1",
+      "\(Self.records(in: .holding(parent))) WHERE parent = ? AND position < ? ORDER BY position DESC LIMIT 1",
       parent, position, decode: NodeRecord.init)
   }
 
   /// The child with the least position greater than `position`.
   func child(of parent: Int64, after position: Int64) throws -> NodeRecord? {
     try connection.first(
-      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position > ? ORDER BY position LIMIT 1",
+      "\(Self.records(in: .holding(parent))) WHERE parent = ? AND position > ? ORDER BY position LIMIT 1",
       parent, position, decode: NodeRecord.init)
   }
 
@@ -66,14 +92,17 @@ struct NodeRepository {
   /// A node's text, or nil if there is no such node, or it is in another tree than the one given.
   func text(of key: Int64, tree: Int64?) throws -> NodeText? {
     try connection.first(
-      "SELECT id, name, data FROM node WHERE key = ? AND tree = ifnull(?, tree)", key, tree
+      "SELECT id, name, data FROM \(NodeTable.holding(key).rows) WHERE key = ? AND tree = ifnull(?, tree)",
+      key, tree
     ) { NodeText(id: NodeID($0.string(0)), name: $0.string(1), data: $0.optionalString(2)) }
   }
 
   func loading(of node: NodeRecord) throws -> Loading {
     Loading(
       of: node,
-      page: try connection.first("SELECT page FROM node WHERE key = ?", node.key) {
+      page: try connection.first(
+        "SELECT page FROM node WHERE key = ?", KeySpace.tree.key(for: node.key)
+      ) {
         $0.optionalString(0)
       } ?? nil)
   }
@@ -92,7 +121,7 @@ struct NodeRepository {
   /// A node's children from a position on, in their order.
   func children(of parent: Int64, from start: Int64 = Block.start) throws -> [NodeRecord] {
     try connection.all(
-      "SELECT \(NodeRecord.columns) FROM node WHERE parent = ? AND position >= ? ORDER BY position",
+      "\(Self.records(in: .holding(parent))) WHERE parent = ? AND position >= ? ORDER BY position",
       parent, start,
       decode: NodeRecord.init)
   }
@@ -132,7 +161,9 @@ struct NodeRepository {
 
   func id(of key: Int64) throws -> NodeID {
     try Self.existing(
-      connection.first("SELECT id FROM node WHERE key = ?", key) { NodeID($0.string(0)) })
+      connection.first("SELECT id FROM node WHERE key = ?", KeySpace.tree.key(for: key)) {
+        NodeID($0.string(0))
+      })
   }
 
   /// The key for each id, or nil where no node has it. The anchor's id gives its key.
@@ -151,7 +182,7 @@ struct NodeRepository {
     var ids = [NodeID](repeating: .anchor, count: keys.count)
     try Self.idsOfKeys.run(over: keys.indices, on: connection) { index, row in
       row.append(Int64(index))
-      row.append(keys[index])
+      row.append(KeySpace.tree.key(for: keys[index]))
     } body: {
       ids[$0.int(0)] = NodeID(try Self.existing($0.optionalString(1)))
     }
@@ -197,23 +228,30 @@ struct NodeRepository {
         node.children, node.size, node.data, node.lazy
       FROM node JOIN node AS above ON above.key = node.parent
       WHERE node.key = ?1
-      """, key, Limits.depth, decode: Node.init)
+      """, KeySpace.tree.key(for: key), Limits.depth, decode: Node.init)
     return try Self.existing(node)
   }
 
   /// The branches at most `depth` levels under a node.
   func branches(under key: Int64, depth: Int) throws -> [Int64] {
     func keys(_ select: SQL) throws -> [Int64] {
-      try connection.all("\(Self.parents) \(select)", key, min(depth, Limits.depth)) { $0.int64(0) }
+      try connection.all("\(Self.parents[key]) \(select)", key, min(depth, Limits.depth)) {
+        $0.int64(0)
+      }
     }
     let withChildren = try keys("SELECT key FROM parent WHERE level > 0")
     guard try record(key: key).subtree.lazies > 0 else { return withChildren }
+    let table = NodeTable.holding(key).places
     return try withChildren
       + keys(
         """
-        SELECT node.key FROM parent CROSS JOIN node AS above ON above.key = parent.key AND above.lazies
-        CROSS JOIN node ON node.parent = parent.key AND node.size = 1 AND node.lazy WHERE level < ?2
+        SELECT node.key FROM parent CROSS JOIN \(table) ON node.parent = parent.key AND node.size = 1 AND node.lazy
+        WHERE level < ?2 AND (SELECT lazies FROM \(table) WHERE key = parent.key)
         """)
+  }
+
+  private static func records(in table: NodeTable) -> SQL {
+    "SELECT \(NodeRecord.columns) FROM \(table.places)"
   }
 
   static func existing<Value>(_ value: Value?) throws -> Value {

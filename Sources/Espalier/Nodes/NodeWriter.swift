@@ -3,14 +3,22 @@ import EspalierSQLite
 /// The statements that write the adjacency table. They keep no cache right: write through a
 /// `NodeEditor`, which does.
 struct NodeWriter {
-  private static let subtree: SQL = """
+  private static let subtree: ForEachTable<SQL> = ForEachTable {
+    """
     WITH RECURSIVE subtree (key, size) AS (
-      SELECT key, size FROM node WHERE key = ?
+      SELECT key, size FROM \($0.places) WHERE key = ?
       UNION ALL
-      SELECT node.key, node.size FROM subtree CROSS JOIN node ON node.parent = subtree.key
+      SELECT node.key, node.size FROM subtree CROSS JOIN \($0.places) ON node.parent = subtree.key
       WHERE subtree.size > 1
     )
     """
+  }
+  private static let counts: ForEachTable<SQL> = ForEachTable {
+    "UPDATE \($0.places) SET children = ?, size = ?, leaves = ?, lazies = ?, height = ?, tiers = ? WHERE key = ?"
+  }
+  private static let place: ForEachTable<SQL> = ForEachTable {
+    "UPDATE \($0.places) SET parent = ?, position = ? WHERE key = ?"
+  }
 
   let connection: Connection
 
@@ -37,16 +45,13 @@ struct NodeWriter {
 
   func saveCounts(_ subtree: Subtree, tiers: Int, key: Int64) throws {
     try connection.execute(
-      """
-      UPDATE node SET children = ?, size = ?, leaves = ?, lazies = ?, height = ?, tiers = ?
-      WHERE key = ?
-      """,
+      Self.counts[key],
       subtree.children, subtree.size, subtree.leaves, subtree.lazies, subtree.height, tiers, key)
   }
 
   func savePlace(parent: Int64, position: Int64, key: Int64) throws {
     try connection.execute(
-      "UPDATE node SET parent = ?, position = ? WHERE key = ?", parent, position, key)
+      Self.place[key], parent, position, key)
   }
 
   func save(_ text: NodeText, key: Int64) throws {
@@ -56,13 +61,16 @@ struct NodeWriter {
 
   func save(_ loading: Loading, key: Int64, isAnchor: Bool = false) throws {
     let (isLazy, page) = loading.columns(isAnchor: isAnchor)
+    guard !KeySpace(of: key).isView else {
+      return try connection.execute("UPDATE view_node SET lazy = ? WHERE key = ?", isLazy, key)
+    }
     try connection.execute("UPDATE node SET lazy = ?, page = ? WHERE key = ?", isLazy, page, key)
   }
 
   /// Gives the children in a range new positions, in their order.
   func reposition(in range: SiblingRange, to positions: [Int64]) throws {
     let keys = try connection.all(
-      "SELECT key FROM node WHERE parent = ? AND position >= ? AND position < ? ORDER BY position",
+      "SELECT key FROM \(NodeTable.holding(range.parent).places) WHERE parent = ? AND position >= ? AND position < ? ORDER BY position",
       range.parent, range.start, range.end
     ) { $0.int64(0) }
     for (key, position) in zip(keys, positions) {
@@ -78,10 +86,11 @@ struct NodeWriter {
 
   func removeSubtree(key: Int64, keepingTop: Bool = false) throws {
     try connection.execute(
-      "\(Self.subtree) DELETE FROM block WHERE parent IN (SELECT key FROM subtree WHERE size > 1)",
+      "\(Self.subtree[key]) DELETE FROM block WHERE parent IN (SELECT key FROM subtree WHERE size > 1)",
       key)
     try connection.execute(
-      "\(Self.subtree) DELETE FROM node WHERE key IN (SELECT key FROM subtree) AND key <> ?", key,
+      "\(Self.subtree[key]) DELETE FROM \(NodeTable.holding(key).places) WHERE key IN (SELECT key FROM subtree) AND key <> ?",
+      key,
       keepingTop ? key : 0)
   }
 

@@ -20,7 +20,9 @@ final class ActionPlanner: ActionRules {
   }
 
   func ancestorsToMark(of key: Int64, pastRoot: Bool) throws -> [Int64] {
-    let top = pastRoot ? snapshot.version.tree?.anchor : try root()
+    let top =
+      pastRoot
+      ? snapshot.version.tree.map { snapshot.version.space.key(for: $0.anchor) } : try root()
     return try climb(
       from: reader.state(of: key).node.parent,
       until: { $0 == top || markedAncestors?.insert($0).inserted == false },
@@ -40,6 +42,36 @@ final class ActionPlanner: ActionRules {
     markedAncestors = []
     defer { markedAncestors = nil }
     return try keys.reversed().map { try plan(reader.state(of: $0)) }.reversed()
+  }
+
+  /// Makes an action on the selection reach only the view's nodes. A mark on all that is below a node stays where the
+  /// view has all of that, and otherwise gives way to marks on those of its children that need them.
+  ///
+  /// Single selection is left alone, since it has to clear the nodes that the view leaves out too.
+  func confinedToView(_ action: Action) throws -> Action {
+    guard snapshot.version.view != nil, reader.tallies.set.flag == .selected,
+      settings.selection != .single
+    else { return action }
+    var confined = Action(marks: action.marks.filter { $0.reach == .own })
+    for mark in action.marks where mark.reach == .below {
+      var pending = [try reader.state(of: mark.node)]
+      while let state = pending.popLast() {
+        let inTree = try reader.connection.nodes.record(key: KeySpace.tree.key(for: state.node.key))
+        guard inTree.subtree.size > state.node.subtree.size else {
+          confined.set(.below, mark.isOn, at: state.node.key)
+          continue
+        }
+        for entry in try reader.tallies.children(of: state.node.key, atLeastAsHighAs: 0) {
+          let child = state.child(entry.node, tally: entry.tally)
+          try confined.marks.requireRoomToAppend()
+          if child.isOn != mark.isOn { confined.set(.own, mark.isOn, at: child.node.key) }
+          if child.node.isBranch, child.passedDown.isOn != mark.isOn || child.hasLiveMarksInside {
+            pending.append(child)
+          }
+        }
+      }
+    }
+    return confined
   }
 
   func toggleEffect(on node: FlagState) throws -> ToggleResult.Effect {

@@ -28,10 +28,10 @@ final class OutlineSession: @unchecked Sendable {
     let snapshot = try Snapshot(scope: scope, database: database)
     self.snapshot = snapshot
     loads = loader?.states ?? [:]
-    if scope.root != nil { _ = try snapshot.requireRoot() }
+    try snapshot.requireScope()
     let locator = try snapshot.locator()
     count = locator?.count ?? 0
-    try startLoadingRoot(of: locator)
+    try startLoadingRoot(of: locator, in: snapshot)
   }
 
   var version: Snapshot.Version { snapshot?.version ?? lastVersion }
@@ -62,14 +62,13 @@ final class OutlineSession: @unchecked Sendable {
   ) throws {
     guard let locator = try snapshot.locator() else { return }
     let range = range.clamped(toCount: locator.count)
-    var reader = RowReader(snapshot: snapshot, root: locator.root, loads: loads)
+    var reader = try RowReader(snapshot: snapshot, root: locator.root, loads: loads)
     try reader.read(range, by: locator, body: body)
     guard let loader else { return }
-    if range.upperBound == locator.count { try startLoadingTop(of: locator) }
+    if range.upperBound == locator.count { try startLoadingTop(of: locator, in: snapshot) }
     for key in reader.lazyNodes
     where try locator.rows(under: key)?.upperBound ?? .max <= range.upperBound {
-      let state = try locator.open.state(of: key)
-      loader.request(try snapshot.id(of: state), shownChildren: state.node.subtree.children)
+      try request(locator.open.state(of: key), in: snapshot, from: loader)
     }
   }
 
@@ -100,7 +99,7 @@ final class OutlineSession: @unchecked Sendable {
     }
     return try advance(to: newest(writing: true), thenLocating: locate) { next in
       // The marks of an action on everything need a tree to belong to, even an empty one.
-      if next.version.tree == nil { try next.createProfile() }
+      if next.version.tree == nil, scope.view == nil { try next.createProfile() }
       return try write(plan, on: next, after: next.reader(flag)).writes
     }
   }
@@ -192,9 +191,8 @@ final class OutlineSession: @unchecked Sendable {
   private func write(
     _ plan: Plan, on target: Snapshot, after reader: FlagReader
   ) throws -> (reader: FlagReader, writes: RecentWrites?) {
-    let actions = try plan(ActionPlanner(snapshot: target, reader: reader)).filter {
-      !$0.marks.isEmpty
-    }
+    let planner = ActionPlanner(snapshot: target, reader: reader)
+    let actions = try plan(planner).map(planner.confinedToView).filter { !$0.marks.isEmpty }
     guard !actions.isEmpty else { return (reader, RecentWrites()) }
     let flag = reader.tallies.set.flag
     let profile = try target.createProfile()
@@ -222,7 +220,7 @@ final class OutlineSession: @unchecked Sendable {
     from old: RowLocator?, to new: RowLocator?, _ writes: RecentWrites?, loads: Loads,
     in next: Snapshot
   ) throws -> RowChanges {
-    try startLoadingRoot(of: new)
+    try startLoadingRoot(of: new, in: next)
     guard let old, let new, var writes else {
       return RowChanges(replacing: count, with: new?.count ?? 0)
     }
@@ -240,16 +238,25 @@ final class OutlineSession: @unchecked Sendable {
   }
 
   /// Starts the load of a lazy root without children, which has no row whose reading could start it.
-  private func startLoadingRoot(of locator: RowLocator?) throws {
-    guard locator?.root.node.subtree.children ?? 0 == 0 else { return }
-    guard let root = scope.root else { return try startLoadingTop(of: locator) }
-    if locator?.root.node.isLazy == true { loader?.request(root, shownChildren: 0) }
+  private func startLoadingRoot(of locator: RowLocator?, in snapshot: Snapshot) throws {
+    guard let loader, locator?.root.node.subtree.children ?? 0 == 0 else { return }
+    guard scope.root != nil else { return try startLoadingTop(of: locator, in: snapshot) }
+    if let root = locator?.root, root.node.isLazy { try request(root, in: snapshot, from: loader) }
   }
 
-  private func startLoadingTop(of locator: RowLocator?) throws {
-    guard let loader, loader.loadsTopNodes, scope.root == nil,
-      try locator.map({ try $0.open.connection.nodes.loading(of: $0.root.node) }) != .listed
-    else { return }
-    loader.request(.anchor, shownChildren: locator?.root.node.subtree.children ?? 0)
+  private func startLoadingTop(of locator: RowLocator?, in snapshot: Snapshot) throws {
+    guard let loader, loader.loadsTopNodes, scope.root == nil else { return }
+    guard let top = locator?.root else {
+      return scope.view == nil ? loader.request(.anchor, shownChildren: 0) : ()
+    }
+    if try snapshot.connection.nodes.loading(of: top.node) != .listed {
+      try request(top, in: snapshot, from: loader)
+    }
+  }
+
+  /// Asks for the page after the children that a node has in a snapshot, whether a view shows them or not.
+  private func request(_ state: FlagState, in snapshot: Snapshot, from loader: ChildLoader) throws {
+    let node = try snapshot.connection.nodes.record(key: KeySpace.tree.key(for: state.node.key))
+    loader.request(try snapshot.id(of: state), shownChildren: node.subtree.children)
   }
 }

@@ -24,6 +24,9 @@ public struct DataCondition: Hashable, Sendable {
     public static let greater: Relation = Relation(description: ">")
     /// The member's value comes after the given one, or equals it.
     public static let atLeast: Relation = Relation(description: ">=")
+
+    /// Every relation, with the longer signs first.
+    static let all: [Relation] = [.unequal, .atMost, .atLeast, .equal, .less, .greater]
   }
 
   /// The member's key, at the top level of the data.
@@ -50,7 +53,7 @@ public struct DataCondition: Hashable, Sendable {
     let bytes = Array(text.utf8)
     let spellings: [(String, Relation)] =
       [("==", .equal), ("<>", .unequal)]
-      + [Relation.unequal, .atMost, .atLeast, .equal, .less, .greater].map { ($0.description, $0) }
+      + Relation.all.map { ($0.description, $0) }
     for start in bytes.indices {
       guard
         let (sign, relation) = spellings.first(where: { bytes[start...].starts(with: $0.0.utf8) })

@@ -44,6 +44,16 @@ final class DataTest {
     isOrdering = passesIfLess != passesIfGreater
   }
 
+  /// Refuses an order against nothing, or against what is a number only with a mark that was not given.
+  func refuseIfMalformed() throws {
+    guard isOrdering else { return }
+    let place = "the value to compare with \(quoted(condition.key))"
+    guard !text.isEmpty else { throw EspalierError(.invalidInput, "\(place) is missing") }
+    guard number == nil, !readings.isEmpty else { return }
+    throw EspalierError.needsDecimalMark(
+      condition.value, place: place, given: condition.decimalMark)
+  }
+
   func verdict(on data: Bytes) -> Verdict {
     withValue(in: data, verdict(for:)) ?? Verdict(passes: false)
   }

@@ -2,6 +2,15 @@ import EspalierSQLite
 
 /// A tree's nodes as bytes, for writers. It can be gone through several times, and doesn't change.
 package struct Listing {
+  /// Which of an outline's nodes to list.
+  package enum Scope: Sendable {
+    case all
+    /// The rows that the user sees.
+    case visible
+    /// The selected nodes, with their ancestors.
+    case selected
+  }
+
   /// A node, whose text is valid until the next.
   package struct Entry {
     package let id: Bytes
@@ -15,6 +24,8 @@ package struct Listing {
     /// The number of nodes under it, listed or not. It is 0 in a selection, which tells nothing of the others.
     package let descendantCount: Int
     package let isLazy: Bool
+    /// Its sum for each of the listing's `summedKeys`.
+    package let sums: [Amount]
     package fileprivate(set) var isExpanded: Bool = false
     package fileprivate(set) var check: Row.Check = .off
 
@@ -27,6 +38,8 @@ package struct Listing {
   /// The nodes to list, in tree order, if not all are.
   var part: [(key: Int64, level: Int32)]?
   var isSelection: Bool = false
+  /// In a view, the keys that it sums.
+  package internal(set) var summedKeys: [String] = []
 
   /// Whether any node under its root is lazy.
   package func hasLazyNodes() throws -> Bool {
@@ -58,7 +71,9 @@ package struct Listing {
       var entry = Entry(
         id: visit.id, name: visit.name, data: visit.data, level: visit.depth,
         hasChildren: hasChildren, descendantCount: isSelection ? 0 : visit.descendantCount,
-        isLazy: visit.isLazy)
+        isLazy: visit.isLazy,
+        sums: summedKeys.isEmpty
+          ? [] : try Total.unpack(visit.sums, count: summedKeys.count).map(\.amount))
       try flags?.fill(&entry, key: visit.key)
       try body(entry)
     }

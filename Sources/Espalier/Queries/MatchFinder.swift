@@ -34,13 +34,13 @@ struct MatchFinder {
     }
     var best: (isAhead: Bool, address: Address, key: Int64)?
     try queries.scan(matching: matcher) { row in
-      guard let address = try address(of: row.parent).map({ $0 + [row.position] }) else {
-        return true
-      }
+      guard let place = try queries.place(of: row, in: KeySpace(of: root)),
+        let address = try address(of: place.parent).map({ $0 + [place.position] })
+      else { return true }
       let isAhead = comes(origin, before: address)
       if best.map({ isAhead == $0.isAhead ? comes(address, before: $0.address) : isAhead }) ?? true
       {
-        best = (isAhead, address, row.key)
+        best = (isAhead, address, place.key)
       }
       return true
     }

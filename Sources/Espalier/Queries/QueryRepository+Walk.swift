@@ -11,7 +11,12 @@ extension QueryRepository {
     var nextPosition: Int64? = Block.start
   }
 
-  private static let rowsFromKey: SQL = "SELECT \(columns) FROM node WHERE key >= ?"
+  private static let rowsFromKey: ForEachTable<SQL> = ForEachTable {
+    "SELECT \(columns), \($0.sums) FROM \($0.rows) WHERE key >= ? ORDER BY key"
+  }
+  private static let childrenFromPosition: ForEachTable<SQL> = ForEachTable {
+    "SELECT key, position FROM \($0.places) WHERE parent = ? AND position >= ? ORDER BY position"
+  }
 
   /// Visits what is under a node in tree order, for as long as `body` returns true.
   ///
@@ -22,7 +27,7 @@ extension QueryRepository {
     var wanted = try nextKey(along: &path)
     while let first = wanted {
       var isFound = false
-      try connection.scan(Self.rowsFromKey, first) { row in
+      try connection.scan(Self.rowsFromKey[first], first) { row in
         let key = row.int64(0)
         isFound = key == wanted
         guard isFound else { return false }
@@ -48,7 +53,7 @@ extension QueryRepository {
     if siblings.keys.isEmpty, let start = siblings.nextPosition {
       siblings.nextPosition = nil
       try connection.scan(
-        "SELECT key, position FROM node WHERE parent = ? AND position >= ? ORDER BY position",
+        Self.childrenFromPosition[siblings.parent],
         siblings.parent, start
       ) { row in
         if siblings.keys.count < Siblings.pageSize {

@@ -12,7 +12,7 @@ struct QueryRepository {
     let data: String?
     private let children: Int
     private let size: Int
-    private let isLazy: Bool
+    let isLazy: Bool
 
     init(_ row: Statement) throws {
       key = row.int64(0)
@@ -52,6 +52,8 @@ struct QueryRepository {
     var descendantCount: Int { statement.int(6) - 1 }
     var isLazy: Bool { statement.bool(8) }
     var isLeaf: Bool { !hasChildren && !isLazy }
+    /// In a view, its packed sums.
+    var sums: Bytes { statement.blob(9) }
 
     func row() throws -> Row { try Row(statement) }
   }
@@ -61,18 +63,29 @@ struct QueryRepository {
     node.lazy
     """
 
+  private static let placeByKey: ForEachTable<SQL> = ForEachTable {
+    "SELECT key, parent, position FROM \($0.places) WHERE key = ?"
+  }
+  private static let visitByKey: ForEachTable<SQL> = ForEachTable {
+    "SELECT \(columns), \($0.sums) FROM \($0.rows) WHERE key = ?"
+  }
+
   let connection: Connection
   let tree: TreeRecord
   let treeName: String
 
   var nodes: NodeRepository { connection.nodes }
 
-  /// Opens a tree for queries, or returns nil if it has never been written to.
-  init?(connection: Connection, treeName: String) throws {
-    guard let tree = try connection.trees.find(treeName) else { return nil }
+  init(connection: Connection, tree: TreeRecord, treeName: String) {
     self.connection = connection
     self.tree = tree
     self.treeName = treeName
+  }
+
+  /// Opens a tree for queries, or returns nil if it has never been written to.
+  init?(connection: Connection, treeName: String) throws {
+    guard let tree = try connection.trees.find(treeName) else { return nil }
+    self.init(connection: connection, tree: tree, treeName: treeName)
   }
 
   /// The key of the node with an id, or for nil the anchor's.
@@ -102,7 +115,7 @@ struct QueryRepository {
           UNION ALL
           SELECT node.key, depth + 1, node.height,
             CASE WHEN depth + 1 + node.height <= ?2 THEN iif(?3, leaves, size) ELSE NOT ?3 END
-          FROM walk CROSS JOIN node ON node.parent = walk.key
+          FROM walk CROSS JOIN \(NodeTable.holding(key).places) ON node.parent = walk.key
           WHERE depth < ?2 AND depth + walk.height > ?2
         )
         SELECT sum(count) FROM walk
@@ -112,12 +125,19 @@ struct QueryRepository {
   func place(of key: Int64) throws -> Place {
     try NodeRepository.existing(
       connection.first(
-        "SELECT key, parent, position FROM node WHERE key = ?", key, decode: Place.init))
+        Self.placeByKey[key], key, decode: Place.init))
+  }
+
+  /// The place that a node has in a key space, or nil if that is a view's which leaves it out.
+  func place(of row: Row, in space: KeySpace) throws -> Place? {
+    let key = space.key(for: row.key)
+    return space.isView
+      ? try connection.first(Self.placeByKey[key], key, decode: Place.init) : row.place
   }
 
   /// Visits one node as a walk would.
   func visit(_ key: Int64, depth: Int, _ body: (Visit) throws -> Void) throws {
-    try connection.each("SELECT \(Self.columns) FROM node WHERE key = ?", key) {
+    try connection.each(Self.visitByKey[key], key) {
       try body(Visit(statement: $0, depth: depth))
     }
   }

@@ -16,7 +16,8 @@ protocol SnapshotHolder: AnyObject, Sendable {
 }
 
 /// Tells a store's open outlines, and any sync that is watching, that something has been committed.
-/// Those that listen hear at once. A tick catches what the system doesn't report. Its lock guards
+/// Those that listen hear at once. A tick catches what the system doesn't report, and slows down while
+/// nothing is written. Its lock guards
 /// some of its state, and its queue the rest.
 final class CommitWatcher: @unchecked Sendable {
   private struct Watched {
@@ -24,7 +25,10 @@ final class CommitWatcher: @unchecked Sendable {
     let hasListeners: () -> Bool
   }
 
-  private static let tick: DispatchTimeInterval = .milliseconds(50)
+  /// The milliseconds between two ticks after a write.
+  private static let shortestPause: Int = 50
+  /// The most between two ticks where the system can't report writes.
+  private static let longestBlindPause: Int = 250
   /// How many ticks still visit the outlines after a commit. Outlines take turns at letting go of the log, so
   /// they are visited a few more times.
   private static let settlingTicks: Int = 3
@@ -48,6 +52,7 @@ final class CommitWatcher: @unchecked Sendable {
   /// Counts the writes to the log, so that each ends the looks that the one before it began.
   private var writes: Int = 0
   private var visitsOwed: Int = 0
+  private var pauseLength: Int = shortestPause
   private var commitsSince: ContinuousClock.Instant?
 
   init(file: StoreFile, gate: Gate) {
@@ -121,9 +126,16 @@ final class CommitWatcher: @unchecked Sendable {
     guard timer == nil, !isPaused else { return }
     let timer = DispatchSource.makeTimerSource(queue: queue)
     timer.setEventHandler { [weak self] in self?.visit() }
-    timer.schedule(deadline: .now() + Self.tick, repeating: Self.tick, leeway: .milliseconds(10))
+    timer.schedule(deadline: .now() + .milliseconds(Self.shortestPause))
     timer.activate()
     self.timer = timer
+  }
+
+  private func scheduleTick(inMilliseconds length: Int) {
+    pauseLength = length
+    lock.withLock {
+      timer?.schedule(deadline: .now() + .milliseconds(length), leeway: .milliseconds(length / 5))
+    }
   }
 
   /// Looks for a commit, with growing pauses. A commit shows only some time after its last write, once that is
@@ -149,7 +161,8 @@ final class CommitWatcher: @unchecked Sendable {
 
   private func noteWrite() {
     writes &+= 1
-    look(afterWrite: writes, inMicroseconds: 100)
+    if pauseLength > Self.shortestPause { scheduleTick(inMilliseconds: Self.shortestPause) }
+    if hasListeners { look(afterWrite: writes, inMicroseconds: 100) }
   }
 
   private func visit() {
@@ -170,10 +183,12 @@ final class CommitWatcher: @unchecked Sendable {
     commitsSince = hasCommits ? commitsSince ?? .now : nil
     // The log exists for as long as the connection does.
     notifier =
-      !hasListeners
-      ? nil
-      : notifier
-        ?? FileNotifier(path: file.path + "-wal", queue: queue) { [weak self] in self?.noteWrite() }
+      notifier ?? FileNotifier(store: file.path, queue: queue) { [weak self] in self?.noteWrite() }
+    defer {
+      let longest = notifier == nil ? Self.longestBlindPause : FileNotifier.longestPause
+      scheduleTick(
+        inMilliseconds: visitsOwed > 0 ? Self.shortestPause : min(2 * pauseLength, longest))
+    }
     if hasCommits {
       visitsOwed = Self.settlingTicks
       commits.send()
@@ -185,10 +200,7 @@ final class CommitWatcher: @unchecked Sendable {
 
   /// Returns a number that changes with every commit.
   private func poll() throws -> Int64 {
-    if connection?.seal?.isCurrent == false {
-      connection = nil
-      dataVersion = nil
-    }
+    if connection?.seal?.isCurrent == false { disconnect() }
     let connection = try connection ?? file.connect()
     self.connection = connection
     try connection.verifyFile()

@@ -34,7 +34,7 @@ extension Database {
       let writable = StorageOptions(
         createsIfMissing: false, isReadOnly: false, busyTimeout: options.busyTimeout,
         clock: options.clock, syncBatchSize: options.syncBatchSize, tuning: tuning,
-        convertTreeLogs: options.convertTreeLogs)
+        convertTreeLogs: options.convertTreeLogs, updateViews: options.updateViews)
       let copy = try Database(
         file: StoreFile(
           path: folder.storePath, name: "a temporary copy of \(file.name)", options: writable),

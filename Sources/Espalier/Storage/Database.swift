@@ -79,7 +79,12 @@ package final class Database: Sendable {
     defer { watcher.poke() }
     return try withConnection { connection in
       let value = try connection.writeDurably(bypassingLog: bypassingLog) {
-        try markingWriter { try body(Transaction(on: connection, of: self)) }
+        try markingWriter {
+          let transaction = Transaction(on: connection, of: self)
+          let value = try body(transaction)
+          try options.updateViews(transaction)
+          return value
+        }
       }
       try flushDrive()
       return value

@@ -11,6 +11,8 @@ package struct StorageOptions: Sendable {
   let tuning: Tuning
   /// Does the part of an upgrade that SQL can't, which belongs to a higher layer.
   let convertTreeLogs: @Sendable (Transaction) throws -> Void
+  /// Brings the views in line with the nodes at the end of a write, which belongs to a higher layer too.
+  let updateViews: @Sendable (Transaction) throws -> Void
 }
 
 /// The options that only this package's programs and tests set.

@@ -88,28 +88,23 @@ extension BrowserModel {
   }
 
   private func move(_ row: Row, by edit: EditIntent) throws {
-    let path = try outline.path(ofRowAt: row.index)
-    func sibling(_ step: Int) throws -> NodeID? {
-      let parent = TreePath(path.dropLast())
-      let index = path[path.count - 1] + step
-      return try (0..<outline.childCount(at: parent)).contains(index)
-        ? outline.id(at: parent + [index]) : nil
-    }
-    let place: TreeEditor.Place? =
+    let moved = try tree.edit { [outline] editor in
       switch edit {
-      case .raise: try sibling(-1).map { .before($0) }
-      case .lower: try sibling(1).map { .after($0) }
-      case .indent: try sibling(-1).map { .under($0) }
-      default: row.level > 1 ? row.parent.map { .after($0) } : nil
+      case .raise: try editor.moveUp([row.id], in: outline.view)
+      case .lower: try editor.moveDown([row.id], in: outline.view)
+      case .indent: try editor.indent([row.id], in: outline.view)
+      default: try editor.outdent([row.id], within: outline.root, in: outline.view)
       }
-    guard let place else {
+    }
+    guard !moved.isEmpty else {
       message =
         edit == .outdent
         ? "it is at the top level already"
         : "it is the \(edit == .lower ? "last" : "first") of its siblings"
       return
     }
-    try move(row.id, to: place)
+    editing.skippedSteps = []
+    try showEdited(row.id)
   }
 
   private func putCarried(_ spot: Spot) throws {
@@ -137,7 +132,11 @@ extension BrowserModel {
 
   func showEdited(_ id: NodeID) throws {
     try refresh()
-    if try outline.index(nearest: id) != nil { try show(id) }
+    if try outline.index(nearest: id) != nil {
+      try show(id)
+    } else if outline.view != nil, try tree.node(id) != nil {
+      message = "it is stored, and left out by the view"
+    }
     viewport.fill()
   }
 }

@@ -158,6 +158,8 @@ extension BrowserModel {
       if filter == nil, try outline.index(of: id) == nil { try outline.reveal(id) }
     } catch let error as EspalierError where error.code == .readOnly {
       obstacle = "hidden in a read-only store"
+    } catch let error as EspalierError where error.code == .nodeNotFound && outline.view != nil {
+      obstacle = "left out by the view"
     }
     try follow(current?.id)
     guard

@@ -32,9 +32,11 @@ final class BrowserModel {
   private var selectedCount: Int = 0
   private var isPasting: Bool = false
 
-  init(tree: UserTree, root: NodeID?, size: Size, isPicking: Bool = false) throws {
+  init(tree: UserTree, root: NodeID?, view: String? = nil, size: Size, isPicking: Bool = false)
+    throws
+  {
     self.tree = tree
-    outline = try tree.outline(root: root)
+    outline = try tree.outline(root: root, view: view)
     self.isPicking = isPicking
     title = try root.flatMap(tree.nodes.node)?.name ?? tree.nodes.title() ?? tree.nodes.name
     layout = Layout(size: size)
@@ -102,7 +104,8 @@ final class BrowserModel {
         selectedCount: selectedCount, settings: outline.settings, searchField: search.field,
         isTyping: search.isTyping, isSearching: search.request != nil,
         matchCount: filter?.matchCount, message: message, isPicking: isPicking,
-        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums, page: page,
+        helpOffset: helpOffset, editing: editing, conflicts: conflicts, sums: sums,
+        view: try outline.view.map { ($0, try outline.sums()) }, page: page,
         sync: sync)
     }
   }

@@ -48,22 +48,24 @@ struct Search {
 }
 
 extension Search.Request {
-  func run(in tree: Tree, root: NodeID?) throws -> Search.Result {
+  func run(in tree: UserTree, root: NodeID?, view: String?) throws -> Search.Result {
     switch self {
     case .filter(let text):
-      return .filter(try tree.makeFilter(matching: text, under: root))
+      return .filter(try tree.makeFilter(matching: text, under: root, view: view))
+    case .best(let text) where view != nil:
+      return .match(try tree.nextNode(matching: text, from: nil, under: root, view: view)?.id)
     case .best(let text):
       var query: NodeQuery = NodeQuery(matching: text, under: root)
       var best: NodeID? = nil
       query.putsBestFirst = true
       query.limit = 1
-      try tree.forEachNode(query) { best = $0.id }
+      try tree.nodes.forEachNode(query) { best = $0.id }
       return .match(best)
     case .match(let text, let start, let isBackwards):
       return .match(
         try tree.nextNode(
           matching: text, from: start, backwards: isBackwards,
-          under: root)?.id)
+          under: root, view: view)?.id)
     }
   }
 }

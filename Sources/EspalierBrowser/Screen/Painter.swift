@@ -36,13 +36,19 @@ struct Painter {
     if let offset = scene.helpOffset { return help(from: offset) }
     if let page = scene.page { return lines(of: page) }
     let geometry = RowGeometry(rows: scene.rows, current: scene.current, columns: columns)
-    var list = scene.rows.map { line(for: $0, geometry: geometry) }
+    let sumColumns = SumColumns(
+      rows: scene.rows, whole: scene.view?.sums ?? [:], withShare: columns >= 60)
+    var list = scene.rows.map {
+      line(
+        for: $0, geometry: geometry,
+        figures: scene.sums?.text(for: $0.id, withShare: columns >= 60) ?? sumColumns.text(for: $0))
+    }
     if scene.count == 0 {
       list = [
         line(
           (
             scene.matchCount == nil
-              ? "There are no nodes in \(scene.title)." + (scene.isPicking ? "" : " o adds one.")
+              ? "There are no nodes in \(title)." + (scene.isPicking ? "" : " o adds one.")
               : "Nothing matches.", .faint
           ))
       ]
@@ -54,8 +60,10 @@ struct Painter {
     return Array(all.prefix(layout.size.lines))
   }
 
+  private var title: String { scene.title + (scene.view.map { " (\($0.name))" } ?? "") }
+
   private var path: Line {
-    let names = [scene.title] + scene.path.suffix(columns) + [scene.current?.name].compactMap { $0 }
+    let names = [title] + scene.path.suffix(columns) + [scene.current?.name].compactMap { $0 }
     // The nearest names matter most, and one long name must not push out all the others.
     var shown: [String] = []
     var width = 0
@@ -71,7 +79,7 @@ struct Painter {
     return line
   }
 
-  private func line(for row: Row, geometry: RowGeometry) -> Line {
+  private func line(for row: Row, geometry: RowGeometry, figures: String) -> Line {
     let level =
       geometry.gutter == 0
       ? ""
@@ -83,7 +91,6 @@ struct Painter {
       ? " \(ellipsis)"
       : row.isExpanded || row.childCount == 0 ? "" : " (\(grouped(row.childCount)))"
     let kinds = Set(conflicts(of: row).map(\.kind.description)).sorted()
-    let figures = scene.sums?.text(for: row.id, withShare: columns >= 60) ?? ""
     let room = columns - (2 * figures.count <= columns ? figures.count : 0)
     var line = line(
       within: room,
@@ -112,7 +119,9 @@ struct Painter {
       fields = conflicts(of: row).flatMap {
         ["! \($0)", isLarge ? $0.attribution : nil].compactMap { $0 }
       }
-      fields += ["id: \(row.id)"] + (row.data.map(dataFields) ?? [])
+      fields +=
+        ["id: \(row.id)"] + row.sums.map { "sum of \($0): \($1)" }.sorted()
+        + (row.data.map(dataFields) ?? [])
       if isLarge { fields.append("name: \(row.name)") }
     }
     // One on each line where they fit, and else run together.

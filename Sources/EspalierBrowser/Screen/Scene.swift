@@ -43,6 +43,8 @@ struct Scene {
   let editing: Editing
   let conflicts: [Conflict]
   let sums: Sums?
+  /// The view that is shown, with the sums of the whole outline.
+  let view: (name: String, sums: [String: Amount])?
   let page: HistoryPage?
   let sync: SyncFigures
 }

@@ -28,12 +28,15 @@ struct Sums: Sendable {
   /// A row's sum as text. Every row's is equally wide, and that of a row without a sum is blank.
   func text(for id: NodeID, withShare: Bool) -> String {
     guard !summary.isEmpty else { return "" }
-    func cell(_ text: String?, width: Int) -> String {
-      String(repeating: " ", count: max(width - (text?.utf8.count ?? 0), 0)) + (text ?? "")
-    }
     let label = "partial"
-    return cell(partial.contains(id) ? label : nil, width: partial.isEmpty ? 0 : label.count + 1)
-      + cell(amounts[id]?.text(decimals: summary.decimals), width: summary.width + 1)
-      + (withShare ? cell(amounts[id].map(summary.percentage), width: 8) : "")
+    return Self.cell(
+      partial.contains(id) ? label : nil, width: partial.isEmpty ? 0 : label.count + 1)
+      + Self.cell(amounts[id]?.text(decimals: summary.decimals), width: summary.width + 1)
+      + (withShare ? Self.cell(amounts[id].map(summary.percentage), width: 8) : "")
+  }
+
+  /// A figure at the right of a column.
+  static func cell(_ text: String?, width: Int) -> String {
+    String(repeating: " ", count: max(width - (text?.utf8.count ?? 0), 0)) + (text ?? "")
   }
 }

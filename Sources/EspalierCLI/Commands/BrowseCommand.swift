@@ -17,7 +17,7 @@ extension Command {
     name: "browse", summary: "Look through the outline in the terminal, and edit it",
     details:
       "? shows the keys. Every action is stored at once, and changes from elsewhere appear by themselves.",
-    options: [.pick, .sumKey, .subtotals, .own, .decimal, .ascii, .root],
+    options: [.pick, .sumKey, .subtotals, .own, .decimal, .ascii, .root, .view],
     example: "espalier ancestors \"$(espalier browse --pick)\""
   ) { invocation in try invocation.untilInterrupted(.interactive, invocation.browse) }
 }
@@ -27,6 +27,8 @@ extension Invocation {
     let tree = try intendedTree(in: store)
     let root = try arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
     var browser = Browser(store: store, tree: tree, root: root)
+    browser.view = arguments.value(.view)
+    if browser.view != nil { try arguments.refuse([.sumKey], because: "a view shows its own sums") }
     browser.isPicking = arguments.has(.pick)
     browser.sumKey = arguments.value(.sumKey)
     browser.branchNumbers = try branchNumbers()
@@ -52,7 +54,7 @@ extension Invocation {
     }
     switch outcome {
     case .activated(let id): try tree.nodes.nodes([id]).forEach(print)
-    case .finished: try tree.outline(root: root).forEachSelectedNode(print)
+    case .finished: try tree.outline(root: root, view: browser.view).forEachSelectedNode(print)
     case .cancelled: break
     }
     guard count > 0 else { throw Failure("nothing was picked") }

@@ -19,9 +19,11 @@ extension Option {
     help: "Its data, a JSON object, or - to read it from standard input")
   fileprivate static let lazy: Option = Option(
     name: "lazy", help: "It has children that are not loaded yet")
+  fileprivate static let dataKey: Option = Option(
+    name: "key", value: "KEY", help: "Set only this key, to any JSON value; null removes it")
   fileprivate static let by: Option = Option(
     name: "by", value: "name|data.KEY", help: "What to compare; the default is the name")
-  fileprivate static let descending: Option = Option(
+  static let descending: Option = Option(
     name: "descending", help: "Put the greatest first")
 }
 
@@ -50,13 +52,16 @@ extension Command {
   }
 
   static let setData: Command = Command(
-    name: "set-data", summary: "Replace a node's data",
+    name: "set-data", summary: "Replace a node's data, or one key of it",
     details:
       "The data is a JSON object. {} or null removes it, and - reads it from standard input.",
-    operands: Operands(usage: "ID JSON", count: 2...2),
+    operands: Operands(usage: "ID JSON", count: 2...2), options: [.dataKey],
     example: #"espalier set-data 11 '{"legs":2}'"#
   ) { invocation in
     let json = try Self.json(invocation.arguments.operands[1])
+    if let key = invocation.arguments.value(.dataKey) {
+      return try invocation.edit { try $0.setData(of: $1, key: key, to: json) }
+    }
     try invocation.edit {
       try $0.setData(
         of: $1, to: json.split(whereSeparator: \.isWhitespace) == ["null"] ? nil : json)
@@ -69,10 +74,20 @@ extension Command {
     operands: Operands(usage: "ID", count: 1...1),
     options: Option.places, example: "espalier move 12 --before 11"
   ) { invocation in
-    guard let place = try invocation.arguments.place() else {
-      throw invocation.arguments.misuse("move needs --under, --before, --after or --top")
-    }
+    let place = try invocation.arguments.requiredPlace()
     try invocation.edit { try $0.move($1, to: place) }
+  }
+
+  static let copy: Command = Command(
+    name: "copy", summary: "Copy a node, with its subtree, to a place, and print the copy's id",
+    details: "Every node of the copy has a new id.", operands: .node, options: Option.places,
+    example: "espalier copy Birds --top"
+  ) { invocation in
+    let place = try invocation.arguments.requiredPlace()
+    let tree = try invocation.tree(.write)
+    let original = try tree.nodes.resolve(invocation.arguments.operands)[0]
+    let id = try invocation.edit(tree) { try $0.copy(original, to: place) }
+    try invocation.printer.text(id.text, key: "id")
   }
 
   static let remove: Command = Command(
@@ -122,6 +137,13 @@ extension Command {
 }
 
 extension Arguments {
+  fileprivate func requiredPlace() throws -> TreeEditor.Place {
+    guard let place = try place() else {
+      throw misuse("\(command?.name ?? "it") needs --under, --before, --after or --top")
+    }
+    return place
+  }
+
   fileprivate func place() throws -> TreeEditor.Place? {
     guard Option.places.count(where: has) <= 1 else {
       throw misuse("give only one of --under, --before, --after and --top")

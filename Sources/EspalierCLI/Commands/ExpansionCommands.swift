@@ -12,7 +12,7 @@ extension Option {
 extension Command {
   static let expand: Command = Command(
     name: "expand", summary: "Open branches", operands: .nodes,
-    options: [.recursive, .all, .toLevel, .root], example: "espalier expand Animals Birds"
+    options: [.recursive, .all, .toLevel, .root, .view], example: "espalier expand Animals Birds"
   ) { invocation in
     let level = try invocation.arguments.number(.toLevel, atLeast: 1)
     try invocation.act(onNodesOr: [.all, .toLevel]) { outline, nodes, isRecursive in
@@ -24,7 +24,7 @@ extension Command {
 
   static let collapse: Command = Command(
     name: "collapse", summary: "Close branches", operands: .nodes,
-    options: [.recursive, .all, .root], example: "espalier collapse Animals --recursive"
+    options: [.recursive, .all, .root, .view], example: "espalier collapse Animals --recursive"
   ) { invocation in
     try invocation.act(onNodesOr: [.all]) { outline, nodes, isRecursive in
       try nodes.map { try outline.collapse($0, recursively: isRecursive) } ?? outline.collapseAll()
@@ -33,7 +33,7 @@ extension Command {
 
   static let toggle: Command = Command(
     name: "toggle", summary: "Open a closed branch, close an open one, or activate a leaf",
-    operands: .node, options: [.root], example: "espalier toggle Birds --json"
+    operands: .node, options: [.root, .view], example: "espalier toggle Birds --json"
   ) { invocation in
     let (outline, nodes) = try invocation.outline(.write)
     let result = try outline.toggle(nodes[0])
@@ -43,7 +43,7 @@ extension Command {
 
   static let reveal: Command = Command(
     name: "reveal", summary: "Open a node's ancestors, so that it has a row", operands: .node,
-    options: [.root], example: "espalier reveal Robin"
+    options: [.root, .view], example: "espalier reveal Robin"
   ) { invocation in
     let (outline, nodes) = try invocation.outline(.write)
     try invocation.printer.changes(outline.reveal(nodes[0]))

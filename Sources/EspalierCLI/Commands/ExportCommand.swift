@@ -22,7 +22,7 @@ extension Command {
       csv, tsv, json, jsonl and opml import again with the same ids, names, order, data and lazy nodes.
       svg is a drawing, and html a page that folds and searches.
       """,
-    options: [.exportFormat, .exportRoot, .only, .depth, .state],
+    options: [.exportFormat, .exportRoot, .view, .only, .depth, .state],
     example: "espalier export --format opml --root Birds > birds.opml"
   ) { invocation in
     let arguments = invocation.arguments
@@ -40,10 +40,11 @@ extension Command {
     let tree = invocation.tree(in: store)
     writer.root = try arguments.value(.exportRoot).map { try tree.nodes.resolve([$0])[0] }
     writer.user = arguments.has(.state) || writer.format == .html ? invocation.user : nil
+    writer.view = arguments.value(.view).map { ($0, invocation.user) }
     try writer.write(tree, to: invocation.output.write)
     try invocation.noteIfTreeIsEmpty()
     if only == "selected",
-      try tree.outline(root: writer.root).selectedCount() == 0
+      try tree.outline(root: writer.root, view: writer.view?.name).selectedCount() == 0
     {
       Terminal.note(
         "the user \(quoted(invocation.user)) has selected nothing\(writer.root == nil ? "" : " under that node")"

@@ -55,11 +55,16 @@ extension Invocation {
   }
 
   func conditions() throws -> [DataCondition] {
-    let mark = try decimalMark(for: "--where", isUsed: arguments.has(.condition))
-    return try arguments.all(.condition).map { text in
+    try conditions(
+      of: .condition, mark: decimalMark(for: "--where", isUsed: arguments.has(.condition)))
+  }
+
+  /// The tests that an option gives.
+  func conditions(of option: Option, mark: DecimalMark?) throws -> [DataCondition] {
+    try arguments.all(option).map { text in
       guard var condition = DataCondition(parsing: text) else {
         throw arguments.misuse(
-          "--where takes a key, one of = != < <= > >=, and a value, not \(quoted(text)); put it in quotes, or the shell takes < and > for itself"
+          "--\(option.name) takes a key, one of = != < <= > >=, and a value, not \(quoted(text)); put it in quotes, or the shell takes < and > for itself"
         )
       }
       condition.decimalMark = mark

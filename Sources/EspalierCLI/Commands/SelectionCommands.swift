@@ -14,7 +14,7 @@ extension Command {
   static let select: Command = Command(
     name: "select", summary: "Select nodes",
     details: "In cascade mode, the default, all that is under them is selected too.",
-    operands: .nodes, options: [.recursive, .all, .root], example: "espalier select Birds"
+    operands: .nodes, options: [.recursive, .all, .root, .view], example: "espalier select Birds"
   ) { invocation in
     try invocation.act(onNodesOr: [.all]) { outline, nodes, isRecursive in
       try nodes.map { try outline.select($0, recursively: isRecursive) } ?? outline.selectAll()
@@ -23,7 +23,7 @@ extension Command {
 
   static let deselect: Command = Command(
     name: "deselect", summary: "Deselect nodes", operands: .nodes,
-    options: [.recursive, .all, .root], example: "espalier deselect Robin"
+    options: [.recursive, .all, .root, .view], example: "espalier deselect Robin"
   ) { invocation in
     try invocation.act(onNodesOr: [.all]) { outline, nodes, isRecursive in
       try nodes.map { try outline.deselect($0, recursively: isRecursive) } ?? outline.deselectAll()
@@ -33,16 +33,17 @@ extension Command {
   static let selected: Command = Command(
     name: "selected", summary: "Print the selected nodes, in tree order",
     details: "In cascade mode those are the selected nodes without children.",
-    options: [.topmost, .count, .root, .condition, .decimal, .columns, .rules],
+    options: [.topmost, .count, .root, .view, .condition, .decimal, .columns, .rules],
     example: "espalier selected --top"
   ) { invocation in
     guard !invocation.arguments.has(.rules) else {
       guard
-        ![.topmost, .count, .root, .condition, .decimal, .columns].contains(
+        ![.topmost, .count, .root, .view, .condition, .decimal, .columns].contains(
           where: invocation.arguments.has)
       else {
         throw invocation.arguments.misuse(
-          "--rules goes with none of --top, --count, --root, --where, --decimal and --columns")
+          "--rules goes with none of --top, --count, --root, --view, --where, --decimal and --columns"
+        )
       }
       return try invocation.tree(.read).forEachSelectionRule(
         invocation.printer.rule)

@@ -113,7 +113,7 @@ package struct Invocation {
     let root = try arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
     let references = try nodeOperands()
     let ids = references.isEmpty ? [] : try tree.nodes.resolve(references, under: root)
-    return (try tree.outline(root: root), ids)
+    return (try tree.outline(root: root, view: arguments.value(.view)), ids)
   }
 
   package func nodeOperands(keepingBlanks: Bool = false) throws -> [String] {

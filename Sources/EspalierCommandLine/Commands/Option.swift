@@ -39,4 +39,6 @@ package struct Option: Sendable {
     name: "expires", value: "TIME", help: "How long it lasts, such as 12h or 30d")
   package static let root: Option = Option(
     name: "root", value: "NODE", help: "Use the outline whose level 1 is this node's children")
+  package static let view: Option = Option(
+    name: "view", value: "NAME", help: "Use a view that `espalier view add` has made")
 }

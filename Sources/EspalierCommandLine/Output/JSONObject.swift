@@ -5,6 +5,7 @@ package struct JSONObject {
   private enum Value {
     case text(String)
     case json(String)
+    case texts([String])
     case objects([JSONObject])
   }
 
@@ -26,6 +27,10 @@ package struct JSONObject {
     members.append((key, .json(json ?? "null")))
   }
 
+  package mutating func add(_ key: String, texts: [String]) {
+    members.append((key, .texts(texts)))
+  }
+
   mutating func add(_ key: String, objects: [JSONObject]) {
     members.append((key, .objects(objects)))
   }
@@ -37,6 +42,13 @@ package struct JSONObject {
       switch value {
       case .text(let text): line.append(jsonString: text)
       case .json(let json): line.append(json)
+      case .texts(let texts):
+        line.append("[")
+        for (place, text) in texts.enumerated() {
+          if place > 0 { line.append(",") }
+          line.append(jsonString: text)
+        }
+        line.append("]")
       case .objects(let objects):
         line.append("[")
         for (place, object) in objects.enumerated() {

@@ -20,6 +20,7 @@ enum RowFormat {
     line.append(usesColor ? " \u{1B}[2m(" : " (")
     line.append(escaping: row.id.text)
     line.append(usesColor ? ")\u{1B}[0m" : ")")
+    for (key, sum) in sums(of: row) { line.append(escaping: " \(key)=\(sum)") }
   }
 
   static func json(_ row: Row, into line: inout ByteBuffer) {
@@ -33,6 +34,7 @@ enum RowFormat {
     line.append(#"","children":"#)
     line.append(row.childCount)
     if row.loadState != .loaded { line.append(#","lazy":true"#) }
+    line.append(sums: sums(of: row))
     jsonEnd(data: row.data, into: &line)
   }
 
@@ -48,6 +50,10 @@ enum RowFormat {
     if let parent { line.append(jsonString: parent.text) } else { line.append("null") }
     line.append(#","level":"#)
     line.append(level)
+  }
+
+  private static func sums(of row: Row) -> [(String, Amount)] {
+    row.sums.isEmpty ? [] : row.sums.sorted { $0.key < $1.key }
   }
 
   static func jsonEnd(data: String?, into line: inout ByteBuffer) {

@@ -10,7 +10,8 @@ struct DelimitedWriter: FormatWriter {
   private let separator: UInt8
   private let hasFlags: Bool
   private let hasLazyNodes: Bool
-  private let data: PlainData = PlainData { !ownColumns.contains($0) && $0.count <= 200 }
+  private let sumColumns: [String]
+  private let data: PlainData
   /// The keys in the order of their columns, or nil for the one column of JSON.
   private var columns: [Int]?
   /// Whether the header is quoted to show that quotes are meant, without which a tab in them could be misread.
@@ -21,6 +22,10 @@ struct DelimitedWriter: FormatWriter {
     self.separator = UInt8(ascii: separator)
     self.hasFlags = hasFlags
     hasLazyNodes = try listing.hasLazyNodes()
+    sumColumns = listing.summedKeys.map { "sum.\($0)" }
+    data = PlainData { [taken = Self.ownColumns + sumColumns] in
+      !taken.contains($0) && $0.count <= 200
+    }
     var isPlain = true
     var predecessors: [Set<Int>] = []
     try listing.forEachInAnyOrder(withNames: separator == "\t") { id, name, json in
@@ -43,7 +48,7 @@ struct DelimitedWriter: FormatWriter {
   func begin(_ text: inout ByteBuffer) {
     let titles =
       Self.ownColumns + (hasFlags ? ["expanded", "selected"] : [])
-      + (hasLazyNodes ? [FieldName.lazy] : [])
+      + (hasLazyNodes ? [FieldName.lazy] : []) + sumColumns
       + (columns?.map { data.keys[$0].text } ?? ["data"])
     for (column, title) in titles.enumerated() {
       if column > 0 { text.append(separator) }
@@ -68,6 +73,10 @@ struct DelimitedWriter: FormatWriter {
     if hasLazyNodes {
       text.append(separator)
       if node.isLazy { text.append("true") }
+    }
+    for sum in node.sums {
+      text.append(separator)
+      text.append(sum.description)
     }
     if let columns {
       if !data.wasSplitLast(node.data) { _ = data.split(node.data) }

@@ -43,16 +43,16 @@ public struct TreeWriter: Sendable {
   /// Which of the nodes to write.
   public struct Part: Hashable, Sendable {
     fileprivate let user: String?
-    fileprivate let isSelection: Bool
+    fileprivate let scope: Listing.Scope
 
     /// All the nodes.
-    public static let all: Part = Part(user: nil, isSelection: false)
+    public static let all: Part = Part(user: nil, scope: .all)
 
     /// The rows that a user sees.
-    public static func visible(to user: String) -> Part { Part(user: user, isSelection: false) }
+    public static func visible(to user: String) -> Part { Part(user: user, scope: .visible) }
 
     /// The nodes that a user has selected, with their ancestors.
-    public static func selected(by user: String) -> Part { Part(user: user, isSelection: true) }
+    public static func selected(by user: String) -> Part { Part(user: user, scope: .selected) }
   }
 
   private static let chunkSize: Int = 1 << 16
@@ -65,6 +65,8 @@ public struct TreeWriter: Sendable {
   public var user: String?
   /// Which of the nodes under the root to write.
   public var part: Part = .all
+  /// A user's view, to write its nodes in its order. CSV, TSV, JSON and JSON Lines get its sums too.
+  public var view: (name: String, user: String)?
   /// How many levels to write.
   public var maxDepth: Int = .max
 
@@ -118,11 +120,14 @@ public struct TreeWriter: Sendable {
   }
 
   private func withListing(of tree: Tree, _ body: (Listing) throws -> Void) throws {
-    guard let user = part.user else {
+    guard let user = view?.user ?? part.user else {
       return try tree.withListing(under: root, maxDepth: maxDepth, body)
     }
+    guard user.isExactly(part.user ?? user) else {
+      throw EspalierError(.invalidInput, "the view and the part to write must be the same user's")
+    }
     try tree.withListing(
-      under: root, maxDepth: maxDepth, of: user, isSelection: part.isSelection, body)
+      under: root, maxDepth: maxDepth, of: user, view: view?.name, scope: part.scope, body)
   }
 
   private func writer(for listing: Listing, title: String) throws -> any FormatWriter {
@@ -137,8 +142,8 @@ public struct TreeWriter: Sendable {
       )
     }
     return switch format {
-    case .json: JSONWriter(hasFlags: hasFlags)
-    case .jsonLines: JSONLinesWriter(hasFlags: hasFlags)
+    case .json: JSONWriter(hasFlags: hasFlags, summedKeys: listing.summedKeys)
+    case .jsonLines: JSONLinesWriter(hasFlags: hasFlags, summedKeys: listing.summedKeys)
     case .opml: try OPMLWriter(listing, title: title, user: user)
     case .paths: PathListWriter()
     case .markdown: MarkdownWriter(hasFlags: hasFlags)

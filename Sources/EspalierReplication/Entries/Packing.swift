@@ -8,7 +8,7 @@ package struct Packer {
     bytes.reserveCapacity(capacity)
   }
 
-  mutating func add(byte: UInt8) {
+  package mutating func add(byte: UInt8) {
     bytes.append(byte)
   }
 
@@ -27,7 +27,7 @@ package struct Packer {
   }
 
   /// Adds a number that may be negative, with its sign in the lowest bit.
-  mutating func add(signed number: Int64) {
+  package mutating func add(signed number: Int64) {
     add(number: UInt64(bitPattern: number << 1 ^ number >> 63))
   }
 
@@ -68,7 +68,7 @@ package struct Unpacker {
 
   var isAtEnd: Bool { offset == bytes.count }
 
-  mutating func byte() throws -> UInt8 {
+  package mutating func byte() throws -> UInt8 {
     guard offset < bytes.count else { throw Self.malformed }
     offset &+= 1
     return bytes[offset &- 1]
@@ -92,7 +92,7 @@ package struct Unpacker {
     return Int(number)
   }
 
-  mutating func signed() throws -> Int64 {
+  package mutating func signed() throws -> Int64 {
     let number = try number()
     return Int64(bitPattern: number >> 1) ^ -Int64(number & 1)
   }

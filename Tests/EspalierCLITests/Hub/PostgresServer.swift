@@ -28,7 +28,7 @@
     }
 
     /// Starts PgBouncer before it. The caller ends the process.
-    func startPooler(mode: String) throws -> (process: Process, url: String) {
+    func startPooler(mode: String) throws -> (process: ChildProcess, url: String) {
       let port = try Socket.listening().port
       try shell.sandbox.write(
         "pooler.ini",

@@ -12,7 +12,7 @@ final class RunningHub: @unchecked Sendable {
   private(set) var port = 0
   private let options: String
   private let name: String
-  private var process: Process?
+  private var process: ChildProcess?
 
   convenience init(_ options: String = "", on backEnd: BackEnd = .sqlite) throws {
     let shell = try Shell()
@@ -124,17 +124,12 @@ extension Shell {
   }
 
   /// Runs one command in the background.
-  func start(_ command: String) throws -> Process {
-    let process = Process()
-    process.executableURL = URL(filePath: "/bin/bash")
-    process.arguments = ["-c", "cd '\(sandbox.folder.path)'; exec \(command)"]
-    process.environment = environment
-    try process.run()
-    return process
+  func start(_ command: String) throws -> ChildProcess {
+    try ChildProcess("cd '\(sandbox.folder.path)'; exec \(command)", environment: environment)
   }
 }
 
-extension Process {
+extension ChildProcess {
   @discardableResult
   func end(with signal: Int32) -> Int32? {
     if isRunning { kill(processIdentifier, signal) }

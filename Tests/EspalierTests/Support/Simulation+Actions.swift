@@ -7,6 +7,7 @@ extension Simulation {
   func act(as client: Client) throws -> RowChanges {
     let outline = client.outline
     let root = client.root
+    let tree = tree(of: client)
     let inside = tree.walk(under: client.root)
     guard !inside.isEmpty else { return try outline.refresh() }
     var user = try #require(users[client.user])
@@ -16,6 +17,7 @@ extension Simulation {
     let nodes = [node] + (0..<random.below(3)).map { _ in random.pick(inside).id }
     let isOn = !random.oneIn(3)
     let recursively = random.oneIn(3)
+    let selection = user.selected
     func refused(_ action: () throws -> RowChanges) throws -> RowChanges {
       try #require(refusal(action)?.code == .notAllowed)
       return try outline.refresh()
@@ -51,12 +53,16 @@ extension Simulation {
       if isOn, user.mode == .single { return try refused(outline.selectAll) }
       user.selected.beginAction()
       user.selected.set(root, below: isOn)
-      return try isOn ? outline.selectAll() : outline.deselectAll()
+      let changes = try isOn ? outline.selectAll() : outline.deselectAll()
+      try adoptSelection(of: client, in: &user, before: selection)
+      return changes
     case 10...14:
       let action = isOn ? outline.select : outline.deselect
       if recursively, user.mode == .single { return try refused { try action(nodes, true) } }
       for node in nodes { user.select(node, isOn, recursively: recursively, root: root, in: tree) }
-      return try action(nodes, recursively)
+      let changes = try action(nodes, recursively)
+      try adoptSelection(of: client, in: &user, before: selection)
+      return changes
     case 15:
       user.maxLevel = user.maxLevel == nil && random.oneIn(2) ? 1 + random.below(4) : nil
       if client.user == "bo" {
@@ -76,6 +82,7 @@ extension Simulation {
   private func toggle(_ node: NodeID, level: Int?, as client: Client, user: inout ModelUser) throws
     -> RowChanges
   {
+    let tree = tree(of: client)
     let effect: ToggleResult.Effect =
       !tree.isBranch(node) || level == user.maxLevel
       ? .activated : user.open.isOn(node, in: tree) ? .collapsed : .expanded

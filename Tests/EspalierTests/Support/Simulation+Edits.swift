@@ -121,8 +121,16 @@ extension Simulation {
     try store.user(named: name).tree().edit { try $0.move(id, to: place) }
     try #require(
       try (connection.integer("SELECT sum(last_sequence) FROM user") > logEnd) == needsMarks)
+    let stored = try storedFlags(of: name)
+    users[name]?.open = stored[0]
+    users[name]?.selected = stored[1]
+    try #require(flags() == before)
+  }
+
+  /// A user's marks as the store has them: those that open, and those that select.
+  func storedFlags(of name: String) throws -> [ModelFlag] {
     var stored = [ModelFlag(), ModelFlag()]
-    try connection.each(
+    try sandbox.connection().each(
       """
       SELECT flag, reach, node, value FROM mark
       JOIN profile ON profile.key = mark.profile JOIN user ON user.key = profile.user WHERE name = ?
@@ -137,9 +145,7 @@ extension Simulation {
       }
       stored[row.int(0)].stamp = max(stored[row.int(0)].stamp, mark.stamp)
     }
-    users[name]?.open = stored[0]
-    users[name]?.selected = stored[1]
-    try #require(flags() == before)
+    return stored
   }
 
   /// A user without flags, for whom a move writes no marks.

@@ -15,10 +15,10 @@ final class Simulation {
     /// Whether something has been committed that it has not taken in.
     var isBehind = false
 
-    init(store: Store, user: String, root: NodeID?) throws {
+    init(store: Store, user: String, root: NodeID?, view: String? = nil) throws {
       self.user = user
       self.root = root ?? ModelTree.top
-      outline = try store.user(named: user).tree().outline(root: root)
+      outline = try store.user(named: user).tree().outline(root: root, view: view)
       sections = try SectionedOutline(outline)
       table = try TableDouble(outline)
       sectionedTable = try SectionedTableDouble(sections)
@@ -31,6 +31,8 @@ final class Simulation {
   var tree: ModelTree
   var users: [String: ModelUser] = [:]
   var clients: [Client] = []
+  /// Each user's view, once there are views.
+  var definitions: [String: ViewDefinition] = [:]
 
   init(
     seed: Int, shape: ModelTree.Shape, blockSize: Int, policy: ExpansionPolicy,
@@ -40,6 +42,8 @@ final class Simulation {
       options.tuning.blockSize = blockSize
       // Re-imports then go both ways: in bulk, and edit by edit.
       options.tuning.freePatchCost = 150
+      // Views are then kept both ways: edit by edit, and by making them again.
+      options.tuning.freeRecounts = seed % 5 == 0 ? 0 : 10_000
       options.tuning.watchesForCommits = false
     }
     sandbox = try Sandbox()
@@ -57,12 +61,12 @@ final class Simulation {
     let root = random.pick(tree.walk().map(\.id).filter(tree.isBranch))
     clients = try [
       (store, "ana", nil), (second, "ana", nil), (store, "ana", root), (second, "bo", nil),
-    ].map(Client.init)
+    ].map { try Client(store: $0, user: $1, root: $2) }
   }
 
   func step() throws {
-    if random.oneIn(3) || tree.nodes.count < 5 {
-      try edit()
+    if random.oneIn(definitions.isEmpty ? 3 : 2) || tree.nodes.count < 5 {
+      try definitions.isEmpty ? edit() : editForViews()
       for client in clients { client.isBehind = true }
     } else {
       let actor = random.oneIn(2) ? clients[0] : random.pick(clients)
@@ -94,8 +98,15 @@ final class Simulation {
   private func verify(_ client: Client) throws {
     let outline = client.outline
     let rows = client.table.rows
+    let view = view(of: client)
+    let tree = view?.tree ?? tree
     let user = try #require(users[client.user])
-    try #require(rows.map(RowFacts.init) == user.rows(under: client.root, in: tree))
+    func amounts(_ id: NodeID) -> [String: Amount] {
+      view?.sums[id]?.mapValues { Amount(integerLiteral: Int64($0)) } ?? [:]
+    }
+    var expected = user.rows(under: client.root, in: tree)
+    for index in expected.indices { expected[index].sums = amounts(expected[index].id) }
+    try #require(rows.map(RowFacts.init) == expected)
     try #require(rows.map(\.index) == Array(rows.indices))
     let topmost = random.oneIn(2)
     let selection = user.selection(under: client.root, topmost: topmost, in: tree)
@@ -112,6 +123,7 @@ final class Simulation {
       tree.nodes.keys.allSatisfy { replayed.isOn($0, in: tree) == user.selected.isOn($0, in: tree) }
     )
     guard !rows.isEmpty else { return }
+    try #require(try outline.sums() == amounts(client.root))
     let start = random.below(rows.count)
     let window = start..<start + random.below(12)
     try #require(try outline.rows(in: window) == Array(rows[window.clamped(to: rows.indices)]))

@@ -26,6 +26,14 @@ struct TableDouble {
     for (old, new) in zip(kept, stayed) where !updated.contains(new.index) {
       try #require(RowFacts(old) == RowFacts(new), "\(changes)")
     }
+    let pairs = changes.moved.flatMap { zip($0.from, $0.to...) }
+    try #require(Set(pairs.map(\.0)).count == pairs.count)
+    for (old, new) in pairs {
+      try #require(removed.contains(old), "\(changes)")
+      try #require(inserted.contains(new), "\(changes)")
+      try #require(rows[old].id == fresh[new].id, "\(changes)")
+      try #require(changes.newIndex(ofRowAt: old) == new)
+    }
     rows = fresh
   }
 
@@ -47,6 +55,7 @@ struct RowFacts: Equatable {
   var childCount: Int
   var data: String?
   var loadState: Row.LoadState
+  var sums: [String: Amount] = [:]
 }
 
 extension RowFacts {
@@ -54,6 +63,6 @@ extension RowFacts {
     self.init(
       id: row.id, name: row.name, parent: row.parent, level: row.level, isLeaf: row.isLeaf,
       isExpanded: row.isExpanded, check: row.check, childCount: row.childCount, data: row.data,
-      loadState: row.loadState)
+      loadState: row.loadState, sums: row.sums)
   }
 }

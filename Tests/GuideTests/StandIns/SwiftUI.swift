@@ -14,6 +14,8 @@ struct Drawing {
   /// What `searchable` asks for. Only a navigation container shows it.
   var wantedSearch: Binding<String>?
   var shownSearch: Binding<String>?
+  /// Scrolls a part of the content into sight.
+  var scroll: (@MainActor (CGRect) -> Void)?
 }
 
 @MainActor protocol View {
@@ -37,6 +39,20 @@ extension View {
   func padding(_ edge: Edge, _ length: CGFloat) -> some View { self }
   func buttonStyle(_ style: Edge) -> some View { self }
 
+  func frame(height: CGFloat) -> some View { self }
+
+  func onScrollGeometryChange<Value: Equatable>(
+    for type: Value.Type, of transform: @escaping (ScrollGeometry) -> Value,
+    action: @escaping @MainActor (Value, Value) -> Void
+  ) -> some View {
+    var drawing = drawing
+    drawing.scroll = {
+      action(
+        transform(ScrollGeometry(visibleRect: .zero)), transform(ScrollGeometry(visibleRect: $0)))
+    }
+    return Group(drawing: drawing)
+  }
+
   func searchable(text: Binding<String>) -> some View {
     var drawing = drawing
     drawing.wantedSearch = text
@@ -52,7 +68,11 @@ extension View {
   }
 }
 
-enum Edge { case leading, plain }
+enum Edge { case leading, top, bottom, plain }
+
+struct ScrollGeometry {
+  let visibleRect: CGRect
+}
 
 struct Group: Primitive {
   let drawing: Drawing
@@ -64,7 +84,8 @@ struct Group: Primitive {
     return Group(
       drawing: Drawing(
         items: parts.flatMap(\.items), wantedSearch: parts.compactMap(\.wantedSearch).first,
-        shownSearch: parts.compactMap(\.shownSearch).first))
+        shownSearch: parts.compactMap(\.shownSearch).first, scroll: parts.compactMap(\.scroll).first
+      ))
   }
 
   static func buildOptional(_ view: Group?) -> Group { view ?? Group(drawing: Drawing()) }
@@ -111,6 +132,43 @@ struct NavigationStack: Primitive {
   init(@ViewBuilder root: () -> some View) {
     let root = root().drawing
     drawing = Drawing(items: root.items, shownSearch: root.wantedSearch)
+  }
+}
+
+@MainActor @propertyWrapper struct State<Value> {
+  private final class Storage {
+    var value: Value
+    init(_ value: Value) { self.value = value }
+  }
+
+  private let storage: Storage
+
+  init(wrappedValue: Value) { storage = Storage(wrappedValue) }
+
+  var wrappedValue: Value {
+    get { storage.value }
+    nonmutating set { storage.value = newValue }
+  }
+}
+
+/// Outside a lazy container, it draws every element.
+struct ForEach: Primitive {
+  let drawing: Drawing
+
+  init<Element: Identifiable>(_ data: [Element], @ViewBuilder content: (Element) -> some View) {
+    drawing = Drawing(items: data.flatMap { content($0).drawn })
+  }
+}
+
+struct ScrollView: Primitive {
+  let drawing: Drawing
+  init(@ViewBuilder content: () -> some View) { drawing = content().drawing }
+}
+
+struct VStack: Primitive {
+  let drawing: Drawing
+  init(alignment: Edge, spacing: CGFloat, @ViewBuilder content: () -> some View) {
+    drawing = content().drawing
   }
 }
 

@@ -65,10 +65,6 @@ extension IndexPath {
 
 @MainActor class UITableViewController {
   let tableView = UITableView()
-  /// The guide leaves `report` to the app.
-  private(set) var reported: [any Error] = []
-
-  func report(_ error: any Error) { reported.append(error) }
 
   func viewDidLoad() {
     tableView.source = self

@@ -14,18 +14,14 @@ import EspalierKit
     model.perform { try $0.expandAll() }
   }
 
-  func edit(_ edits: @escaping @Sendable (inout TreeEditor) throws -> Void) {
-    undoStack.append(model.edit(edits))
+  /// Takes any of the model's edits, so that it can be undone.
+  func record(_ edit: QueuedEdit) {
+    undoStack.append(edit)
     redoStack = []
   }
 
-  func drop(_ id: NodeID, before index: Int, level: Int) {
-    guard let place = model.place(forDropAt: index, level: level, dragging: id) else { return }
-    edit { try $0.move(id, to: place) }
-  }
-
-  func indent(_ id: NodeID, by steps: Int) {
-    if let row = model.row(for: id) { drop(id, before: row.index, level: row.level + steps) }
+  func edit(_ edits: @escaping @Sendable (inout TreeEditor) throws -> Void) {
+    record(model.edit(edits))
   }
 
   func undo() {
@@ -54,9 +50,9 @@ if #available(macOS 14, *) {
   }
   await outliner.show("Typed")
 
-  outliner.indent("Row 10", by: 1)
+  outliner.record(outliner.model.indent(["Row 10"]))
   await outliner.show("Indented")
-  outliner.drop("Row 2", before: 2, level: 2)
+  outliner.record(outliner.model.drop(["Row 2"], before: 2, level: 2))
   outliner.edit { try $0.sortChildren(of: "Prune") }
   outliner.edit { try $0.move("Water", to: .at(0, under: nil)) }
   await outliner.show("Dropped, sorted and moved")

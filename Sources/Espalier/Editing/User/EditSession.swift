@@ -17,6 +17,8 @@ final class EditSession {
   private let connection: Connection
   /// What would reverse the edits so far, or nil if that is not wanted.
   private var steps: [TreeUndo.Step]?
+  /// How many of the connection's changes were made by `updateViews`.
+  private var viewChanges: Int = 0
 
   init(
     treeName: String, user: String, recordsUndo: Bool, editor: NodeEditor, step: StepWriter,
@@ -82,16 +84,22 @@ final class EditSession {
     }
   }
 
+  func setData(of id: NodeID, key: String, to json: String?) throws {
+    try guarded {
+      let value = try json.flatMap(NodeData(connection: connection).compact(value:))
+      let node = try stored(id)
+      var members = DataMembers(node.text.data)
+      members.apply([(ExactText(key), value)])
+      try setData(
+        of: node, to: checked(NodeText(id: id, name: node.text.name, data: members.json)).data)
+    }
+  }
+
   func move(_ id: NodeID, to place: Place) throws {
     try guarded {
       let node = try record(id)
       let target = try target(place, moving: node)
-      let path = try nodes.path(to: target.parent)
-      guard !path.contains(where: { $0.key == node.key }) else {
-        throw EspalierError(
-          .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
-      }
-      try Limits.checkDepth(path.count + node.subtree.height)
+      try checkMove(of: id, under: target.parent)
       guard try !editor.isAlready(node, at: target) else {
         for observer in editor.observers { try observer.didKeepPlace(of: id) }
         return
@@ -192,6 +200,24 @@ final class EditSession {
     }
   }
 
+  /// Refuses a move under the node itself, or one that would go too deep.
+  func checkMove(of id: NodeID, under parent: Int64) throws {
+    let node = try record(id)
+    let path = try nodes.path(to: parent)
+    guard !path.contains(where: { $0.key == node.key }) else {
+      throw EspalierError(
+        .cycle, "\(quoted(id)) cannot move under itself or one of its descendants")
+    }
+    try Limits.checkDepth(path.count + node.subtree.height)
+  }
+
+  /// Has the views follow the edits so far. That is no part of the edit under way, which may still be refused.
+  func updateViews() throws {
+    let changesBefore = connection.totalChanges
+    try ViewKeeper.updateViews(in: editor.transaction)
+    viewChanges += connection.totalChanges - changesBefore
+  }
+
   private func checked(_ text: NodeText) throws -> NodeText {
     let data = try NodeData(connection: connection).compact(text.data)
     try Limits.checkNode(
@@ -201,49 +227,22 @@ final class EditSession {
     return NodeText(id: text.id, name: text.name, data: data)
   }
 
-  private func record(_ id: NodeID) throws -> NodeRecord {
+  func record(_ id: NodeID) throws -> NodeRecord {
     guard let key = try nodes.key(of: id, tree: editor.tree.key) else {
       throw EspalierError.noNode(id, tree: treeName)
     }
     return try nodes.record(key: key)
   }
 
-  private func target(_ place: Place, moving moved: NodeRecord? = nil) throws -> NodeEditor.Target {
-    let node = try place.node.map(record) ?? nodes.record(key: editor.tree.anchor)
-    if let index = place.index {
-      return try target(at: index, in: node, moving: moved?.parent == node.key ? moved : nil)
-    }
-    let isSibling = place.relation == .before || place.relation == .after
-    return NodeEditor.Target(
-      parent: isSibling ? node.parent : node.key, relation: place.relation, node: node.key)
-  }
-
-  /// The place with an index among a node's children. `moved` is the child that is to go there, if it is one.
-  private func target(at index: Int, in parent: NodeRecord, moving moved: NodeRecord?) throws
-    -> NodeEditor.Target
-  {
-    let last = parent.subtree.children - (moved == nil ? 0 : 1)
-    guard (0...last).contains(index) else {
-      throw EspalierError(
-        .invalidInput, "there is no place \(index) among those siblings; they go from 0 to \(last)")
-    }
-    guard index < last else {
-      return NodeEditor.Target(parent: parent.key, relation: .lastChild, node: parent.key)
-    }
-    let position = try connection.blocks.position(ofChild: index, in: parent)
-    let there = try NodeRepository.existing(nodes.child(of: parent.key, before: position &+ 1))
-    return NodeEditor.Target(
-      parent: parent.key, relation: moved?.position ?? .max < position ? .after : .before,
-      node: there.key)
-  }
-
   /// Runs an edit, and notes its error as the `failure`, unless it is a refusal that left the transaction good.
   func guarded<Value>(_ edit: () throws -> Value) throws -> Value {
     if let failure { throw failure }
-    let changesBefore = connection.totalChanges
+    let changesBefore = connection.totalChanges - viewChanges
     let stepCount = steps?.count ?? 0
     do { return try editor.transaction.database.translatingErrors(edit) } catch {
-      if connection.totalChanges != changesBefore || !connection.isInTransaction { failure = error }
+      if connection.totalChanges - viewChanges != changesBefore || !connection.isInTransaction {
+        failure = error
+      }
       steps?.removeSubrange(stepCount...)
       throw error
     }

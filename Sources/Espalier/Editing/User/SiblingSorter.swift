@@ -1,39 +1,53 @@
 /// Works out the order of lists of siblings by a `SortKey`.
 final class SiblingSorter {
   private let key: SortKey
-  private let isDescending: Bool
+  private let collation: Collation
   private let queries: QueryRepository?
-  private let caseFolder: CaseFolder = CaseFolder()
   /// Whether some value in the tree has shown that the key's points are decimal.
   private var hasDecimalPoints: Bool = false
 
   init(key: SortKey, isDescending: Bool, queries: QueryRepository?) {
     self.key = key
-    self.isDescending = isDescending
+    collation = Collation(descending: isDescending)
     self.queries = queries
   }
 
   /// The indexes of the siblings in their new order.
   func order(of siblings: [NodeText]) throws -> [Int] {
     guard let dataKey = key.dataKey else {
-      let names = siblings.map { $0.name.withBytes { SortValue($0, caseFolder: caseFolder) } }
-      return SortValue.order(names, descending: isDescending)
+      return try order(of: siblings) { sibling, bytes in
+        sibling.name.withBytes { collation.spell($0, into: &bytes) }
+      }
     }
-    let plainOrder = order(of: siblings, by: dataKey, mark: key.decimalMark)
+    let plainOrder = try order(of: siblings, by: dataKey, mark: key.decimalMark)
     if key.decimalMark == nil {
       try refuseIfAMarkWouldChange(plainOrder, of: siblings, by: dataKey)
     }
     return plainOrder
   }
 
-  private func order(of siblings: [NodeText], by dataKey: String, mark: DecimalMark?) -> [Int] {
-    let values = siblings.map { sibling in
-      Self.withValue(of: dataKey, in: sibling) {
-        DecimalText($0, mark: mark).map(SortValue.init)
-          ?? SortValue($0.text, caseFolder: caseFolder)
+  private func order(of siblings: [NodeText], by dataKey: String, mark: DecimalMark?) throws
+    -> [Int]
+  {
+    try dataKey.withBytes { key in
+      try order(of: siblings) { sibling, bytes in
+        (sibling.data ?? "").withBytes {
+          collation.spell(valueOf: key, in: $0, mark: mark, into: &bytes)
+        }
       }
     }
-    return SortValue.order(values, descending: isDescending)
+  }
+
+  private func order(of siblings: [NodeText], spelling spell: (NodeText, inout [UInt8]) -> Void)
+    throws
+    -> [Int]
+  {
+    var spellings = ByteStack()
+    for sibling in siblings {
+      spell(sibling, &spellings.bytes)
+      try spellings.endRun()
+    }
+    return spellings.sortedIndexes(from: 0)
   }
 
   private func refuseIfAMarkWouldChange(
@@ -55,8 +69,8 @@ final class SiblingSorter {
       }
     }
     guard grouped != nil || doubtful != nil, !hasCodes,
-      DecimalMark.allCases.contains(where: {
-        order(of: siblings, by: dataKey, mark: $0) != plainOrder
+      try DecimalMark.allCases.contains(where: {
+        try order(of: siblings, by: dataKey, mark: $0) != plainOrder
       })
     else { return }
     if let grouped {

@@ -3,7 +3,7 @@
 /// In the complexities, *d* is the node's depth, *s* the length of a sibling list, and *u* the
 /// number of users whose counts it changes. They are amortised.
 public struct TreeEditor: ~Copyable {
-  private let session: EditSession
+  let session: EditSession
 
   static func run<Value>(_ edits: (inout TreeEditor) throws -> Value, in session: EditSession)
     throws -> Value
@@ -59,6 +59,17 @@ public struct TreeEditor: ~Copyable {
   /// - Complexity: O(1) reads and writes.
   public mutating func setData(of id: NodeID, to data: String?) throws {
     try session.setData(of: id, to: data)
+  }
+
+  /// Sets one key of a node's data to the text of a JSON value, and leaves the others. Nil or `null` removes the key.
+  ///
+  /// ```swift
+  /// try tree.edit { try $0.setData(of: "pear", key: "done", to: "true") }
+  /// ```
+  ///
+  /// - Complexity: O(1) reads and writes.
+  public mutating func setData(of id: NodeID, key: String, to json: String?) throws {
+    try session.setData(of: id, key: key, to: json)
   }
 
   /// Moves a node with its subtree to another parent, or to another place among its siblings.
@@ -123,7 +134,7 @@ public struct TreeEditor: ~Copyable {
 
 extension NodeID {
   /// 32 random hex digits, so that ids made on different devices never meet.
-  fileprivate static func random() -> NodeID {
+  static func random() -> NodeID {
     NodeID(
       String((0..<2).flatMap { _ in String(UInt64.random(in: 1 << 60...UInt64.max), radix: 16) }))
   }

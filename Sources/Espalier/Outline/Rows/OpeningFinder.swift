@@ -15,16 +15,15 @@ struct OpeningFinder {
   /// How many more nodes without a new mark it looks at, before it cuts whole branches instead.
   private var budget: Int = 32
 
-  init(old: FlagReader, new: FlagReader, reshaped: Set<Int64>) {
+  init(old: FlagReader, new: FlagReader, writes: RecentWrites) throws {
     self.old = old
     self.new = new
-    self.reshaped = reshaped
+    reshaped = writes.reshaped
+    try trace(writes.marks.filter { $0.flag == .open }.map(\.node))
   }
 
   /// Finds the cuts, by descending through the nodes that are open in both states and have stayed in place.
-  mutating func cuts(under root: Int64, marked: [Int64]) throws -> [Cut] {
-    guard !marked.isEmpty else { return [] }
-    try trace(marked)
+  mutating func cuts(under root: Int64) throws -> [Cut] {
     var cuts: [Cut] = []
     var pending = [root]
     while let key = pending.popLast() {

@@ -21,30 +21,31 @@ struct OutlineDiff {
   static func changes(from old: RowLocator, to new: RowLocator, writes: RecentWrites) throws
     -> RowChanges
   {
-    // A root that has moved may inherit other flags, and one that was removed is another node.
-    if writes.changesShape,
-      try old.open.path(to: old.root.node.key).contains(where: {
-        writes.reshaped.contains($0.node.key)
-      })
-    {
-      return RowChanges(replacing: old.count, with: new.count)
+    var writes = writes
+    for above in writes.changesShape ? try old.open.path(to: old.root.node.key) : []
+    where writes.reshaped.remove(above.node.key) != nil {
+      // Under another parent the root may inherit other flags, and one that was removed is another node.
+      guard !writes.replaced.contains(above.node.key),
+        try new.open.existingState(of: above.node.key)?.node.parent == above.node.parent
+      else { return RowChanges(replacing: old.count, with: new.count) }
     }
     var diff = OutlineDiff(old: old, new: new, writes: writes)
     try diff.addOpenings()
     try diff.addReshapings()
     try diff.addSelections()
     for key in writes.edited where try new.open.existingState(of: key) != nil {
-      try diff.update(key)
+      try writes.editsAncestors ? diff.updatePath(to: key) : diff.update(key)
     }
     if writes.editsEveryRow { diff.updated.append(0..<new.count) }
     return RowChanges(
-      removed: diff.removed, inserted: diff.inserted, updated: diff.updated, count: new.count)
+      removed: diff.removed, inserted: diff.inserted, updated: diff.updated,
+      moved: try MoveFinder(old: old, new: new, writes: writes).moves(), count: new.count)
   }
 
   private mutating func addOpenings() throws {
-    var finder = OpeningFinder(old: old.open, new: new.open, reshaped: writes.reshaped)
-    let cuts = try finder.cuts(
-      under: new.root.node.key, marked: writes.marks.filter { $0.flag == .open }.map(\.node))
+    guard writes.marks.contains(where: { $0.flag == .open }) else { return }
+    var finder = try OpeningFinder(old: old.open, new: new.open, writes: writes)
+    let cuts = try finder.cuts(under: new.root.node.key)
     var placed: [(rows: Range<Int>, cut: OpeningFinder.Cut)] = []
     for cut in cuts {
       try update(cut.key)

@@ -22,11 +22,13 @@ struct RowReader {
   private let mode: SelectionMode
   private let maxLevel: Int
   private let loads: Loads
+  private let summedKeys: [String]
   private var nextIndex: Int = 0
   /// The ancestors of the next row, from the one that the current walk started under.
   private var parents: [Parent] = []
 
-  init(snapshot: Snapshot, root: FlagState, loads: Loads) {
+  init(snapshot: Snapshot, root: FlagState, loads: Loads) throws {
+    summedKeys = try snapshot.summedKeys()
     self.root = root
     self.loads = loads
     selection = snapshot.keptReader(.selected)
@@ -110,6 +112,7 @@ struct RowReader {
     return Row(
       index: nextIndex, id: visit.id, name: visit.name, parent: parent.id, level: level,
       isLeaf: isLeaf, isExpanded: isExpanded, check: check, childCount: visit.children,
-      data: visit.data, loadState: loads.state(of: visit.id, isLazy: visit.isLazy))
+      data: visit.data, loadState: loads.state(of: visit.id, isLazy: visit.isLazy),
+      sums: try ViewSums.amounts(in: visit.sums, keys: summedKeys))
   }
 }

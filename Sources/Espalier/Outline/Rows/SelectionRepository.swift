@@ -4,11 +4,6 @@ import EspalierSQLite
 ///
 /// The queries take the profile, the root's key and the mark that it passes down, in that order.
 struct SelectionRepository {
-  private static let liveChildren: SQL = """
-    walk CROSS JOIN tally ON tally.profile = ?1 AND tally.flag = 1 AND tally.parent = walk.key
-      AND tally.tier = 0 AND max(own, below, inside) > walk.passed_down
-    CROSS JOIN node ON node.parent = tally.parent AND node.position = tally.position
-    """
   private static let passedDown: SQL = "max(walk.passed_down, ifnull(below, 0))"
   private static let ownFlag: SQL = "max(walk.passed_down, ifnull(own, 0)) & 1"
 
@@ -21,19 +16,21 @@ struct SelectionRepository {
     """
 
   /// Walks through the selection. Parameter 5 is whether to stop at the highest nodes that are on.
-  private static let walk: SQL = """
+  private static let walk: ForEachTable<SQL> = ForEachTable { table in
+    """
     WITH RECURSIVE walk (depth, position, key, passed_down, is_on) AS (
       SELECT 0, 0, ?2, ?3, 0
       UNION ALL
-      SELECT \(step) FROM walk CROSS JOIN node ON node.parent = walk.key
+      SELECT \(step) FROM walk CROSS JOIN \(table.places) ON node.parent = walk.key
       LEFT JOIN tally ON tally.profile = ?1 AND tally.flag = 1 AND tally.parent = node.parent
         AND tally.tier = 0 AND tally.position = node.position
       WHERE walk.passed_down & 1 AND NOT (?5 AND is_on)
       UNION ALL
-      SELECT \(step) FROM \(liveChildren) WHERE NOT walk.passed_down & 1 AND NOT (?5 AND is_on)
+      SELECT \(step) FROM \(liveChildren(in: table)) WHERE NOT walk.passed_down & 1 AND NOT (?5 AND is_on)
       ORDER BY 1 DESC, 2 LIMIT -1
     )
     """
+  }
 
   private let connection: Connection
   private let reader: FlagReader
@@ -55,10 +52,11 @@ struct SelectionRepository {
   func forEach(topmost: Bool, _ body: (Node) throws -> Void) throws {
     try connection.each(
       """
-      \(Self.walk)
+      \(Self.walk[root.node.key])
       SELECT node.id, node.name, nullif(above.id, ''), ?7 + depth, node.children, node.size,
         node.data, node.lazy
-      FROM walk CROSS JOIN node ON node.key = walk.key CROSS JOIN node AS above ON above.key = node.parent
+      FROM walk CROSS JOIN \(NodeTable.holding(root.node.key).rows) ON node.key = walk.key
+      CROSS JOIN node AS above ON above.key = \(NodeTable.nodeKey(of: "node.parent"))
       WHERE is_on AND (?5 OR NOT ?4 OR node.children = 0)
       """, profile, root.node.key, root.passedDown, cascades, topmost,
       topmost ? mixedByLazyNodes() : "[]", root.level
@@ -72,8 +70,17 @@ struct SelectionRepository {
     }
     return Int(
       try connection.integer(
-        "\(Self.walk) SELECT sum(is_on) FROM walk", profile, root.node.key, root.passedDown,
+        "\(Self.walk[root.node.key]) SELECT sum(is_on) FROM walk", profile, root.node.key,
+        root.passedDown,
         cascades, true, mixedByLazyNodes()))
+  }
+
+  private static func liveChildren(in table: NodeTable) -> SQL {
+    """
+    walk CROSS JOIN tally ON tally.profile = ?1 AND tally.flag = 1 AND tally.parent = walk.key
+      AND tally.tier = 0 AND max(own, below, inside) > walk.passed_down
+    CROSS JOIN \(table.places) ON node.parent = tally.parent AND node.position = tally.position
+    """
   }
 
   /// The keys of the mixed lazy nodes and of their ancestors, as JSON.
@@ -90,10 +97,12 @@ struct SelectionRepository {
   private func selectedRests() throws -> Int {
     guard root.node.subtree.lazies > 0 else { return 0 }
     var known: [Int64: Bool] = [:]
-    return try connection.nodes.partlyLoaded(tree: tree).count { key in
-      try reader.state(of: key).passedDown.isOn
-        && isNode(key, within: root.node.key, knowing: &known) { try reader.state(of: $0).node }
-    }
+    return try connection.nodes.partlyLoaded(tree: tree).map(KeySpace(of: root.node.key).key(for:))
+      .count { key in
+        guard let state = try reader.existingState(of: key) else { return false }
+        return try state.node.subtree.children > 0 && state.passedDown.isOn
+          && isNode(key, within: root.node.key, knowing: &known) { try reader.state(of: $0).node }
+      }
   }
 
   /// Counts the selected nodes. It starts from all having the inherited flag, and corrects that at each live mark.
@@ -106,7 +115,7 @@ struct SelectionRepository {
           UNION ALL
           SELECT node.key, \(Self.passedDown),
             (\(Self.ownFlag)) + (\(Self.passedDown) & 1) * (size - 1) - (walk.passed_down & 1) * size
-          FROM \(Self.liveChildren)
+          FROM \(Self.liveChildren(in: .holding(root.node.key)))
         )
         SELECT sum(correction) FROM walk
         """, profile, root.node.key, root.passedDown, root.node.subtree.size - 1))

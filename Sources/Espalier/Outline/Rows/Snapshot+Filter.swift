@@ -17,12 +17,15 @@ extension Snapshot {
           isExpanded: filter.isFollowedByChild(at: index),
           check: selection.check(of: state, in: version.settings.selection),
           childCount: state.node.subtree.children, data: text.data,
-          loadState: state.node.isLazy ? .unloaded : .loaded))
+          loadState: state.node.isLazy ? .unloaded : .loaded, sums: sums(of: entry.key)))
     }
   }
 
   func index(of id: NodeID, in filter: TreeFilter) throws -> Int? {
-    guard let key = try key(of: id), let index = filter.entries.firstIndex(where: { $0.key == key })
+    guard let key = try key(of: id),
+      let index = filter.entries.firstIndex(where: {
+        KeySpace.tree.key(for: $0.key) == KeySpace.tree.key(for: key)
+      })
     else { return nil }
     return try text(ofRow: index, in: filter, matcher: NameMatcher(filter.text)).map { _ in index }
   }

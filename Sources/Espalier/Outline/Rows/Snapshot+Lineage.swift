@@ -11,7 +11,8 @@ extension Snapshot {
   /// The node's row, or that of its lowest visible ancestor.
   func index(nearest id: NodeID) throws -> Int? {
     let open = reader(.open)
-    let line = try line(to: id, in: open).prefix(version.settings.maxLevel ?? .max)
+    let line = try line(to: lowestInView(from: id), in: open).prefix(
+      version.settings.maxLevel ?? .max)
     return try (line.first { !$0.isOn } ?? line.last).flatMap {
       try locator(open)?.index(of: $0.node.key)
     }
@@ -19,13 +20,24 @@ extension Snapshot {
 
   /// For a row, its node's place among its siblings at each level.
   func ordinals(ofRow index: Int) throws -> [Int] {
-    guard let locator = try self.locator(), (0..<locator.count).contains(index) else {
-      throw EspalierError.noRow(index)
-    }
-    let nodes = try locator.path(toRow: index)
+    let (nodes, locator) = try path(toRow: index)
     return try zip(nodes.dropFirst(), nodes).map {
       try locator.open.place(of: $0.node, in: $1.node).children
     }
+  }
+
+  func siblingPlace(ofRow index: Int) throws -> (index: Int, count: Int) {
+    let (nodes, locator) = try path(toRow: index)
+    let parent = nodes[nodes.count - 2].node
+    return (
+      try locator.open.place(of: nodes[nodes.count - 1].node, in: parent).children,
+      parent.subtree.children
+    )
+  }
+
+  func ancestorIndexes(ofRow index: Int) throws -> [Int] {
+    let (nodes, locator) = try path(toRow: index)
+    return try nodes.dropFirst().dropLast().compactMap { try locator.index(of: $0.node.key) }
   }
 
   /// The node that has these places among its siblings, from level 1 down.
@@ -36,6 +48,24 @@ extension Snapshot {
         { parent, ordinal in try parent.flatMap { try locator.child(of: $0, at: ordinal) } })
     else { throw EspalierError(.nodeNotFound, "the outline has no node at the path \(path)") }
     return (node, locator)
+  }
+
+  /// The nodes from the root down to a row.
+  private func path(toRow index: Int) throws -> (nodes: [FlagState], locator: RowLocator) {
+    guard let locator = try locator(), (0..<locator.count).contains(index) else {
+      throw EspalierError.noRow(index)
+    }
+    return (try locator.path(toRow: index), locator)
+  }
+
+  /// A node itself, or if the view leaves it out, its lowest ancestor that the view has.
+  private func lowestInView(from id: NodeID) throws -> NodeID {
+    let nodes = connection.nodes
+    guard let view = version.view, let key = try nodes.key(of: id, tree: view.profile.tree) else {
+      return id
+    }
+    let lowest = try nodes.path(to: key).last { try nodes.key(for: $0.key, in: view.space) != nil }
+    return try lowest.map { try nodes.id(of: $0.key) } ?? id
   }
 
   /// The states from level 1 down to a node itself.

@@ -4,9 +4,10 @@ extension Snapshot {
 
   /// Reads the rows as they are stored, and starts no loads.
   func forEachRow(in range: Range<Int>, _ body: (Row) throws -> Void) throws {
-    guard let root = scope.root == nil ? version.root : try requireRoot() else { return }
+    try requireScope()
+    guard let root = version.root else { return }
     let open = reader(.open)
-    var rows = RowReader(snapshot: self, root: try open.state(of: root), loads: Loads())
+    var rows = try RowReader(snapshot: self, root: try open.state(of: root), loads: Loads())
     if version.settings.maxLevel != nil, range.upperBound <= Self.walkableRows {
       try rows.readFirst(range.upperBound) { if range.contains($0.index) { try body($0) } }
     } else if let locator = try locator(open) {

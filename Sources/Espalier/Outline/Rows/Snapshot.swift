@@ -1,10 +1,11 @@
 import EspalierSQLite
 
-/// Says which outline is meant. It holds names, since the tree, the user and the root may come and go.
+/// Says which outline is meant. It holds names, since the tree, the user, the root and the view may come and go.
 struct OutlineScope {
   let tree: String
   let user: String
   let root: NodeID?
+  let view: String?
 }
 
 /// An outline's rows at one moment, held still on a connection of its own.
@@ -20,6 +21,16 @@ final class Snapshot {
     var sequence: Int64 = 0
     /// The end of the journal.
     var revision: Int64 = 0
+    var view: ViewRecord?
+    /// The end of the view's own journal.
+    var viewRevision: Int64 = 0
+
+    var space: KeySpace { view?.space ?? .tree }
+
+    /// Whether the nodes stand as they do in another.
+    func hasSameShape(as other: Version) -> Bool {
+      revision == other.revision && view == other.view && viewRevision == other.viewRevision
+    }
   }
 
   private static let keptStateLimit: Int = 1_000
@@ -38,6 +49,7 @@ final class Snapshot {
   private var lastWritten: FlagReader?
   /// What has been read at this version. Most windows and refreshes pass through the same upper levels.
   private var keptReaders: [Flag: FlagReader] = [:]
+  private var knownSums: (view: ViewRecord, keys: [String])?
 
   /// The newest snapshot. With `writing`, it also holds the write lock, in an open transaction.
   init(scope: OutlineScope, database: Database, writing: Bool = false) throws {
@@ -64,6 +76,15 @@ final class Snapshot {
 
   func queries() throws -> QueryRepository? {
     try QueryRepository(connection: connection, treeName: scope.tree)
+  }
+
+  /// The keys that the view sums.
+  func summedKeys() throws -> [String] {
+    guard let view = version.view else { return [] }
+    if knownSums?.view != view {
+      knownSums = (view, try connection.views.definition(of: view).summedKeys)
+    }
+    return knownSums?.keys ?? []
   }
 
   func reader(_ flag: Flag) -> FlagReader {
@@ -94,7 +115,8 @@ final class Snapshot {
   /// The newest snapshot of the same outline.
   func successor(writing: Bool = false) throws -> Snapshot {
     let next = try Snapshot(scope: scope, database: database, writing: writing)
-    if next.version.revision == version.revision { next.nodeCache = nodeCache }
+    next.knownSums = knownSums
+    if next.version.hasSameShape(as: version) { next.nodeCache = nodeCache }
     if next.version == version { next.levelLimit = levelLimit }
     return next
   }
@@ -149,10 +171,22 @@ final class Snapshot {
       version.sequence = try LogRepository(connection: connection, user: profile.user)
         .lastSequence()
     }
-    if version.revision != self.version.revision { nodeCache = NodeCache() }
+    if let name = scope.view { try enter(viewNamed: name, in: &version) }
+    if !version.hasSameShape(as: self.version) { nodeCache = NodeCache() }
     if version != self.version { levelLimit = nil }
     lastWritten = nil
     self.version = version
+  }
+
+  /// Puts a view's row in the place of the root. There is none if the view is gone, or leaves the root out.
+  private func enter(viewNamed name: String, in version: inout Version) throws {
+    version.view = try version.profile.flatMap { try connection.views.find(name, of: $0) }
+    guard let view = version.view else {
+      version.root = nil
+      return
+    }
+    version.viewRevision = try connection.journal.revision(tree: view.journalKey)
+    version.root = try version.root.flatMap { try connection.nodes.key(for: $0, in: view.space) }
   }
 
   private func moveToNewest() throws {

@@ -2,7 +2,7 @@
 /// when it was made. An ``Outline`` shows them with ``Outline/rows(in:filter:)``, and can open a folder
 /// among them with ``Outline/expand(_:filter:)``.
 public struct TreeFilter: Sendable {
-  struct Entry {
+  struct Entry: Equatable {
     let key: Int64
     let level: Int32
     /// A hash that tells the node from a later one that is given its key.
@@ -58,9 +58,10 @@ public struct TreeFilter: Sendable {
     self.text = text
     var links: [SparseTree<Int32>.Link] = []
     try queries.scan(matching: NameMatcher(text)) { row in
+      guard let place = try queries.place(of: row, in: KeySpace(of: root)) else { return true }
       links.append(
         SparseTree.Link(
-          place: row.place, value: Self.fingerprint(id: row.id, tree: queries.tree.key)))
+          place: place, value: Self.fingerprint(id: row.id, tree: queries.tree.key)))
       return true
     }
     let tree = try SparseTree(consume links, under: root, queries: queries)
@@ -76,6 +77,34 @@ public struct TreeFilter: Sendable {
       if link.value != nil { matchCount += 1 }
       return true
     }
+  }
+
+  /// The rows of a row's ancestors, from level 1 down.
+  package func ancestorIndexes(ofRowAt index: Int) -> [Int] {
+    sequence(first: index) { row in entries[..<row].lastIndex { $0.level < entries[row].level } }
+      .dropFirst().reversed()
+  }
+
+  /// A row's place among those of its siblings that have rows, and their number.
+  package func siblingPlace(ofRowAt index: Int) -> (index: Int, count: Int) {
+    let level = entries[index].level
+    let before = entries[..<index].reversed().prefix { $0.level >= level }.count {
+      $0.level == level
+    }
+    return (
+      before, before + entries[index...].prefix { $0.level >= level }.count { $0.level == level }
+    )
+  }
+
+  /// How its rows differ from an earlier filter's: by one range, outside which they are the same nodes.
+  package func changes(from earlier: TreeFilter) -> RowChanges {
+    let head = zip(entries, earlier.entries).prefix(while: ==).count
+    let tail = zip(entries[head...].reversed(), earlier.entries[head...].reversed()).prefix(
+      while: ==
+    ).count
+    return RowChanges(
+      removed: [head..<earlier.count - tail], inserted: [head..<count - tail], updated: [0..<count],
+      count: count)
   }
 
   /// The rows under a row.

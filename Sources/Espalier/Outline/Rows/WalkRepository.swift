@@ -18,44 +18,50 @@ struct WalkRepository {
     let id: NodeID
     let name: String
     let data: String?
+    /// In a view, its packed sums. They are valid until the next visit.
+    let sums: Bytes
   }
 
   /// Walks a window of rows. A step is some siblings in a row, up to the first that has children, so leaves
   /// don't pass through the queue. A step that finds none within the window's size goes on to the end of its
   /// list.
-  private static let windowed: SQL = """
+  private static let windowed: ForEachTable<SQL> = ForEachTable { table in
+    """
     WITH RECURSIVE walk (depth, parent, start, inherited, key, position, is_open, passed_down) AS (
-      SELECT 1, \(step(under: "?2", from: "?4", inheriting: "?3", after: "(SELECT 1)"))
+      SELECT 1, \(step(in: table, under: "?2", from: "?4", inheriting: "?3", after: "(SELECT 1)"))
       UNION ALL
-      SELECT depth + 1, \(step(under: "walk.key", from: "?7", inheriting: "walk.passed_down", after: "walk"))
+      SELECT depth + 1, \(step(in: table, under: "walk.key", from: "?7", inheriting: "walk.passed_down", after: "walk"))
       WHERE walk.is_open AND depth < ?6
       UNION ALL
-      SELECT depth, \(step(under: "walk.parent", from: "walk.position + 1", inheriting: "walk.inherited", after: "walk"))
+      SELECT depth, \(step(in: table, under: "walk.parent", from: "walk.position + 1", inheriting: "walk.inherited", after: "walk"))
       WHERE walk.key NOTNULL
       ORDER BY 1 DESC LIMIT -1
     )
     \(visits(
-      of: "node.parent = walk.parent AND node.position BETWEEN walk.start AND ifnull(walk.position, ?8)",
+      in: table, of: "node.parent = walk.parent AND node.position BETWEEN walk.start AND ifnull(walk.position, ?8)",
       isOpen: "iif(node.size > 1, is_open, \(isLazyAndOpen(inheriting: "walk.inherited")))"))
     LIMIT ?5
     """
+  }
 
   /// Queues all the children of each open node, and reads the marks themselves. A childless node
   /// is queued from the index alone, with the mark that it inherits.
-  private static let plain: SQL = """
+  private static let plain: ForEachTable<SQL> = ForEachTable { table in
+    """
     WITH RECURSIVE walk (depth, position, key, is_open, passed_down) AS (
       SELECT 0, 0, ?2, 1, ?3
       UNION ALL
       SELECT depth + 1, node.position, node.key,
         iif(node.size > 1, \(openMark(reach: "0")) & 1, 0),
         iif(node.size > 1, \(openMark(reach: "1")), passed_down)
-      FROM walk CROSS JOIN node ON node.parent = walk.key
+      FROM walk CROSS JOIN \(table.rows) ON node.parent = walk.key
       WHERE is_open AND depth < ?4
       ORDER BY 1 DESC, 2 LIMIT -1
     )
-    \(visits(of: "node.key = walk.key", isOpen: "iif(node.size > 1, is_open, \(isLazyAndOpen(inheriting: "passed_down")))"))
+    \(visits(in: table, of: "node.key = walk.key", isOpen: "iif(node.size > 1, is_open, \(isLazyAndOpen(inheriting: "passed_down")))"))
     WHERE walk.depth > 0
     """
+  }
 
   let connection: Connection
   let profile: Int64
@@ -66,7 +72,8 @@ struct WalkRepository {
     body: (Visit) throws -> Void
   ) throws {
     try connection.each(
-      Self.windowed, profile, parent.node.key, parent.passedDown, position, limit, depth,
+      Self.windowed[parent.node.key], profile, parent.node.key, parent.passedDown, position, limit,
+      depth,
       Block.start, Int64.max
     ) { try body(Self.visit($0)) }
   }
@@ -74,18 +81,20 @@ struct WalkRepository {
   /// Visits every row under `parent`, to `depth` levels below it.
   func walkAll(under parent: FlagState, depth: Int, body: (Visit) throws -> Void) throws {
     try connection.each(
-      Self.plain, profile, parent.node.key, parent.passedDown, min(depth, Limits.depth)
+      Self.plain[parent.node.key], profile, parent.node.key, parent.passedDown,
+      min(depth, Limits.depth)
     ) { try body(Self.visit($0)) }
   }
 
   private static func step(
-    under parent: SQL, from start: SQL, inheriting inherited: SQL, after table: SQL
+    in table: NodeTable, under parent: SQL, from start: SQL, inheriting inherited: SQL,
+    after last: SQL
   ) -> SQL {
     """
     \(parent), \(start), \(inherited), node.key, node.position,
       node.key NOTNULL AND max(\(inherited), ifnull(tally.own, 0)) & 1, max(\(inherited), ifnull(tally.below, 0))
-    FROM \(table) LEFT JOIN node ON node.key = (
-      SELECT key FROM (SELECT key, size FROM node WHERE parent = \(parent) AND position >= \(start)
+    FROM \(last) LEFT JOIN \(table.places) ON node.key = (
+      SELECT key FROM (SELECT key, size FROM \(table.places) WHERE parent = \(parent) AND position >= \(start)
         ORDER BY position LIMIT ?5) WHERE size > 1) \(tally(flag: "0"))
     """
   }
@@ -108,12 +117,12 @@ struct WalkRepository {
     """
   }
 
-  private static func visits(of nodes: SQL, isOpen: SQL) -> SQL {
+  private static func visits(in table: NodeTable, of nodes: SQL, isOpen: SQL) -> SQL {
     """
     SELECT walk.depth, node.key, node.children, node.lazy, \(isOpen),
       iif(tally.own ISNULL, 0, max(tally.own, tally.below, tally.inside)),
-      node.id, node.name, node.data
-    FROM walk CROSS JOIN node ON \(nodes) \(tally(flag: "1"))
+      node.id, node.name, node.data, \(table.sums)
+    FROM walk CROSS JOIN \(table.rows) ON \(nodes) \(tally(flag: "1"))
     """
   }
 
@@ -121,6 +130,6 @@ struct WalkRepository {
     Visit(
       depth: row.int(0), key: row.int64(1), children: row.int(2), isLazy: row.bool(3),
       isOpen: row.bool(4), newestSelection: row.mark(5), id: NodeID(row.string(6)),
-      name: row.string(7), data: row.optionalString(8))
+      name: row.string(7), data: row.optionalString(8), sums: row.blob(9))
   }
 }

@@ -36,6 +36,28 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
     if number.isNegative { self = negated }
   }
 
+  /// The number whose digits come in groups, the highest first, cut to `digitLimit` of them.
+  ///
+  /// - Parameter exponent: The power of ten that the last digit stands for.
+  init(digits groups: some Sequence<UInt64>, inGroupsOf width: Int, exponent: Int, isNegative: Bool)
+  {
+    var digits: [UInt8] = []
+    for group in groups {
+      let text = String(group).utf8
+      if !digits.isEmpty { digits += repeatElement(0, count: max(width - text.count, 0)) }
+      digits += text.lazy.map { $0 - UInt8(ascii: "0") }
+    }
+    digits += repeatElement(0, count: max(exponent, 0))
+    var places = max(-exponent, 0)
+    while digits.count > Self.digitLimit || places > 0 && digits.last == 0 {
+      digits.removeLast()
+      places -= 1
+    }
+    for digit in digits { _ = shift(adding: digit) }
+    scale = Int8(places)
+    if isNegative { self = negated }
+  }
+
   /// The number with no more decimals than it needs, as JSON spells it.
   public var description: String { text(decimals: 0) }
 
@@ -43,7 +65,8 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   public var approximation: Double {
     let size = high < 0 ? negated : self
     let units = Double(size.high) * 0x1p64 + Double(size.low)
-    return (high < 0 ? -units : units) / (0..<scale).reduce(1) { power, _ in power * 10 }
+    let power = (0..<scale.magnitude).reduce(1.0) { power, _ in power * 10 }
+    return (high < 0 ? -1 : 1) * (scale < 0 ? units * power : units / power)
   }
 
   /// The number with at least so many decimals. It is never rounded.
@@ -58,7 +81,8 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
     }
     digits.insert(
       contentsOf: repeatElement(0x30, count: max(Int(scale) + 1 - digits.count, 0)), at: 0)
-    var places = Int(scale)
+    digits += repeatElement(0x30, count: max(-Int(scale), 0))
+    var places = max(Int(scale), 0)
     while places > max(decimals, 0), digits.last == 0x30 {
       digits.removeLast()
       places -= 1
@@ -78,7 +102,7 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
   public func hash(into hasher: inout Hasher) { hasher.combine(description) }
 
   /// How many decimals the most exact of its terms was written with.
-  var decimals: Int { Int(scale) }
+  var decimals: Int { max(Int(scale), 0) }
 
   var isNegative: Bool { high < 0 }
   var isZero: Bool { high == 0 && low == 0 }

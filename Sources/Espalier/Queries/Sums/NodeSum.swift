@@ -34,7 +34,12 @@ public struct NodeSum: Hashable, Sendable {
 
     /// A sum's share as text, such as `12.5%`. It is empty if there is no share, or it is 1,000% or more.
     public func percentage(of sum: Amount) -> String {
-      guard let share = share(of: sum), abs(share) < 9.9995 else { return "" }
+      share(of: sum).map(Self.percentage) ?? ""
+    }
+
+    /// A fraction as text, such as `12.5%`. It is empty from 1,000% on.
+    public static func percentage(_ share: Double) -> String {
+      guard abs(share) < 9.9995 else { return "" }
       let tenths = Int((abs(share) * 1_000).rounded())
       return "\(share < 0 && tenths > 0 ? "-" : "")\(tenths / 10).\(tenths % 10)%"
     }

@@ -23,7 +23,7 @@ struct MarkMerger {
         outcome.leftOut += changes.count { !synced.contains(flag: $0.flag) }
         for flag in Flag.allCases where synced.contains(flag: flag) {
           try merge(
-            changes.filter { $0.flag == flag }, into: profile.set(flag), tree: tree, log: &log,
+            changes.filter { $0.flag == flag }, into: flag, of: profile, log: &log,
             outcome: &outcome)
         }
       }
@@ -33,15 +33,16 @@ struct MarkMerger {
   }
 
   private func merge(
-    _ changes: [Change], into set: MarkSet, tree: TreeRecord, log: inout ChangeLog,
+    _ changes: [Change], into flag: Flag, of profile: Profile, log: inout ChangeLog,
     outcome: inout MergeOutcome
   ) throws {
     guard !changes.isEmpty else { return }
+    let set = profile.set(flag)
     let whole = try connection.marks.find(MarkKey(set: set, node: .anchor, reach: .below))?.value
     let live = changes.indicesSorted(byID: \.node).map { changes[$0] }.filter {
       $0.value.stamp >= whole?.stamp ?? 0
     }
-    let keys = try connection.nodes.keys(of: live.map(\.node), tree: tree.key)
+    let keys = try connection.nodes.keys(of: live.map(\.node), tree: profile.tree)
     outcome.withoutNode += keys.count { $0 == nil }
     var written: [(key: Int64, value: MarkPair)] = []
     let marks = live.map {
@@ -53,6 +54,6 @@ struct MarkMerger {
         written.append((key, MarkPair(live[index].value, reach: live[index].reach)))
       }
     }
-    try Recount.apply(inBatches: written, set: set, on: connection)
+    try Recount.apply(written, to: flag, of: profile, on: connection)
   }
 }

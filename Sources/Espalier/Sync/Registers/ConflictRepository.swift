@@ -31,7 +31,7 @@ struct ConflictRepository {
     let dropped = try all().filter { id == nil || $0.node == id }
     try connection.execute(
       "DELETE FROM lost_value WHERE log = ? AND node = ifnull(?, node)", synced.log.key, id)
-    let journal = EditJournal(connection: connection, tree: synced.tree.key)
+    let journal = EditJournal(connection: connection, tree: synced.tree)
     for id in Set(dropped.map(\.node)) {
       try connection.execute(
         "UPDATE tree_status SET dismissed = status WHERE log = ? AND node = ?", synced.log.key,

@@ -14,7 +14,8 @@ extension Command {
   static let show: Command = Command(
     name: "show", summary: "Print the visible rows",
     details: "▾ is an open branch and ▸ a closed one. After the check and the name comes the id.",
-    options: [.offset, .limit, .filter, .root], example: "espalier show --offset 1300000 --limit 50"
+    options: [.offset, .limit, .filter, .root, .view],
+    example: "espalier show --offset 1300000 --limit 50"
   ) { invocation in
     let offset = try invocation.arguments.number(.offset) ?? 0
     let limit = try invocation.arguments.number(.limit) ?? .max
@@ -22,22 +23,23 @@ extension Command {
     let tree = try invocation.tree(.read)
     let printer = invocation.printer
     let root = try invocation.arguments.value(.root).map { try tree.nodes.resolve([$0])[0] }
+    let view = invocation.arguments.value(.view)
     var isEmpty = true
     func show(_ row: Row) throws {
       isEmpty = false
       try printer.row(row)
     }
     if let text = invocation.arguments.value(.filter) {
-      try tree.outline(root: root).forEachRow(
-        in: range, filter: tree.nodes.makeFilter(matching: text, under: root), show)
+      try tree.outline(root: root, view: view).forEachRow(
+        in: range, filter: tree.makeFilter(matching: text, under: root, view: view), show)
     } else {
-      try tree.forEachRow(in: range, root: root, show)
+      try tree.forEachRow(in: range, root: root, view: view, show)
     }
     if isEmpty { try invocation.noteIfTreeIsEmpty() }
   }
 
   static let count: Command = Command(
-    name: "count", summary: "Print the number of visible rows", options: [.root],
+    name: "count", summary: "Print the number of visible rows", options: [.root, .view],
     example: "espalier count --user ana"
   ) { invocation in
     let count = try invocation.outline(.read).outline.count
@@ -48,7 +50,8 @@ extension Command {
   static let index: Command = Command(
     name: "index", summary: "Print a node's row number, counting from 0",
     details: "Exits with 1 if the node is hidden under a closed branch.", operands: .node,
-    options: [.root], example: "espalier show --offset \"$(espalier index Birds)\" --limit 10"
+    options: [.root, .view],
+    example: "espalier show --offset \"$(espalier index Birds)\" --limit 10"
   ) { invocation in
     let (outline, nodes) = try invocation.outline(.read)
     guard let index = try outline.index(of: nodes[0]) else {
