@@ -13,6 +13,13 @@ fi
 build_packages=(libsqlite3-dev libzip-dev zlib1g-dev libyaml-dev libcurl4-openssl-dev
   libevent-dev libhttp-parser-dev libsodium-dev libjose-dev libpq-dev)
 
+# shellcheck disable=SC2034
+test_packages=(sqlite3 curl zip tmux zsh fish openssl socat postgresql pgbouncer chromium jose)
+
+# The example for GTK needs the first, and the rest give it a screen and a pointer.
+# shellcheck disable=SC2034
+window_packages=(libgtk-4-dev xvfb xdotool fonts-dejavu-core)
+
 # Installs whichever of the named Debian packages are missing.
 require_packages() {
   local package missing=() as_root=()

@@ -61,7 +61,7 @@ struct SourceRuleTests {
   }
 
   @Test func theArchitecturePageNamesOnlyWhatExists() throws {
-    let page = try ["architecture", "counting"].map {
+    let page = try ["architecture", "extending", "counting"].map {
       try String(contentsOf: Sandbox.projectRoot.appending(path: "docs/\($0).md"), encoding: .utf8)
     }.joined()
     let paths = Set(sources.flatMap { $0.name.split(separator: "/") })

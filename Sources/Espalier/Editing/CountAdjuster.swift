@@ -31,16 +31,18 @@ struct CountAdjuster {
 
   /// Changes the counts above some children. Those that have left must be gone from the list already.
   ///
+  /// Without `passingUp` only the parent changes. That does for a child that goes to another place in the same list.
+  ///
   /// - Returns: The path from the anchor to `parent`, with its new counts.
   func adjust(
     under parent: Int64, at position: Int64, from old: ChildCounts, to new: ChildCounts,
-    makingLazy isLazy: Bool? = nil
+    makingLazy isLazy: Bool? = nil, passingUp: Bool = true
   ) throws -> [NodeRecord] {
     var path = try connection.nodes.path(to: parent)
     var position = position
     var old = old
     var new = new
-    for index in path.indices.reversed() {
+    for index in path.indices.reversed().prefix(passingUp ? .max : 1) {
       let before = path[index]
       var node = before
       if node.key == parent, let isLazy, node.isLazy != isLazy {

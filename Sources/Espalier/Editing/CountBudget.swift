@@ -34,14 +34,14 @@ extension NodeEditor {
   /// Counts a change among a node's children, and returns the nodes that it has recounted, from the top down.
   func adjustCounts(
     under parent: Int64, at position: Int64, from old: ChildCounts, to new: ChildCounts,
-    makingLazy isLazy: Bool? = nil
+    makingLazy isLazy: Bool? = nil, passingUp: Bool = true
   ) throws -> [NodeRecord] {
     let adjuster = CountAdjuster(connection: connection)
     guard !budget.isDeferring else {
       return [try adjuster.addChildren(new.children - old.children, under: parent, at: position)]
     }
     let path = try adjuster.adjust(
-      under: parent, at: position, from: old, to: new, makingLazy: isLazy)
+      under: parent, at: position, from: old, to: new, makingLazy: isLazy, passingUp: passingUp)
     budget.remaining? -= path.count
     return path
   }

@@ -22,19 +22,22 @@ extension NodeEditor {
   }
 
   /// Takes a node out of its list and the counts, and returns its state in each set with marks on or under it.
-  func detach(_ key: Int64, recounting: Bool = true) throws -> [MarkSet: FlagState] {
+  ///
+  /// A node that `staysInList` must be attached again before any other edit. It changes nothing for the ancestors, or for
+  /// users who have no marks in it.
+  func detach(_ key: Int64, staysInList: Bool = false) throws -> [MarkSet: FlagState] {
     let node = try nodes.record(key: key)
     try writer.savePlace(parent: Self.nowhere, position: 0, key: key)
     let path = try adjustCounts(
       under: node.parent, at: node.position, from: ChildCounts(child: node.subtree),
-      to: ChildCounts())
+      to: ChildCounts(), passingUp: !staysInList)
     var carried: [MarkSet: FlagState] = [:]
     try descend(path + [node], in: tallies.sets(marking: node)) { reader, state in
       guard state.node.key == key else { return }
       carried[reader.tallies.set] = state
       try Recount.withdraw(state, after: reader)
     }
-    if recounting { try recount(along: path, gaining: 0) }
+    if !staysInList { try recount(along: path, gaining: 0) }
     try lists.rebalance(node.parent, around: node.position)
     return carried
   }
@@ -47,13 +50,13 @@ extension NodeEditor {
 
   /// Counts in a node that has been given a place, with the states that `detach` returned.
   func attach(
-    _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], recounting: Bool = true
+    _ key: Int64, carrying carried: [MarkSet: FlagState] = [:], staysInList: Bool = false
   ) throws {
     let node = try nodes.record(key: key)
     let path = try adjustCounts(
       under: node.parent, at: node.position, from: ChildCounts(),
-      to: ChildCounts(child: node.subtree))
-    if recounting { try recount(along: path, gaining: 1) }
+      to: ChildCounts(child: node.subtree), passingUp: !staysInList)
+    if !staysInList { try recount(along: path, gaining: 1) }
     for (set, state) in carried {
       try Recount.insert(state, as: node, after: FlagReader(connection: connection, set: set))
     }

@@ -48,13 +48,12 @@ struct NodeEditor {
 
   func move(_ key: Int64, to target: Target) throws {
     try reviewBudget()
-    // Among its siblings, it changes nothing for users who have no marks in it.
-    let changesSizes = try nodes.record(key: key).parent != target.parent
+    let staysInList = try nodes.record(key: key).parent == target.parent
     for observer in observers { try observer.willMove(key) }
-    let carried = try detach(key, recounting: changesSizes)
+    let carried = try detach(key, staysInList: staysInList)
     for observer in observers { try observer.willPlace(key, at: target) }
     try writer.savePlace(parent: target.parent, position: freePosition(at: target), key: key)
-    try attach(key, carrying: carried, recounting: changesSizes)
+    try attach(key, carrying: carried, staysInList: staysInList)
     try journal.record(.reshaped, key, as: .moved)
   }
 

@@ -22,9 +22,9 @@ final class ViewEditor {
 
   func isLoose(_ key: Int64) -> Bool { carried[key] != nil }
 
-  func detach(_ key: Int64) throws {
+  func detach(_ key: Int64, staysInList: Bool = false) throws {
     try checkBudget()
-    carried[key] = try editor.detach(rows.space.key(for: key))
+    carried[key] = try editor.detach(rows.space.key(for: key), staysInList: staysInList)
   }
 
   /// Removes a row with all that is under it.
@@ -39,7 +39,7 @@ final class ViewEditor {
   }
 
   /// Puts a loose row at its rank among the rows under a node, which must be in order.
-  func place(_ key: Int64, under parent: Int64) throws {
+  func place(_ key: Int64, under parent: Int64, staysInList: Bool = false) throws {
     try checkBudget()
     let row = rows.space.key(for: key)
     let parent = rows.space.key(for: parent)
@@ -49,12 +49,14 @@ final class ViewEditor {
       parent: parent, relation: next == nil ? .lastChild : .before, node: next?.key ?? parent)
     let states = carried.removeValue(forKey: key)
     try editor.writer.savePlace(parent: parent, position: editor.freePosition(at: target), key: row)
-    try editor.attach(row, carrying: states ?? [:])
+    try editor.attach(row, carrying: states ?? [:], staysInList: staysInList)
     try editor.journal.record(.reshaped, row, as: states == nil ? .added : .moved)
   }
 
-  /// Detaches the fewest of some siblings whose ranks may have changed, so that their list is in order again.
-  func detachMisplaced(among keys: [Int64]) throws {
+  /// Puts a list in order again in which some rows' ranks may have changed. Of several, it detaches those that are out of
+  /// place. A single one, as after a changed number, it moves at once, which spares the ancestors.
+  func restoreOrder(among keys: [Int64], under parent: Int64) throws {
+    let isSingle = keys.count == 1
     let ranked = try keys.map {
       (
         key: $0, rank: try rows.rank(of: $0),
@@ -67,12 +69,15 @@ final class ViewEditor {
     // Those that are left are in order among themselves, so one that is out of order beside a neighbour has to go.
     for (key, rank, row) in ranked where !isLoose(key) {
       let previous = try editor.nodes.child(of: row.parent, before: row.position)
-      if let previous, try rank < rows.rank(of: previous.key) { try detach(key) }
+      if let previous, try rank < rows.rank(of: previous.key) {
+        try detach(key, staysInList: isSingle)
+      }
     }
     for (key, rank, row) in ranked.reversed() where !isLoose(key) {
       let next = try editor.nodes.child(of: row.parent, after: row.position)
-      if let next, try rows.rank(of: next.key) < rank { try detach(key) }
+      if let next, try rows.rank(of: next.key) < rank { try detach(key, staysInList: isSingle) }
     }
+    if isSingle, isLoose(keys[0]) { try place(keys[0], under: parent, staysInList: true) }
   }
 
   func set(isLazy: Bool, of key: Int64) throws {

@@ -3,10 +3,12 @@ import EspalierSQLite
 /// Reads and writes what views are defined as.
 extension ViewRepository {
   func definition(of view: ViewRecord) throws -> ViewDefinition {
-    let unknown = EspalierError(
-      .damaged,
-      "the store is damaged: the definition of the view \(quoted(view.name)) is unknown; remove that view"
-    )
+    var unknown: EspalierError {
+      EspalierError(
+        .damaged,
+        "the store is damaged: the definition of the view \(quoted(view.name)) is unknown; remove that view"
+      )
+    }
     var definition = ViewDefinition()
     try connection.each(
       "SELECT sort, descending, decimal_mark FROM tree_view WHERE key = ?", view.space.view

@@ -193,7 +193,7 @@ struct ViewUpdate {
         reranked.append(child.key)
       }
     }
-    try editor.detachMisplaced(among: reranked)
+    try editor.restoreOrder(among: reranked, under: item.key)
     for child in item.children.lazy.map({ items[$0] })
     where child.sums != nil && (child.row == nil || editor.isLoose(child.key)) {
       try editor.place(child.key, under: item.key)

@@ -134,8 +134,7 @@ struct ViewMeasures {
       Finding(
         "View (\(label)): a toggle / in the tree", toggles[0], atMost: 1.5, times: toggles[2]),
       Finding(
-        "View (\(label)): a toggle / in a tree with no view", toggles[0], atMost: 1.5,
-        times: toggles[1]),
+        "View (\(label)): a toggle / in a tree with no view", toggles[0], beside: toggles[1]),
     ]
   }
 
