@@ -32,37 +32,44 @@ extension OutlineModel {
   /// Queues `TreeEditor.indent(_:in:)`, which goes by the model's view as the earlier actions will have left it.
   @discardableResult
   public func indent(_ ids: [NodeID]) -> QueuedResult<[NodeID]> {
-    edit { [view] in try $0.indent(ids, in: view) }
+    rearrange { [view] in try $0.indent(ids, in: view) }
   }
 
   /// Queues `TreeEditor.outdent(_:within:in:)`. Nodes of level 1 stay.
   @discardableResult
   public func outdent(_ ids: [NodeID]) -> QueuedResult<[NodeID]> {
-    edit { [root, view] in try $0.outdent(ids, within: root, in: view) }
+    rearrange { [root, view] in try $0.outdent(ids, within: root, in: view) }
   }
 
   /// Queues `TreeEditor.moveUp(_:in:)`.
   @discardableResult
   public func moveUp(_ ids: [NodeID]) -> QueuedResult<[NodeID]> {
-    edit { [view] in try $0.moveUp(ids, in: view) }
+    rearrange { [view] in try $0.moveUp(ids, in: view) }
   }
 
   /// Queues `TreeEditor.moveDown(_:in:)`.
   @discardableResult
   public func moveDown(_ ids: [NodeID]) -> QueuedResult<[NodeID]> {
-    edit { [view] in try $0.moveDown(ids, in: view) }
+    rearrange { [view] in try $0.moveDown(ids, in: view) }
   }
 
   /// Queues the move of nodes that are dropped before a row, at a level. The place is that between the nodes which
-  /// the person sees now. During a search there is none, and the drop is refused.
+  /// the person sees now. Like the four calls above, it is refused during a search.
   @discardableResult
   public func drop(_ ids: [NodeID], before index: Int, level: Int) -> QueuedResult<Void> {
-    let place = Result {
-      guard found == nil else {
-        throw EspalierError(.notAllowed, "nothing can be dropped among the rows of a search")
+    let place = Result { try outline.place(forDropAt: index, level: level, dragging: ids) }
+    return rearrange { [view] in try $0.move(ids, to: place.get(), in: view) }
+  }
+
+  /// Queues an edit that goes by the rows around some nodes. A search hides those, so it refuses the edit.
+  private func rearrange<Value: Sendable>(
+    _ edits: @escaping @Sendable (inout TreeEditor) throws -> Value
+  ) -> QueuedResult<Value> {
+    edit { [isSearching = found != nil] editor in
+      guard !isSearching else {
+        throw EspalierError(.notAllowed, "nothing can be moved among the rows of a search")
       }
-      return try outline.place(forDropAt: index, level: level, dragging: ids)
+      return try edits(&editor)
     }
-    return edit { [view] in try $0.move(ids, to: place.get(), in: view) }
   }
 }

@@ -117,8 +117,8 @@ extension BrowserModel {
   }
 
   private func move(_ id: NodeID, to place: TreeEditor.Place) throws {
-    try edit {
-      try $0.move(id, to: place)
+    try edit { [outline] in
+      try $0.move([id], to: place, in: outline.view)
       return id
     }
   }

@@ -56,6 +56,18 @@ struct OutliningTests {
     #expect(try names { try $0.moveUp(["C"], in: "open") } == "C, A(a, b, c), B, D")
     try tree.defineView("sorted", as: ViewDefinition(sort: .name))
     #expect(refusal { try tree.edit { try $0.moveUp(["C"], in: "sorted") } }?.code == .notAllowed)
+    #expect(
+      refusal { try tree.edit { try $0.move(["c"], to: .before("a"), in: "sorted") } }?.code
+        == .notAllowed)
+  }
+
+  @Test func anIndentKeepsToTheAccordion() throws {
+    let outline = try tree.outline()
+    try outline.updateSettings { $0.expansion = .accordion }
+    try outline.expand(["A"])
+    try tree.edit { try $0.indent(["C"]) }
+    try outline.refresh()
+    #expect(try outline.rows(in: 0...).map(\.id) == ["A", "B", "C", "D"])
   }
 
   @Test func severalNodesMoveInTheirOrder() throws {

@@ -9,7 +9,7 @@ struct Arrangement {
   }
 
   /// Whether siblings stand by a sort, and not as they are stored.
-  let isSorted: Bool
+  private let isSorted: Bool
   private let session: EditSession
   private let view: ViewRecord?
 
@@ -21,6 +21,14 @@ struct Arrangement {
     }
     isSorted = try view.flatMap { try transaction.views.definition(of: $0).sort } != nil
     if view != nil { try session.updateViews() }
+  }
+
+  /// Refuses a move among siblings in a sorted view, which would change the stored order and show nothing.
+  func refuseIfSorted() throws {
+    guard isSorted, let view else { return }
+    throw EspalierError(
+      .notAllowed,
+      "the view \(quoted(view.name)) is sorted, so nodes can't be moved among their siblings in it")
   }
 
   /// Those of some nodes that lie under none of the others, each once and in tree order.

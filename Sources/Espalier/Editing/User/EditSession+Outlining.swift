@@ -4,11 +4,15 @@ extension EditSession {
 
   func move(_ ids: [NodeID], to place: Place, in view: String?) throws {
     try guarded {
-      let ids = try Arrangement(view: view, in: self).topmost(of: ids).map(\.id)
+      let arrangement = try Arrangement(view: view, in: self)
+      let ids = try arrangement.topmost(of: ids).map(\.id)
       guard let first = ids.first else { return }
       let start = try ids.count > 1 ? withoutIndex(place, moving: ids) : place
       let parent = try target(start, moving: record(first)).parent
       for id in ids { try checkMove(of: id, under: parent) }
+      if try ids.allSatisfy({ try record($0).parent == parent }) {
+        try arrangement.refuseIfSorted()
+      }
       try move(first, to: start)
       for (previous, id) in zip(ids, ids.dropFirst()) { try move(id, to: .after(previous)) }
     }
@@ -28,7 +32,7 @@ extension EditSession {
         if let parent { moves.append((member.id, .under(parent))) }
       }
       let moved = try make(moves)
-      try open(Set(parents.values.compactMap { $0 }))
+      try open(moves.compactMap(\.place.node))
       return moved
     }
   }
@@ -48,11 +52,7 @@ extension EditSession {
   func shift(_ ids: [NodeID], isUp: Bool, in view: String?) throws -> [NodeID] {
     try guarded {
       let arrangement = try Arrangement(view: view, in: self)
-      guard !arrangement.isSorted else {
-        throw EspalierError(
-          .notAllowed,
-          "the view \(quoted(view ?? "")) is sorted, so nodes can't be moved up or down in it")
-      }
+      try arrangement.refuseIfSorted()
       let members = try arrangement.topmost(of: ids)
       // Siblings in a row all pass the one that the first of them passes.
       var passed: [NodeID: NodeID?] = [:]
@@ -90,14 +90,23 @@ extension EditSession {
     return .before(try nodes.id(of: child(at: index, in: parent).key))
   }
 
-  /// Opens those of some branches that the user has closed.
-  private func open(_ ids: Set<NodeID>) throws {
+  /// Opens those of some branches that the user has closed. An accordion keeps only the way to the last open.
+  private func open(_ ids: [NodeID]) throws {
     guard !ids.isEmpty else { return }
     let profile = try editor.connection.profiles.findOrCreate(user: user, tree: editor.tree.key)
     let reader = FlagReader(connection: editor.connection, set: profile.set(.open))
     var action = Action()
-    for key in try ids.map(key(of:)) where try !reader.state(of: key).isOn {
+    for key in try Set(ids).map(key(of:)) where try !reader.state(of: key).isOn {
       action.set(.own, true, at: key)
+    }
+    if try editor.connection.profiles.settings(of: profile).expansion == .accordion,
+      let last = ids.last
+    {
+      action = Action()
+      action.set(.below, false, at: editor.tree.anchor)
+      for state in try reader.path(to: key(of: last)).dropFirst() {
+        action.set(.own, true, at: state.node.key)
+      }
     }
     guard !action.marks.isEmpty else { return }
     _ = try Action.commit([action], for: profile, after: reader, in: editor.transaction)

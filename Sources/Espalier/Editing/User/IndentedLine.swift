@@ -10,6 +10,7 @@ struct IndentedLine {
   /// - Throws: If neither of two indentations starts with the other, so that it takes a tab's width to compare them.
   static func all(in text: String) throws -> [IndentedLine] {
     try LargeMemory.require(8 * text.utf8.count)
+    let text = text.drop { $0 == "\u{FEFF}" }
     var lines: [IndentedLine] = []
     var indents: [[Unicode.Scalar]] = []
     for (number, line) in zip(

@@ -8,7 +8,8 @@ extension TreeEditor {
   /// - Parameters:
   ///   - ids: The nodes, in any order.
   ///   - place: Where the first goes.
-  ///   - view: The user's view whose order they keep, or nil for the stored order.
+  ///   - view: The user's view whose order they keep, or nil for the stored order. A sorted one refuses a move
+  ///     that gives no node another parent.
   /// - Complexity: As ``move(_:to:)`` for each node.
   public mutating func move(_ ids: [NodeID], to place: Place, in view: String? = nil) throws {
     try session.move(ids, to: place, in: view)
