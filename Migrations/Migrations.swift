@@ -452,6 +452,9 @@ package enum Migrations {
     -- The title of a plain tree. A synced tree has its title in its log.
     ALTER TABLE tree ADD COLUMN title TEXT;
 
+    -- How the source of its last import was read: a JSON object of the options, each with a list of its values.
+    ALTER TABLE tree ADD COLUMN reading TEXT;
+
     -- 1 for a plain tree that is what was kept of one that has ended on its hub.
     ALTER TABLE tree ADD COLUMN is_kept INTEGER NOT NULL DEFAULT 0;
 

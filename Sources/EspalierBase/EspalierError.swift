@@ -85,6 +85,9 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
   /// Whether it is `noNodes`, however it has been reworded.
   package private(set) var isNoNodes: Bool = false
 
+  /// Whether nothing is wrong with a source but that it leaves something open. Each remedy is an answer.
+  package private(set) var isQuestion: Bool = false
+
   /// Makes an error of your own, as a ``SyncTransport`` throws to say that its peer can't be reached.
   public init(
     _ code: Code, _ description: String, remedies: [Remedy] = [], retryAfter: Duration? = nil
@@ -107,12 +110,20 @@ public struct EspalierError: Error, Sendable, CustomStringConvertible {
       code, description, remedies: remedies + alternatives, retryAfter: retryAfter)
     error.endsInAdvice = endsInAdvice || remedies.isEmpty && !alternatives.isEmpty
     error.isNoNodes = isNoNodes
+    error.isQuestion = isQuestion
     return error
   }
 
   package static var noNodes: EspalierError {
     var error = EspalierError(.invalidInput, "there are no nodes")
     error.isNoNodes = true
+    return error
+  }
+
+  /// What a source leaves open, with the answers from the likeliest on.
+  package static func question(_ description: String, _ answers: [Remedy]) -> EspalierError {
+    var error = EspalierError(.invalidInput, description, remedies: answers)
+    error.isQuestion = true
     return error
   }
 

@@ -14,6 +14,8 @@ public enum Remedy: Hashable, Sendable {
     case format, encoding, separator, sheetName, hasNoHeader, wrapperKey, childrenKeys
     case idColumn, parentColumn, nameColumn, pathColumn, levelColumns, codeColumn
     case leftColumn, rightColumn, isFlat, ignoresIDs, usesHeadings
+    case headerLine, firstLine, levelNumberColumn, indentedColumn, usesRowGroups, codeParts
+    case recordTags, fieldTag, ignoresHeadings, orphans, totals, repeats
     case root, maxDepth, part
   }
 
@@ -95,6 +97,8 @@ public enum Remedy: Hashable, Sendable {
   case set(Option, to: [String] = [])
   /// Set an option, for which these are candidates. A format goes by its `description`.
   case choose(Option, among: [String])
+  /// Pick one of the ways to read a source, from `SourceReader.candidates`, or take the likeliest, with `guesses`.
+  case chooseReading
   /// Put all of these options back to their defaults.
   case leaveOut([Option])
   /// Read with `SourceReader.withLibraries()`, from the product `EspalierReaders` with the trait `Readers`.

@@ -19,6 +19,8 @@
     private var merges: [[Int]] = []
     /// How many containers are open around the value of a `<<` key, while that is read.
     private var mergeDepth: Int?
+    /// The open maps that are written out as the value of a `<<` key, each with the anchors that are set in it.
+    private var inlineMerges: [(index: Int, depth: Int, mergeDepth: Int, anchors: [String])] = []
 
     init(document: Document) {
       self.document = document
@@ -79,6 +81,11 @@
       case YAML_SEQUENCE_START_EVENT:
         try open(.array, anchor: event.data.sequence_start.anchor, line: line)
       case YAML_MAPPING_START_EVENT:
+        if let depth = mergeDepth {
+          inlineMerges.append((document.nextValue, merges.count, depth, []))
+          mergeDepth = nil
+          try "<<".withBytes(document.setKey)
+        }
         try open(.object, anchor: event.data.mapping_start.anchor, line: line)
       case YAML_SEQUENCE_END_EVENT, YAML_MAPPING_END_EVENT:
         let merged = merges.popLast() ?? []
@@ -88,15 +95,33 @@
         }
         for value in merged { try document.repeatValue(value, asMembers: true) }
         document.close()
+        if inlineMerges.last?.depth == merges.count { endInlineMerge() }
       default: break
       }
+    }
+
+    /// Takes the map that has just ended out of the document, to be merged as an alias of it would be.
+    private mutating func endInlineMerge() {
+      let merge = inlineMerges.removeLast()
+      let shift = document.setAside(merge.index)
+      for name in Set(merge.anchors) {
+        if case .value(let value) = anchors[name], value >= merge.index, value < merge.index + shift
+        {
+          anchors[name] = .value(value + shift)
+        }
+      }
+      merges[merge.mergeDepth - 1].append(merge.index + shift)
+      mergeDepth = merge.mergeDepth == merges.count ? nil : merge.mergeDepth
     }
 
     private mutating func open(
       _ kind: Document.Kind, anchor: UnsafeMutablePointer<UInt8>?, line: Int
     ) throws {
       guard !awaitsKey, mergeDepth == nil else { throw Self.oddKey }
-      if let anchor { anchors[String(cString: anchor)] = .value(document.nextValue) }
+      if let name = anchor.map({ String(cString: $0) }) {
+        anchors[name] = .value(document.nextValue)
+        if !inlineMerges.isEmpty { inlineMerges[inlineMerges.count - 1].anchors.append(name) }
+      }
       merges.append([])
       try document.open(kind, line: line)
     }
@@ -140,7 +165,7 @@
     }
 
     private static var oddKey: EspalierError {
-      EspalierError(.invalidInput, "a key must be plain text, and << must be given aliases of maps")
+      EspalierError(.invalidInput, "a key must be plain text, and << must be given maps")
     }
   }
 #endif

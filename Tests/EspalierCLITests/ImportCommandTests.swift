@@ -11,11 +11,56 @@ struct ImportCommandTests {
       lines == [
         "▾ A (1)", "    b (2)",
         #"2 nodes, with 1 top node ("A") and a depth of 2, such as "A" > "b""#,
-        "to read it this way again: \(options)",
+        "the rule: a column of parents", "to read it this way again: \(options)",
       ])
     let outcome = try shell.run("espalier import t.csv \(options) >/dev/null; espalier export")
     #expect(outcome.output == "id,parent,name\n1,,A\n2,1,b\n")
     #expect(outcome.errors.contains(lines[2]))
+  }
+
+  private static let places = "Land,Ort,Zahl\nNord,Alt,1\nNord,Neu,2\nOst,Tal,3\n"
+
+  @Test func aScriptIsRefusedWithEachReadingAndThenRemembered() throws {
+    let shell = try Shell()
+    try shell.sandbox.write("t.csv", Self.places)
+    let refused = try shell.run("espalier import t.csv || ls *.db")
+    #expect(refused.output == "")
+    #expect(refused.errors.contains("\n   --format csv --levels Land,Ort\n"))
+    #expect(
+      try shell.lines("espalier import t.csv --readings --json | head -1") == [
+        #"{"options":["--format","csv","--levels","Land,Ort"],"stated":false,"nodes":5,"tops":2,"depth":2,"sample":["Nord","Alt"],"rule":"columns that divide each other"}"#
+      ])
+    #expect(
+      try shell.lines(
+        "espalier import t.csv --guess >/dev/null; echo Ost,See,4 >> t.csv; espalier diff t.csv | cut -f1,2; espalier import t.csv --replace"
+      ) == ["added\tOst/See", "added: 1, removed: 0, changed: 0"])
+  }
+
+  @Test(arguments: [("Enter", "Nord Ost"), ("n Enter", "Alt Neu Tal"), ("q", ""), ("C-c", "")])
+  func onATerminalOneKeyTakesAReadingOrShowsTheNextOrGivesUp(keys: String, tops: String) throws {
+    let shell = try Shell()
+    try shell.sandbox.write("t.csv", Self.places)
+    try shell.startTerminal(running: "bash --norc")
+    defer { _ = try? shell.run("tmux -S tmux kill-server") }
+    let lines = try shell.lines(
+      """
+      await() { for _ in {1..600}; do tmux -S tmux capture-pane -p | grep -q "$1" && return; sleep 0.1; done; exit 9; }
+      tmux -S tmux send 'espalier import t.csv; echo $((40 + 2)) done' Enter; await 'q gives up'; await '▾ Nord'
+      tmux -S tmux send \(keys); await '42 done'
+      echo "[$(espalier children 2>/dev/null | cut -f2 | xargs)]"
+      """)
+    #expect(lines == ["[\(tops)]"])
+  }
+
+  @Test(arguments: ["csv", "json", "jsonl"])
+  func theExportOfAViewImportsWithTheSameData(format: String) throws {
+    let lines = try Shell().lines(
+      """
+      echo '{"id":"a","name":"A","n":1,"children":[{"id":"b","name":"Total","n":2}]}' | espalier import - >/dev/null
+      espalier view add all --sum n >/dev/null; espalier export --view all --format \(format) > view
+      espalier import view --replace
+      """)
+    #expect(lines == ["added: 0, removed: 0, changed: 0"])
   }
 
   @Test(arguments: ["echo '[]'", "echo id,parent,name", "echo '<opml><body/></opml>'"])
@@ -34,7 +79,7 @@ struct ImportCommandTests {
   @Test(arguments: [
     (
       "Shop,Aisle,Remark\nNorth,Fruit,ripe\nNorth,Bread,stale\nSouth,Milk,sour\n",
-      "--levels [^;]*", "North North/Fruit North/Bread South South/Milk"
+      "--levels Shop.*", "North North/Fruit North/Bread South South/Milk"
     ),
     ("# shop\nFruit:\n- fig\n\nBread:\n- rye\n", "--format markdown", "fig rye"),
     ("parent,child\nA,b\nC,d\n", "--orphans parents", "A b C d"),
@@ -49,7 +94,7 @@ struct ImportCommandTests {
     try shell.sandbox.write("source", text)
     let lines = try shell.lines(
       """
-      advice=$(espalier import source --dry-run 2>&1 | grep -oE -e '\(offer)') || [ "$advice" ] || exit 9
+      advice=$(espalier import source --dry-run 2>&1 | grep -m1 -oE -e '\(offer)') || [ "$advice" ] || exit 9
       eval espalier import source $advice >/dev/null; espalier export --format tsv | sed 1d | cut -f1 | xargs
       """)
     #expect(lines == [ids])
@@ -57,22 +102,23 @@ struct ImportCommandTests {
 
   #if Readers
     /// Writes `book.xlsx`, with a sheet for each list of rows.
-    private func workbook(_ sheets: [String], in shell: Shell) throws {
+    private func workbook(_ sheets: [String], settings: String = "", in shell: Shell) throws {
       func relation(_ id: String, _ type: String, _ target: String) -> String {
         #"<Relationship Id="\#(id)" Type="x/\#(type)" Target="\#(target)"/>"#
       }
       _ = try shell.lines("mkdir -p _rels xl/_rels")
       let parts = [
         "_rels/.rels": "<r>\(relation("1", "officeDocument", "xl/book.xml"))</r>",
-        "xl/book.xml": "<x:w>"
+        "xl/book.xml": "<x:w>" + settings
           + sheets.indices.map { #"<x:sheet name="S\#($0)" r:id="\#($0)"/>"# }.joined() + "</x:w>",
         "xl/_rels/book.xml.rels": "<r>"
           + sheets.indices.map { relation("\($0)", "worksheet", "/xl/\($0).xml") }.joined()
-          + relation("t", "sharedStrings", "t.xml") + relation("s", "styles", "s.xml") + "</r>",
+          + relation("t", "sharedStrings", "./t.xml") + relation("s", "styles", "../xl/s.xml")
+          + "</r>",
         "xl/t.xml":
           "<sst><si><t>Code</t></si><si><r><t>Ti</t></r><r><t>tle</t></r><rPh><t>no</t></rPh></si></sst>",
         "xl/s.xml":
-          #"<s><numFmt numFmtId="9" formatCode="00"/><cellXfs><xf/><xf><alignment indent="1"/></xf><xf numFmtId="9"/></cellXfs></s>"#,
+          #"<s><numFmt numFmtId="9" formatCode="00"/><numFmt numFmtId="164" formatCode="[$-407]d\.\ mmm\ yy\ hh:mm"/><numFmt numFmtId="165" formatCode="00\-000"/><cellXfs><xf/><xf><alignment indent="1"/></xf><xf numFmtId="9"/><xf numFmtId="14"/><xf numFmtId="2"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></s>"#,
       ].merging(sheets.enumerated().map { ("xl/\($0).xml", "<w><sheetData>\($1)</sheetData></w>") })
       { $1 }
       for (name, text) in parts { try shell.sandbox.write(name, text) }
@@ -94,7 +140,8 @@ struct ImportCommandTests {
       try workbook(["<row>\(Self.text("Read me"))</row>", Self.codes, ""], in: shell)
       #expect(
         try shell.lines(
-          "gzip < book.xlsx | espalier import - >/dev/null; espalier export --format jsonl") == [
+          "gzip < book.xlsx | espalier import - --guess >/dev/null; espalier export --format jsonl")
+          == [
             #"{"id":"1","parent":null,"name":"A, \"x\"","data":{"column 4":"0.1"}}"#,
             #"{"id":"11","parent":"1","name":"b\nc"}"#, #"{"id":"12","parent":"1","name":"d"}"#,
           ])
@@ -103,12 +150,12 @@ struct ImportCommandTests {
     @Test func severalSheetsThatCouldBeTheTreeNeedAChoice() throws {
       let shell = try Shell()
       let indented = [("Account", 0), ("Assets", 0), ("Cash", 1), ("Debts", 0), ("Loan", 1)].map {
-        "<row>\(Self.text($0, style: $1))\(Self.text("n"))</row>"
+        "<row>\(Self.text($0, style: $1))\(Self.text($0 == "Account" ? "Sum" : "5"))</row>"
       }
-      try workbook([Self.codes, indented.joined()], in: shell)
+      try workbook([indented.dropLast().joined(), indented.joined()], in: shell)
       #expect(
         try shell.run("espalier import book.xlsx").errors.contains(
-          #"(the sheets are "S0", "S1"); name the sheet with --sheet"#))
+          "several of its sheets could be the tree"))
       #expect(
         try shell.lines(
           "espalier import book.xlsx --sheet s1 >/dev/null; espalier export --format tsv | sed 1d | cut -f1"
@@ -117,20 +164,63 @@ struct ImportCommandTests {
         ])
     }
 
-    @Test func aSheetKeepsItsZerosAndShowsAFormulaThatHasNoValue() throws {
+    private static func rows(_ rows: [[String]], groups: [Int] = []) -> String {
+      rows.enumerated().map { index, cells in
+        let group = index < groups.count ? #" outlineLevel="\#(groups[index])""# : ""
+        return "<row\(group)>" + cells.map { $0.hasPrefix("<") ? $0 : text($0) }.joined() + "</row>"
+      }.joined()
+    }
+
+    private func paths(of sheet: String) throws -> [String] {
       let shell = try Shell()
-      let rows = [
-        ["id", "name", "parent"].map { Self.text($0) }.joined(),
-        #"<c s="2"><v>1</v></c>"# + Self.text("A"),
-        Self.text("# 2") + Self.text("b") + "<c><f>A2</f><v/></c>",
+      try workbook([sheet], in: shell)
+      return try shell.lines(
+        "espalier import book.xlsx >/dev/null && espalier export --format paths")
+    }
+
+    @Test(arguments: [("", 46_082), (#"<x:workbookPr date1904="1"/>"#, 44_620)])
+    func cellsAreReadAsTheyLook(settings: String, day: Int) throws {
+      let shell = try Shell()
+      let cells = [
+        (2, "1"), (3, "\(day)"), (4, "1.1"), (0, "1210.0000000000002"), (5, "\(day).5"),
+        (6, "1234"),
       ]
+      .map { #"<c s="\#($0)"><v>\#($1)</v></c>"# }
       try workbook(
-        [rows.map { #"<row r="-9223372036854775808">\#($0)</row>"# }.joined()], in: shell)
+        [Self.rows([["id", "day", "price", "sum", "time", "code", "parent"], cells])],
+        settings: settings, in: shell)
       #expect(
-        try shell.run("espalier import book.xlsx").errors.contains(##"the parent "=A2" of "# 2""##))
+        try shell.lines("espalier import book.xlsx --name id >/dev/null; espalier export | sed 1d")
+          == ["01,,01,2026-03-01,1.10,1210,2026-03-01 12:00:00,01-234"])
+    }
+
+    @Test func aFormulaWithoutAStoredValueIsRefused() throws {
+      let shell = try Shell()
+      try workbook(
+        [Self.rows([["id", "parent"], ["a"], ["b", "<c><f>A2</f><v/></c>"]])], in: shell)
       #expect(
-        try shell.lines("espalier import book.xlsx --orphans top >/dev/null; espalier children")
-          == ["01\tA", "# 2\tb"])
+        try shell.run("espalier import book.xlsx").errors.contains(
+          #"row 3: the formula "=A2" has no stored value"#))
+    }
+
+    @Test func aMergedRangeFillsItsCells() throws {
+      let rows = Self.rows([
+        ["id", "parent", "name"], ["1", "", "Sales"], ["2", "1", "East"], ["3", "", "West"],
+      ])
+      #expect(
+        try paths(of: rows + #"<mergeCell ref="B3:B4"/>"#) == ["Sales", "Sales/East", "Sales/West"])
+    }
+
+    @Test func groupedRowsStateATreeWhereverTheirSummariesStand() throws {
+      let above = Self.rows([["Item", "Price"], ["Saws"], ["Fretsaw", "9"]], groups: [0, 0, 1])
+      #expect(try paths(of: above) == ["Saws", "Saws/Fretsaw"])
+      let below = Self.rows(
+        [
+          ["Item", "Price"], ["Fretsaw", "9"], ["Hand", "9"], ["Band", "5"], ["Saws", "14"],
+          ["Glue", "1"],
+        ], groups: [0, 2, 1, 1, 0, 0])
+      #expect(
+        try paths(of: below) == ["Saws", "Saws/Hand", "Saws/Hand/Fretsaw", "Saws/Band", "Glue"])
     }
 
     @Test func gzipMayWrapAnyFormatAndComeInPieces() throws {

@@ -30,15 +30,13 @@ struct ChoiceTests {
 
   @Test func aCommentDoesNotTurnAnOutlineIntoMarkdown() throws {
     let text = "A:\n  B:\n    - c\n  D:\n    - e\n"
-    let commented = Result { try readNames("# shop\n" + text) }
-    #expect(
-      try (try? commented.get()) == readNames(text)
-        || refusal(commented.get)?.description.contains("YAML") == true)
+    #expect(try statedNames("# shop\n" + text) == nil)
+    #expect(try readings(of: "# shop\n" + text).prefix(3).contains(readNames(text)))
   }
 
   @Test func aTieIsRefusedWithEachReadingAndSettledByTheFilesName() throws {
     let text = "# shop\nFruit:\n- fig\n- pear\n\nBread:\n- rye\n"
-    expectRefusal(of: text, offering: .choose(.format, among: ["markdown", "yaml"]))
+    expectRefusal(of: text, offering: .chooseReading)
     #expect(try readNames(text, named: "a.md") == "fig, pear, rye")
     #if Readers
       #expect(try readNames(text, named: "A.YAML") == "Fruit(fig, pear), Bread(rye)")
@@ -50,7 +48,7 @@ struct ChoiceTests {
       "  It was a long time ago, in a place that nobody here has seen, and\nthe people who lived there did not think that it would ever be so\nquiet again.\n\n"
     expectRefusal(
       of: String(repeating: paragraph, count: 9) + "1. One\n2. Two\n",
-      saying: "no reading explains enough")
+      saying: "found no table, paths, indentation or list")
   }
 
   @Test func aReaderWithoutTheLibrariesSaysWhatIsMissing() {
@@ -68,7 +66,7 @@ struct ChoiceTests {
   ])
   func theReaderOfAReadingRepeatsIt(text: String) throws {
     var reader = SourceReader()
-    reader.settlesColumns = true
+    reader.guesses = true
     let reading = try reader.read(bytes: text.utf8)
     #expect(reading.reader.format != nil)
     #expect(

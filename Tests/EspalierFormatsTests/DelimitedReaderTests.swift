@@ -95,11 +95,7 @@ struct DelimitedReaderTests {
 
   @Test func optionsNameColumnsInUnknownWords() throws {
     let text = "wer,chef,vorname,nachname\n1,,A,B\n2,1,C,D\n"
-    #expect(refusal { try readTree(text) }?.remedies.contains(.set(.parentColumn)) == true)
-    #expect(
-      refusal { try readTree(text) { $0.parentColumn = "chef" } }?.remedies == [
-        .choose(.nameColumn, among: ["wer", "chef", "vorname", "nachname"])
-      ])
+    #expect(try readings(of: text) { $0.parentColumn = "chef" } == ["A(C)", "B(D)"])
     #expect(
       try readTree(text) {
         $0.parentColumn = "Chef"
@@ -134,21 +130,26 @@ struct DelimitedReaderTests {
     ("id,parent,name\n1,,\"a\n2,1,\"b\"\n", "line 2: text follows a closing quote"),
     ("id,parent,name\n1,,Top\nEnd of list\n", "line 3: \"End of list\" has no separator"),
     ("row,id,parent\n1,1,\n2,2,1\n3,4,2\n4,5,3\n", "line 5: the parent \"3\""),
-    ("id,parent,name,n\n1,,Top,2\nTotal,,,2\n", "line 3: \"Total\" looks like a note"),
-    ("id,parent,name\n1,,A\n,,\nSource: HR,,\n", "line 4: \"Source: HR\" looks like a note"),
+    (
+      "id,parent,name,n\n1,,Top,2\nTotal,,,2\n",
+      "line 3: \"Total\" looks like a row of totals or a note"
+    ),
+    (
+      "id,parent,name\n1,,A\n,,\nSource: HR,,\n",
+      "line 4: \"Source: HR\" looks like a row of totals or a note"
+    ),
     (",id,parent,name\n0,1,,A\n1,2,1,B\n2,2,1,C\n", "line 4: the id \"2\" is already used"),
     ("id,parent,name,sort\n1,,A,1\n2,9,B,2\n3,9,C,9\n", "line 3: the parent \"9\""),
     ("id,parent,expanded\n1,,true\n2,1,ture\n3,1,false\n", "line 3: \"expanded\" is \"ture\""),
     ("id\tparent\tname\tnote\n1\t\t\"big\n2\t1\tB\n3\t1\tpipe 5\"\n", "line 2: a quote opens here"),
-    ("4,5\n5,4\n", "cycle"),
+    ("id,parent\n4,5\n5,4\n", "cycle"),
     ("id,parent,name\n", "no nodes"),
     ("\n\n", "no nodes"),
     ("just\nsome\nwords\n", "no table"),
     ("PK\u{3}\u{4}", "workbook"),
   ])
   func aDoubtfulFileIsRefusedWithItsCause(text: String, cause: String) throws {
-    let error = try #require(refusal { try readTree(text) })
-    #expect(error.description.contains(cause))
+    expectRefusal(of: text, saying: cause)
   }
 
   @Test(arguments: 0..<20)

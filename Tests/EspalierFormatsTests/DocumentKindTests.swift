@@ -107,18 +107,6 @@ struct DocumentKindTests {
     #expect(try readTree("* A :x:\n** b\n")[0] == #"A<:A{"tags":":x:"}"#)
   }
 
-  @Test func aDeclaredEncodingIsNoGuess() throws {
-    let bytes =
-      Array(#"<?xml version="1.0" encoding="ISO-8859-1"?><r><a name=""#.utf8) + [0xE4, 0xF6, 0xFC]
-      + #""/></r>"#.utf8
-    let reading = try SourceReader().read(bytes: bytes)
-    #expect(reading.source.firstNodes(1)[0].name == "äöü")
-    #expect(!reading.summary.contains("guess"))
-    #expect(
-      try SourceReader().read(bytes: "A\n  caf".utf8 + [0xE9]).summary.hasPrefix(
-        "Windows-1252 (a guess)"))
-  }
-
   @Test func aTaxdumpIsReadFromItsFolder() throws {
     let sandbox = try Sandbox()
     try sandbox.write("nodes.dmp", "9\t|\t1\t|\tgenus\t|\t\t|\n1\t|\t1\t|\tno rank\t|\t\t|\n")

@@ -105,7 +105,7 @@ struct JSONReaderTests {
 
   @Test func optionsSettleWhatCannotBeTold() throws {
     let two = Self.json("{'old':\(Self.flat),'new':{'all':\(Self.flat)},'more':\(Self.flat)}")
-    expectRefusal(of: two, offering: .choose(.wrapperKey, among: ["old", "new", "more"]))
+    expectRefusal(of: two, offering: .choose(.wrapperKey, among: ["old", "more", "."]))
     #expect(try readNames(two) { $0.wrapperKey = "new.all" } == zoo)
 
     let lists = Self.json("[{'name':'A','cats':[{'name':'b'}],'dogs':[{'name':'c'}]}]")
@@ -118,7 +118,7 @@ struct JSONReaderTests {
 
     let localised = Self.json(
       "[{'name':{'en':'A','fr':'Á'},'children':[{'name':{'en':'b','fr':'ß'}}]}]")
-    expectRefusal(of: localised, offering: .choose(.nameColumn, among: ["name", "children"]))
+    expectRefusal(of: localised, offering: .choose(.nameColumn, among: ["name.en", "name.fr"]))
     #expect(try readNames(localised) { $0.nameColumn = "name.fr" } == "Á(ß)")
   }
 

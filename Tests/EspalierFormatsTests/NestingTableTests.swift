@@ -65,10 +65,7 @@ struct NestingTableTests {
 
   @Test func aTableIsNoOutlineForWhatItsCellsHold() throws {
     let text = "Area,Task,Notes\nA,a,\"Buy:\n- x\n- y\"\nA,b,\"Buy:\n- z\"\n"
-    let tree = Result { try readNames(text) }
-    #expect(
-      (try? tree.get()) == "A(a, b)"
-        || refusal(tree.get)?.remedies.contains(.set(.levelColumns, to: ["Area", "Task"])) == true)
+    #expect(try readings(of: text).allSatisfy { !$0.contains("x, y") })
     #expect(
       try readTree(text) { $0.levelColumns = ["Area", "Task"] }.last
         == #"A/b<A:b{"Notes":"Buy:\n- z"}"#)
@@ -116,11 +113,13 @@ struct NestingTableTests {
     ("Code,Title,n\nA,Farms,1\n01,Crops,1\n011,Annual,2\n012,Perennial,3\n", "cannot tell where"),
     (
       "Film,Genres\nUp,Comedy|Drama\nIt,Drama|Horror\nAs,Comedy|Horror|Drama\nWe,Horror|Comedy\n",
-      "cannot tell where"
+      "cannot tell whether line 1 is a header"
     ),
   ])
   func whatIsInDoubtIsRefused(text: String, cause: String) {
     expectRefusal(of: text, saying: cause)
-    #expect(refusal { try readNames(text) }?.description.contains("orphans") == false)
+    #expect(
+      refusal { try SourceReader().read(bytes: text.utf8) }?.remedies.contains(.adoptOrphans)
+        == false)
   }
 }

@@ -40,8 +40,8 @@ struct PartialExportTests {
     #expect(try readNames(text) == "a_b(it's (x):1, [y];, Pan)")
   }
 
-  @Test func aLetteredListIsNotTakenForNewick() {
-    #expect(throws: EspalierError.self) { try readNames("(a) first thing;\n(b) second thing;\n") }
+  @Test func aLetteredListIsNotTakenForNewick() throws {
+    #expect(try statedNames("(a) first thing;\n(b) second thing;\n") == nil)
   }
 
   @Test func aDrawingPastItsLimitIsRefusedBeforeAnyOutput() throws {

@@ -62,7 +62,7 @@ struct PathAndLevelTableTests {
   func theRowsOfBranchesMayLeaveThatColumnBlank(rows: String) throws {
     let text = "Category,Subcategory,Item,Price\n" + rows
     #expect(try readNames(text) == "Food(Fruit(Fig, Pear)), Toys")
-    expectRefusal(of: text + "Total,,,3\n", saying: "a row of sums")
+    expectRefusal(of: text + "Total,,,3\n", saying: "a row of totals")
   }
 
   @Test(arguments: [
@@ -121,9 +121,11 @@ struct PathAndLevelTableTests {
     expectRefusal(of: text, saying: "line 3: it has the same path as line 2")
     var reader = SourceReader()
     reader.levelColumns = ["Level 1", "Level 2"]
+    #expect(refusal { try reader.read(bytes: text.utf8) }?.remedies.first == .chooseReading)
+    reader.repeats = .merge
     let reading = try reader.read(bytes: text.utf8)
     #expect(reading.source.statistics.nodeCount == 3)
-    #expect(reading.summary.contains("left out"))
+    #expect(reading.summary.contains("1 repeated path merged"))
   }
 
   @Test(arguments: [
@@ -158,7 +160,8 @@ struct PathAndLevelTableTests {
     #"[{"id":1,"name":"Ash","size":5},{"id":2,"name":"Elm","size":7}]"#,
   ])
   func aListThatMayHideATreeIsFlatOnlyWhenToldSo(text: String) throws {
-    #expect(refusal { try readNames(text) }?.remedies.contains(.set(.isFlat)) == true)
+    #expect(try statedNames(text) == nil)
+    #expect(try readings(of: text).prefix(3).contains("Ash, Elm"))
     #expect(try readNames(text) { $0.isFlat = true } == "Ash, Elm")
   }
 

@@ -5,13 +5,20 @@ import Foundation
 import TestSupport
 import Testing
 
-/// Every row of the tree that some bytes import as.
+/// Every row of the tree that some bytes import as, in their likeliest reading.
 func readRows(
   _ bytes: some Sequence<UInt8>, _ configure: (inout SourceReader) -> Void = { _ in }
 ) throws -> [Row] {
   var reader = SourceReader.withLibraries()
+  reader.guesses = true
   configure(&reader)
-  let source = try reader.read(bytes: bytes).source
+  let reading = try reader.read(bytes: bytes)
+  let source = reading.source
+  var again = reading.reader
+  again.guesses = false
+  #expect(
+    try again.read(bytes: bytes).source.firstNodes(.max) == source.firstNodes(.max),
+    "\(reading.reader.given.map { [$0.setting.name] + $0.values })")
   let sandbox = try Sandbox()
   defer { withExtendedLifetime(sandbox) {} }
   let outline = try sandbox.tree(source).outline()
@@ -43,8 +50,10 @@ func readNames(_ text: String, named name: String) throws -> String {
 func readNodes(_ text: String, named name: String) throws -> [Node] {
   let sandbox = try Sandbox()
   try sandbox.write(name, text)
+  var reader = SourceReader.withLibraries()
+  reader.guesses = true
   return try withExtendedLifetime(sandbox) {
-    try SourceReader.withLibraries().read(path: sandbox.path(name)).source.firstNodes(.max)
+    try reader.read(path: sandbox.path(name)).source.firstNodes(.max)
   }
 }
 
@@ -79,6 +88,26 @@ func expectRefusal(
   let error = refusal { try SourceReader.withLibraries().read(bytes: text.utf8) }
   let remedies = error?.remedies ?? []
   #expect(remedies.contains(remedy), sourceLocation: sourceLocation)
+}
+
+/// The names of each way to read a text, best first.
+func readings(of text: String, _ configure: (inout SourceReader) -> Void = { _ in }) throws
+  -> [String]
+{
+  var reader = SourceReader.withLibraries()
+  configure(&reader)
+  return try reader.candidates(bytes: text.utf8).map {
+    notation(try $0.reader.read(bytes: text.utf8).source.firstNodes(.max))
+  }
+}
+
+/// The names, if the text is read without a question.
+func statedNames(_ text: String) throws -> String? {
+  do {
+    return notation(try SourceReader.withLibraries().read(bytes: text.utf8).source.firstNodes(.max))
+  } catch let error as EspalierError where error.remedies.contains(.chooseReading) {
+    return nil
+  }
 }
 
 /// The tree that most fixtures spell in their own way.

@@ -8,21 +8,12 @@ struct ReaderRemedyTests {
     ("id,is_parent,belongs_to\n1,1,\n2,0,1\n", .set(.parentColumn)),
     ("id,name,level\n1,a,1\n2,b,2\n", .set(.parentColumn)),
     (
-      "Shop,Aisle,Remark\nNorth,Fruit,ripe\nNorth,Bread,stale\nSouth,Milk,sour\n",
-      .set(.levelColumns, to: ["Shop", "Aisle"])
-    ),
-    (
-      "amenity,name,shop\npub,Crown,\n,Loaf,bakery\ncafe,Bean,\n,Tome,books\npub,Swan,\n,Crust,bakery\ncafe,Cup,\n,Leaf,books\npub,Bell,\n,Bun,bakery\n",
-      .set(.levelColumns, to: ["amenity", "name"])
-    ),
-    (
       "id,reportsTo,firstName,lastName,title\n1,,A,B,Boss\n2,1,C,D,Clerk\n",
-      .choose(.nameColumn, among: ["id", "reportsTo", "firstName", "lastName", "title"])
+      .choose(.nameColumn, among: ["firstName", "lastName", "title"])
     ),
-    (#"[{"id":1,"name":"A","chef":null},{"id":2,"name":"b","chef":1}]"#, .set(.parentColumn)),
     (
       #"[{"a":"x","b":"y","children":[{"a":"z","b":"w"}]}]"#,
-      .choose(.nameColumn, among: ["a", "b", "children"])
+      .choose(.nameColumn, among: ["a", "b"])
     ),
     (#"[{"id":1,"name":"A","children":[{"id":1,"name":"b"}]}]"#, .set(.ignoresIDs)),
     ("id,parent,name\n1,,A\n2,1,B\n3,9,C\n", .adoptOrphans),

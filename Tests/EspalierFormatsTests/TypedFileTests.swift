@@ -71,7 +71,7 @@ struct TypedFileTests {
 
   @Test func aRefusalNamesTheCause() {
     expectRefusal(of: "```csv\nA,1\n  b,2\n```\n", saying: "code fence")
-    expectRefusal(of: "name,lft,rgt\nA,1,4\nb,NaN,3\n", saying: "line 3: the bounds")
+    expectRefusal(of: "name,lft,rgt\nA,1,4\nb,NaN,3\n", saying: #"line 3: "lft" is "NaN""#)
   }
 
   @Test func aListOfPlainElementsCanBeNamedAsTheChildren() throws {

@@ -30,6 +30,30 @@ extension Tree {
       .run(under: top, body)
     }
   }
+
+  /// How the source of the last import of the whole tree was read, if it came from a file.
+  package func lastReading() throws -> String? {
+    try database.read { try $0.trees.reading(of: name) }
+  }
+
+  /// Some nodes from all over a source, each with whether it is stored under the same parent, and with both its data.
+  package func counterparts(ofSampleOf source: TreeSource, under top: NodeID?) throws
+    -> [(isInPlace: Bool, data: String?, storedData: String?)]
+  {
+    try database.read { transaction in
+      guard let tree = try transaction.trees.find(name) else { return [] }
+      let count = source.records.count
+      return try stride(from: 1, through: count, by: count / 500 + 1).map { rank in
+        let text = source.text(rank: rank)
+        let parent = source.parentID(ofRank: rank)
+        let stored = try transaction.nodes.stored(text.id, tree: tree.key)
+        let storedParent = try stored.map { try transaction.nodes.id(of: $0.record.parent) }
+        return (
+          storedParent == (parent == .anchor ? top ?? parent : parent), text.data, stored?.text.data
+        )
+      }
+    }
+  }
 }
 
 extension TreeSource {

@@ -55,7 +55,11 @@ struct Importer {
           as: comparison, progress: progress)
       }
     }
-    if let parent = options.mode.parent { try connection.unlisted(in: tree).set([], of: parent) }
+    if let parent = options.mode.parent {
+      try connection.unlisted(in: tree).set([], of: parent)
+    } else {
+      try connection.trees.setReading(source.reading, of: treeName)
+    }
     try Defaults(
       source: plan.source, options: options, user: user, tree: tree, connection: connection
     )

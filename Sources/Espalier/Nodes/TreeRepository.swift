@@ -49,6 +49,20 @@ struct TreeRepository {
     try connection.execute("UPDATE tree SET title = nullif(?, '') WHERE name = ?", title, name)
   }
 
+  /// How the source of the tree's last import was read.
+  func reading(of name: String) throws -> String? {
+    guard try connection.hasThirdFormat() else { return nil }
+    return try connection.first("SELECT reading FROM tree WHERE name = ? AND reading NOTNULL", name)
+    {
+      $0.string(0)
+    }
+  }
+
+  func setReading(_ reading: String?, of name: String) throws {
+    try connection.execute(
+      "UPDATE tree SET reading = ?1 WHERE name = ?2 AND reading IS NOT ?1", reading, name)
+  }
+
   /// Whether a plain tree is what was kept of one that has ended on its hub.
   func isKeptCopy(_ name: String) throws -> Bool {
     try connection.hasThirdFormat()

@@ -14,6 +14,8 @@ extension Option {
     name: "under", value: "ID", help: "Compare the source with what is under this node")
   fileprivate static let preview: Option = Option(
     name: "preview", help: "Draw the first rows as they would be, and store nothing")
+  fileprivate static let readings: Option = Option(
+    name: "readings", help: "List the ways to read the source, best first, and store nothing")
   fileprivate static let dryRun: Option = Option(name: "dry-run", help: "Report, and store nothing")
 }
 
@@ -22,15 +24,19 @@ extension Command {
     name: "import", summary: "Read a hierarchy from a file, a folder, or - for standard input",
     details: """
       The source may be a table or a workbook, JSON, YAML, XML, a property list, OPML, bookmarks, a list
-      of paths, indented text, Markdown, Org, Newick or a taxdump, and may be packed with gzip. The
-      format and columns are found from the contents; the options settle what can't be, and --preview
-      shows the result first. A column goes by its name, or by its number from 1. Other columns and keys
-      become each node's data. The store is created if need be.
+      of paths, indented text, Markdown, Org, Newick or a taxdump, and may be packed with gzip. What
+      it states or proves is stored at once. Where it can be read in several ways, import asks on a
+      terminal, and in a script refuses with the options for each. --replace reads it as the tree's last
+      import was read. A column goes by its name, or by its number from 1. Other columns and keys become
+      each node's data. The store is created if need be.
       """, operands: Operands(usage: "SOURCE", count: 1...1, offering: .files),
-    options: Option.ofReader + [.replace, .importUnder, .expanded, .preview, .dryRun, .force],
+    options: Option.ofReader + [
+      .replace, .importUnder, .expanded, .preview, .readings, .dryRun, .force,
+    ],
     example: "espalier import staff.csv --parent reportsTo --name lastName"
   ) { invocation in
-    let reading = try invocation.readSource()
+    guard !invocation.arguments.has(.readings) else { return try invocation.listReadings() }
+    let reading = try invocation.readImport()
     guard !invocation.arguments.has(.preview) else { return try invocation.preview(reading) }
     reading.note(withShape: true)
     try invocation.printer.summary(invocation.save(reading.source))
@@ -46,12 +52,11 @@ extension Command {
     options: Option.ofReader + [.diffUnder], example: "espalier diff accounts-2027.csv --json"
   ) { invocation in
     let tree = try invocation.tree(.read).nodes
-    let reading = try invocation.readSource()
+    let parent = invocation.arguments.value(.diffUnder).map { NodeID($0) }
+    let reading = try invocation.readSource(replacing: EarlierEdition(tree, under: parent))
     reading.note(withShape: true)
     var count = 0
-    try tree.forEachDifference(
-      from: reading.source, under: invocation.arguments.value(.diffUnder).map { NodeID($0) }
-    ) {
+    try tree.forEachDifference(from: reading.source, under: parent) {
       try invocation.printer.difference($0)
       count += 1
     }
@@ -70,15 +75,59 @@ extension SourceReader.Reading {
 extension Invocation {
   private static let previewRows: Int = 20
 
-  fileprivate func readSource() throws -> SourceReader.Reading {
+  private var origin: SourceReader.Origin {
+    arguments.operands[0] == "-" ? .standardInput : .path(arguments.operands[0])
+  }
+
+  private var sourceName: String {
+    arguments.operands[0] == "-" ? "standard input" : arguments.operands[0]
+  }
+
+  /// Reads the source of an import, as a new edition of any nodes that it is to replace.
+  fileprivate func readImport() throws -> SourceReader.Reading {
+    guard arguments.has(.replace), let store = try existingStore() else {
+      return try readSource(replacing: nil)
+    }
+    let parent = arguments.value(.importUnder).map { NodeID($0) }
+    let reading = try readSource(replacing: EarlierEdition(tree(in: store).nodes, under: parent))
+    try store.close()
+    return reading
+  }
+
+  fileprivate func readSource(replacing edition: EarlierEdition?) throws -> SourceReader.Reading {
     var reader = try SourceReader(arguments)
     reader.allowsEmpty = arguments.has(.importUnder)
-    reader.settlesColumns = arguments.has(.preview)
-    let path = arguments.operands[0]
     return try ProgressBar.run("Reading") { progress in
-      path == "-"
-        ? try reader.readStandardInput(progress: progress)
-        : try reader.read(path: path, progress: progress)
+      try reader.read(origin, replacing: edition, progress: progress) { question, candidates in
+        guard arguments.has(.preview) else {
+          return try ReadingChooser(source: sourceName).choose(question, among: candidates)
+        }
+        Terminal.clearStatus()
+        Terminal.note(
+          "\(question); this is the likeliest way to read it, and --readings lists the others")
+        return candidates[0]
+      }
+    }
+  }
+
+  fileprivate func listReadings() throws {
+    let reader = try SourceReader(arguments)
+    let (candidates, fault) = try ProgressBar.run("Reading") {
+      try reader.candidates(origin, progress: $0)
+    }
+    if let fault { Terminal.note("\(sourceName): \(fault)") }
+    for candidate in candidates {
+      let figures = candidate.statistics
+      try printer.line([candidate.options, candidate.description]) { json in
+        json.add("options", texts: candidate.reader.arguments)
+        json.add("stated", json: String(candidate.isStated))
+        json.add("nodes", figures.nodeCount)
+        json.add("tops", figures.topNodeCount)
+        json.add("depth", figures.depth)
+        json.add("sample", texts: candidate.reading.source.deepestPath)
+        json.add("rule", candidate.rule)
+        if candidate.isPartial { json.add("partial", json: "true") }
+      }
     }
   }
 
@@ -89,21 +138,20 @@ extension Invocation {
     let nodes = reading.source.firstNodes(Self.previewRows)
     for node in nodes { try printer.drawing(node) }
     guard !printer.usesJSON else {
-      return try output.line { line in
-        line.append(
-          #"{"nodes":\#(figures.nodeCount),"roots":\#(figures.topNodeCount),"leaves":\#(figures.leafCount),"depth":\#(figures.depth),"options":["#
-        )
-        for (index, word) in words.enumerated() {
-          if index > 0 { line.append(",") }
-          line.append(jsonString: word)
-        }
-        line.append("]}")
+      return try printer.line([]) { json in
+        json.add("nodes", figures.nodeCount)
+        json.add("roots", figures.topNodeCount)
+        json.add("leaves", figures.leafCount)
+        json.add("depth", figures.depth)
+        json.add("options", texts: words)
+        json.add("rule", reading.rule)
       }
     }
     if figures.nodeCount > nodes.count {
       try output.line("… and \(figures.nodeCount - nodes.count) more")
     }
     try printer.text(reading.shape, key: "shape")
+    try printer.text("the rule: \(reading.rule)", key: "rule")
     try printer.text(
       "to read it this way again: " + words.map(shellWord).joined(separator: " "),
       key: "options")
@@ -143,9 +191,8 @@ extension Invocation {
     } catch let error as EspalierError
       where [.duplicateID, .limitExceeded, .cycle].contains(error.code)
     {
-      let path = arguments.operands[0]
       throw Failure(
-        "\(path == "-" ? "standard input" : path): \(Advice.message(for: error))"
+        "\(sourceName): \(Advice.message(for: error))"
           + (error.code == .duplicateID && !replaces
             ? "; or make what is under the node like the source with --replace, which moves it there and removes the rest"
             : ""))

@@ -62,6 +62,9 @@ package enum Advice {
     case .set(let option, let value):
       setting(option, toOneOf: value.isEmpty ? [] : [value.joined(separator: ",")])
     case .choose(.format, let formats): setting(.format, toOneOf: formats)
+    case .choose(let option, let values) where [.totals, .repeats].contains(option):
+      setting(option, toOneOf: values)
+    case .chooseReading: "`--readings` lists the ways to read it, and --guess takes the first"
     // The description lists these candidates.
     case .choose(let option, _): setting(option, toOneOf: [])
     case .leaveOut(let options):
@@ -82,7 +85,10 @@ package enum Advice {
     switch option {
     case .format: ("--format", "name its format")
     case .encoding:
-      ("--encoding", "name its encoding, such as windows-1252, GB18030 or Shift-JIS,")
+      (
+        "--encoding",
+        "name its encoding, which is usually windows-1252 from Windows, macintosh from an old Mac, windows-1251 for Cyrillic, GB18030 for Chinese or Shift-JIS for Japanese,"
+      )
     case .separator: ("--separator", "say what separates its cells or names")
     case .sheetName: ("--sheet", "name the sheet")
     case .hasNoHeader: ("--no-header", "take the first row as data")
@@ -99,6 +105,19 @@ package enum Advice {
     case .isFlat: ("--flat", "if no row is under another, say so")
     case .ignoresIDs: ("--path-ids", "make ids from the names")
     case .usesHeadings: ("--headings", "make nodes of the headings")
+    case .headerLine: ("--header", "give the line of its header")
+    case .firstLine: ("--from-line", "give the line on which it starts")
+    case .levelNumberColumn:
+      ("--level-numbers", "name the field with the number of each row's level")
+    case .indentedColumn: ("--indented", "name the field of indented names")
+    case .usesRowGroups: ("--grouped", "nest the rows as they are grouped")
+    case .codeParts: ("--code-parts", "say how a code is cut into levels")
+    case .recordTags: ("--records", "name the elements that are nodes")
+    case .fieldTag: ("--fields", "name the elements that are fields")
+    case .ignoresHeadings: ("--no-headings", "leave the headings out")
+    case .orphans: ("--orphans", "say what becomes of rows without their parent")
+    case .totals: ("--totals", "say what becomes of such rows")
+    case .repeats: ("--repeats", "say what becomes of such rows")
     case .root: ("--root", "narrow it to a subtree")
     case .maxDepth: ("--depth", "keep to the upper levels")
     case .part: ("--only", "keep to the visible or the selected nodes")

@@ -15,7 +15,7 @@ package struct ProgressBar {
     rethrows -> Value
   {
     let bar = Locked(ProgressBar(label: label))
-    defer { if Terminal.showsProgress { Terminal.status("") } }
+    defer { Terminal.clearStatus() }
     bar.withLock { $0.update(0) }
     return try work { fraction in bar.withLock { $0.update(fraction) } }
   }

@@ -12,12 +12,20 @@ package enum Terminal {
   }
 
   package static func note(_ message: String) {
+    show("\(ThisProcess.name): \(message)")
+  }
+
+  /// Writes a line that belongs to the last note.
+  package static func show(_ message: String) {
     var line = ByteBuffer()
-    line.append("\(ThisProcess.name): ")
     line.append(escaping: Secrets.hidden(in: message))
     line.append(UInt8(ascii: "\n"))
     // There is nowhere left to report a failure of standard error.
     _ = write(line.bytes, to: STDERR_FILENO)
+  }
+
+  package static func clearStatus() {
+    if showsProgress { status("") }
   }
 
   /// Replaces the cursor's line.

@@ -2,20 +2,29 @@ import Espalier
 
 /// A source's text as valid UTF-8, without a byte order mark.
 struct DecodedText {
-  private static let western: String = "Windows-1252"
-
   let encoding: String
-  /// Whether nothing in the text, and no option, told the encoding.
-  let isGuess: Bool
+  /// Whether the text does not tell its encoding, so that it took the one that it was given.
+  let needsEncoding: Bool
   let spool: Spool
 
-  init(_ raw: Spool, encoding stated: String?) throws {
-    let survey = UTF8Survey(raw.bytes, didReadMuch: raw.release)
-    let told = try stated ?? Self.detect(raw.bytes, survey: survey)
-    encoding = told ?? Self.western
-    isGuess = told == nil
-    let isRight = ["utf-8", "utf8"].contains(encoding.lowercased()) && survey.firstInvalid == nil
-    spool = isRight ? raw : Spool(holding: try Self.convert(raw.bytes, from: encoding))
+  /// Decodes text. `fallback` is the encoding of text that is not UTF-8, and does not say what it is.
+  init(_ raw: Spool, encoding stated: String?, fallback: String? = nil) throws {
+    let bytes = raw.bytes
+    let invalid = bytes.firstNotUTF8(didReadMuch: raw.release)
+    // UTF-16 without its mark may pass for UTF-8, but for its zeros.
+    let zeros = bytes.prefix(512).count { $0 == 0 }
+    let isWide = zeros * 8 > min(bytes.count, 512) && !BinarySignature.isExportedTable(bytes)
+    let fault = isWide ? 0 : invalid
+    let told =
+      Transcoder.encoding(markedIn: bytes)
+      ?? (fault == nil ? Transcoder.utf8 : Self.declared(in: bytes))
+    guard let encoding = stated ?? told ?? fallback else {
+      throw Self.undecodable(after: bytes.part(0..<(fault ?? 0)), encoding: Transcoder.utf8)
+    }
+    self.encoding = encoding
+    needsEncoding = told == nil
+    let isRight = ["utf-8", "utf8"].contains(encoding.lowercased()) && invalid == nil
+    spool = isRight ? raw : Spool(holding: try Self.convert(bytes, from: encoding))
     raw.release()
   }
 
@@ -24,45 +33,17 @@ struct DecodedText {
     return all.part((all.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)..<all.count)
   }
 
-  /// Finds the encoding, or returns nil for text that looks Western and says no more.
-  private static func detect(_ bytes: Bytes, survey: UTF8Survey) throws -> String? {
-    if let encoding = Transcoder.encoding(markedIn: bytes) { return encoding }
-    let head = 0..<min(bytes.count, 512)
-    let zeros = head.filter { bytes[$0] == 0 }
-    if zeros.count > head.count / 8, !BinarySignature.isExportedTable(bytes) {
-      return zeros.count(where: { $0 % 2 == 1 }) > zeros.count / 2 ? "UTF-16LE" : "UTF-16BE"
+  /// The encoding that XML or HTML declares, unless that is UTF-8 or ASCII. Latin-1 is Windows-1252 in practice.
+  private static func declared(in bytes: Bytes) -> String? {
+    let head = bytes.part(0..<min(bytes.count, 1_024))
+    let word: StaticString = head.has("<?xml") ? "encoding" : "charset"
+    guard head.has("<"), let found = head.offset(of: word) else { return nil }
+    let start = head.skipping(from: found + word.utf8CodeUnitCount) {
+      $0.isSpace || $0.isOne(of: "=\"'")
     }
-    // A file with some good UTF-8 in it is damaged, or in an encoding that resembles it by chance.
-    guard let invalid = survey.firstInvalid else { return Transcoder.utf8 }
-    if let declared = declaredInXML(bytes) { return declared }
-    guard survey.validSequences <= survey.invalidSequences / 20, looksWestern(bytes) else {
-      throw undecodable(after: bytes.part(0..<invalid), encoding: Transcoder.utf8)
-    }
-    return nil
-  }
-
-  /// The encoding that XML declares, unless that is UTF-8 or ASCII. Latin-1 is Windows-1252 in practice.
-  private static func declaredInXML(_ bytes: Bytes) -> String? {
-    let head = bytes.part(0..<min(bytes.count, 100))
-    guard head.has("<?xml"), let start = head.offset(of: "encoding=").map({ $0 + 10 }),
-      start < head.count
-    else { return nil }
-    let name = head.part(start..<head.skipping(from: start) { !$0.isOne(of: "\"'") }).text
-    if name.lowercased() == "iso-8859-1" { return western }
+    let name = head.part(start..<head.skipping(from: start) { !$0.isOne(of: "\"'> ") }).text
+    if name.lowercased() == "iso-8859-1" { return "Windows-1252" }
     return ["utf-8", "us-ascii"].contains(name.lowercased()) ? nil : name
-  }
-
-  /// Whether text has only an accent here and there. Other scripts have whole words of high bytes.
-  private static func looksWestern(_ bytes: Bytes) -> Bool {
-    var high = 0
-    var inLongStreaks = 0
-    var streak = 0
-    for byte in bytes {
-      streak = byte < 0x80 ? 0 : streak + 1
-      if streak > 0 { high += 1 }
-      if streak >= 3 { inLongStreaks += streak == 3 ? 3 : 1 }
-    }
-    return inLongStreaks * 4 <= high
   }
 
   private static func convert(_ bytes: Bytes, from encoding: String) throws -> ByteBuffer {
@@ -77,14 +58,14 @@ struct DecodedText {
     guard try transcoder.convert(bytes, into: &output) == 0 else {
       throw undecodable(after: output.bytes, encoding: encoding)
     }
-    if let invalid = UTF8Survey(output.bytes).firstInvalid {
+    if let invalid = output.bytes.firstNotUTF8() {
       throw undecodable(after: output.bytes.part(0..<invalid), encoding: encoding)
     }
     return output
   }
 
   private static func undecodable(after text: Bytes, encoding: String) -> EspalierError {
-    let line = text.count { $0 == UInt8(ascii: "\n") } + 1
+    let line = text.lineBreaks(in: text.indices) + 1
     return EspalierError(
       .invalidInput, "line \(line): this is not \(encoding) text, or it is cut off",
       remedies: [.set(.encoding)])

@@ -92,7 +92,7 @@ package struct UnicodeInput: ~Copyable {
 
   /// Refuses what is not UTF-8, and zeros unless allowed: in JSON or a token they show UTF-16 without its mark.
   private static func check(_ text: Bytes, allowingZero: Bool) throws {
-    guard UTF8Survey(text).firstInvalid == nil, allowingZero || !text.contains(0) else {
+    guard text.firstNotUTF8() == nil, allowingZero || !text.contains(0) else {
       throw notUnicode
     }
   }

@@ -57,7 +57,7 @@ extension ReleasedChange.Fields {
 
 extension SyncRequest {
   package init(json text: Bytes) throws {
-    guard UTF8Survey(text).firstInvalid == nil else {
+    guard text.firstNotUTF8() == nil else {
       throw EspalierError(.invalidInput, "this is not UTF-8 text")
     }
     let members = try JSONMembers(text)

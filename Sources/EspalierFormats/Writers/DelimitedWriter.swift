@@ -23,9 +23,8 @@ struct DelimitedWriter: FormatWriter {
     self.hasFlags = hasFlags
     hasLazyNodes = try listing.hasLazyNodes()
     sumColumns = listing.summedKeys.map { "sum.\($0)" }
-    data = PlainData { [taken = Self.ownColumns + sumColumns] in
-      !taken.contains($0) && $0.count <= 200
-    }
+    // Import leaves out a column that is called as a view's sums are.
+    data = PlainData { !Self.ownColumns.contains($0) && !$0.hasPrefix("sum.") && $0.count <= 200 }
     var isPlain = true
     var predecessors: [Set<Int>] = []
     try listing.forEachInAnyOrder(withNames: separator == "\t") { id, name, json in

@@ -59,8 +59,6 @@ struct ParentResolver {
 
   private func refuse(_ orphans: [Orphan], hasTopNode: Bool) throws {
     guard let first = orphans.first else { return }
-    // An export of one subtree names a single parent that it does not hold.
-    if !hasTopNode, orphans.allSatisfy({ $0.parent.equals(first.parent) }) { return }
     // Making such a row a top node would hide the mistake, so this is not the code that invites it.
     if !records.hasExactIDs, let (orphan, id, difference) = nearMatch(among: orphans) {
       throw EspalierError(
@@ -69,6 +67,8 @@ struct ParentResolver {
           + "\(quoted(id.id.text)) on \(records.place(id.line)) only in \(difference); write them alike"
       )
     }
+    // An export of one subtree names a single parent that it does not hold.
+    if !hasTopNode, orphans.allSatisfy({ $0.parent.equals(first.parent) }) { return }
     let others = orphans.count > 1 ? " (\(orphans.count) rows lack their parent)" : ""
     throw EspalierError(
       .missingParent,
@@ -100,7 +100,7 @@ struct ParentResolver {
       var match: (Orphan, SourceRecords.Record, String)?
       records.forEachParent { index, parent in
         guard match == nil, let orphan = wanted[without(records[index].id.text)],
-          !parent.equals(orphan.parent)
+          !parent.equals(orphan.parent) || orphans.count > 1
         else { return }
         match = (orphan, records[index], name)
       }

@@ -6,6 +6,8 @@ public struct TreeSource: Sendable {
   private(set) var shape: SourceShape
   /// The id that the first top node names as its parent, unless that is a word for "no parent".
   package private(set) var missingTopParent: String?
+  /// How it was read from its file, which a tree that it fills or replaces remembers.
+  package var reading: String?
 
   package init(_ records: SourceRecords, adoptingOrphans: Bool, allowingEmpty: Bool = false) throws
   {
@@ -81,48 +83,5 @@ public struct TreeSource: Sendable {
   /// Whether a parent id is one of the words that sources use for "no parent".
   package static func isPlaceholder(parent: String) -> Bool {
     ["null", "none", "0", "-1", "#"].contains(parent.lowercased())
-  }
-
-  /// The first nodes in tree order, to show what an import would store.
-  package func firstNodes(_ limit: Int) -> [Node] {
-    shape.slots.indices.dropFirst().prefix(max(limit, 0)).map(node(rank:))
-  }
-
-  /// The first top nodes.
-  package func topNodes(_ limit: Int) -> [Node] {
-    shape.children(of: 0).prefix(limit).map(node(rank:))
-  }
-
-  /// The names from the top down to the first of the deepest nodes.
-  package var deepestPath: [String] {
-    sequence(first: 0) { rank in
-      shape.children(of: rank).first {
-        shape.subtree(of: $0).height + 1 == shape.subtree(of: rank).height
-      }
-    }.dropFirst().map { record(rank: $0).name.text }
-  }
-
-  /// A hash that is equal for two sources with the same names in the same places.
-  package var fingerprint: Int {
-    var hasher = Hasher()
-    for rank in shape.slots.indices.dropFirst() {
-      hasher.combine(shape.slots[rank].parentRank)
-      hasher.combine(bytes: UnsafeRawBufferPointer(record(rank: rank).name))
-    }
-    return hasher.finalize()
-  }
-
-  private func node(rank: Int) -> Node {
-    let text = text(rank: rank)
-    let subtree = shape.subtree(of: rank)
-    let line = Array(
-      sequence(first: Int(shape.slots[rank].parentRank)) {
-        $0 == 0 ? nil : Int(shape.slots[$0].parentRank)
-      })
-    return Node(
-      id: text.id, name: text.name,
-      parent: line[0] == 0 ? nil : NodeID(record(rank: line[0]).id.text),
-      level: line.count, childCount: subtree.children, descendantCount: subtree.size - 1,
-      data: text.data, isLazy: isLazy(rank: rank))
   }
 }

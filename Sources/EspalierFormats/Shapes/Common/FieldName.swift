@@ -46,6 +46,27 @@ struct FieldName {
     "sic", "isic", "nace", "cpc", "cpa", "hs", "icd", "atc", "isco", "coicop", "编码", "代码", "код",
   ]
 
+  /// The starts of words, in several languages, that make a column more likely to play a part. They decide
+  /// nothing by themselves.
+  private static let parentHints: [String] = [
+    "parent", "superior", "supérieur", "padre", "madre", "pai", "pere", "père", "mere", "mère",
+    "father",
+    "übergeord", "uebergeord", "ober", "vorgesetz", "ouder", "bovenlig", "overordn", "överordn",
+    "nadrz", "nadř", "induk", "atasan", "üst", "jefe", "chef", "manager", "supervisor", "report",
+    "upper", "under", "belongs", "родител", "вышестоящ", "親", "상위", "부모", "父", "上级", "上級",
+  ]
+  private static let nameHints: [String] = [
+    "name", "nom", "nome", "nombre", "naam", "nama", "namn", "navn", "nimi", "nazw", "náz", "naziv",
+    "név", "megnev", "adı", "title", "titel", "titre", "tít", "titol", "titul", "intitul", "label",
+    "libell", "denomin", "design", "désign", "descri", "bezeich",
+    "benämn", "omschrijv", "uraian", "term", "item", "task", "назв", "наимен", "名", "명", "tên",
+  ]
+  private static let depthHints: [String] = [
+    "level", "lvl", "depth", "deep", "indent", "tier", "nivel", "nível", "niveau", "livello",
+    "ebene",
+    "stufe", "nivå", "poziom", "úroveň", "уровень", "层级", "级别", "階層", "レベル", "레벨",
+  ]
+
   /// The name in lower case and without punctuation, so that `Parent ID` and `parent_id` are alike.
   let key: String
 
@@ -70,6 +91,25 @@ struct FieldName {
       return words.count <= 4 && !words.contains(where: ["is", "has", "count"].contains)
     }
     return (Self.ids + ["name"]).contains { key == "parent\($0)" || key == "\($0)parent" }
+  }
+
+  var hintsAtParent: Bool { isParent || hasWord(startingWith: Self.parentHints) }
+  var hintsAtName: Bool {
+    !hintsAtParent && (nameRank > 0 || hasWord(startingWith: Self.nameHints))
+  }
+  var hintsAtDepth: Bool { hasWord(startingWith: Self.depthHints) }
+
+  /// Whether both start with one word, as the same column in two languages does.
+  func startsAs(_ other: FieldName) -> Bool {
+    words.first != nil && words.first == other.words.first
+  }
+
+  private func hasWord(startingWith starts: [String]) -> Bool {
+    words.contains { word in
+      starts.contains {
+        word == $0 || ($0.utf8.count > 3 || !$0.allSatisfy(\.isASCII)) && word.hasPrefix($0)
+      }
+    }
   }
 
   /// Whether it is about the person whom a row's person reports to.

@@ -24,7 +24,7 @@ enum BookmarksReader {
         try Limits.check(
           "line \(line): the name", bytes: tag.text.trimmed.count / 6, limit: Limits.nameBytes)
         name.removeAll()
-        name.append(decodingXML: tag.text.trimmed, isAttribute: true)
+        name.append(decodingHTML: tag.text.trimmed)
         object.removeAll()
         var seen: Set<String> = ["icon"]
         for (key, text) in tag.attributes where seen.insert(key).inserted {

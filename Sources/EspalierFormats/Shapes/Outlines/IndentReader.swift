@@ -14,8 +14,7 @@ struct IndentReader {
   /// Finds how a sample is indented and marked. In a list that might as well be Markdown, the numbers are
   /// data only if the format was stated.
   init(sample: [Lines.Line], isStated: Bool) {
-    keepsNumbers =
-      isStated || sample.contains { !$0.isComment && MarkdownLine($0.bytes).kind != .item }
+    keepsNumbers = isStated || !Self.isList(sample)
     let indents = sample.map { Indentation($0.bytes) }
     var steps: [Int: Int] = [:]
     for (above, below) in zip(indents, indents.dropFirst()) where below.spaces > above.spaces {
@@ -32,7 +31,39 @@ struct IndentReader {
     unit = steps.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? 4
   }
 
-  mutating func read(_ text: Bytes, into collector: NodeCollector) throws {
+  static func isList(_ sample: [Lines.Line]) -> Bool {
+    sample.allSatisfy { $0.isComment || MarkdownLine($0.bytes).kind == .item }
+  }
+
+  /// Asks about the lines above the first branch, if they may be titles: a drawing follows them, or a blank line that
+  /// no other top node has before it.
+  func requireNoTitles(in sample: [Lines.Line]) throws {
+    let lines = sample.map {
+      (
+        number: $0.number, indent: Indentation($0.bytes, isInDrawing: isDrawn),
+        isComment: $0.isComment
+      )
+    }
+    .filter { !$0.isComment && !$0.indent.name.isEmpty && !isReport($0.indent) }
+    guard let child = lines.firstIndex(where: \.indent.isIndented), child > 1, child < 8,
+      OutlineMarker(lines[0].indent.name) == nil
+    else { return }
+    let gaps = lines.indices.dropFirst().filter {
+      lines[$0].number > lines[$0 - 1].number + 1 && !lines[$0].indent.isIndented
+    }
+    let isOnlyTop = !lines[child...].contains { !$0.indent.isIndented }
+    guard
+      let start = isDrawn && isOnlyTop
+        ? child - 1 : gaps.last(where: { $0 < child }) ?? (isDrawn ? child - 1 : nil)
+    else { return }
+    let isLikely = isDrawn ? isOnlyTop || gaps.contains(start) : gaps.allSatisfy { $0 < child }
+    let starts = isLikely ? [lines[start].number, 1] : [1, lines[start].number]
+    throw EspalierError.question(
+      "cannot tell whether the lines above line \(lines[start].number) are titles",
+      [.choose(.firstLine, among: starts.map(String.init))])
+  }
+
+  mutating func read(_ text: Bytes, from firstLine: Int, into collector: NodeCollector) throws {
     collector.note(
       isDrawn
         ? "text drawn as a tree"
@@ -43,7 +74,9 @@ struct IndentReader {
     for line in Lines(text) {
       let indent = Indentation(line.bytes, isInDrawing: isDrawn)
       guard !indent.name.isEmpty else { continue }
-      guard !(line.isComment && (path.isEmpty || !indent.isIndented)), !isReport(indent) else {
+      guard line.number >= firstLine, !(line.isComment && (path.isEmpty || !indent.isIndented)),
+        !isReport(indent)
+      else {
         skipped += 1
         continue
       }
@@ -70,7 +103,7 @@ struct IndentReader {
         ))
       try collector.progress.step(line.fractionDone)
     }
-    collector.note(skipped, "comment line", "skipped")
+    collector.note(skipped, "title or comment line", "skipped")
   }
 
   private func marker(of indent: Indentation, column: Int) -> OutlineMarker? {

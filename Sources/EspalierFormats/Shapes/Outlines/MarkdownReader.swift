@@ -2,13 +2,12 @@ import Espalier
 
 /// Makes a node of each item of a document's lists. Headings are nodes if asked, or if there is no item.
 struct MarkdownReader {
-  private struct Found: Error {}
-
-  let options: ShapeOptions
+  let options: SourceReader
   let collector: NodeCollector
 
   func read(_ text: Bytes) throws {
-    let usesHeadings = try options.usesHeadings || !Self.hasItems(text)
+    let usesHeadings =
+      try options.usesHeadings || !options.ignoresHeadings && Self.hasOnlyHeadings(text)
     collector.note(usesHeadings ? "Markdown headings and lists" : "Markdown lists")
     var sections: [(level: Int, node: Int)] = []
     var items: [Int] = []
@@ -48,12 +47,27 @@ struct MarkdownReader {
     collector.note(skipped, "line", "outside the items skipped")
   }
 
-  private static func hasItems(_ text: Bytes) throws -> Bool {
-    do {
-      try MarkdownBlocks.read(text) { block, _, _ in if case .item = block { throw Found() } }
-      return false
-    } catch is Found {
-      return true
+  /// Whether there are headings and no items. It asks what is to become of several headings among items.
+  private static func hasOnlyHeadings(_ text: Bytes) throws -> Bool {
+    var headings = 0
+    var lists = 0
+    var isInList = false
+    try MarkdownBlocks.read(text) { block, _, _ in
+      switch block {
+      case .heading:
+        headings += 1
+        isInList = false
+      case .item where !isInList:
+        lists += 1
+        isInList = true
+      default: return
+      }
+      guard lists < 2, lists == 0 || headings < 3 else {
+        throw EspalierError.question(
+          "cannot tell whether its headings are nodes",
+          [.set(.ignoresHeadings), .set(.usesHeadings)])
+      }
     }
+    return lists == 0
   }
 }

@@ -23,6 +23,8 @@ struct MarkdownText: ~Copyable {
       traits = text[1] == 0x20 ? .unselected : .selected
       text = text.part(from: 3).trimmed
     }
+    // An outliner's handles for folding.
+    if text.has("[+] ") || text.has("[-] ") { text = text.part(from: 3).trimmed }
     if text.has(Self.expanded, at: text.count - Self.expanded.utf8CodeUnitCount) {
       traits.insert(.expanded)
     }

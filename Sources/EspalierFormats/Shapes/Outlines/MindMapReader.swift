@@ -8,7 +8,7 @@ enum MindMapReader {
         || text.offset(of: " ID=") != nil)
   }
 
-  static func read(_ text: Bytes, options: ShapeOptions, into collector: NodeCollector) throws {
+  static func read(_ text: Bytes, options: SourceReader, into collector: NodeCollector) throws {
     collector.note("a mind map")
     guard !options.namesColumns else {
       throw EspalierError(

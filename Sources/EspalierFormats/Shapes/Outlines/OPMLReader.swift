@@ -14,7 +14,7 @@ struct OPMLReader: ~Copyable {
   private let names: Interner = Interner()
   private var fields: [(key: String, isExpanded: Bool, isSelected: Bool)] = []
 
-  init(_ text: Bytes, options: ShapeOptions, collector: NodeCollector) {
+  init(_ text: Bytes, options: SourceReader, collector: NodeCollector) {
     scanner = XMLScanner(text)
     self.collector = collector
     idAttribute = options.ignoresIDs ? nil : options.idColumn?.lowercased() ?? "id"
@@ -47,14 +47,15 @@ struct OPMLReader: ~Copyable {
     expand(rows: state, ends: ends)
   }
 
-  /// Opens the node in each visible row of a list in turn. The rows are counted from 0.
+  /// Opens the node in each visible row of a list in turn. The rows are counted from 0. But a list that would leave the
+  /// only top node closed, and so hide all the others, counts them from 1.
   private func expand(rows list: String, ends: [Int32]) {
+    let rows = list.split { $0 == "," || $0.isWhitespace }.compactMap { Int($0) }.filter { $0 >= 0 }
+    let first = ends.first.map(Int.init) == ends.count && !rows.contains(0) ? 1 : 0
     var row = 0
     var node = 0
     var steps = 0
-    for wanted in list.split(whereSeparator: { $0 == "," || $0.isWhitespace }).compactMap({
-      Int($0)
-    }) where wanted >= 0 {
+    for wanted in rows.map({ $0 - first }) {
       if wanted < row {
         row = 0
         node = 0

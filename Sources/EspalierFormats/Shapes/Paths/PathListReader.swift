@@ -12,10 +12,11 @@ struct PathListReader {
   /// The number of the first line after any titles and header.
   private let firstLine: Int
   private let ignoresIDs: Bool
+  private let repeats: SourceReader.RepeatsPolicy?
   /// Whether what stands in the place of an id is a size or a count.
   private var hasSizes: Bool = false
 
-  init(sample: [Lines.Line], options: ShapeOptions) {
+  init(sample: [Lines.Line], options: SourceReader) {
     let lines = sample.filter { !$0.isComment }.map {
       Lines.Line(number: $0.number, bytes: Self.splitFlags($0.bytes).path, fractionDone: 0)
     }
@@ -24,6 +25,7 @@ struct PathListReader {
     }
     let plain = evidence(lines.map(\.bytes))
     ignoresIDs = options.ignoresIDs
+    repeats = options.repeats
     for ending in Self.idEndings.map({ Array($0.utf8) }) {
       let rows = lines.drop { Self.split($0.bytes, at: ending) == nil }
       let parts = rows.compactMap { Self.split($0.bytes, at: ending) }
@@ -62,7 +64,7 @@ struct PathListReader {
           ", each after \(hasSizes ? "a size" : "an id") and \(quoted(String(decoding: $0, as: UTF8.self)))"
         }
           ?? ""))
-    var placer = PathPlacer(collector.draft)
+    var placer = PathPlacer(collector.draft, repeats: repeats)
     var skipped = 0
     var object = DataObject()
     for line in Lines(text) where !line.isBlank {

@@ -3,14 +3,13 @@ import Espalier
 /// Puts rows that each give a path of names into a draft.
 struct PathPlacer {
   private let draft: Draft
-  private var repeats: Int = 0
-  private var droppedData: Int = 0
+  private let policy: SourceReader.RepeatsPolicy?
+  private var merged: Int = 0
+  private var kept: Int = 0
 
-  /// Whether a repeated path may say something else than it did before, which is then left out.
-  var dropsRepeatedData: Bool = false
-
-  init(_ draft: Draft) {
+  init(_ draft: Draft, repeats: SourceReader.RepeatsPolicy?) {
     self.draft = draft
+    policy = repeats
   }
 
   /// The node at the end of a path, which is added with its ancestors if missing. It is nil for an empty path.
@@ -38,22 +37,25 @@ struct PathPlacer {
     if !earlier.id.equals(content.id) {
       return try draft.add(content, under: draft.parent(of: node))
     }
-    repeats += 1
-    guard !earlier.isAlike(content) else { return node }
-    guard dropsRepeatedData else {
-      throw EspalierError.malformed(
-        line: content.line,
-        "it has the same path as line \(earlier.line), but other values, so another column must tell them apart",
-        remedies: [.set(.idColumn), .set(.nameColumn), .set(.levelColumns)])
+    if policy == .merge || content.data.isEmpty && earlier.isAlike(content) {
+      merged += 1
+      return node
     }
-    droppedData += 1
-    return node
+    guard policy == .keep else {
+      throw EspalierError.question(
+        "line \(content.line): it has the same path as line \(earlier.line), and holds more than that",
+        [.choose(.repeats, among: SourceReader.RepeatsPolicy.allCases.map(\.rawValue))])
+    }
+    kept += 1
+    var namesake = content
+    namesake.id = .empty
+    return try draft.add(namesake, under: draft.parent(of: node))
   }
 
   func report(to collector: NodeCollector) {
     collector.note(draft.impliedCount, "unlisted ancestor", "added")
-    collector.note(repeats, "repeated path", "merged")
-    collector.note(
-      droppedData, "row", "among them had other values than the first, which are left out")
+    collector.note(merged, "repeated path", "merged")
+    collector.note(kept, "repeated path", "kept apart")
+    if merged > 0 { collector.isOneToOne = false }
   }
 }

@@ -93,7 +93,7 @@ struct PathSyntax {
   func forEachName(in path: Bytes, _ body: (Bytes) throws -> Void) rethrows {
     try separatorBytes.withUnsafeBufferPointer { separator in
       let hasEscapes = separator.equals("/") && path.contains(UInt8(ascii: "\\"))
-      var start = 0
+      var start = separator.equals("/") ? Self.endOfScheme(in: path) : 0
       while start < path.count {
         let end =
           hasEscapes
@@ -106,6 +106,12 @@ struct PathSyntax {
         start = end + separator.count
       }
     }
+  }
+
+  /// Where the host of a URL starts, or 0 in any other path.
+  private static func endOfScheme(in path: Bytes) -> Int {
+    let end = path.skipping(from: 0) { $0.isLetter || $0.isDigit }
+    return end > 1 && path.has("://", at: end) ? end + 3 : 0
   }
 
   func names(in path: String) -> [String] {

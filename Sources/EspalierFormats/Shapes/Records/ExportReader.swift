@@ -6,7 +6,7 @@ import Espalier
 /// have so many keys that those of its records are not known for what they are.
 struct ExportReader {
   private enum Field: String, CaseIterable {
-    case id, parent, name, expanded, selected, lazy, data, children
+    case id, parent, name, expanded, selected, lazy, data, sums, children
   }
 
   private struct Record {
@@ -26,14 +26,16 @@ struct ExportReader {
   private let ignoresIDs: Bool
 
   /// Recognises an export. It fails if the general readers will do, or the options ask for another reading.
-  init?(_ document: LabelledDocument, options: ShapeOptions) {
+  init?(_ document: LabelledDocument, options: SourceReader) {
     var fields: [Document.Key: Field] = [:]
     for field in Field.allCases {
       if let key = field.rawValue.withBytes({ document.keys.number(of: $0) }) {
         fields[key] = field
       }
     }
-    guard fields.values.contains(.lazy) || document.keys.count > LabelledDocument.fieldLimit,
+    guard
+      fields.values.contains(.lazy) || fields.values.contains(.sums)
+        || document.keys.count > LabelledDocument.fieldLimit,
       let first = document.root.first
     else { return nil }
     let isList = document.root.count == 1 && first.kind == .array
@@ -72,8 +74,8 @@ struct ExportReader {
     }
   }
 
-  private func agrees(with options: ShapeOptions) -> Bool {
-    options.wrapperKey == nil && !options.isFlat
+  private func agrees(with options: SourceReader) -> Bool {
+    options.wrapperKey == nil && !options.isFlat && options.repeats == nil
       && [nil, "id"].contains(options.idColumn) && [nil, "name"].contains(options.nameColumn)
       && (options.childrenKeys == nil || !isFlat && options.childrenKeys == ["children"])
       && options.structureColumns == (isFlat && options.parentColumn != nil ? ["parent"] : [])
@@ -105,6 +107,8 @@ struct ExportReader {
       case (.name, .string): record.name = member
       case (.parent, .string), (.parent, .null): record.parent = member
       case (.data, .object): record.data = member
+      // Those of a view, which are worked out again.
+      case (.sums, .object): break
       case (.children, .array) where !isFlat: record.children = member
       case (.lazy, .bool) where member.text.equals("true"): record.traits.formUnion(.lazy)
       case (.expanded, .bool), (.selected, .bool):

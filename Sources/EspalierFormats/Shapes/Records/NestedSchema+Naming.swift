@@ -72,7 +72,7 @@ extension NestedSchema {
         document.keys[best].equals("title")
         && ranked.contains { document.role(of: $0).isPersonalName }
       let rivals = ranked.filter { rank($0) == rank(best) }.map(texts).reduce(0, +)
-      guard !isJob, rank(best) > 2 || rivals <= records.count else { throw unsureOfName }
+      guard !isJob, rank(best) > 2 || rivals <= records.count else { throw unsureOfName() }
     }
     for key in ranked.prefix(16)
     where names.map(texts).reduce(0, +) < records.count && !names.contains(key)
@@ -83,12 +83,33 @@ extension NestedSchema {
     return names + levelNames.filter { $0 != id }
   }
 
-  var unsureOfName: EspalierError {
-    EspalierError(
-      .invalidInput,
+  /// The keys with text in most records, those that suit names first.
+  var likelyNames: [Document.Key] {
+    func rank(_ key: Document.Key) -> (Int, Int, Int) {
+      let role = document.role(of: key)
+      let hint = role.isPersonalName ? 100 : FieldName(document.keys[key].text).hintsAtName ? 1 : 0
+      return (role.nameRank + hint, role.idRank == 0 && !role.isParent ? 1 : 0, -key)
+    }
+    return keys.keys.filter { keys[$0]?.texts ?? 0 > recordCount / 2 }.sorted {
+      rank($0) > rank($1)
+    }
+  }
+
+  /// Asks for the key of the names. A key may be one object further in, as in `name.en`.
+  func unsureOfName(preferring first: [Document.Key] = []) -> EspalierError {
+    let inner = nameless.prefix(1).flatMap(\.items).filter { $0.kind == .object }.flatMap { outer in
+      outer.items.filter { $0.kind == .string }.prefix(3).map {
+        "\(outer.keyText.text).\($0.keyText.text)"
+      }
+    }
+    return EspalierError.question(
       "cannot tell which key holds the name (the keys are "
-        + keys.keys.sorted().prefix(30).map(title).joined(separator: ", ")
-        + "; one in an object goes by KEY.INNER)",
-      remedies: [.choose(.nameColumn, among: texts(of: keys.keys.sorted()))])
+        + keys.keys.sorted().prefix(30).map(title).joined(separator: ", ") + ")",
+      [
+        .choose(
+          .nameColumn,
+          among: texts(of: first) + inner.prefix(3)
+            + texts(of: likelyNames.filter { !first.contains($0) }).prefix(4))
+      ])
   }
 }

@@ -17,6 +17,8 @@ struct NestedSchema {
   private(set) var possibleChildren: Document.Key?
   private(set) var lacksNames: Bool = false
   private(set) var isNested: Bool = false
+  /// Whether a key that would be a node's name is a usual word for a field, as `children` and `url` are.
+  private(set) var hasFieldsAsNames: Bool = false
 
   let shape: RecordShape
   let document: LabelledDocument
@@ -29,7 +31,7 @@ struct NestedSchema {
   private var listKeysAbove: Set<Document.Key> = []
   private var levelsByKey: [Document.Key: Int] = [:]
 
-  init(top: [Value], shape: RecordShape, document: LabelledDocument, options: ShapeOptions) throws {
+  init(top: [Value], shape: RecordShape, document: LabelledDocument, options: SourceReader) throws {
     self.shape = shape
     self.document = document
     children = shape.statedChildren
@@ -102,7 +104,8 @@ struct NestedSchema {
       + (lastingID.map { [.set(.idColumn, to: texts(of: [$0]))] } ?? [])
   }
 
-  private var listsInData: [Document.Key] { dataKeys.filter { keys[$0]?.listsNodes == true } }
+  /// The keys that hold named records, and are not taken for children.
+  var listsInData: [Document.Key] { dataKeys.filter { keys[$0]?.listsNodes == true } }
 
   func texts(of keys: [Document.Key]) -> [String] { keys.map { document.keys[$0].text } }
 
@@ -118,6 +121,12 @@ struct NestedSchema {
       }
       isNested = isNested || value.key != nil || value.kind == .object
       for item in value.items {
+        if item.role.childrenRank + item.role.idRank + item.role.nameRank > 1 || item.role.isWrapper
+          || item.role.childrenRank > 0,
+          item.hasFieldKey, item.isContainer || item.role.nameRank > 2
+        {
+          hasFieldsAsNames = true
+        }
         if item.isContainer {
           next.append(item)
         } else if let key = item.key, item.kind != .null {
@@ -214,16 +223,22 @@ struct NestedSchema {
       guard known.count <= 1 || areAlternatives,
         known.isEmpty || !ofRecords.isEmpty || isBare || isUsual
       else {
-        throw EspalierError(
-          .invalidInput,
-          "cannot tell whether the lists under \(known.sorted().prefix(6).map(title).joined(separator: " and ")) are children",
-          remedies: [.set(.childrenKeys, to: texts(of: children + known.sorted().prefix(1)))])
+        throw unsureOfChildren(Array(known.sorted().prefix(6)))
       }
     }
     for key in known.sorted().prefix(64 - children.count) {
       if !children.contains(key) { children.append(key) }
       levelsByKey[key, default: 0] += 1
     }
+  }
+
+  /// Asks whether the lists under some keys are children: none of them, one, or all.
+  func unsureOfChildren(_ lists: [Document.Key]) -> EspalierError {
+    let more = [children + lists] + lists.map { children + [$0] }
+    let answers = children.isEmpty ? more + [[]] : [children] + more
+    return EspalierError.question(
+      "cannot tell whether the lists under \(lists.map(title).joined(separator: " and ")) are children",
+      answers.map { $0.isEmpty ? .set(.isFlat) : .set(.childrenKeys, to: texts(of: $0)) })
   }
 
   func title(_ key: Document.Key) -> String {

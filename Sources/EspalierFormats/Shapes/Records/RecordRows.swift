@@ -65,8 +65,11 @@ final class RecordRows: TableRows {
 
   func indent(of column: Int) -> Int { reference(column)?.leadingSpace ?? 0 }
 
-  /// Records which columns are not data.
-  func take(_ columns: Set<Int>) {
+  var hasKeysForIDs: Bool { ownKeyColumn != nil }
+
+  /// Goes back to the first row, and records which columns are not data.
+  func start(taking columns: Set<Int>) {
+    position = records.startIndex - 1
     isTaken = isTaken.indices.map(columns.contains)
   }
 

@@ -9,7 +9,7 @@ struct RecordShape {
   private(set) var inner: Document.Key?
   private let holdsOnlyRecords: Bool
 
-  init(document: LabelledDocument, options: ShapeOptions) throws {
+  init(document: LabelledDocument, options: SourceReader) throws {
     var inner: Document.Key?
     func stated(_ name: String) throws -> Document.Key {
       if let key = name.withBytes({ document.keys.number(of: $0) }) { return key }

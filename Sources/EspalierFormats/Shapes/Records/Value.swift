@@ -43,6 +43,8 @@ struct Value {
   /// Whether it is a string or a number, and so could be a name or an id.
   var isText: Bool { kind == .string || kind == .number }
   var count: Int { isContainer ? Int(slot.count) : 0 }
+  /// How many values it is, with all that it holds.
+  var size: Int { end - index }
   var items: Items { Items(pages: pages, index: index + 1, end: end) }
   var allItems: [Value] {
     var all: [Value] = []

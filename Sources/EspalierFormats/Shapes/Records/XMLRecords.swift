@@ -6,7 +6,9 @@ struct XMLRecords {
   private static let childrenKey: StaticString = "children"
 
   private let xml: XMLElements
-  private let treeML: TreeML?
+  private let fieldElements: FieldElements?
+  /// The only tags of records, if the options list them.
+  private let givenTags: Set<Int>?
   private let document: Document = Document()
   /// What each tag or attribute suggests, by its number.
   private let roles: [KeyRole]
@@ -19,9 +21,23 @@ struct XMLRecords {
   /// Whether a record without a name goes by its tag. If none has a name, that would hide a field that does.
   private var namesByTag: Bool = false
 
-  init(_ xml: XMLElements, options: ShapeOptions) throws {
+  init(_ xml: XMLElements, options: SourceReader) throws {
     self.xml = xml
-    treeML = try TreeML(xml)
+    fieldElements = try (options.fieldTag ?? (FieldElements.isTreeML(xml) ? "attribute" : nil)).map
+    {
+      try FieldElements(xml, tag: $0)
+    }
+    givenTags = try options.recordTags.flatMap { tags in
+      tags == ["*"]
+        ? nil
+        : try Set(
+          tags.map { tag in
+            guard let number = tag.withBytes({ xml.names.number(of: $0) }) else {
+              throw EspalierError(.invalidInput, "there is no element \(quoted(tag)) in it")
+            }
+            return number
+          })
+    }
     let stated = options.nameColumn.map { FieldName($0).key }
     roles = (0..<xml.names.count).map { number in
       let field = FieldName(xml.names[number].text)
@@ -56,13 +72,44 @@ struct XMLRecords {
         > min(records.count, 1_000)
   }
 
+  /// Asks which elements are nodes, unless all of them have a name of their own, or none has.
+  func requireClearRecords() throws {
+    if fieldElements == nil, let tag = FieldElements.likelyTag(in: xml) {
+      throw EspalierError.question(
+        "cannot tell whether its elements \(quoted(tag)) are fields",
+        [.set(.fieldTag, to: [tag]), .set(.recordTags, to: ["*"])])
+    }
+    var counts: [Int: Int] = [:]
+    var hasNameless = false
+    var pending = records(in: 0)
+    while let index = pending.popLast() {
+      let children = xml.children(of: index)
+      let isNamed =
+        !xml.text(of: index).isEmpty
+        || xml.attributes(of: index).contains { roles[$0.name].nameRank > 0 || isLabel($0.name) }
+        || children.contains {
+          isField($0) && isLabel(fieldElements?.fields[$0]?.name ?? xml.elements[$0].tag)
+        }
+      if isNamed { counts[xml.elements[index].tag, default: 0] += 1 } else { hasNameless = true }
+      pending += records(in: index)
+    }
+    guard hasNameless, !counts.isEmpty else { return }
+    let tags = counts.sorted { ($0.value, $1.key) > ($1.value, $0.key) }.prefix(30).map {
+      xml.names[$0.key].text
+    }
+    throw EspalierError.question(
+      "cannot tell whether its elements without a name are nodes",
+      [["*"], tags, [tags[0]]].map { .set(.recordTags, to: $0) })
+  }
+
   func document(progress: ReadingProgress) throws -> Document {
     document.holdsOnlyRecords = true
     try document.open(.array, line: 1)
     try document.open(.array, line: 1)
     let children = xml.children(of: 0)
     var pending: [Int?] =
-      (children.allSatisfy(isField) && Set(children.map { xml.elements[$0].tag }).count == 1
+      (givenTags == nil && children.allSatisfy(isField)
+      && Set(children.map { xml.elements[$0].tag }).count == 1
       ? children : records(in: 0)).reversed()
     // Nil stands for the end of a record's children.
     while let next = pending.popLast() {
@@ -92,8 +139,9 @@ struct XMLRecords {
   private func isLabel(_ name: Int) -> Bool { roles[name].nameRank > 1 || roles[name].idRank > 1 }
 
   private func isField(_ index: Int) -> Bool {
-    if let treeML { return !treeML.isRecord(index) }
     let tag = xml.elements[index].tag
+    if fieldElements?.fields[index] != nil { return true }
+    if let givenTags { return !givenTags.contains(tag) && !xml.holdsElements(index) }
     return textTags.contains(tag) && !recordTags.contains(tag)
       || roles[tag].nameRank > 2 && !xml.holdsElements(index) && !xml.text(of: index).isEmpty
       || roles[tag].isParent && !xml.holdsElements(index) && xml.elements[index].attributes.isEmpty
@@ -110,6 +158,22 @@ struct XMLRecords {
 
   /// The records in an element. One such as `<children>`, which says nothing itself, gives way to what is in it.
   private func records(in parent: Int) -> [Int] {
+    guard givenTags != nil || fieldElements != nil else { return likelyRecords(in: parent) }
+    var records: [Int] = []
+    var index = parent + 1
+    while index < xml.elements[parent].end {
+      let isRecord =
+        givenTags?.contains(xml.elements[index].tag)
+        ?? (!isField(index) && !xml.tag(of: index).equals("attributeDecl")
+          && (xml.attributes(of: index).contains { isLabel($0.name) }
+            || xml.children(of: index).contains(where: isField)))
+      if isRecord { records.append(index) }
+      index = isRecord || isField(index) ? xml.elements[index].end : index + 1
+    }
+    return records
+  }
+
+  private func likelyRecords(in parent: Int) -> [Int] {
     xml.children(of: parent).flatMap { index -> [Int] in
       guard !isField(index), !isBlank(index, in: parent) else { return [] }
       let inner = xml.children(of: index)
@@ -135,7 +199,7 @@ struct XMLRecords {
     let fields =
       xml.attributes(of: index)
       + xml.children(of: index).filter(isField).map {
-        treeML?.fields[$0] ?? (xml.elements[$0].tag, xml.text(of: $0))
+        fieldElements?.fields[$0] ?? (xml.elements[$0].tag, xml.text(of: $0))
       }
       .filter { !$0.1.isEmpty }
     var groups = Dictionary(grouping: fields, by: \.name)

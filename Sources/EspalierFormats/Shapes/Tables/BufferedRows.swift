@@ -52,6 +52,20 @@ final class BufferedRows: TableRows {
     order.sort { keys[$0] < keys[$1] }
   }
 
+  /// Moves each row above the group that it sums up, where a sheet has it below. Such a sheet starts in a group.
+  func putSummariesFirst(groups: [Int: Int]) {
+    let depths = rows.map { groups[$0.line] ?? 0 }
+    guard depths.first != depths.min() else { return }
+    // Where the rows under each row start. Tree order is by that, and then from the outside in.
+    var starts = Array(rows.indices)
+    for row in rows.indices {
+      while starts[row] > 0, depths[starts[row] - 1] > depths[row] {
+        starts[row] = starts[starts[row] - 1]
+      }
+    }
+    order.sort { (starts[$0], depths[$0]) < (starts[$1], depths[$1]) }
+  }
+
   private func cell(_ column: Int, of row: Int) -> Bytes {
     places[column].map { field($0, of: row) } ?? .empty
   }

@@ -10,16 +10,27 @@ final class CodeTree {
   private var ranges: [(code: Int, low: [UInt8], high: [UInt8])] = []
   /// The byte, if any, that must follow a parent's code, so that `1.1` is not over `1.10`.
   private let boundary: UInt8?
+  /// How the codes are cut into levels, and the first code that has each list of levels.
+  private let parts: CodeParts?
+  private var byLevels: [[[UInt8]]: Int] = [:]
   /// Whether every code ends in `.0`, as a data frame saves whole numbers.
   private let hasDecimals: Bool
 
   /// Numbers the codes in their order, without repeats, and finds the ranges among them.
-  init(_ all: some Sequence<Bytes>, boundary: UInt8? = nil) throws {
+  init(_ all: some Sequence<Bytes>, parts: CodeParts? = nil) throws {
+    self.parts = parts
     for code in all { try codes.add(code) }
     hasDecimals = (0..<codes.count).allSatisfy { [codes] in
       codes[$0].suffix(2).elementsEqual(".0".utf8)
     }
-    self.boundary = boundary ?? (Self.areSectionNumbers(codes) ? UInt8(ascii: ".") : nil)
+    boundary = Self.areSectionNumbers(codes) ? UInt8(ascii: ".") : nil
+    if let parts {
+      try LargeMemory.require(400 * codes.count)
+      for number in (0..<codes.count).reversed() {
+        byLevels[parts.levels(of: codes[number])] = number
+      }
+      return
+    }
     for number in 0..<codes.count {
       let code = codes[number]
       let half = codes[number].count / 2
@@ -44,6 +55,12 @@ final class CodeTree {
 
   /// The longest other code that starts it, or the narrowest range that holds such a start.
   func parent(of code: Bytes) -> Int? {
+    if let levels = parts?.levels(of: code.part(0..<min(code.count, 256))) {
+      return levels.indices.reversed().lazy.compactMap { self.byLevels[Array(levels[...$0])] }.first
+      {
+        !self.codes[$0].equals(code)
+      }
+    }
     if hasDecimals {
       return (1..<max(code.count - 2, 1)).reversed().lazy.compactMap { length in
         (code.part(0..<length).text + ".0").withBytes { self.codes.number(of: $0) }

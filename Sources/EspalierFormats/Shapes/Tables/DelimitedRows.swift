@@ -3,6 +3,7 @@ import Espalier
 /// The rows of delimited text, without its titles, comments and repeated headers.
 final class DelimitedRows: TableRows {
   private let table: DelimitedTable
+  private let layout: TableLayout
   private let dataColumns: [(column: Int, key: [UInt8])]
   /// Whether the one data column may hold a whole JSON object, as that of an export does.
   private let holdsJSON: Bool
@@ -11,33 +12,42 @@ final class DelimitedRows: TableRows {
   @exclusivity(unchecked) private var object: DataObject = DataObject()
   @exclusivity(unchecked) private var narrowestRow: Int = .max
   private var skippedComments: Int = 0
-  @exclusivity(unchecked) private var footer: EspalierError?
+  private var takesFooters: Bool = false
+  private var footers: [(line: Int, label: String)] = []
 
-  private var layout: TableLayout { table.layout }
-
-  private init(_ text: Bytes, table: DelimitedTable, quotesStrictly: Bool) throws {
+  private init(_ text: Bytes, table: DelimitedTable, layout: TableLayout, quotesStrictly: Bool)
+    throws
+  {
     self.table = table
-    dataColumns = table.layout.dataColumns.map { ($0, Array($1.utf8)) }
-    holdsJSON = table.layout.dataColumns.map(\.key) == ["data"]
+    self.layout = layout
+    // The export of a view has the sums of some keys too, which are no part of the data.
+    let keys = Set(layout.dataColumns.map(\.key))
+    let stored = layout.dataColumns.filter { _, key in
+      !(layout.isOfExport && key.hasPrefix("sum.")
+        && !keys.isDisjoint(with: ["data", String(key.dropFirst(4))]))
+    }
+    holdsJSON = stored.map(\.key) == ["data"]
+    dataColumns = stored.map { ($0, Array($1.utf8)) }
     scanner = DelimitedScanner(text, separator: table.separator)
     if quotesStrictly { scanner.allowsStrayQuotes = false }
     if let headerLine = table.headerLine {
       while try scanner.next(), scanner.line < headerLine {}
       headerText = scanner.recordText
     }
-    scanner.width = table.layout.width
+    scanner.width = layout.width
   }
 
   static func read(
-    _ text: Bytes, table: DelimitedTable, options: ShapeOptions, into collector: NodeCollector
-  )
-    throws
-  {
-    collector.note(table.summary)
-    let rows = try DelimitedRows(text, table: table, quotesStrictly: options.format == .csv)
-    try rows.read(as: table.layout, options: options, into: collector)
-    collector.settled = table.settling(
-      collector.settled, statedFormat: options.format, withColumns: collector.settlesColumns)
+    _ text: Bytes, table: DelimitedTable, as layout: TableLayout, options: SourceReader,
+    into collector: NodeCollector
+  ) throws {
+    let rows = try DelimitedRows(
+      text, table: table, layout: layout, quotesStrictly: options.format == .csv)
+    rows.takesFooters = options.totals == .keep
+    try rows.read(as: layout, options: options, into: collector)
+    collector.unplacedTotals += rows.footers
+    collector.note(
+      layout.dataColumns.count - rows.dataColumns.count, "column", "of a view's sums left out")
     collector.note(rows.skippedComments, "comment line", "skipped")
     if let line = rows.scanner.firstMultilineCell {
       collector.note("a quoted cell on line \(line) spans lines")
@@ -50,21 +60,14 @@ final class DelimitedRows: TableRows {
   func next() throws -> Bool {
     while try scanner.next() {
       guard !scanner.isBlank, !repeatsHeader, !scanner.isRule else { continue }
-      guard !scanner.isComment, !isRemark else {
+      guard !scanner.isComment || fitsTable, !isRemark else {
         skippedComments += 1
         continue
       }
       try checkWidth()
-      footer = footerText.map {
-        malformed(
-          "\(quoted($0)) looks like a note or a row of sums; remove it, or if it is a node, fill in more of its row"
-        )
-      }
-      // Among paths or levels, a "Total" that has rows after it may be their top node.
-      if let footer, layout.linksByID { throw footer }
-      return true
+      guard let footer, !takesFooters else { return true }
+      footers.append((line, footer))
     }
-    if let footer { throw footer }
     return false
   }
 
@@ -86,32 +89,28 @@ final class DelimitedRows: TableRows {
     return object.finish()
   }
 
+  /// Whether a line that starts as a comment has a row's cells, in a table whose first column holds names.
+  private var fitsTable: Bool {
+    layout.width > 1 && scanner.cellCount == layout.width && table.sample[0].holdsWords
+      && (table.headerLine != nil || line > table.sample.rows.first?.line ?? 0)
+  }
+
   /// Whether the line is a remark: it starts with #, above a table's first row or anywhere among lineages.
   private var isRemark: Bool {
     scanner.cell(0).first == UInt8(ascii: "#")
-      && (layout.isOfLineages || line < table.sample.rows.first?.line ?? 0)
+      && (layout.isOfLineages || !scanner.isComment && line < table.sample.rows.first?.line ?? 0)
   }
 
   /// Whether the row is the header again, as in files that were joined end to end.
   private var repeatsHeader: Bool { scanner.recordText.equals(headerText) }
 
-  /// The row's text if it looks like a row of sums or a footnote, which would pass for a nameless top node.
-  private var footerText: String? {
-    func isSum(_ text: String) -> Bool {
-      text.utf8.count < 16
-        && ["total", "totals", "grandtotal", "sum", "合计", "总计"].contains(FieldName(text).key)
-    }
-    guard layout.linksByID else {
-      let places = layout.structure.columns
-      guard !places.isEmpty, places.dropFirst().allSatisfy({ cell($0).isEmpty }) else { return nil }
-      let first = cell(places[0])
-      return first.has("Source:") || first.has("Note:") || (first.count < 16 && isSum(first.text))
-        ? first.text : nil
-    }
-    guard let name = layout.name, let id = layout.id, cell(name).isEmpty, !scanner.isQuoted(name),
-      layout.structure.columns.allSatisfy({ cell($0).isEmpty })
+  /// The row's text if it is a total or a note, which would pass for a nameless top node. An export quotes an empty name.
+  private var footer: String? {
+    guard let parent = layout.parent, cell(parent).isEmpty, let name = layout.name,
+      let id = layout.id,
+      cell(name).isEmpty, !scanner.isQuoted(name)
     else { return nil }
-    return isSum(cell(id).text) || cell(id).contains(0x20) ? cell(id).text : nil
+    return TotalRows.isTotal(cell(id)) || cell(id).contains(0x20) ? cell(id).text : nil
   }
 
   private func checkWidth() throws {

@@ -11,9 +11,11 @@ struct TableLayout {
     /// The rows are in tree order, each with the number of its level.
     case depth(column: Int)
     /// The rows are in tree order, and their names are indented.
-    case indent
+    case indent(column: Int)
+    /// The rows are in tree order, and a workbook has the row on each line in so many groups.
+    case groups([Int: Int])
     /// The ids nest by their starts. See ``CodeTree``.
-    case codes(boundary: UInt8?)
+    case codes(parts: CodeParts?)
     /// A row lies under those whose bounds enclose its own. A column of levels then says nothing more.
     case nestedSet(depth: Int?)
     /// Every row is a top node.
@@ -24,7 +26,7 @@ struct TableLayout {
       case .parent(let column, _), .path(let column, _), .depth(let column): [column]
       case .levels(let columns): columns
       case .nestedSet(let depth): depth.map { [$0] } ?? []
-      case .flat, .indent, .codes: []
+      case .flat, .indent, .groups, .codes: []
       }
     }
   }
@@ -51,13 +53,15 @@ struct TableLayout {
   /// Whether the paths are made of codes, which make better ids than a path of names would.
   var pathsAreCodes: Bool = false
 
+  /// Whether each row has a code in the column of its level, and its name in the next.
+  var namesFollowCodes: Bool = false
   var order: Order?
   /// The level columns in which a blank is a level that the row skips, and not "as above".
   var skippedWhenBlank: Set<Int> = []
 
-  var isOfLineages: Bool {
-    if case .path(_, let syntax) = structure { syntax.separatesLineages } else { false }
-  }
+  var pathSyntax: PathSyntax? { if case .path(_, let syntax) = structure { syntax } else { nil } }
+  var isOfLineages: Bool { pathSyntax?.separatesLineages == true }
+  var isOfExport: Bool { header.starts(with: ["id", "parent", "name"]) && parent == 1 }
   /// Whether each row has an id, by which others find it.
   var linksByID: Bool { if case .codes = structure { true } else { parent != nil } }
 
@@ -97,7 +101,8 @@ struct TableLayout {
         "path \(quoted(title(column))) separated by \(quoted(syntax.separator))"
       case .flat: "every row a top node"
       case .indent: "nested by indent"
-      case .codes: "nested by the starts of the ids"
+      case .groups: "nested as the rows are grouped"
+      case .codes(let parts): "nested by the \(parts == nil ? "starts" : "parts") of the ids"
       case .nestedSet: "a nested set"
       case .depth(let column): "level number \(quoted(title(column)))"
       case .levels(let columns):
@@ -107,7 +112,8 @@ struct TableLayout {
       role("id", id), place,
       role(
         pathsLeadToParents ? "under that a node named" : "name", name ?? (parent == nil ? nil : id)),
-      role("in the order of", order?.left), role("expanded", expanded), role("selected", selected),
+      namesFollowCodes ? "each name after its code" : nil, role("in the order of", order?.left),
+      role("expanded", expanded), role("selected", selected),
       role("lazy", lazy),
       Self.summary(ofData: dataColumns.map(\.key)),
     ]

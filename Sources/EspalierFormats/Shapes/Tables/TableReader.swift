@@ -15,15 +15,20 @@ struct TableReader<Rows: TableRows> {
   private var lastBounds: (tree: String, left: Int, line: Int)?
   private let takesNA: [Bool]
   private let traitsOfAll: SourceTraits
+  private let repeats: SourceReader.RepeatsPolicy?
+  private let keepsTotals: Bool
+  private var repeatCount: Int = 0
   var codes: CodeTree?
+  var repeatedIDs: RepeatedIDs?
 
-  init(_ rows: Rows, layout: TableLayout, options: ShapeOptions, collector: NodeCollector) {
+  init(_ rows: Rows, layout: TableLayout, options: SourceReader, collector: NodeCollector) {
     self.rows = rows
     self.layout = layout
     self.collector = collector
     areLevelsStated = options.levelColumns != nil
-    placer = PathPlacer(collector.draft)
-    placer.dropsRepeatedData = options.levelColumns != nil || options.pathColumn != nil
+    repeats = options.repeats
+    keepsTotals = options.totals == .keep
+    placer = PathPlacer(collector.draft, repeats: options.repeats)
     above = layout.structure.columns.map { _ in nil }
     takesNA = layout.structure.columns.map { FieldName(layout.title($0)).isTaxonomicRank }
     traitsOfAll = layout.hasNamesForIDs ? .idFromNames : []
@@ -31,42 +36,92 @@ struct TableReader<Rows: TableRows> {
 
   mutating func read() throws {
     collector.note(layout.summary)
+    collector.draft.labelsAreCodes = layout.pathsAreCodes && layout.structure.columns.count > 1
+    let leftOut = collector.leftOutLines
     while try rows.next() {
-      switch layout.structure {
-      case .parent(let column, let hasDecimals):
-        try addRow(parent: rows.cell(column), hasDecimals: hasDecimals)
-      case .path(let column, let syntax):
-        let path = try rows.cell(column)
-        try addRow(
-          at: placer.follow(path, syntax: syntax, line: rows.line),
-          code: layout.pathsAreCodes ? path : .empty)
-      case .flat:
-        try collector.draft.add(content(code: .empty), under: Draft.top)
-      case .depth(let column):
-        try addRow(depth: number(in: column))
-      case .indent:
-        try addRow(depth: layout.name.map(rows.indent) ?? 0)
-      case .codes:
-        let parent = try cell(layout.id).flatMap { codes?.parent(of: $0) }
-        try addRow(parent: parent.flatMap { codes?[$0] } ?? .empty, hasDecimals: false)
-      case .nestedSet:
-        if let order = layout.order { try addRow(within: order) }
-      case .levels(let columns):
-        collector.draft.labelsAreCodes = layout.pathsAreCodes
-        try addRow(at: follow(levels: columns), code: .empty)
+      guard leftOut.isEmpty || !leftOut.contains(rows.line) else { continue }
+      do { try addRow() } catch let error as EspalierError where !error.isQuestion {
+        // A row of totals often leaves out what would place it.
+        let labels = try ([layout.id, layout.name] + layout.structure.columns).compactMap(cell)
+        guard !keepsTotals,
+          let label = labels.first(where: { TotalRows.mentionsTotal($0) || TotalRows.isNote($0) })
+        else { throw error }
+        collector.unplacedTotals.append((rows.line, label.text))
       }
       try collector.progress.step(rows.fractionDone)
     }
     placer.report(to: collector)
     collector.note(skippedLevels, "blank level", "before a filled one skipped")
+    collector.note(
+      repeatCount, "row", "with a repeated id \(repeats == .keep ? "kept apart" : "left out")")
   }
 
-  private func addRow(parent: Bytes, hasDecimals: Bool) throws {
+  private mutating func addRow() throws {
+    switch layout.structure {
+    case .parent(let column, let hasDecimals):
+      let parent = try rows.cell(column)
+      let isDecimal = hasDecimals && parent.has(".0", at: parent.count - 2)
+      try addRow(parent: isDecimal ? parent.part(0..<parent.count - 2) : parent)
+    case .path(let column, let syntax):
+      let path = try rows.cell(column)
+      try addRow(
+        at: placer.follow(path, syntax: syntax, line: rows.line),
+        code: layout.pathsAreCodes ? path : .empty)
+    case .flat:
+      try collector.draft.add(content(code: .empty), under: Draft.top)
+    case .depth(let column):
+      try addRow(depth: number(in: column, reading: Int.init(level:)))
+    case .indent(let column):
+      try addRow(depth: rows.indent(of: column))
+    case .groups(let groups):
+      try addRow(depth: groups[rows.line] ?? 0)
+    case .codes:
+      let parent = try cell(layout.id).flatMap { codes?.parent(of: $0) }
+      try addRow(parent: parent.flatMap { codes?[$0] } ?? .empty)
+    case .nestedSet:
+      if let order = layout.order { try addRow(within: order) }
+    case .levels(let columns) where layout.namesFollowCodes:
+      try addRow(namedAfterCodeAmong: columns)
+    case .levels(let columns):
+      try addRow(at: follow(levels: columns), code: .empty)
+    }
+  }
+
+  private mutating func addRow(parent: Bytes) throws {
     let id = try cell(layout.id) ?? .empty
-    let isDecimal = hasDecimals && parent.has(".0", at: parent.count - 2)
+    let name = try cell(layout.name) ?? id
+    guard let repeatedIDs else { return try add(id: id, parent: parent, name: name) }
+    let isRepeat = repeatedIDs.isRepeat(id)
+    if isRepeat { repeatCount += 1 }
+    guard repeats == .keep else {
+      _ = repeatedIDs.id(for: id, under: parent)
+      return isRepeat ? () : try add(id: id, parent: parent, name: name)
+    }
+    try repeatedIDs.parent(parent, line: rows.line).withBytes { parentID in
+      try repeatedIDs.id(for: id, under: parent).withBytes {
+        try add(id: $0, parent: parentID, name: name)
+      }
+    }
+  }
+
+  private func add(id: Bytes, parent: Bytes, name: Bytes) throws {
     try collector.records.add(
-      id: id, parent: isDecimal ? parent.part(0..<parent.count - 2) : parent,
-      name: cell(layout.name) ?? id, data: rows.data(), traits: traits(), line: rows.line)
+      id: id, parent: parent, name: name, data: rows.data(), traits: traits(), line: rows.line)
+  }
+
+  private mutating func addRow(namedAfterCodeAmong columns: [Int]) throws {
+    let cells = try columns.map(rows.cell)
+    guard let depth = cells.firstIndex(where: { !$0.isEmpty }),
+      cells.dropFirst(depth + 2).allSatisfy(\.isEmpty)
+    else {
+      throw EspalierError.malformed(
+        line: rows.line, "unlike the other rows, it is not a code and a name")
+    }
+    var content = try content(code: .empty)
+    content.name = cells.dropFirst(depth).last { !$0.isEmpty } ?? .empty
+    while let last = lineage.last?.mark, last >= depth { lineage.removeLast() }
+    let parent = lineage.last?.node ?? Draft.top
+    lineage.append((depth, try collector.draft.add(content, label: cells[depth], under: parent)))
   }
 
   private mutating func addRow(depth: Int) throws {
@@ -100,9 +155,9 @@ struct TableReader<Rows: TableRows> {
     lineage.append((mark, try collector.draft.add(content, under: lineage.last?.node ?? Draft.top)))
   }
 
-  private func number(in column: Int) throws -> Int {
+  private func number(in column: Int, reading: (String) -> Int? = { Int($0) }) throws -> Int {
     let text = try rows.cell(column).text
-    guard let number = Int(text) else {
+    guard let number = reading(text) else {
       throw EspalierError.malformed(
         line: rows.line,
         "\(quoted(layout.title(column))) is \(quoted(text)), which is not a whole number")
@@ -182,5 +237,14 @@ struct TableReader<Rows: TableRows> {
         line: rows.line, "\(quoted(layout.title(column))) is \(quoted(text)); write true or false")
     }
     return traits
+  }
+}
+
+extension Int {
+  /// Reads the number of a level, which may be written as `2`, `2.0`, `..2`, `L2` or `Level 2`.
+  init?(level text: String) {
+    let whole = text.hasSuffix(".0") && text.first?.isNumber == true ? text.dropLast(2) : text[...]
+    guard let number = Int16(whole) ?? Int16(whole.drop { !$0.isNumber }) else { return nil }
+    self.init(number)
   }
 }

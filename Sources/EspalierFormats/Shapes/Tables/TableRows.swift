@@ -25,24 +25,32 @@ extension TableRows {
 
   func indent(of column: Int) -> Int { 0 }
 
-  func read(as layout: TableLayout, options: ShapeOptions, into collector: NodeCollector) throws {
-    guard layout.order != nil || layout.linksByID && layout.parent == nil else {
+  func read(as layout: TableLayout, options: SourceReader, into collector: NodeCollector) throws {
+    collector.hasRows = true
+    collector.isExport = layout.isOfExport
+    let order = layout.order
+    let mayRepeatIDs = layout.linksByID && options.repeats != nil
+    let groups: [Int: Int]? = if case .groups(let groups) = layout.structure { groups } else { nil }
+    guard order != nil || groups != nil || mayRepeatIDs || layout.linksByID && layout.parent == nil
+    else {
       var reader = TableReader(self, layout: layout, options: options, collector: collector)
       return try reader.read()
     }
-    let order = layout.order
     let used = [
       layout.id, layout.name, layout.expanded, layout.selected, layout.lazy, order?.left,
-      order?.right,
-      order?.tree,
+      order?.right, order?.tree,
     ]
     let rows = try BufferedRows(
       self, keeping: used.compactMap { $0 } + layout.structure.columns, progress: collector.progress
     )
     try order.map(rows.sort)
+    groups.map(rows.putSummariesFirst)
     var reader = TableReader(rows, layout: layout, options: options, collector: collector)
-    if case .codes(let boundary) = layout.structure, let id = layout.id {
-      reader.codes = try CodeTree(rows.cells(in: id), boundary: boundary)
+    if let id = layout.id {
+      if case .codes(let parts) = layout.structure {
+        reader.codes = try CodeTree(rows.cells(in: id), parts: parts)
+      }
+      if mayRepeatIDs { reader.repeatedIDs = try RepeatedIDs(rows.cells(in: id)) }
     }
     try reader.read()
   }

@@ -1,6 +1,6 @@
 import Espalier
 
-/// The header and the first rows of a table, from which its layout is guessed.
+/// The header and the first rows of a table, with the facts about each column.
 struct TableSample {
   struct Record {
     let line: Int
@@ -15,14 +15,46 @@ struct TableSample {
     var filledCount: Int { cells.count { !$0.isEmpty } }
   }
 
+  /// The facts about one column, each of which is worked out when it is first needed.
+  final class Column {
+    let field: FieldName
+    private let index: Int
+    private let rows: [Record]
+
+    fileprivate init(_ index: Int, title: String, rows: [Record]) {
+      field = FieldName(title)
+      self.index = index
+      self.rows = rows
+    }
+
+    /// Its cells that are not empty.
+    lazy var values: [String] = rows.map { $0[index] }.filter { !$0.isEmpty }
+    lazy var distinct: Set<String> = Set(values)
+    lazy var isUnique: Bool = Set(rows.lazy.map { ExactText($0[self.index]) }).count == rows.count
+    lazy var holdsNumbers: Bool = values.allSatisfy {
+      Double($0) != nil || TreeSource.isPlaceholder(parent: $0)
+    }
+    /// Whether most of its values have two letters together, unlike numbers and codes.
+    lazy var holdsWords: Bool = values.count(where: \.hasWord) * 2 > values.count
+    /// Its values that could be a parent's id, since they are no word for "no parent".
+    lazy var parents: [String] = values.filter {
+      $0.utf8.count > 4 || !TreeSource.isPlaceholder(parent: $0)
+    }
+
+    /// Whether nearly every row has a value.
+    var isFull: Bool { values.count * 10 >= rows.count * 9 }
+  }
+
   static let size: Int = Lines.sampleSize
 
   /// The columns' titles, or empty if there is no header.
   let header: [String]
-  let fields: [FieldName]
   let rows: [Record]
   let width: Int
+  /// How deep a workbook has grouped the row on each line, or nothing.
+  var groups: [Int: Int] = [:]
 
+  private let columns: [Column]
   /// Reads a column's values past the sample too, where the source can.
   private let readColumn: ((Int) -> [String])?
 
@@ -30,12 +62,16 @@ struct TableSample {
     self.readColumn = readColumn
     self.header = header
     self.rows = rows
-    fields = header.map(FieldName.init)
     width = header.isEmpty ? rows.lazy.map(\.cells.count).max() ?? 0 : header.count
+    columns = (0..<width).map { Column($0, title: header.isEmpty ? "" : header[$0], rows: rows) }
   }
+
+  subscript(column: Int) -> Column { columns[column] }
 
   /// The columns whose values are looked at. Comparing each with each costs their square.
   var examined: Range<Int> { 0..<min(width, 200) }
+
+  func firstColumn(_ test: (FieldName) -> Bool) -> Int? { columns.firstIndex { test($0.field) } }
 
   static func column(named name: String, in header: [String]) -> Int? {
     let key = FieldName(name).key
@@ -51,27 +87,6 @@ struct TableSample {
     throw EspalierError(.invalidInput, "there is no field \(quoted(name)); \(columnList)")
   }
 
-  func unsure(_ question: String, option: Remedy.Option) -> EspalierError {
-    EspalierError(
-      .invalidInput,
-      "cannot tell which field holds \(question) (\(columnList))",
-      remedies: [
-        .choose(option, among: header.isEmpty ? (0..<width).map { String($0 + 1) } : header)
-      ])
-  }
-
-  var columnList: String {
-    guard !header.isEmpty else { return "there are \(width) columns, numbered from 1" }
-    return "the fields are " + header.prefix(30).map { quoted($0) }.joined(separator: ", ")
-  }
-
-  func values(in column: Int) -> [String] {
-    rows.map { $0[column] }.filter { !$0.isEmpty }
-  }
-
-  /// A column's values in the whole table, or in the sample if the source can't give more.
-  func allValues(in column: Int) -> [String] { readColumn?(column) ?? values(in: column) }
-
   /// How an option would name a column.
   func reference(to column: Int) -> String {
     let title = column < header.count ? header[column] : ""
@@ -79,40 +94,35 @@ struct TableSample {
       ? title : "\(column + 1)"
   }
 
-  func isUnique(_ column: Int) -> Bool {
-    Set(rows.lazy.map { ExactText($0[column]) }).count == rows.count
+  var columnList: String {
+    guard !header.isEmpty else { return "there are \(width) columns, numbered from 1" }
+    return "the fields are " + header.prefix(30).map { quoted($0) }.joined(separator: ", ")
   }
 
-  func holdsNumbers(_ column: Int) -> Bool {
-    values(in: column).allSatisfy { Double($0) != nil || TreeSource.isPlaceholder(parent: $0) }
-  }
-
-  /// Whether most of its values have two letters together, unlike numbers and codes.
-  func holdsWords(_ column: Int) -> Bool {
-    let values = values(in: column)
-    return values.count { zip($0, $0.dropFirst()).contains { $0.isLetter && $1.isLetter } } * 2
-      > values.count
-  }
+  /// A column's values in the whole table, or in the sample if the source can't give more.
+  func allValues(in column: Int) -> [String] { readColumn?(column) ?? self[column].values }
 
   /// Whether a column holds whole numbers written as `12.0`, and another holds no points at all.
   /// Data frames save a parent column like that, because it has gaps.
   func hasDecimalParents(in parent: Int, forIDsIn id: Int) -> Bool {
-    let parents = parents(in: parent)
+    let parents = self[parent].parents
     return !parents.isEmpty
       && parents.allSatisfy { $0.hasSuffix(".0") && Int($0.dropLast(2)) != nil }
-      && !rows.contains { $0[id].contains(".") }
+      && !self[id].values.contains { $0.contains(".") }
   }
 
   /// The share of the parents in one column that are ids in another. Nil if no row has a parent.
   func shareOfParents(in parent: Int, foundIn id: Int) -> Double? {
-    let suffix = hasDecimalParents(in: parent, forIDsIn: id) ? ".0" : ""
-    let ids = Set(rows.lazy.map { ExactText($0[id] + suffix) })
-    let parents = parents(in: parent)
+    let parents = self[parent].parents
     guard !parents.isEmpty else { return nil }
-    return Double(parents.count { ids.contains(ExactText($0)) }) / Double(parents.count)
+    let cut = hasDecimalParents(in: parent, forIDsIn: id) ? 2 : 0
+    let ids = self[id].distinct
+    let found = parents.count { ids.contains(cut == 0 ? $0 : String($0.dropLast(cut))) }
+    return Double(found) / Double(parents.count)
   }
+}
 
-  private func parents(in column: Int) -> [String] {
-    values(in: column).filter { $0.utf8.count > 4 || !TreeSource.isPlaceholder(parent: $0) }
-  }
+extension String {
+  /// Whether it has two letters together.
+  var hasWord: Bool { zip(self, dropFirst()).contains { $0.isLetter && $1.isLetter } }
 }

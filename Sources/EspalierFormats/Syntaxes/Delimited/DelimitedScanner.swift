@@ -24,7 +24,7 @@ struct DelimitedScanner: ~Copyable {
   private var recordStart: Int = 0
   private var nextLine: Int = 1
   private var content: ByteBuffer = ByteBuffer()
-  private var cells: [(content: Range<Int>, isQuoted: Bool, start: Int)] = []
+  private var cells: [(content: Range<Int>, start: Int)] = []
   private var recordEnd: Int = 0
   /// The offset up to which the text has been searched for guards inside cells. None lies past the last cell.
   private var unguardedUpTo: Int = 0
@@ -78,7 +78,7 @@ struct DelimitedScanner: ~Copyable {
   }
 
   func isQuoted(_ column: Int) -> Bool {
-    column < cells.count && cells[column].isQuoted
+    column < cells.count && text.has("\"", at: skippingSpaces(from: cells[column].start))
   }
 
   mutating func next() throws -> Bool {
@@ -91,9 +91,9 @@ struct DelimitedScanner: ~Copyable {
     while true {
       let start = content.count
       let offset = position
-      let isQuoted = try scanCell()
+      try scanCell()
       if hasPassedInnerGuard() { FormulaGuard.removeInnerGuards(in: &content, from: start) }
-      cells.append((start..<content.count, isQuoted, offset))
+      cells.append((start..<content.count, offset))
       recordEnd = position
       guard cells.count <= Self.widest else {
         throw malformed("it has over \(Self.widest) cells, which is the limit")
@@ -117,20 +117,23 @@ struct DelimitedScanner: ~Copyable {
     return passed != nil
   }
 
-  /// Scans one cell, and returns whether it is quoted.
-  private mutating func scanCell() throws -> Bool {
+  private mutating func scanCell() throws {
     let start = skippingSpaces(from: position)
-    if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) {
-      return true
-    }
+    if start < text.count, text[start] == Self.quote, try scanQuotedCell(opening: start) { return }
     position = text.skipping(from: start) { [separator] in $0 != separator && !$0.isLineEnd }
     content.append(text.part(start..<position).trimmed)
-    return false
   }
 
   /// Scans a cell in quotes, or returns false if the quote turns out to be part of the cell's text.
   private mutating func scanQuotedCell(opening: Int) throws -> Bool {
-    guard !text[recordStart...].starts(with: "# ".utf8) else { return false }
+    // In what may be a comment, a quote reaches no further than the line.
+    if text.has("# ", at: recordStart) {
+      let line = text.part(opening + 1..<text.skipping(from: opening) { !$0.isLineEnd })
+      guard line.count(where: { $0 == Self.quote }) % 2 == 1,
+        let closing = closingQuote(after: opening),
+        isCellEnd(skippingSpaces(from: closing + 1))
+      else { return false }
+    }
     guard let closing = closingQuote(after: opening) else {
       if allowsStrayQuotes, text[opening...].contains(where: \.isLineEnd) { return false }
       throw malformed("a quote is never closed; the file may be cut off")

@@ -21,6 +21,8 @@ package final class Document {
   /// How many times over a key or a value may be in memory while it is looked at.
   private static let copies: Int = 8
 
+  private static let firstAside: Int = 1 << 31
+
   /// Whether every object describes a node, as in what is made from XML.
   var holdsOnlyRecords: Bool = false
   /// What the numbers in messages count.
@@ -33,6 +35,8 @@ package final class Document {
   @exclusivity(unchecked) private var containers: [(index: Int, slot: Slot)] = []
   /// Closed containers whose slots are no longer in memory.
   private var late: [(index: Int, slot: Slot)] = []
+  /// Values that are no part of the document, and can only be repeated. They are numbered from `firstAside`.
+  private var aside: [Slot] = []
   private var repeats: Int = 0
   private var repeatedSlots: Int = 0
   @exclusivity(unchecked) private var nextKey: Int32 = -1
@@ -122,6 +126,25 @@ package final class Document {
     }
   }
 
+  /// Takes the last value, which has an index, out of its container. Returns what is added to its number, and to those
+  /// of the values in it.
+  package func setAside(_ index: Int) -> Int {
+    let shift = Self.firstAside + aside.count - index
+    aside += (index..<count).map { shifted(slot($0), by: shift) }
+    slots.tail.removeLast((count - index) * MemoryLayout<Slot>.size)
+    count = index
+    if !containers.isEmpty { containers[containers.count - 1].slot.count -= 1 }
+    return shift
+  }
+
+  private func shifted(_ slot: Slot, by shift: Int) -> Slot {
+    var slot = slot
+    if slot.kind == .array || slot.kind == .object {
+      slot.bound = UInt32(clamping: Int(slot.bound) + shift)
+    }
+    return slot
+  }
+
   /// Counts values that an alias repeats. Every 16 bytes of their text count as one more.
   package func countRepeat(values: Int, bytes: Int) throws {
     repeats += values + bytes / 16
@@ -141,9 +164,8 @@ package final class Document {
       values: range.count,
       bytes: range.lazy.map(slot).reduce(0) { $0 + ($1.kind == .string ? Int($1.count) : 0) })
     for old in range {
-      var slot = slot(old)
+      var slot = shifted(slot(old), by: start - index)
       if old == index { slot.key = nextKey }
-      if slot.kind == .array || slot.kind == .object { slot.bound += UInt32(start - index) }
       try InputLimit.source.check(2 * count + 2 << 20)
       try append(slot)
     }
@@ -159,7 +181,9 @@ package final class Document {
       sequence(first: container + 1) { $0 < limit ? self.end(of: $0) : nil }.prefix { $0 < limit })
   }
 
-  private func slot(_ index: Int) -> Slot { Slot(index, in: slots.bytes) }
+  private func slot(_ index: Int) -> Slot {
+    index < Self.firstAside ? Slot(index, in: slots.bytes) : aside[index - Self.firstAside]
+  }
 
   @inline(__always)
   private func append(_ slot: Slot) throws {

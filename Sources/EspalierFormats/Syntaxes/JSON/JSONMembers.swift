@@ -25,6 +25,8 @@ struct JSONMembers {
     _ = try scanner.next()
   }
 
+  var keys: [String] { Array(tokens.keys) }
+
   func has(_ key: String) -> Bool {
     tokens[key] != nil
   }

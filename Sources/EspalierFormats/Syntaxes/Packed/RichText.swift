@@ -3,7 +3,8 @@ import Espalier
 /// Gathers a cell's value, or the styled pieces of a text, without their phonetic guides.
 struct RichText: ~Copyable {
   var text: ByteBuffer = ByteBuffer()
-  var formula: String = ""
+  /// The start of the cell's formula, if it has one.
+  var formula: String?
   private var isInFormula: Bool = false
   private var isInValue: Bool = false
   private var isInGuide: Bool = false
@@ -13,6 +14,7 @@ struct RichText: ~Copyable {
       let name = xml.localName
       if name.equals("rPh") { isInGuide = token == .start }
       isInFormula = token == .start && name.equals("f")
+      if isInFormula { formula = "" }
       isInValue = token == .start && !isInGuide && (name.equals("v") || name.equals("t"))
       return
     }

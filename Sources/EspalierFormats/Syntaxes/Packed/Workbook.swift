@@ -1,7 +1,7 @@
 import Espalier
 
 /// The sheets of an `.xlsx` file, each of which it turns into delimited text. A formula gives the
-/// value that was stored with it, or without one its own text.
+/// value that was stored with it.
 final class Workbook {
   struct Sheet {
     let name: String
@@ -11,9 +11,12 @@ final class Workbook {
 
   private struct CellStyle {
     var indent: Int = 0
-    /// To how many digits a whole number is filled with zeros, as a code is.
-    var digits: Int = 0
+    var format: NumberFormat = .general
   }
+
+  /// The days, counted from 1970, that the number 0 stands for in the two systems of dates.
+  static let firstDayOf1900: Int = -25_569
+  private static let firstDayOf1904: Int = -24_107
 
   private(set) var sheets: [Sheet] = []
   private let archive: any Archive
@@ -22,6 +25,7 @@ final class Workbook {
   private var sharedText: ByteBuffer = ByteBuffer()
   private var sharedEnds: [Int] = [0]
   private var styles: [CellStyle] = []
+  private var firstDay: Int = Workbook.firstDayOf1900
 
   init(_ archive: any Archive, packedSize: Int) throws {
     self.archive = archive
@@ -30,6 +34,11 @@ final class Workbook {
       try relations(of: "").values.first { $0.type.hasSuffix("/officeDocument") }?.path ?? ""
     let parts = try relations(of: main)
     try scan(main.hasSuffix(".xml") ? main : "") { token, xml in
+      if token == .start, let system = xml.attribute("date1904"),
+        system.equals("1") || system.equals("true")
+      {
+        firstDay = Self.firstDayOf1904
+      }
       guard token == .start, xml.localName.equals("sheet"),
         let part = xml.attribute("id").flatMap({ parts[$0.text] }),
         part.type.hasSuffix("/worksheet")
@@ -51,99 +60,84 @@ final class Workbook {
     for part in parts.values where part.type.hasSuffix("/styles") { try readStyles(part.path) }
   }
 
-  /// A sheet as text: each row on the line of its number, with ``DelimitedScanner/sheetSeparator`` between cells.
-  func text(of sheet: Sheet, progress: ReadingProgress) throws -> ByteBuffer {
-    var text = ByteBuffer()
+  func text(of sheet: Sheet, progress: ReadingProgress) throws -> SheetText {
+    guard let source = try part(sheet.path) else {
+      throw EspalierError(
+        .invalidInput, "the workbook is damaged: \(quoted(sheet.path)) is missing")
+    }
+    let text = SheetText(merging: Self.mergedRanges(in: source.bytes))
     var value = RichText()
-    var row = 1
-    var column = 0
     var cell = (column: 0, type: "", style: CellStyle())
-    try scan(sheet.path, isNeeded: true) { token, xml in
+    try scan(source, path: sheet.path) { token, xml in
       try value.take(token, from: xml)
       let name = xml.localName
       if token == .start, name.equals("row") {
-        let number = min(xml.attribute("r").flatMap(Self.number) ?? row, 1 << 24)
-        try text.makeRoom(for: max(number - row, 0))
-        while row < number {
-          row = Self.endRow(row, in: &text)
-          column = 0
+        try text.skip(toLine: min(xml.attribute("r").flatMap(Self.number) ?? 0, 1 << 24))
+        if let depth = xml.attribute("outlineLevel").flatMap(Self.number), depth > 0 {
+          text.groups[text.line] = depth
         }
         cell.column = -1
         try progress.step(xml.fractionDone / 2)
       } else if token == .end, name.equals("row") {
-        row = Self.endRow(row, in: &text)
-        column = 0
+        try text.endRow()
+        try InputLimit(unpacking: packedSize).check(text.text.count)
       } else if token == .start, name.equals("c") {
-        let letters = xml.attribute("r")?.prefix(3).prefix(while: \.isLetter)
         let style = xml.attribute("s").flatMap(Self.number) ?? 0
         cell = (
-          letters.map { $0.reduce(0) { $0 * 26 + Int($1 & 0x1F) } - 1 } ?? cell.column + 1,
+          xml.attribute("r").map(SheetText.column) ?? cell.column + 1,
           xml.attribute("t")?.text ?? "n",
           styles.indices.contains(style) ? styles[style] : CellStyle()
         )
         value.text.removeAll()
-        value.formula = ""
+        value.formula = nil
       } else if token == .end, name.equals("c") {
         // Blank would pass for "no parent". A formula whose result is an empty text has that type.
-        if value.text.count == 0, !value.formula.isEmpty, cell.type != "str" {
-          value.text.append("=" + value.formula)
+        if value.text.count == 0, let formula = value.formula, cell.type != "str" {
+          throw EspalierError(
+            .invalidInput,
+            "row \(text.line): the formula \(quoted("=" + formula)) has no stored value; open the workbook in a spreadsheet, and save it"
+          )
         }
         guard value.text.count > 0 else { return }
-        try withContent(of: value.text.bytes, type: cell.type, digits: cell.style.digits) {
-          content in
-          try InputLimit(unpacking: packedSize).check(text.count)
-          try text.makeRoom(for: 2 * content.count + 20_000)
-          while column < cell.column {
-            text.append(DelimitedScanner.sheetSeparator)
-            column += 1
-          }
-          Self.append(content, indent: cell.style.indent, to: &text)
+        try InputLimit(unpacking: packedSize).check(text.text.count)
+        try withContent(of: value.text.bytes, type: cell.type, format: cell.style.format) {
+          try text.add($0, column: cell.column, indent: cell.style.indent)
         }
       }
     }
     return text
   }
 
-  private static func endRow(_ row: Int, in text: inout ByteBuffer) -> Int {
-    text.append(UInt8(ascii: "\n"))
-    return row + 1
+  /// The ranges that a sheet lists as merged. They come after its cells, which need them.
+  private static func mergedRanges(in xml: Bytes) -> [String] {
+    var ranges: [String] = []
+    var index = 0
+    while let found = xml.offset(of: "mergeCell ref=", from: index) {
+      index = xml.skipping(from: min(found + 15, xml.count)) {
+        $0.isLetter || $0.isDigit || $0.isOne(of: ":")
+      }
+      ranges.append(xml.part(min(found + 15, index)..<index).text)
+    }
+    return ranges
   }
 
   private static func number(_ digits: Bytes) -> Int? { UInt32(digits.text).map(Int.init) }
 
-  /// Appends a cell in quotes, with what indents it outside them.
-  private static func append(_ content: Bytes, indent: Int, to text: inout ByteBuffer) {
-    let trimmed = content.trimmed
-    guard !trimmed.isEmpty else { return }
-    for _ in 0..<2 * indent + content.leadingSpace { text.append(UInt8(ascii: " ")) }
-    text.append(UInt8(ascii: "\""))
-    for byte in trimmed {
-      if byte == UInt8(ascii: "\"") { text.append(byte) }
-      text.append(byte)
-    }
-    text.append(UInt8(ascii: "\""))
-  }
-
   private func withContent(
-    of value: Bytes, type: String, digits: Int, _ body: (Bytes) throws -> Void
+    of value: Bytes, type: String, format: NumberFormat, _ body: (Bytes) throws -> Void
   ) throws {
     switch type {
-    case "s" where !value.has("="):
+    case "s":
       guard let index = Self.number(value.trimmed), (0..<sharedEnds.count - 1).contains(index)
       else {
         throw EspalierError(.invalidInput, "the workbook is damaged: a cell's text is missing")
       }
       try body(sharedText.bytes.part(sharedEnds[index]..<sharedEnds[index + 1]))
-    case "b" where !value.has("="):
-      try (value.equals("0") ? "FALSE" : "TRUE").withBytes(body)
-    case "n" where !value.allSatisfy(\.isDigit):
-      // 1.1 may be stored as 1.1000000000000001.
-      guard let number = Double(value.text) else { return try body(value) }
-      try (Int(exactly: number).map(String.init) ?? String(number)).withBytes(body)
-    case "n" where value.count < digits:
-      try (String(repeating: "0", count: digits - value.count) + value.text).withBytes(body)
-    default:
-      try body(value)
+    case "b": try (value.equals("0") ? "FALSE" : "TRUE").withBytes(body)
+    case "n":
+      if case .general = format, value.allSatisfy(\.isDigit) { return try body(value) }
+      try format.text(of: value.text, firstDay: firstDay).withBytes(body)
+    default: try body(value)
     }
   }
 
@@ -162,18 +156,18 @@ final class Workbook {
 
   private func readStyles(_ path: String) throws {
     var isInCellStyles = false
-    var widths: [Int?: Int] = [:]
+    var formats: [Int: NumberFormat] = [:]
     try scan(path) { token, xml in
       if token != .text, xml.localName.equals("cellXfs") { isInCellStyles = token == .start }
       guard token == .start else { return }
-      let format = xml.attribute("numFmtId").flatMap(Self.number)
-      if let code = xml.attribute("formatCode"), code.count < 30,
-        code.allSatisfy({ $0.isOne(of: "0") })
-      {
-        widths[format] = code.count
+      let format = xml.attribute("numFmtId").flatMap(Self.number) ?? 0
+      if let code = xml.attribute("formatCode"), formats[format] == nil {
+        formats[format] = NumberFormat(code: code.text)
       }
       guard isInCellStyles else { return }
-      if xml.localName.equals("xf") { styles.append(CellStyle(digits: widths[format] ?? 0)) }
+      if xml.localName.equals("xf") {
+        styles.append(CellStyle(format: formats[format] ?? NumberFormat(builtIn: format)))
+      }
       if !styles.isEmpty, let indent = xml.attribute("indent").flatMap(Self.number) {
         styles[styles.count - 1].indent = min(indent, 250)
       }
@@ -188,32 +182,40 @@ final class Workbook {
       guard token == .start, let id = xml.attribute("Id"), let type = xml.attribute("Type"),
         let target = xml.attribute("Target")?.text
       else { return }
-      parts[id.text] = (
-        type.text, target.hasPrefix("/") ? String(target.dropFirst()) : folder + target
-      )
+      var steps: [Substring] = []
+      for step in (target.hasPrefix("/") ? target : folder + target).split(separator: "/")
+      where step != "." {
+        if step == ".." { _ = steps.popLast() } else { steps.append(step) }
+      }
+      parts[id.text] = (type.text, steps.joined(separator: "/"))
     }
     return parts
   }
 
-  private func scan(
-    _ path: String, isNeeded: Bool = false,
-    _ body: (XMLScanner.Token, borrowing XMLScanner) throws -> Void
-  ) throws {
-    guard let (size, fill) = try archive.file(named: path) else {
-      if isNeeded {
-        throw EspalierError(.invalidInput, "the workbook is damaged: \(quoted(path)) is missing")
-      }
-      return
-    }
+  private func part(_ path: String) throws -> DecodedText? {
+    guard let (size, fill) = try archive.file(named: path) else { return nil }
     try InputLimit(unpacking: packedSize).check(unpackedSize + min(size, 1 << 40))
     let decoded = try DecodedText(
       InputFile(unpacking: packedSize, expected: size, fill: fill).source(isText: false),
       encoding: nil)
     unpackedSize += decoded.bytes.count
-    var scanner = XMLScanner(decoded.bytes)
-    try EspalierError.locating(path) {
-      while let token = try scanner.next() { try body(token, scanner) }
+    return decoded
+  }
+
+  private func scan(_ path: String, _ body: (XMLScanner.Token, borrowing XMLScanner) throws -> Void)
+    throws
+  {
+    if let source = try part(path) { try scan(source, path: path, body) }
+  }
+
+  private func scan(
+    _ source: DecodedText, path: String,
+    _ body: (XMLScanner.Token, borrowing XMLScanner) throws -> Void
+  ) throws {
+    var scanner = XMLScanner(source.bytes)
+    while let token = try EspalierError.locating(path, { try scanner.next() }) {
+      try body(token, scanner)
     }
-    withExtendedLifetime(decoded.spool) {}
+    withExtendedLifetime(source.spool) {}
   }
 }

@@ -65,6 +65,12 @@ final class XMLElements {
     attributes[elements[index].attributes].map { ($0.name, content.bytes.part($0.value)) }
   }
 
+  func attribute(_ name: StaticString, of index: Int) -> Bytes? {
+    attributes[elements[index].attributes].first { names[$0.name].equals(name) }.map {
+      content.bytes.part($0.value)
+    }
+  }
+
   func children(of index: Int) -> [Int] {
     var children: [Int] = []
     var next: Int = index + 1

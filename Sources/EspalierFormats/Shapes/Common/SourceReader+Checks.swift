@@ -1,33 +1,28 @@
 import Espalier
 
-/// What the caller has said about a source. `SourceReader` describes the members.
-struct ShapeOptions {
-  var format: SourceFormat?
-  var encoding: String?
-  var separator: String?
-  var idColumn: String?
-  var parentColumn: String?
-  var nameColumn: String?
-  var pathColumn: String?
-  var levelColumns: [String]?
-  var isFlat: Bool = false
-  var childrenKeys: [String]?
-  var wrapperKey: String?
-  var ignoresIDs: Bool = false
-  var usesHeadings: Bool = false
-  var sheetName: String?
-  var codeColumn: String?
-  var leftColumn: String?
-  var rightColumn: String?
-  var hasNoHeader: Bool = false
+// What a reader's properties say when they are taken together.
+extension SourceReader {
+  /// The options that each say where a row belongs.
+  private static let structures: [Remedy.Option] = [
+    .parentColumn, .pathColumn, .levelColumns, .levelNumberColumn, .indentedColumn, .usesRowGroups,
+    .codeColumn, .leftColumn, .isFlat,
+  ]
 
   /// The columns that the options name as saying where a row belongs.
   var structureColumns: [String] {
-    [parentColumn, pathColumn, codeColumn, leftColumn, rightColumn].compactMap { $0 }
-      + (levelColumns ?? [])
+    [
+      parentColumn, pathColumn, codeColumn, leftColumn, rightColumn, levelNumberColumn,
+      indentedColumn,
+    ]
+    .compactMap { $0 } + (levelColumns ?? [])
   }
 
-  var statesStructure: Bool { isFlat || !structureColumns.isEmpty }
+  /// The columns that the options name by their titles, and not by their numbers.
+  var titles: [String] {
+    (structureColumns + [idColumn, nameColumn].compactMap { $0 }).filter { Int($0) == nil }
+  }
+
+  var statesStructure: Bool { isFlat || usesRowGroups || !structureColumns.isEmpty }
 
   var namesColumns: Bool { statesStructure || idColumn != nil || nameColumn != nil }
 
@@ -45,14 +40,14 @@ struct ShapeOptions {
   mutating func dropOuterKeys() {
     for column in [
       \Self.idColumn, \.nameColumn, \.parentColumn, \.pathColumn, \.codeColumn, \.leftColumn,
-      \.rightColumn,
+      \.rightColumn, \.levelNumberColumn, \.indentedColumn,
     ] {
       self[keyPath: column] = self[keyPath: column]?.split(separator: ".").last.map(String.init)
     }
   }
 
   /// Refuses options that no source could satisfy.
-  func check() throws {
+  package func checkOptions() throws {
     _ = try encoding.map { try DecodedText(Spool(), encoding: $0).encoding }
     func refuse(if isFound: Bool, _ problem: String, _ remedies: [Remedy] = []) throws {
       if isFound { throw EspalierError(.invalidInput, problem, remedies: remedies) }
@@ -60,12 +55,25 @@ struct ShapeOptions {
     try refuse(
       if: separator.map { $0.isEmpty || $0.utf8.contains(where: \.isLineEnd) } == true,
       "a separator must be some text within a line")
-    let structures = given(
-      among: [parentColumn == nil ? .leftColumn : .parentColumn]
-        + [.pathColumn, .levelColumns, .codeColumn, .childrenKeys, .isFlat])
+    // Beside a column of parents, a nested set gives the order.
+    let structures = Self.structures.filter { $0 != .leftColumn || parentColumn == nil }
+    for (rivals, what) in [
+      (structures + [.childrenKeys], "where a row belongs"),
+      ([.headerLine, .hasNoHeader], "where the header is"),
+      ([.usesHeadings, .ignoresHeadings], "what becomes of the headings"),
+    ] {
+      let clash = given(among: rivals)
+      try refuse(
+        if: clash.count > 1, "only one option may say \(what)",
+        clash.reversed().map { kept in .leaveOut(clash.filter { $0 != kept }) })
+    }
+    try refuse(if: min(headerLine ?? 1, firstLine ?? 1) < 1, "lines are counted from 1")
     try refuse(
-      if: structures.count > 1, "only one option may say where a row belongs",
-      structures.reversed().map { kept in .leaveOut(structures.filter { $0 != kept }) })
+      if: codeParts != nil && codeColumn == nil, "only a column of codes has parts",
+      [.set(.codeColumn), .leaveOut([.codeParts])])
+    try refuse(
+      if: codeParts.map { CodeParts($0) == nil } == true,
+      "the parts of a code are their lengths, as in 2,2,2, or the one mark between them")
     try refuse(
       if: (leftColumn == nil) != (rightColumn == nil), "a nested set needs both of its bounds",
       [.set(leftColumn == nil ? .leftColumn : .rightColumn)])
@@ -74,7 +82,7 @@ struct ShapeOptions {
       "with a column of codes, the codes are the ids",
       [.leaveOut(given(among: [.idColumn, .ignoresIDs])), .leaveOut([.codeColumn])])
     try refuse(
-      if: levelColumns?.isEmpty == true || childrenKeys?.isEmpty == true,
+      if: [levelColumns, childrenKeys, recordTags].contains([]),
       "a list of columns or keys is empty")
     try refuse(
       if: Set(levelColumns ?? []).count < levelColumns?.count ?? 0,
@@ -92,18 +100,21 @@ struct ShapeOptions {
     let tables = documents + sheets + [.xml]
     let uses: [(title: String, options: [Remedy.Option], formats: [SourceFormat])] = [
       ("a column of ids or of names", [.idColumn, .nameColumn], tables + [.opml]),
-      (
-        "an option that says where a row belongs",
-        [.parentColumn, .pathColumn, .levelColumns, .codeColumn, .leftColumn, .isFlat], tables
-      ),
+      ("groups of rows", [.usesRowGroups], [.workbook]),
+      ("an option that says where a row belongs", Self.structures, tables),
+      ("an option about rows of totals", [.totals], tables),
+      ("an option about repeated rows", [.repeats], tables + [.paths]),
+      ("the tags of elements", [.recordTags, .fieldTag], [.xml]),
+      ("a first line", [.firstLine], [.indentedText]),
       (
         "the name of a key that holds nodes", [.childrenKeys, .wrapperKey],
         documents + (wrapperKey == nil ? [.xml] : [])
       ),
       ("a sheet's name", [.sheetName], [.workbook]),
-      ("being told that it has no header", [.hasNoHeader], sheets),
+      ("being told about its header", [.hasNoHeader, .headerLine], sheets),
       ("a separator", [.separator], tables + [.paths]),
       ("making nodes of headings", [.usesHeadings], [.markdown, .org]),
+      ("leaving headings out", [.ignoresHeadings], [.markdown]),
     ]
     for use in uses where !use.formats.contains(format) {
       guard case let strays = given(among: use.options), !strays.isEmpty else { continue }
@@ -115,15 +126,7 @@ struct ShapeOptions {
 
   /// Those of some options that are given.
   private func given(among options: [Remedy.Option]) -> [Remedy.Option] {
-    let texts: [Remedy.Option: String?] = [
-      .separator: separator, .idColumn: idColumn, .parentColumn: parentColumn,
-      .nameColumn: nameColumn, .pathColumn: pathColumn, .wrapperKey: wrapperKey,
-      .sheetName: sheetName, .codeColumn: codeColumn, .leftColumn: leftColumn,
-    ]
-    let others: [Remedy.Option: Bool] = [
-      .levelColumns: levelColumns != nil, .childrenKeys: childrenKeys != nil, .isFlat: isFlat,
-      .ignoresIDs: ignoresIDs, .usesHeadings: usesHeadings, .hasNoHeader: hasNoHeader,
-    ]
-    return options.filter { others[$0] ?? (texts[$0, default: nil] != nil) }
+    let given = Set(given.map(\.setting.option))
+    return options.filter(given.contains)
   }
 }

@@ -3,17 +3,29 @@ import Espalier
 /// Finds the top nodes in a document, which may be wrapped as in `{"code": 0, "data": […]}`.
 struct Unwrapper {
   let shape: RecordShape
-  let collector: NodeCollector
+  /// What it has passed through and passed over, for people to verify.
+  private(set) var notes: [String] = []
+  /// The members that it has passed through.
+  private(set) var path: [String] = []
+
+  init(shape: RecordShape) {
+    self.shape = shape
+  }
 
   /// The values that stand for the top nodes. Those from an object have their keys.
-  func topValues(in start: Value, at stated: String?) throws -> [Value] {
-    var path = stated.map { [$0] } ?? []
-    var value = try stated.map { try member($0, of: start) } ?? start
-    while value.kind == .object, path.count < 8, let inside = try content(of: value) {
+  mutating func topValues(in start: Value, at stated: String?) throws -> [Value] {
+    let isWhole = stated == "."
+    path = isWhole ? [] : stated.map { [$0] } ?? []
+    var value = try path.first.map { try member($0, of: start) } ?? start
+    while !isWhole, value.kind == .object, path.count < 8, let inside = try content(of: value) {
+      let rivals = value.items.filter {
+        $0.index != inside.index && $0.kind == .array && !$0.role.isAside && holdsNamedRecords($0)
+      }
+      guard rivals.isEmpty else { throw unsure(among: [inside] + rivals) }
       value = inside
       path.append(inside.keyText.text)
     }
-    if !path.isEmpty { collector.note("at \(quoted(path.joined(separator: ".")))") }
+    if !path.isEmpty { notes.append("at \(quoted(path.joined(separator: ".")))") }
     guard value.isContainer else {
       throw EspalierError(.invalidInput, "this is a single value, not a list of nodes")
     }
@@ -23,7 +35,9 @@ struct Unwrapper {
     guard records.count > 1, value.items.count(where: \.isContainer) == records.count else {
       return Array(value.items)
     }
-    collector.note(value.count - records.count, "value", "beside the top nodes skipped")
+    if value.count > records.count {
+      notes.append("\(counted(value.count - records.count, "value")) beside the top nodes skipped")
+    }
     return records
   }
 
@@ -92,11 +106,15 @@ struct Unwrapper {
     }
     if trees.count == 1 { return trees[0] }
     if holders.count == 1, areGroups { return holders[0] }
-    throw EspalierError(
-      .invalidInput,
-      "cannot tell which member holds the nodes (\(Self.list(substance)))",
-      remedies: [.choose(.wrapperKey, among: substance.map(\.keyText.text))]
-    )
+    throw unsure(
+      among: trees + holders.filter { holder in !trees.contains { $0.index == holder.index } })
+  }
+
+  private func unsure(among members: [Value]) -> EspalierError {
+    let places = members.prefix(8).map { (path + [$0.keyText.text]).joined(separator: ".") }
+    return EspalierError.question(
+      "cannot tell which member holds the nodes (\(Self.list(members)))",
+      [.choose(.wrapperKey, among: places + (path.isEmpty ? ["."] : []))])
   }
 
   /// Whether a record is the one top node. One with a name is, unless that is the title of a list of its own.

@@ -53,11 +53,8 @@ struct MarkdownSurvey {
   /// Whether it has lists under headings, or code, so that paragraphs are to be expected.
   var isDocument: Bool { headings > 0 && (items > 1 || fencedLines > 1) }
   var swallowsItems: Bool { swallowed * 5 > items }
-
-  /// The share of the lines that Markdown explains, where a line of prose counts for `weight`.
-  func share(prose weight: Double) -> Double {
-    let unclear = isDocument ? weight / 2 : 0
-    return (Double(explained) + weight * Double(prose) + unclear * Double(strays))
-      / Double(max(explained + prose + strays + swallowed, 1))
-  }
+  /// Whether every line has a part in it.
+  var isWhole: Bool { prose + strays + swallowed == 0 }
+  /// Whether at least a third of the lines have.
+  var isMuch: Bool { explained * 2 >= prose + strays + swallowed }
 }

@@ -2,8 +2,8 @@ import Espalier
 
 /// What some lines would be, as YAML. It needs no library, so that a build without one can name the format.
 struct YAMLSurvey {
-  /// The share of the lines that YAML explains.
-  private(set) var share: Double = 0
+  /// Whether nearly every line is a key, an item or a part of a value.
+  private(set) var isWhole: Bool = false
   /// Whether some key leads to more lines or to brackets. If not, any list would pass for YAML.
   private(set) var nests: Bool = false
   /// Whether most lines start with a key that is usual or in lower case, as a program's fields do.
@@ -68,7 +68,7 @@ struct YAMLSurvey {
       full = leadsOn ? nil : indent - (colon == nil ? 1 : 0)
     }
     nests = nests || heads > 0 || hasBrackets
-    share = Double(explained) / Double(max(lines.count, 1))
+    isWhole = explained * 10 >= lines.count * 9
     hasFieldKeys =
       nests && fields * 2 > lines.count && (hasBrackets || lines.contains { $0.bytes[0].isSpace })
     hasNestedValues = hasNestedValues || hasBrackets

@@ -1,0 +1,94 @@
+import Espalier
+
+/// Finds the sheet of a workbook that holds the tree, and hands it to the rules for tables.
+final class OpenWorkbook {
+  private let workbook: Workbook
+  private let progress: ReadingProgress
+  private var texts: [Int: SheetText] = [:]
+
+  init(_ workbook: Workbook, progress: ReadingProgress) {
+    self.workbook = workbook
+    self.progress = progress
+  }
+
+  func proposals(for given: SourceReader) throws -> [Proposal] {
+    guard given.format ?? .workbook == .workbook else {
+      throw EspalierError(
+        .invalidInput, "it is a workbook or a zip archive, not text",
+        remedies: [.leaveOut([.format])])
+    }
+    var options = try given.settling(.workbook)
+    let index = try sheet(for: options)
+    let name = workbook.sheets[index].name
+    options.sheetName = name
+    return [
+      Proposal(
+        options: options, note: "the sheet \(quoted(name)) of a workbook",
+        step: .branch { [options] in
+          try EspalierError.locating("sheet \(quoted(name))") {
+            [try self.proposal(sheet: index, options: options)]
+          }
+        })
+    ]
+  }
+
+  /// The sheet that is named, or the only one that states or proves a tree. Hidden and empty sheets must be named.
+  private func sheet(for options: SourceReader) throws -> Int {
+    let names = workbook.sheets.map(\.name)
+    if let wanted = options.sheetName {
+      guard
+        let index = names.firstIndex(of: wanted)
+          ?? names.firstIndex(where: { $0.lowercased() == wanted.lowercased() })
+      else {
+        throw EspalierError(.invalidInput, "it has no sheet \(quoted(wanted)); \(Self.list(names))")
+      }
+      return index
+    }
+    let shown = names.indices.filter { !workbook.sheets[$0].isHidden }
+    if shown.count == 1 { return shown[0] }
+    let rated = try shown.compactMap { index in
+      try rating(ofSheet: index, options: options).map { (index, $0) }
+    }
+    let ranked = rated.sorted { $0.1 > $1.1 }.map(\.0)
+    guard let best = ranked.first else { throw EspalierError.noNodes }
+    guard ranked.count > 1, rated.count(where: { $0.1 == .showsTree }) != 1 else { return best }
+    throw EspalierError.question(
+      "several of its sheets could be the tree (\(Self.list(ranked.map { names[$0] })))",
+      [.choose(.sheetName, among: ranked.map { names[$0] })])
+  }
+
+  private enum Rating: Comparable { case unreadable, list, mayHoldTree, showsTree }
+
+  /// How much a sheet looks like a tree, or nil if it is empty.
+  private func rating(ofSheet index: Int, options: SourceReader) throws -> Rating? {
+    do {
+      guard try !text(ofSheet: index).text.bytes.trimmed.isEmpty else { return nil }
+      guard case .branch(let find) = try proposal(sheet: index, options: options).step else {
+        return .unreadable
+      }
+      let trees = try find().filter { !$0.options.isFlat || options.isFlat }
+      return trees.contains { $0.basis > .likely }
+        ? .showsTree : trees.isEmpty ? .list : .mayHoldTree
+    } catch let error as EspalierError where error.code == .invalidInput && !progress.isCancelled {
+      return error.isQuestion ? .list : .unreadable
+    }
+  }
+
+  private func proposal(sheet index: Int, options: SourceReader) throws -> Proposal {
+    let sheet = try text(ofSheet: index)
+    let finder = TableFinder(text: sheet.text.bytes, options: options)
+    var table = try finder.find()
+    table.sample.groups = sheet.groups
+    return table.proposal(in: sheet.text.bytes, options: finder.options, given: options)
+  }
+
+  private func text(ofSheet index: Int) throws -> SheetText {
+    let text = try texts[index] ?? workbook.text(of: workbook.sheets[index], progress: progress)
+    texts[index] = text
+    return text
+  }
+
+  private static func list(_ names: [String]) -> String {
+    "the sheets are " + names.prefix(30).map { quoted($0) }.joined(separator: ", ")
+  }
+}

@@ -1,0 +1,66 @@
+import Espalier
+
+/// The elements of some XML that are fields, such as `<field name="title">Fig</field>`, and not records.
+struct FieldElements {
+  private static let usualTags: [StaticString] = [
+    "field", "attribute", "attr", "property", "prop", "column", "param", "data", "value",
+  ]
+  private static let treeMLTags: [StaticString] = [
+    "branch", "leaf", "declarations", "attributeDecl",
+  ]
+
+  /// The field that each element stands for. Its name is a number among the document's names.
+  private(set) var fields: [Int: (name: Int, value: Bytes)] = [:]
+
+  /// Finds the fields that have a tag, and adds their names to the document's.
+  init(_ xml: XMLElements, tag: String) throws {
+    let ids = Interner()
+    for index in xml.elements.indices {
+      _ = try xml.attribute("id", of: index).map { try ids.add($0) }
+    }
+    var found: [(index: Int, name: Bytes, value: Bytes)] = []
+    for index in xml.elements.indices.dropFirst() where xml.tag(of: index).elementsEqual(tag.utf8) {
+      guard let name = xml.attribute("name", of: index) ?? xml.attribute("key", of: index) else {
+        continue
+      }
+      // A reference may have its module's name before the id.
+      let reference = xml.attribute("ref", of: index).map { whole in
+        let last = whole.part(from: whole.firstIndex(of: UInt8(ascii: ".")).map { $0 + 1 } ?? 0)
+        return ids.number(of: whole) == nil && ids.number(of: last) != nil ? last : whole
+      }
+      let other = xml.attributes(of: index).first { !xml.names[$0.name].equals("name") }?.value
+      let text = xml.text(of: index)
+      found.append(
+        (
+          index, name,
+          xml.attribute("value", of: index) ?? reference ?? (text.isEmpty ? other ?? text : text)
+        ))
+    }
+    guard !found.isEmpty else {
+      throw EspalierError(.invalidInput, "no element \(quoted(tag)) in it has a name")
+    }
+    for field in found { fields[field.index] = (try xml.names.add(field.name).number, field.value) }
+  }
+
+  /// Whether the document has TreeML's tags alone, in which `attribute` can only be a field.
+  static func isTreeML(_ xml: XMLElements) -> Bool {
+    let others = xml.elements.indices.dropFirst().lazy.filter {
+      !treeMLTags.contains(where: xml.tag(of: $0).equals)
+    }
+    return xml.tag(of: 0).equals("tree") && !others.isEmpty
+      && others.allSatisfy {
+        xml.tag(of: $0).equals("attribute") && xml.attribute("value", of: $0) != nil
+      }
+  }
+
+  /// The usual tag of the elements that give their records' names, if there are any.
+  static func likelyTag(in xml: XMLElements) -> String? {
+    xml.elements.indices.prefix(10_000).lazy.filter { xml.attribute("name", of: $0) == nil }
+      .flatMap(xml.children).first { index in
+        usualTags.contains(where: xml.tag(of: index).equals)
+          && (xml.attribute("name", of: index) ?? xml.attribute("key", of: index)).map {
+            FieldName($0.text).nameRank > 2
+          } == true
+      }.map { xml.tag(of: $0).text }
+  }
+}

@@ -1,0 +1,46 @@
+import Espalier
+
+extension ByteBuffer {
+  /// The names that HTML has for letters and signs. A number is the code point of the next, and the rest count up.
+  private static let htmlNames: [Substring: Unicode.Scalar] = {
+    let list = """
+      161 iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2
+      sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc
+      Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve
+      Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute
+      acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde
+      ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml 338 OElig
+      oelig 352 Scaron scaron 376 Yuml 402 fnof 710 circ 732 tilde 913 Alpha Beta Gamma Delta Epsilon Zeta
+      Eta Theta Iota Kappa Lambda Mu Nu Xi Omicron Pi Rho 931 Sigma Tau Upsilon Phi Chi Psi Omega 945
+      alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigmaf sigma
+      tau upsilon phi chi psi omega 977 thetasym upsih 982 piv 8194 ensp emsp 8201 thinsp 8204 zwnj zwj
+      lrm rlm 8211 ndash mdash 8216 lsquo rsquo sbquo 8220 ldquo rdquo bdquo 8224 dagger Dagger bull 8230
+      hellip 8240 permil 8242 prime Prime 8249 lsaquo rsaquo 8254 oline 8260 frasl 8364 euro 8465 image
+      8472 weierp 8476 real 8482 trade 8501 alefsym 8592 larr uarr rarr darr harr 8629 crarr 8656 lArr
+      uArr rArr dArr hArr
+      """
+    var names: [Substring: Unicode.Scalar] = [:]
+    var next: UInt32 = 0
+    for word in list.split(whereSeparator: \.isWhitespace) {
+      if UInt32(word) == nil { names[word] = Unicode.Scalar(next) }
+      next = UInt32(word) ?? next + 1
+    }
+    return names
+  }()
+
+  /// Appends the text of HTML, with its references replaced and its line breaks as spaces.
+  mutating func append(decodingHTML text: Bytes) {
+    var start = 0
+    var index = 0
+    while let ampersand = text.offset(of: "&", from: index) {
+      index = text.skipping(from: ampersand + 1) { $0.isLetter || $0.isDigit }
+      guard text.has(";", at: index),
+        let scalar = Self.htmlNames[text.part(ampersand + 1..<index).text[...]]
+      else { continue }
+      append(decodingXML: text.part(start..<ampersand), isAttribute: true)
+      append(scalar: scalar)
+      start = index + 1
+    }
+    append(decodingXML: text.part(from: start), isAttribute: true)
+  }
+}

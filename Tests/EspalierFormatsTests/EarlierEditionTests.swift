@@ -1,0 +1,76 @@
+import Espalier
+import EspalierFormats
+import TestSupport
+import Testing
+
+/// A tree remembers how its source was read.
+struct EarlierEditionTests {
+  private let sandbox: Sandbox
+  private let tree: UserTree
+  private let places = "Land,Ort,n\nNord,Alt,1\nNord,Neu,2\nOst,Tal,3\n"
+
+  init() throws {
+    sandbox = try Sandbox()
+    tree = try sandbox.store().user(named: "ana").tree()
+  }
+
+  private func fill(_ bytes: some Sequence<UInt8>, _ configure: (inout SourceReader) -> Void) throws
+  {
+    var reader = SourceReader()
+    configure(&reader)
+    try tree.import(reader.read(bytes: bytes).source)
+  }
+
+  private func edition(
+    _ bytes: some Sequence<UInt8>, _ configure: (inout SourceReader) -> Void = { _ in }
+  ) throws -> String {
+    var reader = SourceReader()
+    configure(&reader)
+    return notation(try reader.read(bytes: bytes, replacing: tree.nodes).source.firstNodes(.max))
+  }
+
+  @Test func theLastReadingIsTriedFirstWhateverTheRowsAre() throws {
+    try fill(places.utf8) { $0.levelColumns = ["Ort", "Land"] }
+    #expect(try edition("Our places\nn,Land,Ort\n1,West,Au\n".utf8) == "Au(West)")
+  }
+
+  @Test func anOptionIsNeverOverridden() throws {
+    try fill("id,pid,a,b\n1,,x,y\n".utf8) { $0.nameColumn = "a" }
+    #expect(try edition("id,pid,a,b\n1,,x,y\n".utf8) == "x")
+    #expect(try edition("id,pid,a,b\n1,,x,y\n".utf8) { $0.nameColumn = "b" } == "y")
+  }
+
+  @Test func theEncodingIsRememberedForTextThatNeedsOne() throws {
+    let western = Array("Caf".utf8) + [0xE9] + "\n  a\n".utf8
+    try fill(western) { $0.encoding = "windows-1252" }
+    #expect(try edition(western) == "Café(a)")
+    #expect(try edition("Café\n  a\n".utf8) == "Café(a)")
+  }
+
+  @Test func aSourceOfAnotherKindIsReadAsItStatesItself() throws {
+    try fill("A\n  b\n".utf8) { $0.format = .indentedText }
+    #expect(try edition("id,parent,name\n1,,A\n2,1,b\n".utf8) == "A(b)")
+  }
+
+  @Test func aFlatListThatGainsParentsIsNested() throws {
+    try fill("id,name,n\n1,A,5\n2,b,6\n".utf8) { $0.isFlat = true }
+    #expect(try edition("id,name,n\n1,A,5\n2,b,7\n".utf8) == "A, b")
+    #expect(try edition("id,name,n,parent\n1,A,5,\n2,b,6,1\n".utf8) == "A(b)")
+  }
+
+  @Test func withoutAMemoryAReadingThatGivesMostOfTheNodesIsConfirmed() throws {
+    var reader = SourceReader()
+    reader.guesses = true
+    var source = try reader.read(bytes: places.utf8).source
+    source.reading = nil
+    try tree.import(source)
+    #expect(try edition((places + "Ost,See,4\n").utf8) == "Nord(Alt, Neu), Ost(Tal, See)")
+    let others = "Land,Ort,n\nWest,Au,1\nWest,Bach,2\nOst,See,3\n"
+    #expect(refusal { try edition(others.utf8) }?.remedies.first == .chooseReading)
+  }
+
+  @Test func aFaultOfTheNewEditionIsReported() throws {
+    try fill("n,what\n1,A\n12,b\n".utf8) { $0.codeColumn = "n" }
+    #expect(refusal { try edition("n,what\n1,A\n12,b\n12,c\n".utf8) }?.code == .duplicateID)
+  }
+}
