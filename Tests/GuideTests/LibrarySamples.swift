@@ -307,6 +307,18 @@ struct LibrarySamples {
     #expect(lines == ["Expenses: 13246.55", "Orchard: 2475.55", "Wages: 8370.80", "Café: 2400.20"])
   }
 
+  @Test func aChoiceOfReadings() throws {
+    let tree = try Store.temporary().user(named: "ana").tree()
+    let places = documents.path + "/examples/formats/padded.csv"
+    let candidates = try SourceReader().candidates(path: places)
+    let labels = candidates.map(\.shape)  // or draw each one's firstNodes
+    try tree.import(candidates[0].reader.read(path: places).source)
+
+    let edition = try SourceReader().read(path: places, replacing: tree.nodes)
+    #expect(labels.count > 1)
+    #expect(edition.shape == labels[0])
+  }
+
   @Test func filesAndData() throws {
     let tree = try Store.temporary().user(named: "ana").tree()
     var reader = SourceReader()  // finds out whatever is left unset
