@@ -14,7 +14,7 @@ public enum Remedy: Hashable, Sendable {
     case format, encoding, separator, sheetName, hasNoHeader, wrapperKey, childrenKeys
     case idColumn, parentColumn, nameColumn, pathColumn, levelColumns, codeColumn
     case leftColumn, rightColumn, isFlat, ignoresIDs, usesHeadings
-    case headerLine, firstLine, levelNumberColumn, indentedColumn, usesRowGroups, codeParts
+    case headerLine, firstLine, levelNumberColumn, indentedColumn, groupParents, codeParts
     case recordTags, fieldTag, ignoresHeadings, orphans, totals, repeats
     case root, maxDepth, part
   }

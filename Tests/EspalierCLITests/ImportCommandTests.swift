@@ -211,6 +211,31 @@ struct ImportCommandTests {
         try paths(of: rows + #"<mergeCell ref="B3:B4"/>"#) == ["Sales", "Sales/East", "Sales/West"])
     }
 
+    @Test func aMergedAmountCountsOnce() throws {
+      let shell = try Shell()
+      let rows = Self.rows([["Level 1", "Level 2", "Budget"], ["A", "b", "100"], ["", "c"]])
+      try workbook([rows + #"<mergeCell ref="A2:A3"/><mergeCell ref="C2:C3"/>"#], in: shell)
+      #expect(
+        try shell.lines(
+          "espalier import book.xlsx >/dev/null; espalier sum --key Budget --depth 1 --columns name"
+        ) == ["A\t0\t100"])
+    }
+
+    @Test func groupsThatFitBothOfTheirNeighboursAreAskedAbout() throws {
+      let shell = try Shell()
+      try workbook(
+        [
+          Self.rows(
+            [["Item", "Price"], ["Sales", "9"], ["Rent", "5"], ["Costs", "5"]],
+            groups: [0, 0, 1, 0])
+        ], in: shell)
+      #expect(try shell.run("espalier import book.xlsx").errors.contains("--grouped below"))
+      #expect(
+        try shell.lines(
+          "espalier import book.xlsx --grouped below >/dev/null; espalier export --format paths")
+          == ["Sales", "Costs", "Costs/Rent"])
+    }
+
     @Test func groupedRowsStateATreeWhereverTheirSummariesStand() throws {
       let above = Self.rows([["Item", "Price"], ["Saws"], ["Fretsaw", "9"]], groups: [0, 0, 1])
       #expect(try paths(of: above) == ["Saws", "Saws/Fretsaw"])

@@ -145,7 +145,7 @@ struct DelimitedReaderTests {
     ("id,parent\n4,5\n5,4\n", "cycle"),
     ("id,parent,name\n", "no nodes"),
     ("\n\n", "no nodes"),
-    ("just\nsome\nwords\n", "no table"),
+
     ("PK\u{3}\u{4}", "workbook"),
   ])
   func aDoubtfulFileIsRefusedWithItsCause(text: String, cause: String) throws {

@@ -69,6 +69,52 @@ struct EarlierEditionTests {
     #expect(refusal { try edition(others.utf8) }?.remedies.first == .chooseReading)
   }
 
+  @Test(arguments: [
+    ("path,n\na/b,1\na/c,2\n", "path,n\na > b,1\na > c,2\n", "a(b, c)"),
+    (
+      "Level 1,Level 2\nA,b\nA,c\n", "Level 1,Level 2,Level 3\nA,b,x\nA,b,z\nA,c,y\n",
+      "A(b(x, z), c(y))"
+    ),
+    (
+      "Title\n\nFruit\n  Fig\nVeg\n  Leek\n", "Nuts\n  Cob\nFruit\n  Fig\nVeg\n  Leek\n",
+      "Nuts(Cob), Fruit(Fig), Veg(Leek)"
+    ),
+    (
+      "Title\n\nFruit\n  Fig\nVeg\n  Leek\n", "News\n\nFruit\n  Fig\nVeg\n  Leek\n  Kale\n",
+      "Fruit(Fig), Veg(Leek, Kale)"
+    ),
+  ])
+  func anEditionMayChangeItsForm(first: String, next: String, names: String) throws {
+    try fill(first.utf8) { $0.guesses = true }
+    #expect(try edition(next.utf8) == names)
+  }
+
+  @Test func anExportIsReadAsOne() throws {
+    try fill("name,parent\nA,\nB,A\nC,A\n".utf8) { _ in }
+    let text = "id,parent,name\nA,,A\nB,A,Bee\nC,A,C\n"
+    #expect(
+      try SourceReader().read(bytes: text.utf8, replacing: tree.nodes).source.firstNodes(9).map(
+        \.id) == ["A", "B", "C"])
+  }
+
+  @Test(arguments: ["A,c,5\n", "Total,,3\n"])
+  func aNewQuestionIsStillAsked(row: String) throws {
+    let text = "Level 1,Level 2,Amount\nA,b,1\nA,c,2\n"
+    try fill(text.utf8) { _ in }
+    #expect(refusal { try edition((text + row).utf8) }?.remedies.first == .chooseReading)
+  }
+
+  @Test func aFirstRowThatIsNewMayBeAHeader() throws {
+    let text = "Fungi,Caps,Cep\nPlants,Trees,Oak\nPlants,Trees,Ash\n"
+    try fill(text.utf8) {
+      $0.hasNoHeader = true
+      $0.levelColumns = ["1", "2", "3"]
+    }
+    #expect(try edition(text.utf8) == "Fungi(Caps(Cep)), Plants(Trees(Oak, Ash))")
+    #expect(
+      refusal { try edition(("Reich,Gruppe,Art\n" + text).utf8) }?.remedies.first == .chooseReading)
+  }
+
   @Test func aFaultOfTheNewEditionIsReported() throws {
     try fill("n,what\n1,A\n12,b\n".utf8) { $0.codeColumn = "n" }
     #expect(refusal { try edition("n,what\n1,A\n12,b\n12,c\n".utf8) }?.code == .duplicateID)

@@ -83,9 +83,7 @@ struct PathAndLevelTableTests {
     #expect(
       try readNames("parent,child\nA,b\nb,c\nD,e\n") { $0.orphans = .addParents }
         == "A(b(c)), D(e)")
-    #expect(
-      try SourceReader().read(bytes: "parent,child\nA,b\nb,c\n".utf8).summary.contains(
-        #""A" has no row"#))
+    expectRefusal(of: "parent,child\nA,b\nb,c\n", saying: #""A" has no row"#)
   }
 
   @Test func codesServeAsIDsWhereTheyAreDistinct() throws {

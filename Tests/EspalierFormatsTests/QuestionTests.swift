@@ -39,7 +39,8 @@ struct QuestionTests {
     ("Nivel,Nombre\n1,Kite\n2,Frame\n3,Spar\n2,Cloth\n", "Kite(Frame(Spar), Cloth)"),
     ("Level,Part\n.1,Frame\n..2,Spar\n.1,Cloth\n", "Frame(Spar), Cloth"),
     ("Level 1,Level 2\nRent,Office\nRent,Office\n", "Rent(Office)"),
-    ("name,parent,grams\nBlood,,\nTotal Protein,Blood,7\n", "Blood(Total Protein)"),
+    ("[+] A\n\t[-] b\n", "A(b)"), ("A;\n'B c';\n", "A, B c"),
+    ("id,title,path\n1,Home,/\n2,About,/about\n3,Team,/about/team\n", "Home, About(Team)"),
     ("id,parent,name,sales\n1,,Oil,9\n2,1,Total,4\n", "Oil(Total)"),
     ("Misc\nFruit\n  Fig\n", "Misc, Fruit(Fig)"),
   ])
@@ -75,7 +76,24 @@ struct QuestionTests {
     ("Account,Amount\nRent,\n  Office,100\n  Depot,50\nTotal Rent,150\n", "Rent(Office, Depot)"),
     ("Level,Name,Amount\n1,Rent,\n2,Office,9\n1,Food,1\n,Summe,10\n", "Rent(Office), Food"),
     ("Level 1,Level 2,Amount\nRent,Office,100\nRent,Office,100\n", "Rent(Office, Office)"),
-    ("parent,child\nAnn,Bob\nBob,Cy\n", "Ann(Bob(Cy))"),
+    ("parent,child\nA,B\nB,C\n", "A(B(C))"),
+    ("id,name,parent\n1,Apple,Fruit\n2,Pear,Fruit\n", "Fruit(Apple, Pear)"),
+    ("name,parent,grams\nBlood,,\nTotal Protein,Blood,7\n", "Blood(Total Protein)"),
+    ("Account,Amount\nRent,\n  Office,100\n  Depot,50\nTotal costs,150\n", "Rent(Office, Depot)"),
+    (
+      "Code,Name,n\n" + (1...30).map { "P\($0),x\($0),5\n" }.joined(),
+      (1...30).map { "x\($0)" }.joined(separator: ", ")
+    ),
+    ("id,name,is_parent\n1,Tools,0\n2,Saw,1\n3,Nail,1\n4,Pin,0\n", "Tools, Saw, Nail, Pin"),
+    ("code,name,next\nin,Intro,up\nup,Setup,us\nus,Use,\n", "Intro, Setup, Use"),
+    ("id,name,path\n1,Apple,img/a.png\n2,Pear,img/b.png\n", "Apple, Pear"),
+    ("Product,Level 1,Level 2\nSaw,9.50,9.00\nDrill,30,28\n", "Saw, Drill"),
+    (
+      "Category,Subcategory,Product\nTools,Saws,Fretsaw\nWood,Oak,Plank\n",
+      "Tools(Saws(Fretsaw)), Wood(Oak(Plank))"
+    ),
+    (#"[{"employeeID":1,"reports":[{"employeeID":2,"reports":[]}]}]"#, "1(2)"),
+    ("just\nsome\nwords\n", "just, some, words"),
     ("name,parent\nA,\nB,\nx,A\nx,B\ny,x\n", "A(x), B(x(y))"),
     ("Struktur der Ordner\nSeriennummer 1A2B\nC:.\n├───Bilder\n└───Musik\n", "C:.(Bilder, Musik)"),
     ("Notre jardin\n\nFruit\n  Fig\nVeg\n  Leek\n", "Fruit(Fig), Veg(Leek)"),

@@ -27,7 +27,7 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   { bytes in
     var reader = SourceReader.withLibraries()
     reader.format = format
-    _ = try reader.read(bytes: bytes)
+    _ = try reader.candidates(bytes: bytes)
   }
 }
 
@@ -35,7 +35,7 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
 @Sendable private func readWorkbook(_ bytes: [UInt8]) throws {
   var reader = SourceReader()
   reader.libraries = UnpackedWorkbook(parts: bytes.split(separator: 0).map(Array.init))
-  _ = try reader.read(bytes: Array("PK".utf8) + [3, 4] + repeatElement(0, count: 30))
+  _ = try reader.candidates(bytes: Array("PK".utf8) + [3, 4] + repeatElement(0, count: 30))
 }
 
 /// The bytes are both files, with a zero between them.

@@ -23,6 +23,7 @@ extension Option {
     switch option {
     case .format: SourceFormat.allCases.map(\.description)
     case .orphans: ["top", "parents"]
+    case .groupParents: SourceReader.GroupSide.allCases.map(\.rawValue)
     case .totals: SourceReader.TotalsPolicy.allCases.map(\.rawValue)
     case .repeats: SourceReader.RepeatsPolicy.allCases.map(\.rawValue)
     default: []
@@ -46,7 +47,8 @@ extension Option {
     case .levelColumns: ("COL,...", "A column for each level, from the top down")
     case .levelNumberColumn: ("COL", "The column with the number of each row's level")
     case .indentedColumn: ("COL", "The column of names that are indented under their parents")
-    case .usesRowGroups: (nil, "Nest a sheet's rows as they are grouped")
+    case .groupParents:
+      ("above|below", "Put each group of a sheet's rows under the row above it, or below")
     case .codeColumn: ("COL", "The column of codes that start with their parent's: 11, 111")
     case .codeParts: ("N,...", "The lengths of a padded code's levels, or the mark between them")
     case .leftColumn: ("COL", "The column of a nested set's left bounds")

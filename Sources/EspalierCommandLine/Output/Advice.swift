@@ -110,7 +110,7 @@ package enum Advice {
     case .levelNumberColumn:
       ("--level-numbers", "name the field with the number of each row's level")
     case .indentedColumn: ("--indented", "name the field of indented names")
-    case .usesRowGroups: ("--grouped", "nest the rows as they are grouped")
+    case .groupParents: ("--grouped", "nest the rows as they are grouped")
     case .codeParts: ("--code-parts", "say how a code is cut into levels")
     case .recordTags: ("--records", "name the elements that are nodes")
     case .fieldTag: ("--fields", "name the elements that are fields")

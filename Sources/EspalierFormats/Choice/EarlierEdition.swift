@@ -18,17 +18,18 @@ package struct EarlierEdition {
   }
 
   /// Reads the source as the last one was read, wherever the options don't say otherwise. It is nil if that doesn't
-  /// fit: the source lacks the columns, or has gained a structure, or is text that any format would make something of.
+  /// fit: the source lacks the columns, or it has no titles to go by and gives other nodes.
   func recall(with options: SourceReader, search: (SourceReader) throws -> ReadingSearch) throws
     -> ReadingSearch?
   {
     guard let memory = try memory() else { return nil }
-    var recalled = try options.recalling(memory)
-    recalled.encoding = options.encoding
-    let isOtherStructure =
-      try options.statesStructure
-      && options.structureColumns != SourceReader().recalling(memory).structureColumns
-    guard !isOtherStructure, (try? recalled.checkOptions()) != nil else { return nil }
+    let last = try SourceReader().recalling(memory)
+    // Lines come and go, so the start of the rows is looked for again.
+    let places: Set<Remedy.Option> = [.encoding, .headerLine, .hasNoHeader, .firstLine]
+    let recalled = try options.recalling(memory, without: places)
+    guard !options.statesStructure || options.structureColumns == last.structureColumns,
+      (try? recalled.checkOptions()) != nil
+    else { return nil }
     let hasTitles = !recalled.titles.isEmpty
     var found: ReadingSearch
     do { found = try search(recalled) } catch let error as EspalierError
@@ -36,16 +37,58 @@ package struct EarlierEdition {
     {
       return nil
     }
+    let answered = try SourceReader().recalling(
+      options.recalling(memory).memory, without: [.encoding]
+    ).memory
+    if found.question != nil,
+      let same = try found.candidates.firstIndex(where: {
+        try SourceReader().recalling($0.reader.memory, without: [.encoding]).memory == answered
+          && startsAsStored($0)
+      })
+    {
+      found.settle(on: same)
+    }
     let best = found.candidates[0]
-    guard try hasTitles ? !recalled.isFlat || !hasNewKeys(best) : isConfirmed(best) else {
-      return nil
+    let givesNodes = try givesMostNodes(best)
+    guard hasTitles || givesNodes else { return nil }
+    let newKeys = try newKeys(in: best)
+    if hasTitles, !options.statesStructure, !givesNodes || !newKeys.isEmpty {
+      // The source may state itself anew: with another separator, or with a column that would otherwise be data.
+      let layout = places.union(
+        SourceReader.structures + [.idColumn, .rightColumn, .codeParts, .separator])
+      let open = try options.recalling(
+        memory, without: layout.union(newKeys.contains("id") ? [.nameColumn] : []))
+      if let anew = try? search(open), anew.question == nil,
+        case let stated = anew.candidates[0].reader,
+        !newKeys.isDisjoint(with: stated.titles)
+          || !givesNodes && stated.structureColumns == recalled.structureColumns
+      {
+        return anew
+      }
     }
     found.name(rule: "the tree's last import")
     return found
   }
 
-  /// Whether a reading gives most of the stored nodes, each under its parent.
+  /// Whether the likeliest reading can be taken without a question. Rows that are totals or repeats for the first time
+  /// are still asked about, unless the tree is from before such questions.
   func isConfirmed(_ candidate: SourceReader.Candidate) throws -> Bool {
+    guard let memory = try memory() else { return try givesMostNodes(candidate) }
+    let last = try SourceReader().recalling(memory)
+    let reader = candidate.reader
+    return try [nil, last.totals].contains(reader.totals)
+      && [nil, last.repeats].contains(reader.repeats)
+      && reader.hasNoHeader == last.hasNoHeader && reader.firstLine == last.firstLine
+      && startsAsStored(candidate) && givesMostNodes(candidate)
+  }
+
+  private func startsAsStored(_ candidate: SourceReader.Candidate) throws -> Bool {
+    try tree.counterparts(ofSampleOf: candidate.reading.source, under: parent).first?.isInPlace
+      == true
+  }
+
+  /// Whether a reading gives most of the stored nodes, each under its parent.
+  private func givesMostNodes(_ candidate: SourceReader.Candidate) throws -> Bool {
     let pairs = try tree.counterparts(ofSampleOf: candidate.reading.source, under: parent)
     let matches = pairs.count(where: \.isInPlace)
     guard !candidate.isPartial else { return matches * 2 > pairs.count }
@@ -54,14 +97,14 @@ package struct EarlierEdition {
     return stored > 0 && matches * candidate.statistics.nodeCount * 2 > stored * pairs.count
   }
 
-  /// Whether the data has a key that the stored nodes lack, such as a new column of parents.
-  private func hasNewKeys(_ candidate: SourceReader.Candidate) throws -> Bool {
+  /// The keys of the data that the same stored nodes lack.
+  private func newKeys(in candidate: SourceReader.Candidate) throws -> Set<String> {
     func keys(_ data: [String?]) throws -> Set<String> {
       try Set(data.compactMap { $0 }.flatMap { try $0.withBytes { try JSONMembers($0).keys } })
     }
     let pairs = try tree.counterparts(ofSampleOf: candidate.reading.source, under: parent).filter(
       \.isInPlace)
-    return try !keys(pairs.map(\.data)).isSubset(of: keys(pairs.map(\.storedData)))
+    return try keys(pairs.map(\.data)).subtracting(keys(pairs.map(\.storedData)))
   }
 
   private func memory() throws -> String? { parent == nil ? try tree.lastReading() : nil }

@@ -79,6 +79,7 @@ final class OpenWorkbook {
     let finder = TableFinder(text: sheet.text.bytes, options: options)
     var table = try finder.find()
     table.sample.groups = sheet.groups
+    table.sample.allowsSummariesBelow = sheet.allowsSummariesBelow
     return table.proposal(in: sheet.text.bytes, options: finder.options, given: options)
   }
 

@@ -81,6 +81,12 @@ struct ReadingSearch {
     }
   }
 
+  /// Ends the question with one of the readings.
+  mutating func settle(on place: Int) {
+    trials = [trials[place]]
+    question = nil
+  }
+
   mutating func name(rule: String) {
     for index in trials.indices { trials[index].reading.rule = rule }
   }

@@ -34,7 +34,7 @@ struct Trial {
       let lines = Set(collector.unplacedTotals.map(\.line) + totals.map(\.line))
       guard options.totals == .skip else {
         let policies: [SourceReader.TotalsPolicy] =
-          totals.isEmpty || totals.contains(where: \.isLast) ? [.skip, .keep] : [.keep, .skip]
+          totals.isEmpty || totals.contains(where: \.isLikely) ? [.skip, .keep] : [.keep, .skip]
         throw EspalierError.question(
           "line \(first.line): \(quoted(first.label)) looks like a row of totals or a note",
           [.choose(.totals, among: policies.map(\.rawValue))])
@@ -87,13 +87,16 @@ struct Trial {
     guard let parent = source.missingTopParent, options.orphans != .adopt, !collector.isPartial
     else { return }
     let isName =
-      parent.hasWord
+      parent.contains(where: \.isLetter)
       && !["na", "root", "top", "nan", "nil", "noparent"].contains(FieldName(parent).key)
-    if collector.hasRows, !collector.isExport, isName,
-      source.topNodes(1).allSatisfy({ $0.id.text == $0.name })
+    if collector.hasRows, !collector.isExport, isName, let top = source.topNodes(1).first,
+      top.id.text == top.name || Int(top.id.text) != nil
     {
+      // In a list of bare pairs, no parent needs a row.
+      let isPair = top.id.text == top.name && top.data == nil
       throw EspalierError.question(
-        "the parent \(quoted(parent)) has no row", [.adoptOrphans, .addParents])
+        "the parent \(quoted(parent)) has no row",
+        isPair ? [.addParents, .adoptOrphans] : [.adoptOrphans, .addParents])
     }
     collector.note("the parent \(quoted(parent)) has no row and stands for the top")
     collector.remedies.append(.addParents)

@@ -64,7 +64,12 @@ struct DocumentRules {
       if !schema.lacksNames, schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") }) {
         return [nested]
       }
-      if let key = schema.possibleChildren { throw schema.unsureOfChildren([key]) }
+      let lists = top.prefix(100).flatMap(\.items).filter {
+        shape.listsRecords($0) && !$0.role.isAttributeList
+      }
+      if let key = schema.possibleChildren ?? lists.first?.key {
+        throw schema.unsureOfChildren([key])
+      }
       guard top.count == 1, top[0].items.contains(where: \.isContainer) else { return found }
       throw EspalierError.question("cannot tell which member holds the nodes", [.set(.isFlat)])
     }

@@ -52,8 +52,13 @@ struct CodeColumns {
       guard !areSerial else { return nil }
       // A range such as 31-33 is as long as its first code.
       let topLengths = Set(tops.map { tree[$0].prefix { $0 != UInt8(ascii: "-") }.count })
+      // A10 may as well follow A9.
+      let mayCount = codes.allSatisfy { code in
+        let number = code.drop(while: \.isLetter)
+        return number.count < code.count && number.first != "0" && number.allSatisfy(\.isNumber)
+      }
       let isTelling =
-        topLengths.count == 1 && tops.count * 2 <= tree.count && tree.count > 4
+        !mayCount && topLengths.count == 1 && tops.count * 2 <= tree.count && tree.count > 4
         && (namedSo || isInTreeOrder && !codes.allSatisfy { $0.contains(".") && Double($0) != nil })
       return Placement(.codes(parts: nil), isTelling ? .telling : .likely, id: column)
     }
@@ -71,7 +76,8 @@ struct CodeColumns {
         let (tree, parents) = try Self.link(codes, parts: parts)
         let depths = parents.indices.map { parts.levels(of: tree[$0]).count }
         let placed = parents.count { $0 != nil }
-        guard placed >= max(2, tree.count / 3) else { return nil }
+        let distinct = Set(parents.indices.map { parts.levels(of: tree[$0]) }).count
+        guard placed >= max(2, tree.count / 3), distinct * 10 >= tree.count * 9 else { return nil }
         let isWhole = parents.indices.allSatisfy {
           depths[$0] == (parents[$0].map { depths[$0] } ?? 0) + 1
         }
@@ -105,9 +111,12 @@ struct CodeColumns {
     return cuts.map { .lengths(zip([0] + $0, $0 + [length]).map { $1 - $0 }) }
   }
 
-  /// Whether they are the whole numbers of a range, which prove nothing as codes.
+  /// Whether they are the whole numbers of a range, after any letters that all have. Those prove nothing as codes.
   private static func countUp(_ codes: [String]) -> Bool {
-    let numbers = codes.compactMap { UInt32($0).map(Int.init) }
+    let prefix = codes.first?.prefix { !$0.isNumber } ?? ""
+    let numbers = codes.compactMap {
+      $0.hasPrefix(prefix) ? UInt32($0.dropFirst(prefix.count)).map(Int.init) : nil
+    }
     return numbers.count == codes.count && (numbers.max() ?? 0) - (numbers.min() ?? 0) < codes.count
   }
 

@@ -67,10 +67,15 @@ struct DelimitedSample {
       separator == DelimitedScanner.sheetSeparator && !header.isEmpty
       ? rows(after: line).map(\.cells.count).max() ?? 0 : 0
     let header = header + repeatElement("", count: max(width - header.count, 0))
-    return
-      TableSample(
-        header: header, rows: rows(after: line),
-        readColumn: isWhole ? nil : { values(in: $0, after: line) })
+    var rows = rows(after: line)
+    // A last row of totals says nothing about the layout, unless other rows name it.
+    if rows.count > 1, let total = rows.last?.total,
+      !rows.dropLast().contains(where: { $0.cells.contains(total) })
+    {
+      rows.removeLast()
+    }
+    return TableSample(
+      header: header, rows: rows, readColumn: isWhole ? nil : { values(in: $0, after: line) })
   }
 
   /// A column's values after a line. It stops at a million, or at a fault, which the reading itself will report.

@@ -35,9 +35,12 @@ struct DepthColumns {
   /// never do.
   func levelNumbers(namedSo: Bool) -> [Placement] {
     table.examined.prefix(30).filter { table[$0].field.isDepth == namedSo }.compactMap { column in
-      let numbers = table.rows.filter { !$0.isTotal }.map { Int(level: $0[column]) }
+      let numbers = table.rows.filter { $0.total == nil }.map { Int(level: $0[column]) }
       let levels = Set(numbers).compactMap { $0 }.sorted()
-      guard !numbers.contains(nil), (2...64).contains(levels.count) else { return nil }
+      // Under a title that says so, the odd cell without a number is a fault.
+      guard numbers.count(where: { $0 == nil }) * 5 <= (namedSo ? numbers.count : 0),
+        (2...64).contains(levels.count)
+      else { return nil }
       let isHinted = table[column].field.hintsAtDepth
       let depths = numbers.compactMap { $0.flatMap(levels.firstIndex) }
       let steps = zip(depths, depths.dropFirst()).map { $1 - $0 }
@@ -79,13 +82,14 @@ struct DepthColumns {
     }
   }
 
-  /// The rows that a workbook has grouped under others.
+  /// The rows that a workbook has grouped. A group's parent is the row above it, or the one below that sums it up.
   func grouped() -> [Placement] {
-    Set(table.rows.map { table.groups[$0.line] }).count > 1
-      ? [Placement(.groups(table.groups), .stated)] : []
+    let depths = table.rows.map { table.groups[$0.line] ?? 0 }
+    guard Set(depths).count > 1 else { return [] }
+    let above = Placement(.groups(table.groups, areAboveParents: false), .stated)
+    let below = Placement(.groups(table.groups, areAboveParents: true), .stated)
+    guard depths.first == depths.min() else { return [below] }
+    return depths.last == depths.min() && table.allowsSummariesBelow
+      ? [above.opened, below.opened] : [above]
   }
-}
-
-extension TableSample.Record {
-  fileprivate var isTotal: Bool { cells.prefix(4).contains { $0.withBytes(TotalRows.isTotal) } }
 }

@@ -21,7 +21,9 @@ struct LayoutBuilder {
 
   private func givenStructure() throws -> TableLayout.Structure? {
     if options.isFlat { return .flat }
-    if options.usesRowGroups { return .groups(table.groups) }
+    if let side = options.groupParents {
+      return .groups(table.groups, areAboveParents: side == .below)
+    }
     if options.leftColumn != nil { return .nestedSet(depth: table.firstColumn(\.isDepth)) }
     if let names = options.levelColumns { return .levels(try names.compactMap(table.stated)) }
     if let column = try table.stated(options.levelNumberColumn) { return .depth(column: column) }
@@ -47,7 +49,7 @@ struct LayoutBuilder {
     case .levels(let columns): stated.levelColumns = columns.map(reference)
     case .depth(let column): stated.levelNumberColumn = reference(column)
     case .indent(let column): stated.indentedColumn = reference(column)
-    case .groups: stated.usesRowGroups = true
+    case .groups(_, let areAbove): stated.groupParents = areAbove ? .below : .above
     case .flat: stated.isFlat = true
     case .codes(let parts):
       stated.codeColumn = layout.id.map(reference)

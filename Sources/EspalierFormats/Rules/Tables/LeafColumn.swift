@@ -15,6 +15,12 @@ struct LeafColumn {
     let repeats = Set(paths).count < paths.count
     guard layouts.options.nameColumn == nil, !layout.namesFollowCodes else { return [plain] }
     if let name = layout.name {
+      // Paths that neither list their parents nor end in the names may lead to something else, such as pictures.
+      let isForeign =
+        columns.count == 1 && !layout.pathsLeadToParents
+        && table[last].values.allSatisfy { $0.dropLast(2).suffix(3).contains(".") }
+        && zip(paths, table.rows).allSatisfy { $0.last != $1[name] } && table[last].holdsWords
+      if isForeign { return [plain.opened] }
       // Where the levels tell the rows apart, a name beside them may be no further level.
       guard layout.pathsLeadToParents, !repeats, columns.count > 1 else { return [plain] }
       let deeper = Placement(.levels(columns + [name]), plain.basis, name: name)
@@ -22,13 +28,15 @@ struct LeafColumn {
     }
     let names = NameColumn(table: table, layout: layout)
     guard repeats else {
-      guard columns.count > 1, names.candidates.contains(last + 1),
-        table[last + 1].field.nameRank == 2,
-        names.couldName(last + 1)
+      let next = last + 1
+      guard columns.count > 1, names.candidates.contains(next), names.couldName(next),
+        !table[next].field.isRemark,
+        table.rows.allSatisfy({ !$0[last].isEmpty })
       else { return [plain] }
-      return [
-        Placement(.levels(columns + [last + 1]), plain.basis, name: last + 1).opened, plain.opened,
+      let ways = [
+        Placement(.levels(columns + [next]), plain.basis, name: next).opened, plain.opened,
       ]
+      return table[next].field.nameRank == 2 ? ways : ways.reversed()
     }
     let isBeyond: (Int) -> Bool = { columns[0] > last ? $0 < last : $0 > last }
     let fitting = names.candidates.filter {

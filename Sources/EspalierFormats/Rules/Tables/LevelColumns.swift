@@ -12,6 +12,11 @@ struct LevelColumns {
   func numbered() throws -> [Placement] {
     guard let series else { return [] }
     let above = columnsAbove(series)
+    // Beside a name, figures that every row has may be its prices or grades at each level.
+    let areFigures =
+      series.allSatisfy { table[$0].holdsNumbers && table[$0].isFull }
+      && (0..<series[0]).contains { table[$0].isUnique && table[$0].holdsWords }
+    if areFigures { return try placements(series, .likely) }
     guard !above.isEmpty else { return try placements(series, .stated) }
     return try (placements(above + series, .stated) + placements(series, .stated)).map(\.opened)
   }

@@ -88,7 +88,11 @@ struct ParentColumns {
   private func basis(id: Int, parent: Int, links count: Int) -> Proposal.Basis? {
     let parents = table[parent].parents
     guard !table[parent].field.hintsAtParent else { return .telling }
-    guard table[id].holdsNumbers else { return count * 3 >= table.rows.count ? .telling : .likely }
+    // Pairs and chains, as of spouses or of steps, never branch.
+    let branches = Set(parents).count < parents.count
+    guard table[id].holdsNumbers else {
+      return branches && count * 2 >= table.rows.count ? .telling : .likely
+    }
     let places = Dictionary(table.rows.enumerated().map { (Double($1[id]), $0) }) { first, _ in
       first
     }

@@ -67,7 +67,13 @@ struct TableFinder {
         .invalidInput, "found no table whose cells are separated by a comma, a tab, ; or |",
         remedies: [.set(.separator)])
     }
-    let header = try known?.record ?? HeaderRow(sample: sample, options: options).find()
+    var header = try known?.record ?? HeaderRow(sample: sample, options: options).find()
+    // Of a header whose cells are merged over two rows, the lower has all the titles.
+    if let upper = header, options.headerLine == nil,
+      let lower = sample.rows(after: upper.line).first, lower.repeats(upper)
+    {
+      header = lower
+    }
     let table = sample.table(header: header?.cells ?? [], after: header?.line ?? 0)
     guard !table.rows.isEmpty else { throw sample.failure ?? EspalierError.noNodes }
     return DelimitedTable(separator: separator, headerLine: header?.line, sample: table)
@@ -118,7 +124,7 @@ struct TableFinder {
         let words = Set(zip(record.cells, fields).filter { !$1.isParent }.map(\.0))
           .subtracting([""])
         let isRow = sample.records.contains { other in
-          other.cells != record.cells && other.cells.count > 1
+          other.cells != record.cells && other.cells.count > 1 && !other.repeats(record)
             && other.cells.contains(where: words.contains)
         }
         guard namesMore || !isRow || options.namesColumns else { return nil }

@@ -143,6 +143,12 @@ struct LineFacts {
       && (others + 5 * content.indices.count(where: hasCells)) * 2 <= content.count
   }
 
+  /// Whether the lines are short, and show no structure at all.
+  var isListOfNames: Bool {
+    !isTable && markdown.items == 0 && hasOnlyNames
+      && indents.allSatisfy { !$0.isIndented && $0.name.count < 80 }
+  }
+
   var hasOnlyNames: Bool { !content.indices.contains { hasCells($0) || isWrapped($0) } }
 
   private func isWrapped(_ line: Int) -> Bool {

@@ -107,6 +107,7 @@ struct TextRules {
       ("paths among other lines", .paths, facts.arePaths && !facts.arePathsCells, false),
       ("indented lines", .indentedText, facts.isIndented, facts.hasOnlyNames),
       ("keys and lists", .yaml, isYAML, false),
+      ("a name on each line", .paths, facts.isListOfNames, false),
     ]
     return rules.filter(\.applies).map {
       Match(rule: $0.rule, format: $0.format, isStated: $0.isStated)

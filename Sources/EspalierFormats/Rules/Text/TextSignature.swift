@@ -47,6 +47,10 @@ enum TextSignature {
     {
       return .newick
     }
+    // Trees that are one label each, as the export of a flat list is.
+    if head.count == start.count, Lines(start).allSatisfy({ isLoneClade($0.bytes) }) {
+      return .newick
+    }
     if start.has("%YAML") { return .yaml }
     if startsJSON(start) {
       return ["yaml", "yml"].contains(fileExtension) && !JSONScanner.isValid(start) ? .yaml : .json
@@ -60,6 +64,13 @@ enum TextSignature {
     let visible = start.lazy.filter { (0x21...0x7E).contains($0) }
     guard visible.first != nil else { return start.allSatisfy { $0.isSpace || $0 == 0 } }
     return ["{", "[", "<", "(", "//", "/*", "%YAML"].contains { visible.starts(with: $0.utf8) }
+  }
+
+  private static func isLoneClade(_ line: Bytes) -> Bool {
+    let label = line.dropLast()
+    return line.last == UInt8(ascii: ";") && !label.isEmpty
+      && (line.has("'") && label.last == UInt8(ascii: "'")
+        || label.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: ".-") })
   }
 
   private static func markup(_ text: Bytes) throws -> SourceFormat? {

@@ -50,7 +50,7 @@ struct FieldName {
   /// nothing by themselves.
   private static let parentHints: [String] = [
     "parent", "superior", "supérieur", "padre", "madre", "pai", "pere", "père", "mere", "mère",
-    "father",
+    "father", "mother",
     "übergeord", "uebergeord", "ober", "vorgesetz", "ouder", "bovenlig", "overordn", "överordn",
     "nadrz", "nadř", "induk", "atasan", "üst", "jefe", "chef", "manager", "supervisor", "report",
     "upper", "under", "belongs", "родител", "вышестоящ", "親", "상위", "부모", "父", "上级", "上級",
@@ -93,7 +93,15 @@ struct FieldName {
     return (Self.ids + ["name"]).contains { key == "parent\($0)" || key == "\($0)parent" }
   }
 
-  var hintsAtParent: Bool { isParent || hasWord(startingWith: Self.parentHints) }
+  var hintsAtParent: Bool {
+    isParent
+      || hasWord(startingWith: Self.parentHints)
+        && !words.contains(where: ["is", "has", "count"].contains)
+  }
+  /// Whether it usually holds a remark on its row.
+  var isRemark: Bool {
+    hasWord(startingWith: ["note", "remark", "comment", "descri", "defin", "link", "url"])
+  }
   var hintsAtName: Bool {
     !hintsAtParent && (nameRank > 0 || hasWord(startingWith: Self.nameHints))
   }

@@ -3,8 +3,8 @@ import Espalier
 // What a reader's properties say when they are taken together.
 extension SourceReader {
   /// The options that each say where a row belongs.
-  private static let structures: [Remedy.Option] = [
-    .parentColumn, .pathColumn, .levelColumns, .levelNumberColumn, .indentedColumn, .usesRowGroups,
+  static let structures: [Remedy.Option] = [
+    .parentColumn, .pathColumn, .levelColumns, .levelNumberColumn, .indentedColumn, .groupParents,
     .codeColumn, .leftColumn, .isFlat,
   ]
 
@@ -22,7 +22,7 @@ extension SourceReader {
     (structureColumns + [idColumn, nameColumn].compactMap { $0 }).filter { Int($0) == nil }
   }
 
-  var statesStructure: Bool { isFlat || usesRowGroups || !structureColumns.isEmpty }
+  var statesStructure: Bool { isFlat || groupParents != nil || !structureColumns.isEmpty }
 
   var namesColumns: Bool { statesStructure || idColumn != nil || nameColumn != nil }
 
@@ -100,7 +100,7 @@ extension SourceReader {
     let tables = documents + sheets + [.xml]
     let uses: [(title: String, options: [Remedy.Option], formats: [SourceFormat])] = [
       ("a column of ids or of names", [.idColumn, .nameColumn], tables + [.opml]),
-      ("groups of rows", [.usesRowGroups], [.workbook]),
+      ("groups of rows", [.groupParents], [.workbook]),
       ("an option that says where a row belongs", Self.structures, tables),
       ("an option about rows of totals", [.totals], tables),
       ("an option about repeated rows", [.repeats], tables + [.paths]),

@@ -26,7 +26,8 @@ extension SourceReader {
       text(.separator, "separator", \.separator), list(.levelColumns, "levels", \.levelColumns),
       text(.levelNumberColumn, "level-numbers", \.levelNumberColumn),
       text(.indentedColumn, "indented", \.indentedColumn),
-      flag(.usesRowGroups, "grouped", \.usesRowGroups), text(.codeColumn, "codes", \.codeColumn),
+      choice(.groupParents, "grouped", \.groupParents, GroupSide.init),
+      text(.codeColumn, "codes", \.codeColumn),
       text(.codeParts, "code-parts", \.codeParts), text(.leftColumn, "left", \.leftColumn),
       text(.rightColumn, "right", \.rightColumn), flag(.isFlat, "flat", \.isFlat),
       list(.childrenKeys, "children", \.childrenKeys), text(.nameColumn, "name", \.nameColumn),
@@ -83,11 +84,15 @@ extension SourceReader {
   }
 
   /// This reader, with what a ``memory`` says wherever it says nothing itself.
-  func recalling(_ memory: String) throws -> SourceReader {
+  func recalling(_ memory: String, without skipped: Set<Remedy.Option> = []) throws -> SourceReader
+  {
     try memory.withBytes { text in
       let members = try JSONMembers(text)
       var reader = self
-      for setting in Self.settings where setting.get(self) == nil && members.has(setting.name) {
+      for setting in Self.settings
+      where setting.get(self) == nil && members.has(setting.name)
+        && !skipped.contains(setting.option)
+      {
         setting.set(&reader, try members.strings(setting.name))
       }
       return reader

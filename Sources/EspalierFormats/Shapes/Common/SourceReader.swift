@@ -37,6 +37,14 @@ public struct SourceReader: Sendable {
     case merge
   }
 
+  /// A side of a group of rows in a workbook.
+  public enum GroupSide: String, CaseIterable, Sendable {
+    /// The row before the group.
+    case above
+    /// The row after the group, where a spreadsheet puts its subtotal.
+    case below
+  }
+
   /// The source's format.
   public var format: SourceFormat?
   /// The text's encoding, by any name that `iconv` knows. Text that is not UTF-8, and doesn't say what it is, needs it.
@@ -69,8 +77,8 @@ public struct SourceReader: Sendable {
   public var levelNumberColumn: String?
   /// The column of names that are indented under their parents.
   public var indentedColumn: String?
-  /// Whether a sheet's rows nest as they are grouped in the workbook.
-  public var usesRowGroups: Bool = false
+  /// Where the parent of each group stands, for a sheet whose rows nest as they are grouped.
+  public var groupParents: GroupSide?
   /// The column of codes, each of which is under the longest other code that starts it.
   public var codeColumn: String?
   /// How a code is cut into levels: by their lengths, as in `2,2,2`, or at a mark, such as `.`. Levels of zeros at

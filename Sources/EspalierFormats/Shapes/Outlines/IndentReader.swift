@@ -5,6 +5,8 @@ struct IndentReader {
   private let usesTabs: Bool
   private let isDrawn: Bool
   private let hasMarkers: Bool
+  /// Whether the lines start with an outliner's handles for folding, `[+]` and `[-]`.
+  private let hasHandles: Bool
   private let keepsNumbers: Bool
   private let indentsOfNumberedNames: Set<Int>
   /// The usual number of spaces by which a child is indented.
@@ -20,6 +22,7 @@ struct IndentReader {
     for (above, below) in zip(indents, indents.dropFirst()) where below.spaces > above.spaces {
       steps[below.spaces - above.spaces, default: 0] += 1
     }
+    hasHandles = indents.count { $0.name.has("[+] ") || $0.name.has("[-] ") } * 2 > indents.count
     usesTabs = indents.contains { $0.tabs > 0 }
     isDrawn = indents.contains(where: \.isDrawn)
     let markers = zip(sample, indents).filter { !$0.0.isComment }.map {
@@ -85,7 +88,7 @@ struct IndentReader {
       let depth = marker?.depth ?? depth(ofUnmarked: indent)
       let column = try settle(typedColumn, depth: depth, line: line.number)
       var content = Draft.Content(name: indent.name, line: line.number)
-      if hasMarkers {
+      if hasMarkers || hasHandles {
         inline.read(marker?.name ?? indent.name)
         object.removeAll()
         if keepsNumbers, let number = marker?.number, !number.isEmpty {

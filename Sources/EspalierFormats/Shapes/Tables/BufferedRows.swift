@@ -52,10 +52,10 @@ final class BufferedRows: TableRows {
     order.sort { keys[$0] < keys[$1] }
   }
 
-  /// Moves each row above the group that it sums up, where a sheet has it below. Such a sheet starts in a group.
+  /// Moves each row above the group that it sums up, where a sheet has it below.
   func putSummariesFirst(groups: [Int: Int]) {
     let depths = rows.map { groups[$0.line] ?? 0 }
-    guard depths.first != depths.min() else { return }
+
     // Where the rows under each row start. Tree order is by that, and then from the outside in.
     var starts = Array(rows.indices)
     for row in rows.indices {

@@ -82,6 +82,8 @@ final class DelimitedRows: TableRows {
     object.removeAll()
     for (column, key) in dataColumns {
       guard column < scanner.cellCount else { break }
+      // A number in a merged range counts once.
+      if table.separator == DelimitedScanner.sheetSeparator, !scanner.isQuoted(column) { continue }
       let value = scanner.cell(column)
       guard !value.isEmpty, !(holdsJSON && object.replace(withJSON: value)) else { continue }
       key.withUnsafeBufferPointer { object.add($0, text: value) }

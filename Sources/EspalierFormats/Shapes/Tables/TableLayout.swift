@@ -13,7 +13,7 @@ struct TableLayout {
     /// The rows are in tree order, and their names are indented.
     case indent(column: Int)
     /// The rows are in tree order, and a workbook has the row on each line in so many groups.
-    case groups([Int: Int])
+    case groups([Int: Int], areAboveParents: Bool)
     /// The ids nest by their starts. See ``CodeTree``.
     case codes(parts: CodeParts?)
     /// A row lies under those whose bounds enclose its own. A column of levels then says nothing more.
@@ -101,7 +101,8 @@ struct TableLayout {
         "path \(quoted(title(column))) separated by \(quoted(syntax.separator))"
       case .flat: "every row a top node"
       case .indent: "nested by indent"
-      case .groups: "nested as the rows are grouped"
+      case .groups(_, let areAbove):
+        "each group of rows under the row \(areAbove ? "below" : "above") it"
       case .codes(let parts): "nested by the \(parts == nil ? "starts" : "parts") of the ids"
       case .nestedSet: "a nested set"
       case .depth(let column): "level number \(quoted(title(column)))"

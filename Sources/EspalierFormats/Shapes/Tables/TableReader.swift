@@ -16,7 +16,7 @@ struct TableReader<Rows: TableRows> {
   private let takesNA: [Bool]
   private let traitsOfAll: SourceTraits
   private let repeats: SourceReader.RepeatsPolicy?
-  private let keepsTotals: Bool
+  private let totals: SourceReader.TotalsPolicy?
   private var repeatCount: Int = 0
   var codes: CodeTree?
   var repeatedIDs: RepeatedIDs?
@@ -27,7 +27,7 @@ struct TableReader<Rows: TableRows> {
     self.collector = collector
     areLevelsStated = options.levelColumns != nil
     repeats = options.repeats
-    keepsTotals = options.totals == .keep
+    totals = options.totals
     placer = PathPlacer(collector.draft, repeats: options.repeats)
     above = layout.structure.columns.map { _ in nil }
     takesNA = layout.structure.columns.map { FieldName(layout.title($0)).isTaxonomicRank }
@@ -43,8 +43,10 @@ struct TableReader<Rows: TableRows> {
       do { try addRow() } catch let error as EspalierError where !error.isQuestion {
         // A row of totals often leaves out what would place it.
         let labels = try ([layout.id, layout.name] + layout.structure.columns).compactMap(cell)
-        guard !keepsTotals,
-          let label = labels.first(where: { TotalRows.mentionsTotal($0) || TotalRows.isNote($0) })
+        let isBare = totals == .skip && labels.allSatisfy(\.isEmpty)
+        guard totals != .keep,
+          let label = isBare
+            ? .empty : labels.first(where: { TotalRows.mentionsTotal($0) || TotalRows.isNote($0) })
         else { throw error }
         collector.unplacedTotals.append((rows.line, label.text))
       }
@@ -64,6 +66,11 @@ struct TableReader<Rows: TableRows> {
       try addRow(parent: isDecimal ? parent.part(0..<parent.count - 2) : parent)
     case .path(let column, let syntax):
       let path = try rows.cell(column)
+      // The home page of a site stands beside the pages whose paths start at it.
+      if path.equals("/"), layout.name != nil {
+        try collector.draft.add(content(code: .empty), under: Draft.top)
+        return
+      }
       try addRow(
         at: placer.follow(path, syntax: syntax, line: rows.line),
         code: layout.pathsAreCodes ? path : .empty)
@@ -73,7 +80,7 @@ struct TableReader<Rows: TableRows> {
       try addRow(depth: number(in: column, reading: Int.init(level:)))
     case .indent(let column):
       try addRow(depth: rows.indent(of: column))
-    case .groups(let groups):
+    case .groups(let groups, _):
       try addRow(depth: groups[rows.line] ?? 0)
     case .codes:
       let parent = try cell(layout.id).flatMap { codes?.parent(of: $0) }
@@ -178,8 +185,10 @@ struct TableReader<Rows: TableRows> {
       return
     }
     guard let node else {
-      throw EspalierError.malformed(
-        line: rows.line, "this row has no path, so it belongs nowhere; fill that in, or remove it")
+      throw EspalierError(
+        .invalidInput,
+        "line \(rows.line): this row has no path, so it belongs nowhere; fill that in",
+        or: [.set(.totals, to: [SourceReader.TotalsPolicy.skip.rawValue])])
     }
     if content.name.isEmpty { content.name = collector.draft.name(of: node) }
     let described = try placer.describe(node, as: content)

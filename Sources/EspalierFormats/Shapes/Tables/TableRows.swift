@@ -30,7 +30,8 @@ extension TableRows {
     collector.isExport = layout.isOfExport
     let order = layout.order
     let mayRepeatIDs = layout.linksByID && options.repeats != nil
-    let groups: [Int: Int]? = if case .groups(let groups) = layout.structure { groups } else { nil }
+    let groups: [Int: Int]? =
+      if case .groups(let groups, true) = layout.structure { groups } else { nil }
     guard order != nil || groups != nil || mayRepeatIDs || layout.linksByID && layout.parent == nil
     else {
       var reader = TableReader(self, layout: layout, options: options, collector: collector)

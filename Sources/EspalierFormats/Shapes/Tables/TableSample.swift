@@ -13,6 +13,14 @@ struct TableSample {
     subscript(column: Int) -> String { column < cells.count ? cells[column] : "" }
 
     var filledCount: Int { cells.count { !$0.isEmpty } }
+
+    /// Whether it is next to another, and has two of its titles in the same places.
+    func repeats(_ other: Record) -> Bool {
+      abs(line - other.line) == 1 && zip(cells, other.cells).count { $0 == $1 && $0.hasWord } > 1
+    }
+
+    /// The one of its first cells that says "Total", if any does.
+    var total: String? { cells.prefix(4).first { $0.withBytes(TotalRows.isTotal) } }
   }
 
   /// The facts about one column, each of which is worked out when it is first needed.
@@ -53,6 +61,8 @@ struct TableSample {
   let width: Int
   /// How deep a workbook has grouped the row on each line, or nothing.
   var groups: [Int: Int] = [:]
+  /// Whether the row that sums a group up may stand below it.
+  var allowsSummariesBelow: Bool = false
 
   private let columns: [Column]
   /// Reads a column's values past the sample too, where the source can.

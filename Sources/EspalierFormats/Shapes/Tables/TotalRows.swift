@@ -29,8 +29,9 @@ enum TotalRows {
 
   static func isNote(_ text: Bytes) -> Bool { text.has("Source:") || text.has("Note:") }
 
-  /// The leaves that are such rows. Each says whether it is the last of its siblings, as a total usually is.
-  static func find(in source: TreeSource) -> [(line: Int, label: String, isLast: Bool)] {
+  /// The leaves that may be such rows. One is likely to be if it is the last of its siblings, and says no more than
+  /// "Total", or stands at the top, or names a branch. "Total Protein" may well be a node.
+  static func find(in source: TreeSource) -> [(line: Int, label: String, isLikely: Bool)] {
     func label(_ record: SourceRecords.Record) -> Bytes {
       record.name.isEmpty ? record.id : record.name
     }
@@ -40,12 +41,14 @@ enum TotalRows {
         || mentionsTotal(label(leaf.record)) && holdsNumber(leaf.record.data)
           && (leaf.isTop || label(leaf.record).count > 3)
     }
-    // "Total Protein" may be a node, unless a branch is called "Protein", or the table has other totals.
-    let subjects = leaves.compactMap { subject(of: label($0.record)) }
-    guard subjects.count < leaves.count || source.hasBranch(namedOneOf: Set(subjects)) else {
-      return []
+    let namesBranch = source.hasBranch(
+      namedOneOf: Set(leaves.compactMap { subject(of: label($0.record)) }))
+    return leaves.map { leaf in
+      let text = label(leaf.record)
+      return (
+        leaf.record.line, text.text, leaf.isLast && (leaf.isTop || namesBranch || isTotal(text))
+      )
     }
-    return leaves.map { ($0.record.line, label($0.record).text, $0.isLast) }
   }
 
   /// What "Total Rent", "Total for Rent" or "Rent Total" is the total of, in lower case.

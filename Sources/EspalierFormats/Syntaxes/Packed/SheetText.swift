@@ -5,6 +5,8 @@ final class SheetText {
   private(set) var text: ByteBuffer = ByteBuffer()
   /// How many groups the row on each line is in, where it is in any.
   var groups: [Int: Int] = [:]
+  /// Whether the row that sums a group up may stand below it, as it does unless the sheet says otherwise.
+  var allowsSummariesBelow: Bool = true
 
   /// The last line of each merged range that has several, by its first line and its first column.
   private let merges: [Int: [Int: Int]]
@@ -53,7 +55,9 @@ final class SheetText {
     text.append(UInt8(ascii: "\""))
     hasValue = true
     if !merges.isEmpty {
-      spans[next] = merges[line]?[next].map { ($0, Array(text.bytes[start...])) }
+      // A number is repeated without its quotes, so that it can be told from one that is to be added up.
+      let cell = Double(trimmed.text) == nil ? text.bytes.part(from: start) : trimmed
+      spans[next] = merges[line]?[next].map { ($0, Array(cell)) }
     }
   }
 

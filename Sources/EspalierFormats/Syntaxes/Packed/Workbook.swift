@@ -71,7 +71,9 @@ final class Workbook {
     try scan(source, path: sheet.path) { token, xml in
       try value.take(token, from: xml)
       let name = xml.localName
-      if token == .start, name.equals("row") {
+      if token == .start, name.equals("outlinePr"), let isBelow = xml.attribute("summaryBelow") {
+        text.allowsSummariesBelow = !isBelow.equals("0") && !isBelow.equals("false")
+      } else if token == .start, name.equals("row") {
         try text.skip(toLine: min(xml.attribute("r").flatMap(Self.number) ?? 0, 1 << 24))
         if let depth = xml.attribute("outlineLevel").flatMap(Self.number), depth > 0 {
           text.groups[text.line] = depth

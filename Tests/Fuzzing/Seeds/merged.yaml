@@ -1,0 +1,3 @@
+- <<: &a {name: A, tags: [x]}
+  children:
+  - {<<: [{name: b}, *a]}
