@@ -164,6 +164,20 @@ struct ImportCommandTests {
         ])
     }
 
+    @Test func aSmallSheetThatLooksLikeATreeDoesNotWinOverALargeOne() throws {
+      let shell = try Shell()
+      let notes = Self.rows([
+        ["Notes", ""], ["", "Prices are net"], ["Sources", ""], ["", "Our till"],
+      ])
+      let stock = (0..<30).map { ["Aisle \($0 / 10)", "Bolt \($0)"] }
+      try workbook([notes, Self.rows([["Where", "What"]] + stock)], in: shell)
+      #expect(try shell.run("espalier import book.xlsx").errors.contains("several of its sheets"))
+      #expect(
+        try shell.lines("espalier import book.xlsx --readings").prefix(3).contains {
+          $0.contains("--sheet s1 --levels Where,What")
+        })
+    }
+
     private static func rows(_ rows: [[String]], groups: [Int] = []) -> String {
       rows.enumerated().map { index, cells in
         let group = index < groups.count ? #" outlineLevel="\#(groups[index])""# : ""

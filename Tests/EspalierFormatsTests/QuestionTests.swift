@@ -43,6 +43,14 @@ struct QuestionTests {
     ("id,title,path\n1,Home,/\n2,About,/about\n3,Team,/about/team\n", "Home, About(Team)"),
     ("id,parent,name,sales\n1,,Oil,9\n2,1,Total,4\n", "Oil(Total)"),
     ("Misc\nFruit\n  Fig\n", "Misc, Fruit(Fig)"),
+    (
+      "Code,Name\nA,Farms\n01,Crops\n01.1,Rice\n02,Woods\nB,Mines\n05,Coal\n",
+      "Farms(Crops(Rice), Woods), Mines(Coal)"
+    ),
+    (
+      "name,region,sub-region\nAsh,North,Hill\nElm,North,Hill\nFir,,\nOak,South,Bay\n",
+      "North(Hill(Ash, Elm)), Fir, South(Bay(Oak))"
+    ),
   ])
   func whatASourceStatesOrProvesIsReadAtOnce(text: String, names: String) throws {
     #expect(try statedNames(text) == names)
@@ -94,6 +102,22 @@ struct QuestionTests {
     ),
     (#"[{"employeeID":1,"reports":[{"employeeID":2,"reports":[]}]}]"#, "1(2)"),
     ("just\nsome\nwords\n", "just, some, words"),
+    (
+      "name,region,sub-region,minor region\nAsh,North,Hill,Top\nElm,North,Hill,Top\nFir,North,Hill,\n",
+      "North(Hill(Top(Ash, Elm), Fir))"
+    ),
+    (
+      "box,seq,name\n" + (0..<18).map { "\($0 / 3 * 7 + 100),\($0 % 3),Bolt \($0)\n" }.joined(),
+      (0..<18).map { "Bolt \($0)" }.joined(separator: ", ")
+    ),
+    (
+      #"[{"label":"Tools","value":"1"},{"label":"Saws","value":"1_2"},{"label":"Jig","value":"1_2_j"}]"#,
+      "Tools(Saws(Jig))"
+    ),
+    (
+      #"{"A":{"towns":{"x":null}},"B":{"towns":{"y":null}},"C":{"towns":{"z":null}}}"#,
+      "A(x), B(y), C(z)"
+    ),
     ("name,parent\nA,\nB,\nx,A\nx,B\ny,x\n", "A(x), B(x(y))"),
     ("Struktur der Ordner\nSeriennummer 1A2B\nC:.\n├───Bilder\n└───Musik\n", "C:.(Bilder, Musik)"),
     ("Notre jardin\n\nFruit\n  Fig\nVeg\n  Leek\n", "Fruit(Fig), Veg(Leek)"),

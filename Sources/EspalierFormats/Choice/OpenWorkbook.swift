@@ -47,17 +47,26 @@ final class OpenWorkbook {
     let shown = names.indices.filter { !workbook.sheets[$0].isHidden }
     if shown.count == 1 { return shown[0] }
     let rated = try shown.compactMap { index in
-      try rating(ofSheet: index, options: options).map { (index, $0) }
+      try rating(ofSheet: index, options: options).map { (index: index, rating: $0) }
     }
-    let ranked = rated.sorted { $0.1 > $1.1 }.map(\.0)
+    // A page of notes can look like a staircase, so what is not stated must be about the largest too.
+    let sizes = rated.filter { $0.rating >= .mayHoldTree }.map { size(ofSheet: $0.index) }
+    let showing = rated.filter { index, rating in
+      rating == .statesTree || rating == .showsTree && 2 * size(ofSheet: index) > sizes.max() ?? 0
+    }.map(\.index)
+    let others = rated.filter { !showing.contains($0.index) }.sorted {
+      (min($0.rating, .mayHoldTree), size(ofSheet: $0.index))
+        > (min($1.rating, .mayHoldTree), size(ofSheet: $1.index))
+    }
+    let ranked = showing + others.map(\.index)
     guard let best = ranked.first else { throw EspalierError.noNodes }
-    guard ranked.count > 1, rated.count(where: { $0.1 == .showsTree }) != 1 else { return best }
+    guard ranked.count > 1, showing.count != 1 else { return best }
     throw EspalierError.question(
       "several of its sheets could be the tree (\(Self.list(ranked.map { names[$0] })))",
       [.choose(.sheetName, among: ranked.map { names[$0] })])
   }
 
-  private enum Rating: Comparable { case unreadable, list, mayHoldTree, showsTree }
+  private enum Rating: Comparable { case unreadable, list, mayHoldTree, showsTree, statesTree }
 
   /// How much a sheet looks like a tree, or nil if it is empty.
   private func rating(ofSheet index: Int, options: SourceReader) throws -> Rating? {
@@ -67,8 +76,12 @@ final class OpenWorkbook {
         return .unreadable
       }
       let trees = try find().filter { !$0.options.isFlat || options.isFlat }
-      return trees.contains { $0.basis > .likely }
-        ? .showsTree : trees.isEmpty ? .list : .mayHoldTree
+      switch trees.map(\.basis).max() {
+      case .stated: return .statesTree
+      case .telling: return .showsTree
+      case .likely: return .mayHoldTree
+      case nil: return .list
+      }
     } catch let error as EspalierError where error.code == .invalidInput && !progress.isCancelled {
       return error.isQuestion ? .list : .unreadable
     }
@@ -88,6 +101,9 @@ final class OpenWorkbook {
     texts[index] = text
     return text
   }
+
+  /// The bytes of text in a sheet that has been rated.
+  private func size(ofSheet index: Int) -> Int { texts[index]?.text.count ?? 0 }
 
   private static func list(_ names: [String]) -> String {
     "the sheets are " + names.prefix(30).map { quoted($0) }.joined(separator: ", ")

@@ -144,6 +144,7 @@ struct ReadingSearch {
     {
       var next = source.proposal(for: options)
       next.rule = proposal.rule
+      next.doubt = proposal.doubt
       next.basis = error.isQuestion || proposal.basis == .stated ? proposal.basis : .likely
       next.isOpen = true
       let cost =

@@ -15,7 +15,7 @@ struct Trial {
     progress: ReadingProgress
   ) throws {
     let options = proposal.options
-    func tree(without lines: Set<Int>) throws -> (TreeSource, NodeCollector) {
+    func tree(without lines: Set<Int>) throws -> (source: TreeSource, collector: NodeCollector) {
       let collector = NodeCollector(progress: progress)
       collector.records.tellsLaziness = false
       collector.records.isUnreadWhereLazy = true
@@ -39,7 +39,9 @@ struct Trial {
           "line \(first.line): \(quoted(first.label)) looks like a row of totals or a note",
           [.choose(.totals, among: policies.map(\.rawValue))])
       }
-      (source, collector) = try tree(without: lines)
+      let kept = try tree(without: lines)
+      source = kept.source
+      collector = kept.collector
       collector.note(lines.count, "row", "of totals or notes left out")
     }
     try Self.checkTopParent(of: source, collector: collector, options: options)

@@ -60,8 +60,11 @@ struct DocumentRules {
     if !schema.isNested, schema.children.isEmpty, let rows, let table {
       let found = try proposals(rows: rows, table: table, shape: shape)
       guard found.first?.basis == .likely else { return found }
-      // Top nodes alone are a tree, unless one of their other keys may be a parent's.
-      if !schema.lacksNames, schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") }) {
+      // Top nodes alone are a tree, unless their ids may be codes, or one of their other keys a parent's.
+      let mayBeCodes = schema.id.map { !document.keys[$0].equals("id") } == true && found.count > 1
+      if !schema.lacksNames, !mayBeCodes,
+        schema.dataKeys.allSatisfy({ document.keys[$0].equals("data") })
+      {
         return [nested]
       }
       let lists = top.prefix(100).flatMap(\.items).filter {
@@ -94,9 +97,11 @@ struct DocumentRules {
       throw schema.unsureOfName(preferring: [id])
     }
     if schema.hasFieldsAsNames, !options.namesKeys, options.nameColumn == nil {
+      let recurring = options.childrenKeys == nil ? schema.texts(of: schema.recurringKeys) : []
       throw EspalierError.question(
         "cannot tell whether its keys are names",
-        [.set(.wrapperKey, to: [path.isEmpty ? "." : path.joined(separator: ".")])])
+        [.set(.wrapperKey, to: [path.isEmpty ? "." : path.joined(separator: ".")])]
+          + (recurring.isEmpty ? [] : [.set(.childrenKeys, to: recurring)]))
     }
   }
 
@@ -116,7 +121,9 @@ struct DocumentRules {
       let places = members.prefix(3).map { (path + [$0.keyText.text]).joined(separator: ".") }
       let isNode = top[0].key != nil || top[0].items.contains { $0.role.nameRank > 2 }
       var answers = error.remedies
-      answers.insert(.choose(.wrapperKey, among: places), at: isNode ? min(answers.count, 1) : 0)
+      answers.insert(
+        .choose(.wrapperKey, among: places),
+        at: isNode ? min(answers.count, top[0].key == nil ? 1 : 2) : 0)
       throw EspalierError.question(error.description, answers)
     }
   }

@@ -9,7 +9,7 @@ struct CodeColumns {
     table.examined.prefix(6).filter { column in
       let values = table[column].values
       return table[column].isFull && table[column].distinct.count * 10 >= values.count * 9
-        && values.count { $0.utf8.count > 24 || $0.contains(" ") } * 20 <= values.count
+        && values.count { $0.utf8.count > 48 || $0.contains(" ") } * 20 <= values.count
         && (table[column].field.isCode || !table[column].holdsWords
           || values.allSatisfy { $0.contains(where: \.isNumber) })
     }

@@ -47,6 +47,8 @@ struct DepthColumns {
       let climbs = steps.count { $0 < 0 }
       let isOrderly = depths[0] == 0 && steps.allSatisfy { $0 <= 1 }
       let isConsecutive = levels[levels.count - 1] - levels[0] < levels.count
+      // Numbers that count the rows of a group step up too, but always start again from the least.
+      let landings = Set(zip(depths, depths.dropFirst()).filter { $1 < $0 }.map(\.1))
       let basis: Proposal.Basis? =
         if namedSo, isOrderly, climbs > 0, isConsecutive {
           .stated
@@ -54,7 +56,7 @@ struct DepthColumns {
           isOrderly && climbs > 0
             ? .telling : steps.count { $0 > 1 } * 5 <= steps.count ? .likely : nil
         } else if isOrderly, isConsecutive, levels[0] <= 1, climbs > 0, steps.contains(0) {
-          levels.count > 2 && climbs > 4 ? .telling : .likely
+          landings.count > 1 && climbs > 4 ? .telling : .likely
         } else {
           nil
         }

@@ -17,8 +17,9 @@ struct LevelColumns {
       series.allSatisfy { table[$0].holdsNumbers && table[$0].isFull }
       && (0..<series[0]).contains { table[$0].isUnique && table[$0].holdsWords }
     if areFigures { return try placements(series, .likely) }
-    guard !above.isEmpty else { return try placements(series, .stated) }
-    return try (placements(above + series, .stated) + placements(series, .stated)).map(\.opened)
+    let longer = above + series + columnsBelow(series)
+    guard longer != series else { return try placements(series, .stated) }
+    return try (placements(longer, .stated) + placements(series, .stated)).map(\.opened)
   }
 
   var series: [Int]? {
@@ -152,6 +153,14 @@ struct LevelColumns {
       above.insert(column, at: 0)
     }
     return above
+  }
+
+  /// The columns after a series whose titles end in its name, as `Minor region` does in `Region, Subregion, Minor region`.
+  private func columnsBelow(_ series: [Int]) -> [Int] {
+    guard let name = table[series[0]].field.level?.series, !name.isEmpty else { return [] }
+    return table.examined.dropFirst(series[series.count - 1] + 1).prefix {
+      !series.contains($0) && table[$0].field.key.hasSuffix(name) && table[$0].holdsWords
+    }.map { $0 }
   }
 
   private func areRanks(_ columns: [Int]) -> Bool { columns.allSatisfy { table[$0].field.isRank } }

@@ -17,8 +17,10 @@ struct NestedSchema {
   private(set) var possibleChildren: Document.Key?
   private(set) var lacksNames: Bool = false
   private(set) var isNested: Bool = false
-  /// Whether a key that would be a node's name is a usual word for a field, as `children` and `url` are.
+  /// Whether a key that would be a node's name is a usual word for a field, as `children` and `url` are, or recurs.
   private(set) var hasFieldsAsNames: Bool = false
+  /// The keys in lower case that lead on from most of the branches above them, as a key for children does.
+  private(set) var recurringKeys: [Document.Key] = []
 
   let shape: RecordShape
   let document: LabelledDocument
@@ -28,6 +30,7 @@ struct NestedSchema {
   private var scalarKeys: [Document.Key: Int] = [:]
   /// For the levels without a usual name, the one key that has words: `state`, and then `city`.
   var levelNames: [Document.Key] = []
+  private var branchCountAbove: Int = 0
   private var listKeysAbove: Set<Document.Key> = []
   private var levelsByKey: [Document.Key: Int] = [:]
 
@@ -134,6 +137,7 @@ struct NestedSchema {
         }
       }
     }
+    findRecurringKey(among: next.filter { $0.key != nil })
     var lists: [Value] = []
     // The first keys are in most records, and a dictionary would take half of the time.
     var firstTexts = [Int?](repeating: nil, count: 32)
@@ -160,6 +164,18 @@ struct NestedSchema {
       next += shape.children(in: list).filter(\.isContainer)
     }
     return next
+  }
+
+  private mutating func findRecurringKey(among branches: [Value]) {
+    guard !branches.isEmpty else { return }
+    defer { branchCountAbove = branches.count }
+    let fields = branches.filter { $0.hasFieldKey && $0.keyText.first?.isLetter == true }
+    let uses = Dictionary(grouping: fields.compactMap(\.key)) { $0 }.mapValues(\.count)
+    guard let (key, count) = uses.max(by: { ($0.value, $1.key) < ($1.value, $0.key) }),
+      count > 2, count * 2 > branchCountAbove
+    else { return }
+    hasFieldsAsNames = true
+    if !recurringKeys.contains(key), recurringKeys.count < 64 { recurringKeys.append(key) }
   }
 
   private mutating func chooseChildren(among lists: [Value], of level: ArraySlice<Value>) throws {

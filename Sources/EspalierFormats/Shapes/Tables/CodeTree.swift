@@ -13,6 +13,8 @@ final class CodeTree {
   /// How the codes are cut into levels, and the first code that has each list of levels.
   private let parts: CodeParts?
   private var byLevels: [[[UInt8]]: Int] = [:]
+  /// The codes without digits that each head a run of numbers, as the sections A to U of a list of industries do.
+  private var sections: [Int] = []
   /// Whether every code ends in `.0`, as a data frame saves whole numbers.
   private let hasDecimals: Bool
 
@@ -31,6 +33,7 @@ final class CodeTree {
       }
       return
     }
+    sections = Self.sections(among: codes)
     for number in 0..<codes.count {
       let code = codes[number]
       let half = codes[number].count / 2
@@ -53,7 +56,7 @@ final class CodeTree {
 
   subscript(number: Int) -> Bytes { codes[number] }
 
-  /// The longest other code that starts it, or the narrowest range that holds such a start.
+  /// The longest other code that starts it, or the narrowest range that holds such a start, or its section.
   func parent(of code: Bytes) -> Int? {
     if let levels = parts?.levels(of: code.part(0..<min(code.count, 256))) {
       return levels.indices.reversed().lazy.compactMap { self.byLevels[Array(levels[...$0])] }.first
@@ -84,7 +87,20 @@ final class CodeTree {
       }
       if let holder { return holder.code }
     }
-    return nil
+    guard !sections.isEmpty, code.first?.isDigit == true, let number = codes.number(of: code) else {
+      return nil
+    }
+    return sections.last { $0 < number }
+  }
+
+  private static func sections(among codes: Interner) -> [Int] {
+    guard codes.count > 0, !codes[0].contains(where: \.isDigit) else { return [] }
+    let heads = (0..<codes.count).filter { codes[$0].first?.isDigit != true }
+    let areSections =
+      (2...rangeLimit).contains(heads.count)
+      && heads.allSatisfy { !codes[$0].contains(where: \.isDigit) }
+      && zip(heads, heads.dropFirst() + [codes.count]).allSatisfy { $0 + 1 < $1 }
+    return areSections ? heads : []
   }
 
   /// Whether the codes count up in each step, as 1, 1.1 and 1.10 do. A classification pads its steps, as in

@@ -203,7 +203,8 @@ struct TableReader<Rows: TableRows> {
       let isUnknown =
         takesNA[level] && (label.equals("NA") || label.equals("N/A") || label.equals("<NA>"))
       guard !label.isEmpty, !isUnknown, !label.equals("NULL"), !label.equals("-") else {
-        guard node != nil || isUnknown || layout.skippedWhenBlank.contains(column) else { continue }
+        let isGap = node != nil || gaps > 0 || isUnknown || layout.skippedWhenBlank.contains(column)
+        guard isGap else { continue }
         above[level] = nil
         gaps += 1
         continue
@@ -220,7 +221,7 @@ struct TableReader<Rows: TableRows> {
       skippedLevels += gaps
       gaps = 0
     }
-    // A row with blanks alone belongs where the row above does.
+    // A row with blanks alone belongs where the row above does, unless those blanks are gaps.
     return node ?? (layout.pathsLeadToParents ? above.last { $0 != nil }.flatMap { $0 } : nil)
   }
 
