@@ -174,7 +174,7 @@ struct ImportCommandTests {
       #expect(try shell.run("espalier import book.xlsx").errors.contains("several of its sheets"))
       #expect(
         try shell.lines("espalier import book.xlsx --readings").prefix(3).contains {
-          $0.contains("--sheet s1 --levels Where,What")
+          $0.contains("--sheet S1 --levels Where,What")
         })
     }
 

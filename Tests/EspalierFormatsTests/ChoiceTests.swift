@@ -98,7 +98,7 @@ struct ChoiceTests {
       #"{"text":"A","state":{"opened":true},"children":[{"text":"b","state":{"selected":true,"disabled":true}},{"text":"c"}]}"#,
       #"A mixed, b on{"state":{"disabled":true}}, c"#
     ),
-    (#"[{"id":"A","parent":"x","state":{"opened":true}},{"id":"b","parent":"A"}]"#, "A, b"),
+    (#"[{"id":"A","parent":"0","state":{"opened":true}},{"id":"b","parent":"A"}]"#, "A, b"),
     (
       "<opml><head><expansionState>0,2</expansionState></head><body>"
         + ["A", "B", "C"].map {

@@ -7,6 +7,12 @@ import Testing
 struct QuestionTests {
   private static let priceList =
     "id,name,price\n" + (0..<20).map { "\($0),Thing \($0),\($0 * 7 % 9 + 1)\n" }.joined()
+  private static let packingList: String =
+    "box,seq,name\n"
+    + (0..<18).map { (row: Int) in "\(row / 3 * 7 + 100),\(row % 3),Bolt \(row)\n" }.joined()
+  private static let boltNames = (0..<18).map { "Bolt \($0)" }.joined(separator: ", ")
+  private static let serialCodes = "Code,Name,n\n" + (1...30).map { "P\($0),x\($0),5\n" }.joined()
+  private static let serialNames = (1...30).map { "x\($0)" }.joined(separator: ", ")
 
   @Test(arguments: [
     (
@@ -88,10 +94,7 @@ struct QuestionTests {
     ("id,name,parent\n1,Apple,Fruit\n2,Pear,Fruit\n", "Fruit(Apple, Pear)"),
     ("name,parent,grams\nBlood,,\nTotal Protein,Blood,7\n", "Blood(Total Protein)"),
     ("Account,Amount\nRent,\n  Office,100\n  Depot,50\nTotal costs,150\n", "Rent(Office, Depot)"),
-    (
-      "Code,Name,n\n" + (1...30).map { "P\($0),x\($0),5\n" }.joined(),
-      (1...30).map { "x\($0)" }.joined(separator: ", ")
-    ),
+    (serialCodes, serialNames),
     ("id,name,is_parent\n1,Tools,0\n2,Saw,1\n3,Nail,1\n4,Pin,0\n", "Tools, Saw, Nail, Pin"),
     ("code,name,next\nin,Intro,up\nup,Setup,us\nus,Use,\n", "Intro, Setup, Use"),
     ("id,name,path\n1,Apple,img/a.png\n2,Pear,img/b.png\n", "Apple, Pear"),
@@ -103,13 +106,14 @@ struct QuestionTests {
     (#"[{"employeeID":1,"reports":[{"employeeID":2,"reports":[]}]}]"#, "1(2)"),
     ("just\nsome\nwords\n", "just, some, words"),
     (
+      "WBS,Task\n1,Plan\n1.1,Ask\n1.2,Draw\n1.2.1,Ink\n1.1,Tenth\n2,Dig\n",
+      "Plan(Ask, Draw(Ink), Tenth), Dig"
+    ),
+    (
       "name,region,sub-region,minor region\nAsh,North,Hill,Top\nElm,North,Hill,Top\nFir,North,Hill,\n",
       "North(Hill(Top(Ash, Elm), Fir))"
     ),
-    (
-      "box,seq,name\n" + (0..<18).map { "\($0 / 3 * 7 + 100),\($0 % 3),Bolt \($0)\n" }.joined(),
-      (0..<18).map { "Bolt \($0)" }.joined(separator: ", ")
-    ),
+    (packingList, boltNames),
     (
       #"[{"label":"Tools","value":"1"},{"label":"Saws","value":"1_2"},{"label":"Jig","value":"1_2_j"}]"#,
       "Tools(Saws(Jig))"

@@ -147,8 +147,10 @@ struct LayoutBuilder {
     let named = zip(paths, table.rows).map { $0 + [$1[name]] }
     let repeatsName = zip(paths, table.rows).count { $0.last == $1[name] } * 2 > paths.count
     let isCategory = columns.count > 1 || layout.title(last).lowercased().contains("categor")
+    // A few codes that repeat are a slip, as when a spreadsheet has saved 1.10 as 1.1.
+    let hasOwnCodes = areCodes && listsBranches && distinct.count * 5 > paths.count * 4
     layout.pathsLeadToParents =
-      !repeatsName
+      !repeatsName && !hasOwnCodes
       && (Set(named).count > distinct.count || isCategory && !listsBranches && given == nil)
     layout.pathsAreCodes =
       areCodes && !repeatsName && !layout.pathsLeadToParents && !options.ignoresIDs
