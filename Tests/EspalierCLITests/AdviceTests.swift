@@ -57,12 +57,12 @@ struct AdviceTests {
 
   @Test(arguments: [
     ("printf 'id,parent,name\\n1,,A\\n2,9,B\\n' | espalier import -", "with --orphans top; or"),
-    ("printf 'a,b\\nx,1\\ny,2\\n' | espalier import -", "parents with --parent; or"),
+    ("printf 'a,b\\nx,1\\ny,2\\n' | espalier import -", "--format csv --flat --name a"),
     ("espalier import zoo.csv --flat --parent 2", "leave out --parent, or leave out --flat; see"),
     ("espalier import zoo.csv --sheet a", "leave out --sheet, or name its format with --format"),
     (
       "printf '# s\\nA:\\n- b\\n- c\\n\\nD:\\n- e\\n' | espalier import -",
-      "with --format markdown or --format yaml"
+      "\n   --format yaml\n"
     ),
     (
       "printf '# T\\n- a\\n- b\\n' | espalier import - --format markdown",

@@ -23,9 +23,9 @@ struct TextStaysTextTests {
     let cell = "\"\(header.replacing("\"", with: "\"\""))\""
     try shell.sandbox.write("t.csv", "\(cell),Sort,Cost\nA,x,1\nA,y,2\nB,z,3\nB,w,4\nB,w,5\n")
     let refusal = try shell.run("espalier import t.csv")
-    let advice = try #require(refusal.errors.firstMatch(of: /--levels (.+); or if no row/)?.1)
-    let words = try shell.run("printf '%s' \(advice)").output
-    #expect(words == "\(header),Sort,Cost")
+    let advice = try #require(refusal.errors.firstMatch(of: /--format csv --levels .+/)?.0)
+    let words = try shell.run("printf '%s\\0' \(advice)").output.split(separator: "\0")
+    #expect(words.dropFirst(3).first == "\(header),Sort,Cost")
   }
 
   @Test(arguments: ["csv", "tsv", "markdown", "opml", "newick", "svg", "html", "dot", "paths"])

@@ -82,6 +82,9 @@ final class OpenSource {
       ]
     case .folder(let path):
       let format = options.format ?? (TaxdumpReader.isDump(path) ? .taxdump : .folder)
+      guard format == .folder || format == .taxdump else {
+        throw EspalierError(.invalidInput, "it is a folder", remedies: [.leaveOut([.format])])
+      }
       let step = Proposal.Step.read { collector in
         collector.records.tellsLaziness = format == .folder
         try format == .folder

@@ -17,7 +17,7 @@
         """
       _ = try hub.shell.lines(
         prelude + """
-          seq -f 'b%g/leaf' 30 > tree.txt
+          seq 30 | sed 's,.*,b&\\nb&/leaf,' > tree.txt
           for tree in main work; do p import tree.txt --tree $tree; q import tree.txt --tree $tree; done
           """)
       return { try hub.shell.run(prelude + $0) }
