@@ -50,9 +50,10 @@ final class OpenWorkbook {
       try rating(ofSheet: index, options: options).map { (index: index, rating: $0) }
     }
     // A page of notes can look like a staircase, so what is not stated must be about the largest too.
-    let sizes = rated.filter { $0.rating >= .mayHoldTree }.map { size(ofSheet: $0.index) }
+    let largest =
+      rated.filter { $0.rating >= .mayHoldTree }.map { size(ofSheet: $0.index) }.max() ?? 0
     let showing = rated.filter { index, rating in
-      rating == .statesTree || rating == .showsTree && 2 * size(ofSheet: index) > sizes.max() ?? 0
+      rating == .statesTree || rating == .showsTree && 2 * size(ofSheet: index) > largest
     }.map(\.index)
     let others = rated.filter { !showing.contains($0.index) }.sorted {
       (min($0.rating, .mayHoldTree), size(ofSheet: $0.index))

@@ -158,9 +158,10 @@ struct LevelColumns {
   /// The columns after a series whose titles end in its name, as `Minor region` does in `Region, Subregion, Minor region`.
   private func columnsBelow(_ series: [Int]) -> [Int] {
     guard let name = table[series[0]].field.level?.series, !name.isEmpty else { return [] }
-    return table.examined.dropFirst(series[series.count - 1] + 1).prefix {
+    let below = table.examined.dropFirst(series[series.count - 1] + 1).prefix {
       !series.contains($0) && table[$0].field.key.hasSuffix(name) && table[$0].holdsWords
-    }.map { $0 }
+    }
+    return Array(below)
   }
 
   private func areRanks(_ columns: [Int]) -> Bool { columns.allSatisfy { table[$0].field.isRank } }

@@ -90,7 +90,7 @@ final class CodeTree {
     guard !sections.isEmpty, code.first?.isDigit == true, let number = codes.number(of: code) else {
       return nil
     }
-    return sections.last { $0 < number }
+    return sections.prefix(sections.partitionIndex { $0 >= number }).last
   }
 
   private static func sections(among codes: Interner) -> [Int] {
