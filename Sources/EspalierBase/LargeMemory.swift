@@ -1,3 +1,4 @@
+import Dispatch
 import EspalierSystem
 
 /// Memory whose size the input decides. Swift ends the process when an allocation fails, and the system
@@ -12,11 +13,30 @@ package enum LargeMemory {
   package static func allocate(_ size: Int) -> UnsafeMutableRawPointer {
     guard size >= 4 * hugePage else { return .allocate(byteCount: size, alignment: 1) }
     let memory: UnsafeMutableRawPointer = .allocate(byteCount: size, alignment: hugePage)
-    #if os(Linux)
-      // Only advice: if it is not taken, small pages serve.
-      madvise(memory, size, MADV_HUGEPAGE)
-    #endif
+    preferHugePages(for: UnsafeRawBufferPointer(start: memory, count: size))
     return memory
+  }
+
+  /// Asks for huge pages for memory that is yet to be filled. It is only advice: if it is not taken, small ones serve.
+  @usableFromInline
+  package static func preferHugePages(for memory: UnsafeRawBufferPointer) {
+    #if os(Linux)
+      guard memory.count >= 2 * hugePage, let base = memory.baseAddress else { return }
+      let start =
+        UnsafeMutableRawPointer(mutating: base) + (-Int(bitPattern: base) & (hugePage - 1))
+      madvise(start, (base + memory.count - UnsafeRawPointer(start)) & -hugePage, MADV_HUGEPAGE)
+    #endif
+  }
+
+  /// Has another thread fault in memory that is about to be filled, which is a tenth of a large file's reading.
+  package static func prepareToFill(_ memory: UnsafeMutableRawPointer, size: Int) {
+    #if os(Linux)
+      guard size >= 4 * hugePage else { return }
+      // MADV_POPULATE_WRITE, of Linux 5.14. It changes no contents, so it is harmless even once they are freed.
+      let populate: Int32 = 23
+      nonisolated(unsafe) let memory = memory
+      DispatchQueue.global().async { madvise(memory + hugePage, size - hugePage, populate) }
+    #endif
   }
 
   /// Refuses input that needs so many more bytes than the process could have.
@@ -61,6 +81,29 @@ package enum LargeMemory {
 }
 
 extension Array {
+  /// Makes room for many elements in huge pages, in which reading at random takes far less time.
+  @inlinable
+  package mutating func reserveLargeCapacity(_ wanted: Int) {
+    guard wanted > capacity else { return }
+    var larger: [Element] = []
+    larger.reserveCapacity(wanted)
+    larger.withUnsafeBufferPointer {
+      LargeMemory.preferHugePages(
+        for: UnsafeRawBufferPointer(
+          start: $0.baseAddress, count: wanted * MemoryLayout<Element>.stride))
+    }
+    larger += self[...]
+    self = larger
+  }
+
+  /// An array of one value, in huge pages if it is large.
+  @inlinable
+  package init(largeRepeating value: Element, count: Int) {
+    self = []
+    reserveLargeCapacity(count)
+    self += repeatElement(value, count: count)
+  }
+
   /// Refuses to go on if the next append would need more memory than there is.
   @inlinable
   package func requireRoomToAppend() throws {

@@ -11,21 +11,6 @@ struct BulkLoader {
   /// The most nodes whose marks are looked up by id. For more, going through every mark is cheaper.
   private static let lookupLimit: Int = 2_000
 
-  /// Where a source's nodes go.
-  private struct Site {
-    let parent: Int64
-    /// The position of the first of the source's top nodes.
-    let firstPosition: Int64
-    /// The key that the new nodes' keys follow, by their rank.
-    let lastKey: Int64
-
-    func key(ofRank rank: Int) -> Int64 { rank == 0 ? parent : lastKey &+ Int64(rank) }
-
-    func position(ofChild index: Int, under parentRank: Int) -> Int64 {
-      (parentRank == 0 ? firstPosition : 0) &+ Int64(index) * Block.gap
-    }
-  }
-
   let editor: NodeEditor
   let source: TreeSource
 
@@ -55,7 +40,7 @@ struct BulkLoader {
     }
     let last = try connection.nodes.child(of: key)
     let rewritten = try editor.observers.flatMap { try $0.willAppend(source, under: key) }
-    let site = Site(
+    let site = SourceRows.Site(
       parent: key, firstPosition: last.map { $0.position &+ Block.gap } ?? 0,
       lastKey: try connection.nodes.lastKey())
     try editor.journal.touches?.addNewKeys(from: site.key(ofRank: 1))
@@ -90,7 +75,7 @@ struct BulkLoader {
     BlockRepository.tiers(forChildren: subtree.children, blockSize: editor.blockSize)
   }
 
-  private func applyWaitingMarks(at site: Site) throws {
+  private func applyWaitingMarks(at site: SourceRows.Site) throws {
     guard source.records.count > Self.lookupLimit else {
       return try editor.applyWaitingMarks(
         to: (1...source.records.count).map {
@@ -115,42 +100,41 @@ struct BulkLoader {
     return definition
   }
 
-  private func insertNodes(at site: Site, progress: (Double) throws -> Void) throws {
+  /// Inserts the rows. Those of a large source are gathered by a second thread, a stretch ahead.
+  private func insertNodes(at site: SourceRows.Site, progress: (Double) throws -> Void) throws {
     let count = source.records.count
     var insert = try NodeInsert(
       rows: min(count, NodeInsert.mostRows), tree: editor.tree.key, on: connection)
-    var path = [(rank: 0, children: 0)]
-    for (batch, first) in stride(from: 1, through: count, by: NodeInsert.mostRows).enumerated() {
-      let rows = min(NodeInsert.mostRows, count - first + 1)
-      if rows < insert.rows {
-        insert = try NodeInsert(rows: rows, tree: editor.tree.key, on: connection)
+    var rows = SourceRows(source: source, site: site, blockSize: editor.blockSize)
+    var ready = rows.next()
+    while let last = ready.last?.node.key {
+      let stretch = ready
+      func write() throws {
+        for first in stride(from: 0, to: stretch.count, by: NodeInsert.mostRows) {
+          let batch = stretch[first...].prefix(NodeInsert.mostRows)
+          if batch.count < insert.rows {
+            insert = try NodeInsert(rows: batch.count, tree: editor.tree.key, on: connection)
+          }
+          for (place, row) in batch.enumerated() {
+            insert.bind(row.node, text: row.text, inRow: place)
+          }
+          try insert.run()
+        }
       }
-      for (rank, record) in zip(
-        first...,
-        source.records.fetch(source.shape.slots[first..<first + rows].lazy.map { Int($0.record) }))
-      {
-        let parent = Int(source.shape.slots[rank].parentRank)
-        let subtree = source.shape.subtree(of: rank)
-        while path[path.count - 1].rank != parent { path.removeLast() }
-        let node = NodeRecord(
-          key: site.key(ofRank: rank), parent: site.key(ofRank: parent),
-          position: site.position(ofChild: path[path.count - 1].children, under: parent),
-          subtree: subtree,
-          tiers: tiers(of: subtree), isLazy: record.traits.contains(.lazy))
-        insert.bind(node, text: record, inRow: rank - first)
-        path[path.count - 1].children += 1
-        if subtree.children > 0 { path.append((rank, 0)) }
+      if rows.isAtEnd {
+        try write()
+        ready = []
+      } else {
+        try inBackground({ ready = rows.next() }, while: write)
       }
-      try insert.run()
-      guard connection.lastInsertedKey == site.key(ofRank: first + rows - 1) else {
+      guard connection.lastInsertedKey == last else {
         throw EspalierError.damaged("a node's key is impossibly large")
       }
-
-      if batch % 256 == 0 { try progress(Double(first) / Double(count)) }
+      try progress(Double(last &- site.lastKey) / Double(count))
     }
   }
 
-  private func writeBlocks(fromRank first: Int, at site: Site) throws {
+  private func writeBlocks(fromRank first: Int, at site: SourceRows.Site) throws {
     let shape = source.shape
     for rank in shape.slots.indices.dropFirst(first)
     where shape.subtree(of: rank).children > editor.blockSize {

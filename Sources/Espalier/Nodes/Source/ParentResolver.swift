@@ -38,6 +38,7 @@ struct ParentResolver {
   private func lookUp() throws -> [Int32] {
     let index = try SourceIndex(records)
     return [Int32](unsafeUninitializedCapacity: records.count) { buffer, count in
+      LargeMemory.preferHugePages(for: UnsafeRawBufferPointer(buffer))
       nonisolated(unsafe) let parents = buffer
       DispatchQueue.concurrentPerform(iterations: records.parents.partCount) { [records] part in
         // Siblings often stand together.

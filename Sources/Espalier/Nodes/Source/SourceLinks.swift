@@ -10,7 +10,7 @@ struct SourceLinks {
 
   init(_ records: SourceRecords, parents: consuming [Int32]) {
     self.records = records
-    firstChild = [Int32](repeating: Self.none, count: records.count + 1)
+    firstChild = [Int32](largeRepeating: Self.none, count: records.count + 1)
     next = parents
     for child in next.indices.reversed() {
       let parent = next[child]
@@ -23,7 +23,7 @@ struct SourceLinks {
   /// Lists the records in preorder, and refuses a cycle or a tree that is too deep.
   func preorder() throws -> [SourceShape.Slot] {
     var slots = [SourceShape.Slot(record: Self.none, parentRank: Self.none)]
-    slots.reserveCapacity(records.count + 1)
+    slots.reserveLargeCapacity(records.count + 1)
     var path: [(rank: Int32, next: Int32)] = [(0, firstChild[records.count])]
     while let (rank, child) = path.last {
       guard child >= 0 else {

@@ -6,7 +6,7 @@ struct TextIndex {
 
   /// An empty index for the numbers below `capacity`.
   init(capacity: Int) {
-    slots = [UInt32](repeating: 0, count: capacity + capacity / 2 + 1)
+    slots = [UInt32](largeRepeating: 0, count: capacity + capacity / 2 + 1)
     numberMask = .max >> UInt32(capacity).leadingZeroBitCount
   }
 
