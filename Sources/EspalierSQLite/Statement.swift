@@ -5,6 +5,7 @@ package final class Statement {
   private let handle: OpaquePointer
   private let sealCheck: SealCheck?
   @exclusivity(unchecked) private var bindStatus: Int32 = SQLITE_OK
+  @exclusivity(unchecked) private var holdsObjects: Bool = false
 
   init(_ sql: SQL, connection: OpaquePointer, sealCheck: SealCheck?) throws {
     var prepared: OpaquePointer?
@@ -41,6 +42,10 @@ package final class Statement {
     // Its status repeats the one that `step` has thrown.
     sqlite3_reset(handle)
     bindStatus = SQLITE_OK
+    guard holdsObjects else { return }
+    // An object may refer to the connection, which could then never close.
+    holdsObjects = false
+    sqlite3_clear_bindings(handle)
   }
 
   private var text: String { String(cString: sqlite3_sql(handle)) }
@@ -81,8 +86,9 @@ package final class Statement {
         : sqlite3_bind_blob64(handle, index, blob, UInt64(blob.count), transient))
   }
 
-  /// Binds a pointer to an object, which it keeps alive for as long as it is bound.
+  /// Binds a pointer to an object, which it keeps alive until it is reset.
   func bind(_ object: AnyObject, type: UnsafePointer<CChar>, at index: Int32) {
+    holdsObjects = true
     note(
       sqlite3_bind_pointer(handle, index, Unmanaged.passRetained(object).toOpaque(), type) {
         $0.map { Unmanaged<AnyObject>.fromOpaque($0).release() }
