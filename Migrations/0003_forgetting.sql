@@ -332,6 +332,16 @@ CREATE TABLE view_node (
   PRIMARY KEY (parent, position, key)
 ) WITHOUT ROWID;
 
+-- The nodes that have aliases, so that a search for one reads no others. The key may start with a capital.
+CREATE INDEX node_with_aliases ON node (tree, data) WHERE instr(data, 'liases":');
+
+-- The ids that the source of a tree's last import lists as deleted.
+CREATE TABLE deleted_id (
+  tree INTEGER NOT NULL REFERENCES tree,
+  id   TEXT NOT NULL,
+  PRIMARY KEY (tree, id)
+) WITHOUT ROWID;
+
 -- These two serve views too, so they lose their references.
 CREATE TABLE former_block AS SELECT * FROM block;
 DROP TABLE block;

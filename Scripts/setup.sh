@@ -8,13 +8,14 @@ if ! command -v swift >/dev/null; then
   exit 1
 fi
 
-# espalier needs SQLite, and three libraries for its readers. The hub needs the rest.
+# espalier needs SQLite, and four libraries for its file formats. The hub needs the rest.
 # shellcheck disable=SC2034
-build_packages=(libsqlite3-dev libzip-dev zlib1g-dev libyaml-dev libcurl4-openssl-dev
+build_packages=(libsqlite3-dev libzip-dev zlib1g-dev libyaml-dev libxlsxwriter-dev libcurl4-openssl-dev
   libevent-dev libhttp-parser-dev libsodium-dev libjose-dev libpq-dev)
 
 # shellcheck disable=SC2034
-test_packages=(sqlite3 curl zip tmux zsh fish openssl socat postgresql pgbouncer chromium jose)
+test_packages=(sqlite3 curl zip tmux zsh fish openssl socat postgresql pgbouncer chromium jose
+  libreoffice-calc-nogui)
 
 # The example for GTK needs the first, and the rest give it a screen and a pointer.
 # shellcheck disable=SC2034

@@ -1,5 +1,5 @@
-// zlib, libzip and libyaml, each loaded when it is first needed. Linking them, with the libraries
-// that libzip links, would slow the start of every command.
+// zlib, libzip, libyaml and libxlsxwriter, each loaded when it is first needed. Linking them, with the
+// libraries that libzip links, would slow the start of every command.
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <zlib.h>
@@ -12,6 +12,11 @@
 #define ESPALIER_YAML(X)                                                                  \
   X(yaml_parser_initialize) X(yaml_parser_set_input_string) X(yaml_parser_parse)          \
   X(yaml_event_delete) X(yaml_parser_delete)
+#define ESPALIER_XLSX(X)                                                                  \
+  X(workbook_new_opt) X(workbook_add_worksheet) X(workbook_add_format) X(workbook_close)  \
+  X(lxw_workbook_free) X(format_set_num_format) X(format_set_bold) X(lxw_strerror)        \
+  X(worksheet_write_string) X(worksheet_write_number) X(worksheet_set_column)             \
+  X(worksheet_freeze_panes)
 
 #define ESPALIER_MEMBER(name) __typeof__(name) *name;
 #define ESPALIER_FIND(name) &&(functions->name = (__typeof__(name) *)dlsym(library, #name))
@@ -28,10 +33,22 @@
 
 ESPALIER_LIBRARY(espalier_zlib, ESPALIER_ZLIB)
 
-// Apple's SDKs have zlib, but neither of these.
+// Apple's SDKs have zlib, but none of these.
 #ifndef __APPLE__
+#include <xlsxwriter.h>
 #include <yaml.h>
 #include <zip.h>
 ESPALIER_LIBRARY(espalier_zip, ESPALIER_ZIP)
 ESPALIER_LIBRARY(espalier_yaml, ESPALIER_YAML)
+ESPALIER_LIBRARY(espalier_xlsx, ESPALIER_XLSX)
+
+// Its options differ between versions, so only the one that the header belongs to will do.
+static const char *const espalier_xlsx_file = "libxlsxwriter.so." LXW_SOVERSION;
+
+// Starts a workbook that keeps only one row in memory.
+static inline lxw_workbook *espalier_new_workbook(espalier_xlsx xlsx, const char *path,
+                                                  const char *folder) {
+  lxw_workbook_options options = {.constant_memory = LXW_TRUE, .tmpdir = (char *)folder};
+  return xlsx.workbook_new_opt(path, &options);
+}
 #endif

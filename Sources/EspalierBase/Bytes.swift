@@ -30,6 +30,12 @@ extension Bytes {
     Bytes(rebasing: self[range])
   }
 
+  @inlinable package var withoutOuterSpaces: Slice<Bytes> {
+    var rest = drop { $0 == UInt8(ascii: " ") }
+    while rest.last == UInt8(ascii: " ") { rest.removeLast() }
+    return rest
+  }
+
   /// The offset of the first byte from `start` that fails a test, or the end.
   @inlinable
   package func skipping(from start: Int, while test: (UInt8) -> Bool) -> Int {

@@ -52,6 +52,23 @@ package struct CompactJSON {
     return members
   }
 
+  /// Whether each of an object's members passes a test, which is given its key and its value as JSON.
+  package func allMembersSatisfy(_ test: (_ key: Bytes, _ value: Bytes) -> Bool) -> Bool {
+    var start = 1
+    while let colon = endOfString(at: start),
+      let end = endOfValue(at: colon + 1, depth: Limits.dataDepth)
+    {
+      guard withText(start..<colon, { test($0, text.part(colon + 1..<end)) }) else { return false }
+      start = end + 1
+    }
+    return true
+  }
+
+  /// Lends a string without its quotes and escapes, or any other value as it is written.
+  package func withText<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
+    try withText(0..<text.count, body)
+  }
+
   /// Lends the text of the value of an object's member. Nil if the member is missing or null.
   package func withValue<Result>(of key: Bytes, _ body: (Bytes) throws -> Result) rethrows
     -> Result?

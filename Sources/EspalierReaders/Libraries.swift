@@ -23,7 +23,20 @@
           .invalidInput,
           "reading YAML takes libyaml, which Apple's platforms lack; convert it to JSON")
       }
+
+      func newSheet(at path: String) throws -> any NewSheet {
+        throw EspalierError(
+          .invalidInput,
+          "writing a workbook takes libxlsxwriter, which Apple's platforms lack; write CSV")
+      }
     #else
+      func newSheet(at path: String) throws -> any NewSheet {
+        let files = [String(cString: espalier_xlsx_file)]
+        return try XLSXSheet(
+          path: path,
+          xlsx: load(espalier_xlsx(), "libxlsxwriter", from: files, with: espalier_xlsx_load))
+      }
+
       func archive(zip bytes: Bytes) throws -> any Archive {
         let files = ["libzip.so.5", "libzip.so.4"]
         return try ZipArchive(
@@ -45,7 +58,7 @@
     ) throws -> Functions {
       var functions = empty
       guard files.contains(where: { file in file.withCString { fill(&functions, $0) } }) else {
-        throw EspalierError(.invalidInput, "reading it takes \(name), which is not installed")
+        throw EspalierError(.invalidInput, "that format takes \(name), which is not installed")
       }
       return functions
     }

@@ -6,9 +6,17 @@ package final class TextPredicate: Bindable {
   private static let pointerType: StaticString = "TextPredicate"
 
   private let test: (UnsafeBufferPointer<UInt8>) -> Bool
+  private let isUnwanted: () -> Bool
+  @exclusivity(unchecked) private var testCount: Int = 0
 
-  package init(_ test: @escaping (UnsafeBufferPointer<UInt8>) -> Bool) {
+  /// Makes a predicate. Once `isUnwanted` holds, a text soon passes whatever it is, which gets a scan back to
+  /// its caller.
+  package init(
+    until isUnwanted: @escaping () -> Bool = { false },
+    _ test: @escaping (UnsafeBufferPointer<UInt8>) -> Bool
+  ) {
     self.test = test
+    self.isUnwanted = isUnwanted
   }
 
   package func bind(to statement: Statement, at index: Int32) {
@@ -30,6 +38,11 @@ package final class TextPredicate: Bindable {
     guard let bound = sqlite3_value_pointer(values?[0], typeName) else { return false }
     let text = UnsafeBufferPointer(
       start: sqlite3_value_text(values?[1]), count: Int(sqlite3_value_bytes(values?[1])))
-    return Unmanaged<TextPredicate>.fromOpaque(bound).takeUnretainedValue().test(text)
+    return Unmanaged<TextPredicate>.fromOpaque(bound).takeUnretainedValue().passes(text)
+  }
+
+  private func passes(_ text: UnsafeBufferPointer<UInt8>) -> Bool {
+    testCount &+= 1
+    return test(text) || testCount & 0xFFF == 0 && isUnwanted()
   }
 }

@@ -30,7 +30,7 @@ struct AnalysisCommandTests {
     ("descendants --where arms=2 --count", "arms"), ("children --columns id,data.arms", "arms"),
     ("selected --where arms=2", "arms"), ("lineage 111 --by arms --pick 2", "arms"),
     ("sum --key arms", "arms"),
-    ("sum --from - <<< $'111\\t1\\n12\\t1,5'", "1,5"), ("sum --from - <<< '111,4'", "a tab"),
+    ("sum --from - <<< $'111\\t1\\n12\\t1,5'", "1,5"),
     ("descendants --where 'legs>1,000'", "--decimal"), ("find o --where arms=2", "arms"),
     ("sum --from - <<< $'111\\t1\\n\\nnope\\t1'", "line 3"),
     ("sum 2 --key legs", "nothing to add up"),

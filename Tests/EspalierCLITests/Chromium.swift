@@ -50,6 +50,11 @@ final class Chromium {
     return text
   }
 
+  /// Presses a key, as a person would, wherever the focus is.
+  func press(_ key: String) throws {
+    _ = try call("Input.dispatchKeyEvent", ["type": "keyDown", "key": key])
+  }
+
   /// False also while the page is being replaced.
   func page(is condition: String) throws -> Bool {
     (try? evaluate(condition)) == "true"

@@ -39,11 +39,20 @@ import Testing
     #expect(try page.evaluate(Self.labels) == "Animals,Birds,Robin,Fish,Plants")
     #expect(try page.evaluate("document.querySelector('footer').textContent").contains("legs: 2"))
     try page.evaluate(
-      "document.querySelector('main').dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}))"
+      "document.querySelector('main').dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft', bubbles: true}))"
     )
     #expect(try page.evaluate(Self.labels) == "Animals,Birds,Fish,Plants")
     try search("MOS", in: page)
     #expect(try page.evaluate(Self.labels) == "Plants,Móss")
+  }
+
+  @Test func aPageTakesKeysWithoutAClick() throws {
+    let page = try open("html", after: "espalier import zoo.csv")
+    try page.press("ArrowRight")
+    #expect(try page.evaluate(Self.labels) == "Animals,Birds,Fish,Plants")
+    try page.evaluate("document.querySelector('#close').focus()")
+    try page.press("ArrowLeft")
+    #expect(try page.evaluate(Self.labels) == "Animals,Plants")
   }
 
   @Test(arguments: [
@@ -63,7 +72,8 @@ import Testing
         #"seq 100000 | awk 'BEGIN { print "id,parent,name" } { print $1 "," ($1 > 9 ? int($1 / 10) : "") ",n" $1 }' | espalier import -; espalier expand --all >/dev/null"#
     )
     try page.evaluate(
-      "document.querySelector('main').dispatchEvent(new KeyboardEvent('keydown', {key: 'End'}))")
+      "document.querySelector('main').dispatchEvent(new KeyboardEvent('keydown', {key: 'End', bubbles: true}))"
+    )
     #expect(try page.evaluate(Self.labels).hasSuffix(",n99999"))
     #expect(try page.page(is: "document.querySelectorAll('*').length < 500"))
     try search("n54321", in: page)

@@ -81,7 +81,7 @@ struct TextStaysTextTests {
   }
 
   @Test(arguments: [
-    ("sum --key a --key b", #"--key is given twice, as "a" and "b""#),
+    ("sum --from a --from b", #"--from is given twice, as "a" and "b""#),
     ("--tree a show --tree b", "--tree is given twice"),
     ("import zoo.csv --name id --name name", "--name is given twice"),
   ])

@@ -118,7 +118,7 @@ struct DocumentKindTests {
     #expect(
       try reader.read(path: sandbox.folder.path).source.firstNodes(9).map {
         "\($0.id) \($0.name) \($0.data ?? "")"
-      } == [#"1 root {"rank":"no rank"}"#, #"9 A|b {"rank":"genus"}"#])
+      } == [#"1 root {"rank":"no rank","aliases":["all"]}"#, #"9 A|b {"rank":"genus"}"#])
     try sandbox.write("names.dmp", "1\t|\troot\t|\t\t|\tscientific name\t|\n")
     #expect(
       refusal { try reader.read(path: sandbox.folder.path) }?.description.contains(

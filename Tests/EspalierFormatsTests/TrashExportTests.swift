@@ -17,7 +17,9 @@ struct TrashExportTests {
     try tree.edit { try $0.remove("Fruit", recursively: true) }
   }
 
-  @Test(arguments: ExportFormat.allCases) func anExportHasNone(format: ExportFormat) throws {
+  /// A workbook is packed, and has the rows of CSV.
+  @Test(arguments: ExportFormat.allCases.filter { $0 != .xlsx })
+  func anExportHasNone(format: ExportFormat) throws {
     #expect(try words(in: TreeWriter(format: format).text(of: tree.nodes)) == ["Spices"])
   }
 

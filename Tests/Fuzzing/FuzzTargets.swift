@@ -18,7 +18,7 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "chunk": checkChunk, "entries": checkEntries,
   "treeRequest": { try (try? JSONDecoder().decode(TreeRequest.self, from: Data($0)))?.check() },
   "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
-  "export": checkRoundTrip, "amounts": addUp, "search": checkSearch,
+  "export": checkRoundTrip, "amounts": addUp, "search": checkSearch, "folder": joinDamagedFolder,
 ]
 
 private let target = targets[ProcessInfo.processInfo.environment["ESPALIER_FUZZ"] ?? ""]
@@ -38,10 +38,10 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
   _ = try reader.candidates(bytes: Array("PK".utf8) + [3, 4] + repeatElement(0, count: 30))
 }
 
-/// The bytes are both files, with a zero between them.
+/// The bytes are the files, with zeros between them.
 @Sendable private func readTaxdump(_ bytes: [UInt8]) throws {
-  let parts = bytes.split(separator: 0, omittingEmptySubsequences: false) + [[]]
-  for (name, part) in zip(["nodes.dmp", "names.dmp"], parts) {
+  let parts = bytes.split(separator: 0, omittingEmptySubsequences: false) + [[], [], []]
+  for (name, part) in zip(["nodes.dmp", "names.dmp", "merged.dmp", "delnodes.dmp"], parts) {
     precondition(FileManager.default.createFile(atPath: "taxdump/\(name)", contents: Data(part)))
   }
   _ = try SourceReader().read(path: "taxdump")
@@ -125,11 +125,14 @@ private func checkMerge(of changes: [TreeChange]) throws {
 @Sendable private func addUp(_ bytes: [UInt8]) throws {
   let tree = try Store(path: "seeds.db").user(named: "default").tree()
   precondition(FileManager.default.createFile(atPath: "amounts.tsv", contents: Data(bytes)))
+  let source = try ReferenceTable(
+    path: "amounts.tsv", field: nil, options: .withLibraries(), tree: tree.nodes)
+  _ = try source.resolve(in: tree.nodes)
+  let table = try AmountTable(source, keys: [], countsRows: false, decimalMark: nil)
   func fill(_ collector: inout AmountCollector) throws {
-    try AmountFile(path: "amounts.tsv").read(into: &collector, of: tree.nodes) { _ in }
+    try table.read(into: &collector) { _ in }
   }
-  func pass(_: EspalierError) {}
-  try tree.nodes.forEachSum(adding: fill, missing: pass) {
+  try tree.nodes.forEachSum(columns: table.titles.count, largest: 2, adding: fill) {
     precondition([nil, $0.sum].contains(Amount($0.sum.description)), "\($0.sum)")
   }
 }

@@ -22,6 +22,8 @@ final class UnpackedWorkbook: SyntaxLibraries, Archive {
 
   func archive(zip bytes: Bytes) -> any Archive { self }
   func unpacking(gzip bytes: Bytes) -> InputFile.Fill { fatalError("a workbook is not gzip") }
+  func newSheet(at path: String) throws -> any NewSheet { throw CancellationError() }
+
   func parse(yaml text: Bytes, into document: Document, step: (Double) throws -> Void) {
     fatalError("a workbook is not YAML")
   }

@@ -307,6 +307,16 @@ struct LibrarySamples {
     #expect(lines == ["Expenses: 13246.55", "Orchard: 2475.55", "Wages: 8370.80", "Café: 2400.20"])
   }
 
+  @Test func sumsSideBySide() throws {
+    let tree = try Store.temporary().user(named: "ana").tree()
+    try tree.edit { try $0.add("Rent", at: .under(nil), data: #"{"budget":900,"spent":750}"#) }
+    var lines: [String] = []
+    try tree.nodes.forEachSum(of: ["budget", "spent"], largest: 5) { item in
+      lines.append("\(item.node.name): \(item.sums[1]) of \(item.sums[0])")
+    }
+    #expect(lines == ["Rent: 750 of 900"])
+  }
+
   @Test func aChoiceOfReadings() throws {
     let tree = try Store.temporary().user(named: "ana").tree()
     let places = documents.path + "/examples/formats/padded.csv"

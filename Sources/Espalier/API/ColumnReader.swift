@@ -43,8 +43,25 @@ package struct NodeColumn: Hashable, Sendable, LosslessStringConvertible {
   }
 }
 
+/// A cell of an answer. A spreadsheet is to take it as text, unless it is marked as a number.
+package struct Cell: Sendable {
+  package let text: String
+  package let isNumber: Bool
+
+  package init(_ text: String, isNumber: Bool = false) {
+    self.text = text
+    self.isNumber = isNumber
+  }
+
+  init(_ number: Int) {
+    self.init(String(number), isNumber: true)
+  }
+}
+
 /// Gives chosen columns of a tree's nodes. It belongs to one thread at a time.
 package final class ColumnReader {
+  package var titles: [String] { columns.map(\.column.description) }
+
   private let tree: Tree
   private let columns: [(column: NodeColumn, dataKey: String?)]
   /// The paths of the branches that were met lately, and about how much memory they take.
@@ -59,21 +76,31 @@ package final class ColumnReader {
     for key in columns.compactMap(\.dataKey) { try tree.requireKey(key) }
   }
 
-  /// A node's text for each column.
-  package func cells(of node: Node) throws -> [String] {
+  /// A node's cell for each column.
+  package func cells(of node: Node) throws -> [Cell] {
     try columns.map { column, key in
-      if let key { return node.value(forKey: key) ?? "" }
+      if let key { return cell(of: node.data ?? "", key: key) }
       return switch column {
-      case .id: node.id.text
-      case .name: node.name
-      case .parent: node.parent?.text ?? ""
-      case .level: String(node.level)
-      case .children: String(node.childCount)
-      case .descendants: String(node.descendantCount)
-      case .lazy: String(node.isLazy)
-      default: try path(of: node)
+      case .id: Cell(node.id.text)
+      case .name: Cell(node.name)
+      case .parent: Cell(node.parent?.text ?? "")
+      case .level: Cell(node.level)
+      case .children: Cell(node.childCount)
+      case .descendants: Cell(node.descendantCount)
+      case .lazy: Cell(String(node.isLazy))
+      default: Cell(try path(of: node))
       }
     }
+  }
+
+  private func cell(of data: String, key: String) -> Cell {
+    data.withBytes { data in
+      key.withBytes { key in
+        CompactJSON(data).withMember(of: key) {
+          Cell($0.text.text, isNumber: !$0.isString && $0.text.isJSONNumber)
+        }
+      }
+    } ?? Cell("")
   }
 
   private func path(of node: Node) throws -> String {

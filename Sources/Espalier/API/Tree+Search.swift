@@ -63,7 +63,7 @@ extension Tree {
     }
   }
 
-  /// The nodes whose name contains `text`, whatever its letter case, accents and Unicode form.
+  /// The nodes whose name or an alias contains `text`, whatever its letter case, accents and Unicode form.
   ///
   /// They come in the order in which they are stored, which after an import is tree order.
   ///
@@ -81,7 +81,7 @@ extension Tree {
     return try nodes(query)
   }
 
-  /// The next node in tree order whose name contains `text`, as for "Find Next". After the last node
+  /// The next node in tree order whose name or an alias contains `text`, as for "Find Next". After the last node
   /// it goes on with the first, so it is nil only if none matches.
   ///
   /// - Parameters:
@@ -104,7 +104,7 @@ extension Tree {
     } ?? nil
   }
 
-  /// Searches for the nodes whose name contains `text`, whatever its letter case, accents and Unicode form.
+  /// Searches for the nodes whose name or an alias contains `text`, whatever its letter case, accents and Unicode form.
   /// It can run on any thread, so that the outline that will show it is not held up.
   ///
   /// - Parameters:

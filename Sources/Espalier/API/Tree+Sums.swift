@@ -27,12 +27,36 @@ extension Tree {
     branchNumbers: NodeSum.BranchNumbers? = nil, decimalMark: DecimalMark? = nil,
     _ body: (NodeSum) throws -> Void
   ) throws -> NodeSum.Summary {
+    try forEachSum(
+      of: [key], under: root, maxDepth: maxDepth, branchNumbers: branchNumbers,
+      decimalMark: decimalMark, body)
+  }
+
+  /// Adds up several members side by side, as ``forEachSum(of:under:maxDepth:branchNumbers:decimalMark:_:)`` does one.
+  ///
+  /// ```swift
+  /// try tree.nodes.forEachSum(of: ["budget", "spent"], largest: 5) { item in
+  ///   lines.append("\(item.node.name): \(item.sums[1]) of \(item.sums[0])")
+  /// }
+  /// ```
+  ///
+  /// With `largest`, only so many children of each node are passed on: those with the greatest first sums, the
+  /// greatest first. The others still count in the sums.
+  ///
+  /// - Complexity: As for one key.
+  @discardableResult
+  public func forEachSum(
+    of keys: [String], under root: NodeID? = nil, maxDepth: Int = .max, largest: Int? = nil,
+    branchNumbers: NodeSum.BranchNumbers? = nil, decimalMark: DecimalMark? = nil,
+    _ body: (NodeSum) throws -> Void
+  ) throws -> NodeSum.Summary {
     try query(about: [root]) { queries in
-      let summation = try Summation(under: root, branchNumbers: branchNumbers, queries: queries)
-      let reader = KeyReader(key: key, mark: decimalMark, queries: queries)
+      var summation = try Summation(
+        under: root, maxDepth: maxDepth, largest: largest, queries: queries)
+      summation.branchNumbers = branchNumbers
+      let reader = KeyReader(keys: keys, mark: decimalMark, queries: queries)
       var amounts = try reader.amounts(within: summation.top)
-      return try summation.forEach(
-        of: &amounts, allAmounts: reader.allAmounts, maxDepth: maxDepth, body)
+      return try summation.forEach(of: &amounts, allAmounts: reader.allAmounts, body)
     } ?? NodeSum.Summary()
   }
 
@@ -40,36 +64,39 @@ extension Tree {
   /// for nodes outside `root` are left out.
   ///
   /// - Parameters:
+  ///   - columns: How many sums stand side by side, such as one for each sample.
   ///   - root: The node to start from, or nil for the top nodes.
   ///   - maxDepth: How many levels under `root` to pass on.
+  ///   - largest: How many children of each node to pass on, by their first sums, or nil for all in tree order.
   ///   - branchNumbers: What a branch's number stands for. Without it, numbers that look like subtotals
   ///     are refused.
   ///   - fill: Gives the numbers to a collector.
-  ///   - missing: Is told of each reference that fits no node, or several. Unless it throws, as it does by
+  ///   - missing: Is told once of each reference that fits no node, or several. Unless it throws, as it does by
   ///     default, the rest are still added.
   ///   - body: Is given each sum.
-  /// - Complexity: A read for each number, and for each distinct ancestor.
+  /// - Complexity: A read for each distinct node and ancestor, or one scan of the store if that is less.
   @discardableResult
   public func forEachSum(
-    under root: NodeID? = nil, maxDepth: Int = .max, branchNumbers: NodeSum.BranchNumbers? = nil,
+    columns: Int = 1, under root: NodeID? = nil, maxDepth: Int = .max, largest: Int? = nil,
+    branchNumbers: NodeSum.BranchNumbers? = nil,
     adding fill: (inout AmountCollector) throws -> Void,
     missing: @escaping (EspalierError) throws -> Void = { throw $0 },
     _ body: (NodeSum) throws -> Void
   ) throws -> NodeSum.Summary {
     try database.read { transaction in
-      let connection = transaction.connection
-      let queries = try QueryRepository(connection: connection, treeName: name)
-      if let root, try queries?.key(of: root) == nil {
+      let resolver = try NodeResolver(reading: transaction, treeName: name)
+      if let root, try resolver.queries?.key(of: root) == nil {
         throw EspalierError.noNode(root, tree: name)
       }
-      var collector = AmountCollector(
-        resolver: NodeResolver(connection: connection, treeName: name), missing: missing)
+      var collector = AmountCollector(columns: max(columns, 0), missing: missing)
       try fill(&collector)
       let meaning = collector.holdsOnlyTallies ? branchNumbers ?? .own : branchNumbers
-      var amounts = try collector.finish()
-      guard let queries else { return NodeSum.Summary() }
-      return try Summation(under: root, branchNumbers: meaning, queries: queries)
-        .forEach(of: &amounts, maxDepth: maxDepth, body)
+      var amounts = try collector.finish(with: resolver)
+      guard let queries = resolver.queries else { return NodeSum.Summary() }
+      var summation = try Summation(
+        under: root, maxDepth: maxDepth, largest: largest, queries: queries)
+      summation.branchNumbers = meaning
+      return try summation.forEach(of: &amounts, body)
     }
   }
 }

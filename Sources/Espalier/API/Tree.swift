@@ -49,8 +49,8 @@ public struct Tree: Sendable {
   }
 
   /// The ids of the nodes that people have referred to: each by its id, or else by a name that exactly one
-  /// node has, or else by the end of one node's path of names, such as `Birds/Owl`. A path that starts with
-  /// a slash starts at the top. Names are found in any Unicode form, and with a `root` only under that node.
+  /// node has, or else by the end of one node's path of names, such as `Birds/Owl`, or else by one of its
+  /// ``Node/aliases``. A path that starts with a slash starts at the top. Names are found in any Unicode form, and with a `root` only under that node.
   ///
   /// - Throws: ``EspalierError/Code/nodeNotFound``, or ``EspalierError/Code/invalidInput`` with
   ///   the candidates for a name that several nodes have.
@@ -67,7 +67,20 @@ public struct Tree: Sendable {
     NodeID, EspalierError
   >] {
     try database.read {
-      try NodeResolver(connection: $0.connection, treeName: name, root: root).resolve(references)
+      try NodeResolver(reading: $0, treeName: name, root: root).resolve(references)
+    }
+  }
+
+  /// Those of some texts that refer to a node, or to several.
+  package func references(among texts: Set<String>) throws -> Set<String> {
+    try database.read { transaction in
+      var resolver = try NodeResolver(reading: transaction, treeName: name)
+      resolver.didUseAliases = { _ in }
+      let texts = Array(texts)
+      return Set(
+        try zip(texts, resolver.resolve(texts)).compactMap { text, result in
+          if case .failure(let miss) = result, miss.code == .nodeNotFound { nil } else { text }
+        })
     }
   }
 
@@ -78,7 +91,7 @@ public struct Tree: Sendable {
     -> Value?
   {
     try database.read { transaction in
-      if let queries = try QueryRepository(connection: transaction.connection, treeName: name) {
+      if let queries = try QueryRepository(reading: transaction, treeName: name) {
         return try body(queries)
       }
       if case let id?? = ids.first { throw EspalierError.noNode(id, tree: name) }

@@ -73,6 +73,7 @@ struct NodeEditor {
     try writer.removeAll(in: tree)
     try connection.nameIndex.catchUp()
     try connection.unlisted(in: tree).removeAll()
+    try DeletedIDs(connection: connection, tree: tree.key).replace(with: [])
     try Recount.rebuild(tree: tree.key, on: connection)
     try connection.journal.record(.everything, as: .replaced, tree: tree.key)
     try journal.touches?.addEverything()

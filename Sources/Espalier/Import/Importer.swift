@@ -59,6 +59,8 @@ struct Importer {
       try connection.unlisted(in: tree).set([], of: parent)
     } else {
       try connection.trees.setReading(source.reading, of: treeName)
+      try DeletedIDs(connection: connection, tree: tree.key)
+        .replace(with: source.records.deletedIDs)
     }
     try Defaults(
       source: plan.source, options: options, user: user, tree: tree, connection: connection

@@ -32,6 +32,12 @@ public struct Node: Hashable, Sendable, Identifiable {
     self.isLazy = isLazy
   }
 
+  /// Its other names and former ids, by which it is found too.
+  ///
+  /// They are the items of the list that its data has under the key `aliases`, or the parts of such a text
+  /// between `|` or `;`.
+  public var aliases: [String] { data?.withBytes(Aliases.all) ?? [] }
+
   /// The value of a member of its data, as text: a string without its quotes, and anything else as JSON.
   /// Nil if the member is missing or null.
   public func value(forKey key: String) -> String? {

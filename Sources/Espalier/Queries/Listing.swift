@@ -38,19 +38,39 @@ package struct Listing {
   /// The nodes to list, in tree order, if not all are.
   var part: [(key: Int64, level: Int32)]?
   var isSelection: Bool = false
+  /// Whether the root is listed too, as the one top node.
+  package var includesRoot: Bool = false
   /// In a view, the keys that it sums.
   package internal(set) var summedKeys: [String] = []
 
   /// Whether any node under its root is lazy.
   package func hasLazyNodes() throws -> Bool {
     guard let top = try queries?.nodes.record(key: root) else { return false }
-    return top.subtree.lazies > (top.isLazy ? 1 : 0)
+    return top.subtree.lazies > (top.isLazy && !includesRoot ? 1 : 0)
   }
 
   /// How many nodes it lists.
   package func count() throws -> Int {
-    try part?.count ?? queries?.descendantCount(under: root, maxDepth: maxDepth, leavesOnly: false)
-      ?? 0
+    let below =
+      try part?.count
+      ?? queries?.descendantCount(under: root, maxDepth: maxDepth, leavesOnly: false)
+    return (below ?? 0) + (includesRoot ? 1 : 0)
+  }
+
+  /// Narrows it to some nodes and their ancestors. Those that are not under its root are left out.
+  package mutating func keep(_ ids: [NodeID]) throws {
+    guard let queries else { return }
+    var places: [Int64: Place] = [:]
+    try queries.forEachRow(of: ids) { places[$1.key] = $1.place }
+    let tree = try SparseTree(
+      places.values.map { SparseTree<Void>.Link(place: $0) }, under: root, queries: queries)
+    var kept: [(key: Int64, level: Int32)] = []
+    try tree.walk(maxDepth: maxDepth) { step in
+      kept.append((tree.links[step.index].place.key, Int32(step.depth)))
+      return true
+    }
+    part = kept
+    isSelection = true
   }
 
   /// Visits the nodes in any order, which is faster. Unless asked for, the id and the name may be left empty.
@@ -66,16 +86,22 @@ package struct Listing {
   /// Visits the nodes in tree order. Their flags are `user`'s, or off.
   package func forEach(flagsOf user: String?, _ body: (Entry) throws -> Void) throws {
     guard let queries else { return }
-    var flags = try user.flatMap { try WalkedFlags(user: $0, root: root, queries: queries) }
+    let above = includesRoot ? try queries.place(of: root).parent : root
+    var flags = try user.flatMap { try WalkedFlags(user: $0, root: above, queries: queries) }
     func list(_ visit: QueryRepository.Visit, hasChildren: Bool) throws {
       var entry = Entry(
-        id: visit.id, name: visit.name, data: visit.data, level: visit.depth,
+        id: visit.id, name: visit.name, data: visit.data,
+        level: visit.depth + (includesRoot ? 1 : 0),
         hasChildren: hasChildren, descendantCount: isSelection ? 0 : visit.descendantCount,
         isLazy: visit.isLazy,
         sums: summedKeys.isEmpty
           ? [] : try Total.unpack(visit.sums, count: summedKeys.count).map(\.amount))
       try flags?.fill(&entry, key: visit.key)
       try body(entry)
+    }
+    if includesRoot {
+      let hasChildren = try count() > 1
+      try queries.visit(root, depth: 0) { try list($0, hasChildren: hasChildren) }
     }
     guard let part else {
       return try queries.walk(under: root, depth: maxDepth) { visit in

@@ -48,7 +48,7 @@ struct MatchFinder {
   }
 
   private func isMatch(_ key: Int64) throws -> Bool {
-    try key != root && queries.nodes.text(of: key).name.withBytes(matcher.matches)
+    try key != root && matcher.matches(node: queries.nodes.text(of: key))
   }
 
   private func comes(_ first: Address, before second: Address) -> Bool {

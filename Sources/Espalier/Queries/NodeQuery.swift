@@ -21,12 +21,12 @@ public struct NodeQuery: Hashable, Sendable {
   public var leavesOnly: Bool = false
   /// Tests of the nodes' data.
   public var conditions: [DataCondition]
-  /// What their names must contain, whatever its letter case, accents and Unicode form.
+  /// What their name or one of their ``Node/aliases`` must contain, whatever its letter case, accents and Unicode form.
   public var text: String?
   /// Whether the text may also be in any value of a node's data.
   public var searchesData: Bool = false
-  /// Whether the node with the text as its id comes first, then those with it as their whole name, then
-  /// those whose name starts with it, and then the rest.
+  /// Whether the node with the text as its id comes first, then those with it as their whole name or as an alias,
+  /// then those whose name starts with it, and then the rest.
   public var putsBestFirst: Bool = false
   /// The most nodes to give.
   public var limit: Int = .max
@@ -38,5 +38,13 @@ public struct NodeQuery: Hashable, Sendable {
     self.text = text
     self.root = root
     self.conditions = conditions
+  }
+
+  /// The first alias of a node that contains the text, if its name doesn't.
+  package func matchingAlias(of node: Node) -> String? {
+    guard let text, case let aliases = node.aliases, !aliases.isEmpty else { return nil }
+    let matcher = NameMatcher(text)
+    guard !node.name.withBytes(matcher.matches) else { return nil }
+    return aliases.first { $0.withBytes(matcher.matches) }
   }
 }

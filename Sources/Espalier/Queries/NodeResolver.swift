@@ -1,46 +1,94 @@
 import EspalierSQLite
 
-/// Finds nodes by id, or else by name or by the end of a path of names.
+/// Finds nodes by id, or else by name or by the end of a path of names, or else by an alias.
 struct NodeResolver {
-  let connection: Connection
+  /// The tree, or nil if it has never been written to.
+  let queries: QueryRepository?
   let treeName: String
-  /// The node under which names and paths are looked for, or nil for the whole tree.
-  var root: NodeID?
+  /// The node under which names, paths and aliases are looked for, or nil for the whole tree.
+  private let root: NodeID?
+  var didUseAliases: ([(alias: String, id: NodeID)]) -> Void
 
-  /// Finds the key of the node that each reference means.
-  ///
-  /// - Parameter mayBeName: Whether the reference at an index may be a name or a path too.
-  func keys(of references: [NodeID], mayBeName: (Int) -> Bool = { _ in true }) throws
-    -> [Result<(key: Int64, isID: Bool), EspalierError>]
-  {
-    let queries = try QueryRepository(connection: connection, treeName: treeName)
-    var keys = [Int64?](repeating: nil, count: references.count)
-    for index in references.indicesSorted(byID: \.self) {
-      keys[index] = try connection.nodes.key(of: references[index], tree: queries?.tree.key ?? 0)
-    }
-    var names: Set<ExactText> = []
-    for index in references.indices where keys[index] == nil && mayBeName(index) {
-      names.insert(ExactText(references[index].text))
-    }
-    let candidates = try queries.map { try self.candidates(for: names, in: $0) } ?? [:]
-    return try references.indices.map { index in
-      if let key = keys[index] { return .success((key, true)) }
-      let reference = references[index]
-      guard mayBeName(index) else { return .failure(.noNode(reference, tree: treeName)) }
-      guard let found = candidates[ExactText(reference.text)] else {
-        return .failure(missing(reference))
-      }
-      guard let key = found.only else { return .failure(try ambiguity(of: reference, found)) }
-      return .success((key, false))
-    }
+  init(reading transaction: Transaction, treeName: String, root: NodeID? = nil) throws {
+    queries = try QueryRepository(reading: transaction, treeName: treeName)
+    self.treeName = treeName
+    self.root = root
+    didUseAliases = transaction.tuning.didUseAliases
   }
 
   func resolve(_ references: [String]) throws -> [Result<NodeID, EspalierError>] {
     let references = references.map { NodeID($0) }
-    return try zip(references, keys(of: references)).map { reference, result in
-      guard case .success((let key, false)) = result else { return result.map { _ in reference } }
-      return .success(try connection.nodes.id(of: key))
+    let others = try zip(references.indices, keys(ofIDs: references)).filter { $1 == nil }.map(\.0)
+    var results: [Result<NodeID, EspalierError>] = references.map(Result.success)
+    for (index, found) in zip(others, try keys(ofNames: others.map { references[$0].text })) {
+      switch found {
+      case .success(let key): results[index] = .success(try id(of: key))
+      case .failure(let miss): results[index] = .failure(miss)
+      }
     }
+    return results
+  }
+
+  func keys(ofIDs ids: [NodeID]) throws -> [Int64?] {
+    var keys = [Int64?](repeating: nil, count: ids.count)
+    guard let queries else { return keys }
+    for index in ids.indicesSorted(byID: \.self) {
+      keys[index] = try queries.nodes.key(of: ids[index], tree: queries.tree.key)
+    }
+    return keys
+  }
+
+  /// Finds the key of the node that each reference means, for references that are no node's id.
+  func keys(ofNames references: [String]) throws -> [Result<Int64, EspalierError>] {
+    guard let queries, !references.isEmpty else { return references.map { .failure(missing($0)) } }
+    let distinct = Set(references.map { ExactText($0) })
+    let named = try candidates(for: distinct, in: queries)
+    let owners = try owners(ofAliases: distinct.filter { named[$0] == nil }, in: queries)
+    var used: [(alias: String, id: NodeID)] = []
+    var noted: Set<String> = []
+    let results = try references.map { reference -> Result<Int64, EspalierError> in
+      let byName = named[ExactText(reference)]
+      guard let found = byName ?? owners[reference] else {
+        let deleted = DeletedIDs(connection: queries.connection, tree: queries.tree.key)
+        return .failure(
+          try deleted.contains(NodeID(reference)) ? gone(reference) : missing(reference))
+      }
+      guard let key = found.only else {
+        return .failure(try ambiguity(of: reference, found, isAlias: byName == nil, in: queries))
+      }
+      if byName == nil, noted.insert(reference).inserted {
+        used.append((reference, try id(of: key)))
+      }
+      return .success(key)
+    }
+    if !used.isEmpty { didUseAliases(used) }
+    return results
+  }
+
+  private func id(of key: Int64) throws -> NodeID {
+    try NodeRepository.existing(queries?.nodes.id(of: key))
+  }
+
+  /// The nodes that have each of some aliases, in any Unicode form.
+  private func owners(ofAliases references: Set<ExactText>, in queries: QueryRepository) throws
+    -> [String: Candidates]
+  {
+    guard !references.isEmpty else { return [:] }
+    let wanted = Set(references.map(\.text))
+    let top = try queries.key(of: root)
+    var found: [String: Candidates] = [:]
+    var isInside: [Int64: Bool] = [:]
+    try queries.forEachNode(withAlias: { wanted.contains($0.text) }) { key, data in
+      guard
+        try root == nil
+          || key != top
+            && isNode(key, within: top, knowing: &isInside, reading: queries.nodes.record)
+      else { return }
+      for alias in wanted.intersection(Aliases.all(in: data)) {
+        found[alias, default: Candidates()].add(namesake: key)
+      }
+    }
+    return found
   }
 
   /// Looks for each by its bytes, and if that finds nothing, in any Unicode form, as `String` compares.
@@ -66,28 +114,40 @@ struct NodeResolver {
     return found
   }
 
-  private func missing(_ reference: NodeID) -> EspalierError {
+  private func missing(_ reference: String) -> EspalierError {
     let place = root.map { "under \(quoted($0))" } ?? "in the tree \(quoted(treeName))"
     let kinds =
-      reference.text.utf8.contains(UInt8(ascii: "/"))
+      reference.utf8.contains(UInt8(ascii: "/"))
       ? "the id, the name or the path" : "the id or the name"
     return EspalierError(.nodeNotFound, "no node \(place) has \(kinds) \(quoted(reference))")
   }
 
-  private func ambiguity(of reference: NodeID, _ found: Candidates) throws -> EspalierError {
+  private func gone(_ id: String) -> EspalierError {
+    EspalierError(
+      .nodeNotFound,
+      "the id \(quoted(id)) was deleted from the source of the tree \(quoted(treeName)), and no node has taken its place"
+    )
+  }
+
+  private func ambiguity(
+    of reference: String, _ found: Candidates, isAlias: Bool, in queries: QueryRepository
+  ) throws -> EspalierError {
     var candidates = try (found.namesakes + found.pathEnds).map { key in
-      let id = try connection.nodes.id(of: key)
-      let parent = try connection.nodes.id(of: connection.nodes.record(key: key).parent)
-      return "\(quoted(id)) (\(parent == .anchor ? "at the top" : "under \(quoted(parent))"))"
+      let parent = try id(of: queries.nodes.record(key: key).parent)
+      return
+        "\(quoted(try id(of: key))) (\(parent == .anchor ? "at the top" : "under \(quoted(parent))"))"
     }
     let count = found.namesakeCount + found.pathCount
     if count > candidates.count { candidates.append("\(count - candidates.count) more") }
     let claim =
       found.pathCount == 0
       ? "are named" : found.namesakeCount == 0 ? "have the path" : "have the name or the path"
+    let problem =
+      isAlias
+      ? "have the alias \(quoted(reference)); give"
+      : "\(claim) \(quoted(reference)); give a path that ends in it, or"
     return EspalierError(
       .invalidInput,
-      "\(count) nodes \(claim) \(quoted(reference)); give a path that ends in it, or one of their ids: "
-        + candidates.joined(separator: ", "))
+      "\(count) nodes \(problem) one of their ids: " + candidates.joined(separator: ", "))
   }
 }

@@ -70,9 +70,15 @@ struct QueryRepository {
     "SELECT \(columns), \($0.sums) FROM \($0.rows) WHERE key = ?"
   }
 
+  private static let rowsByKey: BatchStatement = BatchStatement(row: "(?)") {
+    "SELECT \(columns) FROM (VALUES \($0)) CROSS JOIN node ON key = column1"
+  }
+
   let connection: Connection
   let tree: TreeRecord
   let treeName: String
+  /// The store that lends a second connection for long reads, or nil if this one must do them all.
+  var lender: Database?
 
   var nodes: NodeRepository { connection.nodes }
 
@@ -86,6 +92,12 @@ struct QueryRepository {
   init?(connection: Connection, treeName: String) throws {
     guard let tree = try connection.trees.find(treeName) else { return nil }
     self.init(connection: connection, tree: tree, treeName: treeName)
+  }
+
+  /// Opens a tree in a transaction that only reads, and so can share its work with a second connection.
+  init?(reading transaction: Transaction, treeName: String) throws {
+    try self.init(connection: transaction.connection, treeName: treeName)
+    lender = transaction.database
   }
 
   /// The key of the node with an id, or for nil the anchor's.
@@ -104,6 +116,27 @@ struct QueryRepository {
   func row(key: Int64) throws -> Row {
     try NodeRepository.existing(
       connection.first("SELECT \(Self.columns) FROM node WHERE key = ?", key, decode: Row.init))
+  }
+
+  /// Reads the nodes with some keys, in that order. It stops early once they hold a few megabytes.
+  func firstRows(of keys: ArraySlice<Int64>) throws -> [Row] {
+    var rows: [Row] = []
+    rows.reserveCapacity(keys.count)
+    var bytes = 0
+    while rows.count < keys.count, bytes < 4 << 20 {
+      let batch = keys.indices.dropFirst(rows.count).prefix(BatchStatement.size)
+      try Self.rowsByKey.run(over: batch, on: connection) {
+        $1.append(keys[$0])
+      } body: { statement in
+        let row = try Row(statement)
+        bytes += row.name.utf8.count + (row.data?.utf8.count ?? 0)
+        rows.append(row)
+      }
+      guard keys.startIndex + rows.count == batch.upperBound else {
+        throw EspalierError.damaged("an index names a missing node")
+      }
+    }
+    return rows
   }
 
   func count(under key: Int64, depth: Int, leavesOnly: Bool) throws -> Int {
@@ -139,89 +172,6 @@ struct QueryRepository {
   func visit(_ key: Int64, depth: Int, _ body: (Visit) throws -> Void) throws {
     try connection.each(Self.visitByKey[key], key) {
       try body(Visit(statement: $0, depth: depth))
-    }
-  }
-
-  /// Visits the nodes with any of some names. Those with one name come as they are stored.
-  func forEachRow(named names: Set<ExactText>, _ body: (Row) throws -> Void) throws {
-    guard !connection.nameIndex.exists else {
-      for name in names {
-        try connection.each(
-          "SELECT \(Self.columns) FROM node WHERE name = ? AND +tree = ? AND +parent NOTNULL ORDER BY key",
-          name, tree.key
-        ) { try body(Row($0)) }
-      }
-      return
-    }
-    var isLength = [Bool](repeating: false, count: 256)
-    for name in names { isLength[name.text.utf8.count % 256] = true }
-    let isNamed = Self.cancellable { [isLength] in
-      isLength[$0.count % 256] && names.contains(ExactText($0.text))
-    }
-    try scan(where: "satisfies(?2, name)", isNamed) { row in
-      try body(row)
-      return true
-    }
-  }
-
-  /// Visits the nodes with any of some names, in whatever Unicode form. It is always a scan.
-  func forEachRow(namedInAnyForm names: Set<String>, _ body: (Row) throws -> Void) throws {
-    let hasASCIIName = names.contains { $0.withBytes(\.isASCII) }
-    let isNamed = Self.cancellable { (hasASCIIName || !$0.isASCII) && names.contains($0.text) }
-    try scan(where: "satisfies(?2, name)", isNamed) { row in
-      try body(row)
-      return true
-    }
-  }
-
-  /// Visits the nodes that match as they are stored, for as long as `body` returns true. It throws
-  /// soon after its task is cancelled.
-  func scan(matching matcher: NameMatcher, inData: Bool = false, while body: (Row) throws -> Bool)
-    throws
-  {
-    let isMatch = Self.cancellable(matcher.matches)
-    if inData {
-      return try scan(
-        where: "(satisfies(?2, name) OR satisfies(?3, data))", isMatch,
-        TextPredicate(matcher.matchesValue), while: body)
-    }
-    guard let trigrams = try connection.nameIndex.query(for: matcher, tree: tree.key) else {
-      return try scan(where: "satisfies(?2, name)", isMatch, while: body)
-    }
-    try connection.scan(
-      """
-      SELECT \(Self.columns) FROM (
-        SELECT rowid AS key FROM name_trigram WHERE name_trigram MATCH ?3
-        UNION SELECT key FROM stale_name ORDER BY 1 LIMIT -1) AS candidate
-      CROSS JOIN node USING (key) WHERE satisfies(?2, name) AND +tree = ?1
-      """, tree.key, isMatch, trigrams
-    ) { row in
-      try Task.checkCancellation()
-      return try body(Row(row))
-    }
-  }
-
-  /// Visits the nodes that meet a condition, whose parameters count from 2, while `body` returns true.
-  func scan(
-    where condition: SQL, _ first: TextPredicate, _ second: TextPredicate? = nil,
-    while body: (Row) throws -> Bool
-  ) throws {
-    // The plus keeps SQLite from visiting the whole table in the order of an index.
-    try connection.scan(
-      "SELECT \(Self.columns), ?3 ISNULL FROM node WHERE \(condition) AND tree = ?1 AND +parent NOTNULL",
-      tree.key, first, second
-    ) { row in
-      try Task.checkCancellation()
-      return try body(Row(row))
-    }
-  }
-
-  /// Wraps a test so that texts pass once its task is cancelled, which gets a scan back to its caller.
-  static func cancellable(_ test: @escaping (Bytes) -> Bool) -> TextPredicate {
-    var tested = 0
-    return TextPredicate { text in
-      tested &+= 1
-      return test(text) || (tested & 0xFFF == 0 && Task.isCancelled)
     }
   }
 }

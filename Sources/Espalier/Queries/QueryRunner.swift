@@ -80,7 +80,8 @@ final class QueryRunner {
     }
     try walk { visit in
       let isMatch =
-        matcher.matches(visit.name) || query.searchesData && matcher.matchesValue(in: visit.data)
+        matcher.matches(name: visit.name, data: visit.data)
+        || query.searchesData && matcher.matchesValue(in: visit.data)
       return try !isMatch || !filter.admits(visit.data) || body(visit.row())
     }
   }
@@ -94,7 +95,7 @@ final class QueryRunner {
     func isSettled() -> Bool { ranked[0].count + ranked[1].count >= query.limit }
     if !isSettled() {
       try search(matcher) { row in
-        let rank = matcher.rank(ofName: row.name).rawValue
+        let rank = matcher.rank(ofName: row.name, data: row.data).rawValue
         if row.key != byID, ranked[rank].count < query.limit { ranked[rank].append(row.key) }
         return !isSettled()
       }

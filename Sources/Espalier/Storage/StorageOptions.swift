@@ -30,6 +30,9 @@ package struct Tuning: Sendable {
   /// A hook that is called when a write has brought a store of an earlier format up to date.
   package var didUpgrade: @Sendable () -> Void = {}
 
+  /// A hook that is told which references were taken as aliases, and of which nodes.
+  package var didUseAliases: @Sendable ([(alias: String, id: NodeID)]) -> Void = { _ in }
+
   /// Whether a user may start to sync a tree that another user of the store syncs. A person who asks
   /// for that by a command has the tree before them, but an app makes the call for whoever signs in.
   package var letsUsersShareTrees: Bool = false
@@ -52,6 +55,8 @@ package struct Tuning: Sendable {
   package var freeRecounts: Int = 10_000
   /// The most added nodes that one step's history lists one by one. Tests vary it.
   package var listedAdds: Int = 1_000
+  /// The number of rows from which a query shares its reading with a second thread. Tests make it tiny.
+  package var sharedRows: Int = 50_000
   /// The scripts that make the schema. Tests add one, to stand for a later version.
   package var migrations: [String] = Migrations.scripts
 }

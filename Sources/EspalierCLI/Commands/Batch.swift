@@ -21,42 +21,46 @@ final class Batch {
   /// Gives each input a line, in order. `answer` is given those that were found. Before it prints each one's
   /// line it must call its second argument, which returns that one's input.
   ///
-  /// - Parameter blank: The cells of a miss's line, after its input if the line starts with that.
+  /// - Parameters:
+  ///   - allowsBlanks: Whether an empty input is no failure even without `--keep-going`.
+  ///   - printMiss: Prints the line of an input that was not found.
   func forEachLine<Found>(
-    of inputs: [String], results: [Result<Found, EspalierError>],
-    blank: [String], startsWithInput: Bool = false,
+    of inputs: [String], results: [Result<Found, EspalierError>], allowsBlanks: Bool = false,
+    miss printMiss: (String, EspalierError) throws -> Void,
     answer: ([Found], () throws -> String) throws -> Void
   ) throws {
     // An empty line keeps the later ones in step with their inputs, and is no failure.
     for case (let input, .failure(let error)) in zip(inputs, results)
-    where !input.isEmpty || !keepsGoing { try miss(error) }
+    where !input.isEmpty || !keepsGoing && !allowsBlanks { try miss(error) }
     var next = 0
-    func printMisses() throws {
-      while next < inputs.count, case .failure(let error) = results[next] {
-        let printer = invocation.printer
-        let input = inputs[next]
-        try printer.usesJSON
-          ? printer.record(["of": input, "error": Advice.message(for: error)])
-          : printer.cells((startsWithInput ? [input] : []) + blank)
-        next += 1
+    try withoutActuallyEscaping(printMiss) { printMiss in
+      func printMisses() throws {
+        while next < inputs.count, case .failure(let error) = results[next] {
+          try printMiss(inputs[next], error)
+          next += 1
+        }
       }
-    }
-    try answer(results.compactMap { try? $0.get() }) {
+      try answer(results.compactMap { try? $0.get() }) {
+        try printMisses()
+        next += 1
+        return inputs[next - 1]
+      }
       try printMisses()
-      next += 1
-      return inputs[next - 1]
     }
-    try printMisses()
   }
 
-  /// The empty cells that stand for a node which was not found.
-  func blankNode() throws -> [String] {
-    [String](repeating: "", count: try invocation.columns()?.count ?? 2)
+  /// Prints the empty cells that stand for a node which was not found, or in JSON the cause.
+  func printBlankNode(for input: String, _ error: EspalierError) throws {
+    let printer = invocation.printer
+    try printer.usesJSON
+      ? printer.record(["of": input, "error": Advice.message(for: error)])
+      : printer.row(Array(repeating: Cell(""), count: invocation.columns()?.count ?? 2))
   }
 
+  /// Ends the answer, and fails if it had misses.
   func finish() throws {
-    guard missCount == 0 else {
-      throw Failure("\(counted(missCount, "input")) could not be used; the rest were")
-    }
+    guard missCount > 0 else { return }
+    try invocation.output.finish()
+    throw Failure("\(counted(missCount, "input")) could not be used; the rest were")
   }
 }

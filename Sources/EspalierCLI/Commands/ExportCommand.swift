@@ -8,6 +8,11 @@ extension Option {
     help: "One of " + ExportFormat.allCases.map(\.description).joined(separator: ", "))
   fileprivate static let exportRoot: Option = Option(
     name: "root", value: "NODE", help: "Write only what is under this node")
+  fileprivate static let withRoot: Option = Option(
+    name: "with-root", help: "Write the node that --root names too")
+  fileprivate static let listedNodes: Option = Option(
+    name: "nodes", value: "FILE", offering: .files,
+    help: "Write only the nodes in this list or table, with their ancestors; - is standard input")
   fileprivate static let only: Option = Option(
     name: "only", value: "PART", offering: .words(["visible", "selected"]),
     help: "visible rows, or selected nodes with their ancestors")
@@ -20,14 +25,23 @@ extension Command {
     details:
       """
       csv, tsv, json, jsonl and opml import again with the same ids, names, order, data and lazy nodes.
-      svg is a drawing, and html a page that folds and searches.
+      xlsx is a workbook, svg a drawing, and html a page that folds and searches.
       """,
-    options: [.exportFormat, .exportRoot, .view, .only, .depth, .state],
+    options: [.exportFormat, .exportRoot, .withRoot, .view, .only, .depth, .state, .listedNodes]
+      + Option.ofTable + [.keepGoing],
     example: "espalier export --format opml --root Birds > birds.opml"
   ) { invocation in
     let arguments = invocation.arguments
-    var writer = TreeWriter(
-      format: try arguments.choice(.exportFormat, of: ExportFormat.allCases)
+    if !arguments.has(.exportRoot) {
+      try arguments.refuse([.withRoot], because: "it has no --root")
+    }
+    if arguments.has(.listedNodes) {
+      try arguments.refuse([.only, .view], because: "--nodes says what to write")
+    } else {
+      try arguments.refuse(Option.ofTable + [.keepGoing], because: "it has no --nodes")
+    }
+    var writer = try invocation.writer(
+      of: try arguments.choice(.exportFormat, of: ExportFormat.allCases)
         ?? (arguments.has(.json) ? .jsonLines : .csv))
     let only = try arguments.choice(.only, of: ["visible", "selected"])
     writer.part =
@@ -39,6 +53,11 @@ extension Command {
     try invocation.refuseMissingTree(in: store)
     let tree = invocation.tree(in: store)
     writer.root = try arguments.value(.exportRoot).map { try tree.nodes.resolve([$0])[0] }
+    writer.includesRoot = arguments.has(.withRoot)
+    let batch = Batch(invocation)
+    if let path = arguments.value(.listedNodes) {
+      writer.part = .nodes(try invocation.nodes(listedAt: path, in: tree.nodes, batch: batch))
+    }
     writer.user = arguments.has(.state) || writer.format == .html ? invocation.user : nil
     writer.view = arguments.value(.view).map { ($0, invocation.user) }
     try writer.write(tree, to: invocation.output.write)
@@ -54,5 +73,19 @@ extension Command {
       "an export holds only the children that are loaded"
         + (ExportFormat.lossless.contains(writer.format)
           ? "" : ", and this format doesn't mark them"))
+    try batch.finish()
+  }
+}
+
+extension Invocation {
+  /// The nodes that a list or a table refers to. It refuses one that has none, whose export would be empty.
+  fileprivate func nodes(listedAt path: String, in tree: Tree, batch: Batch) throws -> [NodeID] {
+    let table = try table(at: path, referringTo: tree)
+    var ids: [NodeID] = []
+    for row in try table.resolve(in: tree).rows where !row.reference.isEmpty {
+      do { ids.append(try row.node.get()) } catch { try batch.miss(error) }
+    }
+    guard !ids.isEmpty else { throw Failure("\(table.name) lists no nodes") }
+    return ids
   }
 }

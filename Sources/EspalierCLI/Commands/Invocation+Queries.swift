@@ -19,17 +19,24 @@ extension Option {
 }
 
 extension Invocation {
-  /// A function that prints a node as `--columns` or `--json` asks, after any id that it was found for.
-  func nodePrinter(for tree: Tree) throws -> (Node, NodeID?) throws -> Void {
+  /// A function that prints a node as `--columns`, `--format` or `--json` asks.
+  ///
+  /// - Parameter isKeyed: Whether each line starts with the id that its node was found for.
+  func nodePrinter(for tree: Tree, isKeyed: Bool = false) throws -> (Node, NodeID?) throws -> Void {
     let printer = printer
     guard let columns = try columns() else { return printer.node(_:of:) }
     let reader = try ColumnReader(columns, of: tree)
-    return { node, key in try printer.cells((key.map { [$0.text] } ?? []) + reader.cells(of: node))
+    try startTable(titles: (isKeyed ? ["of"] : []) + reader.titles)
+    return { node, key in
+      try printer.row((key.map { [Cell($0.text)] } ?? []) + reader.cells(of: node))
     }
   }
 
-  func columns() throws -> [NodeColumn]? {
-    guard let names = arguments.list(.columns) else { return nil }
+  /// The columns that are asked for. A table has `usual` ones if none are.
+  func columns(usual: [NodeColumn] = [.id, .name]) throws -> [NodeColumn]? {
+    guard let names = arguments.list(.columns) else {
+      return arguments.has(.tableFormat) ? usual : nil
+    }
     guard !arguments.has(.json), !arguments.has(.count) else {
       throw arguments.misuse(
         "--columns is for nodes as text, and goes with neither --json nor --count")
@@ -73,11 +80,15 @@ extension Invocation {
   }
 
   /// Prints the nodes, or with `--count` their number.
-  func answer(_ query: NodeQuery, in tree: Tree) throws {
+  func answer(_ query: NodeQuery, in tree: Tree, didPrint: (Node) -> Void = { _ in }) throws {
     let print = try nodePrinter(for: tree)
     for condition in query.conditions { try tree.requireKey(condition.key) }
+    guard !arguments.has(.count) else { return try report(tree.count(query)) }
     try report(
-      arguments.has(.count) ? tree.count(query) : tree.forEachNode(query) { try print($0, nil) })
+      tree.forEachNode(query) { node in
+        try print(node, nil)
+        didPrint(node)
+      })
   }
 
   func report(_ outcome: NodeQuery.Outcome) throws {

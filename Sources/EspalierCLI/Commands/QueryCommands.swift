@@ -5,7 +5,8 @@ extension Option {
   fileprivate static let keyed: Option = Option(
     name: "keyed", help: "Say on each line which node it is an ancestor of")
   fileprivate static let best: Option = Option(
-    name: "best", help: "The exact id first, then whole names, then names that start so")
+    name: "best", help: "The exact id first, then whole names and aliases, then names that start so"
+  )
   fileprivate static let inData: Option = Option(
     name: "in-data", help: "Also search the values in the data")
   fileprivate static let leaves: Option = Option(name: "leaves", help: "Only the leaves")
@@ -15,7 +16,8 @@ extension Option {
 
 extension Command {
   static let get: Command = Command(
-    name: "get", summary: "Print nodes", operands: .someNodes, options: [.columns, .keepGoing],
+    name: "get", summary: "Print nodes", operands: .someNodes,
+    options: [.columns, .tableFormat, .keepGoing],
     example: "espalier get Birds --json"
   ) { invocation in
     guard invocation.arguments.has(.keepGoing) else {
@@ -28,8 +30,8 @@ extension Command {
     let inputs = try invocation.nodeOperands(keepingBlanks: true)
     let batch = Batch(invocation)
     let print = try invocation.nodePrinter(for: tree)
-    let blank = try batch.blankNode()
-    try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), blank: blank) {
+    try batch.forEachLine(of: inputs, results: tree.resolveEach(inputs), miss: batch.printBlankNode)
+    {
       ids, input in
       for node in try tree.nodes(ids) {
         _ = try input()
@@ -42,7 +44,7 @@ extension Command {
   static let children: Command = Command(
     name: "children", summary: "Print a node's children, or the top nodes",
     operands: Operands(usage: "[NODE]", count: 0...1),
-    options: [.condition, .decimal, .columns, .count],
+    options: [.condition, .decimal, .columns, .tableFormat, .count],
     example: "espalier children Animals"
   ) { invocation in
     try invocation.listDescendants(maxDepth: 1)
@@ -50,13 +52,13 @@ extension Command {
 
   static let ancestors: Command = Command(
     name: "ancestors", summary: "Print each node's ancestors, from the top down",
-    operands: .someNodes, options: [.keyed, .columns, .keepGoing],
+    operands: .someNodes, options: [.keyed, .columns, .tableFormat, .keepGoing],
     example: "espalier ancestors --keyed - < ids.txt"
   ) { invocation in
     let isKeyed = invocation.arguments.has(.keyed)
     let batch = Batch(invocation)
     try invocation.query(in: batch) { tree, ids in
-      let print = try invocation.nodePrinter(for: tree)
+      let print = try invocation.nodePrinter(for: tree, isKeyed: isKeyed)
       try tree.forEachLineage(of: ids) { id, ancestors in
         for ancestor in ancestors { try print(ancestor, isKeyed ? id : nil) }
       }
@@ -68,7 +70,7 @@ extension Command {
     name: "descendants",
     summary: "Print all that is under a node, or the whole tree, in tree order",
     operands: Operands(usage: "[NODE]", count: 0...1),
-    options: [.depth, .leaves, .condition, .decimal, .columns, .count],
+    options: [.depth, .leaves, .condition, .decimal, .columns, .tableFormat, .count],
     example: "espalier descendants Animals --where 'legs>=4' --count"
   ) { invocation in
     try invocation.listDescendants(maxDepth: invocation.arguments.number(.depth) ?? .max)
@@ -76,11 +78,14 @@ extension Command {
 
   static let find: Command = Command(
     name: "find",
-    summary: "Print the nodes whose name contains some text, whatever its case and accents",
+    summary:
+      "Print the nodes whose name or an alias contains some text, whatever its case and accents",
     details:
       "They come as they are stored, which after an import is tree order. `espalier optimize` makes it faster.",
     operands: Operands(usage: "TEXT", count: 1...1),
-    options: [.searchUnder, .best, .inData, .condition, .decimal, .limit, .columns, .count],
+    options: [
+      .searchUnder, .best, .inData, .condition, .decimal, .limit, .columns, .tableFormat, .count,
+    ],
     example: "espalier find robin --under Birds --best --limit 10"
   ) { invocation in
     let arguments = invocation.arguments
@@ -90,7 +95,11 @@ extension Command {
     query.limit = try arguments.number(.limit) ?? .max
     let tree = try invocation.tree(.read).nodes
     query.root = try arguments.value(.searchUnder).map { try tree.resolve([$0])[0] }
-    try invocation.answer(query, in: tree)
+    var aliases: [(alias: String, id: NodeID)] = []
+    try invocation.answer(query, in: tree) { node in
+      if let alias = query.matchingAlias(of: node) { aliases.append((alias, node.id)) }
+    }
+    if !aliases.isEmpty { Terminal.note(aliases: aliases) }
     if try tree.statistics().nodeCount == 0 { try invocation.noteIfTreeIsEmpty() }
   }
 

@@ -71,10 +71,12 @@ extension Option {
 }
 
 extension SourceReader {
-  init(_ arguments: Arguments) throws {
+  /// The reader that a command line asks for, by those of its options that are about reading.
+  init(_ arguments: Arguments, reading options: [Option] = Option.ofReader) throws {
     self = .withLibraries()
     guesses = arguments.has(.guess)
-    for (setting, option) in zip(Self.settings, Option.ofReader) where arguments.has(option) {
+    for (setting, option) in zip(Self.settings, Option.ofReader)
+    where arguments.has(option) && options.contains(where: { $0.name == option.name }) {
       let words = Option.words(for: setting.option)
       let values: [String]? =
         switch setting.option {

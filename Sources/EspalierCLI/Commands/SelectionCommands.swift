@@ -33,16 +33,18 @@ extension Command {
   static let selected: Command = Command(
     name: "selected", summary: "Print the selected nodes, in tree order",
     details: "In cascade mode those are the selected nodes without children.",
-    options: [.topmost, .count, .root, .view, .condition, .decimal, .columns, .rules],
+    options: [
+      .topmost, .count, .root, .view, .condition, .decimal, .columns, .tableFormat, .rules,
+    ],
     example: "espalier selected --top"
   ) { invocation in
     guard !invocation.arguments.has(.rules) else {
       guard
-        ![.topmost, .count, .root, .view, .condition, .decimal, .columns].contains(
+        ![.topmost, .count, .root, .view, .condition, .decimal, .columns, .tableFormat].contains(
           where: invocation.arguments.has)
       else {
         throw invocation.arguments.misuse(
-          "--rules goes with none of --top, --count, --root, --view, --where, --decimal and --columns"
+          "--rules goes with none of --top, --count, --root, --view, --where, --decimal, --columns and --format"
         )
       }
       return try invocation.tree(.read).forEachSelectionRule(

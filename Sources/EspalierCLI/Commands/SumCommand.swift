@@ -4,10 +4,17 @@ import EspalierFormats
 
 extension Option {
   fileprivate static let key: Option = Option(
-    name: "key", value: "KEY", help: "Add up this key of the nodes' data")
+    name: "key", value: "KEY", repeats: true,
+    help: "Add up this key of the nodes' data, or this column of the table; may be repeated")
   fileprivate static let from: Option = Option(
-    name: "from", value: "FILE", offering: .files,
-    help: "Add up lines of a NODE, a tab and a number; - is standard input")
+    name: "from", value: "TABLE", offering: .files,
+    help: "Add up the numbers of a CSV or TSV file, or a workbook; - is standard input")
+  fileprivate static let countRows: Option = Option(
+    name: "rows", help: "Count each row of the table as 1, whatever else it holds")
+  fileprivate static let largest: Option = Option(
+    name: "top", value: "N", help: "Only the N largest children of each node, largest first")
+  fileprivate static let human: Option = Option(
+    name: "human", help: "The numbers are bytes, to be shown with units such as MiB")
   static let subtotals: Option = Option(
     name: "subtotals", help: "A branch's number includes what is under it, as with du")
   static let own: Option = Option(
@@ -17,19 +24,29 @@ extension Option {
 extension Command {
   static let sum: Command = Command(
     name: "sum", summary: "Add numbers up the tree, exactly, and draw it with its sums and shares",
-    details:
-      "It prints each node that has a number in its subtree. In a file, a NODE alone counts 1, and repeats add up.",
+    details: """
+      It prints each node that has a number in its subtree. Several keys, or a table's columns of numbers, are summed
+      side by side, and shares and --top go by the first. In a table, repeats add up. In a list, a NODE alone counts 1.
+      """,
     operands: Operands(usage: "[NODE]", count: 0...1),
-    options: [.key, .from, .subtotals, .own, .decimal, .depth, .keepGoing, .columns],
-    example: "espalier sum Expenses --key balance --depth 2"
+    options: [.key, .from, .countRows] + Option.ofTable + [
+      .subtotals, .own, .decimal, .depth, .largest, .human, .keepGoing, .columns, .tableFormat,
+    ],
+    example: "espalier sum Expenses --key budget --key spent --depth 2"
   ) { invocation in
     let arguments = invocation.arguments
-    guard arguments.has(.key) != arguments.has(.from),
-      !arguments.has(.key) || !arguments.has(.keepGoing)
-    else {
-      throw arguments.misuse(
-        "sum needs either --key KEY, or --from FILE with or without --keep-going")
+    guard arguments.has(.key) || arguments.has(.from) else {
+      throw arguments.misuse("sum needs --key KEY or --from TABLE")
     }
+    guard Set(arguments.all(.key)).count == arguments.all(.key).count else {
+      throw arguments.misuse("--key names a key twice")
+    }
+    if !arguments.has(.from) {
+      try arguments.refuse(
+        Option.ofTable + [.countRows, .keepGoing], because: "it is given no table")
+    }
+    if arguments.has(.countRows) { try arguments.refuse([.key], because: "--rows counts the rows") }
+    if arguments.has(.json) { try arguments.refuse([.human], because: "JSON has exact numbers") }
     try invocation.sum()
   }
 }
@@ -44,29 +61,39 @@ extension Invocation {
 
   fileprivate func sum() throws {
     let depth = try arguments.number(.depth) ?? .max
+    let largest = try arguments.number(.largest, atLeast: 1)
     let branchNumbers = try branchNumbers()
     let mark = try decimalMark(for: "sum", isUsed: true)
+    let keys = arguments.all(.key)
     let tree = try tree(.read).nodes
     let root = try tree.resolve(arguments.operands).first
     let batch = Batch(self)
-    var printer = SumPrinter(printer, columns: try columns().map { try ColumnReader($0, of: tree) })
     let summary: NodeSum.Summary
-    if let key = arguments.value(.key) {
-      summary = try tree.forEachSum(
-        of: key, under: root, maxDepth: depth, branchNumbers: branchNumbers, decimalMark: mark
-      ) { try printer.print($0) }
-      if summary.isEmpty { try tree.requireKey(key) }
-    } else {
-      let path = arguments.value(.from)
-      let file = AmountFile(path: path == "-" ? nil : path, decimalMark: mark)
-      func fill(_ collector: inout AmountCollector) throws {
-        let header = try file.read(into: &collector, of: tree, refusing: batch.miss)
-        if let header { Terminal.note("took the first line, \(quoted(header)), for a header") }
+    if let path = arguments.value(.from) {
+      let source = try table(at: path, referringTo: tree)
+      let table = try AmountTable(
+        source, keys: keys, countsRows: arguments.has(.countRows), decimalMark: mark)
+      if !table.leftOutTitles.isEmpty {
+        Terminal.note("left out the columns that hold text: \(listed(table.leftOutTitles))")
       }
-      func miss(_ error: EspalierError) throws { try batch.miss(file.explaining(error)) }
+      let titles = table.titles
+      var printer = try sumPrinter(
+        titles: titles.count > 1 || source.header.count > 1 ? titles : [], for: tree)
       summary = try tree.forEachSum(
-        under: root, maxDepth: depth, branchNumbers: branchNumbers, adding: fill,
-        missing: miss
+        columns: titles.count, under: root, maxDepth: depth, largest: largest,
+        branchNumbers: branchNumbers, adding: { try table.read(into: &$0, refusing: batch.miss) }
+      ) { try printer.print($0) }
+      if let first = table.leftOutLines.min() {
+        Terminal.note(
+          "left out \(counted(table.leftOutLines.count, "row")) of totals or comments, from line \(first)"
+        )
+      }
+    } else {
+      for key in keys { try tree.requireKey(key) }
+      var printer = try sumPrinter(titles: keys.count > 1 ? keys : [], for: tree)
+      summary = try tree.forEachSum(
+        of: keys, under: root, maxDepth: depth, largest: largest, branchNumbers: branchNumbers,
+        decimalMark: mark
       ) { try printer.print($0) }
     }
     guard !summary.isEmpty else { throw nothingToAdd(under: root, isPartial: summary.isPartial) }
@@ -76,11 +103,21 @@ extension Invocation {
     try batch.finish()
   }
 
+  private func sumPrinter(titles: [String], for tree: Tree) throws -> SumPrinter {
+    let columns = try columns(usual: [.id, .name, .level]).map { try ColumnReader($0, of: tree) }
+    try startTable(titles: (columns?.titles ?? []) + SumPrinter.figureTitles(for: titles))
+    var printer = SumPrinter(printer, titles: titles, columns: columns)
+    printer.usesUnits = arguments.has(.human)
+    return printer
+  }
+
   private func nothingToAdd(under root: NodeID?, isPartial: Bool) -> Failure {
     let place = root.map { "at or under \(quoted($0))" } ?? "of the tree \(quoted(treeName))"
-    let numbers = arguments.value(.key).map { "a value for the key \(quoted($0))" }
+    let numbers =
+      arguments.has(.from)
+      ? "any of the numbers" : "a value for the key \(listed(arguments.all(.key)))"
     return Failure(
-      "there is nothing to add up: no node \(place) has \(numbers ?? "any of the numbers")"
+      "there is nothing to add up: no node \(place) has \(numbers)"
         + (isPartial ? ", but some nodes are not loaded" : ""))
   }
 }

@@ -139,6 +139,7 @@ package struct Invocation {
     options.tuning.didUpgrade = {
       Terminal.note("upgraded \(path) to a newer format, which earlier versions can't open")
     }
+    options.tuning.didUseAliases = { Terminal.note(aliases: $0) }
     // The browser and the hub report a busy store in their own ways, and soon.
     guard access != .interactive, access != .serve else { return options }
     options.tuning.prepareConnection = { connection in

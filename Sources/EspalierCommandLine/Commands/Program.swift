@@ -35,7 +35,7 @@ package struct Program: Sendable {
     do {
       try Self.requireUTF8()
       try dispatch(try Arguments(words, commands: commands), output: output)
-      try output.flush()
+      try output.finish()
       return 0
     } catch is Output.Closed { return 0 } catch {
       // What was printed before the failure is still worth having, if it can be written at all.

@@ -12,6 +12,10 @@ package final class Output {
   package let usesColor: Bool = Terminal.allowsColor(on: STDOUT_FILENO)
   /// Whether what it prints reports a change that has been stored by then.
   package var followsChange: Bool = false
+  /// The table that rows of cells go into, if they are not to be printed as text.
+  package var table: AnswerTable?
+  /// Whether any line may be JSON. A long answer that has none is spared a pass.
+  var mayHoldJSON: Bool = true
   private var buffer: ByteBuffer = ByteBuffer()
   private var escaped: ByteBuffer = ByteBuffer()
 
@@ -36,11 +40,20 @@ package final class Output {
     }
   }
 
+  /// Writes what is left of the answer, once that is complete.
+  package func finish() throws {
+    let table = table
+    self.table = nil
+    try table?.finish(to: write)
+    try flush()
+  }
+
   /// Writes the lines so far. Those of text have nothing unsafe left, so only JSON changes here.
   package func flush() throws {
+    defer { buffer.removeAll() }
+    guard mayHoldJSON else { return try send(buffer.bytes) }
     escaped.removeAll()
     escaped.append(escapingJSON: buffer.bytes)
-    buffer.removeAll()
     try send(escaped.bytes)
   }
 

@@ -15,6 +15,13 @@ package enum Terminal {
     show("\(ThisProcess.name): \(message)")
   }
 
+  /// Says which nodes some aliases were taken for.
+  package static func note(aliases: [(alias: String, id: NodeID)]) {
+    let shown = aliases.prefix(5).map { "\(quoted($0.alias)) is an alias of \(quoted($0.id))" }
+    let more = aliases.count - shown.count
+    note(shown.joined(separator: ", ") + (more > 0 ? ", and \(more) more are aliases" : ""))
+  }
+
   /// Writes a line that belongs to the last note.
   package static func show(_ message: String) {
     var line = ByteBuffer()

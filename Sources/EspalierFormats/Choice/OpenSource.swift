@@ -63,6 +63,23 @@ final class OpenSource {
     }
   }
 
+  /// Gives back the memory of a large text. It can still be read again.
+  func release() {
+    if case .text(let text) = content { text.release() }
+  }
+
+  /// Its text or one of its sheets, to be read as a table of something other than a tree's nodes.
+  func table(sheet name: String?) throws -> (text: Bytes, isSheet: Bool) {
+    switch content {
+    case .workbook(let workbook, _): (try workbook.text(ofSheetNamed: name).text.bytes, true)
+    case .text(let text) where name == nil: (text.text, false)
+    case .text:
+      throw EspalierError(
+        .invalidInput, "it is not a workbook", remedies: [.leaveOut([.sheetName])])
+    case .folder, .propertyList: throw EspalierError(.invalidInput, "it is not a table")
+    }
+  }
+
   /// The step that leads to every way to read it which the options leave open.
   func proposal(for options: SourceReader) -> Proposal {
     Proposal(

@@ -16,12 +16,16 @@ final class OpenText {
   private var documents: [String: LabelledDocument] = [:]
   private var elements: XMLElements?
 
-  private var text: Bytes { decoded.bytes }
+  var text: Bytes { decoded.bytes }
 
   init(_ decoded: DecodedText, fileExtension: String, progress: ReadingProgress) {
     self.decoded = decoded
     self.fileExtension = fileExtension
     self.progress = progress
+  }
+
+  func release() {
+    decoded.spool.release()
   }
 
   func proposals(for options: SourceReader) throws -> [Proposal] {

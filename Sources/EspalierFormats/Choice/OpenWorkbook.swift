@@ -32,18 +32,34 @@ final class OpenWorkbook {
     ]
   }
 
+  /// The text of the sheet that is named, or of the only one that is neither hidden nor empty.
+  func text(ofSheetNamed name: String?) throws -> SheetText {
+    if let name { return try text(ofSheet: sheet(named: name)) }
+    let filled = try workbook.sheets.indices.filter {
+      try !workbook.sheets[$0].isHidden && !text(ofSheet: $0).text.bytes.trimmed.isEmpty
+    }
+    guard filled.count > 1 else { return try text(ofSheet: filled.first ?? 0) }
+    let names = filled.map { workbook.sheets[$0].name }
+    throw EspalierError(
+      .invalidInput, "several of its sheets could be meant (\(Self.list(names)))",
+      remedies: [.choose(.sheetName, among: names)])
+  }
+
+  private func sheet(named wanted: String) throws -> Int {
+    let names = workbook.sheets.map(\.name)
+    guard
+      let index = names.firstIndex(of: wanted)
+        ?? names.firstIndex(where: { $0.lowercased() == wanted.lowercased() })
+    else {
+      throw EspalierError(.invalidInput, "it has no sheet \(quoted(wanted)); \(Self.list(names))")
+    }
+    return index
+  }
+
   /// The sheet that is named, or the only one that states or proves a tree. Hidden and empty sheets must be named.
   private func sheet(for options: SourceReader) throws -> Int {
     let names = workbook.sheets.map(\.name)
-    if let wanted = options.sheetName {
-      guard
-        let index = names.firstIndex(of: wanted)
-          ?? names.firstIndex(where: { $0.lowercased() == wanted.lowercased() })
-      else {
-        throw EspalierError(.invalidInput, "it has no sheet \(quoted(wanted)); \(Self.list(names))")
-      }
-      return index
-    }
+    if let wanted = options.sheetName { return try sheet(named: wanted) }
     let shown = names.indices.filter { !workbook.sheets[$0].isHidden }
     if shown.count == 1 { return shown[0] }
     let rated = try shown.compactMap { index in

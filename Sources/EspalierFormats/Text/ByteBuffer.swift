@@ -55,7 +55,7 @@ package struct ByteBuffer: ~Copyable {
       fromContentsOf: bytes)
   }
 
-  mutating func removeLast(_ count: Int) {
+  package mutating func removeLast(_ count: Int) {
     self.count -= count
   }
 

@@ -2,12 +2,12 @@ import Espalier
 
 /// Writes one format. It is given the nodes in tree order.
 protocol FormatWriter {
-  func begin(_ text: inout ByteBuffer)
+  mutating func begin(_ text: inout ByteBuffer) throws
 
   /// Writes one node. `parent` is its parent's id, or nil for a top node.
   mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) throws
 
-  mutating func end(_ text: inout ByteBuffer)
+  mutating func end(_ text: inout ByteBuffer) throws
 }
 
 extension FormatWriter {

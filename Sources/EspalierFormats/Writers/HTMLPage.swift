@@ -152,7 +152,8 @@ enum HTMLPage {
       goTo(found ? found.matches.indexOf(1) : current);
     }
 
-    view.onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    document.onkeydown = (/** @type {KeyboardEvent} */ event) => {
+      if (event.target === field || (event.key === "Enter" && event.target instanceof HTMLButtonElement)) return;
       const [index, page] = [rows.indexOf(current), Math.floor(view.clientHeight / HEIGHT)];
       /** @type {(row: number) => () => void} */
       const moving = row => () => goTo(rows[Math.min(Math.max(row, 0), rows.length - 1)]);
@@ -175,5 +176,6 @@ enum HTMLPage {
     part("#close").onclick = () => { open.fill(0); layOut(); goTo(rows[0]); };
     part("h1").textContent = document.title;
     search();
+    view.focus();
     """#
 }

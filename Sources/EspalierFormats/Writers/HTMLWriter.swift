@@ -9,9 +9,11 @@ struct HTMLWriter: FormatWriter {
   private let pathOfRoot: [UInt8]?
   private var isFirst: Bool = true
 
-  init(title: String, root: NodeID?) {
+  init(title: String, root: NodeID?, includesRoot: Bool) {
     self.title = title
-    pathOfRoot = root.map { Array("\($0.text)/".utf8) }
+    let path = root.map { Array("\($0.text)/".utf8) }
+    let endOfParent = path?.dropLast().lastIndex(of: UInt8(ascii: "/"))
+    pathOfRoot = includesRoot ? endOfParent.flatMap { end in path.map { Array($0[...end]) } } : path
   }
 
   func begin(_ text: inout ByteBuffer) {

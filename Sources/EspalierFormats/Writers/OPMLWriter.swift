@@ -61,9 +61,9 @@ struct OPMLWriter: FormatWriter {
       write(OPMLReader.verbatim, json: exact.finish(), to: &text)
     }
     if node.data.count <= Limits.dataBytes, data.split(node.data),
-      data.members.allSatisfy({ Self.fits(data.text(of: $0.value)) })
+      data.members.allSatisfy({ !$0.isJSON && Self.fits(data.text(of: $0.value)) })
     {
-      for (key, value) in data.members {
+      for (key, value, _) in data.members {
         write(data.keys[key].text, data.text(of: value), to: &text)
       }
     } else {

@@ -2,9 +2,12 @@ import Espalier
 
 /// Takes a node's data apart into columns or attributes, where reading those gives the same data.
 final class PlainData {
+  /// A value is a text that is not empty, or else is held as JSON.
+  typealias Member = (key: Int, value: Range<Int>, isJSON: Bool)
+
   @exclusivity(unchecked) private var values: ByteBuffer = ByteBuffer()
   @exclusivity(unchecked) private var rebuilt: DataObject = DataObject()
-  @exclusivity(unchecked) private(set) var members: [(key: Int, value: Range<Int>)] = []
+  @exclusivity(unchecked) private(set) var members: [Member] = []
   let keys: Interner = Interner()
 
   private let allowsKey: (String) -> Bool
@@ -21,24 +24,30 @@ final class PlainData {
   /// Whether the members are this data's already. Neighbours often have the same.
   func wasSplitLast(_ data: Bytes) -> Bool { rebuilt.json.bytes.equals(data) }
 
-  /// Splits data into `members`, or returns false unless all are non-empty strings under distinct allowed keys.
+  /// Splits data into `members`, or returns false unless its keys are distinct and allowed.
   func split(_ data: Bytes) -> Bool {
     members.removeAll(keepingCapacity: true)
     values.removeAll()
     rebuilt.removeAll()
-    guard !data.isEmpty else { return true }
-    var scanner = JSONScanner(data)
-    // Data that the scanner refuses is written whole, like any other that is not plain.
-    guard (try? scanner.next()) == .openObject else { return false }
-    while (try? scanner.next()) == .key {
-      guard let key = allowedKey(scanner.text), !members.contains(where: { $0.key == key }),
-        (try? scanner.next()) == .string, !scanner.text.isEmpty
-      else { return false }
-      members.append((key, values.count..<values.count + scanner.text.count))
-      values.append(scanner.text)
-      rebuilt.add(keys[key], text: scanner.text)
+    return CompactJSON(data).allMembersSatisfy(add) && rebuilt.finish().equals(data)
+  }
+
+  private func add(_ title: Bytes, value: Bytes) -> Bool {
+    guard let key = allowedKey(title), !members.contains(where: { $0.key == key }) else {
+      return false
     }
-    return rebuilt.finish().equals(data)
+    let start = values.count
+    let isJSON = !value.has("\"") || value.count == 2
+    if isJSON {
+      values.append(value)
+      rebuilt.begin(keys[key])
+      rebuilt.json.append(value)
+    } else {
+      CompactJSON(value).withText { values.append($0) }
+      rebuilt.add(keys[key], text: values.bytes.part(from: start))
+    }
+    members.append((key, start..<values.count, isJSON))
+    return true
   }
 
   private func allowedKey(_ text: Bytes) -> Int? {
@@ -48,7 +57,8 @@ final class PlainData {
       let field = FieldName(text.text)
       isAllowed.append(
         !text.isEmpty && !field.isExpanded && !field.isSelected && text.text.lowercased() != "data"
-          && text.text.lowercased() != FieldName.lazy && allowsKey(text.text))
+          && ![FieldName.lazy, FieldName.json].contains(text.text.lowercased())
+          && allowsKey(text.text))
     }
     return isAllowed[key] ? key : nil
   }

@@ -9,6 +9,9 @@ public struct ExportFormat: Hashable, Sendable, CustomStringConvertible, CaseIte
   public static let csv: ExportFormat = ExportFormat(description: "csv")
   /// A table like that of ``csv``, separated by tabs.
   public static let tsv: ExportFormat = ExportFormat(description: "tsv")
+  /// A table like that of ``csv``, as a workbook of up to 1,048,576 rows. It takes `TreeWriter.withLibraries`, from the
+  /// product `EspalierReaders`.
+  public static let xlsx: ExportFormat = ExportFormat(description: "xlsx")
   /// A list of the top nodes, each with its `children`.
   public static let json: ExportFormat = ExportFormat(description: "json")
   /// An object on each line, with its `parent`.
@@ -33,17 +36,18 @@ public struct ExportFormat: Hashable, Sendable, CustomStringConvertible, CaseIte
 
   /// Every format that can be written.
   public static let allCases: [ExportFormat] = [
-    .csv, .tsv, .json, .jsonLines, .opml, .paths, .markdown, .dot, .html, .svg, .newick,
+    .csv, .tsv, .xlsx, .json, .jsonLines, .opml, .paths, .markdown, .dot, .html, .svg, .newick,
   ]
 }
 
-/// Writes a tree as UTF-8 text. CSV, TSV, JSON, JSON Lines and OPML are read back by
+/// Writes a tree as UTF-8 text, or as a workbook. CSV, TSV, JSON, JSON Lines and OPML are read back by
 /// ``SourceReader`` with the same ids, names, order, data and lazy nodes.
 public struct TreeWriter: Sendable {
   /// Which of the nodes to write.
   public struct Part: Hashable, Sendable {
     fileprivate let user: String?
     fileprivate let scope: Listing.Scope
+    fileprivate var ids: [NodeID]?
 
     /// All the nodes.
     public static let all: Part = Part(user: nil, scope: .all)
@@ -53,6 +57,9 @@ public struct TreeWriter: Sendable {
 
     /// The nodes that a user has selected, with their ancestors.
     public static func selected(by user: String) -> Part { Part(user: user, scope: .selected) }
+
+    /// Some nodes, with their ancestors. Those that are not under the writer's root are left out.
+    public static func nodes(_ ids: [NodeID]) -> Part { Part(user: nil, scope: .all, ids: ids) }
   }
 
   private static let chunkSize: Int = 1 << 16
@@ -61,6 +68,8 @@ public struct TreeWriter: Sendable {
   public var format: ExportFormat
   /// A node whose children are written as the top nodes, in place of the whole tree.
   public var root: NodeID?
+  /// Whether the root is written too, as the one top node. It doesn't count for ``maxDepth``.
+  public var includesRoot: Bool = false
   /// A user whose flags are written too.
   public var user: String?
   /// Which of the nodes under the root to write.
@@ -70,6 +79,8 @@ public struct TreeWriter: Sendable {
   /// How many levels to write.
   public var maxDepth: Int = .max
 
+  package var libraries: (any SyntaxLibraries)?
+
   /// A writer of a whole tree, without flags.
   public init(format: ExportFormat = .csv) {
     self.format = format
@@ -77,14 +88,17 @@ public struct TreeWriter: Sendable {
 
   /// Writes the tree as it is at one moment, passing the text to `output` in pieces.
   ///
-  /// - Throws: `EspalierError.Code.limitExceeded`, before any output, if a picture would have too many nodes.
+  /// - Throws: `EspalierError.Code.limitExceeded`, before any output, if a picture or a workbook would have too many nodes.
   /// - Complexity: O(size of the text). Its memory grows only with the depth, except for a drawing or a part.
   public func write(_ tree: Tree, to output: ([UInt8]) throws -> Void) throws {
-    try withListing(of: tree) { listing in
+    try withListing(of: tree) { whole in
+      var listing = whole
+      listing.includesRoot = includesRoot && root != nil
+      try part.ids.map { try listing.keep($0) }
       var writer = try writer(for: listing, title: tree.name)
       var text = ByteBuffer(capacity: 2 * Self.chunkSize)
       var ids = AncestorStack()
-      writer.begin(&text)
+      try writer.begin(&text)
       try listing.forEach(flagsOf: user) { entry in
         ids.keep(levels: entry.level - 1)
         try writer.write(entry, parent: ids.last, to: &text)
@@ -93,7 +107,7 @@ public struct TreeWriter: Sendable {
         try output(piece(text.bytes))
         text.removeAll()
       }
-      writer.end(&text)
+      try writer.end(&text)
       try output(piece(text.bytes))
     }
   }
@@ -126,13 +140,18 @@ public struct TreeWriter: Sendable {
     guard user.isExactly(part.user ?? user) else {
       throw EspalierError(.invalidInput, "the view and the part to write must be the same user's")
     }
+    guard part.ids == nil else {
+      throw EspalierError(.invalidInput, "a list of nodes can't be written in a view")
+    }
     try tree.withListing(
       under: root, maxDepth: maxDepth, of: user, view: view?.name, scope: part.scope, body)
   }
 
   private func writer(for listing: Listing, title: String) throws -> any FormatWriter {
     let hasFlags = user != nil
-    if let limit = [.html: HTMLWriter.nodeLimit, .svg: SVGWriter.nodeLimit][format],
+    if let limit = [
+      .html: HTMLWriter.nodeLimit, .svg: SVGWriter.nodeLimit, .xlsx: WorkbookWriter.mostRows - 1,
+    ][format],
       case let count = try listing.count(), count > limit
     {
       throw EspalierError(
@@ -148,11 +167,15 @@ public struct TreeWriter: Sendable {
     case .paths: PathListWriter()
     case .markdown: MarkdownWriter(hasFlags: hasFlags)
     case .dot: DOTWriter(title: title)
-    case .html: HTMLWriter(title: title, root: root)
+    case .html: HTMLWriter(title: title, root: root, includesRoot: includesRoot)
     case .svg: SVGWriter(title: title)
     case .newick: NewickWriter()
+    case .xlsx:
+      try TableWriter(listing, cells: WorkbookWriter(libraries: libraries), hasFlags: hasFlags)
     default:
-      try DelimitedWriter(listing, separator: format == .tsv ? "\t" : ",", hasFlags: hasFlags)
+      try TableWriter(
+        listing, cells: DelimitedWriter(separator: format == .tsv ? "\t" : ","),
+        isTabbed: format == .tsv, hasFlags: hasFlags)
     }
   }
 }

@@ -50,14 +50,19 @@ struct AnalysisMeasures {
     ).time
   }
 
+  /// A million lines, each of a leaf's id, a tab and a count.
+  static func counts(in subject: Subject) throws -> [String] {
+    try subject.sample(SyntheticTree.million, where: "children = 0").enumerated().map {
+      "\($1)\t\($0 % 1_000)"
+    }
+  }
+
   /// Times adding a million counts up the tree, and finds its peak memory.
   func sums() throws -> (time: Finding, memory: Finding) {
     let title = "`sum --from` with a million lines"
-    let lines = try subject.sample(SyntheticTree.million, where: "children = 0").enumerated().map {
-      "\($1)\t\($0 % 1_000)"
-    }
     let result = try race(
-      title, lines: lines, arguments: ["sum", "--from", "-"], columns: "id TEXT, number INTEGER",
+      title, lines: Self.counts(in: subject), arguments: ["sum", "--from", "-"],
+      columns: "id TEXT, number INTEGER",
       query: """
         WITH RECURSIVE up (key, number) AS (
           SELECT key, number FROM temp.wanted CROSS JOIN node ON node.id = wanted.id

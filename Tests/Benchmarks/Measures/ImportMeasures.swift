@@ -11,7 +11,7 @@ enum ImportMeasures {
   static func firstImport(_ subject: Subject) throws -> [Finding] {
     var peak: Double = 0
     let times = try Timing.race(
-      rounds: 3,
+      rounds: 5,
       Timing.Contender { _ in
         let command = try subject.importCommand(for: subject.source)
         peak = max(peak, try Shell.peakMegabytes(command, scratch: subject.folder))
@@ -19,7 +19,7 @@ enum ImportMeasures {
     return [
       Finding(
         "Import / the shell's `.import` and two indexes", times[0],
-        atMost: subject.isReal ? 0.9 : 1.5, times: times[1]),
+        atMost: subject.isReal ? 0.85 : 1.5, times: times[1]),
       Finding("Import, peak memory", peak, atMost: 200 + 400 * growth(of: subject), unit: "MB"),
     ]
   }

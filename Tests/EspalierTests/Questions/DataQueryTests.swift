@@ -61,7 +61,7 @@ struct DataQueryTests {
     let reader = try ColumnReader(
       [.path, .parent, .level, .descendants, .data("rank"), .data("v")], of: tree.nodes)
     #expect(
-      try tree.nodes.nodes(["D", "f"]).map(reader.cells) == [
+      try tree.nodes.nodes(["D", "f"]).map { try reader.cells(of: $0).map(\.text) } == [
         ["Name A/Name B/Name D", "B", "3", "1", "genus", ""], ["Name f", "", "1", "0", "", ""],
       ])
   }

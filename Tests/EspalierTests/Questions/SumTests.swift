@@ -40,6 +40,30 @@ struct SumTests {
     #expect(error?.description.contains(cause) == true)
   }
 
+  @Test func theLargestChildrenComeFirstAndTheRestStillCount() throws {
+    let sandbox = try Sandbox()
+    let tree = try sandbox.tree(
+      numbered: "A(a:1, b:2.5, c:-9, d:2.50), B(C(e:30, f:4), g:0.5), h:1")
+    var lines: [String] = []
+    try tree.nodes.forEachSum(of: ["v", "w"], largest: 2) {
+      lines.append("\($0.node.id) \($0.sums)")
+    }
+    #expect(
+      lines == ["B [34.5, 0]", "C [34, 0]", "e [30, 0]", "f [4, 0]", "g [0.5, 0]", "h [1, 0]"])
+    lines = []
+    try tree.nodes.forEachSum(of: ["v"], under: "A", largest: 2) { lines.append($0.node.name) }
+    #expect(lines == ["A", "b", "d"])
+  }
+
+  @Test func aColumnThatIsNotThereIsRefused() throws {
+    let sandbox = try Sandbox()
+    let nodes = try tree(["1"], in: sandbox).nodes
+    let error = refusal {
+      try nodes.forEachSum(adding: { try $0.add(1, to: "n0", column: 1) }) { _ in }
+    }
+    #expect(error?.code == .invalidInput)
+  }
+
   @Test func aKeyWithoutNumbersGivesNothing() throws {
     let sandbox = try Sandbox()
     let tree = try tree(["1", "null"], in: sandbox)

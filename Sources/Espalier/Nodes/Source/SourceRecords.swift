@@ -36,6 +36,9 @@ package final class SourceRecords: @unchecked Sendable {
   /// Whether a lazy node is one whose children could not be read, so that the stored ones are to stay.
   package var isUnreadWhereLazy: Bool = false
 
+  /// The ids that the source lists as deleted.
+  package var deletedIDs: [NodeID] = []
+
   /// Whether only an empty parent stands for the top.
   var hasExactIDs: Bool = false
   /// Whether the data is a store's own, and so needs no check of its size.

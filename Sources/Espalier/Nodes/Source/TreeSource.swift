@@ -2,7 +2,7 @@
 ///
 /// Make one with a ``Builder``, or read one from a file with the `EspalierFormats` module.
 public struct TreeSource: Sendable {
-  let records: SourceRecords
+  package let records: SourceRecords
   private(set) var shape: SourceShape
   /// The id that the first top node names as its parent, unless that is a word for "no parent".
   package private(set) var missingTopParent: String?

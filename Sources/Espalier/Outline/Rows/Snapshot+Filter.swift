@@ -58,7 +58,7 @@ extension Snapshot {
       let text = try connection.nodes.text(of: entry.key, tree: tree),
       TreeFilter.fingerprint(id: text.id, tree: tree) == entry.fingerprint,
       entry.role != .match || filter.isFollowedByChild(at: index)
-        || text.name.withBytes(matcher.matches)
+        || matcher.matches(node: text)
     else { return nil }
     return text
   }

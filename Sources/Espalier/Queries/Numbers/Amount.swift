@@ -36,6 +36,12 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
     if number.isNegative { self = negated }
   }
 
+  /// The number that up to 18 digits spell, as most counts are written. It is nil for any other text.
+  package init?(digits: Bytes) {
+    guard (1...18).contains(digits.count), digits.allSatisfy(\.isDigit) else { return nil }
+    self.init(integerLiteral: digits.reduce(0) { $0 * 10 + Int64($1 - UInt8(ascii: "0")) })
+  }
+
   /// The number whose digits come in groups, the highest first, cut to `digitLimit` of them.
   ///
   /// - Parameter exponent: The power of ten that the last digit stands for.
@@ -71,6 +77,7 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
 
   /// The number with at least so many decimals. It is never rounded.
   public func text(decimals: Int) -> String {
+    if high == 0, scale == 0, decimals <= 0 { return String(low) }
     let size = high < 0 ? negated : self
     let (upper, lower) = UInt64(10_000_000_000_000_000_000).dividingFullWidth(
       (UInt64(size.high), size.low))
@@ -127,6 +134,12 @@ public struct Amount: Hashable, Sendable, LosslessStringConvertible, Expressible
         "a sum would need over \(Self.digitLimit) digits to be exact; round the numbers to fewer decimals"
       )
     }
+  }
+
+  func isLess(than other: Amount) -> Bool {
+    guard scale != other.scale else { return (high, low) < (other.high, other.low) }
+    // A difference that has too many digits is far too large for rounding to matter.
+    return (try? subtracting(other).isNegative) ?? (approximation < other.approximation)
   }
 
   func subtracting(_ other: Amount) throws -> Amount {

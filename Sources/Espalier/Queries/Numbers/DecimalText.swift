@@ -96,11 +96,3 @@ package struct DecimalText: Comparable {
 
   private var order: Int { digits.isEmpty ? .min : digits.count + exponent }
 }
-
-extension Bytes {
-  var withoutOuterSpaces: Slice<Bytes> {
-    var rest = drop { $0 == UInt8(ascii: " ") }
-    while rest.last == UInt8(ascii: " ") { rest.removeLast() }
-    return rest
-  }
-}

@@ -1,73 +1,135 @@
-/// Takes numbers for nodes, for ``Tree/forEachSum(under:maxDepth:branchNumbers:adding:missing:_:)`` to add up.
+/// Takes numbers for nodes, for ``Tree/forEachSum(columns:under:maxDepth:largest:branchNumbers:adding:missing:_:)``
+/// to add up.
 public struct AmountCollector: ~Copyable {
-  private struct Entry {
-    let amount: Amount
-    let mayBeName: Bool
-    /// Its line in a file, or 0.
-    var line: UInt32 = 0
-  }
+  /// Is told of a reference that fits no node or several, with the first line of a file that has it, or 0.
+  package typealias Miss = (_ reference: String, _ line: Int, EspalierError) throws -> Void
 
   /// How many references are resolved together. Names cost a scan for each batch.
   private static let batchSize: Int = 150_000
+  /// How many rows a scan passes in the time that it takes to look one up.
+  private static let lookupCost: Int = 20
 
   /// Whether the numbers only count how often each node was named, and so can't be subtotals.
   package var holdsOnlyTallies: Bool = false
-  private var amounts: AmountList = AmountList()
-  private let resolver: NodeResolver
-  private let missing: (EspalierError) throws -> Void
-  private var references: [NodeID] = []
-  private var entries: [Entry] = []
+  package var miss: Miss
+  private var amounts: NodeAmounts
+  private var ids: ReferenceList = ReferenceList()
+  /// The references that may be names, paths or aliases too.
+  private var references: ReferenceList = ReferenceList()
 
-  init(resolver: NodeResolver, missing: @escaping (EspalierError) throws -> Void) {
-    self.resolver = resolver
-    self.missing = missing
+  init(columns: Int, missing: @escaping (EspalierError) throws -> Void) {
+    amounts = NodeAmounts(rows: AmountRows(width: columns))
+    miss = { try missing($2) }
   }
 
   /// Adds to the number of the node with an id. An id that no node has is never taken for a name.
   ///
-  /// - Complexity: A read, which may be put off.
-  public mutating func add(_ amount: Amount, to id: NodeID) throws {
-    try add(Entry(amount: amount, mayBeName: false), for: id)
+  /// - Complexity: O(1). The node is looked up at the end.
+  public mutating func add(_ amount: Amount, to id: NodeID, column: Int = 0) throws {
+    try check(column)
+    let row = try id.text.withBytes { try ids.row(for: $0, line: 0, in: &amounts.rows) }
+    try amounts.rows.add(amount, row: row, column: column)
   }
 
   /// Adds to the number of a node that a person has referred to.
   ///
   /// - Parameters:
   ///   - amount: The number.
-  ///   - reference: An id, a name or a path, as for ``Tree/resolve(_:under:)``. A string literal counts as one.
-  /// - Complexity: A read, which may be put off.
-  public mutating func add(_ amount: Amount, to reference: String) throws {
-    try add(amount, to: reference, line: 0)
+  ///   - reference: An id, a name, a path or an alias, as for ``Tree/resolve(_:under:)``. A string literal counts as one.
+  ///   - column: Which of the sums it belongs to, from 0.
+  /// - Complexity: O(1). The node is looked up at the end.
+  public mutating func add(_ amount: Amount, to reference: String, column: Int = 0) throws {
+    try check(column)
+    try reference.withBytes { try add(amount, to: $0, column: column, line: 0) }
   }
 
-  /// Adds to the number of a node that a line of a file refers to. A miss then names the line.
-  package mutating func add(_ amount: Amount, to reference: String, line: Int) throws {
-    try add(
-      Entry(amount: amount, mayBeName: true, line: UInt32(clamping: line)), for: NodeID(reference))
+  /// Adds to the number of a node that a line of a file refers to.
+  package mutating func add(_ amount: Amount, to reference: Bytes, column: Int, line: Int) throws {
+    let row = try references.row(for: reference, line: line, in: &amounts.rows)
+    try amounts.rows.add(amount, row: row, column: column)
   }
 
-  consuming func finish() throws -> AmountList {
-    try flush()
+  /// Finds the nodes, and tells of those that it can't.
+  consuming func finish(with resolver: NodeResolver) throws -> NodeAmounts {
+    for number in try place(ids, with: resolver) {
+      let id = ids.reference(number)
+      try miss(id, 0, .noNode(NodeID(id), tree: resolver.treeName))
+    }
+    var others = try place(references, with: resolver)[...]
+    while !others.isEmpty {
+      let numbers = others.prefix(Self.batchSize)
+      let names = numbers.map(references.reference)
+      for (number, result) in zip(numbers, try resolver.keys(ofNames: names)) {
+        let entry = references.entries[number]
+        switch result {
+        case .success(let key): try add(key, row: entry.row, with: resolver)
+        case .failure(let error): try miss(references.reference(number), Int(entry.line), error)
+        }
+      }
+      others = others.dropFirst(Self.batchSize)
+    }
+    ids = ReferenceList()
+    references = ReferenceList()
+    try amounts.mergeRepeats()
     return amounts
   }
 
-  private mutating func add(_ entry: Entry, for reference: NodeID) throws {
-    references.append(reference)
-    entries.append(entry)
-    if references.count >= Self.batchSize { try flush() }
-  }
-
-  private mutating func flush() throws {
-    let results = try resolver.keys(of: references) { [entries] in entries[$0].mayBeName }
-    for (result, entry) in zip(results, entries) {
-      switch result {
-      case .success(let node): try amounts.add(entry.amount, at: Place(key: node.key))
-      case .failure(let miss):
-        try missing(
-          entry.line == 0 ? miss : miss.reworded("line \(entry.line): \(miss)"))
+  /// Finds the nodes whose ids are in a list, and returns the numbers of its other entries.
+  private mutating func place(_ list: ReferenceList, with resolver: NodeResolver) throws -> [Int] {
+    guard let queries = resolver.queries, !list.entries.isEmpty else {
+      return Array(list.entries.indices)
+    }
+    var isFound = [Bool](repeating: false, count: list.entries.count)
+    // With room for the ancestors, which spares a copy.
+    let room = amounts.links.count + list.entries.count * 5 / 4
+    try LargeMemory.require(room * MemoryLayout<NodeAmounts.Link>.stride)
+    amounts.links.reserveCapacity(room)
+    if try list.entries.count * Self.lookupCost > queries.nodes.lastKey() {
+      // Each link holds the number of its entry at first. Their rows are read together, so that cache misses overlap.
+      let start = amounts.links.count
+      let later = try queries.scanInHalves(
+        testing: .id, with: { { list.number(of: $0).map(Int32.init) } },
+        keeping: { NodeAmounts.Link(place: $0.place, value: $1) }
+      ) {
+        try amounts.add($0.place, row: $1)
+        return true
+      }
+      amounts.links += later
+      for index in amounts.links.indices[start...] {
+        guard let number = amounts.links[index].value.map(Int.init) else { continue }
+        isFound[number] = true
+        amounts.links[index].value = list.entries[number].row
+      }
+    } else {
+      let keys = try resolver.keys(ofIDs: list.entries.indices.map { NodeID(list.reference($0)) })
+      for case (let number, let key?) in keys.enumerated() {
+        isFound[number] = true
+        try add(key, row: list.entries[number].row, with: resolver)
       }
     }
-    references = []
-    entries = []
+    return isFound.indices.filter { !isFound[$0] }
+  }
+
+  private mutating func add(_ key: Int64, row: Int32, with resolver: NodeResolver) throws {
+    if let place = try resolver.queries?.place(of: key) { try amounts.add(place, row: row) }
+  }
+
+  private func check(_ column: Int) throws {
+    guard !(0..<amounts.rows.width).contains(column) else { return }
+    throw EspalierError(
+      .invalidInput,
+      "there is no column \(column) among \(counted(amounts.rows.width, "column")), counted from 0")
+  }
+}
+
+extension ReferenceList {
+  /// The row of a reference, which is added if it is new.
+  fileprivate mutating func row(for reference: Bytes, line: Int, in rows: inout AmountRows) throws
+    -> Int32
+  {
+    if let known = number(of: reference) { return entries[known].row }
+    let row = try rows.addRow()
+    try add(reference, row: row, line: line)
+    return row
   }
 }

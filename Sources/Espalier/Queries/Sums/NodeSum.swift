@@ -1,4 +1,6 @@
 /// A node with the numbers of its subtree added up.
+///
+/// Where several sums stand side by side, ``sums`` has them all, and the other members are about the first.
 public struct NodeSum: Hashable, Sendable {
   /// What the number of a node with children stands for.
   public enum BranchNumbers: Sendable {
@@ -22,6 +24,15 @@ public struct NodeSum: Hashable, Sendable {
     public internal(set) var width: Int = 0
     /// What shares are parts of: the sums at depth 0, without their signs.
     var whole: Double = 0
+    /// The summaries of the sums after the first.
+    var others: [Summary] = []
+
+    /// A summary for each of the sums that stand side by side.
+    public var columns: [Summary] {
+      var first = self
+      first.others = []
+      return [first] + others
+    }
 
     /// Whether there was no number to add up.
     public var isEmpty: Bool { topCount == 0 }
@@ -51,6 +62,7 @@ public struct NodeSum: Hashable, Sendable {
   public let own: Amount
   /// Its own number, and all those under it.
   public let sum: Amount
+  let otherSums: [Amount]
   /// Whether the sum leaves out nodes under it that are not loaded yet.
   public let isPartial: Bool
   /// Its levels below the node that was summed, or below the top nodes.
@@ -59,4 +71,7 @@ public struct NodeSum: Hashable, Sendable {
   package let isLastChild: Bool
   /// The figures of the whole answer.
   public let summary: Summary
+
+  /// Its sum for each key or column, in their order.
+  public var sums: [Amount] { [sum] + otherSums }
 }

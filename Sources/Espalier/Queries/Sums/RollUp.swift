@@ -1,42 +1,44 @@
-/// The sums of the branches of a sparse tree, and the figures that they have in common.
+/// One column's sums of the branches of a sparse tree, and the figures that they have in common.
 struct RollUp {
   private(set) var summary: NodeSum.Summary = NodeSum.Summary()
   /// The part of the total that is the root's own.
   private(set) var rootOwn: Amount = 0
-  /// Whether any node has both a number and numbers under it.
+  /// Whether any node has both a number and nodes under it.
   private(set) var hasNumberedBranch: Bool
-  private let tree: SparseTree<Amount>
-  /// The sums of the branches, by their place among the links.
-  private var sums: [Int: Amount] = [:]
-  /// What is left of each subtotal without its children's sums.
-  private var remainders: [Int: Amount] = [:]
+  private let column: Int
+  /// The sum of each branch, and the part of that which is its own.
+  private var branches: [(own: Amount, sum: Amount)]
 
   /// Adds up a tree. `number` is that of `root`, which the tree lies under.
-  init(_ tree: SparseTree<Amount>, under root: NodeRecord, number: Amount?, areSubtotals: Bool)
-    throws
-  {
-    self.tree = tree
-    hasNumberedBranch = number != nil && tree.hasChildren(root.key)
+  init(
+    _ tree: SparseTree<Int32>, of rows: AmountRows, column: Int, under root: NodeRecord,
+    number: Amount?, areSubtotals: Bool
+  ) throws {
+    try LargeMemory.require(tree.branchCount * 2 * MemoryLayout<Amount>.stride)
+    self.column = column
+    branches = Array(repeating: (0, 0), count: tree.branchCount)
+    hasNumberedBranch = number != nil && !tree.isEmpty
     func own(_ number: Amount?, above children: Amount) throws -> Amount {
       try (areSubtotals ? number?.subtracting(children) : number) ?? 0
     }
     // For each node on the way down, the sum of its children so far.
     var path: [Amount] = [0]
-    var wholeWidth = 1
+    var lowest: Amount = 0
+    var highest: Amount = 0
     try tree.walk { _ in
       path.append(0)
       return true
     } leave: { step in
-      let link = tree.links[step.index]
+      let number = rows[tree.links[step.index].value, column]
       var sum = path.removeLast()
-      let part = try own(link.value, above: sum)
+      let part = try own(number, above: sum)
       try sum.add(part)
       try path[path.count - 1].add(sum)
-      wholeWidth = max(wholeWidth, sum.wholeWidth)
-      if tree.hasChildren(link.place.key) {
-        sums[step.index] = sum
-        if link.value != nil { hasNumberedBranch = true }
-        if areSubtotals { remainders[step.index] = part }
+      if sum.isNegative, sum.isLess(than: lowest) { lowest = sum }
+      if highest.isLess(than: sum) { highest = sum }
+      if let branch = tree.branchNumber(at: step.index) {
+        branches[branch] = (part, sum)
+        if number != nil { hasNumberedBranch = true }
       }
       guard root.isAnchor, step.depth == 1 else { return }
       summary.topCount += 1
@@ -48,7 +50,8 @@ struct RollUp {
     summary.total = total
     summary.decimals = total.decimals
     summary.width =
-      max(wholeWidth, total.wholeWidth) + (total.decimals > 0 ? total.decimals + 1 : 0)
+      max(lowest.wholeWidth, highest.wholeWidth, total.wholeWidth)
+      + (total.decimals > 0 ? total.decimals + 1 : 0)
     summary.isPartial = root.subtree.lazies > 0
     if summary.topCount <= 1 {
       summary.topCount = 1
@@ -56,6 +59,12 @@ struct RollUp {
     }
   }
 
-  func own(at index: Int) -> Amount { remainders[index] ?? tree.links[index].value ?? 0 }
-  func sum(at index: Int) -> Amount { sums[index] ?? tree.links[index].value ?? 0 }
+  /// The own number and the sum of a link of the tree that it has added up.
+  func figures(at index: Int, of tree: SparseTree<Int32>, rows: AmountRows) -> (
+    own: Amount, sum: Amount
+  ) {
+    if let branch = tree.branchNumber(at: index) { return branches[branch] }
+    let number = rows[tree.links[index].value, column] ?? 0
+    return (number, number)
+  }
 }

@@ -12,8 +12,10 @@ struct SubtotalEvidence {
   private var hasExactBranch: Bool = false
   private var hasRoundedBranch: Bool = false
 
-  /// Weighs the branches of a tree. `own` is the number of the node `root`, which the tree lies under.
-  init(_ tree: SparseTree<Amount>, root: Int64, own: Amount?) throws {
+  /// Weighs the branches of a tree by one column. `own` is the number of the node `root`, which the tree lies under.
+  init(_ tree: SparseTree<Int32>, of rows: AmountRows, column: Int, root: Int64, own: Amount?)
+    throws
+  {
     var path = [Parts()]
     try tree.walk { _ in
       path.append(Parts())
@@ -21,7 +23,7 @@ struct SubtotalEvidence {
     } leave: { step in
       let link = tree.links[step.index]
       var parts = path.removeLast()
-      if let number = link.value {
+      if let number = rows[link.value, column] {
         try weigh(number, of: link.place.key, against: parts)
         parts = Parts(sum: number, count: 1)
       }

@@ -4,6 +4,8 @@ import Espalier
 struct FieldName {
   /// The column or attribute in which an export marks its lazy nodes. A plain `lazy` is anyone's data.
   static let lazy: String = "espalier.lazy"
+  /// The column in which an export lists, with `|` between them, the keys whose cells in that row are JSON.
+  static let json: String = "espalier.json"
 
   private static let ids: [String] = [
     "id", "ids", "nodeid", "uniqueid", "uid", "uuid", "guid", "key", "code", "pk", "childid",

@@ -7,6 +7,8 @@ final class DelimitedRows: TableRows {
   private let dataColumns: [(column: Int, key: [UInt8])]
   /// Whether the one data column may hold a whole JSON object, as that of an export does.
   private let holdsJSON: Bool
+  /// The column that lists the keys whose cells are JSON, as an export with numbers has.
+  private let jsonKeysColumn: Int?
   @exclusivity(unchecked) private var scanner: DelimitedScanner
   @exclusivity(unchecked) private var headerText: Bytes = .empty
   @exclusivity(unchecked) private var object: DataObject = DataObject()
@@ -27,7 +29,8 @@ final class DelimitedRows: TableRows {
         && !keys.isDisjoint(with: ["data", String(key.dropFirst(4))]))
     }
     holdsJSON = stored.map(\.key) == ["data"]
-    dataColumns = stored.map { ($0, Array($1.utf8)) }
+    jsonKeysColumn = stored.first { $0.key == FieldName.json }?.column
+    dataColumns = stored.filter { $0.key != FieldName.json }.map { ($0, Array($1.utf8)) }
     scanner = DelimitedScanner(text, separator: table.separator)
     if quotesStrictly { scanner.allowsStrayQuotes = false }
     if let headerLine = table.headerLine {
@@ -47,7 +50,8 @@ final class DelimitedRows: TableRows {
     try rows.read(as: layout, options: options, into: collector)
     collector.unplacedTotals += rows.footers
     collector.note(
-      layout.dataColumns.count - rows.dataColumns.count, "column", "of a view's sums left out")
+      layout.dataColumns.count - rows.dataColumns.count - (rows.jsonKeysColumn == nil ? 0 : 1),
+      "column", "of a view's sums left out")
     collector.note(rows.skippedComments, "comment line", "skipped")
     if let line = rows.scanner.firstMultilineCell {
       collector.note("a quoted cell on line \(line) spans lines")
@@ -86,9 +90,18 @@ final class DelimitedRows: TableRows {
       if table.separator == DelimitedScanner.sheetSeparator, !scanner.isQuoted(column) { continue }
       let value = scanner.cell(column)
       guard !value.isEmpty, !(holdsJSON && object.replace(withJSON: value)) else { continue }
-      key.withUnsafeBufferPointer { object.add($0, text: value) }
+      key.withUnsafeBufferPointer { key in
+        if !isJSON(key) || !object.add(key, json: value) { object.add(key, text: value) }
+      }
     }
     return object.finish()
+  }
+
+  private func isJSON(_ key: Bytes) -> Bool {
+    guard let jsonKeysColumn else { return false }
+    return cell(jsonKeysColumn).split(separator: UInt8(ascii: "|")).contains {
+      $0.elementsEqual(key)
+    }
   }
 
   /// Whether a line that starts as a comment has a row's cells, in a table whose first column holds names.

@@ -51,8 +51,10 @@ struct DelimitedScanner: ~Copyable {
 
   var strings: [String] { (0..<cellCount).map { cell($0).text } }
 
-  /// The current record as it stands in the text, without the spaces around it.
-  var recordText: Bytes { text.part(recordStart..<recordEnd).trimmed }
+  /// The current record as it stands in the text.
+  var wholeRecord: Bytes { text.part(recordStart..<recordEnd) }
+  /// The same, without the spaces around it.
+  var recordText: Bytes { wholeRecord.trimmed }
 
   /// Whether the record is a comment, or the count of rows with which database shells end a table. One that
   /// starts with `#` may also be a node with an id like `#1`.

@@ -24,6 +24,28 @@ struct DataObject: ~Copyable {
     add(key.bytes, text: text)
   }
 
+  /// Adds a value that is compact JSON, or returns false if it is not.
+  mutating func add(_ key: Bytes, json value: Bytes) -> Bool {
+    guard CompactJSON(value).isValue, let canonical = CanonicalJSON.respell(value) else {
+      return false
+    }
+    begin(key)
+    canonical.withUnsafeBufferPointer { json.append($0) }
+    return true
+  }
+
+  /// Adds a list of texts, each of them once, and returns how many that is. There must be at least one.
+  mutating func add(_ key: StaticString, distinct texts: [String]) -> Int {
+    var seen: Set<ExactText> = []
+    begin(key.bytes)
+    for text in texts where seen.insert(ExactText(text)).inserted {
+      json.append(seen.count == 1 ? UInt8(ascii: "[") : UInt8(ascii: ","))
+      json.append(jsonString: text)
+    }
+    json.append(UInt8(ascii: "]"))
+    return seen.count
+  }
+
   /// Adds a number. One that JSON can't write, such as `.5`, is added as text.
   mutating func add(_ key: StaticString, number: Bytes) {
     begin(key.bytes)

@@ -11,12 +11,23 @@ extension SourceReader {
     reader.libraries = builtLibraries
     return reader
   }
+}
 
-  private static var builtLibraries: (any SyntaxLibraries)? {
-    #if Readers
-      Libraries()
-    #else
-      nil
-    #endif
+extension TreeWriter {
+  /// A writer that also writes `.xlsx` workbooks.
+  ///
+  /// For those it needs the package trait `Readers`, libxlsxwriter and libzip, which Apple's platforms lack.
+  public static func withLibraries(format: ExportFormat) -> TreeWriter {
+    var writer = TreeWriter(format: format)
+    writer.libraries = builtLibraries
+    return writer
   }
+}
+
+private var builtLibraries: (any SyntaxLibraries)? {
+  #if Readers
+    Libraries()
+  #else
+    nil
+  #endif
 }

@@ -1,0 +1,161 @@
+import Espalier
+
+/// A table with a column that refers to a tree's nodes: a list, CSV, TSV or a workbook's sheet, perhaps in gzip.
+package final class ReferenceTable {
+  /// Goes through the lines of a table.
+  package final class Lines {
+    package enum Kind {
+      case row, header
+      /// A title above the header, an empty line, a rule, or the header once more.
+      case other
+    }
+
+    package private(set) var kind: Kind = .other
+    @exclusivity(unchecked) private var scanner: DelimitedScanner
+    @exclusivity(unchecked) private var headerText: Bytes = .empty
+    private let table: ReferenceTable
+
+    fileprivate init(_ table: ReferenceTable) {
+      self.table = table
+      scanner = DelimitedScanner(table.text, separator: table.guide.separator)
+      scanner.width = table.width
+    }
+
+    package var number: Int { scanner.line }
+    package var cellCount: Int { scanner.cellCount }
+    /// The cell that refers to a node.
+    package var reference: Bytes { scanner.cell(table.column) }
+    package var cells: [String] { scanner.strings }
+    /// Whether the line starts as a comment does. It is one unless it refers to a node.
+    package var mayBeComment: Bool { scanner.isComment && !isNumberedID }
+
+    /// The cells, which between tabs keep their spaces and quotes.
+    package var cellsAsWritten: [String] {
+      let parts = scanner.wholeRecord.split(separator: 0x09, omittingEmptySubsequences: false)
+      return table.isTabbed && parts.count == cellCount
+        ? parts.map { Bytes(rebasing: $0).text } : cells
+    }
+
+    /// A cell's text. A number in a merged range is given only once.
+    func cell(_ column: Int) -> Bytes {
+      table.isSheet && !scanner.isQuoted(column) ? .empty : scanner.cell(column)
+    }
+
+    /// Moves to the next line, and returns false at the end.
+    package func next() throws -> Bool {
+      guard try EspalierError.locating(table.name, { try scanner.next() }) else { return false }
+      if number == table.guide.headerLine {
+        kind = .header
+        headerText = scanner.recordText
+      } else {
+        let isOther =
+          number < table.guide.headerLine || scanner.isBlank || scanner.isRule
+          || scanner.recordText.equals(headerText)
+        kind = isOther ? .other : .row
+      }
+      return true
+    }
+
+    private var isNumberedID: Bool {
+      scanner.cell(0).dropFirst().first?.isDigit == true && scanner.cell(0).has("#")
+    }
+  }
+
+  package typealias Row = (reference: String, line: Int, node: Result<NodeID, EspalierError>)
+
+  /// What messages call it.
+  package let name: String
+  /// The number of its columns, by its header or else its first rows.
+  package let width: Int
+  let isSheet: Bool
+  /// Its first rows under the header.
+  let sample: [TableSample.Record]
+  private let guide: TableGuide
+  private let source: OpenSource
+  private let text: Bytes
+
+  /// Reads the file at a path, or standard input if the path is nil.
+  ///
+  /// - Parameters:
+  ///   - path: The file's path.
+  ///   - field: The column of nodes, by its title or by its number from 1. The default is the first.
+  ///   - options: The encoding, the sheet, the header's line and the libraries.
+  ///   - tree: The tree that it refers to.
+  package init(path: String?, field: String?, options: SourceReader, tree: Tree) throws {
+    let name = path ?? "standard input"
+    var options = options
+    options.format = .tsv
+    let source = try EspalierError.locating(name) {
+      try OpenSource(
+        InputFile(path: path, limit: .nodes), name: "", options: options, encoding: nil,
+        progress: ReadingProgress { _ in })
+    }
+    let (text, isSheet) = try EspalierError.locating(name) {
+      try source.table(sheet: options.sheetName)
+    }
+    guide = try EspalierError.locating(name) {
+      if !isSheet { try EspalierFormats.Lines.checkLengths(in: text) }
+      return try TableGuide(text, isSheet: isSheet, field: field, options: options, tree: tree)
+    }
+    sample = DelimitedSample(text, separator: guide.separator, limit: TableSample.size)
+      .rows(after: guide.headerLine)
+    let widths = sample.map(\.cells.count)
+    // A sheet's rows end at their last value.
+    width =
+      isSheet
+      ? max(guide.header.count, widths.max() ?? 1)
+      : guide.header.isEmpty ? widths.first { $0 > 1 } ?? 1 : guide.header.count
+    self.name = name
+    self.source = source
+    self.text = text
+    self.isSheet = isSheet
+  }
+
+  /// The columns' titles, or nothing if it has no header.
+  package var header: [String] { guide.header }
+  package var headerLine: Int { guide.headerLine }
+  /// The column of nodes, from 0.
+  package var column: Int { guide.column }
+  package var isTabbed: Bool { guide.separator == 0x09 }
+
+  package func lines() -> Lines { Lines(self) }
+
+  package func title(_ column: Int) -> String {
+    column < header.count && !header[column].isEmpty ? header[column] : "column \(column + 1)"
+  }
+
+  /// Rewords an error so that it names the table and a line.
+  package func locate(_ error: EspalierError, line: Int) -> EspalierError {
+    let mayBeHeader = header.isEmpty && line == sample.first?.line && error.code == .nodeNotFound
+    let advice: [Remedy] = mayBeHeader && sample.count > 1 ? [.set(.headerLine)] : []
+    return EspalierError(
+      error.code, "\(name): line \(line): \(error)", remedies: error.remedies + advice)
+  }
+
+  /// Finds the node of each row. A comment is no row, unless it refers to a node.
+  ///
+  /// - Returns: The rows, and the number of cells in the widest.
+  package func resolve(in tree: Tree) throws -> (rows: [Row], width: Int) {
+    var found: [(reference: String, line: Int, mayBeComment: Bool)] = []
+    var widest = width
+    let lines = lines()
+    while try lines.next() {
+      guard lines.kind == .row else { continue }
+      // About what a query needs for each node.
+      if found.count == found.capacity { try LargeMemory.require(600 * found.count) }
+      found.append((lines.reference.text, lines.number, lines.mayBeComment))
+      if !lines.mayBeComment { widest = max(widest, lines.cellCount) }
+    }
+    let rows = try zip(found, tree.resolveEach(found.map(\.reference))).compactMap {
+      row, result -> Row? in
+      if case .failure = result, row.mayBeComment { return nil }
+      return (row.reference, row.line, result.mapError { locate($0, line: row.line) })
+    }
+    return (rows, widest)
+  }
+
+  /// Gives back the memory of the text that has been read.
+  func release() {
+    source.release()
+  }
+}

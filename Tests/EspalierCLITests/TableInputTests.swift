@@ -1,0 +1,135 @@
+import Testing
+
+/// Tables that refer to a tree's nodes, as people save them.
+struct TableInputTests {
+  let shell: Shell
+
+  init() throws {
+    shell = try Shell()
+    _ = try shell.lines("espalier import zoo.csv")
+  }
+
+  @Test(arguments: [
+    #"id,spring,fall\n111,2,10\n12,3,\n"#, #"id;spring;fall\r\n111;2;10\r\n\r\n12;3;\r\n"#,
+    #"Counts,,\n,,\nAnimal,spring,fall\nRobin,2,10\n12,3,\nTotal,5,10\n"#,
+    #"# made by hand\n#OTU ID\tspring\tfall\n111\t2\t10\n# a remark\n12\t3\t\n"#,
+    #""","spring","fall"\n"111",2,10\n"12",3,0\n"#, #"spring\tfall\n111\t2\t10\n12\t3\t0\n"#,
+    #"id|name|spring|fall\n111|Robin, red|2|10\n12|Fish|3|\n"#,
+    #"id,spring,fall\n111,1,4\nid,spring,fall\nRobin,1,6\n12,3\n"#,
+  ])
+  func samplesAreSummedSideBySide(text: String) throws {
+    #expect(
+      try shell.lines("printf '\(text)' | espalier sum --from - --format csv") == [
+        "id,name,level,spring,fall", "1,Animals,1,5,10", "11,Birds,2,2,10", "111,Robin,3,2,10",
+        "12,Fish,2,3,0",
+      ])
+  }
+
+  @Test(arguments: [
+    (#"Tier;2025;2026\n111;1;2\n"#, "", #""sums":{"2025":1,"2026":2}"#),
+    (#"a,b,taxon\n1,2,111\n"#, "--field Taxon --key b", #""sums":{"b":2}"#),
+    (#"C\tr1\t111\t150\nC\tr2\t12\t99\n"#, "--field 3 --rows", #""sum":2"#),
+    (#"Robin,4\n"#, "", #""sum":4"#), (#"name\nRobin\nFish\n"#, "", #""sum":2"#),
+    (#"x,7,8\n111,1,2\n"#, "--header 1", #""sums":{"7":1,"8":2}"#),
+  ])
+  func columnsAreFoundOrChosen(text: String, options: String, member: String) throws {
+    let lines = try shell.lines("printf '\(text)' | espalier sum --from - --json \(options)")
+    #expect(lines[0].contains(member))
+  }
+
+  @Test(arguments: [
+    (#"nope,5\n111,1\n"#, #"line 1: no node"#), (#"Squid\t5\n111\t1\n"#, #"line 1: no node"#),
+    (#"id,a\n111,1,200\n"#, "line 2: it has 3 cells"), (#"111,5\n12,1,200\n"#, "line 2: it has 3"),
+    (#"id,a,b\n111,1,2\n12,NA,2\n"#, #""NA", is not a number"#),
+    (#"id,name,a\n111,Robin,$5\n"#, "no unit"), (#"id;a;b\n111;1.200;3\n"#, "--decimal"),
+    (#"id,a\n111,1\n,1\n"#, "line 3: it names no node"), (#"111,Robin,red\n"#, "--rows"),
+    (#"id,a\n111,1\nTotal Protein,1\n"#, "line 3: no node"),
+    (#"111\t1\n#12\t1\n"#, "line 2: no node"),
+    (#"id,a\n111,1\nCaf\xe9,2\n"#, "--encoding"),
+  ])
+  func whatCouldBeMisreadIsRefused(text: String, cause: String) throws {
+    let outcome = try shell.run("printf '\(text)' | espalier sum --from - --format csv")
+    #expect(outcome.status == 1)
+    #expect(outcome.output == "")
+    #expect(outcome.errors.contains(cause))
+  }
+
+  @Test func aNameWithACommaIsNotCut() throws {
+    _ = try shell.lines("espalier rename 111 'Fish, 2'")
+    #expect(
+      try shell.lines("espalier sum 11 --from - --depth 0 --columns id <<< 'Fish, 2'") == [
+        "11\t0\t1"
+      ])
+  }
+
+  @Test func linesKeepAllThatTheyHad() throws {
+    let outcome = try shell.run(
+      #"printf '# reads\nread\ttaxid\tnote\n  r1\t111\t"a" b\n\nr2\t\tx\nr3\tMoss\n' | espalier lineage - --field 2"#
+    )
+    #expect(outcome.status == 0)
+    #expect(
+      outcome.output == """
+        # reads
+        read\ttaxid\tnote\tlineage
+          r1\t111\t"a" b\tAnimals;Birds;Robin
+
+        r2\t\tx\t
+        r3\tMoss\t\tPlants;Moss
+
+        """)
+  }
+
+  @Test func aTableGainsColumnsAndKeepsItsMisses() throws {
+    let outcome = try shell.run(
+      #"printf 'n;Species\n=1+1;Robin\n007;nope\n' | gzip | espalier lineage --from - --field 2 --by legs --pick 2 --format csv --keep-going"#
+    )
+    #expect(outcome.status == 1)
+    #expect(outcome.output == "n,Species,2\n'=1+1,Robin,Robin\n007,nope,\n")
+    #expect(outcome.errors.contains("line 3"))
+  }
+
+  @Test(arguments: [
+    ("", "((Robin)Birds)Animals;\n(Moss)Plants;\n"), ("--root Animals", "(Robin)Birds;\n"),
+    ("--root Animals --with-root", "((Robin)Birds)Animals;\n"),
+    ("--root Birds --with-root --depth 1", "(Robin)Birds;\n"), ("--depth 1", "Animals;\nPlants;\n"),
+  ])
+  func anExportHasJustTheListedNodes(options: String, output: String) throws {
+    let outcome = try shell.run(
+      "espalier select 12 >/dev/null; printf 'name\\nMoss\\n111\\nRobin\\n' | espalier export --nodes - --format newick \(options)"
+    )
+    #expect(outcome.output == output)
+  }
+
+  @Test func aRootIsExportedWithItsFlagsAndWithoutItsParent() throws {
+    #expect(
+      try shell.lines("espalier select 1 >/dev/null; espalier export --root 11 --with-root --state")
+        == [
+          "id,parent,name,expanded,selected,legs", "11,,Birds,false,true,2",
+          "111,11,Robin,false,true,2",
+        ])
+  }
+
+  @Test(arguments: [
+    "export --with-root", "export --nodes zoo.csv --only selected", "lineage",
+    "lineage 1 --field 2",
+    "lineage 1 --from zoo.csv", "sum --key legs --key legs", "sum --key legs --field 1",
+    "sum --key legs --human --json", "children --format csv --json", "find a --format csv --count",
+    "sum --key legs --top 0",
+  ])
+  func optionsThatMakeNoSenseAreWrongUsage(line: String) throws {
+    #expect(try shell.run("espalier \(line)").status == 2)
+  }
+
+  @Test(arguments: ["du -aB1", "du -ab"])
+  func diskUsageAgreesWithDu(command: String) throws {
+    let outcome = try shell.run(
+      #"""
+      set -e; mkdir -p 'proj/a b/empty' proj/c; head -c 70000 /dev/urandom > 'proj/a b/big'
+      echo small > proj/c/note; ln 'proj/a b/big' proj/c/twin; ln -s note proj/c/link
+      \#(command) proj > usage.txt; espalier import usage.txt --tree disk >/dev/null
+      espalier sum --tree disk --key 'column 1' --subtotals --columns path | awk -F '\t' '{ print $3 "\t" $1 }' | sort
+      """#)
+    #expect(outcome.output.split(separator: "\n").count == 7)
+    #expect(try outcome.output == shell.run("sort usage.txt").output)
+  }
+}
