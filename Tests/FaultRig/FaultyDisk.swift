@@ -1,5 +1,7 @@
 import CSQLite
+import Espalier
 import Foundation
+import TestSupport
 
 /// Sits under SQLite, counts what it does to files, and fails at one of those steps.
 ///
@@ -22,6 +24,11 @@ enum FaultyDisk {
   static func install() {
     guard let vfs = sqlite3_vfs_find(nil) else { fatalError("SQLite has no file system") }
     system = vfs.pointee
+    FaultScenario.willWriteToFolder = {
+      guard let fault = step() else { return }
+      if fault == .kill { raise(SIGKILL) }
+      throw EspalierError(.storage, "the disk is full")
+    }
     vfs.pointee.xOpen = { vfs, name, file, flags, granted in
       let status = FaultyDisk.system.xOpen(vfs, name, file, flags, granted)
       if status == SQLITE_OK {

@@ -19,7 +19,7 @@ FaultyDisk.install()
 
 do {
   // Closing a store syncs it, which would hide a call that returns too early.
-  try withExtendedLifetime(scenario.run(in: ".")) {
+  withExtendedLifetime(try await scenario.run(in: ".")) {
     if words.last == "return" { raise(SIGKILL) }
   }
   print(FaultyDisk.steps)

@@ -11,7 +11,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   case startSyncing, join, merge, optimize, indexedImport
   case releasedUpgrade, reload, unload, sort, syncedEdit, stopSyncing, leaveOut
   case restore, undo, purge, emptyTrash, settle, hubMerge, syncedUpgrade, hubUpgrade
-  case view, viewedEdit
+  case view, viewedEdit, viewRemoval, title, keepDays, remote, treeRemoval
+  case hubInvitation, hubLeave, hubDeletion
+  case folderUpload, folderJoin, folderSync, folderDeletion
 
   package static let storeNames = ["espalier.db", "peer.db"]
   private static let laterMigration =
@@ -20,10 +22,15 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   /// Whether it has reached the disk once it returns.
   package var isDurable: Bool { self != .action && self != .creation }
 
+  /// Whether it goes through a sync folder. That takes several commits, so a store may stop between the two states.
+  package var usesFolder: Bool {
+    [.folderUpload, .folderJoin, .folderSync, .folderDeletion].contains(self)
+  }
+
   private var usesPeer: Bool { [.sync, .join, .merge].contains(self) }
 
   private var isSynced: Bool {
-    [.syncedEdit, .stopSyncing, .restore, .purge, .emptyTrash, .settle].contains(self)
+    [.syncedEdit, .stopSyncing, .restore, .purge, .emptyTrash, .settle, .title].contains(self)
   }
 
   /// The released store that it starts from.
@@ -31,17 +38,20 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     switch self {
     case .releasedUpgrade: "format-1/store.sqlite"
     case .syncedUpgrade: "shared-1.1/ana.sqlite"
-    case .hubUpgrade, .hubMerge: "shared-1.1/hub.sqlite"
+    case .hubUpgrade, .hubMerge, .hubInvitation, .hubLeave, .hubDeletion: "shared-1.1/hub.sqlite"
     default: nil
     }
   }
 
-  package func prepare(in folder: String) throws {
+  package func prepare(in folder: String) async throws {
     guard self != .creation else { return }
+    guard !usesFolder else { return try await prepareFolder(in: folder) }
     if let fixture {
       let released = Sandbox.projectRoot.appending(path: "Tests/Fixtures/\(fixture)")
       try Data(contentsOf: released).write(to: URL(filePath: "\(folder)/espalier.db"))
-      if self == .hubMerge { try Self.hubUpgrade.run(in: folder) }
+      if fixture.hasSuffix("hub.sqlite"), self != .hubUpgrade {
+        try await Self.hubUpgrade.run(in: folder)
+      }
       return
     }
 
@@ -51,9 +61,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.defaultUser.tree().outline().expand(["0", "2"])
     try store.defaultUser.tree().outline().select(["3"])
     if self == .indexedImport { try store.defaultUser.tree().nodes.buildIndexes() }
-    if self == .viewedEdit { try Self.view.run(in: folder) }
+    if self == .viewedEdit || self == .viewRemoval { try await Self.view.run(in: folder) }
     if isSynced { try store.defaultUser.tree().startSyncing() }
-    if [.restore, .undo, .purge, .emptyTrash, .settle].contains(self) {
+    if [.restore, .undo, .purge, .emptyTrash, .settle, .keepDays, .treeRemoval].contains(self) {
       try Self.edit(store.defaultUser.tree())
     }
     guard usesPeer else { return }
@@ -77,7 +87,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
 
   /// Returns the stores, still open.
   @discardableResult
-  package func run(in folder: String) throws -> [Store] {
+  package func run(in folder: String) async throws -> [Store] {
     let store = try Self.open("espalier.db", in: folder, upgrading: self == .upgrade)
     var options = ImportOptions.with(.replace)
     switch self {
@@ -89,6 +99,14 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     case .emptyTrash: try store.defaultUser.tree().nodes.emptyTrash()
     case .settle: _ = try store.defaultUser.tree().nodes.forEachChange { _ in }
     case .hubMerge: try Self.eraseBase(onHub: store)
+    case .hubInvitation, .hubLeave, .hubDeletion: try changeMembers(onHub: store)
+    case .folderUpload, .folderJoin, .folderSync, .folderDeletion:
+      try await runWithFolder(in: folder, on: store)
+    case .viewRemoval: try store.defaultUser.tree().removeView("mine")
+    case .title: try store.defaultUser.tree().setTitle("Plans")
+    case .keepDays: try store.defaultUser.tree().nodes.setKeepDays(0)
+    case .remote: try store.addRemote(Remote(name: "home", address: "/shared", user: "default"))
+    case .treeRemoval: try store.removeTree(named: "main")
     case .reload:
       var listing = TreeSource.Builder()
       for id in ["20", "new", "11"] { try listing.add(NodeID(id), name: "Listed") }
@@ -103,7 +121,9 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     case .optimize: try store.defaultUser.tree().nodes.buildIndexes()
     case .firstImport, .exclusiveImport, .reimport, .indexedImport:
       if self == .exclusiveImport { options.locksOutReadersPast = 0 }
-      try store.defaultUser.tree().import(Self.source(fanOut: 7), options: options)
+      let source = try Self.source(fanOut: 7)
+      source.records.deletedIDs = ["gone", "lost"]
+      try store.defaultUser.tree().import(source, options: options)
     case .view:
       try store.defaultUser.tree().defineView(
         "mine", as: ViewDefinition(sort: .name, descending: true))
@@ -152,8 +172,19 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     _ = try Relay(storage: storage, markLimit: .max, treeLimit: 1).answer([request])[0].get()
   }
 
+  private func changeMembers(onHub store: Store) throws {
+    var request =
+      self == .hubLeave
+      ? TreeRequest(.leave, user: "bob", tree: "ana/main", origin: nil)
+      : TreeRequest(
+        self == .hubDeletion ? .delete : .invite, user: "ana", tree: "main", origin: nil)
+    if self == .hubInvitation { request.role = .reader }
+    let relay = try Relay(storage: SQLiteHubStorage(store: store), markLimit: .max, treeLimit: 1)
+    _ = try relay.answer([request])[0].get()
+  }
+
   /// Makes one step, which puts a subtree into the trash.
-  private static func edit(_ tree: UserTree) throws {
+  static func edit(_ tree: UserTree) throws {
     try tree.edit {
       try $0.add("New", id: "new", at: .first(under: "2"))
       try $0.move("3", to: .under("new"))
@@ -164,6 +195,8 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   private static func state(of store: Store) throws -> String {
     var lines = try store.check().map(\.description)
     lines += try store.defaultUser.tree().nodes.origin().map { [$0] } ?? []
+    lines += try store.defaultUser.tree().nodes.title().map { [$0] } ?? []
+    lines += try store.remotes().map(\.name)
     lines += try store.defaultUser.tree().nodes.conflicts().map(\.description)
     lines += try store.defaultUser.tree().nodes.descendants(of: nil).map {
       "\($0.id) \($0.level) \($0.name)"
@@ -193,15 +226,19 @@ package enum FaultScenario: String, CaseIterable, Sendable {
       """
       SELECT 'text ' || text_bytes FROM tree_log WHERE is_whole
       UNION ALL SELECT hex(body) FROM base_piece JOIN tree_log ON key = log WHERE is_whole
+      UNION ALL SELECT 'deleted ' || id FROM deleted_id
+      UNION ALL SELECT 'member ' || user FROM tree_member
+      UNION ALL SELECT 'invited ' || role FROM invitation
+      UNION ALL SELECT 'ended ' || cause FROM ending
       """
     ) { $0.string(0) }
   }
 
-  private static func source(fanOut: Int) throws -> TreeSource {
+  static func source(fanOut: Int) throws -> TreeSource {
     try TreeSource(count: 30 * fanOut) { $0 == 0 ? nil : ($0 - 1) / fanOut }
   }
 
-  private static func open(
+  static func open(
     _ name: String, in folder: String, upgrading: Bool = false, reading: Bool = false
   ) throws -> Store {
     var options = Store.Options()

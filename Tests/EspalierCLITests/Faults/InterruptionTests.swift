@@ -1,3 +1,4 @@
+import Espalier
 import Foundation
 import TestSupport
 import Testing
@@ -15,17 +16,20 @@ struct InterruptionTests {
     let prepared: Sandbox
     let before: [String]
     private(set) var after: [String] = []
+    private var joined: String?
     /// The steps to fail at. `ESPALIER_EVERY_STEP=1` takes them all, as the upgrade of a released store always does.
     private(set) var steps: [Int] = []
 
-    init(_ scenario: FaultScenario) throws {
+    init(_ scenario: FaultScenario) async throws {
       self.scenario = scenario
       prepared = try Sandbox()
-      try scenario.prepare(in: prepared.folder.path)
+      try await scenario.prepare(in: prepared.folder.path)
       before = try FaultScenario.states(in: prepared.folder.path)
       let whole = try run("")
       after = try FaultScenario.states(in: whole.folder)
-      #expect(before != after || [.creation, .repair].contains(scenario))
+      #expect(before != after || [.creation, .repair, .folderUpload].contains(scenario))
+      if scenario.usesFolder { joined = try await FaultScenario.joinersTree(in: whole.folder) }
+      #expect(joined != "" || scenario == .folderDeletion)
       let count = try #require(Int(whole.outcome.output.dropLast()))
       var random = SeededRandom(seed: count)
       let takesAll =
@@ -43,30 +47,37 @@ struct InterruptionTests {
     }
 
     /// Each store is as before or as after, and the write can be finished.
-    func expectWhole(in folder: String, _ comment: Comment) throws {
+    func expectWhole(in folder: String, _ comment: Comment) async throws {
+      guard !scenario.usesFolder else {
+        #expect(try Store(path: "\(folder)/espalier.db").check() == [], comment)
+        try await scenario.run(in: folder)
+        #expect(try FaultScenario.states(in: folder) == after, comment)
+        return #expect(try await FaultScenario.joinersTree(in: folder) == joined, comment)
+      }
       let states = try FaultScenario.states(in: folder)
       #expect(states.indices.allSatisfy { [before[$0], after[$0]].contains(states[$0]) }, comment)
       guard states != after || before == after else { return }
-      try scenario.run(in: folder)
+      try await scenario.run(in: folder)
       #expect(try FaultScenario.states(in: folder) == after, comment)
     }
   }
 
   @Test(arguments: scenarios)
-  func aKillOrAPowerCutLeavesTheStateBeforeOrAfter(scenario: FaultScenario) throws {
-    let trial = try Trial(scenario)
+  func aKillOrAPowerCutLeavesTheStateBeforeOrAfter(scenario: FaultScenario) async throws {
+    let trial = try await Trial(scenario)
     for step in trial.steps {
       let run = try trial.run("kill \(step)")
       defer { withExtendedLifetime(run) {} }
       #expect(run.outcome.status == 128 + SIGKILL)
-      try trial.expectWhole(in: run.folder, "killed at step \(step)")
-      try trial.expectWhole(in: run.folder + "/synced", "power cut at step \(step)")
+      try await trial.expectWhole(in: run.folder, "killed at step \(step)")
+      try await trial.expectWhole(in: run.folder + "/synced", "power cut at step \(step)")
     }
   }
 
   @Test(arguments: scenarios)
-  func whatHasReturnedSurvivesAKillAndUnlessAnActionAPowerCut(scenario: FaultScenario) throws {
-    let trial = try Trial(scenario)
+  func whatHasReturnedSurvivesAKillAndUnlessAnActionAPowerCut(scenario: FaultScenario) async throws
+  {
+    let trial = try await Trial(scenario)
     let run = try trial.run("kill return")
     defer { withExtendedLifetime(run) {} }
     #expect(run.outcome.status == 128 + SIGKILL)
@@ -76,8 +87,8 @@ struct InterruptionTests {
   }
 
   @Test(arguments: scenarios)
-  func aFullDiskIsReportedAndChangesNothing(scenario: FaultScenario) throws {
-    let trial = try Trial(scenario)
+  func aFullDiskIsReportedAndChangesNothing(scenario: FaultScenario) async throws {
+    let trial = try await Trial(scenario)
     for step in trial.steps {
       let run = try trial.run("full \(step)")
       defer { withExtendedLifetime(run) {} }
@@ -87,9 +98,9 @@ struct InterruptionTests {
         #expect(step > 1, "step \(step)")
       } else {
         #expect(run.outcome.output == "storage\n", "step \(step)")
-        #expect(states == trial.before || scenario == .sync, "step \(step)")
+        #expect(states == trial.before || scenario == .sync || scenario.usesFolder, "step \(step)")
       }
-      try trial.expectWhole(in: run.folder, "step \(step)")
+      try await trial.expectWhole(in: run.folder, "step \(step)")
     }
   }
 }

@@ -71,6 +71,35 @@
       #expect(try !hasRemovedText("cat cy.sqlite*"))
     }
 
+    @Test(.enabled(if: BackEnd.server != nil))
+    func anUpgradeOnPostgresThatIsKilledAtAnyStepChangesNothing() throws {
+      let database = try BackEnd.postgres.newLocation(in: shell.sandbox)
+      try shell.sandbox.write(
+        "killer.sql",
+        """
+        CREATE SEQUENCE public.step;
+        CREATE FUNCTION public.die() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
+          IF nextval('public.step') >= 0 THEN PERFORM pg_terminate_backend(pg_backend_pid()); PERFORM pg_sleep(5); END IF;
+        END $$;
+        ALTER SEQUENCE public.step MINVALUE -1000;
+        CREATE EVENT TRIGGER killer ON ddl_command_end EXECUTE FUNCTION public.die();
+        """)
+      let lines = try shell.lines(
+        """
+        set -e; psql -q -v ON_ERROR_STOP=1 \(database) -f hub.sql -f killer.sql >/dev/null
+        dump() { pg_dump --schema espalier \(database) | grep -v 'restrict '; }
+        dump > before.sql
+        for step in $(seq 200); do
+          psql -q \(database) -c "SELECT setval('public.step', -$step)" >/dev/null
+          espalier-hub token create dee --db \(database) >/dev/null 2>&1 && break
+          dump | cmp - before.sql
+        done
+        echo $step; espalier-hub tree list --db \(database)
+        """)
+      #expect((10..<200).contains(Int(lines[0]) ?? 0))
+      #expect(lines[1].contains("ana/main"))
+    }
+
     @Test(arguments: ["ana", "bob"])
     func storesMergeAsBeforeWhicheverIsUpgradedFirst(first: String) throws {
       let second = first == "ana" ? "bob" : "ana"
