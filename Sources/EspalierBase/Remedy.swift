@@ -83,8 +83,6 @@ public enum Remedy: Hashable, Sendable {
   case useSubtotals
   /// Add a branch's number to what is under it, with `NodeSum.BranchNumbers.own`.
   case useOwnNumbers
-  /// Count each row of a table as 1.
-  case countRows
 
   /// Make top nodes of those that lack their parent, with `SourceReader.OrphanPolicy.adopt` or a
   /// builder's `adoptingOrphans`.

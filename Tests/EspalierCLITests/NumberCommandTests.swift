@@ -33,6 +33,8 @@ struct NumberCommandTests {
     ("sum lib --from - --columns id <<< $'lib\\t1,200'", "--decimal .", "lib\t1200\t1200\n"),
     ("descendants --where 'price>500' --count", "--decimal ,", "2\n"),
     ("children src --where 'price>500'", "--decimal ,", "lib\tLibrary\n"),
+    ("view add v --where 'price>1000'", "--decimal ,", "the view \"v\" has 3 nodes\n"),
+    ("view add v --sum price", "--decimal ,", "the view \"v\" has 4 nodes\n"),
     ("find a --where 'price<500'", "--decimal .", "lib\tLibrary\n"),
   ])
   func aRefusalNamesTheOptionThatAnswersIt(line: String, option: String, output: String) throws {
@@ -68,6 +70,10 @@ struct NumberCommandTests {
     let sums = try shell.lines("espalier sum --key size --own --json")
     #expect(sums.map { $0.contains(#""partial":true"#) } == [true, true, false])
     #expect(sums.map { $0.contains(#""lazy":true"#) } == [false, true, false])
+    let rows = try shell.lines(
+      "espalier view add v --sum size >/dev/null; espalier expand proj >/dev/null; espalier show --view v --json"
+    )
+    #expect(rows.map { $0.contains(#""partial":true"#) } == [true, true, false])
     let drawing = try shell.lines("espalier sum --key size --own")
     #expect(drawing.map { $0.hasSuffix("partial") } == [true, true, false])
     #expect(try shell.lines("espalier get src --json")[0].contains(#""lazy":true"#))

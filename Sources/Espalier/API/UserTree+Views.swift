@@ -46,6 +46,27 @@ extension UserTree {
     }
   }
 
+  /// Throws if a view would rest on numbers that can be read in two ways, as a query or a sum does.
+  package func requireClearNumbers(for definition: ViewDefinition) throws {
+    for test in (definition.conditions + definition.hiding).map(definition.test)
+    where !test.readings.isEmpty {
+      _ = try nodes.count(NodeQuery(where: [test.condition]))
+    }
+    guard definition.decimalMark == nil else { return }
+    var keys = definition.summedKeys
+    if case .data(let key) = definition.sort?.field { keys.append(key.text) }
+    try nodes.query(about: []) { queries in
+      for key in keys {
+        var doubtful: String?
+        _ = try queries.hasNode(key: key) { value in
+          if DecimalText(value, mark: nil)?.point == .doubtful { doubtful = value.text.text }
+          return doubtful != nil
+        }
+        if let doubtful { try queries.requireDecimalPoints(inValuesOf: key, doubting: doubtful) }
+      }
+    }
+  }
+
   /// The user's views of this tree, in the byte order of their names.
   public func views() throws -> [(name: String, definition: ViewDefinition)] {
     try database.read { transaction in

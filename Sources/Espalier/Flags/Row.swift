@@ -45,6 +45,8 @@ public struct Row: Hashable, Sendable, Identifiable {
   public let data: String?
   /// By key, the node's own number plus its children's sums, for each key that the outline's view sums.
   public let sums: [String: Amount]
+  /// Whether its ``sums`` leave out nodes under it that are not loaded yet.
+  public internal(set) var isPartial: Bool = false
   /// How far the node's children are loaded.
   public let loadState: LoadState
 

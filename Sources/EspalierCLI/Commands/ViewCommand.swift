@@ -52,6 +52,7 @@ extension Invocation {
   fileprivate func addView(named name: String) throws {
     let definition = try definition()
     let tree = try knownTree(.write)
+    try tree.requireClearNumbers(for: definition)
     let summary = try ProgressBar.run("Building") {
       try tree.defineView(name, as: definition, progress: $0)
     }

@@ -55,7 +55,6 @@ package enum Advice {
     case .useDecimalComma: "choose --decimal , for numbers like 1.234,50"
     case .useSubtotals: "choose --subtotals if a branch's number includes what is under it"
     case .useOwnNumbers: "choose --own if it is to be added to that"
-    case .countRows: "count each row as 1 with --rows"
     case .adoptOrphans: "make such rows top nodes with --orphans top"
     case .addParents: "have each missing parent added with --orphans parents"
     case .readAsOutline: "if it is an outline or a plain list, read it with --format indent"

@@ -21,6 +21,7 @@ enum RowFormat {
     line.append(escaping: row.id.text)
     line.append(usesColor ? ")\u{1B}[0m" : ")")
     for (key, sum) in sums(of: row) { line.append(escaping: " \(key)=\(sum)") }
+    if row.isPartial { line.append(", partial") }
   }
 
   static func json(_ row: Row, into line: inout ByteBuffer) {
@@ -35,6 +36,7 @@ enum RowFormat {
     line.append(row.childCount)
     if row.loadState != .loaded { line.append(#","lazy":true"#) }
     line.append(sums: sums(of: row))
+    if row.isPartial { line.append(#","partial":true"#) }
     jsonEnd(data: row.data, into: &line)
   }
 

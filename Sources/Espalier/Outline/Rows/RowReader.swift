@@ -109,10 +109,14 @@ struct RowReader {
     }
     if isExpanded, visit.isLazy { lazyNodes.append(visit.key) }
     defer { nextIndex += 1 }
-    return Row(
+    var row = Row(
       index: nextIndex, id: visit.id, name: visit.name, parent: parent.id, level: level,
       isLeaf: isLeaf, isExpanded: isExpanded, check: check, childCount: visit.children,
       data: visit.data, loadState: loads.state(of: visit.id, isLazy: visit.isLazy),
       sums: try ViewSums.amounts(in: visit.sums, keys: summedKeys))
+    if !summedKeys.isEmpty, root.node.subtree.lazies > 0 {
+      row.isPartial = try selection.tallies.entry(key: visit.key).node.subtree.lazies > 0
+    }
+    return row
   }
 }

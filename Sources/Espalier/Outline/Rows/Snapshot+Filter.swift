@@ -10,14 +10,15 @@ extension Snapshot {
       guard let text = try self.text(ofRow: index, in: filter, matcher: matcher) else { continue }
       let state = try selection.state(of: entry.key)
       let parent = state.node.isAnchor ? .anchor : try connection.nodes.id(of: state.node.parent)
-      try body(
-        Row(
-          index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
-          level: Int(entry.level), isLeaf: !state.node.isBranch,
-          isExpanded: filter.isFollowedByChild(at: index),
-          check: selection.check(of: state, in: version.settings.selection),
-          childCount: state.node.subtree.children, data: text.data,
-          loadState: state.node.isLazy ? .unloaded : .loaded, sums: sums(of: entry.key)))
+      var row = try Row(
+        index: index, id: text.id, name: text.name, parent: parent == .anchor ? nil : parent,
+        level: Int(entry.level), isLeaf: !state.node.isBranch,
+        isExpanded: filter.isFollowedByChild(at: index),
+        check: selection.check(of: state, in: version.settings.selection),
+        childCount: state.node.subtree.children, data: text.data,
+        loadState: state.node.isLazy ? .unloaded : .loaded, sums: sums(of: entry.key))
+      row.isPartial = !row.sums.isEmpty && state.node.subtree.lazies > 0
+      try body(row)
     }
   }
 
