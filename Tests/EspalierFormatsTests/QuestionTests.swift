@@ -47,7 +47,7 @@ struct QuestionTests {
     ("Level 1,Level 2\nRent,Office\nRent,Office\n", "Rent(Office)"),
     ("[+] A\n\t[-] b\n", "A(b)"), ("A;\n'B c';\n", "A, B c"),
     ("id,title,path\n1,Home,/\n2,About,/about\n3,Team,/about/team\n", "Home, About(Team)"),
-    ("id,parent,name,sales\n1,,Oil,9\n2,1,Total,4\n", "Oil(Total)"),
+    ("id,parent,name,sales\n1,,Oil,9\n2,1,\"Total\",4\n", "Oil(Total)"),
     ("Misc\nFruit\n  Fig\n", "Misc, Fruit(Fig)"),
     (
       "Code,Name\nA,Farms\n01,Crops\n01.1,Rice\n02,Woods\nB,Mines\n05,Coal\n",
@@ -68,6 +68,7 @@ struct QuestionTests {
       "Source,Code,Name\ngov,110000,North\ngov,110100,Ash\ngov,110101,Mill\ngov,110200,Elm\n",
       "North(Ash(Mill), Elm)"
     ),
+    ("id,parent,name,n\n1,,Rent,\n2,1,Office,9\n3,,Total,9\n", "Rent(Office)"),
     ("Code,Name\n1.0.00,North\n1.1.00,Ash\n1.1.01,Mill\n1.2.00,Elm\n", "North(Ash(Mill), Elm)"),
     (
       "1,,Tools,,,1\n3,T1,Saws,1,,1\n4,T1.0,Fretsaw,3,,1\n5,T1.1,Hacksaw,3,,1\n6,T2,Planes,1,,1\n7,T2.0,Jack,6,,1\n",

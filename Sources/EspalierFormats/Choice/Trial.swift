@@ -28,7 +28,9 @@ struct Trial {
     }
     var (source, collector) = try tree(without: [])
     let totals =
-      collector.hasRows && !collector.isExport && options.totals != .keep
+      collector.hasRows
+        && (!collector.isExport || collector.hasBareTotal || options.totals == .skip)
+        && options.totals != .keep
       ? TotalRows.find(in: source) : []
     if let first = collector.unplacedTotals.first ?? totals.first.map({ ($0.line, $0.label) }) {
       let lines = Set(collector.unplacedTotals.map(\.line) + totals.map(\.line))
@@ -43,6 +45,12 @@ struct Trial {
       source = kept.source
       collector = kept.collector
       collector.note(lines.count, "row", "of totals or notes left out")
+    }
+    if !collector.hasRows, options.totals == .skip, let total = TotalRows.find(in: source).first {
+      throw EspalierError(
+        .invalidInput,
+        "line \(total.line): \(quoted(total.label)) looks like a total, but only rows of a table can be left out; remove it",
+        or: [.leaveOut([.totals])])
     }
     try Self.checkTopParent(of: source, collector: collector, options: options)
     reading = SourceReader.Reading(

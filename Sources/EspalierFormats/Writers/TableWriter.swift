@@ -64,12 +64,13 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
   }
 
   mutating func write(_ node: Listing.Entry, parent: Bytes?, to text: inout ByteBuffer) throws {
-    // A row must not pass for a comment, the header again, or a note under the table.
+    // A row must not pass for a comment, the header again, a total, or a note under the table.
     try cells.add(
       text: node.id, isQuoted: node.id.has("#") || (node.id.equals("id") && !quotesHeader),
       to: &text)
     try cells.add(parent ?? .empty, to: &text)
-    try cells.add(text: node.name, isQuoted: node.name.isEmpty, to: &text)
+    try cells.add(
+      text: node.name, isQuoted: node.name.isEmpty || TotalRows.mentionsTotal(node.name), to: &text)
     for flag in hasFlags ? [node.isExpanded, node.isSelected] : [] {
       try cells.add(Cell(String(flag)), to: &text)
     }

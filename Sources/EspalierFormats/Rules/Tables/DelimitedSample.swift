@@ -11,7 +11,8 @@ struct DelimitedSample {
   private(set) var failure: (any Error)?
 
   private let text: Bytes
-  private var isWhole: Bool = false
+  /// Whether the records are all that the text has.
+  private(set) var isWhole: Bool = false
 
   init(_ text: Bytes, separator: UInt8, limit: Int) {
     self.text = text

@@ -40,8 +40,15 @@ struct PathColumns {
     guard isNamed || isArrow || isLineage || isBesideNumbers || isClosed else { return nil }
     let isTitled = ["wbs", "outline", "outlinenumber", "taxon"].contains(table[column].field.key)
     let areDecimals = table[column].holdsNumbers && !table[column].field.isCode
+    // `du` gives each path once, after its size, and starts them all alike.
+    let isOfSizes =
+      isBesideNumbers && table.width == 2 && column == 1 && table[0].holdsNumbers
+      && table[column].isUnique
+      && evidence.syntax.separator == "/"
+      && Set(table[column].values.map { $0.prefix { $0 != "/" } }).count == 1
     let basis: Proposal.Basis =
-      isNamed || isArrow || isTitled ? .stated : isClosed && !areDecimals ? .telling : .likely
+      isNamed || isArrow || isTitled || isOfSizes
+      ? .stated : isClosed && !areDecimals ? .telling : .likely
     return Placement(.path(column: column, syntax: evidence.syntax), basis)
   }
 

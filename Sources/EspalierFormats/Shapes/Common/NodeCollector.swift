@@ -21,6 +21,8 @@ final class NodeCollector {
   var hasRows: Bool = false
   /// Whether they have the columns of an export, whose nodes are all meant, whatever they are called.
   var isExport: Bool = false
+  /// Whether such a table has a total's name without the quotes that an export gives it, and so is somebody's own.
+  var hasBareTotal: Bool = false
   /// Whether every row has given exactly one node, and no node has been made up.
   var isOneToOne: Bool = true
   /// The lines of the rows that are to be left out.

@@ -14,6 +14,9 @@ final class DelimitedRows: TableRows {
   @exclusivity(unchecked) private var object: DataObject = DataObject()
   @exclusivity(unchecked) private var narrowestRow: Int = .max
   private var skippedComments: Int = 0
+  /// The column in which an export would have put quotes around the name of a total.
+  private let exportedNames: Int?
+  private var hasBareTotal: Bool = false
   private var takesFooters: Bool = false
   private var footers: [(line: Int, label: String)] = []
 
@@ -28,6 +31,7 @@ final class DelimitedRows: TableRows {
       !(layout.isOfExport && key.hasPrefix("sum.")
         && !keys.isDisjoint(with: ["data", String(key.dropFirst(4))]))
     }
+    exportedNames = layout.isOfExport ? 2 : nil
     holdsJSON = stored.map(\.key) == ["data"]
     jsonKeysColumn = stored.first { $0.key == FieldName.json }?.column
     dataColumns = stored.filter { $0.key != FieldName.json }.map { ($0, Array($1.utf8)) }
@@ -49,6 +53,7 @@ final class DelimitedRows: TableRows {
     rows.takesFooters = options.totals == .keep
     try rows.read(as: layout, options: options, into: collector)
     collector.unplacedTotals += rows.footers
+    collector.hasBareTotal = rows.hasBareTotal
     collector.note(
       layout.dataColumns.count - rows.dataColumns.count - (rows.jsonKeysColumn == nil ? 0 : 1),
       "column", "of a view's sums left out")
@@ -69,6 +74,11 @@ final class DelimitedRows: TableRows {
         continue
       }
       try checkWidth()
+      if let column = exportedNames, TotalRows.mentionsTotal(cell(column)),
+        !scanner.isQuoted(column) || table.separator == DelimitedScanner.sheetSeparator
+      {
+        hasBareTotal = true
+      }
       guard let footer, !takesFooters else { return true }
       footers.append((line, footer))
     }
