@@ -87,6 +87,7 @@ extension Command {
       ? try setting?.update(to: arguments.operands[1], arguments: arguments) : nil
     let tree = try invocation.tree(update == nil ? .read : .write)
     try update?(tree)
+    if update != nil, invocation.chosenTree != nil { try invocation.noteIfTreeIsEmpty() }
     let settings = try tree.settings()
     let synced = try tree.syncedFlags()
     let keepDays = try tree.nodes.keepDays()

@@ -42,6 +42,13 @@ extension Command {
     // Only an id will do, since a name could have come to mean another node.
     let id = NodeID(invocation.arguments.operands[0])
     try invocation.printer.outcome("purged", of: id, nodeCount: tree.purge(id))
+    if try tree.nodes.origin() == nil,
+      try tree.nodes.store.user(named: invocation.user).syncStatus() != nil
+    {
+      Terminal.note(
+        "this tree's nodes don't sync, so the store's peers keep what they have of these, such as marks on their ids"
+      )
+    }
   }
 
   static let log: Command = Command(
