@@ -26,6 +26,11 @@ struct TableInputTests {
   }
 
   @Test(arguments: [
+    (#"id,Note,taxonomy_id,n\n111,,9,2\n,Total,,2\n"#, "", #""sums":{"n":2}"#),
+    (#"Animals,,\nid,a,b\n111,1,2\n"#, "", #""sums":{"a":1,"b":2}"#),
+    (#""taxid"\t"n"\n"1"\t21\t5\n"2"\t21\t6\n"#, "", #""id":"2","#),
+    (#"111\t5\t\n12\t3\n"#, "", #""sum":8"#), (#"id\tn\t\n111\t5\n12\n"#, "", #""sum":6"#),
+    (#"a,2025\n5,111\n"#, "--field 2025", #""sum":5"#),
     (#"Tier;2025;2026\n111;1;2\n"#, "", #""sums":{"2025":1,"2026":2}"#),
     (#"a,b,taxon\n1,2,111\n"#, "--field Taxon --key b", #""sums":{"b":2}"#),
     (#"C\tr1\t111\t150\nC\tr2\t12\t99\n"#, "--field 3 --rows", #""sum":2"#),
@@ -38,6 +43,10 @@ struct TableInputTests {
   }
 
   @Test(arguments: [
+    (#"id,a,b\n99,2000,2001\n111,1,2\n"#, "line 2: no node"),
+    (#"nope\t2000\n111\t4\n"#, "line 1: no node"),
+    (#"id,a,b\nnope,-,-\n111,1,2\n"#, "line 2"), (#"id;a;b\n111;1.500;0.5\n"#, "--decimal"),
+    (#"Animals;Birds\t5\n"#, "line 1: no node"),
     (#"nope,5\n111,1\n"#, #"line 1: no node"#), (#"Squid\t5\n111\t1\n"#, #"line 1: no node"#),
     (#"id,a\n111,1,200\n"#, "line 2: it has 3 cells"), (#"111,5\n12,1,200\n"#, "line 2: it has 3"),
     (#"id,a,b\n111,1,2\n12,NA,2\n"#, #""NA", is not a number"#),
@@ -52,6 +61,28 @@ struct TableInputTests {
     #expect(outcome.status == 1)
     #expect(outcome.output == "")
     #expect(outcome.errors.contains(cause))
+  }
+
+  @Test(arguments: [
+    (#"111,12,21\n"#, "", "--field"), (#"Fish, red\nFish, rde\n"#, "", "line 2: no node"),
+    (#"21\n"#, "--root 1", "no nodes under"),
+  ])
+  func aListIsNotCutDownInSilence(text: String, options: String, cause: String) throws {
+    _ = try shell.lines("espalier rename 111 'Fish, red'")
+    let outcome = try shell.run("printf '\(text)' | espalier export --nodes - \(options)")
+    #expect(outcome.status == 1)
+    #expect(outcome.errors.contains(cause))
+  }
+
+  @Test(arguments: ["", "--decimal ,"]) func aWorkbooksNumbersHaveDecimalPoints(option: String)
+    throws
+  {
+    let lines = try shell.lines(
+      """
+      espalier set-data 21 '{"mass":1.125}' >/dev/null; espalier get 21 --columns id,data.mass --format xlsx > mass.xlsx
+      espalier sum --from mass.xlsx --depth 1 --columns id \(option)
+      """)
+    #expect(lines == ["2\t0.000\t1.125"])
   }
 
   @Test func aNameWithACommaIsNotCut() throws {
@@ -118,6 +149,18 @@ struct TableInputTests {
   ])
   func optionsThatMakeNoSenseAreWrongUsage(line: String) throws {
     #expect(try shell.run("espalier \(line)").status == 2)
+  }
+
+  @Test func whatDuPrintsForAnAbsolutePathIsStoredAtOnce() throws {
+    let lines = try shell.lines(
+      #"printf '4\t/srv/a/b\n8\t/srv/a/c\n16\t/srv/a\n' | espalier import - --tree disk >/dev/null && espalier export --tree disk --format newick"#
+    )
+    #expect(lines == ["((b,c)a)srv;"])
+  }
+
+  @Test func aNodeCalledTotalIsExportedAsANode() throws {
+    _ = try shell.lines("espalier rename 12 Total; espalier export | espalier import - --tree copy")
+    #expect(try shell.lines("espalier get 12 --tree copy") == ["12\tTotal"])
   }
 
   @Test(arguments: ["du -aB1", "du -ab"])

@@ -129,6 +129,7 @@ private func checkMerge(of changes: [TreeChange]) throws {
     path: "amounts.tsv", field: nil, options: .withLibraries(), tree: tree.nodes)
   _ = try source.resolve(in: tree.nodes)
   let table = try AmountTable(source, keys: [], countsRows: false, decimalMark: nil)
+  guard !table.titles.isEmpty else { return }
   func fill(_ collector: inout AmountCollector) throws {
     try table.read(into: &collector) { _ in }
   }

@@ -178,7 +178,10 @@ package enum FaultScenario: String, CaseIterable, Sendable {
       ? TreeRequest(.leave, user: "bob", tree: "ana/main", origin: nil)
       : TreeRequest(
         self == .hubDeletion ? .delete : .invite, user: "ana", tree: "main", origin: nil)
-    if self == .hubInvitation { request.role = .reader }
+    if self == .hubInvitation {
+      request.role = .reader
+      request.lifetime = 3_600
+    }
     let relay = try Relay(storage: SQLiteHubStorage(store: store), markLimit: .max, treeLimit: 1)
     _ = try relay.answer([request])[0].get()
   }

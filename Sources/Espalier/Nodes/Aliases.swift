@@ -10,7 +10,9 @@ package enum Aliases {
   /// Whether any alias in a node's data passes a test. A text, as a table's cell gives, is cut at `|` and `;`.
   static func contains(in data: Bytes, where test: (Bytes) -> Bool) -> Bool {
     func passes(_ value: CompactJSON.Value) -> Bool {
-      guard value.isString else { return CompactJSON(value.text).containsValue(where: test) }
+      guard value.isString else {
+        return CompactJSON(value.text).containsValue { !$0.isEmpty && test($0) }
+      }
       return value.text.split { $0 == UInt8(ascii: "|") || $0 == UInt8(ascii: ";") }.contains {
         let part = Bytes(rebasing: $0)
         return !part.withoutOuterSpaces.isEmpty && test(Bytes(rebasing: part.withoutOuterSpaces))

@@ -77,8 +77,9 @@ struct QueryRepository {
   let connection: Connection
   let tree: TreeRecord
   let treeName: String
-  /// The store that lends a second connection for long reads, or nil if this one must do them all.
-  var lender: Database?
+  /// The store that lends a second connection for long reads, or nil if this one must do them all. It outlives
+  /// the transaction, and counting its references would slow every query.
+  unowned(unsafe) var lender: Database?
 
   var nodes: NodeRepository { connection.nodes }
 

@@ -56,7 +56,8 @@ extension Command {
     writer.includesRoot = arguments.has(.withRoot)
     let batch = Batch(invocation)
     if let path = arguments.value(.listedNodes) {
-      writer.part = .nodes(try invocation.nodes(listedAt: path, in: tree.nodes, batch: batch))
+      writer.part = .nodes(
+        try invocation.nodes(listedAt: path, under: writer.root, in: tree.nodes, batch: batch))
     }
     writer.user = arguments.has(.state) || writer.format == .html ? invocation.user : nil
     writer.view = arguments.value(.view).map { ($0, invocation.user) }
@@ -79,13 +80,24 @@ extension Command {
 
 extension Invocation {
   /// The nodes that a list or a table refers to. It refuses one that has none, whose export would be empty.
-  fileprivate func nodes(listedAt path: String, in tree: Tree, batch: Batch) throws -> [NodeID] {
+  fileprivate func nodes(listedAt path: String, under root: NodeID?, in tree: Tree, batch: Batch)
+    throws -> [NodeID]
+  {
     let table = try table(at: path, referringTo: tree)
+    try table.requireKnownColumn()
     var ids: [NodeID] = []
     for row in try table.resolve(in: tree).rows where !row.reference.isEmpty {
       do { ids.append(try row.node.get()) } catch { try batch.miss(error) }
     }
-    guard !ids.isEmpty else { throw Failure("\(table.name) lists no nodes") }
+    var outside: [String] = []
+    if let root {
+      try tree.forEachLineage(of: ids) { id, ancestors in
+        if id != root, !ancestors.contains(where: { $0.id == root }) { outside.append(id.text) }
+      }
+    }
+    let place = root.map { " under \(quoted($0))" } ?? ""
+    guard ids.count > outside.count else { throw Failure("\(table.name) lists no nodes\(place)") }
+    if !outside.isEmpty { Terminal.note("left out what is not\(place): \(listed(outside))") }
     return ids
   }
 }

@@ -47,3 +47,13 @@ extension Invocation {
     return .withLibraries(format: format)
   }
 }
+
+extension ReferenceTable {
+  /// Refuses to take the first part of each line alone, where the others may be nodes too, or the rest of a name.
+  func requireKnownColumn() throws {
+    guard hasUnnamedColumns else { return }
+    throw Failure(
+      "\(name): its lines are no nodes as a whole, and have no header; put one node on each line, or give the number of their column with --field"
+    )
+  }
+}

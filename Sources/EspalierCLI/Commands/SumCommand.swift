@@ -73,8 +73,16 @@ extension Invocation {
       let source = try table(at: path, referringTo: tree)
       let table = try AmountTable(
         source, keys: keys, countsRows: arguments.has(.countRows), decimalMark: mark)
+      if arguments.has(.countRows) { try source.requireKnownColumn() }
+      guard !table.titles.isEmpty else {
+        throw Failure(
+          "\(source.name): no column holds amounts; choose one with --key, or count each row as 1 with --rows"
+        )
+      }
       if !table.leftOutTitles.isEmpty {
-        Terminal.note("left out the columns that hold text: \(listed(table.leftOutTitles))")
+        Terminal.note(
+          "left out columns of text, ids or nothing, which --key can choose: \(listed(table.leftOutTitles))"
+        )
       }
       let titles = table.titles
       var printer = try sumPrinter(

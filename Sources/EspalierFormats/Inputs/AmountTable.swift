@@ -10,10 +10,12 @@ package final class AmountTable {
   private let countsBareNodes: Bool
   private let countsRows: Bool
   private var hasNumbers: Bool = false
-  private var hasDecimalPoint: Bool = false
-  private var doubt: (text: String, line: Int)?
+  /// The columns in which a point is known to be decimal.
+  private var decimalColumns: Set<Int> = []
+  /// By column, the first number whose point could part thousands.
+  private var doubts: [Int: (text: String, line: Int)] = [:]
 
-  /// The titles of the columns that were left out, since they hold text.
+  /// The titles of the columns that were left out, since they hold no amounts.
   package private(set) var leftOutTitles: [String] = []
   /// The lines of totals and comments that were left out, since they name no node.
   package private(set) var leftOutLines: [Int] = []
@@ -44,17 +46,13 @@ package final class AmountTable {
     } else if self.countsRows || isList {
       columns = [1]
     } else {
-      let numbered = others.count == 1 ? others : others.filter { Self.holdsNumbers($0, of: table) }
+      let numbered = others.count == 1 ? others : others.filter { Self.holdsAmounts($0, of: table) }
       columns = numbered
       leftOutTitles = others.filter { !numbered.contains($0) }.map(table.title)
     }
-    guard !columns.isEmpty else {
-      throw EspalierError(
-        .invalidInput, "\(table.name): no column holds numbers", remedies: [.countRows])
-    }
   }
 
-  /// A distinct title for each sum.
+  /// A distinct title for each sum. There are none if no column holds amounts.
   package var titles: [String] {
     var used: Set<String> = []
     return countsRows
@@ -81,7 +79,7 @@ package final class AmountTable {
       guard lines.kind == .row else { continue }
       if lines.number & 0xFFFFF == 0 { table.release() }
       do { try read(lines, into: &amounts) } catch let error as EspalierError {
-        if lines.mayBeComment {
+        if lines.mayBeComment || lines.reference.isEmpty && lines.isTotal {
           leftOutLines.append(lines.number)
         } else {
           try refuse(table.locate(error, line: lines.number))
@@ -94,7 +92,9 @@ package final class AmountTable {
       }
     }
     table.release()
-    if let doubt, !hasDecimalPoint {
+    if let doubt = doubts.filter({ !decimalColumns.contains($0.key) }).values.min(by: {
+      $0.line < $1.line
+    }) {
       throw table.locate(
         .pointMayPartThousands(doubt.text, among: "the other lines"), line: doubt.line)
     }
@@ -108,19 +108,29 @@ package final class AmountTable {
     }
   }
 
-  /// Whether most of a column's first values are numbers. Any other value in it is then refused.
-  private static func holdsNumbers(_ column: Int, of table: ReferenceTable) -> Bool {
-    let blanks: Set<String> = ["", "-", "NA", "N/A", "n/a", "NaN", "NULL", "null"]
-    let values = table.sample.lazy.map { $0[column] }.filter { !blanks.contains($0) }
+  /// Whether most of a column's first values are numbers, and its title is not that of ids or years. Any other value
+  /// in it is then refused.
+  private static func holdsAmounts(_ column: Int, of table: ReferenceTable) -> Bool {
+    if !table.header.isEmpty {
+      let title = column < table.header.count ? table.header[column] : ""
+      let field = FieldName(title)
+      let isLabel = field.isOwnID || field.isCode || ["taxid", "year", "month"].contains(field.key)
+      guard !title.isEmpty, !isLabel else { return false }
+    }
+    let values = table.sample.lazy.map { $0[column] }.filter {
+      !ReferenceHeader.blanks.contains($0)
+    }
     let first = Array(values.prefix(100))
-    return first.count(where: TableGuide.looksLikeNumber) * 2 >= first.count
+    // A column that starts empty in a long table may have numbers further down.
+    guard !first.isEmpty else { return !table.isSampledWhole }
+    return first.count(where: ReferenceHeader.looksLikeNumber) * 2 >= first.count
   }
 
   private func read(_ line: ReferenceTable.Lines, into amounts: inout [Amount?]) throws {
     if countsRows || countsBareNodes && line.cellCount == 1 {
       amounts[0] = 1
     } else {
-      try checkWidth(of: line)
+      try line.checkWidth(max(table.width, countsBareNodes ? 2 : 0))
       for (place, column) in columns.enumerated() {
         amounts[place] = try amount(in: column, of: line)
       }
@@ -130,19 +140,6 @@ package final class AmountTable {
     }
   }
 
-  /// Refuses a row with a cell too many or too few, as when a number holds the separator.
-  private func checkWidth(of line: ReferenceTable.Lines) throws {
-    let width = max(table.width, countsBareNodes ? 2 : 0)
-    let isWider =
-      line.cellCount > width && (width..<line.cellCount).contains { !line.cell($0).isEmpty }
-    let isNarrower = line.cellCount < width && table.header.isEmpty && !table.isSheet
-    guard isWider || isNarrower else { return }
-    throw EspalierError(
-      .invalidInput,
-      "it has \(counted(line.cellCount, "cell")), but the table has \(width) columns; put quotes around a cell that holds the separator"
-    )
-  }
-
   private func amount(in column: Int, of line: ReferenceTable.Lines) throws -> Amount? {
     let value = line.cell(column)
     guard !value.isEmpty else { return nil }
@@ -150,15 +147,18 @@ package final class AmountTable {
       hasNumbers = true
       return amount
     }
-    guard let number = DecimalText(value, mark: decimalMark), let amount = Amount(number) else {
+    let cell = CompactJSON.Value(value, isString: !line.isNumber(column))
+    guard let number = DecimalText(cell, mark: decimalMark), let amount = Amount(number) else {
       let subject = columns.count == 1 ? "value" : quoted(table.title(column))
       throw EspalierError.notAnAmount(
-        CompactJSON.Value(value), mark: decimalMark,
+        cell, mark: decimalMark,
         place: "the \(subject) for \(quoted(line.reference.text))")
     }
     hasNumbers = true
-    if number.point == .decimal { hasDecimalPoint = true }
-    if number.point == .doubtful, doubt == nil { doubt = (value.text, line.number) }
+    if number.point == .decimal, cell.isString { decimalColumns.insert(column) }
+    if number.point == .doubtful, doubts[column] == nil {
+      doubts[column] = (value.text, line.number)
+    }
     return amount
   }
 }

@@ -41,6 +41,28 @@ package final class ReferenceTable {
       table.isSheet && !scanner.isQuoted(column) ? .empty : scanner.cell(column)
     }
 
+    /// Whether a sheet holds a cell as a number, which then has a decimal point in any language.
+    func isNumber(_ column: Int) -> Bool { table.isSheet && scanner.endsInSpace(column) }
+
+    /// Whether a cell says "Total" where the node belongs, or anywhere in a row without one.
+    var isTotal: Bool {
+      reference.isEmpty
+        ? (0..<cellCount).contains { TotalRows.isTotal(scanner.cell($0)) }
+        : TotalRows.isTotal(reference)
+    }
+
+    /// Refuses a row with a cell too many or too few, as when a number holds the separator.
+    func checkWidth(_ width: Int) throws {
+      let isWider = cellCount > width && (width..<cellCount).contains { !cell($0).isEmpty }
+      let isNarrower =
+        cellCount < width && table.header.isEmpty && !table.isSheet && !table.isTabbed
+      guard isWider || isNarrower else { return }
+      throw EspalierError(
+        .invalidInput,
+        "it has \(counted(cellCount, "cell")), but the table has \(width) columns; put quotes around a cell that holds the separator"
+      )
+    }
+
     /// Moves to the next line, and returns false at the end.
     package func next() throws -> Bool {
       guard try EspalierError.locating(table.name, { try scanner.next() }) else { return false }
@@ -68,8 +90,11 @@ package final class ReferenceTable {
   /// The number of its columns, by its header or else its first rows.
   package let width: Int
   let isSheet: Bool
+  /// Whether its lines were cut at a comma or the like, with nothing to say which of the parts is the node.
+  package let hasUnnamedColumns: Bool
   /// Its first rows under the header.
   let sample: [TableSample.Record]
+  let isSampledWhole: Bool
   private let guide: TableGuide
   private let source: OpenSource
   private let text: Bytes
@@ -95,16 +120,22 @@ package final class ReferenceTable {
     }
     guide = try EspalierError.locating(name) {
       if !isSheet { try EspalierFormats.Lines.checkLengths(in: text) }
-      return try TableGuide(text, isSheet: isSheet, field: field, options: options, tree: tree)
+      return try TableGuide.find(
+        in: text, isSheet: isSheet, field: field, options: options, tree: tree)
     }
-    sample = DelimitedSample(text, separator: guide.separator, limit: TableSample.size)
-      .rows(after: guide.headerLine)
-    let widths = sample.map(\.cells.count)
+    let start = DelimitedSample(text, separator: guide.separator, limit: TableSample.size)
+    sample = start.rows(after: guide.headerLine)
+    isSampledWhole = start.isWhole
+    let widths = sample.map(\.filledWidth)
     // A sheet's rows end at their last value.
+    let isCut = !isSheet && guide.separator != 0x09
+    // Where commas part the cells, an empty one at the end of the first row is a column too.
+    let first = sample.lazy.map(\.cells.count).first { $0 > 1 }
     width =
-      isSheet
+      isSheet || !isCut && guide.header.isEmpty
       ? max(guide.header.count, widths.max() ?? 1)
-      : guide.header.isEmpty ? widths.first { $0 > 1 } ?? 1 : guide.header.count
+      : guide.header.isEmpty ? first ?? 1 : guide.header.count
+    hasUnnamedColumns = isCut && guide.header.isEmpty && field == nil
     self.name = name
     self.source = source
     self.text = text
@@ -126,13 +157,16 @@ package final class ReferenceTable {
 
   /// Rewords an error so that it names the table and a line.
   package func locate(_ error: EspalierError, line: Int) -> EspalierError {
-    let mayBeHeader = header.isEmpty && line == sample.first?.line && error.code == .nodeNotFound
+    let first = sample.first
+    let mayBeHeader =
+      header.isEmpty && line <= sample.prefix(2).last?.line ?? 0
+      && first.map { !ReferenceHeader.looksLikeNumber($0[column]) } == true
     let advice: [Remedy] = mayBeHeader && sample.count > 1 ? [.set(.headerLine)] : []
     return EspalierError(
       error.code, "\(name): line \(line): \(error)", remedies: error.remedies + advice)
   }
 
-  /// Finds the node of each row. A comment is no row, unless it refers to a node.
+  /// Finds the node of each row. A comment is no row, and a row of totals has no reference, unless they refer to a node.
   ///
   /// - Returns: The rows, and the number of cells in the widest.
   package func resolve(in tree: Tree) throws -> (rows: [Row], width: Int) {
@@ -143,12 +177,18 @@ package final class ReferenceTable {
       guard lines.kind == .row else { continue }
       // About what a query needs for each node.
       if found.count == found.capacity { try LargeMemory.require(600 * found.count) }
+      if !isTabbed, !isSheet, !lines.mayBeComment {
+        try EspalierError.locating("\(name): line \(lines.number)") { try lines.checkWidth(width) }
+      }
       found.append((lines.reference.text, lines.number, lines.mayBeComment))
       if !lines.mayBeComment { widest = max(widest, lines.cellCount) }
     }
     let rows = try zip(found, tree.resolveEach(found.map(\.reference))).compactMap {
       row, result -> Row? in
       if case .failure = result, row.mayBeComment { return nil }
+      if case .failure = result, row.reference.withBytes(TotalRows.isTotal) {
+        return ("", row.line, result)
+      }
       return (row.reference, row.line, result.mapError { locate($0, line: row.line) })
     }
     return (rows, widest)

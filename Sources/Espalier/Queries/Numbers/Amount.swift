@@ -181,10 +181,12 @@ extension EspalierError {
     guard isNumber || DecimalText.readings(of: value).isEmpty else {
       return needsDecimalMark(text, place: place, given: mark)
     }
+    let isRoundedSize = text.last.map("KMGT".contains) == true && Double(text.dropLast()) != nil
     let problem =
       isNumber
       ? "has over \(Amount.digitLimit) digits, and can't be added exactly"
       : "is not a number; write one as -1234\(mark ?? .point)50, with no unit"
+        + (isRoundedSize ? ", as `du -B1` does" : "")
     return EspalierError(.invalidInput, "\(place), \(quoted(text)), \(problem)")
   }
 }

@@ -72,7 +72,7 @@ package struct DecimalText: Comparable {
   }
 
   /// Reads a value of a node's data. The mark applies only to one in quotes.
-  init?(_ value: CompactJSON.Value, mark: DecimalMark?) {
+  package init?(_ value: CompactJSON.Value, mark: DecimalMark?) {
     self.init(value.text, mark: value.isString ? mark : nil)
     if point == .doubtful, !value.isString { point = .decimal }
   }

@@ -106,17 +106,20 @@ struct Summation {
       let keys = rest.dropFirst(ready.count).prefix(Self.batchSize).map {
         tree.links[Int($0.index)].place.key
       }
-      func passOn() throws -> Bool {
+      // The second thread takes most of the reading, since this one also runs `body`.
+      let split = isShared ? keys.count / 4 : keys.count
+      var earlier: [QueryRepository.Row] = []
+      func work() throws -> Bool {
         for (stop, row) in zip(rest, ready) { try body(stop, row) }
         rest = rest.dropFirst(ready.count)
+        earlier = try queries.firstRows(of: keys[..<split])
         return true
       }
-      let read: QueryRepository.Errand = { queries, _ in try queries.firstRows(of: keys[...]) }
-      if isShared {
-        ready = try queries.run(read, while: passOn) ?? []
-      } else if try passOn() {
-        ready = try read(queries) { false }
-      }
+      let read: QueryRepository.Errand = { queries, _ in try queries.firstRows(of: keys[split...]) }
+      var later: [QueryRepository.Row]?
+      if isShared { later = try queries.run(read, while: work) } else { _ = try work() }
+      if let later, earlier.count == split { earlier += later }
+      ready = earlier
     }
   }
 

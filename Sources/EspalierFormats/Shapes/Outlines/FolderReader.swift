@@ -1,14 +1,6 @@
 import Espalier
 import EspalierSystem
 
-#if canImport(Glibc)
-
-  private typealias FolderStream = OpaquePointer
-#elseif canImport(Darwin)
-
-  private typealias FolderStream = UnsafeMutablePointer<DIR>
-#endif
-
 /// Makes a node of a folder and of all that is in it. It follows no link, and opens no file.
 ///
 /// It holds one folder open at a time and climbs back by `..`, so no limit on open files or on the

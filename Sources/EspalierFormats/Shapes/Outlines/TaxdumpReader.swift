@@ -26,10 +26,16 @@ enum TaxdumpReader {
       }
       try collector.progress.step(0)
     }
-    for (old, new) in try mergedIDs(in: folder) { aliases[new, default: []].append(old.text) }
     try forEachRow(ofOptional: "delnodes.dmp", in: folder, width: 1) { cells, _ in
       try collector.records.deletedIDs.requireRoomToAppend()
       collector.records.deletedIDs.append(NodeID(cells[0].text))
+    }
+    let deleted = Set(collector.records.deletedIDs)
+    for (old, new) in try mergedIDs(in: folder) {
+      aliases[new, default: []].append(old.text)
+      if deleted.contains(NodeID(new.text)) {
+        collector.records.deletedIDs.append(NodeID(old.text))
+      }
     }
     var aliasCount = 0
     // Both files are usually in one order, and then need no index.

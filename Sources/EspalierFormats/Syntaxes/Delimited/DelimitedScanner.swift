@@ -83,6 +83,13 @@ struct DelimitedScanner: ~Copyable {
     column < cells.count && text.has("\"", at: skippingSpaces(from: cells[column].start))
   }
 
+  /// Whether a space follows a cell's text.
+  func endsInSpace(_ column: Int) -> Bool {
+    guard column < cells.count else { return false }
+    return text.has(
+      " ", at: (column + 1 < cells.count ? cells[column + 1].start - 1 : recordEnd) - 1)
+  }
+
   mutating func next() throws -> Bool {
     guard position < text.count else { return false }
     content.removeAll()

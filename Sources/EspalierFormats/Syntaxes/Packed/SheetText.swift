@@ -38,8 +38,8 @@ final class SheetText {
     while line < next { try endRow() }
   }
 
-  /// Adds a cell in quotes, with what indents it outside them.
-  func add(_ content: Bytes, column next: Int, indent: Int) throws {
+  /// Adds a cell in quotes, with what indents it outside them. A space after them marks a number.
+  func add(_ content: Bytes, column next: Int, indent: Int, isNumber: Bool) throws {
     let trimmed = content.trimmed
     guard !trimmed.isEmpty else { return }
     try fillSpans(before: next)
@@ -52,7 +52,7 @@ final class SheetText {
       if byte == UInt8(ascii: "\"") { text.append(byte) }
       text.append(byte)
     }
-    text.append(UInt8(ascii: "\""))
+    text.append(isNumber ? "\" " : "\"")
     hasValue = true
     if !merges.isEmpty {
       // A number is repeated without its quotes, so that it can be told from one that is to be added up.

@@ -103,7 +103,8 @@ final class Workbook {
         guard value.text.count > 0 else { return }
         try InputLimit(unpacking: packedSize).check(text.text.count)
         try withContent(of: value.text.bytes, type: cell.type, format: cell.style.format) {
-          try text.add($0, column: cell.column, indent: cell.style.indent)
+          try text.add(
+            $0, column: cell.column, indent: cell.style.indent, isNumber: cell.type == "n")
         }
       }
     }
