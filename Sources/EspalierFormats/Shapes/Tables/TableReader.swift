@@ -15,6 +15,7 @@ struct TableReader<Rows: TableRows> {
   private var lastBounds: (tree: String, left: Int, line: Int)?
   private let takesNA: [Bool]
   private let traitsOfAll: SourceTraits
+  private let hasFlags: Bool
   private let repeats: SourceReader.RepeatsPolicy?
   private let totals: SourceReader.TotalsPolicy?
   private var repeatCount: Int = 0
@@ -31,6 +32,7 @@ struct TableReader<Rows: TableRows> {
     placer = PathPlacer(collector.draft, repeats: options.repeats)
     above = layout.structure.columns.map { _ in nil }
     takesNA = layout.structure.columns.map { FieldName(layout.title($0)).isTaxonomicRank }
+    hasFlags = (layout.expanded ?? layout.selected ?? layout.lazy) != nil
     traitsOfAll = layout.hasNamesForIDs ? .idFromNames : []
   }
 
@@ -230,7 +232,8 @@ struct TableReader<Rows: TableRows> {
   }
 
   private func traits() throws -> SourceTraits {
-    var traits = rows.traits.union(traitsOfAll)
+    var traits = SourceTraits(rawValue: rows.traits.rawValue | traitsOfAll.rawValue)
+    guard hasFlags else { return traits }
     traits.formUnion(
       try flag(in: layout.expanded) { FieldName.traits(saying: $0, ofSelection: false) })
     traits.formUnion(
