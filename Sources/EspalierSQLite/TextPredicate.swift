@@ -26,7 +26,9 @@ package final class TextPredicate: Bindable {
   static func install(on connection: OpaquePointer) -> Int32 {
     sqlite3_create_function_v2(
       connection, "satisfies", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY, nil,
-      { context, _, values in sqlite3_result_int(context, TextPredicate.call(values) ? 1 : 0) },
+      { context, _, values in
+        sqlite3_result_int(context, TextPredicate.call(context, values) ? 1 : 0)
+      },
       nil, nil, nil)
   }
 
@@ -34,11 +36,19 @@ package final class TextPredicate: Bindable {
     UnsafeRawPointer(pointerType.utf8Start).assumingMemoryBound(to: CChar.self)
   }
 
-  private static func call(_ values: UnsafeMutablePointer<OpaquePointer?>?) -> Bool {
-    guard let bound = sqlite3_value_pointer(values?[0], typeName) else { return false }
+  private static func call(
+    _ context: OpaquePointer?, _ values: UnsafeMutablePointer<OpaquePointer?>?
+  ) -> Bool {
+    // The pointer is kept with the statement, since checking its type takes a comparison of strings.
+    var known = sqlite3_get_auxdata(context, 0)
+    if known == nil {
+      known = sqlite3_value_pointer(values?[0], typeName)
+      sqlite3_set_auxdata(context, 0, known, nil)
+    }
+    guard let bound = known else { return false }
     let text = UnsafeBufferPointer(
       start: sqlite3_value_text(values?[1]), count: Int(sqlite3_value_bytes(values?[1])))
-    return Unmanaged<TextPredicate>.fromOpaque(bound).takeUnretainedValue().passes(text)
+    return Unmanaged<TextPredicate>.fromOpaque(bound)._withUnsafeGuaranteedRef { $0.passes(text) }
   }
 
   private func passes(_ text: UnsafeBufferPointer<UInt8>) -> Bool {

@@ -103,15 +103,17 @@ struct BulkLoader {
   /// Inserts the rows. Those of a large source are gathered by a second thread, a stretch ahead.
   private func insertNodes(at site: SourceRows.Site, progress: (Double) throws -> Void) throws {
     let count = source.records.count
+    let size = NodeInsert.rows(forTotal: count)
     var insert = try NodeInsert(
-      rows: min(count, NodeInsert.mostRows), tree: editor.tree.key, on: connection)
+      rows: size, tree: editor.tree.key, on: connection)
     var rows = SourceRows(source: source, site: site, blockSize: editor.blockSize)
-    var ready = rows.next()
-    while let last = ready.last?.node.key {
-      let stretch = ready
+    var ready: SourceRows.Stretch? = rows.next()
+    while let current = ready, let last = current.rows.last?.node.key {
+      let stretch = current.rows
+      defer { withExtendedLifetime(current) {} }
       func write() throws {
-        for first in stride(from: 0, to: stretch.count, by: NodeInsert.mostRows) {
-          let batch = stretch[first...].prefix(NodeInsert.mostRows)
+        for first in stride(from: 0, to: stretch.count, by: size) {
+          let batch = stretch[first...].prefix(size)
           if batch.count < insert.rows {
             insert = try NodeInsert(rows: batch.count, tree: editor.tree.key, on: connection)
           }
@@ -123,7 +125,7 @@ struct BulkLoader {
       }
       if rows.isAtEnd {
         try write()
-        ready = []
+        ready = nil
       } else {
         try inBackground({ ready = rows.next() }, while: write)
       }

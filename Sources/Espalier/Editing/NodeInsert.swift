@@ -2,7 +2,7 @@ import EspalierSQLite
 
 /// One statement that inserts many nodes. It leaves their keys to SQLite, which takes the next ones without a search.
 struct NodeInsert {
-  static let mostRows: Int = 64
+  static let mostRows: Int = 1_024
   private static let columnCount: Int32 = 13
 
   let rows: Int
@@ -10,12 +10,15 @@ struct NodeInsert {
   /// The rows whose counts are still bound to those of a plain leaf, as most nodes' are.
   private var holdsLeaf: [Bool]
 
+  /// How many of so many nodes to put in one statement. SQLite journals a few pages for each statement, since the index of
+  /// aliases calls a function. So long ones run faster, but they take longer to prepare.
+  static func rows(forTotal count: Int) -> Int { min(count, count < 50_000 ? 64 : mostRows) }
+
   init(rows: Int, tree: Int64, on connection: Connection) throws {
     let row: SQL = "(\(SQL(repeating: "?", count: Int(Self.columnCount))))"
-    // The whole transaction is rolled back on failure, so FAIL spares a journal for each statement.
     statement = try connection.prepare(
       """
-      INSERT OR FAIL INTO node (parent, position, children, size, leaves, lazies, height,
+      INSERT INTO node (parent, position, children, size, leaves, lazies, height,
         tiers, lazy, tree, id, name, data)
       VALUES \(SQL(repeating: row, count: rows))
       """)

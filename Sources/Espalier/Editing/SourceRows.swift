@@ -2,6 +2,37 @@
 struct SourceRows {
   typealias Row = (node: NodeRecord, text: SourceRecords.Record)
 
+  /// Some rows, with a copy of their text in their order. The thread that inserts them then has no cache misses.
+  final class Stretch {
+    private(set) var rows: [Row]
+    private let text: UnsafeMutablePointer<UInt8>
+
+    /// The most text that is copied. Long texts have few misses for their size.
+    private static let textLimit: Int = 2 << 20
+
+    init(_ scattered: consuming [Row]) {
+      rows = scattered
+      let size = rows.reduce(0) { $0 + $1.text.id.count + $1.text.name.count + $1.text.data.count }
+      text = .allocate(capacity: size <= Self.textLimit ? size : 0)
+      guard size <= Self.textLimit else { return }
+      var next = text
+      func copy(_ bytes: Bytes) -> Bytes {
+        defer { bytes.write(to: &next) }
+        return Bytes(start: next, count: bytes.count)
+      }
+      for index in rows.indices {
+        let old = rows[index].text
+        rows[index].text = SourceRecords.Record(
+          id: copy(old.id), name: copy(old.name), data: copy(old.data), traits: old.traits,
+          line: old.line)
+      }
+    }
+
+    deinit {
+      text.deallocate()
+    }
+  }
+
   /// Where a source's nodes go.
   struct Site {
     let parent: Int64
@@ -18,7 +49,7 @@ struct SourceRows {
   }
 
   /// The rows in a stretch, which is a multiple of those in a statement.
-  private static let stretch: Int = 128 * NodeInsert.mostRows
+  private static let stretch: Int = 8 * NodeInsert.mostRows
 
   private let source: TreeSource
   private let site: Site
@@ -35,11 +66,13 @@ struct SourceRows {
 
   var isAtEnd: Bool { nextRank > source.records.count }
 
-  mutating func next() -> [Row] {
+  mutating func next() -> Stretch {
     let shape = source.shape
     let ranks = shape.slots.indices[nextRank...].prefix(Self.stretch)
     nextRank = ranks.upperBound
-    return zip(ranks, source.records.fetch(shape.slots[ranks].lazy.map { Int($0.record) })).map {
+    let rows: [Row] = zip(
+      ranks, source.records.fetch(shape.slots[ranks].lazy.map { Int($0.record) })
+    ).map {
       rank, record in
       let parent = Int(shape.slots[rank].parentRank)
       let subtree = shape.subtree(of: rank)
@@ -54,5 +87,6 @@ struct SourceRows {
       if subtree.children > 0 { path.append((rank, 0)) }
       return (node, record)
     }
+    return Stretch(rows)
   }
 }

@@ -100,13 +100,9 @@ extension QueryRepository {
   private func scan(
     namesPassing makeTest: @escaping () -> (Bytes) -> Bool, while body: (Row) throws -> Bool
   ) throws {
-    func makeNumberingTest() -> (Bytes) -> Int32? {
-      let test = makeTest()
-      return { test($0) ? 0 : nil }
-    }
-    var later = try scanInHalves(
-      testing: .name, with: makeNumberingTest, keeping: { visit, _ in visit.key }
-    ) { visit, _ in try body(visit.row()) }[...]
+    var later = try scanInHalves(testing: .name, with: makeTest, keeping: \.key) {
+      try body($0.row())
+    }[...]
     while !later.isEmpty {
       try Task.checkCancellation()
       let rows = try firstRows(of: later.prefix(BatchStatement.size))
@@ -117,7 +113,7 @@ extension QueryRepository {
 
   private func scan(namesMatching matcher: NameMatcher, while body: (Row) throws -> Bool) throws {
     guard let trigrams = try connection.nameIndex.query(for: matcher, tree: tree.key) else {
-      return try scan(namesPassing: { matcher.copy().matches }, while: body)
+      return try scan(namesPassing: { matcher.makeTest() }, while: body)
     }
     try connection.scan(
       """

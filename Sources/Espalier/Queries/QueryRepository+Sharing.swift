@@ -48,18 +48,18 @@ extension QueryRepository {
   /// later half.
   ///
   /// - Parameters:
-  ///   - makeTest: Makes a test for one thread, which gives a number for a text that passes.
+  ///   - makeTest: Makes a test for one thread.
   ///   - keep: Takes what is needed of a node of the later half.
   ///   - body: Is given the nodes of the earlier half, for as long as it returns true.
   /// - Returns: What was kept, or nothing if `body` has ended the scan.
   func scanInHalves<Kept>(
-    testing column: TextColumn, with makeTest: @escaping () -> (Bytes) -> Int32?,
-    keeping keep: @escaping (Visit, Int32) -> Kept, while body: (Visit, Int32) throws -> Bool
+    testing column: TextColumn, with makeTest: @escaping () -> (Bytes) -> Bool,
+    keeping keep: @escaping (Visit) -> Kept, while body: (Visit) throws -> Bool
   ) throws -> [Kept] {
     func scanHere(_ keys: ClosedRange<Int64>) throws -> Bool {
       var goesOn = true
       try scan(keys, testing: column, with: makeTest(), until: { Task.isCancelled }) {
-        goesOn = try !Task.isCancelled && body($0, $1)
+        goesOn = try !Task.isCancelled && body($0)
         return goesOn
       }
       return goesOn && !Task.isCancelled
@@ -73,7 +73,7 @@ extension QueryRepository {
           last / 2 + 1 ... .max, testing: column, with: makeTest(), until: isUnwanted
         ) {
           try kept.requireRoomToAppend()
-          kept.append(keep($0, $1))
+          kept.append(keep($0))
           return kept.count & 0xFFF != 0 || !isUnwanted()
         }
         return kept
@@ -88,20 +88,19 @@ extension QueryRepository {
   }
 
   private func scan(
-    _ keys: ClosedRange<Int64>, testing column: TextColumn, with test: @escaping (Bytes) -> Int32?,
-    until isUnwanted: @escaping () -> Bool, while body: (Visit, Int32) throws -> Bool
+    _ keys: ClosedRange<Int64>, testing column: TextColumn, with test: @escaping (Bytes) -> Bool,
+    until isUnwanted: @escaping () -> Bool, while body: (Visit) throws -> Bool
   ) throws {
     let name: SQL = column == .id ? "id" : "name"
     try connection.scan(
       """
       SELECT \(Self.columns) FROM node
       WHERE key BETWEEN ? AND ? AND satisfies(?, \(name)) AND +tree = ? AND +parent NOTNULL
-      """, keys.lowerBound, keys.upperBound, TextPredicate(until: isUnwanted) { test($0) != nil },
+      """, keys.lowerBound, keys.upperBound, TextPredicate(until: isUnwanted, test),
       tree.key
     ) { row in
       // A row that fails the test has come only because the scan is no longer wanted.
-      try test(row.bytes(column.rawValue)).map { try body(Visit(statement: row, depth: 0), $0) }
-        ?? false
+      try test(row.bytes(column.rawValue)) && body(Visit(statement: row, depth: 0))
     }
   }
 }

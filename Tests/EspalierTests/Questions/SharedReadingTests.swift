@@ -58,9 +58,9 @@ struct SharedReadingTests {
     for text in ["Q", "qZ", "q@z", "quite a long Z"] {
       for (before, after) in (0..<20).flatMap({ before in (0..<20).map { (before, $0) } }) {
         let padding = [before, after].map { String(repeating: "`", count: $0) }
-        let matcher = NameMatcher(text)
-        #expect(padding.joined(separator: text.uppercased()).withBytes(matcher.matches))
-        #expect(!padding.joined(separator: String(text.dropLast())).withBytes(matcher.matches))
+        let test = NameMatcher(text).makeTest()
+        #expect(padding.joined(separator: text.uppercased()).withBytes(test))
+        #expect(!padding.joined(separator: String(text.dropLast())).withBytes(test))
       }
     }
   }

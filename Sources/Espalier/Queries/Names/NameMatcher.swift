@@ -17,8 +17,14 @@ final class NameMatcher {
     self.text = text
   }
 
-  /// The same matcher for another thread, since each has buffers of its own.
-  func copy() -> NameMatcher { NameMatcher(text) }
+  /// A test of names for another thread, since each matcher has buffers of its own.
+  func makeTest() -> (Bytes) -> Bool {
+    let own = NameMatcher(text)
+    // Most names are ruled out here, without a look at the matcher.
+    guard let first = wanted.first, let last = wanted.last else { return { _ in true } }
+    let reach = wanted.count - 1
+    return { name in name.mayHave(first, and: last, apartBy: reach) && own.matches(name) }
+  }
 
   /// Whether a node's name matches, or one of its aliases.
   func matches(name: Bytes, data: Bytes) -> Bool {
@@ -48,21 +54,15 @@ final class NameMatcher {
 
   private func containsWanted(_ bytes: Bytes) -> Bool {
     wanted.withUnsafeBufferPointer { wanted in
-      guard let first = wanted.first, let last = wanted.last else { return true }
-      let reach = wanted.count - 1
+      guard let first = wanted.first else { return true }
       var start = 0
-      while start < bytes.count &- reach {
-        // Eight starts are ruled out at once by the two ends. The last eight overlap those before them.
-        let word = min(start, bytes.count &- reach &- 8)
-        if word >= 0, !bytes.mayHave(first, and: last, apartBy: reach, inEightFrom: word) {
-          start = word &+ 8
-          continue
-        }
-        for offset in start..<min(start &+ 8, bytes.count &- reach)
-        where wanted.indices.allSatisfy({ bytes[offset &+ $0].asciiLowercased == wanted[$0] }) {
+      while start <= bytes.count &- wanted.count {
+        if bytes[start].asciiLowercased == first,
+          wanted.indices.allSatisfy({ bytes[start &+ $0].asciiLowercased == wanted[$0] })
+        {
           return true
         }
-        start &+= 8
+        start &+= 1
       }
       return false
     }
@@ -70,16 +70,22 @@ final class NameMatcher {
 }
 
 extension Bytes {
-  /// Whether two bytes may stand so far apart, in either letter case, with the first at one of eight offsets.
-  fileprivate func mayHave(
-    _ first: UInt8, and last: UInt8, apartBy reach: Int, inEightFrom start: Int
-  )
-    -> Bool
-  {
+  /// Whether two bytes may stand so far apart once it is folded. It looks at eight places at once, and can't rule
+  /// out a text that is short, or not ASCII.
+  @inline(__always)
+  fileprivate func mayHave(_ first: UInt8, and last: UInt8, apartBy reach: Int) -> Bool {
     let ones: UInt64 = 0x0101_0101_0101_0101
-    let differences =
-      ((word(at: start) ^ UInt64(first) &* ones) | (word(at: start &+ reach) ^ UInt64(last) &* ones))
-      & ~(0x20 * ones)
-    return (differences &- ones) & ~differences & (0x80 * ones) != 0
+    let end = count &- reach &- 8
+    guard end >= 0, isASCII else { return true }
+    func zeros(at start: Int) -> UInt64 {
+      let differences =
+        ((word(at: start) ^ UInt64(first) &* ones)
+          | (word(at: start &+ reach) ^ UInt64(last) &* ones))
+        & ~(0x20 * ones)
+      return (differences &- ones) & ~differences
+    }
+    var found = zeros(at: end)
+    for start in stride(from: 0, to: end, by: 8) { found |= zeros(at: start) }
+    return found & (0x80 * ones) != 0
   }
 }

@@ -87,11 +87,13 @@ public struct AmountCollector: ~Copyable {
     if try list.entries.count * Self.lookupCost > queries.nodes.lastKey() {
       // Each link holds the number of its entry at first. Their rows are read together, so that cache misses overlap.
       let start = amounts.links.count
+      func link(_ visit: QueryRepository.Visit) -> NodeAmounts.Link {
+        NodeAmounts.Link(place: visit.place, value: list.number(of: visit.id).map(Int32.init))
+      }
       let later = try queries.scanInHalves(
-        testing: .id, with: { { list.number(of: $0).map(Int32.init) } },
-        keeping: { NodeAmounts.Link(place: $0.place, value: $1) }
-      ) {
-        try amounts.add($0.place, row: $1)
+        testing: .id, with: { { list.number(of: $0) != nil } }, keeping: link
+      ) { visit in
+        amounts.links.append(link(visit))
         return true
       }
       amounts.links += later

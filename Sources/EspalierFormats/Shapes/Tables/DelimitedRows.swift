@@ -51,7 +51,7 @@ final class DelimitedRows: TableRows {
     let rows = try DelimitedRows(
       text, table: table, layout: layout, quotesStrictly: options.format == .csv)
     rows.takesFooters = options.totals == .keep
-    try rows.read(as: layout, options: options, isLarge: text.count > 1 << 20, into: collector)
+    try rows.read(as: layout, options: options, into: collector)
     collector.unplacedTotals += rows.footers
     collector.hasBareTotal = rows.hasBareTotal
     collector.note(

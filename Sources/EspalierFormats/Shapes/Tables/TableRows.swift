@@ -25,34 +25,24 @@ extension TableRows {
 
   func indent(of column: Int) -> Int { 0 }
 
-  /// Makes nodes of the rows. If `isLarge`, they may be read on a second thread, and must have no traits of their own.
-  func read(
-    as layout: TableLayout, options: SourceReader, isLarge: Bool = false,
-    into collector: NodeCollector
-  ) throws {
+  func read(as layout: TableLayout, options: SourceReader, into collector: NodeCollector) throws {
     collector.hasRows = true
     collector.isExport = layout.isOfExport
     let order = layout.order
     let mayRepeatIDs = layout.linksByID && options.repeats != nil
     let groups: [Int: Int]? =
       if case .groups(let groups, true) = layout.structure { groups } else { nil }
-    let used =
-      [
-        layout.id, layout.name, layout.expanded, layout.selected, layout.lazy, order?.left,
-        order?.right, order?.tree,
-      ].compactMap { $0 } + layout.structure.columns
-    func readInOrder(_ rows: some TableRows) throws {
-      var reader = TableReader(rows, layout: layout, options: options, collector: collector)
-      try reader.read()
-    }
     guard order != nil || groups != nil || mayRepeatIDs || layout.linksByID && layout.parent == nil
     else {
-      // Only the scanner knows a cell's indent.
-      if case .indent = layout.structure { return try readInOrder(self) }
-      return try isLarge ? readInOrder(RowsReadAhead(self, keeping: used)) : readInOrder(self)
+      var reader = TableReader(self, layout: layout, options: options, collector: collector)
+      return try reader.read()
     }
+    let used = [
+      layout.id, layout.name, layout.expanded, layout.selected, layout.lazy, order?.left,
+      order?.right, order?.tree,
+    ]
     let rows = try BufferedRows(
-      self, keeping: used, progress: collector.progress
+      self, keeping: used.compactMap { $0 } + layout.structure.columns, progress: collector.progress
     )
     try order.map(rows.sort)
     groups.map(rows.putSummariesFirst)

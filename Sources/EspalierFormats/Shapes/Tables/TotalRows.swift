@@ -9,6 +9,7 @@ enum TotalRows {
     "celkem", "toplam", "jumlah", "итого", "всего", "合计", "总计", "小计", "合計", "総計", "小計", "합계",
     "총계", "소계",
   ]
+  private static let longestWord: Int = words.map(\.count).max() ?? 0
   /// The first two bytes of those words, in either case, which spare nearly every name a closer look.
   private static let starts: [Bool] = {
     var starts = [Bool](repeating: false, count: 1 << 16)
@@ -20,8 +21,11 @@ enum TotalRows {
 
   /// Whether a cell says "Total" and no more.
   static func isTotal(_ text: Bytes) -> Bool {
-    (2...40).contains(text.count) && starts[startCode(text)]
-      && words.contains(FieldName(text.text).key)
+    guard (2...40).contains(text.count), starts[startCode(text)] else { return false }
+    guard text.allSatisfy({ $0 < 0x80 }) else { return words.contains(FieldName(text.text).key) }
+    // This is the same key, without a look at Unicode's tables.
+    let key = text.lazy.filter { $0.isLetter || $0.isDigit }.map(\.asciiLowercased)
+    return key.count <= longestWord && words.contains(String(decoding: Array(key), as: UTF8.self))
   }
 
   /// Whether a cell says "Total", or what it is the total of.
