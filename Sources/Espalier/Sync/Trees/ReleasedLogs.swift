@@ -64,10 +64,12 @@ enum ReleasedLogs {
     let base = SyncedBase(synced: synced)
     log.arrivedCount = try log.manifest().nodeCount
     try convertTrackedRows(of: synced)
-    try base.forEachRow { _, row in log.size.text += try row.textBytes }
-    log.size.total = log.size.text
+    log.size = LogSize()
     try convertChanges(of: synced)
     let whole = try WholeTree(of: synced, base: base.forEachRow)
+    // So far only the changes are counted. What is missing is the base, which so needs no pass of its own.
+    let baseBytes = whole.textBytes - log.size.text
+    log.size += LogSize(text: baseBytes, total: baseBytes)
     for (index, must) in whole.mustTrack.enumerated() where must {
       try synced.track(synced.node(NodeKey(rank: index + 1), keeping: false))
     }
