@@ -46,6 +46,7 @@ struct TableInputTests {
     (#"id,a,b\n99,2000,2001\n111,1,2\n"#, "line 2: no node"),
     (#"nope\t2000\n111\t4\n"#, "line 1: no node"),
     (#"id,a,b\nnope,-,-\n111,1,2\n"#, "line 2"), (#"id;a;b\n111;1.500;0.5\n"#, "--decimal"),
+    (#"reads,taxid\n12,111\n"#, "--field taxid"), (#",taxid,n\n1,111,5\n"#, "--field taxid"),
     (#"Animals;Birds\t5\n"#, "line 1: no node"),
     (#"nope,5\n111,1\n"#, #"line 1: no node"#), (#"Squid\t5\n111\t1\n"#, #"line 1: no node"#),
     (#"id,a\n111,1,200\n"#, "line 2: it has 3 cells"), (#"111,5\n12,1,200\n"#, "line 2: it has 3"),

@@ -24,6 +24,11 @@ extension Invocation {
     let table = try ReferenceTable(
       path: path == "-" ? nil : path, field: arguments.value(.field),
       options: SourceReader(arguments, reading: Option.ofTable), tree: tree)
+    if !arguments.has(.field), let title = table.likelierTitle {
+      throw Failure(
+        "\(table.name): cannot tell which column holds the nodes; choose one with --field \(shellWord(title)) or --field 1"
+      )
+    }
     if !table.header.isEmpty {
       let line = table.headerLine == 1 ? "the first line" : "line \(table.headerLine)"
       Terminal.note("took \(line), \(quoted(table.header.joined(separator: "\t"))), for a header")

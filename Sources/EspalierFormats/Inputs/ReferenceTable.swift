@@ -149,6 +149,17 @@ package final class ReferenceTable {
   package var column: Int { guide.column }
   package var isTabbed: Bool { guide.separator == 0x09 }
 
+  /// The title of a column of ids, if the nodes are taken from numbers that have no such title. Counts can pass for ids.
+  package var likelierTitle: String? {
+    guard !ReferenceHeader.isUsualTitle(title(column)), !FieldName(title(column)).isCode,
+      sample.prefix(100).allSatisfy({ ReferenceHeader.looksLikeNumber($0[column]) })
+    else { return nil }
+    return header.first { title in
+      let field = FieldName(title)
+      return field.isOwnID || ["taxid", "taxon", "account"].contains(field.key)
+    }
+  }
+
   package func lines() -> Lines { Lines(self) }
 
   package func title(_ column: Int) -> String {
