@@ -47,6 +47,10 @@ struct QuestionTests {
     ("Level 1,Level 2\nRent,Office\nRent,Office\n", "Rent(Office)"),
     ("[+] A\n\t[-] b\n", "A(b)"), ("A;\n'B c';\n", "A, B c"),
     ("id,title,path\n1,Home,/\n2,About,/about\n3,Team,/about/team\n", "Home, About(Team)"),
+    (
+      "id,parent,name,note\n1,,Row,Ash\n2,1,Row,Elm\n3,1,Row,Fir\n4,1,Row,Oak\n",
+      "Row(Row, Row, Row)"
+    ),
     ("id,parent,name,sales\n1,,Oil,9\n2,1,\"Total\",4\n", "Oil(Total)"),
     ("Misc\nFruit\n  Fig\n", "Misc, Fruit(Fig)"),
     (

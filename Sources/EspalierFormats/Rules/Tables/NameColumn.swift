@@ -67,6 +67,8 @@ struct NameColumn {
     let isOfPaths = !layout.linksByID && layout.name == nil || layout.pathsLeadToParents
     guard !isOfPaths, let best = layout.name ?? layout.id else { return [] }
     if case .indent = layout.structure { return [] }
+    // An export is read back as it is, however few names it has.
+    if layout.isOfExport, best == 2 { return [] }
     let field = table[best].field
     let others = candidates.filter { column in
       column != best && !table[column].field.hintsAtParent
