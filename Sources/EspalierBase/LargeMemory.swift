@@ -1,4 +1,3 @@
-import Dispatch
 import EspalierSystem
 
 /// Memory whose size the input decides. Swift ends the process when an allocation fails, and the system
@@ -25,17 +24,6 @@ package enum LargeMemory {
       let start =
         UnsafeMutableRawPointer(mutating: base) + (-Int(bitPattern: base) & (hugePage - 1))
       madvise(start, (base + memory.count - UnsafeRawPointer(start)) & -hugePage, MADV_HUGEPAGE)
-    #endif
-  }
-
-  /// Has another thread fault in memory that is about to be filled, which is a tenth of a large file's reading.
-  package static func prepareToFill(_ memory: UnsafeMutableRawPointer, size: Int) {
-    #if os(Linux)
-      guard size >= 4 * hugePage else { return }
-      // MADV_POPULATE_WRITE, of Linux 5.14. It changes no contents, so it is harmless even once they are freed.
-      let populate: Int32 = 23
-      nonisolated(unsafe) let memory = memory
-      DispatchQueue.global().async { madvise(memory + hugePage, size - hugePage, populate) }
     #endif
   }
 

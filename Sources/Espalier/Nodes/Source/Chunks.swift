@@ -28,7 +28,6 @@ struct Chunks: ~Copyable {
       size, all.last.map { min(8 * $0.capacity, self.capacity) } ?? Self.firstCapacity)
     try LargeMemory.require(capacity)
     let start = LargeMemory.allocate(capacity).bindMemory(to: UInt8.self, capacity: capacity)
-    LargeMemory.prepareToFill(start, size: capacity)
     all.append(Chunk(start: start, capacity: capacity, firstEntry: entryCount))
   }
 
