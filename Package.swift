@@ -64,7 +64,9 @@ let package: Package = Package(
     ),
     .trait(
       name: "Readers",
-      description: "Gzip with zlib, and on Linux also workbooks and YAML, with libzip, libxlsxwriter and libyaml"),
+      description:
+        "Gzip with zlib, and on Linux also workbooks and YAML, with libzip, libxlsxwriter and libyaml"
+    ),
   ],
   targets: [
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),

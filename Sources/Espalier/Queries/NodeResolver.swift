@@ -78,7 +78,8 @@ struct NodeResolver {
     let top = try queries.key(of: root)
     var found: [String: Candidates] = [:]
     var isInside: [Int64: Bool] = [:]
-    try queries.forEachNode(withAlias: { wanted.contains($0.text) }) { key, data in
+    let isWanted: (Bytes) -> Bool = { wanted.contains($0.text) }
+    try queries.forEachNode(withAlias: isWanted) { key, data in
       guard
         try root == nil
           || key != top

@@ -90,7 +90,8 @@ extension QueryRepository {
   private func forEachRow(_ body: (Row) throws -> Void, whereName test: @escaping (Bytes) -> Bool)
     throws
   {
-    try scan(namesPassing: { test }) { row in
+    let makeTest = { test }
+    try scan(namesPassing: makeTest) { row in
       try body(row)
       return true
     }

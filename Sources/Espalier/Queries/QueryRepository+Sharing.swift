@@ -58,7 +58,8 @@ extension QueryRepository {
   ) throws -> [Kept] {
     func scanHere(_ keys: ClosedRange<Int64>) throws -> Bool {
       var goesOn = true
-      try scan(keys, testing: column, with: makeTest(), until: { Task.isCancelled }) {
+      let isCancelled = { Task.isCancelled }
+      try scan(keys, testing: column, with: makeTest(), until: isCancelled) {
         goesOn = try !Task.isCancelled && body($0)
         return goesOn
       }

@@ -87,9 +87,12 @@ extension Invocation {
       let titles = table.titles
       var printer = try sumPrinter(
         titles: titles.count > 1 || source.header.count > 1 ? titles : [], for: tree)
+      func fill(_ collector: inout AmountCollector) throws {
+        try table.read(into: &collector, refusing: batch.miss)
+      }
       summary = try tree.forEachSum(
         columns: titles.count, under: root, maxDepth: depth, largest: largest,
-        branchNumbers: branchNumbers, adding: { try table.read(into: &$0, refusing: batch.miss) }
+        branchNumbers: branchNumbers, adding: fill
       ) { try printer.print($0) }
       if let first = table.leftOutLines.min() {
         Terminal.note(

@@ -90,8 +90,9 @@ public struct AmountCollector: ~Copyable {
       func link(_ visit: QueryRepository.Visit) -> NodeAmounts.Link {
         NodeAmounts.Link(place: visit.place, value: list.number(of: visit.id).map(Int32.init))
       }
+      func makeTest() -> (Bytes) -> Bool { { list.number(of: $0) != nil } }
       let later = try queries.scanInHalves(
-        testing: .id, with: { { list.number(of: $0) != nil } }, keeping: link
+        testing: .id, with: makeTest, keeping: link
       ) { visit in
         amounts.links.append(link(visit))
         return true
