@@ -186,7 +186,7 @@ extension EspalierError {
       isNumber
       ? "has over \(Amount.digitLimit) digits, and can't be added exactly"
       : "is not a number; write one as -1234\(mark ?? .point)50, with no unit"
-        + (isRoundedSize ? ", as `du -B1` does" : "")
+        + (isRoundedSize ? ", such as a size in bytes" : "")
     return EspalierError(.invalidInput, "\(place), \(quoted(text)), \(problem)")
   }
 }
