@@ -30,6 +30,12 @@ extension Bytes {
     Bytes(rebasing: self[range])
   }
 
+  /// The eight bytes from an offset.
+  @inlinable
+  package func word(at offset: Int) -> UInt64 {
+    UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self)
+  }
+
   @inlinable package var withoutOuterSpaces: Slice<Bytes> {
     var rest = drop { $0 == UInt8(ascii: " ") }
     while rest.last == UInt8(ascii: " ") { rest.removeLast() }

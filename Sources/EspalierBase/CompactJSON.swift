@@ -41,13 +41,9 @@ package struct CompactJSON {
 
   private var writtenMembers: [(key: ExactText, value: String)] {
     var members: [(ExactText, String)] = []
-    var start = 1
-    while let colon = endOfString(at: start),
-      let end = endOfValue(at: colon + 1, depth: Limits.dataDepth)
-    {
-      let key = ExactText(unescaped(start + 1..<colon - 1))
-      members.append((key, text.part(colon + 1..<end).text))
-      start = end + 1
+    _ = allMembersSatisfy { key, value in
+      members.append((ExactText(key.text), value.text))
+      return true
     }
     return members
   }

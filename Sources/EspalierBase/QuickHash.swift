@@ -14,9 +14,7 @@ extension Bytes {
     var state = fold(keys.0, keys.1)
     var offset = 0
     while offset + 8 <= count {
-      state = fold(
-        state ^ UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self),
-        keys.1)
+      state = fold(state ^ word(at: offset), keys.1)
       offset += 8
     }
     let rest = self[offset...].reduce(1 as UInt64) { $0 << 8 | UInt64($1) }

@@ -42,7 +42,7 @@ public enum TerminalText {
   @inlinable
   static func isPrintableASCII(eightBytesAt index: Int, of text: Bytes) -> Bool {
     let ones: UInt64 = 0x0101_0101_0101_0101
-    let word = UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: index, as: UInt64.self)
+    let word = text.word(at: index)
     let belowSpace = word &- 0x20 * ones
     let pastTilde = word &+ ones
     return (word | belowSpace | pastTilde) & (0x80 * ones) == 0

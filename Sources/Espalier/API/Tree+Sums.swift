@@ -51,9 +51,9 @@ extension Tree {
     _ body: (NodeSum) throws -> Void
   ) throws -> NodeSum.Summary {
     try query(about: [root]) { queries in
-      var summation = try Summation(
-        under: root, maxDepth: maxDepth, largest: largest, queries: queries)
-      summation.branchNumbers = branchNumbers
+      let summation = try Summation(
+        under: root, maxDepth: maxDepth, largest: largest, branchNumbers: branchNumbers,
+        queries: queries)
       let reader = KeyReader(keys: keys, mark: decimalMark, queries: queries)
       var amounts = try reader.amounts(within: summation.top)
       return try summation.forEach(of: &amounts, allAmounts: reader.allAmounts, body)
@@ -93,9 +93,8 @@ extension Tree {
       let meaning = collector.holdsOnlyTallies ? branchNumbers ?? .own : branchNumbers
       var amounts = try collector.finish(with: resolver)
       guard let queries = resolver.queries else { return NodeSum.Summary() }
-      var summation = try Summation(
-        under: root, maxDepth: maxDepth, largest: largest, queries: queries)
-      summation.branchNumbers = meaning
+      let summation = try Summation(
+        under: root, maxDepth: maxDepth, largest: largest, branchNumbers: meaning, queries: queries)
       return try summation.forEach(of: &amounts, body)
     }
   }

@@ -79,7 +79,7 @@ package final class AmountTable {
       guard lines.kind == .row else { continue }
       if lines.number & 0xFFFFF == 0 { table.release() }
       do { try read(lines, into: &amounts) } catch let error as EspalierError {
-        if lines.mayBeComment || lines.reference.isEmpty && lines.isTotal {
+        if lines.mayBeComment || lines.isTotalWithoutNode {
           leftOutLines.append(lines.number)
         } else {
           try refuse(table.locate(error, line: lines.number))

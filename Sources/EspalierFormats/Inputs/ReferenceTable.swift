@@ -44,11 +44,9 @@ package final class ReferenceTable {
     /// Whether a sheet holds a cell as a number, which then has a decimal point in any language.
     func isNumber(_ column: Int) -> Bool { table.isSheet && scanner.endsInSpace(column) }
 
-    /// Whether a cell says "Total" where the node belongs, or anywhere in a row without one.
-    var isTotal: Bool {
-      reference.isEmpty
-        ? (0..<cellCount).contains { TotalRows.isTotal(scanner.cell($0)) }
-        : TotalRows.isTotal(reference)
+    /// Whether the row has no reference, and another cell says "Total".
+    var isTotalWithoutNode: Bool {
+      reference.isEmpty && (0..<cellCount).contains { TotalRows.isTotal(scanner.cell($0)) }
     }
 
     /// Refuses a row with a cell too many or too few, as when a number holds the separator.
@@ -162,9 +160,7 @@ package final class ReferenceTable {
 
   package func lines() -> Lines { Lines(self) }
 
-  package func title(_ column: Int) -> String {
-    column < header.count && !header[column].isEmpty ? header[column] : "column \(column + 1)"
-  }
+  package func title(_ column: Int) -> String { header.title(ofColumn: column) }
 
   /// Rewords an error so that it names the table and a line.
   package func locate(_ error: EspalierError, line: Int) -> EspalierError {

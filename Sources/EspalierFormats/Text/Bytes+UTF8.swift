@@ -11,7 +11,7 @@ extension Bytes {
         pause += 4 << 20
       }
       if index + 8 <= count,
-        UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: UInt64.self)
+        word(at: index)
           & 0x8080_8080_8080_8080 == 0
       {
         index += 8

@@ -90,9 +90,4 @@ extension Bytes {
     for start in stride(from: 0, to: count - 8, by: 8) { bits |= word(at: start) }
     return bits & 0x8080_8080_8080_8080 == 0
   }
-
-  /// The eight bytes from an offset.
-  func word(at offset: Int) -> UInt64 {
-    UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self)
-  }
 }

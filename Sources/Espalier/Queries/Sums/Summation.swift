@@ -11,16 +11,20 @@ struct Summation {
   private static let batchSize: Int = 8_192
 
   let top: NodeRecord
-  var branchNumbers: NodeSum.BranchNumbers?
+  private let branchNumbers: NodeSum.BranchNumbers?
   private let queries: QueryRepository
   private let maxDepth: Int
   private let largest: Int?
 
-  init(under root: NodeID?, maxDepth: Int, largest: Int?, queries: QueryRepository) throws {
+  init(
+    under root: NodeID?, maxDepth: Int, largest: Int?, branchNumbers: NodeSum.BranchNumbers?,
+    queries: QueryRepository
+  ) throws {
     top = try queries.nodes.record(key: queries.key(of: root))
     self.queries = queries
     self.maxDepth = maxDepth
     self.largest = largest
+    self.branchNumbers = branchNumbers
   }
 
   /// Visits the nodes that have a number in their subtree, each before its children.

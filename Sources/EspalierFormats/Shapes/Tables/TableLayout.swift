@@ -85,9 +85,7 @@ struct TableLayout {
     }
   }
 
-  func title(_ column: Int) -> String {
-    column < header.count && !header[column].isEmpty ? header[column] : "column \(column + 1)"
-  }
+  func title(_ column: Int) -> String { header.title(ofColumn: column) }
 
   var summary: String {
     func role(_ role: String, _ column: Int?) -> String? {
@@ -124,5 +122,12 @@ struct TableLayout {
   static func summary(ofData keys: [String]) -> String? {
     guard keys.count <= 4 else { return "data in \(keys.count) fields" }
     return keys.isEmpty ? nil : "data " + keys.map { quoted($0) }.joined(separator: " ")
+  }
+}
+
+extension [String] {
+  /// A column's title in this header, or its number if it has none.
+  func title(ofColumn column: Int) -> String {
+    column < count && !self[column].isEmpty ? self[column] : "column \(column + 1)"
   }
 }
