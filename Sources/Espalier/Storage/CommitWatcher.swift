@@ -181,14 +181,7 @@ final class CommitWatcher: @unchecked Sendable {
     let hasCommits = version == nil || version != dataVersion
     dataVersion = version
     commitsSince = hasCommits ? commitsSince ?? .now : nil
-    // The log exists for as long as the connection does.
-    notifier =
-      notifier ?? FileNotifier(store: file.path, queue: queue) { [weak self] in self?.noteWrite() }
-    defer {
-      let longest = notifier == nil ? Self.longestBlindPause : FileNotifier.longestPause
-      scheduleTick(
-        inMilliseconds: visitsOwed > 0 ? Self.shortestPause : min(2 * pauseLength, longest))
-    }
+    defer { awaitNextWrite() }
     if hasCommits {
       visitsOwed = Self.settlingTicks
       commits.send()
@@ -196,6 +189,22 @@ final class CommitWatcher: @unchecked Sendable {
     guard visitsOwed > 0 || wasPoked else { return }
     let missed = outlines.count { $0.holder?.inspect(commitsSince: commitsSince) == false }
     visitsOwed = max(visitsOwed - 1, missed > 0 ? 1 : 0)
+  }
+
+  /// Schedules the next tick, and has the system report writes before it.
+  ///
+  /// While the ticks are at their fastest and nobody listens, it does without those reports. Each page that a
+  /// commit writes would wake the queue, which slows a run of commits by a quarter.
+  private func awaitNextWrite() {
+    let isBusy = visitsOwed > 0
+    if isBusy, !hasListeners {
+      notifier = nil
+    } else if notifier == nil {
+      // The log exists for as long as the connection does.
+      notifier = FileNotifier(store: file.path, queue: queue) { [weak self] in self?.noteWrite() }
+    }
+    let longest = notifier == nil ? Self.longestBlindPause : FileNotifier.longestPause
+    scheduleTick(inMilliseconds: isBusy ? Self.shortestPause : min(2 * pauseLength, longest))
   }
 
   /// Returns a number that changes with every commit.

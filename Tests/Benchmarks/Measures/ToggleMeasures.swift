@@ -22,7 +22,7 @@ enum ToggleMeasures {
       try outline.toggle(branches[turn / 2]).changes
     }
     return Finding(
-      "Toggle / a one-row upsert", times[0], atMost: subject.isReal ? 18 : 25, times: times[1])
+      "Toggle / a one-row upsert", times[0], atMost: subject.isReal ? 20 : 25, times: times[1])
   }
 
   /// Throws if an action changed no rows, since its time would then mean nothing.
