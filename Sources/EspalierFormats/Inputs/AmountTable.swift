@@ -54,14 +54,7 @@ package final class AmountTable {
 
   /// A distinct title for each sum. There are none if no column holds amounts.
   package var titles: [String] {
-    var used: Set<String> = []
-    return countsRows
-      ? ["count"]
-      : columns.map { column in
-        var title = table.title(column)
-        while !used.insert(title).inserted { title += " (column \(column + 1))" }
-        return title
-      }
+    countsRows ? ["count"] : table.header.distinctTitles(ofColumns: columns)
   }
 
   /// Gives its numbers to a collector. It throws if each point in them could part thousands.

@@ -77,12 +77,8 @@ struct TableLayout {
   /// The columns that play no other part, each with a distinct key.
   var dataColumns: [(column: Int, key: String)] {
     let taken = Set([id, name, expanded, selected, lazy] + structure.columns)
-    var used: Set<ExactText> = []
-    return (0..<width).filter { !taken.contains($0) }.map { column in
-      var key = title(column)
-      while !used.insert(ExactText(key)).inserted { key += " (column \(column + 1))" }
-      return (column, key)
-    }
+    let columns = (0..<width).filter { !taken.contains($0) }
+    return zip(columns, header.distinctTitles(ofColumns: columns)).map { ($0, $1) }
   }
 
   func title(_ column: Int) -> String { header.title(ofColumn: column) }
@@ -129,5 +125,15 @@ extension [String] {
   /// A column's title in this header, or its number if it has none.
   func title(ofColumn column: Int) -> String {
     column < count && !self[column].isEmpty ? self[column] : "column \(column + 1)"
+  }
+
+  /// The titles of some columns. One that an earlier column has gets its own column's number too.
+  func distinctTitles(ofColumns columns: [Int]) -> [String] {
+    var used: Set<ExactText> = []
+    return columns.map { column in
+      var title = title(ofColumn: column)
+      while !used.insert(ExactText(title)).inserted { title += " (column \(column + 1))" }
+      return title
+    }
   }
 }
