@@ -29,8 +29,8 @@ struct QuestionTests {
       "Tools(# 2 pencil, Pen)"
     ),
     (
-      "<DL><DT><A HREF=x>Caf&eacute; &amp;eacute; &euro;&hellip; &no;</A></DL>",
-      "Café &eacute; €… &no;"
+      "<DL><DT><A HREF=x>Caf&eacute; &amp;eacute; &euro;&hellip;&hearts; &no;</A></DL>",
+      "Café &eacute; €…♥ &no;"
     ),
     ("https://a.example/x/1\nhttps://a.example/x/2\nhttp://a.example/y\n", "a.example(x(1, 2), y)"),
     ("- [-] A\n\t- [+] b\n\t- c\n", "A(b, c)"),
@@ -91,6 +91,9 @@ struct QuestionTests {
       "Animals(Birds(Owl)), Plants(Trees(Oak, Ash), Flowers(Rose, Lily)), Fungi(Caps(Cep, Morel))"
     ),
     ("# Fruit\n- Apple\n- Pear\n# Veg\n- Leek\n", "Fruit(Apple, Pear), Veg(Leek)"),
+    ("# Fruit\n  Apple\n    Cox\n  Pear\n# Veg\n  Leek\n", "Fruit(Apple(Cox), Pear), Veg(Leek)"),
+    ("Fruit\n\tApple\n# Veg\n\tLeek\n", "Fruit(Apple), Veg(Leek)"),
+    ("Fruit\n  Apple\n# new this year\n  Pear\n", "Fruit(Apple, Pear)"),
     ("Account,Amount\nRent,\n  Office,100\n  Depot,50\nTotal,150\n", "Rent(Office, Depot)"),
     ("Account,Amount\nRent,\n  Office,100\n  Depot,50\nTotal Rent,150\n", "Rent(Office, Depot)"),
     ("Level,Name,Amount\n1,Rent,\n2,Office,9\n1,Food,1\n,Summe,10\n", "Rent(Office), Food"),

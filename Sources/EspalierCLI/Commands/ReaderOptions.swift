@@ -58,8 +58,8 @@ extension Option {
     case .wrapperKey: ("KEY", "The member of a wrapper to read, such as data.items, or . for all")
     case .recordTags: ("TAG,...", "The XML elements that are nodes, or * for any")
     case .fieldTag: ("TAG", "The XML elements that are fields, each with a name")
-    case .usesHeadings: (nil, "Make nodes of Markdown's headings too")
-    case .ignoresHeadings: (nil, "Leave Markdown's headings out")
+    case .usesHeadings: (nil, "Make nodes of the headings too, such as # Fruit")
+    case .ignoresHeadings: (nil, "Leave the headings out")
     case .orphans:
       ("top|parents", "Make a row whose parent is missing a top node, or add that parent")
     case .totals: ("skip|keep", "Leave rows of totals out, or make nodes of them")

@@ -102,8 +102,7 @@ final class OpenText {
     case .indentedText:
       let sample = Lines.sample(of: text)
       var reader = IndentReader(
-        sample: sample.filter { $0.number >= options.firstLine ?? 1 },
-        isStated: options.format != nil)
+        sample: sample.filter { $0.number >= options.firstLine ?? 1 }, options: options)
       if options.firstLine == nil { try reader.requireNoTitles(in: sample) }
       try reader.read(collector.part(of: text), from: options.firstLine ?? 1, into: collector)
     case .paths:

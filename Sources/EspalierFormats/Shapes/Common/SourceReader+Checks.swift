@@ -113,8 +113,8 @@ extension SourceReader {
       ("a sheet's name", [.sheetName], [.workbook]),
       ("being told about its header", [.hasNoHeader, .headerLine], sheets),
       ("a separator", [.separator], tables + [.paths]),
-      ("making nodes of headings", [.usesHeadings], [.markdown, .org]),
-      ("leaving headings out", [.ignoresHeadings], [.markdown]),
+      ("making nodes of headings", [.usesHeadings], [.markdown, .indentedText, .org]),
+      ("leaving headings out", [.ignoresHeadings], [.markdown, .indentedText]),
     ]
     for use in uses where !use.formats.contains(format) {
       guard case let strays = given(among: use.options), !strays.isEmpty else { continue }

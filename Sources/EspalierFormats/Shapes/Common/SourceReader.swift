@@ -100,9 +100,9 @@ public struct SourceReader: Sendable {
   public var recordTags: [String]?
   /// The tag of the XML elements that are fields, as in `<field name="size">5</field>`.
   public var fieldTag: String?
-  /// Whether the headings of Markdown become nodes, above its lists.
+  /// Whether the headings of Markdown or of indented text become nodes.
   public var usesHeadings: Bool = false
-  /// Whether the headings of Markdown are left out.
+  /// Whether those headings are left out.
   public var ignoresHeadings: Bool = false
 
   /// What becomes of a node whose parent is missing. The default is ``OrphanPolicy/refuse``.

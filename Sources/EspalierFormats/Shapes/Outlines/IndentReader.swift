@@ -8,6 +8,8 @@ struct IndentReader {
   /// Whether the lines start with an outliner's handles for folding, `[+]` and `[-]`.
   private let hasHandles: Bool
   private let keepsNumbers: Bool
+  /// Whether a line that starts with `# ` is a heading, or nil if nobody has said.
+  private let usesHeadings: Bool?
   private let indentsOfNumberedNames: Set<Int>
   /// The usual number of spaces by which a child is indented.
   private let unit: Int
@@ -15,8 +17,9 @@ struct IndentReader {
 
   /// Finds how a sample is indented and marked. In a list that might as well be Markdown, the numbers are
   /// data only if the format was stated.
-  init(sample: [Lines.Line], isStated: Bool) {
-    keepsNumbers = isStated || !Self.isList(sample)
+  init(sample: [Lines.Line], options: SourceReader) {
+    keepsNumbers = options.format != nil || !Self.isList(sample)
+    usesHeadings = options.usesHeadings ? true : options.ignoresHeadings ? false : nil
     let indents = sample.map { Indentation($0.bytes) }
     var steps: [Int: Int] = [:]
     for (above, below) in zip(indents, indents.dropFirst()) where below.spaces > above.spaces {
@@ -74,15 +77,27 @@ struct IndentReader {
     var skipped = 0
     var inline = MarkdownText()
     var object = DataObject()
+    var commentAbove: Int?
     for line in Lines(text) {
       let indent = Indentation(line.bytes, isInDrawing: isDrawn)
       guard !indent.name.isEmpty else { continue }
-      guard line.number >= firstLine, !(line.isComment && (path.isEmpty || !indent.isIndented)),
-        !isReport(indent)
-      else {
+      guard line.number >= firstLine, !isReport(indent) else {
         skipped += 1
         continue
       }
+      if line.isComment, path.isEmpty || !indent.isIndented {
+        if usesHeadings == true {
+          try add(heading: indent.name, line: line.number, to: collector)
+        } else {
+          commentAbove = line.number
+          skipped += 1
+        }
+        continue
+      }
+      if let commentAbove, indent.isIndented, usesHeadings == nil {
+        throw question(aboutCommentOn: commentAbove)
+      }
+      commentAbove = nil
       let typedColumn = try column(of: indent, line: line.number)
       let marker = marker(of: indent, column: typedColumn)
       let depth = marker?.depth ?? depth(ofUnmarked: indent)
@@ -107,6 +122,25 @@ struct IndentReader {
       try collector.progress.step(line.fractionDone)
     }
     collector.note(skipped, "title or comment line", "skipped")
+  }
+
+  /// Adds a heading, which holds all up to the next that has no more `#` than it has.
+  private mutating func add(heading: Bytes, line: Int, to collector: NodeCollector) throws {
+    let level = heading.skipping(from: 0) { $0 == UInt8(ascii: "#") }
+    let name = heading.part(from: level).trimmed
+    guard !name.isEmpty else { return }
+    let depth = Int.min + level
+    while let above = path.last, above.depth >= depth { path.removeLast() }
+    let node = try collector.draft.add(
+      Draft.Content(name: name, line: line), under: path.last?.node ?? Draft.top)
+    path.append((0, depth, .empty, node))
+  }
+
+  /// Asks about a comment with an indented line after it. If it is a heading, that line would get the wrong parent.
+  private func question(aboutCommentOn line: Int) -> EspalierError {
+    EspalierError.question(
+      "cannot tell whether line \(line) is a comment, or a heading over the lines after it",
+      [.set(.ignoresHeadings), .set(.usesHeadings)])
   }
 
   private func marker(of indent: Indentation, column: Int) -> OutlineMarker? {
