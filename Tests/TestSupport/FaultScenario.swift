@@ -11,7 +11,7 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   case startSyncing, join, merge, optimize, indexedImport
   case releasedUpgrade, reload, unload, sort, syncedEdit, stopSyncing, leaveOut
   case restore, undo, purge, emptyTrash, settle, hubMerge, syncedUpgrade, hubUpgrade
-  case view, viewedEdit, viewRemoval, title, keepDays, remote, treeRemoval
+  case view, viewedEdit, viewRemoval, title, keepDays, remote, treeRemoval, backupRestore
   case hubInvitation, hubLeave, hubDeletion
   case folderUpload, folderJoin, folderSync, folderDeletion
 
@@ -62,6 +62,10 @@ package enum FaultScenario: String, CaseIterable, Sendable {
     try store.defaultUser.tree().outline().select(["3"])
     if self == .indexedImport { try store.defaultUser.tree().nodes.buildIndexes() }
     if self == .viewedEdit || self == .viewRemoval { try await Self.view.run(in: folder) }
+    if self == .backupRestore {
+      try store.backUp(to: "\(folder)/backup.db")
+      try Self.edit(store.defaultUser.tree())
+    }
     if isSynced { try store.defaultUser.tree().startSyncing() }
     if [.restore, .undo, .purge, .emptyTrash, .settle, .keepDays, .treeRemoval].contains(self) {
       try Self.edit(store.defaultUser.tree())
@@ -88,10 +92,14 @@ package enum FaultScenario: String, CaseIterable, Sendable {
   /// Returns the stores, still open.
   @discardableResult
   package func run(in folder: String) async throws -> [Store] {
+    guard self != .backupRestore else {
+      try Store.restore(from: "\(folder)/backup.db", to: "\(folder)/espalier.db")
+      return []
+    }
     let store = try Self.open("espalier.db", in: folder, upgrading: self == .upgrade)
     var options = ImportOptions.with(.replace)
     switch self {
-    case .creation: break
+    case .creation, .backupRestore: break
     case .upgrade, .releasedUpgrade, .syncedUpgrade, .hubUpgrade: try store.database.write { _ in }
     case .restore: try store.defaultUser.tree().restore("1")
     case .undo: try store.defaultUser.tree().undoStep()

@@ -77,7 +77,8 @@ struct InterruptionTests {
     }
   }
 
-  @Test(arguments: scenarios)
+  /// A backup takes the store's place by a rename, which the rig's power cut knows nothing of.
+  @Test(arguments: scenarios.filter { $0 != .backupRestore })
   func whatHasReturnedSurvivesAKillAndUnlessAnActionAPowerCut(scenario: FaultScenario) async throws
   {
     let trial = try await Trial(scenario)
