@@ -5,9 +5,9 @@ import Testing
 /// What each released format stored must stay readable. `Scripts/record-fixture` writes a folder.
 struct FixtureTests {
   /// The formats that have a folder. Add each one when it is released.
-  private static let releasedFormats = [1, 2]
+  private static let releasedFormats = [1, 2, 3]
 
-  /// Since the transcripts were recorded, a change file names its user or tree, and an export marks lazy nodes.
+  /// Since format 3, a change file names its user or tree, and an export marks lazy nodes.
   ///
   /// A tree's changes have another form too, so they are compared by what they make of the tree's base.
   private static func withoutLaterAdditions(_ command: String) -> String {
@@ -32,7 +32,8 @@ struct FixtureTests {
     let transcript = try String(
       contentsOf: folder.appending(path: "transcript.txt"), encoding: .utf8)
     let shell = try Shell()
-    _ = try shell.lines("cp '\(folder.path)'/* . && chmod a\(isReadOnly ? "-" : "+")w store.sqlite")
+    _ = try shell.lines(
+      "cp -r '\(folder.path)'/* . && chmod a\(isReadOnly ? "-" : "+")w store.sqlite")
     // The commands that write come after the store is copied.
     let steps = ("\n" + transcript).components(separatedBy: "\n$ ").dropFirst().prefix {
       !isReadOnly || !$0.hasPrefix("cp ")
@@ -43,7 +44,7 @@ struct FixtureTests {
       #if !Hub
         if lines[0].hasPrefix("espalier-hub") { continue }
       #endif
-      let command = Self.withoutLaterAdditions(lines[0])
+      let command = format < 3 ? Self.withoutLaterAdditions(lines[0]) : lines[0]
       #expect(
         try shell.lines("\(Shell.unprivileged) \(command)") == Array(lines.dropFirst()),
         "\(lines[0])")

@@ -5,7 +5,7 @@ import EspalierSystem
 
 /// Runs one command line, and turns its outcome into a message and an exit status.
 package struct Program: Sendable {
-  package static let version: String = "1.1.0"
+  package static let version: String = "1.2.0"
 
   let summary: String
   let example: String

@@ -5,17 +5,21 @@
   import TestSupport
   import Testing
 
-  /// What release 1.1 stored of a shared tree must open whole, and then forget.
+  /// What each release stored of a shared tree must open whole, and then forget.
   /// `Scripts/record-shared-fixture` tells what is in the folder.
   struct SharedFixtureTests {
     /// The address that the stores know their hub by.
     private static let peer = "http://127.0.0.1:18029"
+    private static let releases = ["1.1", "1.2"]
 
     private let shell: Shell
 
     init() throws {
       shell = try Shell()
-      let folder = Sandbox.projectRoot.appending(path: "Tests/Fixtures/shared-1.1")
+    }
+
+    private func copyFiles(of release: String) throws {
+      let folder = Sandbox.projectRoot.appending(path: "Tests/Fixtures/shared-\(release)")
       _ = try shell.lines("cp '\(folder.path)'/* . && chmod u+w * && mv hub.sqlite hub.db")
     }
 
@@ -48,8 +52,14 @@
       database.hasSuffix(".db") ? "cat hub.db*" : "pg_dump \(database)"
     }
 
-    @Test(arguments: BackEnd.allCases, [["ana", "bob", "cy"], ["cy", "bob", "ana"]])
-    func aHubAndItsMembersMergeAsBeforeAndForget(backEnd: BackEnd, order: [String]) async throws {
+    @Test(
+      arguments: BackEnd.allCases,
+      releases.flatMap { [($0, ["ana", "bob", "cy"]), ($0, ["cy", "bob", "ana"])] })
+    func aHubAndItsMembersMergeAsBeforeAndForget(backEnd: BackEnd, trial: (String, [String]))
+      async throws
+    {
+      let (release, order) = trial
+      try copyFiles(of: release)
       let hub = try startHub(on: backEnd)
       _ = try shell.lines(
         "espalier tree join \(hub.url) --db early.sqlite --user cy --tree ana/main --token-file cy.token"
@@ -73,6 +83,7 @@
 
     @Test(.enabled(if: BackEnd.server != nil))
     func anUpgradeOnPostgresThatIsKilledAtAnyStepChangesNothing() throws {
+      try copyFiles(of: "1.1")
       let database = try BackEnd.postgres.newLocation(in: shell.sandbox)
       try shell.sandbox.write(
         "killer.sql",
@@ -100,8 +111,9 @@
       #expect(lines[1].contains("ana/main"))
     }
 
-    @Test(arguments: ["ana", "bob"])
-    func storesMergeAsBeforeWhicheverIsUpgradedFirst(first: String) throws {
+    @Test(arguments: releases, ["ana", "bob"])
+    func storesMergeAsBeforeWhicheverIsUpgradedFirst(release: String, first: String) throws {
+      try copyFiles(of: release)
       let second = first == "ana" ? "bob" : "ana"
       _ = try shell.lines(command("expand bed", on: first))
       try expect(first, toShow: "\(first).csv")
@@ -113,11 +125,9 @@
       for user in [first, second] { try expect(user, toShow: "merged.csv") }
     }
 
-    @Test(arguments: ["ana", "bob", "cy"]) func aStoreThatIsReadOnlyOpensWholeAndCanBeJoined(
-      user: String
-    )
-      throws
-    {
+    @Test(arguments: releases, ["ana", "bob", "cy"])
+    func aStoreThatIsReadOnlyOpensWholeAndCanBeJoined(release: String, user: String) throws {
+      try copyFiles(of: release)
       let tree = user == "ana" ? "main" : "ana/main"
       let lines = try shell.lines(
         """
@@ -134,8 +144,9 @@
       #expect(try shell.run("cat new.db* | grep -aE 'gone-(pot|twig|nail)'").output == "")
     }
 
-    @Test(arguments: [["adds", "removal"], ["removal", "adds"]])
-    func changeFilesApplyInAnyOrderAndAreForgotten(files: [String]) throws {
+    @Test(arguments: releases, [["adds", "removal"], ["removal", "adds"]])
+    func changeFilesApplyInAnyOrderAndAreForgotten(release: String, files: [String]) throws {
+      try copyFiles(of: release)
       _ = try shell.lines(
         """
         set -e; espalier import base.csv; espalier tree sync on
