@@ -67,7 +67,7 @@ enum ReleasedLogs {
     log.size = LogSize()
     try convertChanges(of: synced)
     let whole = try WholeTree(of: synced, base: base.forEachRow)
-    // So far only the changes are counted. What is missing is the base, which so needs no pass of its own.
+    // The log's size has only the changes so far, so the rest of the text is the base's.
     let baseBytes = whole.textBytes - log.size.text
     log.size += LogSize(text: baseBytes, total: baseBytes)
     for (index, must) in whole.mustTrack.enumerated() where must {

@@ -52,47 +52,9 @@ struct SyncedBase {
 
   /// Makes the chunk with a number from the nodes and the tracked rows.
   func chunk(_ number: Int) throws -> [UInt8] {
-    let ranks = try synced.log.manifest().ranks(ofChunk: number)
-    var tracked = try connection.all(
-      "SELECT rank, body, id_hash FROM base_node WHERE log = ? AND rank >= ? AND rank < ? ORDER BY rank",
-      log,
-      ranks.lowerBound, ranks.upperBound
-    ) { row in
-      var packer = Packer()
-      try BaseRow.View(stored: row.blob(1), idHash: row.blob(2), rank: row.int(0)).pack(
-        into: &packer, rank: row.int(0))
-      return (rank: row.int(0), body: packer.bytes)
-    }[...]
     var packer = Packer(capacity: BaseManifest.chunkBytes)
-    var next = ranks.lowerBound
-    func addTracked() {
-      while let row = tracked.first, row.rank == next {
-        packer.add(raw: tracked.removeFirst().body)
-        next += 1
-      }
-    }
-    try connection.each(Self.spans, log, ranks.lowerBound, ranks.upperBound) { span in
-      let offset = span.int64(0)
-      let first = span.int64(1) &+ offset
-      try connection.each(
-        """
-        SELECT key - ?4, iif(parent >= ?2 AND parent < key, parent - ?4, \(SyncedTree.rank(of: "node.parent"))),
-          id, name, lazy, data
-        FROM node WHERE key BETWEEN ?2 AND ?3
-        """, log, first, span.int64(2) &+ offset, offset
-      ) { row in
-        addTracked()
-        guard row.int(0) == next, (0..<next).contains(row.int(1)) else { return }
-        BaseRow.View(row, from: 1).pack(into: &packer, rank: next)
-        next += 1
-      }
-    }
-    addTracked()
-    // Its pages are read once, and a join in this process needs the memory.
-    try connection.execute("PRAGMA shrink_memory")
-    guard next == ranks.upperBound else {
-      throw EspalierError.damaged(
-        "the synced tree \(quoted(synced.log.name)) no longer gives its base")
+    try forEachRow(in: synced.log.manifest().ranks(ofChunk: number)) { rank, row in
+      row.pack(into: &packer, rank: rank)
     }
     return packer.bytes
   }
@@ -109,7 +71,10 @@ struct SyncedBase {
   }
 
   func forEachRow(_ body: (Int, BaseRow.View) throws -> Void) throws {
-    try Self.forEachRow(of: synced.log.manifest(), chunk: chunk, body)
+    let manifest = try synced.log.manifest()
+    for number in manifest.ends.indices {
+      try forEachRow(in: manifest.ranks(ofChunk: number), body)
+    }
   }
 
   /// Stores the spans for the ranks of some rows, whose keys follow one another. Nil is a row with no rank.
@@ -123,6 +88,51 @@ struct SyncedBase {
       span.count += 1
     }
     try saveSpan(firstKey: span.firstKey, rank: span.rank, count: span.count)
+  }
+
+  /// Visits the rows of some ranks in their order. Each is a tracked row, or else comes from its node.
+  private func forEachRow(in ranks: Range<Int>, _ body: (Int, BaseRow.View) throws -> Void) throws {
+    var tracked = try connection.all(
+      "SELECT rank, body, id_hash FROM base_node WHERE log = ? AND rank >= ? AND rank < ? ORDER BY rank",
+      log, ranks.lowerBound, ranks.upperBound
+    ) { row in
+      var packer = Packer()
+      try BaseRow.View(stored: row.blob(1), idHash: row.blob(2), rank: row.int(0)).pack(
+        into: &packer, rank: row.int(0))
+      return BasePiece(firstRank: row.int(0), bytes: packer.bytes)
+    }[...]
+    var next = ranks.lowerBound
+    func visitTracked() throws {
+      while tracked.first?.firstRank == next {
+        try tracked.removeFirst().forEachRow(body)
+        next += 1
+      }
+    }
+    try connection.each(Self.spans, log, ranks.lowerBound, ranks.upperBound) { span in
+      let offset = span.int64(0)
+      let first = span.int64(1) &+ offset
+      try connection.each(
+        """
+        SELECT key - ?4, iif(parent >= ?2 AND parent < key, parent - ?4, \(SyncedTree.rank(of: "node.parent"))),
+          id, name, lazy, data
+        FROM node WHERE key BETWEEN ?2 AND ?3
+        """, log, first, span.int64(2) &+ offset, offset
+      ) { row in
+        try visitTracked()
+        guard row.int(0) == next else { return }
+        let view = BaseRow.View(row, from: 1)
+        guard (0..<next).contains(view.parent) else { return }
+        try body(next, view)
+        next += 1
+      }
+    }
+    try visitTracked()
+    // Its pages are read once, and a join in this process needs the memory.
+    try connection.execute("PRAGMA shrink_memory")
+    guard next == ranks.upperBound else {
+      throw EspalierError.damaged(
+        "the synced tree \(quoted(synced.log.name)) no longer gives its base")
+    }
   }
 
   private func forEachLine(count: Int, _ body: (BaseText.Line) throws -> Void) throws {
