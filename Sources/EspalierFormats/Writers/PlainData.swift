@@ -57,7 +57,7 @@ final class PlainData {
       let field = FieldName(text.text)
       isAllowed.append(
         !text.isEmpty && !field.isExpanded && !field.isSelected && text.text.lowercased() != "data"
-          && ![FieldName.lazy, FieldName.json].contains(text.text.lowercased())
+          && ![FieldName.lazy, FieldName.json, FieldName.order].contains(text.text.lowercased())
           && allowsKey(text.text))
     }
     return isAllowed[key] ? key : nil

@@ -16,6 +16,8 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
   private var columns: [Int]?
   /// Whether any value is no text, so that a last column must tell which cells are JSON.
   private var listsJSONKeys: Bool = false
+  /// Whether the nodes disagree on the order of their keys, so that a column must tell a row's own.
+  private var listsOrders: Bool = false
   /// Whether the header is quoted to show that quotes are meant, without which a tab in them could be misread.
   private var quotesHeader: Bool = false
 
@@ -28,7 +30,7 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
     // Import leaves out a column that is called as a view's sums are.
     data = PlainData { !Self.ownColumns.contains($0) && !$0.hasPrefix("sum.") && $0.count <= 200 }
     var isPlain = true
-    var predecessors: [Set<Int>] = []
+    var predecessors: [[Int: Int]] = []
     try listing.forEachInAnyOrder(withNames: isTabbed) { id, name, json in
       if isTabbed, id.contains(0x09) || name.contains(0x09) || json.offset(of: #"\t"#) != nil {
         quotesHeader = true
@@ -38,21 +40,24 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
       guard isPlain else { return }
       for member in data.members where member.isJSON {
         listsJSONKeys = true
-        if data.keys[member.key].contains(UInt8(ascii: "|")) { isPlain = false }
+        if !isListable(member.key) { isPlain = false }
         // In a table of tabs, the quotes of JSON must be read as they are meant too.
         if isTabbed, data.text(of: member.value).contains(0x22) { quotesHeader = true }
       }
-      while predecessors.count < data.keys.count { predecessors.append([]) }
+      while predecessors.count < data.keys.count { predecessors.append([:]) }
       for (before, after) in zip(data.members, data.members.dropFirst()) {
-        predecessors[after.key].insert(before.key)
+        predecessors[after.key][before.key, default: 0] += 1
       }
     }
-    columns = isPlain ? Self.order(predecessors) : nil
+    let order = Self.order(predecessors)
+    listsOrders = !order.suitsAll
+    columns = isPlain && (order.suitsAll || order.keys.allSatisfy(isListable)) ? order.keys : nil
   }
 
   mutating func begin(_ text: inout ByteBuffer) throws {
     let ofData = columns.map {
       $0.map { data.keys[$0].text } + (listsJSONKeys ? [FieldName.json] : [])
+        + (listsOrders ? [FieldName.order] : [])
     }
     let titles =
       Self.ownColumns + (hasFlags ? ["expanded", "selected"] : [])
@@ -92,10 +97,12 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
     throws
   {
     if !data.wasSplitLast(json) { _ = data.split(json) }
+    let members =
+      listsOrders
+      ? columns.compactMap { key in data.members.first { $0.key == key } } : data.members
     var next = 0
     for key in columns {
-      guard next < data.members.count, case let member = data.members[next], member.key == key
-      else {
+      guard next < members.count, case let member = members[next], member.key == key else {
         try cells.add(.empty, to: &text)
         continue
       }
@@ -104,10 +111,18 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
         ? cells.add(number: value, to: &text) : cells.add(value, to: &text)
       next += 1
     }
-    guard listsJSONKeys else { return }
-    let keys = data.members.filter(\.isJSON).map { data.keys[$0.key].text }
-    try cells.add(Cell(keys.joined(separator: "|")), to: &text)
+    if listsJSONKeys { try cells.add(keys(of: members.filter(\.isJSON)), to: &text) }
+    guard listsOrders else { return }
+    let isInOrder = members.elementsEqual(data.members) { $0.key == $1.key }
+    try cells.add(keys(of: isInOrder ? [] : data.members), to: &text)
   }
+
+  /// The cell that lists some members' keys.
+  private func keys(of members: [PlainData.Member]) -> Cell {
+    Cell(members.map { data.keys[$0.key].text }.joined(separator: "|"))
+  }
+
+  private func isListable(_ key: Int) -> Bool { !data.keys[key].contains(UInt8(ascii: "|")) }
 
   /// Writes data as one cell of JSON. Data that is too long for one line gets a line for each key.
   private mutating func write(json: Bytes, to text: inout ByteBuffer) throws {
@@ -121,17 +136,17 @@ struct TableWriter<Cells: CellWriter>: FormatWriter {
     try cells.add(lines.bytes, to: &text)
   }
 
-  /// An order of the keys that agrees with each node's, or nil if they contradict each other.
-  private static func order(_ predecessors: [Set<Int>]) -> [Int]? {
-    var order: [Int] = []
-    while order.count < predecessors.count {
-      guard
-        let next = predecessors.indices.first(where: {
-          !order.contains($0) && predecessors[$0].isSubset(of: order)
-        })
-      else { return nil }
-      order.append(next)
+  /// The order of the keys that most nodes have. For each key, `predecessors` counts those that come just before it.
+  private static func order(_ predecessors: [[Int: Int]]) -> (keys: [Int], suitsAll: Bool) {
+    var waiting = Dictionary(uniqueKeysWithValues: zip(0..., predecessors))
+    var keys: [Int] = []
+    var suitsAll = true
+    while let (objections, next) = waiting.map({ ($1.values.reduce(0, +), $0) }).min(by: <) {
+      keys.append(next)
+      if objections > 0 { suitsAll = false }
+      waiting[next] = nil
+      for key in Array(waiting.keys) { waiting[key]?[next] = nil }
     }
-    return order
+    return (keys, suitsAll)
   }
 }

@@ -68,7 +68,7 @@ struct NameColumn {
     guard !isOfPaths, let best = layout.name ?? layout.id else { return [] }
     if case .indent = layout.structure { return [] }
     // An export is read back as it is, however few names it has.
-    if layout.isOfExport, best == 2 { return [] }
+    if layout.isOfExport, best == TableLayout.exportedNameColumn { return [] }
     let field = table[best].field
     let others = candidates.filter { column in
       column != best && !table[column].field.hintsAtParent

@@ -6,6 +6,8 @@ struct FieldName {
   static let lazy: String = "espalier.lazy"
   /// The column in which an export lists, with `|` between them, the keys whose cells in that row are JSON.
   static let json: String = "espalier.json"
+  /// The column in which an export lists a row's keys likewise, if their order is not that of the columns.
+  static let order: String = "espalier.order"
 
   private static let ids: [String] = [
     "id", "ids", "nodeid", "uniqueid", "uid", "uuid", "guid", "key", "code", "pk", "childid",
@@ -147,6 +149,9 @@ struct FieldName {
 
   /// Whether it may be taken for an id where no parent refers to it, if its values are distinct.
   var isOwnID: Bool { idRank > 1 || (idRank == 1 && words.count > 1 && words.last == "id") }
+
+  /// Whether it holds ids, in a table that refers to a tree's nodes.
+  var isReferringID: Bool { isOwnID || key.hasSuffix("taxid") }
 
   /// How well it suits a node's name: 0 for not at all, and over 2 for the usual words.
   var nameRank: Int {

@@ -9,6 +9,10 @@ final class DelimitedRows: TableRows {
   private let holdsJSON: Bool
   /// The column that lists the keys whose cells are JSON, as an export with numbers has.
   private let jsonKeysColumn: Int?
+  /// The column that lists a row's keys, where an export found them in another order than the columns'.
+  private let orderColumn: Int?
+  /// How many columns hold a view's sums, which are left out.
+  private let sumCount: Int
   @exclusivity(unchecked) private var scanner: DelimitedScanner
   @exclusivity(unchecked) private var headerText: Bytes = .empty
   @exclusivity(unchecked) private var object: DataObject = DataObject()
@@ -31,10 +35,14 @@ final class DelimitedRows: TableRows {
       !(layout.isOfExport && key.hasPrefix("sum.")
         && !keys.isDisjoint(with: ["data", String(key.dropFirst(4))]))
     }
-    exportedNames = layout.isOfExport ? 2 : nil
+    exportedNames = layout.isOfExport ? TableLayout.exportedNameColumn : nil
     holdsJSON = stored.map(\.key) == ["data"]
     jsonKeysColumn = stored.first { $0.key == FieldName.json }?.column
-    dataColumns = stored.filter { $0.key != FieldName.json }.map { ($0, Array($1.utf8)) }
+    orderColumn = stored.first { $0.key == FieldName.order }?.column
+    sumCount = layout.dataColumns.count - stored.count
+    dataColumns = stored.filter { ![FieldName.json, FieldName.order].contains($0.key) }.map {
+      ($0, Array($1.utf8))
+    }
     scanner = DelimitedScanner(text, separator: table.separator)
     if quotesStrictly { scanner.allowsStrayQuotes = false }
     if let headerLine = table.headerLine {
@@ -54,9 +62,7 @@ final class DelimitedRows: TableRows {
     try rows.read(as: layout, options: options, into: collector)
     collector.unplacedTotals += rows.footers
     collector.hasBareTotal = rows.hasBareTotal
-    collector.note(
-      layout.dataColumns.count - rows.dataColumns.count - (rows.jsonKeysColumn == nil ? 0 : 1),
-      "column", "of a view's sums left out")
+    collector.note(rows.sumCount, "column", "of a view's sums left out")
     collector.note(rows.skippedComments, "comment line", "skipped")
     if let line = rows.scanner.firstMultilineCell {
       collector.note("a quoted cell on line \(line) spans lines")
@@ -94,8 +100,8 @@ final class DelimitedRows: TableRows {
   /// The row's data columns as a JSON object, without the empty cells.
   func data() -> Bytes {
     object.removeAll()
-    for (column, key) in dataColumns {
-      guard column < scanner.cellCount else { break }
+    for (column, key) in orderColumn.map(dataColumns(listedIn:)) ?? dataColumns {
+      guard column < scanner.cellCount else { continue }
       // A number in a merged range counts once.
       if table.separator == DelimitedScanner.sheetSeparator, !scanner.isQuoted(column) { continue }
       let value = scanner.cell(column)
@@ -105,6 +111,15 @@ final class DelimitedRows: TableRows {
       }
     }
     return object.finish()
+  }
+
+  /// The data columns in the order that a cell of the row lists, and then the others.
+  private func dataColumns(listedIn column: Int) -> [(column: Int, key: [UInt8])] {
+    var rest = dataColumns
+    let listed = cell(column).split(separator: UInt8(ascii: "|")).compactMap { key in
+      rest.firstIndex { $0.key.elementsEqual(key) }.map { rest.remove(at: $0) }
+    }
+    return listed + rest
   }
 
   private func isJSON(_ key: Bytes) -> Bool {

@@ -31,6 +31,9 @@ struct TableLayout {
     }
   }
 
+  /// Where an export has the nodes' names.
+  static let exportedNameColumn: Int = 2
+
   /// The columns of a nested set, which give the order of the rows.
   struct Order {
     let left: Int
