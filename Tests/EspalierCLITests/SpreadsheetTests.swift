@@ -66,6 +66,37 @@ struct SpreadsheetTests {
     #expect(copy[0] == "id,parent,name,serial,price,tags,note,sold,by,espalier.json")
   }
 
+  @Test(arguments: ["csv", "tsv", "xlsx"]) func keysInAnotherOrderKeepTheirColumns(format: String)
+    throws
+  {
+    let lines = try shell.lines(
+      #"""
+      set -e; export ESPALIER_TREE=budget
+      printf 'id,parent,name,budget,owner\n1,,All,,ana\n2,1,Rent,70,bo\n3,1,Food,30,cy\n' | espalier import - >/dev/null
+      espalier set-data 1 --key budget '"100"' >/dev/null
+      espalier export --format \#(format) | espalier import - --tree copy >/dev/null
+      espalier export --format jsonl | cmp - <(espalier export --format jsonl --tree copy)
+      espalier export
+      """#)
+    #expect(
+      lines == [
+        "id,parent,name,budget,owner,espalier.order", "1,,All,100,ana,owner|budget",
+        "2,1,Rent,70,bo,", "3,1,Food,30,cy,",
+      ])
+  }
+
+  @Test(.enabled(if: BackEnd.server != nil)) func aLineagePassesOnOnlySureNumbers() throws {
+    try shell.sandbox.write("in.csv", "id;a;b;c;d\n000;3,5;1.000;1.125;7\n001;4;2.500;0.5;NA\n")
+    #expect(
+      try opened("lineage --from in.csv").dropFirst() == [
+        #""000","3,5","1.000",1.125,7,"Shop;=1+1""#, #""001","4","2.500",0.5,"NA","Shop;007""#,
+      ])
+    _ = try shell.lines(
+      "espalier rename 001 123; espalier get 001 --columns id,name,data.price --format xlsx > in.xlsx"
+    )
+    #expect(try opened("lineage --from in.xlsx").dropFirst() == [#""001","123",1.50,"Shop;123""#])
+  }
+
   @Test func aCellThatIsNoLongerJSONIsText() throws {
     _ = try shell.lines("espalier export | sed 's/,0.50,/,ask us,/' | espalier import - --replace")
     #expect(try shell.lines("espalier get 000 --json")[0].hasSuffix(#""data":{"price":"ask us"}}"#))

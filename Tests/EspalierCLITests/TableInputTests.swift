@@ -29,7 +29,9 @@ struct TableInputTests {
     (#"id,Note,taxonomy_id,n\n111,,9,2\n,Total,,2\n"#, "", #""sums":{"n":2}"#),
     (#"Animals,,\nid,a,b\n111,1,2\n"#, "", #""sums":{"a":1,"b":2}"#),
     (#""taxid"\t"n"\n"1"\t21\t5\n"2"\t21\t6\n"#, "", #""id":"2","#),
-    (#"111\t5\t\n12\t3\n"#, "", #""sum":8"#), (#"id\tn\t\n111\t5\n12\n"#, "", #""sum":6"#),
+    (#"111\t5\t\n12\t3\n"#, "", #""sum":8"#), (#"id\tn\t\n111\t5\n12\n"#, "", #""sum":5"#),
+    (#"111\t5\n12\n"#, "", #""sum":6"#), (#"id,pH+,pH-\n111,1,2\n"#, "--key ph-", #""sum":2"#),
+    (#"id,name,n\n1,Animals,2\n2,Plants,3\n"#, "", #""sum":2"#),
     (#"a,2025\n5,111\n"#, "--field 2025", #""sum":5"#),
     (#"Tier;2025;2026\n111;1;2\n"#, "", #""sums":{"2025":1,"2026":2}"#),
     (#"a,b,taxon\n1,2,111\n"#, "--field Taxon --key b", #""sums":{"b":2}"#),
@@ -47,6 +49,10 @@ struct TableInputTests {
     (#"nope\t2000\n111\t4\n"#, "line 1: no node"),
     (#"id,a,b\nnope,-,-\n111,1,2\n"#, "line 2"), (#"id;a;b\n111;1.500;0.5\n"#, "--decimal"),
     (#"reads,taxid\n12,111\n"#, "--field taxid"), (#",taxid,n\n1,111,5\n"#, "--field taxid"),
+    (#""","kind","n"\n"1","Moss",5\n"2","Fish",2\n"#, "--field kind"),
+    (#"id,kind,n\n1,Moss,5\n2,Fish,2\n"#, "--field kind"),
+    (#"1\tMoss\t5\n2\tFish\t2\n"#, "--field 2"),
+    (#"No,ncbi_taxid,n\n1,111,5\n"#, "--field ncbi_taxid"),
     (#"Animals;Birds\t5\n"#, "line 1: no node"),
     (#"nope,5\n111,1\n"#, #"line 1: no node"#), (#"Squid\t5\n111\t1\n"#, #"line 1: no node"#),
     (#"id,a\n111,1,200\n"#, "line 2: it has 3 cells"), (#"111,5\n12,1,200\n"#, "line 2: it has 3"),
@@ -157,6 +163,23 @@ struct TableInputTests {
       #"printf '4\t/srv/a/b\n8\t/srv/a/c\n16\t/srv/a\n' | espalier import - --tree disk >/dev/null && espalier export --tree disk --format newick"#
     )
     #expect(lines == ["((b,c)a)srv;"])
+  }
+
+  @Test func theSizesOfSomeFoldersAreNoIDs() throws {
+    let lines = try shell.lines(
+      #"printf '409600\tp/src\n8192\tp/docs\n' | espalier import - --tree disk >/dev/null && espalier sum --tree disk --key 'column 1' --depth 1 --columns id"#
+    )
+    #expect(lines == ["p\t0\t417792"])
+  }
+
+  @Test(arguments: [
+    ("--headings", "(Figs,Pears)Fruit; (Cobnut)Nuts;"), ("--no-headings", "Figs; Pears; Cobnut;"),
+  ])
+  func anAnswerAboutHeadingsKeepsTheIndentedLines(answer: String, newick: String) throws {
+    let lines = try shell.lines(
+      #"printf '# Fruit\n  Figs\n  Pears\n# Nuts\n  Cobnut\n' | espalier import - --tree new \#(answer) >/dev/null && espalier export --tree new --format newick"#
+    )
+    #expect(lines.joined(separator: " ") == newick)
   }
 
   @Test func aNodeCalledTotalIsExportedAsANode() throws {

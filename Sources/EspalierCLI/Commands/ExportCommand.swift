@@ -63,6 +63,9 @@ extension Command {
     writer.view = arguments.value(.view).map { ($0, invocation.user) }
     try writer.write(tree, to: invocation.output.write)
     try invocation.noteIfTreeIsEmpty()
+    if let root = writer.root, !writer.includesRoot, try tree.node(root)?.childCount == 0 {
+      Terminal.note("nothing is under \(quoted(root)); --with-root writes the node itself")
+    }
     if only == "selected",
       try tree.outline(root: writer.root, view: writer.view?.name).selectedCount() == 0
     {
@@ -72,7 +75,7 @@ extension Command {
     }
     try tree.nodes.noteLazyNodes(
       "an export holds only the children that are loaded"
-        + (ExportFormat.lossless.contains(writer.format)
+        + ((ExportFormat.lossless + [.xlsx]).contains(writer.format)
           ? "" : ", and this format doesn't mark them"))
     try batch.finish()
   }

@@ -24,9 +24,9 @@ extension Invocation {
     let table = try ReferenceTable(
       path: path == "-" ? nil : path, field: arguments.value(.field),
       options: SourceReader(arguments, reading: Option.ofTable), tree: tree)
-    if !arguments.has(.field), let title = table.likelierTitle {
+    if !arguments.has(.field), let field = try table.likelierField(in: tree) {
       throw Failure(
-        "\(table.name): cannot tell which column holds the nodes; choose one with --field \(shellWord(title)) or --field 1"
+        "\(table.name): cannot tell which column holds the nodes; choose one with --field \(shellWord(field)) or --field 1"
       )
     }
     if !table.header.isEmpty {

@@ -72,24 +72,27 @@ private struct Lineages {
     let titles = (0..<width).map(table.title)
     try invocation.startTable(titles: titles + printer.titles)
     let isText = invocation.output.table == nil && !invocation.printer.usesJSON
+    let numberColumns = invocation.output.table == nil ? [] : try table.numberColumns()
     let lines = table.lines()
-    func padded(_ cells: [String]) -> [String] {
+    func padded<Value>(_ cells: [Value], with empty: Value) -> [Value] {
       let isRagged = isText && table.header.isEmpty && table.isTabbed
-      return cells + repeatElement("", count: isRagged ? 0 : max(width - cells.count, 0))
+      return cells + repeatElement(empty, count: isRagged ? 0 : max(width - cells.count, 0))
     }
     func skip(to line: Int) throws {
       while try lines.next(), lines.number < line {
         guard isText else { continue }
         try invocation.printer.cells(
-          lines.kind == .header ? padded(table.header) + printer.titles : lines.cellsAsWritten)
+          lines.kind == .header
+            ? padded(table.header, with: "") + printer.titles : lines.cellsAsWritten)
       }
     }
     var rest = rows[...]
     try print(rows.map(\.reference), results: rows.map(\.node), isTable: true) {
       try skip(to: rest.removeFirst().line)
-      return padded(isText ? lines.cellsAsWritten : lines.cells).enumerated().map {
-        Cell($1, isNumber: $0 != table.column && Self.isPlainNumber($1))
-      }
+      let cells =
+        isText
+        ? lines.cellsAsWritten.map { Cell($0) } : lines.typedCells(numberColumns: numberColumns)
+      return padded(cells, with: Cell(""))
     }
     try skip(to: .max)
   }
@@ -114,10 +117,5 @@ private struct Lineages {
         Terminal.note("no node has the \(quoted(key)) \(quoted(value)), so its column is empty")
       }
     }
-  }
-
-  /// Whether a spreadsheet would show the number as it is written, unlike `007` and `1e5`.
-  private static func isPlainNumber(_ cell: String) -> Bool {
-    cell.withBytes { $0.isJSONNumber && !$0.contains { $0.asciiLowercased == UInt8(ascii: "e") } }
   }
 }

@@ -32,7 +32,10 @@ package final class AmountTable {
   {
     self.table = table
     self.decimalMark = decimalMark
-    let isList = table.isTabbed && table.width <= 2 && table.column == 0 && keys.isEmpty
+    // Under a title for the amounts, a row without one has none.
+    let isList =
+      table.isTabbed && table.width <= 2 && table.header.count < 2 && table.column == 0
+      && keys.isEmpty
     let others = (0..<table.width).filter { column in
       column != table.column
         && (column < table.header.count && !table.header[column].isEmpty
@@ -107,7 +110,7 @@ package final class AmountTable {
     if !table.header.isEmpty {
       let title = column < table.header.count ? table.header[column] : ""
       let field = FieldName(title)
-      let isLabel = field.isOwnID || field.isCode || ["taxid", "year", "month"].contains(field.key)
+      let isLabel = field.isReferringID || field.isCode || ["year", "month"].contains(field.key)
       guard !title.isEmpty, !isLabel else { return false }
     }
     let values = table.sample.lazy.map { $0[column] }.filter {

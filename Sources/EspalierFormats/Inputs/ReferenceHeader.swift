@@ -8,7 +8,7 @@ struct ReferenceHeader {
   static let blanks: Set<String> = [
     "", "-", "*", "NA", "N/A", "n/a", "NaN", "NULL", "null", "None",
   ]
-  private static let usualTitles: Set<String> = ["taxid", "taxon", "taxa", "otu", "clade", "item"]
+  private static let usualTitles: Set<String> = ["taxon", "taxa", "otu", "clade", "item"]
 
   let rows: [Record]
   /// The column of nodes.
@@ -23,7 +23,7 @@ struct ReferenceHeader {
 
   static func isUsualTitle(_ cell: String) -> Bool {
     let field = FieldName(cell)
-    return field.isOwnID || field.nameRank > 2 || field.isPath || field.isTaxonomicRank
+    return field.isReferringID || field.nameRank > 2 || field.isPath || field.isTaxonomicRank
       || usualTitles.contains(field.key)
   }
 

@@ -25,7 +25,7 @@ package final class ReferenceTable {
     package var cellCount: Int { scanner.cellCount }
     /// The cell that refers to a node.
     package var reference: Bytes { scanner.cell(table.column) }
-    package var cells: [String] { scanner.strings }
+    private var cells: [String] { scanner.strings }
     /// Whether the line starts as a comment does. It is one unless it refers to a node.
     package var mayBeComment: Bool { scanner.isComment && !isNumberedID }
 
@@ -34,6 +34,15 @@ package final class ReferenceTable {
       let parts = scanner.wholeRecord.split(separator: 0x09, omittingEmptySubsequences: false)
       return table.isTabbed && parts.count == cellCount
         ? parts.map { Bytes(rebasing: $0).text } : cells
+    }
+
+    /// The cells, each with whether it is a number: in a sheet by its own type, and else by its column.
+    package func typedCells(numberColumns: Set<Int>) -> [Cell] {
+      cells.enumerated().map { column, text in
+        let mayBeNumber = table.isSheet ? isNumber(column) : numberColumns.contains(column)
+        return Cell(
+          text, isNumber: mayBeNumber && column != table.column && text.withBytes(\.isPlainNumber))
+      }
     }
 
     /// A cell's text. A number in a merged range is given only once.
@@ -146,17 +155,6 @@ package final class ReferenceTable {
   /// The column of nodes, from 0.
   package var column: Int { guide.column }
   package var isTabbed: Bool { guide.separator == 0x09 }
-
-  /// The title of a column of ids, if the nodes are taken from numbers that have no such title. Counts can pass for ids.
-  package var likelierTitle: String? {
-    guard !ReferenceHeader.isUsualTitle(title(column)), !FieldName(title(column)).isCode,
-      sample.prefix(100).allSatisfy({ ReferenceHeader.looksLikeNumber($0[column]) })
-    else { return nil }
-    return header.first { title in
-      let field = FieldName(title)
-      return field.isOwnID || ["taxid", "taxon", "account"].contains(field.key)
-    }
-  }
 
   package func lines() -> Lines { Lines(self) }
 

@@ -40,6 +40,7 @@ struct LineFacts {
   }
 
   var isDrawn: Bool { indents.contains(where: \.isDrawn) }
+  var areAllIndented: Bool { isIndented && indents.allSatisfy(\.isIndented) }
   var startsWithItem: Bool { starts.first?.kind == .item }
   var hasBars: Bool { content.contains { $0.bytes.trimmed.has("|") } }
 

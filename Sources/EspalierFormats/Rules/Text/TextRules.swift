@@ -42,11 +42,17 @@ struct TextRules {
   private var isNamedMarkdown: Bool { ["md", "markdown"].contains(facts.fileExtension) }
   private var isYAML: Bool { facts.yaml.isWhole && facts.yaml.nests }
 
+  /// Whether its headings stand over an outline, whose lines Markdown would drop.
+  private var isOutlineUnderHeadings: Bool {
+    others.first?.format == .indentedText || facts.markdown.items == 0 && facts.areAllIndented
+  }
+
   /// The rules that leave no room for another format.
   private var sure: Match? {
     let yaml = facts.yaml
     let hasHeader = facts.finder.hasKnownHeader
     let isInDocument = (facts.markdown.items > 1 || facts.isOrg) && facts.hasBars
+    let namesHeadings = options.usesHeadings || options.ignoresHeadings
     let rules: [(rule: String, format: SourceFormat, applies: Bool)] = [
       ("fields in YAML", .yaml, yaml.hasFieldKeys && (yaml.isWhole || !hasHeader)),
       (
@@ -60,7 +66,8 @@ struct TextRules {
       ("the options", .indentedText, options.firstLine != nil),
       ("a header", .csv, hasHeader && !isInDocument),
       ("Org headings", .org, facts.isOrg),
-      ("the options", .markdown, options.usesHeadings || options.ignoresHeadings),
+      ("the options", .indentedText, namesHeadings && isOutlineUnderHeadings),
+      ("the options", .markdown, namesHeadings),
     ]
     return rules.first(where: \.applies).map {
       Match(rule: $0.rule, format: $0.format, isStated: true)

@@ -181,6 +181,7 @@ struct PathSyntax {
       seen.insert(path)
       largest[path.dropLast()] = max(largest[path.dropLast()] ?? 0, size)
     }
-    return folders > 0
+    // Whole blocks of a disk are hardly ids.
+    return folders > 0 || rows.allSatisfy { Int($0.size)?.isMultiple(of: 512) == true }
   }
 }

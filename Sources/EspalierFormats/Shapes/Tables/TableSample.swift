@@ -83,10 +83,14 @@ struct TableSample {
 
   func firstColumn(_ test: (FieldName) -> Bool) -> Int? { columns.firstIndex { test($0.field) } }
 
+  /// The column with a title. Another letter case will do, and then other punctuation, unless several titles fit so.
   static func column(named name: String, in header: [String]) -> Int? {
+    func only(_ fits: (String) -> Bool) -> Int? {
+      Set(header.filter(fits)).count == 1 ? header.firstIndex(where: fits) : nil
+    }
     let key = FieldName(name).key
-    return header.firstIndex(of: name)
-      ?? header.firstIndex { !key.isEmpty && FieldName($0).key == key }
+    return header.firstIndex(of: name) ?? only { $0.lowercased() == name.lowercased() }
+      ?? only { !key.isEmpty && FieldName($0).key == key }
   }
 
   /// The column that an option gives by name, or by number from 1.

@@ -1,0 +1,72 @@
+import Espalier
+
+// What the columns beside that of the nodes hold.
+extension ReferenceTable {
+  /// How an option would name another column that may hold the nodes, where they are taken from numbers. Counts
+  /// and the numbers of rows can pass for ids.
+  package func likelierField(in tree: Tree) throws -> String? {
+    let rows = Array(sample.prefix(100))
+    guard rows.allSatisfy({ ReferenceHeader.looksLikeNumber($0[column]) }) else { return nil }
+    let titled = TableSample(header: header, rows: [])
+    if !ReferenceHeader.isUsualTitle(title(column)), !FieldName(title(column)).isCode,
+      let ids = titled.firstColumn({ $0.isReferringID || ["taxon", "account"].contains($0.key) })
+    {
+      return titled.reference(to: ids)
+    }
+    return try numbersRows(rows) ? columnOfOtherNodes(rows, in: tree).map(titled.reference) : nil
+  }
+
+  /// The columns of a text whose numbers are all plain. One with `3,5`, `007`, or `1.000` and no sure decimal, is text
+  /// as a whole, since a spreadsheet would misread some of its numbers or leave them out of a sum.
+  package func numberColumns() throws -> Set<Int> {
+    var plain: Set<Int> = []
+    var doubtful: Set<Int> = []
+    var decimal: Set<Int> = []
+    var mixed: Set<Int> = []
+    let lines = lines()
+    while try !isSheet && lines.next() {
+      for column in 0..<lines.cellCount where lines.kind == .row && !mixed.contains(column) {
+        let cell = lines.cell(column)
+        if cell.isPlainNumber {
+          plain.insert(column)
+          let point = cell.contains(UInt8(ascii: ".")) ? DecimalText(cell, mark: nil)?.point : nil
+          if point == .doubtful { doubtful.insert(column) }
+          if point == .decimal { decimal.insert(column) }
+        } else if cell.first?.isLetter == false, ReferenceHeader.looksLikeNumber(cell.text) {
+          mixed.insert(column)
+        }
+      }
+    }
+    return plain.subtracting(mixed).subtracting(doubtful.subtracting(decimal))
+  }
+
+  /// Whether the column of nodes counts up by one.
+  private func numbersRows(_ rows: [TableSample.Record]) -> Bool {
+    guard let start = rows.first.flatMap({ Int32($0[column]) }), start <= 1 || rows.count > 2 else {
+      return false
+    }
+    return zip(Int(start)..., rows).allSatisfy { $1[column] == String($0) }
+  }
+
+  /// The first column whose words mostly refer to nodes, unless some column has the names of the rows' own nodes.
+  private func columnOfOtherNodes(_ rows: [TableSample.Record], in tree: Tree) throws -> Int? {
+    func isMost(_ count: Int) -> Bool { count * 2 > rows.count }
+    // An id with a zero in front is no amount.
+    let others = (0..<min(width, 200)).filter { other in
+      other != column
+        && isMost(
+          rows.count { $0[other].hasPrefix("0") || !ReferenceHeader.looksLikeNumber($0[other]) })
+    }
+    let names = try rows.map { try tree.node(NodeID($0[column]))?.name }
+    guard !others.contains(where: { other in isMost(zip(rows, names).count { $0[other] == $1 }) })
+    else { return nil }
+    let cells = Set(rows.flatMap { row in others.map { row[$0] } }).subtracting(["", "0"])
+    let known = try tree.references(among: cells)
+    return others.first { other in isMost(rows.count { known.contains($0[other]) }) }
+  }
+}
+
+extension Bytes {
+  /// Whether a spreadsheet would show it as a number just as it is written, unlike `007` and `1e5`.
+  var isPlainNumber: Bool { isJSONNumber && !contains { $0.asciiLowercased == UInt8(ascii: "e") } }
+}
