@@ -70,17 +70,32 @@ struct EarlierEditionTests {
   }
 
   @Test(arguments: [
+    "Inbox\nSomeday\n\nWork\n  Mail\n  Call\nHome\n  Cook\n",
+    "Ring the vet\n\nWork\n  Mail\n  Call\nHome\n  Cook\n",
+    "name,parent,value\nFuel,,\nShell,Fuel,8\nBP,Fuel,7\nTotal,Fuel,9\n",
+    "name,parent,value\nA,,15\nB,A,20\nC,,30\nD,,65\nE,,110\n",
+  ])
+  func withoutAMemoryTheSameFileLosesNoNodes(text: String) throws {
+    var reader = SourceReader()
+    if text.contains(",") { reader.totals = .keep } else { reader.firstLine = 1 }
+    var source = try reader.read(bytes: text.utf8).source
+    source.reading = nil
+    try tree.import(source)
+    #expect(try edition(text.utf8) == notation(source.firstNodes(.max)))
+  }
+
+  @Test(arguments: [
     ("path,n\na/b,1\na/c,2\n", "path,n\na > b,1\na > c,2\n", "a(b, c)"),
     (
       "Level 1,Level 2\nA,b\nA,c\n", "Level 1,Level 2,Level 3\nA,b,x\nA,b,z\nA,c,y\n",
       "A(b(x, z), c(y))"
     ),
     (
-      "Title\n\nFruit\n  Fig\nVeg\n  Leek\n", "Nuts\n  Cob\nFruit\n  Fig\nVeg\n  Leek\n",
+      "Plan 1\n\nFruit\n  Fig\nVeg\n  Leek\n", "Nuts\n  Cob\nFruit\n  Fig\nVeg\n  Leek\n",
       "Nuts(Cob), Fruit(Fig), Veg(Leek)"
     ),
     (
-      "Title\n\nFruit\n  Fig\nVeg\n  Leek\n", "News\n\nFruit\n  Fig\nVeg\n  Leek\n  Kale\n",
+      "Plan 1\n\nFruit\n  Fig\nVeg\n  Leek\n", "News\n\nFruit\n  Fig\nVeg\n  Leek\n  Kale\n",
       "Fruit(Fig), Veg(Leek, Kale)"
     ),
   ])

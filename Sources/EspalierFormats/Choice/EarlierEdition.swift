@@ -70,10 +70,23 @@ package struct EarlierEdition {
     return found
   }
 
-  /// Whether the likeliest reading can be taken without a question. Rows that are totals or repeats for the first time
-  /// are still asked about, unless the tree is from before such questions.
-  func isConfirmed(_ candidate: SourceReader.Candidate) throws -> Bool {
-    guard let memory = try memory() else { return try givesMostNodes(candidate) }
+  /// The reading that can be taken without a question, if any can.
+  ///
+  /// For a tree that remembers none, that is the likeliest if it gives most of the nodes. But where that takes the first
+  /// lines for titles, and the tree has them as nodes, they stay.
+  func confirmed(among candidates: [SourceReader.Candidate]) throws -> SourceReader.Candidate? {
+    let best = candidates[0]
+    if let memory = try memory() { return try isConfirmed(best, by: memory) ? best : nil }
+    guard try givesMostNodes(best) else { return nil }
+    let start = best.firstNodes.first?.id
+    return try candidates.first {
+      try $0.statistics.nodeCount > best.statistics.nodeCount && $0.firstNodes.first?.id != start
+        && startsAsStored($0) && givesMostNodes($0)
+    } ?? best
+  }
+
+  /// Whether a reading goes on as the last one did. Rows that are totals or repeats for the first time are asked about.
+  private func isConfirmed(_ candidate: SourceReader.Candidate, by memory: String) throws -> Bool {
     let last = try SourceReader().recalling(memory)
     let reader = candidate.reader
     return try [nil, last.totals].contains(reader.totals)

@@ -94,8 +94,10 @@ extension SourceReader {
       // The rest of a large source may raise a question that its start did not.
       while true {
         var choice = found.candidates[0]
-        if let question = found.question, !guesses, try edition?.isConfirmed(choice) != true {
-          choice = try choose(question, found.candidates)
+        if let question = found.question {
+          choice =
+            try edition?.confirmed(among: found.candidates)
+            ?? (guesses ? choice : choose(question, found.candidates))
         }
         guard choice.isPartial else { return choice.reading }
         found = try ReadingSearch(

@@ -28,22 +28,41 @@ extension TreeSource {
       }
   }
 
-  /// The leaves that pass a test, each with whether it is a top node, and the last of its siblings.
-  package func leaves(where test: (SourceRecords.Record) -> Bool) -> [(
-    record: SourceRecords.Record, isTop: Bool, isLast: Bool
-  )] {
+  /// A node without children, and where it stands.
+  package struct Leaf {
+    /// Its place in tree order, from 1.
+    package let rank: Int
+    package let record: SourceRecords.Record
+    package let isTop: Bool
+    /// Whether it is the last of its siblings.
+    package let isLast: Bool
+  }
+
+  /// The last node, if that is a top node.
+  package var lastTopLeaf: Leaf? {
+    shape.slots.indices.dropFirst().last.map(leaf(rank:)).flatMap { $0.isTop ? $0 : nil }
+  }
+
+  /// The leaves that pass a test.
+  package func leaves(where test: (SourceRecords.Record) -> Bool) -> [Leaf] {
     // In the order of the records this is several times as fast, and it seldom finds any.
     let passing = Set((0..<records.count).filter { test(records[$0]) })
     guard !passing.isEmpty else { return [] }
     let slots = shape.slots
     return slots.indices.dropFirst().filter {
       passing.contains(Int(slots[$0].record)) && shape.subtree(of: $0).children == 0
-    }.map { rank in
-      let parent = slots[rank].parentRank
-      return (
-        record(rank: rank), parent == 0,
-        rank + 1 == slots.count || slots[rank + 1].parentRank != parent
-      )
+    }.map(leaf(rank:))
+  }
+
+  /// Visits the data of a leaf's earlier siblings and of all that is under them.
+  package func forEachNode(
+    before leaf: Leaf, _ body: (_ data: Bytes, _ isSibling: Bool, _ isLeaf: Bool) -> Void
+  ) {
+    let parent = shape.slots[leaf.rank].parentRank
+    for rank in Int(parent) + 1..<leaf.rank {
+      body(
+        record(rank: rank).data, shape.slots[rank].parentRank == parent,
+        shape.subtree(of: rank).children == 0)
     }
   }
 
@@ -54,6 +73,13 @@ extension TreeSource {
         shape.subtree(of: rank).children > 0
           && names.contains(record(rank: rank).name.text.lowercased())
       }
+  }
+
+  private func leaf(rank: Int) -> Leaf {
+    let parent = shape.slots[rank].parentRank
+    return Leaf(
+      rank: rank, record: record(rank: rank), isTop: parent == 0,
+      isLast: rank + 1 == shape.slots.count || shape.slots[rank + 1].parentRank != parent)
   }
 
   private func node(rank: Int) -> Node {

@@ -62,7 +62,12 @@ struct IndentReader {
       let start = isDrawn && isOnlyTop
         ? child - 1 : gaps.last(where: { $0 < child }) ?? (isDrawn ? child - 1 : nil)
     else { return }
-    let isLikely = isDrawn ? isOnlyTop || gaps.contains(start) : gaps.allSatisfy { $0 < child }
+    let areShortNames = lines[..<start].allSatisfy { line in
+      line.indent.name.count { $0 == 0x20 } < 2
+        && !line.indent.name.contains { $0.isDigit || $0.isPunctuation }
+    }
+    let isLikely =
+      isDrawn ? isOnlyTop || gaps.contains(start) : !areShortNames && gaps.allSatisfy { $0 < child }
     let starts = isLikely ? [lines[start].number, 1] : [1, lines[start].number]
     throw EspalierError.question(
       "cannot tell whether the lines above line \(lines[start].number) are titles",

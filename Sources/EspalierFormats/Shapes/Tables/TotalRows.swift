@@ -34,7 +34,8 @@ enum TotalRows {
   static func isNote(_ text: Bytes) -> Bool { text.has("Source:") || text.has("Note:") }
 
   /// The leaves that may be such rows. One is likely to be if it is the last of its siblings, and says no more than
-  /// "Total", or stands at the top, or names a branch. "Total Protein" may well be a node.
+  /// "Total", or stands at the top, or names a branch. "Total Protein" may well be a node, and so may a lone "Total"
+  /// that is less than the rows before it. A last row that is their sum may be one in any language.
   static func find(in source: TreeSource) -> [(line: Int, label: String, isLikely: Bool)] {
     func label(_ record: SourceRecords.Record) -> Bytes {
       record.name.isEmpty ? record.id : record.name
@@ -47,11 +48,15 @@ enum TotalRows {
     }
     let namesBranch = source.hasBranch(
       namedOneOf: Set(leaves.compactMap { subject(of: label($0.record)) }))
+    if leaves.isEmpty, let last = source.lastTopLeaf, RowSums(before: last, in: source).areExact {
+      return [(last.record.line, label(last.record).text, false)]
+    }
     return leaves.map { leaf in
       let text = label(leaf.record)
-      return (
-        leaf.record.line, text.text, leaf.isLast && (leaf.isTop || namesBranch || isTotal(text))
-      )
+      let isLikely =
+        leaf.isLast && (leaf.isTop || namesBranch || isTotal(text))
+        && !(leaves.count == 1 && isTotal(text) && RowSums(before: leaf, in: source).areTooLarge)
+      return (leaf.record.line, text.text, isLikely)
     }
   }
 
