@@ -29,8 +29,8 @@ struct QuestionTests {
       "Tools(# 2 pencil, Pen)"
     ),
     (
-      "<DL><DT><A HREF=x>Caf&eacute; &amp;eacute; &euro;&hellip;&hearts; &no;</A></DL>",
-      "Café &eacute; €…♥ &no;"
+      "<DL><DT><A HREF=x>Caf&eacute; &amp;eacute; &euro;&hellip;&hearts;&zcaron; &no;</A></DL>",
+      "Café &eacute; €…♥ž &no;"
     ),
     ("https://a.example/x/1\nhttps://a.example/x/2\nhttp://a.example/y\n", "a.example(x(1, 2), y)"),
     ("- [-] A\n\t- [+] b\n\t- c\n", "A(b, c)"),
@@ -98,6 +98,15 @@ struct QuestionTests {
     ("Account,Amount\nRent,\n  Office,100\n  Depot,50\nTotal Rent,150\n", "Rent(Office, Depot)"),
     ("Level,Name,Amount\n1,Rent,\n2,Office,9\n1,Food,1\n,Summe,10\n", "Rent(Office), Food"),
     ("Level 1,Level 2,Amount\nRent,Office,100\nRent,Office,100\n", "Rent(Office, Office)"),
+    (
+      "Level 1,Level 2,Amount\nRent,Office,100\nRent,Depot,50\nPay,Staff,7\nKokku,,157\n",
+      "Rent(Office, Depot), Pay(Staff)"
+    ),
+    ("path;sum\nRent/Office;1.000,50\nRent/Depot;50\nYhteensä;1.050,50\n", "Rent(Office, Depot)"),
+    (
+      #"<x><db name="shop"><t name="cat"><c name="id">1</c><c name="parent_id">NULL</c><c name="name">A</c></t><t name="cat"><c name="id">2</c><c name="parent_id">1</c><c name="name">B</c></t></db></x>"#,
+      "A(B)"
+    ),
     ("parent,child\nA,B\nB,C\n", "A(B(C))"),
     ("id,name,parent\n1,Apple,Fruit\n2,Pear,Fruit\n", "Fruit(Apple, Pear)"),
     ("name,parent,grams\nBlood,,\nTotal Protein,Blood,7\n", "Blood(Total Protein)"),

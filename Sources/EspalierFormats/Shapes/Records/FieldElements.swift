@@ -53,14 +53,29 @@ struct FieldElements {
       }
   }
 
-  /// The usual tag of the elements that give their records' names, if there are any.
+  /// The tag of the elements that may give their records' names, if there are any.
   static func likelyTag(in xml: XMLElements) -> String? {
-    xml.elements.indices.prefix(10_000).lazy.filter { xml.attribute("name", of: $0) == nil }
-      .flatMap(xml.children).first { index in
-        usualTags.contains(where: xml.tag(of: index).equals)
-          && (xml.attribute("name", of: index) ?? xml.attribute("key", of: index)).map {
-            FieldName($0.text).nameRank > 2
-          } == true
-      }.map { xml.tag(of: $0).text }
+    for parent in xml.elements.indices.prefix(10_000) {
+      let children = xml.children(of: parent)
+      let title = children.first { index in
+        (xml.attribute("name", of: index) ?? xml.attribute("key", of: index))
+          .map { FieldName($0.text).nameRank > 2 } == true
+          && isLikelyField(index, among: children, in: parent, of: xml)
+      }
+      if let title { return xml.tag(of: title).text }
+    }
+    return nil
+  }
+
+  /// Whether an element has a usual tag in a record with no name of its own, or has a value as a field does.
+  private static func isLikelyField(
+    _ index: Int, among siblings: [Int], in parent: Int, of xml: XMLElements
+  ) -> Bool {
+    let hasUsualTag = usualTags.contains(where: xml.tag(of: index).equals)
+    if hasUsualTag, xml.attribute("name", of: parent) == nil { return true }
+    guard parent > 0, !xml.holdsElements(index) else { return false }
+    return !xml.text(of: index).isEmpty
+      || xml.attribute("value", of: index) != nil
+        && siblings.prefix(20).allSatisfy { xml.elements[$0].tag == xml.elements[index].tag }
   }
 }

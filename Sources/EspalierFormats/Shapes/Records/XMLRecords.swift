@@ -165,12 +165,23 @@ struct XMLRecords {
       let isRecord =
         givenTags?.contains(xml.elements[index].tag)
         ?? (!isField(index) && !xml.tag(of: index).equals("attributeDecl")
-          && (xml.attributes(of: index).contains { isLabel($0.name) }
+          && (xml.attributes(of: index).contains { isLabel($0.name) } && !isListOfRecords(index)
             || xml.children(of: index).contains(where: isField)))
       if isRecord { records.append(index) }
       index = isRecord || isField(index) ? xml.elements[index].end : index + 1
     }
     return records
+  }
+
+  /// Whether an element holds only records of another tag that name their parents, as a database holds rows.
+  private func isListOfRecords(_ index: Int) -> Bool {
+    xml.holdsElements(index)
+      && xml.children(of: index).allSatisfy { child in
+        xml.elements[child].tag != xml.elements[index].tag
+          && xml.children(of: child).contains { field in
+            fieldElements?.fields[field].map { roles[$0.name].isParent } == true
+          }
+      }
   }
 
   private func likelyRecords(in parent: Int) -> [Int] {
@@ -196,8 +207,10 @@ struct XMLRecords {
 
   /// Adds an element's fields to the open record. A field that repeats in any record is a list.
   private func addFields(of index: Int, line: Int) throws {
+    // A field element says more than an attribute of its name, which may be that of the record's table.
+    let stated = xml.children(of: index).compactMap { fieldElements?.fields[$0]?.name }
     let fields =
-      xml.attributes(of: index)
+      xml.attributes(of: index).filter { !stated.contains($0.name) }
       + xml.children(of: index).filter(isField).map {
         fieldElements?.fields[$0] ?? (xml.elements[$0].tag, xml.text(of: $0))
       }
