@@ -1,6 +1,6 @@
 import EspalierSQLite
 
-/// A node's other names and former ids, which its data lists under the key `aliases`.
+/// A node's other names and former ids, which its data lists under the key `aliases` or `Aliases`.
 package enum Aliases {
   package static let key: StaticString = "aliases"
 

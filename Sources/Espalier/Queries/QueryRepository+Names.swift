@@ -77,7 +77,8 @@ extension QueryRepository {
     where condition: SQL, _ first: TextPredicate, _ second: TextPredicate? = nil,
     while body: (Row) throws -> Bool
   ) throws {
-    // The plus keeps SQLite from visiting the whole table in the order of an index.
+    // The plus keeps SQLite from visiting the whole table in the order of an index. The last column gives the
+    // second predicate a parameter, even where the condition has no use for it.
     try connection.scan(
       "SELECT \(Self.columns), ?3 ISNULL FROM node WHERE \(condition) AND tree = ?1 AND +parent NOTNULL",
       tree.key, first, second

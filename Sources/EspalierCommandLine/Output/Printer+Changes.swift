@@ -127,7 +127,8 @@ private struct ChangeLine {
     if id != nil, kind != "renamed" { object.add("name", name) }
     switch kind {
     case "added", "removed", "restored":
-      object.add("parent", old ?? new)
+      // A parent that has been purged has left no id.
+      if (old ?? new) != "" { object.add("parent", old ?? new) }
     case "renamed", "moved":
       object.add("from", old)
       object.add("to", new)
