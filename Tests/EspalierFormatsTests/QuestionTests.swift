@@ -157,6 +157,13 @@ struct QuestionTests {
     #expect(try readings(of: text).prefix(3).contains(names))
   }
 
+  @Test(arguments: ["[[]]", "[[],[1]]", "[{}]"]) func rowsWithoutFieldsAreRefused(text: String) {
+    var reader = SourceReader()
+    reader.isFlat = true
+    #expect(
+      refusal { try reader.read(bytes: text.utf8) }?.description.contains("no fields") == true)
+  }
+
   @Test func anOptionThatLeavesTheStructureOpenDoesNotEndTheQuestion() throws {
     var reader = SourceReader()
     reader.format = .csv

@@ -19,6 +19,7 @@ private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
   "treeRequest": { try (try? JSONDecoder().decode(TreeRequest.self, from: Data($0)))?.check() },
   "request": { _ = try $0.withUnsafeBufferPointer(SyncRequest.init(json:)) },
   "export": checkRoundTrip, "amounts": addUp, "search": checkSearch, "folder": joinDamagedFolder,
+  "options": readWithOptions,
 ]
 
 private let target = targets[ProcessInfo.processInfo.environment["ESPALIER_FUZZ"] ?? ""]
@@ -29,6 +30,22 @@ private func reading(_ format: SourceFormat?) -> @Sendable ([UInt8]) throws -> V
     reader.format = format
     _ = try reader.candidates(bytes: bytes)
   }
+}
+
+/// The last two bytes pick two of the reader's options, and the two before them their values.
+@Sendable private func readWithOptions(_ bytes: [UInt8]) throws {
+  let values = [
+    "1", "2", "3", "id", "name", "parent", ",", "/", "skip", "keep", "merge", "above", "csv",
+    "indent",
+  ]
+  let settings = SourceReader.settings
+  let choices = bytes.suffix(4).map(Int.init)
+  var reader = SourceReader.withLibraries()
+  for (value, option) in zip(choices.prefix(2), choices.dropFirst(2)) {
+    reader = reader.setting(
+      settings[option % settings.count].option, to: [values[value % values.count]])
+  }
+  _ = try reader.candidates(bytes: bytes.dropLast(4))
 }
 
 /// Changed bytes would only fail a zip archive's checksums, so the parts come unpacked.

@@ -56,6 +56,7 @@ struct TableRules {
 
   /// The ways to read the table. If the first is stated, the others are worked out only once they are needed.
   func proposals() throws -> [Proposal] {
+    guard table.width > 0 else { throw EspalierError(.invalidInput, "its first row has no fields") }
     if let given = try layouts.givenPlacements() {
       return try given.map { try proposal($0, rule: "the options") }
     }
