@@ -86,9 +86,10 @@ struct SpreadsheetTests {
   }
 
   @Test(.enabled(if: BackEnd.server != nil)) func aLineagePassesOnOnlySureNumbers() throws {
-    try shell.sandbox.write("in.csv", "id;a;b;c;d\n000;3,5;1.000;1.125;7\n001;4;2.500;0.5;NA\n")
+    try shell.sandbox.write(
+      "in.csv", "id;a;b;c;d\n000;3,5;1.000;1.125;7\n001;4;2.500;0.5;NA\n001;;;5e-1;\n")
     #expect(
-      try opened("lineage --from in.csv").dropFirst() == [
+      try opened("lineage --from in.csv")[1...2] == [
         #""000","3,5","1.000",1.125,7,"Shop;=1+1""#, #""001","4","2.500",0.5,"NA","Shop;007""#,
       ])
     _ = try shell.lines(

@@ -31,6 +31,7 @@ struct TableInputTests {
     (#""taxid"\t"n"\n"1"\t21\t5\n"2"\t21\t6\n"#, "", #""id":"2","#),
     (#"111\t5\t\n12\t3\n"#, "", #""sum":8"#), (#"id\tn\t\n111\t5\n12\n"#, "", #""sum":5"#),
     (#"111\t5\n12\n"#, "", #""sum":6"#), (#"id,pH+,pH-\n111,1,2\n"#, "--key ph-", #""sum":2"#),
+    (#"id,path,n\n1,/Animals,2\n2,/Plants,3\n"#, "", #""sum":2"#),
     (#"id,name,n\n1,Animals,2\n2,Plants,3\n"#, "", #""sum":2"#),
     (#"a,2025\n5,111\n"#, "--field 2025", #""sum":5"#),
     (#"Tier;2025;2026\n111;1;2\n"#, "", #""sums":{"2025":1,"2026":2}"#),
@@ -52,6 +53,8 @@ struct TableInputTests {
     (#""","kind","n"\n"1","Moss",5\n"2","Fish",2\n"#, "--field kind"),
     (#"id,kind,n\n1,Moss,5\n2,Fish,2\n"#, "--field kind"),
     (#"1\tMoss\t5\n2\tFish\t2\n"#, "--field 2"),
+    (#"row,kind,n\n1,Moss,5\n2,Fish,2\nTotal,,7\n"#, "--field kind"),
+    (#",kind,n\n11,Moss,5\n2,Fish,2\n"#, "--field kind"),
     (#"No,ncbi_taxid,n\n1,111,5\n"#, "--field ncbi_taxid"),
     (#"Animals;Birds\t5\n"#, "line 1: no node"),
     (#"nope,5\n111,1\n"#, #"line 1: no node"#), (#"Squid\t5\n111\t1\n"#, #"line 1: no node"#),
@@ -180,6 +183,14 @@ struct TableInputTests {
       #"printf '# Fruit\n  Figs\n  Pears\n# Nuts\n  Cobnut\n' | espalier import - --tree new \#(answer) >/dev/null && espalier export --tree new --format newick"#
     )
     #expect(lines.joined(separator: " ") == newick)
+  }
+
+  @Test func theCodeOfAMarkdownFileIsNoOutline() throws {
+    try shell.sandbox.write("notes.md", "# Notes\n\n## Build\n\n    make\n\n## Run\n\n    app\n")
+    let lines = try shell.lines(
+      "espalier import notes.md --tree new --headings >/dev/null && espalier export --tree new --format newick"
+    )
+    #expect(lines == ["(Build,Run)Notes;"])
   }
 
   @Test func aNodeCalledTotalIsExportedAsANode() throws {

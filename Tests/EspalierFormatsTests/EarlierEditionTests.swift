@@ -84,6 +84,17 @@ struct EarlierEditionTests {
     #expect(try edition(text.utf8) == notation(source.firstNodes(.max)))
   }
 
+  @Test(arguments: [(1, "Ring the bank, Work(Mail), Home(Cook)"), (3, "Work(Mail), Home(Cook)")])
+  func withoutAMemoryAnEditedFirstLineIsWhatItWas(firstLine: Int, names: String) throws {
+    let rest = "\n\nWork\n  Mail\nHome\n  Cook\n"
+    var reader = SourceReader()
+    reader.firstLine = firstLine
+    var source = try reader.read(bytes: ("Ring the vet" + rest).utf8).source
+    source.reading = nil
+    try tree.import(source)
+    #expect(try edition(("Ring the bank" + rest).utf8) == names)
+  }
+
   @Test(arguments: [
     ("path,n\na/b,1\na/c,2\n", "path,n\na > b,1\na > c,2\n", "a(b, c)"),
     (

@@ -107,6 +107,10 @@ struct QuestionTests {
       #"<x><db name="shop"><t name="cat"><c name="id">1</c><c name="parent_id">NULL</c><c name="name">A</c></t><t name="cat"><c name="id">2</c><c name="parent_id">1</c><c name="name">B</c></t></db></x>"#,
       "A(B)"
     ),
+    (
+      #"<o><d name="A"><e><f name="name">x</f><f name="manager"/></e></d><d name="B"><e><f name="name">y</f><f name="manager"/></e></d></o>"#,
+      "A(x), B(y)"
+    ),
     ("parent,child\nA,B\nB,C\n", "A(B(C))"),
     ("id,name,parent\n1,Apple,Fruit\n2,Pear,Fruit\n", "Fruit(Apple, Pear)"),
     ("name,parent,grams\nBlood,,\nTotal Protein,Blood,7\n", "Blood(Total Protein)"),
@@ -157,7 +161,7 @@ struct QuestionTests {
     #expect(try readings(of: text).prefix(3).contains(names))
   }
 
-  @Test(arguments: ["[[]]", "[[],[1]]", "[{}]"]) func rowsWithoutFieldsAreRefused(text: String) {
+  @Test(arguments: ["[[]]", "[[],[]]", "[{}]"]) func rowsWithoutFieldsAreRefused(text: String) {
     var reader = SourceReader()
     reader.isFlat = true
     #expect(

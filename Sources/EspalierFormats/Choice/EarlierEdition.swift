@@ -73,16 +73,17 @@ package struct EarlierEdition {
   /// The reading that can be taken without a question, if any can.
   ///
   /// For a tree that remembers none, that is the likeliest if it gives most of the nodes. But where that takes the first
-  /// lines for titles, and the tree has them as nodes, they stay.
+  /// lines for titles, and the tree doesn't start after them, they stay nodes.
   func confirmed(among candidates: [SourceReader.Candidate]) throws -> SourceReader.Candidate? {
     let best = candidates[0]
     if let memory = try memory() { return try isConfirmed(best, by: memory) ? best : nil }
     guard try givesMostNodes(best) else { return nil }
-    let start = best.firstNodes.first?.id
-    return try candidates.first {
-      try $0.statistics.nodeCount > best.statistics.nodeCount && $0.firstNodes.first?.id != start
-        && startsAsStored($0) && givesMostNodes($0)
-    } ?? best
+    guard let whole = candidates.first(where: { $0.reader.firstLine == 1 }) else { return best }
+    var query = NodeQuery(under: parent)
+    query.limit = 1
+    var firstName: String?
+    try tree.forEachNode(query) { firstName = $0.name }
+    return firstName == best.firstNodes.first?.name ? best : whole
   }
 
   /// Whether a reading goes on as the last one did. Rows that are totals or repeats for the first time are asked about.

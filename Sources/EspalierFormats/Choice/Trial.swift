@@ -44,7 +44,8 @@ struct Trial {
       let kept = try tree(without: lines)
       source = kept.source
       collector = kept.collector
-      collector.note(lines.count, "row", "of totals or notes left out")
+      collector.note(
+        lines.count, "row", "of totals or notes left out, such as \(quoted(first.label))")
     }
     if !collector.hasRows, options.totals == .skip, let total = TotalRows.find(in: source).first {
       throw EspalierError(

@@ -155,6 +155,7 @@ package final class ReferenceTable {
   /// The column of nodes, from 0.
   package var column: Int { guide.column }
   package var isTabbed: Bool { guide.separator == 0x09 }
+  var isCutAtCommas: Bool { guide.separator == UInt8(ascii: ",") }
 
   package func lines() -> Lines { Lines(self) }
 

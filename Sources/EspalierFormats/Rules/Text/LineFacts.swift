@@ -41,6 +41,8 @@ struct LineFacts {
 
   var isDrawn: Bool { indents.contains(where: \.isDrawn) }
   var areAllIndented: Bool { isIndented && indents.allSatisfy(\.isIndented) }
+  /// Whether whatever is indented is as far in as Markdown's code.
+  var mayIndentOnlyCode: Bool { !indents.contains { $0.tabs == 0 && (1..<4).contains($0.spaces) } }
   var startsWithItem: Bool { starts.first?.kind == .item }
   var hasBars: Bool { content.contains { $0.bytes.trimmed.has("|") } }
 

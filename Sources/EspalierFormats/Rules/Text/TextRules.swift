@@ -44,7 +44,9 @@ struct TextRules {
 
   /// Whether its headings stand over an outline, whose lines Markdown would drop.
   private var isOutlineUnderHeadings: Bool {
-    others.first?.format == .indentedText || facts.markdown.items == 0 && facts.areAllIndented
+    guard !isNamedMarkdown || !facts.mayIndentOnlyCode else { return false }
+    return others.first?.format == .indentedText
+      || facts.markdown.items == 0 && facts.areAllIndented
   }
 
   /// The rules that leave no room for another format.

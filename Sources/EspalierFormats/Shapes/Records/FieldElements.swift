@@ -73,7 +73,8 @@ struct FieldElements {
   ) -> Bool {
     let hasUsualTag = usualTags.contains(where: xml.tag(of: index).equals)
     if hasUsualTag, xml.attribute("name", of: parent) == nil { return true }
-    guard parent > 0, !xml.holdsElements(index) else { return false }
+    guard parent > 0, !xml.holdsElements(index), xml.elements[parent].tag != xml.elements[index].tag
+    else { return false }
     return !xml.text(of: index).isEmpty
       || xml.attribute("value", of: index) != nil
         && siblings.prefix(20).allSatisfy { xml.elements[$0].tag == xml.elements[index].tag }

@@ -173,14 +173,15 @@ struct XMLRecords {
     return records
   }
 
-  /// Whether an element holds only records of another tag that name their parents, as a database holds rows.
+  /// Whether an element is the only one of its tag, has just a name, and holds only records that name their parents,
+  /// as a database holds rows.
   private func isListOfRecords(_ index: Int) -> Bool {
-    xml.holdsElements(index)
+    xml.holdsElements(index) && !commonTags.contains(xml.elements[index].tag)
+      && xml.attributes(of: index).count == 1
       && xml.children(of: index).allSatisfy { child in
-        xml.elements[child].tag != xml.elements[index].tag
-          && xml.children(of: child).contains { field in
-            fieldElements?.fields[field].map { roles[$0.name].isParent } == true
-          }
+        xml.children(of: child).contains { field in
+          fieldElements?.fields[field].map { roles[$0.name].isParent } == true
+        }
       }
   }
 
@@ -207,10 +208,10 @@ struct XMLRecords {
 
   /// Adds an element's fields to the open record. A field that repeats in any record is a list.
   private func addFields(of index: Int, line: Int) throws {
-    // A field element says more than an attribute of its name, which may be that of the record's table.
+    // A field element names a record better than an attribute does, which may name its table.
     let stated = xml.children(of: index).compactMap { fieldElements?.fields[$0]?.name }
     let fields =
-      xml.attributes(of: index).filter { !stated.contains($0.name) }
+      xml.attributes(of: index).filter { roles[$0.name].nameRank <= 2 || !stated.contains($0.name) }
       + xml.children(of: index).filter(isField).map {
         fieldElements?.fields[$0] ?? (xml.elements[$0].tag, xml.text(of: $0))
       }
