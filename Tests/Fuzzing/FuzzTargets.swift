@@ -144,7 +144,9 @@ private func checkMerge(of changes: [TreeChange]) throws {
   precondition(FileManager.default.createFile(atPath: "amounts.tsv", contents: Data(bytes)))
   let source = try ReferenceTable(
     path: "amounts.tsv", field: nil, options: .withLibraries(), tree: tree.nodes)
+  _ = try source.likelierField(in: tree.nodes)
   _ = try source.resolve(in: tree.nodes)
+  _ = try source.numberColumns()
   let table = try AmountTable(source, keys: [], countsRows: false, decimalMark: nil)
   guard !table.titles.isEmpty else { return }
   func fill(_ collector: inout AmountCollector) throws {
