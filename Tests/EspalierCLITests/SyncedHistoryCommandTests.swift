@@ -29,6 +29,14 @@ struct SyncedHistoryCommandTests {
     #expect(try shell.lines("espalier get 12") == ["12\t21"])
   }
 
+  @Test func theLogNamesNoParentThatWasPurged() throws {
+    _ = try shell.lines(
+      "espalier add Wren --id wren --under 11 && espalier purge 11 --db q.db && espalier sync q.db")
+    let lines = try shell.lines("espalier log wren --json")
+    #expect(
+      lines.last?.hasSuffix(#""change":"added","id":"wren","name":"Wren","nodes":1}"#) == true)
+  }
+
   @Test func aConflictSaysWhoDidWhatAndWhen() throws {
     _ = try shell.lines(
       "espalier rename 111 Wren && espalier rename 111 Lark --db q.db && espalier sync q.db")

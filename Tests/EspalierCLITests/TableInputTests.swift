@@ -141,6 +141,11 @@ struct TableInputTests {
     #expect(outcome.output == output)
   }
 
+  @Test func anExportUnderALeafSaysWhyItIsEmpty() throws {
+    #expect(try shell.run("espalier export --root Robin").errors.contains("--with-root"))
+    #expect(try shell.run("espalier export --root Birds").errors == "")
+  }
+
   @Test func aRootIsExportedWithItsFlagsAndWithoutItsParent() throws {
     #expect(
       try shell.lines("espalier select 1 >/dev/null; espalier export --root 11 --with-root --state")

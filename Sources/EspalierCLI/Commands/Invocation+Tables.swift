@@ -26,7 +26,7 @@ extension Invocation {
       options: SourceReader(arguments, reading: Option.ofTable), tree: tree)
     if !arguments.has(.field), let field = try table.likelierField(in: tree) {
       throw Failure(
-        "\(table.name): cannot tell which column holds the nodes; choose one with --field \(shellWord(field)) or --field 1"
+        "\(table.name): cannot tell which column holds the nodes; choose one with --field \(shellWord(field)) or --field \(table.column + 1)"
       )
     }
     if !table.header.isEmpty {

@@ -18,8 +18,10 @@ extension ReferenceTable {
     return try mayNumber(rows) ? columnOfOtherNodes(rows, in: tree).map(titled.reference) : nil
   }
 
-  /// The columns of a text whose numbers are all plain. One with `3,5`, `007`, or `1.000` and neither a sure decimal
-  /// nor commas between the cells, is text as a whole, since a spreadsheet would misread some of its numbers or leave them out of a sum.
+  /// The columns of a text whose numbers are all plain.
+  ///
+  /// One with `3,5` or `007` is text as a whole, since a spreadsheet's sum would leave those out. So is one with
+  /// `1.000`, unless another of its numbers, or the commas between the cells, show that the point is decimal.
   package func numberColumns() throws -> Set<Int> {
     var plain: Set<Int> = []
     var doubtful: Set<Int> = []
