@@ -55,7 +55,8 @@ build_release() {
   fi
   for product in "$@"; do
     echo "Building $product" >&2
-    swift build "${options[@]}" --product "$product" >&2 || return
+    # SwiftPM passes the traits on in the order of their hashes, and compiles everything again if that has changed.
+    SWIFT_DETERMINISTIC_HASHING=1 swift build "${options[@]}" --product "$product" >&2 || return
   done
   swift build "${options[@]}" --show-bin-path
 }
