@@ -208,11 +208,12 @@ struct XMLRecords {
 
   /// Adds an element's fields to the open record. A field that repeats in any record is a list.
   private func addFields(of index: Int, line: Int) throws {
+    let children = xml.children(of: index).filter(isField)
     // A field element names a record better than an attribute does, which may name its table.
-    let stated = xml.children(of: index).compactMap { fieldElements?.fields[$0]?.name }
+    let stated = children.compactMap { fieldElements?.fields[$0]?.name }
     let fields =
       xml.attributes(of: index).filter { roles[$0.name].nameRank <= 2 || !stated.contains($0.name) }
-      + xml.children(of: index).filter(isField).map {
+      + children.map {
         fieldElements?.fields[$0] ?? (xml.elements[$0].tag, xml.text(of: $0))
       }
       .filter { !$0.1.isEmpty }

@@ -24,12 +24,7 @@ struct RowSums {
   /// Adds up the leaf's siblings, and the leaves under those, with either decimal mark.
   init(before leaf: TreeSource.Leaf, in source: TreeSource) {
     guard leaf.rank <= Self.rowLimit else { return }
-    var keys: [[UInt8]] = []
-    _ = CompactJSON(leaf.record.data).allMembersSatisfy { key, _ in
-      keys.append(Array(key))
-      return keys.count < Self.columnLimit
-    }
-    for key in keys {
+    for (key, _) in CompactJSON(leaf.record.data).members.prefix(Self.columnLimit) {
       for mark in DecimalMark.allCases {
         guard let number = Self.number(of: key, in: leaf.record.data, mark: mark) else { continue }
         var siblings = Comparison(number: number)
@@ -59,8 +54,8 @@ struct RowSums {
   }
 
   /// A key's number, unless that is 0.
-  private static func number(of key: [UInt8], in data: Bytes, mark: DecimalMark) -> Double? {
-    let amount = key.withUnsafeBufferPointer { key in
+  private static func number(of key: ExactText, in data: Bytes, mark: DecimalMark) -> Double? {
+    let amount = key.text.withBytes { key in
       CompactJSON(data).withMember(of: key) { DecimalText($0, mark: mark).flatMap { Amount($0) } }
     }
     return amount.flatMap { $0 }.flatMap { $0 == 0 ? nil : $0.approximation }
